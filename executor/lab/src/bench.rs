@@ -1,0 +1,48 @@
+//! `grass-lab bench`. Frames alternate without and with grass, so that drift in the machine's
+//! speed cancels within each pair.
+
+use crate::{
+    report::{self, milliseconds, Report},
+    stage::Stage,
+};
+use std::time::Instant;
+
+const WARM_UP_PAIRS: u32 = 2;
+
+/// Returns the frame's seconds and draw calls.
+fn timed_frame(stage: &mut Stage, has_grass: bool) -> Result<(f64, usize), String> {
+    stage.switch_grass(has_grass);
+    let start = Instant::now();
+    stage.step();
+    let draws = stage.studio.draw()?;
+    Ok((start.elapsed().as_secs_f64(), draws))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub fn run(stage: &mut Stage, seconds: f32, pairs: u32) -> Result<Report, String> {
+    stage.run_until(seconds);
+    stage.studio.draw()?;
+    let scatter_time = stage.grass().stats().scatter_time;
+
+    let (mut empty, mut added, mut cpu) = (Vec::new(), Vec::new(), Vec::new());
+    let mut draws = 0;
+    for pair in 0..WARM_UP_PAIRS + pairs {
+        let (without, draws_without) = timed_frame(stage, false)?;
+        let (with, draws_with) = timed_frame(stage, true)?;
+        draws = draws_with.saturating_sub(draws_without);
+        if pair >= WARM_UP_PAIRS {
+            empty.push(without);
+            added.push(with - without);
+            cpu.push(stage.grass().stats().cpu_time.as_secs_f64());
+        }
+    }
+    let mut report = report::of(stage, draws, median(cpu));
+    report.insert("added_frame_ms".into(), milliseconds(median(added)));
+    report.insert("empty_frame_ms".into(), milliseconds(median(empty)));
+    report.insert("scatter_ms".into(), milliseconds(scatter_time.as_secs_f64()));
+    Ok(report)
+}

@@ -1,0 +1,6 @@
+//! The engine, stepped by hand: what `grass-lab`, the rendering tests and the benchmarks run on.
+
+pub mod props;
+mod studio;
+
+pub use studio::{Studio, STEP};

@@ -1,0 +1,47 @@
+//! Previews presets, makes pictures and runs benchmarks. See `docs/grass-lab.md`.
+
+mod args;
+mod bench;
+mod render;
+mod report;
+mod stage;
+
+use args::{Command, CommandLine};
+use clap::Parser;
+use fyrox::core::log::{Log, MessageKind};
+use stage::Stage;
+use std::{process::ExitCode, sync::mpsc};
+
+fn run(command: Command) -> Result<report::Report, String> {
+    match command {
+        Command::Render { stage, out, roots } => {
+            let output = render::Output::new(out.as_deref(), stage.time)?;
+            render::run(&mut Stage::new(&stage)?, stage.time, output, roots.as_deref())
+        }
+        Command::Bench { stage, pairs } => bench::run(&mut Stage::new(&stage)?, stage.time, pairs),
+    }
+}
+
+fn main() -> ExitCode {
+    let command = CommandLine::parse().command;
+    let (listener, log) = mpsc::channel();
+    Log::enable_writing_to_stdout(false);
+    Log::add_listener(listener);
+
+    let result = run(command);
+    // The lab plays no sound, so a missing sound card is no news.
+    let problems = log.try_iter().filter(|line| {
+        line.kind != MessageKind::Information && !line.content.contains("audio output")
+    });
+    problems.for_each(|line| eprintln!("{}", line.content.trim_end()));
+    match result {
+        Ok(report) => {
+            println!("{}", serde_json::Value::from(report));
+            ExitCode::SUCCESS
+        }
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::from(2)
+        }
+    }
+}

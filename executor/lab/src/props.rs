@@ -1,0 +1,90 @@
+//! The nodes of a plain test level.
+
+use fyrox::{
+    core::{
+        algebra::{Matrix4, UnitQuaternion, Vector3},
+        color::Color,
+        pool::Handle,
+    },
+    material::{Material, MaterialResource},
+    scene::{
+        base::BaseBuilder,
+        camera::CameraBuilder,
+        graph::Graph,
+        light::{directional::DirectionalLightBuilder, BaseLightBuilder},
+        mesh::{
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+            MeshBuilder,
+        },
+        node::Node,
+        pivot::PivotBuilder,
+        transform::TransformBuilder,
+    },
+    script::ScriptTrait,
+};
+
+fn placed(name: &str, position: Vector3<f32>, rotation: UnitQuaternion<f32>) -> BaseBuilder {
+    let transform =
+        TransformBuilder::new().with_local_position(position).with_local_rotation(rotation);
+    BaseBuilder::new().with_name(name).with_local_transform(transform.build())
+}
+
+/// An empty node that carries `script`.
+pub fn scripted(
+    graph: &mut Graph,
+    name: &str,
+    position: Vector3<f32>,
+    script: impl ScriptTrait,
+) -> Handle<Node> {
+    PivotBuilder::new(placed(name, position, Default::default()).with_script(script))
+        .build(graph)
+        .to_base()
+}
+
+/// A camera with a vertical field of view of 60°. `look` must differ from `eye`.
+pub fn camera(graph: &mut Graph, eye: Vector3<f32>, look: Vector3<f32>) -> Handle<Node> {
+    let forward = (look - eye).normalize();
+    let up = if forward.xz().norm() < 1e-4 { Vector3::z() } else { Vector3::y() };
+    CameraBuilder::new(placed("Camera", eye, UnitQuaternion::face_towards(&forward, &up)))
+        .with_fov(60f32.to_radians())
+        .with_z_near(0.1)
+        .with_z_far(2000.0)
+        .build(graph)
+        .to_base()
+}
+
+/// A sun 50° above the horizon, ahead and to the left of a camera that looks along +Z.
+pub fn sun(graph: &mut Graph) -> Handle<Node> {
+    let toward = Vector3::new(0.45, 0.766, 0.46);
+    let rotation = UnitQuaternion::rotation_between(&Vector3::y(), &toward).unwrap_or_default();
+    let light = BaseLightBuilder::new(placed("Sun", Vector3::zeros(), rotation))
+        .with_color(Color::opaque(255, 244, 222))
+        .with_intensity(2.2)
+        .with_scatter_enabled(false);
+    DirectionalLightBuilder::new(light).build(graph).to_base()
+}
+
+/// A plain mesh.
+pub fn mesh(
+    graph: &mut Graph,
+    name: &str,
+    position: Vector3<f32>,
+    data: SurfaceData,
+    color: Color,
+) -> Handle<Node> {
+    let mut material = Material::standard();
+    material.set_property("diffuseColor", color);
+    let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(data))
+        .with_material(MaterialResource::new_embedded(material));
+    MeshBuilder::new(placed(name, position, Default::default()))
+        .with_surfaces(vec![surface.build()])
+        .build(graph)
+        .to_base()
+}
+
+/// A level square that reaches `span` to each side of `centre`.
+pub fn ground(graph: &mut Graph, centre: Vector3<f32>, span: f32, color: Color) -> Handle<Node> {
+    let lie_flat =
+        Matrix4::new_rotation(Vector3::x() * 90f32.to_radians()) * Matrix4::new_scaling(2.0 * span);
+    mesh(graph, "Ground", centre, SurfaceData::make_quad(&lie_flat), color)
+}

@@ -1,0 +1,111 @@
+//! `grass-lab render`.
+
+use crate::{
+    report::{self, Report},
+    stage::{Stage, MAX_PLANTS_IN_FULL},
+};
+use image::{
+    codecs::gif::{GifEncoder, Repeat},
+    Delay, DynamicImage, Frame,
+};
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::Path,
+};
+
+const GIF_FRAME_MS: u32 = 50;
+const MAX_GIF_SECONDS: f32 = 30.0;
+
+pub enum Output<'a> {
+    None,
+    Png(&'a Path),
+    Gif(&'a Path),
+}
+
+impl<'a> Output<'a> {
+    pub fn new(path: Option<&'a Path>, seconds: f32) -> Result<Self, String> {
+        let Some(path) = path else { return Ok(Self::None) };
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(Self::Png(path)),
+            Some("gif") if seconds <= MAX_GIF_SECONDS => Ok(Self::Gif(path)),
+            Some("gif") => Err(format!(
+                "A GIF lasts at most {MAX_GIF_SECONDS} seconds, and --time is {seconds}."
+            )),
+            _ => Err(format!("--out must end in .png or .gif, and is {}.", path.display())),
+        }
+    }
+}
+
+fn cannot_write(path: &Path, error: impl std::fmt::Display) -> String {
+    format!("Cannot write {}: {error}", path.display())
+}
+
+pub fn run(
+    stage: &mut Stage,
+    seconds: f32,
+    output: Output,
+    roots: Option<&Path>,
+) -> Result<Report, String> {
+    if let Some(path) = roots {
+        write_roots(stage, path)?;
+    }
+    if let Output::Gif(path) = output {
+        write_gif(stage, seconds, path)?;
+    }
+    stage.run_until(seconds);
+    // The first frame makes the blades; the second is an ordinary one.
+    stage.studio.draw()?;
+    if let Output::Png(path) = output {
+        stage.studio.picture(None)?.save(path).map_err(|error| cannot_write(path, error))?;
+    }
+    stage.studio.update(0.0);
+    let draws = stage.studio.draw()?;
+    let cpu_time = stage.grass().stats().cpu_time;
+    stage.switch_grass(false);
+    stage.studio.update(0.0);
+    let draws_without = stage.studio.draw()?;
+    Ok(report::of(stage, draws.saturating_sub(draws_without), cpu_time.as_secs_f64()))
+}
+
+fn write_gif(stage: &mut Stage, seconds: f32, path: &Path) -> Result<(), String> {
+    let file = File::create(path).map_err(|error| cannot_write(path, error))?;
+    let mut gif = GifEncoder::new_with_speed(BufWriter::new(file), 10);
+    gif.set_repeat(Repeat::Infinite).map_err(|error| cannot_write(path, error))?;
+    for frame in 0..((seconds * 1000.0).round() as u32 / GIF_FRAME_MS).max(1) {
+        stage.run_until((frame * GIF_FRAME_MS) as f32 / 1000.0);
+        stage.studio.draw()?;
+        let picture = DynamicImage::from(stage.studio.picture(None)?).into_rgba8();
+        gif.encode_frame(Frame::from_parts(
+            picture,
+            0,
+            0,
+            Delay::from_numer_denom_ms(GIF_FRAME_MS, 1),
+        ))
+        .map_err(|error| cannot_write(path, error))?;
+    }
+    Ok(())
+}
+
+fn write_roots(stage: &Stage, path: &Path) -> Result<(), String> {
+    let field = stage
+        .field
+        .and_then(|node| stage.grass().field(node))
+        .ok_or("There is no field to list.")?;
+    let count = field.blade_count();
+    if count > MAX_PLANTS_IN_FULL {
+        return Err(format!(
+            "--roots lists at most {MAX_PLANTS_IN_FULL} blades, and this field has {count}."
+        ));
+    }
+    let mut file = BufWriter::new(File::create(path).map_err(|error| cannot_write(path, error))?);
+    let mut written = writeln!(file, "x,y,z,width,height");
+    field.for_each_blade(|blade| {
+        if written.is_ok() {
+            let root = blade.root;
+            written =
+                writeln!(file, "{},{},{},{},{}", root.x, root.y, root.z, blade.width, blade.height);
+        }
+    });
+    written.and_then(|()| file.flush()).map_err(|error| cannot_write(path, error))
+}

@@ -1,0 +1,174 @@
+//! Builds the scene that the command line describes, and moves its actors.
+
+use crate::args::{Quality, StageArgs, Walk};
+use fyrox::{
+    core::{algebra::Vector3, color::Color, pool::Handle},
+    graph::SceneGraph,
+    scene::{
+        camera::{Camera, Exposure},
+        graph::Graph,
+        node::Node,
+        Scene,
+    },
+};
+use fyrox_grass::{FieldId, GrassActor, GrassField, GrassPreset, GrassScene, GrassWind};
+use grass_lab::{props, Studio, STEP};
+
+const WALKING_SPEED: f32 = 3.0;
+const GROUND: Color = Color::opaque(0x2A, 0x42, 0x1A);
+
+/// The most plants that `--no-thinning` draws, and that `--roots` lists.
+pub const MAX_PLANTS_IN_FULL: u64 = 20_000_000;
+
+pub struct Stage {
+    pub studio: Studio,
+    /// The node of the field that `--preset` added.
+    pub field: Option<Handle<Node>>,
+    actors: Vec<(Handle<Node>, Walk)>,
+    steps: u32,
+}
+
+impl Stage {
+    pub fn new(args: &StageArgs) -> Result<Self, String> {
+        let preset = args
+            .preset
+            .as_ref()
+            .map(GrassPreset::load)
+            .transpose()
+            .map_err(|error| error.to_string())?;
+        let mut studio = Studio::open(args.size)?;
+        studio.engine.add_plugin(grass_demo::DemoPlugin::default());
+        studio.set_quality(args.quality == Quality::High)?;
+        let mut scene =
+            args.scene.as_ref().map_or_else(|| Ok(Scene::new()), |path| studio.load(path))?;
+        let graph = &mut scene.graph;
+        graph.update_hierarchical_data();
+
+        let script = preset.map(|preset| preset.to_field(&studio.engine.resource_manager));
+        let script = script.transpose().map_err(|error| error.to_string())?;
+        let span = script
+            .as_ref()
+            .map(|field| *field.span)
+            .filter(|span| !span.is_nan())
+            .unwrap_or(10.0)
+            .clamp(0.125, 8192.0);
+        let (field, centre) = match script {
+            Some(script) => {
+                add_field(graph, script, args).map(|(field, centre)| (Some(field), centre))?
+            }
+            None => (None, Vector3::zeros()),
+        };
+        if args.scene.is_none() {
+            props::ground(graph, centre, span, args.ground.unwrap_or(GROUND));
+            props::sun(graph);
+        }
+        aim_camera(graph, args, centre, span)?;
+        scale_wind(graph, args.wind);
+        let add_actor = |walk: &Walk| {
+            (props::scripted(graph, "Actor", walk.from, GrassActor::default()), *walk)
+        };
+        let actors = args.actor.iter().map(add_actor).collect();
+
+        if args.no_thinning {
+            let count = |id: FieldId| id.get(graph).map_or(0, |field| u64::from(*field.count));
+            let plants: u64 = FieldId::all(graph).map(count).sum();
+            if plants > MAX_PLANTS_IN_FULL {
+                return Err(format!("--no-thinning draws at most {MAX_PLANTS_IN_FULL} plants, and this scene has {plants}."));
+            }
+        }
+        GrassScene::start(graph, graph.root());
+        if let Some(grass) = GrassScene::find_mut(graph) {
+            grass.set_thinning(!args.no_thinning);
+        }
+        studio.show(scene);
+        Ok(Self { studio, field, actors, steps: 0 })
+    }
+
+    pub fn grass(&self) -> &GrassScene {
+        GrassScene::find(&self.studio.scene().graph).expect("the stage started it")
+    }
+
+    /// Switched off, the grass does no work at all.
+    pub fn switch_grass(&mut self, is_on: bool) {
+        let node = self.grass().handle();
+        self.studio.scene_mut().graph[node].set_enabled(is_on);
+    }
+
+    pub fn step(&mut self) {
+        self.steps += 1;
+        let walked = WALKING_SPEED * STEP * self.steps as f32;
+        for (actor, Walk { from, to }) in &self.actors {
+            let position = from + (to - from).cap_magnitude(walked);
+            self.studio.scene_mut().graph[*actor].local_transform_mut().set_position(position);
+        }
+        self.studio.update(STEP);
+    }
+
+    pub fn run_until(&mut self, seconds: f32) {
+        while self.steps < (seconds / STEP).round() as u32 {
+            self.step();
+        }
+    }
+}
+
+/// Returns the field's node, and the middle of its ground.
+fn add_field(
+    graph: &mut Graph,
+    mut field: GrassField,
+    args: &StageArgs,
+) -> Result<(Handle<Node>, Vector3<f32>), String> {
+    let mut centre = args.at.unwrap_or_default();
+    if let Some(name) = &args.on {
+        let (surface, _) = graph
+            .find_by_name_from_root(name)
+            .ok_or(format!("The scene has no node named \"{name}\"."))?;
+        let mut fitted = field.clone();
+        fitted
+            .fit_to(graph, graph.root(), &[surface])
+            .map_err(|error| format!("Cannot grow on \"{name}\". {error}"))?;
+        centre = args
+            .at
+            .unwrap_or(fitted.frame(&graph[graph.root()].global_transform()).translation.vector);
+        *field.surfaces = vec![surface];
+    }
+    Ok((props::scripted(graph, "Preset", centre, field), centre))
+}
+
+fn aim_camera(
+    graph: &mut Graph,
+    args: &StageArgs,
+    centre: Vector3<f32>,
+    span: f32,
+) -> Result<(), String> {
+    let keeps_own = args.eye.is_none() && args.look.is_none();
+    let mut has_own = false;
+    for camera in graph.pair_iter_mut().filter_map(|(_, node)| node.cast_mut::<Camera>()) {
+        if matches!(camera.exposure(), Exposure::Auto { .. }) {
+            camera.set_exposure(Exposure::Manual(1.0));
+        }
+        camera.set_enabled(camera.is_enabled() && keeps_own);
+        has_own |= camera.is_enabled() && camera.is_globally_enabled();
+    }
+    if !has_own {
+        let back = span.clamp(2.0, 20.0);
+        let look = args.look.unwrap_or(centre);
+        let eye = args.eye.unwrap_or(look + Vector3::new(0.0, 1.0 + back * 0.2, -back));
+        if (eye - look).norm() < 1e-3 {
+            return Err(
+                "--eye and --look are the same point, so the camera has no direction.".into()
+            );
+        }
+        props::camera(graph, eye, look);
+    }
+    Ok(())
+}
+
+fn scale_wind(graph: &mut Graph, factor: f32) {
+    if !graph.linear_iter().any(|node| node.has_script::<GrassWind>() && node.is_globally_enabled())
+    {
+        props::scripted(graph, "Wind", Vector3::zeros(), GrassWind::default());
+    }
+    for (_, node) in graph.pair_iter_mut() {
+        node.try_get_scripts_mut::<GrassWind>().for_each(|wind| *wind.intensity *= factor);
+    }
+}

@@ -1,0 +1,170 @@
+//! An engine with the real renderer, which updates and draws only when told to.
+
+use fyrox::{
+    asset::{io::FsResourceIo, manager::ResourceManager},
+    core::{futures::executor::block_on, pool::Handle, task::TaskPool},
+    dpi::PhysicalSize,
+    engine::{
+        ApplicationLoopController, Engine, EngineInitParams, GraphicsContextParams,
+        SerializationContext,
+    },
+    event::Event,
+    event_loop::EventLoop,
+    graphics::framebuffer::ReadTarget,
+    gui::constructor::new_widget_constructor_container,
+    platform::pump_events::EventLoopExtPumpEvents,
+    renderer::{QualitySettings, RenderDataContainer, Renderer},
+    scene::{node::Node, Scene, SceneLoader},
+    window::WindowAttributes,
+};
+use fyrox_grass::GrassPlugin;
+use image::{imageops, DynamicImage, RgbImage, RgbaImage};
+use std::{cell::Cell, path::Path, sync::Arc, time::Duration};
+
+/// The seconds that one update lasts.
+pub const STEP: f32 = 1.0 / 60.0;
+
+/// A process can open only one.
+pub struct Studio {
+    /// The engine, for what the methods here do not cover.
+    pub engine: Engine,
+    scene: Handle<Scene>,
+    _events: EventLoop<()>,
+}
+
+fn event_loop() -> Result<EventLoop<()>, String> {
+    #[allow(unused_mut)]
+    let mut builder = EventLoop::builder();
+    // Tests do not run on the main thread.
+    #[cfg(target_os = "linux")]
+    fyrox::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+    #[cfg(target_os = "windows")]
+    fyrox::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    builder
+        .build()
+        .map_err(|error| format!("There is no display to draw on; try xvfb-run. ({error})"))
+}
+
+impl Studio {
+    /// Opens a window of this many pixels. Resources resolve from `data/` in the current folder.
+    pub fn open([width, height]: [u32; 2]) -> Result<Self, String> {
+        let mut events = event_loop()?;
+        let task_pool = Arc::new(TaskPool::new());
+        let window_attributes = WindowAttributes::default()
+            .with_title("grass-lab")
+            .with_resizable(false)
+            .with_inner_size(PhysicalSize::new(width, height));
+        let mut engine = Engine::new(EngineInitParams {
+            graphics_context_params: GraphicsContextParams {
+                window_attributes,
+                vsync: false,
+                ..Default::default()
+            },
+            serialization_context: Arc::new(SerializationContext::new()),
+            widget_constructors: Arc::new(new_widget_constructor_container()),
+            dyn_type_constructors: Default::default(),
+            resource_manager: ResourceManager::new(Arc::new(FsResourceIo), task_pool.clone()),
+            task_pool,
+        })
+        .map_err(|error| format!("Cannot start the engine: {error}"))?;
+        engine.add_plugin(GrassPlugin::default());
+        if Path::new("data").is_dir() {
+            engine.resource_manager.update_or_load_registry();
+        } else {
+            // Scanning would create the folder.
+            engine.resource_manager.state().resource_registry.lock().status_flag().mark_as_loaded();
+        }
+
+        let mut started = None;
+        while started.is_none() {
+            #[allow(deprecated)]
+            events.pump_events(Some(Duration::ZERO), |event, active| {
+                if event == Event::Resumed {
+                    started = Some(engine.initialize_graphics_context(active));
+                }
+            });
+        }
+        started.transpose().map_err(|error| format!("Cannot start the renderer: {error}"))?;
+        let mut studio = Self { engine, scene: Handle::NONE, _events: events };
+        studio.set_quality(false)?;
+        Ok(studio)
+    }
+
+    /// The engine's high preset, or its low one without cascaded shadows. Neither has SSAO, which
+    /// is random.
+    pub fn set_quality(&mut self, is_high: bool) -> Result<(), String> {
+        let mut quality = if is_high { QualitySettings::high() } else { QualitySettings::low() };
+        quality.csm_settings.enabled = is_high;
+        quality.use_ssao = false;
+        self.renderer().set_quality_settings(&quality).map_err(|error| error.to_string())
+    }
+
+    /// Reads a scene file, and waits for what it uses.
+    pub fn load(&self, path: &Path) -> Result<Scene, String> {
+        let engine = &self.engine;
+        let loading = SceneLoader::from_file(
+            path,
+            &FsResourceIo,
+            engine.serialization_context.clone(),
+            engine.dyn_type_constructors.clone(),
+            engine.resource_manager.clone(),
+        );
+        let (loader, _) = block_on(loading)
+            .map_err(|error| format!("Cannot read the scene {}: {error}", path.display()))?;
+        Ok(block_on(loader.finish()))
+    }
+
+    /// Replaces the scene, waits for its resources, and starts its scripts without letting time pass.
+    pub fn show(&mut self, scene: Scene) {
+        while self.engine.resource_manager.state().count_pending_resources() > 0 {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.engine.scenes.clear();
+        self.scene = self.engine.scenes.add(scene);
+        self.scene_mut().graph.update_hierarchical_data();
+        self.engine.register_scripted_scene(self.scene);
+        self.update(0.0);
+    }
+
+    /// The scene that is shown.
+    pub fn scene(&self) -> &Scene {
+        &self.engine.scenes[self.scene]
+    }
+
+    /// The scene that is shown.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.engine.scenes[self.scene]
+    }
+
+    /// Runs one update of `dt` seconds.
+    pub fn update(&mut self, dt: f32) {
+        let controller = ApplicationLoopController::Headless { running: &Cell::new(true) };
+        self.engine.update(dt, controller, &mut 0.0, Default::default());
+    }
+
+    /// Draws a frame, waits until it is finished, and returns its number of draw calls.
+    pub fn draw(&mut self) -> Result<usize, String> {
+        self.engine.render().map_err(|error| format!("Cannot draw: {error}"))?;
+        self.renderer().graphics_server().finish();
+        Ok(self.renderer().get_statistics().geometry.draw_calls)
+    }
+
+    /// The last frame drawn, or with a `camera`, what that drew to its own render target.
+    pub fn picture(&mut self, camera: Option<Handle<Node>>) -> Result<RgbImage, String> {
+        let scene = self.scene;
+        let read = |drawn: &RenderDataContainer| {
+            let bytes = drawn.ldr_scene_framebuffer.read_pixels(ReadTarget::Color(0))?;
+            RgbaImage::from_raw(drawn.gbuffer.width as u32, drawn.gbuffer.height as u32, bytes)
+        };
+        let picture = self.renderer().scene_data_map.get(&scene).and_then(|drawn| match camera {
+            Some(camera) => read(drawn.camera_data.get(&camera)?),
+            None => read(&drawn.scene_data),
+        });
+        let picture = picture.ok_or("Cannot read the picture back.")?;
+        Ok(DynamicImage::from(imageops::flip_vertical(&picture)).into_rgb8())
+    }
+
+    fn renderer(&mut self) -> &mut Renderer {
+        &mut self.engine.graphics_context.as_initialized_mut().renderer
+    }
+}

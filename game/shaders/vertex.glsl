@@ -1,0 +1,269 @@
+// Places, sways and pushes one vertex of a plant. All positions are in world space.
+// The public part is described in docs/custom-shaders.md.
+
+// The plant's unit shape in xyz, and its number within the chunk in w.
+layout(location = 0) in vec4 grassCorner;
+#ifdef GRASS_CUTOUT
+layout(location = 1) in vec2 grassCornerUv;
+layout(location = 2) in vec3 grassCornerNormal;
+#endif
+
+out vec4 grassOutColor;   // colour, roughness
+out vec4 grassOutNormal;  // normal, glow
+#ifdef GRASS_TEXTURED
+out vec2 grassOutUv;
+out vec4 grassOutTint;
+#endif
+
+// The values of one draw. render/uniforms.rs writes them in this order.
+#define GRASS_SLOT(n) fyrox_instanceData.blendShapesWeights[n]
+#define grass_eye GRASS_SLOT(0).xyz
+#define grass_viewDistance GRASS_SLOT(0).w
+#define grass_thinning GRASS_SLOT(1)   // log2 share at 1 m, power, band, log2 most share
+#define grass_sizes GRASS_SLOT(2)      // least width, width step, height step, width per height
+#define grass_sway GRASS_SLOT(3)       // least yaw, yaw step, least pitch, pitch step
+#define grass_habit GRASS_SLOT(4)      // curl, flutter, alignment, push response
+#define grass_travel GRASS_SLOT(5)     // wind direction, scroll
+#define grass_cellular GRASS_SLOT(6)   // tiles a metre, sharpness, pitch, yaw
+#define grass_blowing GRASS_SLOT(7)    // is texture wind, strength, vertical strength, lean
+#define grass_frame GRASS_SLOT(8)      // time, wind strength up to 1, shine
+#define grass_root GRASS_SLOT(9)       // colour, roughness
+#define grass_tip GRASS_SLOT(10)       // colour, variation
+#define grass_patch GRASS_SLOT(11)     // colour, texture columns
+#define grass_sun GRASS_SLOT(12)       // direction to the sun, glow
+#define grass_distant GRASS_SLOT(13)   // where curves end, most widening
+
+struct GrassBlade {
+    vec3 root;
+    vec3 groundNormal;
+    vec3 up;        // the way it grows
+    vec3 facing;
+    vec3 side;
+    float width;    // widened and faded for distance
+    float height;
+    float weight;   // this vertex: 0 at the root, 1 at the tip
+    float random;   // 0 to 1
+    float shade;    // how far it takes the patch colour
+    vec4 tint;      // painted colour times its amount, then the amount
+    vec2 sway;      // resting yaw and pitch, in radians
+    float distance; // from the camera
+};
+
+struct GrassWind {
+    float gust;  // 0 to 1
+    vec2 turn;   // yaw and pitch of the tip, in radians
+    vec3 shift;  // of the tip
+};
+
+struct GrassVertex {
+    vec3 position;
+    vec3 normal;
+    vec3 color;  // sRGB
+    float roughness;
+    float glow;
+    vec2 uv;
+    vec4 tint;
+};
+
+float grassTime() {
+    return grass_frame.x;
+}
+
+float grass_bits(uint word, int first, int count) {
+    return float(int((word >> uint(first)) & ((1u << uint(count)) - 1u)));
+}
+
+vec3 grass_normalize(vec3 v, vec3 otherwise) {
+    float squared = dot(v, v);
+    return squared > 1e-10 ? v * inversesqrt(squared) : otherwise;
+}
+
+// Unpacks what render/packing.rs packed, and thins the field with distance.
+GrassBlade grassBlade() {
+    int index = int(grassCorner.w);
+    ivec2 texel = ivec2(index & 127, index >> 7);
+    vec4 data = texelFetch(grassBlades, texel, 0);
+    uvec3 words = floatBitsToUint(data.xzw);
+    mat3 axes = mat3(fyrox_instanceData.worldMatrix);
+
+    GrassBlade blade;
+    vec2 place = (vec2(grass_bits(words.x, 0, 14), grass_bits(words.x, 14, 14)) + 0.5) / 128.0;
+    blade.root = axes * vec3(place.x, data.y, place.y) + fyrox_instanceData.worldMatrix[3].xyz;
+
+    vec2 slope = vec2(grass_bits(words.y, 15, 7), grass_bits(words.y, 22, 7)) / 63.0 - 1.0;
+    blade.groundNormal = axes * vec3(slope.x, sqrt(max(1.0 - dot(slope, slope), 0.01)), slope.y);
+    blade.up = normalize(mix(axes[1], blade.groundNormal, grass_habit.z));
+
+    float heading = grass_bits(words.z, 8, 7) * (6.2831853 / 128.0);
+    blade.facing = axes[0] * sin(heading) + axes[2] * cos(heading);
+    blade.side = normalize(cross(blade.groundNormal, blade.facing));
+    blade.shade = grass_bits(words.z, 15, 6) / 63.0;
+    blade.random = fract(grass_bits(words.z, 21, 8) * 0.618034);
+    blade.sway = grass_sway.xz + grass_sway.yw * vec2(grass_bits(words.z, 21, 4), grass_bits(words.z, 25, 4));
+    blade.weight = clamp(grassCorner.y, 0.0, 1.0);
+#ifdef GRASS_PLAIN
+    blade.tint = vec4(0.0);
+#else
+    blade.tint = grassActors.isTinted ? texelFetch(grassTints, texel, 0) : vec4(0.0);
+#endif
+
+    // A blade shrinks away as the share drawn at its distance falls to its own rank. The others
+    // widen to make up for it: fully when seen from above, less where they hide each other.
+    vec3 toEye = grass_eye - blade.root;
+    blade.distance = max(length(toEye), 1e-3);
+    float share = min(grass_thinning.x - grass_thinning.y * log2(blade.distance), grass_thinning.w);
+    float rank = grass_bits(words.y, 0, 10) / 64.0 - 1023.0 / 64.0;
+    float presence = clamp((share - rank) / grass_thinning.z, 0.0, 1.0);
+    float steepness = abs(dot(toEye, blade.groundNormal)) / blade.distance;
+    float missing = max(0.5 * grass_thinning.z - share, 0.0);
+    float widening = min(exp2(missing * min(0.55 + 1.2 * steepness, 1.0)), grass_distant.y);
+    float nearness = clamp(4.0 - 4.0 * blade.distance / grass_viewDistance, 0.0, 1.0);
+
+    blade.height = (grass_bits(words.z, 0, 8) + 1.0) * grass_sizes.z;
+    blade.width = grass_sizes.x + grass_bits(words.y, 10, 5) * grass_sizes.y + blade.height * grass_sizes.w;
+    blade.width *= widening * presence * min(4.0 * nearness, 1.0);
+    blade.height *= nearness;
+#ifdef GRASS_CUTOUT
+    blade.height *= presence;
+#endif
+    return blade;
+}
+
+vec3 grass_downwind() {
+    return vec3(grass_travel.x, 0.0, grass_travel.y);
+}
+
+GrassWind grassWind(GrassBlade blade) {
+    float noise = textureLod(grassGusts, blade.root.xz * grass_cellular.x - grass_travel.zw, 0.0).r;
+    float cellular = pow(max(noise, 1e-4), grass_cellular.y);
+    float n = noise - 0.5 + grass_blowing.w;
+
+    // The settings of the kind of wind that is not in use are zero.
+    GrassWind wind;
+    wind.gust = mix(cellular, clamp(2.0 * n, 0.0, 1.0), grass_blowing.x);
+    wind.turn = grass_cellular.wz * cellular;
+    wind.shift = grass_downwind() * (n * grass_blowing.y) + blade.up * ((1.0 - n) * grass_blowing.z);
+#if defined(GRASS_CURVED) || defined(GRASS_CUTOUT)
+    float quiver = sin(grassTime() * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0);
+    wind.turn += vec2(1.0, 0.5) * (quiver * grass_habit.y * (0.3 + wind.gust));
+#endif
+    return wind;
+}
+
+// How far the actors move the blade's tip.
+vec3 grassPush(GrassBlade blade) {
+    vec3 push = vec3(0.0);
+#ifndef GRASS_PLAIN
+    vec2 waves = sin(blade.root.xz * vec2(6.1, 5.3) + 1.7 * sin(blade.root.zx * vec2(3.7, 4.3)));
+    float ragged = 0.35 + 0.3 * waves.x * waves.y;
+    for (int i = 0; i < grassActors.count; ++i) {
+        vec4 actor = grassActors.positions[i];
+        vec4 style = grassActors.styles[i];
+        vec3 away = blade.root - actor.xyz;
+        float inside = 1.0 - smoothstep(0.0, 1.0, length(away) / (actor.w * (1.0 - style.y * ragged)));
+        float along = min(inside * 64.0, 63.999);
+        vec2 piece = texelFetch(grassFalloffs, ivec2(int(along), int(style.w)), 0).xy;
+        float falloff = inside > 0.0 ? mix(piece.x, piece.y, fract(along)) : 0.0;
+        away -= blade.groundNormal * (dot(away, blade.groundNormal) * style.z);
+        // The nudge gives a way to fall to a blade that an actor stands exactly on or above.
+        push += grass_normalize(away + blade.facing * 0.002, blade.facing) * (falloff * style.x);
+    }
+#endif
+    return push * grass_habit.w;
+}
+
+// The direction from the root to the point that is `bend` of the way up.
+vec3 grass_aim(GrassBlade blade, GrassWind wind, vec3 push, float bend) {
+    vec3 downwind = grass_normalize(grass_downwind() - blade.up * dot(grass_downwind(), blade.up), blade.facing);
+    vec2 turn = clamp(wind.turn * bend + blade.sway, -1.45, 1.45);
+    vec2 sine = sin(turn);
+    vec2 cosine = sqrt(1.0 - sine * sine);
+    vec3 aim = (blade.up * cosine.x + cross(blade.up, downwind) * sine.x) * cosine.y + downwind * sine.y;
+#ifdef GRASS_CURVED
+    aim += blade.facing * (grass_habit.x * (0.3 + 1.4 * blade.random) * bend);
+#endif
+    aim += (wind.shift + push) * (bend / max(blade.height, 1e-3));
+    // However it is pressed, a blade stays above the ground.
+    float rise = dot(aim, blade.groundNormal);
+    vec3 level = aim - blade.groundNormal * rise;
+    return grass_normalize(level + blade.groundNormal * max(rise, 0.12 * length(level)), blade.facing);
+}
+
+void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
+    float near = clamp(1.3 - blade.distance / 30.0, 0.15, 1.0);
+    float brightness = 1.0 + (fract(blade.random * 13.0) - 0.5) * 0.45 * grass_tip.w * near;
+    float patchy = smoothstep(0.42, 0.9, blade.shade) * grass_tip.w * blade.weight;
+    float shine = wind.gust * grass_frame.y * grass_frame.z;
+    brightness *= 1.0 + 0.5 * shine * blade.weight;
+    float tinted = 0.35 + 0.65 * blade.weight;
+
+    vec3 color = mix(grass_root.rgb, grass_tip.rgb, blade.weight);
+#ifdef GRASS_TEXTURED
+    // The fragment shader lays this over the texture.
+    vec4 patchColor = vec4(grass_patch.rgb, 1.0) * patchy;
+#ifdef GRASS_CUTOUT
+    patchColor *= 0.3;
+#endif
+    vertex.tint = blade.tint * tinted + patchColor * (1.0 - blade.tint.a * tinted);
+#else
+    vertex.tint = vec4(0.0);
+    color = mix(color, grass_patch.rgb, patchy);
+    color = color * (1.0 - blade.tint.a * tinted) + blade.tint.rgb * (tinted * (0.6 + 0.4 * blade.weight));
+#endif
+    vertex.color = color * brightness;
+    vertex.roughness = grass_root.w * (1.0 - 0.5 * shine);
+    float backlit = max(dot(blade.root - grass_eye, grass_sun.xyz) / blade.distance, 0.0);
+    vertex.glow = grass_sun.w * blade.weight * (0.15 + backlit * backlit);
+#ifdef GRASS_SHOW_GUSTS
+    vertex.color = vec3(wind.gust);
+#endif
+}
+
+// Bends the blade, at its own length, and colours it.
+GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
+    GrassVertex vertex;
+    vertex.normal = blade.groundNormal;
+    vertex.uv = vec2(blade.weight, 0.5);
+#if defined(GRASS_CURVED)
+    // With distance a blade straightens into the triangle that replaces it.
+    float curved = 1.0 - smoothstep(0.65, 1.0, blade.distance / grass_distant.x);
+    vec3 aim = grass_aim(blade, wind, push, mix(1.0, blade.weight, curved));
+    float taper = mix(1.3 * (1.0 - blade.weight), 1.0 - blade.weight * blade.weight * blade.weight, curved);
+    // The chord of an arc is shorter than the arc, by about (2 + cos) / 3.
+    vec3 spine = aim * ((2.0 + dot(aim, blade.up)) / 3.0);
+    vec3 across = blade.side * (grassCorner.x * taper);
+    vec3 face = cross(blade.side, aim);
+    face *= dot(face, grass_eye - blade.root) < 0.0 ? -1.0 : 1.0;
+    vertex.normal += (face * 0.35 + blade.side * (grassCorner.x * 0.8)) * curved;
+#elif defined(GRASS_CUTOUT)
+    vec3 aim = grass_aim(blade, wind, push, blade.weight);
+    vec3 spine = aim * ((2.0 + dot(aim, blade.up)) / 3.0);
+    vec3 front = cross(blade.side, blade.groundNormal);
+    vec3 across = blade.side * grassCorner.x + front * grassCorner.z;
+    vertex.normal += 0.6 * (mat3(blade.side, blade.up, front) * grassCornerNormal);
+    float column = floor(fract(blade.random * 7.0) * grass_patch.w);
+    vertex.uv = vec2((grassCornerUv.x + column) / grass_patch.w, grassCornerUv.y);
+#else
+    vec3 spine = grass_aim(blade, wind, push, blade.weight);
+    vec3 across = blade.side * grassCorner.x;
+#endif
+    vertex.position = blade.root + spine * (blade.height * grassCorner.y) + across * blade.width;
+    grass_color(blade, wind, vertex);
+    return vertex;
+}
+
+GrassVertex grassVertex() {
+    GrassBlade blade = grassBlade();
+    return grassShape(blade, grassWind(blade), grassPush(blade));
+}
+
+// Sets gl_Position, and hands the rest to the fragment library.
+void grassEmit(GrassVertex vertex) {
+    gl_Position = fyrox_cameraData.viewProjectionMatrix * vec4(vertex.position, 1.0);
+    grassOutColor = vec4(vertex.color, vertex.roughness);
+    grassOutNormal = vec4(normalize(vertex.normal), vertex.glow);
+#ifdef GRASS_TEXTURED
+    grassOutUv = vertex.uv;
+    grassOutTint = vertex.tint;
+#endif
+}

@@ -1,0 +1,19 @@
+use std::fmt;
+
+/// Why an operation was refused. The message names the cause, and nothing was changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GrassError(String);
+
+impl GrassError {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl fmt::Display for GrassError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for GrassError {}

@@ -1,0 +1,130 @@
+//! The inspector's rows for this crate's own types.
+
+use crate::{
+    CellularWind, GrassColors, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
+    MinMax, Paint, PlantShape, TextureWind, UpAxis, WindKind,
+};
+use fyrox::core::algebra::Vector2;
+use fyrox_ui::{
+    inspector::{
+        editors::{
+            collection::VecCollectionPropertyEditorDefinition,
+            enumeration::EnumPropertyEditorDefinition,
+            inherit::InheritablePropertyEditorDefinition as Inheritable,
+            inspectable::InspectablePropertyEditorDefinition as Group, PropertyEditorBuildContext,
+            PropertyEditorDefinition, PropertyEditorDefinitionContainer, PropertyEditorInstance,
+            PropertyEditorMessageContext, PropertyEditorTranslationContext,
+        },
+        FieldAction, InspectorError, PropertyChanged,
+    },
+    message::{MessageDirection, UiMessage},
+    text::{TextBuilder, TextMessage},
+    vec::{Vec2EditorBuilder, Vec2EditorMessage},
+    widget::WidgetBuilder,
+    Thickness, VerticalAlignment,
+};
+use std::any::TypeId;
+
+/// Replaces earlier entries, where the engine's `register_*` helpers would panic.
+pub(crate) fn register(editors: &PropertyEditorDefinitionContainer) {
+    editors.insert(Group::<GrassColors>::new());
+    editors.insert(Group::<GrassGrowth>::new());
+    editors.insert(Group::<GrassResponse>::new());
+    editors.insert(Group::<GrassPlacement>::new());
+    editors.insert(Group::<GrassRules>::new());
+    editors.insert(Group::<GrassDetail>::new());
+    editors.insert(Group::<CellularWind>::new());
+    editors.insert(Group::<TextureWind>::new());
+
+    editors.insert(EnumPropertyEditorDefinition::<PlantShape>::new());
+    editors.insert(Inheritable::<PlantShape>::new());
+    editors.insert(EnumPropertyEditorDefinition::<UpAxis>::new());
+    editors.insert(Inheritable::<UpAxis>::new());
+    editors.insert(EnumPropertyEditorDefinition::<WindKind>::new());
+    editors.insert(Inheritable::<WindKind>::new());
+    editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
+    editors.insert(Inheritable::<Vec<u32>>::new());
+    editors.insert(MinMaxEditor);
+    editors.insert(Inheritable::<MinMax>::new());
+    editors.insert(PaintSummary);
+    editors.insert(Inheritable::<Paint>::new());
+}
+
+/// Both ends on one row. The engine's range editor ignores limits, and refuses equal ends.
+#[derive(Debug)]
+struct MinMaxEditor;
+
+impl PropertyEditorDefinition for MinMaxEditor {
+    fn value_type_id(&self) -> TypeId {
+        TypeId::of::<MinMax>()
+    }
+
+    fn create_instance(
+        &self,
+        ctx: PropertyEditorBuildContext,
+    ) -> Result<PropertyEditorInstance, InspectorError> {
+        let property = ctx.property_info;
+        let range = property.cast_value::<MinMax>()?;
+        let both = |limit: Option<f64>, otherwise| {
+            Vector2::repeat(limit.map_or(otherwise, |limit| limit as f32))
+        };
+        let editor =
+            Vec2EditorBuilder::new(WidgetBuilder::new().with_margin(Thickness::top_bottom(1.0)))
+                .with_min(both(property.min_value, f32::MIN))
+                .with_max(both(property.max_value, f32::MAX))
+                .with_step(both(property.step, 1.0))
+                .with_value(Vector2::new(range.min, range.max))
+                .build(ctx.build_context);
+        Ok(PropertyEditorInstance::simple(editor))
+    }
+
+    fn create_message(
+        &self,
+        ctx: PropertyEditorMessageContext,
+    ) -> Result<Option<UiMessage>, InspectorError> {
+        let range = ctx.property_info.cast_value::<MinMax>()?;
+        let value = Vec2EditorMessage::Value(Vector2::new(range.min, range.max));
+        Ok(Some(UiMessage::for_widget(ctx.instance, value)))
+    }
+
+    fn translate_message(&self, ctx: PropertyEditorTranslationContext) -> Option<PropertyChanged> {
+        let Vec2EditorMessage::<f32>::Value(ends) = ctx.message.data()?;
+        (ctx.message.direction() == MessageDirection::FromWidget).then(|| PropertyChanged {
+            name: ctx.name.to_string(),
+            action: FieldAction::object(MinMax::new(ends.x, ends.y)),
+        })
+    }
+}
+
+/// Says what is painted. The row exists so that paint can be inherited from a prefab and reverted.
+#[derive(Debug)]
+struct PaintSummary;
+
+impl PropertyEditorDefinition for PaintSummary {
+    fn value_type_id(&self) -> TypeId {
+        TypeId::of::<Paint>()
+    }
+
+    fn create_instance(
+        &self,
+        ctx: PropertyEditorBuildContext,
+    ) -> Result<PropertyEditorInstance, InspectorError> {
+        let text = TextBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(2.0)))
+            .with_vertical_text_alignment(VerticalAlignment::Center)
+            .with_text(format!("{:?}", ctx.property_info.cast_value::<Paint>()?))
+            .build(ctx.build_context);
+        Ok(PropertyEditorInstance::simple(text))
+    }
+
+    fn create_message(
+        &self,
+        ctx: PropertyEditorMessageContext,
+    ) -> Result<Option<UiMessage>, InspectorError> {
+        let summary = format!("{:?}", ctx.property_info.cast_value::<Paint>()?);
+        Ok(Some(UiMessage::for_widget(ctx.instance, TextMessage::Text(summary))))
+    }
+
+    fn translate_message(&self, _: PropertyEditorTranslationContext) -> Option<PropertyChanged> {
+        None
+    }
+}

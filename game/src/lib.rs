@@ -1,0 +1,52 @@
+//! Interactive grass and foliage for the Fyrox engine.
+//!
+//! Add [`GrassPlugin`] to the executor, and attach these scripts in the editor or in code:
+//!
+//! - [`GrassField`] grows one kind of plant over an area;
+//! - [`GrassActor`] makes a character push it aside;
+//! - [`GrassWind`] sets the wind.
+//!
+//! ```
+//! use fyrox::scene::{base::BaseBuilder, pivot::PivotBuilder, Scene};
+//! use fyrox_grass::{GrassActor, GrassField};
+//!
+//! let mut scene = Scene::new();
+//! let mut meadow = GrassField::default();
+//! *meadow.span = 50.0;
+//! meadow.set_density(100.0);
+//! PivotBuilder::new(BaseBuilder::new().with_script(meadow)).build(&mut scene.graph);
+//! PivotBuilder::new(BaseBuilder::new().with_script(GrassActor::default())).build(&mut scene.graph);
+//! ```
+//!
+//! Units are metres, seconds and degrees.
+
+#![warn(missing_docs)]
+
+mod error;
+mod inspector;
+mod live;
+mod math;
+mod motion;
+mod notices;
+mod paint;
+mod plugin;
+mod preset;
+mod render;
+mod scatter;
+mod scripts;
+mod settings;
+mod surface;
+
+pub use error::GrassError;
+pub use live::{Blade, FieldView, GrassScene, GrassStats};
+pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Stroke};
+pub use plugin::GrassPlugin;
+pub use preset::GrassPreset;
+pub use render::parse_shader;
+pub use scripts::{
+    CellularWind, FieldId, GrassActor, GrassField, GrassWind, TextureWind, WindKind,
+};
+pub use settings::{
+    GrassColors, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules, MinMax,
+    PlantShape, UpAxis,
+};

@@ -1,0 +1,87 @@
+//! Small geometric helpers that every part of the crate shares.
+
+use fyrox::core::{
+    algebra::{Vector2, Vector3},
+    math::aabb::AxisAlignedBoundingBox,
+};
+
+pub(crate) type Vec2 = Vector2<f32>;
+pub(crate) type Vec3 = Vector3<f32>;
+pub(crate) type Aabb = AxisAlignedBoundingBox;
+
+/// 0 up to `from`, 1 from `to` on, and smooth between. Equal ends make a hard step.
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    if value >= to {
+        return 1.0;
+    }
+    if value <= from {
+        return 0.0;
+    }
+    let t = (value - from) / (to - from);
+    t * t * (3.0 - 2.0 * t)
+}
+
+pub(crate) fn lerp(from: f32, to: f32, t: f32) -> f32 {
+    from + (to - from) * t
+}
+
+/// Distance from `point` to the nearest point of `bounds`; 0 inside.
+pub(crate) fn distance_to_box(point: Vec3, bounds: &Aabb) -> f32 {
+    (point.sup(&bounds.min).inf(&bounds.max) - point).norm()
+}
+
+/// Distance from `point` to the segment from `start` to `end`.
+pub(crate) fn distance_to_segment(point: Vec2, start: Vec2, end: Vec2) -> f32 {
+    let along = end - start;
+    let t = (point - start).dot(&along) / along.norm_squared().max(1e-12);
+    (point - start - along * t.clamp(0.0, 1.0)).norm()
+}
+
+/// A rectangle on a field's ground plan, in metres. Its `y` is the field's Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Area {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Area {
+    pub fn spanning(a: Vec2, b: Vec2) -> Self {
+        Self { min: a.inf(&b), max: a.sup(&b) }
+    }
+
+    /// The square that reaches `span` to each side of the origin.
+    pub fn centred(span: f32) -> Self {
+        Self { min: Vec2::repeat(-span), max: Vec2::repeat(span) }
+    }
+
+    pub fn under(bounds: &Aabb) -> Self {
+        Self { min: bounds.min.xz(), max: bounds.max.xz() }
+    }
+
+    pub fn padded(self, margin: f32) -> Self {
+        Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+    }
+
+    pub fn clipped(self, other: Self) -> Self {
+        Self { min: self.min.sup(&other.min), max: self.max.inf(&other.max) }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min <= other.max && other.min <= self.max
+    }
+
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.min <= point && point <= self.max
+    }
+
+    pub fn between_heights(&self, bottom: f32, top: f32) -> Aabb {
+        Aabb::from_min_max(
+            Vec3::new(self.min.x, bottom, self.min.y),
+            Vec3::new(self.max.x, top, self.max.y),
+        )
+    }
+}

@@ -1,0 +1,119 @@
+use super::{PaintLayer, NORMAL_HEIGHT};
+use crate::{math::smoothstep, GrassError};
+use fyrox::core::color::Color;
+use std::ops::RangeInclusive;
+
+/// What a [`Brush`] does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BrushTool {
+    /// Adds plants, and grows the field where it passes the edge. Inverted, it erases.
+    #[default]
+    Paint,
+    /// Removes plants. Inverted, it paints.
+    Erase,
+    /// Softens the edges of density, height and tint. Inverted, it sharpens them.
+    Smooth,
+    /// Brings plants to [`Brush::height`]. Inverted, it restores their own height.
+    Height,
+    /// Colours plants with [`Brush::color`]. Inverted, it removes the tint.
+    Tint,
+}
+
+/// A tool with its size and strength. Drag it over a field with a [`Stroke`](super::Stroke).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Brush {
+    /// What it does.
+    pub tool: BrushTool,
+    /// Its diameter in metres, within [`Brush::SIZES`].
+    pub size: f32,
+    /// How much of the tool's effect one stroke has, from 0 to 1.
+    pub strength: f32,
+    /// The share of its radius that has full strength, from 0 (soft) to 1 (a crisp edge).
+    pub hardness: f32,
+    /// For [`BrushTool::Height`]: the factor on plants' height, from 0 to 2.
+    pub height: f32,
+    /// For [`BrushTool::Tint`]: the colour.
+    pub color: Color,
+    /// Does the tool's opposite.
+    pub inverted: bool,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self::new(BrushTool::Paint, 3.0)
+    }
+}
+
+impl Brush {
+    /// The diameters that a brush may have, in metres.
+    pub const SIZES: RangeInclusive<f32> = 0.1..=64.0;
+
+    /// A brush of full strength and medium hardness, `size` metres across.
+    pub fn new(tool: BrushTool, size: f32) -> Self {
+        Self {
+            tool,
+            size,
+            strength: 1.0,
+            hardness: 0.5,
+            height: 1.5,
+            color: Color::opaque(0xC8, 0xA8, 0x48),
+            inverted: false,
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), GrassError> {
+        for (name, value, range) in [
+            ("size", self.size, Self::SIZES),
+            ("strength", self.strength, 0.0..=1.0),
+            ("hardness", self.hardness, 0.0..=1.0),
+            ("height", self.height, 0.0..=2.0),
+        ] {
+            if !range.contains(&value) {
+                let (min, max) = range.into_inner();
+                return Err(GrassError::new(format!(
+                    "The brush's {name} is {value}, but must be from {min} to {max}."
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn adds_plants(&self) -> bool {
+        matches!((self.tool, self.inverted), (BrushTool::Paint, false) | (BrushTool::Erase, true))
+    }
+
+    pub(super) fn layers(&self) -> &'static [PaintLayer] {
+        match self.tool {
+            BrushTool::Paint | BrushTool::Erase => &[PaintLayer::Density],
+            BrushTool::Height => &[PaintLayer::Height],
+            BrushTool::Tint => &[PaintLayer::Tint],
+            BrushTool::Smooth => &PaintLayer::ALL,
+        }
+    }
+
+    /// The texel that the brush draws toward; `None` where that depends on the neighbours.
+    pub(super) fn target(&self) -> Option<[u8; 4]> {
+        let Color { r, g, b, .. } = self.color;
+        let height = (self.height * f32::from(NORMAL_HEIGHT)).round() as u8;
+        match (self.tool, self.inverted) {
+            (BrushTool::Smooth, _) => None,
+            (BrushTool::Height, false) => Some([height, 0, 0, 0]),
+            (BrushTool::Height, true) => Some([NORMAL_HEIGHT, 0, 0, 0]),
+            (BrushTool::Tint, false) => Some([r, g, b, 255]),
+            _ if self.adds_plants() => Some([255, 0, 0, 0]),
+            _ => Some([0; 4]),
+        }
+    }
+
+    /// In metres, and never so small that it could pass between a layer's texels.
+    pub(super) fn radius_on(&self, layer: PaintLayer) -> f32 {
+        (self.size / 2.0).max(0.75 / layer.texels_per_metre())
+    }
+
+    /// Its effect, out of 255, at a distance from its centre given in radii.
+    pub(super) fn weight(&self, distance: f32) -> u8 {
+        ((1.0 - smoothstep(self.hardness, 1.0, distance)) * self.strength * 255.0 + 0.5) as u8
+    }
+}

@@ -1,0 +1,185 @@
+//! What an artist paints on a field: sparse maps, the brushes that change them, and their
+//! stored form.
+
+mod brush;
+mod edit;
+mod layer;
+mod png;
+mod smooth;
+mod store;
+mod stroke;
+mod tiles;
+
+pub use brush::{Brush, BrushTool};
+pub use edit::PaintEdit;
+pub use layer::PaintLayer;
+pub use stroke::Stroke;
+
+use crate::math::{Area, Vec2};
+use fyrox::core::reflect::prelude::*;
+use std::{fmt, sync::Arc};
+use store::Unread;
+use tiles::{TexelRect, TileKey, TileMap};
+
+/// The stored height that leaves a plant as tall as its field says.
+const NORMAL_HEIGHT: u8 = 128;
+
+/// A field's painted density, height and tint. Change it with a [`Stroke`].
+///
+/// Copies are cheap: they share tiles until one of them is painted.
+#[derive(Clone, Default, PartialEq, Reflect)]
+#[reflect(hide_all)]
+pub struct Paint {
+    /// Unpainted ground is covered this many density texels to each side of the centre, and
+    /// bare beyond. `None` covers all of it.
+    covered: Option<i32>,
+    layers: [TileMap; 3],
+    unread: Option<Arc<Unread>>,
+}
+
+impl Paint {
+    /// The side of a height or tint texel, in metres.
+    pub(crate) const COARSE_TEXEL: f32 = 0.25;
+
+    /// Whether the field is covered all over, with nothing painted.
+    pub fn is_empty(&self) -> bool {
+        self.is_covered() && self.tile_count() == 0 && self.unread.is_none()
+    }
+
+    /// The share of plants that grow at a point of field space, from 0 to 1.
+    pub fn density(&self, at: Vec2) -> f32 {
+        f32::from(self.sample(PaintLayer::Density, at)[0]) / 255.0
+    }
+
+    /// The factor on plants' height at a point of field space, from 0 to 2.
+    pub fn height(&self, at: Vec2) -> f32 {
+        f32::from(self.sample(PaintLayer::Height, at)[0]) / f32::from(NORMAL_HEIGHT)
+    }
+
+    /// The tint at a point of field space: red, green and blue multiplied by the amount, then
+    /// the amount.
+    pub fn tint(&self, at: Vec2) -> [u8; 4] {
+        self.sample(PaintLayer::Tint, at)
+    }
+
+    pub(crate) fn is_covered(&self) -> bool {
+        self.covered.is_none() && self.tiles(PaintLayer::Density).len() == 0
+    }
+
+    /// The most by which this paint can multiply a plant's height.
+    pub(crate) fn greatest_height(&self) -> f32 {
+        if self.tiles(PaintLayer::Height).len() == 0 {
+            1.0
+        } else {
+            2.0
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let bytes = |layer| self.tiles(layer).len() * tiles::tile_bytes(layer);
+        PaintLayer::ALL.into_iter().map(bytes).sum()
+    }
+
+    /// The areas in which blades may differ from those of `earlier` paint.
+    pub(crate) fn areas_changed_since(&self, earlier: &Self) -> Vec<Area> {
+        if self.covered != earlier.covered {
+            return vec![Area::centred(f32::MAX)];
+        }
+        let mut areas = Vec::new();
+        for layer in PaintLayer::ALL {
+            for key in self.tiles(layer).replaced_since(earlier.tiles(layer)) {
+                let [now, then] = [self, earlier].map(|paint| paint.tile_or_blank(layer, key));
+                let changed = tiles::differing(key, &now, &then);
+                areas.extend(changed.map(|rect| layer.area_of(rect).padded(Self::COARSE_TEXEL)));
+            }
+        }
+        areas
+    }
+
+    fn tile_count(&self) -> usize {
+        self.layers.iter().map(TileMap::len).sum()
+    }
+
+    fn tiles(&self, layer: PaintLayer) -> &TileMap {
+        &self.layers[layer as usize]
+    }
+
+    fn tiles_mut(&mut self, layer: PaintLayer) -> &mut TileMap {
+        &mut self.layers[layer as usize]
+    }
+
+    fn sample(&self, layer: PaintLayer, at: Vec2) -> [u8; 4] {
+        if self.tiles(layer).len() == 0 && self.covered.is_none() {
+            return self.blank_texel(layer, [0, 0]);
+        }
+        self.texel(layer, layer.texel_at(at))
+    }
+
+    /// A texel's channels, padded with zeros.
+    fn texel(&self, layer: PaintLayer, texel: [i32; 2]) -> [u8; 4] {
+        let (key, index) = tiles::locate(texel);
+        match self.tiles(layer).texels(key) {
+            Some(texels) => tiles::read(texels, layer, index),
+            None => self.blank_texel(layer, texel),
+        }
+    }
+
+    /// What a texel holds where nothing is painted.
+    fn blank_texel(&self, layer: PaintLayer, texel: [i32; 2]) -> [u8; 4] {
+        let is_covered = |reach: i32| texel.iter().all(|at| (-reach..reach).contains(at));
+        match layer {
+            PaintLayer::Density if self.covered.is_none_or(is_covered) => [255, 0, 0, 0],
+            PaintLayer::Height => [NORMAL_HEIGHT, 0, 0, 0],
+            _ => [0; 4],
+        }
+    }
+
+    fn blank_tile(&self, layer: PaintLayer, key: TileKey) -> Arc<[u8]> {
+        tiles::build(layer, key, |texel| self.blank_texel(layer, texel))
+    }
+
+    fn tile_or_blank(&self, layer: PaintLayer, key: TileKey) -> Arc<[u8]> {
+        self.tiles(layer).texels(key).cloned().unwrap_or_else(|| self.blank_tile(layer, key))
+    }
+
+    /// Stores a tile, unless it holds nothing but what unpainted ground does.
+    fn put_tile(&mut self, layer: PaintLayer, key: TileKey, texels: Arc<[u8]>) {
+        let is_blank = TexelRect::of_tile(key)
+            .texels()
+            .enumerate()
+            .all(|(index, at)| tiles::read(&texels, layer, index) == self.blank_texel(layer, at));
+        let tile = (!is_blank).then(|| tiles::Tile::new(texels));
+        self.tiles_mut(layer).replace(key, tile);
+    }
+
+    /// Makes all ground outside the square of `span` bare.
+    fn bare_beyond(&mut self, span: f32) {
+        let layer = PaintLayer::Density;
+        let square = layer.texels_of(Area::centred(span));
+        self.covered = Some(self.covered.map_or(square.end[0], |reach| reach.min(square.end[0])));
+        let tiles = self.tiles(layer).clone();
+        for (key, tile) in tiles.iter() {
+            let rect = TexelRect::of_tile(key);
+            if let Some(texels) = tile.texels.as_ref().filter(|_| rect.clipped(square) != rect) {
+                let trimmed = tiles::build(layer, key, |texel| match square.contains(texel) {
+                    true => tiles::read(texels, layer, tiles::locate(texel).1),
+                    false => [0; 4],
+                });
+                if trimmed != *texels {
+                    self.put_tile(layer, key, trimmed);
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Paint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.problem(), self.tile_count(), self.covered) {
+            (Some(_), ..) => f.write_str("Not all readable; see the log"),
+            (_, 0, None) => f.write_str("Unpainted"),
+            (_, 0, Some(0)) => f.write_str("Cleared"),
+            (_, tiles, _) => write!(f, "{tiles} painted tiles"),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The stored form of paint: named lines of text, as `docs/file-formats.md` specifies.
+//!
+//! The engine drops a script that fails to load, and fails a whole scene over a damaged blob.
+//! So paint is text that is decoded here, reading never fails, and what cannot be decoded is kept.
+
+use super::{
+    tiles::{self, Tile, TileKey, TILE_SIDE},
+    Paint, PaintLayer,
+};
+use crate::GrassError;
+use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
+use fyrox::core::visitor::prelude::*;
+use std::{collections::HashSet, sync::Arc};
+
+const VERSION: u32 = 1;
+const HEADER: &str = "format";
+const TEXT_FIELD: &str = "Line";
+
+/// Beyond any tile of the largest field.
+const MAX_TILE_KEY: i32 = 1024;
+
+/// Lines without text only keep others apart, so that git merges changes on either side.
+#[derive(Clone, Debug, PartialEq)]
+struct Line {
+    name: String,
+    text: Option<String>,
+}
+
+/// Stored lines that are written back as they came.
+#[derive(Debug, PartialEq)]
+pub(super) struct Unread {
+    lines: Vec<Line>,
+    /// Whether these are all the lines, because the header could not be understood.
+    is_everything: bool,
+    cause: String,
+}
+
+impl Paint {
+    /// Why some stored paint is not shown, if so.
+    pub(crate) fn problem(&self) -> Option<String> {
+        if let Some(unread) = &self.unread {
+            return Some(format!("{}. It is kept, and saved unchanged.", unread.cause));
+        }
+        let damaged: usize = self.layers.iter().map(|tiles| tiles.unreadable()).sum();
+        (damaged > 0).then(|| {
+            format!(
+                "{damaged} of its paint tiles are damaged, and show as unpainted. They are saved \
+                 unchanged until painted over."
+            )
+        })
+    }
+
+    pub(super) fn check_editable(&self) -> Result<(), GrassError> {
+        match self.unread.as_ref().filter(|unread| unread.is_everything) {
+            None => Ok(()),
+            Some(unread) => Err(GrassError::new(format!(
+                "Cannot paint this field: {}. Fill or clear it to start again.",
+                unread.cause
+            ))),
+        }
+    }
+
+    fn to_lines(&self) -> Vec<Line> {
+        let mut lines = Vec::new();
+        if !self.is_empty() && self.check_editable().is_ok() {
+            let covered = self.covered.map_or("all".to_string(), |reach| reach.to_string());
+            let text = signed(HEADER, &format!("{VERSION} {covered}"));
+            lines.push(Line { name: HEADER.into(), text: Some(text) });
+            for layer in PaintLayer::ALL {
+                self.write_layer(layer, &mut lines);
+            }
+        }
+        lines.extend(self.unread.iter().flat_map(|unread| unread.lines.clone()));
+        lines
+    }
+
+    fn write_layer(&self, layer: PaintLayer, lines: &mut Vec<Line>) {
+        for quarter in 0..4 {
+            lines.push(Line { name: format!("{}_quarter_{quarter}", layer.name()), text: None });
+            let in_quarter = |[x, z]: TileKey| i32::from(x >= 0) + 2 * i32::from(z >= 0) == quarter;
+            for ([x, z], tile) in self.tiles(layer).iter().filter(|(key, _)| in_quarter(*key)) {
+                let name = format!("{}_{x}_{z}", layer.name());
+                let text = tile.stored.get_or_init(|| {
+                    signed(&name, &pack(tile.texels.as_deref().unwrap_or_default(), layer))
+                });
+                let gap = Line { name: format!("{name}_end"), text: None };
+                lines.extend([Line { name, text: Some(text.clone()) }, gap]);
+            }
+        }
+    }
+
+    fn from_lines(lines: Vec<Line>) -> Self {
+        let mut paint = Self::default();
+        if lines.is_empty() {
+            return paint;
+        }
+        match read_header(&lines) {
+            Ok(covered) => paint.covered = covered,
+            Err(cause) => {
+                paint.unread = Some(Arc::new(Unread { lines, is_everything: true, cause }));
+                return paint;
+            }
+        }
+        let header = lines.iter().position(|line| line.name == HEADER);
+        let strays: Vec<_> = (lines.into_iter().enumerate())
+            .filter(|(index, line)| Some(*index) != header && !paint.read_tile(line))
+            .map(|(_, line)| line)
+            .collect();
+        if let Some(first) = strays.first() {
+            let cause = format!(
+                "{} lines of its paint, from \"{}\" on, are misnamed, repeated or past the limit",
+                strays.len(),
+                first.name
+            );
+            paint.unread = Some(Arc::new(Unread { lines: strays, is_everything: false, cause }));
+        }
+        paint
+    }
+
+    /// Returns whether the line has found its place.
+    fn read_tile(&mut self, line: &Line) -> bool {
+        let Some(text) = &line.text else { return true };
+        let Some((layer, key)) = parse_tile_name(&line.name) else { return false };
+        let tiles = self.tiles_mut(layer);
+        if tiles.get(key).is_some() || tiles.len() >= layer.max_tiles() {
+            return false;
+        }
+        let texels = verified(&line.name, text).and_then(|payload| unpack(payload, layer));
+        tiles.replace(key, Some(Arc::new(Tile { texels, stored: text.clone().into() })));
+        true
+    }
+}
+
+/// Returns how far unpainted ground is covered, or why the paint cannot be read.
+fn read_header(lines: &[Line]) -> Result<Option<i32>, String> {
+    let damaged = || "its paint is damaged in the line that gives its format".to_string();
+    let line = lines.iter().find(|line| line.name == HEADER).ok_or_else(damaged)?;
+    let payload =
+        line.text.as_deref().and_then(|text| verified(HEADER, text)).ok_or_else(damaged)?;
+    let (version, covered) = payload.split_once(' ').unwrap_or((payload, ""));
+    match (version.parse().map_err(|_| damaged())?, covered) {
+        (VERSION, "all") => Ok(None),
+        (VERSION, reach) => reach.parse().ok().filter(|reach| *reach >= 0).map(Some).ok_or_else(damaged),
+        (newer, _) => Err(format!(
+            "its paint has format {newer}, from a newer fyrox-grass; this one reads format {VERSION}"
+        )),
+    }
+}
+
+fn parse_tile_name(name: &str) -> Option<(PaintLayer, TileKey)> {
+    let (layer, key) = name.split_once('_')?;
+    let layer = PaintLayer::ALL.into_iter().find(|known| known.name() == layer)?;
+    let number = |text: &str| {
+        let at = text.parse().ok().filter(|at| (-MAX_TILE_KEY..=MAX_TILE_KEY).contains(at));
+        at.filter(|at: &i32| at.to_string() == text)
+    };
+    let (x, z) = key.split_once('_')?;
+    Some((layer, [number(x)?, number(z)?]))
+}
+
+fn checksum(name: &str, payload: &str) -> String {
+    format!("{:08x}", crc32fast::hash(format!("{name} {payload}").as_bytes()))
+}
+
+fn signed(name: &str, payload: &str) -> String {
+    format!("{} {payload}", checksum(name, payload))
+}
+
+fn verified<'a>(name: &str, text: &'a str) -> Option<&'a str> {
+    let (sum, payload) = text.split_once(' ')?;
+    (sum == checksum(name, payload)).then_some(payload)
+}
+
+/// Each byte less the one a row above it, deflated, in base64.
+fn pack(texels: &[u8], layer: PaintLayer) -> String {
+    let above = std::iter::repeat_n(&0, TILE_SIDE as usize * layer.channels()).chain(texels);
+    let deltas: Vec<u8> =
+        texels.iter().zip(above).map(|(byte, up)| byte.wrapping_sub(*up)).collect();
+    BASE64.encode(miniz_oxide::deflate::compress_to_vec(&deltas, 6))
+}
+
+fn unpack(payload: &str, layer: PaintLayer) -> Option<Arc<[u8]>> {
+    let size = tiles::tile_bytes(layer);
+    let packed = BASE64.decode(payload).ok()?;
+    let mut bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, size).ok()?;
+    let row = TILE_SIDE as usize * layer.channels();
+    for index in row..bytes.len() {
+        bytes[index] = bytes[index].wrapping_add(bytes[index - row]);
+    }
+    (bytes.len() == size).then(|| bytes.into())
+}
+
+/// The lines of the visitor's current region.
+///
+/// A visitor can only list a region's children by printing them. Numbered children would not need
+/// that, but two people who each add a tile would then clash over the numbers.
+fn list_lines(region: &Visitor) -> Vec<Line> {
+    let parse = |printed: &str| {
+        let (name, fields) = printed.strip_prefix('\t')?.split_once('[')?;
+        let text = fields.split_once("<str:\"").and_then(|(_, rest)| rest.rsplit_once("\">"));
+        let text = text.map(|(text, _)| text.replace("\\\"", "\"").replace("\\n", "\n"));
+        Some(Line { name: name.trim().into(), text })
+    };
+    region.debug().lines().filter_map(parse).collect()
+}
+
+impl Visit for Paint {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        let mut region = visitor.enter_region(name)?;
+        if region.is_reading() {
+            *self = Self::from_lines(list_lines(&region));
+            return Ok(());
+        }
+        let mut names = HashSet::new();
+        for Line { mut name, text } in self.to_lines() {
+            // A repeated name, as a merge can leave, would fail the whole save.
+            while !names.insert(name.clone()) {
+                name = format!("{name}_again_{}", names.len());
+            }
+            let mut line = region.enter_region(&name)?;
+            if let Some(mut text) = text {
+                text.visit(TEXT_FIELD, &mut line)?;
+            }
+        }
+        Ok(())
+    }
+}

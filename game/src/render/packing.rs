@@ -1,0 +1,58 @@
+//! Packs a blade into one texel of four floats, for `grassBlade` in `shaders/vertex.glsl`.
+
+use crate::scatter::{Cell, Planted, Planting};
+
+/// The largest chunk whose lattice steps fit a texel: 128 m.
+pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
+
+pub(super) const WIDTH_STEPS: f32 = 31.0;
+pub(super) const SWAY_STEPS: f32 = 15.0;
+
+/// A blade's rank is kept as the logarithm of its share of the field, in these steps.
+const RANK_STEPS_AN_OCTAVE: f32 = 64.0;
+const TOP_RANK: f32 = 1023.0;
+
+/// In metres. Paint can double a blade's height.
+pub(super) fn height_step(planting: &Planting) -> f32 {
+    2.0 * planting.height.max / 256.0
+}
+
+/// Orders blades as their ranks do. The shader hides those at or above the code of its share.
+pub(super) fn rank_code(log2_share: f32) -> u16 {
+    (log2_share * RANK_STEPS_AN_OCTAVE + TOP_RANK).ceil() as u16
+}
+
+/// Returns the texel and the blade's rank code.
+pub(super) fn pack(blade: &Planted, chunk: &Cell, planting: &Planting) -> ([f32; 4], u16) {
+    let rank = rank_code((blade.point.rank as f32 / planting.lattice.threshold as f32).log2());
+    let nearest = |value: f32| (value + 0.5) as u32;
+    let step = |axis: usize| (blade.point.corner[axis] - chunk.corner[axis]) as u32;
+    let slope = |value: f32| nearest((value + 1.0) * 63.0);
+    let texel = [
+        word([(step(0), 14), (step(1), 14)]),
+        blade.root.y,
+        word([
+            (rank.into(), 10),
+            (nearest(blade.width * WIDTH_STEPS), 5),
+            (slope(blade.normal.x), 7),
+            (slope(blade.normal.z), 7),
+        ]),
+        word([
+            (nearest(blade.height / height_step(planting) - 1.0), 8),
+            ((blade.heading * 128.0) as u32, 7),
+            (nearest(blade.shade * 63.0), 6),
+            ((blade.random * 256.0) as u32, 8),
+        ]),
+    ];
+    (texel, rank)
+}
+
+/// Joins `(value, bits)` pairs, lowest first, in at most 29 bits. Setting the next bit makes an
+/// ordinary float of them, which no driver alters as it might a NaN or a denormal.
+fn word<const N: usize>(fields: [(u32, u32); N]) -> f32 {
+    let bits = fields
+        .iter()
+        .rev()
+        .fold(0, |word, (value, bits)| word << bits | (*value).min((1 << bits) - 1));
+    f32::from_bits(bits | 1 << 29)
+}

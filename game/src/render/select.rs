@@ -1,0 +1,108 @@
+//! Chooses the chunks of one pass, by walking the lattice's quadtree.
+//!
+//! A cell is split until the blades that its distance calls for fit one draw. Far chunks are
+//! therefore large and near ones small, and the number of draws follows the view, not the field.
+
+use super::{
+    chunks::{Chunks, Clock},
+    packing::MAX_CHUNK_LEVEL,
+    thinning::Thinning,
+    Source,
+};
+use crate::{
+    math::{distance_to_box, Area, Vec3},
+    scatter::Cell,
+};
+use fyrox::core::math::frustum::Frustum;
+use std::ops::Range;
+
+/// An actor's reach, in field space.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub centre: Vec3,
+    pub radius: f32,
+    /// Which of the frame's actors it is.
+    pub actor: usize,
+}
+
+pub(super) struct Selected {
+    pub cell: Cell,
+    /// From the camera to its nearest root.
+    pub distance: f32,
+    /// The share of the field shown there, in octaves, and the cell's points within that share.
+    pub share: f32,
+    pub points: u64,
+    /// The actors that touch it, in [`Selection::reaches`].
+    pub actors: Range<usize>,
+}
+
+/// All in field space.
+pub(super) struct Selection<'a> {
+    pub source: &'a Source<'a>,
+    pub chunks: &'a mut Chunks,
+    pub now: Clock,
+    pub eye: Vec3,
+    pub frustum: Option<Frustum>,
+    pub thinning: Thinning,
+    /// The most points in one draw.
+    pub capacity: usize,
+    /// How far a plant reaches from its root, before and by each unit of widening.
+    pub plant_height: f32,
+    pub plant_half_width: f32,
+    pub most_widening: f32,
+    /// Starts as every actor. Each cell appends those of its parent's that touch it.
+    pub reaches: Vec<Reach>,
+    pub selected: Vec<Selected>,
+}
+
+impl Selection<'_> {
+    pub fn run(&mut self) {
+        self.visit(self.source.planting.lattice.top, 0..self.reaches.len());
+    }
+
+    fn visit(&mut self, cell: Cell, actors: Range<usize>) {
+        let lattice = &self.source.planting.lattice;
+        if cell.rank >= lattice.threshold || !lattice.touches(&cell) {
+            return;
+        }
+        let Some(heights) = self.chunks.visit(cell, self.source.ground, self.now).heights else {
+            return;
+        };
+        let area = cell.area().clipped(Area::centred(*self.source.field.span));
+        let roots = area.between_heights(heights.min, heights.max);
+        let distance = distance_to_box(self.eye, &roots);
+        if distance >= self.thinning.view_distance {
+            return;
+        }
+
+        let farthest = (distance + (roots.max - roots.min).norm()).min(self.thinning.view_distance);
+        let half_width =
+            self.plant_half_width * self.thinning.widening_at(farthest).min(self.most_widening);
+        let bounds = area.padded(self.plant_height + half_width).between_heights(
+            heights.min - self.plant_height,
+            heights.max + self.plant_height + half_width,
+        );
+        if self.frustum.is_some_and(|frustum| !frustum.is_intersects_aabb(&bounds)) {
+            return;
+        }
+
+        let first_actor = self.reaches.len();
+        for index in actors {
+            let reach = self.reaches[index];
+            if distance_to_box(reach.centre, &roots) < reach.radius {
+                self.reaches.push(reach);
+            }
+        }
+        let actors = first_actor..self.reaches.len();
+
+        let share = self.thinning.share_at(distance);
+        let points = cell.points_under(
+            (lattice.threshold as f64 * f64::from(share.min(0.0).exp2())).ceil() as u64,
+        );
+        if points > self.capacity as u64 || cell.level > MAX_CHUNK_LEVEL {
+            cell.children().for_each(|child| self.visit(child, actors.clone()));
+        } else if points > 0 {
+            self.selected.push(Selected { cell, distance, share, points, actors });
+        }
+    }
+}

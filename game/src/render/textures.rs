@@ -1,0 +1,120 @@
+//! The textures that carry data to the shaders.
+
+use crate::motion::{self, Falloff, FALLOFF_STEPS, GUST_TILE_SIDE};
+use fyrox::{
+    core::color_gradient::ColorGradient,
+    resource::texture::{
+        Texture, TextureKind, TextureMagnificationFilter, TextureMinificationFilter,
+        TexturePixelKind, TextureResource, TextureWrapMode,
+    },
+};
+use std::sync::LazyLock;
+
+/// Blades in a row of a chunk's textures.
+const BLADES_IN_A_ROW: usize = 128;
+
+const RAMP_TEXELS: usize = 256;
+
+pub(super) static CELLULAR_GUSTS: LazyLock<TextureResource> =
+    LazyLock::new(|| gusts(motion::cellular_tile()));
+pub(super) static SMOOTH_GUSTS: LazyLock<TextureResource> =
+    LazyLock::new(|| gusts(motion::smooth_tile()));
+
+/// Without mip-maps. Float textures are not filtered, which the web does not allow.
+fn texture(width: usize, pixel: TexturePixelKind, bytes: Vec<u8>) -> Texture {
+    let height = bytes.len() / width / pixel.size_in_bytes().unwrap_or(1);
+    let kind = TextureKind::Rectangle { width: width as u32, height: height as u32 };
+    let mut texture = Texture::from_bytes(kind, pixel, bytes).expect("the bytes fill whole rows");
+    texture.set_anisotropy_level(1.0);
+    texture.set_minification_filter(TextureMinificationFilter::Linear);
+    if pixel == TexturePixelKind::RGBA32F {
+        texture.set_minification_filter(TextureMinificationFilter::Nearest);
+        texture.set_magnification_filter(TextureMagnificationFilter::Nearest);
+    }
+    texture
+}
+
+fn gusts(bytes: Vec<u8>) -> TextureResource {
+    TextureResource::new_embedded(texture(GUST_TILE_SIDE, TexturePixelKind::R8, bytes))
+}
+
+pub(super) fn ramp_texture(ramp: &ColorGradient) -> TextureResource {
+    let colors: Vec<_> =
+        (0..RAMP_TEXELS).map(|at| ramp.get_color(at as f32 / (RAMP_TEXELS - 1) as f32)).collect();
+    let mut texture =
+        texture(RAMP_TEXELS, TexturePixelKind::RGBA8, bytemuck::cast_slice(&colors).to_vec());
+    texture.set_s_wrap_mode(TextureWrapMode::ClampToEdge);
+    TextureResource::new_embedded(texture)
+}
+
+/// A row for each curve, and in each texel the two ends of one straight piece.
+pub(crate) fn falloff_texture(curves: &[Falloff]) -> Option<TextureResource> {
+    let pieces = curves.iter().flat_map(|curve| curve.0.windows(2));
+    let texels: Vec<_> = pieces.map(|ends| [ends[0], ends[1], 0.0, 0.0]).collect();
+    let bytes = bytemuck::cast_slice(&texels).to_vec();
+    (!bytes.is_empty()).then(|| {
+        TextureResource::new_embedded(texture(FALLOFF_STEPS, TexturePixelKind::RGBA32F, bytes))
+    })
+}
+
+/// A texture with one texel for each blade of a chunk.
+pub(super) struct BladeTexture {
+    pub resource: TextureResource,
+    pixel: TexturePixelKind,
+    pub bytes: usize,
+}
+
+impl BladeTexture {
+    pub fn write<T: bytemuck::Pod>(&self, first_blade: usize, texels: &[T]) {
+        let bytes: &[u8] = bytemuck::cast_slice(texels);
+        let start = first_blade * size_of::<T>();
+        self.resource.data_ref().modify().data_mut()[start..][..bytes.len()].copy_from_slice(bytes);
+    }
+}
+
+/// Chunk textures waiting to be used again. The engine keeps a dropped texture on the GPU for a
+/// minute, so without reuse a moving camera would pile them up.
+#[derive(Default)]
+pub(crate) struct TexturePool {
+    /// With the seconds that each has waited.
+    spare: Vec<(BladeTexture, f32)>,
+}
+
+impl TexturePool {
+    const KEEP_SECONDS: f32 = 5.0;
+
+    /// All zeros.
+    pub(super) fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
+        let bytes =
+            blades.next_power_of_two().max(BLADES_IN_A_ROW) * pixel.size_in_bytes().unwrap_or(1);
+        match self.spare.iter().rposition(|(spare, _)| (spare.pixel, spare.bytes) == (pixel, bytes))
+        {
+            Some(index) => {
+                let (spare, _) = self.spare.remove(index);
+                spare.resource.data_ref().modify().data_mut().fill(0);
+                spare
+            }
+            None => {
+                let resource =
+                    TextureResource::new_embedded(texture(BLADES_IN_A_ROW, pixel, vec![0; bytes]));
+                BladeTexture { resource, pixel, bytes }
+            }
+        }
+    }
+
+    pub(super) fn put_back(&mut self, texture: BladeTexture) {
+        self.spare.push((texture, 0.0));
+    }
+
+    pub fn age(&mut self, dt: f32) {
+        self.spare.retain_mut(|(_, waited)| {
+            *waited += dt;
+            *waited < Self::KEEP_SECONDS
+        });
+    }
+
+    /// Of one copy; the GPU has another.
+    pub fn bytes(&self) -> usize {
+        self.spare.iter().map(|(spare, _)| spare.bytes).sum()
+    }
+}

@@ -1,0 +1,250 @@
+//! Progressive jittered sampling: an ordered dither, shuffled at each node of a quadtree.
+//!
+//! Every point of a fine lattice around the field's origin has a unique *rank*. A square cell of
+//! the quadtree deals its ranks to its four children in turn, in an order drawn from the seed.
+//! So the lowest ranks of any cell are evenly spread over it, at every scale. A field is the
+//! points inside its square whose rank is under a threshold. Raising the threshold or widening
+//! the square adds points and moves none, and a point is the same from whichever cell it is read.
+//!
+//! Saved scenes rely on this arithmetic: changing it moves every blade.
+
+use super::noise::mix;
+use crate::math::{Area, Vec2};
+use rand::RngCore;
+use rand_pcg::Pcg64;
+use std::ops::Range;
+
+/// Lattice points along a metre.
+const STEPS_PER_METRE: f32 = 128.0;
+
+/// The level of the cell that holds the whole lattice, 16 km across.
+const TOP_LEVEL: u8 = 21;
+const ALL_RANKS: u64 = 1 << (2 * TOP_LEVEL);
+
+/// A square of the quadtree, `2^level` steps across.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cell {
+    /// The corner with the least X and Z, in steps.
+    pub corner: [i32; 2],
+    pub level: u8,
+    /// Random bits, the same whenever this cell is reached.
+    pub noise: u64,
+    /// The lowest rank inside.
+    pub rank: u64,
+}
+
+impl Cell {
+    /// The gap between successive ranks inside.
+    fn stride(&self) -> u64 {
+        1 << (2 * (TOP_LEVEL - self.level))
+    }
+
+    /// The child that is dealt to `turn`th. The first two lie diagonally.
+    fn child(&self, turn: u64) -> Self {
+        let flip = self.noise >> 61 & 1;
+        let quadrant = (self.noise >> 62) ^ [0, 3, 1 + flip, 2 - flip][turn as usize];
+        let level = self.level - 1;
+        Self {
+            corner: [
+                self.corner[0] + (((quadrant & 1) as i32) << level),
+                self.corner[1] + (((quadrant >> 1) as i32) << level),
+            ],
+            level,
+            noise: mix(self.noise.wrapping_add(turn + 1)),
+            rank: self.rank + turn * self.stride(),
+        }
+    }
+
+    /// Requires a level above 0.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        (0..4).map(move |turn| self.child(turn))
+    }
+
+    /// The point with the `index`th lowest rank inside, as a cell of level 0.
+    pub fn point(&self, mut index: u64) -> Self {
+        let mut cell = *self;
+        while cell.level > 0 {
+            cell = cell.child(index & 3);
+            index >>= 2;
+        }
+        cell
+    }
+
+    /// How many points inside rank under `limit`.
+    pub fn points_under(&self, limit: u64) -> u64 {
+        limit.saturating_sub(self.rank).div_ceil(self.stride())
+    }
+
+    pub fn area(&self) -> Area {
+        let min = Vec2::new(self.corner[0] as f32, self.corner[1] as f32) / STEPS_PER_METRE;
+        Area { min, max: min.add_scalar((1 << self.level) as f32 / STEPS_PER_METRE) }
+    }
+
+    /// Where a cell of level 0 has its point, in metres.
+    pub fn position(&self) -> Vec2 {
+        Vec2::new(self.corner[0] as f32 + 0.5, self.corner[1] as f32 + 0.5) / STEPS_PER_METRE
+    }
+}
+
+/// The points of one field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    pub top: Cell,
+    /// Half the square's side, in steps.
+    reach: i32,
+    /// Points exist under this rank.
+    pub threshold: u64,
+}
+
+impl Lattice {
+    /// Exactly `count` points, or all that the square has if it has fewer.
+    pub fn new(seed: u32, span: f32, count: u32) -> Self {
+        let top = Cell {
+            corner: [-(1 << (TOP_LEVEL - 1)); 2],
+            level: TOP_LEVEL,
+            noise: Pcg64::new(seed.into(), 0).next_u64(),
+            rank: 0,
+        };
+        let mut lattice = Self { top, reach: Self::reach_of(span), threshold: 0 };
+        lattice.threshold = lattice.threshold_for(count.into());
+        lattice
+    }
+
+    fn reach_of(span: f32) -> i32 {
+        ((span * STEPS_PER_METRE) as i32).clamp(1, 1 << (TOP_LEVEL - 1))
+    }
+
+    /// The count at which a square of another `span` shares all its points with this one.
+    pub fn count_at_span(&self, span: f32) -> u64 {
+        Self { reach: Self::reach_of(span), ..*self }.count_under(self.top, self.threshold)
+    }
+
+    pub fn touches(&self, cell: &Cell) -> bool {
+        let side = 1 << cell.level;
+        cell.corner.iter().all(|&at| at < self.reach && at + side > -self.reach)
+    }
+
+    fn encloses(&self, cell: &Cell) -> bool {
+        let side = 1 << cell.level;
+        cell.corner.iter().all(|&at| at >= -self.reach && at + side <= self.reach)
+    }
+
+    /// Visits, in no set order, the square's points in `cell` whose rank lies in `ranks`.
+    pub fn visit(&self, cell: Cell, ranks: &Range<u64>, found: &mut impl FnMut(Cell)) {
+        let indices = cell.points_under(ranks.start)..cell.points_under(ranks.end);
+        if indices.is_empty() || !self.touches(&cell) {
+            return;
+        }
+        if self.encloses(&cell) {
+            indices.for_each(|index| found(cell.point(index)));
+        } else {
+            cell.children().for_each(|child| self.visit(child, ranks, found));
+        }
+    }
+
+    /// Takes time in proportion to the square's edge, not its area.
+    fn count_under(&self, cell: Cell, limit: u64) -> u64 {
+        if cell.rank >= limit || !self.touches(&cell) {
+            0
+        } else if self.encloses(&cell) {
+            cell.points_under(limit)
+        } else {
+            cell.children().map(|child| self.count_under(child, limit)).sum()
+        }
+    }
+
+    /// Estimates from the area, then corrects the few points by which the edges are off.
+    fn threshold_for(&self, count: u64) -> u64 {
+        let points = (2 * self.reach as u64).pow(2);
+        if count >= points {
+            return ALL_RANKS;
+        }
+        let ranks_per_point = ALL_RANKS as f64 / points as f64;
+        let guess = (count as f64 * ranks_per_point) as u64;
+        let found = self.count_under(self.top, guess);
+        if found == count {
+            return guess;
+        }
+        let error = found.abs_diff(count) as usize;
+        let mut window = (error as f64 * ranks_per_point) as u64;
+        loop {
+            window *= 2;
+            let searched = match found < count {
+                true => guess..(guess + window).min(ALL_RANKS),
+                false => guess.saturating_sub(window)..guess,
+            };
+            let mut ranks = Vec::new();
+            self.visit(self.top, &searched, &mut |point| ranks.push(point.rank));
+            if ranks.len() >= error {
+                ranks.sort_unstable();
+                return match found < count {
+                    true => ranks[error - 1] + 1,
+                    false => ranks[ranks.len() - error],
+                };
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{Rng, SeedableRng};
+    use std::collections::HashSet;
+
+    fn points_under(lattice: &Lattice, limit: u64) -> HashSet<[i32; 2]> {
+        let mut points = HashSet::new();
+        lattice.visit(lattice.top, &(0..limit), &mut |point| assert!(points.insert(point.corner)));
+        points
+    }
+
+    fn points(lattice: &Lattice) -> HashSet<[i32; 2]> {
+        points_under(lattice, lattice.threshold)
+    }
+
+    #[test]
+    fn any_square_has_exactly_its_count_and_more_only_adds() {
+        let mut random = Pcg64::seed_from_u64(1);
+        for _ in 0..200 {
+            let span = 2f32.powf(random.gen_range(0.0..13.0));
+            let (seed, count) = (random.gen(), random.gen_range(0..2000));
+            let fewer = points(&Lattice::new(seed, span, count));
+            let more = points(&Lattice::new(seed, span, count + 37));
+            assert_eq!((fewer.len(), more.len()), (count as usize, count as usize + 37));
+            assert!(fewer.is_subset(&more));
+            assert!(more.iter().flatten().all(|&at| (at as f32 + 0.5).abs() < span * 128.0));
+        }
+    }
+
+    #[test]
+    fn a_billion_points_are_counted_exactly() {
+        let lattice = Lattice::new(3, 1581.13, 1_000_000_000);
+        assert_eq!(lattice.count_at_span(1581.13), 1_000_000_000);
+    }
+
+    #[test]
+    fn every_prefix_is_spread_far_more_evenly_than_chance() {
+        let lattice = Lattice::new(7, 10.0, 40_000);
+        for share in [1, 3, 10] {
+            let mut squares = [0f32; 100];
+            for [x, z] in points_under(&lattice, lattice.threshold / share) {
+                squares[((x + 1280) / 256 * 10 + (z + 1280) / 256) as usize] += 1.0;
+            }
+            let mean = 400.0 / share as f32;
+            assert!(squares.iter().all(|n| (n - mean).abs() <= 2.0), "{squares:?}");
+        }
+    }
+
+    #[test]
+    fn a_wider_square_keeps_the_points_of_the_narrow_one() {
+        let narrow = Lattice::new(5, 3.3, 5000);
+        let wide = Lattice::new(5, 9.1, narrow.count_at_span(9.1) as u32);
+        assert_eq!(points(&Lattice { reach: narrow.reach, ..wide }), points(&narrow));
+    }
+
+    #[test]
+    fn seeds_differ() {
+        let [first, second] = [1, 2].map(|seed| points(&Lattice::new(seed, 10.0, 1000)));
+        assert!(first.intersection(&second).count() < 10);
+    }
+}

@@ -1,0 +1,9 @@
+//! Turns a seed, settings, paint and ground into blades. Knows nothing of graphs or rendering.
+
+mod lattice;
+pub(crate) mod noise;
+mod planting;
+mod rules;
+
+pub(crate) use lattice::{Cell, Lattice};
+pub(crate) use planting::{Planted, Planting};

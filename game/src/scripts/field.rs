@@ -1,0 +1,268 @@
+use crate::{
+    render,
+    scatter::Lattice,
+    settings::{enforce_limits, prelude::*},
+    GrassColors, GrassDetail, GrassError, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
+    GrassScene, Paint, PlantShape,
+};
+use fyrox::{
+    core::{
+        algebra::{Isometry3, Matrix4},
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    material::MaterialResource,
+    plugin::error::GameResult,
+    resource::{model::ModelResource, texture::TextureResource},
+    scene::{graph::Graph, node::Node},
+    script::{ScriptContext, ScriptTrait},
+};
+
+/// One kind of plant over one square of ground. A mixed meadow is several fields.
+///
+/// The square moves and turns with its node, but ignores the node's scale.
+#[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "c7a1d3f4-52be-4f6a-8e0d-1b9c64a7e201")]
+#[visit(optional)]
+pub struct GrassField {
+    /// Half the side of the field's square, in metres. The same count of plants spreads over it.
+    #[reflect(min_value = 0.125, max_value = 8192.0, step = 1.0)]
+    pub span: InheritableVariable<f32>,
+
+    /// The number of plants on the square when all of it is covered, up to 10,000 a m². Paint
+    /// and rules only take plants away. Raising it adds plants and moves none.
+    #[reflect(min_value = 0.0, max_value = 2000000000.0, step = 1000.0)]
+    pub count: InheritableVariable<u32>,
+
+    /// Any whole number. The same seed always gives the same plants.
+    #[reflect(min_value = 0.0, max_value = 4294967295.0, step = 1.0)]
+    pub seed: InheritableVariable<u32>,
+
+    /// What is scattered: curved blades, one-triangle blades, textured cards or a mesh.
+    pub shape: InheritableVariable<PlantShape>,
+
+    /// The least and greatest width of a plant, in metres. A mesh keeps its own proportions.
+    #[reflect(min_value = 0.001, max_value = 20.0, step = 0.005)]
+    pub width: InheritableVariable<MinMax>,
+
+    /// The least and greatest height of a plant, in metres.
+    #[reflect(min_value = 0.005, max_value = 20.0, step = 0.05)]
+    pub height: InheritableVariable<MinMax>,
+
+    /// The least and greatest resting lean across the wind, in degrees.
+    #[reflect(min_value = -80.0, max_value = 80.0, step = 1.0)]
+    pub sway_yaw: InheritableVariable<MinMax>,
+
+    /// The least and greatest resting lean downwind, in degrees.
+    #[reflect(min_value = -80.0, max_value = 80.0, step = 1.0)]
+    pub sway_pitch: InheritableVariable<MinMax>,
+
+    /// How the plants are coloured and lit.
+    pub colors: GrassColors,
+
+    /// Droop, tufts and bare patches.
+    pub growth: GrassGrowth,
+
+    /// How readily the plants move.
+    pub response: GrassResponse,
+
+    /// For the Cards shape: the picture on the cards, with its root at the bottom. Pixels under
+    /// half alpha are cut out.
+    pub texture: InheritableVariable<Option<TextureResource>>,
+
+    /// For the Cards shape: how many pictures stand side by side in the texture. Each plant
+    /// takes one.
+    #[reflect(min_value = 1.0, max_value = 16.0, step = 1.0)]
+    pub texture_columns: InheritableVariable<u32>,
+
+    /// For the Mesh shape: a model or prefab of at most 20,000 vertices and 8 surfaces.
+    /// Its diffuse textures and colours are used.
+    pub model: InheritableVariable<Option<ModelResource>>,
+
+    /// The material that draws the plants. A shader of your own must include the grass library.
+    pub material: InheritableVariable<MaterialResource>,
+
+    /// The terrains, meshes and prefab instances to grow on, with their descendants. With none,
+    /// the field is flat.
+    pub surfaces: InheritableVariable<Vec<Handle<Node>>>,
+
+    /// Where the square lies, and which floor it takes.
+    pub placement: GrassPlacement,
+
+    /// Where on its surface the field may grow.
+    pub rules: GrassRules,
+
+    /// How far the field is drawn.
+    pub detail: GrassDetail,
+
+    /// What has been painted with the grass brush.
+    pub paint: InheritableVariable<Paint>,
+
+    /// Whether the field has had its one chance to adopt its node as its surface.
+    #[reflect(hidden)]
+    pub(crate) is_settled: bool,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    scene_node: Handle<Node>,
+}
+
+impl Default for GrassField {
+    fn default() -> Self {
+        Self {
+            span: 10.0.into(),
+            count: 60_000.into(),
+            seed: 1.into(),
+            shape: Default::default(),
+            width: MinMax::new(0.018, 0.034).into(),
+            height: MinMax::new(0.3, 0.7).into(),
+            sway_yaw: MinMax::new(-10.0, 10.0).into(),
+            sway_pitch: MinMax::new(-5.0, 10.0).into(),
+            colors: Default::default(),
+            growth: Default::default(),
+            response: Default::default(),
+            texture: Default::default(),
+            texture_columns: 1.into(),
+            model: Default::default(),
+            material: render::MATERIAL.resource().into(),
+            surfaces: Default::default(),
+            placement: Default::default(),
+            rules: Default::default(),
+            detail: Default::default(),
+            paint: Default::default(),
+            is_settled: false,
+            scene_node: Handle::NONE,
+        }
+    }
+}
+
+impl GrassField {
+    pub(crate) const MIN_SPAN: f32 = 0.125;
+    pub(crate) const MAX_SPAN: f32 = 8192.0;
+    const MAX_COUNT: u32 = 2_000_000_000;
+
+    /// The most plants that a field has on a square metre.
+    pub const MAX_DENSITY: f64 = 10_000.0;
+
+    /// Plants on a square metre of covered ground.
+    pub fn density(&self) -> f64 {
+        f64::from(*self.count) / self.area()
+    }
+
+    /// Sets `count` for this many plants on a square metre, as far as the limits allow.
+    pub fn set_density(&mut self, plants_per_square_metre: f64) {
+        *self.count =
+            ((plants_per_square_metre * self.area()).round() as u32).min(self.max_count());
+    }
+
+    /// Field space to world space, for a field on a node with this global transform. Field space
+    /// is in metres from the centre of the square, with Y up.
+    pub fn frame(&self, node_transform: &Matrix4<f32>) -> Isometry3<f32> {
+        self.placement.frame(node_transform)
+    }
+
+    /// A copy with every number in its range. `problems` gets a line for each that was not.
+    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> Self {
+        let (mut field, defaults) = (self.clone(), &Self::default());
+        enforce_limits(&mut field, defaults, "", problems);
+        enforce_limits(&mut field.colors, &defaults.colors, "colors.", problems);
+        enforce_limits(&mut field.growth, &defaults.growth, "growth.", problems);
+        enforce_limits(&mut field.response, &defaults.response, "response.", problems);
+        enforce_limits(&mut field.placement, &defaults.placement, "placement.", problems);
+        enforce_limits(&mut field.rules, &defaults.rules, "rules.", problems);
+        enforce_limits(&mut field.detail, &defaults.detail, "detail.", problems);
+        let (count, most) = (*field.count, field.max_count());
+        if count > most {
+            let limit = Self::MAX_DENSITY;
+            problems.push(format!(
+                "count is {count}, which is over {limit} plants a m². Using {most}."
+            ));
+            *field.count = most;
+        } else if count == 0 {
+            problems.push("count is 0, so nothing grows.".into());
+        }
+        field
+    }
+
+    pub(crate) fn usable_span(&self) -> f32 {
+        match self.span.is_nan() {
+            true => *Self::default().span,
+            false => self.span.clamp(Self::MIN_SPAN, Self::MAX_SPAN),
+        }
+    }
+
+    pub(crate) fn lattice(&self) -> Lattice {
+        Lattice::new(*self.seed, self.usable_span(), self.max_count().min(*self.count))
+    }
+
+    /// Enlarges the square, and raises `count` so that it keeps every plant and its density.
+    pub(crate) fn widen_to(&mut self, span: f32) -> Result<(), GrassError> {
+        let count = u32::try_from(self.lattice().count_at_span(span)).unwrap_or(u32::MAX);
+        if span > Self::MAX_SPAN || count > Self::MAX_COUNT {
+            return Err(GrassError::new(format!(
+                "The field cannot grow that far: it may reach {} m from its centre and hold {} \
+                 plants. Add another field.",
+                Self::MAX_SPAN,
+                Self::MAX_COUNT
+            )));
+        }
+        (*self.span, *self.count) = (span, count);
+        Ok(())
+    }
+
+    fn area(&self) -> f64 {
+        (2.0 * f64::from(self.usable_span())).powi(2)
+    }
+
+    fn max_count(&self) -> u32 {
+        ((self.area() * Self::MAX_DENSITY) as u32).min(Self::MAX_COUNT)
+    }
+}
+
+impl ScriptTrait for GrassField {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        ctx.scene.graph.update_hierarchical_data_for_descendants(ctx.handle);
+        self.settle_on(&ctx.scene.graph, ctx.handle);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.scene_node = GrassScene::ensure_running(&mut ctx.scene.graph, self.scene_node);
+        Ok(())
+    }
+}
+
+/// Names one [`GrassField`] in a scene. A node may carry several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldId {
+    /// The node that carries the script.
+    pub node: Handle<Node>,
+    /// Which of that node's grass fields it is, from 0.
+    pub index: usize,
+}
+
+impl FieldId {
+    /// The script, if it still exists.
+    pub fn get(self, graph: &Graph) -> Option<&GrassField> {
+        graph.try_get_node(self.node).ok()?.try_get_scripts().nth(self.index)
+    }
+
+    /// The script, if it still exists.
+    pub fn get_mut(self, graph: &mut Graph) -> Option<&mut GrassField> {
+        graph.try_get_node_mut(self.node).ok()?.try_get_scripts_mut().nth(self.index)
+    }
+
+    /// Every field of a graph.
+    pub fn all(graph: &Graph) -> impl Iterator<Item = Self> + '_ {
+        graph.pair_iter().flat_map(|(node, base)| {
+            (0..base.try_get_scripts::<GrassField>().count()).map(move |index| Self { node, index })
+        })
+    }
+}
+
+/// The first field on a node.
+impl From<Handle<Node>> for FieldId {
+    fn from(node: Handle<Node>) -> Self {
+        Self { node, index: 0 }
+    }
+}

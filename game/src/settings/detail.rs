@@ -1,0 +1,35 @@
+use super::prelude::*;
+
+/// How far a field is drawn, and so what it costs.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit, Serialize, Deserialize)]
+#[visit(optional)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GrassDetail {
+    /// Every plant is drawn out to this distance from the camera, in metres. Beyond it they
+    /// grow fewer and wider. Raising it costs the most of any setting.
+    #[reflect(min_value = 1.0, max_value = 500.0, step = 0.5)]
+    #[serde(with = "inherited")]
+    pub full_distance: InheritableVariable<f32>,
+
+    /// The plants have sunk into the ground by this distance from the camera, in metres.
+    #[reflect(min_value = 1.0, max_value = 1000.0, step = 5.0)]
+    #[serde(with = "inherited")]
+    pub view_distance: InheritableVariable<f32>,
+
+    /// Plants cast shadows out to this distance from the camera, in metres; 0 casts none.
+    /// They receive shadows at any distance.
+    #[reflect(min_value = 0.0, max_value = 200.0, step = 1.0)]
+    #[serde(with = "inherited")]
+    pub shadow_distance: InheritableVariable<f32>,
+}
+
+impl Default for GrassDetail {
+    fn default() -> Self {
+        Self {
+            full_distance: 8.0.into(),
+            view_distance: 150.0.into(),
+            shadow_distance: 15.0.into(),
+        }
+    }
+}

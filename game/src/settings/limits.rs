@@ -1,0 +1,112 @@
+//! Keeps settings inside the ranges that their `#[reflect]` attributes state.
+//!
+//! The inspector's widgets apply those ranges to typing alone. Files, code and NaN get past them.
+
+use super::MinMax;
+use fyrox::core::{
+    algebra::{Vector2, Vector3},
+    reflect::prelude::*,
+    variable::InheritableVariable,
+};
+use std::any::Any;
+
+/// Corrects the numbers directly in `settings`, and describes each correction in `problems`.
+/// A value that is not a number takes the one in `defaults`. `group` prefixes property names.
+pub(crate) fn enforce_limits<T: Reflect>(
+    settings: &mut T,
+    defaults: &T,
+    group: &str,
+    problems: &mut Vec<String>,
+) {
+    defaults.fields_ref(&mut |default_fields| {
+        settings.fields_mut(&mut |fields| {
+            for (field, default) in fields.iter_mut().zip(default_fields) {
+                let mut limit = Limit {
+                    group,
+                    name: default.name,
+                    min: default.min_value.unwrap_or(f64::MIN),
+                    max: default.max_value.unwrap_or(f64::MAX),
+                    problems,
+                };
+                limit.apply(
+                    field.value.field_value_as_any_mut(),
+                    default.value.field_value_as_any_ref(),
+                );
+            }
+        });
+    });
+}
+
+struct Limit<'a> {
+    group: &'a str,
+    name: &'a str,
+    min: f64,
+    max: f64,
+    problems: &'a mut Vec<String>,
+}
+
+fn values<'a, T: Copy + 'static>(
+    value: &'a mut dyn Any,
+    default: &dyn Any,
+) -> Option<(&'a mut T, T)> {
+    let value = value.downcast_mut::<InheritableVariable<T>>()?;
+    let default = default.downcast_ref::<InheritableVariable<T>>()?;
+    Some((value.get_value_mut_silent(), **default))
+}
+
+impl Limit<'_> {
+    fn apply(&mut self, value: &mut dyn Any, default: &dyn Any) {
+        if let Some((value, default)) = values::<f32>(value, default) {
+            self.number(value, default, "");
+        } else if let Some((value, _)) = values::<u32>(value, default) {
+            let used = f64::from(*value).clamp(self.min, self.max) as u32;
+            if used != *value {
+                self.report("", value, &used);
+                *value = used;
+            }
+        } else if let Some((range, default)) = values::<MinMax>(value, default) {
+            self.range(range, default);
+        } else if let Some((vector, default)) = values::<Vector2<f32>>(value, default) {
+            self.components(vector.as_mut_slice(), default.as_slice());
+        } else if let Some((vector, default)) = values::<Vector3<f32>>(value, default) {
+            self.components(vector.as_mut_slice(), default.as_slice());
+        }
+    }
+
+    fn number(&mut self, value: &mut f32, default: f32, part: &str) {
+        let used = match value.is_nan() {
+            true => default,
+            false => value.clamp(self.min as f32, self.max as f32),
+        };
+        if used != *value {
+            self.report(part, value, &used);
+            *value = used;
+        }
+    }
+
+    fn components(&mut self, vector: &mut [f32], defaults: &[f32]) {
+        for ((value, default), part) in vector.iter_mut().zip(defaults).zip([".x", ".y", ".z"]) {
+            self.number(value, *default, part);
+        }
+    }
+
+    fn range(&mut self, range: &mut MinMax, default: MinMax) {
+        self.number(&mut range.min, default.min, ".min");
+        self.number(&mut range.max, default.max, ".max");
+        let MinMax { min, max } = *range;
+        if min > max {
+            let Self { group, name, .. } = self;
+            self.problems.push(format!(
+                "{group}{name} has its min ({min}) above its max ({max}). Using {max} to {min}."
+            ));
+            *range = MinMax::new(max, min);
+        }
+    }
+
+    fn report<T: std::fmt::Display>(&mut self, part: &str, given: &T, used: &T) {
+        let Self { group, name, min, max, .. } = self;
+        self.problems.push(format!(
+            "{group}{name}{part} is {given}, but must be from {min} to {max}. Using {used}."
+        ));
+    }
+}

@@ -1,0 +1,106 @@
+use super::prelude::*;
+use crate::math::Vec3;
+use fyrox::core::algebra::{Isometry3, Matrix4, Rotation3, Translation3, UnitQuaternion, Vector3};
+
+/// The axis of a node that its plants grow along.
+// Scenes store a variant's position in this list.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Reflect,
+    Visit,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+    TypeUuidProvider,
+)]
+#[type_uuid(id = "6f3c8a52-1b7e-4c0a-8f14-93d2e5a7b640")]
+#[allow(missing_docs)]
+pub enum UpAxis {
+    #[default]
+    Y,
+    Z,
+    X,
+    MinusY,
+    MinusZ,
+    MinusX,
+}
+
+impl UpAxis {
+    /// The axis of a node with this world transform that points most nearly at the sky.
+    pub(crate) fn skyward(transform: &Matrix4<f32>) -> Self {
+        let rise = |axis: Self| {
+            let direction = transform.transform_vector(&axis.up_and_side().0);
+            direction.try_normalize(0.0).map_or(0.0, |direction| direction.y)
+        };
+        [Self::Z, Self::X, Self::MinusY, Self::MinusZ, Self::MinusX]
+            .into_iter()
+            .fold(Self::Y, |best, axis| if rise(axis) > rise(best) { axis } else { best })
+    }
+
+    fn up_and_side(self) -> (Vec3, Vec3) {
+        match self {
+            Self::Y => (Vec3::y(), Vec3::x()),
+            Self::Z => (Vec3::z(), Vec3::x()),
+            Self::X => (Vec3::x(), Vec3::z()),
+            Self::MinusY => (-Vec3::y(), Vec3::x()),
+            Self::MinusZ => (-Vec3::z(), Vec3::x()),
+            Self::MinusX => (-Vec3::x(), Vec3::z()),
+        }
+    }
+}
+
+/// Where a field's square lies in relation to its node.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit)]
+#[visit(optional)]
+#[non_exhaustive]
+pub struct GrassPlacement {
+    /// The centre of the square, in metres from the node. The paint moves with it.
+    #[reflect(min_value = -100000.0, max_value = 100000.0, step = 0.5)]
+    pub offset: InheritableVariable<Vector3<f32>>,
+
+    /// The axis of the node that plants grow along. Imported models often lie on their side.
+    pub up_axis: InheritableVariable<UpAxis>,
+
+    /// Plants take the topmost surface between these heights, in metres from the square's centre.
+    /// Narrow it to give each floor of a bridge or cave its own field.
+    #[reflect(min_value = -10000.0, max_value = 10000.0, step = 0.5)]
+    pub height_range: InheritableVariable<MinMax>,
+}
+
+impl Default for GrassPlacement {
+    fn default() -> Self {
+        Self {
+            offset: Default::default(),
+            up_axis: Default::default(),
+            height_range: MinMax::new(-1000.0, 1000.0).into(),
+        }
+    }
+}
+
+impl GrassPlacement {
+    /// Field space to world space. Scale is left out, so that field space is in metres under
+    /// any node.
+    pub(crate) fn frame(&self, node_transform: &Matrix4<f32>) -> Isometry3<f32> {
+        let finite = |v: Vec3| v.map(|value| if value.is_finite() { value } else { 0.0 });
+        let rotation = self.rotation(node_transform).unwrap_or_default();
+        let origin = finite(node_transform.column(3).xyz()) + rotation * finite(*self.offset);
+        Isometry3::from_parts(Translation3::from(origin), rotation)
+    }
+
+    /// `None` for a transform that collapses the ground plane.
+    fn rotation(&self, transform: &Matrix4<f32>) -> Option<UnitQuaternion<f32>> {
+        let direction = |v: Vec3| v.try_normalize(1e-12).filter(|v| v.sum().is_finite());
+        let (up, side) = self.up_axis.up_and_side();
+        let x = direction(transform.transform_vector(&side))?;
+        let mut y = direction(transform.transform_vector(&side.cross(&up)).cross(&x))?;
+        if y.dot(&transform.transform_vector(&up)) < 0.0 {
+            y = -y;
+        }
+        Some(Rotation3::from_basis_unchecked(&[x, y, x.cross(&y)]).into())
+    }
+}

@@ -1,0 +1,112 @@
+use super::prelude::*;
+
+/// What a field scatters.
+// Scenes store a variant's position in this list: add new ones at the end.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Reflect,
+    Visit,
+    Serialize,
+    Deserialize,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+    TypeUuidProvider,
+)]
+#[type_uuid(id = "0b1f6f0e-5d0c-4f43-9a55-6a1d6f7b2c11")]
+#[non_exhaustive]
+pub enum PlantShape {
+    /// A tapered blade that bends along its length, and becomes one triangle far away.
+    #[default]
+    Curved,
+    /// A stylised blade of one triangle, lit like the ground under it.
+    Triangle,
+    /// Three crossed cards that show the field's texture, cut out by its alpha.
+    Cards,
+    /// The field's model, scaled to each plant's height.
+    Mesh,
+}
+
+/// The habit in which a field's plants grow.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit, Serialize, Deserialize)]
+#[visit(optional)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GrassGrowth {
+    /// How far a typical curved blade droops in still air, in degrees from upright.
+    #[reflect(min_value = 0.0, max_value = 70.0, step = 1.0)]
+    #[serde(with = "inherited")]
+    pub curl: InheritableVariable<f32>,
+
+    /// How much neighbours share their height, lean and colour, from 0 (an even lawn) to 1
+    /// (distinct tufts).
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub clumping: InheritableVariable<f32>,
+
+    /// The width of a tuft, in metres.
+    #[reflect(min_value = 0.05, max_value = 20.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub clump_size: InheritableVariable<f32>,
+
+    /// Roughly the share of the ground left bare in natural patches, from 0 to 1.
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub patchiness: InheritableVariable<f32>,
+
+    /// The width of a bare or differently coloured patch, in metres.
+    #[reflect(min_value = 0.2, max_value = 200.0, step = 0.5)]
+    #[serde(with = "inherited")]
+    pub patch_size: InheritableVariable<f32>,
+
+    /// Which way plants grow on a slope, from 0 (straight up) to 1 (square to the ground).
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub align_to_normal: InheritableVariable<f32>,
+}
+
+impl Default for GrassGrowth {
+    fn default() -> Self {
+        Self {
+            curl: 28.0.into(),
+            clumping: 0.5.into(),
+            clump_size: 0.7.into(),
+            patchiness: 0.0.into(),
+            patch_size: 7.0.into(),
+            align_to_normal: 0.3.into(),
+        }
+    }
+}
+
+/// How readily a field's plants move.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit, Serialize, Deserialize)]
+#[visit(optional)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GrassResponse {
+    /// Multiplies the wind on this field. Lower it for stiff or short plants; 0 ignores wind.
+    #[reflect(min_value = 0.0, max_value = 4.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub wind: InheritableVariable<f32>,
+
+    /// Multiplies the push of actors on this field; 0 ignores them.
+    #[reflect(min_value = 0.0, max_value = 4.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub push: InheritableVariable<f32>,
+
+    /// How far each plant quivers by itself in a gust, in degrees. One-triangle blades do not.
+    #[reflect(min_value = 0.0, max_value = 45.0, step = 0.5)]
+    #[serde(with = "inherited")]
+    pub flutter: InheritableVariable<f32>,
+}
+
+impl Default for GrassResponse {
+    fn default() -> Self {
+        Self { wind: 1.0.into(), push: 1.0.into(), flutter: 6.0.into() }
+    }
+}

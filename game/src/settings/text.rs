@@ -1,0 +1,90 @@
+//! How settings read and write in RON, for `#[serde(with = ...)]`.
+
+use fyrox::core::{
+    color::Color,
+    color_gradient::{ColorGradient, GradientPoint},
+    variable::InheritableVariable,
+};
+use serde::{de::Error, Deserialize, Deserializer, Serialize, Serializer};
+
+/// An inheritable variable, as its bare value.
+pub(crate) mod inherited {
+    use super::*;
+
+    pub fn serialize<T: Serialize, S: Serializer>(
+        value: &InheritableVariable<T>,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        (**value).serialize(out)
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<InheritableVariable<T>, D::Error> {
+        T::deserialize(input).map(Into::into)
+    }
+}
+
+fn to_hex(color: Color) -> String {
+    format!("#{:02X}{:02X}{:02X}", color.r, color.g, color.b)
+}
+
+fn from_hex<E: Error>(text: &str) -> Result<Color, E> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+        Ok([_, r, g, b]) if is_hex => Ok(Color::opaque(r, g, b)),
+        _ => Err(E::custom(format!("\"{text}\" is not a colour of the form \"#RRGGBB\""))),
+    }
+}
+
+/// A colour, as `"#RRGGBB"`.
+pub(crate) mod color {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(
+        value: &InheritableVariable<Color>,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        to_hex(**value).serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<InheritableVariable<Color>, D::Error> {
+        from_hex(&String::deserialize(input)?).map(Into::into)
+    }
+}
+
+/// A ramp, as a list of `(place, "#RRGGBB")`.
+pub(crate) mod ramp {
+    use super::*;
+
+    const MAX_STOPS: usize = 1024;
+
+    pub fn serialize<S: Serializer>(
+        value: &InheritableVariable<ColorGradient>,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        out.collect_seq(value.points().iter().map(|stop| (stop.location(), to_hex(stop.color()))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<InheritableVariable<ColorGradient>, D::Error> {
+        let stops = Vec::<(f32, String)>::deserialize(input)?;
+        if stops.len() > MAX_STOPS {
+            return Err(Error::custom(format!("a ramp holds at most {MAX_STOPS} stops")));
+        }
+        let mut ramp = ColorGradient::new();
+        for (place, color) in stops {
+            if !(0.0..=1.0).contains(&place) {
+                return Err(Error::custom(format!(
+                    "a ramp's stop lies from 0 to 1, not at {place}"
+                )));
+            }
+            ramp.add_point(GradientPoint::new(place, from_hex(&color)?));
+        }
+        Ok(ramp.into())
+    }
+}

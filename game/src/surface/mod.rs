@@ -1,0 +1,131 @@
+//! The ground that a field grows on: a plane, terrains or meshes, seen in field space.
+
+mod heightfield;
+mod outline;
+mod part;
+mod shape;
+mod sources;
+mod tracker;
+mod triangles;
+
+pub(crate) use sources::{bounds_of, ShapeCache};
+pub(crate) use tracker::track;
+
+use crate::{
+    math::{Area, Vec2, Vec3},
+    settings::MinMax,
+};
+use heightfield::Heightfield;
+use outline::{Clearing, Outline};
+use part::Part;
+
+#[derive(Default)]
+pub(crate) struct Ground {
+    /// `None` for the field's own plane.
+    parts: Option<Vec<Part>>,
+    /// Only surfaces between these heights count.
+    heights: MinMax,
+    obstacles: Vec<Obstacle>,
+    clearing: Clearing,
+}
+
+/// Something that plants keep clear of.
+struct Obstacle {
+    part: Part,
+    /// `None` where it does not come near the ground.
+    outline: Option<Outline>,
+}
+
+/// The little of the ground that lies under one area, for many queries there.
+pub(crate) struct Patch<'a> {
+    parts: Option<Vec<&'a Part>>,
+    heights: MinMax,
+    outlines: Vec<&'a Outline>,
+}
+
+/// The ground at one point of the plan.
+pub(crate) struct Spot<'a> {
+    pub height: f32,
+    pub normal: Vec3,
+    /// The terrain chunk, and the point in its own plan.
+    terrain: Option<(&'a Heightfield, Vec2)>,
+}
+
+impl Ground {
+    pub fn is_flat(&self) -> bool {
+        self.parts.is_none()
+    }
+
+    pub fn has_obstacles(&self) -> bool {
+        !self.obstacles.is_empty()
+    }
+
+    pub fn near(&self, area: Area) -> Patch<'_> {
+        let outlines = self.obstacles.iter().filter_map(|obstacle| obstacle.outline.as_ref());
+        Patch {
+            parts: self
+                .parts
+                .as_ref()
+                .map(|parts| parts.iter().filter(|p| p.area().overlaps(&area)).collect()),
+            heights: self.heights,
+            outlines: outlines.filter(|outline| outline.area().overlaps(&area)).collect(),
+        }
+    }
+
+    /// Bounds on the height of roots in `area`; `None` where there is no ground.
+    pub fn heights_in(&self, area: Area) -> Option<MinMax> {
+        let Some(parts) = &self.parts else { return Some(MinMax::default()) };
+        let column = area.between_heights(self.heights.min, self.heights.max);
+        (parts.iter().filter_map(|part| part.heights_in(&column)))
+            .reduce(|a, b| MinMax::new(a.min.min(b.min), a.max.max(b.max)))
+    }
+
+    /// The first point at which a ray meets ground within the field's heights, so that it passes
+    /// through other floors. `direction` has unit length.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Vec3> {
+        let distance_to_height = |height: f32| (height - origin.y) / direction.y;
+        let Some(parts) = &self.parts else {
+            let distance = distance_to_height(0.0);
+            return (0.0..=reach).contains(&distance).then(|| origin + direction * distance);
+        };
+        let [a, b] = [self.heights.min, self.heights.max].map(distance_to_height);
+        let (enter, leave) = (a.min(b).max(0.0), a.max(b).min(reach));
+        if enter > leave {
+            return None;
+        }
+        let start = origin + direction * enter;
+        let hits = parts.iter().filter_map(|part| part.cast(start, direction, leave - enter));
+        hits.map(|hit| hit.distance).reduce(f32::min).map(|distance| start + direction * distance)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.obstacles
+            .iter()
+            .filter_map(|obstacle| obstacle.outline.as_ref())
+            .map(Outline::bytes)
+            .sum()
+    }
+}
+
+impl<'a> Patch<'a> {
+    /// The topmost ground at `at`.
+    pub fn spot(&self, at: Vec2) -> Option<Spot<'a>> {
+        let Some(parts) = &self.parts else {
+            return Some(Spot { height: 0.0, normal: Vec3::y(), terrain: None });
+        };
+        let spots = parts.iter().filter_map(|part| part.spot(at, self.heights));
+        spots.reduce(|top, spot| if spot.height > top.height { spot } else { top })
+    }
+
+    /// The distance from `at` to the nearest obstacle's outline; infinite when it is far.
+    pub fn clearance(&self, at: Vec2) -> f32 {
+        self.outlines.iter().map(|outline| outline.distance(at)).fold(f32::INFINITY, f32::min)
+    }
+}
+
+impl Spot<'_> {
+    /// How much of what shows here is these terrain layers; `None` off terrain.
+    pub fn share_of_layers(&self, layers: &[u32]) -> Option<f32> {
+        self.terrain.map(|(terrain, at)| terrain.share_of_layers(at, layers))
+    }
+}
