@@ -31,7 +31,7 @@ out vec4 grassOutTint;
 #define grass_tip GRASS_SLOT(10)       // colour, variation
 #define grass_patch GRASS_SLOT(11)     // colour, texture columns
 #define grass_sun GRASS_SLOT(12)       // direction to the sun, glow
-#define grass_distant GRASS_SLOT(13)   // where curves end, most widening
+#define grass_distant GRASS_SLOT(13)   // where curves end, most widening, where colours start to blend
 
 struct GrassBlade {
     vec3 root;
@@ -190,14 +190,19 @@ vec3 grass_aim(GrassBlade blade, GrassWind wind, vec3 push, float bend) {
 }
 
 void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
-    float near = clamp(1.3 - blade.distance / 30.0, 0.15, 1.0);
+    // Far off, a wide blade stands for many, so it takes their average colour and does not speckle.
+    float near = clamp(grass_distant.z / blade.distance, 0.12, 1.0);
+    float weight = mix(0.62, blade.weight, near);
     float brightness = 1.0 + (fract(blade.random * 13.0) - 0.5) * 0.45 * grass_tip.w * near;
-    float patchy = smoothstep(0.42, 0.9, blade.shade) * grass_tip.w * blade.weight;
+#ifndef GRASS_CUTOUT
+    vertex.uv = vec2(weight, 0.5);
+#endif
+    float patchy = smoothstep(0.42, 0.9, blade.shade) * grass_tip.w * weight;
     float shine = wind.gust * grass_frame.y * grass_frame.z;
-    brightness *= 1.0 + 0.5 * shine * blade.weight;
-    float tinted = 0.35 + 0.65 * blade.weight;
+    brightness *= 1.0 + 0.5 * shine * weight;
+    float tinted = 0.35 + 0.65 * weight;
 
-    vec3 color = mix(grass_root.rgb, grass_tip.rgb, blade.weight);
+    vec3 color = mix(grass_root.rgb, grass_tip.rgb, weight);
 #ifdef GRASS_TEXTURED
     // The fragment shader lays this over the texture.
     vec4 patchColor = vec4(grass_patch.rgb, 1.0) * patchy;
@@ -208,12 +213,12 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
 #else
     vertex.tint = vec4(0.0);
     color = mix(color, grass_patch.rgb, patchy);
-    color = color * (1.0 - blade.tint.a * tinted) + blade.tint.rgb * (tinted * (0.6 + 0.4 * blade.weight));
+    color = color * (1.0 - blade.tint.a * tinted) + blade.tint.rgb * (tinted * (0.6 + 0.4 * weight));
 #endif
     vertex.color = color * brightness;
     vertex.roughness = grass_root.w * (1.0 - 0.5 * shine);
     float backlit = max(dot(blade.root - grass_eye, grass_sun.xyz) / blade.distance, 0.0);
-    vertex.glow = grass_sun.w * blade.weight * (0.15 + backlit * backlit);
+    vertex.glow = grass_sun.w * weight * (0.3 + backlit * backlit);
 #ifdef GRASS_SHOW_GUSTS
     vertex.color = vec3(wind.gust);
 #endif
@@ -223,7 +228,6 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
 GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
     GrassVertex vertex;
     vertex.normal = blade.groundNormal;
-    vertex.uv = vec2(blade.weight, 0.5);
 #if defined(GRASS_CURVED)
     // With distance a blade straightens into the triangle that replaces it.
     float curved = 1.0 - smoothstep(0.65, 1.0, blade.distance / grass_distant.x);

@@ -1,1 +1,29 @@
+//! The editor's side of `fyrox-grass`: a live preview, a brush, and their panels.
+//!
+//! ```no_run
+//! let mut editor = fyroxed_base::Editor::new(None);
+//! fyrox_grass_editor::install(&mut editor);
+//! ```
 
+#![warn(missing_docs)]
+
+mod brush;
+mod commands;
+mod create;
+mod gizmos;
+mod header;
+mod plugin;
+mod preview;
+mod selection;
+mod widgets;
+
+use fyroxed_base::Editor;
+use plugin::GrassEditorPlugin;
+
+/// Adds the grass scripts and tools to an editor. Calling it twice is harmless.
+pub fn install(editor: &mut Editor) {
+    if editor.plugins.try_get::<GrassEditorPlugin>().is_none() {
+        editor.add_game_plugin(fyrox_grass::GrassPlugin::default());
+        editor.add_editor_plugin(GrassEditorPlugin::default());
+    }
+}

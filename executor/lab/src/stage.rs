@@ -15,7 +15,7 @@ use fyrox_grass::{FieldId, GrassActor, GrassField, GrassPreset, GrassScene, Gras
 use grass_lab::{props, Studio, STEP};
 
 const WALKING_SPEED: f32 = 3.0;
-const GROUND: Color = Color::opaque(0x2A, 0x42, 0x1A);
+const GROUND: Color = Color::opaque(0x3C, 0x58, 0x18);
 
 /// The most plants that `--no-thinning` draws, and that `--roots` lists.
 pub const MAX_PLANTS_IN_FULL: u64 = 20_000_000;

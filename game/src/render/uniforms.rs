@@ -83,7 +83,7 @@ pub(super) fn slots(
         with(flat_color.unwrap_or(*colors.tip), *colors.variation),
         with(*colors.patch, columns),
         frame.sun.direction.push(frame.sun.strength * *colors.translucency).into(),
-        [curve_distance(field), most_widening(*field.shape), 0.0, 0.0],
+        [curve_distance(field), most_widening(*field.shape), *field.detail.full_distance, 0.0],
     ];
     slots.concat()
 }

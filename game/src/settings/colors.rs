@@ -55,10 +55,10 @@ pub struct GrassColors {
 impl Default for GrassColors {
     fn default() -> Self {
         Self {
-            root: Color::opaque(0x2C, 0x4A, 0x1C).into(),
-            tip: Color::opaque(0x74, 0xA0, 0x3C).into(),
+            root: Color::opaque(0x3C, 0x58, 0x18).into(),
+            tip: Color::opaque(0x8C, 0xB0, 0x34).into(),
             ramp: Default::default(),
-            patch: Color::opaque(0xB4, 0xB0, 0x52).into(),
+            patch: Color::opaque(0xCC, 0xBE, 0x4C).into(),
             variation: 0.6.into(),
             roughness: 0.85.into(),
             gust_shine: 0.5.into(),

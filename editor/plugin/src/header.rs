@@ -1,0 +1,130 @@
+//! The rows at the top of the inspector while a field is selected.
+
+use crate::{
+    commands,
+    preview::Preview,
+    selection::{self, FieldChoice},
+    widgets,
+};
+use fyrox::{
+    core::{log::Log, pool::Handle},
+    gui::{
+        button::Button,
+        check_box::CheckBox,
+        dropdown_list::{DropdownList, DropdownListMessage},
+        message::UiMessage,
+        numeric::{NumericUpDown, NumericUpDownMessage},
+        stack_panel::{StackPanel, StackPanelBuilder},
+        widget::{WidgetBuilder, WidgetMessage},
+        UiNode,
+    },
+};
+use fyrox_grass::{FieldId, GrassField};
+use fyroxed_base::{plugins::inspector::InspectorPlugin, Editor};
+
+const LABEL_WIDTH: f32 = 150.0;
+
+pub(crate) struct Header {
+    root: Handle<StackPanel>,
+    field_row: Handle<UiNode>,
+    field: Handle<DropdownList>,
+    density: Handle<NumericUpDown<f32>>,
+    pause: Handle<CheckBox>,
+    fit: Handle<Button>,
+}
+
+impl Header {
+    pub fn new(editor: &mut Editor) -> Self {
+        let ui = editor.engine.user_interfaces.first_mut();
+        let ctx = &mut ui.build_ctx();
+        let field = widgets::dropdown(ctx, "Field", []);
+        let density =
+            widgets::number(ctx, "Density", 0.0..=GrassField::MAX_DENSITY as f32, 5.0, 0.0);
+        let pause = widgets::check_box(ctx, "Pause");
+        let fit = widgets::button(ctx, "Fit to Surfaces", "Centres and sizes the square to cover its surfaces, at the same density.\nPaint moves with the centre.");
+        let mut row =
+            |label, tooltip, control| widgets::labelled(ctx, label, LABEL_WIDTH, tooltip, control);
+        let field_row = row(
+            "Grass Field",
+            "Which of this node's fields the grass tools work on.",
+            field.to_base(),
+        );
+        let rows = [
+            field_row,
+            row(
+                "Blades per m²",
+                "Plants on a square metre of covered ground, up to 10,000.\nIt sets Count.",
+                density.to_base(),
+            ),
+            row(
+                "Pause Wind",
+                "Holds all grass still in the editor, which can then rest.",
+                pause.to_base(),
+            ),
+            fit.to_base(),
+        ];
+        let root =
+            StackPanelBuilder::new(WidgetBuilder::new().with_visibility(false).with_children(rows))
+                .build(ctx);
+        if let Some(inspector) = editor.plugins.try_get::<InspectorPlugin>() {
+            ui.send(root, WidgetMessage::link_with(inspector.head));
+        }
+        Self { root, field_row, field, density, pause, fit }
+    }
+
+    pub fn refresh(&self, editor: &mut Editor, id: Option<FieldId>) {
+        let shown = id.zip(selection::graph(editor)).and_then(|(id, graph)| {
+            let field = id.get(graph)?;
+            let fields = graph[id.node].try_get_scripts::<GrassField>().zip(1..);
+            let names: Vec<_> =
+                fields.map(|(field, number)| format!("{number}: {:?}", *field.shape)).collect();
+            Some((id.index, names, field.density() as f32, !field.surfaces.is_empty()))
+        });
+        let ui = editor.engine.user_interfaces.first_mut();
+        ui.send(self.root, WidgetMessage::Visibility(shown.is_some()));
+        let Some((index, names, density, has_surfaces)) = shown else { return };
+        let items = widgets::options(&mut ui.build_ctx(), names.iter().map(String::as_str));
+        ui.send(self.field_row, WidgetMessage::Visibility(names.len() > 1));
+        ui.send(self.fit, WidgetMessage::Visibility(has_surfaces));
+        ui.send_sync_many(
+            self.field,
+            [DropdownListMessage::Items(items), DropdownListMessage::Selection(Some(index))],
+        );
+        ui.send_sync(self.density, NumericUpDownMessage::Value(density));
+    }
+
+    pub fn handle(
+        &self,
+        message: &UiMessage,
+        editor: &mut Editor,
+        choice: &mut FieldChoice,
+        preview: &mut Preview,
+    ) {
+        let Some(id) = choice.current() else { return };
+        if let Some(is_paused) = widgets::checked(message, self.pause) {
+            preview.is_paused = is_paused;
+        } else if let Some(DropdownListMessage::Selection(Some(index))) =
+            message.data_from(self.field)
+        {
+            choice.wanted_index = *index;
+        } else if let Some(&NumericUpDownMessage::<f32>::Value(density)) =
+            message.data_from(self.density)
+        {
+            if density.is_nan() {
+                Log::warn("Blades per m² must be a number, so it stays as it was.");
+                return self.refresh(editor, Some(id));
+            }
+            Log::verify(commands::edit_settings(editor, id, "Set Grass Density", |field, _| {
+                field.set_density(density.into());
+                Ok(())
+            }));
+        } else if widgets::is_click(message, self.fit) {
+            let fitted = commands::edit_settings(editor, id, "Fit Grass Field", |field, editor| {
+                let surfaces = field.surfaces.clone_inner();
+                selection::graph(editor)
+                    .map_or(Ok(()), |graph| field.fit_to(graph, id.node, &surfaces))
+            });
+            fitted.unwrap_or_else(|error| Log::warn(error.to_string()));
+        }
+    }
+}

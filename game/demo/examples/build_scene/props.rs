@@ -1,0 +1,253 @@
+//! Characters, trees and rocks, from spheres and cylinders.
+
+use crate::land;
+use fyrox::{
+    core::{
+        algebra::{Matrix4, UnitQuaternion, Vector3},
+        color::Color,
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    material::{Material, MaterialResource},
+    scene::{
+        base::BaseBuilder,
+        graph::Graph,
+        mesh::{
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+            MeshBuilder,
+        },
+        node::Node,
+        pivot::PivotBuilder,
+        transform::TransformBuilder,
+    },
+};
+use grass_demo::Solid;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+const SKIN: Color = Color::opaque(232, 184, 148);
+const STRAW: Color = Color::opaque(222, 190, 112);
+const LEATHER: Color = Color::opaque(92, 64, 44);
+const BARK: Color = Color::opaque(104, 76, 52);
+const STONE: Color = Color::opaque(138, 134, 124);
+const LEAVES: [Color; 3] =
+    [Color::opaque(74, 116, 36), Color::opaque(98, 136, 38), Color::opaque(124, 148, 44)];
+
+/// X, Z and size.
+const TREES: [[f32; 3]; 11] = [
+    [10.5, 13.0, 1.15],
+    [-13.0, 12.0, 0.9],
+    [22.0, 34.0, 1.3],
+    [27.0, 31.0, 0.9],
+    [-6.0, 52.0, 1.3],
+    [-44.0, 60.0, 1.5],
+    [52.0, 78.0, 1.7],
+    [-20.0, -22.0, 1.2],
+    [24.0, -18.0, 1.1],
+    [-48.0, 4.0, 1.5],
+    [4.0, -58.0, 1.6],
+];
+const ROCKS: [[f32; 3]; 5] =
+    [[-4.6, 2.5, 0.7], [-5.4, 1.6, 0.4], [8.0, 11.0, 0.6], [6.5, 27.0, 1.1], [-8.0, -9.0, 0.9]];
+
+pub fn placed(name: &str, position: Vector3<f32>) -> BaseBuilder {
+    BaseBuilder::new()
+        .with_name(name)
+        .with_local_transform(TransformBuilder::new().with_local_position(position).build())
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    /// Centred on its origin.
+    Ball,
+    /// A ball of few, flat faces.
+    Boulder,
+    /// Standing on its origin.
+    Post,
+}
+
+/// Shares meshes and materials, so that the scene stores each once.
+pub struct Props {
+    forms: [SurfaceResource; 3],
+    materials: Vec<(Color, MaterialResource)>,
+}
+
+impl Default for Props {
+    fn default() -> Self {
+        let unit = Matrix4::identity();
+        let forms = [
+            SurfaceData::make_sphere(14, 14, 1.0, &unit),
+            boulder(),
+            SurfaceData::make_cylinder(10, 1.0, 1.0, true, &unit),
+        ];
+        Self { forms: forms.map(SurfaceResource::new_embedded), materials: Vec::new() }
+    }
+}
+
+/// A cube whose faces are cut into triangles, and whose corners are pushed onto a lumpy sphere.
+fn boulder() -> SurfaceData {
+    use fyrox::{scene::mesh::vertex::StaticVertex, utils::raw_mesh::RawMeshBuilder};
+    const CUTS: usize = 3;
+    let lumpy = |at: Vector3<f32>| {
+        at.normalize() * (1.0 + 0.09 * at.dot(&Vector3::new(37.0, 71.0, 13.0)).sin())
+    };
+    let mut mesh = RawMeshBuilder::<StaticVertex>::new(0, 0);
+    for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+        for cell in 0..CUTS * CUTS {
+            let corner = |[across, up]: [usize; 2]| {
+                let [u, v] = [cell % CUTS + across, cell / CUTS + up]
+                    .map(|at| at as f32 * 2.0 / CUTS as f32 - 1.0);
+                lumpy(
+                    Vector3::ith(axis, side)
+                        + Vector3::ith((axis + 1) % 3, u * side)
+                        + Vector3::ith((axis + 2) % 3, v),
+                )
+            };
+            for [a, b, c] in [[[0, 0], [1, 0], [1, 1]], [[0, 0], [1, 1], [0, 1]]]
+                .map(|triangle| triangle.map(corner))
+            {
+                let normal = (b - a).cross(&(c - a)).normalize();
+                for position in [a, b, c] {
+                    let tangent = (b - a).normalize().push(1.0);
+                    mesh.insert(StaticVertex {
+                        position,
+                        normal,
+                        tangent,
+                        tex_coord: Default::default(),
+                    });
+                }
+            }
+        }
+    }
+    SurfaceData::from_raw_mesh(mesh.build())
+}
+
+impl Props {
+    /// Returns the node that holds all trees and rocks.
+    pub fn add_scenery(&mut self, graph: &mut Graph) -> Handle<Node> {
+        let scenery = PivotBuilder::new(placed("Scenery", Vector3::zeros())).build(graph).to_base();
+        let mut random = Pcg32::seed_from_u64(5);
+        let mut solid = |graph: &mut Graph, name, [x, z, size]: [f32; 3], radius: f32| {
+            let base = placed(name, land::on_ground(x, z))
+                .with_script(Solid { radius: (radius * size).into() });
+            let node: Handle<Node> = PivotBuilder::new(base).build(graph).to_base();
+            let turn = UnitQuaternion::from_euler_angles(0.0, random.gen_range(0.0..6.0), 0.0);
+            graph[node].local_transform_mut().set_rotation(turn).set_scale(Vector3::repeat(size));
+            graph.link_nodes(node, scenery);
+            node
+        };
+        for place in TREES {
+            let tree = solid(graph, "Tree", place, 0.25);
+            self.add(graph, tree, "Trunk", (Form::Post, BARK), [0.0, -0.4, 0.0], [0.24, 3.6, 0.24]);
+            let crowns = [
+                [0.0, 4.5, 0.0, 1.7],
+                [1.3, 3.5, 0.3, 1.25],
+                [-1.1, 3.6, 0.7, 1.3],
+                [-0.1, 3.4, -1.2, 1.2],
+            ];
+            for ([x, y, z, size], color) in crowns.into_iter().zip(LEAVES.into_iter().rev().cycle())
+            {
+                self.add(
+                    graph,
+                    tree,
+                    "Crown",
+                    (Form::Boulder, color),
+                    [x, y, z],
+                    [size, size * 0.82, size],
+                );
+            }
+        }
+        for place in ROCKS {
+            let rock = solid(graph, "Rock", place, 1.0);
+            self.add(
+                graph,
+                rock,
+                "Stone",
+                (Form::Boulder, STONE),
+                [0.0, 0.3, 0.0],
+                [1.15, 0.9, 0.95],
+            );
+        }
+        scenery
+    }
+
+    /// About 1.5 m tall, facing +Z, with its origin at its feet.
+    pub fn add_character(
+        &mut self,
+        graph: &mut Graph,
+        name: &str,
+        position: Vector3<f32>,
+        coat: Color,
+    ) -> Handle<Node> {
+        let root = PivotBuilder::new(placed(name, position)).build(graph).to_base();
+        self.add(graph, root, "Coat", (Form::Ball, coat), [0.0, 0.8, 0.0], [0.23, 0.36, 0.19]);
+        self.add(
+            graph,
+            root,
+            "Pack",
+            (Form::Ball, LEATHER),
+            [0.0, 0.88, -0.18],
+            [0.15, 0.18, 0.11],
+        );
+        self.add(graph, root, "Head", (Form::Ball, SKIN), [0.0, 1.28, 0.0], [0.17; 3]);
+        self.add(graph, root, "Hat", (Form::Ball, STRAW), [0.0, 1.4, 0.0], [0.16, 0.13, 0.16]);
+        self.add(graph, root, "Brim", (Form::Ball, STRAW), [0.0, 1.38, 0.0], [0.33, 0.03, 0.33]);
+        for (side, x) in [("Left", 1.0), ("Right", -1.0)] {
+            self.add(
+                graph,
+                root,
+                "Eye",
+                (Form::Ball, Color::BLACK),
+                [x * 0.06, 1.29, 0.15],
+                [0.02; 3],
+            );
+            for (limb, joint, color, [width, length]) in [
+                ("Leg", [0.1, 0.56], LEATHER, [0.08, 0.3]),
+                ("Arm", [0.25, 1.02], coat, [0.062, 0.22]),
+            ] {
+                let at = Vector3::new(x * joint[0], joint[1], 0.0);
+                let joint =
+                    PivotBuilder::new(placed(&format!("{side} {limb}"), at)).build(graph).to_base();
+                graph.link_nodes(joint, root);
+                self.add(
+                    graph,
+                    joint,
+                    limb,
+                    (Form::Ball, color),
+                    [0.0, 0.04 - length, 0.0],
+                    [width, length, width],
+                );
+            }
+        }
+        root
+    }
+
+    fn add(
+        &mut self,
+        graph: &mut Graph,
+        parent: Handle<Node>,
+        name: &str,
+        (form, color): (Form, Color),
+        at: [f32; 3],
+        scale: [f32; 3],
+    ) {
+        let surface = SurfaceBuilder::new(self.forms[form as usize].clone())
+            .with_material(self.material(color));
+        let mesh = MeshBuilder::new(placed(name, at.into()))
+            .with_surfaces(vec![surface.build()])
+            .build(graph);
+        graph[mesh].local_transform_mut().set_scale(scale.into());
+        graph.link_nodes(mesh, parent);
+    }
+
+    fn material(&mut self, color: Color) -> MaterialResource {
+        if let Some((_, material)) = self.materials.iter().find(|(known, _)| *known == color) {
+            return material.clone();
+        }
+        let mut material = Material::standard();
+        material.set_property("diffuseColor", color);
+        let material = MaterialResource::new_embedded(material);
+        self.materials.push((color, material.clone()));
+        material
+    }
+}
