@@ -74,8 +74,9 @@ fn create_field(editor: &Editor) -> Option<CommandGroup> {
         graph.traverse_iter(scene.scene_content_root).any(|(_, node)| is_wanted(node))
     };
     let mut commands = CommandGroup::default().with_custom_name("Create Grass Field");
-    let mut add =
-        |node, is_selected| commands.push(AddNodeCommand::new(node, Handle::NONE, is_selected));
+    let mut add = |node, is_selected| {
+        commands.push(AddNodeCommand::new(with_global_transform(node), Handle::NONE, is_selected))
+    };
 
     let mut field = GrassField::default();
     let surfaces = selection::selected_nodes(editor);
@@ -98,6 +99,14 @@ fn create_field(editor: &Editor) -> Option<CommandGroup> {
         true,
     );
     Some(commands)
+}
+
+/// The editor adds a node at its global transform, which only a graph works out.
+fn with_global_transform(node: Node) -> Node {
+    let mut graph = Graph::new();
+    let handle = graph.add_node(node);
+    graph.update_hierarchical_data();
+    graph.copy_single_node(handle)
 }
 
 fn place_in_view(graph: &Graph, camera: Handle<Node>) -> Vector3<f32> {

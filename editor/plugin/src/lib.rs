@@ -10,6 +10,7 @@
 mod brush;
 mod commands;
 mod create;
+mod echo;
 mod gizmos;
 mod header;
 mod plugin;
@@ -24,6 +25,7 @@ use plugin::GrassEditorPlugin;
 pub fn install(editor: &mut Editor) {
     if editor.plugins.try_get::<GrassEditorPlugin>().is_none() {
         editor.add_game_plugin(fyrox_grass::GrassPlugin::default());
+        editor.plugins.0.insert(0, Some(Box::new(echo::EchoFilter)));
         editor.add_editor_plugin(GrassEditorPlugin::default());
     }
 }

@@ -12,7 +12,7 @@ use fyrox::{
         text::{Text, TextBuilder},
         utils::{make_dropdown_list_option, make_simple_tooltip},
         widget::WidgetBuilder,
-        BuildContext, Thickness, UiNode, VerticalAlignment,
+        BuildContext, HorizontalAlignment, Thickness, UiNode, VerticalAlignment,
     },
 };
 use std::ops::RangeInclusive;
@@ -75,7 +75,9 @@ pub(crate) fn is_click(message: &UiMessage, button: Handle<Button>) -> bool {
 }
 
 pub(crate) fn check_box(ctx: &mut BuildContext, name: &str) -> Handle<CheckBox> {
-    CheckBoxBuilder::new(control(name)).checked(Some(false)).build(ctx)
+    CheckBoxBuilder::new(control(name).with_horizontal_alignment(HorizontalAlignment::Left))
+        .checked(Some(false))
+        .build(ctx)
 }
 
 pub(crate) fn checked(message: &UiMessage, check_box: Handle<CheckBox>) -> Option<bool> {

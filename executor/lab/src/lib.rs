@@ -2,5 +2,6 @@
 
 pub mod props;
 mod studio;
+pub mod testing;
 
 pub use studio::{Studio, STEP};

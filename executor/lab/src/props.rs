@@ -2,7 +2,7 @@
 
 use fyrox::{
     core::{
-        algebra::{Matrix4, UnitQuaternion, Vector3},
+        algebra::{Matrix4, UnitQuaternion, Vector2, Vector3},
         color::Color,
         pool::Handle,
     },
@@ -18,6 +18,7 @@ use fyrox::{
         },
         node::Node,
         pivot::PivotBuilder,
+        terrain::{Layer, Terrain, TerrainBuilder},
         transform::TransformBuilder,
     },
     script::ScriptTrait,
@@ -87,4 +88,51 @@ pub fn ground(graph: &mut Graph, centre: Vector3<f32>, span: f32, color: Color) 
     let lie_flat =
         Matrix4::new_rotation(Vector3::x() * 90f32.to_radians()) * Matrix4::new_scaling(2.0 * span);
     mesh(graph, "Ground", centre, SurfaceData::make_quad(&lie_flat), color)
+}
+
+/// A grey box.
+pub fn block(
+    graph: &mut Graph,
+    name: &str,
+    centre: Vector3<f32>,
+    size: Vector3<f32>,
+) -> Handle<Node> {
+    let cube = SurfaceData::make_cube(Matrix4::new_nonuniform_scaling(&size));
+    mesh(graph, name, centre, cube, Color::opaque(128, 128, 128))
+}
+
+/// A flat terrain of two layers, with holes enabled, that reaches `span` to each side of the
+/// origin. It has four chunks, each `cells` across, which must be a power of two.
+pub fn terrain(graph: &mut Graph, span: f32, cells: u32) -> Handle<Terrain> {
+    let layer = || Layer {
+        material: MaterialResource::new_embedded(Material::standard_terrain()),
+        ..Default::default()
+    };
+    TerrainBuilder::new(BaseBuilder::new().with_name("Terrain"))
+        .with_chunk_size(Vector2::repeat(span))
+        .with_width_chunks(-1..1)
+        .with_length_chunks(-1..1)
+        .with_height_map_size(Vector2::repeat(cells + 3))
+        .with_block_size(Vector2::repeat(cells.min(128) + 1))
+        .with_mask_size(Vector2::repeat(cells.min(128)))
+        .with_holes(true)
+        .with_layers(vec![layer(), layer()])
+        .build(graph)
+}
+
+/// Sets every height of a terrain from its own X and Z.
+pub fn sculpt(terrain: &mut Terrain, height: impl Fn(f32, f32) -> f32) {
+    let cells = terrain.height_map_size().x as usize - 3;
+    for chunk in terrain.chunks_ref() {
+        let (corner, cell) = (chunk.local_position(), chunk.physical_size() / cells as f32);
+        let mut map = chunk.heightmap().data_ref();
+        map.set_anisotropy_level(1.0);
+        let mut map = map.modify();
+        for (index, value) in map.data_mut_of_type::<f32>().into_iter().flatten().enumerate() {
+            // The map has a margin of one value.
+            let [x, z] = [index % (cells + 3), index / (cells + 3)].map(|at| at as f32 - 1.0);
+            *value = height(corner.x + x * cell.x, corner.y + z * cell.y);
+        }
+    }
+    terrain.update_quad_trees();
 }

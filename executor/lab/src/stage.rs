@@ -85,7 +85,7 @@ impl Stage {
     }
 
     pub fn grass(&self) -> &GrassScene {
-        GrassScene::find(&self.studio.scene().graph).expect("the stage started it")
+        self.studio.grass()
     }
 
     /// Switched off, the grass does no work at all.

@@ -17,19 +17,19 @@ use fyrox::{
     scene::{node::Node, Scene, SceneLoader},
     window::WindowAttributes,
 };
-use fyrox_grass::GrassPlugin;
+use fyrox_grass::{GrassPlugin, GrassScene};
 use image::{imageops, DynamicImage, RgbImage, RgbaImage};
 use std::{cell::Cell, path::Path, sync::Arc, time::Duration};
 
 /// The seconds that one update lasts.
 pub const STEP: f32 = 1.0 / 60.0;
 
-/// A process can open only one.
+/// Resources resolve from `data/` in the current folder.
 pub struct Studio {
     /// The engine, for what the methods here do not cover.
     pub engine: Engine,
     scene: Handle<Scene>,
-    _events: EventLoop<()>,
+    _events: Option<EventLoop<()>>,
 }
 
 fn event_loop() -> Result<EventLoop<()>, String> {
@@ -45,36 +45,47 @@ fn event_loop() -> Result<EventLoop<()>, String> {
         .map_err(|error| format!("There is no display to draw on; try xvfb-run. ({error})"))
 }
 
+fn engine(window_attributes: WindowAttributes) -> Result<Engine, String> {
+    let task_pool = Arc::new(TaskPool::new());
+    let mut engine = Engine::new(EngineInitParams {
+        graphics_context_params: GraphicsContextParams {
+            window_attributes,
+            vsync: false,
+            ..Default::default()
+        },
+        serialization_context: Arc::new(SerializationContext::new()),
+        widget_constructors: Arc::new(new_widget_constructor_container()),
+        dyn_type_constructors: Default::default(),
+        resource_manager: ResourceManager::new(Arc::new(FsResourceIo), task_pool.clone()),
+        task_pool,
+    })
+    .map_err(|error| format!("Cannot start the engine: {error}"))?;
+    engine.add_plugin(GrassPlugin::default());
+    if Path::new("data").is_dir() {
+        engine.resource_manager.update_or_load_registry();
+    } else {
+        // Scanning would create the folder.
+        engine.resource_manager.state().resource_registry.lock().status_flag().mark_as_loaded();
+    }
+    Ok(engine)
+}
+
 impl Studio {
-    /// Opens a window of this many pixels. Resources resolve from `data/` in the current folder.
+    /// An engine with no window, which cannot draw.
+    pub fn headless() -> Result<Self, String> {
+        let engine = engine(WindowAttributes::default())?;
+        Ok(Self { engine, scene: Handle::NONE, _events: None })
+    }
+
+    /// Opens a window of this many pixels. A process can open only one.
     pub fn open([width, height]: [u32; 2]) -> Result<Self, String> {
         let mut events = event_loop()?;
-        let task_pool = Arc::new(TaskPool::new());
-        let window_attributes = WindowAttributes::default()
-            .with_title("grass-lab")
-            .with_resizable(false)
-            .with_inner_size(PhysicalSize::new(width, height));
-        let mut engine = Engine::new(EngineInitParams {
-            graphics_context_params: GraphicsContextParams {
-                window_attributes,
-                vsync: false,
-                ..Default::default()
-            },
-            serialization_context: Arc::new(SerializationContext::new()),
-            widget_constructors: Arc::new(new_widget_constructor_container()),
-            dyn_type_constructors: Default::default(),
-            resource_manager: ResourceManager::new(Arc::new(FsResourceIo), task_pool.clone()),
-            task_pool,
-        })
-        .map_err(|error| format!("Cannot start the engine: {error}"))?;
-        engine.add_plugin(GrassPlugin::default());
-        if Path::new("data").is_dir() {
-            engine.resource_manager.update_or_load_registry();
-        } else {
-            // Scanning would create the folder.
-            engine.resource_manager.state().resource_registry.lock().status_flag().mark_as_loaded();
-        }
-
+        let mut engine = engine(
+            WindowAttributes::default()
+                .with_title("grass-lab")
+                .with_resizable(false)
+                .with_inner_size(PhysicalSize::new(width, height)),
+        )?;
         let mut started = None;
         while started.is_none() {
             #[allow(deprecated)]
@@ -85,7 +96,7 @@ impl Studio {
             });
         }
         started.transpose().map_err(|error| format!("Cannot start the renderer: {error}"))?;
-        let mut studio = Self { engine, scene: Handle::NONE, _events: events };
+        let mut studio = Self { engine, scene: Handle::NONE, _events: Some(events) };
         studio.set_quality(false)?;
         Ok(studio)
     }
@@ -119,7 +130,9 @@ impl Studio {
         while self.engine.resource_manager.state().count_pending_resources() > 0 {
             std::thread::sleep(Duration::from_millis(5));
         }
-        self.engine.scenes.clear();
+        if self.scene.is_some() {
+            self.engine.scenes.remove(self.scene);
+        }
         self.scene = self.engine.scenes.add(scene);
         self.scene_mut().graph.update_hierarchical_data();
         self.engine.register_scripted_scene(self.scene);
@@ -134,6 +147,11 @@ impl Studio {
     /// The scene that is shown.
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.engine.scenes[self.scene]
+    }
+
+    /// The grass of the scene that is shown. Panics if it has none.
+    pub fn grass(&self) -> &GrassScene {
+        GrassScene::find(&self.scene().graph).expect("the scene has running grass")
     }
 
     /// Runs one update of `dt` seconds.

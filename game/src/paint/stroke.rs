@@ -139,7 +139,11 @@ impl Stroke {
                 if weight > weights[index] {
                     weights[index] = weight;
                     let old = tiles::read(&base, layer, index);
-                    let goal = target.at(texel, old, self.brush.inverted);
+                    let mut goal = target.at(texel, old, self.brush.inverted);
+                    if layer == PaintLayer::Tint {
+                        // Sharpening could take a colour past its amount.
+                        goal = goal.map(|channel| channel.min(goal[3]));
+                    }
                     tiles::write(&mut texels, layer, index, blend(old, goal, weight));
                 }
             }

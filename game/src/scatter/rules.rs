@@ -42,7 +42,7 @@ pub(super) fn by_patchiness(patchiness: f32, patch: f32) -> f32 {
     if patchiness <= 0.0 {
         return 1.0;
     }
-    let even = smoothstep(0.1, 0.9, patch);
+    let even = smoothstep(0.17, 0.83, patch);
     let edge = patchiness * 1.2 - 0.1;
     smoothstep(edge - 0.1, edge + 0.1, even)
 }

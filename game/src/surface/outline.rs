@@ -1,7 +1,7 @@
 //! The outline of an obstacle near the ground, as a grid of distances to it.
 //!
-//! Faces near the ground mark their cells. Cells that those enclose are filled where the obstacle
-//! also covers them, so a rock or a trunk is solid and a fenced paddock is not. A chamfer
+//! Faces near the ground mark their cells. Cells that those enclose are filled where they are
+//! few or an obstacle covers them, so a trunk or a house is solid and a fenced paddock is not. A chamfer
 //! transform then gives the distances.
 
 use super::{part::Part, shape::Shape, Ground, Patch};
@@ -13,6 +13,8 @@ const MAX_CELLS_ACROSS: f32 = 512.0;
 const MAX_SAMPLES_ALONG: f32 = 1024.0;
 /// Faces this far under the ground still count, as a sunken floor shows through.
 const BURIED: f32 = 0.03;
+/// An enclosure of fewer square metres than this is solid, like a trunk with open ends.
+const LARGEST_HOLLOW: f32 = 4.0;
 
 /// The rules' distances that an outline depends on, in metres.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,7 +35,8 @@ pub(super) struct Outline {
 
 impl Outline {
     /// `None` if the part does not come near the ground.
-    pub fn trace(part: &Part, ground: &Ground) -> Option<Self> {
+    /// Any of `roofs` may cover it.
+    pub fn trace(part: &Part, roofs: &[Part], ground: &Ground) -> Option<Self> {
         let Shape::Mesh(mesh) = &*part.shape else { return None };
         let heights = ground.heights_in(part.area())?;
         let (bottom, top) = (heights.min - BURIED, heights.max + ground.clearing.height);
@@ -60,10 +63,17 @@ impl Outline {
         if !outline.distances.contains(&0.0) {
             return None;
         }
-        for index in outline.enclosed() {
+        let enclosed = outline.enclosed();
+        let is_small = (enclosed.len() as f32) * outline.cell * outline.cell < LARGEST_HOLLOW;
+        let roofs: Vec<_> =
+            roofs.iter().filter(|roof| roof.area().overlaps(&part.area())).collect();
+        for index in enclosed {
             let at = outline.centre(index);
-            let above = Vec3::new(at.x, part.bounds.max.y + BURIED, at.y);
-            if part.cast(above, -Vec3::y(), above.y - floor.height(&outline, index)).is_some() {
+            let mut covers = |roof: &&Part| {
+                let above = Vec3::new(at.x, roof.bounds.max.y + BURIED, at.y);
+                roof.cast(above, -Vec3::y(), above.y - floor.height(&outline, index)).is_some()
+            };
+            if is_small || roofs.iter().any(&mut covers) {
                 outline.distances[index] = 0.0;
             }
         }

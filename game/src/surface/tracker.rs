@@ -102,7 +102,7 @@ fn update_obstacles(ground: &mut Ground, parts: Vec<Part>, changed: &mut Vec<Are
         ground.obstacles.drain(..).map(|obstacle| (obstacle.part.id, obstacle)).collect();
     let mut obstacles = Vec::with_capacity(parts.len());
     let mut redrawn = Vec::new();
-    for part in parts {
+    for part in &parts {
         let is_current = earlier.get(&part.id).is_some_and(|old| {
             Arc::ptr_eq(&old.part.shape, &part.shape)
                 && part.stands_where(&old.part)
@@ -111,9 +111,9 @@ fn update_obstacles(ground: &mut Ground, parts: Vec<Part>, changed: &mut Vec<Are
         if is_current {
             obstacles.extend(earlier.remove(&part.id));
         } else {
-            let outline = Outline::trace(&part, ground);
+            let outline = Outline::trace(part, &parts, ground);
             redrawn.extend(outline.as_ref().map(Outline::area));
-            obstacles.push(Obstacle { part, outline });
+            obstacles.push(Obstacle { part: part.clone(), outline });
         }
     }
     changed.extend(redrawn);

@@ -48,6 +48,7 @@ impl BrushTools {
         }
         let (painter, is_active) = (self.painter.borrow(), is_painting_mode(editor));
         self.panel.show_brush(editor.engine.user_interfaces.first(), &painter.brush, is_active);
+        self.panel.fit_height(editor.engine.user_interfaces.first());
 
         let rings =
             selection::graph(editor).filter(|_| is_active).and_then(|graph| painter.rings(graph));

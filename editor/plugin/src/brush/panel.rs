@@ -17,7 +17,7 @@ use fyrox::{
         formatted_text::WrapMode,
         message::UiMessage,
         numeric::{NumericUpDown, NumericUpDownMessage},
-        stack_panel::StackPanelBuilder,
+        stack_panel::{StackPanel, StackPanelBuilder},
         text::{Text, TextBuilder, TextMessage},
         widget::{WidgetBuilder, WidgetMessage},
         window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
@@ -28,6 +28,7 @@ use fyrox_grass::{Brush, BrushTool, GrassPreset, PaintLayer};
 use fyroxed_base::Editor;
 
 const WIDTH: f32 = 290.0;
+const TITLE_HEIGHT: f32 = 26.0;
 const LABEL_WIDTH: f32 = 84.0;
 const WARNING_COLOR: Color = Color::opaque(255, 176, 64);
 
@@ -76,6 +77,8 @@ type ActionOf = fn(PaintLayer) -> Action;
 #[derive(Default)]
 pub(super) struct Panel {
     window: Handle<Window>,
+    content: Handle<StackPanel>,
+    height: f32,
     tools: Vec<(BrushTool, Handle<Button>)>,
     dials: Vec<Dial>,
     color: Handle<ColorField>,
@@ -96,19 +99,20 @@ impl Panel {
         let ctx = &mut ui.build_ctx();
         let mut panel = Self::default();
         let rows = [panel.build_brush_rows(ctx, brush), panel.build_field_rows(ctx)].concat();
-        let content = StackPanelBuilder::new(
+        panel.content = StackPanelBuilder::new(
             WidgetBuilder::new().with_margin(Thickness::uniform(3.0)).with_children(rows),
         )
         .build(ctx);
-        panel.window =
-            WindowBuilder::new(WidgetBuilder::new().with_name("Grass Panel").with_width(WIDTH))
-                .with_title(WindowTitle::text("Grass"))
-                .with_content(content)
-                .can_close(false)
-                .can_maximize(false)
-                .can_resize(false)
-                .open(false)
-                .build(ctx);
+        panel.window = WindowBuilder::new(
+            WidgetBuilder::new().with_name("Grass Panel").with_width(WIDTH).with_height(WIDTH),
+        )
+        .with_title(WindowTitle::text("Grass"))
+        .with_content(panel.content)
+        .can_close(false)
+        .can_maximize(false)
+        .can_resize(false)
+        .open(false)
+        .build(ctx);
         panel
     }
 
@@ -230,6 +234,15 @@ impl Panel {
         ]
     }
 
+    /// A window cannot size itself, and rows come and go.
+    pub fn fit_height(&mut self, ui: &UserInterface) {
+        let rows = ui[self.content].children().iter().map(|row| ui[*row].desired_size().y);
+        let height = TITLE_HEIGHT + rows.sum::<f32>() + 6.0;
+        if self.is_open && std::mem::replace(&mut self.height, height) != height {
+            ui.send(self.window, WidgetMessage::Height(height));
+        }
+    }
+
     /// `is_active` says whether the viewport is in the brush's mode.
     pub fn show_brush(&mut self, ui: &UserInterface, brush: &Brush, is_active: bool) {
         if self.shown_brush.replace((*brush, is_active)) == Some((*brush, is_active)) {
@@ -262,6 +275,7 @@ impl Panel {
         let figures =
             format!("{} blades in all, {density:.1} per m²", widgets::with_commas(blades));
         ui.send(self.figures, TextMessage::Text(figures));
+        ui.send(self.preset, DropdownListMessage::Selection(Some(0)));
         self.show_error(ui, warnings);
         if !was_open {
             let alignment = WindowAlignment::Relative {
@@ -312,7 +326,6 @@ impl Panel {
         }
         if let Some(DropdownListMessage::Selection(Some(choice))) = message.data_from(self.preset) {
             let (_, preset) = GrassPreset::built_in().nth(choice.checked_sub(1)?)?;
-            ui.send(self.preset, DropdownListMessage::Selection(Some(0)));
             return Some(Request::Action(Action::ApplyPreset(Box::new(preset))));
         }
         let (_, action) = self.buttons.iter().find(|(button, _)| is_click(message, *button))?;

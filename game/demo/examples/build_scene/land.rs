@@ -44,10 +44,10 @@ pub fn path_x(z: f32) -> f32 {
 }
 
 pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Node> {
-    let layer = |texture: &str| {
-        let mut material = Material::standard_terrain();
+    let layer = |texture: &str, far_brightness: f32| {
+        let mut material = Material::from_shader(resources.request("data/terrain.shader"));
         material.bind("diffuseTexture", resources.request::<Texture>(texture));
-        material.set_property("texCoordScale", Vector2::repeat(80.0));
+        material.set_property("farBrightness", far_brightness);
         Layer { material: MaterialResource::new_embedded(material), ..Default::default() }
     };
     let handle = TerrainBuilder::new(placed("Terrain", Vector3::new(-SPAN, 0.0, -SPAN)))
@@ -57,14 +57,12 @@ pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Nod
         .with_height_map_size(Vector2::repeat(CELLS + 3))
         .with_block_size(Vector2::repeat(CELLS + 1))
         .with_mask_size(Vector2::repeat(MASK_SIDE))
-        .with_layers(vec![layer("data/turf.jpg"), layer("data/dirt.jpg")])
+        .with_layers(vec![layer("data/turf.jpg", 1.6), layer("data/dirt.jpg", 1.0)])
         .build(graph);
 
     let chunk = &graph[handle].chunks_ref()[0];
     // Software renderers misread a height through anisotropic filtering, which shows as a spike.
-    for texture in chunk.layer_masks.iter().chain([chunk.heightmap()]) {
-        texture.data_ref().set_anisotropy_level(1.0);
-    }
+    chunk.heightmap().data_ref().set_anisotropy_level(1.0);
     let mut heights = chunk.heightmap().data_ref();
     for (index, value) in
         heights.modify().data_mut_of_type::<f32>().into_iter().flatten().enumerate()

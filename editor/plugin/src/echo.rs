@@ -1,0 +1,60 @@
+//! Keeps undo and redo working on nodes with grass scripts.
+//!
+//! When Fyrox 1.0.1 shows a changed number of an inheritable variable, the inspector reports that
+//! as an edit. An undo is then followed by a new step, which changes nothing and wipes out redo.
+
+use crate::selection;
+use fyrox::{
+    core::{
+        pool::Handle,
+        reflect::{Reflect, ResolvePath},
+    },
+    graph::SceneGraph,
+    gui::{
+        inspector::{InspectorMessage, PropertyAction, PropertyChanged},
+        message::UiMessage,
+    },
+    scene::node::Node,
+};
+use fyrox_grass::{GrassActor, GrassField, GrassWind};
+use fyroxed_base::{plugin::EditorPlugin, plugins::inspector::InspectorPlugin, Editor};
+
+/// Must come before the inspector's plugin.
+pub(crate) struct EchoFilter;
+
+fn has_grass_script(node: &Node) -> bool {
+    node.has_script::<GrassField>()
+        || node.has_script::<GrassActor>()
+        || node.has_script::<GrassWind>()
+}
+
+/// Whether `change` gives a property the value that it has.
+fn is_echo(change: &PropertyChanged, node: &Node) -> bool {
+    let PropertyAction::Modify { value } = PropertyAction::from_field_action(&change.action) else {
+        return false;
+    };
+    let mut is_same = false;
+    node.resolve_path(&change.path(), &mut |found| {
+        let Ok(property) = found else { return };
+        Reflect::as_inheritable_variable(property, &mut |variable| {
+            is_same = variable.is_some_and(|variable| {
+                format!("{:?}", variable.inner_value_ref()) == format!("{value:?}")
+            });
+        });
+    });
+    is_same
+}
+
+impl EditorPlugin for EchoFilter {
+    fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
+        let Some(InspectorMessage::PropertyChanged(change)) = message.data() else { return };
+        let inspector = editor.plugins.try_get::<InspectorPlugin>().map(|plugin| plugin.inspector);
+        let shown = selection::selected_nodes(editor).first();
+        let node = shown.and_then(|node| selection::graph(editor)?.try_get_node(*node).ok());
+        if inspector.is_some_and(|inspector| message.is_from(inspector))
+            && node.is_some_and(|node| has_grass_script(node) && is_echo(change, node))
+        {
+            message.destination = Handle::NONE;
+        }
+    }
+}

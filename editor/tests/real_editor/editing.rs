@@ -1,0 +1,167 @@
+use crate::driver::*;
+use fyrox::{core::pool::Handle, scene::node::Node};
+use fyrox_grass::{BrushTool, FieldId, GrassActor, GrassField, GrassWind, PlantShape};
+use fyroxed_base::scene::commands::graph::{DeleteSubGraphCommand, MoveNodeCommand};
+use grass_lab::{props, testing::*, Studio};
+
+fn create_field(artist: &Artist) {
+    artist.click("Create");
+    artist.click("Grass Field");
+}
+
+#[test]
+fn a_field_is_created_edited_undone_saved_and_reopened() {
+    in_editor(
+        |_| (),
+        |artist| {
+            create_field(artist);
+            let created = artist.blades("Grass Field");
+            assert_eq!(created.len(), 60_000);
+            assert!(artist.sees("60,000 blades in all, 150.0 per m²"));
+
+            artist.enter("Count", 5000u32);
+            artist.enter("Span", 5f32);
+            assert!(artist.sees("5,000 blades in all, 50.0 per m²"));
+            artist.enter("Blades per m²", 20f32);
+            let edited = artist.blades("Grass Field");
+            assert_eq!(edited.len(), 2000);
+
+            (0..3).for_each(|_| artist.undo());
+            assert_eq!(artist.blades("Grass Field"), created);
+            artist.undo();
+            assert_eq!(artist.graph(|graph| FieldId::all(graph).count()), 0);
+            assert!(!artist.sees("Grass Panel"));
+            (0..4).for_each(|_| artist.redo());
+            assert_eq!(artist.blades("Grass Field"), edited);
+
+            artist.move_camera(at(5000.0, 300.0, 0.0));
+            artist.save_and_reopen();
+            assert_eq!(artist.blades("Grass Field"), edited);
+
+            let mut game = Studio::empty();
+            game.reopen(LEVEL);
+            assert_eq!(game.blades(game.named("Grass Field")), edited);
+        },
+    );
+}
+
+#[test]
+fn every_property_has_an_editor_and_a_selection_shows_its_extent() {
+    let build = |graph: &mut _| {
+        props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(2.0, 100));
+        props::scripted(graph, "Actor", at(0.0, 0.0, 0.0), GrassActor::default());
+        props::scripted(graph, "Wind", at(0.0, 0.0, 0.0), GrassWind::default());
+    };
+    in_editor(build, |artist| {
+        let mut lines = Vec::new();
+        for (node, row) in [("Wind", "Field Pitch"), ("Field", "Keep Clear"), ("Actor", "Falloff")]
+        {
+            artist.select(node);
+            let texts = artist.texts();
+            assert!(texts.iter().any(|text| text == row), "{node} has no {row}");
+            assert!(!texts.iter().any(|text| text.contains("Editor Is Missing")), "{node}");
+            lines.push(artist.lines());
+        }
+        assert!(lines[1] >= lines[0] + 12 && lines[2] >= lines[0] + 64, "{lines:?}");
+    });
+}
+
+#[test]
+fn a_bad_number_in_the_inspector_is_explained_in_the_panel() {
+    in_editor(
+        |graph| _ = props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(2.0, 100)),
+        |artist| {
+            artist.select("Field");
+            artist.enter("Count", 4_000_000_000u32);
+            assert!(artist.texts().iter().any(|text| text.contains("Using 160000")));
+            artist.undo();
+            artist.enter("Span", f32::NAN);
+            artist.enter("Blades per m²", f32::NAN);
+            assert_eq!(artist.blades("Field").len(), 100);
+        },
+    );
+}
+
+#[test]
+fn saving_twice_without_an_edit_changes_nothing_of_the_grass() {
+    let build = |graph: &mut _| {
+        let mut script = field(9.0, 100);
+        stroke(&mut script, hard(BrushTool::Tint, 2.0), &[[-8.0, -8.0], [8.0, 8.0]]);
+        props::scripted(graph, "Field", at(0.0, 0.0, 0.0), script);
+    };
+    in_editor(build, |artist| {
+        let [first, second] = [(); 2].map(|()| {
+            artist.save_and_reopen();
+            field_in_file(LEVEL)
+        });
+        assert!(first.contains("tint_0_0") && first == second);
+    });
+}
+
+#[test]
+fn a_field_fits_the_selected_mesh_follows_it_and_survives_its_deletion() {
+    in_editor(
+        |graph| _ = props::block(graph, "Slab", at(3.0, 1.0, 0.0), at(4.0, 2.0, 4.0)),
+        |artist| {
+            artist.select("Slab");
+            create_field(artist);
+            artist.click("Grass Erase");
+            artist.drag(&[at(2.0, 2.0, 1.0)]);
+            let (blades, paint) = (artist.blades("Grass Field"), artist.field("Grass Field").paint);
+            assert!((1200..2400).contains(&blades.len()), "{}", blades.len());
+            assert!(blades.iter().all(|blade| (blade.root.y - 2.0).abs() < 0.01));
+
+            let slab: Handle<Node> = artist.node("Slab");
+            artist
+                .command(move || MoveNodeCommand::new(slab, at(3.0, 1.0, 0.0), at(3.0, 4.0, 0.0)));
+            assert!(artist
+                .blades("Grass Field")
+                .iter()
+                .all(|blade| (blade.root.y - 5.0).abs() < 0.01));
+            artist.undo();
+
+            let log = Warnings::listen();
+            artist.command(move || DeleteSubGraphCommand::new(slab));
+            assert_eq!(artist.blades("Grass Field"), []);
+            assert_eq!(artist.field("Grass Field").paint, paint);
+            assert_eq!(log.about("Grass field").len(), 1);
+            artist.undo();
+            assert_eq!(artist.blades("Grass Field"), blades);
+        },
+    );
+}
+
+#[test]
+fn a_script_put_on_a_terrain_by_hand_covers_it_at_the_same_density() {
+    in_editor(
+        |graph| _ = props::terrain(graph, 4.0, 16),
+        |artist| {
+            let terrain = artist.node("Terrain");
+            artist.graph(move |graph| graph[terrain].add_script(GrassField::default()));
+            artist.select("Terrain");
+            assert_eq!(artist.blades("Terrain").len(), 64 * 150);
+        },
+    );
+}
+
+#[test]
+fn a_preset_from_the_panel_is_one_undo_step() {
+    in_editor(
+        |graph| _ = props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(5.0, 100)),
+        |artist| {
+            artist.select("Field");
+            artist.click("Grass Preset");
+            artist.click("Flowers");
+            let flowers = artist.field("Field");
+            assert_eq!(
+                (*flowers.shape, *flowers.span, *flowers.count),
+                (PlantShape::Cards, 5.0, 600)
+            );
+            artist.undo();
+            assert_eq!(artist.blades("Field").len(), 100);
+            artist.redo();
+            artist.save_and_reopen();
+            assert_eq!(artist.field("Field").texture, flowers.texture);
+        },
+    );
+}

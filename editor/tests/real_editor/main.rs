@@ -1,0 +1,5 @@
+//! Drives the real editor, without a window, through its interface and its commands.
+
+mod driver;
+mod editing;
+mod painting;

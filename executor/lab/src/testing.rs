@@ -1,0 +1,180 @@
+//! What the workspace's tests share. Everything here panics where it fails.
+
+use crate::{props, Studio, STEP};
+use fyrox::{
+    core::{
+        algebra::{Vector2, Vector3},
+        log::{Log, LogMessage, MessageKind},
+        pool::Handle,
+        visitor::Visitor,
+    },
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node, Scene},
+    script::ScriptTrait,
+};
+use fyrox_grass::{Blade, Brush, BrushTool, FieldId, GrassField, GrassScene, PaintEdit, Stroke};
+use std::{env, fs, path::Path, process::Command, sync::mpsc, thread};
+
+const IS_CHILD: &str = "GRASS_TEST_IS_CHILD";
+
+/// Runs the calling test again in a process of its own, in an empty project. The engine has one
+/// window, one log and one current folder for each process.
+pub fn in_own_project(test: impl FnOnce()) {
+    if env::var_os(IS_CHILD).is_some() {
+        return test();
+    }
+    let project = tempfile::tempdir().unwrap();
+    fs::create_dir(project.path().join("data")).unwrap();
+    let output = Command::new(env::current_exe().unwrap())
+        .args([thread::current().name().unwrap(), "--exact", "--nocapture"])
+        .env(IS_CHILD, "1")
+        .current_dir(project.path())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let news: Vec<_> = printed.lines().filter(|line| !line.starts_with("[INFO]")).collect();
+    assert!(output.status.success() && printed.contains("1 passed"), "{}", news.join("\n"));
+}
+
+/// Listens to the engine's log, which all tests of a process share.
+pub struct Warnings(mpsc::Receiver<LogMessage>);
+
+impl Warnings {
+    /// Starts listening.
+    pub fn listen() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Log::add_listener(sender);
+        Self(receiver)
+    }
+
+    /// The warnings and errors since the last call that hold `text`.
+    pub fn about(&self, text: &str) -> Vec<String> {
+        let problems = self.0.try_iter().filter(|line| line.kind != MessageKind::Information);
+        problems.map(|line| line.content).filter(|line| line.contains(text)).collect()
+    }
+}
+
+/// A point in space.
+pub fn at(x: f32, y: f32, z: f32) -> Vector3<f32> {
+    Vector3::new(x, y, z)
+}
+
+/// A default field of another size.
+pub fn field(span: f32, count: u32) -> GrassField {
+    let mut field = GrassField::default();
+    (*field.span, *field.count) = (span, count);
+    field
+}
+
+/// A brush with a crisp edge.
+pub fn hard(tool: BrushTool, size: f32) -> Brush {
+    let mut brush = Brush::new(tool, size);
+    brush.hardness = 1.0;
+    brush
+}
+
+/// One whole stroke through `points`.
+pub fn stroke(field: &mut GrassField, brush: Brush, points: &[[f32; 2]]) -> PaintEdit {
+    let mut stroke = Stroke::begin(field, brush).unwrap();
+    points.iter().for_each(|point| stroke.move_to(field, Vector2::from(*point)).unwrap());
+    stroke.finish(field)
+}
+
+/// Every blade of a running field, in a set order.
+pub fn blades_of(graph: &Graph, field: impl Into<FieldId>) -> Vec<Blade> {
+    let mut blades = Vec::new();
+    let field = GrassScene::find(graph).unwrap().field(field).unwrap();
+    field.for_each_blade(|blade| blades.push(blade));
+    blades.sort_by(|a, b| a.root.x.total_cmp(&b.root.x).then(a.root.z.total_cmp(&b.root.z)));
+    blades
+}
+
+/// How many of `blades` are rooted within `radius` of a point of the world's plan.
+pub fn count_near(blades: &[Blade], [x, z]: [f32; 2], radius: f32) -> usize {
+    blades.iter().filter(|blade| (blade.root.x - x).hypot(blade.root.z - z) < radius).count()
+}
+
+/// Writes a scene as the editor does, as text.
+pub fn save(scene: &mut Scene, path: impl AsRef<Path>) {
+    let mut visitor = Visitor::new();
+    scene.save("Scene", &mut visitor).unwrap();
+    visitor.save_ascii_to_file(path).unwrap();
+}
+
+/// The lines of a scene file that hold its first field.
+pub fn field_in_file(path: &str) -> String {
+    let text = fs::read_to_string(path).unwrap();
+    let mut lines = text.lines().skip_while(|line| !line.contains("IsSettled"));
+    let end = format!("{}}}", lines.next().unwrap().split("Data").next().unwrap());
+    lines.take_while(|line| *line != end).collect()
+}
+
+impl Studio {
+    /// An empty scene in an engine with no window.
+    pub fn empty() -> Self {
+        let mut studio = Self::headless().unwrap();
+        studio.show(Scene::new());
+        studio
+    }
+
+    /// The graph that is shown.
+    pub fn graph(&mut self) -> &mut Graph {
+        &mut self.scene_mut().graph
+    }
+
+    /// Adds a node with a script, and lets it start.
+    pub fn add(&mut self, position: Vector3<f32>, script: impl ScriptTrait) -> Handle<Node> {
+        let node = props::scripted(self.graph(), "Test", position, script);
+        self.settle();
+        node
+    }
+
+    /// Lets the grass see every edit so far, while no time passes.
+    pub fn settle(&mut self) {
+        self.update(0.0);
+        self.update(0.0);
+    }
+
+    /// Lets time pass.
+    pub fn run(&mut self, seconds: f32) {
+        (0..(seconds / STEP).round() as u32).for_each(|_| self.update(STEP));
+    }
+
+    /// A node's first script of a type, to change.
+    pub fn script<T: ScriptTrait>(&mut self, node: Handle<Node>) -> &mut T {
+        self.graph()[node].try_get_script_mut().unwrap()
+    }
+
+    /// A node's first field, to change.
+    pub fn field(&mut self, node: Handle<Node>) -> &mut GrassField {
+        self.script(node)
+    }
+
+    /// Moves a node within its parent.
+    pub fn place(&mut self, node: Handle<Node>, position: Vector3<f32>) {
+        self.graph()[node].local_transform_mut().set_position(position);
+    }
+
+    /// The first node of this name.
+    pub fn named(&self, name: &str) -> Handle<Node> {
+        self.scene().graph.find_by_name_from_root(name).unwrap().0
+    }
+
+    /// Every blade of a field after the edits so far, in a set order.
+    pub fn blades(&mut self, field: Handle<Node>) -> Vec<Blade> {
+        self.settle();
+        blades_of(self.graph(), field)
+    }
+
+    /// What is wrong with a field after the edits so far.
+    pub fn warnings(&mut self, field: Handle<Node>) -> String {
+        self.settle();
+        self.grass().field(field).unwrap().warnings().join("\n")
+    }
+
+    /// Replaces the scene with a file's.
+    pub fn reopen(&mut self, path: impl AsRef<Path>) {
+        self.show(self.load(path.as_ref()).unwrap());
+        self.settle();
+    }
+}

@@ -1,0 +1,80 @@
+use fyrox::material::{Material, MaterialResource};
+use fyrox_grass::{BrushTool, GrassPreset, MinMax, PlantShape};
+use grass_lab::{testing::*, Studio};
+use std::fs;
+
+#[test]
+fn every_built_in_preset_grows_without_warnings_and_survives_a_file() {
+    let (mut studio, folder) = (Studio::empty(), tempfile::tempdir().unwrap());
+    let resources = studio.engine.resource_manager.clone();
+    for (name, preset) in GrassPreset::built_in() {
+        let field = preset.to_field(&resources).unwrap();
+        let path = folder.path().join(format!("prés {name}.ron"));
+        GrassPreset::of(&field, &resources).unwrap().save(&path).unwrap();
+        assert_eq!(GrassPreset::load(&path).unwrap(), preset, "{name}");
+
+        let node = studio.add(at(0.0, 0.0, 0.0), field);
+        assert_eq!(studio.warnings(node), "", "{name}");
+        assert!(studio.grass().field(node).unwrap().blade_count() > 1000, "{name}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 7);
+}
+
+#[test]
+fn applying_a_preset_changes_plant_and_density_and_keeps_area_rules_and_paint() {
+    let studio = Studio::empty();
+    let mut field = field(25.0, 100);
+    *field.rules.slope = MinMax::new(0.0, 12.0);
+    *field.surfaces = vec![studio.scene().graph.get_root()];
+    stroke(&mut field, hard(BrushTool::Erase, 2.0), &[[0.0, 0.0]]);
+    let before = field.clone();
+
+    let preset = GrassPreset::from_ron("(span: 1, count: 40, shape: Triangle)").unwrap();
+    preset.apply_to(&mut field, &studio.engine.resource_manager).unwrap();
+    assert_eq!((*field.shape, field.density(), *field.span), (PlantShape::Triangle, 10.0, 25.0));
+    assert_eq!(
+        (field.rules, field.surfaces, field.paint),
+        (before.rules, before.surfaces, before.paint)
+    );
+}
+
+#[test]
+fn files_as_people_save_them_load_like_clean_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "\u{feff}// Pré\r\n(\r\n  span: 5, /* m */\r\n  height: (min: 1, max: 2.5),\r\n)";
+    let clean = GrassPreset::from_ron("(span: 5.0, height: (min: 1.0, max: 2.5))").unwrap();
+    let encodings: [Vec<u8>; 3] = [
+        text.into(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for bytes in encodings {
+        fs::write(folder.path().join("a.ron"), bytes).unwrap();
+        assert_eq!(GrassPreset::load(folder.path().join("a.ron")).unwrap(), clean);
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_name_line_and_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.ron");
+    let huge = " ".repeat(GrassPreset::MAX_BYTES + 1);
+    for (text, causes) in [
+        ("(\n  hieght: (min: 1, max: 2),\n)", ["line 2", "hieght"]),
+        ("(\n\n  span: 2,5,\n)", ["line 3", "not a comma"]),
+        ("(colors: (tip: \"green\"))", ["line 1", "#RRGGBB"]),
+        (&huge, ["1048576 bytes", "too large"]),
+    ] {
+        fs::write(&path, text).unwrap();
+        let error = GrassPreset::load(&path).unwrap_err().to_string();
+        assert!(error.contains("mine.ron") && causes.iter().all(|c| error.contains(c)), "{error}");
+    }
+}
+
+#[test]
+fn a_material_that_is_no_file_is_refused_and_not_dropped() {
+    let mut field = field(1.0, 1);
+    *field.material = MaterialResource::new_embedded(Material::standard());
+    let error = GrassPreset::of(&field, &Studio::empty().engine.resource_manager).unwrap_err();
+    assert!(error.to_string().contains("material is not a file"));
+}

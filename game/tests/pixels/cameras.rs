@@ -1,0 +1,111 @@
+//! What each camera is given, and what that holds on to.
+
+use crate::set::*;
+use fyrox::{
+    graph::SceneGraph,
+    resource::texture::{TextureResource, TextureResourceExtension},
+    scene::camera::Camera,
+};
+use fyrox_grass::{BrushTool, GrassScene};
+use grass_lab::{props, testing::*};
+
+#[test]
+fn two_cameras_each_get_the_detail_for_their_own_place() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(200.0, 16_000_000));
+        let views = [150.0, -150.0].map(|x| (at(x, 1.5, 0.0), at(x, 0.0, 4.0)));
+        let alone = views.map(|(eye, target)| {
+            set.look(eye, target);
+            set.shoot()
+        });
+        set.look(at(0.0, 900.0, 0.0), at(0.0, 0.0, 0.0));
+        let cameras = views.map(|(eye, target)| {
+            let camera = props::camera(set.graph(), eye, target);
+            let target = Some(TextureResource::new_render_target(SIDE, SIDE));
+            set.graph()[camera].cast_mut::<Camera>().unwrap().set_render_target(target);
+            camera
+        });
+        set.shoot();
+        for (camera, alone) in cameras.into_iter().zip(alone) {
+            assert!(share_of(&alone, is_grass) > 0.25);
+            assert_eq!(changes(&set.picture(Some(camera)).unwrap(), &alone).len(), 0);
+        }
+    });
+}
+
+#[test]
+fn culling_and_thinning_draw_a_fraction_of_the_blades_and_cover_the_same_ground() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(40.0, 640_000));
+        set.look(at(0.0, 1.7, -35.0), at(0.0, 0.0, -25.0));
+        let thinned = share_of(&set.shoot(), is_grass);
+        assert!(set.grass().stats().blades_drawn < 640_000 / 5);
+        GrassScene::find_mut(set.graph()).unwrap().set_thinning(false);
+        assert!((share_of(&set.shoot(), is_grass) - thinned).abs() < 0.02);
+
+        set.look(at(0.0, 1.7, -45.0), at(0.0, 1.7, -55.0));
+        set.shoot();
+        assert_eq!(set.grass().stats().draw_calls, 0);
+    });
+}
+
+#[test]
+fn a_dab_shows_at_once_and_rebuilds_only_its_own_chunks() {
+    on_set(|set| {
+        let node = set.add(at(0.0, 0.0, 0.0), field(20.0, 240_000));
+        set.look_down(8.0);
+        let (before, built) = (set.shoot(), set.grass().stats().chunks_built);
+        stroke(set.field(node), hard(BrushTool::Erase, 0.8), &[[3.0, 1.0]]);
+        let changed = changes(&before, &set.shoot());
+        let centre = set.pixel_of(at(3.0, 0.2, 1.0));
+        assert!(changed.len() > 100 && changed.iter().all(|pixel| (pixel - centre).norm() < 32.0));
+        assert!(built > 12 && set.grass().stats().chunks_built == built + 1);
+    });
+}
+
+#[test]
+fn fields_come_and_go_while_the_game_runs_and_the_memory_comes_back() {
+    on_set(|set| {
+        set.look_down(6.0);
+        let bare = set.shoot();
+        for _ in 0..3 {
+            let node = set.add(at(0.0, 0.0, 0.0), field(20.0, 200_000));
+            stroke(set.field(node), hard(BrushTool::Tint, 3.0), &[[0.0, 0.0], [9.0, 9.0]]);
+            assert!(share_of(&set.shoot(), is_grass) > 0.4 && set.grass().stats().bytes > 500_000);
+            set.graph().remove_node(node);
+            set.run(6.0);
+            assert_eq!((set.shoot() == bare, set.grass().stats().bytes), (true, 0));
+        }
+    });
+}
+
+/// The camera sees only from 1 cm above each root to 1 cm below it.
+#[test]
+fn roots_lie_within_a_centimetre_of_a_jagged_terrain_as_it_is_drawn() {
+    on_set(|set| {
+        let terrain = props::terrain(set.graph(), 8.0, 16);
+        props::sculpt(&mut set.graph()[terrain], |x, z| {
+            5.0 + 0.3 * (x * 37.0 + z * z * 11.0).sin()
+        });
+        let mut script = field(8.0, 40);
+        *script.surfaces = vec![terrain.to_base()];
+        let node = set.add(at(0.0, 0.0, 0.0), script);
+        let blades = set.blades(node);
+        assert!(blades.len() > 25);
+        set.graph().remove_node(node);
+        set.scene_mut().set_skybox(None);
+        set.look(at(0.0, 9.0, 0.0), at(0.0, 10.0, 0.0));
+        let nothing = set.shoot()[(0, 0)];
+        for (blade, lift) in blades.iter().flat_map(|blade| [(blade, 0.0), (blade, 0.03)]) {
+            set.look(blade.root + at(0.0, 1.0 + lift, 0.0), blade.root);
+            let camera = set.camera;
+            let projection = set.graph()[camera].cast_mut::<Camera>().unwrap().projection_mut();
+            *projection = projection.clone().with_z_near(0.99).with_z_far(1.01);
+            if let fyrox::scene::camera::Projection::Perspective(lens) = projection {
+                lens.fov = 0.01;
+            }
+            let shows_terrain = set.shoot()[(SIDE / 2, SIDE / 2)] != nothing;
+            assert_eq!(shows_terrain, lift == 0.0, "{}", blade.root);
+        }
+    });
+}

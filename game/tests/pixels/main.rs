@@ -1,0 +1,7 @@
+//! What the real renderer draws. These tests need a display, and fail without one.
+
+mod actors;
+mod cameras;
+mod looks;
+mod set;
+mod wind;

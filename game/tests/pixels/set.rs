@@ -1,0 +1,115 @@
+//! A small film set: magenta ground, a sun, still air and a camera.
+
+use fyrox::{
+    core::{
+        algebra::{Vector2, Vector3},
+        color::Color,
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{camera::Camera, node::Node, Scene},
+};
+use fyrox_grass::{GrassField, GrassWind, MinMax};
+use grass_lab::{props, testing::*, Studio};
+use image::{Rgb, RgbImage};
+use std::ops::{Deref, DerefMut};
+
+pub const SIDE: u32 = 192;
+
+pub struct Set {
+    studio: Studio,
+    pub camera: Handle<Node>,
+    pub wind: Handle<Node>,
+}
+
+/// Runs a test in its own process, and fails it if the engine reports an error.
+pub fn on_set(test: impl FnOnce(&mut Set)) {
+    in_own_project(|| {
+        let mut studio = Studio::open([SIDE; 2]).unwrap();
+        let (mut scene, mut wind, log) = (Scene::new(), GrassWind::default(), Warnings::listen());
+        *wind.intensity = 0.0;
+        props::ground(&mut scene.graph, at(0.0, 0.0, 0.0), 1000.0, Color::opaque(160, 0, 160));
+        props::sun(&mut scene.graph);
+        let wind = props::scripted(&mut scene.graph, "Wind", at(0.0, 0.0, 0.0), wind);
+        studio.show(scene);
+        test(&mut Set { studio, camera: Handle::NONE, wind });
+        assert_eq!(log.about("ERROR"), [""; 0]);
+    });
+}
+
+impl Set {
+    pub fn look(&mut self, eye: Vector3<f32>, target: Vector3<f32>) {
+        if self.camera.is_some() {
+            self.studio.graph().remove_node(self.camera);
+        }
+        self.camera = props::camera(self.studio.graph(), eye, target);
+    }
+
+    pub fn look_down(&mut self, height: f32) {
+        self.look(at(0.0, height, 0.0), at(0.0, 0.0, 0.0));
+    }
+
+    pub fn shoot(&mut self) -> RgbImage {
+        self.settle();
+        self.draw().unwrap();
+        self.picture(None).unwrap()
+    }
+
+    /// Where a point shows in the last picture.
+    pub fn pixel_of(&self, point: Vector3<f32>) -> Vector2<f32> {
+        let camera = self.scene().graph[self.camera].cast::<Camera>().unwrap();
+        camera.project(point, Vector2::repeat(SIDE as f32)).unwrap()
+    }
+
+    pub fn wind(&mut self) -> &mut GrassWind {
+        self.studio.script(self.wind)
+    }
+}
+
+impl Deref for Set {
+    type Target = Studio;
+
+    fn deref(&self) -> &Studio {
+        &self.studio
+    }
+}
+
+impl DerefMut for Set {
+    fn deref_mut(&mut self) -> &mut Studio {
+        &mut self.studio
+    }
+}
+
+/// Straight, upright blades of one height, all drawn at any distance that the tests use.
+pub fn upright(span: f32, count: u32, height: f32) -> GrassField {
+    let mut field = field(span, count);
+    (*field.sway_yaw, *field.sway_pitch) = Default::default();
+    (*field.height, *field.width) = (MinMax::new(height, height), MinMax::new(0.04, 0.04));
+    (*field.growth.curl, *field.response.flutter, *field.detail.full_distance) = (0.0, 0.0, 50.0);
+    field
+}
+
+pub fn is_grass(Rgb([_, green, blue]): &Rgb<u8>) -> bool {
+    i32::from(*green) > i32::from(*blue) + 10
+}
+
+pub fn pixels_where(picture: &RgbImage, test: impl Fn(&Rgb<u8>) -> bool) -> Vec<Vector2<f32>> {
+    let found = picture.enumerate_pixels().filter(|(.., pixel)| test(pixel));
+    found.map(|(x, y, _)| Vector2::new(x as f32 + 0.5, y as f32 + 0.5)).collect()
+}
+
+pub fn share_of(picture: &RgbImage, test: impl Fn(&Rgb<u8>) -> bool) -> f32 {
+    pixels_where(picture, test).len() as f32 / (picture.width() * picture.height()) as f32
+}
+
+pub fn middle_of(pixels: &[Vector2<f32>]) -> Vector2<f32> {
+    assert!(!pixels.is_empty());
+    pixels.iter().sum::<Vector2<f32>>() / pixels.len() as f32
+}
+
+/// The pixels that plainly differ.
+pub fn changes(a: &RgbImage, b: &RgbImage) -> Vec<Vector2<f32>> {
+    let gap = |x, y| (0..3).map(|i| a[(x, y)][i].abs_diff(b[(x, y)][i])).max().unwrap();
+    let gaps = RgbImage::from_fn(a.width(), a.height(), |x, y| Rgb([gap(x, y); 3]));
+    pixels_where(&gaps, |gap| gap[0] > 12)
+}
