@@ -40,7 +40,7 @@ impl Header {
         let field = widgets::dropdown(ctx, "Field", []);
         let density =
             widgets::number(ctx, "Density", 0.0..=GrassField::MAX_DENSITY as f32, 5.0, 0.0);
-        let pause = widgets::check_box(ctx, "Pause");
+        let pause = widgets::check_box(ctx, "Pause", false);
         let fit = widgets::button(ctx, "Fit to Surfaces", "Centres and sizes the square to cover its surfaces, at the same density.\nPaint moves with the centre.");
         let mut row =
             |label, tooltip, control| widgets::labelled(ctx, label, LABEL_WIDTH, tooltip, control);

@@ -74,9 +74,9 @@ pub(crate) fn is_click(message: &UiMessage, button: Handle<Button>) -> bool {
     matches!(message.data_from(button), Some(ButtonMessage::Click))
 }
 
-pub(crate) fn check_box(ctx: &mut BuildContext, name: &str) -> Handle<CheckBox> {
+pub(crate) fn check_box(ctx: &mut BuildContext, name: &str, is_checked: bool) -> Handle<CheckBox> {
     CheckBoxBuilder::new(control(name).with_horizontal_alignment(HorizontalAlignment::Left))
-        .checked(Some(false))
+        .checked(Some(is_checked))
         .build(ctx)
 }
 

@@ -10,6 +10,7 @@ use fyrox::{
     engine::ApplicationLoopController,
     graph::SceneGraph,
     gui::{
+        file_browser::FileSelectorMessage,
         message::{ButtonState, KeyCode, KeyboardModifiers, MouseButton, OsEvent},
         numeric::{NumericType, NumericUpDown, NumericUpDownMessage},
         text::Text,
@@ -185,9 +186,13 @@ impl Artist {
     }
 
     pub fn select(&self, name: &'static str) {
-        let node = self.node(name);
+        self.select_all(&[name]);
+    }
+
+    pub fn select_all(&self, names: &[&'static str]) {
+        let nodes = names.iter().map(|name| self.node(name)).collect();
         self.command(move || {
-            ChangeSelectionCommand::new(Selection::new(GraphSelection::single_or_empty(node)))
+            ChangeSelectionCommand::new(Selection::new(GraphSelection::from_list(nodes)))
         });
     }
 
@@ -219,6 +224,14 @@ impl Artist {
         self.event(OsEvent::CursorMoved { position: centre });
         self.press();
         self.release();
+    }
+
+    /// Clicks a button, and answers the dialog that it opens.
+    pub fn use_file(&self, button: &'static str, path: &'static str) {
+        self.click(button);
+        self.ui(move |ui| {
+            ui.send(widget(ui, "Grass File").unwrap(), FileSelectorMessage::Commit(path.into()))
+        });
     }
 
     /// Enters a value in the first number box on the row that has this label.

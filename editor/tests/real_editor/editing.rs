@@ -165,3 +165,49 @@ fn a_preset_from_the_panel_is_one_undo_step() {
         },
     );
 }
+
+#[test]
+fn the_panel_picks_surfaces_layers_and_what_to_keep_clear() {
+    let build = |graph: &mut _| {
+        props::terrain(graph, 4.0, 16);
+        props::block(graph, "House", at(0.0, 0.0, 0.0), at(4.0, 4.0, 4.0));
+        props::scripted(graph, "Field", at(30.0, 5.0, 0.0), field(1.0, 400));
+    };
+    in_editor(build, |artist| {
+        artist.select_all(&["Field", "Terrain"]);
+        artist.click("Grass Grow On Selected");
+        assert_eq!(artist.blades("Field").len(), 6400);
+        artist.select_all(&["House", "Field"]);
+        artist.click("Grass Keep Selected Clear");
+        let cleared = artist.blades("Field");
+        assert!((4200..4800).contains(&cleared.len()), "{}", cleared.len());
+        artist.click("Grass Layer 0");
+        assert_eq!(artist.blades("Field"), []);
+        artist.undo();
+        assert_eq!(artist.blades("Field"), cleared);
+    });
+}
+
+#[test]
+fn presets_and_images_go_out_and_come_back_through_the_file_dialogs() {
+    let build = |graph: &mut _| {
+        let mut script = field(4.0, 640);
+        stroke(&mut script, hard(BrushTool::Erase, 3.0), &[[1.0, 1.0]]);
+        props::scripted(graph, "Field", at(0.0, 0.0, 0.0), script);
+    };
+    in_editor(build, |artist| {
+        artist.select("Field");
+        let blades = artist.blades("Field");
+        artist.use_file("Grass Export PNG", "data/mask.png");
+        artist.use_file("Grass Save Preset", "data/mine.ron");
+        artist.click("Grass Clear");
+        artist.enter("Blades per m²", 3f32);
+        artist.use_file("Grass Import PNG", "data/mask.png");
+        artist.use_file("Grass Load Preset", "data/mine.ron");
+        assert_eq!(artist.blades("Field"), blades);
+
+        artist.use_file("Grass Import PNG", "data/mine.ron");
+        assert!(artist.texts().iter().any(|text| text.starts_with("Cannot import data/mine.ron")));
+        assert_eq!(artist.blades("Field"), blades);
+    });
+}

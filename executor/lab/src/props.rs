@@ -113,7 +113,7 @@ pub fn terrain(graph: &mut Graph, span: f32, cells: u32) -> Handle<Terrain> {
         .with_width_chunks(-1..1)
         .with_length_chunks(-1..1)
         .with_height_map_size(Vector2::repeat(cells + 3))
-        .with_block_size(Vector2::repeat(cells.min(128) + 1))
+        .with_block_size(Vector2::repeat(cells.min(256) / 2 + 1))
         .with_mask_size(Vector2::repeat(cells.min(128)))
         .with_holes(true)
         .with_layers(vec![layer(), layer()])

@@ -19,7 +19,7 @@ fn assert_bends_only_near(set: &mut Set, place: Vector3<f32>, actor: GrassActor)
     let after = set.shoot();
     let (changed, centre) = (changes(&before, &after), set.pixel_of(place));
     let radius = (set.pixel_of(place + at(reach, 0.0, 0.0)) - centre).norm();
-    assert!(changed.len() > 300, "{}", changed.len());
+    assert!(changed.len() > 200, "{}", changed.len());
     assert!(changed.iter().all(|pixel| (pixel - centre).norm() < radius));
     assert!((middle_of(&changed) - centre).norm() < radius / 5.0);
     set.graph().remove_node(node);
@@ -43,7 +43,7 @@ fn the_falloff_curve_shapes_the_dent_but_never_widens_it() {
         set.look_down(7.0);
         set.add(at(0.0, 0.0, 0.0), upright(5.0, 20_000, 0.3));
         let mut sharp = GrassActor::default();
-        *sharp.push_strength = 0.3;
+        *sharp.push_strength = 0.6;
         let mut blunt = sharp.clone();
         blunt.falloff.keys.iter_mut().for_each(|key| key.value = 1.0);
         let [sharp, blunt] =

@@ -4,7 +4,7 @@ use crate::set::*;
 use fyrox::{
     graph::SceneGraph,
     resource::texture::{TextureResource, TextureResourceExtension},
-    scene::camera::Camera,
+    scene::camera::{Camera, PerspectiveProjection, Projection},
 };
 use fyrox_grass::{BrushTool, GrassScene};
 use grass_lab::{props, testing::*};
@@ -55,10 +55,11 @@ fn a_dab_shows_at_once_and_rebuilds_only_its_own_chunks() {
         let node = set.add(at(0.0, 0.0, 0.0), field(20.0, 240_000));
         set.look_down(8.0);
         let (before, built) = (set.shoot(), set.grass().stats().chunks_built);
-        stroke(set.field(node), hard(BrushTool::Erase, 0.8), &[[3.0, 1.0]]);
+        stroke(set.field(node), hard(BrushTool::Erase, 1.2), &[[3.0, 1.0]]);
         let changed = changes(&before, &set.shoot());
         let centre = set.pixel_of(at(3.0, 0.2, 1.0));
-        assert!(changed.len() > 100 && changed.iter().all(|pixel| (pixel - centre).norm() < 32.0));
+        let reach = changed.iter().map(|pixel| (pixel - centre).norm()).fold(0.0, f32::max);
+        assert!(changed.len() > 100 && reach < 32.0, "{} {reach}", changed.len());
         assert!(built > 12 && set.grass().stats().chunks_built == built + 1);
     });
 }
@@ -79,33 +80,35 @@ fn fields_come_and_go_while_the_game_runs_and_the_memory_comes_back() {
     });
 }
 
-/// The camera sees only from 1 cm above each root to 1 cm below it.
+/// The camera's near plane shows the terrain from 1 cm above each root, and hides it from 1 cm below.
 #[test]
 fn roots_lie_within_a_centimetre_of_a_jagged_terrain_as_it_is_drawn() {
     on_set(|set| {
         let terrain = props::terrain(set.graph(), 8.0, 16);
-        props::sculpt(&mut set.graph()[terrain], |x, z| {
-            5.0 + 0.3 * (x * 37.0 + z * z * 11.0).sin()
-        });
+        // The engine draws its finest detail only for a camera within a block's bounds: posts raise them.
+        let post = |x: f32, z: f32| if x % 4.0 == 0.0 && z % 4.0 == 0.0 { 3.0 } else { 0.0 };
+        let jagged = |x: f32, z: f32| 5.0 + 0.3 * (x * 37.0 + z * z * 11.0).sin() + post(x, z);
+        props::sculpt(&mut set.graph()[terrain], jagged);
         let mut script = field(8.0, 40);
         *script.surfaces = vec![terrain.to_base()];
         let node = set.add(at(0.0, 0.0, 0.0), script);
         let blades = set.blades(node);
         assert!(blades.len() > 25);
         set.graph().remove_node(node);
-        set.scene_mut().set_skybox(None);
-        set.look(at(0.0, 9.0, 0.0), at(0.0, 10.0, 0.0));
-        let nothing = set.shoot()[(0, 0)];
-        for (blade, lift) in blades.iter().flat_map(|blade| [(blade, 0.0), (blade, 0.03)]) {
+        let ground = set.named("Ground");
+        set.graph().remove_node(ground);
+        set.look_down(1.0);
+        let sky = set.shoot()[(SIDE / 2, SIDE / 2)];
+        for (blade, lift) in blades.iter().flat_map(|blade| [(blade, 0.01), (blade, -0.01)]) {
             set.look(blade.root + at(0.0, 1.0 + lift, 0.0), blade.root);
             let camera = set.camera;
-            let projection = set.graph()[camera].cast_mut::<Camera>().unwrap().projection_mut();
-            *projection = projection.clone().with_z_near(0.99).with_z_far(1.01);
-            if let fyrox::scene::camera::Projection::Perspective(lens) = projection {
-                lens.fov = 0.01;
-            }
-            let shows_terrain = set.shoot()[(SIDE / 2, SIDE / 2)] != nothing;
-            assert_eq!(shows_terrain, lift == 0.0, "{}", blade.root);
+            let lens = PerspectiveProjection { fov: 0.05, z_near: 1.0, z_far: 1000.0 };
+            set.graph()[camera]
+                .cast_mut::<Camera>()
+                .unwrap()
+                .set_projection(Projection::Perspective(lens));
+            let shows_terrain = set.shoot()[(SIDE / 2, SIDE / 2)] != sky;
+            assert_eq!(shows_terrain, lift > 0.0, "{}", blade.root);
         }
     });
 }

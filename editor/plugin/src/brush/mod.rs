@@ -1,6 +1,7 @@
 //! The grass brush: its toolbar mode, its panel, and what the panel's buttons do.
 
 mod actions;
+mod ground;
 mod mode;
 mod painter;
 mod panel;
@@ -58,7 +59,7 @@ impl BrushTools {
     }
 
     /// Shows the chosen field's figures, or hides the panel.
-    pub fn refresh(&mut self, editor: &Editor, field: Option<FieldId>) {
+    pub fn refresh(&mut self, editor: &mut Editor, field: Option<FieldId>) {
         let figures = field.zip(selection::graph(editor)).and_then(|(id, graph)| {
             let running = GrassScene::find(graph).and_then(|grass| grass.field(id));
             Some(panel::Figures {
@@ -70,6 +71,7 @@ impl BrushTools {
                     .unwrap_or_default(),
             })
         });
+        self.panel.ground.refresh(editor, field);
         self.panel.show_field(editor, figures);
     }
 
@@ -89,7 +91,8 @@ impl BrushTools {
                 self.record_strokes(editor, true);
                 self.actions.start(action, editor, field)
             }
-            None => self.actions.handle(message, editor, field),
+            None => (self.actions.handle(message, editor, field))
+                .and_then(|()| self.panel.ground.handle(message, editor, field)),
         };
         if let Err(error) = result {
             self.report(editor, error);

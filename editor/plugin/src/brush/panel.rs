@@ -2,6 +2,7 @@
 
 use super::{
     actions::{Action, FileAction},
+    ground::GroundRows,
     painter::Painter,
 };
 use crate::widgets::{self, is_click};
@@ -77,6 +78,7 @@ type ActionOf = fn(PaintLayer) -> Action;
 #[derive(Default)]
 pub(super) struct Panel {
     window: Handle<Window>,
+    pub ground: GroundRows,
     content: Handle<StackPanel>,
     height: f32,
     tools: Vec<(BrushTool, Handle<Button>)>,
@@ -155,7 +157,7 @@ impl Panel {
             "The colour that Tint paints.",
             self.color.to_base(),
         );
-        self.erase_all = widgets::check_box(ctx, "All Fields");
+        self.erase_all = widgets::check_box(ctx, "All Fields", false);
         let tooltip = "Erases every field on this floor, and not only the selected one.";
         let erase_all =
             widgets::labelled(ctx, "All Fields", LABEL_WIDTH, tooltip, self.erase_all.to_base());
@@ -210,7 +212,7 @@ impl Panel {
         self.layer = widgets::dropdown(ctx, "Layer", LAYERS.map(|(_, name)| name));
         let layer = widgets::labelled(
             ctx,
-            "Layer",
+            "Paint Layer",
             LABEL_WIDTH,
             "The layer of paint that the buttons below use.",
             self.layer.to_base(),
@@ -223,15 +225,10 @@ impl Panel {
             .with_width(WIDTH - 20.0)
             .with_foreground(Fill::Solid(WARNING_COLOR).into());
         self.warnings = TextBuilder::new(warning).with_wrap(WrapMode::Word).build(ctx);
-        vec![
-            fills,
-            self.figures.to_base(),
-            preset,
-            preset_files,
-            layer,
-            layer_files,
-            self.warnings.to_base(),
-        ]
+        let mut rows = vec![fills, self.figures.to_base(), preset, preset_files];
+        rows.extend(self.ground.build(ctx));
+        rows.extend([layer, layer_files, self.warnings.to_base()]);
+        rows
     }
 
     /// A window cannot size itself, and rows come and go.

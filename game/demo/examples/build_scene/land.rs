@@ -20,7 +20,7 @@ use fyrox::{
 pub const SPAN: f32 = 128.0;
 pub const PATH_LAYER: u32 = 1;
 
-const CELLS: u32 = 128;
+const CELLS: u32 = 256;
 const MASK_SIDE: u32 = 512;
 const PATH_HALF_WIDTH: f32 = 0.95;
 
@@ -55,7 +55,8 @@ pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Nod
         .with_width_chunks(0..1)
         .with_length_chunks(0..1)
         .with_height_map_size(Vector2::repeat(CELLS + 3))
-        .with_block_size(Vector2::repeat(CELLS + 1))
+        // A chunk of a single block is drawn only while the camera is inside its bounds.
+        .with_block_size(Vector2::repeat(CELLS / 2 + 1))
         .with_mask_size(Vector2::repeat(MASK_SIDE))
         .with_layers(vec![layer("data/turf.jpg", 1.6), layer("data/dirt.jpg", 1.0)])
         .build(graph);
