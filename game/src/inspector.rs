@@ -1,8 +1,9 @@
 //! The inspector's rows for this crate's own types.
 
 use crate::{
-    CellularWind, GrassColors, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
-    MinMax, Paint, PlantShape, TextureWind, UpAxis, WindKind,
+    CellularWind, GrassColors, GrassCutting, GrassDetail, GrassGrowth, GrassPlacement,
+    GrassResponse, GrassRules, GrassSquish, GrassTrails, MinMax, Paint, PlantShape, SquishMode,
+    TextureWind, UpAxis, WindKind, WindZone, WindZoneKind,
 };
 use fyrox::core::algebra::Vector2;
 use fyrox_ui::{
@@ -30,6 +31,10 @@ pub(crate) fn register(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<GrassColors>::new());
     editors.insert(Group::<GrassGrowth>::new());
     editors.insert(Group::<GrassResponse>::new());
+    editors.insert(Group::<GrassTrails>::new());
+    editors.insert(Group::<GrassSquish>::new());
+    editors.insert(Group::<GrassCutting>::new());
+    editors.insert(Group::<WindZone>::new());
     editors.insert(Group::<GrassPlacement>::new());
     editors.insert(Group::<GrassRules>::new());
     editors.insert(Group::<GrassDetail>::new());
@@ -42,6 +47,10 @@ pub(crate) fn register(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Inheritable::<UpAxis>::new());
     editors.insert(EnumPropertyEditorDefinition::<WindKind>::new());
     editors.insert(Inheritable::<WindKind>::new());
+    editors.insert(EnumPropertyEditorDefinition::<WindZoneKind>::new());
+    editors.insert(Inheritable::<WindZoneKind>::new());
+    editors.insert(EnumPropertyEditorDefinition::<SquishMode>::new());
+    editors.insert(Inheritable::<SquishMode>::new());
     editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
     editors.insert(Inheritable::<Vec<u32>>::new());
     editors.insert(MinMaxEditor);

@@ -3,8 +3,11 @@
 //! Add [`GrassPlugin`] to the executor, and attach these scripts in the editor or in code:
 //!
 //! - [`GrassField`] grows one kind of plant over an area;
-//! - [`GrassActor`] makes a character push it aside;
-//! - [`GrassWind`] sets the wind.
+//! - [`GrassActor`] makes a character push, trample and cut it;
+//! - [`GrassWind`] sets the wind;
+//! - [`Squishable`] makes a bush press down underfoot.
+//!
+//! [`GrassScene`] cuts grass, sends rings through it, and says how well it hides a character.
 //!
 //! ```
 //! use fyrox::scene::{base::BaseBuilder, pivot::PivotBuilder, Scene};
@@ -23,6 +26,7 @@
 #![warn(missing_docs)]
 
 mod error;
+mod gameplay;
 mod inspector;
 mod live;
 mod math;
@@ -38,15 +42,17 @@ mod settings;
 mod surface;
 
 pub use error::GrassError;
+pub use gameplay::{Cut, GrassEvent, GrassMessage, GrassSample, Impact};
 pub use live::{Blade, FieldView, GrassScene, GrassStats};
 pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Stroke};
 pub use plugin::GrassPlugin;
 pub use preset::GrassPreset;
 pub use render::parse_shader;
 pub use scripts::{
-    CellularWind, FieldId, GrassActor, GrassField, GrassWind, TextureWind, WindKind,
+    CellularWind, FieldId, GrassActor, GrassField, GrassWind, Squishable, TextureWind, WindKind,
+    WindZone, WindZoneKind,
 };
 pub use settings::{
-    GrassColors, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules, MinMax,
-    PlantShape, UpAxis,
+    GrassColors, GrassCutting, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
+    GrassSquish, GrassTrails, MinMax, PlantShape, SquishMode, UpAxis,
 };

@@ -4,6 +4,7 @@ use fyrox::core::{
     algebra::{Vector2, Vector3},
     math::aabb::AxisAlignedBoundingBox,
 };
+use fyrox::scene::collider::BitMask;
 
 pub(crate) type Vec2 = Vector2<f32>;
 pub(crate) type Vec3 = Vector3<f32>;
@@ -23,6 +24,10 @@ pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 
 pub(crate) fn lerp(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
+}
+
+pub(crate) fn share_a_layer(a: BitMask, b: BitMask) -> bool {
+    a & b != BitMask::none()
 }
 
 /// Distance from `point` to the nearest point of `bounds`; 0 inside.
@@ -76,6 +81,17 @@ impl Area {
 
     pub fn contains(&self, point: Vec2) -> bool {
         self.min <= point && point <= self.max
+    }
+
+    /// The shares of the way along a segment at which it enters and leaves. `None` if it misses.
+    pub fn span_of_segment(&self, from: Vec2, to: Vec2) -> Option<[f32; 2]> {
+        let (mut enter, mut leave) = (0f32, 1f32);
+        for axis in 0..2 {
+            let [a, b] = [self.min, self.max]
+                .map(|side| (side[axis] - from[axis]) / (to[axis] - from[axis]));
+            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+        }
+        (enter <= leave && (to - from).norm().is_finite()).then_some([enter, leave])
     }
 
     pub fn between_heights(&self, bottom: f32, top: f32) -> Aabb {

@@ -1,4 +1,4 @@
-use crate::{inspector, render, GrassActor, GrassField, GrassScene, GrassWind};
+use crate::{inspector, render, GrassActor, GrassField, GrassScene, GrassWind, Squishable};
 use fyrox::{
     core::{reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
     engine::SerializationContext,
@@ -33,6 +33,7 @@ impl Plugin for GrassPlugin {
         add_script::<GrassField>(serialization, "GrassField");
         add_script::<GrassActor>(serialization, "GrassActor");
         add_script::<GrassWind>(serialization, "GrassWind");
+        add_script::<Squishable>(serialization, "Squishable");
         serialization.node_constructors.remove(GrassScene::type_uuid());
         serialization.node_constructors.add::<GrassScene>();
         render::register(context.resource_manager);

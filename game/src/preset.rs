@@ -1,10 +1,13 @@
 //! A field's settings as a RON file.
 
 use crate::{
-    render, GrassColors, GrassDetail, GrassError, GrassField, GrassGrowth, GrassResponse,
-    GrassRules, MinMax, PlantShape,
+    render, GrassColors, GrassCutting, GrassDetail, GrassError, GrassField, GrassGrowth,
+    GrassResponse, GrassRules, GrassSquish, GrassTrails, MinMax, PlantShape,
 };
-use fyrox::asset::{manager::ResourceManager, Resource, TypedResourceData};
+use fyrox::{
+    asset::{manager::ResourceManager, Resource, TypedResourceData},
+    core::{reflect::Reflect, variable::mark_inheritable_properties_modified},
+};
 use ron::{extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +37,9 @@ pub struct GrassPreset {
     colors: GrassColors,
     growth: GrassGrowth,
     response: GrassResponse,
+    trails: GrassTrails,
+    squish: GrassSquish,
+    cutting: GrassCutting,
     texture: Option<String>,
     texture_columns: u32,
     model: Option<String>,
@@ -106,15 +112,21 @@ impl GrassPreset {
         field.colors = self.colors.clone();
         field.growth = self.growth.clone();
         field.response = self.response.clone();
+        field.trails = self.trails.clone();
+        field.squish = self.squish.clone();
+        field.cutting = self.cutting.clone();
         field.detail = self.detail.clone();
         for group in [
-            &mut field.colors as &mut dyn fyrox::core::reflect::Reflect,
+            &mut field.colors as &mut dyn Reflect,
             &mut field.growth,
             &mut field.response,
+            &mut field.trails,
+            &mut field.squish,
+            &mut field.cutting,
             &mut field.detail,
         ] {
             // Values copied from a prefab instance would otherwise not be saved.
-            fyrox::core::variable::mark_inheritable_properties_modified(group, &[]);
+            mark_inheritable_properties_modified(group, &[]);
         }
         Ok(())
     }
@@ -149,7 +161,7 @@ impl GrassPreset {
     fn without_resources(field: &GrassField) -> Self {
         let mut rules = field.rules.clone();
         rules.keep_clear = Default::default();
-        fyrox::core::variable::mark_inheritable_properties_modified(&mut rules, &[]);
+        mark_inheritable_properties_modified(&mut rules, &[]);
         Self {
             span: *field.span,
             count: *field.count,
@@ -162,6 +174,9 @@ impl GrassPreset {
             colors: field.colors.clone(),
             growth: field.growth.clone(),
             response: field.response.clone(),
+            trails: field.trails.clone(),
+            squish: field.squish.clone(),
+            cutting: field.cutting.clone(),
             texture: None,
             texture_columns: *field.texture_columns,
             model: None,

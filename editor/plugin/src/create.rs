@@ -27,7 +27,7 @@ use fyrox::{
         transform::TransformBuilder,
     },
 };
-use fyrox_grass::GrassField;
+use fyrox_grass::{FieldId, GrassField};
 use fyroxed_base::{
     command::CommandGroup, menu::create_menu_item, scene::commands::graph::AddNodeCommand, Editor,
 };
@@ -79,6 +79,8 @@ fn create_field(editor: &Editor) -> Option<CommandGroup> {
     };
 
     let mut field = GrassField::default();
+    // Fields with one seed would grow from the very same roots.
+    *field.seed += FieldId::all(graph).count() as u32;
     let surfaces = selection::selected_nodes(editor);
     let is_root = surfaces.contains(&scene.scene_content_root);
     let position = if !is_root && field.fit_to(graph, graph.root(), surfaces).is_ok() {

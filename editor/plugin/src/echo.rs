@@ -16,7 +16,7 @@ use fyrox::{
     },
     scene::node::Node,
 };
-use fyrox_grass::{GrassActor, GrassField, GrassWind};
+use fyrox_grass::{GrassActor, GrassField, GrassWind, Squishable};
 use fyroxed_base::{plugin::EditorPlugin, plugins::inspector::InspectorPlugin, Editor};
 
 /// Must come before the inspector's plugin.
@@ -24,6 +24,7 @@ pub(crate) struct EchoFilter;
 
 fn has_grass_script(node: &Node) -> bool {
     node.has_script::<GrassField>()
+        || node.has_script::<Squishable>()
         || node.has_script::<GrassActor>()
         || node.has_script::<GrassWind>()
 }

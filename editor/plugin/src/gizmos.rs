@@ -1,4 +1,4 @@
-//! Lines in the viewport: a field's bounds, an actor's reach, the brush's ring.
+//! Lines in the viewport: a field's bounds, the reach of an actor or a wind, the brush's ring.
 
 use crate::selection;
 use fyrox::{
@@ -6,7 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::debug::Line,
 };
-use fyrox_grass::{FieldId, GrassActor, GrassScene};
+use fyrox_grass::{FieldId, GrassActor, GrassScene, GrassWind, WindZoneKind};
 use fyroxed_base::Editor;
 use std::f32::consts::TAU;
 
@@ -49,6 +49,17 @@ pub(crate) fn draw_loop(editor: &mut Editor, points: &[Vector3<f32>], color: Col
     }
 }
 
+/// A capsule's outline as seen along each axis of the world.
+fn capsule(centre: Vector3<f32>, half_axis: Vector3<f32>, radius: f32) -> [Vec<Vector3<f32>>; 3] {
+    [0, 1, 2].map(|axis| {
+        let on_surface = |(sin, cos)| {
+            let outward = Vector3::ith(axis, sin) + Vector3::ith((axis + 1) % 3, cos);
+            centre + outward * radius + half_axis * f32::signum(outward.dot(&half_axis))
+        };
+        circle().map(on_surface).collect()
+    })
+}
+
 pub(crate) fn draw_selection(editor: &mut Editor) {
     let Some(graph) = selection::graph(editor) else { return };
     let mut loops = Vec::new();
@@ -56,19 +67,17 @@ pub(crate) fn draw_selection(editor: &mut Editor) {
         selection::selected_nodes(editor).iter().filter_map(|node| graph.try_get_node(*node).ok())
     {
         for actor in node.try_get_scripts::<GrassActor>() {
-            let centre = actor.centre(&node.global_transform());
-            for (u, v) in [
-                (Vector3::x(), Vector3::z()),
-                (Vector3::x(), Vector3::y()),
-                (Vector3::z(), Vector3::y()),
-            ] {
-                loops.push((
-                    circle()
-                        .map(|(sin, cos)| centre + (u * sin + v * cos) * *actor.radius)
-                        .collect(),
-                    ACTOR_COLOR,
-                ));
-            }
+            let transform = node.global_transform();
+            let outlines =
+                capsule(actor.centre(&transform), actor.half_axis(&transform), *actor.radius);
+            loops.extend(outlines.map(|points| (points, ACTOR_COLOR)));
+        }
+        for wind in node
+            .try_get_scripts::<GrassWind>()
+            .filter(|wind| *wind.zone.kind != WindZoneKind::WholeScene)
+        {
+            let outlines = capsule(node.global_position(), Vector3::zeros(), *wind.zone.radius);
+            loops.extend(outlines.map(|points| (points, FIELD_COLOR)));
         }
         let fields = (0..node.script_count()).filter_map(|index| {
             GrassScene::find(graph)?.field(FieldId { node: node.handle(), index })

@@ -4,10 +4,7 @@ use crate::{
     report::{self, Report},
     stage::{Stage, MAX_PLANTS_IN_FULL},
 };
-use image::{
-    codecs::gif::{GifEncoder, Repeat},
-    Delay, DynamicImage, Frame,
-};
+use grass_lab::Gif;
 use std::{
     fs::File,
     io::{BufWriter, Write},
@@ -69,20 +66,11 @@ pub fn run(
 }
 
 fn write_gif(stage: &mut Stage, seconds: f32, path: &Path) -> Result<(), String> {
-    let file = File::create(path).map_err(|error| cannot_write(path, error))?;
-    let mut gif = GifEncoder::new_with_speed(BufWriter::new(file), 10);
-    gif.set_repeat(Repeat::Infinite).map_err(|error| cannot_write(path, error))?;
+    let mut gif = Gif::create(path, GIF_FRAME_MS).map_err(|error| cannot_write(path, error))?;
     for frame in 0..((seconds * 1000.0).round() as u32 / GIF_FRAME_MS).max(1) {
         stage.run_until((frame * GIF_FRAME_MS) as f32 / 1000.0);
         stage.studio.draw()?;
-        let picture = DynamicImage::from(stage.studio.picture(None)?).into_rgba8();
-        gif.encode_frame(Frame::from_parts(
-            picture,
-            0,
-            0,
-            Delay::from_numer_denom_ms(GIF_FRAME_MS, 1),
-        ))
-        .map_err(|error| cannot_write(path, error))?;
+        gif.add(stage.studio.picture(None)?).map_err(|error| cannot_write(path, error))?;
     }
     Ok(())
 }

@@ -140,6 +140,21 @@ impl Studio {
         (0..(seconds / STEP).round() as u32).for_each(|_| self.update(STEP));
     }
 
+    /// Moves a node in a straight line, over `seconds` of `rate` updates each.
+    pub fn walk(&mut self, node: Handle<Node>, to: Vector3<f32>, seconds: f32, rate: f32) {
+        let from = **self.graph()[node].local_transform().position();
+        let updates = (seconds * rate).round();
+        for update in 1..=updates as u32 {
+            self.place(node, from.lerp(&to, update as f32 / updates));
+            self.update(1.0 / rate);
+        }
+    }
+
+    /// The scene's running grass, to act on.
+    pub fn grass_mut(&mut self) -> &mut GrassScene {
+        GrassScene::find_mut(self.graph()).unwrap()
+    }
+
     /// A node's first script of a type, to change.
     pub fn script<T: ScriptTrait>(&mut self, node: Handle<Node>) -> &mut T {
         self.graph()[node].try_get_script_mut().unwrap()

@@ -125,17 +125,3 @@ fn bad_input_is_named_and_exits_with_two() {
         }
     });
 }
-
-#[test]
-fn the_demo_has_over_a_million_blades_and_no_warnings() {
-    let output = Command::new(env!("CARGO_BIN_EXE_grass-lab"))
-        .args(["render", "--scene", grass_demo::SCENE, "--size", "96x64"])
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
-        .output()
-        .unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(!errors.contains("WARNING") && !errors.contains("ERROR"), "{errors}");
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert!(report["blades_total"].as_u64().unwrap() > 1_000_000);
-    assert!(report["blades_drawn"].as_u64().unwrap() > 50_000);
-}

@@ -1,18 +1,30 @@
-//! The demo game: a player and some wanderers in a meadow, with an overlay of keys and figures.
+//! The demo game: a player, a guard and a crowd in a meadow, with an overlay of keys and figures.
 //! It uses only the public API of `fyrox-grass`.
 
 mod camera;
+mod crowd;
+mod guard;
 mod overlay;
+mod pacer;
 mod player;
 mod plugin;
 mod walker;
 mod wanderer;
 
 pub use camera::FollowCamera;
-pub use player::Player;
-pub use plugin::{DemoPlugin, SCENE};
+pub use crowd::Crowd;
+pub use guard::Guard;
+pub use pacer::Pacer;
+pub use player::{Intent, Player};
+pub use plugin::{DemoPlugin, SCENE, SCENES};
 pub use walker::Solid;
 pub use wanderer::Wanderer;
+
+/// Compiles the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/characters-and-gameplay.md")]
+#[doc = include_str!("../../../docs/artists-guide.md")]
+struct Manual;
 
 /// What a file with a script needs in scope.
 mod prelude {

@@ -1,8 +1,9 @@
 //! The keys, the frame time and the blade counts, over the game.
 
+use crate::{Guard, Player};
 use fyrox::{
     core::{color::Color, instant::Instant, pool::Handle},
-    scene::graph::Graph,
+    scene::{graph::Graph, node::Node},
 };
 use fyrox_grass::{FieldId, GrassScene};
 use fyrox_ui::{
@@ -13,8 +14,28 @@ use fyrox_ui::{
     Thickness, UserInterface,
 };
 
-const KEYS: &str = "WASD  walk     Shift  run     Space  jump\nDrag or arrows  look     Esc  quit";
+const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
+    Drag or arrows  look     1  meadow     2  squish     Esc  quit";
 const REFRESH_SECONDS: f32 = 0.5;
+
+/// The scene's caption, and what the player has achieved.
+fn news(graph: &Graph) -> String {
+    let line = |node: &Node| {
+        if let Some(guard) = node.try_get_script::<Guard>() {
+            let verdict = if guard.sees_target() {
+                "The guard sees you. Crouch in the tall grass"
+            } else {
+                "You are hidden"
+            };
+            Some(format!("\n{verdict}  ({:.0}% cover)", 100.0 * guard.blocked))
+        } else if let Some(player) = node.try_get_script::<Player>() {
+            Some(format!("\nBlades cut  {}", player.blades_cut))
+        } else {
+            (node.name() == "Caption").then(|| format!("\n{}", node.tag()))
+        }
+    };
+    format!("\n{}", graph.linear_iter().filter_map(line).collect::<String>())
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Overlay {
@@ -53,6 +74,10 @@ impl Overlay {
         ui.send(self.text, TextMessage::Text(text));
     }
 
+    pub fn recount(&mut self) {
+        self.blades_total = 0;
+    }
+
     pub fn count_frame(&mut self, ui: &UserInterface, graph: &Graph) {
         self.frames += 1;
         let seconds = self.since.elapsed().as_secs_f32();
@@ -74,7 +99,7 @@ impl Overlay {
                 stats.draw_calls
             );
         }
-        self.show(ui, text);
+        self.show(ui, text + &news(graph));
         (self.since, self.frames) = (Instant::now(), 0);
     }
 }

@@ -1,4 +1,6 @@
-use crate::{overlay::Overlay, prelude::*, FollowCamera, Player, Solid, Wanderer};
+use crate::{
+    overlay::Overlay, prelude::*, Crowd, FollowCamera, Guard, Pacer, Player, Solid, Wanderer,
+};
 use fyrox::{
     core::log::Log,
     keyboard::KeyCode,
@@ -10,6 +12,9 @@ use fyrox_ui::UserInterface;
 /// The scene that the demo starts with, from the project's folder.
 pub const SCENE: &str = "data/scene.rgs";
 
+/// The scenes that the number keys choose.
+pub const SCENES: [&str; 2] = [SCENE, "data/squish.rgs"];
+
 /// Registers the demo's scripts, and loads its scene.
 #[derive(Clone, Debug, Default, Reflect, Visit)]
 pub struct DemoPlugin {
@@ -19,11 +24,37 @@ pub struct DemoPlugin {
     overlay: Option<Overlay>,
 }
 
+/// The scene that is playing stays until the new one is ready.
+fn load(path: &str, context: &mut PluginContext) {
+    let path = path.to_owned();
+    context.load_scene(path.clone(), false, move |result, demo: &mut DemoPlugin, context| {
+        let (Some(overlay), ui) = (&mut demo.overlay, context.user_interfaces.first()) else {
+            return Ok(());
+        };
+        match result {
+            Ok(loaded) => {
+                if demo.scene.is_some() {
+                    context.scenes.remove(demo.scene);
+                }
+                demo.scene = context.scenes.add(loaded.payload);
+                overlay.recount();
+            }
+            Err(error) => {
+                let message = format!("Cannot load {path}: {error}");
+                Log::err(&message);
+                overlay.show(ui, message);
+            }
+        }
+        Ok(())
+    });
+}
+
 impl Plugin for DemoPlugin {
     fn register(&self, context: PluginRegistrationContext) -> GameResult {
         let scripts = &context.serialization_context.script_constructors;
         scripts.add::<Player>("Demo Player").add::<Wanderer>("Demo Wanderer");
         scripts.add::<FollowCamera>("Demo Follow Camera").add::<Solid>("Demo Solid");
+        scripts.add::<Guard>("Demo Guard").add::<Crowd>("Demo Crowd").add::<Pacer>("Demo Pacer");
         Ok(())
     }
 
@@ -32,26 +63,18 @@ impl Plugin for DemoPlugin {
         self.overlay = Some(Overlay::new(&mut ui));
         context.user_interfaces.add(ui);
 
-        let path = scene_path.unwrap_or(SCENE).to_owned();
-        context.load_scene(path.clone(), false, move |result, demo: &mut Self, context| {
-            match result {
-                Ok(loaded) => demo.scene = context.scenes.add(loaded.payload),
-                Err(error) => {
-                    let message = format!("Cannot load {path}: {error}");
-                    Log::err(&message);
-                    demo.overlay.iter().for_each(|overlay| {
-                        overlay.show(context.user_interfaces.first(), message.clone())
-                    });
-                }
-            }
-            Ok(())
-        });
+        load(scene_path.unwrap_or(SCENE), &mut context);
         Ok(())
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         if context.input_state.is_key_pressed(KeyCode::Escape) {
             context.loop_controller.exit();
+        }
+        for (key, path) in [KeyCode::Digit1, KeyCode::Digit2].into_iter().zip(SCENES) {
+            if context.input_state.is_key_pressed(key) {
+                load(path, context);
+            }
         }
         Ok(())
     }

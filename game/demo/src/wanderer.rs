@@ -35,6 +35,13 @@ impl Default for Wanderer {
     }
 }
 
+impl Wanderer {
+    /// It will stroll around wherever it is next.
+    pub(crate) fn forget_home(&mut self) {
+        self.stroll = None;
+    }
+}
+
 impl ScriptTrait for Wanderer {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let here = ctx.scene.graph[ctx.handle].global_position().xz();

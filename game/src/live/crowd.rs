@@ -1,7 +1,8 @@
 //! Follows the scene's actors.
 
 use crate::{
-    motion::{Falloff, Push},
+    math::Vec3,
+    motion::{Falloff, Gait, Push},
     notices::Notices,
     render, GrassActor,
 };
@@ -12,27 +13,76 @@ use fyrox::{
 /// Rows in the table of falloff curves. Actors with yet other curves use the first.
 const MAX_FALLOFFS: usize = 1024;
 
+/// An actor of this many kilograms lays plants 63% of the way over.
+const TYPICAL_WEIGHT: f32 = 36.0;
+
+/// The fall for which an actor's setting gives its ring, in metres a second.
+const TYPICAL_LANDING: f32 = 6.0;
+
+/// A physics body arrives one update after it is teleported.
+const TELEPORT_UPDATES: u8 = 2;
+
+/// A node, and a place among its actors.
+pub(super) type ActorId = (Handle<Node>, usize);
+
+/// What an actor has done since the last update, in world space.
+pub(super) struct Step {
+    pub id: ActorId,
+    /// Its earlier centre and half axis; `None` after a spawn or a teleport.
+    pub from: Option<(Vec3, Vec3)>,
+    /// The furthest that it can have come without teleporting, in metres.
+    pub longest: f32,
+    /// How flat it treads plants, from 0 to 1.
+    pub depth: f32,
+    pub cuts: bool,
+    pub landing: Option<Landing>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Landing {
+    pub speed: f32,
+    pub ring_radius: f32,
+    pub ring_strength: f32,
+}
+
+impl Step {
+    /// What its trail is signed with.
+    pub fn signature(&self) -> u16 {
+        self.id.0.index() as u16
+    }
+}
+
 struct Tracked {
     /// As the script had it, to notice edits.
     given: GrassActor,
     used: GrassActor,
     falloff: usize,
     notices: Notices,
+    /// With its half axis.
+    gait: Option<(Gait, Vec3)>,
+    teleporting: u8,
     is_present: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Crowd {
-    /// By node, and place among the node's actors.
-    tracked: FxHashMap<(Handle<Node>, usize), Tracked>,
-    falloffs: Vec<Falloff>,
+    tracked: FxHashMap<ActorId, Tracked>,
+    pub falloffs: Vec<Falloff>,
     pub falloff_texture: Option<TextureResource>,
+    /// One of each for every actor.
     pub pushes: Vec<Push>,
+    pub steps: Vec<Step>,
+    pub histories: Vec<Vec3>,
+    /// The histories that are shown.
+    pub dots: Vec<Vec3>,
 }
 
 impl Crowd {
     pub fn begin_frame(&mut self) {
         self.pushes.clear();
+        self.steps.clear();
+        self.histories.clear();
+        self.dots.clear();
         self.tracked.retain(|_, tracked| std::mem::take(&mut tracked.is_present));
         // Editing a curve leaves its earlier forms behind.
         if self.falloffs.len() > self.tracked.len() + 16 {
@@ -44,14 +94,20 @@ impl Crowd {
         }
     }
 
-    pub fn add(&mut self, node: &Node, index: usize, actor: &GrassActor) {
-        let tracked = self.tracked.entry((node.handle(), index)).or_insert_with(|| Tracked {
+    pub fn add(&mut self, node: &Node, index: usize, actor: &GrassActor, dt: f32) {
+        let id = (node.handle(), index);
+        let tracked = self.tracked.entry(id).or_insert_with(|| Tracked {
             given: actor.clone(),
             used: actor.clone(),
             falloff: usize::MAX,
             notices: Notices::default(),
+            gait: None,
+            teleporting: 0,
             is_present: true,
         });
+        if tracked.given.teleports != actor.teleports {
+            tracked.teleporting = TELEPORT_UPDATES;
+        }
         if tracked.falloff == usize::MAX || tracked.given != *actor {
             let mut problems = Vec::new();
             (tracked.given, tracked.used) = (actor.clone(), actor.corrected(&mut problems));
@@ -60,24 +116,61 @@ impl Crowd {
         }
         tracked.is_present = true;
 
-        let actor = &tracked.used;
-        let centre = actor.centre(&node.global_transform());
-        if centre.sum().is_finite() {
-            self.pushes.push(Push {
-                centre,
-                radius: *actor.radius,
-                strength: *actor.push_strength,
-                edge_noise: *actor.edge_noise,
-                is_horizontal: *actor.horizontal_only,
-                falloff: tracked.falloff,
-            });
+        let (actor, transform) = (&tracked.used, node.global_transform());
+        let (centre, half_axis) = (actor.centre(&transform), actor.half_axis(&transform));
+        let longest = *actor.teleport_speed * dt;
+        let is_continuous = |(gait, _): &(Gait, Vec3)| {
+            tracked.teleporting == 0 && (centre - gait.position()).norm() <= longest
+        };
+        let earlier = tracked.gait.take().filter(is_continuous);
+        tracked.teleporting = tracked.teleporting.saturating_sub(1);
+        if !(centre + half_axis).norm().is_finite() {
+            return;
         }
+        let from = earlier.as_ref().map(|(gait, half_axis)| (gait.position(), *half_axis));
+        let gait = earlier.map_or_else(|| Gait::new(centre), |(gait, _)| gait);
+        let (gait, _) = tracked.gait.insert((gait, half_axis));
+        let fall = gait.advance(centre, dt, *actor.history_length as usize, -Vec3::y());
+
+        let first_sample = self.histories.len();
+        self.histories.extend(gait.history());
+        if *actor.show_history {
+            self.dots.extend(gait.history());
+        }
+        self.pushes.push(Push {
+            centre,
+            half_axis,
+            radius: *actor.radius,
+            strength: *actor.push_strength,
+            edge_noise: *actor.edge_noise,
+            is_horizontal: *actor.horizontal_only,
+            falloff: tracked.falloff,
+            layers: *actor.layers,
+            history: first_sample..self.histories.len(),
+        });
+        let landing = fall.filter(|speed| *speed >= *actor.landing_speed).map(|speed| Landing {
+            speed,
+            ring_radius: *actor.landing_ring * (speed / TYPICAL_LANDING).min(10.0),
+            ring_strength: 2.0 * (speed / TYPICAL_LANDING).min(3.0),
+        });
+        let depth = 1.0 - (-*actor.weight / TYPICAL_WEIGHT).exp();
+        self.steps.push(Step { id, from, longest, depth, cuts: *actor.cuts, landing });
     }
 
     pub fn end_frame(&mut self) {
         if self.falloff_texture.is_none() {
             self.falloff_texture = render::falloff_texture(&self.falloffs);
         }
+    }
+
+    pub fn history_of(&self, push: &Push) -> &[Vec3] {
+        &self.histories[push.history.clone()]
+    }
+
+    /// The radius around an actor's centre of all that it can squish.
+    pub fn reach_with_history(&self, push: &Push) -> f32 {
+        let distances = self.history_of(push).iter().map(|at| (at - push.centre).norm_squared());
+        push.reach() + distances.fold(0.0, f32::max).sqrt()
     }
 }
 

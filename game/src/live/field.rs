@@ -1,15 +1,18 @@
 //! Follows one field's script, and works out which of its blades each change affects.
 
+use super::crowd::ActorId;
 use crate::{
-    math::{Area, Vec3},
+    math::{share_a_layer, Area, Vec3},
+    motion::{Cuts, Flow, Regrowth, Spring, Stamps, Trodden},
     notices::Notices,
-    render::{Drawing, Drawn, Frame, Shared, Source},
+    render::{Clippings, Drawing, Drawn, Frame, Reach, Shared, Source},
     scatter::{Lattice, Planting},
     surface::{self, Ground, ShapeCache},
     GrassField,
 };
 use fyrox::{
     core::algebra::Isometry3,
+    fxhash::FxHashMap,
     renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
@@ -21,6 +24,15 @@ pub(super) struct LiveField {
     pub ground: Ground,
     pub to_world: Isometry3<f32>,
     pub notices: Notices,
+    pub trails: Stamps<Trodden>,
+    /// Its clock is the trails' too.
+    pub cuts: Cuts,
+    pub clippings: Clippings,
+    /// The actors that can touch it.
+    pub reaches: Vec<Reach>,
+    /// The actors among its plants, and where in the world they are.
+    pub inside: FxHashMap<ActorId, Vec3>,
+    flows: Vec<Flow>,
     drawing: Drawing,
     /// The cameras that see it; none while its node is hidden.
     render_mask: BitMask,
@@ -41,13 +53,19 @@ fn planting_of(settings: &GrassField, lattice: Lattice, to_world: &Isometry3<f32
 }
 
 impl LiveField {
-    pub fn new(script: &GrassField) -> Self {
+    pub fn new(script: &GrassField, node: &Node, cuts: Cuts) -> Self {
         let settings = script.corrected(&mut Vec::new());
         Self {
             planting: planting_of(&settings, settings.lattice(), &Isometry3::identity()),
+            to_world: settings.frame(&node.global_transform()),
             settings,
             ground: Ground::default(),
-            to_world: Isometry3::identity(),
+            trails: Stamps::default(),
+            cuts,
+            clippings: Clippings::default(),
+            reaches: Vec::new(),
+            inside: FxHashMap::default(),
+            flows: Vec::new(),
             notices: Notices::default(),
             drawing: Drawing::default(),
             render_mask: BitMask::none(),
@@ -92,6 +110,40 @@ impl LiveField {
         self.notices.publish("Grass field", node.name(), problems);
     }
 
+    /// Lets time pass, and forgets the trails and cuts that no longer show.
+    pub fn age(&mut self, dt: f32) {
+        self.cuts.now += f64::from(dt);
+        let (now, settings) = (self.cuts.now, &self.settings);
+        self.trails.forget_before(now - f64::from(Spring::new(&settings.trails).lifetime()));
+        self.cuts.stamps.forget_before(now - f64::from(Regrowth::new(&settings.cutting).end));
+        self.clippings.advance(dt);
+    }
+
+    pub fn feel(&mut self, flows: &[Flow]) {
+        let settings = &self.settings;
+        let response = |flow: &Flow| match flow.ring_layers {
+            Some(layers) => {
+                f32::from(share_a_layer(layers, *settings.layers)) * *settings.response.push
+            }
+            None => *settings.response.wind,
+        };
+        self.flows.splice(
+            ..,
+            flows
+                .iter()
+                .filter(|flow| response(flow) > 0.0)
+                .map(|flow| flow.scaled(response(flow))),
+        );
+    }
+
+    pub fn square(&self) -> Area {
+        Area::centred(*self.settings.span)
+    }
+
+    pub fn to_field(&self, point: Vec3) -> Vec3 {
+        self.to_world.inverse_transform_point(&point.into()).coords
+    }
+
     pub fn draw(
         &mut self,
         frame: &Frame,
@@ -100,13 +152,18 @@ impl LiveField {
         ctx: &mut RenderContext,
         drawn: &mut Drawn,
     ) {
-        let is_masked = self.render_mask & ctx.render_mask == BitMask::none();
+        let is_masked = !share_a_layer(self.render_mask, ctx.render_mask);
         if is_masked || is_shadow_pass(ctx.render_pass_name) && !self.casts_shadows {
             return;
         }
-        let Self { settings: field, planting, ground, to_world, .. } = self;
+        let Self {
+            settings: field, planting, ground, to_world, trails, cuts, reaches, flows, ..
+        } = self;
+        if !is_shadow_pass(ctx.render_pass_name) {
+            drawn.draw_calls += self.clippings.draw(field, to_world, ctx);
+        }
         self.drawing.draw(
-            &Source { field, planting, ground, to_world },
+            &Source { field, planting, ground, to_world, trails, cuts, reaches, flows },
             frame,
             eye,
             shared,
@@ -116,6 +173,7 @@ impl LiveField {
     }
 
     pub fn bytes(&self) -> usize {
-        self.drawing.bytes() + self.ground.bytes() + self.settings.paint.bytes()
+        let marks = self.trails.bytes() + self.cuts.stamps.bytes();
+        marks + self.drawing.bytes() + self.ground.bytes() + self.settings.paint.bytes()
     }
 }

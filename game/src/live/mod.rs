@@ -2,9 +2,16 @@
 
 mod crowd;
 mod field;
+mod gameplay;
+mod mowing;
 mod node;
+mod saved_cuts;
+mod senses;
+mod squishables;
 mod state;
+mod treading;
 mod view;
+mod weather;
 
 pub use node::GrassScene;
 pub use state::GrassStats;

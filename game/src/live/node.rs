@@ -1,14 +1,17 @@
 use super::{state::State, FieldView, GrassStats};
-use crate::{math::Aabb, FieldId};
+use crate::{math::Aabb, FieldId, GrassMessage};
 use fyrox::{
-    core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
+    core::{
+        log::Log, pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*,
+    },
     graph::{constructor::ConstructorProvider, SceneGraph},
-    renderer::bundle::RenderContext,
+    renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{
-        base::{Base, BaseBuilder},
+        base::{Base, BaseBuilder, LevelOfDetail, LodGroup},
         graph::Graph,
         node::{constructor::NodeConstructor, Node, NodeTrait, RdcControlFlow, UpdateContext},
     },
+    script::{RoutingStrategy, ScriptContext},
 };
 use std::{
     cell::{Ref, RefCell},
@@ -18,7 +21,7 @@ use std::{
 
 /// The node that moves and draws all the grass of a scene, and answers questions about it.
 ///
-/// The first [`GrassField`](crate::GrassField) to run adds it. It holds nothing that is saved: one
+/// The first [`GrassField`](crate::GrassField) to run adds it. It saves only its cuts, and one
 /// that a save-game brings back is taken up again. Disabling it stops all grass work.
 #[derive(Clone, Debug, Default, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "84d6b2e9-3f17-4a0c-9c58-e5b7a1f2c605")]
@@ -29,29 +32,32 @@ pub struct GrassScene {
     running: Running,
 }
 
-/// Empty in a node that was loaded or copied, so that a scene never draws its grass twice.
 #[derive(Default)]
-struct Running(Option<Box<RefCell<State>>>);
+struct Running {
+    /// Off in a node that was loaded or copied, so that a scene never draws its grass twice.
+    is_on: bool,
+    state: Box<RefCell<State>>,
+}
 
 impl Clone for Running {
     fn clone(&self) -> Self {
-        Self(None)
+        Self {
+            is_on: false,
+            state: Box::new(State::with_cuts(self.state.borrow().all_cuts()).into()),
+        }
     }
 }
 
 impl fmt::Debug for Running {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0.is_some())
+        write!(f, "{}", self.is_on)
     }
 }
 
 impl GrassScene {
     /// The running grass of a graph. This searches the graph.
     pub fn find(graph: &Graph) -> Option<&Self> {
-        graph
-            .linear_iter()
-            .filter_map(|node| node.cast::<Self>())
-            .find(|grass| grass.running.0.is_some())
+        graph.linear_iter().filter_map(|node| node.cast::<Self>()).find(|grass| grass.running.is_on)
     }
 
     /// The running grass of a graph. This searches the graph.
@@ -66,56 +72,76 @@ impl GrassScene {
         if let Some(running) = Self::find(graph) {
             return running.handle();
         }
+        if let Some(saved) = graph.pair_iter_mut().find_map(|(_, node)| node.cast_mut::<Self>()) {
+            saved.running.is_on = true;
+            return saved.handle();
+        }
         let base = BaseBuilder::new().with_name("Grass").build_base();
-        let handle =
-            graph.add_node(Node::new(Self { base, running: Running(Some(Box::default())) }));
+        let running = Running { is_on: true, state: Box::default() };
+        let handle = graph.add_node(Node::new(Self { base, running }));
         graph.link_nodes(handle, parent);
         handle
     }
 
-    /// Returns the running node, which spares the next call a search as its `known`.
-    pub(crate) fn ensure_running(graph: &mut Graph, known: Handle<Node>) -> Handle<Node> {
+    /// What the scripts do in a game: keep the grass running, and pass its messages on. Returns the
+    /// running node, which spares the next call a search as its `known`.
+    pub(crate) fn run_in_game(ctx: &mut ScriptContext, known: Handle<Node>) -> Handle<Node> {
+        let graph = &mut ctx.scene.graph;
         let grass = graph.try_get_node(known).ok().and_then(|node| node.cast::<Self>());
-        if grass.is_some_and(|grass| grass.running.0.is_some()) {
-            return known;
-        }
-        if Self::find(graph).is_none() {
-            if let Some(saved) = graph.pair_iter_mut().find_map(|(_, node)| node.cast_mut::<Self>())
-            {
-                saved.running = Running(Some(Box::default()));
+        let handle = match grass.is_some_and(|grass| grass.running.is_on) {
+            true => known,
+            false => Self::start(graph, graph.root()),
+        };
+        if let Some(grass) = graph[handle].cast_mut::<Self>() {
+            let outcome = &mut grass.state_mut().outcome;
+            outcome.is_game = true;
+            if !outcome.messages.is_empty() {
+                // The engine logs a warning for each message of a type that has no subscriber.
+                ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
+            }
+            for message in outcome.messages.drain(..) {
+                ctx.message_sender.send_hierarchical(message.actor, RoutingStrategy::Up, message);
             }
         }
-        Self::start(graph, graph.root())
+        handle
     }
 
     /// A field as it stood at the last update; `None` if it was absent or disabled then.
     pub fn field(&self, id: impl Into<FieldId>) -> Option<FieldView<'_>> {
-        let state = self.running.0.as_ref()?.borrow();
-        Ref::filter_map(state, |state| state.fields.get(&id.into())).ok().map(FieldView)
+        Ref::filter_map(self.state(), |state| state.fields.get(&id.into())).ok().map(FieldView)
     }
 
     /// What the grass holds and costs.
     pub fn stats(&self) -> GrassStats {
-        self.running.0.as_ref().map(|state| state.borrow().stats()).unwrap_or_default()
+        self.state().stats()
     }
 
     /// Holds the wind still. Edits and actors still show.
     pub fn set_paused(&mut self, is_paused: bool) {
-        if let Some(state) = self.state_mut() {
-            state.is_paused = is_paused;
-        }
+        self.state_mut().is_paused = is_paused;
     }
 
     /// Turned off, every plant is drawn at every distance, whatever that costs. For checking
     /// pictures.
     pub fn set_thinning(&mut self, is_on: bool) {
-        if let Some(state) = self.state_mut() {
-            state.draws_every_blade = !is_on;
-        }
+        self.state_mut().draws_every_blade = !is_on;
     }
 
-    fn state_mut(&mut self) -> Option<&mut State> {
-        self.running.0.as_deref_mut().map(RefCell::get_mut)
+    pub(super) fn state(&self) -> Ref<'_, State> {
+        self.running.state.borrow()
+    }
+
+    pub(super) fn state_mut(&mut self) -> &mut State {
+        self.running.state.get_mut()
+    }
+
+    /// Keeps the engine from drawing the plants that have stand-ins, without changing their nodes:
+    /// it skips whatever any node lists in a level of detail that is out of range.
+    fn hide_pressed_plants(&mut self) {
+        let hidden: Vec<_> =
+            self.state_mut().squishables.stand_ins.pressed.keys().copied().collect();
+        let levels = (!hidden.is_empty()).then(|| vec![LevelOfDetail::new(1.0, 1.0, hidden)]);
+        self.base.set_lod_group(levels.map(|levels| LodGroup { levels }));
     }
 }
 
@@ -136,7 +162,21 @@ impl DerefMut for GrassScene {
 impl Visit for GrassScene {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         let mut region = visitor.enter_region(name)?;
-        self.base.visit("Base", &mut region)
+        let hiding = self.base.set_lod_group(None);
+        self.base.visit("Base", &mut region)?;
+        self.base.set_lod_group(hiding);
+
+        let mut cuts = self.state_mut().all_cuts();
+        let visited = cuts.visit("Cuts", &mut region);
+        if !region.is_reading() {
+            return visited;
+        }
+        // An error here would fail the whole scene.
+        visited.unwrap_or_else(|error| {
+            Log::warn(format!("The saved cuts of the grass are unreadable: {error}"))
+        });
+        self.state_mut().saved = cuts;
+        Ok(())
     }
 }
 
@@ -161,19 +201,23 @@ impl NodeTrait for GrassScene {
     }
 
     fn update(&mut self, ctx: &mut UpdateContext) {
-        if let Some(state) = self.state_mut() {
-            state.update(ctx.nodes, ctx.dt);
+        if self.running.is_on {
+            self.state_mut().update(ctx.nodes, ctx.dt);
         }
+        self.hide_pressed_plants();
     }
 
     fn collect_render_data(&self, ctx: &mut RenderContext) -> RdcControlFlow {
-        if let Some(state) = self
-            .running
-            .0
-            .as_ref()
-            .filter(|_| self.is_globally_enabled() && self.global_visibility())
-        {
-            state.borrow_mut().draw(ctx);
+        // The editor's picking and outlines would see only unplaced blades.
+        if ctx.render_pass_name.as_str() == "GBuffer" || is_shadow_pass(ctx.render_pass_name) {
+            // It is already borrowed if this node has been moved under a squished plant.
+            let Ok(mut state) = self.running.state.try_borrow_mut() else {
+                return RdcControlFlow::Continue;
+            };
+            state.squishables.stand_ins.draw(ctx);
+            if self.running.is_on && self.is_globally_enabled() && self.global_visibility() {
+                state.draw(ctx);
+            }
         }
         RdcControlFlow::Continue
     }

@@ -1,23 +1,22 @@
 //! Reads the scene's scripts each frame, and draws its fields.
 
-use super::{crowd::Crowd, field::LiveField};
+use super::{
+    crowd::Crowd, field::LiveField, saved_cuts::SavedCuts, squishables::Squishables,
+    treading::Outcome, weather::Weather,
+};
 use crate::{
     math::Vec3,
-    motion::Wind,
-    notices::Notices,
-    render::{self, Drawn, Frame, Shared, Sun},
+    motion::Ring,
+    render::{Dots, Drawn, Frame, Shared},
     surface::ShapeCache,
-    FieldId, GrassActor, GrassField, GrassWind,
+    FieldId, GrassActor, GrassField, GrassWind, Squishable,
 };
 use fyrox::{
     core::instant::Instant,
-    renderer::{bundle::RenderContext, is_shadow_pass},
-    scene::{graph::NodePool, light::directional::DirectionalLight, node::Node},
+    renderer::bundle::RenderContext,
+    scene::{graph::NodePool, node::Node},
 };
 use std::{collections::BTreeMap, time::Duration};
-
-/// The glow through a blade, for each unit of the sun's intensity.
-const SUN_GLOW: f32 = 0.3;
 
 /// What a scene's grass holds and costs. The figures of a frame are those of the last camera drawn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +34,8 @@ pub struct GrassStats {
     pub scatter_time: Duration,
     /// How many times so far a chunk has had blades made.
     pub chunks_built: usize,
+    /// How many times so far a chunk has had its trails, cuts or crowd uploaded.
+    pub chunks_marked: usize,
 }
 
 #[derive(Default)]
@@ -42,10 +43,12 @@ pub(super) struct State {
     pub fields: BTreeMap<FieldId, LiveField>,
     pub is_paused: bool,
     pub draws_every_blade: bool,
-    wind: Wind,
-    wind_notices: Notices,
-    crowd: Crowd,
-    sun: Sun,
+    pub crowd: Crowd,
+    pub squishables: Squishables,
+    pub outcome: Outcome,
+    pub saved: SavedCuts,
+    weather: Weather,
+    dots: Dots,
     shapes: ShapeCache,
     shared: Shared,
     /// The camera whose passes are being drawn.
@@ -59,24 +62,30 @@ pub(super) struct State {
 macro_rules! frame {
     ($state:ident) => {
         Frame {
-            wind: &$state.wind,
+            wind: &$state.weather.wind,
             actors: &$state.crowd.pushes,
-            falloffs: $state.crowd.falloff_texture.as_ref(),
-            sun: $state.sun,
+            histories: &$state.crowd.histories,
+            falloffs: &$state.crowd.falloffs,
+            falloff_texture: $state.crowd.falloff_texture.as_ref(),
+            sun: $state.weather.sun,
             is_thinned: !$state.draws_every_blade,
         }
     };
 }
 
 impl State {
+    pub fn with_cuts(saved: SavedCuts) -> Self {
+        Self { saved, ..Default::default() }
+    }
+
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         let start = Instant::now();
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
-        let (mut fields, mut winds) = (Vec::new(), Vec::new());
-        self.sun = Sun::default();
+        let (mut fields, mut winds, mut plants) = (Vec::new(), Vec::new(), Vec::new());
+        self.weather.sun = Default::default();
         self.crowd.begin_frame();
         for node in nodes.iter().filter(|node| node.is_globally_enabled()) {
-            self.consider_as_sun(node);
+            self.weather.consider_as_sun(node);
             if node.script_count() > 0 {
                 let scripts = node.try_get_scripts::<GrassField>().enumerate();
                 fields.extend(
@@ -85,29 +94,78 @@ impl State {
                     }),
                 );
                 winds.extend(node.try_get_scripts::<GrassWind>().map(|wind| (wind, node)));
+                plants.extend(node.try_get_script::<Squishable>().map(|plant| (plant, node)));
                 for (index, actor) in node.try_get_scripts::<GrassActor>().enumerate() {
-                    self.crowd.add(node, index, actor);
+                    self.crowd.add(node, index, actor, dt);
                 }
             }
         }
         self.crowd.end_frame();
-        self.follow_wind(&winds, if self.is_paused { 0.0 } else { dt });
+        self.weather.follow_winds(&winds, if self.is_paused { 0.0 } else { dt });
         self.shared.clock.seconds += f64::from(dt);
         self.shared.pool.age(dt);
 
+        self.update_fields(&fields, nodes, dt);
+        self.shapes.sweep();
+        self.blow();
+        self.squishables.update(&plants, nodes, &self.crowd, dt);
+        self.dots.set(&self.crowd.dots);
+        if !std::mem::take(&mut self.outcome.is_game) {
+            self.outcome.messages.clear();
+        }
+        self.update_time = start.elapsed();
+    }
+
+    fn update_fields(
+        &mut self,
+        fields: &[(FieldId, &GrassField, &Node)],
+        nodes: &NodePool,
+        dt: f32,
+    ) {
+        self.outcome.rings.iter_mut().for_each(|ring| ring.age += dt);
         let mut earlier = std::mem::take(&mut self.fields);
-        for (id, script, node) in fields {
+        for &(id, script, node) in fields {
             let mut field = earlier.remove(&id).unwrap_or_else(|| {
                 let start = Instant::now();
-                let field = LiveField::new(script);
+                let field = LiveField::new(
+                    script,
+                    node,
+                    self.saved.by_field.remove(&id).unwrap_or_default(),
+                );
                 self.drawn.scatter_time += start.elapsed();
                 field
             });
+            let was_at = field.to_world;
             field.update(script, node, nodes, &mut self.shapes, &frame!(self), &mut self.shared);
+            field.age(dt);
+            field.follow_actors(id, &mut self.crowd, &was_at, dt, &mut self.outcome);
             self.fields.insert(id, field);
         }
-        self.shapes.sweep();
-        self.update_time = start.elapsed();
+        for (id, field) in earlier {
+            self.outcome.tell_left(id, field.inside);
+            self.saved.by_field.insert(id, field.cuts);
+        }
+        let exists = |id: &FieldId| {
+            nodes
+                .try_borrow(id.node)
+                .is_ok_and(|node| node.try_get_scripts::<GrassField>().count() > id.index)
+        };
+        self.saved.by_field.retain(|id, cuts| !cuts.stamps.is_empty() && exists(id));
+    }
+
+    /// Adds the rings to the zones of wind, the newest first, and hands both to the fields.
+    fn blow(&mut self) {
+        self.outcome.rings.retain(|ring| ring.flow().is_some());
+        let rings = self.outcome.rings.iter().rev().filter_map(Ring::flow);
+        let flows: Vec<_> = self.weather.zones.iter().copied().chain(rings).collect();
+        self.fields.values_mut().for_each(|field| field.feel(&flows));
+    }
+
+    /// The cuts of every field, running or not.
+    pub fn all_cuts(&self) -> SavedCuts {
+        let mut saved = self.saved.clone();
+        saved.by_field.extend(self.fields.iter().map(|(id, field)| (*id, field.cuts.clone())));
+        saved
     }
 
     pub fn draw(&mut self, ctx: &mut RenderContext) {
@@ -116,9 +174,7 @@ impl State {
             self.eye = ctx.observer_position.translation;
             self.shared.clock.passes += 1;
             (self.drawn.blades, self.drawn.draw_calls, self.draw_time) = (0, 0, Duration::ZERO);
-        } else if !is_shadow_pass(ctx.render_pass_name) {
-            // The editor's picking and outlines would see only the unplaced blades.
-            return;
+            self.dots.draw(ctx);
         }
         if self.eye.sum().is_finite() {
             for field in self.fields.values_mut() {
@@ -133,46 +189,14 @@ impl State {
         GrassStats {
             blades_drawn: self.drawn.blades,
             draw_calls: self.drawn.draw_calls,
-            bytes: fields + self.shapes.bytes() + 2 * self.shared.pool.bytes(),
+            bytes: fields
+                + self.shapes.bytes()
+                + self.squishables.stand_ins.bytes()
+                + 2 * self.shared.pool.bytes(),
             cpu_time: self.update_time + self.draw_time,
             scatter_time: self.drawn.scatter_time,
             chunks_built: self.drawn.chunks_grown,
+            chunks_marked: self.drawn.marks_written,
         }
-    }
-
-    fn consider_as_sun(&mut self, node: &Node) {
-        let Some(light) = node.cast::<DirectionalLight>().filter(|_| node.global_visibility())
-        else {
-            return;
-        };
-        let light = light.base_light_ref();
-        let strength = SUN_GLOW * light.intensity() * light.color().as_frgb().mean();
-        if strength > self.sun.strength {
-            let direction = node.up_vector().try_normalize(0.0).unwrap_or_default();
-            self.sun = Sun { direction, strength };
-        }
-    }
-
-    fn follow_wind(&mut self, winds: &[(&GrassWind, &Node)], dt: f32) {
-        let mut problems = Vec::new();
-        let settings =
-            winds.first().map(|(wind, _)| wind.corrected(&mut problems)).unwrap_or_default();
-        if let Some(cause) = settings.textured.texture.as_ref().and_then(render::failure_of) {
-            problems.push(format!(
-                "its texture could not be loaded ({cause}). Using the built-in one."
-            ));
-        }
-        if let Some((_, other)) = winds.get(1) {
-            problems.push(format!(
-                "a scene has one wind, so the one on \"{}\" is ignored.",
-                other.name()
-            ));
-        }
-        self.wind_notices.publish(
-            "Grass wind",
-            winds.first().map_or("", |(_, node)| node.name()),
-            problems,
-        );
-        self.wind.advance(settings, dt);
     }
 }

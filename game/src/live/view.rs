@@ -72,14 +72,14 @@ impl FieldView<'_> {
 
     /// The world position of the floor at a point of field space, if there is any.
     pub fn ground_at(&self, at: Vec2) -> Option<Vec3> {
-        let height = self.0.ground.near(Area::spanning(at, at)).spot(at)?.height;
+        let height = self.0.ground.height_at(at)?;
         Some(self.frame().transform_point(&[at.x, height, at.y].into()).coords)
     }
 
     /// The box around the field's plants, in field space; `None` if it has no ground.
     pub fn bounds(&self) -> Option<crate::math::Aabb> {
         let settings = &self.0.settings;
-        let square = Area::centred(*settings.span);
+        let square = self.0.square();
         let heights = self.0.ground.heights_in(square)?;
         Some(square.between_heights(
             heights.min,

@@ -2,6 +2,7 @@
 //! one does.
 
 use super::{
+    marks::Marks,
     packing,
     textures::{BladeTexture, TexturePool},
     Source,
@@ -33,6 +34,7 @@ pub(super) struct Chunk {
     rank_codes: Vec<u16>,
     pub blades: Option<BladeTexture>,
     pub tints: Option<BladeTexture>,
+    pub marks: Option<Marks>,
     /// One for each piece of the plant.
     pub materials: Vec<MaterialResource>,
     /// The generation of the field's look that the materials have, and whether they are plain.
@@ -86,6 +88,11 @@ impl Chunk {
         }
     }
 
+    /// How many blades have been made.
+    pub fn len(&self) -> usize {
+        self.rank_codes.len()
+    }
+
     /// How many blades show at this share of the field, in octaves.
     pub fn blades_at(&self, share: f32) -> usize {
         let hidden_from = packing::rank_code(share);
@@ -97,6 +104,7 @@ impl Chunk {
             .take()
             .into_iter()
             .chain(self.tints.take())
+            .chain(self.marks.take().map(|marks| marks.texture))
             .for_each(|texture| pool.put_back(texture));
     }
 }
@@ -140,8 +148,9 @@ impl Chunks {
     /// On the CPU and the GPU together.
     pub fn bytes(&self) -> usize {
         let bytes = |chunk: &Chunk| {
-            let textures: usize =
-                chunk.blades.iter().chain(&chunk.tints).map(|texture| texture.bytes).sum();
+            let marks = chunk.marks.iter().map(|marks| &marks.texture);
+            let textures = chunk.blades.iter().chain(&chunk.tints).chain(marks);
+            let textures: usize = textures.map(|texture| texture.bytes).sum();
             2 * textures + 2 * chunk.rank_codes.capacity() + size_of::<(Cell, Chunk)>()
         };
         self.by_cell.values().map(bytes).sum()

@@ -3,7 +3,8 @@
 use super::{
     chunks::{Chunks, Clock},
     look::Look,
-    materials::{ShaderVariants, MAX_CHUNK_ACTORS},
+    marks::{self, Touch},
+    materials::ShaderVariants,
     plant::{Design, Piece},
     select::{Reach, Selection},
     textures::TexturePool,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     math::{Area, Vec3},
-    motion::{Push, Wind},
+    motion::{Cuts, Falloff, Flow, Push, Stamps, Trodden, Wind},
     scatter::Planting,
     surface::Ground,
     GrassField, PlantShape,
@@ -49,6 +50,12 @@ pub(crate) struct Source<'a> {
     pub planting: &'a Planting,
     pub ground: &'a Ground,
     pub to_world: &'a Isometry3<f32>,
+    pub trails: &'a Stamps<Trodden>,
+    pub cuts: &'a Cuts,
+    /// The actors that can touch it, in field space.
+    pub reaches: &'a [Reach],
+    /// In world space, as strong as this field feels them.
+    pub flows: &'a [Flow],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,7 +69,9 @@ pub(crate) struct Sun {
 pub(crate) struct Frame<'a> {
     pub wind: &'a Wind,
     pub actors: &'a [Push],
-    pub falloffs: Option<&'a TextureResource>,
+    pub histories: &'a [Vec3],
+    pub falloffs: &'a [Falloff],
+    pub falloff_texture: Option<&'a TextureResource>,
     pub sun: Sun,
     pub is_thinned: bool,
 }
@@ -81,6 +90,7 @@ pub(crate) struct Drawn {
     pub blades: usize,
     pub draw_calls: usize,
     pub chunks_grown: usize,
+    pub marks_written: usize,
     pub scatter_time: Duration,
 }
 
@@ -151,11 +161,6 @@ impl Drawing {
         let field_to_clip =
             view.projection_matrix * view.view_matrix * source.to_world.to_homogeneous();
         let plant_height = field.height.max * field.paint.greatest_height();
-        let reach = |(actor, push): (usize, &Push)| Reach {
-            centre: to_field(push.centre),
-            radius: push.radius,
-            actor,
-        };
 
         let mut selection = Selection {
             source,
@@ -172,7 +177,7 @@ impl Drawing {
                 field.width.max / 2.0
             },
             most_widening: uniforms::most_widening(*field.shape),
-            reaches: frame.actors.iter().enumerate().map(reach).collect(),
+            reaches: source.reaches.to_vec(),
             selected: Vec::new(),
         };
         selection.run();
@@ -186,6 +191,7 @@ impl Drawing {
             .collect();
         let is_unlit = *field.colors.unlit || *frame.wind.settings.show_gusts;
         let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
+        let mut touch = Touch::default();
         for visible in selected {
             let chunk = self.chunks.visit(visible.cell, source.ground, shared.clock);
             if chunk.needs_growing(visible.points) {
@@ -198,14 +204,16 @@ impl Drawing {
             if blades == 0 {
                 continue;
             }
-            let touching = &mut reaches[visible.actors];
-            if touching.len() > MAX_CHUNK_ACTORS {
-                let distance = |reach: &Reach| (reach.centre - field_eye).norm_squared();
-                touching.select_nth_unstable_by(MAX_CHUNK_ACTORS, |a, b| {
-                    distance(a).total_cmp(&distance(b))
-                });
-            }
-            self.look.dress(chunk, touching.iter().map(|reach| &frame.actors[reach.actor]), frame);
+            touch.gather(&mut reaches[visible.actors], &visible.roots, source, field_eye);
+            drawn.marks_written += usize::from(marks::update(
+                chunk,
+                &visible.cell,
+                &touch,
+                source,
+                frame,
+                &mut shared.pool,
+            ));
+            self.look.dress(chunk, &touch, frame);
 
             let corner = visible.cell.area().min;
             let world_transform =

@@ -3,12 +3,16 @@
 use super::{
     chunks::Chunk,
     failure_of,
-    materials::{BaseMaterial, ShaderVariants, Variant, MAX_CHUNK_ACTORS},
+    marks::Touch,
+    materials::{BaseMaterial, ShaderVariants, Variant},
     plant::Design,
     textures::{self, CELLULAR_GUSTS, SMOOTH_GUSTS},
     Frame,
 };
-use crate::{motion::Push, GrassField, PlantShape, WindKind};
+use crate::{
+    motion::{Flow, Push},
+    GrassField, PlantShape, WindKind,
+};
 use fyrox::{
     core::{algebra::Vector4, color::Color, color_gradient::ColorGradient},
     material::{Material, MaterialResource},
@@ -71,15 +75,13 @@ impl Look {
         }
     }
 
-    /// Brings a chunk's materials up to date. Of too many `actors`, the first are used.
-    pub fn dress<'a>(
-        &self,
-        chunk: &mut Chunk,
-        actors: impl ExactSizeIterator<Item = &'a Push> + Clone,
-        frame: &Frame,
-    ) {
+    /// Brings a chunk's materials up to date.
+    pub fn dress(&self, chunk: &mut Chunk, touch: &Touch, frame: &Frame) {
         let Some(base) = &self.base else { return };
-        let is_plain = actors.len() == 0 && chunk.tints.is_none();
+        let is_plain = touch.actors.is_empty()
+            && touch.flows.is_empty()
+            && chunk.tints.is_none()
+            && chunk.marks.is_none();
         if chunk.dressed_as.replace((self.generation, is_plain))
             != Some((self.generation, is_plain))
         {
@@ -102,8 +104,9 @@ impl Look {
         if is_plain {
             return;
         }
-        let actors = actors.take(MAX_CHUNK_ACTORS);
-        let position = |actor: &Push| actor.centre.push(actor.radius);
+        let array = |value: fn(&Push) -> Vector4<f32>| -> Vec<_> {
+            touch.in_array().iter().map(|actor| value(&frame.actors[*actor])).collect()
+        };
         let style = |actor: &Push| {
             Vector4::new(
                 actor.strength,
@@ -112,14 +115,35 @@ impl Look {
                 actor.falloff as f32,
             )
         };
+        let flow = |flow: &Flow| {
+            [
+                flow.centre.push(flow.front),
+                Vector4::new(flow.along.x, flow.along.y, flow.outward, flow.around),
+                Vector4::new(flow.inner, flow.outer, flow.turbulence, 0.0),
+            ]
+        };
+        let marks = chunk.marks.as_ref();
         for resource in &chunk.materials {
             let mut material = resource.data_ref();
-            material.bind("grassFalloffs", frame.falloffs.cloned());
+            material.bind("grassFalloffs", frame.falloff_texture.cloned());
+            material.bind("grassMarks", marks.map(|marks| marks.texture.resource.clone()));
             let group = material.try_get_or_insert_property_group("grassActors");
-            group.set_property("count", actors.len() as i32);
-            group.set_property("isTinted", chunk.tints.is_some());
-            group.set_property("positions", actors.clone().map(position).collect::<Vec<_>>());
-            group.set_property("styles", actors.clone().map(style).collect::<Vec<_>>());
+            group.set_property("count", touch.in_array().len() as i32);
+            group.set_property("positions", array(|actor| actor.centre.push(actor.radius)));
+            group.set_property("styles", array(style));
+            group.set_property("axes", array(|actor| actor.half_axis.push(0.0)));
+            group.set_property("grass_isTinted", chunk.tints.is_some());
+            group.set_property(
+                "grass_pushing",
+                if touch.is_crowded() { 0 } else { touch.actors.len() as i32 },
+            );
+            group.set_property(
+                "grass_marksAge",
+                marks.map_or(-1.0, |marks| (touch.now - marks.written_at) as f32),
+            );
+            group.set_property("grass_flowCount", touch.flows.len() as i32);
+            group
+                .set_property("grass_flows", touch.flows.iter().flat_map(flow).collect::<Vec<_>>());
         }
     }
 

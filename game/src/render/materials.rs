@@ -12,9 +12,6 @@ use fyrox::{
 };
 use std::sync::Arc;
 
-/// The actors that one chunk's character-position array holds.
-pub(super) const MAX_CHUNK_ACTORS: usize = 64;
-
 /// The features that a shader is compiled with. Each costs nothing where it is off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
@@ -23,7 +20,7 @@ pub(super) struct Variant {
     pub is_cutout: bool,
     pub is_textured: bool,
     pub shows_gusts: bool,
-    /// For chunks without actors or tint.
+    /// For chunks that nothing touches, marks or tints.
     pub is_plain: bool,
 }
 

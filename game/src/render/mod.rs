@@ -1,19 +1,28 @@
 //! Draws a field through the engine's material path: one draw for each visible chunk.
 
 mod chunks;
+mod clippings;
+mod dots;
 mod drawing;
 mod includes;
 mod look;
+mod loose_mesh;
+mod marks;
 mod materials;
 mod packing;
 mod plant;
 mod resources;
 mod select;
+mod stand_in;
 mod textures;
 mod thinning;
 mod uniforms;
 
+pub(crate) use clippings::Clippings;
+pub(crate) use dots::Dots;
 pub(crate) use drawing::{Drawing, Drawn, Frame, Shared, Source, Sun};
 pub use includes::parse_shader;
 pub(crate) use resources::{failure_of, register, MATERIAL};
+pub(crate) use select::Reach;
+pub(crate) use stand_in::{Pressed, StandIns};
 pub(crate) use textures::falloff_texture;

@@ -1,6 +1,9 @@
 //! Packs a blade into one texel of four floats, for `grassBlade` in `shaders/vertex.glsl`.
 
-use crate::scatter::{Cell, Planted, Planting};
+use crate::{
+    math::{Vec2, Vec3},
+    scatter::{Cell, Planted, Planting},
+};
 
 /// The largest chunk whose lattice steps fit a texel: 128 m.
 pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
@@ -47,9 +50,38 @@ pub(super) fn pack(blade: &Planted, chunk: &Cell, planting: &Planting) -> ([f32;
     (texel, rank)
 }
 
+/// What marks need to know of a packed blade, in field space.
+pub(super) struct Unpacked {
+    pub root: Vec3,
+    pub height: f32,
+    /// Two numbers from -0.5 to 0.5 that differ from blade to blade.
+    pub jitter: Vec2,
+    slope: Vec2,
+}
+
+impl Unpacked {
+    pub fn new(texel: [f32; 4], chunk: &Cell, planting: &Planting) -> Self {
+        let bits = |word: usize, first: u32, count: u32| {
+            (texel[word].to_bits() >> first & ((1 << count) - 1)) as i32
+        };
+        let corner = [chunk.corner[0] + bits(0, 0, 14), chunk.corner[1] + bits(0, 14, 14)];
+        let at = Cell { corner, ..*chunk }.position();
+        Self {
+            root: Vec3::new(at.x, texel[1], at.y),
+            height: (bits(3, 0, 8) + 1) as f32 * height_step(planting),
+            jitter: Vec2::new(bits(3, 21, 4) as f32 - 7.5, bits(3, 25, 4) as f32 - 7.5) / 16.0,
+            slope: Vec2::new(bits(2, 15, 7) as f32, bits(2, 22, 7) as f32).add_scalar(-63.0) / 63.0,
+        }
+    }
+
+    pub fn normal(&self) -> Vec3 {
+        Vec3::new(self.slope.x, (1.0 - self.slope.norm_squared()).max(0.01).sqrt(), self.slope.y)
+    }
+}
+
 /// Joins `(value, bits)` pairs, lowest first, in at most 29 bits. Setting the next bit makes an
 /// ordinary float of them, which no driver alters as it might a NaN or a denormal.
-fn word<const N: usize>(fields: [(u32, u32); N]) -> f32 {
+pub(super) fn word<const N: usize>(fields: [(u32, u32); N]) -> f32 {
     let bits = fields
         .iter()
         .rev()

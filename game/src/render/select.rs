@@ -10,7 +10,7 @@ use super::{
     Source,
 };
 use crate::{
-    math::{distance_to_box, Area, Vec3},
+    math::{distance_to_box, Aabb, Area, Vec3},
     scatter::Cell,
 };
 use fyrox::core::math::frustum::Frustum;
@@ -18,7 +18,7 @@ use std::ops::Range;
 
 /// An actor's reach, in field space.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(crate) struct Reach {
     pub centre: Vec3,
     pub radius: f32,
     /// Which of the frame's actors it is.
@@ -27,6 +27,7 @@ pub(super) struct Reach {
 
 pub(super) struct Selected {
     pub cell: Cell,
+    pub roots: Aabb,
     /// From the camera to its nearest root.
     pub distance: f32,
     /// The share of the field shown there, in octaves, and the cell's points within that share.
@@ -86,10 +87,12 @@ impl Selection<'_> {
             return;
         }
 
+        let plants = area.between_heights(heights.min, heights.max + self.plant_height);
         let first_actor = self.reaches.len();
         for index in actors {
             let reach = self.reaches[index];
-            if distance_to_box(reach.centre, &roots) < reach.radius {
+            if (reach.centre.sup(&plants.min).inf(&plants.max) - reach.centre).amax() < reach.radius
+            {
                 self.reaches.push(reach);
             }
         }
@@ -102,7 +105,7 @@ impl Selection<'_> {
         if points > self.capacity as u64 || cell.level > MAX_CHUNK_LEVEL {
             cell.children().for_each(|child| self.visit(child, actors.clone()));
         } else if points > 0 {
-            self.selected.push(Selected { cell, distance, share, points, actors });
+            self.selected.push(Selected { cell, roots, distance, share, points, actors });
         }
     }
 }

@@ -65,6 +65,17 @@ pub(super) struct BladeTexture {
 }
 
 impl BladeTexture {
+    /// The first `blades` texels.
+    pub fn read<T: bytemuck::Pod>(&self, blades: usize) -> Vec<T> {
+        let texture = self.resource.data_ref();
+        texture
+            .data()
+            .chunks(size_of::<T>())
+            .take(blades)
+            .map(bytemuck::pod_read_unaligned)
+            .collect()
+    }
+
     pub fn write<T: bytemuck::Pod>(&self, first_blade: usize, texels: &[T]) {
         let bytes: &[u8] = bytemuck::cast_slice(texels);
         let start = first_blade * size_of::<T>();

@@ -8,7 +8,12 @@ use super::{
     thinning::Thinning,
     Frame, Source,
 };
-use crate::{math::Vec3, settings::MinMax, GrassField, PlantShape, WindKind};
+use crate::{
+    math::Vec3,
+    motion::{Regrowth, Spring},
+    settings::MinMax,
+    GrassField, PlantShape, SquishMode, WindKind,
+};
 use fyrox::core::color::Color;
 
 /// Curved blades have straightened by this many times the distance of full detail.
@@ -54,7 +59,10 @@ pub(super) fn slots(
     let (turning, blowing) = (force * (1.0 - is_texture), force * is_texture);
     let with = |color: Color, last: f32| color.as_frgb().push(last).into();
 
-    let slots: [[f32; 4]; 14] = [
+    let (spring, regrowth) = (Spring::new(&field.trails), Regrowth::new(&field.cutting));
+    let squish = &field.squish;
+
+    let slots: [[f32; 4]; 17] = [
         eye.push(thinning.view_distance).into(),
         thinning.uniform(),
         [width, width_step, packing::height_step(source.planting), width_per_height],
@@ -84,6 +92,14 @@ pub(super) fn slots(
         with(*colors.patch, columns),
         frame.sun.direction.push(frame.sun.strength * *colors.translucency).into(),
         [curve_distance(field), most_widening(*field.shape), *field.detail.full_distance, 0.0],
+        [spring.hold, spring.release, spring.decay, spring.frequency],
+        [regrowth.start, regrowth.end, *field.cutting.stubble, 0.0],
+        [
+            *squish.strength,
+            *squish.threshold,
+            f32::from(*squish.mode == SquishMode::VertexDistance),
+            0.0,
+        ],
     ];
     slots.concat()
 }

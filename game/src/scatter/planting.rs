@@ -8,7 +8,7 @@ use crate::{
     math::{lerp, Area, Vec2, Vec3},
     paint::Paint,
     settings::{GrassGrowth, GrassRules, MinMax},
-    surface::{Ground, Patch},
+    surface::{Ground, Patch, Spot},
 };
 use fyrox::core::algebra::Vector4;
 use std::{f32::consts::TAU, ops::Range};
@@ -36,6 +36,21 @@ pub(crate) struct Planted {
     pub random: f32,
     /// Painted colour, multiplied by its amount, then the amount.
     pub tint: [u8; 4],
+}
+
+/// A point of ground on which something may grow.
+pub(crate) struct Site<'a> {
+    pub spot: Spot<'a>,
+    /// The share of the field's density that grows.
+    pub cover: f32,
+    patch: f32,
+}
+
+impl Site<'_> {
+    /// The factor on the height of plants, which are shorter where they thin out.
+    pub fn vigour(&self) -> f32 {
+        lerp(EDGE_HEIGHT, 1.0, self.cover)
+    }
 }
 
 /// All that blades depend on, apart from the paint and the ground.
@@ -93,32 +108,37 @@ impl Planting {
         }
     }
 
-    fn blade(&self, paint: &Paint, ground: &Patch, point: Cell) -> Option<Planted> {
-        let at = point.position();
-        let dice = Dice::new(point.noise);
-        let luck = dice.unit(0);
-        let seed = self.lattice.top.noise;
-
+    /// What paint and rules allow at a point; `None` where that is under `least`.
+    pub fn site<'a>(
+        &self,
+        paint: &Paint,
+        ground: &Patch<'a>,
+        at: Vec2,
+        least: f32,
+    ) -> Option<Site<'a>> {
         let mut cover = paint.density(at);
-        if cover < luck {
+        if cover < least {
             return None;
         }
-        let patch = noise::patches(seed, at / *self.growth.patch_size);
+        let patch = noise::patches(self.lattice.top.noise, at / *self.growth.patch_size);
         cover *= rules::by_patchiness(*self.growth.patchiness, 1.0 - patch);
-        if cover < luck {
+        if cover < least {
             return None;
         }
         let spot = ground.spot(at)?;
-        let root = Vec3::new(at.x, spot.height, at.y);
+        let root = Vector4::new(at.x, spot.height, at.y, 1.0);
         cover *= rules::by_slope(&self.rules, &spot)
             * rules::by_layers(&self.rules, &spot)
             * rules::by_clearance(&self.rules, ground.clearance(at))
-            * self
-                .altitude
-                .map_or(1.0, |row| rules::by_altitude(&self.rules, row.dot(&root.push(1.0))));
-        if cover < luck {
-            return None;
-        }
+            * self.altitude.map_or(1.0, |row| rules::by_altitude(&self.rules, row.dot(&root)));
+        (cover >= least).then_some(Site { spot, cover, patch })
+    }
+
+    fn blade(&self, paint: &Paint, ground: &Patch, point: Cell) -> Option<Planted> {
+        let at = point.position();
+        let dice = Dice::new(point.noise);
+        let seed = self.lattice.top.noise;
+        let site = self.site(paint, ground, at, dice.unit(0))?;
 
         let clumping = *self.growth.clumping;
         let (from_clump, clump) = noise::nearest_clump(seed, at / *self.growth.clump_size);
@@ -131,14 +151,14 @@ impl Planting {
         let nearby = at + Vec2::new(dice.unit(5) - 0.5, dice.unit(6) - 0.5) * Paint::COARSE_TEXEL;
         Some(Planted {
             point,
-            root,
-            normal: spot.normal,
+            root: Vec3::new(at.x, site.spot.height, at.y),
+            normal: site.spot.normal,
             width: dice.unit(1),
             height: self.height.at(lerp(dice.unit(3), clump.unit(2), clumping))
                 * paint.height(nearby)
-                * lerp(EDGE_HEIGHT, 1.0, cover),
+                * site.vigour(),
             heading: heading - heading.floor(),
-            shade: (patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
+            shade: (site.patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
             random: dice.unit(4),
             tint: paint.tint(nearby),
         })

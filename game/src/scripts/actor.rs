@@ -4,10 +4,11 @@ use fyrox::{
         algebra::{Matrix4, Vector3},
         math::curve::{Curve, CurveKey, CurveKeyKind},
     },
+    scene::collider::BitMask,
     script::ScriptTrait,
 };
 
-/// Makes a node push grass aside. It needs no physics body and no link to a field.
+/// Makes a node push, squish, trample and cut grass. It needs no physics body and no link to a field.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "f15a7e26-0c93-4d58-9b47-a6e2c3b1d804")]
 #[visit(optional)]
@@ -23,6 +24,18 @@ pub struct GrassActor {
     #[reflect(min_value = -100.0, max_value = 100.0, step = 0.05)]
     pub offset: InheritableVariable<Vector3<f32>>,
 
+    /// Makes the actor a capsule, as for a sword or an axle: the distance between the centres of
+    /// its two ends, in metres. 0 is a sphere.
+    #[reflect(min_value = 0.0, max_value = 50.0, step = 0.05)]
+    pub length: InheritableVariable<f32>,
+
+    /// The direction in which a capsule lies, along the node's axes.
+    #[reflect(min_value = -1.0, max_value = 1.0, step = 0.1)]
+    pub axis: InheritableVariable<Vector3<f32>>,
+
+    /// It touches the fields and squishy plants that share one of these layers.
+    pub layers: InheritableVariable<BitMask>,
+
     /// How far a tip is pushed at the centre, in metres. Plants keep their length, so raising it
     /// lays them flatter.
     #[reflect(min_value = 0.0, max_value = 50.0, step = 0.05)]
@@ -37,6 +50,39 @@ pub struct GrassActor {
     /// How ragged the edge of the dent is, from 0 (a circle) to 1.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     pub edge_noise: InheritableVariable<f32>,
+
+    /// In kilograms. A heavier actor leaves a flatter trail: 25 lays plants half way over, and
+    /// 150 flat. 0 leaves none.
+    #[reflect(min_value = 0.0, max_value = 100000.0, step = 5.0)]
+    pub weight: InheritableVariable<f32>,
+
+    /// Cuts every plant that it touches while the game runs. Turn it on for a swing.
+    pub cuts: InheritableVariable<bool>,
+
+    /// A fall faster than this that stops abruptly is a landing, in metres a second.
+    #[reflect(min_value = 0.1, max_value = 100.0, step = 0.5)]
+    pub landing_speed: InheritableVariable<f32>,
+
+    /// The radius of the ring from a landing at 6 m/s, in metres. A harder fall makes a larger
+    /// one; 0 makes none.
+    #[reflect(min_value = 0.0, max_value = 50.0, step = 0.5)]
+    pub landing_ring: InheritableVariable<f32>,
+
+    /// A move faster than this is a teleport, which leaves no trail, in metres a second.
+    #[reflect(min_value = 0.1, max_value = 10000.0, step = 5.0)]
+    pub teleport_speed: InheritableVariable<f32>,
+
+    /// How many of its positions the History squish looks at. There are 60 a second, so raising
+    /// it makes plants rise more slowly.
+    #[reflect(min_value = 1.0, max_value = 600.0, step = 1.0)]
+    pub history_length: InheritableVariable<u32>,
+
+    /// A debug view: draws those positions as dots.
+    pub show_history: InheritableVariable<bool>,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    pub(crate) teleports: u32,
 }
 
 impl Default for GrassActor {
@@ -56,22 +102,50 @@ impl Default for GrassActor {
         Self {
             radius: 1.0.into(),
             offset: Default::default(),
+            length: 0.0.into(),
+            axis: Vector3::y().into(),
+            layers: BitMask::all().into(),
             push_strength: 1.5.into(),
             falloff: falloff.into(),
             horizontal_only: false.into(),
             edge_noise: 0.25.into(),
+            weight: 70.0.into(),
+            cuts: false.into(),
+            landing_speed: 3.0.into(),
+            landing_ring: 3.0.into(),
+            teleport_speed: 60.0.into(),
+            history_length: 20.into(),
+            show_history: false.into(),
+            teleports: 0,
         }
     }
+}
+
+/// A vector along a node's axes in world space, without the node's scale.
+fn unscaled(node_transform: &Matrix4<f32>, vector: Vector3<f32>) -> Vector3<f32> {
+    let axis = |index| node_transform.column(index).xyz().try_normalize(0.0).unwrap_or_default();
+    (0..3).map(|index| axis(index) * vector[index]).sum()
 }
 
 impl GrassActor {
     /// The centre of the push in world space, on a node with this global transform.
     pub fn centre(&self, node_transform: &Matrix4<f32>) -> Vector3<f32> {
-        let axis =
-            |index| node_transform.column(index).xyz().try_normalize(0.0).unwrap_or_default();
-        (0..3).fold(node_transform.column(3).xyz(), |centre, index| {
-            centre + axis(index) * self.offset[index]
-        })
+        node_transform.column(3).xyz() + unscaled(node_transform, *self.offset)
+    }
+
+    /// From that centre to the centre of one end of the capsule; zero for a sphere.
+    pub fn half_axis(&self, node_transform: &Matrix4<f32>) -> Vector3<f32> {
+        if *self.length == 0.0 {
+            return Vector3::zeros();
+        }
+        let direction = unscaled(node_transform, *self.axis).try_normalize(1e-6);
+        direction.unwrap_or_default() * (*self.length / 2.0)
+    }
+
+    /// Call this when you move the node at a jump. The move leaves no trail, cut or landing,
+    /// however short it is.
+    pub fn teleport(&mut self) {
+        self.teleports = self.teleports.wrapping_add(1);
     }
 
     /// A copy with every number in its range. `problems` gets a line for each that was not.

@@ -2,8 +2,8 @@ use crate::{
     render,
     scatter::Lattice,
     settings::{enforce_limits, prelude::*},
-    GrassColors, GrassDetail, GrassError, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
-    GrassScene, Paint, PlantShape,
+    GrassColors, GrassCutting, GrassDetail, GrassError, GrassGrowth, GrassPlacement, GrassResponse,
+    GrassRules, GrassScene, GrassSquish, GrassTrails, Paint, PlantShape,
 };
 use fyrox::{
     core::{
@@ -14,7 +14,7 @@ use fyrox::{
     material::MaterialResource,
     plugin::error::GameResult,
     resource::{model::ModelResource, texture::TextureResource},
-    scene::{graph::Graph, node::Node},
+    scene::{collider::BitMask, graph::Graph, node::Node},
     script::{ScriptContext, ScriptTrait},
 };
 
@@ -65,6 +65,18 @@ pub struct GrassField {
 
     /// How readily the plants move.
     pub response: GrassResponse,
+
+    /// How trodden plants get up again.
+    pub trails: GrassTrails,
+
+    /// How plants press down under actors, besides being pushed aside.
+    pub squish: GrassSquish,
+
+    /// What happens to plants that are cut.
+    pub cutting: GrassCutting,
+
+    /// Actors, cuts and impacts touch this field if they share one of these layers.
+    pub layers: InheritableVariable<BitMask>,
 
     /// For the Cards shape: the picture on the cards, with its root at the bottom. Pixels under
     /// half alpha are cut out.
@@ -121,6 +133,10 @@ impl Default for GrassField {
             colors: Default::default(),
             growth: Default::default(),
             response: Default::default(),
+            trails: Default::default(),
+            squish: Default::default(),
+            cutting: Default::default(),
+            layers: BitMask(1).into(),
             texture: Default::default(),
             texture_columns: 1.into(),
             model: Default::default(),
@@ -168,6 +184,9 @@ impl GrassField {
         enforce_limits(&mut field.colors, &defaults.colors, "colors.", problems);
         enforce_limits(&mut field.growth, &defaults.growth, "growth.", problems);
         enforce_limits(&mut field.response, &defaults.response, "response.", problems);
+        enforce_limits(&mut field.trails, &defaults.trails, "trails.", problems);
+        enforce_limits(&mut field.squish, &defaults.squish, "squish.", problems);
+        enforce_limits(&mut field.cutting, &defaults.cutting, "cutting.", problems);
         enforce_limits(&mut field.placement, &defaults.placement, "placement.", problems);
         enforce_limits(&mut field.rules, &defaults.rules, "rules.", problems);
         enforce_limits(&mut field.detail, &defaults.detail, "detail.", problems);
@@ -227,7 +246,7 @@ impl ScriptTrait for GrassField {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.scene_node = GrassScene::ensure_running(&mut ctx.scene.graph, self.scene_node);
+        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
         Ok(())
     }
 }

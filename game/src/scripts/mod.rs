@@ -4,8 +4,12 @@
 mod actor;
 mod field;
 mod fit;
+mod squishable;
 mod wind;
+mod wind_zone;
 
 pub use actor::GrassActor;
 pub use field::{FieldId, GrassField};
+pub use squishable::Squishable;
 pub use wind::{CellularWind, GrassWind, TextureWind, WindKind};
+pub use wind_zone::{WindZone, WindZoneKind};

@@ -1,4 +1,7 @@
-use crate::settings::{enforce_limits, prelude::*};
+use crate::{
+    settings::{enforce_limits, prelude::*},
+    WindZone,
+};
 use fyrox::{core::algebra::Vector2, resource::texture::TextureResource, script::ScriptTrait};
 
 /// Where the wind's gusts come from.
@@ -109,7 +112,8 @@ impl Default for TextureWind {
     }
 }
 
-/// The scene's wind, on any node. A scene without one has a light breeze: these defaults.
+/// The scene's wind, on any node, or a zone of wind around its node. A scene without wind of its
+/// own has a light breeze: these defaults.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "3e8b5c90-a4d1-47f2-b6c3-7f20e1d8a903")]
 #[visit(optional)]
@@ -132,6 +136,10 @@ pub struct GrassWind {
     /// Used when Kind is Texture.
     pub textured: TextureWind,
 
+    /// Makes this a local wind, which adds to the scene's. A zone uses only Direction and
+    /// Intensity of the settings above.
+    pub zone: WindZone,
+
     /// A debug view: colours all plants by the gust on them, from black (calm) to white.
     pub show_gusts: InheritableVariable<bool>,
 }
@@ -144,6 +152,7 @@ impl Default for GrassWind {
             intensity: 1.0.into(),
             cellular: Default::default(),
             textured: Default::default(),
+            zone: Default::default(),
             show_gusts: false.into(),
         }
     }
@@ -156,6 +165,7 @@ impl GrassWind {
         enforce_limits(&mut wind, &defaults, "", problems);
         enforce_limits(&mut wind.cellular, &defaults.cellular, "cellular.", problems);
         enforce_limits(&mut wind.textured, &defaults.textured, "textured.", problems);
+        enforce_limits(&mut wind.zone, &defaults.zone, "zone.", problems);
         wind
     }
 }

@@ -72,6 +72,11 @@ impl Ground {
         }
     }
 
+    /// Of the topmost ground at one point.
+    pub fn height_at(&self, at: Vec2) -> Option<f32> {
+        Some(self.near(Area::spanning(at, at)).spot(at)?.height)
+    }
+
     /// Bounds on the height of roots in `area`; `None` where there is no ground.
     pub fn heights_in(&self, area: Area) -> Option<MinMax> {
         let Some(parts) = &self.parts else { return Some(MinMax::default()) };

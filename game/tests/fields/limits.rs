@@ -1,7 +1,7 @@
 //! Values that no inspector should allow, and that files and code can still hold.
 
 use fyrox::core::{algebra::Vector2, reflect::prelude::*, variable::InheritableVariable};
-use fyrox_grass::{GrassActor, GrassField, GrassWind, MinMax, PlantShape};
+use fyrox_grass::{GrassActor, GrassField, GrassWind, MinMax, PlantShape, Squishable};
 use grass_lab::{testing::*, Studio};
 
 #[test]
@@ -92,4 +92,5 @@ fn every_property_has_a_tooltip_and_every_number_a_range() {
     assert!(check_properties(&GrassField::default()) > 50);
     assert!(check_properties(&GrassActor::default()) > 5);
     assert!(check_properties(&GrassWind::default()) > 15);
+    assert!(check_properties(&Squishable::default()) > 4);
 }

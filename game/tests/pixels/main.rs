@@ -3,5 +3,7 @@
 mod actors;
 mod cameras;
 mod looks;
+mod memory;
 mod set;
+mod squish;
 mod wind;

@@ -1,4 +1,4 @@
-//! The three fields of the demo, painted with the brushes that the editor uses.
+//! The fields of the main level, painted with the brushes that the editor uses.
 
 use crate::{land, props::placed, Outcome};
 use fyrox::{
@@ -14,6 +14,9 @@ use fyrox_grass::{Brush, BrushTool, GrassField, GrassPreset, Stroke};
 
 /// The middle line of the wheat, and its width.
 const WHEAT: ([[f32; 2]; 3], f32) = ([[-17.0, 22.0], [-24.0, 34.0], [-36.0, 44.0]], 17.0);
+
+/// The same for the tall grass that hides the player.
+const THICKET: ([[f32; 2]; 3], f32) = ([[8.0, 1.0], [11.0, 4.0], [17.0, 9.0]], 6.5);
 
 fn paint(
     field: &mut GrassField,
@@ -39,6 +42,15 @@ fn beside_path(offset: f32, from: i16, to: i16) -> impl Iterator<Item = [f32; 2]
     (from..=to).map(f32::from).map(move |z| [land::path_x(z) + offset, z])
 }
 
+pub fn preset_field(name: &str, span: f32, resources: &ResourceManager) -> Outcome<GrassField> {
+    let (_, preset) =
+        GrassPreset::built_in().find(|(known, _)| *known == name).ok_or("no such preset")?;
+    let mut field = GrassField::default();
+    *field.span = span;
+    preset.apply_to(&mut field, resources)?;
+    Ok(field)
+}
+
 pub fn add_fields(
     graph: &mut Graph,
     resources: &ResourceManager,
@@ -46,11 +58,7 @@ pub fn add_fields(
     scenery: Handle<Node>,
 ) -> Outcome {
     let field_of = |name: &str| -> Outcome<GrassField> {
-        let (_, preset) =
-            GrassPreset::built_in().find(|(known, _)| *known == name).ok_or("no such preset")?;
-        let mut field = GrassField::default();
-        *field.span = land::SPAN;
-        preset.apply_to(&mut field, resources)?;
+        let mut field = preset_field(name, land::SPAN, resources)?;
         *field.surfaces = vec![terrain];
         *field.rules.avoid_layers = vec![land::PATH_LAYER];
         *field.rules.keep_clear = vec![scenery];
@@ -63,7 +71,7 @@ pub fn add_fields(
     let mut trim = brush(BrushTool::Height, 6.0, 1.0, 0.3);
     trim.height = 0.6;
     paint(&mut meadow, trim, beside_path(0.0, -60, 60))?;
-    paint(&mut meadow, brush(BrushTool::Height, 14.0, 1.0, 0.2), [[13.0, 4.0], [19.0, 12.0]])?;
+    paint(&mut meadow, brush(BrushTool::Erase, THICKET.1, 0.8, 0.5), THICKET.0)?;
     let mut gold = brush(BrushTool::Tint, 26.0, 0.5, 0.1);
     gold.color = Color::opaque(214, 186, 84);
     paint(&mut meadow, gold, [[26.0, 40.0], [44.0, 58.0]])?;
@@ -74,7 +82,7 @@ pub fn add_fields(
     paint(&mut flowers, brush(BrushTool::Paint, 3.0, 0.7, 0.2), beside_path(-2.3, -30, 45))?;
     paint(&mut flowers, brush(BrushTool::Paint, 2.4, 0.45, 0.2), beside_path(2.0, 2, 45))?;
     for [x, z, size] in [
-        [7.0, 1.0, 6.0],
+        [3.6, 1.0, 3.0],
         [-9.0, 7.0, 9.0],
         [14.0, 24.0, 14.0],
         [-12.0, -14.0, 12.0],
@@ -88,7 +96,14 @@ pub fn add_fields(
     wheat.clear();
     paint(&mut wheat, brush(BrushTool::Paint, WHEAT.1, 1.0, 0.85), WHEAT.0)?;
 
-    for (name, field) in [("Meadow", meadow), ("Flowers", flowers), ("Wheat", wheat)] {
+    let mut tall = field_of("Tall grass")?;
+    *tall.seed = 4;
+    tall.clear();
+    paint(&mut tall, brush(BrushTool::Paint, THICKET.1, 1.0, 0.6), THICKET.0)?;
+
+    for (name, field) in
+        [("Meadow", meadow), ("Tall Grass", tall), ("Flowers", flowers), ("Wheat", wheat)]
+    {
         PivotBuilder::new(placed(name, Vector3::zeros()).with_script(field)).build(graph);
     }
     Ok(())

@@ -222,6 +222,53 @@ impl Props {
         root
     }
 
+    /// Hidden, and pointing along its holder's +Z.
+    pub fn add_scythe(&mut self, graph: &mut Graph, holder: Handle<Node>) -> Handle<Node> {
+        let scythe = PivotBuilder::new(placed("Scythe", Vector3::zeros()).with_visibility(false))
+            .build(graph)
+            .to_base();
+        graph.link_nodes(scythe, holder);
+        self.add(graph, scythe, "Handle", (Form::Ball, BARK), [0.0, 0.5, 0.65], [0.03, 0.03, 0.7]);
+        self.add(
+            graph,
+            scythe,
+            "Blade",
+            (Form::Ball, Color::WHITE),
+            [0.22, 0.48, 1.3],
+            [0.36, 0.012, 0.07],
+        );
+        scythe
+    }
+
+    /// An exclamation mark over a character's head.
+    pub fn add_alarm(&mut self, graph: &mut Graph, character: Handle<Node>) -> Handle<Node> {
+        let alarm = PivotBuilder::new(placed("Alarm", Vector3::y() * 1.75)).build(graph).to_base();
+        graph.link_nodes(alarm, character);
+        self.add(graph, alarm, "Dot", (Form::Ball, Color::RED), [0.0; 3], [0.075; 3]);
+        self.add(
+            graph,
+            alarm,
+            "Bar",
+            (Form::Ball, Color::RED),
+            [0.0, 0.36, 0.0],
+            [0.075, 0.25, 0.075],
+        );
+        alarm
+    }
+
+    /// A disc of ground whose top is at height 0.
+    pub fn add_lawn(&mut self, graph: &mut Graph, radius: f32) {
+        let turf = (Form::Post, Color::opaque(0x50, 0x84, 0x2C));
+        self.add(
+            graph,
+            graph.root(),
+            "Ground",
+            turf,
+            [0.0, -1.0, 0.0],
+            [1.6 * radius, 1.0, 1.6 * radius],
+        );
+    }
+
     fn add(
         &mut self,
         graph: &mut Graph,

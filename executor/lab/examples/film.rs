@@ -1,0 +1,151 @@
+//! Plays the demo, and writes the manual's animations to `docs/images`. Arguments choose clips.
+//!
+//! Run it from the project's folder: `cargo run --release -p grass-lab --example film`.
+
+use fyrox::{
+    core::{algebra::Vector2, log::Log, math::ray::Ray},
+    graph::SceneGraph,
+};
+use fyrox_grass::{GrassWind, Impact, WindZoneKind};
+use grass_demo::{DemoPlugin, Intent, Player, SCENES};
+use grass_lab::{props, testing::at, Gif, Studio};
+use image::imageops::{self, FilterType};
+use std::{env, error::Error};
+
+const FRAME_MS: u32 = 100;
+const SIZE: [u32; 2] = [384, 216];
+
+struct Clip {
+    name: &'static str,
+    scene: &'static str,
+    frames: u32,
+    /// Where on the ground the player starts and the camera looks, and the camera's offset from there.
+    start: [f32; 2],
+    focus: [f32; 2],
+    eye: [f32; 3],
+    /// Is given the frame's number.
+    act: fn(&mut Studio, u32) -> Intent,
+}
+
+fn going(x: f32, z: f32) -> Intent {
+    Intent { direction: Vector2::new(x, z), ..Default::default() }
+}
+
+const MEADOW: Clip = Clip {
+    name: "",
+    scene: SCENES[0],
+    frames: 30,
+    start: [14.0, -26.0],
+    focus: [14.0, -26.0],
+    eye: [0.0, 3.6, -4.2],
+    act: |_, _| going(0.0, 0.0),
+};
+
+const CLIPS: [Clip; 6] = [
+    Clip {
+        name: "trails",
+        frames: 44,
+        start: [18.0, -26.0],
+        act: |_, frame| {
+            if frame < 16 {
+                going(-1.6, 1.1 * (frame as f32 * 0.4).cos())
+            } else {
+                going(0.0, 0.0)
+            }
+        },
+        ..MEADOW
+    },
+    Clip {
+        name: "impacts",
+        frames: 36,
+        act: |studio, frame| {
+            let centre = studio.scene().graph[studio.named("Player")].global_position();
+            if frame == 22 {
+                studio.grass_mut().impact(Impact::new(centre + at(2.5, 0.0, 2.0), 9.0)).unwrap();
+            }
+            Intent { jumps: frame == 1, ..Default::default() }
+        },
+        ..MEADOW
+    },
+    Clip {
+        name: "zones",
+        frames: 24,
+        act: |studio, frame| {
+            let centre = studio.scene().graph[studio.named("Player")].global_position();
+            let zone = studio.named("Whirlwind");
+            studio.place(zone, centre + at(3.0 - frame as f32 * 0.25, 0.0, 0.5));
+            *studio.script::<GrassWind>(zone).zone.kind =
+                if frame < 12 { WindZoneKind::Radial } else { WindZoneKind::Swirl };
+            going(0.0, 0.0)
+        },
+        ..MEADOW
+    },
+    Clip {
+        name: "cutting",
+        start: [16.2, -25.5],
+        act: |_, _| Intent { mows: true, ..going(-1.0, -0.2) },
+        ..MEADOW
+    },
+    Clip {
+        name: "hiding",
+        start: [5.0, -0.8],
+        focus: [5.5, 2.0],
+        eye: [3.0, 4.0, -5.5],
+        act: |_, frame| {
+            if frame < 13 {
+                going(0.9, 0.45)
+            } else {
+                Intent { crouches: true, ..Default::default() }
+            }
+        },
+        ..MEADOW
+    },
+    Clip {
+        name: "squish",
+        scene: SCENES[1],
+        start: [0.0, -20.0],
+        focus: [0.0, -0.5],
+        eye: [0.0, 4.2, -5.6],
+        ..MEADOW
+    },
+];
+
+fn film(studio: &mut Studio, clip: &Clip) -> Result<(), Box<dyn Error>> {
+    studio.reopen(clip.scene);
+    let (player, camera) = (studio.named("Player"), studio.named("Camera"));
+    let field = fyrox_grass::FieldId::all(studio.graph()).next().ok_or("no field")?;
+    let [start, focus] = [clip.start, clip.focus].map(|[x, z]| {
+        let down = Ray::new(at(x, 100.0, z), at(0.0, -200.0, 0.0));
+        studio.grass().field(field).and_then(|field| field.cast_ray(&down)).expect("ground")
+    });
+    studio.place(player, start);
+    studio.graph().remove_node(camera);
+    props::camera(
+        studio.graph(),
+        focus + at(clip.eye[0], clip.eye[1], clip.eye[2]),
+        focus + at(0.0, 0.3, 0.0),
+    );
+    studio.settle();
+
+    let mut gif = Gif::create(format!("docs/images/{}.gif", clip.name).as_ref(), FRAME_MS)?;
+    for frame in 0..clip.frames {
+        studio.script::<Player>(player).autopilot = Some((clip.act)(studio, frame));
+        studio.run(FRAME_MS as f32 / 1000.0);
+        studio.draw()?;
+        let mut picture =
+            imageops::resize(&studio.picture(None)?, SIZE[0], SIZE[1], FilterType::Triangle);
+        // Fewer shades halve the file.
+        picture.iter_mut().for_each(|channel| *channel = *channel & 0xF0 | 8);
+        gif.add(picture)?;
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    Log::enable_writing_to_stdout(false);
+    let mut studio = Studio::open(SIZE.map(|side| side * 3 / 2))?;
+    studio.engine.add_plugin(DemoPlugin::default());
+    let wanted: Vec<_> = env::args().skip(1).collect();
+    let is_wanted = |clip: &&Clip| wanted.is_empty() || wanted.iter().any(|name| name == clip.name);
+    CLIPS.iter().filter(is_wanted).try_for_each(|clip| film(&mut studio, clip))
+}

@@ -1,0 +1,63 @@
+//! Plays the demo's own scenes, without a renderer.
+
+use fyrox::core::algebra::Vector2;
+use fyrox_grass::{FieldId, GrassActor};
+use grass_demo::{DemoPlugin, Guard, Intent, Player, SCENES};
+use grass_lab::{testing::*, Studio};
+
+fn with_scene(scene: &str, test: impl FnOnce(&mut Studio)) {
+    in_own_project(|| {
+        let data = concat!(env!("CARGO_MANIFEST_DIR"), "/../../data");
+        assert!(std::process::Command::new("cp")
+            .args(["-r", data, "."])
+            .status()
+            .unwrap()
+            .success());
+        let (mut studio, log) = (Studio::headless().unwrap(), Warnings::listen());
+        studio.engine.add_plugin(DemoPlugin::default());
+        studio.reopen(scene);
+        test(&mut studio);
+        assert_eq!(log.about(""), [""; 0]);
+    });
+}
+
+#[test]
+fn the_player_hides_and_mows_among_a_crowd_in_over_a_million_blades() {
+    with_scene(SCENES[0], |studio| {
+        let (player, guard) = (studio.named("Player"), studio.named("Guard"));
+        let play = |studio: &mut Studio, intent, seconds| {
+            studio.script::<Player>(player).autopilot = Some(intent);
+            studio.run(seconds);
+            studio.script::<Guard>(guard).sees_target()
+        };
+        assert!(play(studio, Intent::default(), 0.5));
+        let graph = &studio.scene().graph;
+        let blades: u64 =
+            FieldId::all(graph).map(|id| studio.grass().field(id).unwrap().blade_count()).sum();
+        assert!(
+            blades > 1_000_000
+                && graph.linear_iter().filter(|node| node.has_script::<GrassActor>()).count() > 30
+        );
+
+        play(studio, Intent { direction: Vector2::new(1.7, 1.0), ..Default::default() }, 1.15);
+        assert!(!play(studio, Intent { crouches: true, ..Default::default() }, 1.0));
+        assert!(play(
+            studio,
+            Intent { mows: true, direction: Vector2::new(-0.8, 0.5), ..Default::default() },
+            3.0
+        ));
+        assert!(studio.script::<Player>(player).blades_cut > 500);
+    });
+}
+
+#[test]
+fn the_squish_scene_has_walkers_that_cross_its_plants() {
+    with_scene(SCENES[1], |studio| {
+        let pacer = studio.named("Pacer");
+        let places = [(); 2].map(|()| {
+            studio.run(3.0);
+            studio.graph()[pacer].global_position().z
+        });
+        assert!(places[0] < -2.5 && places[1] > 2.5, "{places:?}");
+    });
+}

@@ -1,0 +1,71 @@
+//! What a game asks of the grass, and what the grass tells it.
+
+mod cut;
+mod message;
+
+pub use cut::Cut;
+pub use message::{GrassEvent, GrassMessage};
+
+use crate::{math::Vec3, GrassError};
+use fyrox::scene::collider::BitMask;
+
+/// The grass at one place and moment, from [`GrassScene::sample`](crate::GrassScene::sample).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GrassSample {
+    /// How tall the average plant stands, in metres, after cutting and trampling.
+    pub height: f32,
+    /// Plants on a square metre, stubble included.
+    pub density: f32,
+    /// How far trails and actors lay plants over, from 0 to 1 (flat).
+    pub trampled: f32,
+    /// From 0 (whole) to 1 (stubble).
+    pub cut: f32,
+}
+
+/// A ring that runs outward through the grass, for [`GrassScene::impact`](crate::GrassScene::impact).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Where it starts, in world space.
+    pub centre: Vec3,
+    /// How far it runs, in metres, up to [`Impact::MAX_RADIUS`].
+    pub radius: f32,
+    /// How far it throws tips, in plant heights, up to 100. At 1 they lean 45°.
+    pub strength: f32,
+    /// It touches the fields that share one of these.
+    pub layers: BitMask,
+}
+
+impl Impact {
+    /// In metres.
+    pub const MAX_RADIUS: f32 = 1000.0;
+
+    /// A strong ring, on all layers.
+    pub fn new(centre: Vec3, radius: f32) -> Self {
+        Self { centre, radius, strength: 3.0, layers: BitMask::all() }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), GrassError> {
+        check_points("An impact", &[self.centre])?;
+        check_range("An impact's radius", self.radius, Self::MAX_RADIUS)?;
+        check_range("An impact's strength", self.strength, 100.0)
+    }
+}
+
+fn check_range(what: &str, value: f32, max: f32) -> Result<(), GrassError> {
+    match (0.0..=max).contains(&value) {
+        true => Ok(()),
+        false => Err(GrassError::new(format!("{what} is {value}, but must be from 0 to {max}."))),
+    }
+}
+
+fn check_points(what: &str, points: &[Vec3]) -> Result<(), GrassError> {
+    match points.iter().find(|point| !point.norm().is_finite()) {
+        None => Ok(()),
+        Some(point) => Err(GrassError::new(format!(
+            "{what} has ({}, {}, {}), which is not a place.",
+            point.x, point.y, point.z
+        ))),
+    }
+}

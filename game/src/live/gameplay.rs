@@ -1,0 +1,52 @@
+//! The game's side of [`GrassScene`]. Answers describe the last update, and are the same with any
+//! camera, any quality, or no renderer.
+
+use crate::{
+    math::{share_a_layer, Vec3},
+    motion::Ring,
+    Cut, GrassError, GrassSample, GrassScene, Impact,
+};
+
+impl GrassScene {
+    /// The grass around a point in world space, such as a character's feet. Fields count if the
+    /// point is within their plants or 2 m of their ground. Their densities are added, and the
+    /// rest is averaged over their plants. All is 0 where nothing grows.
+    pub fn sample(&self, point: Vec3) -> GrassSample {
+        let (state, mut all) = (self.state(), GrassSample::default());
+        for one in state.fields.values().filter_map(|field| field.sample(point, &state.crowd)) {
+            all.density += one.density;
+            let share = one.density / all.density;
+            all.height += (one.height - all.height) * share;
+            all.trampled += (one.trampled - all.trampled) * share;
+            all.cut += (one.cut - all.cut) * share;
+        }
+        all
+    }
+
+    /// The share of the view from `eye` to `target` that plants block, from 0 to 1. Cuts and
+    /// trails open it up, except for the dent and trail of the actor at `target`, which does not
+    /// give itself away. The ground and other meshes are not considered.
+    pub fn sight_blocked(&self, eye: Vec3, target: Vec3) -> f32 {
+        let state = self.state();
+        let depths =
+            state.fields.values().map(|field| field.optical_depth(eye, target, &state.crowd));
+        1.0 - (-depths.sum::<f32>()).exp()
+    }
+
+    /// Cuts plants down to stubble, and returns how many fell. Fails for a cut that is too large
+    /// or not a number.
+    pub fn cut(&mut self, cut: Cut) -> Result<u64, GrassError> {
+        cut.check()?;
+        let fields = self.state_mut().fields.values_mut();
+        let fields = fields.filter(|field| share_a_layer(cut.layers, *field.settings.layers));
+        Ok(fields.map(|field| field.cut(&cut.moved(&field.to_world.inverse()))).sum())
+    }
+
+    /// Sends a ring through the grass, as a landing does. Fails for a value out of range.
+    pub fn impact(&mut self, impact: Impact) -> Result<(), GrassError> {
+        impact.check()?;
+        let Impact { centre, radius, strength, layers } = impact;
+        self.state_mut().outcome.rings.push(Ring { centre, radius, strength, layers, age: 0.0 });
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! Finds the [`Squishable`] plants that actors press on.
+
+use super::crowd::Crowd;
+use crate::{
+    math::{share_a_layer, Aabb},
+    motion::Stand,
+    notices::Notices,
+    render::{Pressed, StandIns},
+    GrassScene, SquishMode, Squishable,
+};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHashMap,
+    scene::{graph::NodePool, mesh::Mesh, node::Node},
+};
+
+#[derive(Default)]
+pub(super) struct Squishables {
+    pub stand_ins: StandIns,
+    /// Only for plants with a problem.
+    notices: FxHashMap<Handle<Node>, Notices>,
+}
+
+/// The box around the meshes of a node and its descendants, if there are any.
+fn mesh_bounds(node: &Node, nodes: &NodePool) -> Option<Aabb> {
+    let children = node
+        .children()
+        .iter()
+        .filter_map(|child| mesh_bounds(nodes.try_borrow(*child).ok()?, nodes));
+    children.chain(node.cast::<Mesh>().map(|_| node.world_bounding_box())).reduce(
+        |mut all, bounds| {
+            all.add_box(bounds);
+            all
+        },
+    )
+}
+
+impl Squishables {
+    pub fn update(
+        &mut self,
+        plants: &[(&Squishable, &Node)],
+        nodes: &NodePool,
+        crowd: &Crowd,
+        dt: f32,
+    ) {
+        self.stand_ins.pressed.clear();
+        self.stand_ins.age(dt);
+        let mut earlier_notices = std::mem::take(&mut self.notices);
+        if plants.is_empty() {
+            return;
+        }
+        // In order of X, so that each plant looks only at a strip of the crowd.
+        let mut actors: Vec<_> =
+            crowd.pushes.iter().map(|push| (push, crowd.reach_with_history(push))).collect();
+        actors.sort_unstable_by(|a, b| a.0.centre.x.total_cmp(&b.0.centre.x));
+        let longest_reach = actors.iter().map(|(_, reach)| *reach).fold(0.0, f32::max);
+
+        for (script, node) in plants {
+            let mut problems = Vec::new();
+            let settings = script.corrected(&mut problems);
+            let bounds = mesh_bounds(node, nodes);
+            if bounds.is_none() {
+                problems
+                    .push("it has no mesh, on its node or under it, so nothing squishes.".into());
+            }
+            if !problems.is_empty() {
+                let notices = self
+                    .notices
+                    .entry(node.handle())
+                    .or_insert(earlier_notices.remove(&node.handle()).unwrap_or_default());
+                notices.publish("Squishable", node.name(), problems);
+            }
+            let (base, mode) = (node.global_position(), *settings.mode);
+            let Some(bounds) = bounds.filter(|_| mode != SquishMode::Off) else { continue };
+            let spread = (bounds.max - base).sup(&(base - bounds.min)).xz().norm();
+
+            let first =
+                actors.partition_point(|(push, _)| push.centre.x < base.x - spread - longest_reach);
+            let strip = actors[first..]
+                .iter()
+                .take_while(|(push, _)| push.centre.x <= base.x + spread + longest_reach);
+            let near = strip.filter(|(push, reach)| {
+                share_a_layer(push.layers, *script.layers)
+                    && (push.centre - base).xz().norm() < reach + spread
+            });
+            let stand = Stand { base, height: bounds.max.y - base.y };
+            let mut pressed = Pressed { stand, settings, intensity: 0.0, denting: Vec::new() };
+            for (push, _) in near {
+                match mode {
+                    SquishMode::VertexDistance => pressed.denting.push((*push).clone()),
+                    _ => {
+                        pressed.intensity = pressed.intensity.max(stand.intensity(
+                            mode,
+                            push,
+                            crowd.history_of(push),
+                        ))
+                    }
+                }
+            }
+            if pressed.intensity > 0.0 || !pressed.denting.is_empty() {
+                self.stand_in_for(node, nodes, pressed);
+            }
+        }
+    }
+
+    /// The scene's root holds the node that draws stand-ins, so its other children stand for it.
+    fn stand_in_for(&mut self, node: &Node, nodes: &NodePool, pressed: Pressed) {
+        if node.parent().is_some() {
+            self.stand_ins.pressed.insert(node.handle(), pressed);
+            return;
+        }
+        let is_plant = |child: &&Handle<Node>| {
+            nodes.try_borrow(**child).is_ok_and(|child| child.cast::<GrassScene>().is_none())
+        };
+        self.stand_ins
+            .pressed
+            .extend(node.children().iter().filter(is_plant).map(|child| (*child, pressed.clone())));
+    }
+}

@@ -1,0 +1,207 @@
+//! What the actors' steps do to one field: trails, cuts, landings and messages.
+
+use super::{
+    crowd::{ActorId, Crowd, Step},
+    field::LiveField,
+};
+use crate::{
+    math::{lerp, share_a_layer, smoothstep, Area, Vec3},
+    motion::{Push, Regrowth, Ring, Spring, Tread},
+    render::Reach,
+    Cut, FieldId, GrassEvent, GrassMessage, SquishMode,
+};
+use fyrox::core::algebra::Isometry3;
+
+/// An actor treads fully while it touches the ground, and not at all from this many metres up.
+const HOVER: f32 = 0.15;
+
+/// Slower than this, in metres a second, an actor stands. Rounding alone moves one on a ship.
+const STANDING_SPEED: f32 = 0.08;
+
+/// Bounds on the work of one step: a trail's radius in metres, the balls along a capsule, and the
+/// pieces of a path, each of which finds its own ground.
+const WIDEST_TRAIL: f32 = 8.0;
+const MOST_BALLS: f32 = 24.0;
+const MOST_PIECES: f32 = 512.0;
+
+/// An actor enters where this share of the plants stand, and leaves where under that one do.
+const ENTERS_AT: f32 = 0.25;
+const LEAVES_AT: f32 = 0.1;
+
+/// What comes of the actors' steps, beyond the field itself.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// Whether scripts are running. Without them nothing is cut, and nothing reads messages.
+    pub is_game: bool,
+    pub messages: Vec<GrassMessage>,
+    pub rings: Vec<Ring>,
+}
+
+impl LiveField {
+    /// `was_at` is where the field stood `dt` seconds ago.
+    pub fn follow_actors(
+        &mut self,
+        id: FieldId,
+        crowd: &mut Crowd,
+        was_at: &Isometry3<f32>,
+        dt: f32,
+        outcome: &mut Outcome,
+    ) {
+        let (to_field, to_earlier_field) = (self.to_world.inverse(), was_at.inverse());
+        let spring = Spring::new(&self.settings.trails);
+        let mut were_inside = std::mem::take(&mut self.inside);
+        self.reaches.clear();
+        for index in 0..crowd.pushes.len() {
+            let (world, step) = (&crowd.pushes[index], &crowd.steps[index]);
+            if !share_a_layer(world.layers, *self.settings.layers) {
+                continue;
+            }
+            let now = world.moved(&to_field);
+            let earlier = step.from.map(|(centre, half_axis)| {
+                Push { centre, half_axis, ..now.clone() }.moved(&to_earlier_field)
+            });
+            let earlier =
+                earlier.filter(|earlier| (earlier.centre - now.centre).norm() <= step.longest);
+            let radius = match *self.settings.squish.mode {
+                SquishMode::History => crowd.reach_with_history(world),
+                _ => now.reach(),
+            };
+            let path =
+                Area::spanning(earlier.as_ref().unwrap_or(&now).centre.xz(), now.centre.xz());
+            if !path.padded(radius).overlaps(&self.square()) {
+                continue;
+            }
+            self.reaches.push(Reach { centre: now.centre, radius, actor: index });
+            earlier.iter().for_each(|earlier| self.tread(earlier, &now, step, &spring, dt));
+
+            let mut tell = |event| {
+                outcome.messages.push(GrassMessage {
+                    event,
+                    actor: step.id.0,
+                    field: id,
+                    position: world.centre,
+                })
+            };
+            if outcome.is_game {
+                let was_inside = were_inside.contains_key(&step.id);
+                if self.standing_around(&now) > if was_inside { LEAVES_AT } else { ENTERS_AT } {
+                    self.inside.insert(step.id, world.centre);
+                    if were_inside.remove(&step.id).is_none() {
+                        tell(GrassEvent::Entered);
+                    }
+                }
+                let fallen =
+                    if step.cuts { self.mow(earlier.as_ref().unwrap_or(&now), &now) } else { 0 };
+                if fallen > 0 {
+                    tell(GrassEvent::Cut(fallen));
+                }
+            }
+            if let Some((landing, ground)) =
+                step.landing.and_then(|landing| Some((landing, self.ground_touched(&now)?)))
+            {
+                tell(GrassEvent::Landed(landing.speed));
+                let centre = self.to_world.transform_point(&ground.into()).coords;
+                outcome.rings.push(Ring {
+                    centre,
+                    radius: landing.ring_radius,
+                    strength: landing.ring_strength,
+                    layers: world.layers,
+                    age: 0.0,
+                });
+                // One landing is one ring, however many fields share that ground.
+                crowd.steps[index].landing = None;
+            }
+        }
+        outcome.tell_left(id, were_inside);
+    }
+
+    fn tread(&mut self, earlier: &Push, now: &Push, step: &Step, spring: &Spring, dt: f32) {
+        let depth = step.depth * *self.settings.trails.depth;
+        if depth <= 0.0 || dt <= 0.0 {
+            return;
+        }
+        let radius = now.radius.min(WIDEST_TRAIL);
+        let gaps = (4.0 * now.half_axis.norm() / radius).ceil().min(MOST_BALLS);
+        for ball in 0..=gaps as u32 {
+            let along = 2.0 * ball as f32 / gaps.max(1.0) - 1.0;
+            let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
+            let distance = (end - start).xz().norm();
+            let pieces = (distance / radius.max(0.5)).ceil().min(MOST_PIECES);
+            for piece in (0..pieces as u32).filter(|_| distance >= STANDING_SPEED * dt) {
+                let shares = [piece, piece + 1].map(|at| at as f32 / pieces);
+                let [from, to] = shares.map(|share| start.lerp(&end, share));
+                let middle = (from + to) / 2.0;
+                let is_on_field =
+                    self.square().padded(radius + distance / pieces).contains(middle.xz());
+                let Some(ground) = self.ground.height_at(middle.xz()).filter(|_| is_on_field)
+                else {
+                    continue;
+                };
+                let depth =
+                    depth * (1.0 - smoothstep(0.0, HOVER, (middle.y - ground).abs() - now.radius));
+                if depth > 0.0 {
+                    let ages = shares.map(|share| lerp(dt, 0.0, share));
+                    let tread = Tread {
+                        from: from.xz(),
+                        to: to.xz(),
+                        ages,
+                        radius,
+                        depth,
+                        by: step.signature(),
+                    };
+                    self.trails.tread(&tread, spring, self.cuts.now);
+                }
+            }
+        }
+    }
+
+    /// Sweeps in pieces, which keeps each within a cut's limits and follows a turning blade.
+    fn mow(&mut self, earlier: &Push, now: &Push) -> u64 {
+        let travel =
+            (now.centre - earlier.centre).norm() + (now.half_axis - earlier.half_axis).norm();
+        let pieces = travel.ceil().clamp(1.0, MOST_PIECES);
+        let ends = |piece: u32| {
+            let share = piece as f32 / pieces;
+            let centre = earlier.centre.lerp(&now.centre, share);
+            let direction = earlier.half_axis.lerp(&now.half_axis, share).try_normalize(1e-6);
+            let half_axis = direction.unwrap_or_default() * now.half_axis.norm();
+            [centre - half_axis, centre + half_axis]
+        };
+        let radius = now.radius.min(WIDEST_TRAIL);
+        let sweeps =
+            (0..pieces as u32).map(|piece| Cut::sweep(ends(piece), ends(piece + 1), radius));
+        sweeps.filter(|sweep| sweep.check().is_ok()).map(|sweep| self.cut(&sweep)).sum()
+    }
+
+    /// The ground under an actor's lower end, if that is on it.
+    fn ground_touched(&self, actor: &Push) -> Option<Vec3> {
+        let foot = actor.lower_end();
+        let ground = self.ground.height_at(foot.xz())?;
+        ((foot.y - ground).abs() <= actor.radius + HOVER)
+            .then_some(Vec3::new(foot.x, ground, foot.z))
+    }
+
+    /// The share of plants that stand uncut where an actor's lower end is among them.
+    fn standing_around(&self, actor: &Push) -> f32 {
+        let foot = actor.lower_end();
+        let patch = self.ground.near(Area::spanning(foot.xz(), foot.xz()));
+        let Some(sward) = self.sward(&patch, foot.xz()) else { return 0.0 };
+        let above = foot.y - sward.ground;
+        let is_among = above - actor.radius < sward.heights.max && above + actor.reach() > 0.0;
+        let growth = Regrowth::new(&self.settings.cutting)
+            .growth(self.cuts.stamps.at(foot.xz(), self.cuts.now));
+        f32::from(is_among) * sward.cover * growth
+    }
+}
+
+impl Outcome {
+    pub fn tell_left(&mut self, field: FieldId, actors: impl IntoIterator<Item = (ActorId, Vec3)>) {
+        let left = |((actor, _), position)| GrassMessage {
+            event: GrassEvent::Left,
+            actor,
+            field,
+            position,
+        };
+        self.messages.extend(actors.into_iter().map(left));
+    }
+}

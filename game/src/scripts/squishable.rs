@@ -1,0 +1,55 @@
+use crate::{
+    settings::{enforce_limits, prelude::*},
+    GrassScene, GrassSquish, SquishMode,
+};
+use fyrox::{
+    core::pool::Handle,
+    plugin::error::GameResult,
+    scene::{collider::BitMask, node::Node},
+    script::{ScriptContext, ScriptTrait},
+};
+
+/// Makes the meshes of a node and its descendants press down under actors: a bush, a flower or a
+/// small tree. The node's origin is the plant's base.
+///
+/// The meshes and their materials are never changed. A squished copy is drawn in their place.
+#[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "5d08e3a1-94c7-4b6f-a2d9-3f71b8c4e506")]
+#[visit(optional)]
+pub struct Squishable {
+    /// How it presses down.
+    pub squish: GrassSquish,
+
+    /// Actors squish it if they share one of these layers.
+    pub layers: InheritableVariable<BitMask>,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    scene_node: Handle<Node>,
+}
+
+impl Default for Squishable {
+    fn default() -> Self {
+        Self {
+            squish: GrassSquish { mode: SquishMode::History.into(), ..Default::default() },
+            layers: BitMask(1).into(),
+            scene_node: Handle::NONE,
+        }
+    }
+}
+
+impl Squishable {
+    /// Its settings with every number in range. `problems` gets a line for each that was not.
+    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> GrassSquish {
+        let mut squish = self.squish.clone();
+        enforce_limits(&mut squish, &GrassSquish::default(), "squish.", problems);
+        squish
+    }
+}
+
+impl ScriptTrait for Squishable {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
+        Ok(())
+    }
+}
