@@ -34,17 +34,17 @@ fn going(x: f32, z: f32) -> Intent {
 const MEADOW: Clip = Clip {
     name: "",
     scene: SCENES[0],
-    frames: 30,
+    frames: 26,
     start: [14.0, -26.0],
     focus: [14.0, -26.0],
-    eye: [0.0, 3.6, -4.2],
+    eye: [0.0, 4.2, -2.9],
     act: |_, _| going(0.0, 0.0),
 };
 
 const CLIPS: [Clip; 6] = [
     Clip {
         name: "trails",
-        frames: 44,
+        frames: 38,
         start: [18.0, -26.0],
         act: |_, frame| {
             if frame < 16 {
@@ -57,10 +57,10 @@ const CLIPS: [Clip; 6] = [
     },
     Clip {
         name: "impacts",
-        frames: 36,
+        frames: 32,
         act: |studio, frame| {
             let centre = studio.scene().graph[studio.named("Player")].global_position();
-            if frame == 22 {
+            if frame == 19 {
                 studio.grass_mut().impact(Impact::new(centre + at(2.5, 0.0, 2.0), 9.0)).unwrap();
             }
             Intent { jumps: frame == 1, ..Default::default() }
@@ -90,7 +90,7 @@ const CLIPS: [Clip; 6] = [
         name: "hiding",
         start: [5.0, -0.8],
         focus: [5.5, 2.0],
-        eye: [3.0, 4.0, -5.5],
+        eye: [1.5, 5.5, -4.8],
         act: |_, frame| {
             if frame < 13 {
                 going(0.9, 0.45)
@@ -119,6 +119,9 @@ fn film(studio: &mut Studio, clip: &Clip) -> Result<(), Box<dyn Error>> {
         studio.grass().field(field).and_then(|field| field.cast_ray(&down)).expect("ground")
     });
     studio.place(player, start);
+    studio.graph().update_hierarchical_data();
+    // A calm day shows each effect by itself.
+    *studio.script::<GrassWind>(studio.named("Wind")).intensity = 0.3;
     studio.graph().remove_node(camera);
     props::camera(
         studio.graph(),

@@ -45,6 +45,14 @@ impl Default for FollowCamera {
 }
 
 impl ScriptTrait for FollowCamera {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        // The engine filters a sky anisotropically, which is most of a software renderer's frame.
+        if let Some(sky) = ctx.scene.skybox_ref().and_then(|sky| sky.cubemap_ref()) {
+            sky.data_ref().set_anisotropy_level(1.0);
+        }
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let (input, graph) = (ctx.input_state, &mut ctx.scene.graph);
         let Ok(target) = graph.try_get_node(*self.target) else { return Ok(()) };

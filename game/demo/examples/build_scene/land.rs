@@ -63,7 +63,9 @@ pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Nod
 
     let chunk = &graph[handle].chunks_ref()[0];
     // Software renderers misread a height through anisotropic filtering, which shows as a spike.
-    chunk.heightmap().data_ref().set_anisotropy_level(1.0);
+    for texture in chunk.layer_masks.iter().chain([chunk.heightmap()]) {
+        texture.data_ref().set_anisotropy_level(1.0);
+    }
     let mut heights = chunk.heightmap().data_ref();
     for (index, value) in
         heights.modify().data_mut_of_type::<f32>().into_iter().flatten().enumerate()

@@ -29,7 +29,7 @@ const BUSHES: [[f32; 2]; 9] = [
 
 pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let terrain = land::add_terrain(graph, resources);
-    let props = &mut Props::default();
+    let props = &mut Props::new(resources);
     let scenery = props.add_scenery(graph);
     plants::add_fields(graph, resources, terrain, scenery)?;
     let bushes = Bushes::new(resources);

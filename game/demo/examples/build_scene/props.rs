@@ -2,13 +2,14 @@
 
 use crate::land;
 use fyrox::{
+    asset::manager::ResourceManager,
     core::{
         algebra::{Matrix4, UnitQuaternion, Vector3},
         color::Color,
         pool::Handle,
     },
     graph::SceneGraph,
-    material::{Material, MaterialResource},
+    material::{shader::ShaderResource, Material, MaterialResource},
     scene::{
         base::BaseBuilder,
         graph::Graph,
@@ -69,18 +70,23 @@ enum Form {
 /// Shares meshes and materials, so that the scene stores each once.
 pub struct Props {
     forms: [SurfaceResource; 3],
+    shader: ShaderResource,
     materials: Vec<(Color, MaterialResource)>,
 }
 
-impl Default for Props {
-    fn default() -> Self {
+impl Props {
+    pub fn new(resources: &ResourceManager) -> Self {
         let unit = Matrix4::identity();
         let forms = [
-            SurfaceData::make_sphere(14, 14, 1.0, &unit),
+            SurfaceData::make_sphere(12, 10, 1.0, &unit),
             boulder(),
             SurfaceData::make_cylinder(10, 1.0, 1.0, true, &unit),
         ];
-        Self { forms: forms.map(SurfaceResource::new_embedded), materials: Vec::new() }
+        Self {
+            forms: forms.map(SurfaceResource::new_embedded),
+            shader: resources.request("data/flat.shader"),
+            materials: Vec::new(),
+        }
     }
 }
 
@@ -291,7 +297,7 @@ impl Props {
         if let Some((_, material)) = self.materials.iter().find(|(known, _)| *known == color) {
             return material.clone();
         }
-        let mut material = Material::standard();
+        let mut material = Material::from_shader(self.shader.clone());
         material.set_property("diffuseColor", color);
         let material = MaterialResource::new_embedded(material);
         self.materials.push((color, material.clone()));

@@ -23,7 +23,7 @@ const LANES: [(&str, SquishMode, f32, u32); 3] = [
 ];
 
 pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
-    let (props, bushes) = (&mut Props::default(), Bushes::new(resources));
+    let (props, bushes) = (&mut Props::new(resources), Bushes::new(resources));
     props.add_lawn(graph, 60.0);
     let mut lawn = preset_field("Lawn", 60.0, resources)?;
     lawn.set_density(300.0);
