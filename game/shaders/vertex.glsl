@@ -60,6 +60,7 @@ struct GrassWind {
     float gust;  // 0 to 1
     vec2 turn;   // yaw and pitch of the tip, in radians
     vec3 shift;  // of the tip
+    vec3 grass_local;  // the lean from zones and rings alone
 };
 
 struct GrassVertex {
@@ -168,6 +169,7 @@ vec3 grass_downwind() {
 
 // Adds zones of wind and the rings of impacts, as motion/flow.rs describes them.
 void grass_flow(GrassBlade blade, inout GrassWind wind) {
+    wind.grass_local = vec3(0.0);
 #ifndef GRASS_PLAIN
     for (int i = 0; i < grassActors.grass_flowCount; ++i) {
         vec4 place = grassActors.grass_flows[3 * i];
@@ -180,6 +182,7 @@ void grass_flow(GrassBlade blade, inout GrassWind wind) {
         float ripple = sin(grassTime() * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.y + 2.5 * blade.random);
         vec2 lean = (leans.xy + outward * leans.z + vec2(outward.y, -outward.x) * leans.w) * (within * (1.0 + band.z * ripple));
         wind.shift.xz += lean * blade.height;
+        wind.grass_local.xz += lean;
         wind.gust = max(wind.gust, min(length(lean) * 0.6, 1.0));
     }
 #endif
@@ -288,14 +291,17 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     // Far off, a wide blade stands for many, so it takes their average colour and does not speckle.
     float near = clamp(grass_distant.z / blade.distance, 0.12, 1.0);
     float weight = mix(0.62, blade.weight, near);
+    // Stubble has pale cut ends.
+    weight += 0.45 * (1.0 - weight) * (1.0 - blade.uncut);
     float brightness = 1.0 + (fract(blade.random * 13.0) - 0.5) * 0.45 * grass_tip.w * near;
 #ifndef GRASS_CUTOUT
     vertex.uv = vec2(weight, 0.5);
 #endif
     float patchy = smoothstep(0.42, 0.9, blade.shade) * grass_tip.w * weight;
     float shine = wind.gust * grass_frame.y * grass_frame.z;
-    // Trodden blades show their paler sides.
-    brightness *= 1.0 + (0.5 * shine + 0.22 * min(length(blade.trample), 1.0)) * weight;
+    // Blades that are laid over show their paler sides.
+    float laid = min(length(blade.trample) + 0.6 * length(wind.grass_local), 1.0);
+    brightness *= 1.0 + (0.5 * shine + 0.28 * laid) * weight;
     float tinted = 0.35 + 0.65 * weight;
 
     vec3 color = mix(grass_root.rgb, grass_tip.rgb, weight);
@@ -326,7 +332,7 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
     vertex.normal = blade.groundNormal;
 #if !defined(GRASS_PLAIN) && !defined(GRASS_CUTOUT)
     // A blade that is laid over turns its broad face up, and so covers the ground.
-    vec3 crosswise = cross(blade.groundNormal, blade.trample + push * (0.5 / max(blade.height, 0.05)));
+    vec3 crosswise = cross(blade.groundNormal, blade.trample + 0.5 * (wind.grass_local + push / max(blade.height, 0.05)));
     float laid = min(length(crosswise), 1.0);
     blade.side = normalize(blade.side + crosswise * (dot(crosswise, blade.side) < 0.0 ? -3.0 : 3.0));
     blade.width *= 1.0 + 0.4 * laid;

@@ -221,7 +221,8 @@ impl Artist {
     pub fn click(&self, label: &'static str) {
         let centre =
             self.ui(move |ui| ui[widget(ui, label).expect(label)].screen_bounds().center());
-        self.event(OsEvent::CursorMoved { position: centre });
+        // The very centre can fall in the crack between a widget's triangles.
+        self.event(OsEvent::CursorMoved { position: centre + Vector2::new(0.7, 2.3) });
         self.press();
         self.release();
     }

@@ -7,7 +7,7 @@ use fyrox::{
     graph::SceneGraph,
 };
 use fyrox_grass::{GrassWind, Impact, WindZoneKind};
-use grass_demo::{DemoPlugin, Intent, Player, SCENES};
+use grass_demo::{DemoPlugin, Intent, Player, Wanderer, SCENES};
 use grass_lab::{props, testing::at, Gif, Studio};
 use image::imageops::{self, FilterType};
 use std::{env, error::Error};
@@ -37,17 +37,17 @@ const MEADOW: Clip = Clip {
     frames: 26,
     start: [14.0, -26.0],
     focus: [14.0, -26.0],
-    eye: [0.0, 4.2, -2.9],
+    eye: [0.0, 3.4, -2.7],
     act: |_, _| going(0.0, 0.0),
 };
 
 const CLIPS: [Clip; 6] = [
     Clip {
         name: "trails",
-        frames: 38,
-        start: [18.0, -26.0],
+        frames: 34,
+        start: [17.4, -26.0],
         act: |_, frame| {
-            if frame < 16 {
+            if frame < 13 {
                 going(-1.6, 1.1 * (frame as f32 * 0.4).cos())
             } else {
                 going(0.0, 0.0)
@@ -73,7 +73,11 @@ const CLIPS: [Clip; 6] = [
         act: |studio, frame| {
             let centre = studio.scene().graph[studio.named("Player")].global_position();
             let zone = studio.named("Whirlwind");
+            studio.graph()[zone]
+                .try_get_scripts_mut::<Wanderer>()
+                .for_each(|drift| *drift.speed = 0.0);
             studio.place(zone, centre + at(3.0 - frame as f32 * 0.25, 0.0, 0.5));
+            studio.graph().update_hierarchical_data();
             *studio.script::<GrassWind>(zone).zone.kind =
                 if frame < 12 { WindZoneKind::Radial } else { WindZoneKind::Swirl };
             going(0.0, 0.0)
@@ -82,15 +86,16 @@ const CLIPS: [Clip; 6] = [
     },
     Clip {
         name: "cutting",
-        start: [16.2, -25.5],
+        start: [-18.6, 24.5],
+        focus: [-20.6, 24.0],
         act: |_, _| Intent { mows: true, ..going(-1.0, -0.2) },
         ..MEADOW
     },
     Clip {
         name: "hiding",
-        start: [5.0, -0.8],
-        focus: [5.5, 2.0],
-        eye: [1.5, 5.5, -4.8],
+        start: [5.4, -0.4],
+        focus: [5.0, 2.2],
+        eye: [5.0, 3.6, -3.8],
         act: |_, frame| {
             if frame < 13 {
                 going(0.9, 0.45)
@@ -105,7 +110,7 @@ const CLIPS: [Clip; 6] = [
         scene: SCENES[1],
         start: [0.0, -20.0],
         focus: [0.0, -0.5],
-        eye: [0.0, 4.2, -5.6],
+        eye: [0.0, 3.4, -4.2],
         ..MEADOW
     },
 ];
@@ -120,6 +125,9 @@ fn film(studio: &mut Studio, clip: &Clip) -> Result<(), Box<dyn Error>> {
     });
     studio.place(player, start);
     studio.graph().update_hierarchical_data();
+    while let Some((wanderer, _)) = studio.graph().find_by_name_from_root("Wanderer") {
+        studio.graph().remove_node(wanderer);
+    }
     // A calm day shows each effect by itself.
     *studio.script::<GrassWind>(studio.named("Wind")).intensity = 0.3;
     studio.graph().remove_node(camera);
@@ -147,6 +155,7 @@ fn film(studio: &mut Studio, clip: &Clip) -> Result<(), Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
     let mut studio = Studio::open(SIZE.map(|side| side * 3 / 2))?;
+    studio.set_quality(true)?;
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &&Clip| wanted.is_empty() || wanted.iter().any(|name| name == clip.name);
