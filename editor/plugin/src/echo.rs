@@ -9,7 +9,6 @@ use fyrox::{
         pool::Handle,
         reflect::{Reflect, ResolvePath},
     },
-    graph::SceneGraph,
     gui::{
         inspector::{InspectorMessage, PropertyAction, PropertyChanged},
         message::UiMessage,
@@ -50,8 +49,7 @@ impl EditorPlugin for EchoFilter {
     fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
         let Some(InspectorMessage::PropertyChanged(change)) = message.data() else { return };
         let inspector = editor.plugins.try_get::<InspectorPlugin>().map(|plugin| plugin.inspector);
-        let shown = selection::selected_nodes(editor).first();
-        let node = shown.and_then(|node| selection::graph(editor)?.try_get_node(*node).ok());
+        let node = selection::inspected_node(editor);
         if inspector.is_some_and(|inspector| message.is_from(inspector))
             && node.is_some_and(|node| has_grass_script(node) && is_echo(change, node))
         {

@@ -10,6 +10,7 @@
 mod brush;
 mod commands;
 mod create;
+mod curves;
 mod echo;
 mod gizmos;
 mod header;

@@ -1,8 +1,8 @@
 //! Passes the editor's events to the grass tools.
 
 use crate::{
-    brush::BrushTools, create::CreateMenu, gizmos, header::Header, preview::Preview,
-    selection::FieldChoice,
+    brush::BrushTools, create::CreateMenu, curves::CurveFraming, gizmos, header::Header,
+    preview::Preview, selection::FieldChoice,
 };
 use fyrox::{engine::ApplicationLoopController, gui::message::UiMessage};
 use fyroxed_base::{plugin::EditorPlugin, Editor, Message};
@@ -19,6 +19,7 @@ struct Tools {
     create: CreateMenu,
     header: Header,
     brush: BrushTools,
+    curves: CurveFraming,
     choice: FieldChoice,
     updates_until_refresh: u8,
 }
@@ -30,6 +31,7 @@ impl EditorPlugin for GrassEditorPlugin {
             create: CreateMenu::new(editor),
             header: Header::new(editor),
             brush: BrushTools::new(editor),
+            curves: CurveFraming::default(),
             choice: FieldChoice::default(),
             updates_until_refresh: 0,
         });
@@ -63,6 +65,7 @@ impl EditorPlugin for GrassEditorPlugin {
         if is_new_choice || tools.updates_until_refresh == 1 {
             tools.header.refresh(editor, field);
             tools.brush.refresh(editor, field);
+            tools.curves.refresh(editor);
         }
         tools.updates_until_refresh = tools.updates_until_refresh.saturating_sub(1);
         gizmos::draw_selection(editor);

@@ -31,6 +31,11 @@ pub(crate) fn selected_nodes(editor: &Editor) -> &[Handle<Node>] {
         .map_or(&[], |selection| selection.nodes())
 }
 
+/// The node whose properties the inspector shows.
+pub(crate) fn inspected_node(editor: &Editor) -> Option<&Node> {
+    graph(editor)?.try_get_node(*selected_nodes(editor).first()?).ok()
+}
+
 /// The field that the tools act on: one of those on the first selected node that has any.
 #[derive(Default)]
 pub(crate) struct FieldChoice {

@@ -1,6 +1,8 @@
 use crate::driver::*;
 use fyrox::{core::pool::Handle, scene::node::Node};
-use fyrox_grass::{BrushTool, FieldId, GrassActor, GrassField, GrassWind, PlantShape};
+use fyrox_grass::{
+    BrushTool, FieldId, GrassActor, GrassField, GrassScene, GrassWind, PlantShape, Squishable,
+};
 use fyroxed_base::scene::commands::graph::{DeleteSubGraphCommand, MoveNodeCommand};
 use grass_lab::{props, testing::*, Studio};
 
@@ -50,12 +52,17 @@ fn every_property_has_an_editor_and_a_selection_shows_its_extent() {
     let build = |graph: &mut _| {
         props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(2.0, 100));
         props::scripted(graph, "Actor", at(0.0, 0.0, 0.0), GrassActor::default());
+        props::scripted(graph, "Bush", at(0.0, 0.0, 0.0), Squishable::default());
         props::scripted(graph, "Wind", at(0.0, 0.0, 0.0), GrassWind::default());
     };
     in_editor(build, |artist| {
         let mut lines = Vec::new();
-        for (node, row) in [("Wind", "Field Pitch"), ("Field", "Keep Clear"), ("Actor", "Falloff")]
-        {
+        for (node, row) in [
+            ("Wind", "Field Pitch"),
+            ("Field", "Keep Clear"),
+            ("Actor", "Falloff"),
+            ("Bush", "Threshold"),
+        ] {
             artist.select(node);
             let texts = artist.texts();
             assert!(texts.iter().any(|text| text == row), "{node} has no {row}");
@@ -209,5 +216,26 @@ fn presets_and_images_go_out_and_come_back_through_the_file_dialogs() {
         artist.use_file("Grass Import PNG", "data/mine.ron");
         assert!(artist.texts().iter().any(|text| text.starts_with("Cannot import data/mine.ron")));
         assert_eq!(artist.blades("Field"), blades);
+    });
+}
+
+#[test]
+fn a_dragged_actor_treads_the_preview_but_does_not_cut_it() {
+    let build = |graph: &mut _| {
+        let mut mower = GrassActor::default();
+        *mower.cuts = true;
+        props::scripted(graph, "Actor", at(0.0, 0.0, 0.0), mower);
+        props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(5.0, 1000));
+    };
+    in_editor(build, |artist| {
+        let actor = artist.node("Actor");
+        for x in [0.0, 0.8, 1.6] {
+            artist.command(move || {
+                MoveNodeCommand::new(actor, at(x, 0.0, 0.0), at(x + 0.8, 0.0, 0.0))
+            });
+        }
+        let behind =
+            artist.graph(|graph| GrassScene::find(graph).unwrap().sample(at(0.5, 0.0, 0.0)));
+        assert!(behind.trampled > 0.5 && behind.cut == 0.0, "{behind:?}");
     });
 }

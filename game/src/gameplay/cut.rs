@@ -64,6 +64,11 @@ impl Cut {
         match self.shape {
             Shape::Arc { centre, direction, degrees } => {
                 check_points("A cut", &[centre, direction])?;
+                if degrees < 360.0 && direction == Vec3::zeros() {
+                    return Err(GrassError::new(
+                        "An arc's direction is zero, so it points nowhere.",
+                    ));
+                }
                 check_range("An arc's width in degrees", degrees, 360.0)
             }
             Shape::Sweep(corners) => {
@@ -124,7 +129,8 @@ impl Cut {
                 let away = at - centre.xz();
                 away.norm() <= self.radius
                     && (degrees >= 360.0
-                        || away.angle(&direction.xz()).to_degrees() <= degrees / 2.0)
+                        || direction.xz() != Vec2::zeros()
+                            && away.angle(&direction.xz()).to_degrees() <= degrees / 2.0)
             }
             Shape::Sweep(corners) => {
                 let edges = [0, 1, 2, 3].map(|i| (corners[i].xz(), corners[(i + 1) % 4].xz()));

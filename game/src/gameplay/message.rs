@@ -11,7 +11,7 @@ pub enum GrassEvent {
     Left,
     /// It has cut this many.
     Cut(u64),
-    /// It has landed on the field's ground, at this many metres a second.
+    /// It has landed among the field's standing plants, at this many metres a second.
     Landed(f32),
 }
 

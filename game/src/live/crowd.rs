@@ -28,6 +28,7 @@ pub(super) type ActorId = (Handle<Node>, usize);
 /// What an actor has done since the last update, in world space.
 pub(super) struct Step {
     pub id: ActorId,
+    pub parent: Handle<Node>,
     /// Its earlier centre and half axis; `None` after a spawn or a teleport.
     pub from: Option<(Vec3, Vec3)>,
     /// The furthest that it can have come without teleporting, in metres.
@@ -154,7 +155,15 @@ impl Crowd {
             ring_strength: 2.0 * (speed / TYPICAL_LANDING).min(3.0),
         });
         let depth = 1.0 - (-*actor.weight / TYPICAL_WEIGHT).exp();
-        self.steps.push(Step { id, from, longest, depth, cuts: *actor.cuts, landing });
+        self.steps.push(Step {
+            id,
+            parent: node.parent(),
+            from,
+            longest,
+            depth,
+            cuts: *actor.cuts,
+            landing,
+        });
     }
 
     pub fn end_frame(&mut self) {
@@ -165,12 +174,6 @@ impl Crowd {
 
     pub fn history_of(&self, push: &Push) -> &[Vec3] {
         &self.histories[push.history.clone()]
-    }
-
-    /// The radius around an actor's centre of all that it can squish.
-    pub fn reach_with_history(&self, push: &Push) -> f32 {
-        let distances = self.history_of(push).iter().map(|at| (at - push.centre).norm_squared());
-        push.reach() + distances.fold(0.0, f32::max).sqrt()
     }
 }
 

@@ -1,9 +1,9 @@
 //! Follows one field's script, and works out which of its blades each change affects.
 
-use super::crowd::ActorId;
+use super::{crowd::ActorId, outcome::Whereabouts};
 use crate::{
     math::{share_a_layer, Area, Vec3},
-    motion::{Cuts, Flow, Regrowth, Spring, Stamps, Trodden},
+    motion::{Cuts, Flow, Regrowth, Spring, Stamps, Trodden, Wake},
     notices::Notices,
     render::{Clippings, Drawing, Drawn, Frame, Reach, Shared, Source},
     scatter::{Lattice, Planting},
@@ -30,8 +30,11 @@ pub(super) struct LiveField {
     pub clippings: Clippings,
     /// The actors that can touch it.
     pub reaches: Vec<Reach>,
-    /// The actors among its plants, and where in the world they are.
-    pub inside: FxHashMap<ActorId, Vec3>,
+    pub wake: Wake,
+    /// The histories of those actors in field space, if it squishes by them.
+    pub histories: Vec<Vec3>,
+    /// The actors among its plants.
+    pub inside: FxHashMap<ActorId, Whereabouts>,
     flows: Vec<Flow>,
     drawing: Drawing,
     /// The cameras that see it; none while its node is hidden.
@@ -64,6 +67,8 @@ impl LiveField {
             cuts,
             clippings: Clippings::default(),
             reaches: Vec::new(),
+            wake: Wake::default(),
+            histories: Vec::new(),
             inside: FxHashMap::default(),
             flows: Vec::new(),
             notices: Notices::default(),
@@ -117,6 +122,7 @@ impl LiveField {
         self.trails.forget_before(now - f64::from(Spring::new(&settings.trails).lifetime()));
         self.cuts.stamps.forget_before(now - f64::from(Regrowth::new(&settings.cutting).end));
         self.clippings.advance(dt);
+        self.wake.advance(self.to_world.to_homogeneous(), dt);
     }
 
     pub fn feel(&mut self, flows: &[Flow]) {
@@ -157,13 +163,22 @@ impl LiveField {
             return;
         }
         let Self {
-            settings: field, planting, ground, to_world, trails, cuts, reaches, flows, ..
+            settings: field,
+            planting,
+            ground,
+            to_world,
+            trails,
+            cuts,
+            reaches,
+            histories,
+            flows,
+            ..
         } = self;
         if !is_shadow_pass(ctx.render_pass_name) {
             drawn.draw_calls += self.clippings.draw(field, to_world, ctx);
         }
         self.drawing.draw(
-            &Source { field, planting, ground, to_world, trails, cuts, reaches, flows },
+            &Source { field, planting, ground, to_world, trails, cuts, reaches, histories, flows },
             frame,
             eye,
             shared,

@@ -12,8 +12,22 @@ impl GrassScene {
     /// point is within their plants or 2 m of their ground. Their densities are added, and the
     /// rest is averaged over their plants. All is 0 where nothing grows.
     pub fn sample(&self, point: Vec3) -> GrassSample {
+        self.sample_fields(point, false)
+    }
+
+    /// As [`sample`](Self::sample), but without the dent and trail of an actor at `point`: the
+    /// grass that a character is wading through.
+    pub fn sample_around(&self, point: Vec3) -> GrassSample {
+        self.sample_fields(point, true)
+    }
+
+    fn sample_fields(&self, point: Vec3, spares_target: bool) -> GrassSample {
         let (state, mut all) = (self.state(), GrassSample::default());
-        for one in state.fields.values().filter_map(|field| field.sample(point, &state.crowd)) {
+        for one in state
+            .fields
+            .values()
+            .filter_map(|field| field.sample(point, &state.crowd, spares_target))
+        {
             all.density += one.density;
             let share = one.density / all.density;
             all.height += (one.height - all.height) * share;

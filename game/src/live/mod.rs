@@ -5,6 +5,7 @@ mod field;
 mod gameplay;
 mod mowing;
 mod node;
+mod outcome;
 mod saved_cuts;
 mod senses;
 mod squishables;

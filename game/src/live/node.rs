@@ -11,7 +11,7 @@ use fyrox::{
         graph::Graph,
         node::{constructor::NodeConstructor, Node, NodeTrait, RdcControlFlow, UpdateContext},
     },
-    script::{RoutingStrategy, ScriptContext},
+    script::ScriptContext,
 };
 use std::{
     cell::{Ref, RefCell},
@@ -83,7 +83,7 @@ impl GrassScene {
         handle
     }
 
-    /// What the scripts do in a game: keep the grass running, and pass its messages on. Returns the
+    /// What the scripts do in a game: keep the grass running, and give it a way to send messages. Returns the
     /// running node, which spares the next call a search as its `known`.
     pub(crate) fn run_in_game(ctx: &mut ScriptContext, known: Handle<Node>) -> Handle<Node> {
         let graph = &mut ctx.scene.graph;
@@ -94,13 +94,10 @@ impl GrassScene {
         };
         if let Some(grass) = graph[handle].cast_mut::<Self>() {
             let outcome = &mut grass.state_mut().outcome;
-            outcome.is_game = true;
-            if !outcome.messages.is_empty() {
+            if !outcome.is_game() {
+                outcome.sender = Some(ctx.message_sender.clone());
                 // The engine logs a warning for each message of a type that has no subscriber.
                 ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
-            }
-            for message in outcome.messages.drain(..) {
-                ctx.message_sender.send_hierarchical(message.actor, RoutingStrategy::Up, message);
             }
         }
         handle
@@ -214,7 +211,7 @@ impl NodeTrait for GrassScene {
             let Ok(mut state) = self.running.state.try_borrow_mut() else {
                 return RdcControlFlow::Continue;
             };
-            state.squishables.stand_ins.draw(ctx);
+            state.squishables.stand_ins.draw(self.is_globally_enabled(), ctx);
             if self.running.is_on && self.is_globally_enabled() && self.global_visibility() {
                 state.draw(ctx);
             }

@@ -56,14 +56,14 @@ impl LiveField {
     }
 
     /// `point` is in world space.
-    pub fn sample(&self, point: Vec3, crowd: &Crowd) -> Option<GrassSample> {
+    pub fn sample(&self, point: Vec3, crowd: &Crowd, spares_target: bool) -> Option<GrassSample> {
         let point = self.to_field(point);
         let at = point.xz();
         let sward = self.sward(&self.ground.near(Area::spanning(at, at)), at)?;
         let floor = SAME_FLOOR.min..=SAME_FLOOR.max.max(sward.heights.max);
-        floor
-            .contains(&(point.y - sward.ground))
-            .then(|| self.disturbed(&sward, at, &self.disturbers(crowd, point, point, false)))
+        floor.contains(&(point.y - sward.ground)).then(|| {
+            self.disturbed(&sward, at, &self.disturbers(crowd, point, point, spares_target))
+        })
     }
 
     /// How many plants' worth of width a line in world space passes through.

@@ -3,7 +3,7 @@
 use super::crowd::Crowd;
 use crate::{
     math::{share_a_layer, Aabb},
-    motion::Stand,
+    motion::{Stand, Wake},
     notices::Notices,
     render::{Pressed, StandIns},
     GrassScene, SquishMode, Squishable,
@@ -17,22 +17,24 @@ use fyrox::{
 #[derive(Default)]
 pub(super) struct Squishables {
     pub stand_ins: StandIns,
+    wakes: FxHashMap<Handle<Node>, Wake>,
     /// Only for plants with a problem.
     notices: FxHashMap<Handle<Node>, Notices>,
 }
 
 /// The box around the meshes of a node and its descendants, if there are any.
 fn mesh_bounds(node: &Node, nodes: &NodePool) -> Option<Aabb> {
+    // A static batch has no bounds until it is first drawn.
+    let is_finite = |bounds: &Aabb| (bounds.max - bounds.min).norm().is_finite();
+    let own = node.cast::<Mesh>().map(|_| node.world_bounding_box()).filter(is_finite);
     let children = node
         .children()
         .iter()
         .filter_map(|child| mesh_bounds(nodes.try_borrow(*child).ok()?, nodes));
-    children.chain(node.cast::<Mesh>().map(|_| node.world_bounding_box())).reduce(
-        |mut all, bounds| {
-            all.add_box(bounds);
-            all
-        },
-    )
+    children.chain(own).reduce(|mut all, bounds| {
+        all.add_box(bounds);
+        all
+    })
 }
 
 impl Squishables {
@@ -46,12 +48,16 @@ impl Squishables {
         self.stand_ins.pressed.clear();
         self.stand_ins.age(dt);
         let mut earlier_notices = std::mem::take(&mut self.notices);
+        let mut earlier_wakes = std::mem::take(&mut self.wakes);
         if plants.is_empty() {
             return;
         }
         // In order of X, so that each plant looks only at a strip of the crowd.
-        let mut actors: Vec<_> =
-            crowd.pushes.iter().map(|push| (push, crowd.reach_with_history(push))).collect();
+        let mut actors: Vec<_> = crowd
+            .pushes
+            .iter()
+            .map(|push| (push, push.reach_with(crowd.history_of(push))))
+            .collect();
         actors.sort_unstable_by(|a, b| a.0.centre.x.total_cmp(&b.0.centre.x));
         let longest_reach = actors.iter().map(|(_, reach)| *reach).fold(0.0, f32::max);
 
@@ -72,6 +78,8 @@ impl Squishables {
             }
             let (base, mode) = (node.global_position(), *settings.mode);
             let Some(bounds) = bounds.filter(|_| mode != SquishMode::Off) else { continue };
+            let mut wake = earlier_wakes.remove(&node.handle()).unwrap_or_default();
+            wake.advance(node.global_transform(), dt);
             let spread = (bounds.max - base).sup(&(base - bounds.min)).xz().norm();
 
             let first =
@@ -89,14 +97,13 @@ impl Squishables {
                 match mode {
                     SquishMode::VertexDistance => pressed.denting.push((*push).clone()),
                     _ => {
-                        pressed.intensity = pressed.intensity.max(stand.intensity(
-                            mode,
-                            push,
-                            crowd.history_of(push),
-                        ))
+                        let history: Vec<_> = wake.carried(crowd.history_of(push)).collect();
+                        pressed.intensity =
+                            pressed.intensity.max(stand.intensity(mode, push, &history));
                     }
                 }
             }
+            self.wakes.insert(node.handle(), wake);
             if pressed.intensity > 0.0 || !pressed.denting.is_empty() {
                 self.stand_in_for(node, nodes, pressed);
             }

@@ -1,8 +1,8 @@
 //! Reads the scene's scripts each frame, and draws its fields.
 
 use super::{
-    crowd::Crowd, field::LiveField, saved_cuts::SavedCuts, squishables::Squishables,
-    treading::Outcome, weather::Weather,
+    crowd::Crowd, field::LiveField, outcome::Outcome, saved_cuts::SavedCuts,
+    squishables::Squishables, weather::Weather,
 };
 use crate::{
     math::Vec3,
@@ -64,7 +64,6 @@ macro_rules! frame {
         Frame {
             wind: &$state.weather.wind,
             actors: &$state.crowd.pushes,
-            histories: &$state.crowd.histories,
             falloffs: &$state.crowd.falloffs,
             falloff_texture: $state.crowd.falloff_texture.as_ref(),
             sun: $state.weather.sun,
@@ -110,9 +109,7 @@ impl State {
         self.blow();
         self.squishables.update(&plants, nodes, &self.crowd, dt);
         self.dots.set(&self.crowd.dots);
-        if !std::mem::take(&mut self.outcome.is_game) {
-            self.outcome.messages.clear();
-        }
+        self.outcome.send_messages(nodes);
         self.update_time = start.elapsed();
     }
 

@@ -1,14 +1,15 @@
 //! What the actors' steps do to one field: trails, cuts, landings and messages.
 
 use super::{
-    crowd::{ActorId, Crowd, Step},
+    crowd::{Crowd, Landing, Step},
     field::LiveField,
+    outcome::{Outcome, Whereabouts},
 };
 use crate::{
     math::{lerp, share_a_layer, smoothstep, Area, Vec3},
     motion::{Push, Regrowth, Ring, Spring, Tread},
     render::Reach,
-    Cut, FieldId, GrassEvent, GrassMessage, SquishMode,
+    Cut, FieldId, GrassEvent, SquishMode,
 };
 use fyrox::core::algebra::Isometry3;
 
@@ -28,15 +29,6 @@ const MOST_PIECES: f32 = 512.0;
 const ENTERS_AT: f32 = 0.25;
 const LEAVES_AT: f32 = 0.1;
 
-/// What comes of the actors' steps, beyond the field itself.
-#[derive(Default)]
-pub(super) struct Outcome {
-    /// Whether scripts are running. Without them nothing is cut, and nothing reads messages.
-    pub is_game: bool,
-    pub messages: Vec<GrassMessage>,
-    pub rings: Vec<Ring>,
-}
-
 impl LiveField {
     /// `was_at` is where the field stood `dt` seconds ago.
     pub fn follow_actors(
@@ -51,6 +43,7 @@ impl LiveField {
         let spring = Spring::new(&self.settings.trails);
         let mut were_inside = std::mem::take(&mut self.inside);
         self.reaches.clear();
+        self.histories.clear();
         for index in 0..crowd.pushes.len() {
             let (world, step) = (&crowd.pushes[index], &crowd.steps[index]);
             if !share_a_layer(world.layers, *self.settings.layers) {
@@ -62,30 +55,33 @@ impl LiveField {
             });
             let earlier =
                 earlier.filter(|earlier| (earlier.centre - now.centre).norm() <= step.longest);
-            let radius = match *self.settings.squish.mode {
-                SquishMode::History => crowd.reach_with_history(world),
-                _ => now.reach(),
-            };
+            let first_sample = self.histories.len();
+            if *self.settings.squish.mode == SquishMode::History {
+                let carried = self.wake.carried(crowd.history_of(world));
+                self.histories
+                    .extend(carried.map(|spot| to_field.transform_point(&spot.into()).coords));
+            }
+            let radius = now.reach_with(&self.histories[first_sample..]);
             let path =
                 Area::spanning(earlier.as_ref().unwrap_or(&now).centre.xz(), now.centre.xz());
             if !path.padded(radius).overlaps(&self.square()) {
                 continue;
             }
-            self.reaches.push(Reach { centre: now.centre, radius, actor: index });
+            self.reaches.push(Reach {
+                centre: now.centre,
+                radius,
+                actor: index,
+                history: [first_sample, self.histories.len()],
+            });
             earlier.iter().for_each(|earlier| self.tread(earlier, &now, step, &spring, dt));
 
-            let mut tell = |event| {
-                outcome.messages.push(GrassMessage {
-                    event,
-                    actor: step.id.0,
-                    field: id,
-                    position: world.centre,
-                })
-            };
-            if outcome.is_game {
+            let whereabouts = Whereabouts { position: world.centre, parent: step.parent };
+            let is_game = outcome.is_game();
+            let mut tell = |event| outcome.tell(event, step.id, id, whereabouts);
+            if is_game {
                 let was_inside = were_inside.contains_key(&step.id);
                 if self.standing_around(&now) > if was_inside { LEAVES_AT } else { ENTERS_AT } {
-                    self.inside.insert(step.id, world.centre);
+                    self.inside.insert(step.id, whereabouts);
                     if were_inside.remove(&step.id).is_none() {
                         tell(GrassEvent::Entered);
                     }
@@ -99,7 +95,9 @@ impl LiveField {
             if let Some((landing, ground)) =
                 step.landing.and_then(|landing| Some((landing, self.ground_touched(&now)?)))
             {
-                tell(GrassEvent::Landed(landing.speed));
+                if self.inside.contains_key(&step.id) {
+                    tell(GrassEvent::Landed(landing.speed));
+                }
                 let centre = self.to_world.transform_point(&ground.into()).coords;
                 outcome.rings.push(Ring {
                     centre,
@@ -109,7 +107,7 @@ impl LiveField {
                     age: 0.0,
                 });
                 // One landing is one ring, however many fields share that ground.
-                crowd.steps[index].landing = None;
+                crowd.steps[index].landing = Some(Landing { ring_radius: 0.0, ..landing });
             }
         }
         outcome.tell_left(id, were_inside);
@@ -167,7 +165,7 @@ impl LiveField {
             let half_axis = direction.unwrap_or_default() * now.half_axis.norm();
             [centre - half_axis, centre + half_axis]
         };
-        let radius = now.radius.min(WIDEST_TRAIL);
+        let radius = now.radius.min(Cut::MAX_RADIUS);
         let sweeps =
             (0..pieces as u32).map(|piece| Cut::sweep(ends(piece), ends(piece + 1), radius));
         sweeps.filter(|sweep| sweep.check().is_ok()).map(|sweep| self.cut(&sweep)).sum()
@@ -191,17 +189,5 @@ impl LiveField {
         let growth = Regrowth::new(&self.settings.cutting)
             .growth(self.cuts.stamps.at(foot.xz(), self.cuts.now));
         f32::from(is_among) * sward.cover * growth
-    }
-}
-
-impl Outcome {
-    pub fn tell_left(&mut self, field: FieldId, actors: impl IntoIterator<Item = (ActorId, Vec3)>) {
-        let left = |((actor, _), position)| GrassMessage {
-            event: GrassEvent::Left,
-            actor,
-            field,
-            position,
-        };
-        self.messages.extend(actors.into_iter().map(left));
     }
 }

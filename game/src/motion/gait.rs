@@ -4,10 +4,13 @@
 use crate::math::Vec3;
 use std::collections::VecDeque;
 
-const SAMPLES_A_SECOND: f32 = 60.0;
+pub(super) const SAMPLES_A_SECOND: f32 = 60.0;
 
 /// A fall is a landing if it loses three quarters of its speed within this time, or two updates.
 const ABRUPT_SECONDS: f32 = 0.1;
+
+/// A drop that is over sooner, or within one update, is a step down or a snap to the ground.
+const SHORTEST_FALL_SECONDS: f32 = 0.08;
 
 pub(crate) struct Gait {
     position: Vec3,
@@ -23,6 +26,8 @@ struct Fall {
     speed: f32,
     /// How long it has been slower than that, in seconds and in updates.
     slowing: (f32, u32),
+    /// The same for how long it has been going down.
+    lasted: (f32, u32),
 }
 
 impl Gait {
@@ -64,10 +69,15 @@ impl Fall {
         self.slowing = (self.slowing.0 + dt, self.slowing.1 + 1);
         let has_stopped = speed < 0.25 * self.speed;
         let is_abrupt = self.slowing.0 <= ABRUPT_SECONDS || self.slowing.1 <= 2;
-        let landing = (has_stopped && is_abrupt && self.speed > 0.0).then_some(self.speed);
+        let was_fall = self.lasted.0 >= SHORTEST_FALL_SECONDS && self.lasted.1 > 1;
+        let landing = (has_stopped && is_abrupt && was_fall).then_some(self.speed);
         if has_stopped || !is_abrupt || speed >= 0.9 * self.speed {
-            *self = Self { speed: speed.max(0.0), slowing: (0.0, 0) };
+            (self.speed, self.slowing) = (speed.max(0.0), (0.0, 0));
         }
+        self.lasted = match speed > 0.0 && !has_stopped {
+            true => (self.lasted.0 + dt, self.lasted.1 + 1),
+            false => (0.0, 0),
+        };
         landing
     }
 }
@@ -97,6 +107,7 @@ mod tests {
                 "a lift at {rate}"
             );
             assert_eq!(landings(rate, |t| (2.0 - t).max(0.0)), [0f32; 0], "a ladder at {rate}");
+            assert_eq!(landings(rate, |t| f32::from(t < 1.0) * 0.5), [0f32; 0], "a step at {rate}");
         }
     }
 

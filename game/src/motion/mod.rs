@@ -9,6 +9,7 @@ mod spring;
 mod squish;
 mod stamps;
 mod trail;
+mod wake;
 mod wind;
 
 pub(crate) use cuts::{CutAt, Cuts, Regrowth};
@@ -20,4 +21,5 @@ pub(crate) use spring::Spring;
 pub(crate) use squish::{squished, Stand};
 pub(crate) use stamps::{Stamp, Stamps};
 pub(crate) use trail::{Tread, Trodden, FLAT_RADIANS};
+pub(crate) use wake::Wake;
 pub(crate) use wind::Wind;

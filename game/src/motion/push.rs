@@ -61,6 +61,12 @@ impl Push {
         self.radius + self.half_axis.norm()
     }
 
+    /// The same for all that it covers over a `history`.
+    pub fn reach_with(&self, history: &[Vec3]) -> f32 {
+        let distances = history.iter().map(|at| (at - self.centre).norm_squared());
+        self.reach() + distances.fold(0.0, f32::max).sqrt()
+    }
+
     /// The centre of the capsule's end that is nearer the ground.
     pub fn lower_end(&self) -> Vec3 {
         self.centre

@@ -54,6 +54,7 @@ pub(crate) struct Source<'a> {
     pub cuts: &'a Cuts,
     /// The actors that can touch it, in field space.
     pub reaches: &'a [Reach],
+    pub histories: &'a [Vec3],
     /// In world space, as strong as this field feels them.
     pub flows: &'a [Flow],
 }
@@ -69,7 +70,6 @@ pub(crate) struct Sun {
 pub(crate) struct Frame<'a> {
     pub wind: &'a Wind,
     pub actors: &'a [Push],
-    pub histories: &'a [Vec3],
     pub falloffs: &'a [Falloff],
     pub falloff_texture: Option<&'a TextureResource>,
     pub sun: Sun,

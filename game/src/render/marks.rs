@@ -78,8 +78,8 @@ impl Touch {
 }
 
 /// The actors whose effect on a chunk is worked out here, in field space.
-struct Throng {
-    actors: Vec<(Push, Vec<Vec3>)>,
+struct Throng<'a> {
+    actors: Vec<(Push, &'a [Vec3])>,
     /// The actors that reach each square of the chunk.
     bins: Vec<Vec<u32>>,
     area: Area,
@@ -87,25 +87,21 @@ struct Throng {
     is_pushing: bool,
 }
 
-impl Throng {
-    fn new(touch: &Touch, area: Area, source: &Source, frame: &Frame) -> Option<Self> {
+impl<'a> Throng<'a> {
+    fn new(touch: &Touch, area: Area, source: &Source<'a>, frame: &Frame) -> Option<Self> {
         let mode = *source.field.squish.mode;
         let squishes_whole = matches!(mode, SquishMode::ObjectDistance | SquishMode::History);
         if touch.actors.is_empty() || !touch.is_crowded() && !squishes_whole {
             return None;
         }
         let to_field = source.to_world.inverse();
-        let actor = |index: &usize| {
-            let push = &frame.actors[*index];
-            let history = frame.histories[push.history.clone()]
-                .iter()
-                .filter(|_| mode == SquishMode::History);
+        let actor = |reach: &Reach| {
             (
-                push.moved(&to_field),
-                history.map(|at| to_field.transform_point(&(*at).into()).coords).collect(),
+                frame.actors[reach.actor].moved(&to_field),
+                &source.histories[reach.history[0]..reach.history[1]],
             )
         };
-        let actors = touch.actors.iter().map(actor).collect();
+        let actors = touch.reaches.iter().map(actor).collect();
         Some(Self { actors, bins: Vec::new(), area, mode, is_pushing: touch.is_crowded() })
     }
 
@@ -113,7 +109,7 @@ impl Throng {
         (self.mode as u8).hash(state);
         for (push, history) in &self.actors {
             let numbers = [push.radius, push.strength, push.edge_noise, push.is_horizontal.into()];
-            let points = [&push.centre, &push.half_axis].into_iter().chain(history).flatten();
+            let points = [&push.centre, &push.half_axis].into_iter().chain(*history).flatten();
             let curve = frame.falloffs[push.falloff].0.iter().step_by(8);
             points.chain(&numbers).chain(curve).for_each(|number| number.to_bits().hash(state));
         }

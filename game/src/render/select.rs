@@ -12,6 +12,7 @@ use super::{
 use crate::{
     math::{distance_to_box, Aabb, Area, Vec3},
     scatter::Cell,
+    SquishMode,
 };
 use fyrox::core::math::frustum::Frustum;
 use std::ops::Range;
@@ -23,6 +24,8 @@ pub(crate) struct Reach {
     pub radius: f32,
     /// Which of the frame's actors it is.
     pub actor: usize,
+    /// Where its history starts and ends in the field's list.
+    pub history: [usize; 2],
 }
 
 pub(super) struct Selected {
@@ -87,7 +90,11 @@ impl Selection<'_> {
             return;
         }
 
-        let plants = area.between_heights(heights.min, heights.max + self.plant_height);
+        // A dent is measured from each vertex, and all else from the root.
+        let is_dented = *self.source.field.squish.mode == SquishMode::VertexDistance;
+        let overhang = if is_dented { self.plant_height + half_width } else { 0.0 };
+        let plants =
+            area.padded(overhang).between_heights(heights.min, heights.max + self.plant_height);
         let first_actor = self.reaches.len();
         for index in actors {
             let reach = self.reaches[index];

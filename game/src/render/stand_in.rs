@@ -78,15 +78,23 @@ impl StandIns {
         });
     }
 
-    pub fn draw(&mut self, ctx: &mut RenderContext) {
+    /// Unless `is_squishing`, the plants stand whole.
+    pub fn draw(&mut self, is_squishing: bool, ctx: &mut RenderContext) {
         for (root, pressed) in &self.pressed {
+            let whole = Pressed { intensity: 0.0, denting: Vec::new(), ..pressed.clone() };
+            let pressed = if is_squishing { pressed } else { &whole };
             let mut storage = Squisher { inner: ctx.storage, pressed, copies: &mut self.copies };
             let ctx = &mut RenderContext {
                 storage: &mut storage,
                 dynamic_surface_cache: ctx.dynamic_surface_cache,
                 ..*ctx
             };
-            let mut pending = vec![*root];
+            let is_shown = |node| is_in_detail(node, ctx.graph, ctx.observer_position);
+            let are_ancestors_shown = ctx
+                .graph
+                .try_get_node(*root)
+                .is_ok_and(|root| lineage(root, ctx.graph).all(is_shown));
+            let mut pending = Vec::from_iter(are_ancestors_shown.then_some(*root));
             while let Some(handle) = pending.pop() {
                 let node = ctx
                     .graph
@@ -114,12 +122,17 @@ impl StandIns {
     }
 }
 
+/// A node and its ancestors.
+fn lineage<'a>(node: &'a Node, graph: &'a Graph) -> impl Iterator<Item = &'a Node> {
+    std::iter::successors(Some(node), |node| graph.try_get_node(node.parent()).ok())
+}
+
 /// Whether the levels of detail on a node and its ancestors show it.
 fn is_in_detail(node: &Node, graph: &Graph, observer: &ObserverPosition) -> bool {
     let distance = (node.global_position() - observer.translation).norm();
     let depth = (distance - observer.z_near) / (observer.z_far - observer.z_near);
-    let line = std::iter::successors(Some(node), |node| graph.try_get_node(node.parent()).ok());
-    let levels = line.filter_map(|node| node.lod_group()).flat_map(|group| &group.levels);
+    let levels =
+        lineage(node, graph).filter_map(|node| node.lod_group()).flat_map(|group| &group.levels);
     let own = levels.filter(|level| level.objects.contains(&node.handle())).last();
     own.is_none_or(|level| (level.begin()..=level.end()).contains(&depth))
 }

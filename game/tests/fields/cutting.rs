@@ -137,6 +137,7 @@ fn an_absurd_cut_or_impact_is_refused() {
         (Cut::circle(origin, 4e9), "from 0 to 32"),
         (Cut::circle(at(f32::NAN, 0.0, 0.0), 1.0), "not a place"),
         (Cut::arc(origin, 1.0, origin, f32::NAN), "degrees is NaN"),
+        (Cut::arc(origin, 1.0, origin, 90.0), "points nowhere"),
         (Cut::sweep([origin; 2], [at(500.0, 0.0, 0.0); 2], 0.1), "from 0 to 64"),
     ] {
         let error = studio.grass_mut().cut(shape).unwrap_err().to_string();

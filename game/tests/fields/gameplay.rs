@@ -72,7 +72,20 @@ fn a_character_hears_when_it_enters_and_leaves_and_how_much_it_cuts() {
 }
 
 #[test]
-fn a_fall_is_one_landing_and_a_teleport_or_a_bridge_is_none() {
+fn a_character_hears_that_it_has_left_when_the_field_or_its_actor_goes() {
+    let (mut studio, node) = meadow();
+    let [body, feet] = character(&mut studio, 0.0, 0.0);
+    assert_eq!(events(&mut studio, body), [GrassEvent::Entered]);
+    for (is_enabled, event) in [(false, GrassEvent::Left), (true, GrassEvent::Entered)] {
+        studio.graph()[node].set_enabled(is_enabled);
+        assert_eq!(events(&mut studio, body), [event]);
+    }
+    studio.graph().remove_node(feet);
+    assert_eq!(events(&mut studio, body), [GrassEvent::Left]);
+}
+
+#[test]
+fn a_fall_is_one_landing_in_each_field_and_a_teleport_or_a_bridge_is_none() {
     let (mut studio, _) = meadow();
     studio.add(at(0.0, 0.0, 0.0), field(10.0, 100));
     let [body, _] = character(&mut studio, 0.0, 9.0);
@@ -84,7 +97,7 @@ fn a_fall_is_one_landing_and_a_teleport_or_a_bridge_is_none() {
     studio.walk(body, at(0.0, 4.0, 0.0), 0.5, 60.0);
     assert_eq!(landings(&mut studio), [0f32; 0]);
     studio.walk(body, at(0.0, 0.0, 0.0), 0.5, 60.0);
-    assert_eq!(landings(&mut studio), [8.0]);
+    assert_eq!(landings(&mut studio), [8.0; 2]);
 
     studio.place(body, at(0.0, 30.0, 0.0));
     studio.settle();
@@ -131,6 +144,7 @@ fn grass_hides_a_crouching_character_until_it_is_cut_or_others_trample_it() {
     cross(&mut studio, GrassActor::default(), at(-5.0, 0.0, 0.0), at(0.0, 0.0, 0.0));
     assert!(sample(&studio, -0.2, 0.0).trampled > 0.5);
     assert_eq!(blocked(&studio, crouching), hidden);
+    assert_eq!(studio.grass().sample_around(at(-0.2, 0.0, 0.0)).height, 1.0);
 
     let mut ox = treader(1.0);
     *ox.weight = 600.0;

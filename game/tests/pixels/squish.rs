@@ -209,3 +209,24 @@ fn the_history_shows_as_dots_behind_the_actor() {
         assert!(touch(&dots, &samples) && touch(&samples, &dots));
     });
 }
+
+#[test]
+fn a_passenger_squishes_the_plants_on_a_ship_as_on_land() {
+    on_set(|set| {
+        look_level(set);
+        let mut tuft = upright(0.125, 500, 1.6);
+        (*tuft.shape, *tuft.width) = (PlantShape::Triangle, MinMax::new(0.3, 0.3));
+        *tuft.squish.mode = SquishMode::History;
+        let ship = set.add(at(0.0, 0.0, 10.0), tuft);
+        let aboard = [post(set, 0.7, 0.2), set.add(at(0.3, 0.0, 0.0), presser(1.0))];
+        aboard.into_iter().for_each(|node| set.graph().link_nodes(node, ship));
+        set.settle();
+        set.walk(ship, at(0.0, 0.0, 0.0), 1.0, 20.0);
+        let tops = [0.0, 0.7].map(|x| top_at(set, x));
+        assert!(tops.iter().all(|top| (top - 0.85).abs() < 0.04), "{tops:?}");
+
+        let grass = set.grass().handle();
+        set.graph()[grass].set_enabled(false);
+        assert!(top_at(set, 0.7) > 1.55);
+    });
+}

@@ -78,7 +78,7 @@ impl Props {
     pub fn new(resources: &ResourceManager) -> Self {
         let unit = Matrix4::identity();
         let forms = [
-            SurfaceData::make_sphere(12, 10, 1.0, &unit),
+            SurfaceData::make_sphere(12, 12, 1.0, &unit),
             boulder(),
             SurfaceData::make_cylinder(10, 1.0, 1.0, true, &unit),
         ];
