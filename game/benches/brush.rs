@@ -3,16 +3,11 @@
 
 use fyrox::{core::math::ray::Ray, scene::Scene};
 use fyrox_grass::{Brush, BrushTool};
-use grass_lab::{props, testing::*, Studio, STEP};
+use grass_lab::{median, props, testing::*, Studio, STEP};
 use std::{hint::black_box, time::Instant};
 
 const DABS: usize = 41;
 const RAYS: u32 = 20_000;
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
 
 /// Returns the milliseconds of a dab.
 fn measure(studio: &mut Studio, span: f32, cells: u32) -> f64 {

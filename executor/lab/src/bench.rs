@@ -5,6 +5,7 @@ use crate::{
     report::{self, milliseconds, Report},
     stage::Stage,
 };
+use grass_lab::median;
 use std::time::Instant;
 
 const WARM_UP_PAIRS: u32 = 2;
@@ -16,11 +17,6 @@ fn timed_frame(stage: &mut Stage, has_grass: bool) -> Result<(f64, usize), Strin
     stage.step();
     let draws = stage.studio.draw()?;
     Ok((start.elapsed().as_secs_f64(), draws))
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 pub fn run(stage: &mut Stage, seconds: f32, pairs: u32) -> Result<Report, String> {

@@ -7,3 +7,9 @@ pub mod testing;
 
 pub use gif::Gif;
 pub use studio::{Studio, STEP};
+
+/// The middle one of some timings. Panics if there are none.
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

@@ -129,10 +129,10 @@ impl LiveField {
                 let shares = [piece, piece + 1].map(|at| at as f32 / pieces);
                 let [from, to] = shares.map(|share| start.lerp(&end, share));
                 let middle = (from + to) / 2.0;
-                let is_on_field =
-                    self.square().padded(radius + distance / pieces).contains(middle.xz());
-                let Some(ground) = self.ground.height_at(middle.xz()).filter(|_| is_on_field)
-                else {
+                if !self.square().padded(radius + distance / pieces).contains(middle.xz()) {
+                    continue;
+                }
+                let Some(ground) = self.ground.height_at(middle.xz()) else {
                     continue;
                 };
                 let depth =

@@ -105,7 +105,7 @@ impl Look {
             return;
         }
         let array = |value: fn(&Push) -> Vector4<f32>| -> Vec<_> {
-            touch.in_array().iter().map(|actor| value(&frame.actors[*actor])).collect()
+            touch.in_array().iter().map(|reach| value(&frame.actors[reach.actor])).collect()
         };
         let style = |actor: &Push| {
             Vector4::new(

@@ -43,9 +43,8 @@ pub(super) struct Marks {
 /// What touches one chunk in this frame.
 #[derive(Default)]
 pub(super) struct Touch {
-    /// Among the frame's actors. Those nearest the camera are in the array.
-    pub actors: Vec<usize>,
-    reaches: Vec<Reach>,
+    /// Those nearest the camera are in the array.
+    pub actors: Vec<Reach>,
     pub flows: Vec<Flow>,
     pub now: f64,
 }
@@ -58,8 +57,7 @@ impl Touch {
                 distance(a).total_cmp(&distance(b))
             });
         }
-        reaches.clone_into(&mut self.reaches);
-        self.actors.splice(.., reaches.iter().map(|reach| reach.actor));
+        reaches.clone_into(&mut self.actors);
         let is_near = |flow: &&Flow| {
             let centre = source.to_world.inverse_transform_point(&flow.centre.into());
             distance_to_box(centre.coords, roots) < flow.reach()
@@ -68,7 +66,7 @@ impl Touch {
         self.now = source.cuts.now;
     }
 
-    pub fn in_array(&self) -> &[usize] {
+    pub fn in_array(&self) -> &[Reach] {
         &self.actors[..self.actors.len().min(MAX_CHUNK_ACTORS)]
     }
 
@@ -101,7 +99,7 @@ impl<'a> Throng<'a> {
                 &source.histories[reach.history[0]..reach.history[1]],
             )
         };
-        let actors = touch.reaches.iter().map(actor).collect();
+        let actors = touch.actors.iter().map(actor).collect();
         Some(Self { actors, bins: Vec::new(), area, mode, is_pushing: touch.is_crowded() })
     }
 
@@ -187,7 +185,7 @@ pub(super) fn update(
         return false;
     }
 
-    throng.iter_mut().for_each(|throng| throng.fill_bins(&touch.reaches));
+    throng.iter_mut().for_each(|throng| throng.fill_bins(&touch.actors));
     let mark = |texel: [f32; 4]| {
         let blade = Unpacked::new(texel, cell, source.planting);
         // Reading a little to one side hides the trails' grid.

@@ -81,8 +81,8 @@ impl StandIns {
     /// Unless `is_squishing`, the plants stand whole.
     pub fn draw(&mut self, is_squishing: bool, ctx: &mut RenderContext) {
         for (root, pressed) in &self.pressed {
-            let whole = Pressed { intensity: 0.0, denting: Vec::new(), ..pressed.clone() };
-            let pressed = if is_squishing { pressed } else { &whole };
+            let whole = || Pressed { intensity: 0.0, denting: Vec::new(), ..pressed.clone() };
+            let pressed = if is_squishing { pressed } else { &whole() };
             let mut storage = Squisher { inner: ctx.storage, pressed, copies: &mut self.copies };
             let ctx = &mut RenderContext {
                 storage: &mut storage,
