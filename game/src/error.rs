@@ -1,3 +1,4 @@
+use fyrox::plugin::error::GameError;
 use std::fmt;
 
 /// Why an operation was refused. The message names the cause, and nothing was changed.
@@ -17,3 +18,10 @@ impl fmt::Display for GrassError {
 }
 
 impl std::error::Error for GrassError {}
+
+/// Lets a script pass it on with `?`.
+impl From<GrassError> for GameError {
+    fn from(error: GrassError) -> Self {
+        Self::user(error)
+    }
+}

@@ -1,9 +1,10 @@
 //! The inspector's rows for this crate's own types.
 
 use crate::{
-    CellularWind, GrassColors, GrassCutting, GrassDetail, GrassGrowth, GrassPlacement,
-    GrassResponse, GrassRules, GrassSquish, GrassTrails, MinMax, Paint, PlantShape, SquishMode,
-    TextureWind, UpAxis, WindKind, WindZone, WindZoneKind,
+    CellularWind, FoliageLayout, FoliageSpring, FoliageWind, GrassColors, GrassCutting,
+    GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules, GrassSquish, GrassTrails,
+    MinMax, Paint, PlantShape, RippleSide, RippleWave, SquishMode, TextureWind, UpAxis, WindKind,
+    WindZone, WindZoneKind,
 };
 use fyrox::core::algebra::Vector2;
 use fyrox_ui::{
@@ -40,7 +41,14 @@ pub(crate) fn register(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<GrassDetail>::new());
     editors.insert(Group::<CellularWind>::new());
     editors.insert(Group::<TextureWind>::new());
+    editors.insert(Group::<FoliageLayout>::new());
+    editors.insert(Group::<FoliageSpring>::new());
+    editors.insert(Group::<FoliageWind>::new());
 
+    editors.insert(EnumPropertyEditorDefinition::<RippleSide>::new());
+    editors.insert(Inheritable::<RippleSide>::new());
+    editors.insert(EnumPropertyEditorDefinition::<RippleWave>::new());
+    editors.insert(Inheritable::<RippleWave>::new());
     editors.insert(EnumPropertyEditorDefinition::<PlantShape>::new());
     editors.insert(Inheritable::<PlantShape>::new());
     editors.insert(EnumPropertyEditorDefinition::<UpAxis>::new());

@@ -5,7 +5,9 @@
 //! - [`GrassField`] grows one kind of plant over an area;
 //! - [`GrassActor`] makes a character push, trample and cut it;
 //! - [`GrassWind`] sets the wind;
-//! - [`Squishable`] makes a bush press down underfoot.
+//! - [`Squishable`] makes a bush press down underfoot;
+//! - [`Foliage2d`] makes 2D plants bend and spring back;
+//! - [`GroundRipple`] ripples the ground where a 2D character lands.
 //!
 //! [`GrassScene`] cuts grass, sends rings through it, and says how well it hides a character.
 //!
@@ -42,17 +44,18 @@ mod settings;
 mod surface;
 
 pub use error::GrassError;
-pub use gameplay::{Cut, GrassEvent, GrassMessage, GrassSample, Impact};
-pub use live::{Blade, FieldView, GrassScene, GrassStats};
-pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Stroke};
+pub use gameplay::{Cut, GrassEvent, GrassMessage, GrassSample, Impact, Ripple};
+pub use live::{Blade, FieldView, FoliageView, GrassScene, GrassStats, Plant2d};
+pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Stroke};
 pub use plugin::GrassPlugin;
 pub use preset::GrassPreset;
 pub use render::parse_shader;
 pub use scripts::{
-    CellularWind, FieldId, GrassActor, GrassField, GrassWind, Squishable, TextureWind, WindKind,
-    WindZone, WindZoneKind,
+    CellularWind, FieldId, Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, RippleSide,
+    RippleWave, Squishable, TextureWind, WindKind, WindZone, WindZoneKind,
 };
 pub use settings::{
-    GrassColors, GrassCutting, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
-    GrassSquish, GrassTrails, MinMax, PlantShape, SquishMode, UpAxis,
+    FoliageLayout, FoliageSpring, FoliageWind, GrassColors, GrassCutting, GrassDetail, GrassGrowth,
+    GrassPlacement, GrassResponse, GrassRules, GrassSquish, GrassTrails, MinMax, PlantShape,
+    SquishMode, UpAxis,
 };

@@ -1,7 +1,7 @@
 //! Small geometric helpers that every part of the crate shares.
 
 use fyrox::core::{
-    algebra::{Vector2, Vector3},
+    algebra::{Matrix4, Vector2, Vector3},
     math::aabb::AxisAlignedBoundingBox,
 };
 use fyrox::scene::collider::BitMask;
@@ -42,7 +42,47 @@ pub(crate) fn distance_to_segment(point: Vec2, start: Vec2, end: Vec2) -> f32 {
     (point - start - along * t.clamp(0.0, 1.0)).norm()
 }
 
-/// A rectangle on a field's ground plan, in metres. Its `y` is the field's Z.
+/// A place and a turn in the XY plane of a 2D game, without scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Plane {
+    pub origin: Vec2,
+    /// Of unit length.
+    pub up: Vec2,
+}
+
+impl Plane {
+    pub fn of(transform: &Matrix4<f32>) -> Self {
+        let finite = |v: &Vec2| v.norm().is_finite();
+        Self {
+            origin: Some(transform.column(3).xy()).filter(finite).unwrap_or_default(),
+            up: transform.column(1).xy().try_normalize(1e-12).filter(finite).unwrap_or(Vec2::y()),
+        }
+    }
+
+    pub fn right(&self) -> Vec2 {
+        Vec2::new(self.up.y, -self.up.x)
+    }
+
+    pub fn in_world(&self, point: Vec2) -> Vec2 {
+        self.origin + self.right() * point.x + self.up * point.y
+    }
+
+    pub fn local(&self, point: Vec2) -> Vec2 {
+        Vec2::new((point - self.origin).dot(&self.right()), (point - self.origin).dot(&self.up))
+    }
+
+    /// Where a plane that is given within this one lies.
+    pub fn carrying(&self, inner: &Self) -> Self {
+        let up = self.right() * inner.up.x + self.up * inner.up.y;
+        Self { origin: self.in_world(inner.origin), up }
+    }
+
+    pub fn area_in_world(&self, area: Area) -> Area {
+        Area::around(area.corners().map(|corner| self.in_world(corner))).unwrap_or(area)
+    }
+}
+
+/// A rectangle in metres, in a 2D plane or on a field's ground plan, where its `y` is Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Area {
     pub min: Vec2,
@@ -57,6 +97,15 @@ impl Area {
     /// The square that reaches `span` to each side of the origin.
     pub fn centred(span: f32) -> Self {
         Self { min: Vec2::repeat(-span), max: Vec2::repeat(span) }
+    }
+
+    /// `None` without points.
+    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Option<Self> {
+        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::joined)
+    }
+
+    pub fn corners(&self) -> [Vec2; 4] {
+        [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
     }
 
     pub fn under(bounds: &Aabb) -> Self {

@@ -1,12 +1,15 @@
-use crate::{inspector, render, GrassActor, GrassField, GrassScene, GrassWind, Squishable};
+use crate::{
+    inspector, render, Foliage2d, GrassActor, GrassField, GrassScene, GrassWind, GroundRipple,
+    Squishable,
+};
 use fyrox::{
     core::{reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
-    engine::SerializationContext,
+    engine::{GraphicsContext, SerializationContext},
     plugin::{error::GameResult, Plugin, PluginRegistrationContext},
     script::ScriptTrait,
 };
 use fyrox_ui::inspector::editors::PropertyEditorDefinitionContainer;
-use std::sync::Arc;
+use std::{any::TypeId, cell::RefCell, rc::Rc, sync::Arc};
 
 /// Registers the grass scripts and their built-in resources. Adding it twice is harmless.
 ///
@@ -17,6 +20,18 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, Reflect, Visit)]
 #[non_exhaustive]
 pub struct GrassPlugin {}
+
+impl GrassPlugin {
+    /// Gives the renderer the pass that draws ground ripples, unless it has it. A running
+    /// [`GroundRipple`] does this itself; it is for tools, in which scripts do not run.
+    pub fn add_ripple_pass(graphics: &mut GraphicsContext) {
+        let GraphicsContext::Initialized(graphics) = graphics else { return };
+        let mut passes = graphics.renderer.render_passes().iter();
+        if !passes.any(|pass| pass.borrow().source_type_id() == TypeId::of::<Self>()) {
+            graphics.renderer.add_render_pass(Rc::new(RefCell::new(render::RipplePass::default())));
+        }
+    }
+}
 
 fn add_script<T: ScriptTrait + TypeUuidProvider + Default>(
     context: &SerializationContext,
@@ -34,6 +49,8 @@ impl Plugin for GrassPlugin {
         add_script::<GrassActor>(serialization, "GrassActor");
         add_script::<GrassWind>(serialization, "GrassWind");
         add_script::<Squishable>(serialization, "Squishable");
+        add_script::<Foliage2d>(serialization, "Foliage2d");
+        add_script::<GroundRipple>(serialization, "GroundRipple");
         serialization.node_constructors.remove(GrassScene::type_uuid());
         serialization.node_constructors.add::<GrassScene>();
         render::register(context.resource_manager);

@@ -1,7 +1,7 @@
 //! The undo steps of the grass tools.
 
-use crate::selection;
-use fyrox_grass::{FieldId, GrassError, GrassField, PaintEdit};
+use crate::{selection, target::Target};
+use fyrox_grass::{FieldId, GrassError, GrassField, PaintEdit, Paintable};
 use fyroxed_base::{
     command::{Command, CommandContext, CommandTrait},
     scene::commands::GameSceneContext,
@@ -10,23 +10,23 @@ use fyroxed_base::{
 
 #[derive(Debug)]
 pub(crate) enum Change {
-    Paint(PaintEdit),
+    Paint(Target, PaintEdit),
     /// The whole script, which shares its paint with the one in the scene.
-    Settings(Box<GrassField>),
+    Settings(FieldId, Box<GrassField>),
 }
 
 /// Changes that the fields already show.
 #[derive(Debug)]
 pub(crate) struct FieldCommand {
     name: &'static str,
-    changes: Vec<(FieldId, Change)>,
+    changes: Vec<Change>,
     is_applied: bool,
 }
 
 impl FieldCommand {
     /// `None` if nothing has changed.
-    pub fn new(name: &'static str, mut changes: Vec<(FieldId, Change)>) -> Option<Self> {
-        changes.retain(|(_, change)| !matches!(change, Change::Paint(edit) if edit.is_empty()));
+    pub fn new(name: &'static str, mut changes: Vec<Change>) -> Option<Self> {
+        changes.retain(|change| !matches!(change, Change::Paint(_, edit) if edit.is_empty()));
         (!changes.is_empty()).then_some(Self { name, changes, is_applied: true })
     }
 
@@ -49,12 +49,13 @@ impl FieldCommand {
             return;
         }
         let graph = &mut context.get_mut::<GameSceneContext>().scene.graph;
-        for (id, change) in &mut self.changes {
-            match (id.get_mut(graph), change) {
-                (Some(field), Change::Paint(edit)) => edit.swap(field),
-                (Some(field), Change::Settings(other)) => std::mem::swap(field, other),
-                (None, _) => (),
-            }
+        for change in &mut self.changes {
+            match change {
+                Change::Paint(target, edit) => target.script(graph).map(|script| edit.swap(script)),
+                Change::Settings(id, other) => {
+                    id.get_mut(graph).map(|field| std::mem::swap(field, other))
+                }
+            };
         }
     }
 }
@@ -73,21 +74,18 @@ impl CommandTrait for FieldCommand {
     }
 }
 
-/// Changes a field's paint as one undo step.
+/// Changes paint as one undo step.
 pub(crate) fn edit_paint(
     editor: &mut Editor,
-    id: FieldId,
+    target: Target,
     name: &'static str,
-    edit: impl FnOnce(&mut GrassField) -> Result<PaintEdit, GrassError>,
-) -> Result<(), GrassError> {
-    let Some(field) = selection::scene_mut(editor).and_then(|scene| id.get_mut(&mut scene.graph))
-    else {
-        return Ok(());
-    };
-    if let Some(command) = FieldCommand::new(name, vec![(id, Change::Paint(edit(field)?))]) {
+    edit: impl FnOnce(&mut dyn Paintable) -> PaintEdit,
+) {
+    let script = selection::scene_mut(editor).and_then(|scene| target.script(&mut scene.graph));
+    let changes = script.map(|script| Change::Paint(target, edit(script)));
+    if let Some(command) = FieldCommand::new(name, changes.into_iter().collect()) {
         command.record(editor);
     }
-    Ok(())
 }
 
 /// Changes a field's settings as one undo step.
@@ -101,11 +99,7 @@ pub(crate) fn edit_settings(
         return Ok(());
     };
     edit(&mut edited, editor)?;
-    FieldCommand {
-        name,
-        changes: vec![(id, Change::Settings(Box::new(edited)))],
-        is_applied: false,
-    }
-    .record(editor);
+    FieldCommand { name, changes: vec![Change::Settings(id, Box::new(edited))], is_applied: false }
+        .record(editor);
     Ok(())
 }

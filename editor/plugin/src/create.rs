@@ -1,6 +1,6 @@
-//! Create > Grass Field.
+//! Create > Grass Field, and Create > Foliage Strip (2D).
 
-use crate::selection;
+use crate::{selection, target::Target};
 use fyrox::{
     core::{
         algebra::{Matrix4, UnitQuaternion, Vector3},
@@ -15,6 +15,8 @@ use fyrox::{
     material::{Material, MaterialResource},
     scene::{
         base::BaseBuilder,
+        camera::Projection,
+        dim2::rectangle::Rectangle,
         graph::Graph,
         light::{directional::DirectionalLightBuilder, BaseLight, BaseLightBuilder},
         mesh::{
@@ -27,7 +29,7 @@ use fyrox::{
         transform::TransformBuilder,
     },
 };
-use fyrox_grass::{FieldId, GrassField};
+use fyrox_grass::{FieldId, Foliage2d, GrassField};
 use fyroxed_base::{
     command::CommandGroup, menu::create_menu_item, scene::commands::graph::AddNodeCommand, Editor,
 };
@@ -35,36 +37,72 @@ use fyroxed_base::{
 /// A flat field is put where the view meets the plane Y = 0, up to this many metres ahead.
 const FARTHEST_PLACEMENT: f32 = 60.0;
 
+const TUFTS_A_METRE: f32 = 8.0;
+const SPRITES_A_METRE: f32 = 1.5;
+
 pub(crate) struct CreateMenu {
-    item: Handle<MenuItem>,
+    field: Handle<MenuItem>,
+    strip: Handle<MenuItem>,
 }
 
 impl CreateMenu {
     pub fn new(editor: &mut Editor) -> Self {
         let ui = editor.engine.user_interfaces.first_mut();
-        let item = create_menu_item(
-            "Grass Field",
-            uuid!("d4a9f0c2-6e31-4b57-8a2d-90c7b5e1f306"),
-            vec![],
-            &mut ui.build_ctx(),
-        );
         let menu = &mut editor.menu.create_entity_menu;
-        // These are the items that the editor disables for a UI scene.
-        menu.sub_menus.root_items.push(item);
-        ui.send(menu.menu, MenuItemMessage::AddItem(item));
+        let [field, strip] = [
+            ("Grass Field", uuid!("d4a9f0c2-6e31-4b57-8a2d-90c7b5e1f306")),
+            ("Foliage Strip (2D)", uuid!("d4a9f0c2-6e31-4b57-8a2d-90c7b5e1f307")),
+        ]
+        .map(|(name, id)| {
+            let item = create_menu_item(name, id, vec![], &mut ui.build_ctx());
+            // These are the items that the editor disables for a UI scene.
+            menu.sub_menus.root_items.push(item);
+            ui.send(menu.menu, MenuItemMessage::AddItem(item));
+            item
+        });
         ui.send(menu.menu, MenuItemMessage::Sort(SortingPredicate::sort_by_text()));
-        Self { item }
+        Self { field, strip }
     }
 
     pub fn handle(&self, message: &UiMessage, editor: &Editor) {
-        if message.destination() == self.item
-            && matches!(message.data(), Some(MenuItemMessage::Click))
-        {
-            if let Some(command) = create_field(editor) {
-                editor.message_sender.do_command(command);
+        let command = match message.data() {
+            Some(MenuItemMessage::Click) if message.destination() == self.field => {
+                create_field(editor)
             }
-        }
+            Some(MenuItemMessage::Click) if message.destination() == self.strip => {
+                create_strip(editor)
+            }
+            _ => None,
+        };
+        command.into_iter().for_each(|command| editor.message_sender.do_command(command));
     }
+}
+
+/// It lies across the view, and copies the selected sprites.
+fn create_strip(editor: &Editor) -> Option<CommandGroup> {
+    let (scene, graph) = (selection::game_scene(editor)?, selection::graph(editor)?);
+    let camera = &graph[scene.camera_controller.camera];
+    let half_view = match camera.projection() {
+        Projection::Orthographic(view) => view.vertical_size.abs().clamp(1.0, 100.0).round(),
+        Projection::Perspective(_) => *Foliage2d::default().reach,
+    };
+    let span = 2.0 * half_view;
+    let is_sprite = |node: &&Handle<Node>| {
+        graph.try_get_node(**node).is_ok_and(|node| node.cast::<Rectangle>().is_some())
+    };
+    let sprites: Vec<_> =
+        selection::selected_nodes(editor).iter().filter(is_sprite).copied().collect();
+    let density = if sprites.is_empty() { TUFTS_A_METRE } else { SPRITES_A_METRE };
+    let mut strip = Foliage2d::strip(span, (2.0 * span * density) as u32);
+    *strip.seed += graph.linear_iter().filter_map(Target::strip_on).count() as u32;
+    (*strip.reach, *strip.sprites) = (half_view, sprites);
+
+    let position = camera.global_position().xy().map(f32::round).push(0.0);
+    let base = placed("Foliage Strip", position, Default::default()).with_script(strip);
+    let node = with_global_transform(PivotBuilder::new(base).build_node());
+    let mut commands = CommandGroup::default().with_custom_name("Create Foliage Strip");
+    commands.push(AddNodeCommand::new(node, Handle::NONE, true));
+    Some(commands)
 }
 
 /// A scene with nothing to light or carry the grass also gets a sun or a ground.

@@ -15,7 +15,7 @@ use fyrox::{
     },
     scene::node::Node,
 };
-use fyrox_grass::{GrassActor, GrassField, GrassWind, Squishable};
+use fyrox_grass::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable};
 use fyroxed_base::{plugin::EditorPlugin, plugins::inspector::InspectorPlugin, Editor};
 
 /// Must come before the inspector's plugin.
@@ -26,6 +26,8 @@ fn has_grass_script(node: &Node) -> bool {
         || node.has_script::<Squishable>()
         || node.has_script::<GrassActor>()
         || node.has_script::<GrassWind>()
+        || node.has_script::<Foliage2d>()
+        || node.has_script::<GroundRipple>()
 }
 
 /// Whether `change` gives a property the value that it has.

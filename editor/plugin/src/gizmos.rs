@@ -1,6 +1,6 @@
-//! Lines in the viewport: a field's bounds, the reach of an actor or a wind, the brush's ring.
+//! Lines in the viewport: the bounds of a field or strip, the reach of an actor or a wind, the brush's ring.
 
-use crate::selection;
+use crate::{selection, target::Target};
 use fyrox::{
     core::{algebra::Vector3, color::Color},
     graph::SceneGraph,
@@ -42,7 +42,10 @@ pub(crate) fn draw_loop(editor: &mut Editor, points: &[Vector3<f32>], color: Col
             true => point.lerp(other, (near - depth(point)) / (depth(other) - depth(point))),
             false => *point,
         };
-        if depth(begin).max(depth(end)) > near {
+        if !camera.projection().is_perspective() {
+            let [begin, end] = [begin, end].map(forward);
+            scene.drawing_context.add_line(Line { begin, end, color });
+        } else if depth(begin).max(depth(end)) > near {
             let [begin, end] = [cut(begin, end), cut(end, begin)].map(|point| forward(&point));
             scene.drawing_context.add_line(Line { begin, end, color });
         }
@@ -79,6 +82,9 @@ pub(crate) fn draw_selection(editor: &mut Editor) {
             let outlines = capsule(node.global_position(), Vector3::zeros(), *wind.zone.radius);
             loops.extend(outlines.map(|points| (points, FIELD_COLOR)));
         }
+        let strip =
+            Target::strip_on(node).and_then(|_| GrassScene::find(graph)?.foliage(node.handle()));
+        loops.extend(strip.map(|strip| (strip.outline().to_vec(), FIELD_COLOR)));
         let fields = (0..node.script_count()).filter_map(|index| {
             GrassScene::find(graph)?.field(FieldId { node: node.handle(), index })
         });

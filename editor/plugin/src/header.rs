@@ -1,9 +1,10 @@
-//! The rows at the top of the inspector while a field is selected.
+//! The rows at the top of the inspector while a field or 2D foliage is selected.
 
 use crate::{
     commands,
     preview::Preview,
     selection::{self, FieldChoice},
+    target::Target,
     widgets,
 };
 use fyrox::{
@@ -19,7 +20,7 @@ use fyrox::{
         UiNode,
     },
 };
-use fyrox_grass::{FieldId, GrassField};
+use fyrox_grass::{FieldId, Foliage2d, GrassField};
 use fyroxed_base::{plugins::inspector::InspectorPlugin, Editor};
 
 const LABEL_WIDTH: f32 = 150.0;
@@ -29,6 +30,7 @@ pub(crate) struct Header {
     field_row: Handle<UiNode>,
     field: Handle<DropdownList>,
     density: Handle<NumericUpDown<f32>>,
+    density_row: Handle<UiNode>,
     pause: Handle<CheckBox>,
     fit: Handle<Button>,
 }
@@ -69,7 +71,7 @@ impl Header {
         if let Some(inspector) = editor.plugins.try_get::<InspectorPlugin>() {
             ui.send(root, WidgetMessage::link_with(inspector.head));
         }
-        Self { root, field_row, field, density, pause, fit }
+        Self { root, field_row, density_row: rows[1], field, density, pause, fit }
     }
 
     pub fn refresh(&self, editor: &mut Editor, id: Option<FieldId>) {
@@ -80,8 +82,12 @@ impl Header {
                 fields.map(|(field, number)| format!("{number}: {:?}", *field.shape)).collect();
             Some((id.index, names, field.density() as f32, !field.surfaces.is_empty()))
         });
+        let is_2d = selection::inspected_node(editor).is_some_and(|n| n.has_script::<Foliage2d>());
         let ui = editor.engine.user_interfaces.first_mut();
-        ui.send(self.root, WidgetMessage::Visibility(shown.is_some()));
+        ui.send(self.root, WidgetMessage::Visibility(shown.is_some() || is_2d));
+        for row in [self.field_row, self.density_row, self.fit.to_base()] {
+            ui.send(row, WidgetMessage::Visibility(shown.is_some()));
+        }
         let Some((index, names, density, has_surfaces)) = shown else { return };
         let items = widgets::options(&mut ui.build_ctx(), names.iter().map(String::as_str));
         ui.send(self.field_row, WidgetMessage::Visibility(names.len() > 1));
@@ -100,12 +106,9 @@ impl Header {
         choice: &mut FieldChoice,
         preview: &mut Preview,
     ) {
-        let Some(id) = choice.current() else { return };
-        if let Some(is_paused) = widgets::checked(message, self.pause) {
-            preview.is_paused = is_paused;
-        } else if let Some(DropdownListMessage::Selection(Some(index))) =
-            message.data_from(self.field)
-        {
+        preview.is_paused = widgets::checked(message, self.pause).unwrap_or(preview.is_paused);
+        let Some(id) = choice.current().and_then(Target::field) else { return };
+        if let Some(DropdownListMessage::Selection(Some(index))) = message.data_from(self.field) {
             choice.wanted_index = *index;
         } else if let Some(&NumericUpDownMessage::<f32>::Value(density)) =
             message.data_from(self.density)

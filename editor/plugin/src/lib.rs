@@ -16,7 +16,9 @@ mod gizmos;
 mod header;
 mod plugin;
 mod preview;
+mod ripple;
 mod selection;
+mod target;
 mod widgets;
 
 use fyroxed_base::Editor;

@@ -2,7 +2,7 @@
 
 use crate::{
     brush::BrushTools, create::CreateMenu, curves::CurveFraming, gizmos, header::Header,
-    preview::Preview, selection::FieldChoice,
+    preview::Preview, ripple::RipplePreview, selection::FieldChoice, target::Target,
 };
 use fyrox::{engine::ApplicationLoopController, gui::message::UiMessage};
 use fyroxed_base::{plugin::EditorPlugin, Editor, Message};
@@ -20,6 +20,7 @@ struct Tools {
     header: Header,
     brush: BrushTools,
     curves: CurveFraming,
+    ripple: RipplePreview,
     choice: FieldChoice,
     updates_until_refresh: u8,
 }
@@ -32,6 +33,7 @@ impl EditorPlugin for GrassEditorPlugin {
             header: Header::new(editor),
             brush: BrushTools::new(editor),
             curves: CurveFraming::default(),
+            ripple: RipplePreview::new(editor),
             choice: FieldChoice::default(),
             updates_until_refresh: 0,
         });
@@ -47,6 +49,7 @@ impl EditorPlugin for GrassEditorPlugin {
         let Some(tools) = &mut self.0 else { return };
         tools.create.handle(message, editor);
         tools.header.handle(message, editor, &mut tools.choice, &mut tools.preview);
+        tools.ripple.handle(message, editor);
         tools.brush.handle(message, editor, tools.choice.current());
     }
 
@@ -60,11 +63,12 @@ impl EditorPlugin for GrassEditorPlugin {
         let Some(tools) = &mut self.0 else { return };
         tools.preview.update(editor);
         let is_new_choice = tools.choice.update(editor);
-        let field = tools.choice.current();
-        tools.brush.update(editor, field);
+        let target = tools.choice.current();
+        tools.brush.update(editor, target);
         if is_new_choice || tools.updates_until_refresh == 1 {
-            tools.header.refresh(editor, field);
-            tools.brush.refresh(editor, field);
+            tools.header.refresh(editor, target.and_then(Target::field));
+            tools.brush.refresh(editor, target);
+            tools.ripple.refresh(editor);
             tools.curves.refresh(editor);
         }
         tools.updates_until_refresh = tools.updates_until_refresh.saturating_sub(1);

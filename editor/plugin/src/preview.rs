@@ -1,34 +1,38 @@
 //! Runs the grass of the edited scene, whose scripts the editor does not run.
 
 use crate::selection;
-use fyrox::scene::graph::Graph;
-use fyrox_grass::{FieldId, GrassScene};
+use fyrox::scene::{graph::Graph, node::Node};
+use fyrox_grass::{FieldId, Foliage2d, GrassField, GrassPlugin, GrassScene};
 use fyroxed_base::{Editor, Message};
 
 #[derive(Default)]
 pub(crate) struct Preview {
     pub is_paused: bool,
-    has_fields: bool,
+    has_plants: bool,
+    is_settling: bool,
 }
 
 impl Preview {
     /// Whether the editor should keep drawing while nothing is touched.
     pub fn is_animating(&self) -> bool {
-        self.has_fields && !self.is_paused
+        self.has_plants && !self.is_paused || self.is_settling
     }
 
     pub fn update(&mut self, editor: &mut Editor) {
-        self.has_fields = false;
+        (self.has_plants, self.is_settling) = (false, false);
+        GrassPlugin::add_ripple_pass(&mut editor.engine.graphics_context);
         let Some(root) = selection::game_scene(editor).map(|scene| scene.editor_objects_root)
         else {
             return;
         };
         let Some(scene) = selection::scene_mut(editor) else { return };
-        self.has_fields = FieldId::all(&scene.graph).next().is_some();
+        let sways = |node: &Node| node.has_script::<GrassField>() || node.has_script::<Foliage2d>();
+        self.has_plants = scene.graph.linear_iter().any(sways);
         // Under this root the node is neither listed nor saved.
         let node = GrassScene::start(&mut scene.graph, root.to_base());
         if let Some(grass) = scene.graph[node].cast_mut::<GrassScene>() {
             grass.set_paused(self.is_paused);
+            self.is_settling = grass.stats().ripples > 0;
         }
     }
 

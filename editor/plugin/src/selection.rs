@@ -1,5 +1,6 @@
 //! Finds the scene and the field that the artist is working on.
 
+use crate::target::Target;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -36,28 +37,28 @@ pub(crate) fn inspected_node(editor: &Editor) -> Option<&Node> {
     graph(editor)?.try_get_node(*selected_nodes(editor).first()?).ok()
 }
 
-/// The field that the tools act on: one of those on the first selected node that has any.
+/// What the tools act on: a field or strip of the first selected node that has any.
 #[derive(Default)]
 pub(crate) struct FieldChoice {
-    current: Option<(Handle<Scene>, FieldId)>,
+    current: Option<(Handle<Scene>, Target)>,
     /// Which of a node's fields the artist asked for.
     pub wanted_index: usize,
 }
 
 impl FieldChoice {
-    pub fn current(&self) -> Option<FieldId> {
-        self.current.map(|(_, field)| field)
+    pub fn current(&self) -> Option<Target> {
+        self.current.map(|(_, target)| target)
     }
 
     /// Returns whether the choice has changed.
     pub fn update(&mut self, editor: &Editor) -> bool {
         let choose = |&node: &Handle<Node>| {
-            let fields =
-                graph(editor)?.try_get_node(node).ok()?.try_get_scripts::<GrassField>().count();
-            Some((
-                game_scene(editor)?.scene,
-                FieldId { node, index: self.wanted_index.min(fields.checked_sub(1)?) },
-            ))
+            let base = graph(editor)?.try_get_node(node).ok()?;
+            let target = match base.try_get_scripts::<GrassField>().count().checked_sub(1) {
+                Some(last) => Target::Field(FieldId { node, index: self.wanted_index.min(last) }),
+                None => Target::strip_on(base)?,
+            };
+            Some((game_scene(editor)?.scene, target))
         };
         let chosen = selected_nodes(editor).iter().find_map(choose);
         std::mem::replace(&mut self.current, chosen) != chosen

@@ -152,10 +152,14 @@ impl Artist {
     }
 
     pub fn move_camera(&self, eye: Vector3<f32>) {
+        self.aim_camera(eye, 1.3);
+    }
+
+    pub fn aim_camera(&self, eye: Vector3<f32>, pitch: f32) {
         self.with(move |editor| {
             let scene = editor.scenes.current_scene_controller_mut().downcast_mut::<GameScene>();
             let controller = &mut scene.unwrap().camera_controller;
-            controller.set_pitch(1.3);
+            controller.set_pitch(pitch);
             let pivot = controller.pivot;
             graph(editor)[pivot]
                 .local_transform_mut()
@@ -274,7 +278,10 @@ impl Artist {
         let position = self.with(move |editor| {
             let frame = editor.scene_viewer.frame_bounds(editor.engine.user_interfaces.first());
             let camera = game_scene(editor).camera_controller.camera;
-            frame.position + graph(editor)[camera].project(point, frame.size).unwrap()
+            let clip =
+                graph(editor)[camera].view_projection_matrix().transform_point(&point.into());
+            frame.position
+                + frame.size.component_mul(&Vector2::new(1.0 + clip.x, 1.0 - clip.y)) / 2.0
         });
         self.event(OsEvent::CursorMoved { position });
     }

@@ -6,6 +6,7 @@ use fyrox::{
     scene::{base::BaseBuilder, graph::Graph, pivot::PivotBuilder, Scene},
 };
 use fyrox_grass::Blade;
+use fyrox_grass::Paintable;
 use fyroxed_base::{scene::commands::graph::DeleteSubGraphCommand, Message};
 use grass_lab::{props, testing::*};
 

@@ -7,9 +7,12 @@ use fyrox::{
     graph::SceneGraph,
 };
 use fyrox_grass::{GrassWind, Impact, WindZoneKind};
-use grass_demo::{DemoPlugin, Intent, Player, Wanderer, SCENES};
+use grass_demo::{DemoPlugin, Hop, Hopper, Intent, Player, Wanderer, SCENES};
 use grass_lab::{props, testing::at, Gif, Studio};
-use image::imageops::{self, FilterType};
+use image::{
+    imageops::{self, FilterType},
+    RgbImage,
+};
 use std::{env, error::Error};
 
 const FRAME_MS: u32 = 100;
@@ -115,6 +118,14 @@ const CLIPS: [Clip; 6] = [
     },
 ];
 
+/// Fewer shades, in this many `bits`, make a smaller file.
+fn small_picture(studio: &mut Studio, bits: u8) -> Result<RgbImage, String> {
+    let mut picture =
+        imageops::resize(&studio.picture(None)?, SIZE[0], SIZE[1], FilterType::Triangle);
+    picture.iter_mut().for_each(|channel| *channel = *channel & !(255 >> bits) | 128 >> bits);
+    Ok(picture)
+}
+
 fn film(studio: &mut Studio, clip: &Clip) -> Result<(), Box<dyn Error>> {
     studio.reopen(clip.scene);
     let (player, camera) = (studio.named("Player"), studio.named("Camera"));
@@ -143,11 +154,23 @@ fn film(studio: &mut Studio, clip: &Clip) -> Result<(), Box<dyn Error>> {
         studio.script::<Player>(player).autopilot = Some((clip.act)(studio, frame));
         studio.run(FRAME_MS as f32 / 1000.0);
         studio.draw()?;
-        let mut picture =
-            imageops::resize(&studio.picture(None)?, SIZE[0], SIZE[1], FilterType::Triangle);
-        // Fewer shades halve the file.
-        picture.iter_mut().for_each(|channel| *channel = *channel & 0xF0 | 8);
-        gif.add(picture)?;
+        gif.add(small_picture(studio, 4)?)?;
+    }
+    Ok(())
+}
+
+fn film_platformer(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    studio.reopen(SCENES[2]);
+    let mut gif = Gif::create("docs/images/platformer.gif".as_ref(), FRAME_MS / 2)?;
+    for frame in 0..76 {
+        for (name, jump) in [("Hopper", 30), ("Upward Hopper", 20)] {
+            let rightward = f32::from((12..40).contains(&frame)) - f32::from(frame > 56);
+            let hop = Hop { rightward, jumps: frame == jump, slashes: (58..66).contains(&frame) };
+            studio.script::<Hopper>(studio.named(name)).autopilot = Some(hop);
+        }
+        studio.run(FRAME_MS as f32 / 2000.0);
+        studio.draw()?;
+        gif.add(small_picture(studio, 6)?)?;
     }
     Ok(())
 }
@@ -158,6 +181,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     studio.set_quality(true)?;
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
-    let is_wanted = |clip: &&Clip| wanted.is_empty() || wanted.iter().any(|name| name == clip.name);
-    CLIPS.iter().filter(is_wanted).try_for_each(|clip| film(&mut studio, clip))
+    let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
+    if is_wanted("platformer") {
+        film_platformer(&mut studio)?;
+    }
+    CLIPS.iter().filter(|clip| is_wanted(clip.name)).try_for_each(|clip| film(&mut studio, clip))
 }

@@ -9,7 +9,12 @@ use fyrox::{
     material::{Material, MaterialResource},
     scene::{
         base::BaseBuilder,
-        camera::CameraBuilder,
+        camera::{CameraBuilder, OrthographicProjection, Projection},
+        dim2::{
+            collider::{ColliderBuilder, ColliderShape},
+            rectangle::RectangleBuilder,
+            rigidbody::RigidBodyBuilder,
+        },
         graph::Graph,
         light::{directional::DirectionalLightBuilder, BaseLightBuilder},
         mesh::{
@@ -18,6 +23,7 @@ use fyrox::{
         },
         node::Node,
         pivot::PivotBuilder,
+        rigidbody::RigidBodyType,
         terrain::{Layer, Terrain, TerrainBuilder},
         transform::TransformBuilder,
     },
@@ -99,6 +105,43 @@ pub fn block(
 ) -> Handle<Node> {
     let cube = SurfaceData::make_cube(Matrix4::new_nonuniform_scaling(&size));
     mesh(graph, name, centre, cube, Color::opaque(128, 128, 128))
+}
+
+/// A 2D camera on the Z axis that sees `half_height` metres up and down, with +X on the left.
+pub fn flat_camera(graph: &mut Graph, half_height: f32) -> Handle<Node> {
+    let view = OrthographicProjection { vertical_size: half_height, z_near: 0.0, z_far: 20.0 };
+    CameraBuilder::new(placed("Camera", -Vector3::z() * 5.0, Default::default()))
+        .with_projection(Projection::Orthographic(view))
+        .build(graph)
+        .to_base()
+}
+
+/// A plain 2D sprite.
+pub fn sprite(
+    graph: &mut Graph,
+    centre: Vector3<f32>,
+    size: [f32; 2],
+    color: Color,
+) -> Handle<Node> {
+    let base = placed("Sprite", centre, Default::default());
+    let sprite = RectangleBuilder::new(base).with_color(color).build(graph);
+    graph[sprite].local_transform_mut().set_scale(Vector2::from(size).push(1.0));
+    sprite.to_base()
+}
+
+/// A static 2D body with one collider, turned by `degrees`.
+pub fn ledge(
+    graph: &mut Graph,
+    [x, y]: [f32; 2],
+    degrees: f32,
+    shape: ColliderShape,
+) -> Handle<Node> {
+    let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).build(graph);
+    let turn = UnitQuaternion::from_euler_angles(0.0, 0.0, degrees.to_radians());
+    RigidBodyBuilder::new(placed("Ledge", Vector3::new(x, y, 0.0), turn).with_child(collider))
+        .with_body_type(RigidBodyType::Static)
+        .build(graph)
+        .to_base()
 }
 
 /// A flat terrain of two layers, with holes enabled, that reaches `span` to each side of the

@@ -8,7 +8,6 @@ use fyrox::{
         ApplicationLoopController, Engine, EngineInitParams, GraphicsContextParams,
         SerializationContext,
     },
-    event::Event,
     event_loop::EventLoop,
     graphics::framebuffer::ReadTarget,
     gui::constructor::new_widget_constructor_container,
@@ -29,7 +28,7 @@ pub struct Studio {
     /// The engine, for what the methods here do not cover.
     pub engine: Engine,
     scene: Handle<Scene>,
-    _events: Option<EventLoop<()>>,
+    events: Option<EventLoop<()>>,
 }
 
 fn event_loop() -> Result<EventLoop<()>, String> {
@@ -74,31 +73,37 @@ impl Studio {
     /// An engine with no window, which cannot draw.
     pub fn headless() -> Result<Self, String> {
         let engine = engine(WindowAttributes::default())?;
-        Ok(Self { engine, scene: Handle::NONE, _events: None })
+        Ok(Self { engine, scene: Handle::NONE, events: None })
     }
 
     /// Opens a window of this many pixels. A process can open only one.
     pub fn open([width, height]: [u32; 2]) -> Result<Self, String> {
-        let mut events = event_loop()?;
-        let mut engine = engine(
+        let events = Some(event_loop()?);
+        let engine = engine(
             WindowAttributes::default()
                 .with_title("grass-lab")
                 .with_resizable(false)
                 .with_inner_size(PhysicalSize::new(width, height)),
         )?;
-        let mut started = None;
+        let mut studio = Self { engine, scene: Handle::NONE, events };
+        studio.start_graphics()?;
+        Ok(studio)
+    }
+
+    /// Makes the window and its graphics context, as a game does each time it is resumed.
+    pub fn start_graphics(&mut self) -> Result<(), String> {
+        let (engine, mut started) = (&mut self.engine, None);
+        let events = self.events.as_mut().ok_or("A headless engine cannot draw.")?;
         while started.is_none() {
             #[allow(deprecated)]
-            events.pump_events(Some(Duration::ZERO), |event, active| {
-                if event == Event::Resumed {
+            events.pump_events(Some(Duration::ZERO), |_, active| {
+                if started.is_none() {
                     started = Some(engine.initialize_graphics_context(active));
                 }
             });
         }
         started.transpose().map_err(|error| format!("Cannot start the renderer: {error}"))?;
-        let mut studio = Self { engine, scene: Handle::NONE, _events: Some(events) };
-        studio.set_quality(false)?;
-        Ok(studio)
+        self.set_quality(false)
     }
 
     /// The engine's high preset, or its low one without cascaded shadows. Neither has SSAO, which
@@ -129,6 +134,10 @@ impl Studio {
     pub fn show(&mut self, scene: Scene) {
         while self.engine.resource_manager.state().count_pending_resources() > 0 {
             std::thread::sleep(Duration::from_millis(5));
+        }
+        // Filtered anisotropically, the sky is most of a software renderer's frame, and of its noise.
+        if let Some(sky) = scene.skybox_ref().and_then(|sky| sky.cubemap_ref()) {
+            sky.data_ref().set_anisotropy_level(1.0);
         }
         if self.scene.is_some() {
             self.engine.scenes.remove(self.scene);

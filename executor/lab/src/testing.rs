@@ -12,7 +12,10 @@ use fyrox::{
     scene::{graph::Graph, node::Node, Scene},
     script::ScriptTrait,
 };
-use fyrox_grass::{Blade, Brush, BrushTool, FieldId, GrassField, GrassScene, PaintEdit, Stroke};
+use fyrox_grass::{
+    Blade, Brush, BrushTool, FieldId, GrassActor, GrassField, GrassScene, PaintEdit, Paintable,
+    Plant2d, Stroke,
+};
 use std::{env, fs, path::Path, process::Command, sync::mpsc, thread};
 
 const IS_CHILD: &str = "GRASS_TEST_IS_CHILD";
@@ -74,7 +77,7 @@ pub fn hard(tool: BrushTool, size: f32) -> Brush {
 }
 
 /// One whole stroke through `points`.
-pub fn stroke(field: &mut GrassField, brush: Brush, points: &[[f32; 2]]) -> PaintEdit {
+pub fn stroke(field: &mut dyn Paintable, brush: Brush, points: &[[f32; 2]]) -> PaintEdit {
     let mut stroke = Stroke::begin(field, brush).unwrap();
     points.iter().for_each(|point| stroke.move_to(field, Vector2::from(*point)).unwrap());
     stroke.finish(field)
@@ -87,6 +90,21 @@ pub fn blades_of(graph: &Graph, field: impl Into<FieldId>) -> Vec<Blade> {
     field.for_each_blade(|blade| blades.push(blade));
     blades.sort_by(|a, b| a.root.x.total_cmp(&b.root.x).then(a.root.z.total_cmp(&b.root.z)));
     blades
+}
+
+/// The 2D plants of a node, from the least X.
+pub fn plants_of(graph: &Graph, node: Handle<Node>) -> Vec<Plant2d> {
+    let mut plants = Vec::new();
+    GrassScene::find(graph).unwrap().foliage(node).unwrap().for_each_plant(|it| plants.push(it));
+    plants.sort_by(|a, b| a.root.x.total_cmp(&b.root.x));
+    plants
+}
+
+/// A default actor of another size.
+pub fn actor_of(radius: f32) -> GrassActor {
+    let mut actor = GrassActor::default();
+    *actor.radius = radius;
+    actor
 }
 
 /// How many of `blades` are rooted within `radius` of a point of the world's plan.
@@ -179,6 +197,12 @@ impl Studio {
     pub fn blades(&mut self, field: Handle<Node>) -> Vec<Blade> {
         self.settle();
         blades_of(self.graph(), field)
+    }
+
+    /// The 2D plants of a node after the edits so far, from the least X.
+    pub fn plants(&mut self, node: Handle<Node>) -> Vec<Plant2d> {
+        self.settle();
+        plants_of(self.graph(), node)
     }
 
     /// What is wrong with a field after the edits so far.

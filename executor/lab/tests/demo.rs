@@ -2,7 +2,7 @@
 
 use fyrox::core::algebra::Vector2;
 use fyrox_grass::{FieldId, GrassActor};
-use grass_demo::{DemoPlugin, Guard, Intent, Player, SCENES};
+use grass_demo::{DemoPlugin, Guard, Hop, Hopper, Intent, Player, SCENES};
 use grass_lab::{testing::*, Studio};
 
 fn with_scene(scene: &str, test: impl FnOnce(&mut Studio)) {
@@ -59,5 +59,25 @@ fn the_squish_scene_has_walkers_that_cross_its_plants() {
             studio.graph()[pacer].global_position().z
         });
         assert!(places[0] < -2.5 && places[1] > 2.5, "{places:?}");
+    });
+}
+
+#[test]
+fn both_hoppers_run_through_foliage_and_ripple_their_own_ground() {
+    with_scene(SCENES[2], |studio| {
+        let hoppers = ["Hopper", "Upward Hopper"].map(|name| studio.named(name));
+        let play = |studio: &mut Studio, hop, seconds| {
+            hoppers.iter().for_each(|node| studio.script::<Hopper>(*node).autopilot = Some(hop));
+            studio.run(seconds);
+            studio.grass().stats()
+        };
+        assert_eq!(play(studio, Hop::default(), 0.7).ripples, 2);
+        let heights = hoppers.map(|node| studio.graph()[node].global_position().y);
+        assert!((heights[0] + 2.6).abs() < 0.05 && (heights[1] - 2.6).abs() < 0.05, "{heights:?}");
+
+        let running = play(studio, Hop { rightward: 1.0, ..Default::default() }, 0.9);
+        assert!(running.ripples == 0 && running.plants_awake > 40, "{running:?}");
+        assert_eq!(play(studio, Hop { jumps: true, ..Default::default() }, 0.1).ripples, 0);
+        assert_eq!(play(studio, Hop::default(), 0.9).ripples, 2);
     });
 }

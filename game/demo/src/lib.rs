@@ -1,9 +1,10 @@
-//! The demo game: a player, a guard and a crowd in a meadow, with an overlay of keys and figures.
-//! It uses only the public API of `fyrox-grass`.
+//! The demo game: a player, a guard and a crowd in a meadow, and a 2D level, with an overlay of
+//! keys and figures. It uses only the public API of `fyrox-grass`.
 
 mod camera;
 mod crowd;
 mod guard;
+mod hopper;
 mod overlay;
 mod pacer;
 mod player;
@@ -14,6 +15,7 @@ mod wanderer;
 pub use camera::FollowCamera;
 pub use crowd::Crowd;
 pub use guard::Guard;
+pub use hopper::{Hop, Hopper, SideCamera};
 pub use pacer::Pacer;
 pub use player::{Intent, Player};
 pub use plugin::{DemoPlugin, SCENE, SCENES};
@@ -24,6 +26,7 @@ pub use wanderer::Wanderer;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/characters-and-gameplay.md")]
 #[doc = include_str!("../../../docs/artists-guide.md")]
+#[doc = include_str!("../../../docs/2d.md")]
 struct Manual;
 
 /// What a file with a script needs in scope.

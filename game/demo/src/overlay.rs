@@ -15,7 +15,7 @@ use fyrox_ui::{
 };
 
 const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
-    Drag or arrows  look     1  meadow     2  squish     Esc  quit";
+    Drag or arrows  look     1  meadow     2  squish     3  platformer     Esc  quit";
 const REFRESH_SECONDS: f32 = 0.5;
 
 /// The scene's caption, and what the player has achieved.

@@ -1,5 +1,6 @@
 use crate::{
-    overlay::Overlay, prelude::*, Crowd, FollowCamera, Guard, Pacer, Player, Solid, Wanderer,
+    overlay::Overlay, prelude::*, Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera,
+    Solid, Wanderer,
 };
 use fyrox::{
     core::log::Log,
@@ -13,7 +14,7 @@ use fyrox_ui::UserInterface;
 pub const SCENE: &str = "data/scene.rgs";
 
 /// The scenes that the number keys choose.
-pub const SCENES: [&str; 2] = [SCENE, "data/squish.rgs"];
+pub const SCENES: [&str; 3] = [SCENE, "data/squish.rgs", "data/platformer.rgs"];
 
 /// Registers the demo's scripts, and loads its scene.
 #[derive(Clone, Debug, Default, Reflect, Visit)]
@@ -55,6 +56,7 @@ impl Plugin for DemoPlugin {
         scripts.add::<Player>("Demo Player").add::<Wanderer>("Demo Wanderer");
         scripts.add::<FollowCamera>("Demo Follow Camera").add::<Solid>("Demo Solid");
         scripts.add::<Guard>("Demo Guard").add::<Crowd>("Demo Crowd").add::<Pacer>("Demo Pacer");
+        scripts.add::<Hopper>("Demo Hopper").add::<SideCamera>("Demo Side Camera");
         Ok(())
     }
 
@@ -71,7 +73,9 @@ impl Plugin for DemoPlugin {
         if context.input_state.is_key_pressed(KeyCode::Escape) {
             context.loop_controller.exit();
         }
-        for (key, path) in [KeyCode::Digit1, KeyCode::Digit2].into_iter().zip(SCENES) {
+        for (key, path) in
+            [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3].into_iter().zip(SCENES)
+        {
             if context.input_state.is_key_pressed(key) {
                 load(path, context);
             }

@@ -11,6 +11,9 @@ const LEEWAY: f32 = 0.5;
 /// No swept blade is so thin that it passes between texels, in metres.
 const THINNEST: f32 = 0.045;
 
+/// Bounds the work of one move of a cutting actor.
+const MOST_SWEEPS: f32 = 512.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shape {
     Arc {
@@ -22,7 +25,8 @@ enum Shape {
     Sweep([Vec3; 4]),
 }
 
-/// An area to mow, in world space, for [`GrassScene::cut`](crate::GrassScene::cut).
+/// An area to mow, in world space, for [`GrassScene::cut`](crate::GrassScene::cut). 2D
+/// foliage takes the same shapes in X and Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {
     shape: Shape,
@@ -59,6 +63,26 @@ impl Cut {
         Self { layers, ..self }
     }
 
+    /// What a capsule passes through between two places, each its centre and half its axis. The
+    /// pieces keep within a cut's limits, and follow a turning blade.
+    pub(crate) fn sweeps(
+        from: (Vec3, Vec3),
+        to: (Vec3, Vec3),
+        radius: f32,
+    ) -> impl Iterator<Item = Self> {
+        let pieces =
+            ((to.0 - from.0).norm() + (to.1 - from.1).norm()).ceil().clamp(1.0, MOST_SWEEPS);
+        let ends = move |piece: u32| {
+            let share = piece as f32 / pieces;
+            let direction = from.1.lerp(&to.1, share).try_normalize(1e-6).unwrap_or_default();
+            [-1.0, 1.0].map(|end| from.0.lerp(&to.0, share) + direction * to.1.norm() * end)
+        };
+        let radius = radius.min(Self::MAX_RADIUS);
+        (0..pieces as u32)
+            .map(move |piece| Self::sweep(ends(piece), ends(piece + 1), radius))
+            .filter(|sweep| sweep.check().is_ok())
+    }
+
     pub(crate) fn check(&self) -> Result<(), GrassError> {
         check_range("A cut's radius", self.radius, Self::MAX_RADIUS)?;
         match self.shape {
@@ -81,11 +105,17 @@ impl Cut {
     }
 
     pub(crate) fn moved(&self, by: &Isometry3<f32>) -> Self {
-        let point = |point: Vec3| by.transform_point(&point.into()).coords;
+        self.mapped(|point| by.transform_point(&point.into()).coords)
+    }
+
+    /// `point` must keep straight lines straight.
+    pub(crate) fn mapped(&self, point: impl Fn(Vec3) -> Vec3) -> Self {
         let shape = match self.shape {
-            Shape::Arc { centre, direction, degrees } => {
-                Shape::Arc { centre: point(centre), direction: by * direction, degrees }
-            }
+            Shape::Arc { centre, direction, degrees } => Shape::Arc {
+                centre: point(centre),
+                direction: point(centre + direction) - point(centre),
+                degrees,
+            },
             Shape::Sweep(corners) => Shape::Sweep(corners.map(point)),
         };
         Self { shape, ..*self }

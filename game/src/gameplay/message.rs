@@ -24,7 +24,7 @@ pub struct GrassMessage {
     pub event: GrassEvent,
     /// The node that carries the actor.
     pub actor: Handle<Node>,
-    /// The field that it happened in.
+    /// The field that it happened in. For 2D foliage, its `node` is the one with that script.
     pub field: FieldId,
     /// The actor's centre, in world space.
     pub position: Vec3,

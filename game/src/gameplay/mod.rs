@@ -7,7 +7,10 @@ pub use cut::Cut;
 pub use message::{GrassEvent, GrassMessage};
 
 use crate::{math::Vec3, GrassError};
-use fyrox::scene::collider::BitMask;
+use fyrox::{
+    core::pool::Handle,
+    scene::{collider::BitMask, node::Node},
+};
 
 /// The grass at one place and moment, from [`GrassScene::sample`](crate::GrassScene::sample).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,6 +53,32 @@ impl Impact {
         check_points("An impact", &[self.centre])?;
         check_range("An impact's radius", self.radius, Self::MAX_RADIUS)?;
         check_range("An impact's strength", self.strength, 100.0)
+    }
+}
+
+/// A ripple along the ground of a 2D game, for [`GrassScene::ripple`](crate::GrassScene::ripple).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ripple {
+    /// Where it starts on the ground's surface, in world space.
+    pub impact: Vec3,
+    /// It is as large as that of a landing at this many metres a second, up to 10,000.
+    pub speed: f32,
+    /// Mirrors it, as for an actor that fell upward.
+    pub on_ceiling: bool,
+    /// The node whose [`GroundRipple`](crate::GroundRipple) shapes it. With none, the scene's first.
+    pub source: Handle<Node>,
+}
+
+impl Ripple {
+    /// On a floor, with the scene's first settings.
+    pub fn new(impact: Vec3, speed: f32) -> Self {
+        Self { impact, speed, on_ceiling: false, source: Handle::NONE }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), GrassError> {
+        check_points("A ripple", &[self.impact])?;
+        check_range("A ripple's speed", self.speed, 10_000.0)
     }
 }
 

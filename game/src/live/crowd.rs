@@ -7,7 +7,10 @@ use crate::{
     render, GrassActor,
 };
 use fyrox::{
-    core::pool::Handle, fxhash::FxHashMap, resource::texture::TextureResource, scene::node::Node,
+    core::pool::Handle,
+    fxhash::FxHashMap,
+    resource::texture::TextureResource,
+    scene::{dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
 };
 
 /// Rows in the table of falloff curves. Actors with yet other curves use the first.
@@ -36,6 +39,8 @@ pub(super) struct Step {
     /// How flat it treads plants, from 0 to 1.
     pub depth: f32,
     pub cuts: bool,
+    /// The sign of Y against its fall.
+    pub up: f32,
     pub landing: Option<Landing>,
 }
 
@@ -95,7 +100,14 @@ impl Crowd {
         }
     }
 
-    pub fn add(&mut self, node: &Node, index: usize, actor: &GrassActor, dt: f32) {
+    pub fn add(
+        &mut self,
+        node: &Node,
+        index: usize,
+        actor: &GrassActor,
+        nodes: &NodePool,
+        dt: f32,
+    ) {
         let id = (node.handle(), index);
         let tracked = self.tracked.entry(id).or_insert_with(|| Tracked {
             given: actor.clone(),
@@ -131,7 +143,8 @@ impl Crowd {
         let from = earlier.as_ref().map(|(gait, half_axis)| (gait.position(), *half_axis));
         let gait = earlier.map_or_else(|| Gait::new(centre), |(gait, _)| gait);
         let (gait, _) = tracked.gait.insert((gait, half_axis));
-        let fall = gait.advance(centre, dt, *actor.history_length as usize, -Vec3::y());
+        let up = if *actor.falls_up || floats(node, nodes) { -1.0 } else { 1.0 };
+        let fall = gait.advance(centre, dt, *actor.history_length as usize, -Vec3::y() * up);
 
         let first_sample = self.histories.len();
         self.histories.extend(gait.history());
@@ -162,6 +175,7 @@ impl Crowd {
             longest,
             depth,
             cuts: *actor.cuts,
+            up,
             landing,
         });
     }
@@ -175,6 +189,13 @@ impl Crowd {
     pub fn history_of(&self, push: &Push) -> &[Vec3] {
         &self.histories[push.history.clone()]
     }
+}
+
+/// Whether a node is, or is under, a 2D body with its gravity turned over.
+fn floats(node: &Node, nodes: &NodePool) -> bool {
+    std::iter::successors(Some(node), |node| nodes.try_borrow(node.parent()).ok())
+        .find_map(|node| node.cast::<RigidBody>())
+        .is_some_and(|body| body.gravity_scale() < 0.0)
 }
 
 /// Finds or adds the actor's curve. Adding one drops the texture, to be made again.

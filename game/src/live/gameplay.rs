@@ -3,9 +3,10 @@
 
 use crate::{
     math::{share_a_layer, Vec3},
-    motion::Ring,
-    Cut, GrassError, GrassSample, GrassScene, Impact,
+    motion::{Band, Ring},
+    Cut, GrassError, GrassSample, GrassScene, Impact, Ripple,
 };
+use fyrox::scene::collider::BitMask;
 
 impl GrassScene {
     /// The grass around a point in world space, such as a character's feet. Fields count if the
@@ -51,9 +52,11 @@ impl GrassScene {
     /// or not a number.
     pub fn cut(&mut self, cut: Cut) -> Result<u64, GrassError> {
         cut.check()?;
+        let in_2d = self.state_mut().flat.cut(&cut);
         let fields = self.state_mut().fields.values_mut();
         let fields = fields.filter(|field| share_a_layer(cut.layers, *field.settings.layers));
-        Ok(fields.map(|field| field.cut(&cut.moved(&field.to_world.inverse()))).sum())
+        Ok(fields.map(|field| field.cut(&cut.moved(&field.to_world.inverse()))).sum::<u64>()
+            + in_2d)
     }
 
     /// Sends a ring through the grass, as a landing does. Fails for a value out of range.
@@ -62,5 +65,26 @@ impl GrassScene {
         let Impact { centre, radius, strength, layers } = impact;
         self.state_mut().outcome.rings.push(Ring { centre, radius, strength, layers, age: 0.0 });
         Ok(())
+    }
+
+    /// Ripples the picture, as a 2D landing does. Fails for a value out of range, or without a
+    /// [`GroundRipple`](crate::GroundRipple).
+    pub fn ripple(&mut self, ripple: Ripple) -> Result<(), GrassError> {
+        ripple.check()?;
+        self.state_mut().flat.ripples.start(&ripple)
+    }
+
+    /// The first static 2D floor within 100 m under a point, or ceiling over it: where to start a
+    /// ripple. Colliders are followed while the scene has a ripple script or a strip.
+    pub fn ground_2d(&self, point: Vec3, is_ceiling: bool) -> Option<Vec3> {
+        self.state().flat.colliders.floor_under(point, if is_ceiling { -1.0 } else { 1.0 }, 100.0)
+    }
+
+    /// The ripples that a camera with this mask shows, the newest last.
+    pub(crate) fn ripple_bands(&self, render_mask: BitMask) -> Vec<Band> {
+        let state = self.state();
+        let waves = state.flat.ripples.waves.iter().filter(|_| self.is_globally_enabled());
+        let shown = waves.filter(|wave| share_a_layer(wave.render_mask, render_mask));
+        shown.filter_map(|wave| wave.band()).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod field;
+mod flat;
 mod gameplay;
 mod mowing;
 mod node;
@@ -14,6 +15,7 @@ mod treading;
 mod view;
 mod weather;
 
+pub use flat::{FoliageView, Plant2d};
 pub use node::GrassScene;
 pub use state::GrassStats;
 pub use view::{Blade, FieldView};

@@ -9,9 +9,6 @@ use crate::{
 };
 use fyrox::fxhash::FxHashSet;
 
-/// Plants that have grown back less than this are still stubble, and are not cut again.
-const REGROWN: f32 = 0.25;
-
 /// Up to about this many plants are counted one by one. More are estimated from an even sample.
 const MOST_COUNTED: f64 = 500_000.0;
 
@@ -35,9 +32,8 @@ impl LiveField {
         };
         let (mut mown, mut extent) = (FxHashSet::default(), None::<Area>);
         self.cuts.stamps.stamp(area, self.cuts.now, |texel, centre, time| {
-            let falls = cut.covers(centre)
-                && regrowth.growth(Some((*texel, time))) > REGROWN
-                && reaches(centre);
+            let falls =
+                cut.covers(centre) && regrowth.is_standing(Some((*texel, time))) && reaches(centre);
             if falls {
                 *texel = CutAt(time);
                 mown.insert(CutAt::texel_at(centre));

@@ -1,4 +1,4 @@
-use super::{state::State, FieldView, GrassStats};
+use super::{state::State, FieldView, FoliageView, GrassStats};
 use crate::{math::Aabb, FieldId, GrassMessage};
 use fyrox::{
     core::{
@@ -21,7 +21,7 @@ use std::{
 
 /// The node that moves and draws all the grass of a scene, and answers questions about it.
 ///
-/// The first [`GrassField`](crate::GrassField) to run adds it. It saves only its cuts, and one
+/// The first field, bush, 2D plant or ripple to run adds it. It saves only its cuts, and one
 /// that a save-game brings back is taken up again. Disabling it stops all grass work.
 #[derive(Clone, Debug, Default, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "84d6b2e9-3f17-4a0c-9c58-e5b7a1f2c605")]
@@ -41,10 +41,7 @@ struct Running {
 
 impl Clone for Running {
     fn clone(&self) -> Self {
-        Self {
-            is_on: false,
-            state: Box::new(State::with_cuts(self.state.borrow().all_cuts()).into()),
-        }
+        Self { is_on: false, state: Box::new(self.state.borrow().dormant().into()) }
     }
 }
 
@@ -69,8 +66,9 @@ impl GrassScene {
     /// Starts the grass of a graph whose scripts do not run, as in a tool, with a new node under
     /// `parent`. Returns the node that is running, which may be an earlier one.
     pub fn start(graph: &mut Graph, parent: Handle<Node>) -> Handle<Node> {
-        if let Some(running) = Self::find(graph) {
-            return running.handle();
+        if let Some(running) = Self::find(graph).map(|grass| grass.handle()) {
+            Self::keep_last(graph, running);
+            return running;
         }
         if let Some(saved) = graph.pair_iter_mut().find_map(|(_, node)| node.cast_mut::<Self>()) {
             saved.running.is_on = true;
@@ -83,7 +81,17 @@ impl GrassScene {
         handle
     }
 
-    /// What the scripts do in a game: keep the grass running, and give it a way to send messages. Returns the
+    /// It bends sprites after they have drawn themselves, so its branch must come after theirs.
+    fn keep_last(graph: &mut Graph, handle: Handle<Node>) {
+        let (root, parent) = (graph.root(), graph[handle].parent());
+        let branch = if parent == root { handle } else { parent };
+        let is_late = graph[root].children().last() == Some(&branch);
+        if !is_late && graph.try_get_node(branch).is_ok_and(|branch| branch.parent() == root) {
+            graph.link_nodes(branch, root);
+        }
+    }
+
+    /// What the scripts do in a game: keep the grass running, and let it send messages. Returns the
     /// running node, which spares the next call a search as its `known`.
     pub(crate) fn run_in_game(ctx: &mut ScriptContext, known: Handle<Node>) -> Handle<Node> {
         let graph = &mut ctx.scene.graph;
@@ -92,6 +100,7 @@ impl GrassScene {
             true => known,
             false => Self::start(graph, graph.root()),
         };
+        Self::keep_last(graph, handle);
         if let Some(grass) = graph[handle].cast_mut::<Self>() {
             let outcome = &mut grass.state_mut().outcome;
             if !outcome.is_game() {
@@ -106,6 +115,12 @@ impl GrassScene {
     /// A field as it stood at the last update; `None` if it was absent or disabled then.
     pub fn field(&self, id: impl Into<FieldId>) -> Option<FieldView<'_>> {
         Ref::filter_map(self.state(), |state| state.fields.get(&id.into())).ok().map(FieldView)
+    }
+
+    /// The 2D foliage of a node as it stood at the last update; `None` if it was absent or
+    /// disabled then.
+    pub fn foliage(&self, node: Handle<Node>) -> Option<FoliageView<'_>> {
+        FoliageView::new(Ref::map(self.state(), |state| &state.flat), node)
     }
 
     /// What the grass holds and costs.
@@ -163,8 +178,9 @@ impl Visit for GrassScene {
         self.base.visit("Base", &mut region)?;
         self.base.set_lod_group(hiding);
 
-        let mut cuts = self.state_mut().all_cuts();
-        let visited = cuts.visit("Cuts", &mut region);
+        let State { mut saved, mut flat, .. } = self.state_mut().dormant();
+        let visited =
+            saved.visit("Cuts", &mut region).and(flat.saved.visit("FoliageCuts", &mut region));
         if !region.is_reading() {
             return visited;
         }
@@ -172,7 +188,8 @@ impl Visit for GrassScene {
         visited.unwrap_or_else(|error| {
             Log::warn(format!("The saved cuts of the grass are unreadable: {error}"))
         });
-        self.state_mut().saved = cuts;
+        let state = self.state_mut();
+        (state.saved, state.flat.saved) = (saved, flat.saved);
         Ok(())
     }
 }

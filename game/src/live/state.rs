@@ -1,8 +1,13 @@
 //! Reads the scene's scripts each frame, and draws its fields.
 
 use super::{
-    crowd::Crowd, field::LiveField, outcome::Outcome, saved_cuts::SavedCuts,
-    squishables::Squishables, weather::Weather,
+    crowd::Crowd,
+    field::LiveField,
+    flat::{Flat, FlatNodes},
+    outcome::Outcome,
+    saved_cuts::SavedCuts,
+    squishables::Squishables,
+    weather::Weather,
 };
 use crate::{
     math::Vec3,
@@ -14,7 +19,7 @@ use crate::{
 use fyrox::{
     core::instant::Instant,
     renderer::bundle::RenderContext,
-    scene::{graph::NodePool, node::Node},
+    scene::{dim2::collider::Collider, graph::NodePool, node::Node},
 };
 use std::{collections::BTreeMap, time::Duration};
 
@@ -36,6 +41,10 @@ pub struct GrassStats {
     pub chunks_built: usize,
     /// How many times so far a chunk has had its trails, cuts or crowd uploaded.
     pub chunks_marked: usize,
+    /// The 2D plants that are moving or touched.
+    pub plants_awake: usize,
+    /// The ground ripples that are running.
+    pub ripples: usize,
 }
 
 #[derive(Default)]
@@ -45,6 +54,7 @@ pub(super) struct State {
     pub draws_every_blade: bool,
     pub crowd: Crowd,
     pub squishables: Squishables,
+    pub flat: Flat,
     pub outcome: Outcome,
     pub saved: SavedCuts,
     weather: Weather,
@@ -73,18 +83,23 @@ macro_rules! frame {
 }
 
 impl State {
-    pub fn with_cuts(saved: SavedCuts) -> Self {
-        Self { saved, ..Default::default() }
+    /// A state that has only the cuts of this one.
+    pub fn dormant(&self) -> Self {
+        let mut state = Self { saved: self.all_cuts(), ..Default::default() };
+        state.flat.saved = self.flat.all_cuts();
+        state
     }
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         let start = Instant::now();
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         let (mut fields, mut winds, mut plants) = (Vec::new(), Vec::new(), Vec::new());
+        let mut flat = FlatNodes::default();
         self.weather.sun = Default::default();
         self.crowd.begin_frame();
         for node in nodes.iter().filter(|node| node.is_globally_enabled()) {
             self.weather.consider_as_sun(node);
+            flat.colliders.extend(node.cast::<Collider>());
             if node.script_count() > 0 {
                 let scripts = node.try_get_scripts::<GrassField>().enumerate();
                 fields.extend(
@@ -94,8 +109,10 @@ impl State {
                 );
                 winds.extend(node.try_get_scripts::<GrassWind>().map(|wind| (wind, node)));
                 plants.extend(node.try_get_script::<Squishable>().map(|plant| (plant, node)));
+                flat.foliage.extend(node.try_get_script().map(|script| (script, node)));
+                flat.ripples.extend(node.try_get_script().map(|script| (script, node)));
                 for (index, actor) in node.try_get_scripts::<GrassActor>().enumerate() {
-                    self.crowd.add(node, index, actor, dt);
+                    self.crowd.add(node, index, actor, nodes, dt);
                 }
             }
         }
@@ -108,6 +125,7 @@ impl State {
         self.shapes.sweep();
         self.blow();
         self.squishables.update(&plants, nodes, &self.crowd, dt);
+        self.flat.update(&flat, nodes, &self.crowd, &self.weather.wind, dt, &mut self.outcome);
         self.dots.set(&self.crowd.dots);
         self.outcome.send_messages(nodes);
         self.update_time = start.elapsed();
@@ -172,6 +190,7 @@ impl State {
             self.shared.clock.passes += 1;
             (self.drawn.blades, self.drawn.draw_calls, self.draw_time) = (0, 0, Duration::ZERO);
             self.dots.draw(ctx);
+            self.flat.draw(ctx, &mut self.drawn);
         }
         if self.eye.sum().is_finite() {
             for field in self.fields.values_mut() {
@@ -187,6 +206,7 @@ impl State {
             blades_drawn: self.drawn.blades,
             draw_calls: self.drawn.draw_calls,
             bytes: fields
+                + self.flat.bytes()
                 + self.shapes.bytes()
                 + self.squishables.stand_ins.bytes()
                 + 2 * self.shared.pool.bytes(),
@@ -194,6 +214,8 @@ impl State {
             scatter_time: self.drawn.scatter_time,
             chunks_built: self.drawn.chunks_grown,
             chunks_marked: self.drawn.marks_written,
+            plants_awake: self.flat.plants_awake(),
+            ripples: self.flat.ripples.waves.len(),
         }
     }
 }

@@ -153,22 +153,9 @@ impl LiveField {
         }
     }
 
-    /// Sweeps in pieces, which keeps each within a cut's limits and follows a turning blade.
     fn mow(&mut self, earlier: &Push, now: &Push) -> u64 {
-        let travel =
-            (now.centre - earlier.centre).norm() + (now.half_axis - earlier.half_axis).norm();
-        let pieces = travel.ceil().clamp(1.0, MOST_PIECES);
-        let ends = |piece: u32| {
-            let share = piece as f32 / pieces;
-            let centre = earlier.centre.lerp(&now.centre, share);
-            let direction = earlier.half_axis.lerp(&now.half_axis, share).try_normalize(1e-6);
-            let half_axis = direction.unwrap_or_default() * now.half_axis.norm();
-            [centre - half_axis, centre + half_axis]
-        };
-        let radius = now.radius.min(Cut::MAX_RADIUS);
-        let sweeps =
-            (0..pieces as u32).map(|piece| Cut::sweep(ends(piece), ends(piece + 1), radius));
-        sweeps.filter(|sweep| sweep.check().is_ok()).map(|sweep| self.cut(&sweep)).sum()
+        let [from, to] = [earlier, now].map(|actor| (actor.centre, actor.half_axis));
+        Cut::sweeps(from, to, now.radius).map(|sweep| self.cut(&sweep)).sum()
     }
 
     /// The ground under an actor's lower end, if that is on it.

@@ -37,6 +37,11 @@ impl Regrowth {
     pub fn growth(&self, cut: Option<(CutAt, f32)>) -> f32 {
         cut.map_or(1.0, |(cut, now)| smoothstep(self.start, self.end, now - cut.0))
     }
+
+    /// Plants that have grown back less than a quarter are still stubble, and are not cut again.
+    pub fn is_standing(&self, cut: Option<(CutAt, f32)>) -> bool {
+        self.growth(cut) > 0.25
+    }
 }
 
 /// A field's cuts, with the clock that they grow back by.

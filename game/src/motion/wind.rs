@@ -12,7 +12,7 @@ pub(crate) struct Wind {
     pub scroll: Vec2,
     /// Speed times time, in radians.
     rocking: f64,
-    seconds: f64,
+    pub seconds: f64,
 }
 
 impl Wind {

@@ -2,6 +2,7 @@
 //! stored form.
 
 mod brush;
+mod canvas;
 mod edit;
 mod layer;
 mod png;
@@ -11,11 +12,15 @@ mod stroke;
 mod tiles;
 
 pub use brush::{Brush, BrushTool};
+pub use canvas::Paintable;
 pub use edit::PaintEdit;
 pub use layer::PaintLayer;
 pub use stroke::Stroke;
 
-use crate::math::{Area, Vec2};
+use crate::{
+    math::{Area, Vec2},
+    GrassError,
+};
 use fyrox::core::reflect::prelude::*;
 use std::{fmt, sync::Arc};
 use store::Unread;
@@ -24,7 +29,7 @@ use tiles::{TexelRect, TileKey, TileMap};
 /// The stored height that leaves a plant as tall as its field says.
 const NORMAL_HEIGHT: u8 = 128;
 
-/// A field's painted density, height and tint. Change it with a [`Stroke`].
+/// The painted density, height and tint of a field or a 2D strip. Change it with a [`Stroke`].
 ///
 /// Copies are cheap: they share tiles until one of them is painted.
 #[derive(Clone, Default, PartialEq, Reflect)]
@@ -157,6 +162,29 @@ impl Paint {
         let layer = PaintLayer::Density;
         let square = layer.texels_of(Area::centred(span));
         self.covered = Some(self.covered.map_or(square.end[0], |reach| reach.min(square.end[0])));
+        self.trim_tiles(square);
+    }
+
+    /// Makes all ground outside `area` bare. Unpainted cover is a square, so it becomes tiles.
+    fn bare_outside(&mut self, area: Area) -> Result<(), GrassError> {
+        let layer = PaintLayer::Density;
+        let rect = layer.texels_of(area);
+        if self.covered != Some(0) {
+            layer.check_tile_count(rect.tiles().size().iter().product())?;
+            for key in rect.tiles().texels() {
+                if self.tiles(layer).get(key).is_none() {
+                    let tile = tiles::Tile::new(self.blank_tile(layer, key));
+                    self.tiles_mut(layer).replace(key, Some(tile));
+                }
+            }
+            self.covered = Some(0);
+        }
+        self.trim_tiles(rect);
+        Ok(())
+    }
+
+    fn trim_tiles(&mut self, square: TexelRect) {
+        let layer = PaintLayer::Density;
         let tiles = self.tiles(layer).clone();
         for (key, tile) in tiles.iter() {
             let rect = TexelRect::of_tile(key);

@@ -1,7 +1,7 @@
 //! Layers of paint as PNG images. An image covers the field's square, with +X to the right and
 //! +Z downward.
 
-use super::{edit::Snapshot, tiles, PaintEdit, PaintLayer, NORMAL_HEIGHT};
+use super::{tiles, PaintEdit, PaintLayer, Paintable, NORMAL_HEIGHT};
 use crate::{math::Area, GrassError, GrassField};
 use image::{
     codecs::png::PngDecoder, imageops, DynamicImage, GrayImage, ImageDecoder, ImageFormat, Rgba,
@@ -30,7 +30,7 @@ impl GrassField {
             image = imageops::thumbnail(&image, image.width().min(side), image.height().min(side));
         }
 
-        let before = Snapshot::of(self);
+        let before = self.snapshot();
         self.paint.reset(layer);
         for key in square.tiles().texels() {
             let texels = tiles::build(layer, key, |texel| match square.contains(texel) {
@@ -39,7 +39,7 @@ impl GrassField {
             });
             self.paint.put_tile(layer, key, texels);
         }
-        Ok(before.edit_to(self))
+        Ok(before.edit_to(self.canvas()))
     }
 
     /// A layer of paint as a PNG that [`import_png`](Self::import_png) reads back: a pixel for each

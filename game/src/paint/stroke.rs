@@ -8,18 +8,16 @@ use super::{
     edit::Snapshot,
     smooth::Blurred,
     tiles::{self, TexelRect, TileKey, TILE_TEXELS},
-    Brush, Paint, PaintEdit, PaintLayer,
+    Brush, Paint, PaintEdit, PaintLayer, Paintable,
 };
 use crate::{
     math::{distance_to_segment, Area, Vec2},
     GrassError, GrassField,
 };
+use fyrox::core::variable::InheritableVariable;
 use std::collections::BTreeMap;
 
-/// A field grows in whole steps of this many metres, so that it need not do so at every move.
-const GROWTH_STEP: f32 = 4.0;
-
-/// One drag of a [`Brush`], from press to release. The field changes as it goes.
+/// One drag of a [`Brush`], from press to release. The field or strip changes as it goes.
 ///
 /// ```
 /// use fyrox::core::algebra::Vector2;
@@ -47,23 +45,25 @@ pub struct Stroke {
 
 impl Stroke {
     /// Starts a stroke. Fails for a brush with a value out of range, or paint that cannot be read.
-    pub fn begin(field: &GrassField, brush: Brush) -> Result<Self, GrassError> {
+    pub fn begin(script: &dyn Paintable, brush: Brush) -> Result<Self, GrassError> {
         brush.check()?;
-        field.paint.check_editable()?;
+        let before = script.snapshot();
+        before.paint.check_editable()?;
         Ok(Self {
             brush,
-            before: Snapshot::of(field),
-            base: (*field.paint).clone(),
+            base: (*before.paint).clone(),
+            before,
             weights: BTreeMap::new(),
             last: None,
         })
     }
 
     /// Paints from the previous point to `point`, which is in the space of
-    /// [`GrassField::frame`]: X and Z in metres from the field's centre.
+    /// [`GrassField::frame`]: X and Z in metres from the field's centre. On a strip it is in
+    /// the space of [`FoliageView::to_strip`](crate::FoliageView::to_strip).
     ///
     /// Fails where the field or its paint would pass a limit. What was painted before stays.
-    pub fn move_to(&mut self, field: &mut GrassField, point: Vec2) -> Result<(), GrassError> {
+    pub fn move_to(&mut self, script: &mut dyn Paintable, point: Vec2) -> Result<(), GrassError> {
         if !Area::centred(GrassField::MAX_SPAN).contains(point) {
             return Err(GrassError::new(format!(
                 "Cannot paint at ({}, {}): a field reaches at most {} m from its centre.",
@@ -72,16 +72,18 @@ impl Stroke {
                 GrassField::MAX_SPAN
             )));
         }
+        let mut canvas = script.canvas();
         if self.brush.adds_plants() {
-            self.grow_to(field, point.amax() + self.brush.size / 2.0)?;
+            canvas.grow_to(point.abs().add_scalar(self.brush.size / 2.0), &mut self.base)?;
         }
+        let area = canvas.area();
         let start = self.last.replace(point).unwrap_or(point);
         // In pieces, so that a long diagonal does not visit all of the rectangle around it.
         let pieces = ((point - start).norm() / (self.brush.size + 2.0)).ceil().max(1.0);
         for piece in 0..pieces as u32 {
             let [from, to] = [piece, piece + 1].map(|at| start.lerp(&point, at as f32 / pieces));
             for &layer in self.brush.layers() {
-                self.sweep(field, layer, from, to)?;
+                self.sweep(canvas.paint(), area, layer, from, to)?;
             }
         }
         Ok(())
@@ -93,29 +95,20 @@ impl Stroke {
     }
 
     /// Ends the stroke, and returns what undoes it.
-    pub fn finish(self, field: &mut GrassField) -> PaintEdit {
-        self.before.edit_to(field)
-    }
-
-    fn grow_to(&mut self, field: &mut GrassField, reach: f32) -> Result<(), GrassError> {
-        let span = field.usable_span();
-        if reach > span {
-            field.widen_to((reach / GROWTH_STEP).ceil() * GROWTH_STEP)?;
-            field.paint.bare_beyond(span);
-            self.base.bare_beyond(span);
-        }
-        Ok(())
+    pub fn finish(self, script: &mut dyn Paintable) -> PaintEdit {
+        self.before.edit_to(script.canvas())
     }
 
     fn sweep(
         &mut self,
-        field: &mut GrassField,
+        paint: &mut InheritableVariable<Paint>,
+        area: Area,
         layer: PaintLayer,
         from: Vec2,
         to: Vec2,
     ) -> Result<(), GrassError> {
         let radius = self.brush.radius_on(layer);
-        let square = layer.texels_of(Area::centred(field.usable_span()));
+        let square = layer.texels_of(area);
         let rect = layer.texels_of(Area::spanning(from, to).padded(radius)).clipped(square);
         if rect.size().contains(&0) {
             return Ok(());
@@ -125,11 +118,11 @@ impl Stroke {
             None => Target::Blur(Blurred::new(&self.base, layer, rect, square, radius)),
         };
         for key in rect.tiles().texels() {
-            if field.paint.tiles(layer).get(key).is_none() {
-                layer.check_tile_count(field.paint.tiles(layer).len() + 1)?;
+            if paint.tiles(layer).get(key).is_none() {
+                layer.check_tile_count(paint.tiles(layer).len() + 1)?;
             }
             let base = self.base.tile_or_blank(layer, key);
-            let current = field.paint.tile_or_blank(layer, key);
+            let current = paint.tile_or_blank(layer, key);
             let mut texels = current.to_vec();
             let weights = self.weights.entry((layer, key)).or_insert_with(|| vec![0; TILE_TEXELS]);
             for texel in rect.clipped(TexelRect::of_tile(key)).texels() {
@@ -148,7 +141,7 @@ impl Stroke {
                 }
             }
             if *texels != *current {
-                field.paint.put_tile(layer, key, texels.into());
+                paint.put_tile(layer, key, texels.into());
             }
         }
         Ok(())

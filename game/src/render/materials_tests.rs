@@ -52,7 +52,7 @@ fn assert_compiles(shader: &Shader, label: &str) {
             }
         }
     }
-    assert_eq!(files.len(), 5 * 2 * 2);
+    assert!(!files.is_empty());
     let output = Command::new("glslangValidator").args(files).output();
     let output = output.expect("glslangValidator, from glslang-tools, is installed");
     assert!(output.status.success(), "{label}: {}", String::from_utf8_lossy(&output.stdout));
@@ -69,4 +69,9 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
             assert_compiles(&variant.specialise(&source), &format!("{variant:?}"));
         }
     }
+}
+
+#[test]
+fn the_ripple_compiles_as_glsl_330_and_300_es() {
+    assert_compiles(&Shader::from_string(crate::render::ripple_pass::SHADER).unwrap(), "ripple");
 }

@@ -53,6 +53,11 @@ static ART: LazyLock<[BuiltInResource<Texture>; 2]> = LazyLock::new(|| {
     ]
 });
 
+pub(super) static TUFTS: LazyLock<BuiltInResource<Texture>> = LazyLock::new(|| {
+    let id = uuid!("5b7e0c31-8f4a-4d92-b3e6-2a9c1d7f0e22");
+    art("Grass Tufts", id, include_bytes!("../../assets/tufts.png"))
+});
+
 fn art(name: &str, id: Uuid, png: &'static [u8]) -> BuiltInResource<Texture> {
     BuiltInResource::new(name, DataSource::new("art.png", png), |png| {
         let options = TextureImportOptions::default()
@@ -68,7 +73,7 @@ fn art(name: &str, id: Uuid, png: &'static [u8]) -> BuiltInResource<Texture> {
 pub(crate) fn register(manager: &ResourceManager) {
     manager.register_built_in_resource(SHADER.clone());
     manager.register_built_in_resource(MATERIAL.clone());
-    for art in ART.iter() {
+    for art in ART.iter().chain([&*TUFTS]) {
         manager.register_built_in_resource(art.clone());
     }
     let loaders = manager.state().loaders.clone();

@@ -4,6 +4,8 @@ mod lattice;
 pub(crate) mod noise;
 mod planting;
 mod rules;
+mod strip;
 
 pub(crate) use lattice::{Cell, Lattice};
 pub(crate) use planting::{Planted, Planting};
+pub(crate) use strip::{Sprig, Strip};

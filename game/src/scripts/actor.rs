@@ -8,14 +8,15 @@ use fyrox::{
     script::ScriptTrait,
 };
 
-/// Makes a node push, squish, trample and cut grass. It needs no physics body and no link to a field.
+/// Makes a node push, squish, trample and cut plants, in 3D or 2D. It needs no physics body and
+/// no link to a field.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "f15a7e26-0c93-4d58-9b47-a6e2c3b1d804")]
 #[visit(optional)]
 #[non_exhaustive]
 pub struct GrassActor {
     /// Plants with their root within this distance are pushed, in metres. The node's scale does
-    /// not change it.
+    /// not change it. In 2D, make it half the character's width.
     #[reflect(min_value = 0.01, max_value = 100.0, step = 0.05)]
     pub radius: InheritableVariable<f32>,
 
@@ -62,6 +63,10 @@ pub struct GrassActor {
     /// A fall faster than this that stops abruptly is a landing, in metres a second.
     #[reflect(min_value = 0.1, max_value = 100.0, step = 0.5)]
     pub landing_speed: InheritableVariable<f32>,
+
+    /// It falls upward, and lands on ceilings. An actor on a 2D body with a negative gravity
+    /// scale does so anyway.
+    pub falls_up: InheritableVariable<bool>,
 
     /// The radius of the ring from a landing at 6 m/s, in metres. A harder fall makes a larger
     /// one; 0 makes none.
@@ -112,6 +117,7 @@ impl Default for GrassActor {
             weight: 70.0.into(),
             cuts: false.into(),
             landing_speed: 3.0.into(),
+            falls_up: false.into(),
             landing_ring: 3.0.into(),
             teleport_speed: 60.0.into(),
             history_length: 20.into(),

@@ -4,30 +4,16 @@ use crate::{
 };
 use fyrox::{core::algebra::Vector2, resource::texture::TextureResource, script::ScriptTrait};
 
-/// Where the wind's gusts come from.
-// Scenes store a variant's position in this list: add new ones at the end.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Reflect,
-    Visit,
-    AsRefStr,
-    EnumString,
-    VariantNames,
-    TypeUuidProvider,
-)]
-#[type_uuid(id = "9d2e41b7-7c35-4b8e-a1f6-04c8d9e3f752")]
-#[non_exhaustive]
-pub enum WindKind {
-    /// Cellular noise, which rolls over the field in waves.
-    #[default]
-    Cellular,
-    /// A tiling noise texture, which blows plants to and fro.
-    Texture,
+choices! {
+    /// Where the wind's gusts come from.
+    #[type_uuid(id = "9d2e41b7-7c35-4b8e-a1f6-04c8d9e3f752")]
+    pub enum WindKind {
+        /// Cellular noise, which rolls over the field in waves.
+        #[default]
+        Cellular,
+        /// A tiling noise texture, which blows plants to and fro.
+        Texture,
+    }
 }
 
 /// The settings of [`WindKind::Cellular`].

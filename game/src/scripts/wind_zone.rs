@@ -1,33 +1,19 @@
 use crate::settings::prelude::*;
 
-/// Where a [`GrassWind`](crate::GrassWind) blows.
-// Scenes store a variant's position in this list: add new ones at the end.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Reflect,
-    Visit,
-    AsRefStr,
-    EnumString,
-    VariantNames,
-    TypeUuidProvider,
-)]
-#[type_uuid(id = "b47f2d68-0e15-4c93-8a7b-d1c6e9f35a28")]
-#[non_exhaustive]
-pub enum WindZoneKind {
-    /// Everywhere: it is the scene's wind.
-    #[default]
-    WholeScene,
-    /// Around the node, in the wind's direction.
-    Directional,
-    /// Outward from the node, as under a helicopter.
-    Radial,
-    /// Round the node, anticlockwise from above.
-    Swirl,
+choices! {
+    /// Where a [`GrassWind`](crate::GrassWind) blows.
+    #[type_uuid(id = "b47f2d68-0e15-4c93-8a7b-d1c6e9f35a28")]
+    pub enum WindZoneKind {
+        /// Everywhere: it is the scene's wind.
+        #[default]
+        WholeScene,
+        /// Around the node, in the wind's direction.
+        Directional,
+        /// Outward from the node, as under a helicopter.
+        Radial,
+        /// Round the node, anticlockwise from above.
+        Swirl,
+    }
 }
 
 /// A ball of local wind around a node.

@@ -21,7 +21,7 @@ pub struct GrassCutting {
     #[serde(with = "inherited")]
     pub regrow_time: InheritableVariable<f32>,
 
-    /// The share of cut plants that throw a clipping in the Tip colour, from 0 to 1.
+    /// The share of cut plants that throw a clipping, from 0 to 1. In 3D it has the Tip colour.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     #[serde(with = "inherited")]
     pub clippings: InheritableVariable<f32>,

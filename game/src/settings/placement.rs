@@ -2,32 +2,19 @@ use super::prelude::*;
 use crate::math::Vec3;
 use fyrox::core::algebra::{Isometry3, Matrix4, Rotation3, Translation3, UnitQuaternion, Vector3};
 
-/// The axis of a node that its plants grow along.
-// Scenes store a variant's position in this list.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Reflect,
-    Visit,
-    AsRefStr,
-    EnumString,
-    VariantNames,
-    TypeUuidProvider,
-)]
-#[type_uuid(id = "6f3c8a52-1b7e-4c0a-8f14-93d2e5a7b640")]
-#[allow(missing_docs)]
-pub enum UpAxis {
-    #[default]
-    Y,
-    Z,
-    X,
-    MinusY,
-    MinusZ,
-    MinusX,
+choices! {
+    /// The axis of a node that its plants grow along.
+    #[type_uuid(id = "6f3c8a52-1b7e-4c0a-8f14-93d2e5a7b640")]
+    #[allow(missing_docs)]
+    pub enum UpAxis {
+        #[default]
+        Y,
+        Z,
+        X,
+        MinusY,
+        MinusZ,
+        MinusX,
+    }
 }
 
 impl UpAxis {

@@ -1,35 +1,20 @@
 use super::prelude::*;
 
-/// What a field scatters.
-// Scenes store a variant's position in this list: add new ones at the end.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Reflect,
-    Visit,
-    Serialize,
-    Deserialize,
-    AsRefStr,
-    EnumString,
-    VariantNames,
-    TypeUuidProvider,
-)]
-#[type_uuid(id = "0b1f6f0e-5d0c-4f43-9a55-6a1d6f7b2c11")]
-#[non_exhaustive]
-pub enum PlantShape {
-    /// A tapered blade that bends along its length, and becomes one triangle far away.
-    #[default]
-    Curved,
-    /// A stylised blade of one triangle, lit like the ground under it.
-    Triangle,
-    /// Three crossed cards that show the field's texture, cut out by its alpha.
-    Cards,
-    /// The field's model, scaled to each plant's height.
-    Mesh,
+choices! {
+    /// What a field scatters.
+    #[derive(Serialize, Deserialize)]
+    #[type_uuid(id = "0b1f6f0e-5d0c-4f43-9a55-6a1d6f7b2c11")]
+    pub enum PlantShape {
+        /// A tapered blade that bends along its length, and becomes one triangle far away.
+        #[default]
+        Curved,
+        /// A stylised blade of one triangle, lit like the ground under it.
+        Triangle,
+        /// Three crossed cards that show the field's texture, cut out by its alpha.
+        Cards,
+        /// The field's model, scaled to each plant's height.
+        Mesh,
+    }
 }
 
 /// The habit in which a field's plants grow.

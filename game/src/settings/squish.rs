@@ -1,35 +1,20 @@
 use super::prelude::*;
 
-/// How actors press a plant down. Distances are horizontal.
-// Scenes store a variant's position in this list: add new ones at the end.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Reflect,
-    Visit,
-    Serialize,
-    Deserialize,
-    AsRefStr,
-    EnumString,
-    VariantNames,
-    TypeUuidProvider,
-)]
-#[type_uuid(id = "2c9e7b14-6a38-4d05-b1f2-8e47d3a5c960")]
-#[non_exhaustive]
-pub enum SquishMode {
-    /// Not at all.
-    #[default]
-    Off,
-    /// By each vertex's distance from the actor: a dent.
-    VertexDistance,
-    /// By the plant's distance from the actor: all of it sinks, and is back at once.
-    ObjectDistance,
-    /// By how many of the actor's last positions were near the plant: quick to sink, slow to rise.
-    History,
+choices! {
+    /// How actors press a plant down. Distances are horizontal.
+    #[derive(Serialize, Deserialize)]
+    #[type_uuid(id = "2c9e7b14-6a38-4d05-b1f2-8e47d3a5c960")]
+    pub enum SquishMode {
+        /// Not at all.
+        #[default]
+        Off,
+        /// By each vertex's distance from the actor: a dent.
+        VertexDistance,
+        /// By the plant's distance from the actor: all of it sinks, and is back at once.
+        ObjectDistance,
+        /// By how many of the actor's last positions were near the plant: quick to sink, slow to rise.
+        History,
+    }
 }
 
 /// How plants press down under actors.

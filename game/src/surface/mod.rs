@@ -1,6 +1,8 @@
 //! The ground that a field grows on: a plane, terrains or meshes, seen in field space.
 
+mod colliders;
 mod heightfield;
+mod ledges;
 mod outline;
 mod part;
 mod shape;
@@ -8,6 +10,8 @@ mod sources;
 mod tracker;
 mod triangles;
 
+pub(crate) use colliders::Colliders;
+pub(crate) use ledges::{floors_at, Floor, Solid};
 pub(crate) use sources::{bounds_of, ShapeCache};
 pub(crate) use tracker::track;
 

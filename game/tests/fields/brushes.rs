@@ -1,5 +1,5 @@
 use fyrox::core::{algebra::Vector2, color::Color};
-use fyrox_grass::{Brush, BrushTool, GrassField, Stroke};
+use fyrox_grass::{Brush, BrushTool, GrassField, Paintable, Stroke};
 use grass_lab::{testing::*, Studio};
 use rand::{seq::SliceRandom, Rng, SeedableRng};
 use rand_pcg::Pcg32;

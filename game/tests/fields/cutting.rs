@@ -1,6 +1,6 @@
 use crate::stage::*;
 use fyrox::{core::algebra::UnitQuaternion, scene::collider::BitMask};
-use fyrox_grass::{Cut, GrassActor, Impact};
+use fyrox_grass::{Cut, GrassActor, Impact, Paintable};
 use grass_lab::{testing::*, Studio};
 use std::{f32::consts::PI, fs};
 

@@ -2,6 +2,7 @@
 
 mod brushes;
 mod cutting;
+mod foliage;
 mod gameplay;
 mod images;
 mod limits;
@@ -10,5 +11,6 @@ mod rules;
 mod scatter;
 mod stage;
 mod storage;
+mod strips;
 mod surfaces;
 mod trails;

@@ -7,7 +7,9 @@ use fyrox::{
     resource::model::{Model, ModelResourceExtension},
     scene::{node::Node, Scene},
 };
-use fyrox_grass::{Brush, BrushTool, FieldId, GrassField, GrassPreset, GrassScene, Paint, Stroke};
+use fyrox_grass::{
+    Brush, BrushTool, FieldId, GrassField, GrassPreset, GrassScene, Paint, Paintable, Stroke,
+};
 use grass_lab::{props, testing::*, Studio};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;

@@ -2,8 +2,10 @@
 
 mod actors;
 mod cameras;
+mod flat;
 mod looks;
 mod memory;
+mod ripples;
 mod set;
 mod squish;
 mod wind;

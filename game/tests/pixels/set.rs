@@ -37,6 +37,24 @@ pub fn on_set(test: impl FnOnce(&mut Set)) {
     });
 }
 
+/// The same for 2D: black, with a camera that sees 2 m to each side of the origin.
+pub fn on_flat_set(test: impl FnOnce(&mut Set)) {
+    on_set(|set| {
+        for node in ["Ground", "Sun"].map(|name| set.named(name)) {
+            set.graph().remove_node(node);
+        }
+        set.scene_mut().set_skybox(None);
+        set.scene_mut().rendering_options.ambient_lighting_color = Color::opaque(180, 180, 180);
+        set.camera = props::flat_camera(set.graph(), 2.0);
+        test(set);
+    });
+}
+
+/// The point of that set's world at a pixel.
+pub fn flat_point(pixel: Vector2<f32>) -> Vector2<f32> {
+    Vector2::repeat(2.0) - pixel * 4.0 / SIDE as f32
+}
+
 impl Set {
     pub fn look(&mut self, eye: Vector3<f32>, target: Vector3<f32>) {
         if self.camera.is_some() {

@@ -1,6 +1,10 @@
 //! What the panel does to a whole field: fills, presets and images.
 
-use crate::{commands, selection};
+use crate::{
+    commands::{self, Change, FieldCommand},
+    selection,
+    target::Target,
+};
 use fyrox::{
     core::{log::Log, pool::Handle},
     gui::{
@@ -13,12 +17,14 @@ use fyrox::{
         window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
     },
 };
-use fyrox_grass::{FieldId, GrassField, GrassPreset, PaintLayer};
+use fyrox_grass::{FieldId, GrassField, GrassPreset, PaintEdit, PaintLayer, Paintable};
 use fyroxed_base::Editor;
 use std::{error::Error, fs, path::Path};
 
 /// More than the largest image that is accepted takes, uncompressed.
 const MAX_IMAGE_BYTES: u64 = 600 << 20;
+
+const GONE: &str = "The field is gone.";
 
 pub(super) enum Action {
     Fill,
@@ -47,27 +53,22 @@ impl Actions {
         &mut self,
         action: Action,
         editor: &mut Editor,
-        id: FieldId,
+        target: Target,
     ) -> Result<(), String> {
-        let done = match action {
-            Action::Fill => {
-                commands::edit_paint(editor, id, "Fill Grass", |field| Ok(field.fill()))
-            }
-            Action::Clear => {
-                commands::edit_paint(editor, id, "Clear Grass", |field| Ok(field.clear()))
-            }
-            Action::ResetLayer(layer) => {
-                commands::edit_paint(editor, id, "Reset Grass Layer", |field| {
-                    Ok(field.reset_layer(layer))
-                })
-            }
-            Action::ApplyPreset(preset) => apply_preset(&preset, editor, id),
-            Action::File(action) => {
-                self.asking = Some((ask_for_file(action, editor), action));
-                Ok(())
-            }
+        let mut edit = |name, edit: &dyn Fn(&mut dyn Paintable) -> PaintEdit| {
+            commands::edit_paint(editor, target, name, edit)
         };
-        done.map_err(|error| error.to_string())
+        match action {
+            Action::Fill => edit("Fill Grass", &|script| script.fill()),
+            Action::Clear => edit("Clear Grass", &|script| script.clear()),
+            Action::ResetLayer(layer) => edit("Reset Grass Layer", &|it| it.reset_layer(layer)),
+            Action::ApplyPreset(preset) => {
+                let id = target.field().ok_or(GONE)?;
+                apply_preset(&preset, editor, id).map_err(|error| error.to_string())?
+            }
+            Action::File(action) => self.asking = Some((ask_for_file(action, editor), action)),
+        }
+        Ok(())
     }
 
     pub fn handle(
@@ -146,7 +147,7 @@ fn use_file(
     id: FieldId,
 ) -> Result<(), Box<dyn Error>> {
     let field: &GrassField =
-        selection::graph(editor).and_then(|graph| id.get(graph)).ok_or("The field is gone.")?;
+        selection::graph(editor).and_then(|graph| id.get(graph)).ok_or(GONE)?;
     let failed =
         |verb: &str, error: &dyn Error| format!("Cannot {verb} {}: {error}", path.display());
     match action {
@@ -167,10 +168,13 @@ fn use_file(
                 .into());
             }
             let png = fs::read(path).map_err(|error| failed("read", &error))?;
-            commands::edit_paint(editor, id, "Import Grass Layer", |field| {
-                field.import_png(layer, &png)
-            })
-            .map_err(|error| failed("import", &error))?;
+            let scene = selection::scene_mut(editor);
+            let field = scene.and_then(|scene| id.get_mut(&mut scene.graph)).ok_or(GONE)?;
+            let edit = field.import_png(layer, &png).map_err(|error| failed("import", &error))?;
+            let changes = vec![Change::Paint(Target::Field(id), edit)];
+            if let Some(command) = FieldCommand::new("Import Grass Layer", changes) {
+                command.record(editor);
+            }
         }
     }
     if matches!(action, FileAction::SavePreset | FileAction::Export(_)) {

@@ -1,18 +1,19 @@
 //! The grass brush: its toolbar mode, its panel, and what the panel's buttons do.
 
 mod actions;
+mod figures;
 mod ground;
 mod mode;
 mod painter;
 mod panel;
 
-use crate::{gizmos, selection};
+use crate::{gizmos, selection, target::Target};
 use actions::Actions;
+use figures::Figures;
 use fyrox::{
     core::{color::Color, log::Log, TypeUuidProvider},
     gui::message::UiMessage,
 };
-use fyrox_grass::{FieldId, GrassScene};
 use fyroxed_base::{interaction::move_mode::MoveInteractionMode, Editor, Message};
 use mode::BrushMode;
 use painter::Painter;
@@ -40,9 +41,9 @@ impl BrushTools {
         Self { painter: Rc::new(RefCell::new(painter)), panel, actions: Actions::default() }
     }
 
-    pub fn update(&mut self, editor: &mut Editor, field: Option<FieldId>) {
-        self.painter.borrow_mut().field = field;
-        self.offer_mode(editor, field.is_some());
+    pub fn update(&mut self, editor: &mut Editor, target: Option<Target>) {
+        self.painter.borrow_mut().target = target;
+        self.offer_mode(editor, target.is_some());
         let error = self.painter.borrow_mut().error.take();
         if let Some(error) = error {
             self.report(editor, error);
@@ -58,25 +59,16 @@ impl BrushTools {
         }
     }
 
-    /// Shows the chosen field's figures, or hides the panel.
-    pub fn refresh(&mut self, editor: &mut Editor, field: Option<FieldId>) {
-        let figures = field.zip(selection::graph(editor)).and_then(|(id, graph)| {
-            let running = GrassScene::find(graph).and_then(|grass| grass.field(id));
-            Some(panel::Figures {
-                blades: running.as_ref().map_or(0, |field| field.blade_count()),
-                density: id.get(graph)?.density(),
-                warnings: running
-                    .as_ref()
-                    .map(|field| field.warnings().join("\n"))
-                    .unwrap_or_default(),
-            })
-        });
-        self.panel.ground.refresh(editor, field);
+    /// Shows the chosen target's figures, or hides the panel.
+    pub fn refresh(&mut self, editor: &mut Editor, target: Option<Target>) {
+        let figures = target.zip(selection::graph(editor));
+        let figures = figures.and_then(|(target, graph)| Figures::of(target, graph));
+        self.panel.ground.refresh(editor, target.and_then(Target::field));
         self.panel.show_field(editor, figures);
     }
 
-    pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor, field: Option<FieldId>) {
-        let Some(field) = field else { return };
+    pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor, target: Option<Target>) {
+        let Some(target) = target else { return };
         let request = self.panel.handle(
             message,
             editor.engine.user_interfaces.first(),
@@ -89,10 +81,12 @@ impl BrushTools {
             }
             Some(Request::Action(action)) => {
                 self.record_strokes(editor, true);
-                self.actions.start(action, editor, field)
+                self.actions.start(action, editor, target)
             }
-            None => (self.actions.handle(message, editor, field))
-                .and_then(|()| self.panel.ground.handle(message, editor, field)),
+            None => target.field().map_or(Ok(()), |field| {
+                self.actions.handle(message, editor, field)?;
+                self.panel.ground.handle(message, editor, field)
+            }),
         };
         if let Err(error) = result {
             self.report(editor, error);
@@ -116,7 +110,7 @@ impl BrushTools {
         finished.into_iter().for_each(|command| command.record(editor));
     }
 
-    /// The toolbar has the brush only while a field is selected.
+    /// The toolbar has the brush only while a field or a strip is selected.
     fn offer_mode(&self, editor: &mut Editor, has_field: bool) {
         let was_painting = is_painting_mode(editor);
         let entry = editor.scenes.current_scene_entry_mut();

@@ -1,7 +1,8 @@
-//! The window that shows the brush's settings while a field is selected.
+//! The window that shows the brush's settings while a field or a strip is selected.
 
 use super::{
     actions::{Action, FileAction},
+    figures::Figures,
     ground::GroundRows,
     painter::Painter,
 };
@@ -60,12 +61,6 @@ pub(super) enum Request {
     Action(Action),
 }
 
-pub(super) struct Figures {
-    pub blades: u64,
-    pub density: f64,
-    pub warnings: String,
-}
-
 /// One of the brush's numbers.
 struct Dial {
     control: Handle<NumericUpDown<f32>>,
@@ -87,6 +82,8 @@ pub(super) struct Panel {
     erase_all: Handle<CheckBox>,
     /// Rows that only one tool uses.
     tool_rows: Vec<(BrushTool, Handle<UiNode>)>,
+    /// The rows that a 2D strip has no use for.
+    field_rows: Vec<Handle<UiNode>>,
     buttons: Vec<(Handle<Button>, ActionOf)>,
     preset: Handle<DropdownList>,
     layer: Handle<DropdownList>,
@@ -158,7 +155,8 @@ impl Panel {
             self.color.to_base(),
         );
         self.erase_all = widgets::check_box(ctx, "All Fields", false);
-        let tooltip = "Erases every field on this floor, and not only the selected one.";
+        let tooltip =
+            "Erases every field on this floor, or every strip, and not only the selected one.";
         let erase_all =
             widgets::labelled(ctx, "All Fields", LABEL_WIDTH, tooltip, self.erase_all.to_base());
         self.tool_rows = vec![
@@ -225,10 +223,10 @@ impl Panel {
             .with_width(WIDTH - 20.0)
             .with_foreground(Fill::Solid(WARNING_COLOR).into());
         self.warnings = TextBuilder::new(warning).with_wrap(WrapMode::Word).build(ctx);
-        let mut rows = vec![fills, self.figures.to_base(), preset, preset_files];
-        rows.extend(self.ground.build(ctx));
-        rows.extend([layer, layer_files, self.warnings.to_base()]);
-        rows
+        self.field_rows =
+            [vec![preset, preset_files], self.ground.build(ctx), vec![layer, layer_files]].concat();
+        [&[fills, self.figures.to_base()], &self.field_rows[..], &[self.warnings.to_base()]]
+            .concat()
     }
 
     /// A window cannot size itself, and rows come and go.
@@ -263,15 +261,14 @@ impl Panel {
     pub fn show_field(&mut self, editor: &Editor, figures: Option<Figures>) {
         let ui = editor.engine.user_interfaces.first();
         let was_open = std::mem::replace(&mut self.is_open, figures.is_some());
-        let Some(Figures { blades, density, warnings }) = figures else {
+        let Some(Figures { is_field, summary, warnings }) = figures else {
             if was_open {
                 ui.send(self.window, WindowMessage::Close);
             }
             return;
         };
-        let figures =
-            format!("{} blades in all, {density:.1} per m²", widgets::with_commas(blades));
-        ui.send(self.figures, TextMessage::Text(figures));
+        self.field_rows.iter().for_each(|row| ui.send(*row, WidgetMessage::Visibility(is_field)));
+        ui.send(self.figures, TextMessage::Text(summary));
         ui.send(self.preset, DropdownListMessage::Selection(Some(0)));
         self.show_error(ui, warnings);
         if !was_open {

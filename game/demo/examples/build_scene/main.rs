@@ -7,6 +7,7 @@ mod cast;
 mod land;
 mod meadow;
 mod plants;
+mod platformer;
 mod props;
 mod squish;
 
@@ -51,13 +52,17 @@ fn main() -> Outcome {
         PivotBuilder::new(placed("Wind", Vector3::y() * 10.0).with_script(GrassWind::default()))
             .build(graph);
         build(graph, resources)?;
-
-        let mut visitor = Visitor::new();
-        scene.save("Scene", &mut visitor)?;
-        visitor.save_ascii_to_file(path)?;
+        save(scene, path)?;
     }
+    save(platformer::build(resources)?, grass_demo::SCENES[2])?;
     resources.update_or_load_registry();
     Ok(())
+}
+
+fn save(mut scene: Scene, path: &str) -> Outcome {
+    let mut visitor = Visitor::new();
+    scene.save("Scene", &mut visitor)?;
+    Ok(visitor.save_ascii_to_file(path)?)
 }
 
 fn sky(resources: &ResourceManager) -> Outcome<SkyBox> {

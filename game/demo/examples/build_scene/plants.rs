@@ -10,7 +10,7 @@ use fyrox::{
     },
     scene::{graph::Graph, node::Node, pivot::PivotBuilder},
 };
-use fyrox_grass::{Brush, BrushTool, GrassField, GrassPreset, Stroke};
+use fyrox_grass::{Brush, BrushTool, GrassField, GrassPreset, Paintable, Stroke};
 
 /// The middle line of the wheat, and its width.
 const WHEAT: ([[f32; 2]; 3], f32) = ([[-17.0, 22.0], [-24.0, 34.0], [-36.0, 44.0]], 17.0);

@@ -1,0 +1,100 @@
+//! What the brush paints: a field, or a 2D strip.
+
+use crate::gizmos;
+use fyrox::{
+    core::{
+        algebra::{Vector2, Vector3},
+        math::ray::Ray,
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use fyrox_grass::{FieldId, FieldView, Foliage2d, GrassScene, Paintable};
+
+/// A field whose ground is further than this from the cursor, in metres, is on another floor.
+const SAME_FLOOR: f32 = 1.0;
+
+/// Near the horizon a pixel spans hundreds of metres, and one slip would grow a field over them.
+const FARTHEST_REACH: f32 = 500.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Field(FieldId),
+    Strip(Handle<Node>),
+}
+
+fn to_plan(field: &FieldView, point: Vector3<f32>) -> Vector2<f32> {
+    field.frame().inverse_transform_point(&point.into()).coords.xz()
+}
+
+impl Target {
+    /// The strip on a node. A single sprite has nothing to paint.
+    pub fn strip_on(node: &Node) -> Option<Self> {
+        let script = node.try_get_script::<Foliage2d>()?;
+        (*script.count > 0).then(|| Self::Strip(node.handle()))
+    }
+
+    pub fn field(self) -> Option<FieldId> {
+        match self {
+            Self::Field(id) => Some(id),
+            Self::Strip(_) => None,
+        }
+    }
+
+    /// Every target of the same kind.
+    pub fn peers(self, graph: &Graph) -> Vec<Self> {
+        match self {
+            Self::Field(_) => FieldId::all(graph).map(Self::Field).collect(),
+            Self::Strip(_) => graph.linear_iter().filter_map(Self::strip_on).collect(),
+        }
+    }
+
+    pub fn script(self, graph: &mut Graph) -> Option<&mut dyn Paintable> {
+        match self {
+            Self::Field(id) => Some(id.get_mut(graph)?),
+            Self::Strip(node) => {
+                Some(graph.try_get_node_mut(node).ok()?.try_get_script_mut::<Foliage2d>()?)
+            }
+        }
+    }
+
+    /// Where the cursor's ray meets its ground or its plane.
+    pub fn hit(self, graph: &Graph, cursor: &Ray) -> Option<Vector3<f32>> {
+        let ray = Ray::new(cursor.origin, cursor.dir.try_normalize(0.0)? * FARTHEST_REACH);
+        let grass = GrassScene::find(graph)?;
+        match self {
+            Self::Field(id) => grass.field(id)?.cast_ray(&ray),
+            Self::Strip(node) => {
+                let share = (grass.foliage(node)?.outline()[0].z - ray.origin.z) / ray.dir.z;
+                (-1e-3..=1.0).contains(&share).then(|| ray.get_point(share))
+            }
+        }
+    }
+
+    /// A point of the world as a stroke takes it, and whether it is on this target's floor.
+    pub fn locate(self, graph: &Graph, point: Vector3<f32>) -> Option<(Vector2<f32>, bool)> {
+        let grass = GrassScene::find(graph)?;
+        match self {
+            Self::Field(id) => {
+                let field = grass.field(id)?;
+                let at = to_plan(&field, point);
+                let ground = field.ground_at(at);
+                Some((at, ground.is_none_or(|ground| (ground - point).norm() <= SAME_FLOOR)))
+            }
+            Self::Strip(node) => Some((grass.foliage(node)?.to_strip(point), true)),
+        }
+    }
+
+    /// A circle on its ground, or in its plane.
+    pub fn ring(self, graph: &Graph, centre: Vector3<f32>, radius: f32) -> Vec<Vector3<f32>> {
+        let field = self.field().and_then(|id| GrassScene::find(graph)?.field(id));
+        let point = |(sin, cos)| {
+            let offset = Vector2::new(sin, cos) * radius;
+            let Some(field) = &field else { return centre + offset.push(0.0) };
+            let level = centre + field.frame() * Vector3::new(offset.x, 0.0, offset.y);
+            field.ground_at(to_plan(field, centre) + offset).unwrap_or(level)
+        };
+        gizmos::circle().map(point).collect()
+    }
+}

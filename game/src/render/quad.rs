@@ -1,0 +1,68 @@
+//! Bends and cuts the quad of a 2D plant.
+
+use crate::math::{lerp, smoothstep, Plane, Vec2};
+use fyrox::{core::algebra::Rotation2, scene::dim2::rectangle::RectangleVertex};
+
+/// How long the top of a cut plant flies, in seconds.
+pub(crate) const CLIPPING_SECONDS: f32 = 0.9;
+
+/// In world space: the two corners at the tip, then the two under them.
+#[derive(Clone, Copy)]
+pub(crate) struct Quad(pub [RectangleVertex; 4]);
+
+/// What has become of a plant.
+#[derive(Clone, Copy)]
+pub(crate) struct Pose {
+    pub plane: Plane,
+    /// Of its top, in metres.
+    pub slide: f32,
+    /// The share of its height that stands.
+    pub standing: f32,
+    /// The age of a top that is flying off, and a number from 0 to 1 for its throw.
+    pub clipping: Option<(f32, f32)>,
+}
+
+impl Pose {
+    pub fn is_at_rest(&self) -> bool {
+        self.slide == 0.0 && self.standing == 1.0
+    }
+}
+
+impl Quad {
+    pub fn standing(self, pose: &Pose) -> Self {
+        let mut quad = if pose.standing < 1.0 { self.between(0.0, pose.standing) } else { self };
+        for corner in &mut quad.0[..2] {
+            corner.position += (pose.plane.right() * pose.slide * pose.standing).push(0.0);
+        }
+        quad
+    }
+
+    /// The top of a cut plant is tossed up, tumbles, and shrinks away.
+    pub fn clipping(self, pose: &Pose) -> Option<Self> {
+        let (age, random) = pose.clipping?;
+        let mut quad = self.between(pose.standing, 1.0);
+        let middle = quad.0.iter().map(|corner| corner.position.xy()).sum::<Vec2>() / 4.0;
+        let sideways = 2.0 * random - 1.0;
+        let rise = lerp(2.0, 3.6, (random * 17.0).fract()) * age - 4.0 * age * age;
+        let flown = pose.plane.right() * sideways * 1.6 * age + pose.plane.up * rise;
+        let size = 1.0 - smoothstep(0.2 * CLIPPING_SECONDS, CLIPPING_SECONDS, age);
+        for corner in &mut quad.0 {
+            let arm = Rotation2::new(-8.0 * sideways * age) * (corner.position.xy() - middle);
+            corner.position = (middle + flown + arm * size).push(corner.position.z);
+        }
+        Some(quad)
+    }
+
+    /// The part between two shares of its height.
+    fn between(self, low: f32, high: f32) -> Self {
+        let at = |tip: usize, share: f32| {
+            let (foot, tip) = (self.0[3 - tip], self.0[tip]);
+            RectangleVertex {
+                position: foot.position.lerp(&tip.position, share),
+                tex_coord: foot.tex_coord.lerp(&tip.tex_coord, share),
+                ..foot
+            }
+        };
+        Self([at(0, high), at(1, high), at(1, low), at(0, low)])
+    }
+}

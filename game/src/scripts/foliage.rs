@@ -1,0 +1,157 @@
+use crate::{
+    math::{Area, Vec2},
+    settings::{enforce_limits, prelude::*},
+    FoliageLayout, FoliageSpring, FoliageWind, GrassCutting, GrassError, GrassScene, Paint,
+};
+use fyrox::{
+    core::pool::Handle,
+    plugin::error::GameResult,
+    resource::texture::TextureResource,
+    scene::{collider::BitMask, node::Node},
+    script::{ScriptContext, ScriptTrait},
+};
+
+/// Spring foliage for 2D games. On a sprite, it makes that plant bend and swing. With a Count, on
+/// any node, it also scatters a strip of plants.
+///
+/// Plants grow along the node's Y axis, so turn a strip over for a ceiling. The sprite and its
+/// material are never changed.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "8a41c6d3-27f9-4e50-b3a8-6d0e95c1f708")]
+#[visit(optional)]
+pub struct Foliage2d {
+    /// The number of plants along each floor of the strip, when all of it is covered. 0 is no
+    /// strip.
+    #[reflect(min_value = 0.0, max_value = 100000.0, step = 10.0)]
+    pub count: InheritableVariable<u32>,
+
+    /// Half the strip's length, in metres. The same count of plants spreads over it.
+    #[reflect(min_value = 0.125, max_value = 8192.0, step = 1.0)]
+    pub span: InheritableVariable<f32>,
+
+    /// Plants grow on every floor up to this far above or below the node, in metres.
+    #[reflect(min_value = 0.125, max_value = 1000.0, step = 0.5)]
+    pub reach: InheritableVariable<f32>,
+
+    /// Any whole number. The same seed always gives the same plants.
+    #[reflect(min_value = 0.0, max_value = 4294967295.0, step = 1.0)]
+    pub seed: InheritableVariable<u32>,
+
+    /// The least and greatest height of the strip's plants, in metres.
+    #[reflect(min_value = 0.01, max_value = 50.0, step = 0.05)]
+    pub height: InheritableVariable<MinMax>,
+
+    /// Their least and greatest width, as a multiple of what their picture's proportions give.
+    #[reflect(min_value = 0.05, max_value = 20.0, step = 0.05)]
+    pub stretch: InheritableVariable<MinMax>,
+
+    /// Sprites that the strip copies, with their material, atlas rectangle, colour and flips.
+    /// They may be hidden. With no sprites or textures it copies its own node, or grows tufts.
+    pub sprites: InheritableVariable<Vec<Handle<Node>>>,
+
+    /// Pictures for the strip, each of one plant with its root at the bottom. Up to 64 sprites
+    /// and textures are used.
+    pub textures: InheritableVariable<Vec<Option<TextureResource>>>,
+
+    /// How the strip's plants stand and look.
+    pub layout: FoliageLayout,
+
+    /// How plants bend and swing back.
+    pub spring: FoliageSpring,
+
+    /// How the wind pushes them.
+    pub wind: FoliageWind,
+
+    /// What happens to plants that are cut.
+    pub cutting: GrassCutting,
+
+    /// Actors and cuts touch these plants if they share one of these layers.
+    pub layers: InheritableVariable<BitMask>,
+
+    /// What has been painted on the strip with the grass brush.
+    pub paint: InheritableVariable<Paint>,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    scene_node: Handle<Node>,
+}
+
+impl Default for Foliage2d {
+    fn default() -> Self {
+        Self {
+            count: 0.into(),
+            span: 4.0.into(),
+            reach: 2.0.into(),
+            seed: 1.into(),
+            height: MinMax::new(0.35, 0.7).into(),
+            stretch: MinMax::new(0.85, 1.15).into(),
+            sprites: Default::default(),
+            textures: Default::default(),
+            layout: Default::default(),
+            spring: Default::default(),
+            wind: Default::default(),
+            cutting: Default::default(),
+            layers: BitMask(1).into(),
+            paint: Default::default(),
+            scene_node: Handle::NONE,
+        }
+    }
+}
+
+impl Foliage2d {
+    const MAX_COUNT: u32 = 100_000;
+    const MAX_SPAN: f32 = 8192.0;
+    const MAX_REACH: f32 = 1000.0;
+
+    /// A strip of `count` plants that reaches `span` metres to each side of its node.
+    pub fn strip(span: f32, count: u32) -> Self {
+        Self { span: span.into(), count: count.into(), ..Default::default() }
+    }
+
+    /// A copy with every number in its range. `problems` gets a line for each that was not.
+    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> Self {
+        let (mut foliage, defaults) = (self.clone(), &Self::default());
+        enforce_limits(&mut foliage, defaults, "", problems);
+        enforce_limits(&mut foliage.layout, &defaults.layout, "layout.", problems);
+        enforce_limits(&mut foliage.spring, &defaults.spring, "spring.", problems);
+        enforce_limits(&mut foliage.wind, &defaults.wind, "wind.", problems);
+        enforce_limits(&mut foliage.cutting, &defaults.cutting, "cutting.", problems);
+        foliage
+    }
+
+    /// Where the strip may grow, in its own space. Requires numbers within their ranges.
+    pub(crate) fn area(&self) -> Area {
+        let corner = Vec2::new(*self.span, *self.reach);
+        Area { min: -corner, max: corner }
+    }
+
+    /// Enlarges the strip to hold `corner`, by whole plants, so that none of them moves.
+    pub(crate) fn widen_to(&mut self, corner: Vec2) -> Result<(), GrassError> {
+        let used = self.corrected(&mut Vec::new());
+        if *used.count == 0 {
+            return Err(GrassError::new("There is no strip to paint, as Count is 0. Raise it."));
+        }
+        let spacing = 2.0 * f64::from(*used.span) / f64::from(*used.count);
+        let added = (f64::from(corner.x - *used.span) / spacing).ceil().max(0.0);
+        let span = (f64::from(*used.span) + added * spacing) as f32;
+        let (count, reach) = (f64::from(*used.count) + 2.0 * added, used.reach.max(corner.y));
+        if span > Self::MAX_SPAN || reach > Self::MAX_REACH || count > Self::MAX_COUNT.into() {
+            return Err(GrassError::new(format!(
+                "The strip cannot grow that far: it may reach {} m sideways and {} m up or down, \
+                 with {} plants on a floor. Add another strip.",
+                Self::MAX_SPAN,
+                Self::MAX_REACH,
+                Self::MAX_COUNT
+            )));
+        }
+        (*self.span, *self.count, *self.reach) = (span, count as u32, reach);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for Foliage2d {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
+        Ok(())
+    }
+}
