@@ -26,7 +26,7 @@ GrassSurface grassSurface() {
     if (texel.a < 0.5 / (1.0 + 0.3 * max(log2(max(texels.x, texels.y)), 0.0))) discard;
     tint *= 1.6 * dot(texel.rgb, vec3(0.3, 0.55, 0.15));
 #endif
-#ifndef GRASS_SHOW_GUSTS
+#ifndef GRASS_DEBUG
     surface.color *= texel.rgb * (1.0 - grassOutTint.a) + tint;
 #endif
 #endif

@@ -8,6 +8,7 @@
         (name: "grassFalloffs", kind: Texture(kind: Sampler2D, fallback: Black), binding: 3),
         (name: "grassTexture", kind: Texture(kind: Sampler2D, fallback: White), binding: 4),
         (name: "grassMarks", kind: Texture(kind: Sampler2D, fallback: Black), binding: 5),
+        (name: "grassSoils", kind: Texture(kind: Sampler2D, fallback: Black), binding: 6),
         (
             name: "grassActors",
             kind: PropertyGroup([

@@ -37,6 +37,7 @@ mod notices;
 mod paint;
 mod plugin;
 mod preset;
+mod quality;
 mod render;
 mod scatter;
 mod scripts;
@@ -49,6 +50,7 @@ pub use live::{Blade, FieldView, FoliageView, GrassScene, GrassStats, Plant2d};
 pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Stroke};
 pub use plugin::GrassPlugin;
 pub use preset::GrassPreset;
+pub use quality::{DebugView, GrassQuality, GrassTier};
 pub use render::parse_shader;
 pub use scripts::{
     CellularWind, FieldId, Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, RippleSide,

@@ -20,17 +20,42 @@ use fyrox::{
         UiNode,
     },
 };
-use fyrox_grass::{FieldId, Foliage2d, GrassField};
+use fyrox_grass::{DebugView, FieldId, Foliage2d, GrassField, GrassQuality, GrassTier};
 use fyroxed_base::{plugins::inspector::InspectorPlugin, Editor};
 
 const LABEL_WIDTH: f32 = 150.0;
+
+const TIERS: [(GrassTier, &str); 3] =
+    [(GrassTier::Medium, "Medium"), (GrassTier::Low, "Low"), (GrassTier::High, "High")];
+const DEBUG_VIEWS: [(DebugView, &str); 4] = [
+    (DebugView::Off, "Off"),
+    (DebugView::Chunks, "Chunks"),
+    (DebugView::Detail, "Levels of Detail"),
+    (DebugView::Trampling, "Trampling"),
+];
+
+/// The entry of `list` that a message chooses in `dropdown`.
+fn chosen<T: Copy>(
+    message: &UiMessage,
+    dropdown: Handle<DropdownList>,
+    list: &[(T, &str)],
+) -> Option<T> {
+    match message.data_from(dropdown)? {
+        DropdownListMessage::Selection(index) => Some(list.get((*index)?)?.0),
+        _ => None,
+    }
+}
 
 pub(crate) struct Header {
     root: Handle<StackPanel>,
     field_row: Handle<UiNode>,
     field: Handle<DropdownList>,
     density: Handle<NumericUpDown<f32>>,
-    density_row: Handle<UiNode>,
+    /// The rows that 2D foliage has no use for.
+    rows_in_3d: Vec<Handle<UiNode>>,
+    tier: Handle<DropdownList>,
+    budget: Handle<NumericUpDown<f32>>,
+    debug_view: Handle<DropdownList>,
     pause: Handle<CheckBox>,
     fit: Handle<Button>,
 }
@@ -42,6 +67,13 @@ impl Header {
         let field = widgets::dropdown(ctx, "Field", []);
         let density =
             widgets::number(ctx, "Density", 0.0..=GrassField::MAX_DENSITY as f32, 5.0, 0.0);
+        let tier = widgets::dropdown(ctx, "Quality", TIERS.map(|(_, name)| name));
+        let debug_view = widgets::dropdown(ctx, "Debug View", DEBUG_VIEWS.map(|(_, name)| name));
+        let thousands = |blades: u32| blades as f32 / 1000.0;
+        let budgets = GrassQuality::BLADE_BUDGETS;
+        let budgets = thousands(*budgets.start())..=thousands(*budgets.end());
+        let budget = thousands(GrassQuality::default().blade_budget);
+        let budget = widgets::number(ctx, "Budget", budgets, 50.0, budget);
         let pause = widgets::check_box(ctx, "Pause", false);
         let fit = widgets::button(ctx, "Fit to Surfaces", "Centres and sizes the square to cover its surfaces, at the same density.\nPaint moves with the centre.");
         let mut row =
@@ -58,6 +90,13 @@ impl Header {
                 "Plants on a square metre of covered ground, up to 10,000.\nIt sets Count.",
                 density.to_base(),
             ),
+            row("Preview Quality", "The tier in this editor. A game sets its own.", tier.to_base()),
+            row(
+                "Preview Budget",
+                "The most plants that this editor draws, in thousands, from 1 to 20,000.",
+                budget.to_base(),
+            ),
+            row("Debug View", "Colours all plants by how they are drawn.", debug_view.to_base()),
             row(
                 "Pause Wind",
                 "Holds all grass still in the editor, which can then rest.",
@@ -71,7 +110,18 @@ impl Header {
         if let Some(inspector) = editor.plugins.try_get::<InspectorPlugin>() {
             ui.send(root, WidgetMessage::link_with(inspector.head));
         }
-        Self { root, field_row, density_row: rows[1], field, density, pause, fit }
+        Self {
+            root,
+            field_row,
+            rows_in_3d: rows[..5].to_vec(),
+            tier,
+            budget,
+            debug_view,
+            field,
+            density,
+            pause,
+            fit,
+        }
     }
 
     pub fn refresh(&self, editor: &mut Editor, id: Option<FieldId>) {
@@ -85,7 +135,7 @@ impl Header {
         let is_2d = selection::inspected_node(editor).is_some_and(|n| n.has_script::<Foliage2d>());
         let ui = editor.engine.user_interfaces.first_mut();
         ui.send(self.root, WidgetMessage::Visibility(shown.is_some() || is_2d));
-        for row in [self.field_row, self.density_row, self.fit.to_base()] {
+        for row in self.rows_in_3d.iter().copied().chain([self.fit.to_base()]) {
             ui.send(row, WidgetMessage::Visibility(shown.is_some()));
         }
         let Some((index, names, density, has_surfaces)) = shown else { return };
@@ -107,6 +157,13 @@ impl Header {
         preview: &mut Preview,
     ) {
         preview.is_paused = widgets::checked(message, self.pause).unwrap_or(preview.is_paused);
+        preview.quality.tier = chosen(message, self.tier, &TIERS).unwrap_or(preview.quality.tier);
+        preview.debug_view =
+            chosen(message, self.debug_view, &DEBUG_VIEWS).unwrap_or(preview.debug_view);
+        if let Some(NumericUpDownMessage::<f32>::Value(thousands)) = message.data_from(self.budget)
+        {
+            preview.quality.blade_budget = (thousands * 1000.0) as u32;
+        }
         let Some(id) = choice.current().and_then(Target::field) else { return };
         if let Some(DropdownListMessage::Selection(Some(index))) = message.data_from(self.field) {
             choice.wanted_index = *index;

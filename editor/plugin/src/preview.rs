@@ -2,12 +2,16 @@
 
 use crate::selection;
 use fyrox::scene::{graph::Graph, node::Node};
-use fyrox_grass::{FieldId, Foliage2d, GrassField, GrassPlugin, GrassScene};
+use fyrox_grass::{
+    DebugView, FieldId, Foliage2d, GrassField, GrassPlugin, GrassQuality, GrassScene,
+};
 use fyroxed_base::{Editor, Message};
 
 #[derive(Default)]
 pub(crate) struct Preview {
     pub is_paused: bool,
+    pub quality: GrassQuality,
+    pub debug_view: DebugView,
     has_plants: bool,
     is_settling: bool,
 }
@@ -32,7 +36,10 @@ impl Preview {
         let node = GrassScene::start(&mut scene.graph, root.to_base());
         if let Some(grass) = scene.graph[node].cast_mut::<GrassScene>() {
             grass.set_paused(self.is_paused);
-            self.is_settling = grass.stats().ripples > 0;
+            grass.set_quality(self.quality);
+            grass.set_debug_view(self.debug_view);
+            let stats = grass.stats();
+            self.is_settling = stats.ripples + stats.chunks_waiting > 0;
         }
     }
 

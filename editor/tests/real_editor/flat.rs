@@ -5,14 +5,13 @@ use fyrox::{
     core::color::Color,
     scene::{camera::Projection, dim2::collider::ColliderShape, graph::Graph},
 };
-use fyrox_grass::{Foliage2d, GrassScene, GroundRipple, Plant2d};
+use fyrox_grass::{Foliage2d, GrassScene, Plant2d};
 use fyroxed_base::{scene::commands::graph::MoveNodeCommand, Message};
 use grass_lab::{props, testing::*};
 
 fn level(graph: &mut Graph) {
     props::ledge(graph, [0.0, -1.5], 0.0, ColliderShape::cuboid(30.0, 0.5));
     props::scripted(graph, "Actor", at(-2.0, 3.0, 0.0), actor_of(0.5));
-    props::scripted(graph, "Ripples", at(0.0, 0.0, 0.0), GroundRipple::default());
     let sprite = props::sprite(graph, at(0.0, 3.0, 0.0), [1.0; 2], Color::GREEN);
     graph[sprite].add_script(Foliage2d::default());
 }
@@ -68,7 +67,8 @@ fn a_dragged_actor_bends_a_sprite_and_a_button_previews_a_ripple() {
 
         let ripples = || artist.graph(|graph| GrassScene::find(graph).unwrap().stats().ripples);
         assert!(!artist.sees("Grass Preview Ripple") && ripples() == 0);
-        artist.select("Ripples");
+        artist.click("Create");
+        artist.click("Ground Ripple (2D)");
         artist.click("Grass Preview Ripple");
         assert_eq!(ripples(), 1);
     });

@@ -74,6 +74,12 @@ pub struct StageArgs {
     /// The engine's quality preset. Low has no shadows.
     #[arg(long, value_enum, default_value_t = Quality::Low)]
     pub quality: Quality,
+    /// The grass's own tier.
+    #[arg(long, value_enum, default_value_t = Tier::Medium)]
+    pub grass_quality: Tier,
+    /// Colours the plants by how they are drawn.
+    #[arg(long, value_enum)]
+    pub debug_view: Option<View>,
     /// The flat ground's colour.
     #[arg(long, value_name = "RRGGBB", value_parser = color, conflicts_with = "scene")]
     pub ground: Option<Color>,
@@ -86,6 +92,20 @@ pub struct StageArgs {
 pub enum Quality {
     Low,
     High,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Tier {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum View {
+    Chunks,
+    Detail,
+    Trampling,
 }
 
 #[derive(Clone, Copy)]

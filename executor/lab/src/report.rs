@@ -28,6 +28,7 @@ pub fn of(stage: &Stage, draw_calls: usize, cpu_seconds: f64) -> Report {
     Report::from_iter([
         ("blades_total".into(), FieldId::all(graph).filter_map(count).sum::<u64>().into()),
         ("blades_drawn".into(), stats.blades_drawn.into()),
+        ("triangles".into(), stats.triangles.into()),
         ("draw_calls".into(), draw_calls.into()),
         ("grass_bytes".into(), stats.bytes.into()),
         ("grass_cpu_ms".into(), milliseconds(cpu_seconds)),

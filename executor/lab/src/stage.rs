@@ -1,6 +1,6 @@
 //! Builds the scene that the command line describes, and moves its actors.
 
-use crate::args::{Quality, StageArgs, Walk};
+use crate::args::{Quality, StageArgs, Tier, View, Walk};
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
     graph::SceneGraph,
@@ -11,7 +11,9 @@ use fyrox::{
         Scene,
     },
 };
-use fyrox_grass::{FieldId, GrassActor, GrassField, GrassPreset, GrassScene, GrassWind};
+use fyrox_grass::{
+    DebugView, FieldId, GrassActor, GrassField, GrassPreset, GrassScene, GrassTier, GrassWind,
+};
 use grass_lab::{props, Studio, STEP};
 
 const WALKING_SPEED: f32 = 3.0;
@@ -76,10 +78,7 @@ impl Stage {
                 return Err(format!("--no-thinning draws at most {MAX_PLANTS_IN_FULL} plants, and this scene has {plants}."));
             }
         }
-        GrassScene::start(graph, graph.root());
-        if let Some(grass) = GrassScene::find_mut(graph) {
-            grass.set_thinning(!args.no_thinning);
-        }
+        set_quality(GrassScene::of(graph), args);
         studio.show(scene);
         Ok(Self { studio, field, actors, steps: 0 })
     }
@@ -109,6 +108,23 @@ impl Stage {
             self.step();
         }
     }
+}
+
+fn set_quality(grass: &mut GrassScene, args: &StageArgs) {
+    let mut quality = grass.quality();
+    quality.thinning = !args.no_thinning;
+    quality.tier = match args.grass_quality {
+        Tier::Low => GrassTier::Low,
+        Tier::Medium => GrassTier::Medium,
+        Tier::High => GrassTier::High,
+    };
+    grass.set_quality(quality);
+    grass.set_debug_view(match args.debug_view {
+        None => DebugView::Off,
+        Some(View::Chunks) => DebugView::Chunks,
+        Some(View::Detail) => DebugView::Detail,
+        Some(View::Trampling) => DebugView::Trampling,
+    });
 }
 
 /// Returns the field's node, and the middle of its ground.

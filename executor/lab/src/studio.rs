@@ -27,6 +27,8 @@ pub const STEP: f32 = 1.0 / 60.0;
 pub struct Studio {
     /// The engine, for what the methods here do not cover.
     pub engine: Engine,
+    /// The grass's time budget for making blades. With none, the same scene gives the same picture.
+    pub scatter_budget: Option<Duration>,
     scene: Handle<Scene>,
     events: Option<EventLoop<()>>,
 }
@@ -73,7 +75,7 @@ impl Studio {
     /// An engine with no window, which cannot draw.
     pub fn headless() -> Result<Self, String> {
         let engine = engine(WindowAttributes::default())?;
-        Ok(Self { engine, scene: Handle::NONE, events: None })
+        Ok(Self { engine, scatter_budget: None, scene: Handle::NONE, events: None })
     }
 
     /// Opens a window of this many pixels. A process can open only one.
@@ -85,7 +87,7 @@ impl Studio {
                 .with_resizable(false)
                 .with_inner_size(PhysicalSize::new(width, height)),
         )?;
-        let mut studio = Self { engine, scene: Handle::NONE, events };
+        let mut studio = Self { engine, scatter_budget: None, scene: Handle::NONE, events };
         studio.start_graphics()?;
         Ok(studio)
     }
@@ -171,6 +173,12 @@ impl Studio {
 
     /// Draws a frame, waits until it is finished, and returns its number of draw calls.
     pub fn draw(&mut self) -> Result<usize, String> {
+        let scene = self.engine.scenes.try_get_mut(self.scene).ok();
+        if let Some(grass) = scene.and_then(|scene| GrassScene::find_mut(&mut scene.graph)) {
+            let mut quality = grass.quality();
+            quality.scatter_budget = self.scatter_budget;
+            grass.set_quality(quality);
+        }
         self.engine.render().map_err(|error| format!("Cannot draw: {error}"))?;
         self.renderer().graphics_server().finish();
         Ok(self.renderer().get_statistics().geometry.draw_calls)

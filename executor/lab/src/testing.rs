@@ -13,8 +13,8 @@ use fyrox::{
     script::ScriptTrait,
 };
 use fyrox_grass::{
-    Blade, Brush, BrushTool, FieldId, GrassActor, GrassField, GrassScene, PaintEdit, Paintable,
-    Plant2d, Stroke,
+    Blade, Brush, BrushTool, FieldId, GrassActor, GrassField, GrassQuality, GrassScene, PaintEdit,
+    Paintable, Plant2d, Stroke,
 };
 use std::{env, fs, path::Path, process::Command, sync::mpsc, thread};
 
@@ -171,6 +171,13 @@ impl Studio {
     /// The scene's running grass, to act on.
     pub fn grass_mut(&mut self) -> &mut GrassScene {
         GrassScene::find_mut(self.graph()).unwrap()
+    }
+
+    /// Changes the grass's quality.
+    pub fn tune(&mut self, change: impl FnOnce(&mut GrassQuality)) {
+        let mut quality = self.grass().quality();
+        change(&mut quality);
+        self.grass_mut().set_quality(quality);
     }
 
     /// A node's first script of a type, to change.

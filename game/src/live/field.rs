@@ -175,7 +175,7 @@ impl LiveField {
             ..
         } = self;
         if !is_shadow_pass(ctx.render_pass_name) {
-            drawn.draw_calls += self.clippings.draw(field, to_world, ctx);
+            drawn.pass.draw_calls += self.clippings.draw(field, to_world, ctx);
         }
         self.drawing.draw(
             &Source { field, planting, ground, to_world, trails, cuts, reaches, histories, flows },

@@ -1,5 +1,5 @@
 use super::{state::State, FieldView, FoliageView, GrassStats};
-use crate::{math::Aabb, FieldId, GrassMessage};
+use crate::{math::Aabb, DebugView, FieldId, GrassMessage, GrassQuality};
 use fyrox::{
     core::{
         log::Log, pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*,
@@ -61,6 +61,12 @@ impl GrassScene {
     pub fn find_mut(graph: &mut Graph) -> Option<&mut Self> {
         let handle = Self::find(graph)?.handle();
         graph[handle].cast_mut()
+    }
+
+    /// The grass of a graph, which is started if no script has done so yet.
+    pub fn of(graph: &mut Graph) -> &mut Self {
+        let handle = Self::start(graph, graph.root());
+        graph[handle].cast_mut().expect("that node is the grass")
     }
 
     /// Starts the grass of a graph whose scripts do not run, as in a tool, with a new node under
@@ -133,10 +139,22 @@ impl GrassScene {
         self.state_mut().is_paused = is_paused;
     }
 
-    /// Turned off, every plant is drawn at every distance, whatever that costs. For checking
-    /// pictures.
-    pub fn set_thinning(&mut self, is_on: bool) {
-        self.state_mut().draws_every_blade = !is_on;
+    /// How much it may cost.
+    pub fn quality(&self) -> GrassQuality {
+        self.state().quality
+    }
+
+    /// Takes effect at the next update. A blade budget out of range is brought into it. Quality
+    /// is the player's choice, so it is not saved with the scene.
+    pub fn set_quality(&mut self, quality: GrassQuality) {
+        let (least, most) = GrassQuality::BLADE_BUDGETS.into_inner();
+        let blade_budget = quality.blade_budget.clamp(least, most);
+        self.state_mut().quality = GrassQuality { blade_budget, ..quality };
+    }
+
+    /// Colours the plants by how they are drawn.
+    pub fn set_debug_view(&mut self, view: DebugView) {
+        self.state_mut().debug_view = view;
     }
 
     pub(super) fn state(&self) -> Ref<'_, State> {

@@ -14,7 +14,7 @@ use crate::{
     motion::Ring,
     render::{Dots, Drawn, Frame, Shared},
     surface::ShapeCache,
-    FieldId, GrassActor, GrassField, GrassWind, Squishable,
+    DebugView, FieldId, GrassActor, GrassField, GrassQuality, GrassWind, Squishable,
 };
 use fyrox::{
     core::instant::Instant,
@@ -29,6 +29,8 @@ use std::{collections::BTreeMap, time::Duration};
 pub struct GrassStats {
     /// Plants sent to the camera.
     pub blades_drawn: usize,
+    /// Triangles of 3D plants, with those of shadows.
+    pub triangles: usize,
     /// Draws, with those of shadows.
     pub draw_calls: usize,
     /// Memory, on the CPU and the GPU together.
@@ -37,6 +39,8 @@ pub struct GrassStats {
     pub cpu_time: Duration,
     /// All the time spent making blades so far.
     pub scatter_time: Duration,
+    /// The chunks in view that are held back by the time budget, or still rising.
+    pub chunks_waiting: usize,
     /// How many times so far a chunk has had blades made.
     pub chunks_built: usize,
     /// How many times so far a chunk has had its trails, cuts or crowd uploaded.
@@ -51,7 +55,8 @@ pub struct GrassStats {
 pub(super) struct State {
     pub fields: BTreeMap<FieldId, LiveField>,
     pub is_paused: bool,
-    pub draws_every_blade: bool,
+    pub quality: GrassQuality,
+    pub debug_view: DebugView,
     pub crowd: Crowd,
     pub squishables: Squishables,
     pub flat: Flat,
@@ -77,7 +82,8 @@ macro_rules! frame {
             falloffs: &$state.crowd.falloffs,
             falloff_texture: $state.crowd.falloff_texture.as_ref(),
             sun: $state.weather.sun,
-            is_thinned: !$state.draws_every_blade,
+            quality: $state.quality,
+            debug_view: $state.debug_view,
         }
     };
 }
@@ -120,6 +126,7 @@ impl State {
         self.weather.follow_winds(&winds, if self.is_paused { 0.0 } else { dt });
         self.shared.clock.seconds += f64::from(dt);
         self.shared.pool.age(dt);
+        self.shared.relief.update(self.quality.blade_budget);
 
         self.update_fields(&fields, nodes, dt);
         self.shapes.sweep();
@@ -188,7 +195,7 @@ impl State {
         if ctx.render_pass_name.as_str() == "GBuffer" {
             self.eye = ctx.observer_position.translation;
             self.shared.clock.passes += 1;
-            (self.drawn.blades, self.drawn.draw_calls, self.draw_time) = (0, 0, Duration::ZERO);
+            (self.drawn.pass, self.drawn.plants_2d, self.draw_time) = Default::default();
             self.dots.draw(ctx);
             self.flat.draw(ctx, &mut self.drawn);
         }
@@ -197,14 +204,17 @@ impl State {
                 field.draw(&frame!(self), self.eye, &mut self.shared, ctx, &mut self.drawn);
             }
         }
+        self.shared.relief.count(self.drawn.pass.blades);
         self.draw_time += start.elapsed();
     }
 
     pub fn stats(&self) -> GrassStats {
         let fields: usize = self.fields.values().map(LiveField::bytes).sum();
         GrassStats {
-            blades_drawn: self.drawn.blades,
-            draw_calls: self.drawn.draw_calls,
+            blades_drawn: self.drawn.pass.blades + self.drawn.plants_2d,
+            triangles: self.drawn.pass.triangles,
+            chunks_waiting: self.drawn.pass.chunks_waiting,
+            draw_calls: self.drawn.pass.draw_calls,
             bytes: fields
                 + self.flat.bytes()
                 + self.shapes.bytes()

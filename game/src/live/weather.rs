@@ -31,10 +31,10 @@ impl Weather {
             return;
         };
         let light = light.base_light_ref();
-        let strength = SUN_GLOW * light.intensity() * light.color().as_frgb().mean();
-        if strength > self.sun.strength {
+        let glow = light.color().as_frgb() * SUN_GLOW * light.intensity();
+        if glow.mean() > self.sun.glow.mean() {
             let direction = node.up_vector().try_normalize(0.0).unwrap_or_default();
-            self.sun = Sun { direction, strength };
+            self.sun = Sun { direction, glow };
         }
     }
 

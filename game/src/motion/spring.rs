@@ -1,5 +1,5 @@
 //! How a trodden plant gets up, as a closed form of the time since. Nothing is stepped, so no frame
-//! rate can change the motion or blow it up. `grass_remember` in `shaders/vertex.glsl` is the same.
+//! rate can change the motion or blow it up. `grass_remember` in `shaders/blade.glsl` is the same.
 
 use crate::{
     math::{lerp, smoothstep},

@@ -22,18 +22,30 @@ pub(crate) struct Clock {
     pub passes: u64,
 }
 
+/// A chunk that had to wait rises out of the ground over this many camera passes.
+const RISING_PASSES: u64 = 10;
+
 /// One cell of the quadtree that a camera has looked into. Only those drawn have blades.
 #[derive(Default)]
 pub(super) struct Chunk {
     /// Bounds on its roots; `None` where there is no ground.
     pub heights: Option<MinMax>,
     last_seen: Clock,
+    /// By any pass, with those of shadows.
+    pub last_drawn: Clock,
+    /// The last camera passes that drew it, and one of its children.
+    pub drawn_in: Option<u64>,
+    pub child_drawn_in: Option<u64>,
+    /// The last pass that wanted it, and had no time to make it.
+    pub waited_in: Option<u64>,
+    is_stale: bool,
     /// How many of the cell's lowest-ranked points have been considered.
     scanned: u64,
     /// Of each blade, in rising order.
     rank_codes: Vec<u16>,
     pub blades: Option<BladeTexture>,
     pub tints: Option<BladeTexture>,
+    pub soils: Option<BladeTexture>,
     pub marks: Option<Marks>,
     /// One for each piece of the plant.
     pub materials: Vec<MaterialResource>,
@@ -59,7 +71,10 @@ impl Chunk {
         // A chunk that has grown once is being approached, and would be uploaded every frame.
         let points = if self.scanned == 0 { points } else { (points + points / 4).min(capacity) };
         let first = self.rank_codes.len();
-        let (mut texels, mut tints) = (Vec::new(), Vec::new());
+        let most = (points - self.scanned) as usize;
+        let mut texels = Vec::with_capacity(most);
+        let [mut tints, mut soils] = [(); 2].map(|()| Vec::with_capacity(most));
+        self.rank_codes.reserve_exact(most);
         source.planting.grow(
             &source.field.paint,
             source.ground,
@@ -69,6 +84,7 @@ impl Chunk {
                 let (texel, rank_code) = packing::pack(&blade, cell, source.planting);
                 texels.push(texel);
                 tints.push(blade.tint);
+                soils.push(blade.soil);
                 self.rank_codes.push(rank_code);
             },
         );
@@ -83,9 +99,17 @@ impl Chunk {
                 .get_or_insert_with(|| take(TexturePixelKind::RGBA32F))
                 .write(first, &texels);
         }
-        if tints.iter().any(|tint| tint[3] > 0) {
-            self.tints.get_or_insert_with(|| take(TexturePixelKind::RGBA8)).write(first, &tints);
+        for (texture, colors) in [(&mut self.tints, tints), (&mut self.soils, soils)] {
+            if colors.iter().any(|color| color[3] > 0) {
+                texture.get_or_insert_with(|| take(TexturePixelKind::RGBA8)).write(first, &colors);
+            }
         }
+    }
+
+    /// The share of their height that its blades have.
+    pub fn risen(&self, now: Clock) -> f32 {
+        let passes = self.waited_in.map_or(RISING_PASSES, |waited| now.passes - waited);
+        (passes as f32 / RISING_PASSES as f32).min(1.0)
     }
 
     /// How many blades have been made.
@@ -99,11 +123,13 @@ impl Chunk {
         self.rank_codes.partition_point(|code| *code < hidden_from)
     }
 
-    fn release(&mut self, pool: &mut TexturePool) {
+    fn empty(&mut self, pool: &mut TexturePool) {
+        (self.scanned, self.rank_codes, self.materials, self.dressed_as) = Default::default();
         self.blades
             .take()
             .into_iter()
             .chain(self.tints.take())
+            .chain(self.soils.take())
             .chain(self.marks.take().map(|marks| marks.texture))
             .for_each(|texture| pool.put_back(texture));
     }
@@ -116,32 +142,44 @@ pub(super) struct Chunks {
 
 impl Chunks {
     pub fn visit(&mut self, cell: Cell, ground: &Ground, now: Clock) -> &mut Chunk {
-        let new = || Chunk { heights: ground.heights_in(cell.area()), ..Default::default() };
-        let chunk = self.by_cell.entry(cell).or_insert_with(new);
+        let chunk = self
+            .by_cell
+            .entry(cell)
+            .or_insert_with(|| Chunk { is_stale: true, ..Default::default() });
+        if std::mem::take(&mut chunk.is_stale) {
+            chunk.heights = ground.heights_in(cell.area());
+        }
         chunk.last_seen = now;
         chunk
     }
 
+    /// Whether a camera has just shown this ground, so that leaving it out would be a blink.
+    pub fn was_shown(&self, cell: &Cell, parent: &Cell, now: Clock) -> bool {
+        let own = self.by_cell.get(cell).and_then(|it| it.drawn_in.max(it.child_drawn_in));
+        let last = own.max(self.by_cell.get(parent).and_then(|parent| parent.drawn_in));
+        last.is_some_and(|pass| now.passes - pass <= KEEP_PASSES)
+    }
+
+    /// Drops the blades in these areas, but remembers that they were shown.
     pub fn forget_in(&mut self, areas: &[Area], pool: &mut TexturePool) {
-        if !areas.is_empty() {
-            self.forget(pool, |cell, _| areas.iter().any(|area| area.overlaps(&cell.area())));
+        for (cell, chunk) in self.by_cell.iter_mut().take_while(|_| !areas.is_empty()) {
+            if areas.iter().any(|area| area.overlaps(&cell.area())) {
+                chunk.empty(pool);
+                chunk.is_stale = true;
+            }
         }
     }
 
     pub fn forget_unseen(&mut self, now: Clock, pool: &mut TexturePool) {
-        self.forget(pool, |_, Chunk { last_seen, .. }| {
-            now.seconds - last_seen.seconds > KEEP_SECONDS
-                && now.passes - last_seen.passes > KEEP_PASSES
-        });
-    }
-
-    pub fn forget(&mut self, pool: &mut TexturePool, is_stale: impl Fn(&Cell, &Chunk) -> bool) {
-        self.by_cell.retain(|cell, chunk| {
-            let is_stale = is_stale(cell, chunk);
-            if is_stale {
-                chunk.release(pool);
+        let is_old = |then: Clock| {
+            now.seconds - then.seconds > KEEP_SECONDS && now.passes - then.passes > KEEP_PASSES
+        };
+        self.by_cell.retain(|_, chunk| {
+            // A cell that has been split is still looked into, but its own blades are not drawn.
+            if is_old(chunk.last_drawn) && chunk.scanned > 0 {
+                chunk.empty(pool);
             }
-            !is_stale
+            !is_old(chunk.last_seen)
         });
     }
 
@@ -149,7 +187,7 @@ impl Chunks {
     pub fn bytes(&self) -> usize {
         let bytes = |chunk: &Chunk| {
             let marks = chunk.marks.iter().map(|marks| &marks.texture);
-            let textures = chunk.blades.iter().chain(&chunk.tints).chain(marks);
+            let textures = chunk.blades.iter().chain(&chunk.tints).chain(&chunk.soils).chain(marks);
             let textures: usize = textures.map(|texture| texture.bytes).sum();
             2 * textures + 2 * chunk.rank_codes.capacity() + size_of::<(Cell, Chunk)>()
         };

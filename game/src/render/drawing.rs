@@ -2,37 +2,26 @@
 
 use super::{
     chunks::{Chunks, Clock},
-    look::Look,
+    look::{Look, Skin},
     marks::{self, Touch},
-    materials::ShaderVariants,
     plant::{Design, Piece},
-    select::{Reach, Selection},
-    textures::TexturePool,
+    select::{Reach, Selected, Selection},
     thinning::Thinning,
-    uniforms,
+    uniforms, Drawn, Frame, Shared, Source,
 };
 use crate::{
     math::{Area, Vec3},
-    motion::{Cuts, Falloff, Flow, Push, Stamps, Trodden, Wind},
-    scatter::Planting,
-    surface::Ground,
     GrassField, PlantShape,
 };
 use fyrox::{
-    core::{
-        algebra::{Isometry3, Translation3},
-        instant::Instant,
-        math::frustum::Frustum,
-    },
+    core::{algebra::Translation3, instant::Instant, math::frustum::Frustum},
     graphics::ElementRange,
     renderer::{
         bundle::{RenderContext, SurfaceInstanceData},
         is_shadow_pass,
     },
-    resource::texture::TextureResource,
     scene::mesh::RenderPath,
 };
-use std::time::Duration;
 
 /// A chunk holds this many plants, or fewer large ones, unless a view would then need more than
 /// about this many draws.
@@ -41,58 +30,11 @@ const VERTICES_A_CHUNK: usize = 16_384;
 const DRAWS_A_VIEW: f32 = 100.0;
 const MAX_PLANTS_A_CHUNK: usize = 65_536;
 
+/// Ground within this many metres of a camera never waits for the time budget.
+const NEARBY: f32 = 20.0;
+
 /// Terrain layers sort from 0, and blend with what is under them. Grass follows, near to far.
 const FIRST_SORT_INDEX: u64 = 1000;
-
-/// A field, with settings that are within their ranges.
-pub(crate) struct Source<'a> {
-    pub field: &'a GrassField,
-    pub planting: &'a Planting,
-    pub ground: &'a Ground,
-    pub to_world: &'a Isometry3<f32>,
-    pub trails: &'a Stamps<Trodden>,
-    pub cuts: &'a Cuts,
-    /// The actors that can touch it, in field space.
-    pub reaches: &'a [Reach],
-    pub histories: &'a [Vec3],
-    /// In world space, as strong as this field feels them.
-    pub flows: &'a [Flow],
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Sun {
-    /// Toward it.
-    pub direction: Vec3,
-    pub strength: f32,
-}
-
-/// What all fields of a scene see in one frame.
-pub(crate) struct Frame<'a> {
-    pub wind: &'a Wind,
-    pub actors: &'a [Push],
-    pub falloffs: &'a [Falloff],
-    pub falloff_texture: Option<&'a TextureResource>,
-    pub sun: Sun,
-    pub is_thinned: bool,
-}
-
-/// What all fields of a scene draw with.
-#[derive(Default)]
-pub(crate) struct Shared {
-    pub pool: TexturePool,
-    pub shaders: ShaderVariants,
-    pub clock: Clock,
-}
-
-/// What a pass took.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Drawn {
-    pub blades: usize,
-    pub draw_calls: usize,
-    pub chunks_grown: usize,
-    pub marks_written: usize,
-    pub scatter_time: Duration,
-}
 
 #[derive(Default)]
 pub(crate) struct Drawing {
@@ -117,15 +59,15 @@ impl Drawing {
         shared: &mut Shared,
         problems: &mut Vec<String>,
     ) {
-        let design = Design::of(field, problems);
-        self.thinning = Thinning::new(field, design.vertices, frame.is_thinned);
+        let design = Design::of(field, frame.quality.tier, problems);
+        self.thinning = Thinning::new(field, design.vertices, &frame.quality);
         let capacity = (VERTICES_A_CHUNK / design.vertices)
             .min(PLANTS_A_CHUNK)
             .max((self.thinning.blades_in_view(field) / DRAWS_A_VIEW) as usize)
             .min(MAX_PLANTS_A_CHUNK * 16 / design.vertices.max(16))
             .next_power_of_two();
         if capacity != self.capacity {
-            self.chunks.forget(&mut shared.pool, |_, _| true);
+            self.chunks.forget_in(&[Area::centred(f32::MAX)], &mut shared.pool);
         }
         if capacity != self.capacity || design != self.design {
             (self.pieces, self.spread) = design.build(capacity);
@@ -149,94 +91,127 @@ impl Drawing {
         if self.pieces.is_empty() {
             return;
         }
-        let field = source.field;
         let is_shadow = is_shadow_pass(ctx.render_pass_name);
-        let thinning = if is_shadow {
-            self.thinning.for_shadows(*field.detail.shadow_distance)
-        } else {
-            self.thinning
-        };
-        let to_field = |point: Vec3| source.to_world.inverse_transform_point(&point.into()).coords;
-        let view = ctx.observer_position;
+        let thinning = self.thinning.relieved(shared.relief.octaves);
+        let thinning = if is_shadow { thinning.for_shadows() } else { thinning };
+        let field_eye = source.to_world.inverse_transform_point(&eye.into()).coords;
+        let (selected, mut reaches) = self.select(source, thinning, field_eye, shared.clock, ctx);
+
+        let slots_of = |skin: &Skin| uniforms::slots(source, frame, eye, &thinning, skin.color);
+        let slots: Vec<_> = self.look.skins.iter().map(slots_of).collect();
+        let is_unlit = *source.field.colors.unlit || frame.is_debugging();
+        let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
+        let (mut touch, now) = (Touch::default(), shared.clock);
+        for visible in selected {
+            if !self.grow(&visible, source, frame, shared, drawn) {
+                continue;
+            }
+            if !is_shadow {
+                self.chunks.visit(visible.parent, source.ground, now).child_drawn_in =
+                    Some(now.passes);
+            }
+            let chunk = self.chunks.visit(visible.cell, source.ground, now);
+            chunk.last_drawn = now;
+            chunk.drawn_in = chunk.drawn_in.max((!is_shadow).then_some(now.passes));
+            let blades = chunk.blades_at(visible.share);
+            if blades == 0 {
+                continue;
+            }
+            touch.gather(&mut reaches[visible.actors], &visible.roots, source, field_eye);
+            let is_marked =
+                marks::update(chunk, &visible.cell, &touch, source, frame, &mut shared.pool);
+            self.look.dress(chunk, &touch, frame);
+
+            let corner = visible.cell.area().min;
+            let world_transform =
+                (source.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
+            let is_far = visible.distance >= thinning.curve_distance;
+            let own =
+                uniforms::chunk_slot(&visible.cell, chunk.risen(now), is_far, frame.debug_view);
+            for ((piece, material), slots) in self.pieces.iter().zip(&chunk.materials).zip(&slots) {
+                let batch = piece.far.as_ref().filter(|_| is_far).unwrap_or(&piece.near);
+                let count = blades * batch.triangles_a_plant;
+                // Occlusion culling tests a node's bounds, so the draws belong to no node.
+                let instance = SurfaceInstanceData {
+                    world_transform,
+                    blend_shapes_weights: [slots.as_flattened(), &own].concat(),
+                    element_range: ElementRange::Specific { offset: 0, count },
+                    ..Default::default()
+                };
+                let order = FIRST_SORT_INDEX + (visible.distance * 100.0) as u64;
+                ctx.storage.push(&batch.mesh, material, path, order, instance);
+                drawn.pass.draw_calls += 1;
+                drawn.pass.triangles += count;
+            }
+            drawn.marks_written += usize::from(is_marked);
+            drawn.pass.blades += if is_shadow { 0 } else { blades };
+            drawn.pass.chunks_waiting += usize::from(chunk.risen(now) < 1.0);
+        }
+    }
+
+    /// The chunks of this pass from near to far, and the actors that they refer to.
+    fn select(
+        &mut self,
+        source: &Source,
+        thinning: Thinning,
+        eye: Vec3,
+        now: Clock,
+        ctx: &RenderContext,
+    ) -> (Vec<Selected>, Vec<Reach>) {
+        let (field, view) = (source.field, ctx.observer_position);
         let field_to_clip =
             view.projection_matrix * view.view_matrix * source.to_world.to_homogeneous();
         let plant_height = field.height.max * field.paint.greatest_height();
-
         let mut selection = Selection {
             source,
             chunks: &mut self.chunks,
-            now: shared.clock,
-            eye: to_field(eye),
+            now,
+            eye,
             frustum: ctx.frustum.and_then(|_| Frustum::from_view_projection_matrix(field_to_clip)),
             thinning,
             capacity: self.capacity,
             plant_height,
-            plant_half_width: if *field.shape == PlantShape::Mesh {
-                self.spread * plant_height
-            } else {
-                field.width.max / 2.0
+            plant_half_width: match *field.shape {
+                PlantShape::Mesh => self.spread * plant_height,
+                _ => field.width.max / 2.0,
             },
             most_widening: uniforms::most_widening(*field.shape),
             reaches: source.reaches.to_vec(),
             selected: Vec::new(),
         };
         selection.run();
-        let Selection { selected, mut reaches, eye: field_eye, .. } = selection;
+        (selection.selected, selection.reaches)
+    }
 
-        let slots: Vec<_> = self
-            .look
-            .skins
-            .iter()
-            .map(|skin| uniforms::slots(source, frame, eye, &thinning, skin.color))
-            .collect();
-        let is_unlit = *field.colors.unlit || *frame.wind.settings.show_gusts;
-        let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
-        let mut touch = Touch::default();
-        for visible in selected {
-            let chunk = self.chunks.visit(visible.cell, source.ground, shared.clock);
-            if chunk.needs_growing(visible.points) {
-                let start = Instant::now();
-                chunk.grow(&visible.cell, visible.points, self.capacity, source, &mut shared.pool);
-                drawn.scatter_time += start.elapsed();
-                drawn.chunks_grown += 1;
-            }
-            let blades = chunk.blades_at(visible.share);
-            if blades == 0 {
-                continue;
-            }
-            touch.gather(&mut reaches[visible.actors], &visible.roots, source, field_eye);
-            drawn.marks_written += usize::from(marks::update(
-                chunk,
-                &visible.cell,
-                &touch,
-                source,
-                frame,
-                &mut shared.pool,
-            ));
-            self.look.dress(chunk, &touch, frame);
-
-            let corner = visible.cell.area().min;
-            let world_transform =
-                (source.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
-            let is_far = visible.distance >= uniforms::curve_distance(field);
-            for ((piece, material), slots) in self.pieces.iter().zip(&chunk.materials).zip(&slots) {
-                let batch = piece.far.as_ref().filter(|_| is_far).unwrap_or(&piece.near);
-                // Occlusion culling tests a node's bounds, so the draws belong to no node.
-                let instance = SurfaceInstanceData {
-                    world_transform,
-                    blend_shapes_weights: slots.clone(),
-                    element_range: ElementRange::Specific {
-                        offset: 0,
-                        count: blades * batch.triangles_a_plant,
-                    },
-                    ..Default::default()
-                };
-                let order = FIRST_SORT_INDEX + (visible.distance * 100.0) as u64;
-                ctx.storage.push(&batch.mesh, material, path, order, instance);
-                drawn.draw_calls += 1;
-            }
-            drawn.blades += if is_shadow { 0 } else { blades };
+    /// Makes the blades that a chunk lacks. Returns false if it must wait for a later frame.
+    fn grow(
+        &mut self,
+        visible: &Selected,
+        source: &Source,
+        frame: &Frame,
+        shared: &mut Shared,
+        drawn: &mut Drawn,
+    ) -> bool {
+        let now = shared.clock;
+        if !self.chunks.visit(visible.cell, source.ground, now).needs_growing(visible.points) {
+            return true;
         }
+        let must_wait = visible.distance > NEARBY
+            && frame.quality.scatter_budget.is_some_and(|budget| drawn.pass.scatter_time > budget)
+            && !self.chunks.was_shown(&visible.cell, &visible.parent, now);
+        let chunk = self.chunks.visit(visible.cell, source.ground, now);
+        if must_wait {
+            chunk.waited_in = Some(now.passes);
+            drawn.pass.chunks_waiting += 1;
+            return false;
+        }
+        let start = Instant::now();
+        chunk.grow(&visible.cell, visible.points, self.capacity, source, &mut shared.pool);
+        let time = start.elapsed();
+        drawn.scatter_time += time;
+        drawn.pass.scatter_time += time;
+        drawn.chunks_grown += 1;
+        true
     }
 
     /// On the CPU and the GPU together.

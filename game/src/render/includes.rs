@@ -14,7 +14,16 @@ use std::{mem::discriminant, path::PathBuf, sync::Arc};
 const BUILT_IN: &str = include_str!("../../shaders/grass.shader");
 
 const LIBRARIES: [(&str, &str); 3] = [
-    ("fyrox-grass/vertex", include_str!("../../shaders/vertex.glsl")),
+    (
+        "fyrox-grass/vertex",
+        concat!(
+            include_str!("../../shaders/inputs.glsl"),
+            include_str!("../../shaders/blade.glsl"),
+            include_str!("../../shaders/motion.glsl"),
+            include_str!("../../shaders/color.glsl"),
+            include_str!("../../shaders/vertex.glsl"),
+        ),
+    ),
     ("fyrox-grass/fragment", include_str!("../../shaders/fragment.glsl")),
     ("fyrox-grass/gbuffer", include_str!("../../shaders/gbuffer.glsl")),
 ];

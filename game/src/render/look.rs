@@ -63,6 +63,8 @@ impl Look {
             is_cutout,
             is_textured: is_cutout || !field.colors.ramp.points().is_empty(),
             shows_gusts: *wind.show_gusts,
+            is_debugging: frame.is_debugging(),
+            has_soil: !is_cutout && field.surfaces.iter().any(|surface| surface.is_some()),
             is_plain: false,
         };
         let base = BaseMaterial::new(&field.material, variant, shaders, problems);
@@ -90,12 +92,12 @@ impl Look {
             });
             for (resource, skin) in chunk.materials.iter().zip(&self.skins) {
                 let mut material = base.instantiate(is_plain);
-                material.bind(
-                    "grassBlades",
-                    chunk.blades.as_ref().map(|blades| blades.resource.clone()),
-                );
-                material
-                    .bind("grassTints", chunk.tints.as_ref().map(|tints| tints.resource.clone()));
+                let own = [&chunk.blades, &chunk.tints, &chunk.soils];
+                for (name, texture) in
+                    ["grassBlades", "grassTints", "grassSoils"].into_iter().zip(own)
+                {
+                    material.bind(name, texture.as_ref().map(|texture| texture.resource.clone()));
+                }
                 material.bind("grassGusts", self.gusts.clone());
                 material.bind("grassTexture", skin.texture.clone());
                 *resource.data_ref() = material;

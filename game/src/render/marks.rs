@@ -1,5 +1,5 @@
 //! Tells each blade of a chunk what has happened to it, in a texel that `grass_remember` in
-//! `shaders/vertex.glsl` reads.
+//! `shaders/blade.glsl` reads.
 //!
 //! The shader plays springs and regrowth on from there, so a chunk is written only when something
 //! new happens to it. A crowd is summed here too, each blade against only the actors near it, which

@@ -20,6 +20,9 @@ pub(super) struct Variant {
     pub is_cutout: bool,
     pub is_textured: bool,
     pub shows_gusts: bool,
+    pub is_debugging: bool,
+    /// Grows on surfaces, whose colours it is told.
+    pub has_soil: bool,
     /// For chunks that nothing touches, marks or tints.
     pub is_plain: bool,
 }
@@ -31,6 +34,8 @@ impl Variant {
             ("CUTOUT", self.is_cutout),
             ("TEXTURED", self.is_textured),
             ("SHOW_GUSTS", self.shows_gusts),
+            ("DEBUG", self.is_debugging),
+            ("SOIL", self.has_soil),
             ("PLAIN", self.is_plain),
         ];
         let defines: String = flags

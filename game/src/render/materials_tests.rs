@@ -61,11 +61,19 @@ fn assert_compiles(shader: &Shader, label: &str) {
 #[test]
 fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
     let source = built_in_shader();
-    for bits in 0..32 {
-        let [is_curved, is_cutout, is_textured, shows_gusts, is_plain] =
+    for bits in 0..128 {
+        let [is_curved, is_cutout, is_textured, shows_gusts, is_debugging, has_soil, is_plain] =
             std::array::from_fn(|bit| bits >> bit & 1 == 1);
-        if !is_cutout || is_textured && !is_curved {
-            let variant = Variant { is_curved, is_cutout, is_textured, shows_gusts, is_plain };
+        if (!is_cutout || is_textured && !is_curved) && (is_debugging || !shows_gusts) {
+            let variant = Variant {
+                is_curved,
+                is_cutout,
+                is_textured,
+                shows_gusts,
+                is_debugging,
+                has_soil,
+                is_plain,
+            };
             assert_compiles(&variant.specialise(&source), &format!("{variant:?}"));
         }
     }

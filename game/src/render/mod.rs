@@ -5,6 +5,7 @@ mod clippings;
 mod dots;
 mod drawing;
 mod includes;
+mod inputs;
 mod look;
 mod loose_mesh;
 mod marks;
@@ -24,8 +25,9 @@ mod uniforms;
 
 pub(crate) use clippings::Clippings;
 pub(crate) use dots::Dots;
-pub(crate) use drawing::{Drawing, Drawn, Frame, Shared, Source, Sun};
+pub(crate) use drawing::Drawing;
 pub use includes::parse_shader;
+pub(crate) use inputs::{Drawn, Frame, Shared, Source, Sun};
 pub(crate) use pictures::{Picture, TextureMaterials};
 pub(crate) use quad::{Pose, Quad, CLIPPING_SECONDS};
 pub(crate) use resources::{failure_of, register, MATERIAL};

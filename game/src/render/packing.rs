@@ -1,4 +1,4 @@
-//! Packs a blade into one texel of four floats, for `grassBlade` in `shaders/vertex.glsl`.
+//! Packs a blade into one texel of four floats, for `grassBlade` in `shaders/blade.glsl`.
 
 use crate::{
     math::{Vec2, Vec3},

@@ -6,12 +6,12 @@
 use super::failure_of;
 use crate::{
     math::{Aabb, Vec3},
-    GrassField, PlantShape,
+    surface::diffuse_of,
+    GrassField, GrassTier, PlantShape,
 };
 use fyrox::{
     core::{algebra::Matrix4, color::Color, math::TriangleDefinition, pool::Handle},
     graph::SceneGraph,
-    material::MaterialProperty,
     resource::texture::TextureResource,
     scene::{
         graph::Graph,
@@ -171,10 +171,11 @@ pub(super) struct Design {
 }
 
 impl Design {
-    pub fn of(field: &GrassField, problems: &mut Vec<String>) -> Self {
+    pub fn of(field: &GrassField, tier: GrassTier, problems: &mut Vec<String>) -> Self {
         let (shape, mut surfaces) = (*field.shape, Vec::new());
         let vertices = match shape {
             PlantShape::Triangle => 3,
+            PlantShape::Curved if tier == GrassTier::High => 11,
             PlantShape::Curved => 7,
             PlantShape::Cards => 18,
             PlantShape::Mesh => read_model(field, &mut surfaces).unwrap_or_else(|problem| {
@@ -192,7 +193,11 @@ impl Design {
         let (near, far) = match self.shape {
             PlantShape::Triangle => (triangle(), None),
             PlantShape::Curved => {
-                (Template::blade(&[0.0, 0.42, 0.76]).repeat(copies, false), Some(triangle()))
+                // Joints lie closer toward the tip, where a blade bends most.
+                let joints = self.vertices / 2;
+                let height = |joint| 1.0 - (1.0 - joint as f32 / joints as f32).powf(1.32);
+                let heights: Vec<_> = (0..joints).map(height).collect();
+                (Template::blade(&heights).repeat(copies, false), Some(triangle()))
             }
             PlantShape::Cards => (Template::cards().repeat(copies, true), None),
             PlantShape::Mesh => return self.build_model(copies),
@@ -269,15 +274,12 @@ fn collect_surfaces(
     };
     let transform = parent * node.local_transform().matrix();
     let describe = |surface: &Surface| {
-        let state = surface.material().state();
-        let material = state.data_ref();
-        let color =
-            material.and_then(|m| m.property_group_ref("properties")?.property_ref("diffuseColor"));
+        let (texture, color) = diffuse_of(surface.material());
         ModelSurface {
             data: surface.data(),
             transform,
-            texture: material.and_then(|material| material.texture("diffuseTexture")),
-            color: color.and_then(MaterialProperty::as_color).unwrap_or(Color::WHITE),
+            texture,
+            color: color.unwrap_or(Color::WHITE),
         }
     };
     found.extend(node.cast::<Mesh>().into_iter().flat_map(Mesh::surfaces).map(describe));

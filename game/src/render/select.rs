@@ -30,6 +30,7 @@ pub(crate) struct Reach {
 
 pub(super) struct Selected {
     pub cell: Cell,
+    pub parent: Cell,
     pub roots: Aabb,
     /// From the camera to its nearest root.
     pub distance: f32,
@@ -56,15 +57,18 @@ pub(super) struct Selection<'a> {
     pub most_widening: f32,
     /// Starts as every actor. Each cell appends those of its parent's that touch it.
     pub reaches: Vec<Reach>,
+    /// From near to far.
     pub selected: Vec<Selected>,
 }
 
 impl Selection<'_> {
     pub fn run(&mut self) {
-        self.visit(self.source.planting.lattice.top, 0..self.reaches.len());
+        let top = self.source.planting.lattice.top;
+        self.visit(top, top, 0..self.reaches.len());
+        self.selected.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
     }
 
-    fn visit(&mut self, cell: Cell, actors: Range<usize>) {
+    fn visit(&mut self, cell: Cell, parent: Cell, actors: Range<usize>) {
         let lattice = &self.source.planting.lattice;
         if cell.rank >= lattice.threshold || !lattice.touches(&cell) {
             return;
@@ -110,9 +114,9 @@ impl Selection<'_> {
             (lattice.threshold as f64 * f64::from(share.min(0.0).exp2())).ceil() as u64,
         );
         if points > self.capacity as u64 || cell.level > MAX_CHUNK_LEVEL {
-            cell.children().for_each(|child| self.visit(child, actors.clone()));
+            cell.children().for_each(|child| self.visit(child, cell, actors.clone()));
         } else if points > 0 {
-            self.selected.push(Selected { cell, roots, distance, share, points, actors });
+            self.selected.push(Selected { cell, parent, roots, distance, share, points, actors });
         }
     }
 }

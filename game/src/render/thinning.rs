@@ -1,11 +1,11 @@
 //! The share of a field's blades that is drawn at each distance. `grassBlade` in
-//! `shaders/vertex.glsl` applies the same law to each blade, so chunks make no seams.
+//! `shaders/blade.glsl` applies the same law to each blade, so chunks make no seams.
 
-use crate::GrassField;
+use crate::{GrassField, GrassQuality, GrassTier};
 use std::f32::consts::PI;
 
 /// Beyond full detail, the share falls with distance to this power.
-const POWER: f32 = 1.5;
+const POWER: f32 = 1.7;
 
 /// A blade shrinks away while the share falls by this many octaves.
 const BAND: f32 = 0.25;
@@ -13,45 +13,70 @@ const BAND: f32 = 0.25;
 /// Shadows are cast by this share of the blades, in octaves, widened to match.
 const SHADOW_SHARE: f32 = -1.5;
 
-/// What one view of a field may cost. Past it, full detail ends nearer the camera.
-const MAX_BLADES_IN_VIEW: f32 = 600_000.0;
-const MAX_VERTICES_IN_VIEW: f32 = 4_200_000.0;
+/// Curved blades have straightened by this many times the distance of full detail.
+const CURVE_REACH: f32 = 1.5;
+
+/// A plant of more vertices than this counts for more against the budget.
+const TYPICAL_VERTICES: f32 = 7.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Thinning {
-    /// In metres; `None` draws every blade.
-    full_distance: Option<f32>,
+    /// In metres.
+    pub full_distance: f32,
+    pub curve_distance: f32,
     pub view_distance: f32,
+    shadow_distance: f32,
     /// The greatest share at any distance, in octaves.
     most: f32,
+    is_on: bool,
 }
 
 impl Thinning {
     /// `field` must be within its ranges.
-    pub fn new(field: &GrassField, vertices_a_plant: usize, is_on: bool) -> Self {
-        let view_distance = *field.detail.view_distance;
-        if !is_on {
-            return Self { full_distance: None, view_distance: 1e9, most: BAND };
+    pub fn new(field: &GrassField, vertices_a_plant: usize, quality: &GrassQuality) -> Self {
+        let (detail, shadows, most) = match quality.tier {
+            GrassTier::Low => (0.45, 0.0, BAND - 1.0),
+            GrassTier::Medium => (1.0, 1.0, BAND),
+            GrassTier::High => (1.5, 1.5, BAND),
+        };
+        let full_distance = *field.detail.full_distance * detail;
+        let mut thinning = Self {
+            full_distance,
+            curve_distance: full_distance * CURVE_REACH,
+            view_distance: if quality.thinning { *field.detail.view_distance } else { 1e9 },
+            shadow_distance: *field.detail.shadow_distance * shadows,
+            most: if quality.thinning { most } else { BAND },
+            is_on: quality.thinning,
+        };
+        let weight = (vertices_a_plant as f32 / TYPICAL_VERTICES).max(1.0);
+        while thinning.is_on
+            && thinning.blades_in_view(field) * weight > quality.blade_budget as f32
+            && thinning.full_distance > 1e-3
+        {
+            thinning.full_distance *= 0.9;
         }
-        let budget = MAX_BLADES_IN_VIEW.min(MAX_VERTICES_IN_VIEW / vertices_a_plant as f32);
-        let at = |distance| Self { full_distance: Some(distance), view_distance, most: BAND };
-        let mut distance = *field.detail.full_distance;
-        while at(distance).blades_in_view(field) > budget && distance > 1e-3 {
-            distance *= 0.9;
-        }
-        at(distance)
+        thinning
     }
 
-    pub fn for_shadows(self, shadow_distance: f32) -> Self {
-        Self { view_distance: self.view_distance.min(shadow_distance), most: SHADOW_SHARE, ..self }
+    /// With this many octaves fewer blades beyond full detail.
+    pub fn relieved(self, octaves: f32) -> Self {
+        Self { full_distance: self.full_distance * (-octaves / POWER).exp2(), ..self }
+    }
+
+    pub fn for_shadows(self) -> Self {
+        let view_distance = self.view_distance.min(self.shadow_distance);
+        // A shadow is too coarse to show the curve of a blade.
+        Self { view_distance, most: SHADOW_SHARE, curve_distance: 0.0, ..self }
     }
 
     /// Roughly, for a camera in the field that sees a quarter of the way round.
     pub fn blades_in_view(&self, field: &GrassField) -> f32 {
         let count = *field.count as f32;
-        let Some(full) = self.full_distance else { return count };
+        if !self.is_on {
+            return count;
+        }
         let far = self.view_distance.min(3.0 * *field.span);
-        let full = full.min(far);
+        let full = self.full_distance.min(far);
         let thinned = 2.0 * full.powf(POWER) * (far.powf(2.0 - POWER) - full.powf(2.0 - POWER))
             / (2.0 - POWER);
         (field.density() as f32 * PI / 4.0 * (full * full + thinned)).min(count)
@@ -69,9 +94,33 @@ impl Thinning {
     }
 
     pub fn uniform(&self) -> [f32; 4] {
-        match self.full_distance {
-            Some(full) => [BAND + POWER * full.log2(), POWER, BAND, self.most],
-            None => [BAND, 0.0, BAND, self.most],
-        }
+        let power = if self.is_on { POWER } else { 0.0 };
+        [BAND + power * self.full_distance.log2(), power, BAND, self.most]
+    }
+}
+
+/// Thins all of a scene's fields together while a camera is sent more plants than the budget.
+#[derive(Default)]
+pub(crate) struct Relief {
+    pub octaves: f32,
+    /// The most plants in one view since the last update.
+    busiest: Option<usize>,
+}
+
+impl Relief {
+    const MOST_OCTAVES: f32 = 16.0;
+
+    /// It eases off this much in a frame, so that the density does not pump.
+    const EASING: f32 = 0.02;
+
+    pub fn count(&mut self, plants: usize) {
+        self.busiest = self.busiest.max(Some(plants));
+    }
+
+    pub fn update(&mut self, budget: u32) {
+        let Some(plants) = self.busiest.take() else { return };
+        let excess = (plants as f32 / budget as f32).log2();
+        let change = if excess > 0.0 { 1.3 * excess + 0.05 } else { (excess + 0.3).min(0.0) * 0.1 };
+        self.octaves = (self.octaves + change.max(-Self::EASING)).clamp(0.0, Self::MOST_OCTAVES);
     }
 }

@@ -1,4 +1,4 @@
-//! The values of one draw, in the order of the `GRASS_SLOT` names in `shaders/vertex.glsl`.
+//! The values of one draw, in the order of the `GRASS_SLOT` names in `shaders/inputs.glsl`.
 //!
 //! They travel as blend-shape weights, the only values that the engine takes for each draw. That
 //! leaves a chunk's material untouched from frame to frame.
@@ -9,19 +9,13 @@ use super::{
     Frame, Source,
 };
 use crate::{
-    math::Vec3,
+    math::{smoothstep, Vec3},
     motion::{Regrowth, Spring},
+    scatter::{noise::Dice, Cell},
     settings::MinMax,
-    GrassField, PlantShape, SquishMode, WindKind,
+    DebugView, PlantShape, SquishMode, WindKind,
 };
 use fyrox::core::color::Color;
-
-/// Curved blades have straightened by this many times the distance of full detail.
-const CURVE_REACH: f32 = 1.5;
-
-pub(super) fn curve_distance(field: &GrassField) -> f32 {
-    *field.detail.full_distance * CURVE_REACH
-}
 
 /// Blades can widen a great deal unnoticed; a picture or a model cannot.
 pub(super) fn most_widening(shape: PlantShape) -> f32 {
@@ -39,7 +33,7 @@ pub(super) fn slots(
     eye: Vec3,
     thinning: &Thinning,
     flat_color: Option<Color>,
-) -> Vec<f32> {
+) -> [[f32; 4]; 18] {
     let (field, wind) = (source.field, frame.wind);
     let colors = &field.colors;
     let steps = |range: MinMax, steps: f32| (range.min, (range.max - range.min) / steps);
@@ -62,7 +56,7 @@ pub(super) fn slots(
     let (spring, regrowth) = (Spring::new(&field.trails), Regrowth::new(&field.cutting));
     let squish = &field.squish;
 
-    let slots: [[f32; 4]; 17] = [
+    [
         eye.push(thinning.view_distance).into(),
         thinning.uniform(),
         [width, width_step, packing::height_step(source.planting), width_per_height],
@@ -86,20 +80,35 @@ pub(super) fn slots(
             *textured.vertical_strength * blowing,
             *textured.lean,
         ],
-        [wind.time(), force.min(1.0), *colors.gust_shine, 0.0],
+        [wind.time(), force.min(1.0), *colors.gust_shine, *colors.root_shade],
         with(flat_color.unwrap_or(*colors.root), *colors.roughness),
         with(flat_color.unwrap_or(*colors.tip), *colors.variation),
         with(*colors.patch, columns),
-        frame.sun.direction.push(frame.sun.strength * *colors.translucency).into(),
-        [curve_distance(field), most_widening(*field.shape), *field.detail.full_distance, 0.0],
+        frame.sun.direction.push(frame.sun.glow.mean() * *colors.translucency).into(),
+        [
+            thinning.curve_distance,
+            most_widening(*field.shape),
+            *field.detail.full_distance,
+            *colors.ground_blend,
+        ],
         [spring.hold, spring.release, spring.decay, spring.frequency],
-        [regrowth.start, regrowth.end, *field.cutting.stubble, 0.0],
+        [regrowth.start, regrowth.end, *field.cutting.stubble, frame.debug_view as u8 as f32],
         [
             *squish.strength,
             *squish.threshold,
             f32::from(*squish.mode == SquishMode::VertexDistance),
             0.0,
         ],
-    ];
-    slots.concat()
+        (frame.sun.glow / frame.sun.glow.mean().max(1e-6)).push(0.0).into(),
+    ]
+}
+
+/// The last slot, which differs from chunk to chunk: a colour for the debug views, and how far the
+/// chunk has risen.
+pub(super) fn chunk_slot(cell: &Cell, risen: f32, is_far: bool, view: DebugView) -> [f32; 4] {
+    let channel = |index| match view {
+        DebugView::Chunks => Dice::new(cell.noise).unit(index),
+        _ => 1.0 - 0.35 * f32::from(is_far),
+    };
+    [channel(0), channel(1), channel(2), smoothstep(0.0, 1.0, risen)]
 }

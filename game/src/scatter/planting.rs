@@ -36,6 +36,8 @@ pub(crate) struct Planted {
     pub random: f32,
     /// Painted colour, multiplied by its amount, then the amount.
     pub tint: [u8; 4],
+    /// The colour of its ground, in the same form.
+    pub soil: [u8; 4],
 }
 
 /// A point of ground on which something may grow.
@@ -161,6 +163,7 @@ impl Planting {
             shade: (site.patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
             random: dice.unit(4),
             tint: paint.tint(nearby),
+            soil: site.spot.color().map(|channel| (channel * 255.0 + 0.5) as u8).into(),
         })
     }
 }

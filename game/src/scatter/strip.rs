@@ -114,6 +114,7 @@ impl Strip<'_> {
         let is_in_front = dice.unit(5) < *layout.in_front;
         let shade = if is_in_front { 0.0 } else { *layout.back_shade };
         let brightness = (1.0 - shade) * lerp(1.0, more.unit(0), *layout.variation);
+        let color = layout.color.as_frgb() * brightness;
         let painted = paint.tint(root).map(|channel| f32::from(channel) / 255.0);
         Some(Sprig {
             id,
@@ -123,7 +124,7 @@ impl Strip<'_> {
             picture,
             is_mirrored: *layout.mirrors && dice.unit(6) < 0.5,
             is_in_front,
-            tint: [0, 1, 2].map(|channel| brightness * (1.0 - painted[3] + painted[channel])),
+            tint: [0, 1, 2].map(|channel| color[channel] * (1.0 - painted[3] + painted[channel])),
             random: dice.unit(7),
         })
     }

@@ -7,7 +7,7 @@ use fyrox::core::{color::Color, color_gradient::ColorGradient};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GrassColors {
-    /// A blade's colour at the ground. Match it to the ground to hide the gaps between blades.
+    /// A blade's colour at the ground. On a flat field, far blades fade into it, so match the two.
     /// Cards and meshes keep their own colours.
     #[serde(with = "text::color")]
     pub root: InheritableVariable<Color>,
@@ -24,6 +24,17 @@ pub struct GrassColors {
     /// The colour that tips turn toward in broad patches, by as much as Variation allows.
     #[serde(with = "text::color")]
     pub patch: InheritableVariable<Color>,
+
+    /// How much roots take the colour of the terrain layer or mesh under them, from 0 to 1.
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub ground_blend: InheritableVariable<f32>,
+
+    /// How much less light reaches the roots than the tips, from 0 to 1. Raise it for a deeper
+    /// sward.
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[serde(with = "inherited")]
+    pub root_shade: InheritableVariable<f32>,
 
     /// How much the colour differs from plant to plant and patch to patch, from 0 (not at all)
     /// to 1.
@@ -59,6 +70,8 @@ impl Default for GrassColors {
             tip: Color::opaque(0x8C, 0xB0, 0x34).into(),
             ramp: Default::default(),
             patch: Color::opaque(0xCC, 0xBE, 0x4C).into(),
+            ground_blend: 0.5.into(),
+            root_shade: 0.4.into(),
             variation: 0.6.into(),
             roughness: 0.85.into(),
             gust_shine: 0.5.into(),

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use fyrox::core::color::Color;
 
 /// How a 2D plant bends and swings back. An offset of 1 is a full drag.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit)]
@@ -91,6 +92,9 @@ pub struct FoliageLayout {
     #[reflect(min_value = 0.002, max_value = 50.0, step = 0.01)]
     pub depth: InheritableVariable<f32>,
 
+    /// Multiplies the pictures' colours, to match a level's palette.
+    pub color: InheritableVariable<Color>,
+
     /// How much darker the plants behind are, from 0 to 1.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     pub back_shade: InheritableVariable<f32>,
@@ -111,6 +115,7 @@ impl Default for FoliageLayout {
             sink: 0.04.into(),
             in_front: 0.4.into(),
             depth: 0.02.into(),
+            color: Color::WHITE.into(),
             back_shade: 0.35.into(),
             variation: 0.25.into(),
             mirrors: true.into(),

@@ -5,6 +5,7 @@
 use super::shape::{Hit, Ray, Tree};
 use crate::math::{lerp, Aabb, Area, Vec2, Vec3};
 use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
+use std::ops::{Add, Mul};
 
 /// Cells along the side of one leaf of the tree.
 const BLOCK: usize = 8;
@@ -106,11 +107,14 @@ impl Heightfield {
     }
 
     /// Later layers are drawn over earlier ones.
-    pub fn share_of_layers(&self, at: Vec2, wanted: &[u32]) -> f32 {
+    pub fn blend_layers<T>(&self, at: Vec2, of_layer: impl Fn(u32) -> T) -> T
+    where
+        T: Default + Add<Output = T> + Mul<f32, Output = T>,
+    {
         let uv = at.component_div(&self.size);
-        self.layers.iter().zip(0..).fold(0.0, |share, (mask, layer)| {
+        self.layers.iter().zip(0..).fold(T::default(), |under, (mask, layer)| {
             let opacity = mask.as_ref().map_or(0.0, |mask| mask.sample(uv));
-            lerp(share, f32::from(wanted.contains(&layer)), opacity)
+            under * (1.0 - opacity) + of_layer(layer) * opacity
         })
     }
 

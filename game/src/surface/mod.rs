@@ -4,6 +4,7 @@ mod colliders;
 mod heightfield;
 mod ledges;
 mod outline;
+mod palette;
 mod part;
 mod shape;
 mod sources;
@@ -12,6 +13,7 @@ mod triangles;
 
 pub(crate) use colliders::Colliders;
 pub(crate) use ledges::{floors_at, Floor, Solid};
+pub(crate) use palette::diffuse_of;
 pub(crate) use sources::{bounds_of, ShapeCache};
 pub(crate) use tracker::track;
 
@@ -19,6 +21,7 @@ use crate::{
     math::{Area, Vec2, Vec3},
     settings::MinMax,
 };
+use fyrox::core::algebra::Vector4;
 use heightfield::Heightfield;
 use outline::{Clearing, Outline};
 use part::Part;
@@ -53,6 +56,7 @@ pub(crate) struct Spot<'a> {
     pub normal: Vec3,
     /// The terrain chunk, and the point in its own plan.
     terrain: Option<(&'a Heightfield, Vec2)>,
+    colors: &'a [Option<Vec3>],
 }
 
 impl Ground {
@@ -120,7 +124,7 @@ impl<'a> Patch<'a> {
     /// The topmost ground at `at`.
     pub fn spot(&self, at: Vec2) -> Option<Spot<'a>> {
         let Some(parts) = &self.parts else {
-            return Some(Spot { height: 0.0, normal: Vec3::y(), terrain: None });
+            return Some(Spot { height: 0.0, normal: Vec3::y(), terrain: None, colors: &[] });
         };
         let spots = parts.iter().filter_map(|part| part.spot(at, self.heights));
         spots.reduce(|top, spot| if spot.height > top.height { spot } else { top })
@@ -133,8 +137,19 @@ impl<'a> Patch<'a> {
 }
 
 impl Spot<'_> {
+    /// The average colour of what shows here, times the share of it that is known, then that share.
+    pub fn color(&self) -> Vector4<f32> {
+        let of_layer = |layer: u32| {
+            let color = self.colors.get(layer as usize).copied().flatten();
+            color.map_or(Vector4::zeros(), |color| color.push(1.0))
+        };
+        self.terrain.map_or_else(|| of_layer(0), |(terrain, at)| terrain.blend_layers(at, of_layer))
+    }
+
     /// How much of what shows here is these terrain layers; `None` off terrain.
     pub fn share_of_layers(&self, layers: &[u32]) -> Option<f32> {
-        self.terrain.map(|(terrain, at)| terrain.share_of_layers(at, layers))
+        self.terrain.map(|(terrain, at)| {
+            terrain.blend_layers(at, |layer| f32::from(layers.contains(&layer)))
+        })
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Part {
     /// The node, and which of its chunks or surfaces this is.
     pub id: (Handle<Node>, usize),
     pub shape: Arc<Shape>,
+    /// Of a terrain's layers, or the one of a mesh surface.
+    pub colors: Arc<[Option<Vec3>]>,
     pub to_field: Matrix4<f32>,
     to_shape: Matrix4<f32>,
     pub bounds: Aabb,
@@ -33,11 +35,19 @@ impl Part {
     pub fn new(
         id: (Handle<Node>, usize),
         shape: Arc<Shape>,
+        colors: Arc<[Option<Vec3>]>,
         to_field: Matrix4<f32>,
     ) -> Option<Self> {
         let to_shape = to_field.try_inverse().filter(|inverse| inverse.sum().is_finite())?;
         let bounds = shape.tree().bounds.transform(&to_field);
-        bounds.volume().is_finite().then_some(Self { id, shape, to_field, to_shape, bounds })
+        bounds.volume().is_finite().then_some(Self {
+            id,
+            shape,
+            colors,
+            to_field,
+            to_shape,
+            bounds,
+        })
     }
 
     pub fn area(&self) -> Area {
@@ -71,6 +81,7 @@ impl Part {
         let normal = self.to_shape.fixed_view::<3, 3>(0, 0).tr_mul(&hit.normal);
         Some(Spot {
             height,
+            colors: &self.colors,
             normal: normal.try_normalize(0.0).unwrap_or(Vec3::y()),
             terrain: match &*self.shape {
                 Shape::Terrain(terrain) => {

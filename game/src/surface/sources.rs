@@ -1,6 +1,8 @@
 //! Reads terrains and meshes out of the scene, and keeps one shared copy of each.
 
-use super::{heightfield::Heightfield, part::Part, shape::Shape, triangles::TriangleMesh};
+use super::{
+    heightfield::Heightfield, palette::Palette, part::Part, shape::Shape, triangles::TriangleMesh,
+};
 use crate::math::Aabb;
 use fyrox::{
     asset::untyped::UntypedResource,
@@ -30,12 +32,14 @@ struct Cached {
 #[derive(Default)]
 pub(crate) struct ShapeCache {
     by_resource: FxHashMap<u64, Cached>,
+    palette: Palette,
 }
 
 impl ShapeCache {
     /// Forgets the shapes that nothing has asked for since the last call.
     pub fn sweep(&mut self) {
         self.by_resource.retain(|_, cached| std::mem::take(&mut cached.is_used));
+        self.palette.sweep();
     }
 
     pub fn bytes(&self) -> usize {
@@ -58,16 +62,24 @@ impl ShapeCache {
         let Some(node) = nodes(root).filter(|node| node.is_globally_enabled()) else { return };
         let to_field = world_to_field * node.global_transform();
         if let Some(terrain) = node.cast::<Terrain>() {
+            let colors: Arc<[_]> = terrain
+                .layers()
+                .iter()
+                .map(|layer| self.palette.color_of(&layer.material))
+                .collect();
             for (index, chunk) in terrain.chunks_ref().iter().enumerate() {
                 let to_field = to_field * Matrix4::new_translation(&chunk.position());
                 parts.extend(
-                    self.chunk(chunk).and_then(|shape| Part::new((root, index), shape, to_field)),
+                    self.chunk(chunk).and_then(|shape| {
+                        Part::new((root, index), shape, colors.clone(), to_field)
+                    }),
                 );
             }
         } else if let Some(mesh) = node.cast::<Mesh>() {
             for (index, surface) in mesh.surfaces().iter().enumerate() {
                 let shape = self.surface(surface.data_ref());
-                parts.extend(shape.and_then(|shape| Part::new((root, index), shape, to_field)));
+                let colors = [self.palette.color_of(surface.material())].into();
+                parts.extend(shape.and_then(|it| Part::new((root, index), it, colors, to_field)));
             }
         }
         for child in node.children().iter().filter(|child| !excluded.contains(child)) {

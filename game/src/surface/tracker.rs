@@ -81,7 +81,7 @@ fn update_parts(earlier: Vec<Part>, parts: Vec<Part>, changed: &mut Vec<Area>) -
             changed.push(part.area());
             return part;
         };
-        match (part.stands_where(&old), &*part.shape, &*old.shape) {
+        match (part.stands_where(&old) && part.colors == old.colors, &*part.shape, &*old.shape) {
             (true, ..) if Arc::ptr_eq(&part.shape, &old.shape) => return old,
             (true, Shape::Terrain(now), Shape::Terrain(then)) => changed.extend(
                 now.changed_since(then)

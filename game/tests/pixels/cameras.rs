@@ -40,7 +40,7 @@ fn culling_and_thinning_draw_a_fraction_of_the_blades_and_cover_the_same_ground(
         set.look(at(0.0, 1.7, -35.0), at(0.0, 0.0, -25.0));
         let thinned = share_of(&set.shoot(), is_grass);
         assert!(set.grass().stats().blades_drawn < 640_000 / 5);
-        GrassScene::find_mut(set.graph()).unwrap().set_thinning(false);
+        set.tune(|quality| quality.thinning = false);
         assert!((share_of(&set.shoot(), is_grass) - thinned).abs() < 0.02);
 
         set.look(at(0.0, 1.7, -45.0), at(0.0, 1.7, -55.0));

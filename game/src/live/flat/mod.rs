@@ -101,9 +101,9 @@ impl Flat {
     pub fn draw(&mut self, ctx: &mut RenderContext, drawn: &mut Drawn) {
         self.frame += u64::from(!std::mem::replace(&mut self.is_drawing, true));
         for bed in self.beds.values_mut() {
-            drawn.blades += bed.draw(self.frame, &self.colliders, &mut self.sprites, ctx);
+            drawn.plants_2d += bed.draw(self.frame, &self.colliders, &mut self.sprites, ctx);
         }
-        drawn.draw_calls += self.sprites.finish(ctx);
+        drawn.pass.draw_calls += self.sprites.finish(ctx);
     }
 
     pub fn plants_awake(&self) -> usize {

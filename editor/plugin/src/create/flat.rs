@@ -1,0 +1,52 @@
+//! The Create menu's items for 2D games.
+
+use super::{placed, with_global_transform};
+use crate::{selection, target::Target};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{camera::Projection, dim2::rectangle::Rectangle, node::Node, pivot::PivotBuilder},
+    script::ScriptTrait,
+};
+use fyrox_grass::{Foliage2d, GroundRipple};
+use fyroxed_base::{command::CommandGroup, scene::commands::graph::AddNodeCommand, Editor};
+
+const TUFTS_A_METRE: f32 = 8.0;
+const SPRITES_A_METRE: f32 = 1.5;
+
+/// It lies across the view, and copies the selected sprites.
+pub(super) fn create_strip(editor: &Editor) -> Option<CommandGroup> {
+    let (scene, graph) = (selection::game_scene(editor)?, selection::graph(editor)?);
+    let camera = &graph[scene.camera_controller.camera];
+    let half_view = match camera.projection() {
+        Projection::Orthographic(view) => view.vertical_size.abs().clamp(1.0, 100.0).round(),
+        Projection::Perspective(_) => *Foliage2d::default().reach,
+    };
+    let span = 2.0 * half_view;
+    let is_sprite = |node: &&Handle<Node>| {
+        graph.try_get_node(**node).is_ok_and(|node| node.cast::<Rectangle>().is_some())
+    };
+    let sprites: Vec<_> =
+        selection::selected_nodes(editor).iter().filter(is_sprite).copied().collect();
+    let density = if sprites.is_empty() { TUFTS_A_METRE } else { SPRITES_A_METRE };
+    let mut strip = Foliage2d::strip(span, (2.0 * span * density) as u32);
+    *strip.seed += graph.linear_iter().filter_map(Target::strip_on).count() as u32;
+    (*strip.reach, *strip.sprites) = (half_view, sprites);
+
+    add_in_view("Foliage Strip", strip, editor)
+}
+
+pub(super) fn create_ripple(editor: &Editor) -> Option<CommandGroup> {
+    add_in_view("Ground Ripple", GroundRipple::default(), editor)
+}
+
+fn add_in_view(name: &str, script: impl ScriptTrait, editor: &Editor) -> Option<CommandGroup> {
+    let camera =
+        &selection::graph(editor)?[selection::game_scene(editor)?.camera_controller.camera];
+    let position = camera.global_position().xy().map(f32::round).push(0.0);
+    let base = placed(name, position, Default::default()).with_script(script);
+    let node = with_global_transform(PivotBuilder::new(base).build_node());
+    let mut commands = CommandGroup::default().with_custom_name(format!("Create {name}"));
+    commands.push(AddNodeCommand::new(node, Handle::NONE, true));
+    Some(commands)
+}

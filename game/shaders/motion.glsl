@@ -1,0 +1,125 @@
+// Wind, push, trails and squish.
+
+vec3 grass_downwind() {
+    return vec3(grass_travel.x, 0.0, grass_travel.y);
+}
+
+// Adds zones of wind and the rings of impacts, as motion/flow.rs describes them.
+void grass_flow(GrassBlade blade, inout GrassWind wind) {
+    wind.grass_local = vec3(0.0);
+#ifndef GRASS_PLAIN
+    for (int i = 0; i < grassActors.grass_flowCount; ++i) {
+        vec4 place = grassActors.grass_flows[3 * i];
+        vec4 leans = grassActors.grass_flows[3 * i + 1];
+        vec4 band = grassActors.grass_flows[3 * i + 2];
+        vec3 away = blade.root - place.xyz;
+        float within = 1.0 - smoothstep(band.x, band.y, abs(length(away) - place.w));
+        float radius = length(away.xz);
+        vec2 outward = away.xz / max(radius, 0.2);
+        float ripple = sin(grassTime() * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.y + 2.5 * blade.random);
+        vec2 lean = (leans.xy + outward * leans.z + vec2(outward.y, -outward.x) * leans.w) * (within * (1.0 + band.z * ripple));
+        wind.shift.xz += lean * blade.height;
+        wind.grass_local.xz += lean;
+        wind.gust = max(wind.gust, min(length(lean) * 0.6, 1.0));
+    }
+#endif
+}
+
+GrassWind grassWind(GrassBlade blade) {
+    float noise = textureLod(grassGusts, blade.root.xz * grass_cellular.x - grass_travel.zw, 0.0).r;
+    float cellular = pow(max(noise, 1e-4), grass_cellular.y);
+    float n = noise - 0.5 + grass_blowing.w;
+
+    // The settings of the kind of wind that is not in use are zero.
+    GrassWind wind;
+    wind.gust = mix(cellular, clamp(2.0 * n, 0.0, 1.0), grass_blowing.x);
+    wind.turn = grass_cellular.wz * cellular;
+    wind.shift = grass_downwind() * (n * grass_blowing.y) + blade.up * ((1.0 - n) * grass_blowing.z);
+    grass_flow(blade, wind);
+#if defined(GRASS_CURVED) || defined(GRASS_CUTOUT)
+    float quiver = sin(grassTime() * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0);
+    wind.turn += vec2(1.0, 0.5) * (quiver * grass_habit.y * (0.3 + wind.gust));
+#endif
+    return wind;
+}
+
+// From the nearest point of a capsule's axis to a point at `offset` from its centre.
+vec3 grass_offAxis(vec3 offset, vec3 halfAxis) {
+    return offset - halfAxis * clamp(dot(offset, halfAxis) / max(dot(halfAxis, halfAxis), 1e-9), -1.0, 1.0);
+}
+
+// How far the actors move the blade's tip. A crowd's push comes ready-made, in the blade's marks.
+vec3 grassPush(GrassBlade blade) {
+    vec3 push = blade.grass_crowd;
+#ifndef GRASS_PLAIN
+    for (int i = 0; i < grassActors.grass_pushing; ++i) {
+        vec2 waves = sin(blade.root.xz * vec2(6.1, 5.3) + 1.7 * sin(blade.root.zx * vec2(3.7, 4.3)));
+        float ragged = 0.35 + 0.3 * waves.x * waves.y;
+        vec4 actor = grassActors.positions[i];
+        vec4 style = grassActors.styles[i];
+        vec3 away = grass_offAxis(blade.root - actor.xyz, grassActors.axes[i].xyz);
+        float inside = 1.0 - smoothstep(0.0, 1.0, length(away) / (actor.w * (1.0 - style.y * ragged)));
+        float along = min(inside * 64.0, 63.999);
+        vec2 piece = texelFetch(grassFalloffs, ivec2(int(along), int(style.w)), 0).xy;
+        float falloff = inside > 0.0 ? mix(piece.x, piece.y, fract(along)) : 0.0;
+        away -= blade.groundNormal * (dot(away, blade.groundNormal) * style.z);
+        // The nudge gives a way to fall to a blade that an actor stands exactly on or above.
+        push += grass_normalize(away + blade.facing * 0.002, blade.facing) * (falloff * style.x);
+    }
+#endif
+    return push * grass_habit.w;
+}
+
+// Lays a direction over, as far as the blade is trodden down.
+vec3 grass_trample(GrassBlade blade, vec3 direction, float bend) {
+#ifdef GRASS_PLAIN
+    return direction;
+#else
+    float amount = max(length(blade.trample), 1e-6);
+    float sine = sin(min(amount, 1.0) * 1.45 * (0.85 + 0.15 * bend));
+    return grass_normalize(direction, blade.up) * sqrt(1.0 - sine * sine) + blade.trample * (sine / amount);
+#endif
+}
+
+// Shortens an aim to the chord of the arc that leads there: by about (2 + cos) / 3.
+vec3 grass_chord(GrassBlade blade, vec3 aim) {
+    return aim * ((2.0 + dot(aim, grass_trample(blade, blade.up, 0.0))) / 3.0);
+}
+
+// Presses a vertex down, as motion/squish.rs does.
+vec3 grass_squish(GrassBlade blade, vec3 position) {
+#ifndef GRASS_PLAIN
+    vec3 up = fyrox_instanceData.worldMatrix[1].xyz;
+    float intensity = blade.squish;
+    for (int i = 0; i < grassActors.count * int(grass_pressing.z); ++i) {
+        vec4 actor = grassActors.positions[i];
+        vec3 axis = grassActors.axes[i].xyz;
+        vec3 offset = position - actor.xyz;
+        float above = dot(actor.xyz - blade.root, up), reach = actor.w + abs(dot(axis, up));
+        float apart = length(grass_offAxis(offset - up * dot(offset, up), axis - up * dot(axis, up)));
+        if (above - reach <= blade.height && above + reach >= 0.0) intensity = max(intensity, 1.0 - apart / actor.w);
+    }
+    float height = dot(position - blade.root, up);
+    float lowest = height > grass_pressing.y ? grass_pressing.y : min(height, 0.0);
+    position += up * (max(height - intensity * grass_pressing.x * 0.5 * clamp(height, 0.0, 1.0), lowest) - height);
+#endif
+    return position;
+}
+
+// The direction from the root to the point that is `bend` of the way up.
+vec3 grass_aim(GrassBlade blade, GrassWind wind, vec3 push, float bend) {
+    vec3 downwind = grass_normalize(grass_downwind() - blade.up * dot(grass_downwind(), blade.up), blade.facing);
+    vec2 turn = clamp(wind.turn * bend + blade.sway, -1.45, 1.45);
+    vec2 sine = sin(turn);
+    vec2 cosine = sqrt(1.0 - sine * sine);
+    vec3 aim = (blade.up * cosine.x + cross(blade.up, downwind) * sine.x) * cosine.y + downwind * sine.y;
+#ifdef GRASS_CURVED
+    aim += blade.facing * (grass_habit.x * (0.3 + 1.4 * blade.random) * bend);
+#endif
+    aim += (wind.shift + push) * (bend / max(blade.height, 1e-3));
+    aim = grass_trample(blade, aim, bend);
+    // However it is pressed, a blade stays above the ground.
+    float rise = dot(aim, blade.groundNormal);
+    vec3 level = aim - blade.groundNormal * rise;
+    return grass_normalize(level + blade.groundNormal * max(rise, 0.12 * length(level)), blade.facing);
+}
