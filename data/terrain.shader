@@ -12,13 +12,10 @@
             kind: PropertyGroup([
                 (name: "nodeUvOffsets", kind: Vector4(value: (0.0, 0.0, 1.0, 1.0))),
                 (name: "metresPerTile", kind: Float(value: 3.2)),
-                // Multiplies the colour far away, where grass no longer shades the ground.
-                (name: "farBrightness", kind: Float(value: 1.0)),
             ]),
             binding: 0,
         ),
         (name: "fyrox_instanceData", kind: PropertyGroup([]), binding: 1),
-        (name: "fyrox_cameraData", kind: PropertyGroup([]), binding: 2),
     ],
     disabled_passes: ["Forward", "DirectionalShadow", "SpotShadow", "PointShadow"],
     passes: [
@@ -75,10 +72,9 @@
 
                 void main() {
                     float opacity = texture(maskTexture, chunkUv).r;
-                    float far = smoothstep(5.0, 45.0, distance(place, fyrox_cameraData.position));
                     vec3 color = texture(diffuseTexture, place.xz / properties.metresPerTile).rgb;
                     if (texture(holeMaskTexture, chunkUv).r < 0.5) discard;
-                    albedo = vec4(color * mix(1.0, properties.farBrightness, far), opacity);
+                    albedo = vec4(color, opacity);
                     normal = vec4(normalize(up) * 0.5 + 0.5, opacity);
                     ambient = vec4(0.0, 0.0, 0.0, opacity);
                     material = vec4(0.0, 1.0, 1.0, opacity);

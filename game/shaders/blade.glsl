@@ -53,6 +53,7 @@ GrassBlade grassBlade() {
     blade.sway = grass_sway.xz + grass_sway.yw * vec2(grass_bits(words.z, 21, 4), grass_bits(words.z, 25, 4));
     blade.weight = clamp(grassCorner.y, 0.0, 1.0);
     blade.height = (grass_bits(words.z, 0, 8) + 1.0) * grass_sizes.z;
+    blade.grass_stature = clamp(blade.height / (128.0 * grass_sizes.z), 0.4, 1.0);
     blade.tint = blade.soil = vec4(0.0);
 #ifdef GRASS_SOIL
     if (textureSize(grassSoils, 0).x > 1) blade.soil = texelFetch(grassSoils, texel, 0);
@@ -74,7 +75,7 @@ GrassBlade grassBlade() {
     float presence = clamp((share - rank) / grass_thinning.z, 0.0, 1.0);
     float steepness = abs(dot(toEye, blade.groundNormal)) / blade.distance;
     float missing = max(0.5 * grass_thinning.z - share, 0.0);
-    float widening = min(exp2(missing * min(0.55 + 1.2 * steepness, 1.0)), grass_distant.y);
+    float widening = min(exp2(missing * min(0.55 + 1.9 * steepness, 1.0)), grass_distant.y);
     float nearness = clamp(4.0 - 4.0 * blade.distance / grass_viewDistance, 0.0, 1.0);
 
     blade.width = grass_sizes.x + grass_bits(words.y, 10, 5) * grass_sizes.y + blade.height * grass_sizes.w;

@@ -16,11 +16,15 @@ vec3 grass_debugColor(GrassBlade blade, GrassWind wind, vec3 push) {
 void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     // Far off, a wide blade stands for many, so it takes their average colour and does not speckle.
     float near = clamp(grass_distant.z / blade.distance, 0.12, 1.0);
-    float weight = mix(0.62, blade.weight, near);
+    // From above, more of their dark feet would show.
+    float steepness = abs(dot(grass_eye - blade.root, blade.groundNormal)) / blade.distance;
+    float weight = mix(0.66 - 0.26 * sqrt(steepness), blade.weight, near);
     // Stubble has pale cut ends.
     weight += 0.45 * (1.0 - weight) * (1.0 - blade.uncut);
     float brightness = 1.0 + (fract(blade.random * 13.0) - 0.5) * 0.45 * grass_tip.w * near;
 #ifndef GRASS_CUTOUT
+    // Short blades stand in the shade of tall ones, which gives tufts relief at any distance.
+    brightness *= 1.0 + grass_frame.w * grass_tip.w * (blade.grass_stature - 0.72);
     vertex.uv = vec2(weight, 0.5);
 #endif
     float patchy = smoothstep(0.42, 0.9, blade.shade) * grass_tip.w * weight;

@@ -57,6 +57,7 @@ struct GrassBlade {
     float squish;   // the intensity on the whole plant
     vec4 soil;      // its ground's colour times the share that is known, then that share
     vec3 grass_crowd;
+    float grass_stature;  // of the field's greatest height
     float grass_missing;  // octaves of thinning
 };
 

@@ -27,6 +27,9 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
     vec3 face = cross(blade.side, aim);
     face *= dot(face, grass_eye - blade.root) < 0.0 ? -1.0 : 1.0;
     vertex.normal += (face * 0.35 + blade.side * (grassCorner.x * 0.8)) * curved;
+    // Far blades show the camera their faces, and do not mirror the sky as level ground would.
+    float standing = 1.0 - smoothstep(0.4, 0.92, blade.distance / grass_viewDistance);
+    vertex.normal += (grass_eye - blade.root) * (0.25 * standing * (1.0 - curved) / blade.distance);
 #elif defined(GRASS_CUTOUT)
     vec3 aim = grass_aim(blade, wind, push, blade.weight);
     vec3 spine = grass_chord(blade, aim);

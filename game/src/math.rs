@@ -22,6 +22,14 @@ pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// The nearest whole number to a value within four million of zero. Adding 1.5 × 2²³ leaves it in
+/// the low bits, which takes a fraction of the time of a checked cast.
+#[inline]
+pub(crate) fn quick_round(value: f32) -> i32 {
+    const SHIFT: f32 = 12_582_912.0;
+    ((value + SHIFT).to_bits() as i32).wrapping_sub(SHIFT.to_bits() as i32)
+}
+
 pub(crate) fn lerp(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
 }

@@ -1,13 +1,13 @@
-//! Plays the demo, and writes the manual's animations to `docs/images`. Arguments choose clips.
+//! Plays the demo, and writes the manual's pictures to `docs/images`. Arguments choose clips.
 //!
 //! Run it from the project's folder: `cargo run --release -p grass-lab --example film`.
 
 use fyrox::{
-    core::{algebra::Vector2, log::Log, math::ray::Ray},
+    core::{algebra::Vector2, futures::executor::block_on, log::Log, math::ray::Ray},
     graph::SceneGraph,
 };
-use fyrox_grass::{GrassWind, Impact, WindZoneKind};
-use grass_demo::{DemoPlugin, Hop, Hopper, Intent, Player, Wanderer, SCENES};
+use fyrox_grass::{GrassTier, GrassWind, Impact, WindZoneKind};
+use grass_demo::{Daylight, DemoPlugin, Hop, Hopper, Intent, Player, Wanderer, SCENES};
 use grass_lab::{props, testing::at, Gif, Studio};
 use image::{
     imageops::{self, FilterType},
@@ -16,6 +16,7 @@ use image::{
 use std::{env, error::Error};
 
 const FRAME_MS: u32 = 100;
+const WINDOW: [u32; 2] = [576, 324];
 const SIZE: [u32; 2] = [384, 216];
 
 struct Clip {
@@ -175,15 +176,71 @@ fn film_platformer(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// The README's picture and animation, and the meadow from three heights at noon and at sunset.
+fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    let mut sheet = RgbImage::new(3 * 512, 2 * 288);
+    let resize = |picture: &RgbImage, width: u32| {
+        imageops::resize(picture, width, width * 9 / 16, FilterType::CatmullRom)
+    };
+    for (daylight, row) in [Daylight::Noon, Daylight::Sunset].into_iter().zip(0..) {
+        studio.reopen(SCENES[0]);
+        let sky = block_on(daylight.sky(&studio.engine.resource_manager));
+        daylight.light(studio.scene_mut(), sky);
+        studio.tune(|quality| (quality.tier, quality.blade_budget) = (GrassTier::High, 2_000_000));
+        studio.engine.set_frame_size((1920, 1080))?;
+        let (player, mut camera) = (studio.named("Player"), studio.named("Camera"));
+        studio.script::<Player>(player).autopilot = Some(going(0.5, 0.3));
+        studio.run(1.2);
+        let feet = studio.graph()[player].global_position();
+        let views = [
+            (at(3.5, 1.2, -7.0), at(3.0, 1.0, 0.0)),
+            (at(0.9, 2.0, -4.6), at(-0.3, 1.15, 0.0)),
+            (at(0.0, 24.0, -26.0), at(0.0, 0.0, 16.0)),
+        ];
+        for ((eye, target), column) in views.into_iter().zip(0..) {
+            studio.graph().remove_node(camera);
+            camera = props::camera(studio.graph(), feet + eye, feet + target);
+            studio.settle();
+            studio.draw()?;
+            let picture = studio.picture(None)?;
+            imageops::replace(&mut sheet, &resize(&picture, 512), 512 * column, 288 * row);
+            if (column, daylight) == (1, Daylight::Sunset) {
+                resize(&picture, 1280).save("docs/images/meadow.jpg")?;
+            }
+        }
+    }
+    sheet.save("docs/images/views.jpg")?;
+    Ok(studio.engine.set_frame_size(WINDOW.into())?)
+}
+
+fn film_run(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    studio.reopen(SCENES[0]);
+    studio.engine.set_frame_size((960, 540))?;
+    let player = studio.named("Player");
+    let mut gif = Gif::create("docs/images/run.gif".as_ref(), 80)?;
+    studio.run(0.5);
+    for frame in 0..48 {
+        let way = going(-1.25 + 0.02 * frame as f32, 0.5 + 0.8 * (frame as f32 * 0.09).sin());
+        let intent = Intent { jumps: frame == 13, mows: frame > 30, ..way };
+        studio.script::<Player>(player).autopilot = Some(intent);
+        studio.run(0.08);
+        studio.draw()?;
+        gif.add(imageops::resize(&studio.picture(None)?, 480, 270, FilterType::Triangle))?;
+    }
+    Ok(studio.engine.set_frame_size(WINDOW.into())?)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
-    let mut studio = Studio::open(SIZE.map(|side| side * 3 / 2))?;
+    let mut studio = Studio::open(WINDOW)?;
     studio.set_quality(true)?;
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    if is_wanted("platformer") {
-        film_platformer(&mut studio)?;
+    let films: [(_, fn(&mut Studio) -> _); 3] =
+        [("meadow", film_meadow), ("run", film_run), ("platformer", film_platformer)];
+    for (_, film) in films.into_iter().filter(|(name, _)| is_wanted(name)) {
+        film(&mut studio)?;
     }
     CLIPS.iter().filter(|clip| is_wanted(clip.name)).try_for_each(|clip| film(&mut studio, clip))
 }

@@ -2,7 +2,7 @@
 
 use crate::args::{Quality, StageArgs, Tier, View, Walk};
 use fyrox::{
-    core::{algebra::Vector3, color::Color, pool::Handle},
+    core::{algebra::Vector3, pool::Handle},
     graph::SceneGraph,
     scene::{
         camera::{Camera, Exposure},
@@ -17,7 +17,6 @@ use fyrox_grass::{
 use grass_lab::{props, Studio, STEP};
 
 const WALKING_SPEED: f32 = 3.0;
-const GROUND: Color = Color::opaque(0x3C, 0x58, 0x18);
 
 /// The most plants that `--no-thinning` draws, and that `--roots` lists.
 pub const MAX_PLANTS_IN_FULL: u64 = 20_000_000;
@@ -54,6 +53,7 @@ impl Stage {
             .filter(|span| !span.is_nan())
             .unwrap_or(10.0)
             .clamp(0.125, 8192.0);
+        let root_color = *script.as_ref().unwrap_or(&GrassField::default()).colors.root;
         let (field, centre) = match script {
             Some(script) => {
                 add_field(graph, script, args).map(|(field, centre)| (Some(field), centre))?
@@ -61,7 +61,7 @@ impl Stage {
             None => (None, Vector3::zeros()),
         };
         if args.scene.is_none() {
-            props::ground(graph, centre, span, args.ground.unwrap_or(GROUND));
+            props::ground(graph, centre, span, args.ground.unwrap_or(root_color));
             props::sun(graph);
         }
         aim_camera(graph, args, centre, span)?;

@@ -12,8 +12,11 @@ use fyrox::{
     graphics::framebuffer::ReadTarget,
     gui::constructor::new_widget_constructor_container,
     platform::pump_events::EventLoopExtPumpEvents,
-    renderer::{QualitySettings, RenderDataContainer, Renderer},
-    scene::{node::Node, Scene, SceneLoader},
+    renderer::{
+        bundle::RenderDataBundleStorage, observer::ObserverPosition, QualitySettings,
+        RenderDataContainer, Renderer,
+    },
+    scene::{camera::Camera, node::Node, Scene, SceneLoader},
     window::WindowAttributes,
 };
 use fyrox_grass::{GrassPlugin, GrassScene};
@@ -137,10 +140,7 @@ impl Studio {
         while self.engine.resource_manager.state().count_pending_resources() > 0 {
             std::thread::sleep(Duration::from_millis(5));
         }
-        // Filtered anisotropically, the sky is most of a software renderer's frame, and of its noise.
-        if let Some(sky) = scene.skybox_ref().and_then(|sky| sky.cubemap_ref()) {
-            sky.data_ref().set_anisotropy_level(1.0);
-        }
+        grass_demo::lighten_sky(&scene);
         if self.scene.is_some() {
             self.engine.scenes.remove(self.scene);
         }
@@ -173,15 +173,29 @@ impl Studio {
 
     /// Draws a frame, waits until it is finished, and returns its number of draw calls.
     pub fn draw(&mut self) -> Result<usize, String> {
-        let scene = self.engine.scenes.try_get_mut(self.scene).ok();
-        if let Some(grass) = scene.and_then(|scene| GrassScene::find_mut(&mut scene.graph)) {
-            let mut quality = grass.quality();
-            quality.scatter_budget = self.scatter_budget;
-            grass.set_quality(quality);
-        }
+        self.apply_scatter_budget();
         self.engine.render().map_err(|error| format!("Cannot draw: {error}"))?;
         self.renderer().graphics_server().finish();
         Ok(self.renderer().get_statistics().geometry.draw_calls)
+    }
+
+    /// Has the scene hand over its draws for each camera, as in a frame, and draws none of them.
+    pub fn collect(&mut self) {
+        self.apply_scatter_budget();
+        let graph = &self.scene().graph;
+        for camera in graph.linear_iter().filter_map(|node| node.cast::<Camera>()) {
+            let (view, cache) = (ObserverPosition::from_camera(camera), &mut Default::default());
+            let (mask, pass) = (*camera.render_mask, "GBuffer".into());
+            RenderDataBundleStorage::from_graph(
+                graph,
+                mask,
+                0.0,
+                &view,
+                pass,
+                Default::default(),
+                cache,
+            );
+        }
     }
 
     /// The last frame drawn, or with a `camera`, what that drew to its own render target.
@@ -197,6 +211,15 @@ impl Studio {
         });
         let picture = picture.ok_or("Cannot read the picture back.")?;
         Ok(DynamicImage::from(imageops::flip_vertical(&picture)).into_rgb8())
+    }
+
+    fn apply_scatter_budget(&mut self) {
+        let scene = self.engine.scenes.try_get_mut(self.scene).ok();
+        if let Some(grass) = scene.and_then(|scene| GrassScene::find_mut(&mut scene.graph)) {
+            let mut quality = grass.quality();
+            quality.scatter_budget = self.scatter_budget;
+            grass.set_quality(quality);
+        }
     }
 
     fn renderer(&mut self) -> &mut Renderer {

@@ -16,6 +16,7 @@ use fyrox_grass::{
     Blade, Brush, BrushTool, FieldId, GrassActor, GrassField, GrassQuality, GrassScene, PaintEdit,
     Paintable, Plant2d, Stroke,
 };
+use image::Rgb;
 use std::{env, fs, path::Path, process::Command, sync::mpsc, thread};
 
 const IS_CHILD: &str = "GRASS_TEST_IS_CHILD";
@@ -178,6 +179,22 @@ impl Studio {
         let mut quality = self.grass().quality();
         change(&mut quality);
         self.grass_mut().set_quality(quality);
+    }
+
+    /// The most by which thinning changes the share of magenta ground in any tenth of the
+    /// picture's height, in percentage points.
+    pub fn thinning_gap(&mut self) -> f32 {
+        let [full, thinned] = [false, true].map(|is_on| {
+            self.tune(|quality| quality.thinning = is_on);
+            self.settle();
+            self.draw().unwrap();
+            let is_bare = |Rgb([r, g, b]): &Rgb<u8>| *r.min(b) > g.saturating_add(10);
+            let bare: Vec<f32> =
+                self.picture(None).unwrap().pixels().map(|p| is_bare(p).into()).collect();
+            let share = |tenth: &[f32]| 100.0 * tenth.iter().sum::<f32>() / tenth.len() as f32;
+            bare.chunks_exact(bare.len() / 10).map(share).collect::<Vec<_>>()
+        });
+        full.iter().zip(thinned).map(|(full, thinned)| (full - thinned).abs()).fold(0.0, f32::max)
     }
 
     /// A node's first script of a type, to change.

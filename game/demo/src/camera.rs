@@ -7,7 +7,7 @@ const RADIANS_A_SECOND: f32 = 1.8;
 const FOLLOWING: f32 = 8.0;
 const GROUND_CLEARANCE: f32 = 0.9;
 
-/// Follows a node. Dragging the mouse, or the arrow keys, orbit it.
+/// Follows a node. Dragging with the right mouse button, or the arrow keys, orbit it.
 #[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "a2c4e6f8-1357-4b9d-8ace-0f1e2d3c4b04")]
 #[visit(optional)]
@@ -45,14 +45,6 @@ impl Default for FollowCamera {
 }
 
 impl ScriptTrait for FollowCamera {
-    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        // The engine filters a sky anisotropically, which is most of a software renderer's frame.
-        if let Some(sky) = ctx.scene.skybox_ref().and_then(|sky| sky.cubemap_ref()) {
-            sky.data_ref().set_anisotropy_level(1.0);
-        }
-        Ok(())
-    }
-
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let (input, graph) = (ctx.input_state, &mut ctx.scene.graph);
         let Ok(target) = graph.try_get_node(*self.target) else { return Ok(()) };
@@ -60,7 +52,7 @@ impl ScriptTrait for FollowCamera {
         let focus = self.focus.unwrap_or(goal).lerp(&goal, 1.0 - (-FOLLOWING * ctx.dt).exp());
         self.focus = Some(focus);
 
-        let is_dragging = input.is_left_mouse_button_down() || input.is_right_mouse_button_down();
+        let is_dragging = input.is_right_mouse_button_down();
         let cursor = is_dragging.then(|| input.mouse_position());
         let dragged = cursor
             .zip(std::mem::replace(&mut self.cursor, cursor))

@@ -3,8 +3,10 @@
 
 mod camera;
 mod crowd;
+mod daylight;
 mod guard;
 mod hopper;
+mod menu;
 mod overlay;
 mod pacer;
 mod player;
@@ -14,6 +16,7 @@ mod wanderer;
 
 pub use camera::FollowCamera;
 pub use crowd::Crowd;
+pub use daylight::{lighten_sky, Daylight};
 pub use guard::Guard;
 pub use hopper::{Hop, Hopper, SideCamera};
 pub use pacer::Pacer;

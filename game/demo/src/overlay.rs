@@ -1,13 +1,12 @@
 //! The keys, the frame time and the blade counts, over the game.
 
-use crate::{Guard, Player};
+use crate::{menu::shaded, Guard, Hopper, Player};
 use fyrox::{
     core::{color::Color, instant::Instant, pool::Handle},
     scene::{graph::Graph, node::Node},
 };
 use fyrox_grass::{FieldId, GrassScene};
 use fyrox_ui::{
-    border::BorderBuilder,
     brush::Brush,
     text::{Text, TextBuilder, TextMessage},
     widget::WidgetBuilder,
@@ -15,7 +14,8 @@ use fyrox_ui::{
 };
 
 const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
-    Drag or arrows  look     1  meadow     2  squish     3  platformer     Esc  quit";
+    Right-drag or arrows  look     1 2 3  scenes     Esc  quit";
+const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 2 3  scenes     Esc  quit";
 const REFRESH_SECONDS: f32 = 0.5;
 
 /// The scene's caption, and what the player has achieved.
@@ -56,17 +56,10 @@ impl Overlay {
         .with_font_size(15.0.into())
         .with_text("Loading...")
         .build(ctx);
-        let shade = Brush::Solid(Color::from_rgba(10, 20, 10, 150)).into();
-        BorderBuilder::new(
-            WidgetBuilder::new()
-                .with_desired_position([12.0, 12.0].into())
-                .with_background(shade)
-                .with_child(text),
-        )
-        .with_stroke_thickness(Thickness::zero().into())
-        .with_corner_radius(6.0.into())
-        .with_pad_by_corner_radius(false)
-        .build(ctx);
+        shaded(
+            ctx,
+            WidgetBuilder::new().with_desired_position([12.0, 12.0].into()).with_child(text),
+        );
         Self { text, since: Instant::now(), frames: 0, blades_total: 0 }
     }
 
@@ -84,18 +77,26 @@ impl Overlay {
         if seconds < REFRESH_SECONDS {
             return;
         }
-        let mut text = format!("{KEYS}\n\nFrame  {:.1} ms", 1000.0 * seconds / self.frames as f32);
+        let is_2d = graph.linear_iter().any(|node| node.has_script::<Hopper>());
+        let keys = if is_2d { KEYS_2D } else { KEYS };
+        let mut text = format!("{keys}\n\nFrame  {:.1} ms", 1000.0 * seconds / self.frames as f32);
         if let Some(grass) = GrassScene::find(graph) {
             if self.blades_total == 0 {
                 self.blades_total =
                     FieldId::all(graph).filter_map(|id| Some(grass.field(id)?.blade_count())).sum();
             }
             let stats = grass.stats();
+            let plants = match is_2d {
+                true => format!("Plants  {}", stats.blades_drawn),
+                false => format!(
+                    "Blades  {:.1} million, {} thousand",
+                    self.blades_total as f32 / 1e6,
+                    stats.blades_drawn / 1000
+                ),
+            };
             text += &format!(
-                "     Grass on the CPU  {:.2} ms\nBlades  {:.1} million, {} thousand drawn in {} calls",
+                "     Grass on the CPU  {:.2} ms\n{plants} drawn in {} calls",
                 stats.cpu_time.as_secs_f32() * 1000.0,
-                self.blades_total as f32 / 1e6,
-                stats.blades_drawn / 1000,
                 stats.draw_calls
             );
         }

@@ -1,6 +1,9 @@
 use crate::{
-    overlay::Overlay, prelude::*, Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera,
-    Solid, Wanderer,
+    lighten_sky,
+    menu::{Choice, Menu},
+    overlay::Overlay,
+    prelude::*,
+    Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Wanderer,
 };
 use fyrox::{
     core::log::Log,
@@ -8,12 +11,12 @@ use fyrox::{
     plugin::{Plugin, PluginContext, PluginRegistrationContext},
     scene::Scene,
 };
-use fyrox_ui::UserInterface;
+use fyrox_ui::{message::UiMessage, UserInterface};
 
 /// The scene that the demo starts with, from the project's folder.
 pub const SCENE: &str = "data/scene.rgs";
 
-/// The scenes that the number keys choose.
+/// The scenes that the menu and the number keys choose.
 pub const SCENES: [&str; 3] = [SCENE, "data/squish.rgs", "data/platformer.rgs"];
 
 /// Registers the demo's scripts, and loads its scene.
@@ -23,6 +26,9 @@ pub struct DemoPlugin {
     #[reflect(hidden)]
     #[visit(skip)]
     overlay: Option<Overlay>,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    menu: Option<Menu>,
 }
 
 /// The scene that is playing stays until the new one is ready.
@@ -37,6 +43,7 @@ fn load(path: &str, context: &mut PluginContext) {
                 if demo.scene.is_some() {
                     context.scenes.remove(demo.scene);
                 }
+                lighten_sky(&loaded.payload);
                 demo.scene = context.scenes.add(loaded.payload);
                 overlay.recount();
             }
@@ -63,6 +70,7 @@ impl Plugin for DemoPlugin {
     fn init(&mut self, scene_path: Option<&str>, mut context: PluginContext) -> GameResult {
         let mut ui = UserInterface::new(Vector2::new(1280.0, 720.0));
         self.overlay = Some(Overlay::new(&mut ui));
+        self.menu = Some(Menu::new(&mut ui));
         context.user_interfaces.add(ui);
 
         load(scene_path.unwrap_or(SCENE), &mut context);
@@ -79,6 +87,33 @@ impl Plugin for DemoPlugin {
             if context.input_state.is_key_pressed(key) {
                 load(path, context);
             }
+        }
+        if let (Some(menu), Ok(scene)) = (&self.menu, context.scenes.try_get_mut(self.scene)) {
+            menu.apply_to(&mut scene.graph);
+        }
+        Ok(())
+    }
+
+    fn on_ui_message(
+        &mut self,
+        context: &mut PluginContext,
+        message: &UiMessage,
+        _: Handle<UserInterface>,
+    ) -> GameResult {
+        let ui = context.user_interfaces.first();
+        match self.menu.as_mut().and_then(|menu| menu.handle(message, ui)) {
+            Some(Choice::Scene(path)) => load(path, context),
+            Some(Choice::Daylight(daylight)) => context.task_pool.spawn_plugin_task(
+                daylight.sky(context.resource_manager),
+                move |sky, demo: &mut Self, context| {
+                    let scene = context.scenes.try_get_mut(demo.scene).ok();
+                    if let Some(scene) = scene.filter(|scene| scene.skybox_ref().is_some()) {
+                        daylight.light(scene, sky);
+                    }
+                    Ok(())
+                },
+            ),
+            None => (),
         }
         Ok(())
     }

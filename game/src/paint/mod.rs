@@ -52,17 +52,20 @@ impl Paint {
     }
 
     /// The share of plants that grow at a point of field space, from 0 to 1.
+    #[inline]
     pub fn density(&self, at: Vec2) -> f32 {
         f32::from(self.sample(PaintLayer::Density, at)[0]) / 255.0
     }
 
     /// The factor on plants' height at a point of field space, from 0 to 2.
+    #[inline]
     pub fn height(&self, at: Vec2) -> f32 {
         f32::from(self.sample(PaintLayer::Height, at)[0]) / f32::from(NORMAL_HEIGHT)
     }
 
     /// The tint at a point of field space: red, green and blue multiplied by the amount, then
     /// the amount.
+    #[inline]
     pub fn tint(&self, at: Vec2) -> [u8; 4] {
         self.sample(PaintLayer::Tint, at)
     }
@@ -113,6 +116,7 @@ impl Paint {
         &mut self.layers[layer as usize]
     }
 
+    #[inline(always)]
     fn sample(&self, layer: PaintLayer, at: Vec2) -> [u8; 4] {
         if self.tiles(layer).len() == 0 && self.covered.is_none() {
             return self.blank_texel(layer, [0, 0]);
@@ -130,6 +134,7 @@ impl Paint {
     }
 
     /// What a texel holds where nothing is painted.
+    #[inline]
     fn blank_texel(&self, layer: PaintLayer, texel: [i32; 2]) -> [u8; 4] {
         let is_covered = |reach: i32| texel.iter().all(|at| (-reach..reach).contains(at));
         match layer {

@@ -90,19 +90,15 @@ impl Chunk {
         );
         self.scanned = points;
 
-        let mut take = |pixel| {
-            self.dressed_as = None;
-            pool.take(pixel, capacity as usize)
-        };
-        if !texels.is_empty() {
-            self.blades
-                .get_or_insert_with(|| take(TexturePixelKind::RGBA32F))
-                .write(first, &texels);
-        }
+        let mut is_replaced =
+            pool.append(&mut self.blades, TexturePixelKind::RGBA32F, first, &texels);
         for (texture, colors) in [(&mut self.tints, tints), (&mut self.soils, soils)] {
-            if colors.iter().any(|color| color[3] > 0) {
-                texture.get_or_insert_with(|| take(TexturePixelKind::RGBA8)).write(first, &colors);
+            if texture.is_some() || colors.iter().any(|color| color[3] > 0) {
+                is_replaced |= pool.append(texture, TexturePixelKind::RGBA8, first, &colors);
             }
+        }
+        if is_replaced {
+            self.dressed_as = None;
         }
     }
 

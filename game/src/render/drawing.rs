@@ -25,7 +25,7 @@ use fyrox::{
 
 /// A chunk holds this many plants, or fewer large ones, unless a view would then need more than
 /// about this many draws.
-const PLANTS_A_CHUNK: usize = 2048;
+const PLANTS_A_CHUNK: usize = 1536;
 const VERTICES_A_CHUNK: usize = 16_384;
 const DRAWS_A_VIEW: f32 = 100.0;
 const MAX_PLANTS_A_CHUNK: usize = 65_536;
@@ -65,7 +65,7 @@ impl Drawing {
             .min(PLANTS_A_CHUNK)
             .max((self.thinning.blades_in_view(field) / DRAWS_A_VIEW) as usize)
             .min(MAX_PLANTS_A_CHUNK * 16 / design.vertices.max(16))
-            .next_power_of_two();
+            .next_multiple_of(64);
         if capacity != self.capacity {
             self.chunks.forget_in(&[Area::centred(f32::MAX)], &mut shared.pool);
         }
@@ -92,9 +92,11 @@ impl Drawing {
             return;
         }
         let is_shadow = is_shadow_pass(ctx.render_pass_name);
-        let thinning = self.thinning.relieved(shared.relief.octaves);
-        let thinning = if is_shadow { thinning.for_shadows() } else { thinning };
         let field_eye = source.to_world.inverse_transform_point(&eye.into()).coords;
+        let ground = self.chunks.visit(source.planting.lattice.top, source.ground, shared.clock);
+        let height = field_eye.y - ground.heights.unwrap_or_default().max;
+        let thinning = self.thinning.seen_from(height).relieved(shared.relief.octaves);
+        let thinning = if is_shadow { thinning.for_shadows() } else { thinning };
         let (selected, mut reaches) = self.select(source, thinning, field_eye, shared.clock, ctx);
 
         let slots_of = |skin: &Skin| uniforms::slots(source, frame, eye, &thinning, skin.color);

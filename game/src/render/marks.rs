@@ -209,12 +209,8 @@ pub(super) fn update(
     };
     let mut texels = blades.read(chunk.len());
     texels.iter_mut().for_each(|texel| *texel = mark(*texel));
-    let capacity = blades.bytes / size_of::<[f32; 4]>();
-    let texture = chunk
-        .marks
-        .take()
-        .map_or_else(|| pool.take(TexturePixelKind::RGBA32F, capacity), |marks| marks.texture);
-    texture.write(0, &texels);
-    chunk.marks = Some(Marks { texture, written_at: touch.now, version });
+    let mut texture = chunk.marks.take().map(|marks| marks.texture);
+    pool.append(&mut texture, TexturePixelKind::RGBA32F, 0, &texels);
+    chunk.marks = texture.map(|texture| Marks { texture, written_at: touch.now, version });
     true
 }

@@ -1,7 +1,7 @@
 //! Packs a blade into one texel of four floats, for `grassBlade` in `shaders/blade.glsl`.
 
 use crate::{
-    math::{Vec2, Vec3},
+    math::{quick_round, Vec2, Vec3},
     scatter::{Cell, Planted, Planting},
 };
 
@@ -22,13 +22,21 @@ pub(super) fn height_step(planting: &Planting) -> f32 {
 
 /// Orders blades as their ranks do. The shader hides those at or above the code of its share.
 pub(super) fn rank_code(log2_share: f32) -> u16 {
-    (log2_share * RANK_STEPS_AN_OCTAVE + TOP_RANK).ceil() as u16
+    quick_round(log2_share * RANK_STEPS_AN_OCTAVE + TOP_RANK + 0.499).max(0) as u16
+}
+
+/// Rises steadily, is exact at powers of two, and is within 0.01 between. `value` is positive.
+fn rough_log2(value: f32) -> f32 {
+    let fraction = (value.to_bits() & 0x7F_FFFF) as f32 / 0x80_0000 as f32;
+    ((value.to_bits() >> 23) as i32 - 127) as f32 + fraction * (1.3466 - 0.3466 * fraction)
 }
 
 /// Returns the texel and the blade's rank code.
+#[inline]
 pub(super) fn pack(blade: &Planted, chunk: &Cell, planting: &Planting) -> ([f32; 4], u16) {
-    let rank = rank_code((blade.point.rank as f32 / planting.lattice.threshold as f32).log2());
-    let nearest = |value: f32| (value + 0.5) as u32;
+    let share = blade.point.rank as i64 as f32 / planting.lattice.threshold as i64 as f32;
+    let rank = rank_code(rough_log2(share));
+    let nearest = |value: f32| quick_round(value).max(0) as u32;
     let step = |axis: usize| (blade.point.corner[axis] - chunk.corner[axis]) as u32;
     let slope = |value: f32| nearest((value + 1.0) * 63.0);
     let texel = [
@@ -42,9 +50,9 @@ pub(super) fn pack(blade: &Planted, chunk: &Cell, planting: &Planting) -> ([f32;
         ]),
         word([
             (nearest(blade.height / height_step(planting) - 1.0), 8),
-            ((blade.heading * 128.0) as u32, 7),
+            (quick_round(blade.heading * 128.0) as u32 & 127, 7),
             (nearest(blade.shade * 63.0), 6),
-            ((blade.random * 256.0) as u32, 8),
+            (nearest(blade.random * 256.0 - 0.5), 8),
         ]),
     ];
     (texel, rank)

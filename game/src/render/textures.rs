@@ -95,9 +95,11 @@ impl TexturePool {
     const KEEP_SECONDS: f32 = 5.0;
 
     /// All zeros.
-    pub(super) fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
-        let bytes =
-            blades.next_power_of_two().max(BLADES_IN_A_ROW) * pixel.size_in_bytes().unwrap_or(1);
+    fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
+        // Few sizes, so that a spare is likely to fit: powers of two, and half way between.
+        let rows = blades.div_ceil(BLADES_IN_A_ROW);
+        let rows = rows.next_multiple_of((rows.next_power_of_two() / 4).max(1));
+        let bytes = rows * BLADES_IN_A_ROW * pixel.size_in_bytes().unwrap_or(1);
         match self.spare.iter().rposition(|(spare, _)| (spare.pixel, spare.bytes) == (pixel, bytes))
         {
             Some(index) => {
@@ -111,6 +113,29 @@ impl TexturePool {
                 BladeTexture { resource, pixel, bytes }
             }
         }
+    }
+
+    /// Writes `texels` after the `first` that a texture has. Returns whether that took a new, larger
+    /// texture.
+    pub(super) fn append<T: bytemuck::Pod>(
+        &mut self,
+        texture: &mut Option<BladeTexture>,
+        pixel: TexturePixelKind,
+        first: usize,
+        texels: &[T],
+    ) -> bool {
+        let needed = first + texels.len();
+        let is_replaced = texture.as_ref().map_or(0, |old| old.bytes) < needed * size_of::<T>();
+        if is_replaced {
+            let larger = self.take(pixel, needed);
+            if let Some(old) = texture.take() {
+                larger.write(0, &old.read::<T>(first));
+                self.put_back(old);
+            }
+            *texture = Some(larger);
+        }
+        texture.iter().for_each(|texture| texture.write(first, texels));
+        is_replaced
     }
 
     pub(super) fn put_back(&mut self, texture: BladeTexture) {

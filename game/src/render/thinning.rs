@@ -5,7 +5,7 @@ use crate::{GrassField, GrassQuality, GrassTier};
 use std::f32::consts::PI;
 
 /// Beyond full detail, the share falls with distance to this power.
-const POWER: f32 = 1.7;
+const POWER: f32 = 1.75;
 
 /// A blade shrinks away while the share falls by this many octaves.
 const BAND: f32 = 0.25;
@@ -14,7 +14,7 @@ const BAND: f32 = 0.25;
 const SHADOW_SHARE: f32 = -1.5;
 
 /// Curved blades have straightened by this many times the distance of full detail.
-const CURVE_REACH: f32 = 1.5;
+const CURVE_REACH: f32 = 1.7;
 
 /// A plant of more vertices than this counts for more against the budget.
 const TYPICAL_VERTICES: f32 = 7.0;
@@ -61,6 +61,13 @@ impl Thinning {
     /// With this many octaves fewer blades beyond full detail.
     pub fn relieved(self, octaves: f32) -> Self {
         Self { full_distance: self.full_distance * (-octaves / POWER).exp2(), ..self }
+    }
+
+    /// For a camera this many metres above the highest ground. It has no near blades to draw, and
+    /// spends them on the far ones, which it sees from above.
+    pub fn seen_from(self, height: f32) -> Self {
+        let gain = (height / 5.0).clamp(1.0, 30.0).powf(0.27);
+        Self { full_distance: self.full_distance * gain, ..self }
     }
 
     pub fn for_shadows(self) -> Self {

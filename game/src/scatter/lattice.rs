@@ -8,7 +8,7 @@
 //!
 //! Saved scenes rely on this arithmetic: changing it moves every blade.
 
-use super::noise::mix;
+use super::noise::scramble;
 use crate::math::{Area, Vec2};
 use rand::RngCore;
 use rand_pcg::Pcg64;
@@ -40,17 +40,23 @@ impl Cell {
     }
 
     /// The child that is dealt to `turn`th. The first two lie diagonally.
+    ///
+    /// The noise has three bits for each level: the first child's X and Z, and which way the third
+    /// lies. That child keeps the noise, so a cell's first point can be read straight from it.
     fn child(&self, turn: u64) -> Self {
-        let flip = self.noise >> 61 & 1;
-        let quadrant = (self.noise >> 62) ^ [0, 3, 1 + flip, 2 - flip][turn as usize];
         let level = self.level - 1;
+        let [x, z, flip] = [0, 1, 2].map(|part| self.noise >> (part * TOP_LEVEL + level) & 1);
+        let is_across = turn >> 1;
+        let x = x ^ (turn & 1) ^ (is_across & flip);
+        let z = z ^ (turn & 1) ^ (is_across & !flip);
+        let fresh = scramble(self.noise.wrapping_add(u64::from(level) << 2 | turn));
         Self {
             corner: [
-                self.corner[0] + (((quadrant & 1) as i32) << level),
-                self.corner[1] + (((quadrant >> 1) as i32) << level),
+                self.corner[0] + ((x as i32) << level),
+                self.corner[1] + ((z as i32) << level),
             ],
             level,
-            noise: mix(self.noise.wrapping_add(turn + 1)),
+            noise: if turn == 0 { self.noise } else { fresh },
             rank: self.rank + turn * self.stride(),
         }
     }
@@ -63,16 +69,21 @@ impl Cell {
     /// The point with the `index`th lowest rank inside, as a cell of level 0.
     pub fn point(&self, mut index: u64) -> Self {
         let mut cell = *self;
-        while cell.level > 0 {
+        while index > 0 && cell.level > 0 {
             cell = cell.child(index & 3);
             index >>= 2;
         }
-        cell
+        let first = |axis: usize| {
+            let bits = cell.noise >> (axis as u8 * TOP_LEVEL) & ((1 << cell.level) - 1);
+            cell.corner[axis] + bits as i32
+        };
+        Self { corner: [first(0), first(1)], level: 0, ..cell }
     }
 
     /// How many points inside rank under `limit`.
     pub fn points_under(&self, limit: u64) -> u64 {
-        limit.saturating_sub(self.rank).div_ceil(self.stride())
+        let before_last = limit.saturating_sub(self.rank) + self.stride() - 1;
+        before_last >> self.stride().trailing_zeros()
     }
 
     pub fn area(&self) -> Area {
@@ -110,8 +121,11 @@ impl Lattice {
         lattice
     }
 
+    /// Rounded down by at most 0.05%, which bounds the cells that the square's edge cuts.
     fn reach_of(span: f32) -> i32 {
-        ((span * STEPS_PER_METRE) as i32).clamp(1, 1 << (TOP_LEVEL - 1))
+        let reach = ((span * STEPS_PER_METRE) as i32).clamp(1, 1 << (TOP_LEVEL - 1));
+        let grain = reach.ilog2().saturating_sub(11);
+        reach >> grain << grain
     }
 
     /// The count at which a square of another `span` shares all its points with this one.
@@ -135,19 +149,24 @@ impl Lattice {
         if indices.is_empty() || !self.touches(&cell) {
             return;
         }
-        if self.encloses(&cell) {
-            indices.for_each(|index| found(cell.point(index)));
+        if self.encloses(&cell) || indices.end - indices.start == 1 {
+            indices
+                .map(|index| cell.point(index))
+                .filter(|point| self.touches(point))
+                .for_each(found);
         } else {
             cell.children().for_each(|child| self.visit(child, ranks, found));
         }
     }
 
-    /// Takes time in proportion to the square's edge, not its area.
+    /// Takes time in proportion to the cells that the square's edge cuts.
     fn count_under(&self, cell: Cell, limit: u64) -> u64 {
         if cell.rank >= limit || !self.touches(&cell) {
             0
         } else if self.encloses(&cell) {
             cell.points_under(limit)
+        } else if cell.rank + cell.stride() >= limit {
+            self.touches(&cell.point(0)).into()
         } else {
             cell.children().map(|child| self.count_under(child, limit)).sum()
         }

@@ -1,11 +1,28 @@
 //! Hashes and noise with fixed algorithms, so that a saved seed always gives the same field.
 
-use crate::math::{lerp, Vec2};
+use crate::math::{lerp, quick_round, Vec2};
 
 /// Scrambles bits; the high ones of the result are the best mixed.
 pub(crate) fn mix(bits: u64) -> u64 {
     (bits ^ bits >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
+
+/// Mixes all bits, by folding a wide product in two.
+pub(crate) fn scramble(bits: u64) -> u64 {
+    let product =
+        u128::from(bits ^ 0x2D35_8DCC_AA6C_78A5) * u128::from(bits ^ 0x8BB8_4B93_962E_ACC9);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Each byte as a number between 0 and 1. Looking it up is quicker than converting it.
+static UNITS: [f32; 256] = {
+    let (mut units, mut byte) = ([0.0; 256], 0);
+    while byte < 256 {
+        units[byte] = (byte as f32 + 0.5) / 256.0;
+        byte += 1;
+    }
+    units
+};
 
 /// A supply of eight random bytes.
 #[derive(Clone, Copy)]
@@ -13,35 +30,42 @@ pub(crate) struct Dice(u64);
 
 impl Dice {
     pub fn new(bits: u64) -> Self {
-        let bits = mix(mix(bits));
-        Self(bits ^ bits >> 32)
+        Self(scramble(mix(bits)))
     }
 
-    fn at(seed: u64, x: i32, z: i32) -> Self {
-        Self::new(seed ^ (u64::from(x as u32) << 32 | u64::from(z as u32)))
+    /// Those of the four corners of the unit cell around `at`, row by row, and how far into the
+    /// cell `at` lies.
+    fn around(seed: u64, at: Vec2) -> ([Self; 4], f32, f32) {
+        const STRIDES: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xC2B2_AE3D_27D4_EB4F];
+        let [x, z] = [at.x, at.y].map(|at| quick_round(at - 0.5));
+        let first = seed
+            .wrapping_add((x as u64).wrapping_mul(STRIDES[0]))
+            .wrapping_add((z as u64).wrapping_mul(STRIDES[1]));
+        let steps = [0, STRIDES[0], STRIDES[1], STRIDES[0].wrapping_add(STRIDES[1])];
+        (
+            steps.map(|step| Self(scramble(first.wrapping_add(step)))),
+            at.x - x as f32,
+            at.y - z as f32,
+        )
     }
 
     /// The `index`th byte, as a number strictly between 0 and 1.
     pub fn unit(self, index: u32) -> f32 {
-        (f32::from((self.0 >> (8 * index)) as u8) + 0.5) / 256.0
+        UNITS[usize::from((self.0 >> (8 * index)) as u8)]
     }
 }
 
-/// The lattice cell that holds `at`, and how far into it `at` lies.
-fn split(at: f32) -> (i32, f32) {
-    let cell = at as i32 - i32::from(at < 0.0);
-    (cell, at - cell as f32)
-}
-
 /// Smooth value noise from 0 to 1, with features one unit wide.
-pub(crate) fn value(seed: u64, at: Vec2) -> f32 {
-    let ((x, u), (z, v)) = (split(at.x), split(at.y));
-    let ease = |t: f32| t * t * (3.0 - 2.0 * t);
-    let row = |z| lerp(Dice::at(seed, x, z).unit(0), Dice::at(seed, x + 1, z).unit(0), ease(u));
-    lerp(row(z), row(z + 1), ease(v))
+#[inline]
+fn value(seed: u64, at: Vec2) -> f32 {
+    let (corners, u, v) = Dice::around(seed, at);
+    let [a, b, c, d] = corners.map(|dice| dice.unit(3));
+    let [u, v] = [u, v].map(|t| t * t * (3.0 - 2.0 * t));
+    lerp(lerp(a, b, u), lerp(c, d, u), v)
 }
 
 /// Two octaves of [`value`], turned against each other to hide the grid.
+#[inline]
 pub(crate) fn patches(seed: u64, at: Vec2) -> f32 {
     let turned = Vec2::new(1.8 * at.x - 1.3 * at.y, 1.3 * at.x + 1.8 * at.y);
     0.68 * value(seed, at) + 0.32 * value(!seed, turned)
@@ -49,18 +73,15 @@ pub(crate) fn patches(seed: u64, at: Vec2) -> f32 {
 
 /// The nearest of the jittered points at the corners of the unit cell around `at`: the offset
 /// from it, and its own dice, of which bytes 0 and 1 are spent.
+#[inline]
 pub(crate) fn nearest_clump(seed: u64, at: Vec2) -> (Vec2, Dice) {
-    let ((x, u), (z, v)) = (split(at.x), split(at.y));
-    let [first, rest @ ..] = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| {
-        let dice = Dice::at(seed, x + dx, z + dz);
-        let jitter = Vec2::new(dice.unit(0) - 0.5, dice.unit(1) - 0.5) * 0.7;
-        (Vec2::new(u - dx as f32, v - dz as f32) - jitter, dice)
-    });
-    rest.into_iter().fold(first, |best, other| {
-        if other.0.norm_squared() < best.0.norm_squared() {
-            other
-        } else {
-            best
-        }
-    })
+    let (corners, u, v) = Dice::around(seed, at);
+    let xs: [f32; 4] =
+        std::array::from_fn(|i| u - (i & 1) as f32 + 0.35 - 0.7 * corners[i].unit(0));
+    let zs: [f32; 4] =
+        std::array::from_fn(|i| v - (i / 2) as f32 + 0.35 - 0.7 * corners[i].unit(1));
+    // Positive floats sort as their bits do. With the corner in the last two, nothing branches.
+    let key = |i: usize| (xs[i] * xs[i] + zs[i] * zs[i]).to_bits() & !3 | i as u32;
+    let nearest = (key(0).min(key(1)).min(key(2).min(key(3))) & 3) as usize;
+    (Vec2::new(xs[nearest], zs[nearest]), corners[nearest])
 }

@@ -11,7 +11,7 @@ use crate::{
     surface::{Ground, Patch, Spot},
 };
 use fyrox::core::algebra::Vector4;
-use std::{f32::consts::TAU, ops::Range};
+use std::ops::Range;
 
 /// Blades are this much of their height where they are about to give out.
 const EDGE_HEIGHT: f32 = 0.55;
@@ -29,7 +29,7 @@ pub(crate) struct Planted {
     pub width: f32,
     /// In metres.
     pub height: f32,
-    /// In turns.
+    /// In turns, from -1 to 1.
     pub heading: f32,
     /// How far it takes the patch colour.
     pub shade: f32,
@@ -64,6 +64,12 @@ pub(crate) struct Planting {
     pub rules: GrassRules,
     /// Gives a root's world height by a dot product; `None` where no rule asks for it.
     pub altitude: Option<Vector4<f32>>,
+}
+
+/// A direction's heading from +Z toward +X, in turns, to within 5°.
+fn rough_turns(direction: Vec2) -> f32 {
+    let cosine = direction.y / (direction.x.abs() + direction.y.abs() + 1e-9);
+    (0.25 - 0.25 * cosine).copysign(direction.x)
 }
 
 impl Planting {
@@ -111,6 +117,7 @@ impl Planting {
     }
 
     /// What paint and rules allow at a point; `None` where that is under `least`.
+    #[inline(always)]
     pub fn site<'a>(
         &self,
         paint: &Paint,
@@ -122,7 +129,7 @@ impl Planting {
         if cover < least {
             return None;
         }
-        let patch = noise::patches(self.lattice.top.noise, at / *self.growth.patch_size);
+        let patch = noise::patches(self.lattice.top.noise, at * self.growth.patch_size.recip());
         cover *= rules::by_patchiness(*self.growth.patchiness, 1.0 - patch);
         if cover < least {
             return None;
@@ -136,6 +143,7 @@ impl Planting {
         (cover >= least).then_some(Site { spot, cover, patch })
     }
 
+    #[inline(always)]
     fn blade(&self, paint: &Paint, ground: &Patch, point: Cell) -> Option<Planted> {
         let at = point.position();
         let dice = Dice::new(point.noise);
@@ -143,12 +151,12 @@ impl Planting {
         let site = self.site(paint, ground, at, dice.unit(0))?;
 
         let clumping = *self.growth.clumping;
-        let (from_clump, clump) = noise::nearest_clump(seed, at / *self.growth.clump_size);
+        let (from_clump, clump) = noise::nearest_clump(seed, at * self.growth.clump_size.recip());
+        // In a tuft, blades face outward, and partly the way that the whole tuft leans.
+        let lean = Vec2::new(clump.unit(4) - 0.5, clump.unit(5) - 0.5);
         let spread = dice.unit(2) - 0.5;
-        let heading = match dice.unit(7) < clumping {
-            true => from_clump.x.atan2(from_clump.y) / TAU + spread * 0.3,
-            false => spread,
-        };
+        let in_tuft = rough_turns(from_clump + lean * 0.8) + spread * 0.25;
+        let heading = lerp(spread, in_tuft, f32::from(dice.unit(7) < clumping));
         // Height and tint are painted coarsely; reading them a little to one side hides that.
         let nearby = at + Vec2::new(dice.unit(5) - 0.5, dice.unit(6) - 0.5) * Paint::COARSE_TEXEL;
         Some(Planted {
@@ -159,11 +167,11 @@ impl Planting {
             height: self.height.at(lerp(dice.unit(3), clump.unit(2), clumping))
                 * paint.height(nearby)
                 * site.vigour(),
-            heading: heading - heading.floor(),
+            heading: heading,
             shade: (site.patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
             random: dice.unit(4),
             tint: paint.tint(nearby),
-            soil: site.spot.color().map(|channel| (channel * 255.0 + 0.5) as u8).into(),
+            soil: site.spot.color(),
         })
     }
 }

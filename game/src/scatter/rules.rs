@@ -12,6 +12,7 @@ fn within(range: MinMax, softness: f32, value: f32) -> f32 {
     smoothstep(-softness, 0.0, -beyond)
 }
 
+#[inline]
 pub(super) fn by_slope(rules: &GrassRules, spot: &Spot) -> f32 {
     let degrees = if spot.normal.y >= 1.0 { 0.0 } else { spot.normal.y.acos().to_degrees() };
     within(*rules.slope, *rules.slope_softness, degrees)
@@ -22,7 +23,11 @@ pub(super) fn by_altitude(rules: &GrassRules, altitude: f32) -> f32 {
 }
 
 /// Ground that is not terrain has no layers, and is unaffected.
+#[inline]
 pub(super) fn by_layers(rules: &GrassRules, spot: &Spot) -> f32 {
+    if rules.grow_on_layers.is_empty() && rules.avoid_layers.is_empty() {
+        return 1.0;
+    }
     let blend = *rules.layer_softness / 2.0;
     let showing = |layers: &[u32]| match layers {
         [] => None,
@@ -38,6 +43,7 @@ pub(super) fn by_clearance(rules: &GrassRules, distance: f32) -> f32 {
 }
 
 /// `patch` is the patch noise, whose values crowd around a half.
+#[inline]
 pub(super) fn by_patchiness(patchiness: f32, patch: f32) -> f32 {
     if patchiness <= 0.0 {
         return 1.0;

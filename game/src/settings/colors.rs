@@ -66,12 +66,12 @@ pub struct GrassColors {
 impl Default for GrassColors {
     fn default() -> Self {
         Self {
-            root: Color::opaque(0x3C, 0x58, 0x18).into(),
+            root: Color::opaque(0x52, 0x74, 0x20).into(),
             tip: Color::opaque(0x8C, 0xB0, 0x34).into(),
             ramp: Default::default(),
             patch: Color::opaque(0xCC, 0xBE, 0x4C).into(),
             ground_blend: 0.5.into(),
-            root_shade: 0.4.into(),
+            root_shade: 0.55.into(),
             variation: 0.6.into(),
             roughness: 0.85.into(),
             gust_shine: 0.5.into(),

@@ -27,7 +27,7 @@ pub struct GrassDetail {
 impl Default for GrassDetail {
     fn default() -> Self {
         Self {
-            full_distance: 8.0.into(),
+            full_distance: 7.0.into(),
             view_distance: 150.0.into(),
             shadow_distance: 15.0.into(),
         }

@@ -122,6 +122,7 @@ impl Ground {
 
 impl<'a> Patch<'a> {
     /// The topmost ground at `at`.
+    #[inline]
     pub fn spot(&self, at: Vec2) -> Option<Spot<'a>> {
         let Some(parts) = &self.parts else {
             return Some(Spot { height: 0.0, normal: Vec3::y(), terrain: None, colors: &[] });
@@ -138,12 +139,17 @@ impl<'a> Patch<'a> {
 
 impl Spot<'_> {
     /// The average colour of what shows here, times the share of it that is known, then that share.
-    pub fn color(&self) -> Vector4<f32> {
+    #[inline]
+    pub fn color(&self) -> [u8; 4] {
+        if self.colors.is_empty() {
+            return [0; 4];
+        }
         let of_layer = |layer: u32| {
             let color = self.colors.get(layer as usize).copied().flatten();
             color.map_or(Vector4::zeros(), |color| color.push(1.0))
         };
-        self.terrain.map_or_else(|| of_layer(0), |(terrain, at)| terrain.blend_layers(at, of_layer))
+        let blended = self.terrain.map(|(terrain, at)| terrain.blend_layers(at, of_layer));
+        blended.unwrap_or_else(|| of_layer(0)).map(|channel| (channel * 255.0 + 0.5) as u8).into()
     }
 
     /// How much of what shows here is these terrain layers; `None` off terrain.

@@ -6,7 +6,7 @@ use fyrox::{
     resource::texture::{TextureResource, TextureResourceExtension},
     scene::camera::{Camera, PerspectiveProjection, Projection},
 };
-use fyrox_grass::{BrushTool, GrassScene};
+use fyrox_grass::BrushTool;
 use grass_lab::{props, testing::*};
 
 #[test]

@@ -44,10 +44,9 @@ pub fn path_x(z: f32) -> f32 {
 }
 
 pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Node> {
-    let layer = |texture: &str, far_brightness: f32| {
+    let layer = |texture: &str| {
         let mut material = Material::from_shader(resources.request("data/terrain.shader"));
         material.bind("diffuseTexture", resources.request::<Texture>(texture));
-        material.set_property("farBrightness", far_brightness);
         Layer { material: MaterialResource::new_embedded(material), ..Default::default() }
     };
     let handle = TerrainBuilder::new(placed("Terrain", Vector3::new(-SPAN, 0.0, -SPAN)))
@@ -58,7 +57,7 @@ pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Nod
         // A chunk of a single block is drawn only while the camera is inside its bounds.
         .with_block_size(Vector2::repeat(CELLS / 2 + 1))
         .with_mask_size(Vector2::repeat(MASK_SIDE))
-        .with_layers(vec![layer("data/turf.jpg", 1.6), layer("data/dirt.jpg", 1.0)])
+        .with_layers(vec![layer("data/turf.jpg"), layer("data/dirt.jpg")])
         .build(graph);
 
     let chunk = &graph[handle].chunks_ref()[0];

@@ -26,7 +26,7 @@ use fyrox::{
         Scene,
     },
 };
-use fyrox_grass::{Foliage2d, GrassActor, GroundRipple, MinMax};
+use fyrox_grass::{Foliage2d, GrassActor, GrassWind, GroundRipple, MinMax};
 use grass_demo::{Hopper, SideCamera};
 use std::f32::consts::PI;
 
@@ -93,6 +93,8 @@ pub fn build(resources: &ResourceManager) -> Outcome<Scene> {
     CameraBuilder::new(placed("Camera", -Vector3::z() * 5.0).with_script(SideCamera::default()))
         .with_projection(Projection::Orthographic(view))
         .with_exposure(Exposure::Manual(1.0))
+        .build(graph);
+    PivotBuilder::new(placed("Wind", Vector3::zeros()).with_script(GrassWind::default()))
         .build(graph);
     let mut ripple = GroundRipple::default();
     (*ripple.amplitude, *ripple.margin, *ripple.depth, *ripple.softness) = (0.2, 1.3, 3.2, 1.1);
