@@ -6,11 +6,19 @@ use fyrox::{
     event_loop::EventLoop,
     window::WindowAttributes,
 };
-use std::{path::Path, process::ExitCode};
+use std::{env, path::Path, process::ExitCode};
+
+/// An exported game has its data beside it, wherever it is started from.
+fn enter_game_folder() -> bool {
+    let program = env::current_exe().unwrap_or_default();
+    let own_folder = program.parent().filter(|folder| folder.join("data").is_dir());
+    own_folder.is_some_and(|folder| env::set_current_dir(folder).is_ok())
+        || Path::new("data").is_dir()
+}
 
 fn main() -> ExitCode {
-    if !Path::new("data").is_dir() {
-        let here = std::env::current_dir().unwrap_or_default();
+    if !enter_game_folder() {
+        let here = env::current_dir().unwrap_or_default();
         eprintln!(
             "Cannot find {}. Start the game from the folder that holds data.",
             here.join(grass_demo::SCENE).display()

@@ -64,5 +64,5 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     vertex.color = color * brightness;
     vertex.roughness = mix(grass_root.w * (1.0 - 0.5 * shine), 1.0, faded);
     float backlit = max(dot(blade.root - grass_eye, grass_sun.xyz) / blade.distance, 0.0);
-    vertex.glow = grass_sun.w * weight * (0.3 + backlit * backlit) * (1.0 - faded);
+    vertex.glow = grass_sun.w * weight * (0.3 + 1.5 * backlit * backlit * backlit) * (1.0 - faded);
 }

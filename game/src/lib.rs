@@ -30,6 +30,8 @@
 mod error;
 mod gameplay;
 mod inspector;
+#[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
+mod installation;
 mod live;
 mod math;
 mod motion;

@@ -54,6 +54,8 @@ impl Plugin for GrassPlugin {
         serialization.node_constructors.remove(GrassScene::type_uuid());
         serialization.node_constructors.add::<GrassScene>();
         render::register(context.resource_manager);
+        #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
+        crate::installation::check_once();
         Ok(())
     }
 

@@ -1,10 +1,8 @@
 //! Runs the grass of the edited scene, whose scripts the editor does not run.
 
 use crate::selection;
-use fyrox::scene::{graph::Graph, node::Node};
-use fyrox_grass::{
-    DebugView, FieldId, Foliage2d, GrassField, GrassPlugin, GrassQuality, GrassScene,
-};
+use fyrox::scene::node::Node;
+use fyrox_grass::{DebugView, Foliage2d, GrassField, GrassPlugin, GrassQuality, GrassScene};
 use fyroxed_base::{Editor, Message};
 
 #[derive(Default)]
@@ -43,25 +41,12 @@ impl Preview {
         }
     }
 
+    /// Undoing the step that added a script removes it, so its fit needs no step of its own.
     pub fn follow_edit(&self, editor: &mut Editor) {
-        if selection::scene_mut(editor).is_some_and(|scene| settle_new_fields(&mut scene.graph)) {
+        if selection::scene_mut(editor)
+            .is_some_and(|scene| GrassField::fit_new_fields(&mut scene.graph))
+        {
             editor.message_sender.send(Message::ForceSync);
         }
     }
-}
-
-/// Fits scripts that were just put on a terrain or mesh. Undoing that step removes the script, so
-/// the fit needs no step of its own. Returns whether there were any.
-fn settle_new_fields(graph: &mut Graph) -> bool {
-    let is_new = |id: &FieldId| id.get(graph).is_some_and(|field| !field.is_settled());
-    let new: Vec<_> = FieldId::all(graph).filter(is_new).collect();
-    for id in &new {
-        graph.update_hierarchical_data_for_descendants(id.node);
-        let mut field = id.get_mut(graph).map(std::mem::take).unwrap_or_default();
-        field.settle_on(graph, id.node);
-        if let Some(slot) = id.get_mut(graph) {
-            *slot = field;
-        }
-    }
-    !new.is_empty()
 }

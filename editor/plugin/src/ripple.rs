@@ -4,6 +4,7 @@ use crate::{selection, widgets};
 use fyrox::{
     core::{log::Log, pool::Handle},
     gui::{button::Button, message::UiMessage, widget::WidgetMessage},
+    scene::dim2::rigidbody::RigidBody,
 };
 use fyrox_grass::{GrassActor, GrassScene, GroundRipple, Ripple};
 use fyroxed_base::{plugins::inspector::InspectorPlugin, Editor};
@@ -55,7 +56,8 @@ fn landing(editor: &Editor) -> Option<Ripple> {
     if on_screen.amax() > 1.0 {
         start = camera.global_position().xy().push(start.z);
     }
-    let on_ceiling = node.try_get_script::<GrassActor>().is_some_and(|actor| *actor.falls_up);
+    let on_ceiling = node.try_get_script::<GrassActor>().is_some_and(|actor| *actor.falls_up)
+        || node.cast::<RigidBody>().is_some_and(|body| body.gravity_scale() < 0.0);
     let ground = GrassScene::find(graph)?.ground_2d(start, on_ceiling);
     let speed = *node.try_get_script::<GroundRipple>()?.typical_speed;
     let mut ripple = Ripple::new(ground.unwrap_or(start), speed);

@@ -1,7 +1,8 @@
 use crate::driver::*;
 use fyrox::{core::pool::Handle, scene::node::Node};
 use fyrox_grass::{
-    BrushTool, FieldId, GrassActor, GrassField, GrassScene, GrassWind, PlantShape, Squishable,
+    BrushTool, FieldId, Foliage2d, GrassActor, GrassField, GrassScene, GrassWind, GroundRipple,
+    PlantShape, Squishable,
 };
 use fyroxed_base::scene::commands::graph::{DeleteSubGraphCommand, MoveNodeCommand};
 use grass_lab::{props, testing::*, Studio};
@@ -53,6 +54,8 @@ fn every_property_has_an_editor_and_a_selection_shows_its_extent() {
         props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(2.0, 100));
         props::scripted(graph, "Actor", at(0.0, 0.0, 0.0), GrassActor::default());
         props::scripted(graph, "Bush", at(0.0, 0.0, 0.0), Squishable::default());
+        props::scripted(graph, "Strip", at(0.0, 0.0, 0.0), Foliage2d::strip(2.0, 10));
+        props::scripted(graph, "Ripple", at(0.0, 0.0, 0.0), GroundRipple::default());
         props::scripted(graph, "Wind", at(0.0, 0.0, 0.0), GrassWind::default());
     };
     in_editor(build, |artist| {
@@ -62,6 +65,8 @@ fn every_property_has_an_editor_and_a_selection_shows_its_extent() {
             ("Field", "Keep Clear"),
             ("Actor", "Falloff"),
             ("Bush", "Threshold"),
+            ("Strip", "Exit Force"),
+            ("Ripple", "Wavelength"),
         ] {
             artist.select(node);
             let texts = artist.texts();
@@ -238,4 +243,22 @@ fn a_dragged_actor_treads_the_preview_but_does_not_cut_it() {
             artist.graph(|graph| GrassScene::find(graph).unwrap().sample(at(0.5, 0.0, 0.0)));
         assert!(behind.trampled > 0.5 && behind.cut == 0.0, "{behind:?}");
     });
+}
+
+#[test]
+fn the_preview_has_a_quality_of_its_own() {
+    in_editor(
+        |_| (),
+        |artist| {
+            create_field(artist);
+            artist.click("Grass Quality");
+            artist.click("High");
+            artist.enter("Preview Budget", 50f32);
+            let quality = artist.graph(|graph| GrassScene::find(graph).unwrap().quality());
+            assert_eq!(
+                (quality.tier, quality.blade_budget),
+                (fyrox_grass::GrassTier::High, 50_000)
+            );
+        },
+    );
 }

@@ -1,6 +1,8 @@
 //! Drives the real editor, without a window, through its interface and its commands.
 
+mod artist;
 mod driver;
 mod editing;
 mod flat;
 mod painting;
+mod random;

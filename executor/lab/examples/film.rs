@@ -193,7 +193,7 @@ fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
         studio.run(1.2);
         let feet = studio.graph()[player].global_position();
         let views = [
-            (at(3.5, 1.2, -7.0), at(3.0, 1.0, 0.0)),
+            (at(-0.6, 1.1, -4.0), at(0.4, 1.0, 0.0)),
             (at(0.9, 2.0, -4.6), at(-0.3, 1.15, 0.0)),
             (at(0.0, 24.0, -26.0), at(0.0, 0.0, 16.0)),
         ];

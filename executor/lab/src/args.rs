@@ -146,10 +146,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 
 fn color(text: &str) -> Result<Color, String> {
     let digits = text.trim_start_matches('#');
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, r, g, b]) if digits.len() == 6 && !digits.starts_with('+') => {
-            Ok(Color::opaque(r, g, b))
-        }
-        _ => Err("expected six hexadecimal digits, such as 265914".into()),
-    }
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let color = is_hex.then(|| format!("#{digits}").parse().ok()).flatten();
+    color.ok_or("expected six hexadecimal digits, such as 265914".into())
 }

@@ -36,7 +36,7 @@ impl Daylight {
     pub fn light(self, scene: &mut Scene, sky: Option<SkyBox>) {
         let (toward, color, intensity) = match self {
             Self::Noon => (Vector3::new(0.75, 0.68, 0.12), Color::opaque(255, 236, 200), 2.6),
-            Self::Sunset => (Vector3::new(0.2, 0.2, 0.96), Color::opaque(255, 176, 96), 4.2),
+            Self::Sunset => (Vector3::new(0.2, 0.24, 0.96), Color::opaque(255, 180, 100), 5.6),
         };
         let nodes = scene.graph.pair_iter_mut();
         for sun in nodes.filter_map(|(_, node)| node.cast_mut::<DirectionalLight>()) {

@@ -193,7 +193,7 @@ impl Crowd {
 
 /// Whether a node is, or is under, a 2D body with its gravity turned over.
 fn floats(node: &Node, nodes: &NodePool) -> bool {
-    std::iter::successors(Some(node), |node| nodes.try_borrow(node.parent()).ok())
+    super::lineage(node, nodes)
         .find_map(|node| node.cast::<RigidBody>())
         .is_some_and(|body| body.gravity_scale() < 0.0)
 }

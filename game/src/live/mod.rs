@@ -19,3 +19,10 @@ pub use flat::{FoliageView, Plant2d};
 pub use node::GrassScene;
 pub use state::GrassStats;
 pub use view::{Blade, FieldView};
+
+use fyrox::scene::{graph::NodePool, node::Node};
+
+/// A node and its ancestors.
+fn lineage<'a>(node: &'a Node, nodes: &'a NodePool) -> impl Iterator<Item = &'a Node> {
+    std::iter::successors(Some(node), |node| nodes.try_borrow(node.parent()).ok())
+}

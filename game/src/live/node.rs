@@ -52,12 +52,15 @@ impl fmt::Debug for Running {
 }
 
 impl GrassScene {
-    /// The running grass of a graph. This searches the graph.
+    /// The running grass of a graph. In a game that has some, this takes no search.
     pub fn find(graph: &Graph) -> Option<&Self> {
-        graph.linear_iter().filter_map(|node| node.cast::<Self>()).find(|grass| grass.running.is_on)
+        let root = graph.try_get_node(graph.root()).ok()?;
+        let usual = root.children().last().and_then(|last| graph.try_get_node(*last).ok());
+        let nodes = usual.into_iter().chain(graph.linear_iter());
+        nodes.filter_map(|node| node.cast::<Self>()).find(|grass| grass.running.is_on)
     }
 
-    /// The running grass of a graph. This searches the graph.
+    /// The running grass of a graph.
     pub fn find_mut(graph: &mut Graph) -> Option<&mut Self> {
         let handle = Self::find(graph)?.handle();
         graph[handle].cast_mut()
@@ -97,25 +100,15 @@ impl GrassScene {
         }
     }
 
-    /// What the scripts do in a game: keep the grass running, and let it send messages. Returns the
-    /// running node, which spares the next call a search as its `known`.
-    pub(crate) fn run_in_game(ctx: &mut ScriptContext, known: Handle<Node>) -> Handle<Node> {
-        let graph = &mut ctx.scene.graph;
-        let grass = graph.try_get_node(known).ok().and_then(|node| node.cast::<Self>());
-        let handle = match grass.is_some_and(|grass| grass.running.is_on) {
-            true => known,
-            false => Self::start(graph, graph.root()),
-        };
-        Self::keep_last(graph, handle);
-        if let Some(grass) = graph[handle].cast_mut::<Self>() {
-            let outcome = &mut grass.state_mut().outcome;
-            if !outcome.is_game() {
-                outcome.sender = Some(ctx.message_sender.clone());
-                // The engine logs a warning for each message of a type that has no subscriber.
-                ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
-            }
+    /// What the scripts do in a game: keep the grass running, and let it send messages.
+    pub(crate) fn run_in_game(ctx: &mut ScriptContext) {
+        let grass = Self::of(&mut ctx.scene.graph);
+        let (handle, outcome) = (grass.handle(), &mut grass.state_mut().outcome);
+        if !outcome.is_game() {
+            outcome.sender = Some(ctx.message_sender.clone());
+            // The engine logs a warning for each message of a type that has no subscriber.
+            ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
         }
-        handle
     }
 
     /// A field as it stood at the last update; `None` if it was absent or disabled then.
@@ -149,7 +142,7 @@ impl GrassScene {
     pub fn set_quality(&mut self, quality: GrassQuality) {
         let (least, most) = GrassQuality::BLADE_BUDGETS.into_inner();
         let blade_budget = quality.blade_budget.clamp(least, most);
-        self.state_mut().quality = GrassQuality { blade_budget, ..quality };
+        self.state_mut().set_quality(GrassQuality { blade_budget, ..quality });
     }
 
     /// Colours the plants by how they are drawn.

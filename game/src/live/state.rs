@@ -96,6 +96,12 @@ impl State {
         state
     }
 
+    pub fn set_quality(&mut self, quality: GrassQuality) {
+        if std::mem::replace(&mut self.quality, quality) != quality {
+            self.shared.relief = Default::default();
+        }
+    }
+
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         let start = Instant::now();
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };

@@ -1,7 +1,7 @@
 //! What the actors' steps do to one field: trails, cuts, landings and messages.
 
 use super::{
-    crowd::{Crowd, Landing, Step},
+    crowd::{Crowd, Step},
     field::LiveField,
     outcome::{Outcome, Whereabouts},
 };
@@ -55,62 +55,65 @@ impl LiveField {
             });
             let earlier =
                 earlier.filter(|earlier| (earlier.centre - now.centre).norm() <= step.longest);
-            let first_sample = self.histories.len();
-            if *self.settings.squish.mode == SquishMode::History {
-                let carried = self.wake.carried(crowd.history_of(world));
-                self.histories
-                    .extend(carried.map(|spot| to_field.transform_point(&spot.into()).coords));
-            }
-            let radius = now.reach_with(&self.histories[first_sample..]);
-            let path =
-                Area::spanning(earlier.as_ref().unwrap_or(&now).centre.xz(), now.centre.xz());
-            if !path.padded(radius).overlaps(&self.square()) {
+            let start = earlier.as_ref().unwrap_or(&now);
+            if !self.note_reach(index, start, &now, crowd) {
                 continue;
             }
-            self.reaches.push(Reach {
-                centre: now.centre,
-                radius,
-                actor: index,
-                history: [first_sample, self.histories.len()],
-            });
             earlier.iter().for_each(|earlier| self.tread(earlier, &now, step, &spring, dt));
 
             let whereabouts = Whereabouts { position: world.centre, parent: step.parent };
-            let is_game = outcome.is_game();
-            let mut tell = |event| outcome.tell(event, step.id, id, whereabouts);
-            if is_game {
+            let ground = step.landing.and_then(|_| self.ground_touched(&now));
+            if outcome.is_game() {
+                let mut tell = |event| outcome.tell(event, step.id, id, whereabouts);
                 let was_inside = were_inside.contains_key(&step.id);
                 if self.standing_around(&now) > if was_inside { LEAVES_AT } else { ENTERS_AT } {
                     self.inside.insert(step.id, whereabouts);
                     if were_inside.remove(&step.id).is_none() {
                         tell(GrassEvent::Entered);
                     }
+                    let landing = step.landing.filter(|_| ground.is_some());
+                    landing.iter().for_each(|landing| tell(GrassEvent::Landed(landing.speed)));
                 }
-                let fallen =
-                    if step.cuts { self.mow(earlier.as_ref().unwrap_or(&now), &now) } else { 0 };
+                let fallen = if step.cuts { self.mow(start, &now) } else { 0 };
                 if fallen > 0 {
                     tell(GrassEvent::Cut(fallen));
                 }
             }
-            if let Some((landing, ground)) =
-                step.landing.and_then(|landing| Some((landing, self.ground_touched(&now)?)))
-            {
-                if self.inside.contains_key(&step.id) {
-                    tell(GrassEvent::Landed(landing.speed));
-                }
-                let centre = self.to_world.transform_point(&ground.into()).coords;
+            if let Some((landing, ground)) = crowd.steps[index].landing.as_mut().zip(ground) {
                 outcome.rings.push(Ring {
-                    centre,
-                    radius: landing.ring_radius,
+                    centre: self.to_world.transform_point(&ground.into()).coords,
+                    // One landing is one ring, however many fields share that ground.
+                    radius: std::mem::take(&mut landing.ring_radius),
                     strength: landing.ring_strength,
                     layers: world.layers,
                     age: 0.0,
                 });
-                // One landing is one ring, however many fields share that ground.
-                crowd.steps[index].landing = Some(Landing { ring_radius: 0.0, ..landing });
             }
         }
         outcome.tell_left(id, were_inside);
+    }
+
+    /// Lists the crowd's `actor`th among those that can touch the field, if it can. `start` and
+    /// `now` are its last step, in field space.
+    fn note_reach(&mut self, actor: usize, start: &Push, now: &Push, crowd: &Crowd) -> bool {
+        let first_sample = self.histories.len();
+        if *self.settings.squish.mode == SquishMode::History {
+            let (carried, to_field) =
+                (self.wake.carried(crowd.history_of(now)), self.to_world.inverse());
+            self.histories
+                .extend(carried.map(|spot| to_field.transform_point(&spot.into()).coords));
+        }
+        let radius = now.reach_with(&self.histories[first_sample..]);
+        let path = Area::spanning(start.centre.xz(), now.centre.xz());
+        let is_near = path.padded(radius).overlaps(&self.square());
+        let history = [first_sample, self.histories.len()];
+        self.reaches.extend(is_near.then_some(Reach {
+            centre: now.centre,
+            radius,
+            actor,
+            history,
+        }));
+        is_near
     }
 
     fn tread(&mut self, earlier: &Push, now: &Push, step: &Step, spring: &Spring, dt: f32) {

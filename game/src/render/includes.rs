@@ -85,17 +85,6 @@ fn complete(shader: &mut ShaderDefinition) {
 fn expand(source: &mut String) -> isize {
     let lines_before = source.lines().count();
     for (name, library) in LIBRARIES {
-        let dev = std::env::var("GRASS_DEV").is_ok() && name.ends_with("vertex"); //DEV
-        let dev_text: String = if dev {
-            ["inputs", "blade", "motion", "color", "vertex"]
-                .map(|n| {
-                    std::fs::read_to_string(format!("/work/main/game/shaders/{n}.glsl")).unwrap()
-                })
-                .concat()
-        } else {
-            library.into()
-        }; //DEV
-        let library = &dev_text; //DEV
         let (begin, end) = (format!("// begin <{name}>"), format!("// end <{name}>"));
         let include = format!("#include <{name}>");
         let marked =

@@ -80,6 +80,10 @@ impl TextureMaterials {
                 format!("a texture could not be loaded ({cause}), so it is left out.")
             }));
         }
+        // Each texture that arrived would deal the pictures out anew.
+        if settings.textures.iter().flatten().any(|texture| texture.is_loading()) {
+            pictures.clear();
+        }
         if listed == 0 {
             pictures.extend(node.cast().map(Picture::of_sprite));
         }

@@ -45,9 +45,13 @@ struct Bent {
 #[derive(Default)]
 pub(crate) struct Sprites {
     layers: FxHashMap<BatchKey, Layer>,
-    /// The order follows the camera's Z, so layers come and go. Their meshes stay on the GPU.
+    /// The order follows the camera's Z, so layers come and go. Those that the last pass did not
+    /// need lend their meshes to the next.
     spare: Vec<Layer>,
     bent: FxHashMap<BatchKey, Bent>,
+    /// The keys of all strips' materials, each once. Equal places in the order would swap from frame
+    /// to frame, so each material is drawn as many places further out as it is down this list.
+    pub materials: Vec<u64>,
 }
 
 fn corners(first: Vec3, third: Vec3) -> Corners {
@@ -124,7 +128,7 @@ impl Sprites {
         }
 
         let unused = self.layers.extract_if(|_, layer| layer.vertices.is_empty());
-        self.spare.extend(unused.map(|(_, layer)| layer));
+        self.spare = unused.map(|(_, layer)| layer).collect();
         for ((_, order), layer) in &mut self.layers {
             let mut data = layer.mesh.data_ref();
             let firsts = (0..layer.vertices.len() as u32).step_by(4);

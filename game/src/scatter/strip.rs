@@ -37,6 +37,11 @@ impl Sprig {
     pub fn alone(id: u64) -> Self {
         Self { id, random: Dice::new(id + 1).unit(0), ..Default::default() }
     }
+
+    /// Where its cuts are kept. Floors lie at round heights, where rounding would cross a texel.
+    pub fn mark(&self) -> Vec2 {
+        Vec2::new(self.root.x, ((self.root.y + 0.37) * 4.0).floor() / 4.0 + 0.03)
+    }
 }
 
 /// A strip whose settings are within their ranges.

@@ -113,10 +113,6 @@ pub struct GrassField {
     /// Whether the field has had its one chance to adopt its node as its surface.
     #[reflect(hidden)]
     pub(crate) is_settled: bool,
-
-    #[reflect(hidden)]
-    #[visit(skip)]
-    scene_node: Handle<Node>,
 }
 
 impl Default for GrassField {
@@ -147,7 +143,6 @@ impl Default for GrassField {
             detail: Default::default(),
             paint: Default::default(),
             is_settled: false,
-            scene_node: Handle::NONE,
         }
     }
 }
@@ -240,13 +235,12 @@ impl GrassField {
 
 impl ScriptTrait for GrassField {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        ctx.scene.graph.update_hierarchical_data_for_descendants(ctx.handle);
-        self.settle_on(&ctx.scene.graph, ctx.handle);
+        self.settle_on(&mut ctx.scene.graph, ctx.handle);
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
+        GrassScene::run_in_game(ctx);
         Ok(())
     }
 }

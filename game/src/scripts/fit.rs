@@ -1,6 +1,6 @@
 //! Fits a field's square to the surfaces that it grows on.
 
-use crate::{surface, GrassError, GrassField, UpAxis};
+use crate::{surface, FieldId, GrassError, GrassField, UpAxis};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -39,16 +39,24 @@ impl GrassField {
         Ok(())
     }
 
-    /// Whether [`settle_on`](Self::settle_on) has nothing left to do.
-    #[doc(hidden)]
-    pub fn is_settled(&self) -> bool {
-        self.is_settled
+    /// Fits each field that has never run, and has no surfaces, to its own node if that is a
+    /// terrain, a mesh or a prefab instance. A game's fields do this as they start; it is for
+    /// tools, in which scripts do not run. Returns whether there were any new fields.
+    pub fn fit_new_fields(graph: &mut Graph) -> bool {
+        let is_new = |id: &FieldId| id.get(graph).is_some_and(|field| !field.is_settled);
+        let new: Vec<_> = FieldId::all(graph).filter(is_new).collect();
+        for id in &new {
+            let mut field = id.get_mut(graph).map(std::mem::take).unwrap_or_default();
+            field.settle_on(graph, id.node);
+            if let Some(slot) = id.get_mut(graph) {
+                *slot = field;
+            }
+        }
+        !new.is_empty()
     }
 
-    /// The first time only: a field without surfaces takes its own node as one, if that is a
-    /// terrain, a mesh or a prefab instance.
-    #[doc(hidden)]
-    pub fn settle_on(&mut self, graph: &Graph, handle: Handle<Node>) {
+    pub(super) fn settle_on(&mut self, graph: &mut Graph, handle: Handle<Node>) {
+        graph.update_hierarchical_data_for_descendants(handle);
         let is_ground = graph.try_get_node(handle).is_ok_and(|node| {
             node.cast::<Terrain>().is_some()
                 || node.cast::<Mesh>().is_some()

@@ -19,6 +19,7 @@ use fyrox::{
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "8a41c6d3-27f9-4e50-b3a8-6d0e95c1f708")]
 #[visit(optional)]
+#[non_exhaustive]
 pub struct Foliage2d {
     /// The number of plants along each floor of the strip, when all of it is covered. 0 is no
     /// strip.
@@ -70,10 +71,6 @@ pub struct Foliage2d {
 
     /// What has been painted on the strip with the grass brush.
     pub paint: InheritableVariable<Paint>,
-
-    #[reflect(hidden)]
-    #[visit(skip)]
-    scene_node: Handle<Node>,
 }
 
 impl Default for Foliage2d {
@@ -93,7 +90,6 @@ impl Default for Foliage2d {
             cutting: Default::default(),
             layers: BitMask(1).into(),
             paint: Default::default(),
-            scene_node: Handle::NONE,
         }
     }
 }
@@ -151,7 +147,7 @@ impl Foliage2d {
 
 impl ScriptTrait for Foliage2d {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
+        GrassScene::run_in_game(ctx);
         Ok(())
     }
 }

@@ -3,9 +3,8 @@ use crate::{
     GrassPlugin, GrassScene,
 };
 use fyrox::{
-    core::pool::Handle,
     plugin::error::GameResult,
-    scene::{collider::BitMask, node::Node},
+    scene::collider::BitMask,
     script::{ScriptContext, ScriptTrait},
 };
 
@@ -40,6 +39,7 @@ choices! {
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "19c5e7b2-d84a-4036-a6f3-b20e7c4d9a09")]
 #[visit(optional)]
+#[non_exhaustive]
 pub struct GroundRipple {
     /// The greatest shift after a landing at Typical Speed, in metres.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.01)]
@@ -88,10 +88,6 @@ pub struct GroundRipple {
 
     /// Actors start it if they share one of these layers. With none, only code does.
     pub layers: InheritableVariable<BitMask>,
-
-    #[reflect(hidden)]
-    #[visit(skip)]
-    scene_node: Handle<Node>,
 }
 
 impl Default for GroundRipple {
@@ -109,7 +105,6 @@ impl Default for GroundRipple {
             margin: 0.3.into(),
             softness: 0.0.into(),
             layers: BitMask(1).into(),
-            scene_node: Handle::NONE,
         }
     }
 }
@@ -125,7 +120,7 @@ impl GroundRipple {
 
 impl ScriptTrait for GroundRipple {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
+        GrassScene::run_in_game(ctx);
         GrassPlugin::add_ripple_pass(ctx.graphics_context);
         Ok(())
     }

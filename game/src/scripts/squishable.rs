@@ -3,9 +3,8 @@ use crate::{
     GrassScene, GrassSquish, SquishMode,
 };
 use fyrox::{
-    core::pool::Handle,
     plugin::error::GameResult,
-    scene::{collider::BitMask, node::Node},
+    scene::collider::BitMask,
     script::{ScriptContext, ScriptTrait},
 };
 
@@ -16,16 +15,13 @@ use fyrox::{
 #[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5d08e3a1-94c7-4b6f-a2d9-3f71b8c4e506")]
 #[visit(optional)]
+#[non_exhaustive]
 pub struct Squishable {
     /// How it presses down.
     pub squish: GrassSquish,
 
     /// Actors squish it if they share one of these layers.
     pub layers: InheritableVariable<BitMask>,
-
-    #[reflect(hidden)]
-    #[visit(skip)]
-    scene_node: Handle<Node>,
 }
 
 impl Default for Squishable {
@@ -33,7 +29,6 @@ impl Default for Squishable {
         Self {
             squish: GrassSquish { mode: SquishMode::History.into(), ..Default::default() },
             layers: BitMask(1).into(),
-            scene_node: Handle::NONE,
         }
     }
 }
@@ -49,7 +44,7 @@ impl Squishable {
 
 impl ScriptTrait for Squishable {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.scene_node = GrassScene::run_in_game(ctx, self.scene_node);
+        GrassScene::run_in_game(ctx);
         Ok(())
     }
 }

@@ -80,7 +80,7 @@ pub struct FoliageLayout {
     pub max_slope: InheritableVariable<f32>,
 
     /// How far roots are sunk into the ground, in metres. Negative lifts them.
-    #[reflect(min_value = -5.0, max_value = 5.0, step = 0.01)]
+    #[reflect(min_value = -0.5, max_value = 0.5, step = 0.01)]
     pub sink: InheritableVariable<f32>,
 
     /// The share of plants that are drawn in front of the characters, from 0 to 1.

@@ -32,10 +32,8 @@ fn to_hex(color: Color) -> String {
 fn from_hex<E: Error>(text: &str) -> Result<Color, E> {
     let digits = text.strip_prefix('#').unwrap_or(text);
     let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-        Ok([_, r, g, b]) if is_hex => Ok(Color::opaque(r, g, b)),
-        _ => Err(E::custom(format!("\"{text}\" is not a colour of the form \"#RRGGBB\""))),
-    }
+    let color = is_hex.then(|| format!("#{digits}").parse().ok()).flatten();
+    color.ok_or_else(|| E::custom(format!("\"{text}\" is not a colour of the form \"#RRGGBB\"")))
 }
 
 /// A colour, as `"#RRGGBB"`.

@@ -17,7 +17,7 @@ use fyrox::{
         tilemap::TileMap,
     },
 };
-use std::f32::consts::PI;
+use std::{f32::consts::PI, mem::discriminant};
 
 const EDGES_IN_HALF_A_CIRCLE: u32 = 16;
 
@@ -95,23 +95,23 @@ impl Colliders {
     pub fn floor_under(&self, point: Vec3, up: f32, reach: f32) -> Option<Vec3> {
         let plane = Plane { origin: point.xy(), up: Vec2::y() * up };
         let path = Area::spanning(Vec2::y() * 0.1, -Vec2::y() * reach);
-        let solids: Vec<_> = self.solids_in(&plane, path, |_| false).collect();
+        let solids: Vec<_> = self.solids_in(&plane, path, None).collect();
         let floors = floors_at(&solids, 0.0).map(|floor| Vec2::y() * floor.height);
         Some(plane.in_world(floors.filter(|at| path.contains(*at)).last()?).push(point.z))
     }
 
-    /// The ground that overlaps an area of `plane`, in its space. It is the static bodies, and
-    /// the moving ones that `counts` accepts.
+    /// The ground that overlaps an area of `plane`, in its space. It is the static bodies, or
+    /// only the moving one that is given.
     pub fn solids_in<'a>(
         &'a self,
         plane: &'a Plane,
         area: Area,
-        counts: impl Fn(Handle<Node>) -> bool + 'a,
+        body: Option<Handle<Node>>,
     ) -> impl Iterator<Item = Solid> + 'a {
         let in_world = plane.area_in_world(area);
         (self.by_node.values())
             .filter(move |known| known.area.is_some_and(|area| area.overlaps(&in_world)))
-            .filter(move |known| known.is_static || counts(known.body))
+            .filter(move |known| body.map_or(known.is_static, |body| body == known.body))
             .flat_map(|known| &known.solids)
             .filter(move |solid| solid.area.overlaps(&in_world))
             .filter_map(|solid| {
@@ -153,11 +153,14 @@ fn tile_map<'a>(shape: &TileMapShape, nodes: &'a NodePool) -> Option<&'a TileMap
 
 /// `None` until the map has loaded.
 fn tiles_hash(shape: &TileMapShape, nodes: &NodePool, is_game: bool) -> Option<u64> {
-    let map = tile_map(shape, nodes).filter(|map| map.tile_set().is_some_and(|set| set.is_ok()))?;
-    let tiles = map.tiles()?.state();
+    let map = tile_map(shape, nodes)?;
+    let (set, tiles) = (map.tile_set()?.state(), map.tiles()?.state());
+    let set = set.data_ref()?;
+    let layer = set.collider_name_to_uuid(&shape.layer_name)?;
     let tiles = tiles.data_ref()?.iter().take_while(|_| !is_game);
+    let tiles = tiles.map(|(at, tile)| (at, tile, discriminant(set.tile_collider(tile, layer))));
     let place = map.global_transform().map(f32::to_bits);
-    let first = hash64(&(place, map.tile_scale().map(f32::to_bits)));
+    let first = hash64(&(map.tile_set()?.key(), place, map.tile_scale().map(f32::to_bits)));
     Some(tiles.fold(first, |sum, tile| sum.wrapping_add(hash64(&tile).rotate_left(23))))
 }
 

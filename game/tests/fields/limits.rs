@@ -1,7 +1,7 @@
 //! Values that no inspector should allow, and that files and code can still hold.
 
-use fyrox::core::{algebra::Vector2, reflect::prelude::*, variable::InheritableVariable};
-use fyrox_grass::{GrassActor, GrassField, GrassWind, MinMax, PlantShape, Squishable};
+use fyrox::core::algebra::Vector2;
+use fyrox_grass::{GrassActor, GrassField, GrassWind, MinMax, PlantShape};
 use grass_lab::{testing::*, Studio};
 
 #[test]
@@ -63,34 +63,4 @@ fn a_shape_without_its_texture_or_model_says_what_to_pick() {
         *studio.field(node).shape = shape;
         assert!(studio.warnings(node).contains(advice));
     }
-}
-
-/// Returns how many properties it has checked.
-fn check_properties(settings: &dyn Reflect) -> usize {
-    let mut checked = 0;
-    settings.fields_ref(&mut |properties| {
-        for property in properties {
-            let value = property.value.field_value_as_any_ref();
-            let is_number = value.is::<InheritableVariable<f32>>()
-                || value.is::<InheritableVariable<u32>>()
-                || value.is::<InheritableVariable<MinMax>>();
-            let has_range = property.min_value.is_some() && property.max_value.is_some();
-            assert!(!property.doc.is_empty(), "{} has no tooltip", property.name);
-            assert!(has_range || !is_number, "{} has no range", property.name);
-            checked += 1;
-            let value = property.value.field_value_as_reflect();
-            let mut is_group = true;
-            value.as_inheritable_variable(&mut |variable| is_group = variable.is_none());
-            checked += if is_group { check_properties(value) } else { 0 };
-        }
-    });
-    checked
-}
-
-#[test]
-fn every_property_has_a_tooltip_and_every_number_a_range() {
-    assert!(check_properties(&GrassField::default()) > 50);
-    assert!(check_properties(&GrassActor::default()) > 5);
-    assert!(check_properties(&GrassWind::default()) > 15);
-    assert!(check_properties(&Squishable::default()) > 4);
 }

@@ -2,11 +2,15 @@
 
 mod brushes;
 mod cutting;
+mod fixtures;
 mod foliage;
+mod fuzz;
 mod gameplay;
 mod images;
+mod installation;
 mod limits;
 mod presets;
+mod reference;
 mod rules;
 mod scatter;
 mod stage;

@@ -49,9 +49,22 @@ fn files_as_people_save_them_load_like_clean_ones() {
         text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for bytes in encodings {
-        fs::write(folder.path().join("a.ron"), bytes).unwrap();
-        assert_eq!(GrassPreset::load(folder.path().join("a.ron")).unwrap(), clean);
+        let path = folder.path().join("Prairie d'été 2.RON");
+        fs::write(&path, bytes).unwrap();
+        assert_eq!(GrassPreset::load(path).unwrap(), clean);
     }
+}
+
+#[test]
+fn a_save_that_fails_leaves_the_earlier_preset_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, earlier) =
+        (folder.path().join("a.ron"), GrassPreset::from_ron("(span: 5)").unwrap());
+    earlier.save(&path).unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    fs::create_dir(path.with_extension("ron-unfinished")).unwrap();
+    assert!(GrassPreset::default().save(&path).unwrap_err().to_string().contains("a.ron"));
+    assert_eq!(GrassPreset::load(path).unwrap(), earlier);
 }
 
 #[test]

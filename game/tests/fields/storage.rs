@@ -15,13 +15,13 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{fs, process::Command};
 
-fn to_text(paint: &Paint) -> String {
+pub fn to_text(paint: &Paint) -> String {
     let mut visitor = Visitor::new();
     paint.clone().visit("Paint", &mut visitor).unwrap();
     visitor.save_ascii_to_string()
 }
 
-fn from_text(text: &str) -> Paint {
+pub fn from_text(text: &str) -> Paint {
     let mut paint = Paint::default();
     paint.visit("Paint", &mut Visitor::load_from_memory(text.as_bytes()).unwrap()).unwrap();
     paint
@@ -33,7 +33,7 @@ fn scene_with(field: GrassField) -> Scene {
     scene
 }
 
-fn painted(seed: u64) -> GrassField {
+pub fn painted(seed: u64) -> GrassField {
     let (mut random, mut field) = (Pcg32::seed_from_u64(seed), field(10.0, 4000));
     for _ in 0..12 {
         random_stroke(&mut random, &mut field);

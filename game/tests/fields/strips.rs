@@ -16,7 +16,7 @@ use fyrox::{
         tilemap::{tileset::*, TileCollider, TileDefinitionHandle, TileMapBuilder, Tiles},
     },
 };
-use fyrox_grass::{BrushTool, Foliage2d, MinMax, Paintable, Plant2d};
+use fyrox_grass::{BrushTool, Cut, Foliage2d, MinMax, Paintable, Plant2d};
 use grass_lab::{props, testing::*, Studio};
 
 fn heights_between(plants: &[Plant2d], from: f32, to: f32) -> Vec<f32> {
@@ -141,5 +141,24 @@ fn wild_numbers_and_missing_sprites_are_reported_and_harmless() {
     let warnings = studio.grass().foliage(strip).unwrap().warnings().join("\n");
     for cause in ["span is NaN", "Using 100000", "spring.stiffness is 0", "not a 2D sprite"] {
         assert!(warnings.contains(cause), "{warnings}");
+    }
+}
+
+#[test]
+fn a_strip_under_a_moving_body_rides_on_it_alone_and_keeps_its_cuts() {
+    let mut studio = Studio::empty();
+    props::ledge(studio.graph(), [0.0, -1.5], 0.0, ColliderShape::cuboid(9.0, 0.5));
+    let lift = props::ledge(studio.graph(), [0.0; 2], 0.0, ColliderShape::cuboid(2.0, 0.5));
+    let body = studio.graph()[lift].cast_mut::<RigidBody>().unwrap();
+    body.set_body_type(RigidBodyType::KinematicPositionBased);
+    body.add_script(Foliage2d::strip(4.0, 80));
+    let count = studio.plants(lift).len();
+    assert_eq!(studio.grass_mut().cut(Cut::circle(at(0.0, 0.5, 0.0), 5.0)).unwrap(), count as u64);
+    for step in 1..200 {
+        let height = step as f32 * 0.0137;
+        studio.place(lift, at(0.0, height, 0.0));
+        let plants = studio.plants(lift);
+        let is_stubble = |it: &Plant2d| it.height < 0.1 && (it.root.y - height - 0.5).abs() < 1e-3;
+        assert!(count > 30 && plants.len() == count && plants.iter().all(is_stubble), "{step}");
     }
 }

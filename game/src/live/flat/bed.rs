@@ -2,7 +2,7 @@
 //! near and dropped when both have gone, so the length of a strip costs nothing.
 
 use crate::{
-    live::{crowd::ActorId, outcome::Whereabouts},
+    live::{crowd::ActorId, lineage, outcome::Whereabouts},
     math::{Area, Plane, Vec2},
     motion::{wind_push, Cuts, Regrowth, Sway, SwayStep, Wind},
     notices::Notices,
@@ -14,7 +14,12 @@ use crate::{
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
-    scene::{dim2::rectangle::Rectangle, graph::NodePool, node::Node},
+    scene::{
+        dim2::{rectangle::Rectangle, rigidbody::RigidBody},
+        graph::NodePool,
+        node::Node,
+        rigidbody::RigidBodyType,
+    },
 };
 use std::{collections::BTreeMap, f64::consts::TAU, ops::Range};
 
@@ -52,8 +57,8 @@ pub(in crate::live) struct Bed {
     pub pictures: Vec<Picture>,
     aspects: Vec<f32>,
     pub patches: BTreeMap<u32, Patch>,
-    /// The node and its ancestors. A moving body among them is ground too.
-    carriers: Vec<Handle<Node>>,
+    /// The moving body that it rides on, which is then its only ground.
+    carrier: Option<Handle<Node>>,
     has_ground: bool,
     pub cuts: Cuts,
     pub inside: FxHashMap<ActorId, Whereabouts>,
@@ -137,20 +142,19 @@ impl Bed {
 
     fn follow_strip(&mut self, is_stale: bool, node: &Node, nodes: &NodePool, ground: &Colliders) {
         let aspects = self.pictures.iter().map(|picture| picture.aspect);
-        let lineage = std::iter::successors(Some(node), |at| nodes.try_borrow(at.parent()).ok());
-        let carriers = lineage.map(|node| node.handle());
+        let carrier = lineage(node, nodes).find_map(|node| node.cast::<RigidBody>());
+        let carrier = carrier.filter(|body| body.body_type() != RigidBodyType::Static);
+        let carrier = carrier.map(|body| body.handle());
+        let is_near = |area: &Area| area.overlaps(&self.plane.area_in_world(self.whole_area()));
         let is_stale = is_stale
             || !aspects.clone().eq(self.aspects.iter().copied())
-            || !carriers.clone().eq(self.carriers.iter().copied())
-            || ground.moved.iter().any(|body| self.carriers.contains(body))
-            || ground
-                .changed
-                .iter()
-                .any(|area| area.overlaps(&self.plane.area_in_world(self.whole_area())));
+            || carrier != self.carrier
+            || carrier.is_some_and(|body| ground.moved.contains(&body))
+            || ground.changed.iter().any(is_near);
         if is_stale {
-            (self.aspects, self.carriers) = (aspects.collect(), carriers.collect());
-            let (area, carries) = (self.settings.area(), |body| self.carriers.contains(&body));
-            let has_ground = ground.solids_in(&self.plane, area, carries).next().is_some();
+            (self.aspects, self.carrier) = (aspects.collect(), carrier);
+            let has_ground =
+                ground.solids_in(&self.plane, self.settings.area(), carrier).next().is_some();
             self.has_ground = has_ground && *self.settings.layout.follows_ground;
             self.patches.values_mut().for_each(|patch| patch.is_current = false);
             let patches = self.settings.count.div_ceil(SLOTS_A_PATCH);
@@ -178,8 +182,8 @@ impl Bed {
         let first = patch * SLOTS_A_PATCH;
         let slots = first..(first + SLOTS_A_PATCH).min(*self.settings.count);
         let ground = self.has_ground.then(|| {
-            let (area, carries) = (self.strip().area_of(&slots), |b| self.carriers.contains(&b));
-            colliders.solids_in(&self.plane, area, carries).collect::<Vec<_>>()
+            let area = self.strip().area_of(&slots);
+            colliders.solids_in(&self.plane, area, self.carrier).collect::<Vec<_>>()
         });
         self.strip().grow(slots, ground.as_deref())
     }

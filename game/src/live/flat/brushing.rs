@@ -13,8 +13,8 @@ use crate::{
     Cut, GrassEvent,
 };
 
-/// A cut is looked for at this many points up a plant.
-const POINTS_UP_A_PLANT: u8 = 16;
+/// A cut is looked for at points this many metres apart up a plant: less than its thinnest blade.
+const CUT_SPACING: f32 = 0.06;
 
 /// An actor's box in a bed's plane, and where its centre has come from.
 struct Mover {
@@ -102,7 +102,7 @@ impl Bed {
                     sway_step.get_or_insert_with(|| SwayStep::new(&self.settings.spring, dt));
                 sway.touch(Passing { actor, from, to, fall }, sway_step);
                 patch.is_touched = true;
-                let cut = self.cuts.stamps.at(sprig.root, self.cuts.now);
+                let cut = self.cuts.stamps.at(sprig.mark(), self.cuts.now);
                 is_among |= Regrowth::new(&self.settings.cutting).is_standing(cut);
             }
         }
@@ -119,24 +119,27 @@ impl Bed {
         let cut = cut.mapped(|point| laid(self.plane.local(point.xy())));
         let (regrowth, stubble) =
             (Regrowth::new(&self.settings.cutting), *self.settings.cutting.stubble);
-        let near = self.tend(cut.area(), colliders);
+        let area = cut.area();
+        let near = self.tend(area, colliders);
         let falls = |sprig: &&Sprig| {
-            let point = |step: u8| {
-                let share = f32::from(step) / f32::from(POINTS_UP_A_PLANT - 1);
-                sprig.root + Vec2::y() * lerp(0.0, sprig.size.y, share)
-            };
+            let (low, high) =
+                (sprig.root.y.max(area.min.y), (sprig.root.y + sprig.size.y).min(area.max.y));
+            let steps = ((high - low) / CUT_SPACING).ceil().max(1.0);
+            let point = |step| Vec2::new(sprig.root.x, lerp(low, high, step as f32 / steps));
             sprig.size.y > stubble
-                && (0..POINTS_UP_A_PLANT).any(|step| cut.covers(point(step)))
-                && regrowth.is_standing(self.cuts.stamps.at(sprig.root, self.cuts.now))
+                && (area.min.x..=area.max.x).contains(&sprig.root.x)
+                && low <= high
+                && (0..=steps as u32).any(|step| cut.covers(point(step)))
+                && regrowth.is_standing(self.cuts.stamps.at(sprig.mark(), self.cuts.now))
         };
         let plants = near.filter_map(|index| self.patches.get(&index)).flat_map(|p| &p.plants);
-        let roots: Vec<_> = plants.map(|(sprig, _)| sprig).filter(falls).map(|s| s.root).collect();
-        for root in &roots {
-            self.cuts.stamps.stamp(Area::spanning(*root, *root), self.cuts.now, |texel, _, now| {
+        let marks: Vec<_> = plants.map(|(sprig, _)| sprig).filter(falls).map(Sprig::mark).collect();
+        for mark in &marks {
+            self.cuts.stamps.stamp(Area::spanning(*mark, *mark), self.cuts.now, |texel, _, now| {
                 *texel = CutAt(now);
                 true
             });
         }
-        roots.len() as u64
+        marks.len() as u64
     }
 }

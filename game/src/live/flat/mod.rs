@@ -100,6 +100,13 @@ impl Flat {
 
     pub fn draw(&mut self, ctx: &mut RenderContext, drawn: &mut Drawn) {
         self.frame += u64::from(!std::mem::replace(&mut self.is_drawing, true));
+        let materials = &mut self.sprites.materials;
+        materials.clear();
+        for picture in self.beds.values().flat_map(|bed| &bed.pictures) {
+            if !materials.contains(&picture.material.key()) {
+                materials.push(picture.material.key());
+            }
+        }
         for bed in self.beds.values_mut() {
             drawn.plants_2d += bed.draw(self.frame, &self.colliders, &mut self.sprites, ctx);
         }

@@ -18,6 +18,9 @@ use fyrox::{
     },
 };
 
+/// No gale or kick shows a plant bent further than this.
+const FURTHEST_OFFSET: f32 = 3.0;
+
 impl Bed {
     /// Returns the number of plants drawn.
     pub fn draw(
@@ -59,7 +62,8 @@ impl Bed {
         ctx: &RenderContext,
     ) -> usize {
         let nearer = if is_in_front { 1 } else { -1 };
-        let wanted_z = self.z - nearer as f32 * *self.settings.layout.depth;
+        let toward_camera = ctx.observer_position.view_matrix[(2, 2)].signum();
+        let wanted_z = self.z + toward_camera * nearer as f32 * *self.settings.layout.depth;
         let view_at = |z| {
             let corners = view_of_plane(ctx.observer_position, z);
             Some((z, Area::around(corners.map(|corner| self.plane.local(corner)))?))
@@ -68,25 +72,20 @@ impl Bed {
         let Some((z, view)) = view_at(wanted_z).or_else(|| view_at(self.z)) else { return 0 };
         let order = ctx.calculate_sorting_index(self.plane.origin.push(wanted_z));
 
-        let view = view.padded(2.0 * *self.settings.spring.bend_factor);
+        let view = view.padded(FURTHEST_OFFSET * *self.settings.spring.bend_factor + 0.5);
         let patches: Vec<_> = self.tend(view, colliders).filter(|at| *at != OWN_SPRITE).collect();
         for index in &patches {
             self.patches.entry(*index).and_modify(|patch| patch.seen_in = Some(frame));
         }
         let (view, mut drawn) = (view.padded(self.strip().largest().max()), 0);
-        let mut materials: Vec<_> = Vec::new();
-        for picture in &self.pictures {
-            if !materials.contains(&&picture.material) {
-                materials.push(&picture.material);
-            }
-        }
-        // Equal places in the order would swap from frame to frame.
-        for (material, place) in materials.into_iter().zip(0..) {
+        for (place, key) in (0..).zip(sprites.materials.clone()) {
+            let mut materials = self.pictures.iter().map(|picture| &picture.material);
+            let Some(material) = materials.find(|material| material.key() == key) else { continue };
             let vertices = sprites.layer(material, order.saturating_add_signed(nearer * place));
             for (sprig, sway) in patches.iter().flat_map(|index| &self.patches[index].plants) {
                 let picture = &self.pictures[sprig.picture];
                 if sprig.is_in_front == is_in_front
-                    && picture.material.key() == material.key()
+                    && picture.material.key() == key
                     && view.contains(sprig.root)
                 {
                     let (quad, pose) = (self.quad(sprig, picture, z), self.pose(sprig, sway));
@@ -101,13 +100,14 @@ impl Bed {
 
     pub fn pose(&self, sprig: &Sprig, sway: &Sway) -> Pose {
         let cutting = &self.settings.cutting;
-        let cut = self.cuts.stamps.at(sprig.root, self.cuts.now);
+        let cut = self.cuts.stamps.at(sprig.mark(), self.cuts.now);
         let stubble = (*cutting.stubble / sprig.size.y).min(1.0);
         let age = cut.map(|(cut, now)| now - cut.0).filter(|age| *age < CLIPPING_SECONDS);
         let throws = (sprig.random * 7.0).fract() < *cutting.clippings && stubble < 1.0;
         Pose {
             plane: self.plane,
-            slide: sway.offset * *self.settings.spring.bend_factor,
+            slide: sway.offset.clamp(-FURTHEST_OFFSET, FURTHEST_OFFSET)
+                * *self.settings.spring.bend_factor,
             standing: lerp(1.0, stubble, 1.0 - Regrowth::new(cutting).growth(cut)),
             clipping: age.filter(|_| throws).map(|age| (age, sprig.random)),
         }

@@ -1,0 +1,110 @@
+//! Files that a release wrote, which every later one must open whole.
+//!
+//! Never edit a fixture or its hashes. If one fails, users' scenes have changed: undo the change,
+//! or migrate the old format. A new format gets a folder and hashes of its own.
+
+use fyrox::core::{reflect::prelude::*, visitor::Visitor};
+use fyrox_grass::{FieldId, GrassPreset};
+use grass_lab::{testing::*, Studio};
+use std::fs;
+
+const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+
+/// Sizes are rounded to a millimetre, past which processors may differ.
+fn hash(numbers: impl IntoIterator<Item = f32>) -> u32 {
+    let millimetres = numbers.into_iter().map(|number| (number * 1000.0 + 0.37).floor() as i32);
+    crc32fast::hash(&millimetres.flat_map(i32::to_le_bytes).collect::<Vec<_>>())
+}
+
+/// The count and the hash of a field's blades.
+fn blades(studio: &mut Studio, name: &str) -> (usize, u32) {
+    let blades = studio.blades(studio.named(name));
+    let numbers =
+        blades.iter().flat_map(|it| [it.root.x, it.root.y, it.root.z, it.width, it.height]);
+    (blades.len(), hash(numbers))
+}
+
+fn plants(studio: &mut Studio, name: &str) -> (usize, u32) {
+    let plants = studio.plants(studio.named(name));
+    let numbers = plants.iter().flat_map(|it| [it.root.x, it.root.y, it.width, it.height]);
+    (plants.len(), hash(numbers))
+}
+
+/// A line for each plain value under `settings`.
+fn values(settings: &dyn Reflect, path: &str, lines: &mut Vec<String>) {
+    settings.fields_ref(&mut |properties| {
+        for property in properties {
+            let (value, mut text) = (property.value.field_value_as_reflect(), None);
+            value.as_inheritable_variable(&mut |variable| {
+                text = variable.map(|variable| format!("{:?}", variable.inner_value_ref()));
+            });
+            let path = format!("{path}.{}", property.name);
+            match text {
+                Some(text) if !text.contains("Resource") => lines.push(format!("{path} = {text}")),
+                Some(_) => (),
+                None => values(value, &path, lines),
+            }
+        }
+    });
+}
+
+fn values_in_scene(studio: &mut Studio) -> Vec<String> {
+    let mut lines = Vec::new();
+    for node in studio.graph().linear_iter() {
+        for script in node.scripts() {
+            script.as_reflect(&mut |script| values(script, node.name(), &mut lines));
+        }
+    }
+    lines
+}
+
+fn assert_scene_is_whole(studio: &mut Studio) {
+    let found = values_in_scene(studio);
+    let frozen = fs::read_to_string(format!("{FORMAT_1}/values.txt")).unwrap();
+    for line in frozen.lines() {
+        assert!(found.iter().any(|found| found == line), "{line}");
+    }
+    assert_eq!(
+        ["Meadow", "Flowers"].map(|name| blades(studio, name)),
+        [(5074, 101725074), (126, 4232463420)]
+    );
+    assert_eq!(plants(studio, "Sprite"), (1, 609263010));
+}
+
+#[test]
+fn the_first_formats_scene_gives_the_same_grass_as_stored_resaved_and_exported() {
+    in_own_project(|| {
+        let (mut studio, log) = (Studio::empty(), Warnings::listen());
+        let stored = format!("{FORMAT_1}/scene.rgs");
+        save(&mut studio.load(stored.as_ref()).unwrap(), "resaved.rgs");
+        // This is all that Fyrox's export does to a scene.
+        let text = Visitor::load_from_memory(&fs::read(&stored).unwrap()).unwrap();
+        text.save_binary_to_file("exported.rgs").unwrap();
+        for path in [&stored, "resaved.rgs", "exported.rgs"] {
+            studio.reopen(path);
+            assert_scene_is_whole(&mut studio);
+            assert_eq!(plants(&mut studio, "Strip"), (76, 3732905382));
+        }
+        assert_eq!(log.about(""), [""; 0]);
+    });
+}
+
+#[test]
+fn the_first_formats_save_game_has_its_cuts() {
+    let mut studio = Studio::empty();
+    studio.reopen(format!("{FORMAT_1}/save-game.rgs"));
+    assert_scene_is_whole(&mut studio);
+    assert_eq!(plants(&mut studio, "Strip"), (76, 268832624));
+    let cut = [3.0, -3.0].map(|x| studio.grass().sample(at(x, 0.5, 3.0)).cut);
+    assert_eq!((cut, FieldId::all(studio.graph()).count()), ([1.0, 0.0], 2));
+}
+
+#[test]
+fn the_first_formats_preset_gives_the_same_blades_and_keeps_every_key() {
+    let (mut studio, path) = (Studio::empty(), format!("{FORMAT_1}/preset.ron"));
+    let preset = GrassPreset::load(&path).unwrap();
+    studio.add(at(0.0, 0.0, 0.0), preset.to_field(&studio.engine.resource_manager).unwrap());
+    assert_eq!(blades(&mut studio, "Test"), (4320, 3811090235));
+    let rewritten = preset.to_ron();
+    assert!(fs::read_to_string(path).unwrap().lines().all(|line| rewritten.contains(line)));
+}

@@ -1,0 +1,123 @@
+//! Feeds the paint decoder mutated and hostile lines. `GRASS_FUZZ_ROUNDS` lengthens the run.
+
+use crate::{
+    brushes::random_stroke,
+    storage::{from_text, painted, to_text},
+};
+use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
+use fyrox::core::{algebra::Vector2, visitor::prelude::*};
+use fyrox_grass::{Brush, Foliage2d, Paint, PaintLayer, Paintable, Stroke};
+use grass_lab::{testing::*, Studio};
+use miniz_oxide::deflate::compress_to_vec;
+use rand::{seq::SliceRandom, Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+type Line = (String, String);
+
+/// With its right checksum, so that the decoder reads on.
+fn signed(name: &str, payload: &str) -> Line {
+    let checksum = crc32fast::hash(format!("{name} {payload}").as_bytes());
+    (name.into(), format!("{checksum:08x} {payload}"))
+}
+
+fn packed(bytes: &[u8]) -> String {
+    BASE64.encode(compress_to_vec(bytes, 1))
+}
+
+/// Through a binary file, which can hold any name and text.
+fn decode(lines: &[Line]) -> Paint {
+    let mut visitor = Visitor::new();
+    let mut region = visitor.enter_region("Paint").unwrap();
+    for (name, text) in lines {
+        if let Ok(mut line) = region.enter_region(name) {
+            text.clone().visit("Line", &mut line).unwrap();
+        }
+    }
+    drop(region);
+    let (bytes, mut paint) = (visitor.save_binary_to_vec().unwrap(), Paint::default());
+    paint.visit("Paint", &mut Visitor::load_from_memory(&bytes).unwrap()).unwrap();
+    paint
+}
+
+fn lines_of(paint: &Paint) -> Vec<Line> {
+    let line = |line: &str| {
+        let (name, text) = line.trim().split_once("[Line<str:\"")?;
+        Some((name.into(), text.split_once('"')?.0.into()))
+    };
+    to_text(paint).lines().filter_map(line).collect()
+}
+
+fn mutate(lines: &mut Vec<Line>, random: &mut Pcg32) {
+    let numbers =
+        ["0", "-1", "1024", "-1025", "2147483647", "-2147483648", "99999999999", "+1", ""];
+    let [a, b] = [(); 2].map(|()| *numbers.choose(random).unwrap());
+    let layer = *["density", "height", "tint", "moss"].choose(random).unwrap();
+    let index = random.gen_range(0..lines.len());
+    let (name, text) = lines[index].clone();
+    let payload = text.split_once(' ').unwrap_or_default().1;
+    let mut chars: Vec<_> = text.chars().collect();
+    let place = random.gen_range(0..=chars.len());
+    lines[index] = match random.gen_range(0..8) {
+        0 => signed("format", &format!("{} {b}", ["1", a][random.gen_range(0..2)])),
+        1 => signed(&format!("{layer}_{a}_{b}"), payload),
+        2 => {
+            let size = [0, 16_383, 16_384, 16_385, 65_536].choose(random).copied().unwrap();
+            signed(&name, &packed(&(0..size).map(|_| random.gen()).collect::<Vec<_>>()))
+        }
+        3 => {
+            let mut bytes = BASE64.decode(payload).unwrap_or_default();
+            bytes.choose_mut(random).into_iter().for_each(|byte| *byte = random.gen());
+            signed(&name, &BASE64.encode(bytes))
+        }
+        4 => (name, chars[..place].iter().collect()),
+        5 => {
+            chars.insert(
+                place,
+                *['"', '\n', '\\', '>', ' ', '[', 'é', '\t'].choose(random).unwrap(),
+            );
+            (name, chars.into_iter().collect())
+        }
+        6 => {
+            let odd = ["_end", "_again_1", "_again_2", "é", "\"", "<str:\"", "_quarter_0"];
+            (format!("{name}{}", odd.choose(random).unwrap()), text)
+        }
+        _ => return lines.push((format!("{name}_copy"), text)),
+    };
+}
+
+#[test]
+fn no_mutation_of_stored_paint_panics_or_is_lost_by_saving() {
+    let rounds = std::env::var("GRASS_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
+    let sound = lines_of(&painted(1).paint);
+    let mut studio = Studio::empty();
+    let node = studio.add(at(0.0, 0.0, 0.0), field(10.0, 200));
+    for round in 0..rounds {
+        let (mut random, mut lines) = (Pcg32::seed_from_u64(round), sound.clone());
+        (0..random.gen_range(1..4)).for_each(|_| mutate(&mut lines, &mut random));
+        let paint = decode(&lines);
+        let saved = to_text(&paint);
+        assert!(
+            from_text(&saved) == paint && to_text(&from_text(&saved)) == saved,
+            "round {round}"
+        );
+
+        let (mut script, mut strip) = (field(10.0, 200), Foliage2d::strip(3.0, 10));
+        (*script.paint, *strip.paint) = (paint.clone(), paint);
+        if let Ok(mut stroke) = Stroke::begin(&strip, Brush::default()) {
+            stroke.move_to(&mut strip, Vector2::new(5.0, 0.0)).unwrap();
+            random_stroke(&mut random, &mut script);
+        }
+        script.export_png(PaintLayer::Tint).ok();
+        *studio.field(node) = script;
+        assert!(studio.blades(node).len() < 2000, "round {round}");
+        studio.field(node).fill();
+    }
+}
+
+#[test]
+fn a_tile_that_unpacks_to_a_quarter_of_a_gigabyte_is_damaged_and_kept() {
+    let bomb = signed("density_0_0", &packed(&vec![0; 1 << 28]));
+    let paint = decode(&[signed("format", "1 all"), bomb.clone()]);
+    assert!(paint.density(Vector2::repeat(1.0)) == 1.0 && lines_of(&paint).contains(&bomb));
+    assert!(format!("{paint:?}").contains("Not all readable"));
+}
