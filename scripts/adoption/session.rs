@@ -3,9 +3,7 @@
 #[allow(dead_code)]
 mod artist;
 
-use fyrox::{
-    core::algebra::{UnitQuaternion, Vector3},
-};
+use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use fyrox_grass::{GrassActor, GrassScene};
 use fyroxed_base::Editor;
 
@@ -16,7 +14,11 @@ pub fn work(editor: Editor) {
         for label in ["Create", "Grass Field", "Grass Clear", "Grass Paint"] {
             artist.click(label);
         }
-        artist.drag(&[Vector3::new(-1.0, 0.0, -3.0), Vector3::new(1.0, 0.0, 4.0)]);
+        artist.drag(&[
+            Vector3::new(-3.5, 0.0, -2.0),
+            Vector3::new(-1.5, 0.0, 0.0),
+            Vector3::new(-2.0, 0.0, 4.0),
+        ]);
 
         let [field, cube, camera] = ["Grass Field", "Cube", "Camera"].map(|name| artist.node(name));
         let blades = artist.graph(move |graph| {

@@ -262,3 +262,19 @@ fn the_preview_has_a_quality_of_its_own() {
         },
     );
 }
+
+#[test]
+fn a_scene_with_only_a_small_cube_gets_ground_and_a_sun_once() {
+    let build =
+        |graph: &mut _| _ = props::block(graph, "Cube", at(0.0, 0.0, 0.0), at(1.0, 1.0, 1.0));
+    in_editor(build, |artist| {
+        for _ in 0..2 {
+            create_field(artist);
+        }
+        let count = |name| {
+            artist
+                .graph(move |graph| graph.linear_iter().filter(|node| node.name() == name).count())
+        };
+        assert_eq!(["Ground", "Sun"].map(count), [1, 1]);
+    });
+}

@@ -30,6 +30,7 @@ pub use wanderer::Wanderer;
 #[doc = include_str!("../../../docs/characters-and-gameplay.md")]
 #[doc = include_str!("../../../docs/artists-guide.md")]
 #[doc = include_str!("../../../docs/2d.md")]
+#[doc = include_str!("../../../docs/performance.md")]
 struct Manual;
 
 /// What a file with a script needs in scope.

@@ -83,3 +83,14 @@ fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
         "Run this test with GRASS_WRITE_REFERENCE=1 to update docs/settings.md."
     );
 }
+
+#[test]
+fn the_readmes_two_lines_are_those_that_this_workspace_compiles() {
+    let read =
+        |path| fs::read_to_string(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let (readme, compiled) =
+        (read("README.md"), read("editor/src/main.rs") + &read("executor/src/main.rs"));
+    let block = readme.lines().skip_while(|line| *line != "```rust").skip(1);
+    let code = block.take_while(|line| *line != "```").filter(|line| !line.starts_with("//"));
+    assert_eq!(code.map(|line| compiled.contains(line)).collect::<Vec<_>>(), [true; 2]);
+}

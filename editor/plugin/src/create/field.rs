@@ -11,7 +11,10 @@ use fyrox::{
     material::{Material, MaterialResource},
     scene::{
         graph::Graph,
-        light::{directional::DirectionalLightBuilder, BaseLight, BaseLightBuilder},
+        light::{
+            directional::{DirectionalLight, DirectionalLightBuilder},
+            BaseLight, BaseLightBuilder,
+        },
         mesh::{
             surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
             Mesh, MeshBuilder,
@@ -27,12 +30,11 @@ use fyroxed_base::{command::CommandGroup, scene::commands::graph::AddNodeCommand
 /// A flat field is put where the view meets the plane Y = 0, up to this many metres ahead.
 const FARTHEST_PLACEMENT: f32 = 60.0;
 
-/// A scene with nothing to light or carry the grass also gets a sun or a ground.
+/// A scene with nothing to light or carry the grass also gets a sun or a ground. That includes the
+/// one cube and one lamp of a new project.
 pub(super) fn create_field(editor: &Editor) -> Option<CommandGroup> {
     let (scene, graph) = (selection::game_scene(editor)?, selection::graph(editor)?);
-    let scene_has = |is_wanted: fn(&Node) -> bool| {
-        graph.traverse_iter(scene.scene_content_root).any(|(_, node)| is_wanted(node))
-    };
+    let nodes = || graph.traverse_iter(scene.scene_content_root).map(|(_, node)| node);
     let mut commands = CommandGroup::default().with_custom_name("Create Grass Field");
     let mut add = |node, is_selected| {
         commands.push(AddNodeCommand::new(with_global_transform(node), Handle::NONE, is_selected))
@@ -47,12 +49,14 @@ pub(super) fn create_field(editor: &Editor) -> Option<CommandGroup> {
         std::mem::take(&mut *field.placement.offset)
     } else {
         let position = place_in_view(graph, scene.camera_controller.camera.to_base());
-        if !scene_has(|node| node.cast::<Mesh>().is_some() || node.cast::<Terrain>().is_some()) {
+        if !nodes().any(could_be_ground) {
             add(ground(position, &field), false);
         }
         position
     };
-    if !scene_has(|node| node.component_ref::<BaseLight>().is_some()) {
+    let lights: Vec<_> =
+        nodes().filter(|node| node.component_ref::<BaseLight>().is_some()).collect();
+    if lights.len() <= 1 && !lights.iter().any(|light| light.cast::<DirectionalLight>().is_some()) {
         add(sun(), false);
     }
     add(
@@ -61,6 +65,11 @@ pub(super) fn create_field(editor: &Editor) -> Option<CommandGroup> {
         true,
     );
     Some(commands)
+}
+
+fn could_be_ground(node: &Node) -> bool {
+    let is_wide = || node.world_bounding_box().half_extents().xz().max() > 1.0;
+    node.cast::<Terrain>().is_some() || node.cast::<Mesh>().is_some() && is_wide()
 }
 
 fn place_in_view(graph: &Graph, camera: Handle<Node>) -> Vector3<f32> {
