@@ -1,5 +1,11 @@
 use crate::driver::*;
-use fyrox::{core::pool::Handle, scene::node::Node};
+use fyrox::{
+    core::pool::Handle,
+    scene::{
+        mesh::buffer::{VertexAttributeUsage, VertexReadTrait},
+        node::Node,
+    },
+};
 use fyrox_grass::{
     BrushTool, FieldId, Foliage2d, GrassActor, GrassField, GrassScene, GrassWind, GroundRipple,
     PlantShape, Squishable,
@@ -276,5 +282,12 @@ fn a_scene_with_only_a_small_cube_gets_ground_and_a_sun_once() {
                 .graph(move |graph| graph.linear_iter().filter(|node| node.name() == name).count())
         };
         assert_eq!(["Ground", "Sun"].map(count), [1, 1]);
+        let ground = artist.node("Ground");
+        let normal = artist.graph(move |graph| {
+            let data = graph[ground].as_mesh().surfaces()[0].data();
+            let data = data.data_ref();
+            data.vertex_buffer.get(0).unwrap().read_3_f32(VertexAttributeUsage::Normal).unwrap()
+        });
+        assert!(normal.normalize().y > 0.99, "{normal:?}");
     });
 }

@@ -83,9 +83,10 @@ fn place_in_view(graph: &Graph, camera: Handle<Node>) -> Vector3<f32> {
 fn ground(position: Vector3<f32>, field: &GrassField) -> Node {
     let mut material = Material::standard();
     material.set_property("diffuseColor", *field.colors.root);
-    // A little above the editor's grid, which would flicker through it.
-    let lie_flat = Matrix4::new_translation(&(Vector3::y() * 0.005))
-        * Matrix4::new_rotation(Vector3::x() * 90f32.to_radians())
+    // A little above the editor's grid, which would flicker through it. Shifting the quad itself
+    // would make the engine turn its normals over.
+    let position = position + Vector3::y() * 0.005;
+    let lie_flat = Matrix4::new_rotation(Vector3::x() * 90f32.to_radians())
         * Matrix4::new_scaling(2.0 * *field.span);
     let surface =
         SurfaceBuilder::new(SurfaceResource::new_embedded(SurfaceData::make_quad(&lie_flat)))
