@@ -3,13 +3,21 @@ use crate::{
     Squishable,
 };
 use fyrox::{
-    core::{reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
+    core::{log::Log, reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
     engine::{GraphicsContext, SerializationContext},
     plugin::{error::GameResult, Plugin, PluginRegistrationContext},
     script::ScriptTrait,
 };
 use fyrox_ui::inspector::editors::PropertyEditorDefinitionContainer;
-use std::{any::TypeId, cell::RefCell, rc::Rc, sync::Arc};
+use std::{
+    any::TypeId,
+    cell::RefCell,
+    rc::Rc,
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        Arc,
+    },
+};
 
 /// Registers the grass scripts and their built-in resources. Adding it twice is harmless.
 ///
@@ -20,6 +28,20 @@ use std::{any::TypeId, cell::RefCell, rc::Rc, sync::Arc};
 #[derive(Clone, Debug, Default, Reflect, Visit)]
 #[non_exhaustive]
 pub struct GrassPlugin {}
+
+/// A hot-reloaded game has its own copy of this crate, in which nothing sets this.
+static IS_REGISTERED: AtomicBool = AtomicBool::new(false);
+
+/// Scripts call this as they start.
+pub(crate) fn warn_unless_registered() {
+    if !IS_REGISTERED.swap(true, Ordering::Relaxed) {
+        Log::warn(
+            "A grass script or node was made where GrassPlugin is not registered. Add the plugin to \
+             the executor. If the game is hot reloaded, its code must not make them, or the next \
+             reload may crash: put them in a scene or a prefab.",
+        );
+    }
+}
 
 impl GrassPlugin {
     /// Gives the renderer the pass that draws ground ripples, unless it has it. A running
@@ -44,6 +66,7 @@ fn add_script<T: ScriptTrait + TypeUuidProvider + Default>(
 
 impl Plugin for GrassPlugin {
     fn register(&self, context: PluginRegistrationContext) -> GameResult {
+        IS_REGISTERED.store(true, Ordering::Relaxed);
         let serialization = context.serialization_context;
         add_script::<GrassField>(serialization, "GrassField");
         add_script::<GrassActor>(serialization, "GrassActor");

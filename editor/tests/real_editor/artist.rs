@@ -30,33 +30,39 @@ use fyroxed_base::{
 };
 use std::{sync::mpsc, thread};
 
-/// The updates after which the editor has dealt with a step.
+/// The updates after which the editor has dealt with any step. It makes sixty a second at most.
 const UPDATES_A_STEP: u32 = 6;
 
-type Step = Box<dyn FnOnce(&mut Editor) + Send>;
+/// With the updates that must follow it.
+type Step = (Box<dyn FnOnce(&mut Editor) + Send>, u32);
 
 struct Stepper {
     steps: mpsc::Receiver<Step>,
-    updates: u32,
+    updates_left: u32,
 }
 
 impl EditorPlugin for Stepper {
     fn on_post_update(&mut self, editor: &mut Editor, controller: ApplicationLoopController) {
-        self.updates += 1;
-        if self.updates.is_multiple_of(UPDATES_A_STEP) {
-            self.steps.recv().map_or_else(|_| controller.exit(), |step| step(editor));
+        self.updates_left = self.updates_left.saturating_sub(1);
+        while self.updates_left == 0 {
+            let Ok((step, updates)) = self.steps.recv() else { return controller.exit() };
+            step(editor);
+            self.updates_left = updates;
         }
     }
 }
 
-pub struct Artist(mpsc::Sender<Step>);
+pub struct Artist {
+    steps: mpsc::Sender<Step>,
+    updates_a_step: u32,
+}
 
 /// Runs the editor without a window, until `work` has finished with it.
 pub fn hand_over(mut editor: Editor, work: impl FnOnce(&Artist) + Send) {
     let (sender, steps) = mpsc::channel();
-    editor.add_editor_plugin(Stepper { steps, updates: 0 });
+    editor.add_editor_plugin(Stepper { steps, updates_left: UPDATES_A_STEP });
     thread::scope(|scope| {
-        scope.spawn(|| work(&Artist(sender)));
+        scope.spawn(|| work(&Artist { steps: sender, updates_a_step: UPDATES_A_STEP }));
         editor.run_headless();
     });
 }
@@ -79,12 +85,18 @@ fn widget(ui: &UserInterface, label: &str) -> Option<Handle<UiNode>> {
 }
 
 impl Artist {
+    /// One who leaves only this many updates after each step.
+    pub fn hurried(&self, updates_a_step: u32) -> Self {
+        Self { steps: self.steps.clone(), updates_a_step }
+    }
+
     pub fn with<T: Send + 'static>(
         &self,
         step: impl FnOnce(&mut Editor) -> T + Send + 'static,
     ) -> T {
         let (sender, result) = mpsc::channel();
-        self.0.send(Box::new(move |editor| sender.send(step(editor)).unwrap())).unwrap();
+        let step = Box::new(move |editor: &mut Editor| sender.send(step(editor)).unwrap());
+        self.steps.send((step, self.updates_a_step)).unwrap();
         result.recv().unwrap()
     }
 
@@ -188,11 +200,12 @@ impl Artist {
     }
 
     pub fn click(&self, label: &'static str) {
+        let at_once = self.hurried(0);
         let centre =
-            self.ui(move |ui| ui[widget(ui, label).expect(label)].screen_bounds().center());
+            at_once.ui(move |ui| ui[widget(ui, label).expect(label)].screen_bounds().center());
         // The very centre can fall in the crack between a widget's triangles.
-        self.event(OsEvent::CursorMoved { position: centre + Vector2::new(0.7, 2.3) });
-        self.press();
+        at_once.event(OsEvent::CursorMoved { position: centre + Vector2::new(0.7, 2.3) });
+        self.hurried(1).press();
         self.release();
     }
 
@@ -240,7 +253,7 @@ impl Artist {
 
     /// Puts the cursor over a point of the world.
     pub fn point_at(&self, point: Vector3<f32>) {
-        let position = self.with(move |editor| {
+        let position = self.hurried(0).with(move |editor| {
             let frame = editor.scene_viewer.frame_bounds(editor.engine.user_interfaces.first());
             let camera = game_scene(editor).camera_controller.camera;
             let clip =

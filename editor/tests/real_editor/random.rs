@@ -1,11 +1,7 @@
 //! Thousands of random actions in the real editor, against a model of what they should leave.
 
 use crate::driver::*;
-use fyrox::{
-    core::pool::Handle,
-    gui::message::{ButtonState, MouseButton, OsEvent},
-    scene::node::Node,
-};
+use fyrox::{core::pool::Handle, scene::node::Node};
 use fyrox_grass::{FieldId, GrassField};
 use fyroxed_base::{
     scene::{
@@ -66,22 +62,19 @@ impl Model {
 }
 
 /// Every field, and the selected one.
-fn survey(editor: &mut Editor) -> (Vec<(Handle<Node>, Sketch)>, Option<Sketch>) {
+fn survey(editor: &mut Editor) -> (Vec<(Handle<Node>, Sketch)>, Option<(Handle<Node>, Sketch)>) {
     let selection = editor.scenes.current_scene_entry_ref().selection.as_graph();
     let selected = selection.and_then(|selection| selection.nodes().first().copied());
     let graph = &*graph(editor);
     let sketch = |id: FieldId| id.get(graph).map(Sketch::of);
     let fields = FieldId::all(graph).filter_map(|id| Some((id.node, sketch(id)?)));
-    (fields.collect(), selected.and_then(|node| sketch(node.into())))
+    (fields.collect(), selected.and_then(|node| Some((node, sketch(node.into())?))))
 }
 
 fn dab(artist: &Artist, [x, z]: [f32; 2]) {
-    artist.point_at(at(x, 0.0, z));
-    artist.ui(|ui| {
-        for state in [ButtonState::Pressed, ButtonState::Released] {
-            ui.process_os_event(&OsEvent::MouseInput { button: MouseButton::Left, state });
-        }
-    });
+    artist.hurried(0).point_at(at(x, 0.0, z));
+    artist.hurried(0).press();
+    artist.release();
 }
 
 fn duplicate(editor: &mut Editor) {
@@ -128,7 +121,7 @@ fn act(artist: &Artist, model: &mut Model, chosen: Sketch, random: &mut Pcg32) {
         }
         54 => artist.save(),
         55 => {
-            artist.save_and_reopen();
+            artist.hurried(6).save_and_reopen();
             *model = Model { history: vec![model.history[model.now].clone()], now: 0 };
         }
         56..82 => {
@@ -152,13 +145,19 @@ fn thousands_of_random_actions_leave_the_expected_paint() {
         artist.save_and_reopen();
         let mut random = Pcg32::seed_from_u64(7);
         let mut model = Model { history: vec![vec![Sketch::of(&field(8.0, 50))]], now: 0 };
+        let mut inspected = None;
         for action in 0..=ACTIONS {
-            let (fields, selected) = artist.with(survey);
+            let (fields, selected) = artist.hurried(0).with(survey);
+            let node = selected.as_ref().map(|(node, _)| *node);
+            if std::mem::replace(&mut inspected, node) != node {
+                // The panel and the inspector follow a new selection a little later.
+                artist.with(|_| ());
+            }
             let mut found: Vec<_> = fields.iter().map(|(_, sketch)| sketch.clone()).collect();
             found.sort();
             assert_eq!(found, model.history[model.now], "after {action} actions");
-            if let Some(chosen) = selected.filter(|_| random.gen_bool(0.96)) {
-                act(artist, &mut model, chosen, &mut random);
+            if let Some((_, chosen)) = selected.filter(|_| random.gen_bool(0.96)) {
+                act(&artist.hurried(2), &mut model, chosen, &mut random);
             } else {
                 let node = GraphSelection::single_or_empty(fields.choose(&mut random).unwrap().0);
                 artist.command(move || ChangeSelectionCommand::new(Selection::new(node)));

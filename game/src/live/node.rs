@@ -1,5 +1,7 @@
 use super::{state::State, FieldView, FoliageView, GrassStats};
-use crate::{math::Aabb, DebugView, FieldId, GrassMessage, GrassQuality};
+use crate::{
+    math::Aabb, plugin::warn_unless_registered, DebugView, FieldId, GrassMessage, GrassQuality,
+};
 use fyrox::{
     core::{
         log::Log, pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*,
@@ -83,6 +85,7 @@ impl GrassScene {
             saved.running.is_on = true;
             return saved.handle();
         }
+        warn_unless_registered();
         let base = BaseBuilder::new().with_name("Grass").build_base();
         let running = Running { is_on: true, state: Box::default() };
         let handle = graph.add_node(Node::new(Self { base, running }));
@@ -102,6 +105,7 @@ impl GrassScene {
 
     /// What the scripts do in a game: keep the grass running, and let it send messages.
     pub(crate) fn run_in_game(ctx: &mut ScriptContext) {
+        warn_unless_registered();
         let grass = Self::of(&mut ctx.scene.graph);
         let (handle, outcome) = (grass.handle(), &mut grass.state_mut().outcome);
         if !outcome.is_game() {

@@ -199,6 +199,8 @@ fn list_lines(region: &Visitor) -> Vec<Line> {
         let (name, fields) = printed.strip_prefix('\t')?.split_once('[')?;
         let text = fields.split_once("<str:\"").and_then(|(_, rest)| rest.rsplit_once("\">"));
         let text = text.map(|(text, _)| text.replace("\\\"", "\"").replace("\\n", "\n"));
+        // In a text scene, a last backslash would escape the closing quote and swallow the next line.
+        let text = text.map(|text| if text.ends_with('\\') { text + " " } else { text });
         Some(Line { name: name.trim().into(), text })
     };
     region.debug().lines().filter_map(parse).collect()

@@ -4,8 +4,9 @@ use fyrox::{
         algebra::{Matrix4, Vector3},
         math::curve::{Curve, CurveKey, CurveKeyKind},
     },
+    plugin::error::GameResult,
     scene::collider::BitMask,
-    script::ScriptTrait,
+    script::{ScriptContext, ScriptTrait},
 };
 
 /// Makes a node push, squish, trample and cut plants, in 3D or 2D. It needs no physics body and
@@ -166,4 +167,9 @@ impl GrassActor {
     }
 }
 
-impl ScriptTrait for GrassActor {}
+impl ScriptTrait for GrassActor {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        crate::plugin::warn_unless_registered();
+        Ok(())
+    }
+}

@@ -2,7 +2,12 @@ use crate::{
     settings::{enforce_limits, prelude::*},
     WindZone,
 };
-use fyrox::{core::algebra::Vector2, resource::texture::TextureResource, script::ScriptTrait};
+use fyrox::{
+    core::algebra::Vector2,
+    plugin::error::GameResult,
+    resource::texture::TextureResource,
+    script::{ScriptContext, ScriptTrait},
+};
 
 choices! {
     /// Where the wind's gusts come from.
@@ -156,4 +161,9 @@ impl GrassWind {
     }
 }
 
-impl ScriptTrait for GrassWind {}
+impl ScriptTrait for GrassWind {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        crate::plugin::warn_unless_registered();
+        Ok(())
+    }
+}

@@ -121,3 +121,11 @@ fn a_tile_that_unpacks_to_a_quarter_of_a_gigabyte_is_damaged_and_kept() {
     assert!(paint.density(Vector2::repeat(1.0)) == 1.0 && lines_of(&paint).contains(&bomb));
     assert!(format!("{paint:?}").contains("Not all readable"));
 }
+
+#[test]
+fn a_damaged_line_that_ends_in_a_backslash_does_not_swallow_the_next_when_saved_as_text() {
+    let next = signed("density_1_0", &packed(&[0; 16_384]));
+    let paint = decode(&[signed("format", "1 all"), ("density_0_0".into(), "junk\\".into()), next]);
+    let reread = from_text(&to_text(&paint));
+    assert!(reread == paint && reread.density(Vector2::new(9.0, 1.0)) == 0.0);
+}
