@@ -14,7 +14,7 @@ fn measure(studio: &mut Studio, span: f32, half_view: f32) -> (f64, GrassStats, 
     let graph = &mut scene.graph;
     for floor in 0..STRIPS {
         let y = f32::from(floor) * 2.0 - 9.0;
-        props::ledge(graph, [0.0, y - 0.25], 0.0, ColliderShape::cuboid(span, 0.25));
+        props::ledge(graph, [0.0, y - 0.25], 0.0, ColliderShape::cuboid(span + 1.0, 0.25));
         let mut strip = Foliage2d::strip(span, (span * 20.0) as u32);
         *strip.reach = 0.5;
         props::scripted(graph, "Strip", at(0.0, y, 0.0), strip);
