@@ -26,7 +26,8 @@ pub struct GrassQuality {
     /// is thinned from the next frame on.
     pub blade_budget: u32,
     /// The time that a camera may spend in each frame on far ground that has just come into view.
-    /// Near ground never waits. `None` makes everything at once.
+    /// It is for 60 frames a second, and a slower frame gets up to eight times as much. Near ground
+    /// never waits. `None` makes everything at once.
     pub scatter_budget: Option<Duration>,
     /// Turned off, every plant is drawn at every distance, whatever that costs. For checking
     /// pictures.

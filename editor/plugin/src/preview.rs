@@ -4,6 +4,10 @@ use crate::selection;
 use fyrox::scene::node::Node;
 use fyrox_grass::{DebugView, Foliage2d, GrassField, GrassPlugin, GrassQuality, GrassScene};
 use fyroxed_base::{Editor, Message};
+use std::time::Duration;
+
+/// An artist would rather see the whole field soon than never miss a frame.
+const SCATTER_BUDGET: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(crate) struct Preview {
@@ -34,6 +38,7 @@ impl Preview {
         let node = GrassScene::start(&mut scene.graph, root.to_base());
         if let Some(grass) = scene.graph[node].cast_mut::<GrassScene>() {
             grass.set_paused(self.is_paused);
+            self.quality.scatter_budget = Some(SCATTER_BUDGET);
             grass.set_quality(self.quality);
             grass.set_debug_view(self.debug_view);
             let stats = grass.stats();

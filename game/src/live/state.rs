@@ -200,7 +200,7 @@ impl State {
         let start = Instant::now();
         if ctx.render_pass_name.as_str() == "GBuffer" {
             self.eye = ctx.observer_position.translation;
-            self.shared.clock.passes += 1;
+            self.shared.begin_pass();
             (self.drawn.pass, self.drawn.plants_2d, self.draw_time) = Default::default();
             self.dots.draw(ctx);
             self.flat.draw(ctx, &mut self.drawn);

@@ -199,7 +199,9 @@ impl Drawing {
             return true;
         }
         let must_wait = visible.distance > NEARBY
-            && frame.quality.scatter_budget.is_some_and(|budget| drawn.pass.scatter_time > budget)
+            && frame.quality.scatter_budget.is_some_and(|budget| {
+                drawn.pass.scatter_time > budget.saturating_mul(shared.frame_ticks)
+            })
             && !self.chunks.was_shown(&visible.cell, &visible.parent, now);
         let chunk = self.chunks.visit(visible.cell, source.ground, now);
         if must_wait {

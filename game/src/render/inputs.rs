@@ -60,6 +60,17 @@ pub(crate) struct Shared {
     pub shaders: ShaderVariants,
     pub clock: Clock,
     pub relief: Relief,
+    /// The sixtieths of a second since the last camera pass, within limits.
+    pub frame_ticks: u32,
+    last_pass_at: f64,
+}
+
+impl Shared {
+    pub fn begin_pass(&mut self) {
+        let earlier = std::mem::replace(&mut self.last_pass_at, self.clock.seconds);
+        self.frame_ticks = ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
+        self.clock.passes += 1;
+    }
 }
 
 /// What one camera took, with its shadows.
