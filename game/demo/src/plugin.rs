@@ -7,6 +7,7 @@ use crate::{
 };
 use fyrox::{
     core::log::Log,
+    engine::GraphicsContext,
     keyboard::KeyCode,
     plugin::{Plugin, PluginContext, PluginRegistrationContext},
     scene::Scene,
@@ -109,6 +110,10 @@ impl Plugin for DemoPlugin {
                     let scene = context.scenes.try_get_mut(demo.scene).ok();
                     if let Some(scene) = scene.filter(|scene| scene.skybox_ref().is_some()) {
                         daylight.light(scene, sky);
+                    }
+                    // The renderer works out a scene's light from its sky only once.
+                    if let GraphicsContext::Initialized(graphics) = context.graphics_context {
+                        graphics.renderer.scene_data_map.remove(&demo.scene);
                     }
                     Ok(())
                 },

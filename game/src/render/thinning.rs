@@ -1,7 +1,7 @@
 //! The share of a field's blades that is drawn at each distance. `grassBlade` in
 //! `shaders/blade.glsl` applies the same law to each blade, so chunks make no seams.
 
-use crate::{GrassField, GrassQuality, GrassTier};
+use crate::{GrassField, GrassQuality, GrassTier, PlantShape};
 use std::f32::consts::PI;
 
 /// Beyond full detail, the share falls with distance to this power.
@@ -34,7 +34,10 @@ pub(super) struct Thinning {
 impl Thinning {
     /// `field` must be within its ranges.
     pub fn new(field: &GrassField, vertices_a_plant: usize, quality: &GrassQuality) -> Self {
+        let is_cutout = matches!(*field.shape, PlantShape::Cards | PlantShape::Mesh);
         let (detail, shadows, most) = match quality.tier {
+            // Cards and meshes cannot widen enough to make up for much.
+            GrassTier::Low if is_cutout => (0.7, 0.0, BAND),
             GrassTier::Low => (0.45, 0.0, BAND - 1.0),
             GrassTier::Medium => (1.0, 1.0, BAND),
             GrassTier::High => (1.5, 1.5, BAND),

@@ -20,6 +20,9 @@ use fyrox::{
 pub const SPAN: f32 = 128.0;
 pub const PATH_LAYER: u32 = 1;
 
+/// Puts the ground under the place where the editor's camera starts, in metres.
+const SUNK: f32 = 2.8;
+
 const CELLS: u32 = 256;
 const MASK_SIDE: u32 = 512;
 const PATH_HALF_WIDTH: f32 = 0.95;
@@ -34,7 +37,7 @@ fn height(x: f32, z: f32) -> f32 {
 }
 
 pub fn on_ground(x: f32, z: f32) -> Vector3<f32> {
-    Vector3::new(x, height(x, z), z)
+    Vector3::new(x, height(x, z) - SUNK, z)
 }
 
 /// Where the middle of the path is, at `z`.
@@ -49,7 +52,7 @@ pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Nod
         material.bind("diffuseTexture", resources.request::<Texture>(texture));
         Layer { material: MaterialResource::new_embedded(material), ..Default::default() }
     };
-    let handle = TerrainBuilder::new(placed("Terrain", Vector3::new(-SPAN, 0.0, -SPAN)))
+    let handle = TerrainBuilder::new(placed("Terrain", Vector3::new(-SPAN, -SUNK, -SPAN)))
         .with_chunk_size(Vector2::repeat(2.0 * SPAN))
         .with_width_chunks(0..1)
         .with_length_chunks(0..1)
