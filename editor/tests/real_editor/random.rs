@@ -61,8 +61,10 @@ impl Model {
     }
 }
 
+type FoundField = (Handle<Node>, Sketch);
+
 /// Every field, and the selected one.
-fn survey(editor: &mut Editor) -> (Vec<(Handle<Node>, Sketch)>, Option<(Handle<Node>, Sketch)>) {
+fn survey(editor: &mut Editor) -> (Vec<FoundField>, Option<FoundField>) {
     let selection = editor.scenes.current_scene_entry_ref().selection.as_graph();
     let selected = selection.and_then(|selection| selection.nodes().first().copied());
     let graph = &*graph(editor);

@@ -167,7 +167,7 @@ impl Planting {
             height: self.height.at(lerp(dice.unit(3), clump.unit(2), clumping))
                 * paint.height(nearby)
                 * site.vigour(),
-            heading: heading,
+            heading,
             shade: (site.patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
             random: dice.unit(4),
             tint: paint.tint(nearby),

@@ -10,6 +10,9 @@ use fyrox::{
 
 const SAMPLES: usize = 509;
 
+/// Gives the colour of the pixel or compressed block that the bytes start with.
+type ReadColor<'a> = &'a dyn Fn(&[u8]) -> Vec3;
+
 struct Average {
     /// Holding the texture keeps its key from being reused.
     _texture: TextureResource,
@@ -67,7 +70,7 @@ fn average(texture: &Texture) -> Option<Vec3> {
         };
         Vec3::new(channel(11, 31), channel(5, 63), channel(0, 31))
     };
-    let (size, read): (usize, &dyn Fn(&[u8]) -> Vec3) = match texture.pixel_kind() {
+    let (size, read): (usize, ReadColor) = match texture.pixel_kind() {
         RGB8 | SRGB8 => (3, &bytes),
         RGBA8 | SRGBA8 => (4, &bytes),
         DXT1RGB | DXT1RGBA => (8, &block),
