@@ -36,7 +36,7 @@ fn declaration(resource: &ShaderResourceDefinition) -> String {
     )
 }
 
-fn assert_compiles(shader: &Shader, label: &str) {
+fn assert_compiles(shader: &Shader, passes: usize, label: &str) {
     let folder = tempfile::tempdir().unwrap();
     let declarations: String = shader.definition.resources.iter().map(declaration).collect();
     let mut files = Vec::new();
@@ -52,7 +52,7 @@ fn assert_compiles(shader: &Shader, label: &str) {
             }
         }
     }
-    assert!(!files.is_empty());
+    assert_eq!(files.len(), passes * 2 * 2);
     let output = Command::new("glslangValidator").args(files).output();
     let output = output.expect("glslangValidator, from glslang-tools, is installed");
     assert!(output.status.success(), "{label}: {}", String::from_utf8_lossy(&output.stdout));
@@ -74,12 +74,12 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 has_soil,
                 is_plain,
             };
-            assert_compiles(&variant.specialise(&source), &format!("{variant:?}"));
+            assert_compiles(&variant.specialise(&source), 5, &format!("{variant:?}"));
         }
     }
 }
 
 #[test]
 fn the_ripple_compiles_as_glsl_330_and_300_es() {
-    assert_compiles(&Shader::from_string(crate::render::ripple_pass::SHADER).unwrap(), "ripple");
+    assert_compiles(&Shader::from_string(crate::render::ripple_pass::SHADER).unwrap(), 1, "ripple");
 }
