@@ -10,7 +10,7 @@ use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
     resource::texture::TextureResource,
-    scene::{dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
+    scene::{graph::NodePool, node::Node},
 };
 
 /// Rows in the table of falloff curves. Actors with yet other curves use the first.
@@ -193,9 +193,7 @@ impl Crowd {
 
 /// Whether a node is, or is under, a 2D body with its gravity turned over.
 fn floats(node: &Node, nodes: &NodePool) -> bool {
-    super::lineage(node, nodes)
-        .find_map(|node| node.cast::<RigidBody>())
-        .is_some_and(|body| body.gravity_scale() < 0.0)
+    super::body_2d_of(node, nodes).is_some_and(|body| body.gravity_scale() < 0.0)
 }
 
 /// Finds or adds the actor's curve. Adding one drops the texture, to be made again.

@@ -20,9 +20,10 @@ pub use node::GrassScene;
 pub use state::GrassStats;
 pub use view::{Blade, FieldView};
 
-use fyrox::scene::{graph::NodePool, node::Node};
+use fyrox::scene::{dim2::rigidbody::RigidBody, graph::NodePool, node::Node};
 
-/// A node and its ancestors.
-fn lineage<'a>(node: &'a Node, nodes: &'a NodePool) -> impl Iterator<Item = &'a Node> {
+/// The 2D body that a node is, or is nearest under.
+fn body_2d_of<'a>(node: &'a Node, nodes: &'a NodePool) -> Option<&'a RigidBody> {
     std::iter::successors(Some(node), |node| nodes.try_borrow(node.parent()).ok())
+        .find_map(|node| node.cast())
 }

@@ -97,7 +97,10 @@ impl Squishables {
                 match mode {
                     SquishMode::VertexDistance => pressed.denting.push((*push).clone()),
                     _ => {
-                        let history: Vec<_> = wake.carried(crowd.history_of(push)).collect();
+                        let history = match mode {
+                            SquishMode::History => wake.carried(crowd.history_of(push)).collect(),
+                            _ => Vec::new(),
+                        };
                         pressed.intensity =
                             pressed.intensity.max(stand.intensity(mode, push, &history));
                     }

@@ -2,7 +2,7 @@
 //! near and dropped when both have gone, so the length of a strip costs nothing.
 
 use crate::{
-    live::{crowd::ActorId, lineage, outcome::Whereabouts},
+    live::{body_2d_of, crowd::ActorId, outcome::Whereabouts},
     math::{Area, Plane, Vec2},
     motion::{wind_push, Cuts, Regrowth, Sway, SwayStep, Wind},
     notices::Notices,
@@ -14,12 +14,7 @@ use crate::{
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
-    scene::{
-        dim2::{rectangle::Rectangle, rigidbody::RigidBody},
-        graph::NodePool,
-        node::Node,
-        rigidbody::RigidBodyType,
-    },
+    scene::{dim2::rectangle::Rectangle, graph::NodePool, node::Node, rigidbody::RigidBodyType},
 };
 use std::{collections::BTreeMap, f64::consts::TAU, ops::Range};
 
@@ -142,7 +137,7 @@ impl Bed {
 
     fn follow_strip(&mut self, is_stale: bool, node: &Node, nodes: &NodePool, ground: &Colliders) {
         let aspects = self.pictures.iter().map(|picture| picture.aspect);
-        let carrier = lineage(node, nodes).find_map(|node| node.cast::<RigidBody>());
+        let carrier = body_2d_of(node, nodes);
         let carrier = carrier.filter(|body| body.body_type() != RigidBodyType::Static);
         let carrier = carrier.map(|body| body.handle());
         let is_near = |area: &Area| area.overlaps(&self.plane.area_in_world(self.whole_area()));

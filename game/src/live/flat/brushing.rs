@@ -93,6 +93,7 @@ impl Bed {
         let area = Area::spanning(mover.from, mover.to).padded(mover.half_size.max());
         let actor = u64::from(step.id.0.index()) << 32 | step.id.1 as u64;
         let fall = if dt > 0.0 { (mover.from.y - mover.to.y) / dt } else { 0.0 };
+        let regrowth = Regrowth::new(&self.settings.cutting);
         let (mut sway_step, mut is_among) = (None, false);
         for index in self.tend(area, colliders) {
             let Some(patch) = self.patches.get_mut(&index) else { continue };
@@ -103,7 +104,7 @@ impl Bed {
                 sway.touch(Passing { actor, from, to, fall }, sway_step);
                 patch.is_touched = true;
                 let cut = self.cuts.stamps.at(sprig.mark(), self.cuts.now);
-                is_among |= Regrowth::new(&self.settings.cutting).is_standing(cut);
+                is_among |= regrowth.is_standing(cut);
             }
         }
         is_among
