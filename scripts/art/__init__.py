@@ -1,0 +1,1 @@
+"""Draws the built-in plant cards and tufts, the brush icon, and the demo's textures."""
