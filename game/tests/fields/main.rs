@@ -2,6 +2,7 @@
 
 mod brushes;
 mod cutting;
+mod first_release;
 mod fixtures;
 mod foliage;
 mod fuzz;

@@ -2,6 +2,7 @@
 
 mod actors;
 mod cameras;
+mod first_release;
 mod flat;
 mod looks;
 mod memory;
