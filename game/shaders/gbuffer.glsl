@@ -11,7 +11,7 @@ void grassWriteGBuffer(GrassSurface surface) {
     grass_normal = vec4(surface.normal * 0.5 + 0.5, 1.0);
     // There is no channel for translucency; baked light, which the albedo and the sun's hue
     // tint, stands in.
-    grass_ambient = vec4(vec3(1.0, 1.0, 0.5) * fyrox_instanceData.blendShapesWeights[17].rgb * surface.glow, 1.0);
+    grass_ambient = vec4(vec3(1.0, 1.0, 0.5) * grass_sun_hue * surface.glow, 1.0);
     grass_material = vec4(0.0, surface.roughness, 1.0, 1.0);
     grass_decalMask = 0u;
 }

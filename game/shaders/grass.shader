@@ -1,3 +1,4 @@
+// render/shader/includes.rs fills in the lengths that start with a dollar sign.
 (
     name: "Grass",
     // Every shader that includes the library is given these, at bindings that it leaves free.
@@ -13,14 +14,14 @@
             name: "grassActors",
             kind: PropertyGroup([
                 (name: "count", kind: Int()),
-                (name: "positions", kind: Vector4Array(value: [], max_len: 64)),
-                (name: "styles", kind: Vector4Array(value: [], max_len: 64)),
-                (name: "axes", kind: Vector4Array(value: [], max_len: 64)),
+                (name: "positions", kind: Vector4Array(value: [], max_len: $ACTORS)),
+                (name: "styles", kind: Vector4Array(value: [], max_len: $ACTORS)),
+                (name: "axes", kind: Vector4Array(value: [], max_len: $ACTORS)),
                 (name: "grass_isTinted", kind: Bool()),
                 (name: "grass_pushing", kind: Int()),
-                (name: "grass_marksAge", kind: Float()),
+                (name: "grass_stateAge", kind: Float()),
                 (name: "grass_flowCount", kind: Int()),
-                (name: "grass_flows", kind: Vector4Array(value: [], max_len: 24)),
+                (name: "grass_flows", kind: Vector4Array(value: [], max_len: $FLOW_VECTORS)),
             ]),
             binding: 0,
         ),

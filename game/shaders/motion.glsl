@@ -1,17 +1,17 @@
 // Wind, push, trails and squish.
 
 vec3 grass_downwind() {
-    return vec3(grass_travel.x, 0.0, grass_travel.y);
+    return vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y);
 }
 
-// Adds zones of wind and the rings of impacts, as motion/flow.rs describes them.
+// Adds zones of wind and the rings of impacts, as interaction/flow.rs describes them.
 void grass_flow(GrassBlade blade, inout GrassWind wind) {
     wind.grass_local = vec3(0.0);
 #ifndef GRASS_PLAIN
     for (int i = 0; i < grassActors.grass_flowCount; ++i) {
-        vec4 place = grassActors.grass_flows[3 * i];
-        vec4 leans = grassActors.grass_flows[3 * i + 1];
-        vec4 band = grassActors.grass_flows[3 * i + 2];
+        vec4 place = grassActors.grass_flows[GRASS_VECTORS_A_FLOW * i];
+        vec4 leans = grassActors.grass_flows[GRASS_VECTORS_A_FLOW * i + 1];
+        vec4 band = grassActors.grass_flows[GRASS_VECTORS_A_FLOW * i + 2];
         vec3 away = blade.root - place.xyz;
         float within = 1.0 - smoothstep(band.x, band.y, abs(length(away) - place.w));
         float radius = length(away.xz);
@@ -26,19 +26,19 @@ void grass_flow(GrassBlade blade, inout GrassWind wind) {
 }
 
 GrassWind grassWind(GrassBlade blade) {
-    float noise = textureLod(grassGusts, blade.root.xz * grass_cellular.x - grass_travel.zw, 0.0).r;
-    float cellular = pow(max(noise, 1e-4), grass_cellular.y);
-    float n = noise - 0.5 + grass_blowing.w;
+    float noise = textureLod(grassGusts, blade.root.xz * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
+    float cellular = pow(max(noise, 1e-4), grass_gust_sharpness);
+    float n = noise - 0.5 + grass_texture_lean;
 
     // The settings of the kind of wind that is not in use are zero.
     GrassWind wind;
-    wind.gust = mix(cellular, clamp(2.0 * n, 0.0, 1.0), grass_blowing.x);
-    wind.turn = grass_cellular.wz * cellular;
-    wind.shift = grass_downwind() * (n * grass_blowing.y) + blade.up * ((1.0 - n) * grass_blowing.z);
+    wind.gust = mix(cellular, clamp(2.0 * n, 0.0, 1.0), grass_is_texture_wind);
+    wind.turn = grass_gust_turn * cellular;
+    wind.shift = grass_downwind() * (n * grass_texture_strength) + blade.up * ((1.0 - n) * grass_texture_vertical_strength);
     grass_flow(blade, wind);
 #if defined(GRASS_CURVED) || defined(GRASS_CUTOUT)
     float quiver = sin(grassTime() * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0);
-    wind.turn += vec2(1.0, 0.5) * (quiver * grass_habit.y * (0.3 + wind.gust));
+    wind.turn += vec2(1.0, 0.5) * (quiver * grass_flutter * (0.3 + wind.gust));
 #endif
     return wind;
 }
@@ -48,7 +48,7 @@ vec3 grass_offAxis(vec3 offset, vec3 halfAxis) {
     return offset - halfAxis * clamp(dot(offset, halfAxis) / max(dot(halfAxis, halfAxis), 1e-9), -1.0, 1.0);
 }
 
-// How far the actors move the blade's tip. A crowd's push comes ready-made, in the blade's marks.
+// How far the actors move the blade's tip. A crowd's push comes ready-made, in the blade's state.
 vec3 grassPush(GrassBlade blade) {
     vec3 push = blade.grass_crowd;
 #ifndef GRASS_PLAIN
@@ -59,7 +59,7 @@ vec3 grassPush(GrassBlade blade) {
         vec4 style = grassActors.styles[i];
         vec3 away = grass_offAxis(blade.root - actor.xyz, grassActors.axes[i].xyz);
         float inside = 1.0 - smoothstep(0.0, 1.0, length(away) / (actor.w * (1.0 - style.y * ragged)));
-        float along = min(inside * 64.0, 63.999);
+        float along = min(inside * GRASS_FALLOFF_STEPS, GRASS_FALLOFF_STEPS - 0.001);
         vec2 piece = texelFetch(grassFalloffs, ivec2(int(along), int(style.w)), 0).xy;
         float falloff = inside > 0.0 ? mix(piece.x, piece.y, fract(along)) : 0.0;
         away -= blade.groundNormal * (dot(away, blade.groundNormal) * style.z);
@@ -67,7 +67,7 @@ vec3 grassPush(GrassBlade blade) {
         push += grass_normalize(away + blade.facing * 0.002, blade.facing) * (falloff * style.x);
     }
 #endif
-    return push * grass_habit.w;
+    return push * grass_push_response;
 }
 
 // Lays a direction over, as far as the blade is trodden down.
@@ -76,7 +76,7 @@ vec3 grass_trample(GrassBlade blade, vec3 direction, float bend) {
     return direction;
 #else
     float amount = max(length(blade.trample), 1e-6);
-    float sine = sin(min(amount, 1.0) * 1.45 * (0.85 + 0.15 * bend));
+    float sine = sin(min(amount, 1.0) * GRASS_FLAT_RADIANS * (0.85 + 0.15 * bend));
     return grass_normalize(direction, blade.up) * sqrt(1.0 - sine * sine) + blade.trample * (sine / amount);
 #endif
 }
@@ -86,12 +86,12 @@ vec3 grass_chord(GrassBlade blade, vec3 aim) {
     return aim * ((2.0 + dot(aim, grass_trample(blade, blade.up, 0.0))) / 3.0);
 }
 
-// Presses a vertex down, as motion/squish.rs does.
+// Presses a vertex down, as interaction/squish.rs does.
 vec3 grass_squish(GrassBlade blade, vec3 position) {
 #ifndef GRASS_PLAIN
     vec3 up = fyrox_instanceData.worldMatrix[1].xyz;
     float intensity = blade.squish;
-    for (int i = 0; i < grassActors.count * int(grass_pressing.z); ++i) {
+    for (int i = 0; i < grassActors.count * int(grass_is_dented); ++i) {
         vec4 actor = grassActors.positions[i];
         vec3 axis = grassActors.axes[i].xyz;
         vec3 offset = position - actor.xyz;
@@ -100,8 +100,8 @@ vec3 grass_squish(GrassBlade blade, vec3 position) {
         if (above - reach <= blade.height && above + reach >= 0.0) intensity = max(intensity, 1.0 - apart / actor.w);
     }
     float height = dot(position - blade.root, up);
-    float lowest = height > grass_pressing.y ? grass_pressing.y : min(height, 0.0);
-    position += up * (max(height - intensity * grass_pressing.x * 0.5 * clamp(height, 0.0, 1.0), lowest) - height);
+    float lowest = height > grass_squish_threshold ? grass_squish_threshold : min(height, 0.0);
+    position += up * (max(height - intensity * grass_squish_strength * 0.5 * clamp(height, 0.0, 1.0), lowest) - height);
 #endif
     return position;
 }
@@ -114,7 +114,7 @@ vec3 grass_aim(GrassBlade blade, GrassWind wind, vec3 push, float bend) {
     vec2 cosine = sqrt(1.0 - sine * sine);
     vec3 aim = (blade.up * cosine.x + cross(blade.up, downwind) * sine.x) * cosine.y + downwind * sine.y;
 #ifdef GRASS_CURVED
-    aim += blade.facing * (grass_habit.x * (0.3 + 1.4 * blade.random) * bend);
+    aim += blade.facing * (grass_curl * (0.3 + 1.4 * blade.random) * bend);
 #endif
     aim += (wind.shift + push) * (bend / max(blade.height, 1e-3));
     aim = grass_trample(blade, aim, bend);

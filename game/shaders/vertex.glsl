@@ -19,7 +19,7 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
 #endif
 #if defined(GRASS_CURVED)
     // With distance a blade straightens into the triangle that replaces it.
-    float curved = 1.0 - smoothstep(0.65, 1.0, blade.distance / max(grass_distant.x, 1e-6));
+    float curved = 1.0 - smoothstep(0.65, 1.0, blade.distance / max(grass_curve_distance, 1e-6));
     vec3 aim = grass_aim(blade, wind, push, mix(1.0, blade.weight, curved));
     float taper = mix(1.3 * (1.0 - blade.weight), 1.0 - blade.weight * blade.weight * blade.weight, curved);
     vec3 spine = grass_chord(blade, aim);
@@ -28,7 +28,7 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
     face *= dot(face, grass_eye - blade.root) < 0.0 ? -1.0 : 1.0;
     vertex.normal += (face * 0.35 + blade.side * (grassCorner.x * 0.8)) * curved;
     // Far blades show the camera their faces, and do not mirror the sky as level ground would.
-    float standing = 1.0 - smoothstep(0.4, 0.92, blade.distance / grass_viewDistance);
+    float standing = 1.0 - smoothstep(0.4, 0.92, blade.distance / grass_view_distance);
     vertex.normal += (grass_eye - blade.root) * (0.25 * standing * (1.0 - curved) / blade.distance);
 #elif defined(GRASS_CUTOUT)
     vec3 aim = grass_aim(blade, wind, push, blade.weight);
@@ -36,10 +36,10 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
     vec3 front = cross(blade.side, blade.groundNormal);
     vec3 across = blade.side * grassCorner.x + front * grassCorner.z;
     vertex.normal += 0.6 * (mat3(blade.side, blade.up, front) * grassCornerNormal);
-    float column = floor(fract(blade.random * 7.0) * grass_patch.w);
+    float column = floor(fract(blade.random * 7.0) * grass_texture_columns);
     // A cut card shows the foot of its picture. A mesh, whose width follows its height, shrinks.
-    float shown = max(blade.uncut, grass_sizes.w);
-    vertex.uv = vec2((grassCornerUv.x + column) / grass_patch.w, 1.0 - (1.0 - grassCornerUv.y) * shown);
+    float shown = max(blade.uncut, grass_width_per_height);
+    vertex.uv = vec2((grassCornerUv.x + column) / grass_texture_columns, 1.0 - (1.0 - grassCornerUv.y) * shown);
 #else
     vec3 spine = grass_aim(blade, wind, push, blade.weight);
     vec3 across = blade.side * grassCorner.x;

@@ -2,7 +2,7 @@
 //!
 //! Add [`GrassPlugin`] to the executor, and attach these scripts in the editor or in code:
 //!
-//! - [`GrassField`] grows one kind of plant over an area;
+//! - [`GrassField`] grows a plant, or a mix of [`Species`], over an area;
 //! - [`GrassActor`] makes a character push, trample and cut it;
 //! - [`GrassWind`] sets the wind;
 //! - [`Squishable`] makes a bush press down underfoot;
@@ -27,39 +27,51 @@
 
 #![warn(missing_docs)]
 
+// Each module imports only from those above it, which `tests/fields/imports.rs` checks.
+mod art;
 mod error;
-mod gameplay;
-mod inspector;
-#[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
-mod installation;
-mod live;
 mod math;
-mod motion;
 mod notices;
-mod paint;
-mod plugin;
-mod preset;
-mod quality;
-mod render;
-mod scatter;
-mod scripts;
-mod settings;
-mod surface;
+mod resources;
+mod timing;
 
+mod settings;
+
+mod paint;
+
+mod ground;
+
+mod scatter;
+
+mod interaction;
+
+mod state;
+
+mod render;
+
+mod field;
+
+mod dim2;
+
+mod scripts;
+
+mod scene;
+
+mod plugin;
+
+pub use dim2::{FoliageView, Plant2d};
 pub use error::GrassError;
-pub use gameplay::{Cut, GrassEvent, GrassMessage, GrassSample, Impact, Ripple};
-pub use live::{Blade, FieldView, FoliageView, GrassScene, GrassStats, Plant2d};
-pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Stroke};
+pub use field::{Blade, FieldView, GrassSample, Harvest, SpeciesSample};
+pub use interaction::{Cut, GrassEvent, GrassMessage, Impact, Ripple};
+pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, SpeciesPaint, Stroke};
 pub use plugin::GrassPlugin;
-pub use preset::GrassPreset;
-pub use quality::{DebugView, GrassQuality, GrassTier};
 pub use render::parse_shader;
-pub use scripts::{
-    CellularWind, FieldId, Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, RippleSide,
-    RippleWave, Squishable, TextureWind, WindKind, WindZone, WindZoneKind,
-};
+pub use scene::{GrassScene, GrassStats};
+pub use scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable};
 pub use settings::{
-    FoliageLayout, FoliageSpring, FoliageWind, GrassColors, GrassCutting, GrassDetail, GrassGrowth,
-    GrassPlacement, GrassResponse, GrassRules, GrassSquish, GrassTrails, MinMax, PlantShape,
-    SquishMode, UpAxis,
+    Biome, BiomeResource, CellularWind, DebugView, FieldId, FoliageLayout, FoliageSpring,
+    FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail, GrassGrowth,
+    GrassPlacement, GrassPreset, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier,
+    GrassTrails, MinMax, PlantShape, RippleSide, RippleWave, Species, SpeciesId, SpeciesList,
+    SpeciesRules, SquishMode, TextureWind, UpAxis, WindKind, WindZone, WindZoneKind,
 };

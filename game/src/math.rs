@@ -50,6 +50,25 @@ pub(crate) fn distance_to_segment(point: Vec2, start: Vec2, end: Vec2) -> f32 {
     (point - start - along * t.clamp(0.0, 1.0)).norm()
 }
 
+/// A vector along a node's axes in world space, without the node's scale.
+fn unscaled(node_transform: &Matrix4<f32>, vector: Vec3) -> Vec3 {
+    let axis = |index| node_transform.column(index).xyz().try_normalize(0.0).unwrap_or_default();
+    (0..3).map(|index| axis(index) * vector[index]).sum()
+}
+
+/// The point that lies `offset` metres along a node's axes, in world space.
+pub(crate) fn offset_point(node_transform: &Matrix4<f32>, offset: Vec3) -> Vec3 {
+    node_transform.column(3).xyz() + unscaled(node_transform, offset)
+}
+
+/// Half of `length` along one of a node's directions, in world space.
+pub(crate) fn capsule_half_axis(node_transform: &Matrix4<f32>, axis: Vec3, length: f32) -> Vec3 {
+    if length == 0.0 {
+        return Vec3::zeros();
+    }
+    unscaled(node_transform, axis).try_normalize(1e-6).unwrap_or_default() * (length / 2.0)
+}
+
 /// A place and a turn in the XY plane of a 2D game, without scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Plane {
@@ -92,7 +111,7 @@ impl Plane {
 
 /// A rectangle in metres, in a 2D plane or on a field's ground plan, where its `y` is Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Area {
+pub struct Area {
     pub min: Vec2,
     pub max: Vec2,
 }

@@ -1,18 +1,24 @@
 //! The undo steps of the grass tools.
 
 use crate::{selection, target::Target};
-use fyrox_grass::{FieldId, GrassError, GrassField, PaintEdit, Paintable};
+use fyrox::{asset::manager::ResourceManager, core::log::Log};
+use fyrox_grass::{
+    Biome, BiomeResource, FieldId, GrassField, GrassPreset, PaintEdit, Paintable, Species,
+};
 use fyroxed_base::{
     command::{Command, CommandContext, CommandTrait},
     scene::commands::GameSceneContext,
     Editor, Message,
 };
+use std::error::Error;
 
 #[derive(Debug)]
 pub(crate) enum Change {
     Paint(Target, PaintEdit),
     /// The whole script, which shares its paint with the one in the scene.
     Settings(FieldId, Box<GrassField>),
+    /// A biome, and the other state of it and of its file.
+    Biome(BiomeResource, Biome),
 }
 
 /// Changes that the fields already show.
@@ -48,12 +54,20 @@ impl FieldCommand {
         if std::mem::replace(&mut self.is_applied, is_applied) == is_applied {
             return;
         }
-        let graph = &mut context.get_mut::<GameSceneContext>().scene.graph;
+        let GameSceneContext { scene, resource_manager, .. } = context.get_mut();
+        let graph = &mut scene.graph;
         for change in &mut self.changes {
             match change {
                 Change::Paint(target, edit) => target.script(graph).map(|script| edit.swap(script)),
                 Change::Settings(id, other) => {
                     id.get_mut(graph).map(|field| std::mem::swap(field, other))
+                }
+                Change::Biome(biome, other) => {
+                    Log::verify(
+                        write_biome(biome, other.species(), resource_manager)
+                            .map_err(|it| it.to_string()),
+                    );
+                    biome.state().data().map(|it| std::mem::swap(it, other))
                 }
             };
         }
@@ -72,6 +86,17 @@ impl CommandTrait for FieldCommand {
     fn revert(&mut self, context: &mut dyn CommandContext) {
         self.set_applied(false, context);
     }
+}
+
+/// Writes these species to a biome's file.
+pub(crate) fn write_biome(
+    biome: &BiomeResource,
+    species: &[Species],
+    resources: &ResourceManager,
+) -> Result<(), Box<dyn Error>> {
+    let path =
+        resources.resource_path(biome).ok_or("The biome has no file. Unlink it to edit it.")?;
+    Ok(GrassPreset::of_species(species, resources)?.save(path)?)
 }
 
 /// Changes paint as one undo step.
@@ -93,13 +118,31 @@ pub(crate) fn edit_settings(
     editor: &mut Editor,
     id: FieldId,
     name: &'static str,
-    edit: impl FnOnce(&mut GrassField, &Editor) -> Result<(), GrassError>,
-) -> Result<(), GrassError> {
-    let Some(mut edited) = selection::graph(editor).and_then(|graph| id.get(graph)).cloned() else {
-        return Ok(());
-    };
-    edit(&mut edited, editor)?;
-    FieldCommand { name, changes: vec![Change::Settings(id, Box::new(edited))], is_applied: false }
-        .record(editor);
+    edit: impl FnOnce(&mut GrassField, &Editor) -> Result<(), Box<dyn Error>>,
+) -> Result<(), Box<dyn Error>> {
+    let mut edit = Some(edit);
+    edit_fields(editor, &[id], name, |_, field, editor| {
+        edit.take().map_or(Ok(()), |it| it(field, editor))
+    })
+}
+
+/// The same for several fields. If one fails, none changes.
+pub(crate) fn edit_fields(
+    editor: &mut Editor,
+    ids: &[FieldId],
+    name: &'static str,
+    mut edit: impl FnMut(FieldId, &mut GrassField, &Editor) -> Result<(), Box<dyn Error>>,
+) -> Result<(), Box<dyn Error>> {
+    let mut changes = Vec::new();
+    for &id in ids {
+        if let Some(mut edited) = selection::graph(editor).and_then(|graph| id.get(graph)).cloned()
+        {
+            edit(id, &mut edited, editor)?;
+            changes.push(Change::Settings(id, Box::new(edited)));
+        }
+    }
+    if !changes.is_empty() {
+        FieldCommand { name, changes, is_applied: false }.record(editor);
+    }
     Ok(())
 }

@@ -3,7 +3,7 @@
 //! When Fyrox 1.0.1 shows a changed number of an inheritable variable, the inspector reports that
 //! as an edit. An undo is then followed by a new step, which changes nothing and wipes out redo.
 
-use crate::selection;
+use crate::{inspector::grow_picked_resource, selection};
 use fyrox::{
     core::{
         pool::Handle,
@@ -31,12 +31,12 @@ fn has_grass_script(node: &Node) -> bool {
 }
 
 /// Whether `change` gives a property the value that it has.
-fn is_echo(change: &PropertyChanged, node: &Node) -> bool {
+pub(crate) fn is_echo(change: &PropertyChanged, object: &dyn Reflect) -> bool {
     let PropertyAction::Modify { value } = PropertyAction::from_field_action(&change.action) else {
         return false;
     };
     let mut is_same = false;
-    node.resolve_path(&change.path(), &mut |found| {
+    object.resolve_path(&change.path(), &mut |found| {
         let Ok(property) = found else { return };
         Reflect::as_inheritable_variable(property, &mut |variable| {
             is_same = variable.is_some_and(|variable| {
@@ -51,10 +51,12 @@ impl EditorPlugin for EchoFilter {
     fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
         let Some(InspectorMessage::PropertyChanged(change)) = message.data() else { return };
         let inspector = editor.plugins.try_get::<InspectorPlugin>().map(|plugin| plugin.inspector);
-        let node = selection::inspected_node(editor);
-        if inspector.is_some_and(|inspector| message.is_from(inspector))
-            && node.is_some_and(|node| has_grass_script(node) && is_echo(change, node))
-        {
+        if !inspector.is_some_and(|inspector| message.is_from(inspector)) {
+            return;
+        }
+        let node = selection::inspected_node(editor).filter(|node| has_grass_script(node));
+        let is_repeat = node.map(|node| is_echo(change, node));
+        if is_repeat.is_some_and(|is_repeat| is_repeat || grow_picked_resource(change, editor)) {
             message.destination = Handle::NONE;
         }
     }

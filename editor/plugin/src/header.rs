@@ -3,8 +3,8 @@
 use crate::{
     commands,
     preview::Preview,
-    selection::{self, FieldChoice},
-    target::Target,
+    selection,
+    target::{FieldChoice, Target},
     widgets,
 };
 use fyrox::{
@@ -87,7 +87,7 @@ impl Header {
             field_row,
             row(
                 "Blades per m²",
-                "Plants on a square metre of covered ground, up to 10,000.\nIt sets Count.",
+                "The field's own plants on a square metre of covered ground, up to 10,000.\nIt sets Count.",
                 density.to_base(),
             ),
             row("Preview Quality", "The tier in this editor. A game sets its own.", tier.to_base()),
@@ -130,7 +130,13 @@ impl Header {
             let fields = graph[id.node].try_get_scripts::<GrassField>().zip(1..);
             let names: Vec<_> =
                 fields.map(|(field, number)| format!("{number}: {:?}", *field.shape)).collect();
-            Some((id.index, names, field.density() as f32, !field.surfaces.is_empty()))
+            Some((
+                id.index,
+                names,
+                field.density() as f32,
+                !field.surfaces.is_empty(),
+                field.biome.is_none(),
+            ))
         });
         let is_2d = selection::inspected_node(editor).is_some_and(|n| n.has_script::<Foliage2d>());
         let ui = editor.engine.user_interfaces.first_mut();
@@ -138,9 +144,10 @@ impl Header {
         for row in self.rows_in_3d.iter().copied().chain([self.fit.to_base()]) {
             ui.send(row, WidgetMessage::Visibility(shown.is_some()));
         }
-        let Some((index, names, density, has_surfaces)) = shown else { return };
+        let Some((index, names, density, has_surfaces, has_own_plant)) = shown else { return };
         let items = widgets::options(&mut ui.build_ctx(), names.iter().map(String::as_str));
         ui.send(self.field_row, WidgetMessage::Visibility(names.len() > 1));
+        ui.send(self.rows_in_3d[1], WidgetMessage::Visibility(has_own_plant));
         ui.send(self.fit, WidgetMessage::Visibility(has_surfaces));
         ui.send_sync_many(
             self.field,
@@ -174,15 +181,18 @@ impl Header {
                 Log::warn("Blades per m² must be a number, so it stays as it was.");
                 return self.refresh(editor, Some(id));
             }
-            Log::verify(commands::edit_settings(editor, id, "Set Grass Density", |field, _| {
-                field.set_density(density.into());
-                Ok(())
-            }));
+            Log::verify(
+                commands::edit_settings(editor, id, "Set Grass Density", |field, _| {
+                    field.set_density(density.into());
+                    Ok(())
+                })
+                .map_err(|error| error.to_string()),
+            );
         } else if widgets::is_click(message, self.fit) {
             let fitted = commands::edit_settings(editor, id, "Fit Grass Field", |field, editor| {
                 let surfaces = field.surfaces.clone_inner();
                 selection::graph(editor)
-                    .map_or(Ok(()), |graph| field.fit_to(graph, id.node, &surfaces))
+                    .map_or(Ok(()), |graph| Ok(field.fit_to(graph, id.node, &surfaces)?))
             });
             fitted.unwrap_or_else(|error| Log::warn(error.to_string()));
         }

@@ -1,4 +1,4 @@
-//! The editor's side of `fyrox-grass`: a live preview, a brush, and their panels.
+//! The editor's side of `fyrox-grass`: a live preview, a brush, and a palette of species.
 //!
 //! ```no_run
 //! let mut editor = fyroxed_base::Editor::new(None);
@@ -7,6 +7,7 @@
 
 #![warn(missing_docs)]
 
+mod assets;
 mod brush;
 mod commands;
 mod create;
@@ -14,6 +15,11 @@ mod curves;
 mod echo;
 mod gizmos;
 mod header;
+mod inspector;
+mod lines;
+mod mix;
+mod palette;
+mod paste;
 mod plugin;
 mod preview;
 mod ripple;

@@ -1,11 +1,29 @@
 //! Passes the editor's events to the grass tools.
 
 use crate::{
-    brush::BrushTools, create::CreateMenu, curves::CurveFraming, gizmos, header::Header,
-    preview::Preview, ripple::RipplePreview, selection::FieldChoice, target::Target,
+    brush::BrushTool,
+    create::CreateMenu,
+    curves::CurveFraming,
+    gizmos,
+    header::Header,
+    inspector, mix,
+    palette::Palette,
+    paste::Paste,
+    preview::Preview,
+    ripple::RipplePreview,
+    target::{FieldChoice, Target},
 };
-use fyrox::{engine::ApplicationLoopController, gui::message::UiMessage};
-use fyroxed_base::{plugin::EditorPlugin, Editor, Message};
+use fyrox::{
+    core::log::Log,
+    engine::ApplicationLoopController,
+    gui::{inspector::editors::inherit::InheritablePropertyEditorDefinition, message::UiMessage},
+    material::{Material, MaterialResource},
+};
+use fyrox_grass::{Biome, BiomeResource, Species};
+use fyroxed_base::{
+    plugin::EditorPlugin,
+    plugins::inspector::editors::resource::ResourceFieldPropertyEditorDefinition, Editor, Message,
+};
 
 /// The grass follows an edit in the next update, so figures are read in the one after.
 const UPDATES_UNTIL_SETTLED: u8 = 2;
@@ -18,20 +36,42 @@ struct Tools {
     preview: Preview,
     create: CreateMenu,
     header: Header,
-    brush: BrushTools,
+    brush: BrushTool,
+    palette: Palette,
+    paste: Paste,
+    /// The species of the chosen field's biome, whose file may change with no edit in the editor.
+    biome: Option<Vec<Species>>,
     curves: CurveFraming,
     ripple: RipplePreview,
     choice: FieldChoice,
     updates_until_refresh: u8,
 }
 
+/// The rows for resources belong to the editor, so the runtime crate cannot register them.
+fn register_resource_rows(editor: &Editor) {
+    let (rows, sender) = (&editor.property_editors, &editor.message_sender);
+    rows.insert(ResourceFieldPropertyEditorDefinition::<Biome>::new(sender.clone()));
+    rows.insert(InheritablePropertyEditorDefinition::<Option<BiomeResource>>::new());
+    rows.insert(ResourceFieldPropertyEditorDefinition::<Material>::new(sender.clone()));
+    rows.insert(InheritablePropertyEditorDefinition::<Option<MaterialResource>>::new());
+}
+
+fn biome_species(editor: &Editor, target: Option<Target>) -> Option<Vec<Species>> {
+    let biome = mix::field_of(editor, target?.field()?).ok()?.biome.as_ref()?.state();
+    Some(biome.data_ref()?.species().to_vec())
+}
+
 impl EditorPlugin for GrassEditorPlugin {
     fn on_start(&mut self, editor: &mut Editor) {
+        register_resource_rows(editor);
         self.0 = Some(Tools {
             preview: Preview::default(),
             create: CreateMenu::new(editor),
             header: Header::new(editor),
-            brush: BrushTools::new(editor),
+            brush: BrushTool::default(),
+            palette: Palette::new(editor),
+            paste: Paste::default(),
+            biome: None,
             curves: CurveFraming::default(),
             ripple: RipplePreview::new(editor),
             choice: FieldChoice::default(),
@@ -41,6 +81,7 @@ impl EditorPlugin for GrassEditorPlugin {
 
     fn on_sync_to_model(&mut self, editor: &mut Editor) {
         let Some(tools) = &mut self.0 else { return };
+        tools.paste.follow_edit(editor);
         tools.preview.follow_edit(editor);
         tools.updates_until_refresh = UPDATES_UNTIL_SETTLED;
     }
@@ -50,13 +91,15 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.create.handle(message, editor);
         tools.header.handle(message, editor, &mut tools.choice, &mut tools.preview);
         tools.ripple.handle(message, editor);
-        tools.brush.handle(message, editor, tools.choice.current());
+        tools.palette.handle(message, editor, &mut tools.brush.painter.borrow_mut());
     }
 
     fn is_in_preview_mode(&self, _: &Editor) -> bool {
-        self.0
-            .as_ref()
-            .is_some_and(|tools| tools.preview.is_animating() || tools.updates_until_refresh > 0)
+        self.0.as_ref().is_some_and(|tools| {
+            tools.preview.is_animating()
+                || tools.palette.is_busy()
+                || tools.updates_until_refresh > 0
+        })
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
@@ -64,20 +107,34 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.preview.update(editor);
         let is_new_choice = tools.choice.update(editor);
         let target = tools.choice.current();
+        tools.paste.update(editor);
         tools.brush.update(editor, target);
+        if is_new_choice {
+            tools.palette.choose(editor, target);
+        }
+        let biome = biome_species(editor, target);
+        if biome != tools.biome {
+            (tools.biome, tools.updates_until_refresh) = (biome, UPDATES_UNTIL_SETTLED);
+        }
         if is_new_choice || tools.updates_until_refresh == 1 {
             tools.header.refresh(editor, target.and_then(Target::field));
-            tools.brush.refresh(editor, target);
+            tools.palette.refresh(editor);
             tools.ripple.refresh(editor);
             tools.curves.refresh(editor);
         }
         tools.updates_until_refresh = tools.updates_until_refresh.saturating_sub(1);
+        tools.palette.update(editor, &mut tools.brush.painter.borrow_mut());
         gizmos::draw_selection(editor);
     }
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
-        if let Some(tools) = &mut self.0 {
-            tools.brush.before_message(message, editor);
+        let Some(tools) = &mut self.0 else { return };
+        tools.brush.before_message(message, editor);
+        tools.paste.before_message(message, editor);
+        let field = tools.choice.current().and_then(Target::field);
+        if let (Message::OpenMaterialEditor(material), Some(field)) = (message, field) {
+            let made = inspector::edit_own_material(material, editor, field);
+            made.unwrap_or_else(|error| Log::warn(error.to_string()));
         }
     }
 }

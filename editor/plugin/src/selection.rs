@@ -1,10 +1,9 @@
-//! Finds the scene and the field that the artist is working on.
+//! Finds the scene and the nodes that the artist is working on.
 
-use crate::target::Target;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node, Scene},
+    scene::{graph::Graph, node::Node, pivot::Pivot, Scene},
 };
 use fyrox_grass::{FieldId, GrassField};
 use fyroxed_base::{scene::GameScene, Editor};
@@ -37,30 +36,20 @@ pub(crate) fn inspected_node(editor: &Editor) -> Option<&Node> {
     graph(editor)?.try_get_node(*selected_nodes(editor).first()?).ok()
 }
 
-/// What the tools act on: a field or strip of the first selected node that has any.
-#[derive(Default)]
-pub(crate) struct FieldChoice {
-    current: Option<(Handle<Scene>, Target)>,
-    /// Which of a node's fields the artist asked for.
-    pub wanted_index: usize,
+/// The fields on the selected nodes and their descendants.
+pub(crate) fn fields_under_selection(editor: &Editor) -> Vec<FieldId> {
+    let Some(graph) = graph(editor) else { return Vec::new() };
+    let is_selected = |id: &FieldId| is_within(graph, id.node, selected_nodes(editor));
+    FieldId::all(graph).filter(is_selected).collect()
 }
 
-impl FieldChoice {
-    pub fn current(&self) -> Option<Target> {
-        self.current.map(|(_, target)| target)
-    }
+/// Whether a node is one of `roots`, or under one.
+pub(crate) fn is_within(graph: &Graph, node: Handle<Node>, roots: &[Handle<Node>]) -> bool {
+    let parent = |node: &Handle<Node>| graph.try_get_node(*node).ok().map(|it| it.parent());
+    std::iter::successors(Some(node), parent).any(|it| it.is_some() && roots.contains(&it))
+}
 
-    /// Returns whether the choice has changed.
-    pub fn update(&mut self, editor: &Editor) -> bool {
-        let choose = |&node: &Handle<Node>| {
-            let base = graph(editor)?.try_get_node(node).ok()?;
-            let target = match base.try_get_scripts::<GrassField>().count().checked_sub(1) {
-                Some(last) => Target::Field(FieldId { node, index: self.wanted_index.min(last) }),
-                None => Target::strip_on(base)?,
-            };
-            Some((game_scene(editor)?.scene, target))
-        };
-        let chosen = selected_nodes(editor).iter().find_map(choose);
-        std::mem::replace(&mut self.current, chosen) != chosen
-    }
+/// Whether a node is there only to carry a field.
+pub(crate) fn is_field_holder(node: &Node) -> bool {
+    node.has_script::<GrassField>() && node.cast::<Pivot>().is_some() && node.children().is_empty()
 }

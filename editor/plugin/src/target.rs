@@ -1,6 +1,9 @@
-//! What the brush paints: a field, or a 2D strip.
+//! What the brush paints: a field or a 2D strip, and which one is chosen.
 
-use crate::gizmos;
+use crate::{
+    lines,
+    selection::{game_scene, graph, selected_nodes},
+};
 use fyrox::{
     core::{
         algebra::{Vector2, Vector3},
@@ -8,9 +11,10 @@ use fyrox::{
         pool::Handle,
     },
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{graph::Graph, node::Node, Scene},
 };
-use fyrox_grass::{FieldId, FieldView, Foliage2d, GrassScene, Paintable};
+use fyrox_grass::{FieldId, FieldView, Foliage2d, GrassField, GrassScene, Paintable};
+use fyroxed_base::Editor;
 
 /// A field whose ground is further than this from the cursor, in metres, is on another floor.
 const SAME_FLOOR: f32 = 1.0;
@@ -95,6 +99,34 @@ impl Target {
             let level = centre + field.frame() * Vector3::new(offset.x, 0.0, offset.y);
             field.ground_at(to_plan(field, centre) + offset).unwrap_or(level)
         };
-        gizmos::circle().map(point).collect()
+        lines::circle().map(point).collect()
+    }
+}
+
+/// What the tools act on: a field or strip of the first selected node that has any.
+#[derive(Default)]
+pub(crate) struct FieldChoice {
+    current: Option<(Handle<Scene>, Target)>,
+    /// Which of a node's fields the artist asked for.
+    pub wanted_index: usize,
+}
+
+impl FieldChoice {
+    pub fn current(&self) -> Option<Target> {
+        self.current.map(|(_, target)| target)
+    }
+
+    /// Returns whether the choice has changed.
+    pub fn update(&mut self, editor: &Editor) -> bool {
+        let choose = |&node: &Handle<Node>| {
+            let base = graph(editor)?.try_get_node(node).ok()?;
+            let target = match base.try_get_scripts::<GrassField>().count().checked_sub(1) {
+                Some(last) => Target::Field(FieldId { node, index: self.wanted_index.min(last) }),
+                None => Target::strip_on(base)?,
+            };
+            Some((game_scene(editor)?.scene, target))
+        };
+        let chosen = selected_nodes(editor).iter().find_map(choose);
+        std::mem::replace(&mut self.current, chosen) != chosen
     }
 }

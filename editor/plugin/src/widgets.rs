@@ -1,18 +1,26 @@
 //! The few kinds of row that the grass panels are made of.
 
 use fyrox::{
-    core::pool::Handle,
+    core::{
+        color::Color,
+        pool::{Handle, ObjectOrVariant},
+    },
     gui::{
+        brush::Brush,
         button::{Button, ButtonBuilder, ButtonMessage},
         check_box::{CheckBox, CheckBoxBuilder, CheckBoxMessage},
+        decorator::DecoratorMessage,
         dropdown_list::{DropdownList, DropdownListBuilder},
+        formatted_text::WrapMode,
         grid::{Column, GridBuilder, Row},
+        image::{Image, ImageBuilder},
         message::UiMessage,
         numeric::{NumericUpDown, NumericUpDownBuilder},
+        stack_panel::StackPanelBuilder,
         text::{Text, TextBuilder},
         utils::{make_dropdown_list_option, make_simple_tooltip},
-        widget::WidgetBuilder,
-        BuildContext, HorizontalAlignment, Thickness, UiNode, VerticalAlignment,
+        widget::{WidgetBuilder, WidgetMessage},
+        BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment,
     },
 };
 use std::ops::RangeInclusive;
@@ -54,14 +62,72 @@ pub(crate) fn labelled(
 
 /// Controls of equal width.
 pub(crate) fn side_by_side(ctx: &mut BuildContext, controls: &[Handle<UiNode>]) -> Handle<UiNode> {
-    for (column, control) in controls.iter().enumerate() {
+    row(ctx, &controls.iter().map(|control| (*control, Column::stretch())).collect::<Vec<_>>())
+}
+
+/// Controls side by side, each in its own kind of column.
+pub(crate) fn row(ctx: &mut BuildContext, cells: &[(Handle<UiNode>, Column)]) -> Handle<UiNode> {
+    for (column, (control, _)) in cells.iter().enumerate() {
         ctx[*control].set_column(column);
     }
-    GridBuilder::new(WidgetBuilder::new().with_children(controls.iter().copied()))
+    GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().map(|(control, _)| *control)))
         .add_row(Row::auto())
-        .add_columns(vec![Column::stretch(); controls.len()])
+        .add_columns(cells.iter().map(|(_, column)| *column).collect())
         .build(ctx)
         .to_base()
+}
+
+/// Rows, one under another.
+pub(crate) fn column(ctx: &mut BuildContext, rows: Vec<Handle<UiNode>>) -> Handle<UiNode> {
+    StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base()
+}
+
+pub(crate) fn label(ctx: &mut BuildContext, label: &str) -> Handle<Text> {
+    text(ctx, WidgetBuilder::new(), label)
+}
+
+pub(crate) fn faint_label(ctx: &mut BuildContext, label: &str) -> Handle<Text> {
+    let grey = Brush::Solid(Color::repeat_opaque(185));
+    let widget =
+        WidgetBuilder::new().with_margin(Thickness::left(4.0)).with_foreground(grey.into());
+    TextBuilder::new(widget).with_font_size(12.0.into()).with_text(label).build(ctx)
+}
+
+/// Text that wraps.
+pub(crate) fn note(ctx: &mut BuildContext, name: &str, text: &str) -> Handle<Text> {
+    let widget = WidgetBuilder::new().with_name(name).with_margin(Thickness::uniform(3.0));
+    TextBuilder::new(widget).with_wrap(WrapMode::Word).with_text(text).build(ctx)
+}
+
+/// A square image, which is empty until it is sent a texture.
+pub(crate) fn picture(ctx: &mut BuildContext, side: f32) -> Handle<Image> {
+    let widget = WidgetBuilder::new().with_width(side).with_height(side);
+    let widget = widget
+        .with_margin(Thickness::uniform(1.0))
+        .with_background(Brush::Solid(Color::WHITE).into());
+    ImageBuilder::new(widget).with_sync_with_texture_size(false).build(ctx)
+}
+
+pub(crate) fn set_tooltip(ctx: &mut BuildContext, widget: Handle<UiNode>, tooltip: &str) {
+    let tooltip = make_simple_tooltip(ctx, tooltip);
+    ctx[widget].set_tooltip(Some(tooltip));
+}
+
+pub(crate) fn show(
+    ui: &UserInterface,
+    widget: Handle<impl ObjectOrVariant<UiNode>>,
+    is_shown: bool,
+) {
+    ui.send(widget, WidgetMessage::Visibility(is_shown));
+}
+
+/// Shows a button as pressed in, or not.
+pub(crate) fn highlight(ui: &UserInterface, button: Handle<Button>, is_on: bool) {
+    ui.send(*ui[button].decorator, DecoratorMessage::Select(is_on));
+}
+
+pub(crate) fn is_any_click(message: &UiMessage) -> bool {
+    matches!(message.data(), Some(ButtonMessage::Click))
 }
 
 pub(crate) fn button(ctx: &mut BuildContext, label: &str, tooltip: &str) -> Handle<Button> {

@@ -3,9 +3,15 @@
 pub use crate::artist::*;
 use fyrox::{
     core::algebra::Vector2,
+    graph::SceneGraph,
+    gui::{
+        numeric::{NumericUpDown, NumericUpDownMessage},
+        text::Text,
+        UiNode,
+    },
     scene::{graph::Graph, Scene},
 };
-use fyrox_grass::Blade;
+use fyrox_grass::{Blade, GrassScene};
 use fyroxed_base::{settings::Settings, Editor, StartupData};
 use grass_lab::testing::{blades_of, in_own_project, save};
 
@@ -41,6 +47,38 @@ impl Artist {
         self.save();
         self.close();
         self.open(LEVEL);
+    }
+
+    /// The name of the step that undo would take back.
+    pub fn last_step(&self) -> String {
+        self.with(|editor| {
+            let entry = editor.scenes.current_scene_entry_mut();
+            let (stack, selection) = (&mut entry.command_stack, &mut entry.selection);
+            let mut names = entry.controller.command_names(stack, selection, &mut editor.engine);
+            names.swap_remove(stack.top.unwrap())
+        })
+    }
+
+    /// Enters a value on a row of the palette's selected species.
+    pub fn enter_species(&self, label: &'static str, value: f32) {
+        self.ui(move |ui| {
+            let rows = ui.find_by_name_down_from_root("Grass Species Settings");
+            let is_label =
+                &mut |it: &UiNode| it.cast::<Text>().is_some_and(|it| it.text() == label);
+            let row = ui.find(rows, is_label).unwrap().1.parent();
+            let number = ui.find(row, &mut |it| it.cast::<NumericUpDown<f32>>().is_some());
+            ui.send(number.unwrap().0, NumericUpDownMessage::Value(value));
+        });
+    }
+
+    /// How many plants the viewport's camera would be sent.
+    pub fn plants_drawn(&self) -> usize {
+        self.with(|editor| {
+            let camera = game_scene(editor).camera_controller.camera;
+            let graph = &*graph(editor);
+            grass_lab::collect_for(graph, &graph[camera]);
+            GrassScene::find(graph).unwrap().stats().blades_drawn
+        })
     }
 
     /// The blades that the preview has.

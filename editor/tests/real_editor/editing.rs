@@ -39,7 +39,7 @@ fn a_field_is_created_edited_undone_saved_and_reopened() {
             assert_eq!(artist.blades("Grass Field"), created);
             artist.undo();
             assert_eq!(artist.graph(|graph| FieldId::all(graph).count()), 0);
-            assert!(!artist.sees("Grass Panel"));
+            assert!(!artist.sees("Grass Erase"));
             (0..4).for_each(|_| artist.redo());
             assert_eq!(artist.blades("Grass Field"), edited);
 
@@ -168,8 +168,10 @@ fn a_preset_from_the_panel_is_one_undo_step() {
         |graph| _ = props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(5.0, 100)),
         |artist| {
             artist.select("Field");
-            artist.click("Grass Preset");
-            artist.click("Flowers");
+            artist.click("Grass Library Tab");
+            artist.hold_shift(true);
+            artist.click("Grass Plant Flowers");
+            artist.hold_shift(false);
             let flowers = artist.field("Field");
             assert_eq!(
                 (*flowers.shape, *flowers.span, *flowers.count),
@@ -193,6 +195,7 @@ fn the_panel_picks_surfaces_layers_and_what_to_keep_clear() {
     };
     in_editor(build, |artist| {
         artist.select_all(&["Field", "Terrain"]);
+        artist.click("Grass Ground Tab");
         artist.click("Grass Grow On Selected");
         assert_eq!(artist.blades("Field").len(), 6400);
         artist.select_all(&["House", "Field"]);
@@ -216,6 +219,7 @@ fn presets_and_images_go_out_and_come_back_through_the_file_dialogs() {
     in_editor(build, |artist| {
         artist.select("Field");
         let blades = artist.blades("Field");
+        artist.click("Grass Ground Tab");
         artist.use_file("Grass Export PNG", "data/mask.png");
         artist.use_file("Grass Save Preset", "data/mine.ron");
         artist.click("Grass Clear");

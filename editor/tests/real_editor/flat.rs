@@ -35,7 +35,7 @@ fn the_brush_erases_and_paints_a_new_strip_with_undo_and_the_paint_is_saved() {
         artist.click("Foliage Strip (2D)");
         let full = plants(artist, "Foliage Strip");
         assert!(full.len() == 160 && full.iter().all(|plant| plant.root.y == -1.0));
-        assert!(artist.sees("Grass Brush") && !artist.sees("Grass Preset"));
+        assert!(artist.sees("Grass Brush") && !artist.sees("Grass Library Tab"));
 
         artist.click("Grass Erase");
         artist.drag(&[at(-2.0, -1.0, 0.0), at(1.0, -1.0, 0.0)]);

@@ -5,4 +5,6 @@ mod driver;
 mod editing;
 mod flat;
 mod painting;
+mod palette;
 mod random;
+mod selecting;

@@ -27,7 +27,7 @@ fn is_bare(blades: &[Blade], spot: [f32; 2]) -> bool {
 #[test]
 fn a_fast_drag_leaves_no_gap_shows_at_once_and_is_one_undo_step() {
     in_editor(meadow, |artist| {
-        assert!(!artist.sees("Grass Panel") && !artist.sees("Grass Brush"));
+        assert!(!artist.sees("Grass Erase") && !artist.sees("Grass Brush"));
         start_erasing(artist);
         assert!(artist.sees("Grass Brush"));
         let full = artist.blades("Field");

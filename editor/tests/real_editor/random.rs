@@ -115,7 +115,12 @@ fn act(artist: &Artist, model: &mut Model, chosen: Sketch, random: &mut Pcg32) {
         }
         47..51 if fields < MOST_FIELDS => {
             artist.with(duplicate);
-            model.record(|fields| fields.push(chosen));
+            // A pasted field gets roots of its own.
+            model.record(|fields| {
+                let seed =
+                    (1..).find(|seed| fields.iter().all(|field| field.seed != *seed)).unwrap();
+                fields.push(Sketch { seed, ..chosen });
+            });
         }
         51..54 if fields > 1 => {
             artist.send(delete);

@@ -28,6 +28,9 @@ pub enum Command {
         /// Lists every blade of the preset's field as x,y,z,width,height in world space.
         #[arg(long, value_name = "FILE.csv", requires = "preset")]
         roots: Option<PathBuf>,
+        /// Lists every plant of that field as species,variant,x,y,z,up_x,up_y,up_z,width,height.
+        #[arg(long, value_name = "FILE.csv", requires = "preset")]
+        plants: Option<PathBuf>,
     },
     /// Times pairs of frames without and with grass.
     Bench {
@@ -44,8 +47,8 @@ pub struct StageArgs {
     /// The level. Without it: flat ground under the field, a sun and a sky.
     #[arg(long, value_name = "FILE.rgs")]
     pub scene: Option<PathBuf>,
-    /// Adds a grass field with these settings.
-    #[arg(long, value_name = "FILE.ron")]
+    /// Adds a grass field with the settings of this preset or biome.
+    #[arg(long, value_name = "FILE")]
     pub preset: Option<PathBuf>,
     /// Where that field stands [default: the origin].
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "preset")]

@@ -33,10 +33,10 @@ pub fn run(stage: &mut Stage, seconds: f32, pairs: u32) -> Result<Report, String
         if pair >= WARM_UP_PAIRS {
             empty.push(without);
             added.push(with - without);
-            cpu.push(stage.grass().stats().cpu_time.as_secs_f64());
+            cpu.push(stage.grass().stats());
         }
     }
-    let mut report = report::of(stage, draws, median(cpu));
+    let mut report = report::of(stage, draws, &cpu);
     report.insert("added_frame_ms".into(), milliseconds(median(added)));
     report.insert("empty_frame_ms".into(), milliseconds(median(empty)));
     report.insert("scatter_ms".into(), milliseconds(scatter_time.as_secs_f64()));

@@ -6,7 +6,7 @@ mod studio;
 pub mod testing;
 
 pub use gif::Gif;
-pub use studio::{Studio, STEP};
+pub use studio::{collect_for, Studio, STEP};
 
 /// The middle one of some timings. Panics if there are none.
 pub fn median(mut values: Vec<f64>) -> f64 {

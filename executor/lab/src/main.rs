@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod listing;
 mod render;
 mod report;
 mod stage;
@@ -14,9 +15,12 @@ use std::{process::ExitCode, sync::mpsc};
 
 fn run(command: Command) -> Result<report::Report, String> {
     match command {
-        Command::Render { stage, out, roots } => {
+        Command::Render { stage, out, roots, plants } => {
             let output = render::Output::new(out.as_deref(), stage.time)?;
-            render::run(&mut Stage::new(&stage)?, stage.time, output, roots.as_deref())
+            let mut staged = Stage::new(&stage)?;
+            roots.map(|path| listing::write_roots(&staged, &path)).transpose()?;
+            plants.map(|path| listing::write_plants(&staged, &path)).transpose()?;
+            render::run(&mut staged, stage.time, output)
         }
         Command::Bench { stage, pairs } => bench::run(&mut Stage::new(&stage)?, stage.time, pairs),
     }

@@ -1,15 +1,11 @@
 //! `grass-lab render`.
 
 use crate::{
-    report::{self, Report},
-    stage::{Stage, MAX_PLANTS_IN_FULL},
+    report::{self, cannot_write, Report},
+    stage::Stage,
 };
 use grass_lab::Gif;
-use std::{
-    fs::File,
-    io::{BufWriter, Write},
-    path::Path,
-};
+use std::path::Path;
 
 const GIF_FRAME_MS: u32 = 50;
 const MAX_GIF_SECONDS: f32 = 30.0;
@@ -34,19 +30,7 @@ impl<'a> Output<'a> {
     }
 }
 
-fn cannot_write(path: &Path, error: impl std::fmt::Display) -> String {
-    format!("Cannot write {}: {error}", path.display())
-}
-
-pub fn run(
-    stage: &mut Stage,
-    seconds: f32,
-    output: Output,
-    roots: Option<&Path>,
-) -> Result<Report, String> {
-    if let Some(path) = roots {
-        write_roots(stage, path)?;
-    }
+pub fn run(stage: &mut Stage, seconds: f32, output: Output) -> Result<Report, String> {
     if let Output::Gif(path) = output {
         write_gif(stage, seconds, path)?;
     }
@@ -58,11 +42,11 @@ pub fn run(
     }
     stage.studio.update(0.0);
     let draws = stage.studio.draw()?;
-    let cpu_time = stage.grass().stats().cpu_time;
+    let timed = stage.grass().stats();
     stage.switch_grass(false);
     stage.studio.update(0.0);
     let draws_without = stage.studio.draw()?;
-    Ok(report::of(stage, draws.saturating_sub(draws_without), cpu_time.as_secs_f64()))
+    Ok(report::of(stage, draws.saturating_sub(draws_without), &[timed]))
 }
 
 fn write_gif(stage: &mut Stage, seconds: f32, path: &Path) -> Result<(), String> {
@@ -73,27 +57,4 @@ fn write_gif(stage: &mut Stage, seconds: f32, path: &Path) -> Result<(), String>
         gif.add(stage.studio.picture(None)?).map_err(|error| cannot_write(path, error))?;
     }
     Ok(())
-}
-
-fn write_roots(stage: &Stage, path: &Path) -> Result<(), String> {
-    let field = stage
-        .field
-        .and_then(|node| stage.grass().field(node))
-        .ok_or("There is no field to list.")?;
-    let count = field.blade_count();
-    if count > MAX_PLANTS_IN_FULL {
-        return Err(format!(
-            "--roots lists at most {MAX_PLANTS_IN_FULL} blades, and this field has {count}."
-        ));
-    }
-    let mut file = BufWriter::new(File::create(path).map_err(|error| cannot_write(path, error))?);
-    let mut written = writeln!(file, "x,y,z,width,height");
-    field.for_each_blade(|blade| {
-        if written.is_ok() {
-            let root = blade.root;
-            written =
-                writeln!(file, "{},{},{},{},{}", root.x, root.y, root.z, blade.width, blade.height);
-        }
-    });
-    written.and_then(|()| file.flush()).map_err(|error| cannot_write(path, error))
 }

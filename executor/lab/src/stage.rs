@@ -13,12 +13,13 @@ use fyrox::{
 };
 use fyrox_grass::{
     DebugView, FieldId, GrassActor, GrassField, GrassPreset, GrassScene, GrassTier, GrassWind,
+    Species,
 };
 use grass_lab::{props, Studio, STEP};
 
 const WALKING_SPEED: f32 = 3.0;
 
-/// The most plants that `--no-thinning` draws, and that `--roots` lists.
+/// The most plants that `--no-thinning` draws, and that `--roots` and `--plants` list.
 pub const MAX_PLANTS_IN_FULL: u64 = 20_000_000;
 
 pub struct Stage {
@@ -53,7 +54,8 @@ impl Stage {
             .filter(|span| !span.is_nan())
             .unwrap_or(10.0)
             .clamp(0.125, 8192.0);
-        let root_color = *script.as_ref().unwrap_or(&GrassField::default()).colors.root;
+        let first = script.iter().flat_map(GrassField::all_species).next();
+        let root_color = *first.unwrap_or_default().colors.root;
         let (field, centre) = match script {
             Some(script) => {
                 add_field(graph, script, args).map(|(field, centre)| (Some(field), centre))?
@@ -72,7 +74,7 @@ impl Stage {
         let actors = args.actor.iter().map(add_actor).collect();
 
         if args.no_thinning {
-            let count = |id: FieldId| id.get(graph).map_or(0, |field| u64::from(*field.count));
+            let count = |id: FieldId| id.get(graph).map_or(0, most_plants);
             let plants: u64 = FieldId::all(graph).map(count).sum();
             if plants > MAX_PLANTS_IN_FULL {
                 return Err(format!("--no-thinning draws at most {MAX_PLANTS_IN_FULL} plants, and this scene has {plants}."));
@@ -108,6 +110,13 @@ impl Stage {
             self.step();
         }
     }
+}
+
+/// The plants that a field would have if nothing took any away.
+pub fn most_plants(field: &GrassField) -> u64 {
+    let area = (2.0 * f64::from(field.span.clamp(0.125, 8192.0))).powi(2);
+    let count = |species: &Species| (f64::from(species.density.min(1e4)) * area).round() as u64;
+    field.all_species().iter().map(count).sum()
 }
 
 fn set_quality(grass: &mut GrassScene, args: &StageArgs) {

@@ -16,7 +16,7 @@ use fyrox::{
         bundle::RenderDataBundleStorage, observer::ObserverPosition, QualitySettings,
         RenderDataContainer, Renderer,
     },
-    scene::{camera::Camera, node::Node, Scene, SceneLoader},
+    scene::{camera::Camera, graph::Graph, node::Node, Scene, SceneLoader},
     window::WindowAttributes,
 };
 use fyrox_grass::{GrassPlugin, GrassScene};
@@ -72,6 +72,13 @@ fn engine(window_attributes: WindowAttributes) -> Result<Engine, String> {
         engine.resource_manager.state().resource_registry.lock().status_flag().mark_as_loaded();
     }
     Ok(engine)
+}
+
+/// Has a graph hand over its draws for a camera, and draws none of them.
+pub fn collect_for(graph: &Graph, camera: &Camera) {
+    let (view, cache) = (ObserverPosition::from_camera(camera), &mut Default::default());
+    let (mask, pass) = (*camera.render_mask, "GBuffer".into());
+    RenderDataBundleStorage::from_graph(graph, mask, 0.0, &view, pass, Default::default(), cache);
 }
 
 impl Studio {
@@ -183,19 +190,8 @@ impl Studio {
     pub fn collect(&mut self) {
         self.apply_scatter_budget();
         let graph = &self.scene().graph;
-        for camera in graph.linear_iter().filter_map(|node| node.cast::<Camera>()) {
-            let (view, cache) = (ObserverPosition::from_camera(camera), &mut Default::default());
-            let (mask, pass) = (*camera.render_mask, "GBuffer".into());
-            RenderDataBundleStorage::from_graph(
-                graph,
-                mask,
-                0.0,
-                &view,
-                pass,
-                Default::default(),
-                cache,
-            );
-        }
+        let cameras = graph.linear_iter().filter_map(|node| node.cast::<Camera>());
+        cameras.for_each(|camera| collect_for(graph, camera));
     }
 
     /// The last frame drawn, or with a `camera`, what that drew to its own render target.

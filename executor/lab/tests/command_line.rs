@@ -125,3 +125,29 @@ fn bad_input_is_named_and_exits_with_two() {
         }
     });
 }
+
+#[test]
+fn a_biome_is_listed_by_species_with_names_that_stay_text_and_each_step_is_timed() {
+    with_files(|| {
+        let biome = r#"(span: 2, count: 100, species: [
+            (name: "=Fern, \"tall\"", density: 5, shape: Cards, texture: "Grass Fern", texture_columns: 2),
+        ])"#;
+        fs::write("mix.biome", biome).unwrap();
+        let report = lab("render --preset mix.biome --size 96x64 --plants plants.csv").unwrap();
+        let mut file = csv::Reader::from_path("plants.csv").unwrap();
+        let header = "species,variant,x,y,z,up_x,up_y,up_z,width,height";
+        assert!(file.headers().unwrap().iter().eq(header.split(',')));
+        let rows: Vec<_> = file.records().map(Result::unwrap).collect();
+        let count =
+            |name, variant| rows.iter().filter(|row| (&row[0], &row[1]) == (name, variant)).count();
+        let ferns = ["0", "1"].map(|variant| count("'=Fern, \"tall\"", variant));
+        assert!(count("", "0") == 100 && ferns.iter().all(|count| (25..55).contains(count)));
+        assert!(report["blades_total"] == rows.len() && rows.iter().all(|row| &row[6] == "1"));
+
+        let stages = report["stage_ms"].as_object().unwrap();
+        let total: f64 = stages.values().map(|time| time.as_f64().unwrap()).sum();
+        assert!(
+            stages.len() >= 8 && (total - report["grass_cpu_ms"].as_f64().unwrap()).abs() < 0.01
+        );
+    });
+}

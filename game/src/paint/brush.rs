@@ -1,5 +1,5 @@
-use super::{PaintLayer, NORMAL_HEIGHT};
-use crate::{math::smoothstep, GrassError};
+use super::{layer::Layer, NORMAL_HEIGHT};
+use crate::{error::GrassError, math::smoothstep};
 use fyrox::core::color::Color;
 use std::ops::RangeInclusive;
 
@@ -20,7 +20,7 @@ pub enum BrushTool {
     Tint,
 }
 
-/// A tool with its size and strength. Drag it over a field with a [`Stroke`](super::Stroke).
+/// A tool with its size and strength. Drag it over a field with a [`Stroke`](crate::Stroke).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Brush {
@@ -38,6 +38,9 @@ pub struct Brush {
     pub color: Color,
     /// Does the tool's opposite.
     pub inverted: bool,
+    /// When it adds plants of [chosen species](crate::Stroke::only): they grow in their natural
+    /// patches, drifts and clusters, and not all over the stroke.
+    pub keeps_drifts: bool,
 }
 
 impl Default for Brush {
@@ -60,6 +63,7 @@ impl Brush {
             height: 1.5,
             color: Color::opaque(0xC8, 0xA8, 0x48),
             inverted: false,
+            keeps_drifts: false,
         }
     }
 
@@ -84,12 +88,13 @@ impl Brush {
         matches!((self.tool, self.inverted), (BrushTool::Paint, false) | (BrushTool::Erase, true))
     }
 
-    pub(super) fn layers(&self) -> &'static [PaintLayer] {
+    /// The layers that it draws toward its [`target`](Self::target).
+    pub(super) fn layers(&self) -> &'static [Layer] {
         match self.tool {
-            BrushTool::Paint | BrushTool::Erase => &[PaintLayer::Density],
-            BrushTool::Height => &[PaintLayer::Height],
-            BrushTool::Tint => &[PaintLayer::Tint],
-            BrushTool::Smooth => &PaintLayer::ALL,
+            BrushTool::Paint | BrushTool::Erase => &[Layer::Density],
+            BrushTool::Height => &[Layer::Height],
+            BrushTool::Tint => &[Layer::Tint],
+            BrushTool::Smooth => &Layer::ALL,
         }
     }
 
@@ -108,7 +113,7 @@ impl Brush {
     }
 
     /// In metres, and never so small that it could pass between a layer's texels.
-    pub(super) fn radius_on(&self, layer: PaintLayer) -> f32 {
+    pub(super) fn radius_on(&self, layer: Layer) -> f32 {
         (self.size / 2.0).max(0.75 / layer.texels_per_metre())
     }
 

@@ -1,106 +1,127 @@
 //! Undo for paint.
 
 use super::{
-    canvas::{Canvas, Size},
+    canvas::{Canvas, CanvasSize, Paintable},
+    layer::Layer,
+    species_paint::SpeciesPaint,
     store::Unread,
-    tiles::{self, Tile, TileKey, TileMap},
-    Paint, PaintLayer, Paintable,
+    tiles::{self, Tile, TileKey},
+    Paint,
 };
+use crate::settings::SpeciesId;
 use fyrox::core::variable::{InheritableVariable, VariableFlags};
 use std::{fmt, mem, sync::Arc};
 
 /// The difference that one edit made to a field or a strip: the tiles that it touched, and
 /// its size if it grew.
 pub struct PaintEdit {
-    tiles: Vec<(PaintLayer, TileKey, Option<Arc<Tile>>)>,
-    covered: Option<i32>,
-    unread: Option<Arc<Unread>>,
-    /// Whether the paint overrode that of a prefab.
-    is_override: bool,
-    size: Option<Size>,
-    is_empty: bool,
+    cover: Option<MapEdit>,
+    species: Vec<(SpeciesId, MapEdit)>,
+    /// Whether the cover and the species' paint overrode those of a prefab.
+    overrides: [bool; 2],
+    size: Option<CanvasSize>,
 }
 
-impl PaintEdit {
-    /// Undoes the edit; called again, redoes it.
-    pub fn swap(&mut self, script: &mut dyn Paintable) {
-        let mut canvas = script.canvas();
-        let is_override = mem::replace(&mut self.is_override, canvas.paint().is_modified());
-        let mut paint = mem::take(canvas.paint().get_value_mut_silent());
+/// The other state of what changed in one map.
+struct MapEdit {
+    tiles: Vec<(Layer, TileKey, Option<Arc<Tile>>)>,
+    covered: Option<i32>,
+    unread: Option<Arc<Unread>>,
+}
+
+impl MapEdit {
+    /// What leads from `now` back to `then`; `None` if they are the same.
+    fn between(then: &Paint, now: &Paint) -> Option<Self> {
+        let mut tiles = Vec::new();
+        for layer in Layer::ALL {
+            let keys = now.tiles(layer).replaced_since(then.tiles(layer)).into_iter();
+            tiles.extend(keys.map(|key| (layer, key, then.tiles(layer).get(key).cloned())));
+        }
+        let is_same = tiles.is_empty() && now.covered == then.covered && now.unread == then.unread;
+        (!is_same).then(|| Self { tiles, covered: then.covered, unread: then.unread.clone() })
+    }
+
+    fn swap(&mut self, paint: &mut Paint) {
         for (layer, key, tile) in &mut self.tiles {
             *tile = paint.tiles_mut(*layer).replace(*key, tile.take());
         }
         mem::swap(&mut paint.covered, &mut self.covered);
         mem::swap(&mut paint.unread, &mut self.unread);
-        let flags = if is_override { VariableFlags::MODIFIED } else { VariableFlags::NONE };
-        *canvas.paint() = InheritableVariable::new_with_flags(paint, flags);
+    }
+}
+
+/// Returns whether the variable was an override.
+fn set_override<T: Default>(variable: &mut InheritableVariable<T>, is_override: bool) -> bool {
+    let flags = if is_override { VariableFlags::MODIFIED } else { VariableFlags::NONE };
+    let value = mem::take(variable.get_value_mut_silent());
+    mem::replace(variable, InheritableVariable::new_with_flags(value, flags)).is_modified()
+}
+
+impl PaintEdit {
+    /// Undoes the edit; called again, redoes it.
+    pub fn swap(&mut self, script: &mut dyn Paintable) {
+        if let Some(edit) = &mut self.cover {
+            self.overrides[0] = set_override(script.cover_mut(), self.overrides[0]);
+            edit.swap(script.cover_mut().get_value_mut_silent());
+        }
+        if let Some(paint) = script.species_paint_mut().filter(|_| !self.species.is_empty()) {
+            self.overrides[1] = set_override(paint, self.overrides[1]);
+            for (species, edit) in &mut self.species {
+                edit.swap(paint.get_value_mut_silent().get_mut(*species));
+            }
+        }
         if let Some(size) = &mut self.size {
-            canvas.swap_size(size);
+            script.swap_size(size);
         }
     }
 
     /// Whether the edit changed nothing.
     pub fn is_empty(&self) -> bool {
-        self.is_empty
+        self.maps().next().is_none() && self.size.is_none()
     }
 
     /// The bytes of paint that it holds.
     pub fn bytes(&self) -> usize {
-        self.tiles
-            .iter()
-            .filter(|(.., tile)| tile.is_some())
-            .map(|(layer, ..)| tiles::tile_bytes(*layer))
-            .sum()
+        let held = self.maps().flat_map(|map| &map.tiles).filter(|(.., tile)| tile.is_some());
+        held.map(|(layer, ..)| tiles::tile_bytes(*layer)).sum()
+    }
+
+    fn maps(&self) -> impl Iterator<Item = &MapEdit> {
+        self.cover.iter().chain(self.species.iter().map(|(_, edit)| edit))
     }
 }
 
 impl fmt::Debug for PaintEdit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PaintEdit({} tiles)", self.tiles.len())
+        write!(f, "PaintEdit({} tiles)", self.maps().map(|map| map.tiles.len()).sum::<usize>())
     }
 }
 
-/// A script before an edit.
+/// A canvas before an edit.
+#[doc(hidden)]
 pub struct Snapshot {
-    pub(super) paint: InheritableVariable<Paint>,
-    pub(super) size: Size,
+    pub(crate) cover: InheritableVariable<Paint>,
+    pub(crate) species: InheritableVariable<SpeciesPaint>,
+    pub(crate) size: CanvasSize,
 }
 
 impl Snapshot {
     /// What leads back here from `canvas` as it is now.
-    pub(super) fn edit_to(self, mut canvas: Canvas) -> PaintEdit {
+    pub(super) fn edit_to<C: Canvas + ?Sized>(self, canvas: &mut C) -> PaintEdit {
         let after = canvas.snapshot();
-        let (now, then) = (&*after.paint, &*self.paint);
-        let mut tiles = Vec::new();
-        for layer in PaintLayer::ALL {
-            let keys = now.tiles(layer).replaced_since(then.tiles(layer));
-            tiles.extend(
-                keys.into_iter().map(|key| (layer, key, then.tiles(layer).get(key).cloned())),
-            );
+        let cover = MapEdit::between(&self.cover, &after.cover);
+        let changed =
+            |id| Some((id, MapEdit::between(self.species.get(id), after.species.get(id))?));
+        let species: Vec<_> = after.species.ids().filter_map(changed).collect();
+        let overrides = [self.cover.is_modified(), self.species.is_modified()];
+        // What was borrowed and left as it was goes on being inherited.
+        if cover.is_none() {
+            *canvas.cover_mut() = self.cover;
+        }
+        if let Some(paint) = canvas.species_paint_mut().filter(|_| species.is_empty()) {
+            *paint = self.species;
         }
         let grew = self.size.bits() != after.size.bits();
-        let is_empty =
-            tiles.is_empty() && !grew && now.covered == then.covered && now.unread == then.unread;
-        if is_empty {
-            *canvas.paint() = self.paint.clone();
-        }
-        PaintEdit {
-            tiles,
-            covered: then.covered,
-            unread: then.unread.clone(),
-            is_override: self.paint.is_modified(),
-            size: grew.then_some(self.size),
-            is_empty,
-        }
-    }
-}
-
-impl Paint {
-    pub(super) fn reset(&mut self, layer: PaintLayer) {
-        *self.tiles_mut(layer) = TileMap::default();
-        self.unread = None;
-        if layer == PaintLayer::Density {
-            self.covered = None;
-        }
+        PaintEdit { cover, species, overrides, size: grew.then_some(self.size) }
     }
 }

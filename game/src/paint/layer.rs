@@ -3,8 +3,8 @@ use super::{
     Paint,
 };
 use crate::{
+    error::GrassError,
     math::{Area, Vec2},
-    GrassError,
 };
 
 /// One of the maps that make up a field's paint.
@@ -19,19 +19,45 @@ pub enum PaintLayer {
     Tint,
 }
 
-impl PaintLayer {
-    pub(super) const ALL: [Self; 3] = [Self::Density, Self::Height, Self::Tint];
+/// The maps that are stored. Only a species' own paint has the last two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Density,
+    Height,
+    Tint,
+    /// How far the species grows in spite of its patches, drifts, clusters and edges.
+    Sown,
+    /// How far it grows in spite of a bare cover.
+    Exempt,
+}
+
+impl From<PaintLayer> for Layer {
+    fn from(layer: PaintLayer) -> Self {
+        Self::ALL[layer as usize]
+    }
+}
+
+impl Layer {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Density, Self::Height, Self::Tint, Self::Sown, Self::Exempt];
 
     pub(super) fn name(self) -> &'static str {
-        ["density", "height", "tint"][self as usize]
+        ["density", "height", "tint", "sown", "exempt"][self as usize]
     }
 
     pub(super) fn channels(self) -> usize {
-        [1, 1, 4][self as usize]
+        if self == Self::Tint {
+            4
+        } else {
+            1
+        }
     }
 
     pub(super) fn texels_per_metre(self) -> f32 {
-        [16.0, 1.0 / Paint::COARSE_TEXEL, 1.0 / Paint::COARSE_TEXEL][self as usize]
+        match self {
+            Self::Height | Self::Tint => 1.0 / Paint::COARSE_TEXEL,
+            _ => 16.0,
+        }
     }
 
     /// 512 MB in memory, and for density 2 km² of ground painted all over.

@@ -5,21 +5,27 @@ mod brush;
 mod canvas;
 mod edit;
 mod layer;
+mod lines;
 mod png;
 mod smooth;
+mod species_paint;
 mod store;
 mod stroke;
 mod tiles;
 
 pub use brush::{Brush, BrushTool};
-pub use canvas::Paintable;
-pub use edit::PaintEdit;
+pub(crate) use canvas::{edit_maps, MapId};
+pub use canvas::{Canvas, CanvasSize, Paintable};
+pub use edit::{PaintEdit, Snapshot};
+pub(crate) use layer::Layer;
 pub use layer::PaintLayer;
+pub(crate) use png::{export_image, import_image};
+pub use species_paint::SpeciesPaint;
 pub use stroke::Stroke;
 
 use crate::{
+    error::GrassError,
     math::{Area, Vec2},
-    GrassError,
 };
 use fyrox::core::reflect::prelude::*;
 use std::{fmt, sync::Arc};
@@ -27,7 +33,7 @@ use store::Unread;
 use tiles::{TexelRect, TileKey, TileMap};
 
 /// The stored height that leaves a plant as tall as its field says.
-const NORMAL_HEIGHT: u8 = 128;
+pub(super) const NORMAL_HEIGHT: u8 = 128;
 
 /// The painted density, height and tint of a field or a 2D strip. Change it with a [`Stroke`].
 ///
@@ -38,7 +44,7 @@ pub struct Paint {
     /// Unpainted ground is covered this many density texels to each side of the centre, and
     /// bare beyond. `None` covers all of it.
     covered: Option<i32>,
-    layers: [TileMap; 3],
+    layers: [TileMap; Layer::ALL.len()],
     unread: Option<Arc<Unread>>,
 }
 
@@ -54,29 +60,41 @@ impl Paint {
     /// The share of plants that grow at a point of field space, from 0 to 1.
     #[inline]
     pub fn density(&self, at: Vec2) -> f32 {
-        f32::from(self.sample(PaintLayer::Density, at)[0]) / 255.0
+        self.amount(Layer::Density, at)
     }
 
     /// The factor on plants' height at a point of field space, from 0 to 2.
     #[inline]
     pub fn height(&self, at: Vec2) -> f32 {
-        f32::from(self.sample(PaintLayer::Height, at)[0]) / f32::from(NORMAL_HEIGHT)
+        f32::from(self.sample(Layer::Height, at)[0]) / f32::from(NORMAL_HEIGHT)
     }
 
     /// The tint at a point of field space: red, green and blue multiplied by the amount, then
     /// the amount.
     #[inline]
     pub fn tint(&self, at: Vec2) -> [u8; 4] {
-        self.sample(PaintLayer::Tint, at)
+        self.sample(Layer::Tint, at)
     }
 
     pub(crate) fn is_covered(&self) -> bool {
-        self.covered.is_none() && self.tiles(PaintLayer::Density).len() == 0
+        self.covered.is_none() && self.tiles(Layer::Density).len() == 0
+    }
+
+    /// Whether the density is full all over `area`.
+    pub(crate) fn is_covered_in(&self, area: Area) -> bool {
+        let mut keys = Layer::Density.texels_of(area).tiles().texels();
+        self.covered.is_none() && keys.all(|key| self.tiles(Layer::Density).get(key).is_none())
+    }
+
+    /// A layer of one channel at a point, from 0 to 1.
+    #[inline]
+    pub(crate) fn amount(&self, layer: Layer, at: Vec2) -> f32 {
+        f32::from(self.sample(layer, at)[0]) / 255.0
     }
 
     /// The most by which this paint can multiply a plant's height.
     pub(crate) fn greatest_height(&self) -> f32 {
-        if self.tiles(PaintLayer::Height).len() == 0 {
+        if self.tiles(Layer::Height).len() == 0 {
             1.0
         } else {
             2.0
@@ -85,7 +103,7 @@ impl Paint {
 
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |layer| self.tiles(layer).len() * tiles::tile_bytes(layer);
-        PaintLayer::ALL.into_iter().map(bytes).sum()
+        Layer::ALL.into_iter().map(bytes).sum()
     }
 
     /// The areas in which blades may differ from those of `earlier` paint.
@@ -94,7 +112,7 @@ impl Paint {
             return vec![Area::centred(f32::MAX)];
         }
         let mut areas = Vec::new();
-        for layer in PaintLayer::ALL {
+        for layer in Layer::ALL {
             for key in self.tiles(layer).replaced_since(earlier.tiles(layer)) {
                 let [now, then] = [self, earlier].map(|paint| paint.tile_or_blank(layer, key));
                 let changed = tiles::differing(key, &now, &then);
@@ -108,16 +126,16 @@ impl Paint {
         self.layers.iter().map(TileMap::len).sum()
     }
 
-    fn tiles(&self, layer: PaintLayer) -> &TileMap {
+    fn tiles(&self, layer: Layer) -> &TileMap {
         &self.layers[layer as usize]
     }
 
-    fn tiles_mut(&mut self, layer: PaintLayer) -> &mut TileMap {
+    fn tiles_mut(&mut self, layer: Layer) -> &mut TileMap {
         &mut self.layers[layer as usize]
     }
 
     #[inline(always)]
-    fn sample(&self, layer: PaintLayer, at: Vec2) -> [u8; 4] {
+    fn sample(&self, layer: Layer, at: Vec2) -> [u8; 4] {
         if self.tiles(layer).len() == 0 && self.covered.is_none() {
             return self.blank_texel(layer, [0, 0]);
         }
@@ -125,7 +143,7 @@ impl Paint {
     }
 
     /// A texel's channels, padded with zeros.
-    fn texel(&self, layer: PaintLayer, texel: [i32; 2]) -> [u8; 4] {
+    fn texel(&self, layer: Layer, texel: [i32; 2]) -> [u8; 4] {
         let (key, index) = tiles::locate(texel);
         match self.tiles(layer).texels(key) {
             Some(texels) => tiles::read(texels, layer, index),
@@ -135,25 +153,25 @@ impl Paint {
 
     /// What a texel holds where nothing is painted.
     #[inline]
-    fn blank_texel(&self, layer: PaintLayer, texel: [i32; 2]) -> [u8; 4] {
+    fn blank_texel(&self, layer: Layer, texel: [i32; 2]) -> [u8; 4] {
         let is_covered = |reach: i32| texel.iter().all(|at| (-reach..reach).contains(at));
         match layer {
-            PaintLayer::Density if self.covered.is_none_or(is_covered) => [255, 0, 0, 0],
-            PaintLayer::Height => [NORMAL_HEIGHT, 0, 0, 0],
+            Layer::Density if self.covered.is_none_or(is_covered) => [255, 0, 0, 0],
+            Layer::Height => [NORMAL_HEIGHT, 0, 0, 0],
             _ => [0; 4],
         }
     }
 
-    fn blank_tile(&self, layer: PaintLayer, key: TileKey) -> Arc<[u8]> {
+    fn blank_tile(&self, layer: Layer, key: TileKey) -> Arc<[u8]> {
         tiles::build(layer, key, |texel| self.blank_texel(layer, texel))
     }
 
-    fn tile_or_blank(&self, layer: PaintLayer, key: TileKey) -> Arc<[u8]> {
+    fn tile_or_blank(&self, layer: Layer, key: TileKey) -> Arc<[u8]> {
         self.tiles(layer).texels(key).cloned().unwrap_or_else(|| self.blank_tile(layer, key))
     }
 
     /// Stores a tile, unless it holds nothing but what unpainted ground does.
-    fn put_tile(&mut self, layer: PaintLayer, key: TileKey, texels: Arc<[u8]>) {
+    fn put_tile(&mut self, layer: Layer, key: TileKey, texels: Arc<[u8]>) {
         let is_blank = TexelRect::of_tile(key)
             .texels()
             .enumerate()
@@ -162,17 +180,34 @@ impl Paint {
         self.tiles_mut(layer).replace(key, tile);
     }
 
+    /// Returns a layer to how it is when new. Density takes the layers that modify it along.
+    fn reset(&mut self, layer: Layer) {
+        *self.tiles_mut(layer) = TileMap::default();
+        if layer != Layer::Exempt {
+            self.unread = None;
+        }
+        if layer == Layer::Density {
+            self.covered = None;
+            [Layer::Sown, Layer::Exempt].into_iter().for_each(|layer| self.reset(layer));
+        }
+    }
+
+    /// Makes unpainted ground bare.
+    pub(crate) fn make_bare(&mut self) {
+        self.covered = Some(0);
+    }
+
     /// Makes all ground outside the square of `span` bare.
-    fn bare_beyond(&mut self, span: f32) {
-        let layer = PaintLayer::Density;
+    pub(crate) fn bare_beyond(&mut self, span: f32) {
+        let layer = Layer::Density;
         let square = layer.texels_of(Area::centred(span));
         self.covered = Some(self.covered.map_or(square.end[0], |reach| reach.min(square.end[0])));
         self.trim_tiles(square);
     }
 
     /// Makes all ground outside `area` bare. Unpainted cover is a square, so it becomes tiles.
-    fn bare_outside(&mut self, area: Area) -> Result<(), GrassError> {
-        let layer = PaintLayer::Density;
+    pub(crate) fn bare_outside(&mut self, area: Area) -> Result<(), GrassError> {
+        let layer = Layer::Density;
         let rect = layer.texels_of(area);
         if self.covered != Some(0) {
             layer.check_tile_count(rect.tiles().size().iter().product())?;
@@ -189,7 +224,7 @@ impl Paint {
     }
 
     fn trim_tiles(&mut self, square: TexelRect) {
-        let layer = PaintLayer::Density;
+        let layer = Layer::Density;
         let tiles = self.tiles(layer).clone();
         for (key, tile) in tiles.iter() {
             let rect = TexelRect::of_tile(key);

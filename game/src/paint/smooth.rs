@@ -1,6 +1,6 @@
 //! A box blur of part of a layer, by running sums: what the smooth brush draws toward.
 
-use super::{tiles::TexelRect, Paint, PaintLayer};
+use super::{layer::Layer, tiles::TexelRect, Paint};
 
 /// The blur reaches this share of the brush's radius, within these bounds in texels.
 const REACH: f32 = 0.35;
@@ -15,7 +15,7 @@ impl Blurred {
     /// Blurs `rect`. Beyond `square`, the field's edge texels are taken to continue.
     pub fn new(
         paint: &Paint,
-        layer: PaintLayer,
+        layer: Layer,
         rect: TexelRect,
         square: TexelRect,
         radius: f32,

@@ -4,27 +4,23 @@
 //! So paint is text that is decoded here, reading never fails, and what cannot be decoded is kept.
 
 use super::{
+    layer::Layer,
+    lines::{read_lines, write_lines, Line},
     tiles::{self, Tile, TileKey, TILE_SIDE},
-    Paint, PaintLayer,
+    Paint,
 };
-use crate::GrassError;
+use crate::error::GrassError;
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use fyrox::core::visitor::prelude::*;
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
-const VERSION: u32 = 1;
+/// Format 2 adds the layers of a species. Paint without them is still written as format 1.
+const NEWEST_FORMAT: u32 = 2;
+const FORMAT_1_LAYERS: usize = 3;
 const HEADER: &str = "format";
-const TEXT_FIELD: &str = "Line";
 
 /// Beyond any tile of the largest field.
 const MAX_TILE_KEY: i32 = 1024;
-
-/// Lines without text only keep others apart, so that git merges changes on either side.
-#[derive(Clone, Debug, PartialEq)]
-struct Line {
-    name: String,
-    text: Option<String>,
-}
 
 /// Stored lines that are written back as they came.
 #[derive(Debug, PartialEq)]
@@ -60,13 +56,19 @@ impl Paint {
         }
     }
 
-    fn to_lines(&self) -> Vec<Line> {
+    /// The paint of a species has its header and its gaps even while it is empty.
+    pub(super) fn to_lines(&self, is_of_species: bool) -> Vec<Line> {
         let mut lines = Vec::new();
-        if !self.is_empty() && self.check_editable().is_ok() {
+        let has_new_layers = self.layers[FORMAT_1_LAYERS..].iter().any(|tiles| tiles.len() > 0);
+        let (format, layers) = match is_of_species || has_new_layers {
+            true => (NEWEST_FORMAT, &Layer::ALL[..]),
+            false => (1, &Layer::ALL[..FORMAT_1_LAYERS]),
+        };
+        if (is_of_species || !self.is_empty()) && self.check_editable().is_ok() {
             let covered = self.covered.map_or("all".to_string(), |reach| reach.to_string());
-            let text = signed(HEADER, &format!("{VERSION} {covered}"));
+            let text = signed(HEADER, &format!("{format} {covered}"));
             lines.push(Line { name: HEADER.into(), text: Some(text) });
-            for layer in PaintLayer::ALL {
+            for &layer in layers {
                 self.write_layer(layer, &mut lines);
             }
         }
@@ -74,7 +76,7 @@ impl Paint {
         lines
     }
 
-    fn write_layer(&self, layer: PaintLayer, lines: &mut Vec<Line>) {
+    fn write_layer(&self, layer: Layer, lines: &mut Vec<Line>) {
         for quarter in 0..4 {
             lines.push(Line { name: format!("{}_quarter_{quarter}", layer.name()), text: None });
             let in_quarter = |[x, z]: TileKey| i32::from(x >= 0) + 2 * i32::from(z >= 0) == quarter;
@@ -89,7 +91,7 @@ impl Paint {
         }
     }
 
-    fn from_lines(lines: Vec<Line>) -> Self {
+    pub(super) fn from_lines(lines: Vec<Line>) -> Self {
         let mut paint = Self::default();
         if lines.is_empty() {
             return paint;
@@ -139,17 +141,17 @@ fn read_header(lines: &[Line]) -> Result<Option<i32>, String> {
         line.text.as_deref().and_then(|text| verified(HEADER, text)).ok_or_else(damaged)?;
     let (version, covered) = payload.split_once(' ').unwrap_or((payload, ""));
     match (version.parse().map_err(|_| damaged())?, covered) {
-        (VERSION, "all") => Ok(None),
-        (VERSION, reach) => reach.parse().ok().filter(|reach| *reach >= 0).map(Some).ok_or_else(damaged),
+        (1..=NEWEST_FORMAT, "all") => Ok(None),
+        (1..=NEWEST_FORMAT, reach) => reach.parse().ok().filter(|reach| *reach >= 0).map(Some).ok_or_else(damaged),
         (newer, _) => Err(format!(
-            "its paint has format {newer}, from a newer fyrox-grass; this one reads format {VERSION}"
+            "its paint has format {newer}, from a newer fyrox-grass; this one reads format {NEWEST_FORMAT}"
         )),
     }
 }
 
-fn parse_tile_name(name: &str) -> Option<(PaintLayer, TileKey)> {
+fn parse_tile_name(name: &str) -> Option<(Layer, TileKey)> {
     let (layer, key) = name.split_once('_')?;
-    let layer = PaintLayer::ALL.into_iter().find(|known| known.name() == layer)?;
+    let layer = Layer::ALL.into_iter().find(|known| known.name() == layer)?;
     let number = |text: &str| {
         let at = text.parse().ok().filter(|at| (-MAX_TILE_KEY..=MAX_TILE_KEY).contains(at));
         at.filter(|at: &i32| at.to_string() == text)
@@ -172,14 +174,14 @@ fn verified<'a>(name: &str, text: &'a str) -> Option<&'a str> {
 }
 
 /// Each byte less the one a row above it, deflated, in base64.
-fn pack(texels: &[u8], layer: PaintLayer) -> String {
+fn pack(texels: &[u8], layer: Layer) -> String {
     let above = std::iter::repeat_n(&0, TILE_SIDE as usize * layer.channels()).chain(texels);
     let deltas: Vec<u8> =
         texels.iter().zip(above).map(|(byte, up)| byte.wrapping_sub(*up)).collect();
     BASE64.encode(miniz_oxide::deflate::compress_to_vec(&deltas, 6))
 }
 
-fn unpack(payload: &str, layer: PaintLayer) -> Option<Arc<[u8]>> {
+fn unpack(payload: &str, layer: Layer) -> Option<Arc<[u8]>> {
     let size = tiles::tile_bytes(layer);
     let packed = BASE64.decode(payload).ok()?;
     let mut bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, size).ok()?;
@@ -190,40 +192,13 @@ fn unpack(payload: &str, layer: PaintLayer) -> Option<Arc<[u8]>> {
     (bytes.len() == size).then(|| bytes.into())
 }
 
-/// The lines of the visitor's current region.
-///
-/// A visitor can only list a region's children by printing them. Numbered children would not need
-/// that, but two people who each add a tile would then clash over the numbers.
-fn list_lines(region: &Visitor) -> Vec<Line> {
-    let parse = |printed: &str| {
-        let (name, fields) = printed.strip_prefix('\t')?.split_once('[')?;
-        let text = fields.split_once("<str:\"").and_then(|(_, rest)| rest.rsplit_once("\">"));
-        let text = text.map(|(text, _)| text.replace("\\\"", "\"").replace("\\n", "\n"));
-        // In a text scene, a last backslash would escape the closing quote and swallow the next line.
-        let text = text.map(|text| if text.ends_with('\\') { text + " " } else { text });
-        Some(Line { name: name.trim().into(), text })
-    };
-    region.debug().lines().filter_map(parse).collect()
-}
-
 impl Visit for Paint {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         let mut region = visitor.enter_region(name)?;
         if region.is_reading() {
-            *self = Self::from_lines(list_lines(&region));
+            *self = Self::from_lines(read_lines(&region));
             return Ok(());
         }
-        let mut names = HashSet::new();
-        for Line { mut name, text } in self.to_lines() {
-            // A repeated name, as a merge can leave, would fail the whole save.
-            while !names.insert(name.clone()) {
-                name = format!("{name}_again_{}", names.len());
-            }
-            let mut line = region.enter_region(&name)?;
-            if let Some(mut text) = text {
-                text.visit(TEXT_FIELD, &mut line)?;
-            }
-        }
-        Ok(())
+        write_lines(self.to_lines(false), &mut region)
     }
 }

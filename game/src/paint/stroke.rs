@@ -5,16 +5,19 @@
 //! not on how often it was sampled.
 
 use super::{
-    edit::Snapshot,
+    brush::Brush,
+    canvas::{make_room, map_mut, MapId, Paintable},
+    edit::{PaintEdit, Snapshot},
+    layer::Layer,
     smooth::Blurred,
     tiles::{self, TexelRect, TileKey, TILE_TEXELS},
-    Brush, Paint, PaintEdit, PaintLayer, Paintable,
+    Paint,
 };
 use crate::{
+    error::GrassError,
     math::{distance_to_segment, Area, Vec2},
-    GrassError, GrassField,
+    settings::{SiteSettings, SpeciesId},
 };
-use fyrox::core::variable::InheritableVariable;
 use std::collections::BTreeMap;
 
 /// One drag of a [`Brush`], from press to release. The field or strip changes as it goes.
@@ -37,53 +40,100 @@ use std::collections::BTreeMap;
 pub struct Stroke {
     brush: Brush,
     before: Snapshot,
-    /// The paint that the brush blends from.
-    base: Paint,
-    weights: BTreeMap<(PaintLayer, TileKey), Vec<u8>>,
+    /// The cover that the brush blends from, which changes only as the canvas grows.
+    cover: Paint,
+    passes: Vec<Pass>,
     last: Option<Vec2>,
 }
 
+/// What a stroke does to one layer of one map.
+struct Pass {
+    map: MapId,
+    layer: Layer,
+    goal: Goal,
+    weights: BTreeMap<TileKey, Vec<u8>>,
+}
+
+/// What a pass draws its texels toward.
+#[derive(Clone, Copy)]
+enum Goal {
+    Texel([u8; 4]),
+    Blur,
+    /// Full, but only where the cover is not.
+    WhereBare,
+}
+
+const FULL: Goal = Goal::Texel([255, 0, 0, 0]);
+const NOTHING: Goal = Goal::Texel([0; 4]);
+
 impl Stroke {
-    /// Starts a stroke. Fails for a brush with a value out of range, or paint that cannot be read.
+    /// Starts a stroke on all species at once. Fails for a brush with a value out of range, or
+    /// paint that cannot be read.
     pub fn begin(script: &dyn Paintable, brush: Brush) -> Result<Self, GrassError> {
         brush.check()?;
         let before = script.snapshot();
-        before.paint.check_editable()?;
-        Ok(Self {
-            brush,
-            base: (*before.paint).clone(),
-            before,
-            weights: BTreeMap::new(),
-            last: None,
-        })
+        before.cover.check_editable()?;
+        let exempt: Vec<_> = before.species.exempt().collect();
+        let cover = (*before.cover).clone();
+        let mut stroke = Self { brush, before, cover, passes: Vec::new(), last: None };
+        stroke.add_brush_passes(None);
+        if brush.layers() == [Layer::Density] && !brush.adds_plants() {
+            exempt.into_iter().for_each(|id| stroke.add_pass(Some(id), Layer::Exempt, NOTHING));
+        }
+        Ok(stroke)
+    }
+
+    /// Makes a new stroke paint only these species of a field, and leave the others as they are.
+    /// What it adds grows even on erased ground. Fails for paint that cannot be read.
+    pub fn only(mut self, species: &[SpeciesId]) -> Result<Self, GrassError> {
+        self.passes.clear();
+        for &id in species {
+            self.before.species.get(id).check_editable()?;
+            self.add_brush_passes(Some(id));
+            if self.brush.adds_plants() {
+                let sown = if self.brush.keeps_drifts { NOTHING } else { FULL };
+                self.add_pass(Some(id), Layer::Sown, sown);
+                self.add_pass(Some(id), Layer::Exempt, Goal::WhereBare);
+            }
+        }
+        Ok(self)
+    }
+
+    /// Makes a new stroke that adds plants also erase these species, so that they give way to it.
+    /// Fails for paint that cannot be read.
+    pub fn replacing(mut self, species: &[SpeciesId]) -> Result<Self, GrassError> {
+        for &id in if self.brush.adds_plants() { species } else { &[] } {
+            self.before.species.get(id).check_editable()?;
+            self.add_pass(Some(id), Layer::Density, NOTHING);
+        }
+        Ok(self)
     }
 
     /// Paints from the previous point to `point`, which is in the space of
-    /// [`GrassField::frame`]: X and Z in metres from the field's centre. On a strip it is in
+    /// [`GrassField::frame`](crate::GrassField::frame): X and Z in metres from the field's centre. On a strip it is in
     /// the space of [`FoliageView::to_strip`](crate::FoliageView::to_strip).
     ///
     /// Fails where the field or its paint would pass a limit. What was painted before stays.
     pub fn move_to(&mut self, script: &mut dyn Paintable, point: Vec2) -> Result<(), GrassError> {
-        if !Area::centred(GrassField::MAX_SPAN).contains(point) {
+        if !Area::centred(SiteSettings::MAX_SPAN).contains(point) {
             return Err(GrassError::new(format!(
                 "Cannot paint at ({}, {}): a field reaches at most {} m from its centre.",
                 point.x,
                 point.y,
-                GrassField::MAX_SPAN
+                SiteSettings::MAX_SPAN
             )));
         }
-        let mut canvas = script.canvas();
         if self.brush.adds_plants() {
-            canvas.grow_to(point.abs().add_scalar(self.brush.size / 2.0), &mut self.base)?;
+            make_room(script, point.abs().add_scalar(self.brush.size / 2.0), &mut self.cover)?;
         }
-        let area = canvas.area();
         let start = self.last.replace(point).unwrap_or(point);
         // In pieces, so that a long diagonal does not visit all of the rectangle around it.
         let pieces = ((point - start).norm() / (self.brush.size + 2.0)).ceil().max(1.0);
         for piece in 0..pieces as u32 {
             let [from, to] = [piece, piece + 1].map(|at| start.lerp(&point, at as f32 / pieces));
-            for &layer in self.brush.layers() {
-                self.sweep(canvas.paint(), area, layer, from, to)?;
+            for pass in &mut self.passes {
+                let base = pass.map.map_or(&self.cover, |id| self.before.species.get(id));
+                pass.sweep(script, &self.brush, [base, &self.cover], [from, to])?;
             }
         }
         Ok(())
@@ -96,48 +146,70 @@ impl Stroke {
 
     /// Ends the stroke, and returns what undoes it.
     pub fn finish(self, script: &mut dyn Paintable) -> PaintEdit {
-        self.before.edit_to(script.canvas())
+        self.before.edit_to(script)
     }
 
+    fn add_brush_passes(&mut self, map: MapId) {
+        let goal = self.brush.target().map_or(Goal::Blur, Goal::Texel);
+        self.brush.layers().iter().for_each(|layer| self.add_pass(map, *layer, goal));
+    }
+
+    fn add_pass(&mut self, map: MapId, layer: Layer, goal: Goal) {
+        self.passes.push(Pass { map, layer, goal, weights: BTreeMap::new() });
+    }
+}
+
+impl Pass {
+    /// `base` is its own map before the stroke, and `cover` the cover then.
     fn sweep(
         &mut self,
-        paint: &mut InheritableVariable<Paint>,
-        area: Area,
-        layer: PaintLayer,
-        from: Vec2,
-        to: Vec2,
+        canvas: &mut dyn Paintable,
+        brush: &Brush,
+        [base, cover]: [&Paint; 2],
+        [from, to]: [Vec2; 2],
     ) -> Result<(), GrassError> {
-        let radius = self.brush.radius_on(layer);
-        let square = layer.texels_of(area);
+        let (layer, radius) = (self.layer, brush.radius_on(self.layer));
+        let square = layer.texels_of(canvas.paintable_area());
         let rect = layer.texels_of(Area::spanning(from, to).padded(radius)).clipped(square);
-        if rect.size().contains(&0) {
+        let is_idle = match self.goal {
+            Goal::Texel(_) => false,
+            Goal::Blur => layer != Layer::Density && base.tiles(layer).len() == 0,
+            Goal::WhereBare => cover.is_covered(),
+        };
+        if is_idle || rect.size().contains(&0) {
             return Ok(());
         }
-        let target = match self.brush.target() {
-            Some(texel) => Target::Fixed(texel),
-            None => Target::Blur(Blurred::new(&self.base, layer, rect, square, radius)),
+        let Some(paint) = map_mut(canvas, self.map) else { return Ok(()) };
+        let blurred = matches!(self.goal, Goal::Blur)
+            .then(|| Blurred::new(base, layer, rect, square, radius));
+        let goal_at = |texel: [i32; 2], old: [u8; 4]| match (self.goal, &blurred) {
+            (Goal::Texel(goal), _) => goal,
+            (_, Some(blurred)) if brush.inverted => sharpened(old, blurred.at(texel), layer),
+            (_, Some(blurred)) => blurred.at(texel),
+            _ if cover.texel(Layer::Density, texel)[0] == 255 => old,
+            _ => [255, 0, 0, 0],
         };
         for key in rect.tiles().texels() {
             if paint.tiles(layer).get(key).is_none() {
                 layer.check_tile_count(paint.tiles(layer).len() + 1)?;
             }
-            let base = self.base.tile_or_blank(layer, key);
+            let before = base.tile_or_blank(layer, key);
             let current = paint.tile_or_blank(layer, key);
             let mut texels = current.to_vec();
-            let weights = self.weights.entry((layer, key)).or_insert_with(|| vec![0; TILE_TEXELS]);
+            let weights = self.weights.entry(key).or_insert_with(|| vec![0; TILE_TEXELS]);
             for texel in rect.clipped(TexelRect::of_tile(key)).texels() {
                 let centre = Vec2::from(texel.map(|at| at as f32 + 0.5)) / layer.texels_per_metre();
-                let weight = self.brush.weight(distance_to_segment(centre, from, to) / radius);
+                let weight = brush.weight(distance_to_segment(centre, from, to) / radius);
                 let index = tiles::locate(texel).1;
                 if weight > weights[index] {
                     weights[index] = weight;
-                    let old = tiles::read(&base, layer, index);
-                    let mut goal = target.at(texel, old, self.brush.inverted);
-                    if layer == PaintLayer::Tint {
-                        // Sharpening could take a colour past its amount.
-                        goal = goal.map(|channel| channel.min(goal[3]));
-                    }
-                    tiles::write(&mut texels, layer, index, blend(old, goal, weight));
+                    let old = tiles::read(&before, layer, index);
+                    tiles::write(
+                        &mut texels,
+                        layer,
+                        index,
+                        blend(old, goal_at(texel, old), weight),
+                    );
                 }
             }
             if *texels != *current {
@@ -148,24 +220,12 @@ impl Stroke {
     }
 }
 
-enum Target {
-    Fixed([u8; 4]),
-    Blur(Blurred),
-}
-
-impl Target {
-    fn at(&self, texel: [i32; 2], old: [u8; 4], inverted: bool) -> [u8; 4] {
-        match self {
-            Self::Fixed(value) => *value,
-            Self::Blur(blurred) if !inverted => blurred.at(texel),
-            Self::Blur(blurred) => {
-                let soft = blurred.at(texel);
-                std::array::from_fn(|i| {
-                    (3 * i32::from(old[i]) - 2 * i32::from(soft[i])).clamp(0, 255) as u8
-                })
-            }
-        }
-    }
+fn sharpened(old: [u8; 4], soft: [u8; 4], layer: Layer) -> [u8; 4] {
+    let sharp: [u8; 4] = std::array::from_fn(|i| {
+        (3 * i32::from(old[i]) - 2 * i32::from(soft[i])).clamp(0, 255) as u8
+    });
+    // It could take a tint's colour past its amount.
+    sharp.map(|channel| if layer == Layer::Tint { channel.min(sharp[3]) } else { channel })
 }
 
 fn blend(from: [u8; 4], to: [u8; 4], weight: u8) -> [u8; 4] {

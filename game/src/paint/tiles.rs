@@ -3,7 +3,7 @@
 //! Tiles are grouped in shared blocks, so copying a map, changing a tile and finding what changed
 //! all cost about the same however much is painted.
 
-use super::PaintLayer;
+use super::layer::Layer;
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::{Arc, OnceLock},
@@ -17,7 +17,7 @@ const BLOCK_SIDE: i32 = 16;
 /// A tile's X and Z, counted in tiles from the field's centre.
 pub(super) type TileKey = [i32; 2];
 
-pub(super) fn tile_bytes(layer: PaintLayer) -> usize {
+pub(super) fn tile_bytes(layer: Layer) -> usize {
     TILE_TEXELS * layer.channels()
 }
 
@@ -28,14 +28,14 @@ pub(super) fn locate([x, z]: [i32; 2]) -> (TileKey, usize) {
 }
 
 /// A texel's channels, padded with zeros.
-pub(super) fn read(texels: &[u8], layer: PaintLayer, index: usize) -> [u8; 4] {
+pub(super) fn read(texels: &[u8], layer: Layer, index: usize) -> [u8; 4] {
     match layer.channels() {
         1 => [texels[index], 0, 0, 0],
         _ => std::array::from_fn(|channel| texels[index * 4 + channel]),
     }
 }
 
-pub(super) fn write(texels: &mut [u8], layer: PaintLayer, index: usize, value: [u8; 4]) {
+pub(super) fn write(texels: &mut [u8], layer: Layer, index: usize, value: [u8; 4]) {
     match layer.channels() {
         1 => texels[index] = value[0],
         _ => texels[index * 4..][..4].copy_from_slice(&value),
@@ -43,11 +43,7 @@ pub(super) fn write(texels: &mut [u8], layer: PaintLayer, index: usize, value: [
 }
 
 /// A tile's bytes, from a function of each texel's place in the field.
-pub(super) fn build(
-    layer: PaintLayer,
-    key: TileKey,
-    value: impl Fn([i32; 2]) -> [u8; 4],
-) -> Arc<[u8]> {
+pub(super) fn build(layer: Layer, key: TileKey, value: impl Fn([i32; 2]) -> [u8; 4]) -> Arc<[u8]> {
     let mut texels = vec![0; tile_bytes(layer)];
     for (index, texel) in TexelRect::of_tile(key).texels().enumerate() {
         write(&mut texels, layer, index, value(texel));

@@ -1,6 +1,7 @@
 //! The textures that carry data to the shaders.
 
-use crate::motion::{self, Falloff, FALLOFF_STEPS, GUST_TILE_SIDE};
+use super::layout::TEXELS_IN_A_ROW;
+use crate::interaction::{cellular_tile, smooth_tile, Falloff, FALLOFF_STEPS, GUST_TILE_SIDE};
 use fyrox::{
     core::color_gradient::ColorGradient,
     resource::texture::{
@@ -10,15 +11,11 @@ use fyrox::{
 };
 use std::sync::LazyLock;
 
-/// Blades in a row of a chunk's textures.
-const BLADES_IN_A_ROW: usize = 128;
-
 const RAMP_TEXELS: usize = 256;
 
 pub(super) static CELLULAR_GUSTS: LazyLock<TextureResource> =
-    LazyLock::new(|| gusts(motion::cellular_tile()));
-pub(super) static SMOOTH_GUSTS: LazyLock<TextureResource> =
-    LazyLock::new(|| gusts(motion::smooth_tile()));
+    LazyLock::new(|| gusts(cellular_tile()));
+pub(super) static SMOOTH_GUSTS: LazyLock<TextureResource> = LazyLock::new(|| gusts(smooth_tile()));
 
 /// Without mip-maps. Float textures are not filtered, which the web does not allow.
 fn texture(width: usize, pixel: TexturePixelKind, bytes: Vec<u8>) -> Texture {
@@ -47,14 +44,25 @@ pub(super) fn ramp_texture(ramp: &ColorGradient) -> TextureResource {
     TextureResource::new_embedded(texture)
 }
 
-/// A row for each curve, and in each texel the two ends of one straight piece.
-pub(crate) fn falloff_texture(curves: &[Falloff]) -> Option<TextureResource> {
-    let pieces = curves.iter().flat_map(|curve| curve.0.windows(2));
-    let texels: Vec<_> = pieces.map(|ends| [ends[0], ends[1], 0.0, 0.0]).collect();
-    let bytes = bytemuck::cast_slice(&texels).to_vec();
-    (!bytes.is_empty()).then(|| {
-        TextureResource::new_embedded(texture(FALLOFF_STEPS, TexturePixelKind::RGBA32F, bytes))
-    })
+/// The actors' falloff curves: a row for each, and in each texel the two ends of one straight piece.
+#[derive(Default)]
+pub(crate) struct FalloffTexture(Option<(Vec<Falloff>, TextureResource)>);
+
+impl FalloffTexture {
+    pub fn update(&mut self, curves: &[Falloff]) {
+        self.0.take_if(|(baked, _)| baked != curves);
+        if self.0.is_none() && !curves.is_empty() {
+            let pieces = curves.iter().flat_map(|curve| curve.0.windows(2));
+            let texels: Vec<_> = pieces.map(|ends| [ends[0], ends[1], 0.0, 0.0]).collect();
+            let bytes = bytemuck::cast_slice(&texels).to_vec();
+            let rows = texture(FALLOFF_STEPS, TexturePixelKind::RGBA32F, bytes);
+            self.0 = Some((curves.to_vec(), TextureResource::new_embedded(rows)));
+        }
+    }
+
+    pub fn texture(&self) -> Option<&TextureResource> {
+        self.0.as_ref().map(|(_, texture)| texture)
+    }
 }
 
 /// A texture with one texel for each blade of a chunk.
@@ -97,9 +105,9 @@ impl TexturePool {
     /// All zeros.
     fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
         // Few sizes, so that a spare is likely to fit: powers of two, and half way between.
-        let rows = blades.div_ceil(BLADES_IN_A_ROW);
+        let rows = blades.div_ceil(TEXELS_IN_A_ROW);
         let rows = rows.next_multiple_of((rows.next_power_of_two() / 4).max(1));
-        let bytes = rows * BLADES_IN_A_ROW * pixel.size_in_bytes().unwrap_or(1);
+        let bytes = rows * TEXELS_IN_A_ROW * pixel.size_in_bytes().unwrap_or(1);
         match self.spare.iter().rposition(|(spare, _)| (spare.pixel, spare.bytes) == (pixel, bytes))
         {
             Some(index) => {
@@ -109,7 +117,7 @@ impl TexturePool {
             }
             None => {
                 let resource =
-                    TextureResource::new_embedded(texture(BLADES_IN_A_ROW, pixel, vec![0; bytes]));
+                    TextureResource::new_embedded(texture(TEXELS_IN_A_ROW, pixel, vec![0; bytes]));
                 BladeTexture { resource, pixel, bytes }
             }
         }

@@ -8,14 +8,17 @@
 //!
 //! Saved scenes rely on this arithmetic: changing it moves every blade.
 
-use super::noise::scramble;
-use crate::math::{Area, Vec2};
+use super::noise::{mix, scramble};
+use crate::{
+    math::{Area, Vec2},
+    settings::SpeciesId,
+};
 use rand::RngCore;
 use rand_pcg::Pcg64;
 use std::ops::Range;
 
 /// Lattice points along a metre.
-const STEPS_PER_METRE: f32 = 128.0;
+pub(crate) const STEPS_PER_METRE: f32 = 128.0;
 
 /// The level of the cell that holds the whole lattice, 16 km across.
 const TOP_LEVEL: u8 = 21;
@@ -92,12 +95,12 @@ impl Cell {
     }
 
     /// Where a cell of level 0 has its point, in metres.
-    pub fn position(&self) -> Vec2 {
+    fn position(&self) -> Vec2 {
         Vec2::new(self.corner[0] as f32 + 0.5, self.corner[1] as f32 + 0.5) / STEPS_PER_METRE
     }
 }
 
-/// The points of one field.
+/// The points of one species of a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
     pub top: Cell,
@@ -105,20 +108,76 @@ pub(crate) struct Lattice {
     reach: i32,
     /// Points exist under this rank.
     pub threshold: u64,
+    /// Under half a step, in metres. It keeps two species from ever sharing a root.
+    pub shift: Vec2,
 }
 
 impl Lattice {
     /// Exactly `count` points, or all that the square has if it has fewer.
     pub fn new(seed: u32, span: f32, count: u32) -> Self {
-        let top = Cell {
-            corner: [-(1 << (TOP_LEVEL - 1)); 2],
-            level: TOP_LEVEL,
-            noise: Pcg64::new(seed.into(), 0).next_u64(),
-            rank: 0,
-        };
-        let mut lattice = Self { top, reach: Self::reach_of(span), threshold: 0 };
+        let mut lattice = Self::empty(Self::noise_of(seed), span);
         lattice.threshold = lattice.threshold_for(count.into());
         lattice
+    }
+
+    /// The points of a named species: about `density` a square metre, the same for any span.
+    pub fn of_species(seed: u32, species: SpeciesId, span: f32, density: f32) -> Self {
+        let noise = scramble(Self::noise_of(seed) ^ mix(species.0.into()));
+        // From 0.15 to 0.48 of a step to either side, on each axis.
+        let shift = [0, 16].map(|first| {
+            let signed = f32::from((scramble(!noise) >> first) as i16) / 32768.0;
+            (0.15f32.copysign(signed) + 0.33 * signed) / STEPS_PER_METRE
+        });
+        let threshold = Self::threshold_at(density);
+        Self { threshold, shift: shift.into(), ..Self::empty(noise, span) }
+    }
+
+    /// The random bits of a field's seed, which its first species has as they are.
+    pub fn noise_of(seed: u32) -> u64 {
+        Pcg64::new(seed.into(), 0).next_u64()
+    }
+
+    /// Points on a square metre.
+    pub fn density(&self) -> f32 {
+        (self.threshold as f64 / ALL_RANKS as f64) as f32 * STEPS_PER_METRE.powi(2)
+    }
+
+    /// Without the points past this many a square metre.
+    pub fn limited_to(self, density: f32) -> Self {
+        Self { threshold: self.threshold.min(Self::threshold_at(density)), ..self }
+    }
+
+    /// How many points the square has. Takes time in proportion to its edge.
+    pub fn count(&self) -> u64 {
+        self.count_under(self.top, self.threshold)
+    }
+
+    /// Where a point stands, in metres.
+    pub fn position(&self, point: &Cell) -> Vec2 {
+        point.position() + self.shift
+    }
+
+    /// Whether a point of lower rank lies within `distance` metres, inside the square or not.
+    pub fn is_crowded_out(&self, point: &Cell, distance: f32) -> bool {
+        fn search(cell: Cell, at: Vec2, rank: u64, distance: f32) -> bool {
+            let area = cell.area();
+            if cell.rank >= rank || (at.sup(&area.min).inf(&area.max) - at).norm() >= distance {
+                return false;
+            }
+            (cell.point(0).position() - at).norm() < distance
+                || cell.rank + cell.stride() < rank
+                    && cell.children().any(|child| search(child, at, rank, distance))
+        }
+        search(self.top, point.position(), point.rank, distance)
+    }
+
+    fn empty(noise: u64, span: f32) -> Self {
+        let top = Cell { corner: [-(1 << (TOP_LEVEL - 1)); 2], level: TOP_LEVEL, noise, rank: 0 };
+        Self { top, reach: Self::reach_of(span), threshold: 0, shift: Vec2::zeros() }
+    }
+
+    fn threshold_at(density: f32) -> u64 {
+        (f64::from(density / STEPS_PER_METRE.powi(2)).min(1.0) * ALL_RANKS as f64) as u64
     }
 
     /// Rounded down by at most 0.05%, which bounds the cells that the square's edge cuts.

@@ -1,11 +1,17 @@
-//! Turns a seed, settings, paint and ground into blades. Knows nothing of graphs or rendering.
+//! Turns a seed, a species, paint and ground into plants. Knows nothing of graphs or rendering.
 
+mod community;
+mod edges;
+mod habitat;
 mod lattice;
-pub(crate) mod noise;
-mod planting;
+mod maps;
+mod noise;
+mod plants;
 mod rules;
-mod strip;
 
-pub(crate) use lattice::{Cell, Lattice};
-pub(crate) use planting::{Planted, Planting};
-pub(crate) use strip::{Sprig, Strip};
+pub(crate) use edges::EdgeCache;
+pub(crate) use habitat::Scatter;
+pub(crate) use lattice::{Cell, Lattice, STEPS_PER_METRE};
+pub(crate) use maps::SiteMaps;
+pub(crate) use noise::{mix, RandomBytes};
+pub(crate) use plants::Plant;

@@ -26,9 +26,9 @@ static UNITS: [f32; 256] = {
 
 /// A supply of eight random bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Dice(u64);
+pub(crate) struct RandomBytes(u64);
 
-impl Dice {
+impl RandomBytes {
     pub fn new(bits: u64) -> Self {
         Self(scramble(mix(bits)))
     }
@@ -58,8 +58,8 @@ impl Dice {
 /// Smooth value noise from 0 to 1, with features one unit wide.
 #[inline]
 fn value(seed: u64, at: Vec2) -> f32 {
-    let (corners, u, v) = Dice::around(seed, at);
-    let [a, b, c, d] = corners.map(|dice| dice.unit(3));
+    let (corners, u, v) = RandomBytes::around(seed, at);
+    let [a, b, c, d] = corners.map(|bytes| bytes.unit(3));
     let [u, v] = [u, v].map(|t| t * t * (3.0 - 2.0 * t));
     lerp(lerp(a, b, u), lerp(c, d, u), v)
 }
@@ -72,10 +72,10 @@ pub(crate) fn patches(seed: u64, at: Vec2) -> f32 {
 }
 
 /// The nearest of the jittered points at the corners of the unit cell around `at`: the offset
-/// from it, and its own dice, of which bytes 0 and 1 are spent.
+/// from it, and its own random bytes, of which 0 and 1 are spent.
 #[inline]
-pub(crate) fn nearest_clump(seed: u64, at: Vec2) -> (Vec2, Dice) {
-    let (corners, u, v) = Dice::around(seed, at);
+pub(crate) fn nearest_clump(seed: u64, at: Vec2) -> (Vec2, RandomBytes) {
+    let (corners, u, v) = RandomBytes::around(seed, at);
     let xs: [f32; 4] =
         std::array::from_fn(|i| u - (i & 1) as f32 + 0.35 - 0.7 * corners[i].unit(0));
     let zs: [f32; 4] =

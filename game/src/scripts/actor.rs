@@ -1,12 +1,14 @@
-use crate::settings::{enforce_limits, prelude::*};
+use crate::{
+    math::{capsule_half_axis, offset_point},
+    settings::prelude::*,
+    settings::{enforce_limits, ActorSettings},
+};
 use fyrox::{
     core::{
         algebra::{Matrix4, Vector3},
         math::curve::{Curve, CurveKey, CurveKeyKind},
     },
-    plugin::error::GameResult,
     scene::collider::BitMask,
-    script::{ScriptContext, ScriptTrait},
 };
 
 /// Makes a node push, squish, trample and cut plants, in 3D or 2D. It needs no physics body and
@@ -128,25 +130,15 @@ impl Default for GrassActor {
     }
 }
 
-/// A vector along a node's axes in world space, without the node's scale.
-fn unscaled(node_transform: &Matrix4<f32>, vector: Vector3<f32>) -> Vector3<f32> {
-    let axis = |index| node_transform.column(index).xyz().try_normalize(0.0).unwrap_or_default();
-    (0..3).map(|index| axis(index) * vector[index]).sum()
-}
-
 impl GrassActor {
     /// The centre of the push in world space, on a node with this global transform.
     pub fn centre(&self, node_transform: &Matrix4<f32>) -> Vector3<f32> {
-        node_transform.column(3).xyz() + unscaled(node_transform, *self.offset)
+        offset_point(node_transform, *self.offset)
     }
 
     /// From that centre to the centre of one end of the capsule; zero for a sphere.
     pub fn half_axis(&self, node_transform: &Matrix4<f32>) -> Vector3<f32> {
-        if *self.length == 0.0 {
-            return Vector3::zeros();
-        }
-        let direction = unscaled(node_transform, *self.axis).try_normalize(1e-6);
-        direction.unwrap_or_default() * (*self.length / 2.0)
+        capsule_half_axis(node_transform, *self.axis, *self.length)
     }
 
     /// Call this when you move the node at a jump. The move leaves no trail, cut or landing,
@@ -155,21 +147,33 @@ impl GrassActor {
         self.teleports = self.teleports.wrapping_add(1);
     }
 
-    /// A copy with every number in its range. `problems` gets a line for each that was not.
-    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> Self {
+    /// `problems` gets a line for each number that was out of its range.
+    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> ActorSettings {
         let (mut actor, defaults) = (self.clone(), Self::default());
         enforce_limits(&mut actor, &defaults, "", problems);
         if actor.falloff.keys().iter().any(|key| !(key.location + key.value).is_finite()) {
             problems.push("falloff has a key that is not a number. Using a straight line.".into());
             actor.falloff = defaults.falloff;
         }
-        actor
-    }
-}
-
-impl ScriptTrait for GrassActor {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        crate::plugin::warn_unless_registered();
-        Ok(())
+        ActorSettings {
+            offset: *actor.offset,
+            axis: *actor.axis,
+            radius: *actor.radius,
+            length: *actor.length,
+            push_strength: *actor.push_strength,
+            edge_noise: *actor.edge_noise,
+            weight: *actor.weight,
+            landing_speed: *actor.landing_speed,
+            landing_ring: *actor.landing_ring,
+            teleport_speed: *actor.teleport_speed,
+            horizontal_only: *actor.horizontal_only,
+            cuts: *actor.cuts,
+            falls_up: *actor.falls_up,
+            show_history: *actor.show_history,
+            history_length: *actor.history_length,
+            layers: *actor.layers,
+            falloff: actor.falloff.take(),
+            teleports: actor.teleports,
+        }
     }
 }

@@ -1,9 +1,15 @@
 use crate::{
-    render,
+    error::GrassError,
+    field::FieldSettings,
+    paint::{Paint, SpeciesPaint},
+    render::MATERIAL,
     scatter::Lattice,
-    settings::{enforce_limits, prelude::*},
-    GrassColors, GrassCutting, GrassDetail, GrassError, GrassGrowth, GrassPlacement, GrassResponse,
-    GrassRules, GrassScene, GrassSquish, GrassTrails, Paint, PlantShape,
+    settings::prelude::*,
+    settings::{
+        enforce_limits, BiomeResource, FieldId, GrassColors, GrassCommunity, GrassCutting,
+        GrassDetail, GrassGrowth, GrassPlacement, GrassPreset, GrassResponse, GrassRules,
+        GrassSquish, GrassTrails, PlantShape, SiteSettings, Species, SpeciesList,
+    },
 };
 use fyrox::{
     core::{
@@ -12,31 +18,37 @@ use fyrox::{
     },
     graph::SceneGraph,
     material::MaterialResource,
-    plugin::error::GameResult,
     resource::{model::ModelResource, texture::TextureResource},
     scene::{collider::BitMask, graph::Graph, node::Node},
-    script::{ScriptContext, ScriptTrait},
 };
 
-/// One kind of plant over one square of ground. A mixed meadow is several fields.
+/// A square of ground, and the plants on it: one plant of its own or a [`Biome`](crate::Biome), and
+/// any number of further [`Species`].
 ///
 /// The square moves and turns with its node, but ignores the node's scale.
-#[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
+#[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "c7a1d3f4-52be-4f6a-8e0d-1b9c64a7e201")]
-#[visit(optional)]
+#[visit(optional, pre_visit_method = "before_visit")]
 pub struct GrassField {
     /// Half the side of the field's square, in metres. The same count of plants spreads over it.
     #[reflect(min_value = 0.125, max_value = 8192.0, step = 1.0)]
     pub span: InheritableVariable<f32>,
 
-    /// The number of plants on the square when all of it is covered, up to 10,000 a m². Paint
-    /// and rules only take plants away. Raising it adds plants and moves none.
+    /// The number of the field's own plants on the square when all of it is covered, up to 10,000
+    /// a m². Paint and rules only take plants away. Raising it adds plants and moves none.
     #[reflect(min_value = 0.0, max_value = 2000000000.0, step = 1000.0)]
     pub count: InheritableVariable<u32>,
 
     /// Any whole number. The same seed always gives the same plants.
     #[reflect(min_value = 0.0, max_value = 4294967295.0, step = 1.0)]
     pub seed: InheritableVariable<u32>,
+
+    /// A file of species that any fields and levels can share. It takes the place of the field's
+    /// own plant, which Count and the properties from Shape to Material describe.
+    pub biome: InheritableVariable<Option<BiomeResource>>,
+
+    /// The further species of this field alone. Edit them in the Grass palette.
+    pub species: InheritableVariable<SpeciesList>,
 
     /// What is scattered: curved blades, one-triangle blades, textured cards or a mesh.
     pub shape: InheritableVariable<PlantShape>,
@@ -48,6 +60,11 @@ pub struct GrassField {
     /// The least and greatest height of a plant, in metres.
     #[reflect(min_value = 0.005, max_value = 20.0, step = 0.05)]
     pub height: InheritableVariable<MinMax>,
+
+    /// No two of the field's own plants stand closer than this, in metres. It lowers the density
+    /// to fit.
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.25)]
+    pub spacing: InheritableVariable<f32>,
 
     /// The least and greatest resting lean across the wind, in degrees.
     #[reflect(min_value = -80.0, max_value = 80.0, step = 1.0)]
@@ -62,6 +79,9 @@ pub struct GrassField {
 
     /// Droop, tufts and bare patches.
     pub growth: GrassGrowth,
+
+    /// Drifts, clusters and edges.
+    pub community: GrassCommunity,
 
     /// How readily the plants move.
     pub response: GrassResponse,
@@ -104,11 +124,14 @@ pub struct GrassField {
     /// Where on its surface the field may grow.
     pub rules: GrassRules,
 
-    /// How far the field is drawn.
+    /// How far the field's own plant is drawn.
     pub detail: GrassDetail,
 
-    /// What has been painted with the grass brush.
+    /// What has been painted with the grass brush, for all species at once.
     pub paint: InheritableVariable<Paint>,
+
+    /// What has been painted on single species.
+    pub species_paint: InheritableVariable<SpeciesPaint>,
 
     /// Whether the field has had its one chance to adopt its node as its surface.
     #[reflect(hidden)]
@@ -117,45 +140,49 @@ pub struct GrassField {
 
 impl Default for GrassField {
     fn default() -> Self {
+        let plant = Species::default();
         Self {
-            span: 10.0.into(),
+            span: GrassPreset::DEFAULT_SPAN.into(),
             count: 60_000.into(),
             seed: 1.into(),
-            shape: Default::default(),
-            width: MinMax::new(0.018, 0.034).into(),
-            height: MinMax::new(0.3, 0.7).into(),
-            sway_yaw: MinMax::new(-10.0, 10.0).into(),
-            sway_pitch: MinMax::new(-5.0, 10.0).into(),
-            colors: Default::default(),
-            growth: Default::default(),
-            response: Default::default(),
-            trails: Default::default(),
-            squish: Default::default(),
-            cutting: Default::default(),
+            biome: Default::default(),
+            species: Default::default(),
+            shape: plant.shape,
+            width: plant.width,
+            height: plant.height,
+            spacing: plant.spacing,
+            sway_yaw: plant.sway_yaw,
+            sway_pitch: plant.sway_pitch,
+            colors: plant.colors,
+            growth: plant.growth,
+            community: plant.community,
+            response: plant.response,
+            trails: plant.trails,
+            squish: plant.squish,
+            cutting: plant.cutting,
             layers: BitMask(1).into(),
-            texture: Default::default(),
-            texture_columns: 1.into(),
-            model: Default::default(),
-            material: render::MATERIAL.resource().into(),
+            texture: plant.texture,
+            texture_columns: plant.texture_columns,
+            model: plant.model,
+            material: MATERIAL.resource().into(),
             surfaces: Default::default(),
             placement: Default::default(),
             rules: Default::default(),
-            detail: Default::default(),
+            detail: plant.detail,
             paint: Default::default(),
+            species_paint: Default::default(),
             is_settled: false,
         }
     }
 }
 
 impl GrassField {
-    pub(crate) const MIN_SPAN: f32 = 0.125;
-    pub(crate) const MAX_SPAN: f32 = 8192.0;
     const MAX_COUNT: u32 = 2_000_000_000;
 
     /// The most plants that a field has on a square metre.
     pub const MAX_DENSITY: f64 = 10_000.0;
 
-    /// Plants on a square metre of covered ground.
+    /// The field's own plants on a square metre of covered ground.
     pub fn density(&self) -> f64 {
         f64::from(*self.count) / self.area()
     }
@@ -172,19 +199,12 @@ impl GrassField {
         self.placement.frame(node_transform)
     }
 
-    /// A copy with every number in its range. `problems` gets a line for each that was not.
-    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> Self {
+    /// `problems` gets a line for each thing that is wrong.
+    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> FieldSettings {
         let (mut field, defaults) = (self.clone(), &Self::default());
         enforce_limits(&mut field, defaults, "", problems);
-        enforce_limits(&mut field.colors, &defaults.colors, "colors.", problems);
-        enforce_limits(&mut field.growth, &defaults.growth, "growth.", problems);
-        enforce_limits(&mut field.response, &defaults.response, "response.", problems);
-        enforce_limits(&mut field.trails, &defaults.trails, "trails.", problems);
-        enforce_limits(&mut field.squish, &defaults.squish, "squish.", problems);
-        enforce_limits(&mut field.cutting, &defaults.cutting, "cutting.", problems);
         enforce_limits(&mut field.placement, &defaults.placement, "placement.", problems);
         enforce_limits(&mut field.rules, &defaults.rules, "rules.", problems);
-        enforce_limits(&mut field.detail, &defaults.detail, "detail.", problems);
         let (count, most) = (*field.count, field.max_count());
         if count > most {
             let limit = Self::MAX_DENSITY;
@@ -192,31 +212,44 @@ impl GrassField {
                 "count is {count}, which is over {limit} plants a m². Using {most}."
             ));
             *field.count = most;
-        } else if count == 0 {
-            problems.push("count is 0, so nothing grows.".into());
         }
-        field
+        let species = field.checked_species(problems);
+        problems.extend(field.paint.problem().into_iter().chain(field.species_paint.problem()));
+        FieldSettings {
+            species,
+            first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
+            cover: field.paint.take(),
+            species_paint: field.species_paint.take(),
+            site: SiteSettings {
+                span: *field.span,
+                seed: *field.seed,
+                layers: *field.layers,
+                surfaces: field.surfaces.take(),
+                placement: field.placement,
+                rules: field.rules,
+            },
+        }
     }
 
     pub(crate) fn usable_span(&self) -> f32 {
         match self.span.is_nan() {
-            true => *Self::default().span,
-            false => self.span.clamp(Self::MIN_SPAN, Self::MAX_SPAN),
+            true => GrassPreset::DEFAULT_SPAN,
+            false => self.span.clamp(SiteSettings::MIN_SPAN, SiteSettings::MAX_SPAN),
         }
     }
 
-    pub(crate) fn lattice(&self) -> Lattice {
+    fn lattice(&self) -> Lattice {
         Lattice::new(*self.seed, self.usable_span(), self.max_count().min(*self.count))
     }
 
     /// Enlarges the square, and raises `count` so that it keeps every plant and its density.
     pub(crate) fn widen_to(&mut self, span: f32) -> Result<(), GrassError> {
         let count = u32::try_from(self.lattice().count_at_span(span)).unwrap_or(u32::MAX);
-        if span > Self::MAX_SPAN || count > Self::MAX_COUNT {
+        if span > SiteSettings::MAX_SPAN || count > Self::MAX_COUNT {
             return Err(GrassError::new(format!(
                 "The field cannot grow that far: it may reach {} m from its centre and hold {} \
                  plants. Add another field.",
-                Self::MAX_SPAN,
+                SiteSettings::MAX_SPAN,
                 Self::MAX_COUNT
             )));
         }
@@ -225,33 +258,12 @@ impl GrassField {
     }
 
     fn area(&self) -> f64 {
-        (2.0 * f64::from(self.usable_span())).powi(2)
+        SiteSettings::area_of_span(self.usable_span())
     }
 
     fn max_count(&self) -> u32 {
         ((self.area() * Self::MAX_DENSITY) as u32).min(Self::MAX_COUNT)
     }
-}
-
-impl ScriptTrait for GrassField {
-    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.settle_on(&mut ctx.scene.graph, ctx.handle);
-        Ok(())
-    }
-
-    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        GrassScene::run_in_game(ctx);
-        Ok(())
-    }
-}
-
-/// Names one [`GrassField`] in a scene. A node may carry several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldId {
-    /// The node that carries the script.
-    pub node: Handle<Node>,
-    /// Which of that node's grass fields it is, from 0.
-    pub index: usize,
 }
 
 impl FieldId {
@@ -270,12 +282,5 @@ impl FieldId {
         graph.pair_iter().flat_map(|(node, base)| {
             (0..base.try_get_scripts::<GrassField>().count()).map(move |index| Self { node, index })
         })
-    }
-}
-
-/// The first field on a node.
-impl From<Handle<Node>> for FieldId {
-    fn from(node: Handle<Node>) -> Self {
-        Self { node, index: 0 }
     }
 }

@@ -1,6 +1,11 @@
 //! Fits a field's square to the surfaces that it grows on.
 
-use crate::{surface, FieldId, GrassError, GrassField, UpAxis};
+use super::field::GrassField;
+use crate::{
+    error::GrassError,
+    ground::bounds_of,
+    settings::{FieldId, SiteSettings, UpAxis},
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -25,13 +30,14 @@ impl GrassField {
         *placement.up_axis = UpAxis::skyward(&transform);
         placement.offset.fill(0.0);
         let world_to_field = placement.frame(&transform).inverse().to_homogeneous();
-        let bounds = surface::bounds_of(graph, surfaces, &world_to_field).ok_or_else(|| {
+        let bounds = bounds_of(graph, surfaces, &world_to_field).ok_or_else(|| {
             GrassError::new("There is no enabled terrain or mesh there to grow on.")
         })?;
         *placement.offset = bounds.center();
 
         let density = self.density();
-        *self.span = bounds.half_extents().xz().max().clamp(Self::MIN_SPAN, Self::MAX_SPAN);
+        *self.span =
+            bounds.half_extents().xz().max().clamp(SiteSettings::MIN_SPAN, SiteSettings::MAX_SPAN);
         self.set_density(density);
         self.placement = placement;
         *self.surfaces = surfaces.to_vec();
@@ -55,7 +61,7 @@ impl GrassField {
         !new.is_empty()
     }
 
-    pub(super) fn settle_on(&mut self, graph: &mut Graph, handle: Handle<Node>) {
+    pub(crate) fn settle_on(&mut self, graph: &mut Graph, handle: Handle<Node>) {
         graph.update_hierarchical_data_for_descendants(handle);
         let is_ground = graph.try_get_node(handle).is_ok_and(|node| {
             node.cast::<Terrain>().is_some()

@@ -1,14 +1,15 @@
 use crate::{
-    math::{Area, Vec2},
-    settings::{enforce_limits, prelude::*},
-    FoliageLayout, FoliageSpring, FoliageWind, GrassCutting, GrassError, GrassScene, Paint,
+    dim2::FoliageSettings,
+    error::GrassError,
+    math::Vec2,
+    paint::Paint,
+    settings::prelude::*,
+    settings::{enforce_limits, FoliageLayout, FoliageSpring, FoliageWind, GrassCutting},
 };
 use fyrox::{
     core::pool::Handle,
-    plugin::error::GameResult,
     resource::texture::TextureResource,
     scene::{collider::BitMask, node::Node},
-    script::{ScriptContext, ScriptTrait},
 };
 
 /// Spring foliage for 2D games. On a sprite, it makes that plant bend and swing. With a Count, on
@@ -104,33 +105,43 @@ impl Foliage2d {
         Self { span: span.into(), count: count.into(), ..Default::default() }
     }
 
-    /// A copy with every number in its range. `problems` gets a line for each that was not.
-    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> Self {
+    /// `problems` gets a line for each number that was out of its range.
+    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> FoliageSettings {
         let (mut foliage, defaults) = (self.clone(), &Self::default());
         enforce_limits(&mut foliage, defaults, "", problems);
         enforce_limits(&mut foliage.layout, &defaults.layout, "layout.", problems);
         enforce_limits(&mut foliage.spring, &defaults.spring, "spring.", problems);
         enforce_limits(&mut foliage.wind, &defaults.wind, "wind.", problems);
         enforce_limits(&mut foliage.cutting, &defaults.cutting, "cutting.", problems);
-        foliage
-    }
-
-    /// Where the strip may grow, in its own space. Requires numbers within their ranges.
-    pub(crate) fn area(&self) -> Area {
-        let corner = Vec2::new(*self.span, *self.reach);
-        Area { min: -corner, max: corner }
+        problems.extend(foliage.paint.problem());
+        FoliageSettings {
+            count: *foliage.count,
+            span: *foliage.span,
+            reach: *foliage.reach,
+            seed: *foliage.seed,
+            height: *foliage.height,
+            stretch: *foliage.stretch,
+            layers: *foliage.layers,
+            sprites: foliage.sprites.take(),
+            textures: foliage.textures.take(),
+            paint: foliage.paint.take(),
+            layout: foliage.layout,
+            spring: foliage.spring,
+            wind: foliage.wind,
+            cutting: foliage.cutting,
+        }
     }
 
     /// Enlarges the strip to hold `corner`, by whole plants, so that none of them moves.
     pub(crate) fn widen_to(&mut self, corner: Vec2) -> Result<(), GrassError> {
-        let used = self.corrected(&mut Vec::new());
-        if *used.count == 0 {
+        let used = self.settings(&mut Vec::new());
+        if used.count == 0 {
             return Err(GrassError::new("There is no strip to paint, as Count is 0. Raise it."));
         }
-        let spacing = 2.0 * f64::from(*used.span) / f64::from(*used.count);
-        let added = (f64::from(corner.x - *used.span) / spacing).ceil().max(0.0);
-        let span = (f64::from(*used.span) + added * spacing) as f32;
-        let (count, reach) = (f64::from(*used.count) + 2.0 * added, used.reach.max(corner.y));
+        let spacing = 2.0 * f64::from(used.span) / f64::from(used.count);
+        let added = (f64::from(corner.x - used.span) / spacing).ceil().max(0.0);
+        let span = (f64::from(used.span) + added * spacing) as f32;
+        let (count, reach) = (f64::from(used.count) + 2.0 * added, used.reach.max(corner.y));
         if span > Self::MAX_SPAN || reach > Self::MAX_REACH || count > Self::MAX_COUNT.into() {
             return Err(GrassError::new(format!(
                 "The strip cannot grow that far: it may reach {} m sideways and {} m up or down, \
@@ -141,13 +152,6 @@ impl Foliage2d {
             )));
         }
         (*self.span, *self.count, *self.reach) = (span, count as u32, reach);
-        Ok(())
-    }
-}
-
-impl ScriptTrait for Foliage2d {
-    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        GrassScene::run_in_game(ctx);
         Ok(())
     }
 }

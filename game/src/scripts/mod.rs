@@ -3,17 +3,18 @@
 
 mod actor;
 mod field;
+mod field_preset;
+mod field_species;
 mod fit;
 mod foliage;
+mod painting;
 mod ripple;
 mod squishable;
 mod wind;
-mod wind_zone;
 
 pub use actor::GrassActor;
-pub use field::{FieldId, GrassField};
+pub use field::GrassField;
 pub use foliage::Foliage2d;
-pub use ripple::{GroundRipple, RippleSide, RippleWave};
+pub use ripple::GroundRipple;
 pub use squishable::Squishable;
-pub use wind::{CellularWind, GrassWind, TextureWind, WindKind};
-pub use wind_zone::{WindZone, WindZoneKind};
+pub use wind::GrassWind;

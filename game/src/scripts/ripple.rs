@@ -1,36 +1,8 @@
 use crate::{
-    settings::{enforce_limits, prelude::*},
-    GrassPlugin, GrassScene,
+    settings::prelude::*,
+    settings::{enforce_limits, RippleSettings, RippleSide, RippleWave},
 };
-use fyrox::{
-    plugin::error::GameResult,
-    scene::collider::BitMask,
-    script::{ScriptContext, ScriptTrait},
-};
-
-choices! {
-    /// The shape of a ripple's wave.
-    #[type_uuid(id = "e2b84f19-6c07-4d3a-95e1-7a3c0d8f4b62")]
-    pub enum RippleWave {
-        /// `|cos|`: a row of humps.
-        #[default]
-        Humps,
-        /// `cos`: crests and troughs.
-        Cosine,
-    }
-}
-
-choices! {
-    /// The side of an impact on which a ripple's band lies.
-    #[type_uuid(id = "47d0a9c6-b3e2-4f81-8c5d-19f6e2a7b304")]
-    pub enum RippleSide {
-        /// Under a floor, or over a ceiling.
-        #[default]
-        Ground,
-        /// The side that the actor came from.
-        Air,
-    }
-}
+use fyrox::scene::collider::BitMask;
 
 /// Ripples the picture along the ground where a 2D actor lands. Put it on any node for all
 /// actors, or on an actor to give that one its own.
@@ -110,18 +82,23 @@ impl Default for GroundRipple {
 }
 
 impl GroundRipple {
-    /// A copy with every number in its range. `problems` gets a line for each that was not.
-    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> Self {
+    /// `problems` gets a line for each number that was out of its range.
+    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> RippleSettings {
         let mut ripple = self.clone();
         enforce_limits(&mut ripple, &Self::default(), "", problems);
-        ripple
-    }
-}
-
-impl ScriptTrait for GroundRipple {
-    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        GrassScene::run_in_game(ctx);
-        GrassPlugin::add_ripple_pass(ctx.graphics_context);
-        Ok(())
+        RippleSettings {
+            amplitude: *ripple.amplitude,
+            wavelength: *ripple.wavelength,
+            speed: *ripple.speed,
+            reach: *ripple.reach,
+            duration: *ripple.duration,
+            typical_speed: *ripple.typical_speed,
+            depth: *ripple.depth,
+            margin: *ripple.margin,
+            softness: *ripple.softness,
+            wave: *ripple.wave,
+            side: *ripple.side,
+            layers: *ripple.layers,
+        }
     }
 }

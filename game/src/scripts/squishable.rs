@@ -1,12 +1,8 @@
 use crate::{
-    settings::{enforce_limits, prelude::*},
-    GrassScene, GrassSquish, SquishMode,
+    settings::prelude::*,
+    settings::{enforce_limits, GrassSquish, SquishMode},
 };
-use fyrox::{
-    plugin::error::GameResult,
-    scene::collider::BitMask,
-    script::{ScriptContext, ScriptTrait},
-};
+use fyrox::scene::collider::BitMask;
 
 /// Makes the meshes of a node and its descendants press down under actors: a bush, a flower or a
 /// small tree. The node's origin is the plant's base.
@@ -35,16 +31,9 @@ impl Default for Squishable {
 
 impl Squishable {
     /// Its settings with every number in range. `problems` gets a line for each that was not.
-    pub(crate) fn corrected(&self, problems: &mut Vec<String>) -> GrassSquish {
+    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> GrassSquish {
         let mut squish = self.squish.clone();
         enforce_limits(&mut squish, &GrassSquish::default(), "squish.", problems);
         squish
-    }
-}
-
-impl ScriptTrait for Squishable {
-    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        GrassScene::run_in_game(ctx);
-        Ok(())
     }
 }

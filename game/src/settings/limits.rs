@@ -2,7 +2,7 @@
 //!
 //! The inspector's widgets apply those ranges to typing alone. Files, code and NaN get past them.
 
-use super::MinMax;
+use super::min_max::MinMax;
 use fyrox::core::{
     algebra::{Vector2, Vector3},
     reflect::prelude::*,

@@ -1,29 +1,59 @@
-//! The groups of settings that scripts and presets share, and the limits on their values.
+//! What artists author: groups of settings, species, presets and biomes, and the limits on their values.
 
+mod actor;
+mod biome;
+mod checked;
 mod colors;
+mod community;
 mod cutting;
 mod detail;
 mod foliage;
+mod ids;
 mod limits;
 mod min_max;
 mod placement;
 mod plant;
+mod preset;
+mod quality;
+mod ripple;
 mod rules;
+mod site;
+mod species;
+mod species_rules;
 mod squish;
 pub(crate) mod text;
 mod trails;
+mod wind;
+mod wind_zone;
 
+pub(crate) use actor::ActorSettings;
+pub(crate) use biome::BiomeLoader;
+pub use biome::{Biome, BiomeResource};
+pub(crate) use checked::{Checked, Scripted};
 pub use colors::GrassColors;
+pub use community::GrassCommunity;
 pub use cutting::GrassCutting;
 pub use detail::GrassDetail;
 pub use foliage::{FoliageLayout, FoliageSpring, FoliageWind};
+pub use ids::{FieldId, SpeciesId};
 pub(crate) use limits::enforce_limits;
 pub use min_max::MinMax;
 pub use placement::{GrassPlacement, UpAxis};
 pub use plant::{GrassGrowth, GrassResponse, PlantShape};
+pub use preset::GrassPreset;
+pub use quality::{DebugView, GrassQuality, GrassTier};
+pub(crate) use ripple::RippleSettings;
+pub use ripple::{RippleSide, RippleWave};
 pub use rules::GrassRules;
+pub(crate) use site::SiteSettings;
+pub(crate) use species::{assign, copy_plant};
+pub use species::{Species, SpeciesList};
+pub use species_rules::SpeciesRules;
 pub use squish::{GrassSquish, SquishMode};
 pub use trails::GrassTrails;
+pub(crate) use wind::WindSettings;
+pub use wind::{CellularWind, TextureWind, WindKind};
+pub use wind_zone::{WindZone, WindZoneKind};
 
 /// An enum that the inspector shows as a list. Scenes store a variant's position in it, so new
 /// ones go at the end.

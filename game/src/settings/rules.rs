@@ -2,12 +2,14 @@ use super::prelude::*;
 use fyrox::{core::pool::Handle, scene::node::Node};
 
 /// Where on its surface a field may grow. Rules only take plants away.
+///
+/// Slope and Altitude are those of the field's own plant. The rest holds for all its species.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, Serialize, Deserialize)]
 #[visit(optional)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GrassRules {
-    /// The steepness that plants grow on, in degrees from level.
+    /// The steepness that the field's own plant grows on, in degrees from level.
     #[reflect(min_value = 0.0, max_value = 90.0, step = 1.0)]
     #[serde(with = "inherited")]
     pub slope: InheritableVariable<MinMax>,
@@ -17,7 +19,8 @@ pub struct GrassRules {
     #[serde(with = "inherited")]
     pub slope_softness: InheritableVariable<f32>,
 
-    /// The world heights that plants grow between, in metres. An end at its limit is open.
+    /// The world heights that the field's own plant grows between, in metres. An end at its limit
+    /// is open.
     #[reflect(min_value = -10000.0, max_value = 10000.0, step = 0.5)]
     #[serde(with = "inherited")]
     pub altitude: InheritableVariable<MinMax>,
@@ -43,6 +46,12 @@ pub struct GrassRules {
     #[serde(with = "inherited")]
     pub layer_softness: InheritableVariable<f32>,
 
+    /// Plants thin out and shorten over this many metres toward the terrain layers that they do
+    /// not grow on, as beside a path.
+    #[reflect(min_value = 0.0, max_value = 8.0, step = 0.25)]
+    #[serde(with = "inherited")]
+    pub layer_distance: InheritableVariable<f32>,
+
     /// Nodes that no plant grows in, with their descendants: houses, rocks, trees. Only their
     /// outline near the ground counts, so grass still grows under eaves and branches.
     #[serde(skip)]
@@ -64,24 +73,19 @@ pub struct GrassRules {
     pub clear_softness: InheritableVariable<f32>,
 }
 
-impl GrassRules {
-    const ANY_ALTITUDE: MinMax = MinMax::new(-10000.0, 10000.0);
-
-    pub(crate) fn limits_altitude(&self) -> bool {
-        *self.altitude != Self::ANY_ALTITUDE
-    }
-}
+pub(super) const ANY_ALTITUDE: MinMax = MinMax::new(-10000.0, 10000.0);
 
 impl Default for GrassRules {
     fn default() -> Self {
         Self {
             slope: MinMax::new(0.0, 45.0).into(),
             slope_softness: 10.0.into(),
-            altitude: Self::ANY_ALTITUDE.into(),
+            altitude: ANY_ALTITUDE.into(),
             altitude_softness: 1.0.into(),
             grow_on_layers: Default::default(),
             avoid_layers: Default::default(),
             layer_softness: 0.5.into(),
+            layer_distance: 0.0.into(),
             keep_clear: Default::default(),
             clear_height: 0.8.into(),
             clear_margin: 0.1.into(),

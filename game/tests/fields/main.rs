@@ -1,5 +1,6 @@
 //! Fields in a running engine that has no renderer.
 
+mod biomes;
 mod brushes;
 mod cutting;
 mod first_release;
@@ -8,12 +9,15 @@ mod foliage;
 mod fuzz;
 mod gameplay;
 mod images;
+mod imports;
 mod installation;
 mod limits;
 mod presets;
 mod reference;
 mod rules;
 mod scatter;
+mod species;
+mod species_gameplay;
 mod stage;
 mod storage;
 mod strips;

@@ -12,7 +12,7 @@ const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/settings.md");
 
 const OPENING: &str = "# Settings reference
 
-Every property of every script, with its tooltip. The inspector shows `sway_yaw` as Sway Yaw. A number \
+Every property of every script and of a species, with its tooltip. The inspector shows `sway_yaw` as Sway Yaw. A number \
 out of its range is brought into it, with a message.
 ";
 
@@ -59,8 +59,9 @@ fn list(settings: &dyn Reflect, group: &str, page: &mut String) {
 
 #[test]
 fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
-    let scripts: [(&str, &dyn Reflect); 6] = [
+    let scripts: [(&str, &dyn Reflect); 7] = [
         ("GrassField", &GrassField::default()),
+        ("Species", &Species::default()),
         ("GrassActor", &GrassActor::default()),
         ("GrassWind", &GrassWind::default()),
         ("Squishable", &Squishable::default()),

@@ -10,5 +10,6 @@ mod quality;
 mod ripples;
 mod set;
 mod shadows;
+mod species;
 mod squish;
 mod wind;

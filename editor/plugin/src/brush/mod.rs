@@ -1,95 +1,45 @@
-//! The grass brush: its toolbar mode, its panel, and what the panel's buttons do.
+//! The grass brush: its mode in the toolbar, and its strokes.
 
-mod actions;
-mod figures;
-mod ground;
 mod mode;
 mod painter;
-mod panel;
 
-use crate::{gizmos, selection, target::Target};
-use actions::Actions;
-use figures::Figures;
-use fyrox::{
-    core::{color::Color, log::Log, TypeUuidProvider},
-    gui::message::UiMessage,
-};
+pub(crate) use painter::Painter;
+
+use crate::{lines, selection, target::Target};
+use fyrox::core::{color::Color, TypeUuidProvider};
 use fyroxed_base::{interaction::move_mode::MoveInteractionMode, Editor, Message};
 use mode::BrushMode;
-use painter::Painter;
-use panel::{Panel, Request};
 use std::{cell::RefCell, rc::Rc};
 
 const RING_COLOR: Color = Color::WHITE;
 const CORE_COLOR: Color = Color::opaque(255, 214, 64);
 
-pub(crate) struct BrushTools {
+#[derive(Default)]
+pub(crate) struct BrushTool {
     /// Shared with each scene's toolbar mode.
-    painter: Rc<RefCell<Painter>>,
-    panel: Panel,
-    actions: Actions,
+    pub painter: Rc<RefCell<Painter>>,
 }
 
-fn is_painting_mode(editor: &Editor) -> bool {
+pub(crate) fn is_painting_mode(editor: &Editor) -> bool {
     editor.scenes.current_scene_entry_ref().current_interaction_mode == Some(BrushMode::type_uuid())
 }
 
-impl BrushTools {
-    pub fn new(editor: &mut Editor) -> Self {
-        let painter = Painter::default();
-        let panel = Panel::new(editor.engine.user_interfaces.first_mut(), &painter.brush);
-        Self { painter: Rc::new(RefCell::new(painter)), panel, actions: Actions::default() }
-    }
+pub(crate) fn start_painting(editor: &Editor) {
+    editor.message_sender.send(Message::SetInteractionMode(BrushMode::type_uuid()));
+}
 
+impl BrushTool {
     pub fn update(&mut self, editor: &mut Editor, target: Option<Target>) {
-        self.painter.borrow_mut().target = target;
         self.offer_mode(editor, target.is_some());
-        let error = self.painter.borrow_mut().error.take();
-        if let Some(error) = error {
-            self.report(editor, error);
+        let mut painter = self.painter.borrow_mut();
+        if std::mem::replace(&mut painter.target, target) != target {
+            painter.hint = None;
         }
-        let (painter, is_active) = (self.painter.borrow(), is_painting_mode(editor));
-        self.panel.show_brush(editor.engine.user_interfaces.first(), &painter.brush, is_active);
-        self.panel.fit_height(editor.engine.user_interfaces.first());
-
-        let rings =
-            selection::graph(editor).filter(|_| is_active).and_then(|graph| painter.rings(graph));
+        let Some(graph) = selection::graph(editor) else { return };
+        painter.explain_gaps(graph);
+        let rings = painter.rings(graph).filter(|_| is_painting_mode(editor));
         for (ring, color) in rings.iter().flatten().zip([CORE_COLOR, RING_COLOR]) {
-            gizmos::draw_loop(editor, ring, color);
-        }
-    }
-
-    /// Shows the chosen target's figures, or hides the panel.
-    pub fn refresh(&mut self, editor: &mut Editor, target: Option<Target>) {
-        let figures = target.zip(selection::graph(editor));
-        let figures = figures.and_then(|(target, graph)| Figures::of(target, graph));
-        self.panel.ground.refresh(editor, target.and_then(Target::field));
-        self.panel.show_field(editor, figures);
-    }
-
-    pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor, target: Option<Target>) {
-        let Some(target) = target else { return };
-        let request = self.panel.handle(
-            message,
-            editor.engine.user_interfaces.first(),
-            &mut self.painter.borrow_mut(),
-        );
-        let result = match request {
-            Some(Request::StartPainting) => {
-                editor.message_sender.send(Message::SetInteractionMode(BrushMode::type_uuid()));
-                Ok(())
-            }
-            Some(Request::Action(action)) => {
-                self.record_strokes(editor, true);
-                self.actions.start(action, editor, target)
-            }
-            None => target.field().map_or(Ok(()), |field| {
-                self.actions.handle(message, editor, field)?;
-                self.panel.ground.handle(message, editor, field)
-            }),
-        };
-        if let Err(error) = result {
-            self.report(editor, error);
+            lines::draw_loop(editor, ring, color);
         }
     }
 
@@ -99,15 +49,11 @@ impl BrushTools {
             message,
             Message::ForceSync | Message::SyncInteractionModes | Message::SyncNodeHandleName { .. }
         );
-        self.record_strokes(editor, !is_harmless);
-    }
-
-    fn record_strokes(&mut self, editor: &mut Editor, ends_current: bool) {
-        if ends_current {
-            self.painter.borrow_mut().release(&mut editor.engine.scenes);
+        let mut painter = self.painter.borrow_mut();
+        painter.record_strokes(editor, !is_harmless);
+        if !is_harmless {
+            painter.hint = None;
         }
-        let finished = std::mem::take(&mut self.painter.borrow_mut().finished);
-        finished.into_iter().for_each(|command| command.record(editor));
     }
 
     /// The toolbar has the brush only while a field or a strip is selected.
@@ -128,10 +74,5 @@ impl BrushTools {
             }
             entry.interaction_modes.remove_typed::<BrushMode>();
         }
-    }
-
-    fn report(&self, editor: &Editor, error: String) {
-        Log::warn(&error);
-        self.panel.show_error(editor.engine.user_interfaces.first(), error);
     }
 }

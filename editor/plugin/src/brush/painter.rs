@@ -2,31 +2,67 @@
 
 use crate::{
     commands::{Change, FieldCommand},
+    mix::display_name,
     target::Target,
 };
 use fyrox::{
-    core::{algebra::Vector3, math::ray::Ray, pool::Handle},
+    core::{
+        algebra::{Vector2, Vector3},
+        math::ray::Ray,
+        pool::Handle,
+    },
     scene::{graph::Graph, Scene, SceneContainer},
 };
-use fyrox_grass::{Brush, BrushTool, Stroke};
+use fyrox_grass::{Brush, BrushTool, FieldId, GrassError, GrassScene, Species, SpeciesId, Stroke};
+use fyroxed_base::Editor;
+
+/// How many points of a stroke are asked why nothing grows there.
+const POINTS_EXPLAINED: usize = 32;
 
 struct Drag {
     scene: Handle<Scene>,
+    brush: Brush,
+    /// Where it has been on the chosen target.
+    path: Vec<Vector2<f32>>,
     strokes: Vec<(Target, Stroke)>,
 }
 
 #[derive(Default)]
-pub(super) struct Painter {
+pub(crate) struct Painter {
     pub brush: Brush,
     /// Whether erasing takes every field on the floor, or every strip.
     pub erases_all: bool,
     pub target: Option<Target>,
+    /// The species that strokes paint. With none, they paint the whole mix.
+    pub species: Vec<SpeciesId>,
+    /// Whether painting those erases the others.
+    pub replaces_others: bool,
     /// The ray through the cursor, while that is over the viewport.
     pub cursor: Option<Ray>,
     /// Strokes that are waiting to become undo steps.
-    pub finished: Vec<FieldCommand>,
+    finished: Vec<FieldCommand>,
     pub error: Option<String>,
+    /// Why the last stroke left gaps.
+    pub hint: Option<String>,
+    /// The path of a stroke that added plants, and the updates until the field shows all of it.
+    unexplained: Option<(Vec<Vector2<f32>>, u8)>,
     drag: Option<Drag>,
+}
+
+fn adds_plants(brush: &Brush) -> bool {
+    matches!((brush.tool, brush.inverted), (BrushTool::Paint, false) | (BrushTool::Erase, true))
+}
+
+/// What a stroke's undo step is called.
+fn step_name(brush: &Brush) -> &'static str {
+    match (brush.tool, brush.inverted) {
+        _ if adds_plants(brush) => "Paint Grass",
+        (BrushTool::Smooth, false) => "Smooth Grass",
+        (BrushTool::Smooth, true) => "Sharpen Grass",
+        (BrushTool::Height, _) => "Set Grass Height",
+        (BrushTool::Tint, _) => "Tint Grass",
+        _ => "Erase Grass",
+    }
 }
 
 impl Painter {
@@ -38,14 +74,32 @@ impl Painter {
         let erases_all = brush.tool == BrushTool::Erase && !inverted && self.erases_all;
         let mut strokes = Vec::new();
         for target in if erases_all { chosen.peers(graph) } else { vec![chosen] } {
-            match target.script(graph).map(|script| Stroke::begin(script, brush)) {
+            let stroke = target.script(graph).map(|script| Stroke::begin(script, brush));
+            let field = target.field().filter(|_| !erases_all);
+            match stroke.map(|stroke| self.narrow(stroke?, field, graph)) {
                 Some(Ok(stroke)) => strokes.push((target, stroke)),
                 Some(Err(error)) => self.error = Some(error.to_string()),
                 None => (),
             }
         }
-        self.drag = Some(Drag { scene, strokes });
+        (self.drag, self.hint) = (Some(Drag { scene, brush, path: Vec::new(), strokes }), None);
         self.follow_cursor(scenes);
+    }
+
+    /// Keeps a stroke on a field to the ticked species, if there are any.
+    fn narrow(
+        &self,
+        stroke: Stroke,
+        field: Option<FieldId>,
+        graph: &Graph,
+    ) -> Result<Stroke, GrassError> {
+        let Some(field) = field.and_then(|id| id.get(graph)).filter(|_| !self.species.is_empty())
+        else {
+            return Ok(stroke);
+        };
+        let mut others: Vec<_> = field.all_species().iter().map(Species::id).collect();
+        others.retain(|id| self.replaces_others && !self.species.contains(id));
+        stroke.only(&self.species)?.replacing(&others)
     }
 
     pub fn follow_cursor(&mut self, scenes: &mut SceneContainer) {
@@ -54,12 +108,14 @@ impl Painter {
         };
         let graph = &mut scene.graph;
         let hit = self.hit(graph);
-        for (target, stroke) in self.drag.iter_mut().flat_map(|drag| &mut drag.strokes) {
+        let Some(Drag { strokes, path, .. }) = &mut self.drag else { return };
+        for (target, stroke) in strokes {
             let place = hit.and_then(|hit| target.locate(graph, hit));
             let place =
                 place.filter(|(_, is_on_floor)| *is_on_floor || Some(*target) == self.target);
             match place.zip(target.script(graph)) {
                 Some(((at, _), script)) => {
+                    path.push(at);
                     if let Err(error) = stroke.move_to(script, at) {
                         self.error = Some(error.to_string());
                         return self.release(scenes);
@@ -78,9 +134,52 @@ impl Painter {
             Some(Change::Paint(target, stroke.finish(target.script(&mut scene.graph)?)))
         };
         self.finished.extend(FieldCommand::new(
-            "Paint Grass",
+            step_name(&drag.brush),
             drag.strokes.into_iter().filter_map(finish).collect(),
         ));
+        self.unexplained = adds_plants(&drag.brush).then_some((drag.path, 2));
+    }
+
+    /// Makes undo steps of the finished strokes, and with `ends_current` of the one under way.
+    pub fn record_strokes(&mut self, editor: &mut Editor, ends_current: bool) {
+        if ends_current {
+            self.release(&mut editor.engine.scenes);
+        }
+        std::mem::take(&mut self.finished).into_iter().for_each(|command| command.record(editor));
+    }
+
+    /// Sets the hint if much of the last stroke has none of the plants that it was meant to add.
+    pub fn explain_gaps(&mut self, graph: &Graph) -> Option<()> {
+        self.unexplained.as_mut()?.1 -= 1;
+        let (path, _) = self.unexplained.take_if(|(_, updates)| *updates == 0)?;
+        let field = GrassScene::find(graph)?.field(self.target?.field()?)?;
+        let meant: Vec<_> = field
+            .species()
+            .filter(|it| self.species.is_empty() || self.species.contains(&it.id()))
+            .collect();
+        let point = |step: usize| {
+            let along = step as f32 / (POINTS_EXPLAINED - 1) as f32 * (path.len() - 1) as f32;
+            path[along as usize].lerp(&path[along.ceil() as usize], along.fract())
+        };
+        let gap = |at| {
+            let causes: Option<Vec<_>> =
+                meant.iter().map(|it| field.why_bare(it.id(), at)).collect();
+            causes?.first().copied()
+        };
+        let gaps: Vec<_> =
+            (0..POINTS_EXPLAINED * path.len().min(1)).map(point).filter_map(gap).collect();
+        let cause = gaps.get(gaps.len() / 2).filter(|_| gaps.len() >= POINTS_EXPLAINED / 8)?;
+        let is_curable = ["gap", "erased"].iter().any(|word| cause.ends_with(word));
+        let advice = match (is_curable, self.species.is_empty()) {
+            (true, true) => " Tick it under Species to paint it there.",
+            (true, false) => " Turn Keep Drifts off to paint it there.",
+            _ => "",
+        };
+        self.hint = Some(format!(
+            "{} is missing under that stroke: {cause}.{advice}",
+            display_name(meant[0])
+        ));
+        Some(())
     }
 
     pub fn scale_brush(&mut self, factor: f32) {

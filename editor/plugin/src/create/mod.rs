@@ -1,7 +1,9 @@
 //! The plugin's items in the Create menu.
 
+mod dim2;
 mod field;
-mod flat;
+
+pub(crate) use field::{create_field_of, fresh_seed, ground_node, sun_node};
 
 use fyrox::{
     core::{
@@ -22,8 +24,8 @@ type Create = fn(&Editor) -> Option<CommandGroup>;
 
 const ITEMS: [(&str, Create); 3] = [
     ("Grass Field", field::create_field),
-    ("Foliage Strip (2D)", flat::create_strip),
-    ("Ground Ripple (2D)", flat::create_ripple),
+    ("Foliage Strip (2D)", dim2::create_strip),
+    ("Ground Ripple (2D)", dim2::create_ripple),
 ];
 
 const FIRST_ITEM_ID: u128 = 0xd4a9f0c2_6e31_4b57_8a2d_90c7b5e1f306;

@@ -31,7 +31,7 @@ pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let terrain = land::add_terrain(graph, resources);
     let props = &mut Props::new(resources);
     let scenery = props.add_scenery(graph);
-    plants::add_fields(graph, resources, terrain, scenery)?;
+    plants::add_meadow(graph, resources, terrain, scenery)?;
     let bushes = Bushes::new(resources);
     let shrubbery = PivotBuilder::new(placed("Bushes", Vector3::zeros())).build(graph);
     for [x, z] in BUSHES {

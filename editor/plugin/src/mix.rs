@@ -1,0 +1,247 @@
+//! Edits of a field's species and biome. Each is one undo step.
+
+use crate::{
+    assets,
+    commands::{self, Change, FieldCommand},
+    selection,
+};
+use fyrox::{
+    asset::{manager::ResourceManager, Resource, TypedResourceData},
+    core::futures::executor::block_on,
+    resource::{model::Model, texture::Texture},
+};
+use fyrox_grass::{
+    Biome, BiomeResource, FieldId, GrassField, GrassPreset, Paint, Species, SpeciesId,
+};
+use fyroxed_base::Editor;
+use std::{
+    error::Error,
+    path::{Path, PathBuf},
+};
+
+pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+pub(crate) const GONE: &str = "The field is gone.";
+
+/// What an artist picks from the library, or drops on the palette.
+#[derive(Clone)]
+pub(crate) enum Choice {
+    Plant(Box<Species>),
+    /// Species that the field gets copies of.
+    Mix(Vec<Species>),
+    /// A file that the field refers to.
+    BiomeFile(PathBuf),
+}
+
+pub(crate) fn display_name(species: &Species) -> &str {
+    match (species.name.as_str(), species.id()) {
+        ("", SpeciesId::FIRST) => "Own plant",
+        (name, _) => name,
+    }
+}
+
+/// `data/tall_fern.glb` gives `Tall fern`.
+pub(crate) fn name_of_file(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+    let mut letters = stem.trim().chars();
+    letters.next().map_or("Plant".into(), |first| first.to_uppercase().chain(letters).collect())
+}
+
+fn load<T: TypedResourceData>(
+    path: &Path,
+    resources: &ResourceManager,
+) -> Option<Outcome<Resource<T>>> {
+    let loaded = block_on(resources.try_request::<T>(path)?);
+    Some(loaded.map_err(|error| format!("Cannot load {}: {error}", path.display()).into()))
+}
+
+/// A biome that failed earlier may have been mended since, so it is read anew.
+fn load_biome(path: &Path, resources: &ResourceManager) -> Outcome<BiomeResource> {
+    let species = GrassPreset::load(path)?.species(resources)?;
+    let biome = resources.try_request::<Biome>(path).ok_or("A biome's file must end in .biome.")?;
+    block_on(biome.clone()).ok();
+    biome.header().state.commit_ok(Biome::new(species));
+    Ok(biome)
+}
+
+impl Choice {
+    /// For a file of the project, or a built-in resource.
+    pub fn of_asset(path: &Path, resources: &ResourceManager) -> Outcome<Self> {
+        let mut species = Species::named(&name_of_file(path));
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION)) {
+            return Ok(Self::BiomeFile(path.into()));
+        } else if let Some(model) = load::<Model>(path, resources) {
+            assets::suit_model(&mut species, model?);
+        } else if let Some(texture) = load::<Texture>(path, resources) {
+            assets::suit_picture(&mut species, texture?);
+        } else {
+            return Err(format!("{} is not a model, a picture or a biome.", path.display()).into());
+        }
+        Ok(Self::Plant(Box::new(species)))
+    }
+
+    /// Makes it all that a field grows.
+    pub fn replace_mix(self, field: &mut GrassField, resources: &ResourceManager) -> Outcome {
+        match self {
+            Self::Plant(species) => field.set_all_species(vec![*species]),
+            Self::Mix(species) => field.set_all_species(species),
+            Self::BiomeFile(path) => {
+                *field.biome = Some(load_biome(&path, resources)?);
+                if !field.species.is_empty() {
+                    field.species.clear();
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn field_of(editor: &Editor, id: FieldId) -> Outcome<&GrassField> {
+    Ok(selection::graph(editor).and_then(|graph| id.get(graph)).ok_or(GONE)?)
+}
+
+fn check_loaded(field: &GrassField) -> Outcome {
+    match field.biome.as_ref().is_none_or(|biome| biome.is_ok()) {
+        true => Ok(()),
+        false => Err("The field's biome has not loaded. Mend its file, or pick another.".into()),
+    }
+}
+
+pub(crate) fn replace_mix(editor: &mut Editor, id: FieldId, choice: Choice) -> Outcome {
+    commands::edit_settings(editor, id, "Set Grass Biome", |field, editor| {
+        choice.replace_mix(field, &editor.engine.resource_manager)
+    })
+}
+
+/// Adds to the field's own list, never to a shared biome, under a name that no other has.
+pub(crate) fn add_species(
+    editor: &mut Editor,
+    id: FieldId,
+    species: &Species,
+) -> Outcome<SpeciesId> {
+    let all = field_of(editor, id)?.all_species();
+    if all.len() >= Species::MAX_IN_A_FIELD {
+        return Err(format!("A field holds at most {} species.", Species::MAX_IN_A_FIELD).into());
+    }
+    let name = display_name(species);
+    let stem =
+        name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(' ').unwrap_or(name);
+    let names =
+        std::iter::once(name.to_string()).chain((2..).map(|number| format!("{stem} {number}")));
+    let is_new =
+        |new: &Species| all.iter().all(|it| it.id() != new.id() && display_name(it) != *new.name);
+    let added = names.map(|name| species.copy_named(&name)).find(is_new).ok_or(GONE)?;
+    let added_id = added.id();
+    commands::edit_settings(editor, id, "Add Grass Species", |field, _| {
+        field.species.push(added);
+        Outcome::Ok(())
+    })?;
+    Ok(added_id)
+}
+
+/// Replaces a species, or with `None` removes it, wherever it is kept. A biome's file is rewritten.
+pub(crate) fn set_species(
+    editor: &mut Editor,
+    id: FieldId,
+    step: &'static str,
+    which: SpeciesId,
+    new: Option<Species>,
+) -> Outcome {
+    let field = field_of(editor, id)?;
+    let is_removed = new.is_none();
+    let replaced = |list: &[Species]| {
+        let at = list.iter().position(|it| it.id() == which)?;
+        Some([&list[..at], new.as_slice(), &list[at + 1..]].concat())
+    };
+    let in_biome = field
+        .biome
+        .as_ref()
+        .and_then(|biome| Some((biome.clone(), replaced(biome.state().data_ref()?.species())?)));
+    if let Some((biome, species)) = in_biome {
+        commands::write_biome(&biome, &species, &editor.engine.resource_manager)?;
+        let earlier = std::mem::replace(&mut *biome.data_ref(), Biome::new(species));
+        FieldCommand::new(step, vec![Change::Biome(biome, earlier)])
+            .into_iter()
+            .for_each(|it| it.record(editor));
+        return Ok(());
+    }
+    commands::edit_settings(editor, id, step, |field, _| {
+        match field.biome.is_some() {
+            true => **field.species = replaced(&field.species).ok_or(GONE)?,
+            false => field.set_all_species(replaced(&field.all_species()).ok_or(GONE)?),
+        }
+        if is_removed && !field.species_paint.get(which).is_empty() {
+            *field.species_paint.get_mut(which) = Paint::default();
+        }
+        Ok(())
+    })
+}
+
+/// Gives a species another's settings. It keeps its roots and paint, and its name unless the other's
+/// is free. A field's own plant stays without one.
+pub(crate) fn replace_plant(
+    editor: &mut Editor,
+    id: FieldId,
+    old: &Species,
+    plant: &Species,
+) -> Outcome {
+    let is_taken = field_of(editor, id)?.all_species().iter().any(|it| it.name == plant.name);
+    let mut new = old.with_settings_of(plant);
+    if !is_taken && !old.name.is_empty() {
+        new.rename(&plant.name);
+    }
+    set_species(editor, id, "Replace Grass Species", old.id(), Some(new))
+}
+
+/// Takes up what the palette's rows made of `old`. `path` names the property that changed.
+pub(crate) fn edit_species(
+    editor: &mut Editor,
+    id: FieldId,
+    old: &Species,
+    path: &str,
+    mut new: Species,
+) -> Outcome {
+    if path == "name" {
+        let name = new.name.trim().to_string();
+        let is_taken = |it: &Species| it.id() != old.id() && *it.name == name;
+        if name.is_empty() || field_of(editor, id)?.all_species().iter().any(is_taken) {
+            return Err("A species needs a name that no other in its field has.".into());
+        }
+        new = old.clone();
+        new.rename(&name);
+    }
+    assets::suit_new_resource(&mut new, path);
+    match new == *old {
+        true => Ok(()),
+        false => set_species(editor, id, "Edit Grass Species", old.id(), Some(new)),
+    }
+}
+
+/// Gives the field copies of its biome's species, with the same plants and paint.
+pub(crate) fn unlink_biome(editor: &mut Editor, id: FieldId) -> Outcome {
+    commands::edit_settings(editor, id, "Unlink Grass Biome", |field, _| {
+        check_loaded(field)?;
+        field.set_all_species(field.all_species());
+        Ok(())
+    })
+}
+
+/// Writes all of a field's species to a file, which it then refers to.
+pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, path: &Path) -> Outcome {
+    let (field, resources) = (field_of(editor, id)?, editor.engine.resource_manager.clone());
+    check_loaded(field)?;
+    let mut path = path.to_path_buf();
+    if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION)) {
+        path.as_mut_os_string().push(format!(".{}", Biome::EXTENSION));
+    }
+    let folder = std::path::absolute(&path)?.parent().and_then(|it| it.canonicalize().ok());
+    if !folder.is_some_and(|folder| folder.starts_with(resources.registry_folder())) {
+        return Err(
+            "Save a biome inside the project's data folder, so that the game has it.".into()
+        );
+    }
+    GrassPreset::of_species(&field.all_species(), &resources)?.save(&path)?;
+    // Scenes name the file by the id in its .meta, which this writes.
+    resources.update_or_load_registry();
+    replace_mix(editor, id, Choice::BiomeFile(fyrox::core::make_relative_path(&path)?))
+}

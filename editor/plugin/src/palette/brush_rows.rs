@@ -1,0 +1,166 @@
+//! The rows for the brush: its tools and their settings.
+
+use crate::{
+    brush::Painter,
+    widgets::{self, is_click},
+};
+use fyrox::{
+    core::pool::Handle,
+    gui::{
+        button::Button,
+        check_box::CheckBox,
+        color::{ColorField, ColorFieldBuilder, ColorFieldMessage},
+        message::UiMessage,
+        numeric::{NumericUpDown, NumericUpDownMessage},
+        BuildContext, UiNode, UserInterface,
+    },
+};
+use fyrox_grass::{Brush, BrushTool};
+
+const TOOLS: [(BrushTool, &str, &str); 5] = [
+    (
+        BrushTool::Paint,
+        "Paint",
+        "Adds plants. Past the edge, it grows the field.\nWith Shift it erases.",
+    ),
+    (BrushTool::Erase, "Erase", "Removes plants.\nWith Shift it paints."),
+    (
+        BrushTool::Smooth,
+        "Smooth",
+        "Softens the edges of what is painted.\nWith Shift it sharpens them.",
+    ),
+    (
+        BrushTool::Height,
+        "Height",
+        "Makes plants taller or shorter.\nWith Shift it restores their height.",
+    ),
+    (BrushTool::Tint, "Tint", "Colours plants.\nWith Shift it removes the colour."),
+];
+
+/// One of the brush's numbers.
+struct Dial {
+    control: Handle<NumericUpDown<f32>>,
+    value: fn(&mut Brush) -> &mut f32,
+}
+
+/// One of the painter's switches.
+struct Switch {
+    control: Handle<CheckBox>,
+    value: fn(&mut Painter) -> &mut bool,
+}
+
+pub(super) struct BrushRows {
+    pub root: Handle<UiNode>,
+    tools: Vec<(BrushTool, Handle<Button>)>,
+    dials: Vec<Dial>,
+    switches: Vec<Switch>,
+    color: Handle<ColorField>,
+    /// Rows that only one tool uses. Paint's are for ticked species alone.
+    tool_rows: Vec<(BrushTool, Handle<UiNode>)>,
+    shown: Option<(Brush, bool, bool)>,
+}
+
+impl BrushRows {
+    pub fn new(ctx: &mut BuildContext) -> Self {
+        let tools: Vec<_> = TOOLS
+            .iter()
+            .map(|(tool, label, tip)| (*tool, widgets::button(ctx, label, tip)))
+            .collect();
+        let buttons: Vec<_> = tools.iter().map(|(_, button)| button.to_base()).collect();
+
+        let mut dials = Vec::new();
+        let mut dial = |label, width, tooltip, range, value: fn(&mut Brush) -> &mut f32| {
+            let control = widgets::number(ctx, label, range, 0.1, *value(&mut Brush::default()));
+            dials.push(Dial { control, value });
+            widgets::labelled(ctx, label, width, tooltip, control.to_base())
+        };
+        let tip = "The brush's diameter, in metres. [ and ] change it.";
+        let size = dial("Size", 36.0, tip, Brush::SIZES, |brush| &mut brush.size);
+        let tip = "How much one stroke does, from 0 to 1.";
+        let strength = dial("Strength", 62.0, tip, 0.0..=1.0, |brush| &mut brush.strength);
+        let tip = "From 0 (a soft edge) to 1 (a crisp one).";
+        let hardness = dial("Hardness", 66.0, tip, 0.0..=1.0, |brush| &mut brush.hardness);
+        let tip = "Multiplies the plants' height, from 0 to 2.";
+        let height = dial("Factor", 62.0, tip, 0.0..=2.0, |brush| &mut brush.height);
+
+        let mut switches = Vec::new();
+        let mut switch = |label, tooltip, value: fn(&mut Painter) -> &mut bool| {
+            let control = widgets::check_box(ctx, label, false);
+            switches.push(Switch { control, value });
+            widgets::labelled(ctx, label, 104.0, tooltip, control.to_base())
+        };
+        let tip =
+            "Erases every field on this floor, or every strip, and not only the selected one.";
+        let all_fields = switch("All Fields", tip, |painter| &mut painter.erases_all);
+        let tip = "The ticked species grow in their natural drifts and clusters,\nand not all over the stroke.";
+        let keep_drifts = switch("Keep Drifts", tip, |painter| &mut painter.brush.keeps_drifts);
+        let tip = "Erases the species that are not ticked from under the stroke.";
+        let replace = switch("Replace Others", tip, |painter| &mut painter.replaces_others);
+
+        let color = ColorFieldBuilder::new(widgets::control("Color"));
+        let color = color.with_color(Brush::default().color).build(ctx);
+        let tip = "The colour that Tint paints.";
+        let tool_rows = vec![
+            (BrushTool::Paint, widgets::side_by_side(ctx, &[keep_drifts, replace])),
+            (BrushTool::Erase, all_fields),
+            (BrushTool::Height, height),
+            (BrushTool::Tint, widgets::labelled(ctx, "Color", 62.0, tip, color.to_base())),
+        ];
+        let mut rows = vec![
+            widgets::side_by_side(ctx, &buttons),
+            widgets::side_by_side(ctx, &[size, strength, hardness]),
+        ];
+        rows.extend(tool_rows.iter().map(|(_, row)| *row));
+        let root = widgets::column(ctx, rows);
+        Self { root, tools, dials, switches, color, tool_rows, shown: None }
+    }
+
+    /// `is_active` says whether the viewport is in the brush's mode.
+    pub fn show(&mut self, ui: &UserInterface, painter: &Painter, is_active: bool) {
+        let (brush, has_ticks) = (painter.brush, !painter.species.is_empty());
+        let state = Some((brush, is_active, has_ticks));
+        if std::mem::replace(&mut self.shown, state) == state {
+            return;
+        }
+        for (tool, button) in &self.tools {
+            widgets::highlight(ui, *button, is_active && *tool == brush.tool);
+        }
+        for dial in &self.dials {
+            ui.send_sync(dial.control, NumericUpDownMessage::Value(*(dial.value)(&mut { brush })));
+        }
+        for (tool, row) in &self.tool_rows {
+            widgets::show(
+                ui,
+                *row,
+                *tool == brush.tool && (has_ticks || *tool != BrushTool::Paint),
+            );
+        }
+    }
+
+    /// Returns whether a tool was picked.
+    pub fn handle(&mut self, message: &UiMessage, painter: &mut Painter) -> bool {
+        for dial in &self.dials {
+            match message.data_from(dial.control) {
+                Some(&NumericUpDownMessage::<f32>::Value(value)) if value.is_nan() => {
+                    painter.error =
+                        Some("A brush setting must be a number, so it stays as it was.".into());
+                    self.shown = None;
+                }
+                Some(&NumericUpDownMessage::Value(value)) => {
+                    *(dial.value)(&mut painter.brush) = value
+                }
+                _ => (),
+            }
+        }
+        for switch in &self.switches {
+            if let Some(is_on) = widgets::checked(message, switch.control) {
+                *(switch.value)(painter) = is_on;
+            }
+        }
+        if let Some(ColorFieldMessage::Color(color)) = message.data_from(self.color) {
+            painter.brush.color = *color;
+        }
+        let picked = self.tools.iter().find(|(_, button)| is_click(message, *button));
+        picked.inspect(|(tool, _)| painter.brush.tool = *tool).is_some()
+    }
+}

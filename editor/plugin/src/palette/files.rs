@@ -1,0 +1,241 @@
+//! What the palette does to a whole field or to its ticked species: fills, presets and images.
+
+use crate::{
+    commands::{self, Change, FieldCommand},
+    mix::{field_of, Outcome, GONE},
+    selection,
+    target::Target,
+    widgets::{self, is_click},
+};
+use fyrox::{
+    core::{log::Log, pool::Handle},
+    gui::{
+        button::Button,
+        dropdown_list::DropdownList,
+        file_browser::{
+            FileSelector, FileSelectorBuilder, FileSelectorMessage, FileSelectorMode, FileType,
+            PathFilter,
+        },
+        message::UiMessage,
+        widget::WidgetBuilder,
+        window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
+        BuildContext, UiNode,
+    },
+};
+use fyrox_grass::{FieldId, GrassField, GrassPreset, PaintEdit, PaintLayer, SpeciesId};
+use fyroxed_base::Editor;
+use std::{error::Error, fs, path::Path};
+
+/// More than the largest image that is accepted takes, uncompressed.
+const MAX_IMAGE_BYTES: u64 = 600 << 20;
+
+const LAYERS: [(PaintLayer, &str); 3] =
+    [(PaintLayer::Density, "Density"), (PaintLayer::Height, "Height"), (PaintLayer::Tint, "Tint")];
+
+#[derive(Clone, Copy)]
+enum Action {
+    Fill,
+    Clear,
+    LoadPreset,
+    SavePreset,
+    Import,
+    Export,
+    Reset,
+}
+
+const BUTTONS: [(Action, &str, &str); 7] = [
+    (
+        Action::Fill,
+        "Fill",
+        "Covers the whole field with plants,\nor undoes all erasing of the ticked species.",
+    ),
+    (Action::Clear, "Clear", "Removes every plant, or the ticked species, ready for painting."),
+    (Action::LoadPreset, "Load Preset", "Applies a preset file."),
+    (Action::SavePreset, "Save Preset", "Saves this field's settings as a file."),
+    (Action::Import, "Import PNG", "Replaces this layer with an image, stretched over the square."),
+    (Action::Export, "Export PNG", "Saves this layer as an image."),
+    (Action::Reset, "Reset", "Removes all that is painted on this layer."),
+];
+
+pub(super) struct FieldRows {
+    /// Fill and Clear, which strips have too.
+    pub fills: Handle<UiNode>,
+    pub root: Handle<UiNode>,
+    buttons: [(Action, Handle<Button>); 7],
+    layer: Handle<DropdownList>,
+    /// The dialog that is asking for a file.
+    asking: Option<(Handle<FileSelector>, Action)>,
+}
+
+impl FieldRows {
+    pub fn new(ctx: &mut BuildContext) -> Self {
+        let buttons =
+            BUTTONS.map(|(action, label, tip)| (action, widgets::button(ctx, label, tip)));
+        let handles = buttons.map(|(_, button)| button.to_base());
+        let [fills, presets, images] =
+            [0..2, 2..4, 4..7].map(|range| widgets::side_by_side(ctx, &handles[range]));
+        let layer = widgets::dropdown(ctx, "Layer", LAYERS.map(|(_, name)| name));
+        let tip = "The layer of paint that the buttons below use:\nthat of the ticked species, or of the whole mix.";
+        let layer_row = widgets::labelled(ctx, "Paint Layer", 84.0, tip, layer.to_base());
+        let root = widgets::column(ctx, vec![presets, layer_row, images]);
+        Self { fills, root, buttons, layer, asking: None }
+    }
+
+    pub fn handle(
+        &mut self,
+        message: &UiMessage,
+        editor: &mut Editor,
+        target: Target,
+        ticked: &[SpeciesId],
+    ) -> Outcome {
+        let chosen = *editor.engine.user_interfaces.first()[self.layer].selection;
+        let (layer, _) = LAYERS[chosen.unwrap_or(0).min(LAYERS.len() - 1)];
+        let answer =
+            self.asking.and_then(|(dialog, action)| Some((action, committed(message, dialog)?)));
+        if let Some(((action, path), id)) = answer.zip(target.field()) {
+            self.asking = None;
+            return use_file(action, path, editor, id, layer, ticked);
+        }
+        let Some(&(action, _)) = self.buttons.iter().find(|(_, it)| is_click(message, *it)) else {
+            return Ok(());
+        };
+        let preset = || FileType::new_extension("ron").with_description("Grass preset");
+        let image = || FileType::new_extension("png").with_description("PNG image");
+        let image_name = format!("grass_{layer:?}.png").to_lowercase();
+        let dialog = match action {
+            Action::LoadPreset => ask_for_file(editor, "Load a Grass Preset", preset(), None),
+            Action::SavePreset => {
+                ask_for_file(editor, "Save a Grass Preset", preset(), Some("grass.ron"))
+            }
+            Action::Import => {
+                ask_for_file(editor, &format!("Import Grass {layer:?}"), image(), None)
+            }
+            Action::Export => {
+                ask_for_file(editor, &format!("Export Grass {layer:?}"), image(), Some(&image_name))
+            }
+            _ => return repaint(action, editor, target, layer, ticked),
+        };
+        self.asking = Some((dialog, action));
+        Ok(())
+    }
+}
+
+fn repaint(
+    action: Action,
+    editor: &mut Editor,
+    target: Target,
+    layer: PaintLayer,
+    ticked: &[SpeciesId],
+) -> Outcome {
+    let (name, layer) = match action {
+        Action::Clear => ("Clear Grass", None),
+        Action::Fill => ("Fill Grass", Some(PaintLayer::Density)),
+        _ => ("Reset Grass Layer", Some(layer)),
+    };
+    match target.field().filter(|_| !ticked.is_empty()) {
+        Some(id) => edit_field(editor, id, name, |field| match layer {
+            Some(layer) => Ok(field.reset_species_layer(ticked, layer)),
+            None => Ok(field.clear_species(ticked)),
+        }),
+        None => {
+            commands::edit_paint(editor, target, name, |script| match layer {
+                Some(layer) => script.reset_layer(layer),
+                None => script.clear(),
+            });
+            Ok(())
+        }
+    }
+}
+
+fn edit_field(
+    editor: &mut Editor,
+    id: FieldId,
+    name: &'static str,
+    edit: impl FnOnce(&mut GrassField) -> Outcome<PaintEdit>,
+) -> Outcome {
+    let field = selection::scene_mut(editor).and_then(|scene| id.get_mut(&mut scene.graph));
+    let changes = vec![Change::Paint(Target::Field(id), edit(field.ok_or(GONE)?)?)];
+    FieldCommand::new(name, changes).into_iter().for_each(|command| command.record(editor));
+    Ok(())
+}
+
+/// Opens a dialog that saves as `new_name`, or without one, opens a file.
+pub(super) fn ask_for_file(
+    editor: &mut Editor,
+    title: &str,
+    kind: FileType,
+    new_name: Option<&str>,
+) -> Handle<FileSelector> {
+    let mode = new_name.map_or(FileSelectorMode::Open, |name| FileSelectorMode::Save {
+        default_file_name: name.into(),
+    });
+    let folder = editor.engine.resource_manager.registry_folder();
+    let ui = editor.engine.user_interfaces.first_mut();
+    let window = WidgetBuilder::new().with_name("Grass File").with_width(360.0).with_height(440.0);
+    let window = WindowBuilder::new(window)
+        .with_title(WindowTitle::text(title))
+        .with_remove_on_close(true)
+        .open(false);
+    let dialog = FileSelectorBuilder::new(window)
+        .with_filter(PathFilter::new().with_file_type(kind))
+        .with_selected_file_type(0)
+        .with_mode(mode)
+        .with_path(folder)
+        .build(&mut ui.build_ctx());
+    let alignment = WindowAlignment::Center;
+    ui.send(dialog, WindowMessage::Open { alignment, modal: true, focus_content: true });
+    dialog
+}
+
+/// The file that a message from `dialog` chooses.
+pub(super) fn committed(message: &UiMessage, dialog: Handle<FileSelector>) -> Option<&Path> {
+    match message.data() {
+        Some(FileSelectorMessage::Commit(path)) if message.destination() == dialog => Some(path),
+        _ => None,
+    }
+}
+
+fn use_file(
+    action: Action,
+    path: &Path,
+    editor: &mut Editor,
+    id: FieldId,
+    layer: PaintLayer,
+    ticked: &[SpeciesId],
+) -> Outcome {
+    let (field, resources) = (field_of(editor, id)?, editor.engine.resource_manager.clone());
+    let failed =
+        |verb: &str, error: &dyn Error| format!("Cannot {verb} {}: {error}", path.display());
+    match action {
+        Action::SavePreset => GrassPreset::of(field, &resources)?.save(path)?,
+        Action::Export => {
+            let png = match ticked {
+                [] => field.export_png(layer)?,
+                [one] => field.export_species_png(*one, layer)?,
+                _ => return Err("An image holds one species' paint. Tick one, or none.".into()),
+            };
+            fs::write(path, png).map_err(|error| failed("write", &error))?
+        }
+        Action::LoadPreset => {
+            let preset = GrassPreset::load(path)?;
+            let apply = |field: &mut _, _: &_| Ok(preset.apply_to(field, &resources)?);
+            return commands::edit_settings(editor, id, "Apply Grass Preset", apply);
+        }
+        _ => {
+            if fs::metadata(path).is_ok_and(|file| file.len() > MAX_IMAGE_BYTES) {
+                let (path, most) = (path.display(), MAX_IMAGE_BYTES >> 20);
+                return Err(format!("Cannot import {path}: it is over {most} MB.").into());
+            }
+            let png = fs::read(path).map_err(|error| failed("read", &error))?;
+            return edit_field(editor, id, "Import Grass Layer", |field| {
+                let edit = match ticked {
+                    [] => field.import_png(layer, &png),
+                    _ => field.import_species_png(ticked, layer, &png),
+                };
+                Ok(edit.map_err(|error| failed("import", &error))?)
+            });
+        }
+    }
+    Log::info(format!("Saved {}.", path.display()));
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The pictures that are built into the crate. Scenes refer to them by UUID, and presets by name.
+
+use fyrox::{
+    asset::{
+        builtin::{BuiltInResource, DataSource},
+        manager::ResourceManager,
+        untyped::ResourceKind,
+        Resource,
+    },
+    core::uuid::Uuid,
+    resource::texture::{CompressionOptions, Texture, TextureImportOptions, TextureWrapMode},
+};
+use std::sync::LazyLock;
+
+/// A picture's UUID is this plus its number.
+const FIRST_UUID: u128 = 0x5b7e0c31_8f4a_4d92_b3e6_2a9c1d7f0e00;
+
+struct Picture {
+    number: u8,
+    name: &'static str,
+    png: &'static [u8],
+}
+
+macro_rules! picture {
+    ($number:literal, $name:literal, $file:literal) => {
+        Picture { number: $number, name: $name, png: include_bytes!(concat!("../assets/", $file)) }
+    };
+}
+
+const CARDS: &[Picture] = &[
+    picture!(0x20, "Grass Flowers", "flowers.png"),
+    picture!(0x21, "Grass Wheat", "wheat.png"),
+    picture!(0x30, "Grass Poppy", "plants/poppy.png"),
+    picture!(0x31, "Grass Daisy", "plants/daisy.png"),
+    picture!(0x32, "Grass Cornflower", "plants/cornflower.png"),
+    picture!(0x33, "Grass Buttercup", "plants/buttercup.png"),
+    picture!(0x34, "Grass Cow Parsley", "plants/cow_parsley.png"),
+    picture!(0x35, "Grass Thistle", "plants/thistle.png"),
+    picture!(0x36, "Grass Sage", "plants/sage.png"),
+    picture!(0x37, "Grass Timothy", "plants/timothy.png"),
+    picture!(0x38, "Grass Iris", "plants/iris.png"),
+    picture!(0x39, "Grass Loosestrife", "plants/loosestrife.png"),
+    picture!(0x3a, "Grass Foxglove", "plants/foxglove.png"),
+    picture!(0x3b, "Grass Cattail", "plants/cattail.png"),
+    picture!(0x3c, "Grass Reed", "plants/reed.png"),
+    picture!(0x3d, "Grass Clover", "plants/clover.png"),
+    picture!(0x3e, "Grass Dandelion", "plants/dandelion.png"),
+    picture!(0x3f, "Grass Fern", "plants/fern.png"),
+    picture!(0x40, "Grass Feather Grass", "plants/feather_grass.png"),
+    picture!(0x41, "Grass Sagebrush", "plants/sagebrush.png"),
+    picture!(0x42, "Grass Bluebell", "plants/bluebell.png"),
+    picture!(0x43, "Grass Dock", "plants/dock.png"),
+];
+
+static CARD_TEXTURES: LazyLock<Vec<BuiltInResource<Texture>>> =
+    LazyLock::new(|| CARDS.iter().map(decode).collect());
+
+/// The plants of a 2D strip that has no pictures of its own.
+pub(crate) static TUFTS: LazyLock<BuiltInResource<Texture>> =
+    LazyLock::new(|| decode(&picture!(0x22, "Grass Tufts", "tufts.png")));
+
+fn decode(picture: &Picture) -> BuiltInResource<Texture> {
+    BuiltInResource::new(picture.name, DataSource::new("art.png", picture.png), |png| {
+        let options = TextureImportOptions::default()
+            .with_compression(CompressionOptions::NoCompression)
+            .with_anisotropy(1.0)
+            .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
+            .with_t_wrap_mode(TextureWrapMode::ClampToEdge);
+        let texture = Texture::load_from_memory(png, options).expect("built-in art is valid");
+        let id = Uuid::from_u128(FIRST_UUID + u128::from(picture.number));
+        Resource::new_ok(id, ResourceKind::External, texture)
+    })
+}
+
+pub(crate) fn register_art(manager: &ResourceManager) {
+    for texture in CARD_TEXTURES.iter().chain([&*TUFTS]) {
+        manager.register_built_in_resource(texture.clone());
+    }
+}

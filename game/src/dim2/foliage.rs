@@ -1,0 +1,236 @@
+//! One node's 2D plants. Its plants exist in groups, made when a camera or an actor comes
+//! near and dropped when both have gone, so the length of a strip costs nothing.
+
+use super::{
+    colliders::Colliders,
+    pictures::{SpritePicture, TextureMaterials},
+    settings::FoliageSettings,
+    strip::{SpritePlant, Strip},
+    sway::{wind_push, Sway, SwayStep},
+};
+use crate::{
+    interaction::{body_2d_of, Contacts, Wind},
+    math::{Area, Plane, Vec2},
+    notices::Notices,
+    settings::Checked,
+    state::{Cuts, Regrowth},
+};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHashMap,
+    scene::{dim2::rectangle::Rectangle, graph::NodePool, node::Node, rigidbody::RigidBodyType},
+};
+use std::{collections::BTreeMap, f64::consts::TAU, ops::Range};
+
+const SLOTS_A_GROUP: u32 = 32;
+
+/// The group that holds only the node's own sprite.
+pub(super) const OWN_SPRITE: u32 = u32::MAX;
+
+/// How long a sleeping group outlasts its last use, in seconds.
+const KEEP_SECONDS: f32 = 1.0;
+
+/// Gusts travel downwind: their phase differs by this many radians for each metre.
+const PHASE_A_METRE: f32 = 0.35;
+
+#[derive(Default)]
+pub(crate) struct PlantGroup {
+    pub plants: Vec<(SpritePlant, Sway)>,
+    pub awake: usize,
+    /// The last frame that showed it.
+    pub seen_in: Option<u64>,
+    pub is_touched: bool,
+    idle_seconds: f32,
+    is_current: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Foliage {
+    pub node: Handle<Node>,
+    revision: u64,
+    /// Within its ranges.
+    pub settings: FoliageSettings,
+    pub plane: Plane,
+    pub z: f32,
+    pub pictures: Vec<SpritePicture>,
+    aspects: Vec<f32>,
+    pub groups: BTreeMap<u32, PlantGroup>,
+    /// The moving body that it rides on, which is then its only ground.
+    carrier: Option<Handle<Node>>,
+    has_ground: bool,
+    pub cuts: Cuts,
+    pub contacts: Contacts,
+    pub notices: Notices,
+    pub is_present: bool,
+}
+
+/// A sprite's plane starts at its foot.
+fn plane_of(node: &Node) -> (Plane, Option<Vec2>) {
+    let transform = node.global_transform();
+    let mut plane = Plane::of(&transform);
+    let Some(sprite) = node.cast::<Rectangle>() else { return (plane, None) };
+    let size = Vec2::new(transform.column(0).xy().norm(), transform.column(1).xy().norm());
+    if !size.norm().is_finite() {
+        return (plane, None);
+    }
+    plane.up *= if sprite.is_flip_y() { -1.0 } else { 1.0 };
+    plane.origin -= plane.up * size.y / 2.0;
+    (plane, Some(size))
+}
+
+impl Foliage {
+    pub fn new(node: &Node, cuts: Cuts) -> Self {
+        Self { plane: plane_of(node).0, cuts, ..Default::default() }
+    }
+
+    pub fn strip(&self) -> Strip<'_> {
+        Strip { settings: &self.settings, aspects: &self.aspects }
+    }
+
+    pub fn follow(
+        &mut self,
+        checked: &Checked<FoliageSettings>,
+        node: &Node,
+        nodes: &NodePool,
+        colliders: &Colliders,
+        materials: &mut TextureMaterials,
+    ) {
+        let (plane, sprite_size) = plane_of(node);
+        let mut is_stale = plane != self.plane;
+        (self.node, self.plane, self.z) = (node.handle(), plane, node.global_position().z);
+        self.is_present = true;
+        if self.revision != checked.revision {
+            is_stale |= checked.settings != self.settings;
+            (self.revision, self.settings) = (checked.revision, checked.settings.clone());
+        }
+        let mut problems = checked.problems.clone();
+        if self.settings.count > 0 {
+            materials.read_pictures(&self.settings, node, nodes, &mut self.pictures, &mut problems);
+            self.follow_strip(is_stale, node, nodes, colliders);
+        } else {
+            (self.pictures, self.aspects) = Default::default();
+            self.groups.retain(|index, _| *index == OWN_SPRITE);
+            if node.cast::<Rectangle>().is_none() {
+                problems.push(
+                    "its node is not a 2D sprite and Count is 0, so it has no plant. Raise Count \
+                     for a strip."
+                        .into(),
+                );
+            }
+        }
+        self.follow_own_sprite(sprite_size);
+        self.notices.publish("2D foliage", node.name(), problems);
+    }
+
+    fn follow_own_sprite(&mut self, size: Option<Vec2>) {
+        let Some(size) = size else { return drop(self.groups.remove(&OWN_SPRITE)) };
+        let plants = &mut self.groups.entry(OWN_SPRITE).or_default().plants;
+        if plants.is_empty() {
+            plants.push((SpritePlant::alone(self.node.index().into()), Sway::default()));
+        }
+        plants[0].0.size = size;
+    }
+
+    fn follow_strip(&mut self, is_stale: bool, node: &Node, nodes: &NodePool, ground: &Colliders) {
+        let aspects = self.pictures.iter().map(|picture| picture.aspect);
+        let carrier = body_2d_of(node, nodes);
+        let carrier = carrier.filter(|body| body.body_type() != RigidBodyType::Static);
+        let carrier = carrier.map(|body| body.handle());
+        let is_near = |area: &Area| area.overlaps(&self.plane.area_in_world(self.whole_area()));
+        let is_stale = is_stale
+            || !aspects.clone().eq(self.aspects.iter().copied())
+            || carrier != self.carrier
+            || carrier.is_some_and(|body| ground.moved.contains(&body))
+            || ground.changed.iter().any(is_near);
+        if is_stale {
+            (self.aspects, self.carrier) = (aspects.collect(), carrier);
+            let has_ground =
+                ground.solids_in(&self.plane, self.settings.area(), carrier).next().is_some();
+            self.has_ground = has_ground && *self.settings.layout.follows_ground;
+            self.groups.values_mut().for_each(|group| group.is_current = false);
+            let groups = self.settings.count.div_ceil(SLOTS_A_GROUP);
+            self.groups.retain(|index, _| *index < groups || *index == OWN_SPRITE);
+        }
+    }
+
+    fn whole_area(&self) -> Area {
+        self.strip().area_of(&(0..self.settings.count))
+    }
+
+    /// The strip's groups whose plants may reach into an area of its plane.
+    pub fn groups_near(&self, area: Area) -> Range<u32> {
+        if self.settings.count == 0 {
+            return 0..0;
+        }
+        let slots = self.strip().slots_in(area.padded(self.strip().largest().max()));
+        match slots.is_empty() {
+            true => 0..0,
+            false => slots.start / SLOTS_A_GROUP..slots.end.div_ceil(SLOTS_A_GROUP),
+        }
+    }
+
+    pub fn grow(&self, group: u32, colliders: &Colliders) -> Vec<SpritePlant> {
+        let first = group * SLOTS_A_GROUP;
+        let slots = first..(first + SLOTS_A_GROUP).min(self.settings.count);
+        let ground = self.has_ground.then(|| {
+            let area = self.strip().area_of(&slots);
+            colliders.solids_in(&self.plane, area, self.carrier).collect::<Vec<_>>()
+        });
+        self.strip().grow(slots, ground.as_deref())
+    }
+
+    /// Brings the groups near an area up to date, and returns them with the node's own sprite.
+    pub fn refresh_near(&mut self, area: Area, colliders: &Colliders) -> impl Iterator<Item = u32> {
+        let near = self.groups_near(area);
+        for index in near.clone() {
+            if self.groups.get(&index).is_none_or(|group| !group.is_current) {
+                let plants = self.grow(index, colliders);
+                let group = self.groups.entry(index).or_default();
+                let mut swaying: FxHashMap<_, _> =
+                    group.plants.drain(..).map(|(plant, sway)| (plant.id, sway)).collect();
+                let resume =
+                    |plant: SpritePlant| (plant, swaying.remove(&plant.id).unwrap_or_default());
+                (group.plants, group.is_current) = (plants.into_iter().map(resume).collect(), true);
+            }
+            self.groups.entry(index).and_modify(|group| group.idle_seconds = 0.0);
+        }
+        near.chain(self.groups.contains_key(&OWN_SPRITE).then_some(OWN_SPRITE))
+    }
+
+    /// Lets time pass. The wind blows only on what the last `frame` showed.
+    pub fn advance(&mut self, wind: &Wind, frame: u64, dt: f32) {
+        let Self { settings, plane, groups, cuts, .. } = self;
+        cuts.now += f64::from(dt);
+        if !cuts.tiles.is_empty() {
+            cuts.tiles.forget_before(cuts.now - f64::from(Regrowth::new(&settings.cutting).end));
+        }
+        let way = wind.direction().x.signum();
+        let has_gusts = *settings.wind.base != 0.0 || *settings.wind.multiplier != 0.0;
+        let strength = f32::from(has_gusts) * wind.intensity() * way * plane.right().x;
+        let mut step = None;
+        groups.retain(|index, group| {
+            let is_seen = group.seen_in == Some(frame);
+            let strength = if is_seen { strength } else { 0.0 };
+            if std::mem::take(&mut group.is_touched) || group.awake > 0 || strength != 0.0 {
+                let step = step.get_or_insert_with(|| SwayStep::new(&settings.spring, dt));
+                let midway = wind.seconds - f64::from(dt) / 2.0;
+                let angle = (midway * f64::from(*settings.wind.frequency) % TAU) as f32;
+                group.awake = 0;
+                for (plant, sway) in &mut group.plants {
+                    let phase = plant.random - way * PHASE_A_METRE * plane.in_world(plant.root).x;
+                    sway.advance(strength * wind_push(&settings.wind, angle + phase), step);
+                    group.awake += usize::from(sway.is_awake());
+                }
+            }
+            group.idle_seconds += dt;
+            *index == OWN_SPRITE || is_seen || group.awake > 0 || group.idle_seconds < KEEP_SECONDS
+        });
+    }
+
+    pub fn bytes(&self) -> usize {
+        let plants: usize = self.groups.values().map(|group| group.plants.capacity()).sum();
+        plants * size_of::<(SpritePlant, Sway)>()
+            + self.cuts.tiles.bytes()
+            + self.settings.paint.bytes()
+    }
+}

@@ -1,0 +1,151 @@
+//! Draws ground ripples over each camera's finished picture, before the interface.
+
+use super::{sprites::view_of_plane, wave::RippleBand};
+use crate::math::{Area, Vec3};
+use fyrox::{
+    core::algebra::Vector4,
+    graphics::{
+        error::FrameworkError,
+        framebuffer::{Attachment, GpuFrameBuffer},
+        gpu_texture::{GpuTextureKind, PixelKind},
+        server::GraphicsServer,
+    },
+    renderer::{
+        cache::shader::{binding, property, PropertyGroup, RenderMaterial, RenderPassContainer},
+        RenderPassStatistics, SceneRenderPass, SceneRenderPassContext,
+    },
+    scene::{collider::BitMask, graph::Graph},
+};
+use std::any::TypeId;
+
+const SHADER: &str = include_str!("../../shaders/ripple.shader");
+
+/// What the shader's array holds. A camera shows the newest ripples in its view.
+const MAX_BANDS: usize = 32;
+
+/// Cameras and windows of this many sizes keep their copies of the picture.
+const MAX_COPIES: usize = 4;
+
+/// Gives the ripples that a camera with this mask shows, the newest last.
+type BandsOf = fn(&Graph, BitMask) -> Vec<RippleBand>;
+
+/// It belongs to the renderer, so what it holds on the GPU goes with the graphics context.
+pub(crate) struct RipplePass {
+    /// The plugin that the engine takes it to belong to.
+    owner: TypeId,
+    bands_of: BandsOf,
+    shader: Option<RenderPassContainer>,
+    copies: Vec<([usize; 2], GpuFrameBuffer)>,
+}
+
+impl RipplePass {
+    pub fn new(owner: TypeId, bands_of: BandsOf) -> Self {
+        Self { owner, bands_of, shader: None, copies: Vec::new() }
+    }
+
+    fn copy_of_size(
+        &mut self,
+        size: [usize; 2],
+        server: &dyn GraphicsServer,
+    ) -> Result<GpuFrameBuffer, FrameworkError> {
+        if let Some((_, copy)) = self.copies.iter().find(|(known, _)| *known == size) {
+            return Ok(copy.clone());
+        }
+        let texture =
+            server.create_2d_render_target("Ripple", PixelKind::RGBA8, size[0], size[1])?;
+        let copy = server.create_frame_buffer(None, vec![Attachment::color(texture)])?;
+        self.copies.truncate(MAX_COPIES - 1);
+        self.copies.insert(0, (size, copy.clone()));
+        Ok(copy)
+    }
+}
+
+/// Three vectors for each band that the camera sees, as the shader reads them.
+fn bands_in_view(ctx: &SceneRenderPassContext, bands_of: BandsOf) -> Vec<Vector4<f32>> {
+    let observer = ctx.observer;
+    let is_in_view = |band: &RippleBand| {
+        let seen = view_of_plane(&observer.position, band.origin.z);
+        Area::around(seen)
+            .is_some_and(|view| view.padded(band.reach.max(band.depth)).contains(band.origin.xy()))
+    };
+    let vectors = |band: RippleBand| {
+        [
+            (band.origin - observer.position.translation).push(band.across),
+            Vector4::new(band.shift, band.radians_a_metre, band.phase, band.reach),
+            Vec3::new(band.depth, band.softness, band.is_humped.into()).push(0.0),
+        ]
+    };
+    let bands = bands_of(&ctx.scene.graph, observer.render_mask).into_iter();
+    bands.rev().filter(is_in_view).take(MAX_BANDS).flat_map(vectors).collect()
+}
+
+impl SceneRenderPass for RipplePass {
+    fn on_ldr_render(
+        &mut self,
+        ctx: SceneRenderPassContext,
+    ) -> Result<RenderPassStatistics, FrameworkError> {
+        let (bands, mut statistics) =
+            (bands_in_view(&ctx, self.bands_of), RenderPassStatistics::default());
+        let frame = ctx.framebuffer.color_attachments().first().map(|color| color.texture.kind());
+        // A reflection probe's frame is a cube.
+        let Some(GpuTextureKind::Rectangle { width, height }) = frame.filter(|_| !bands.is_empty())
+        else {
+            return Ok(statistics);
+        };
+        let copy = self.copy_of_size([width, height], ctx.server)?;
+        let (width, height) = (width as i32, height as i32);
+        ctx.framebuffer
+            .blit_to(&copy, 0, 0, width, height, 0, 0, width, height, true, false, false);
+
+        let (view, viewport) = (&ctx.observer.position, ctx.observer.viewport);
+        let to_clip =
+            view.projection_matrix * view.view_matrix.fixed_view::<3, 3>(0, 0).to_homogeneous();
+        let from_clip = to_clip.try_inverse().unwrap_or_default();
+        let shares = Vector4::new(viewport.x(), viewport.y(), viewport.w(), viewport.h())
+            .zip_map(&Vector4::new(width, height, width, height), |a, b| a as f32 / b as f32);
+        let count = bands.len() as i32 / 3;
+        let ripples = PropertyGroup::from([
+            property("toClip", &to_clip),
+            property("fromClip", &from_clip),
+            property("viewport", &shares),
+            property("count", &count),
+            property("bands", bands.as_slice()),
+        ]);
+        let resources = ctx.renderer_resources;
+        let picture = (&copy.color_attachments()[0].texture, &resources.linear_clamp_sampler);
+        let shader = match &mut self.shader {
+            Some(shader) => shader,
+            none => none.insert(RenderPassContainer::from_str(ctx.server, SHADER)?),
+        };
+        statistics += shader.run_pass(
+            1,
+            &"Primary".into(),
+            ctx.framebuffer,
+            &resources.quad,
+            viewport,
+            &RenderMaterial::from([binding("picture", picture), binding("ripples", &ripples)]),
+            ctx.uniform_buffer_cache,
+            Default::default(),
+            None,
+        )?;
+        Ok(statistics)
+    }
+
+    fn source_type_id(&self) -> TypeId {
+        self.owner
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fyrox::material::shader::Shader;
+
+    #[test]
+    fn the_ripple_compiles_as_glsl_330_and_300_es() {
+        crate::render::shader_tests::assert_compiles(
+            &Shader::from_string(super::SHADER).unwrap(),
+            1,
+            "ripple",
+        );
+    }
+}

@@ -1,0 +1,144 @@
+//! A 2D plant's one number, its offset: dragged by an actor that has crossed its centre, and
+//! otherwise a damped spring. Each step is the spring's exact solution, so the rate of updates
+//! does not change the motion.
+
+use crate::{
+    math::Vec2,
+    settings::{FoliageSpring, FoliageWind},
+};
+
+/// A swing of less than this offset cannot be seen.
+const AT_REST: f32 = 0.002;
+
+/// The wind's formula counts time in sixtieths of a second.
+const WIND_UNITS: f32 = 3600.0;
+
+/// How quickly a plant that is caught in mid-swing joins its actor, in 1/s.
+const CATCH_RATE: f32 = 18.0;
+
+/// In offsets a second squared. `angle` is time × frequency + the plant's phase.
+pub(crate) fn wind_push(wind: &FoliageWind, angle: f32) -> f32 {
+    (*wind.base + (0.7 * angle.sin() + 0.05).powi(4) * 0.05 * *wind.multiplier) * WIND_UNITS
+}
+
+/// What one update does to any plant with these settings.
+pub(crate) struct SwayStep {
+    /// The new offset and speed, each from the old two.
+    rows: [Vec2; 2],
+    stiffness: f32,
+    exit_force: f32,
+    parting_speed: f32,
+    catch_decay: f32,
+}
+
+impl SwayStep {
+    /// `spring` must be within its ranges.
+    pub fn new(spring: &FoliageSpring, dt: f32) -> Self {
+        let (stiffness, damping) = (*spring.stiffness, *spring.damping);
+        let decay = stiffness.sqrt() * damping;
+        let frequency = (stiffness * (1.0 - damping * damping).max(1e-6)).sqrt();
+        let (sin, cos) = (frequency * dt).sin_cos();
+        let (fade, swing) = ((-decay * dt).exp(), sin / frequency);
+        Self {
+            rows: [
+                Vec2::new(cos + decay * swing, swing) * fade,
+                Vec2::new(-stiffness * swing, cos - decay * swing) * fade,
+            ],
+            stiffness,
+            exit_force: *spring.exit_force,
+            parting_speed: *spring.parting_speed,
+            catch_decay: (-CATCH_RATE * dt).exp(),
+        }
+    }
+}
+
+/// An actor that is in a plant's area, or has passed through it since the last update.
+#[derive(Clone, Copy)]
+pub(crate) struct Passing {
+    pub actor: u64,
+    /// Where it was and is, from the plant's centre, in units of both their half widths.
+    pub from: f32,
+    pub to: f32,
+    /// Toward the root, in metres a second.
+    pub fall: f32,
+}
+
+#[derive(Clone)]
+struct Contact {
+    actor: u64,
+    /// The side that it came from; 0 once it has crossed the centre.
+    side: f32,
+    at: f32,
+    is_present: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Sway {
+    pub offset: f32,
+    speed: f32,
+    contacts: Vec<Contact>,
+    /// The actor that drags it, and how far the plant is from where that would put it.
+    held: Option<(u64, f32)>,
+}
+
+impl Sway {
+    pub fn is_awake(&self) -> bool {
+        self.offset != 0.0 || self.speed != 0.0 || !self.contacts.is_empty()
+    }
+
+    /// Call it for each passing actor, before [`advance`](Self::advance).
+    pub fn touch(&mut self, passing: Passing, step: &SwayStep) {
+        let Passing { actor, from, to, fall } = passing;
+        let index = self.contacts.iter().position(|known| known.actor == actor);
+        let index = index.unwrap_or_else(|| {
+            if fall > step.parting_speed {
+                self.speed -= step.exit_force * to.signum();
+            }
+            let side = if from == 0.0 { to.signum() } else { from.signum() };
+            self.contacts.push(Contact { actor, side, at: from, is_present: true });
+            self.contacts.len() - 1
+        });
+        let contact = &mut self.contacts[index];
+        if contact.side * to < 0.0 {
+            contact.side = 0.0;
+            self.held.get_or_insert((actor, self.offset));
+        }
+        (contact.at, contact.is_present) = (to.clamp(-1.0, 1.0), to.abs() < 1.0);
+    }
+
+    /// `push` is the wind, in offsets a second squared.
+    pub fn advance(&mut self, push: f32, step: &SwayStep) {
+        match self.held {
+            Some((actor, gap)) => self.drag(actor, gap * step.catch_decay, step),
+            None => self.swing(push, step),
+        }
+        self.contacts.retain_mut(|contact| std::mem::take(&mut contact.is_present));
+    }
+
+    /// The first actor to cross keeps the plant, and hands it on to the next when it leaves.
+    fn drag(&mut self, actor: u64, gap: f32, step: &SwayStep) {
+        let Some(holder) = self.contacts.iter().find(|contact| contact.actor == actor) else {
+            return;
+        };
+        (self.offset, self.speed) = (holder.at + gap, 0.0);
+        let next = self.contacts.iter().find(|other| other.is_present && other.side == 0.0);
+        self.held = match next {
+            _ if holder.is_present => Some((actor, gap)),
+            Some(next) => Some((next.actor, self.offset - next.at)),
+            None => {
+                self.speed = step.exit_force * self.offset.signum();
+                None
+            }
+        };
+    }
+
+    fn swing(&mut self, push: f32, step: &SwayStep) {
+        let balance = push / step.stiffness;
+        let state = Vec2::new(self.offset - balance, self.speed);
+        (self.offset, self.speed) = (balance + step.rows[0].dot(&state), step.rows[1].dot(&state));
+        let swing_squared = self.offset * self.offset + self.speed * self.speed / step.stiffness;
+        if push == 0.0 && swing_squared < AT_REST * AT_REST {
+            (self.offset, self.speed) = (0.0, 0.0);
+        }
+    }
+}

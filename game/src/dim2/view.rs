@@ -1,0 +1,86 @@
+//! Questions about one node's 2D foliage.
+
+use super::{
+    foliage::{Foliage, OWN_SPRITE},
+    strip::SpritePlant,
+    sway::Sway,
+    World2d,
+};
+use crate::math::{Area, Vec2, Vec3};
+use fyrox::{core::pool::Handle, scene::node::Node};
+use std::cell::Ref;
+
+/// One 2D plant as it is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plant2d {
+    /// Where it meets the ground, in world X and Y.
+    pub root: Vec2,
+    /// In metres.
+    pub width: f32,
+    /// In metres, after cutting.
+    pub height: f32,
+    /// How far it is bent: 1 is a full drag along +X of an upright strip.
+    pub offset: f32,
+    /// Whether it is drawn in front of the characters.
+    pub is_in_front: bool,
+}
+
+/// Running 2D foliage, from [`GrassScene::foliage`](crate::GrassScene::foliage).
+pub struct FoliageView<'a> {
+    world: Ref<'a, World2d>,
+    node: Handle<Node>,
+}
+
+impl<'a> FoliageView<'a> {
+    pub(crate) fn new(world: Ref<'a, World2d>, node: Handle<Node>) -> Option<Self> {
+        world.foliage.contains_key(&node).then_some(Self { world, node })
+    }
+
+    fn foliage(&self) -> &Foliage {
+        &self.world.foliage[&self.node]
+    }
+
+    /// Visits the node's own sprite, then every plant of its strip. This makes them all.
+    pub fn for_each_plant(&self, mut visit: impl FnMut(Plant2d)) {
+        let (foliage, asleep) = (self.foliage(), Sway::default());
+        let plants_of =
+            |index| foliage.groups.get(&index).into_iter().flat_map(|group| &group.plants);
+        let mut describe = |plant: &SpritePlant, sway: &Sway| {
+            visit(Plant2d {
+                root: foliage.plane.in_world(plant.root),
+                width: plant.size.x,
+                height: plant.size.y * foliage.pose(plant, sway).standing,
+                offset: sway.offset,
+                is_in_front: plant.is_in_front,
+            });
+        };
+        plants_of(OWN_SPRITE).for_each(|(plant, sway)| describe(plant, sway));
+        for index in foliage.groups_near(Area::centred(f32::MAX)) {
+            for plant in foliage.grow(index, &self.world.colliders) {
+                let made = plants_of(index).find(|(made, _)| made.id == plant.id);
+                describe(&plant, made.map_or(&asleep, |(_, sway)| sway));
+            }
+        }
+    }
+
+    /// A point of the world in the strip's own space, where a [`Stroke`](crate::Stroke) paints.
+    pub fn to_strip(&self, point: Vec3) -> Vec2 {
+        self.foliage().plane.local(point.xy())
+    }
+
+    /// The corners of the rectangle in which the strip grows, in world space.
+    pub fn outline(&self) -> [Vec3; 4] {
+        let foliage = self.foliage();
+        foliage
+            .settings
+            .area()
+            .corners()
+            .map(|corner| foliage.plane.in_world(corner).push(foliage.z))
+    }
+
+    /// What is wrong with it now. Each was also logged once.
+    pub fn warnings(&self) -> &[String] {
+        self.foliage().notices.current()
+    }
+}

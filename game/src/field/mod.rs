@@ -1,0 +1,214 @@
+//! A running field: one site, and the species that grow on it.
+
+mod cutting;
+mod population;
+mod queries;
+mod site;
+mod spot;
+mod trampling;
+mod view;
+
+pub use cutting::Harvest;
+pub use queries::{GrassSample, SpeciesSample};
+pub use view::{Blade, FieldView};
+
+use crate::{
+    ground::GeometryCache,
+    interaction::{Actors, Contacts, Cut, Events, Flow},
+    math::share_a_layer,
+    notices::Notices,
+    paint::{Paint, SpeciesPaint},
+    render::{DrawStats, Frame, RenderCache},
+    scatter::EdgeCache,
+    settings::{Checked, FieldId, SiteSettings, Species, SpeciesId},
+    state::Cuts,
+    timing::{Stage, Stopwatch},
+};
+use cutting::mow;
+use fyrox::{
+    renderer::{bundle::RenderContext, is_shadow_pass},
+    scene::{collider::BitMask, graph::NodePool, node::Node},
+};
+use population::Population;
+use queries::Queries;
+use site::Site;
+use trampling::Trampling;
+
+/// All that an artist has said about a field, within its ranges.
+pub(crate) struct FieldSettings {
+    pub site: SiteSettings,
+    /// No two have the same id.
+    pub species: Vec<Species>,
+    /// The exact count of the first species, where the field gives one.
+    pub first_count: Option<u32>,
+    pub cover: Paint,
+    pub species_paint: SpeciesPaint,
+}
+
+/// What all the fields of a scene update with.
+pub(crate) struct FieldContext<'a> {
+    pub nodes: &'a NodePool,
+    pub frame: &'a Frame<'a>,
+    pub geometry: &'a mut GeometryCache,
+    pub cache: &'a mut RenderCache,
+    pub events: &'a mut Events,
+    pub stopwatch: &'a mut Stopwatch,
+    pub dt: f32,
+}
+
+pub(crate) struct Field {
+    id: FieldId,
+    /// Of the settings that it follows; 0 before its first update.
+    revision: u64,
+    site: Site,
+    populations: Vec<Population>,
+    contacts: Contacts,
+    notices: Notices,
+    /// The cameras that see it; none while its node is hidden.
+    render_mask: BitMask,
+    casts_shadows: bool,
+}
+
+impl Field {
+    pub fn new(id: FieldId, cuts: Cuts) -> Self {
+        Self {
+            id,
+            revision: 0,
+            site: Site { cuts, ..Default::default() },
+            populations: Vec::new(),
+            contacts: Contacts::default(),
+            notices: Notices::default(),
+            render_mask: BitMask::none(),
+            casts_shadows: false,
+        }
+    }
+
+    /// Follows its settings, its node and its ground, and lets the actors walk through it.
+    pub fn update(
+        &mut self,
+        checked: &Checked<FieldSettings>,
+        node: &Node,
+        ctx: &mut FieldContext,
+    ) {
+        let (settings, mut problems) = (&checked.settings, checked.problems.clone());
+        let to_world = settings.site.placement.frame(&node.global_transform());
+        let earlier = std::mem::replace(&mut self.revision, checked.revision);
+        let was_at = if earlier > 0 { self.site.to_world } else { to_world };
+        self.site.to_world = to_world;
+        self.render_mask =
+            if node.global_visibility() { *node.render_mask } else { BitMask::none() };
+        self.casts_shadows = node.cast_shadows();
+
+        let stale = self.site.follow(settings, ctx.nodes, ctx.geometry, &mut problems);
+        if earlier != checked.revision {
+            self.follow_species(settings, ctx.stopwatch);
+        }
+        for population in &mut self.populations {
+            if was_at != to_world && population.species.rules.limits_altitude() {
+                population.rescatter(&self.site);
+            }
+            population.forget_in(&stale);
+            problems.extend(population.prepare(&self.site, ctx.frame, ctx.cache));
+        }
+        self.notices.publish("Grass field", node.name(), problems);
+        ctx.stopwatch.lap(Stage::Ground);
+
+        self.age(ctx.dt);
+        let Self { id, site, populations, contacts, .. } = self;
+        Trampling { id: *id, site, populations, contacts, events: ctx.events, dt: ctx.dt }
+            .follow(ctx.frame.actors, &was_at);
+        ctx.stopwatch.lap(Stage::Trample);
+    }
+
+    /// Tells its actors that they have left, and gives up its cuts.
+    pub fn close(mut self, events: &mut Events) -> Cuts {
+        self.contacts.end_frame(self.id, events);
+        self.site.cuts
+    }
+
+    pub fn cuts(&self) -> &Cuts {
+        &self.site.cuts
+    }
+
+    /// `cut` is in world space, and within its limits.
+    pub fn cut(&mut self, cut: &Cut) -> Vec<Harvest> {
+        if !share_a_layer(cut.layers, self.site.settings.layers) {
+            return Vec::new();
+        }
+        let mut fallen = vec![0; self.populations.len()];
+        let cut = cut.moved(&self.site.to_world.inverse());
+        mow(&mut self.site, &mut self.populations, &cut, &mut fallen);
+        let harvest = |(it, plants): (&Population, u64)| Harvest {
+            field: self.id,
+            species: it.id,
+            name: it.species.name.clone_inner(),
+            plants,
+        };
+        self.populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0).map(harvest).collect()
+    }
+
+    pub fn queries<'a>(&'a self, actors: &'a Actors) -> Queries<'a> {
+        Queries { id: self.id, site: &self.site, populations: &self.populations, actors }
+    }
+
+    pub fn feel(&mut self, flows: &[Flow]) {
+        self.populations.iter_mut().for_each(|population| population.feel(flows, &self.site));
+    }
+
+    pub fn hide(&mut self, species: &[SpeciesId]) {
+        self.populations.iter_mut().for_each(|it| it.is_hidden = species.contains(&it.id));
+    }
+
+    pub fn draw(
+        &mut self,
+        frame: &Frame,
+        cache: &mut RenderCache,
+        ctx: &mut RenderContext,
+        stats: &mut DrawStats,
+    ) {
+        let is_masked = !share_a_layer(self.render_mask, ctx.render_mask);
+        if is_masked || is_shadow_pass(ctx.render_pass_name) && !self.casts_shadows {
+            return;
+        }
+        for population in self.populations.iter_mut().filter(|it| !it.is_hidden) {
+            population.draw(&self.site, frame, cache, ctx, stats);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.site.bytes() + self.populations.iter().map(Population::bytes).sum::<usize>()
+    }
+
+    /// A species keeps what has been made of it, wherever it moves in the list.
+    fn follow_species(&mut self, settings: &FieldSettings, stopwatch: &mut Stopwatch) {
+        let mut earlier = std::mem::take(&mut self.populations);
+        for species in &settings.species {
+            let known = earlier.iter().position(|it| it.id == species.id());
+            let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
+                stopwatch.lap(Stage::Ground);
+                let population = Population::new(species, settings, &self.site);
+                stopwatch.lap(Stage::Scatter);
+                population
+            });
+            population.edit(species, settings, &mut self.site);
+            self.populations.push(population);
+        }
+        if !earlier.is_empty() {
+            self.site.edges = EdgeCache::default();
+        }
+    }
+
+    /// Lets time pass, and forgets the trails and cuts that no species shows any longer.
+    fn age(&mut self, dt: f32) {
+        let Self { site, populations, .. } = self;
+        site.cuts.now += f64::from(dt);
+        populations.iter_mut().for_each(|population| population.clippings.advance(dt));
+        let longest = |seconds: fn(&Population) -> f32| {
+            populations.iter().map(seconds).reduce(f32::max).map(f64::from)
+        };
+        let now = site.now();
+        site.trails.forget_before(now - longest(|it| it.spring.lifetime()).unwrap_or(0.0));
+        // A field whose biome is missing or still loading keeps its cuts.
+        site.cuts.tiles.forget_before(now - longest(|it| it.regrowth.end).unwrap_or(f64::MAX));
+    }
+}

@@ -1,0 +1,230 @@
+//! The plants of one species on one site.
+
+use super::{site::Site, spot::Spot, FieldSettings};
+use crate::{
+    interaction::Flow,
+    math::{share_a_layer, Area, Vec3},
+    paint::Paint,
+    render::{BladeRenderer, Clippings, DrawStats, Frame, RenderCache, SpeciesInputs},
+    scatter::{Lattice, Plant, Scatter, SiteMaps},
+    settings::{MinMax, SiteSettings, Species, SpeciesId},
+    state::{Regrowth, Spring},
+};
+use fyrox::renderer::{bundle::RenderContext, is_shadow_pass};
+
+/// How many points an estimate of a species' plants looks at.
+const ESTIMATE_SAMPLES: u64 = 20_000;
+
+/// The plants of a species at one point, undisturbed.
+pub(super) struct Canopy {
+    pub ground: f32,
+    pub normal: Vec3,
+    pub cover: f32,
+    pub heights: MinMax,
+}
+
+/// All that a lattice is made from: the seed, the span, the first species' count and the density.
+type LatticeKey = (u32, f32, Option<u32>, f32);
+
+pub(super) struct Population {
+    pub id: SpeciesId,
+    /// Within its ranges.
+    pub species: Species,
+    pub scatter: Scatter,
+    pub spring: Spring,
+    pub regrowth: Regrowth,
+    /// Plants on a square metre where it grows in full.
+    pub density: f64,
+    pub clippings: Clippings,
+    pub is_hidden: bool,
+    /// `None` while it has none of its own.
+    paint: Option<Paint>,
+    lattice: (LatticeKey, Lattice),
+    /// The areas whose plants have changed since the renderer was told.
+    stale: Vec<Area>,
+    flows: Vec<Flow>,
+    renderer: BladeRenderer,
+}
+
+fn lattice_key(species: &Species, field: &FieldSettings) -> LatticeKey {
+    let site = &field.site;
+    let count = (species.id() == SpeciesId::FIRST).then(|| {
+        let area = SiteSettings::area_of_span(site.span);
+        field.first_count.unwrap_or((f64::from(*species.density) * area).round() as u32)
+    });
+    (site.seed, site.span, count, *species.density)
+}
+
+/// The first species has exactly its count, and the field's seed as it is.
+fn lattice_of(id: SpeciesId, (seed, span, count, density): LatticeKey) -> Lattice {
+    match count {
+        Some(count) => Lattice::new(seed, span, count),
+        None => Lattice::of_species(seed, id, span, density),
+    }
+}
+
+impl Population {
+    pub fn new(species: &Species, field: &FieldSettings, site: &Site) -> Self {
+        let key = lattice_key(species, field);
+        let lattice = lattice_of(species.id(), key);
+        Self {
+            id: species.id(),
+            species: species.clone(),
+            scatter: Scatter::new(species, &field.site, lattice, &site.to_world),
+            spring: Spring::new(&species.trails),
+            regrowth: Regrowth::new(&species.cutting),
+            density: 0.0,
+            clippings: Clippings::default(),
+            is_hidden: false,
+            paint: None,
+            lattice: (key, lattice),
+            stale: Vec::new(),
+            flows: Vec::new(),
+            renderer: BladeRenderer::default(),
+        }
+    }
+
+    /// Takes up a change of its settings or its paint.
+    pub fn edit(&mut self, species: &Species, field: &FieldSettings, site: &mut Site) {
+        self.species.clone_from(species);
+        (self.spring, self.regrowth) =
+            (Spring::new(&species.trails), Regrowth::new(&species.cutting));
+        let key = lattice_key(species, field);
+        if key != self.lattice.0 {
+            self.lattice = (key, lattice_of(self.id, key));
+        }
+        self.rescatter(site);
+        let (_, span, count, density) = key;
+        let points = count.filter(|_| *species.spacing == 0.0);
+        self.density = match points {
+            Some(count) => f64::from(count) / SiteSettings::area_of_span(span),
+            None if *species.spacing == 0.0 => density.into(),
+            None => (self.scatter.lattice.density() * self.scatter.spaced_share()).into(),
+        };
+
+        let paint = field.species_paint.get(self.id);
+        let repainted = paint.areas_changed_since(&self.paint.take().unwrap_or_default());
+        site.edges.forget_in(&repainted);
+        self.forget_in(&repainted);
+        self.paint = Some(paint.clone()).filter(|paint| !paint.is_empty());
+    }
+
+    /// Its altitude rule follows the field's place in the world.
+    pub fn rescatter(&mut self, site: &Site) {
+        let scatter = Scatter::new(&self.species, &site.settings, self.lattice.1, &site.to_world);
+        if scatter != self.scatter {
+            self.stale.push(Area::centred(f32::MAX));
+        }
+        self.scatter = scatter;
+    }
+
+    /// Has its plants made again wherever a change in these areas can be felt.
+    pub fn forget_in(&mut self, areas: &[Area]) {
+        let influence = self.scatter.influence();
+        self.stale.extend(areas.iter().map(|area| area.padded(influence)));
+    }
+
+    /// Brings what draws it up to date. Returns what is wrong with that.
+    pub fn prepare(&mut self, site: &Site, frame: &Frame, cache: &mut RenderCache) -> Vec<String> {
+        let mut problems = Vec::from_iter(self.paint.as_ref().and_then(Paint::problem));
+        let mut renderer = std::mem::take(&mut self.renderer);
+        renderer.update(&self.inputs(site), &self.stale, frame, cache, &mut problems);
+        self.renderer = renderer;
+        self.stale.clear();
+        problems.into_iter().map(|problem| self.species.label() + &problem).collect()
+    }
+
+    pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
+        let own = self.paint.as_ref().map(|paint| (self.id, paint));
+        SiteMaps { cover: &site.cover, own, ground: &site.ground, edges: &site.edges }
+    }
+
+    /// Its share of the depth that the site's trails are stamped at.
+    pub fn trail_depth(&self, site: &Site) -> f32 {
+        *self.species.trails.depth / site.trail_depth.max(1e-6)
+    }
+
+    /// `None` where it does not grow.
+    pub fn canopy(&self, site: &Site, spot: &Spot) -> Option<Canopy> {
+        if self.density == 0.0 || !site.square().contains(spot.at) {
+            return None;
+        }
+        let maps = self.maps(site);
+        let habitat = self.scatter.habitat(&maps, spot.region, spot.at, 1e-3, || spot.ground())?;
+        let (factor, height) = (maps.height(spot.at) * habitat.vigour, *self.species.height);
+        Some(Canopy {
+            ground: habitat.ground.height,
+            normal: habitat.ground.normal,
+            cover: habitat.cover,
+            heights: MinMax::new(height.min * factor, height.max * factor),
+        })
+    }
+
+    /// Visits this share of its plants in an area, evenly spread, in no set order.
+    pub fn walk(&self, site: &Site, area: Area, share: f64, mut visit: impl FnMut(Plant)) {
+        let ranks = (self.scatter.lattice.threshold as f64 * share) as u64;
+        self.scatter.walk(&self.maps(site), area, ranks, &mut visit);
+    }
+
+    /// Exact if it is sparse, or nothing is taken away; otherwise an estimate.
+    pub fn count(&self, site: &Site) -> u64 {
+        let points = self.scatter.lattice.count();
+        if points == 0 || self.scatter.is_whole(&self.maps(site)) {
+            return points;
+        }
+        let (share, mut found) = ((ESTIMATE_SAMPLES as f64 / points as f64).min(1.0), 0);
+        // Spacing spares low ranks, so a sample of them would overstate it.
+        let (scatter, spared) = match share < 1.0 {
+            true => (self.scatter.unspaced(), self.scatter.spaced_share()),
+            false => (self.scatter.clone(), 1.0),
+        };
+        let ranks = (scatter.lattice.threshold as f64 * share) as u64;
+        scatter.walk(&self.maps(site), Area::centred(f32::MAX), ranks, &mut |_| found += 1);
+        ((f64::from(found) / share * f64::from(spared)).round() as u64).min(points)
+    }
+
+    pub fn feel(&mut self, flows: &[Flow], site: &Site) {
+        let response = &self.species.response;
+        let strength = |flow: &Flow| match flow.ring_layers {
+            Some(layers) => f32::from(share_a_layer(layers, site.settings.layers)) * *response.push,
+            None => *response.wind,
+        };
+        let felt = flows.iter().filter(|flow| strength(flow) > 0.0);
+        self.flows.splice(.., felt.map(|flow| flow.scaled(strength(flow))));
+    }
+
+    pub fn draw(
+        &mut self,
+        site: &Site,
+        frame: &Frame,
+        cache: &mut RenderCache,
+        ctx: &mut RenderContext,
+        stats: &mut DrawStats,
+    ) {
+        if !is_shadow_pass(ctx.render_pass_name) {
+            stats.camera.draw_calls += self.clippings.draw(&self.species, &site.to_world, ctx);
+        }
+        let mut renderer = std::mem::take(&mut self.renderer);
+        renderer.draw(&self.inputs(site), frame, cache, ctx, stats);
+        self.renderer = renderer;
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.renderer.bytes() + self.paint.as_ref().map_or(0, Paint::bytes)
+    }
+
+    fn inputs<'a>(&'a self, site: &'a Site) -> SpeciesInputs<'a> {
+        SpeciesInputs {
+            species: &self.species,
+            scatter: &self.scatter,
+            maps: self.maps(site),
+            span: site.settings.span,
+            to_world: &site.to_world,
+            trails: &site.trails,
+            trail_depth: self.trail_depth(site),
+            cuts: &site.cuts,
+            actors: &site.actors,
+            flows: &self.flows,
+        }
+    }
+}

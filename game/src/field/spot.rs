@@ -1,0 +1,22 @@
+use crate::{
+    ground::{GroundPoint, GroundRegion},
+    math::Vec2,
+};
+use std::cell::OnceCell;
+
+/// A point of a field's plan, whose ground is found at most once however many species ask.
+pub(super) struct Spot<'a> {
+    pub at: Vec2,
+    pub region: &'a GroundRegion<'a>,
+    ground: OnceCell<Option<GroundPoint<'a>>>,
+}
+
+impl<'a> Spot<'a> {
+    pub fn new(region: &'a GroundRegion<'a>, at: Vec2) -> Self {
+        Self { at, region, ground: OnceCell::new() }
+    }
+
+    pub fn ground(&self) -> Option<GroundPoint<'a>> {
+        *self.ground.get_or_init(|| self.region.point(self.at))
+    }
+}

@@ -1,0 +1,156 @@
+//! What the actors' steps do to one field: trails, cuts, landings and messages.
+
+use super::{cutting::mow, population::Population, site::Site, spot::Spot};
+use crate::{
+    interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
+    math::{lerp, share_a_layer, smoothstep, Area, Vec3},
+    settings::{FieldId, SquishMode},
+    state::{Spring, TrailSegment},
+};
+use fyrox::core::algebra::Isometry3;
+
+/// An actor treads fully while it touches the ground, and not at all from this many metres up.
+const HOVER: f32 = 0.15;
+
+/// Slower than this, in metres a second, an actor stands. Rounding alone moves one on a ship.
+const STANDING_SPEED: f32 = 0.08;
+
+/// Bounds on the work of one step: a trail's radius in metres, the balls along a capsule, and the
+/// pieces of a path, each of which finds its own ground.
+const WIDEST_TRAIL: f32 = 8.0;
+const MOST_BALLS: f32 = 24.0;
+const MOST_PIECES: f32 = 512.0;
+
+/// An actor enters where this share of the plants stand, and leaves where under that one do.
+const ENTERS_AT: f32 = 0.25;
+const LEAVES_AT: f32 = 0.1;
+
+/// One update of one field.
+pub(super) struct Trampling<'a> {
+    pub id: FieldId,
+    pub site: &'a mut Site,
+    pub populations: &'a mut [Population],
+    pub contacts: &'a mut Contacts,
+    pub events: &'a mut Events,
+    pub dt: f32,
+}
+
+impl Trampling<'_> {
+    /// `was_at` is where the field stood in the last update.
+    pub fn follow(mut self, actors: &Actors, was_at: &Isometry3<f32>) {
+        let (to_field, to_earlier_field) = (self.site.to_world.inverse(), was_at.inverse());
+        let has_histories =
+            self.populations.iter().any(|it| *it.species.squish.mode == SquishMode::History);
+        self.site.actors.begin_frame(&self.site.to_world, has_histories, self.dt);
+        // A new trail replaces an old one by the measure of the species that lies longest.
+        let springs = self.populations.iter().filter(|it| *it.species.trails.depth > 0.0);
+        let spring =
+            springs.map(|it| it.spring).max_by(|a, b| a.lifetime().total_cmp(&b.lifetime()));
+        let square = self.site.square();
+
+        for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
+            if !share_a_layer(world.layers, self.site.settings.layers) {
+                continue;
+            }
+            let now = world.moved(&to_field);
+            let earlier = step.from.map(|(centre, half_axis)| {
+                Push { centre, half_axis, ..now.clone() }.moved(&to_earlier_field)
+            });
+            let earlier = earlier.filter(|it| (it.centre - now.centre).norm() <= step.longest);
+            let start = earlier.as_ref().unwrap_or(&now);
+            if !self.site.actors.add(index, [start, &now], square, actors) {
+                continue;
+            }
+            if let Some((earlier, spring)) = earlier.as_ref().zip(spring) {
+                self.tread(earlier, &now, step, &spring);
+            }
+            let landed_on = step.landing.and_then(|_| self.ground_touched(&now));
+            if self.events.is_game() {
+                self.touch(&now, step, landed_on.is_some());
+                if step.cuts {
+                    self.mow_along(start, &now, step);
+                }
+            }
+            // One landing is one ring, however many fields share that ground.
+            let ring = step.landing.zip(landed_on).filter(|_| !step.has_rung.replace(true));
+            self.events.rings.extend(ring.map(|(landing, ground)| Ring {
+                centre: self.site.in_world(ground),
+                radius: landing.ring_radius,
+                strength: landing.ring_strength,
+                layers: world.layers,
+                age: 0.0,
+            }));
+        }
+        self.contacts.end_frame(self.id, self.events);
+    }
+
+    fn tread(&mut self, earlier: &Push, now: &Push, step: &ActorStep, spring: &Spring) {
+        let (site, dt) = (&mut *self.site, self.dt);
+        let depth = step.depth * site.trail_depth;
+        if depth <= 0.0 || dt <= 0.0 {
+            return;
+        }
+        let radius = now.radius.min(WIDEST_TRAIL);
+        let gaps = (4.0 * now.half_axis.norm() / radius).ceil().min(MOST_BALLS);
+        for ball in 0..=gaps as u32 {
+            let along = 2.0 * ball as f32 / gaps.max(1.0) - 1.0;
+            let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
+            let distance = (end - start).xz().norm();
+            let pieces = (distance / radius.max(0.5)).ceil().min(MOST_PIECES);
+            for piece in (0..pieces as u32).filter(|_| distance >= STANDING_SPEED * dt) {
+                let shares = [piece, piece + 1].map(|at| at as f32 / pieces);
+                let [from, to] = shares.map(|share| start.lerp(&end, share));
+                let middle = (from + to) / 2.0;
+                if !site.square().padded(radius + distance / pieces).contains(middle.xz()) {
+                    continue;
+                }
+                let Some(ground) = site.ground.height_at(middle.xz()) else { continue };
+                let gap = (middle.y - ground).abs() - now.radius;
+                let depth = depth * (1.0 - smoothstep(0.0, HOVER, gap));
+                if depth > 0.0 {
+                    let ages = shares.map(|share| lerp(dt, 0.0, share));
+                    let (from, to, by) = (from.xz(), to.xz(), step.signature());
+                    let segment = TrailSegment { from, to, ages, radius, depth, by };
+                    site.trails.tread(&segment, spring, site.cuts.now);
+                }
+            }
+        }
+    }
+
+    /// Finds the species that stand uncut where an actor's lower end is among them.
+    fn touch(&mut self, actor: &Push, step: &ActorStep, is_on_ground: bool) {
+        let (site, foot) = (&*self.site, actor.lower_end());
+        let region = site.ground.near(Area::spanning(foot.xz(), foot.xz()));
+        let (spot, cut) =
+            (Spot::new(&region, foot.xz()), site.cuts.tiles.at(foot.xz(), site.now()));
+        for population in self.populations.iter() {
+            let Some(canopy) = population.canopy(site, &spot) else { continue };
+            let above = foot.y - canopy.ground;
+            let is_level = above - actor.radius < canopy.heights.max && above + actor.reach() > 0.0;
+            let standing = f32::from(is_level) * canopy.cover * population.growth(&canopy, cut);
+            let stays = || standing > LEAVES_AT && self.contacts.is_inside(step.id, population.id);
+            if standing > ENTERS_AT || stays() {
+                self.contacts.touch(step, self.id, population.id, is_on_ground, self.events);
+            }
+        }
+    }
+
+    fn mow_along(&mut self, earlier: &Push, now: &Push, step: &ActorStep) {
+        let [from, to] = [earlier, now].map(|actor| (actor.centre, actor.half_axis));
+        let mut fallen = vec![0; self.populations.len()];
+        for sweep in Cut::sweeps(from, to, now.radius) {
+            mow(self.site, self.populations, &sweep, &mut fallen);
+        }
+        for (population, fallen) in self.populations.iter().zip(fallen) {
+            self.events.tell_cut(step, self.id, population.id, fallen);
+        }
+    }
+
+    /// The ground under an actor's lower end, if that is on it.
+    fn ground_touched(&self, actor: &Push) -> Option<Vec3> {
+        let foot = actor.lower_end();
+        let ground = self.site.ground.height_at(foot.xz())?;
+        ((foot.y - ground).abs() <= actor.radius + HOVER)
+            .then_some(Vec3::new(foot.x, ground, foot.z))
+    }
+}

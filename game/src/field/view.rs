@@ -1,0 +1,126 @@
+//! Questions about one field. The answers depend on no camera and no renderer.
+
+use super::{population::Population, Field};
+use crate::{
+    math::{Aabb, Area, Vec2, Vec3},
+    render::texture_column,
+    settings::{PlantShape, Species, SpeciesId},
+};
+use fyrox::core::{algebra::Isometry3, math::ray::Ray};
+use std::cell::Ref;
+
+/// One plant at rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Blade {
+    /// Where it meets the ground, in world space.
+    pub root: Vec3,
+    /// In metres.
+    pub width: f32,
+    /// In metres.
+    pub height: f32,
+    /// The way it grows, in world space.
+    pub up: Vec3,
+    /// What it is.
+    pub species: SpeciesId,
+    /// Which of its species' pictures it shows, from 0.
+    pub variant: u32,
+}
+
+/// A running field, from [`GrassScene::field`](crate::GrassScene::field).
+pub struct FieldView<'a>(pub(crate) Ref<'a, Field>);
+
+impl FieldView<'_> {
+    /// Visits every plant of every species, in no set order. This makes them all, at some millions
+    /// a second.
+    pub fn for_each_blade(&self, mut visit: impl FnMut(Blade)) {
+        let site = &self.0.site;
+        for population in &self.0.populations {
+            let species = &population.species;
+            let columns =
+                if *species.shape == PlantShape::Cards { *species.texture_columns } else { 1 };
+            population.walk(site, Area::centred(f32::MAX), 1.0, |plant| {
+                let up = Vec3::y().lerp(&plant.normal, *species.growth.align_to_normal);
+                visit(Blade {
+                    root: site.in_world(plant.root),
+                    width: species.width.at(plant.width),
+                    height: plant.height,
+                    up: site.to_world * up.try_normalize(0.0).unwrap_or(Vec3::y()),
+                    species: population.id,
+                    variant: texture_column(&plant, columns),
+                });
+            });
+        }
+    }
+
+    /// How many plants grow. Exact for a species that is sparse, or flat with nothing taken away.
+    /// Otherwise it comes from 20,000 evenly spread samples of each, which takes some milliseconds.
+    pub fn blade_count(&self) -> u64 {
+        self.0.populations.iter().map(|population| population.count(&self.0.site)).sum()
+    }
+
+    /// Its species, with every number in its range.
+    pub fn species(&self) -> impl Iterator<Item = &Species> {
+        self.0.populations.iter().map(|population| &population.species)
+    }
+
+    /// The name of one of its species, such as that of a message.
+    pub fn species_name(&self, species: SpeciesId) -> Option<&str> {
+        Some(self.population(species)?.species.name.as_str())
+    }
+
+    /// As [`blade_count`](Self::blade_count), for one species.
+    pub fn species_count(&self, species: SpeciesId) -> u64 {
+        self.population(species).map_or(0, |population| population.count(&self.0.site))
+    }
+
+    /// Why few or none of a species grow at a point of field space, as a phrase for a person to
+    /// read. `None` where over half of them do.
+    pub fn why_bare(&self, species: SpeciesId, at: Vec2) -> Option<&'static str> {
+        let population = self.population(species)?;
+        if population.density == 0.0 {
+            return Some("its density is 0");
+        }
+        population.scatter.why_bare(&population.maps(&self.0.site), at)
+    }
+
+    /// Where a ray in world space first meets the field's own floor, within the length of its
+    /// direction. The floor goes on past the field's square.
+    pub fn cast_ray(&self, ray: &Ray) -> Option<Vec3> {
+        let site = &self.0.site;
+        let origin = site.to_field(ray.origin);
+        let direction = site.to_world.inverse_transform_vector(&ray.dir).try_normalize(0.0)?;
+        let is_finite = (origin + direction).sum().is_finite();
+        let hit = is_finite.then(|| site.ground.cast(origin, direction, ray.dir.norm()))??;
+        Some(site.in_world(hit))
+    }
+
+    /// The world position of the floor at a point of field space, if there is any.
+    pub fn ground_at(&self, at: Vec2) -> Option<Vec3> {
+        let height = self.0.site.ground.height_at(at)?;
+        Some(self.0.site.in_world(Vec3::new(at.x, height, at.y)))
+    }
+
+    /// The box around the field's plants, in field space; `None` if it has no ground.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let site = &self.0.site;
+        let ground = site.ground.heights_in(site.square())?;
+        let height = |it: &Population| it.species.height.max * it.maps(site).greatest_height();
+        let tallest = self.0.populations.iter().map(height).fold(0.0, f32::max);
+        Some(site.square().between_heights(ground.min, ground.max + tallest))
+    }
+
+    /// Field space to world space.
+    pub fn frame(&self) -> Isometry3<f32> {
+        self.0.site.to_world
+    }
+
+    /// What is wrong with the field now. Each was also logged once.
+    pub fn warnings(&self) -> &[String] {
+        self.0.notices.current()
+    }
+
+    fn population(&self, species: SpeciesId) -> Option<&Population> {
+        self.0.populations.iter().find(|population| population.id == species)
+    }
+}

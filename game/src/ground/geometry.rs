@@ -1,0 +1,134 @@
+//! What terrain chunks and meshes have in common: triangles under a bounding volume hierarchy.
+
+use super::{heightfield::Heightfield, mesh::TriangleMesh};
+use crate::math::{Aabb, Vec3};
+use parry3d::{
+    math::Vector,
+    partitioning::{Bvh, BvhBuildStrategy, TraversalAction},
+};
+use std::cell::Cell;
+
+/// Geometry in its own space.
+pub(super) enum Geometry {
+    Terrain(Heightfield),
+    Mesh(TriangleMesh),
+}
+
+/// `direction` need not have unit length; distances are multiples of it.
+#[derive(Clone, Copy)]
+pub(super) struct LocalRay {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    pub reach: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub distance: f32,
+    /// Smoothed across the surface, and not of unit length.
+    pub normal: Vec3,
+}
+
+impl Geometry {
+    pub fn tree(&self) -> &BoxTree {
+        match self {
+            Self::Terrain(terrain) => &terrain.tree,
+            Self::Mesh(mesh) => &mesh.tree,
+        }
+    }
+
+    /// The nearest face that the ray meets from the front.
+    pub fn cast(&self, ray: LocalRay) -> Option<Hit> {
+        match self {
+            Self::Terrain(terrain) => terrain.cast(ray),
+            Self::Mesh(mesh) => mesh.cast(ray),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tree().bvh.total_memory_size()
+            + match self {
+                Self::Terrain(terrain) => terrain.bytes(),
+                Self::Mesh(mesh) => mesh.bytes(),
+            }
+    }
+}
+
+impl LocalRay {
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// Möller and Trumbore's test, for front faces: the distance, and the corners' weights.
+    pub fn meet_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
+        // Lets no ray slip between two triangles that share an edge.
+        const SLACK: f32 = 1e-4;
+        let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
+        let normal = ab.cross(&ac);
+        let facing = -self.direction.dot(&normal);
+        if facing <= 0.0 {
+            return None;
+        }
+        let turn = from_a.cross(&self.direction);
+        let (u, v) = (ac.dot(&turn) / facing, -ab.dot(&turn) / facing);
+        let distance = from_a.dot(&normal) / facing;
+        let is_inside = u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK;
+        (is_inside && (0.0..=self.reach).contains(&distance))
+            .then(|| (distance, Vec3::new(1.0 - u - v, u, v)))
+    }
+}
+
+/// A hierarchy over numbered boxes.
+pub(super) struct BoxTree {
+    bvh: Bvh,
+    pub bounds: Aabb,
+}
+
+fn to_parry(v: Vec3) -> Vector {
+    Vector::new(v.x, v.y, v.z)
+}
+
+impl BoxTree {
+    /// The boxes must be finite.
+    pub fn new(leaves: &[Aabb]) -> Self {
+        let mut bounds = Aabb::default();
+        leaves.iter().for_each(|leaf| bounds.add_box(*leaf));
+        let slack = Vec3::repeat((bounds.max - bounds.min).amax() * 1e-6);
+        let padded = |leaf: &Aabb| {
+            parry3d::bounding_volume::Aabb::new(
+                to_parry(leaf.min - slack),
+                to_parry(leaf.max + slack),
+            )
+        };
+        let bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.iter().map(padded).enumerate());
+        Self { bvh, bounds }
+    }
+
+    /// The nearest of the hits that `test` finds in the leaves along the ray.
+    pub fn cast(
+        &self,
+        ray: LocalRay,
+        test: impl Fn(usize, LocalRay) -> Option<Hit>,
+    ) -> Option<Hit> {
+        let nearest = Cell::new(None);
+        let parry_ray = parry3d::query::Ray::new(to_parry(ray.origin), to_parry(ray.direction));
+        self.bvh.cast_ray(&parry_ray, ray.reach, |leaf, reach| {
+            let hit = test(leaf as usize, LocalRay { reach, ..ray })?;
+            nearest.set(Some(hit));
+            Some(hit.distance)
+        });
+        nearest.get()
+    }
+
+    /// Visits boxes from the root down, entering those for which `enter` says so. It is told
+    /// whether the box is a leaf.
+    pub fn descend(&self, mut enter: impl FnMut(Aabb, bool) -> bool) {
+        self.bvh.traverse(|node| {
+            let [min, max] = [node.mins(), node.maxs()].map(|v| Vec3::new(v.x, v.y, v.z));
+            match enter(Aabb::from_min_max(min, max), node.is_leaf()) {
+                true => TraversalAction::Continue,
+                false => TraversalAction::Prune,
+            }
+        });
+    }
+}

@@ -1,0 +1,219 @@
+//! A copy of one terrain chunk, with the triangles that the engine draws at its finest detail.
+//!
+//! The engine's own queries lock a texture for each sample, and its ray cast scans every cell.
+
+use super::geometry::{BoxTree, Hit, LocalRay};
+use crate::math::{lerp, Aabb, Area, Vec2, Vec3};
+use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
+use std::ops::{Add, Mul};
+
+/// Cells along the side of one leaf of the tree.
+const BLOCK: usize = 8;
+
+/// The values of a texture with one channel.
+struct Grid<T> {
+    size: [usize; 2],
+    values: Vec<T>,
+}
+
+impl<T: bytemuck::Pod + PartialEq> Grid<T> {
+    fn read(texture: &TextureResource) -> Option<Self> {
+        let state = texture.state();
+        let texture = state.data_ref()?;
+        let size: [usize; 2] = texture.kind().rectangle_size()?.map(|n| n as usize).into();
+        let bytes = texture.data().get(..size[0] * size[1] * size_of::<T>())?;
+        let values: Vec<T> =
+            bytes.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect();
+        (!values.is_empty()).then_some(Self { size, values })
+    }
+
+    /// Clamps to the edges.
+    fn at(&self, x: usize, z: usize) -> T {
+        self.values[z.min(self.size[1] - 1) * self.size[0] + x.min(self.size[0] - 1)]
+    }
+
+    /// Where two grids differ, from 0 to 1 on each axis, with some cells to spare.
+    fn difference(&self, other: &Self) -> Option<Area> {
+        if self.size != other.size {
+            return Some(Area::spanning(Vec2::zeros(), Vec2::repeat(1.0)));
+        }
+        let cell = Vec2::from(self.size.map(|n| 1.0 / n as f32));
+        let place = |i: usize| {
+            Vec2::new((i % self.size[0]) as f32, (i / self.size[0]) as f32).component_mul(&cell)
+        };
+        (0..self.values.len())
+            .filter(|&i| self.values[i] != other.values[i])
+            .map(|i| Area::spanning(place(i), place(i)))
+            .reduce(Area::joined)
+            .map(|area| area.padded(4.0 * cell.max()))
+    }
+}
+
+impl Grid<u8> {
+    /// From 0 to 1, filtered as the GPU does; `uv` runs from 0 to 1.
+    fn sample(&self, uv: Vec2) -> f32 {
+        let [x, z] = [0, 1].map(|axis| (uv[axis] * self.size[axis] as f32 - 0.5).max(0.0));
+        let (left, top) = (x as usize, z as usize);
+        let row = |z| lerp(self.at(left, z).into(), self.at(left + 1, z).into(), x - left as f32);
+        lerp(row(top), row(top + 1), z - top as f32) / 255.0
+    }
+}
+
+pub(super) struct Heightfield {
+    /// The chunk's extent in its own X and Z.
+    size: Vec2,
+    cells: [usize; 2],
+    /// Has a margin of one value on every side.
+    heights: Grid<f32>,
+    holes: Option<Grid<u8>>,
+    layers: Vec<Option<Grid<u8>>>,
+    pub tree: BoxTree,
+}
+
+impl Heightfield {
+    pub fn new(chunk: &Chunk) -> Option<Self> {
+        let mut heights = Grid::<f32>::read(chunk.heightmap())?;
+        heights
+            .values
+            .iter_mut()
+            .filter(|height| !height.is_finite())
+            .for_each(|height| *height = 0.0);
+        let size = chunk.physical_size();
+        let cells = heights.size.map(|n| n.saturating_sub(3));
+        if cells.contains(&0) || !(size.min() > 0.0 && size.sum().is_finite()) {
+            return None;
+        }
+        let mut field = Self {
+            size,
+            cells,
+            heights,
+            holes: chunk.hole_mask().and_then(Grid::read),
+            layers: chunk.layer_masks.iter().map(Grid::read).collect(),
+            tree: BoxTree::new(&[Aabb::unit()]),
+        };
+        let blocks = cells[0].div_ceil(BLOCK) * cells[1].div_ceil(BLOCK);
+        field.tree =
+            BoxTree::new(&(0..blocks).map(|block| field.block_bounds(block)).collect::<Vec<_>>());
+        Some(field)
+    }
+
+    pub fn cast(&self, ray: LocalRay) -> Option<Hit> {
+        let drift = ray.direction.xz().amax() * ray.reach;
+        if drift > 1e-5 * self.size.min() {
+            return self.tree.cast(ray, |block, ray| self.cast_in_block(block, ray));
+        }
+        let [x, z] = self.cell_at(ray.origin.xz());
+        self.cast_in_cell(x, z, ray)
+    }
+
+    /// Later layers are drawn over earlier ones.
+    pub fn blend_layers<T>(&self, at: Vec2, of_layer: impl Fn(u32) -> T) -> T
+    where
+        T: Default + Add<Output = T> + Mul<f32, Output = T>,
+    {
+        let uv = at.component_div(&self.size);
+        self.layers.iter().zip(0..).fold(T::default(), |under, (mask, layer)| {
+            let opacity = mask.as_ref().map_or(0.0, |mask| mask.sample(uv));
+            under * (1.0 - opacity) + of_layer(layer) * opacity
+        })
+    }
+
+    /// The part of the chunk that differs from an earlier copy of it.
+    pub fn changed_since(&self, earlier: &Self) -> Option<Aabb> {
+        let everything = Area::spanning(Vec2::zeros(), Vec2::repeat(1.0));
+        let masks = |a: &Option<Grid<u8>>, b: &Option<Grid<u8>>| match (a, b) {
+            (Some(a), Some(b)) => a.difference(b),
+            (None, None) => None,
+            _ => Some(everything),
+        };
+        let is_comparable = self.size == earlier.size && self.layers.len() == earlier.layers.len();
+        let changed = [
+            (!is_comparable).then_some(everything),
+            self.heights.difference(&earlier.heights),
+            masks(&self.holes, &earlier.holes),
+        ];
+        let layers = self.layers.iter().zip(&earlier.layers).map(|(a, b)| masks(a, b));
+        let area = changed.into_iter().chain(layers).flatten().reduce(Area::joined)?;
+        let size = self.size.sup(&earlier.size);
+        let mut bounds = self.tree.bounds;
+        bounds.add_box(earlier.tree.bounds);
+        let area = Area::spanning(area.min.component_mul(&size), area.max.component_mul(&size));
+        Some(area.between_heights(bounds.min.y, bounds.max.y))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let masks = self.layers.iter().chain([&self.holes]).flatten();
+        size_of_val(&*self.heights.values) + masks.map(|mask| mask.values.len()).sum::<usize>()
+    }
+
+    fn cell_size(&self) -> Vec2 {
+        self.size.component_div(&Vec2::from(self.cells.map(|n| n as f32)))
+    }
+
+    /// The nearest cell, for a point off the chunk.
+    fn cell_at(&self, at: Vec2) -> [usize; 2] {
+        let at = at.component_div(&self.cell_size());
+        [0, 1].map(|axis| (at[axis] as usize).min(self.cells[axis] - 1))
+    }
+
+    fn vertex(&self, [x, z]: [usize; 2]) -> Vec3 {
+        let cell = self.cell_size();
+        Vec3::new(x as f32 * cell.x, self.heights.at(x + 1, z + 1), z as f32 * cell.y)
+    }
+
+    fn normal(&self, [x, z]: [usize; 2]) -> Vec3 {
+        let (height, cell) = (|x, z| self.heights.at(x, z), self.cell_size());
+        // The margin repeats a neighbouring chunk, but at a terrain's edge may hold anything.
+        let around = |at: usize, cells: usize| (at.max(1), (at + 2).min(cells + 1));
+        let ((left, right), (top, bottom)) = (around(x, self.cells[0]), around(z, self.cells[1]));
+        Vec3::new(
+            (height(left, z + 1) - height(right, z + 1)) / ((right - left) as f32 * cell.x),
+            1.0,
+            (height(x + 1, top) - height(x + 1, bottom)) / ((bottom - top) as f32 * cell.y),
+        )
+    }
+
+    /// A block's first cell and the cell after its last, on each axis.
+    fn block_cells(&self, block: usize) -> [std::ops::Range<usize>; 2] {
+        let across = self.cells[0].div_ceil(BLOCK);
+        let first = [block % across * BLOCK, block / across * BLOCK];
+        [0, 1].map(|axis| first[axis]..(first[axis] + BLOCK).min(self.cells[axis]))
+    }
+
+    fn block_bounds(&self, block: usize) -> Aabb {
+        let [xs, zs] = self.block_cells(block);
+        let mut bounds = Aabb::default();
+        for z in zs.start..=zs.end {
+            (xs.start..=xs.end).for_each(|x| bounds.add_point(self.vertex([x, z])));
+        }
+        bounds
+    }
+
+    /// Tests the cells that the ray is over while it is between the chunk's heights.
+    fn cast_in_block(&self, block: usize, ray: LocalRay) -> Option<Hit> {
+        let distance =
+            |height: f32| ((height - ray.origin.y) / ray.direction.y).clamp(0.0, ray.reach);
+        let ends = match ray.direction.y == 0.0 {
+            true => [0.0, ray.reach],
+            false => [self.tree.bounds.min.y, self.tree.bounds.max.y].map(distance),
+        };
+        let under = Area::spanning(ray.at(ends[0]).xz(), ray.at(ends[1]).xz());
+        let (first, last) = (self.cell_at(under.min), self.cell_at(under.max));
+        let [xs, zs] = self.block_cells(block);
+        let xs = xs.start.max(first[0])..xs.end.min(last[0] + 1);
+        (zs.start.max(first[1])..zs.end.min(last[1] + 1))
+            .flat_map(|z| xs.clone().filter_map(move |x| self.cast_in_cell(x, z, ray)))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    fn cast_in_cell(&self, x: usize, z: usize, ray: LocalRay) -> Option<Hit> {
+        let halves = [[[x, z], [x, z + 1], [x + 1, z + 1]], [[x + 1, z + 1], [x + 1, z], [x, z]]];
+        let hit = halves.into_iter().find_map(|corners| {
+            let (distance, weights) = ray.meet_triangle(corners.map(|at| self.vertex(at)))?;
+            let [a, b, c] = corners.map(|at| self.normal(at));
+            Some(Hit { distance, normal: a * weights.x + b * weights.y + c * weights.z })
+        })?;
+        let uv = ray.at(hit.distance).xz().component_div(&self.size);
+        self.holes.as_ref().is_none_or(|holes| holes.sample(uv) >= 0.5).then_some(hit)
+    }
+}

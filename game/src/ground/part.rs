@@ -1,0 +1,126 @@
+//! One terrain chunk or mesh surface, placed in field space.
+
+use super::{
+    geometry::{Geometry, Hit, LocalRay},
+    {GroundPoint, TerrainPoint},
+};
+use crate::{
+    math::{Aabb, Area, Vec2, Vec3},
+    settings::MinMax,
+};
+use fyrox::{
+    core::{algebra::Matrix4, pool::Handle},
+    scene::node::Node,
+};
+use std::sync::Arc;
+
+/// A part that has moved less than this, in metres, has not moved. Rounding alone shifts the
+/// deck of a sailing ship in the space of the field on it.
+const STILL: f32 = 0.002;
+
+#[derive(Clone)]
+pub(super) struct GroundPart {
+    /// The node, and which of its chunks or surfaces this is.
+    pub id: (Handle<Node>, usize),
+    pub geometry: Arc<Geometry>,
+    /// Of a terrain's layers, or the one of a mesh surface.
+    pub colors: Arc<[Option<Vec3>]>,
+    pub to_field: Matrix4<f32>,
+    to_local: Matrix4<f32>,
+    pub bounds: Aabb,
+}
+
+impl GroundPart {
+    /// `None` for a transform that flattens the geometry or is not a number.
+    pub fn new(
+        id: (Handle<Node>, usize),
+        geometry: Arc<Geometry>,
+        colors: Arc<[Option<Vec3>]>,
+        to_field: Matrix4<f32>,
+    ) -> Option<Self> {
+        let to_local = to_field.try_inverse().filter(|inverse| inverse.sum().is_finite())?;
+        let bounds = geometry.tree().bounds.transform(&to_field);
+        bounds.volume().is_finite().then_some(Self {
+            id,
+            geometry,
+            colors,
+            to_field,
+            to_local,
+            bounds,
+        })
+    }
+
+    pub fn area(&self) -> Area {
+        Area::under(&self.bounds).padded(STILL)
+    }
+
+    pub fn stands_where(&self, other: &Self) -> bool {
+        let shift = self.to_field - other.to_field;
+        let corners = self.geometry.tree().bounds.corners();
+        corners.iter().all(|corner| (shift * corner.push(1.0)).xyz().amax() < STILL)
+    }
+
+    /// The hit's normal is in the geometry's own space.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
+        self.geometry.cast(LocalRay {
+            origin: self.to_local_space(origin),
+            direction: self.to_local.transform_vector(&direction),
+            reach,
+        })
+    }
+
+    /// The topmost upward face at `at` between `heights`.
+    pub fn point(&self, at: Vec2, heights: MinMax) -> Option<GroundPoint<'_>> {
+        let top = heights.max.min(self.bounds.max.y) + STILL;
+        let bottom = heights.min.max(self.bounds.min.y) - STILL;
+        if top < bottom || !self.area().contains(at) {
+            return None;
+        }
+        let hit = self.cast(Vec3::new(at.x, top, at.y), -Vec3::y(), top - bottom)?;
+        let height = top - hit.distance;
+        let normal = self.to_local.fixed_view::<3, 3>(0, 0).tr_mul(&hit.normal);
+        Some(GroundPoint {
+            height,
+            colors: &self.colors,
+            normal: normal.try_normalize(0.0).unwrap_or(Vec3::y()),
+            terrain: match &*self.geometry {
+                Geometry::Terrain(terrain) => Some(TerrainPoint(
+                    terrain,
+                    self.to_local_space(Vec3::new(at.x, height, at.y)).xz(),
+                )),
+                Geometry::Mesh(_) => None,
+            },
+        })
+    }
+
+    /// Takes the terrain to be upright in field space.
+    pub fn terrain_at(&self, at: Vec2) -> Option<TerrainPoint<'_>> {
+        let Geometry::Terrain(terrain) = &*self.geometry else { return None };
+        let point = Vec3::new(at.x, self.bounds.min.y, at.y);
+        self.area().contains(at).then(|| TerrainPoint(terrain, self.to_local_space(point).xz()))
+    }
+
+    /// Bounds on the heights at which the part passes through `column`.
+    pub fn heights_in(&self, column: &Aabb) -> Option<MinMax> {
+        if !self.bounds.is_intersects_aabb(column) {
+            return None;
+        }
+        let small = (column.max - column.min).xz().max() / 2.0;
+        let mut found = Aabb::default();
+        self.geometry.tree().descend(|bounds, is_leaf| {
+            let bounds = bounds.transform(&self.to_field);
+            let overlaps = bounds.is_intersects_aabb(column);
+            let is_final = is_leaf || (bounds.max - bounds.min).xz().max() <= small;
+            if overlaps && is_final {
+                found.add_box(bounds);
+            }
+            overlaps && !is_final
+        });
+        let heights = MinMax::new(found.min.y.max(column.min.y), found.max.y.min(column.max.y));
+        (heights.min <= heights.max).then_some(heights)
+    }
+
+    fn to_local_space(&self, point: Vec3) -> Vec3 {
+        (self.to_local * point.push(1.0)).xyz()
+    }
+}

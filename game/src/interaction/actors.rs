@@ -1,0 +1,210 @@
+//! Follows the scene's actors.
+
+use super::{
+    motion::MotionTracker,
+    push::{Falloff, Push},
+};
+use crate::{
+    math::{capsule_half_axis, offset_point, Vec3},
+    notices::Notices,
+    settings::{ActorSettings, Scripted},
+};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHashMap,
+    scene::{dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
+};
+
+/// Rows in the table of falloff curves. Actors with yet other curves use the first.
+const MAX_FALLOFFS: usize = 1024;
+
+/// An actor of this many kilograms lays plants 63% of the way over.
+const TYPICAL_WEIGHT: f32 = 36.0;
+
+/// The fall for which an actor's setting gives its ring, in metres a second.
+const TYPICAL_LANDING: f32 = 6.0;
+
+/// A physics body arrives one update after it is teleported.
+const TELEPORT_UPDATES: u8 = 2;
+
+/// A node, and a place among its actors.
+pub(crate) type ActorId = (Handle<Node>, usize);
+
+/// What an actor has done since the last update, in world space.
+pub(crate) struct ActorStep {
+    pub id: ActorId,
+    pub whereabouts: Whereabouts,
+    /// Its earlier centre and half axis; `None` after a spawn or a teleport.
+    pub from: Option<(Vec3, Vec3)>,
+    /// The furthest that it can have come without teleporting, in metres.
+    pub longest: f32,
+    /// How flat it treads plants, from 0 to 1.
+    pub depth: f32,
+    pub cuts: bool,
+    /// The sign of Y against its fall.
+    pub up: f32,
+    pub landing: Option<Landing>,
+    /// Whether a field has sent out the ring of that landing.
+    pub has_rung: std::cell::Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Whereabouts {
+    pub position: Vec3,
+    /// Hears of an actor that has been deleted.
+    pub parent: Handle<Node>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Landing {
+    pub speed: f32,
+    pub ring_radius: f32,
+    pub ring_strength: f32,
+}
+
+impl ActorStep {
+    /// What its trail is signed with.
+    pub fn signature(&self) -> u16 {
+        self.id.0.index() as u16
+    }
+}
+
+struct Tracked {
+    revision: u64,
+    teleports: u32,
+    /// Its row in the table of curves.
+    falloff: usize,
+    notices: Notices,
+    /// With its half axis.
+    motion: Option<(MotionTracker, Vec3)>,
+    teleporting: u8,
+    is_present: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Actors {
+    tracked: FxHashMap<ActorId, Tracked>,
+    pub falloffs: Vec<Falloff>,
+    /// One of each for every actor.
+    pub pushes: Vec<Push>,
+    pub steps: Vec<ActorStep>,
+    pub histories: Vec<Vec3>,
+    /// The histories that are shown.
+    pub dots: Vec<Vec3>,
+}
+
+impl Actors {
+    pub fn begin_frame(&mut self) {
+        self.pushes.clear();
+        self.steps.clear();
+        self.histories.clear();
+        self.dots.clear();
+        self.tracked.retain(|_, tracked| std::mem::take(&mut tracked.is_present));
+        // Editing a curve leaves its earlier forms behind.
+        if self.falloffs.len() > self.tracked.len() + 16 {
+            self.falloffs.clear();
+            self.tracked.values_mut().for_each(|tracked| tracked.revision = 0);
+        }
+    }
+
+    pub fn add(&mut self, script: &Scripted<ActorSettings>, nodes: &NodePool, dt: f32) {
+        let Scripted { node, index, checked } = *script;
+        let (id, actor) = ((node.handle(), index), &checked.settings);
+        let tracked = self.tracked.entry(id).or_insert_with(|| Tracked {
+            revision: 0,
+            teleports: actor.teleports,
+            falloff: 0,
+            notices: Notices::default(),
+            motion: None,
+            teleporting: 0,
+            is_present: true,
+        });
+        if std::mem::replace(&mut tracked.teleports, actor.teleports) != actor.teleports {
+            tracked.teleporting = TELEPORT_UPDATES;
+        }
+        if std::mem::replace(&mut tracked.revision, checked.revision) != checked.revision {
+            tracked.falloff = row_of(actor, &mut self.falloffs);
+            tracked.notices.publish("Grass actor", node.name(), checked.problems.clone());
+        }
+        tracked.is_present = true;
+
+        let transform = node.global_transform();
+        let centre = offset_point(&transform, actor.offset);
+        let half_axis = capsule_half_axis(&transform, actor.axis, actor.length);
+        let longest = actor.teleport_speed * dt;
+        let is_continuous = |(motion, _): &(MotionTracker, Vec3)| {
+            tracked.teleporting == 0 && (centre - motion.position()).norm() <= longest
+        };
+        let earlier = tracked.motion.take().filter(is_continuous);
+        tracked.teleporting = tracked.teleporting.saturating_sub(1);
+        if !(centre + half_axis).norm().is_finite() {
+            return;
+        }
+        let from = earlier.as_ref().map(|(motion, half_axis)| (motion.position(), *half_axis));
+        let motion = earlier.map_or_else(|| MotionTracker::new(centre), |(motion, _)| motion);
+        let (motion, _) = tracked.motion.insert((motion, half_axis));
+        let up = if actor.falls_up || floats(node, nodes) { -1.0 } else { 1.0 };
+        let fall = motion.advance(centre, dt, actor.history_length as usize, -Vec3::y() * up);
+
+        let first_sample = self.histories.len();
+        self.histories.extend(motion.history());
+        if actor.show_history {
+            self.dots.extend(motion.history());
+        }
+        self.pushes.push(Push {
+            centre,
+            half_axis,
+            radius: actor.radius,
+            strength: actor.push_strength,
+            edge_noise: actor.edge_noise,
+            is_horizontal: actor.horizontal_only,
+            falloff: tracked.falloff,
+            layers: actor.layers,
+            history: first_sample..self.histories.len(),
+        });
+        let landing = fall.filter(|speed| *speed >= actor.landing_speed).map(|speed| Landing {
+            speed,
+            ring_radius: actor.landing_ring * (speed / TYPICAL_LANDING).min(10.0),
+            ring_strength: 2.0 * (speed / TYPICAL_LANDING).min(3.0),
+        });
+        let depth = 1.0 - (-actor.weight / TYPICAL_WEIGHT).exp();
+        self.steps.push(ActorStep {
+            id,
+            whereabouts: Whereabouts { position: centre, parent: node.parent() },
+            from,
+            longest,
+            depth,
+            cuts: actor.cuts,
+            up,
+            landing,
+            has_rung: false.into(),
+        });
+    }
+
+    pub fn history_of(&self, push: &Push) -> &[Vec3] {
+        &self.histories[push.history.clone()]
+    }
+}
+
+/// The 2D body that a node is, or is nearest under.
+pub(crate) fn body_2d_of<'a>(node: &'a Node, nodes: &'a NodePool) -> Option<&'a RigidBody> {
+    std::iter::successors(Some(node), |node| nodes.try_borrow(node.parent()).ok())
+        .find_map(|node| node.cast())
+}
+
+/// Whether a node is, or is under, a 2D body with its gravity turned over.
+fn floats(node: &Node, nodes: &NodePool) -> bool {
+    body_2d_of(node, nodes).is_some_and(|body| body.gravity_scale() < 0.0)
+}
+
+/// Finds or adds the actor's curve.
+fn row_of(actor: &ActorSettings, falloffs: &mut Vec<Falloff>) -> usize {
+    let falloff = Falloff::bake(&actor.falloff);
+    falloffs.iter().position(|known| *known == falloff).unwrap_or_else(|| {
+        if falloffs.len() == MAX_FALLOFFS {
+            return 0;
+        }
+        falloffs.push(falloff);
+        falloffs.len() - 1
+    })
+}

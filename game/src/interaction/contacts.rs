@@ -1,0 +1,93 @@
+//! Which actors are among which plants, in 3D and 2D alike, and the messages that come of it.
+
+use super::{
+    actors::{ActorId, ActorStep, Whereabouts},
+    flow::Ring,
+    message::{GrassEvent, GrassMessage},
+};
+use crate::settings::{FieldId, SpeciesId};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHashMap,
+    scene::{graph::NodePool, node::Node},
+    script::{RoutingStrategy, ScriptMessageSender},
+};
+
+/// What comes of the actors' steps beyond their fields: rings, and messages to scripts.
+#[derive(Default)]
+pub(crate) struct Events {
+    /// Set once scripts run. Without them nothing is cut, and nothing reads messages.
+    pub sender: Option<ScriptMessageSender>,
+    pub rings: Vec<Ring>,
+    messages: Vec<(GrassMessage, Handle<Node>)>,
+}
+
+impl Events {
+    pub fn is_game(&self) -> bool {
+        self.sender.is_some()
+    }
+
+    pub fn tell_cut(&mut self, step: &ActorStep, field: FieldId, species: SpeciesId, fallen: u64) {
+        if fallen > 0 {
+            self.tell(GrassEvent::Cut(fallen), (step.id, species), field, step.whereabouts);
+        }
+    }
+
+    pub fn send_messages(&mut self, nodes: &NodePool) {
+        for (message, parent) in self.messages.drain(..) {
+            let first = if nodes.is_valid_handle(message.actor) { message.actor } else { parent };
+            if let Some(sender) = &self.sender {
+                sender.send_hierarchical(first, RoutingStrategy::Up, message);
+            }
+        }
+    }
+
+    fn tell(&mut self, event: GrassEvent, contact: ContactId, field: FieldId, at: Whereabouts) {
+        let ((actor, _), species) = contact;
+        let message = GrassMessage { event, actor, field, species, position: at.position };
+        self.messages.push((message, at.parent));
+    }
+}
+
+type ContactId = (ActorId, SpeciesId);
+
+/// The actors among one field's plants.
+#[derive(Default)]
+pub(crate) struct Contacts {
+    /// With whether each was renewed in this frame.
+    inside: FxHashMap<ContactId, (Whereabouts, bool)>,
+}
+
+impl Contacts {
+    pub fn is_inside(&self, actor: ActorId, species: SpeciesId) -> bool {
+        self.inside.contains_key(&(actor, species))
+    }
+
+    /// Says that an actor is among a species in this frame. It lands there only if `is_on_ground`.
+    pub fn touch(
+        &mut self,
+        step: &ActorStep,
+        field: FieldId,
+        species: SpeciesId,
+        is_on_ground: bool,
+        events: &mut Events,
+    ) {
+        let (contact, at) = ((step.id, species), step.whereabouts);
+        if self.inside.insert(contact, (at, true)).is_none() {
+            events.tell(GrassEvent::Entered, contact, field, at);
+        }
+        if let Some(landing) = step.landing.filter(|_| is_on_ground) {
+            events.tell(GrassEvent::Landed(landing.speed), contact, field, at);
+        }
+    }
+
+    /// Every actor that has not touched since the last call has left.
+    pub fn end_frame(&mut self, field: FieldId, events: &mut Events) {
+        self.inside.retain(|contact, (at, is_renewed)| {
+            if !*is_renewed {
+                events.tell(GrassEvent::Left, *contact, field, *at);
+            }
+            std::mem::take(is_renewed)
+        });
+    }
+}

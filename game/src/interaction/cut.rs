@@ -1,0 +1,180 @@
+use super::requests::{check_points, check_range};
+use crate::{
+    error::GrassError,
+    math::{distance_to_segment, Area, Vec2, Vec3},
+    settings::MinMax,
+};
+use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
+
+/// A circle or an arc may be this far above the plants' tips or under their roots, in metres.
+const LEEWAY: f32 = 0.5;
+
+/// No swept blade is so thin that it passes between texels, in metres.
+const THINNEST: f32 = 0.045;
+
+/// Bounds the work of one move of a cutting actor.
+const MOST_SWEEPS: f32 = 512.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum CutShape {
+    Arc {
+        centre: Vec3,
+        direction: Vec3,
+        degrees: f32,
+    },
+    /// The corners in order around it.
+    Sweep([Vec3; 4]),
+}
+
+/// An area to mow, in world space, for [`GrassScene::cut`](crate::GrassScene::cut). 2D
+/// foliage takes the same shapes in X and Y.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    shape: CutShape,
+    radius: f32,
+    pub(crate) layers: BitMask,
+}
+
+impl Cut {
+    /// The greatest radius of a cut, and half the greatest extent of a sweep, in metres.
+    pub const MAX_RADIUS: f32 = 32.0;
+
+    /// All around `centre`, which must be among the plants or within 0.5 m of them in height. The
+    /// circle then follows their ground.
+    pub fn circle(centre: Vec3, radius: f32) -> Self {
+        Self::arc(centre, radius, Vec3::z(), 360.0)
+    }
+
+    /// The slice of a [circle](Self::circle) that is `degrees` wide and points along `direction`.
+    pub fn arc(centre: Vec3, radius: f32, direction: Vec3, degrees: f32) -> Self {
+        Self { shape: CutShape::Arc { centre, direction, degrees }, radius, layers: BitMask::all() }
+    }
+
+    /// What a blade of this `radius` passes through as its two ends move from one place to another.
+    pub fn sweep(from: [Vec3; 2], to: [Vec3; 2], radius: f32) -> Self {
+        Self {
+            shape: CutShape::Sweep([from[0], from[1], to[1], to[0]]),
+            radius,
+            layers: BitMask::all(),
+        }
+    }
+
+    /// Cuts only the fields that share one of these layers.
+    pub fn on_layers(self, layers: BitMask) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// What a capsule passes through between two places, each its centre and half its axis. The
+    /// pieces keep within a cut's limits, and follow a turning blade.
+    pub(crate) fn sweeps(
+        from: (Vec3, Vec3),
+        to: (Vec3, Vec3),
+        radius: f32,
+    ) -> impl Iterator<Item = Self> {
+        let pieces =
+            ((to.0 - from.0).norm() + (to.1 - from.1).norm()).ceil().clamp(1.0, MOST_SWEEPS);
+        let ends = move |piece: u32| {
+            let share = piece as f32 / pieces;
+            let direction = from.1.lerp(&to.1, share).try_normalize(1e-6).unwrap_or_default();
+            [-1.0, 1.0].map(|end| from.0.lerp(&to.0, share) + direction * to.1.norm() * end)
+        };
+        let radius = radius.min(Self::MAX_RADIUS);
+        (0..pieces as u32)
+            .map(move |piece| Self::sweep(ends(piece), ends(piece + 1), radius))
+            .filter(|sweep| sweep.check().is_ok())
+    }
+
+    pub(crate) fn check(&self) -> Result<(), GrassError> {
+        check_range("A cut's radius", self.radius, Self::MAX_RADIUS)?;
+        match self.shape {
+            CutShape::Arc { centre, direction, degrees } => {
+                check_points("A cut", &[centre, direction])?;
+                if degrees < 360.0 && direction == Vec3::zeros() {
+                    return Err(GrassError::new(
+                        "An arc's direction is zero, so it points nowhere.",
+                    ));
+                }
+                check_range("An arc's width in degrees", degrees, 360.0)
+            }
+            CutShape::Sweep(corners) => {
+                check_points("A cut", &corners)?;
+                let extent =
+                    corners.iter().map(|corner| (corner - corners[0]).norm()).fold(0.0, f32::max);
+                check_range("A sweep's extent in metres", extent, 2.0 * Self::MAX_RADIUS)
+            }
+        }
+    }
+
+    pub(crate) fn moved(&self, by: &Isometry3<f32>) -> Self {
+        self.mapped(|point| by.transform_point(&point.into()).coords)
+    }
+
+    /// `point` must keep straight lines straight.
+    pub(crate) fn mapped(&self, point: impl Fn(Vec3) -> Vec3) -> Self {
+        let shape = match self.shape {
+            CutShape::Arc { centre, direction, degrees } => CutShape::Arc {
+                centre: point(centre),
+                direction: point(centre + direction) - point(centre),
+                degrees,
+            },
+            CutShape::Sweep(corners) => CutShape::Sweep(corners.map(point)),
+        };
+        Self { shape, ..*self }
+    }
+
+    pub(crate) fn area(&self) -> Area {
+        let spot = |point: Vec3| Area::spanning(point.xz(), point.xz());
+        let area = match self.shape {
+            CutShape::Arc { centre, .. } => spot(centre),
+            CutShape::Sweep([first, rest @ ..]) => {
+                rest.into_iter().map(spot).fold(spot(first), Area::joined)
+            }
+        };
+        area.padded(self.radius.max(THINNEST))
+    }
+
+    /// The heights at which it cuts.
+    pub(crate) fn heights(&self) -> MinMax {
+        match self.shape {
+            CutShape::Arc { centre, .. } => MinMax::new(centre.y - LEEWAY, centre.y + LEEWAY),
+            CutShape::Sweep(corners) => {
+                let heights = corners.iter().map(|corner| corner.y);
+                let (low, high) =
+                    (heights.clone().fold(f32::MAX, f32::min), heights.fold(f32::MIN, f32::max));
+                MinMax::new(low - self.radius, high + self.radius)
+            }
+        }
+    }
+
+    /// The point whose ground all of it follows, if there is one.
+    pub(crate) fn anchor(&self) -> Option<Vec2> {
+        match self.shape {
+            CutShape::Arc { centre, .. } => Some(centre.xz()),
+            CutShape::Sweep(_) => None,
+        }
+    }
+
+    pub(crate) fn covers(&self, at: Vec2) -> bool {
+        match self.shape {
+            CutShape::Arc { centre, direction, degrees } => {
+                let away = at - centre.xz();
+                away.norm() <= self.radius
+                    && (degrees >= 360.0
+                        || direction.xz() != Vec2::zeros()
+                            && away.angle(&direction.xz()).to_degrees() <= degrees / 2.0)
+            }
+            CutShape::Sweep(corners) => {
+                let edges = [0, 1, 2, 3].map(|i| (corners[i].xz(), corners[(i + 1) % 4].xz()));
+                // A ray from a point inside crosses the outline an odd number of times.
+                let crosses = |(a, b): &&(Vec2, Vec2)| {
+                    (a.y > at.y) != (b.y > at.y)
+                        && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
+                };
+                edges.iter().filter(crosses).count() % 2 == 1
+                    || edges
+                        .iter()
+                        .any(|(a, b)| distance_to_segment(at, *a, *b) <= self.radius.max(THINNEST))
+            }
+        }
+    }
+}

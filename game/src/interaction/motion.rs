@@ -1,0 +1,129 @@
+//! What an actor's positions say about it: where it came from, whether it has landed, and its
+//! recent history. It needs no physics body.
+
+use crate::math::Vec3;
+use std::collections::VecDeque;
+
+pub(super) const SAMPLES_A_SECOND: f32 = 60.0;
+
+/// A fall is a landing if it loses three quarters of its speed within this time, or two updates.
+const ABRUPT_SECONDS: f32 = 0.1;
+
+/// A drop that is over sooner, or within one update, is a step down or a snap to the ground.
+const SHORTEST_FALL_SECONDS: f32 = 0.08;
+
+pub(crate) struct MotionTracker {
+    position: Vec3,
+    /// The newest is last.
+    history: VecDeque<Vec3>,
+    /// The share of the time between two samples that has passed.
+    phase: f32,
+    fall: Fall,
+}
+
+#[derive(Default)]
+struct Fall {
+    speed: f32,
+    /// How long it has been slower than that, in seconds and in updates.
+    slowing: (f32, u32),
+    /// The same for how long it has been going down.
+    lasted: (f32, u32),
+}
+
+impl MotionTracker {
+    /// At rest, as after a spawn or a teleport.
+    pub fn new(position: Vec3) -> Self {
+        Self { position, history: [position].into(), phase: 0.0, fall: Fall::default() }
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    pub fn history(&mut self) -> &[Vec3] {
+        self.history.make_contiguous()
+    }
+
+    /// Moves on by `dt` seconds, and keeps `samples` positions. Returns the speed of a fall along
+    /// `down` that has just stopped abruptly.
+    pub fn advance(&mut self, to: Vec3, dt: f32, samples: usize, down: Vec3) -> Option<f32> {
+        let from = std::mem::replace(&mut self.position, to);
+        let elapsed = dt * SAMPLES_A_SECOND;
+        // The slack keeps rounding from skipping a sample at exactly the sampling rate.
+        let due = (self.phase + elapsed + 1e-3).floor();
+        for before_last in (0..(due as usize).min(samples)).rev() {
+            let share = (due - before_last as f32 - self.phase) / elapsed;
+            self.history.push_back(from.lerp(&to, share.clamp(0.0, 1.0)));
+        }
+        self.phase += elapsed - due;
+        self.history.drain(..self.history.len().saturating_sub(samples));
+        while self.history.len() < samples {
+            self.history.push_front(self.history[0]);
+        }
+        (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
+    }
+}
+
+impl Fall {
+    fn advance(&mut self, speed: f32, dt: f32) -> Option<f32> {
+        self.slowing = (self.slowing.0 + dt, self.slowing.1 + 1);
+        let has_stopped = speed < 0.25 * self.speed;
+        let is_abrupt = self.slowing.0 <= ABRUPT_SECONDS || self.slowing.1 <= 2;
+        let was_fall = self.lasted.0 >= SHORTEST_FALL_SECONDS && self.lasted.1 > 1;
+        let landing = (has_stopped && is_abrupt && was_fall).then_some(self.speed);
+        if has_stopped || !is_abrupt || speed >= 0.9 * self.speed {
+            (self.speed, self.slowing) = (speed.max(0.0), (0.0, 0));
+        }
+        self.lasted = match speed > 0.0 && !has_stopped {
+            true => (self.lasted.0 + dt, self.lasted.1 + 1),
+            false => (0.0, 0),
+        };
+        landing
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn landings(rate: f32, height_at: impl Fn(f32) -> f32) -> Vec<f32> {
+        let mut motion = MotionTracker::new(Vec3::y() * height_at(0.0));
+        let step = |update| {
+            motion.advance(Vec3::y() * height_at(update as f32 / rate), 1.0 / rate, 20, -Vec3::y())
+        };
+        (1..(3.0 * rate) as u32).filter_map(step).filter(|speed| *speed > 3.0).collect()
+    }
+
+    #[test]
+    fn a_jump_lands_once_and_a_gentle_stop_never() {
+        for rate in [20.0, 60.0, 240.0] {
+            for speed in [4.0, 5.3, 9.0] {
+                let found = landings(rate, |t| (speed * t - 5.0 * t * t).max(0.0));
+                assert!(found.len() == 1 && (found[0] - speed).abs() < 0.8, "{rate}: {found:?}");
+            }
+            assert_eq!(
+                landings(rate, |t| 4.0 * (1.0 - t).max(0.0).powi(2)),
+                [0f32; 0],
+                "a lift at {rate}"
+            );
+            assert_eq!(landings(rate, |t| (2.0 - t).max(0.0)), [0f32; 0], "a ladder at {rate}");
+            assert_eq!(landings(rate, |t| f32::from(t < 1.0) * 0.5), [0f32; 0], "a step at {rate}");
+        }
+    }
+
+    #[test]
+    fn history_is_sampled_sixty_times_a_second_at_any_rate_and_length() {
+        for rate in [0.5f32, 20.0, 60.0, 240.0] {
+            let mut motion = MotionTracker::new(Vec3::zeros());
+            for update in 1..=(2.0 * rate) as u32 {
+                motion.advance(Vec3::x() * update as f32 / rate * 60.0, 1.0 / rate, 20, -Vec3::y());
+            }
+            for (length, first) in [(20, 101), (5, 116)] {
+                motion.advance(motion.position(), 0.0, length, -Vec3::y());
+                let samples: Vec<_> =
+                    motion.history().iter().map(|at| at.x.round() as i32).collect();
+                assert_eq!(samples, (first..=120).collect::<Vec<_>>(), "{rate}");
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What the scripts do when a game runs them: they keep the scene's grass node alive.
+
+use super::GrassPlugin;
+use crate::{
+    scene::{warn_unless_registered, GrassScene},
+    scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
+};
+use fyrox::{
+    plugin::error::GameResult,
+    script::{ScriptContext, ScriptTrait},
+};
+
+impl ScriptTrait for GrassField {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.settle_on(&mut ctx.scene.graph, ctx.handle);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::run_in_game(ctx);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for Squishable {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::run_in_game(ctx);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for Foliage2d {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::run_in_game(ctx);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GroundRipple {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::run_in_game(ctx);
+        GrassPlugin::add_ripple_pass(ctx.graphics_context);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GrassActor {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        warn_unless_registered();
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GrassWind {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        warn_unless_registered();
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! The engine's side: registration, the scripts' hooks and the inspector's rows.
+
+mod hooks;
+mod inspector;
+#[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
+mod installation;
+
+use crate::{
+    art::register_art,
+    dim2::RipplePass,
+    render::register_shader,
+    scene::{note_registered, GrassScene},
+    scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
+    settings::BiomeLoader,
+};
+use fyrox::{
+    core::{reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
+    engine::{GraphicsContext, SerializationContext},
+    plugin::{error::GameResult, Plugin, PluginRegistrationContext},
+    script::ScriptTrait,
+};
+use fyrox_ui::inspector::editors::PropertyEditorDefinitionContainer;
+use inspector::register_editors;
+use std::{any::TypeId, cell::RefCell, rc::Rc, sync::Arc};
+
+/// Registers the grass scripts and their built-in resources. Adding it twice is harmless.
+///
+/// ```no_run
+/// # let mut executor = fyrox::engine::executor::Executor::new(None);
+/// executor.add_plugin(fyrox_grass::GrassPlugin::default());
+/// ```
+#[derive(Clone, Debug, Default, Reflect, Visit)]
+#[non_exhaustive]
+pub struct GrassPlugin {}
+
+impl GrassPlugin {
+    /// Gives the renderer the pass that draws ground ripples, unless it has it. A running
+    /// [`GroundRipple`] does this itself; it is for tools, in which scripts do not run.
+    pub fn add_ripple_pass(graphics: &mut GraphicsContext) {
+        let GraphicsContext::Initialized(graphics) = graphics else { return };
+        let mut passes = graphics.renderer.render_passes().iter();
+        if !passes.any(|pass| pass.borrow().source_type_id() == TypeId::of::<Self>()) {
+            let pass = RipplePass::new(TypeId::of::<Self>(), GrassScene::ripple_bands);
+            graphics.renderer.add_render_pass(Rc::new(RefCell::new(pass)));
+        }
+    }
+}
+
+fn add_script<T: ScriptTrait + TypeUuidProvider + Default>(
+    context: &SerializationContext,
+    name: &str,
+) {
+    let scripts = &context.script_constructors;
+    scripts.remove(T::type_uuid());
+    scripts.add::<T>(name);
+}
+
+impl Plugin for GrassPlugin {
+    fn register(&self, context: PluginRegistrationContext) -> GameResult {
+        note_registered();
+        let serialization = context.serialization_context;
+        add_script::<GrassField>(serialization, "GrassField");
+        add_script::<GrassActor>(serialization, "GrassActor");
+        add_script::<GrassWind>(serialization, "GrassWind");
+        add_script::<Squishable>(serialization, "Squishable");
+        add_script::<Foliage2d>(serialization, "Foliage2d");
+        add_script::<GroundRipple>(serialization, "GroundRipple");
+        serialization.node_constructors.remove(GrassScene::type_uuid());
+        serialization.node_constructors.add::<GrassScene>();
+        let resources = context.resource_manager;
+        register_art(resources);
+        register_shader(resources);
+        resources.add_loader(BiomeLoader(resources.clone()));
+        #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
+        installation::check_once();
+        Ok(())
+    }
+
+    fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
+        register_editors(&editors);
+    }
+}

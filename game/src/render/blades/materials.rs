@@ -1,0 +1,189 @@
+//! What a species' chunks are drawn with, apart from their blades.
+
+use super::{chunks::Chunk, state::ChunkForces};
+use crate::{
+    interaction::{Flow, Push},
+    render::inputs::{Frame, SpeciesInputs},
+    render::layout::VECTORS_A_FLOW,
+    render::meshes::PlantModel,
+    render::shader::{BaseMaterial, ShaderVariants, Variant},
+    render::textures::{ramp_texture, CELLULAR_GUSTS, SMOOTH_GUSTS},
+    resources::failure_of,
+    settings::{PlantShape, Species, WindKind},
+};
+use fyrox::{
+    core::{algebra::Vector4, color::Color, color_gradient::ColorGradient},
+    material::{Material, MaterialResource},
+    resource::texture::TextureResource,
+};
+
+/// The colours of one piece of the plant.
+#[derive(Clone, PartialEq)]
+pub(super) struct PieceColors {
+    texture: Option<TextureResource>,
+    /// Replaces the species' root and tip colours.
+    pub color: Option<Color>,
+}
+
+#[derive(Default)]
+pub(super) struct ChunkMaterials {
+    base: Option<BaseMaterial>,
+    pub colors: Vec<PieceColors>,
+    gusts: Option<TextureResource>,
+    ramp: Option<(ColorGradient, TextureResource)>,
+    /// Rises whenever chunks need new materials.
+    generation: u64,
+}
+
+impl ChunkMaterials {
+    pub fn update(
+        &mut self,
+        inputs: &SpeciesInputs,
+        model: &PlantModel,
+        frame: &Frame,
+        shaders: &mut ShaderVariants,
+        problems: &mut Vec<String>,
+    ) {
+        let species = inputs.species;
+        let colors = self.colors_for(species, model, problems);
+        let wind = &frame.wind.settings;
+        let gusts = Some(match wind.kind {
+            WindKind::Cellular => CELLULAR_GUSTS.clone(),
+            WindKind::Texture => wind
+                .textured
+                .texture
+                .clone_inner()
+                .filter(|t| t.is_ok())
+                .unwrap_or_else(|| SMOOTH_GUSTS.clone()),
+        });
+        let is_cutout = matches!(model.shape, PlantShape::Cards | PlantShape::Mesh);
+        let variant = Variant {
+            is_curved: model.shape == PlantShape::Curved,
+            is_cutout,
+            is_textured: is_cutout || !species.colors.ramp.points().is_empty(),
+            shows_gusts: wind.show_gusts,
+            is_debugging: frame.is_debugging(),
+            has_soil: !is_cutout && !inputs.maps.ground.is_flat(),
+            is_plain: false,
+        };
+        let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);
+        if !self.base.as_ref().is_some_and(|old| old.is_same_as(&base))
+            || colors != self.colors
+            || gusts != self.gusts
+        {
+            (self.base, self.colors, self.gusts) = (Some(base), colors, gusts);
+            self.generation += 1;
+        }
+    }
+
+    /// Brings a chunk's materials up to date.
+    pub fn apply(&self, chunk: &mut Chunk, forces: &ChunkForces, frame: &Frame) {
+        let Some(base) = &self.base else { return };
+        let is_plain = forces.actors.is_empty()
+            && forces.flows.is_empty()
+            && chunk.tints.is_none()
+            && chunk.states.is_none();
+        if chunk.material_key.replace((self.generation, is_plain))
+            != Some((self.generation, is_plain))
+        {
+            chunk.materials.resize_with(self.colors.len(), || {
+                MaterialResource::new_embedded(Material::default())
+            });
+            for (resource, colors) in chunk.materials.iter().zip(&self.colors) {
+                let mut material = base.instantiate(is_plain);
+                let own = [&chunk.blades, &chunk.tints, &chunk.soils];
+                for (name, texture) in
+                    ["grassBlades", "grassTints", "grassSoils"].into_iter().zip(own)
+                {
+                    material.bind(name, texture.as_ref().map(|texture| texture.resource.clone()));
+                }
+                material.bind("grassGusts", self.gusts.clone());
+                material.bind("grassTexture", colors.texture.clone());
+                *resource.data_ref() = material;
+            }
+        }
+        if is_plain {
+            return;
+        }
+        let array = |value: fn(&Push) -> Vector4<f32>| -> Vec<_> {
+            forces.in_array().iter().map(|reach| value(&frame.actors.pushes[reach.actor])).collect()
+        };
+        let style = |actor: &Push| {
+            Vector4::new(
+                actor.strength,
+                actor.edge_noise,
+                actor.is_horizontal.into(),
+                actor.falloff as f32,
+            )
+        };
+        let flow = |flow: &Flow| -> [_; VECTORS_A_FLOW] {
+            [
+                flow.centre.push(flow.front),
+                Vector4::new(flow.along.x, flow.along.y, flow.outward, flow.around),
+                Vector4::new(flow.inner, flow.outer, flow.turbulence, 0.0),
+            ]
+        };
+        let states = chunk.states.as_ref();
+        for resource in &chunk.materials {
+            let mut material = resource.data_ref();
+            material.bind("grassFalloffs", frame.falloff_texture.cloned());
+            material.bind("grassMarks", states.map(|states| states.texture.resource.clone()));
+            let group = material.try_get_or_insert_property_group("grassActors");
+            group.set_property("count", forces.in_array().len() as i32);
+            group.set_property("positions", array(|actor| actor.centre.push(actor.radius)));
+            group.set_property("styles", array(style));
+            group.set_property("axes", array(|actor| actor.half_axis.push(0.0)));
+            group.set_property("grass_isTinted", chunk.tints.is_some());
+            group.set_property(
+                "grass_pushing",
+                if forces.is_crowded() { 0 } else { forces.actors.len() as i32 },
+            );
+            group.set_property(
+                "grass_stateAge",
+                states.map_or(-1.0, |states| (forces.now - states.written_at) as f32),
+            );
+            group.set_property("grass_flowCount", forces.flows.len() as i32);
+            group.set_property(
+                "grass_flows",
+                forces.flows.iter().flat_map(flow).collect::<Vec<_>>(),
+            );
+        }
+    }
+
+    fn colors_for(
+        &mut self,
+        species: &Species,
+        model: &PlantModel,
+        problems: &mut Vec<String>,
+    ) -> Vec<PieceColors> {
+        let textured = |texture| PieceColors { texture: Some(texture), color: Some(Color::WHITE) };
+        let bare = PieceColors { texture: None, color: None };
+        let ramp = &*species.colors.ramp;
+        match model.shape {
+            PlantShape::Mesh => model
+                .surfaces
+                .iter()
+                .map(|s| PieceColors { texture: s.texture.clone(), color: Some(s.color) })
+                .collect(),
+            PlantShape::Cards => {
+                match species.texture.as_ref().map(failure_of) {
+                    None => problems.push("its shape is Cards but it has no texture, so they are plain. Pick one under Texture.".into()),
+                    Some(Some(cause)) => problems.push(format!("its texture could not be loaded ({cause}), so the cards are plain.")),
+                    Some(None) => (),
+                }
+                vec![species
+                    .texture
+                    .clone_inner()
+                    .filter(|texture| texture.is_ok())
+                    .map_or(bare, textured)]
+            }
+            _ if ramp.points().is_empty() => vec![bare],
+            _ => {
+                self.ramp.take_if(|(baked, _)| baked != ramp);
+                let (_, texture) =
+                    self.ramp.get_or_insert_with(|| (ramp.clone(), ramp_texture(ramp)));
+                vec![textured(texture.clone())]
+            }
+        }
+    }
+}

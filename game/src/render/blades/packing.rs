@@ -1,0 +1,79 @@
+//! Turns a plant into its texel, and a texel back into what the CPU needs of it.
+
+use crate::{
+    math::{quick_round, Vec2, Vec3},
+    render::layout::{BladeTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
+    scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
+};
+
+/// The largest chunk whose lattice steps fit a texel: 128 m.
+pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
+
+/// In metres. Paint can double a plant's height.
+pub(super) fn height_scale(scatter: &Scatter) -> f32 {
+    2.0 * scatter.height.max
+}
+
+/// Orders plants as their ranks do. The shader hides those at or above the code of its share.
+pub(super) fn rank_code(log2_share: f32) -> u16 {
+    quick_round(log2_share * RANK_STEPS_AN_OCTAVE + TOP_RANK + 0.499).max(0) as u16
+}
+
+/// Rises steadily, is exact at powers of two, and is within 0.01 between. `value` is positive.
+fn rough_log2(value: f32) -> f32 {
+    let fraction = (value.to_bits() & 0x7F_FFFF) as f32 / 0x80_0000 as f32;
+    ((value.to_bits() >> 23) as i32 - 127) as f32 + fraction * (1.3466 - 0.3466 * fraction)
+}
+
+/// Where the texels of a chunk have their origin, in field space.
+pub(super) fn chunk_origin(chunk: &Cell, scatter: &Scatter) -> Vec2 {
+    chunk.area().min + scatter.lattice.shift
+}
+
+/// Which of a texture's columns the shader gives a plant.
+pub(crate) fn texture_column(plant: &Plant, columns: u32) -> u32 {
+    let random = ((plant.random * 256.0).floor() * 0.618_034).fract();
+    ((random * 7.0).fract() * columns as f32) as u32
+}
+
+/// Returns the texel and the plant's rank code.
+#[inline]
+pub(super) fn pack_plant(plant: &Plant, chunk: &Cell, scatter: &Scatter) -> ([f32; 4], u16) {
+    let share = plant.point.rank as i64 as f32 / scatter.lattice.threshold as i64 as f32;
+    let rank = rank_code(rough_log2(share));
+    let along = |axis: usize| {
+        ((plant.point.corner[axis] - chunk.corner[axis]) as f32 + 0.5) / STEPS_PER_METRE
+    };
+    let texel = BladeTexel {
+        root_x: along(0),
+        root_y: plant.root.y,
+        root_z: along(1),
+        rank: (f32::from(rank) - TOP_RANK) / RANK_STEPS_AN_OCTAVE,
+        width: plant.width,
+        normal_x: plant.normal.x,
+        normal_z: plant.normal.z,
+        height: plant.height / height_scale(scatter),
+        heading: plant.heading + f32::from(plant.heading < 0.0),
+        shade: plant.shade,
+        random: plant.random * 256.0 - 0.5,
+    };
+    (texel.pack(), rank)
+}
+
+impl BladeTexel {
+    /// In field space.
+    pub(super) fn root(&self, origin: Vec2) -> Vec3 {
+        Vec3::new(origin.x + self.root_x, self.root_y, origin.y + self.root_z)
+    }
+
+    /// Two numbers from -0.5 to 0.5 that differ from plant to plant.
+    pub(super) fn jitter(&self) -> Vec2 {
+        let byte = self.random as i32;
+        Vec2::new((byte & 15) as f32 - 7.5, (byte >> 4) as f32 - 7.5) / 16.0
+    }
+
+    pub(super) fn normal(&self) -> Vec3 {
+        let rise = (1.0 - self.normal_x.powi(2) - self.normal_z.powi(2)).max(0.01).sqrt();
+        Vec3::new(self.normal_x, rise, self.normal_z)
+    }
+}

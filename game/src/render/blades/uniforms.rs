@@ -1,0 +1,122 @@
+//! Works out the values of one species' draws.
+
+use super::packing::height_scale;
+use crate::{
+    math::{smoothstep, Vec3},
+    render::detail::Thinning,
+    render::inputs::{Frame, SpeciesInputs},
+    render::layout::DrawUniforms,
+    scatter::{Cell, RandomBytes},
+    settings::{DebugView, PlantShape, Species, SquishMode, WindKind},
+    state::{Regrowth, Spring},
+};
+use fyrox::core::color::Color;
+
+/// Blades can widen a great deal unnoticed; a picture or a model cannot.
+pub(super) fn most_widening(shape: PlantShape) -> f32 {
+    match shape {
+        PlantShape::Curved | PlantShape::Triangle => 100.0,
+        PlantShape::Cards => 2.5,
+        PlantShape::Mesh => 1.0,
+    }
+}
+
+fn rgb(color: Color) -> [f32; 3] {
+    color.as_frgb().into()
+}
+
+impl DrawUniforms {
+    pub(super) fn new(
+        inputs: &SpeciesInputs,
+        frame: &Frame,
+        eye: Vec3,
+        thinning: &Thinning,
+    ) -> Self {
+        let (species, wind) = (inputs.species, frame.wind);
+        let Species { colors, growth, response, squish, .. } = species;
+        let is_mesh = *species.shape == PlantShape::Mesh;
+        let sway = |yaw: f32, pitch: f32| [yaw.to_radians(), pitch.to_radians()];
+
+        let force = wind.intensity() * *response.wind;
+        let (cellular, textured) = (&wind.settings.cellular, &wind.settings.textured);
+        let is_texture_wind = f32::from(wind.settings.kind == WindKind::Texture);
+        let (turning, blowing) = (force * (1.0 - is_texture_wind), force * is_texture_wind);
+
+        let [share_at_one_metre, thinning_power, thinning_band, most_share] = thinning.terms();
+        let (spring, regrowth) = (Spring::new(&species.trails), Regrowth::new(&species.cutting));
+        Self {
+            eye: eye.into(),
+            view_distance: thinning.view_distance,
+            share_at_one_metre,
+            thinning_power,
+            thinning_band,
+            most_share,
+            curve_distance: thinning.curve_distance,
+            full_distance: *species.detail.full_distance,
+            most_widening: most_widening(*species.shape),
+            texture_columns: if is_mesh { 1.0 } else { *species.texture_columns as f32 },
+
+            widths: if is_mesh { [0.0; 2] } else { [species.width.min, species.width.max] },
+            width_per_height: is_mesh.into(),
+            height_scale: height_scale(inputs.scatter),
+            least_sway: sway(species.sway_yaw.min, species.sway_pitch.min),
+            most_sway: sway(species.sway_yaw.max, species.sway_pitch.max),
+            curl: growth.curl.to_radians().tan(),
+            flutter: response.flutter.to_radians() * force.min(2.0),
+            align_to_normal: *growth.align_to_normal,
+            push_response: *response.push,
+
+            wind_direction: wind.direction().into(),
+            wind_scroll: wind.scroll.into(),
+            gust_turn: sway(*cellular.field_yaw * wind.rocking(), *cellular.field_pitch)
+                .map(|angle| angle * turning),
+            gust_tiles_per_metre: wind.tiles_per_metre(),
+            gust_sharpness: *cellular.sharpness,
+            is_texture_wind,
+            texture_strength: *textured.strength * blowing,
+            texture_vertical_strength: *textured.vertical_strength * blowing,
+            texture_lean: *textured.lean,
+
+            root_color: rgb(*colors.root),
+            roughness: *colors.roughness,
+            tip_color: rgb(*colors.tip),
+            variation: *colors.variation,
+            patch_color: rgb(*colors.patch),
+            root_shade: *colors.root_shade,
+            sun_direction: frame.sun.direction.into(),
+            sun_glow: frame.sun.glow.mean() * *colors.translucency,
+            sun_hue: (frame.sun.glow / frame.sun.glow.mean().max(1e-6)).into(),
+            ground_blend: *colors.ground_blend,
+            gust_shine: force.min(1.0) * *colors.gust_shine,
+            time: wind.time(),
+
+            spring_hold: spring.hold,
+            spring_release: spring.release,
+            spring_decay: spring.decay,
+            spring_frequency: spring.frequency,
+            trail_depth: inputs.trail_depth,
+            stubble: *species.cutting.stubble,
+            regrowth: [regrowth.start, regrowth.end],
+            squish_strength: *squish.strength,
+            squish_threshold: *squish.threshold,
+            is_dented: f32::from(*squish.mode == SquishMode::VertexDistance),
+            debug_view: frame.debug_view as u8 as f32,
+
+            debug_tint: [1.0; 3],
+            risen: 1.0,
+        }
+    }
+
+    /// `color` replaces the root and tip colours, for a plant whose own come from a texture.
+    pub(super) fn with_color(self, color: Option<Color>) -> Self {
+        color.map_or(self, |color| Self { root_color: rgb(color), tip_color: rgb(color), ..self })
+    }
+
+    pub(super) fn set_chunk(&mut self, cell: &Cell, risen: f32, is_far: bool, view: DebugView) {
+        self.debug_tint = [0, 1, 2].map(|index| match view {
+            DebugView::Chunks => RandomBytes::new(cell.noise).unit(index),
+            _ => 1.0 - 0.35 * f32::from(is_far),
+        });
+        self.risen = smoothstep(0.0, 1.0, risen);
+    }
+}

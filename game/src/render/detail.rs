@@ -1,0 +1,139 @@
+//! The share of a species' plants that is drawn at each distance. `grassBlade` in
+//! `shaders/blade.glsl` applies the same law to each blade, so chunks make no seams.
+
+use super::inputs::SpeciesInputs;
+use crate::settings::{GrassQuality, GrassTier, PlantShape};
+use std::f32::consts::PI;
+
+/// Beyond full detail, the share falls with distance to this power.
+const POWER: f32 = 1.75;
+
+/// A blade shrinks away while the share falls by this many octaves.
+const BAND: f32 = 0.25;
+
+/// Shadows are cast by this share of the blades, in octaves, widened to match.
+const SHADOW_SHARE: f32 = -1.5;
+
+/// Curved blades have straightened by this many times the distance of full detail.
+const CURVE_REACH: f32 = 1.7;
+
+/// A plant of more vertices than this counts for more against the budget.
+const TYPICAL_VERTICES: f32 = 7.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Thinning {
+    /// In metres.
+    pub full_distance: f32,
+    pub curve_distance: f32,
+    pub view_distance: f32,
+    shadow_distance: f32,
+    /// The greatest share at any distance, in octaves.
+    most: f32,
+    is_on: bool,
+}
+
+impl Thinning {
+    pub fn new(inputs: &SpeciesInputs, vertices_a_plant: usize, quality: &GrassQuality) -> Self {
+        let species = inputs.species;
+        let is_cutout = matches!(*species.shape, PlantShape::Cards | PlantShape::Mesh);
+        let (detail, shadows, most) = match quality.tier {
+            // Cards and meshes cannot widen enough to make up for much.
+            GrassTier::Low if is_cutout => (0.7, 0.0, BAND),
+            GrassTier::Low => (0.45, 0.0, BAND - 1.0),
+            GrassTier::Medium => (1.0, 1.0, BAND),
+            GrassTier::High => (1.5, 1.5, BAND),
+        };
+        let full_distance = *species.detail.full_distance * detail;
+        let mut thinning = Self {
+            full_distance,
+            curve_distance: full_distance * CURVE_REACH,
+            view_distance: if quality.thinning { *species.detail.view_distance } else { 1e9 },
+            shadow_distance: *species.detail.shadow_distance * shadows,
+            most: if quality.thinning { most } else { BAND },
+            is_on: quality.thinning,
+        };
+        let weight = (vertices_a_plant as f32 / TYPICAL_VERTICES).max(1.0);
+        while thinning.is_on
+            && thinning.blades_in_view(inputs) * weight > quality.blade_budget as f32
+            && thinning.full_distance > 1e-3
+        {
+            thinning.full_distance *= 0.9;
+        }
+        thinning
+    }
+
+    /// With this many octaves fewer blades beyond full detail.
+    pub fn thinned_by(self, octaves: f32) -> Self {
+        Self { full_distance: self.full_distance * (-octaves / POWER).exp2(), ..self }
+    }
+
+    /// For a camera this many metres above the highest ground. It has no near blades to draw, and
+    /// spends them on the far ones, which it sees from above.
+    pub fn seen_from(self, height: f32) -> Self {
+        let gain = (height / 5.0).clamp(1.0, 30.0).powf(0.27);
+        Self { full_distance: self.full_distance * gain, ..self }
+    }
+
+    pub fn for_shadows(self) -> Self {
+        let view_distance = self.view_distance.min(self.shadow_distance);
+        // A shadow is too coarse to show the curve of a blade.
+        Self { view_distance, most: SHADOW_SHARE, curve_distance: 0.0, ..self }
+    }
+
+    /// Roughly, for a camera in the field that sees a quarter of the way round.
+    pub fn blades_in_view(&self, inputs: &SpeciesInputs) -> f32 {
+        let density = inputs.scatter.lattice.density();
+        let count = density * (2.0 * inputs.span).powi(2);
+        if !self.is_on {
+            return count;
+        }
+        let far = self.view_distance.min(3.0 * inputs.span);
+        let full = self.full_distance.min(far);
+        let thinned = 2.0 * full.powf(POWER) * (far.powf(2.0 - POWER) - full.powf(2.0 - POWER))
+            / (2.0 - POWER);
+        (density * PI / 4.0 * (full * full + thinned)).min(count)
+    }
+
+    /// In octaves. At 0 and above, every blade is there.
+    pub fn share_at(&self, distance: f32) -> f32 {
+        let [at_one_metre, power, _, most] = self.terms();
+        (at_one_metre - power * distance.max(1e-3).log2()).min(most)
+    }
+
+    /// The most by which the shader widens blades at this distance.
+    pub fn widening_at(&self, distance: f32) -> f32 {
+        (BAND / 2.0 - self.share_at(distance)).max(0.0).exp2()
+    }
+
+    /// The share at one metre, the power, the band and the greatest share.
+    pub fn terms(&self) -> [f32; 4] {
+        let power = if self.is_on { POWER } else { 0.0 };
+        [BAND + power * self.full_distance.log2(), power, BAND, self.most]
+    }
+}
+
+/// Thins all of a scene's fields together while a camera is sent more plants than the budget.
+#[derive(Default)]
+pub(crate) struct BudgetThinning {
+    pub octaves: f32,
+    /// The most plants in one view since the last update.
+    busiest: Option<usize>,
+}
+
+impl BudgetThinning {
+    const MOST_OCTAVES: f32 = 16.0;
+
+    /// It eases off this much in a frame, so that the density does not pump.
+    const EASING: f32 = 0.02;
+
+    pub fn count(&mut self, plants: usize) {
+        self.busiest = self.busiest.max(Some(plants));
+    }
+
+    pub fn update(&mut self, budget: u32) {
+        let Some(plants) = self.busiest.take() else { return };
+        let excess = (plants as f32 / budget as f32).log2();
+        let change = if excess > 0.0 { 1.3 * excess + 0.05 } else { (excess + 0.3).min(0.0) * 0.1 };
+        self.octaves = (self.octaves + change.max(-Self::EASING)).clamp(0.0, Self::MOST_OCTAVES);
+    }
+}

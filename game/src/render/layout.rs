@@ -1,0 +1,305 @@
+//! What the CPU hands to the shaders. Each layout is declared once, here, and [`layout_glsl`] gives
+//! the shaders their side of it.
+
+use crate::{
+    interaction::FALLOFF_STEPS,
+    math::quick_round,
+    scatter::STEPS_PER_METRE,
+    state::{FLAT_RADIANS, TIME_CONSTANTS_TO_REST},
+};
+use std::fmt::Write;
+
+/// The lengths of the arrays in `grassActors`.
+pub(super) const MAX_CHUNK_ACTORS: usize = 64;
+pub(super) const MAX_CHUNK_FLOWS: usize = 8;
+pub(super) const VECTORS_A_FLOW: usize = 3;
+
+/// Plants in a row of a chunk's textures.
+pub(super) const TEXELS_IN_A_ROW: usize = 128;
+
+/// A rank is kept as the logarithm of its share of the species, in these steps up to this code.
+pub(super) const RANK_STEPS_AN_OCTAVE: f32 = 64.0;
+pub(super) const TOP_RANK: f32 = 1023.0;
+
+/// A word holds at most 29 bits of fields. Setting the next makes an ordinary float of them, which
+/// no driver alters as it might a NaN or a denormal.
+const NORMAL_FLOAT: u32 = 1 << 29;
+
+/// Declares one `RGBA32F` texel. Three words or two hold fixed-point fields, each written as
+/// `name: bits, bias, divisor` for the value `(code + bias) / divisor`. The others are floats.
+/// The shader reads one with `grass_<prefix>_<name>(texel)`.
+macro_rules! texel {
+    (
+        $(#[$doc:meta])* struct $name:ident as $prefix:literal {
+            $(floats $float_word:literal: $(#[$float_doc:meta])* $float:ident;)*
+            $(fields $word:literal {
+                $($(#[$field_doc:meta])* $field:ident: $bits:literal, $bias:expr, $divisor:expr;)+
+            })*
+        }
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(super) struct $name {
+            $($(#[$float_doc])* pub $float: f32,)*
+            $($($(#[$field_doc])* pub $field: f32,)+)*
+        }
+
+        impl $name {
+            /// Rounds each field to its nearest code.
+            #[inline(always)]
+            pub fn pack(&self) -> [f32; 4] {
+                let mut texel = [0.0; 4];
+                $(texel[$float_word] = self.$float;)*
+                $(
+                    let codes = [$((quick_round(self.$field * $divisor - $bias), $bits),)+];
+                    let join = |word, &(code, bits): &(i32, u32)| word << bits | code.clamp(0, (1 << bits) - 1);
+                    texel[$word] = f32::from_bits(codes.iter().rev().fold(0, join) as u32 | NORMAL_FLOAT);
+                )*
+                texel
+            }
+
+            #[inline(always)]
+            #[allow(dead_code, unused_assignments)]
+            pub fn unpack(texel: [f32; 4]) -> Self {
+                $(
+                    let mut word = texel[$word].to_bits() as i32;
+                    $(
+                        let $field = ((word & ((1 << $bits) - 1)) as f32 + $bias) * (1.0 / $divisor);
+                        word >>= $bits;
+                    )+
+                )*
+                Self { $($float: texel[$float_word],)* $($($field,)+)* }
+            }
+
+            fn write_glsl(glsl: &mut String) {
+                let mut define = |name: &str, value: String| {
+                    writeln!(glsl, "#define grass_{}_{name}(texel) {value}", $prefix).ok();
+                };
+                $(define(stringify!($float), format!("texel[{}]", $float_word));)*
+                $(
+                    let mut first = 0;
+                    for (name, bits, bias, divisor) in [$((stringify!($field), $bits, $bias, $divisor),)+] {
+                        let code = format!("grass_bits(texel[{}], {first}, {bits})", $word);
+                        define(name, format!("(({code} + {bias:?}) / {divisor:?})"));
+                        first += bits;
+                    }
+                    assert!(1 << first <= NORMAL_FLOAT);
+                )*
+            }
+        }
+    };
+}
+
+texel! {
+    /// A plant at rest, in its chunk's space.
+    struct BladeTexel as "blade" {
+        floats 1: root_y;
+        fields 0 {
+            root_x: 14, 0.5, STEPS_PER_METRE;
+            root_z: 14, 0.5, STEPS_PER_METRE;
+        }
+        fields 2 {
+            /// In octaves of its species' share.
+            rank: 10, -TOP_RANK, RANK_STEPS_AN_OCTAVE;
+            /// Within its species' range.
+            width: 5, 0.0, 31.0;
+            normal_x: 7, -63.0, 63.0;
+            normal_z: 7, -63.0, 63.0;
+        }
+        fields 3 {
+            /// A share of [`DrawUniforms::height_scale`].
+            height: 8, 1.0, 256.0;
+            /// In turns.
+            heading: 7, 0.0, 128.0;
+            shade: 6, 0.0, 63.0;
+            /// A random byte.
+            random: 8, 0.0, 1.0;
+        }
+    }
+}
+
+texel! {
+    /// What has happened to a plant, in its field's space.
+    struct StateTexel as "state" {
+        floats 1: trail_age;
+        floats 2: cut_age;
+        fields 0 {
+            lean_x: 8, -128.0, 127.0;
+            lean_z: 8, -128.0, 127.0;
+            squish: 10, 0.0, 1023.0;
+        }
+        fields 3 {
+            /// Signed square roots of a crowd's push, which keep small ones fine and reach 16 m.
+            push_x: 9, -256.0, 64.0;
+            push_y: 9, -256.0, 64.0;
+            push_z: 9, -256.0, 64.0;
+        }
+    }
+}
+
+/// Where a uniform of `size` floats goes, so that it lies within one vector.
+const fn aligned(used: usize, size: usize) -> usize {
+    if used % 4 + size > 4 {
+        used.next_multiple_of(4)
+    } else {
+        used
+    }
+}
+
+/// Declares values that the shader reads as `grass_<name>`.
+macro_rules! uniforms {
+    ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub(super) struct $name {
+            $($(#[$field_doc])* pub $field: $kind,)+
+        }
+
+        impl $name {
+            const FLOATS: usize = {
+                let mut used = 0;
+                $(used = aligned(used, size_of::<$kind>() / 4) + size_of::<$kind>() / 4;)+
+                used.next_multiple_of(4)
+            };
+
+            #[allow(unused_assignments)]
+            pub fn to_floats(self) -> Vec<f32> {
+                let (mut floats, mut used) = ([0.0; Self::FLOATS], 0);
+                $(
+                    let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&self.$field));
+                    used = aligned(used, values.len()) + values.len();
+                    floats[used - values.len()..used].copy_from_slice(values);
+                )+
+                floats.to_vec()
+            }
+
+            fn write_glsl(glsl: &mut String) {
+                let mut used = 0;
+                for (name, size) in [$((stringify!($field), size_of::<$kind>() / 4),)+] {
+                    let first = aligned(used, size);
+                    let (vector, parts) = (first / 4, &"xyzw"[first % 4..][..size]);
+                    let value = format!("fyrox_instanceData.blendShapesWeights[{vector}].{parts}");
+                    writeln!(glsl, "#define grass_{name} {value}").ok();
+                    used = first + size;
+                }
+            }
+        }
+    };
+}
+
+uniforms! {
+    /// The values of one draw. They travel as blend-shape weights, the only values that the engine
+    /// takes for each draw, which leaves a chunk's material untouched from frame to frame.
+    /// Lengths are in metres, angles in radians, and colours in sRGB.
+    struct DrawUniforms {
+        eye: [f32; 3],
+        view_distance: f32,
+        /// The terms of [`Thinning`], in octaves.
+        share_at_one_metre: f32,
+        thinning_power: f32,
+        thinning_band: f32,
+        most_share: f32,
+        curve_distance: f32,
+        /// Beyond it a blade's colours blend into their average.
+        full_distance: f32,
+        most_widening: f32,
+        texture_columns: f32,
+
+        widths: [f32; 2],
+        /// 1 for a mesh, whose width follows its height.
+        width_per_height: f32,
+        height_scale: f32,
+        /// Yaw and pitch.
+        least_sway: [f32; 2],
+        most_sway: [f32; 2],
+        /// As a tangent.
+        curl: f32,
+        flutter: f32,
+        align_to_normal: f32,
+        push_response: f32,
+
+        wind_direction: [f32; 2],
+        wind_scroll: [f32; 2],
+        /// Yaw and pitch in the strongest cellular gust.
+        gust_turn: [f32; 2],
+        gust_tiles_per_metre: f32,
+        gust_sharpness: f32,
+        is_texture_wind: f32,
+        texture_strength: f32,
+        texture_vertical_strength: f32,
+        texture_lean: f32,
+
+        root_color: [f32; 3],
+        roughness: f32,
+        tip_color: [f32; 3],
+        variation: f32,
+        patch_color: [f32; 3],
+        root_shade: f32,
+        /// Toward it.
+        sun_direction: [f32; 3],
+        sun_glow: f32,
+        sun_hue: [f32; 3],
+        ground_blend: f32,
+        gust_shine: f32,
+        time: f32,
+
+        /// The terms of [`Spring`].
+        spring_hold: f32,
+        spring_release: f32,
+        spring_decay: f32,
+        spring_frequency: f32,
+        /// The species' share of the depth that its field's trails are stamped at.
+        trail_depth: f32,
+        stubble: f32,
+        /// The ages between which a cut grows back.
+        regrowth: [f32; 2],
+        squish_strength: f32,
+        squish_threshold: f32,
+        is_dented: f32,
+        debug_view: f32,
+
+        /// These two differ from chunk to chunk.
+        debug_tint: [f32; 3],
+        risen: f32,
+    }
+}
+
+/// The definitions that every stage of a grass shader starts with.
+pub(super) fn layout_glsl() -> String {
+    let mut glsl = format!(
+        "#define GRASS_TEXELS_IN_A_ROW {TEXELS_IN_A_ROW}\n\
+         #define GRASS_VECTORS_A_FLOW {VECTORS_A_FLOW}\n\
+         #define GRASS_FALLOFF_STEPS {FALLOFF_STEPS}.0\n\
+         #define GRASS_FLAT_RADIANS {FLAT_RADIANS:?}\n\
+         #define GRASS_TIME_CONSTANTS_TO_REST {TIME_CONSTANTS_TO_REST:?}\n"
+    );
+    BladeTexel::write_glsl(&mut glsl);
+    StateTexel::write_glsl(&mut glsl);
+    DrawUniforms::write_glsl(&mut glsl);
+    glsl
+}
+
+/// The engine takes 128 weights.
+const _: () = assert!(DrawUniforms::FLOATS <= 128);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_texel_comes_back_to_its_precision_and_its_fields_saturate() {
+        let state = StateTexel {
+            trail_age: 1.5,
+            cut_age: 1e30,
+            lean_x: -1.0,
+            lean_z: 9.0,
+            squish: 1.0,
+            push_x: -0.25,
+            push_y: 0.004,
+            push_z: -9.0,
+        };
+        let expected = StateTexel { lean_z: 1.0, push_y: 0.0, push_z: -4.0, ..state };
+        assert_eq!(StateTexel::unpack(state.pack()), expected);
+        assert!(state.pack().iter().all(|word| word.is_normal()));
+    }
+}

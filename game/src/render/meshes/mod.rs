@@ -1,0 +1,12 @@
+//! Geometry: that of a plant, and the few meshes that are made anew in each frame.
+
+mod clippings;
+mod dots;
+mod dynamic;
+mod plant;
+mod squished;
+
+pub(crate) use clippings::Clippings;
+pub(crate) use dots::Dots;
+pub(crate) use plant::{PlantModel, PlantPiece};
+pub(crate) use squished::{Pressed, SquishedMeshes};

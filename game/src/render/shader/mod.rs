@@ -1,0 +1,12 @@
+//! The shader library, its variants, and the built-in material.
+
+mod built_in;
+mod includes;
+mod variants;
+
+pub(crate) use built_in::{register_shader, MATERIAL};
+pub use includes::parse_shader;
+pub(crate) use variants::{BaseMaterial, ShaderVariants, Variant};
+
+#[cfg(test)]
+pub(crate) use self::variants::tests as shader_tests;

@@ -1,0 +1,75 @@
+//! Questions about the engine's resources, and requests for them by path.
+
+use crate::error::GrassError;
+use fyrox::{
+    asset::{manager::ResourceManager, state::ResourceState, Resource, TypedResourceData},
+    core::color::Color,
+    material::{MaterialProperty, MaterialResource},
+    resource::texture::TextureResource,
+};
+use std::path::{Component, Path};
+
+/// Why a resource failed to load, if it has.
+pub(crate) fn failure_of<T: TypedResourceData>(resource: &Resource<T>) -> Option<String> {
+    match &resource.header().state {
+        ResourceState::LoadError { path, error } => {
+            Some(format!("{} {error}", path.display()).trim().into())
+        }
+        _ => None,
+    }
+}
+
+/// The texture and the colour that the engine's own shaders would take from a material.
+pub(crate) fn diffuse_of(material: &MaterialResource) -> (Option<TextureResource>, Option<Color>) {
+    let state = material.state();
+    let Some(material) = state.data_ref() else { return (None, None) };
+    let group = material.property_group_ref("properties");
+    let color = group.and_then(|group| group.property_ref("diffuseColor"));
+    (material.texture("diffuseTexture"), color.and_then(MaterialProperty::as_color))
+}
+
+/// The path by which a file names a resource. `key` is the property that holds it.
+pub(crate) fn path_of<T: TypedResourceData>(
+    key: &str,
+    resource: &Option<Resource<T>>,
+    resources: &ResourceManager,
+) -> Result<Option<String>, GrassError> {
+    let Some(resource) = resource else { return Ok(None) };
+    match resources.resource_path(resource) {
+        Some(path) => Ok(Some(path.to_string_lossy().replace('\\', "/"))),
+        None => Err(GrassError::new(format!(
+            "The {key} is not a file, so a preset cannot name it. Save it as one first."
+        ))),
+    }
+}
+
+/// The resource that a file names under `key`.
+pub(crate) fn request_path<T: TypedResourceData>(
+    key: &str,
+    path: &Option<String>,
+    resources: &ResourceManager,
+) -> Result<Option<Resource<T>>, GrassError> {
+    let Some(text) = path else { return Ok(None) };
+    let refuse = |cause: &str| GrassError::new(format!("The {key}, \"{text}\", {cause}."));
+    let path = text.replace('\\', "/");
+    let path = Path::new(&path);
+    let built_in = resources.state().built_in_resources.get(path).map(|it| it.resource.clone());
+    let resource = match built_in {
+        Some(resource) => resource.try_cast(),
+        // The engine panics on these.
+        None if climbs_out(path) || resources.resource_io().canonicalize_path(path).is_err() => {
+            return Err(refuse("is not in the project. Give a path such as \"data/fern.png\""));
+        }
+        None => resources.try_request(path),
+    };
+    resource.map(Some).ok_or_else(|| refuse(&format!("is not a {key} that Fyrox can load")))
+}
+
+fn climbs_out(path: &Path) -> bool {
+    let deeper = |depth: usize, part| match part {
+        Component::ParentDir => depth.checked_sub(1),
+        Component::Normal(_) => Some(depth + 1),
+        _ => Some(depth),
+    };
+    path.components().try_fold(0, deeper).is_none()
+}

@@ -1,0 +1,60 @@
+//! The natural patterns in which a species grows: patches, drifts, clusters and edges. None reads
+//! another species, so adding or removing one moves no other plant.
+//!
+//! Saved scenes rely on this arithmetic.
+
+use super::noise::{mix, nearest_clump, patches};
+use crate::{
+    math::{lerp, smoothstep, Vec2},
+    settings::{GrassCommunity, MinMax},
+};
+use std::f32::consts::PI;
+
+/// The share of a cluster grid's points that have one. Gaps keep the grid from showing.
+const CLUSTER_CHANCE: f32 = 0.7;
+
+/// Spreads patch noise, whose values crowd around a half, about evenly from 0 to 1.
+fn evened(patch: f32) -> f32 {
+    smoothstep(0.17, 0.83, patch)
+}
+
+#[inline]
+pub(super) fn by_patchiness(patchiness: f32, patch: f32) -> f32 {
+    if patchiness <= 0.0 {
+        return 1.0;
+    }
+    let edge = patchiness * 1.2 - 0.1;
+    smoothstep(edge - 0.1, edge + 0.1, evened(patch))
+}
+
+/// `site_noise` is the same for all species of a field, so two drifts that share an end add up to 1.
+pub(super) fn by_drift(community: &GrassCommunity, site_noise: u64, at: Vec2) -> f32 {
+    let place = evened(patches(mix(site_noise), at / *community.drift_size));
+    let past = |end: f32| {
+        // Narrower near 0 and 1, so that a thin drift there still has a full core and an end.
+        let softness = community.drift_softness.min(end).min(1.0 - end);
+        smoothstep(end - softness, end + softness, place)
+    };
+    let MinMax { min, max } = *community.drift;
+    (past(min) - if max < 1.0 { past(max) } else { 0.0 }).max(0.0)
+}
+
+pub(super) fn by_clusters(community: &GrassCommunity, noise: u64, at: Vec2) -> f32 {
+    let (clustering, size) = (*community.clustering, *community.cluster_size);
+    // In cells of a grid that is as wide as it must be to leave that share of the ground out.
+    let radius = ((1.0 - clustering) / (CLUSTER_CHANCE * PI)).sqrt().min(0.5);
+    let (offset, cluster) = nearest_clump(mix(noise), at * (2.0 * radius / size));
+    let ragged = 0.7 + 0.6 * patches(!noise, at * (1.5 / size));
+    let distance = offset.norm() * ragged / (radius * (0.7 + 0.6 * cluster.unit(2)));
+    let inside =
+        f32::from(cluster.unit(3) < CLUSTER_CHANCE) * (1.0 - smoothstep(0.6, 1.35, distance));
+    // Clusters cover at most half of the ground. For more, the gaps between them fill in.
+    lerp(1.0, inside, (clustering / 0.45).min(1.0))
+}
+
+/// The factors on the density and on the height of plants at this many metres from an edge.
+pub(super) fn by_edge(community: &GrassCommunity, distance: f32) -> (f32, f32) {
+    let (away, liking) = (smoothstep(0.0, *community.edge_width, distance), *community.edge_liking);
+    let density = if liking > 0.0 { 1.0 - liking * away } else { 1.0 + liking * (1.0 - away) };
+    (density, lerp(*community.edge_height, 1.0, away))
+}

@@ -1,0 +1,207 @@
+//! Decides how well a species grows at a point: every factor of paint, pattern and rule.
+
+use super::{
+    community::{by_clusters, by_drift, by_edge, by_patchiness},
+    lattice::Lattice,
+    maps::SiteMaps,
+    noise::patches,
+    rules::{by_altitude, by_clearance, by_layers, by_slope},
+};
+use crate::{
+    ground::{GroundPoint, GroundRegion},
+    math::{lerp, smoothstep, Area, Vec2},
+    settings::{GrassCommunity, GrassGrowth, MinMax, SiteSettings, Species, SpeciesRules},
+};
+use fyrox::core::algebra::{Isometry3, Vector4};
+use std::f32::consts::PI;
+
+/// Plants are this much of their height where they are about to give out.
+const EDGE_HEIGHT: f32 = 0.55;
+
+/// The shares of their density and height that the layer distance leaves plants at a path's side.
+const PATHSIDE_DENSITY: f32 = 0.25;
+const PATHSIDE_HEIGHT: f32 = 0.45;
+
+/// Spacing leaves room for almost none of the points past this many in its square.
+const POINTS_IN_SPACING: f32 = 3.0;
+
+/// All that a species' plants depend on, apart from the paint and the ground.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Scatter {
+    pub lattice: Lattice,
+    pub height: MinMax,
+    pub(super) growth: GrassGrowth,
+    pub(super) spacing: f32,
+    community: GrassCommunity,
+    /// With the field's layer rules.
+    rules: SpeciesRules,
+    /// The margin round Keep Clear nodes, and its softness.
+    clearance: [f32; 2],
+    /// Gives a root's world height by a dot product; `None` where no rule asks for it.
+    altitude: Option<Vector4<f32>>,
+    site_noise: u64,
+}
+
+/// A point of ground on which a species may grow.
+pub(crate) struct Habitat<'a> {
+    pub ground: GroundPoint<'a>,
+    /// The share of the species' density that grows.
+    pub cover: f32,
+    /// The factor on the height of plants, which are shorter where they thin out.
+    pub vigour: f32,
+    /// The noise that makes patches, of colour and of bare ground.
+    pub(super) patch: f32,
+}
+
+impl Scatter {
+    pub fn new(
+        species: &Species,
+        site: &SiteSettings,
+        lattice: Lattice,
+        to_world: &Isometry3<f32>,
+    ) -> Self {
+        let altitude = || to_world.to_homogeneous().row(1).transpose();
+        Self {
+            lattice: lattice.limited_to(POINTS_IN_SPACING / species.spacing.powi(2)),
+            height: *species.height,
+            growth: species.growth.clone(),
+            spacing: *species.spacing,
+            community: species.community.clone(),
+            rules: species.rules.within(&site.rules),
+            clearance: [*site.rules.clear_margin, *site.rules.clear_softness],
+            altitude: species.rules.limits_altitude().then(altitude),
+            site_noise: Lattice::noise_of(site.seed),
+        }
+    }
+
+    /// The share of the lattice's points that spacing leaves, as in Matérn's second process.
+    pub fn spaced_share(&self) -> f32 {
+        let rivals = self.lattice.density() * PI * self.spacing.powi(2);
+        if rivals > 1e-3 {
+            (1.0 - (-rivals).exp()) / rivals
+        } else {
+            1.0
+        }
+    }
+
+    /// The same points, with none taken away for standing too close.
+    pub fn unspaced(&self) -> Self {
+        Self { spacing: 0.0, ..self.clone() }
+    }
+
+    /// How far from a change of paint or ground its plants may change, in metres.
+    pub fn influence(&self) -> f32 {
+        let edge = f32::from(self.community.heeds_edges()) * *self.community.edge_width;
+        let furthest = edge.max(*self.rules.layer_distance);
+        // An edge is known to a cell of its grid.
+        if furthest > 0.0 {
+            furthest + 0.5
+        } else {
+            0.0
+        }
+    }
+
+    /// Whether a plant grows on every point of the lattice.
+    pub fn is_whole(&self, maps: &SiteMaps) -> bool {
+        maps.ground.is_flat()
+            && !maps.ground.has_obstacles()
+            && maps.cover.is_covered()
+            && maps.own.is_none()
+            && *self.growth.patchiness == 0.0
+            && self.community == GrassCommunity::default()
+            && self.spacing == 0.0
+            && self.rules.slope.min == 0.0
+            && self.altitude.is_none()
+    }
+
+    /// What paint, patterns and rules allow at a point; `None` where that is under `least`. The
+    /// ground is the dearest to find, so it is asked for only if the rest leaves a chance.
+    #[inline(always)]
+    pub fn habitat<'a>(
+        &self,
+        maps: &SiteMaps,
+        region: &GroundRegion<'a>,
+        at: Vec2,
+        least: f32,
+        ground: impl FnOnce() -> Option<GroundPoint<'a>>,
+    ) -> Option<Habitat<'a>> {
+        let mut cover = maps.density(at);
+        if cover < least {
+            return None;
+        }
+        let (patch, sown) = (self.patch_at(at), maps.sown(at));
+        cover *= lerp(self.pattern(patch, at), 1.0, sown);
+        if cover < least {
+            return None;
+        }
+        let ground = ground()?;
+        cover *= by_slope(&self.rules, ground.normal)
+            * by_layers(&self.rules, ground.terrain)
+            * by_clearance(self.clearance, region.clearance(at))
+            * self.by_altitude(at, ground.height);
+        let mut habitat = Habitat { ground, cover, vigour: lerp(EDGE_HEIGHT, 1.0, cover), patch };
+        if cover >= least && self.influence() > 0.0 {
+            self.apply_edges(&mut habitat, maps, at, sown);
+        }
+        (habitat.cover >= least).then_some(habitat)
+    }
+
+    /// What takes the most plants away at a point, if that is over half of them.
+    pub fn why_bare(&self, maps: &SiteMaps, at: Vec2) -> Option<&'static str> {
+        let region = maps.ground.near(Area::spanning(at, at));
+        let Some(ground) = region.point(at) else { return Some("there is none of its ground") };
+        let sown = maps.sown(at);
+        let mut edges = Habitat { ground, cover: 1.0, vigour: 1.0, patch: 0.0 };
+        self.apply_edges(&mut edges, maps, at, sown);
+        let factors = [
+            (by_slope(&self.rules, ground.normal), "the ground is outside its Slope"),
+            (by_layers(&self.rules, ground.terrain), "it does not grow on this terrain layer"),
+            (by_clearance(self.clearance, region.clearance(at)), "a Keep Clear node is in the way"),
+            (self.by_altitude(at, ground.height), "the ground is outside its Altitude"),
+            (maps.density(at), "it is erased"),
+            (
+                lerp(self.pattern(self.patch_at(at), at), 1.0, sown),
+                "its patches, drifts or clusters leave a gap",
+            ),
+            (edges.cover, "its rules for edges leave a gap"),
+        ];
+        let least = factors.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        least.filter(|(factor, _)| *factor < 0.5).map(|(_, cause)| cause)
+    }
+
+    #[inline(always)]
+    fn patch_at(&self, at: Vec2) -> f32 {
+        patches(self.lattice.top.noise, at * self.growth.patch_size.recip())
+    }
+
+    #[inline(always)]
+    fn pattern(&self, patch: f32, at: Vec2) -> f32 {
+        let mut share = by_patchiness(*self.growth.patchiness, 1.0 - patch);
+        if self.community.has_drifts() {
+            share *= by_drift(&self.community, self.site_noise, at);
+        }
+        if *self.community.clustering > 0.0 && share > 0.0 {
+            share *= by_clusters(&self.community, self.lattice.top.noise, at);
+        }
+        share
+    }
+
+    #[inline(always)]
+    fn by_altitude(&self, at: Vec2, height: f32) -> f32 {
+        let root = Vector4::new(at.x, height, at.y, 1.0);
+        self.altitude.map_or(1.0, |row| by_altitude(&self.rules, row.dot(&root)))
+    }
+
+    fn apply_edges(&self, habitat: &mut Habitat, maps: &SiteMaps, at: Vec2, sown: f32) {
+        let to_layers = maps.distance_to_layers(&self.rules, at);
+        let away = smoothstep(0.0, *self.rules.layer_distance, to_layers);
+        habitat.cover *= lerp(PATHSIDE_DENSITY, 1.0, away);
+        habitat.vigour *= lerp(PATHSIDE_HEIGHT, 1.0, away);
+        if self.community.heeds_edges() {
+            let (density, height) =
+                by_edge(&self.community, to_layers.min(maps.distance_to_bare(at)));
+            habitat.cover *= lerp(density, 1.0, sown);
+            habitat.vigour *= height;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The paint and the ground that one species reads.
+
+use super::{
+    edges::{find_bare_cells, find_broad_bare_cells, EdgeCache, EdgeKind, EDGE_REACH},
+    rules::by_layers,
+};
+use crate::{
+    ground::Ground,
+    math::Vec2,
+    paint::{Layer, Paint},
+    settings::{SpeciesId, SpeciesRules},
+};
+
+/// Paint that leaves under this share of the plants makes an edge.
+const BARE_PAINT: f32 = 0.15;
+
+#[derive(Clone, Copy)]
+pub(crate) struct SiteMaps<'a> {
+    /// The paint that all species share.
+    pub cover: &'a Paint,
+    /// `None` for a species that has no paint of its own.
+    pub own: Option<(SpeciesId, &'a Paint)>,
+    pub ground: &'a Ground,
+    pub edges: &'a EdgeCache,
+}
+
+impl SiteMaps<'_> {
+    #[inline(always)]
+    pub fn density(&self, at: Vec2) -> f32 {
+        let cover = self.cover.density(at);
+        let Some((_, own)) = self.own else { return cover };
+        own.density(at) * if cover < 1.0 { cover.max(own.amount(Layer::Exempt, at)) } else { cover }
+    }
+
+    #[inline(always)]
+    pub fn sown(&self, at: Vec2) -> f32 {
+        self.own.map_or(0.0, |(_, own)| own.amount(Layer::Sown, at))
+    }
+
+    /// The factor on plants' height, from 0 to 2.
+    #[inline(always)]
+    pub fn height(&self, at: Vec2) -> f32 {
+        let cover = self.cover.height(at);
+        self.own.map_or(cover, |(_, own)| (cover * own.height(at)).min(2.0))
+    }
+
+    /// The most that [`height`](Self::height) can be.
+    pub fn greatest_height(&self) -> f32 {
+        self.cover.greatest_height().max(self.own.map_or(1.0, |(_, own)| own.greatest_height()))
+    }
+
+    /// The species' own tint, over the cover's.
+    #[inline(always)]
+    pub fn tint(&self, at: Vec2) -> [u8; 4] {
+        let under = self.cover.tint(at);
+        let Some(over) = self.own.map(|(_, own)| own.tint(at)) else { return under };
+        let through = |channel: u8| (u16::from(channel) * u16::from(255 - over[3]) / 255) as u8;
+        std::array::from_fn(|i| over[i].saturating_add(through(under[i])))
+    }
+
+    /// To the nearest erased ground or Keep Clear node, in metres.
+    pub(super) fn distance_to_bare(&self, at: Vec2) -> f32 {
+        self.edges.distance(EdgeKind::Paint(self.own.map(|(id, _)| id)), at, |tile| {
+            let region = self.ground.near(tile);
+            let is_covered = self.cover.is_covered_in(tile)
+                && self.own.is_none_or(|(_, own)| own.is_covered_in(tile));
+            if is_covered && !region.has_outlines() {
+                return None;
+            }
+            // Half a cell, so that a thin post is not missed.
+            find_bare_cells(tile, |at| {
+                self.density(at) < BARE_PAINT || region.clearance(at) < 0.125
+            })
+        })
+    }
+
+    /// To the nearest terrain layer that these rules exclude, in metres.
+    pub(super) fn distance_to_layers(&self, rules: &SpeciesRules, at: Vec2) -> f32 {
+        if !rules.names_layers() || self.ground.is_flat() {
+            return EDGE_REACH;
+        }
+        let lists = (&*rules.grow_on_layers, &*rules.avoid_layers, rules.layer_softness.to_bits());
+        self.edges.distance(EdgeKind::Layers(fyrox::fxhash::hash64(&lists)), at, |tile| {
+            let region = self.ground.near(tile);
+            find_broad_bare_cells(tile, |at| by_layers(rules, region.terrain_at(at)) < 0.5)
+        })
+    }
+}

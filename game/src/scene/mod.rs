@@ -1,0 +1,16 @@
+//! The node that runs the grass of a scene, and the steps of its frame.
+
+mod fields;
+mod gameplay;
+mod inputs;
+mod node;
+mod registration;
+mod runtime;
+mod squishables;
+mod stats;
+mod surroundings;
+mod weather;
+
+pub use node::GrassScene;
+pub(crate) use registration::{note_registered, warn_unless_registered};
+pub use stats::GrassStats;

@@ -1,0 +1,272 @@
+use super::{registration::warn_unless_registered, runtime::Runtime, stats::GrassStats};
+use crate::{
+    dim2::FoliageView,
+    field::FieldView,
+    interaction::GrassMessage,
+    math::Aabb,
+    settings::{DebugView, FieldId, GrassQuality, SpeciesId},
+};
+use fyrox::{
+    core::{
+        log::Log, pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*,
+    },
+    graph::{constructor::ConstructorProvider, SceneGraph},
+    renderer::{bundle::RenderContext, is_shadow_pass},
+    scene::{
+        base::{Base, BaseBuilder, LevelOfDetail, LodGroup},
+        graph::Graph,
+        node::{constructor::NodeConstructor, Node, NodeTrait, RdcControlFlow, UpdateContext},
+    },
+    script::ScriptContext,
+};
+use std::{
+    cell::{Ref, RefCell},
+    fmt,
+    ops::{Deref, DerefMut},
+};
+
+/// The node that moves and draws all the grass of a scene, and answers questions about it.
+///
+/// The first field, bush, 2D plant or ripple to run adds it. It saves only its cuts, and one
+/// that a save-game brings back is taken up again. Disabling it stops all grass work.
+#[derive(Clone, Debug, Default, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "84d6b2e9-3f17-4a0c-9c58-e5b7a1f2c605")]
+#[reflect(derived_type = "Node")]
+pub struct GrassScene {
+    base: Base,
+    #[reflect(hidden)]
+    running: Running,
+}
+
+#[derive(Default)]
+struct Running {
+    /// Off in a node that was loaded or copied, so that a scene never draws its grass twice.
+    is_on: bool,
+    runtime: Box<RefCell<Runtime>>,
+}
+
+impl Clone for Running {
+    fn clone(&self) -> Self {
+        Self { is_on: false, runtime: Box::new(self.runtime.borrow().dormant().into()) }
+    }
+}
+
+impl fmt::Debug for Running {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.is_on)
+    }
+}
+
+impl GrassScene {
+    /// The running grass of a graph. In a game that has some, this takes no search.
+    pub fn find(graph: &Graph) -> Option<&Self> {
+        let root = graph.try_get_node(graph.root()).ok()?;
+        let usual = root.children().last().and_then(|last| graph.try_get_node(*last).ok());
+        let nodes = usual.into_iter().chain(graph.linear_iter());
+        nodes.filter_map(|node| node.cast::<Self>()).find(|grass| grass.running.is_on)
+    }
+
+    /// The running grass of a graph.
+    pub fn find_mut(graph: &mut Graph) -> Option<&mut Self> {
+        let handle = Self::find(graph)?.handle();
+        graph[handle].cast_mut()
+    }
+
+    /// The grass of a graph, which is started if no script has done so yet.
+    pub fn of(graph: &mut Graph) -> &mut Self {
+        let handle = Self::start(graph, graph.root());
+        graph[handle].cast_mut().expect("that node is the grass")
+    }
+
+    /// Starts the grass of a graph whose scripts do not run, as in a tool, with a new node under
+    /// `parent`. Returns the node that is running, which may be an earlier one.
+    pub fn start(graph: &mut Graph, parent: Handle<Node>) -> Handle<Node> {
+        if let Some(running) = Self::find(graph).map(|grass| grass.handle()) {
+            Self::keep_last(graph, running);
+            return running;
+        }
+        if let Some(saved) = graph.pair_iter_mut().find_map(|(_, node)| node.cast_mut::<Self>()) {
+            saved.running.is_on = true;
+            return saved.handle();
+        }
+        warn_unless_registered();
+        let base = BaseBuilder::new().with_name("Grass").build_base();
+        let running = Running { is_on: true, runtime: Box::default() };
+        let handle = graph.add_node(Node::new(Self { base, running }));
+        graph.link_nodes(handle, parent);
+        handle
+    }
+
+    /// It bends sprites after they have drawn themselves, so its branch must come after theirs.
+    fn keep_last(graph: &mut Graph, handle: Handle<Node>) {
+        let (root, parent) = (graph.root(), graph[handle].parent());
+        let branch = if parent == root { handle } else { parent };
+        let is_late = graph[root].children().last() == Some(&branch);
+        if !is_late && graph.try_get_node(branch).is_ok_and(|branch| branch.parent() == root) {
+            graph.link_nodes(branch, root);
+        }
+    }
+
+    /// What the scripts do in a game: keep the grass running, and let it send messages.
+    pub(crate) fn run_in_game(ctx: &mut ScriptContext) {
+        warn_unless_registered();
+        let grass = Self::of(&mut ctx.scene.graph);
+        let (handle, events) = (grass.handle(), &mut grass.runtime_mut().events);
+        if !events.is_game() {
+            events.sender = Some(ctx.message_sender.clone());
+            // The engine logs a warning for each message of a type that has no subscriber.
+            ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
+        }
+    }
+
+    /// A field as it stood at the last update; `None` if it was absent or disabled then.
+    pub fn field(&self, id: impl Into<FieldId>) -> Option<FieldView<'_>> {
+        Ref::filter_map(self.runtime(), |runtime| runtime.fields.running.get(&id.into()))
+            .ok()
+            .map(FieldView)
+    }
+
+    /// The 2D foliage of a node as it stood at the last update; `None` if it was absent or
+    /// disabled then.
+    pub fn foliage(&self, node: Handle<Node>) -> Option<FoliageView<'_>> {
+        FoliageView::new(Ref::map(self.runtime(), |runtime| &runtime.world_2d), node)
+    }
+
+    /// What the grass holds and costs.
+    pub fn stats(&self) -> GrassStats {
+        self.runtime().stats()
+    }
+
+    /// Holds the wind still. Edits and actors still show.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.runtime_mut().surroundings.is_paused = is_paused;
+    }
+
+    /// How much it may cost.
+    pub fn quality(&self) -> GrassQuality {
+        self.runtime().surroundings.quality
+    }
+
+    /// Takes effect at the next update. A blade budget out of range is brought into it. Quality
+    /// is the player's choice, so it is not saved with the scene.
+    pub fn set_quality(&mut self, quality: GrassQuality) {
+        let (least, most) = GrassQuality::BLADE_BUDGETS.into_inner();
+        let blade_budget = quality.blade_budget.clamp(least, most);
+        let (quality, runtime) = (GrassQuality { blade_budget, ..quality }, self.runtime_mut());
+        if std::mem::replace(&mut runtime.surroundings.quality, quality) != quality {
+            runtime.cache.budget = Default::default();
+        }
+    }
+
+    /// Colours the plants by how they are drawn.
+    pub fn set_debug_view(&mut self, view: DebugView) {
+        self.runtime_mut().surroundings.debug_view = view;
+    }
+
+    /// Draws all of a running field's species but these, as a tool does to show one alone. It
+    /// changes no answer to the game, and is not saved.
+    pub fn hide_species(&mut self, field: impl Into<FieldId>, species: &[SpeciesId]) {
+        if let Some(field) = self.runtime_mut().fields.running.get_mut(&field.into()) {
+            field.hide(species);
+        }
+    }
+
+    pub(super) fn runtime(&self) -> Ref<'_, Runtime> {
+        self.running.runtime.borrow()
+    }
+
+    pub(super) fn runtime_mut(&mut self) -> &mut Runtime {
+        self.running.runtime.get_mut()
+    }
+
+    /// Keeps the engine from drawing the plants that are drawn squished, without changing their nodes:
+    /// it skips whatever any node lists in a level of detail that is out of range.
+    fn hide_pressed_plants(&mut self) {
+        let hidden: Vec<_> =
+            self.runtime_mut().squishables.meshes.pressed.keys().copied().collect();
+        let levels = (!hidden.is_empty()).then(|| vec![LevelOfDetail::new(1.0, 1.0, hidden)]);
+        self.base.set_lod_group(levels.map(|levels| LodGroup { levels }));
+    }
+}
+
+impl Deref for GrassScene {
+    type Target = Base;
+
+    fn deref(&self) -> &Base {
+        &self.base
+    }
+}
+
+impl DerefMut for GrassScene {
+    fn deref_mut(&mut self) -> &mut Base {
+        &mut self.base
+    }
+}
+
+impl Visit for GrassScene {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        let mut region = visitor.enter_region(name)?;
+        let hiding = self.base.set_lod_group(None);
+        self.base.visit("Base", &mut region)?;
+        self.base.set_lod_group(hiding);
+
+        let Runtime { mut fields, mut world_2d, .. } = self.runtime_mut().dormant();
+        let visited = fields
+            .saved
+            .visit("Cuts", &mut region)
+            .and(world_2d.saved.visit("FoliageCuts", &mut region));
+        if !region.is_reading() {
+            return visited;
+        }
+        // An error here would fail the whole scene.
+        visited.unwrap_or_else(|error| {
+            Log::warn(format!("The saved cuts of the grass are unreadable: {error}"))
+        });
+        let runtime = self.runtime_mut();
+        (runtime.fields.saved, runtime.world_2d.saved) = (fields.saved, world_2d.saved);
+        Ok(())
+    }
+}
+
+impl ConstructorProvider<Node, Graph> for GrassScene {
+    fn constructor() -> NodeConstructor {
+        NodeConstructor::new::<Self>()
+    }
+}
+
+impl NodeTrait for GrassScene {
+    // Without bounds, it stays out of the editor's picking and framing.
+    fn local_bounding_box(&self) -> Aabb {
+        Aabb::collapsed()
+    }
+
+    fn world_bounding_box(&self) -> Aabb {
+        Aabb::collapsed()
+    }
+
+    fn id(&self) -> Uuid {
+        Self::type_uuid()
+    }
+
+    fn update(&mut self, ctx: &mut UpdateContext) {
+        if self.running.is_on {
+            self.runtime_mut().update(ctx.nodes, ctx.dt);
+        }
+        self.hide_pressed_plants();
+    }
+
+    fn collect_render_data(&self, ctx: &mut RenderContext) -> RdcControlFlow {
+        // The editor's picking and outlines would see only unplaced blades.
+        if ctx.render_pass_name.as_str() == "GBuffer" || is_shadow_pass(ctx.render_pass_name) {
+            // It is already borrowed if this node has been moved under a squished plant.
+            let Ok(mut runtime) = self.running.runtime.try_borrow_mut() else {
+                return RdcControlFlow::Continue;
+            };
+            runtime.squishables.meshes.draw(self.is_globally_enabled(), ctx);
+            if self.running.is_on && self.is_globally_enabled() && self.global_visibility() {
+                runtime.draw(ctx);
+            }
+        }
+        RdcControlFlow::Continue
+    }
+}

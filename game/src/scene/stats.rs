@@ -1,0 +1,39 @@
+use crate::timing::StageTimes;
+use std::time::Duration;
+
+/// What a scene's grass holds and costs. The figures of a frame are those of the last camera drawn.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct GrassStats {
+    /// Plants sent to the camera.
+    pub blades_drawn: usize,
+    /// Triangles of 3D plants, with those of shadows.
+    pub triangles: usize,
+    /// Draws, with those of shadows.
+    pub draw_calls: usize,
+    /// Memory, on the CPU and the GPU together.
+    pub bytes: usize,
+    /// The last update and the collection of draws, with any making of blades.
+    pub cpu_time: Duration,
+    /// All the time spent making blades so far.
+    pub scatter_time: Duration,
+    /// The chunks in view that are held back by the time budget, or still rising.
+    pub chunks_waiting: usize,
+    /// How many times so far a chunk has had blades made.
+    pub chunks_built: usize,
+    /// How many times so far a chunk has had its trails, cuts or crowd uploaded.
+    pub chunks_marked: usize,
+    /// The 2D plants that are moving or touched.
+    pub plants_awake: usize,
+    /// The ground ripples that are running.
+    pub ripples: usize,
+    pub(super) stages: StageTimes,
+}
+
+impl GrassStats {
+    /// [`cpu_time`](Self::cpu_time), split by the steps of a frame, with their names. The steps may
+    /// change from one release to the next.
+    pub fn stage_times(&self) -> impl Iterator<Item = (&'static str, Duration)> {
+        self.stages.iter()
+    }
+}

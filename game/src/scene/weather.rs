@@ -1,0 +1,70 @@
+//! Follows the scene's sun and winds.
+
+use crate::{
+    interaction::{Flow, Wind},
+    notices::Notices,
+    render::Sun,
+    resources::failure_of,
+    scripts::GrassWind,
+};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHashMap,
+    scene::{light::directional::DirectionalLight, node::Node},
+};
+
+/// The glow through a blade, for each unit of the sun's intensity.
+const SUN_GLOW: f32 = 0.3;
+
+#[derive(Default)]
+pub(super) struct Weather {
+    pub sun: Sun,
+    pub wind: Wind,
+    pub zones: Vec<Flow>,
+    notices: FxHashMap<Handle<Node>, Notices>,
+}
+
+impl Weather {
+    /// The brightest directional light is the sun.
+    pub fn choose_sun(&mut self, lights: &[&Node]) {
+        self.sun = Sun::default();
+        for node in lights.iter().filter(|node| node.global_visibility()) {
+            let Some(light) = node.cast::<DirectionalLight>() else { continue };
+            let light = light.base_light_ref();
+            let glow = light.color().as_frgb() * SUN_GLOW * light.intensity();
+            if glow.mean() > self.sun.glow.mean() {
+                let direction = node.up_vector().try_normalize(0.0).unwrap_or_default();
+                self.sun = Sun { direction, glow };
+            }
+        }
+    }
+
+    /// The winds of one node must be next to each other.
+    pub fn follow_winds(&mut self, winds: &[(&GrassWind, &Node)], dt: f32) {
+        self.zones.clear();
+        let (mut earlier_notices, mut scene_wind) = (std::mem::take(&mut self.notices), None);
+        for on_node in winds.chunk_by(|a, b| a.1.handle() == b.1.handle()) {
+            let (node, mut problems) = (on_node[0].1, Vec::new());
+            for (wind, _) in on_node {
+                let wind = wind.settings(&mut problems);
+                if let Some(cause) = wind.textured.texture.as_ref().and_then(failure_of) {
+                    problems.push(format!(
+                        "its texture could not be loaded ({cause}). Using the built-in one."
+                    ));
+                }
+                match (Flow::of_zone(&wind, node.global_position()), &scene_wind) {
+                    (Some(zone), _) => self.zones.push(zone),
+                    (None, None) => scene_wind = Some((wind, node.name())),
+                    (None, Some((_, first))) => problems.push(format!(
+                        "the scene already has its wind from \"{first}\", so this one is ignored. Make it a zone under Zone > Kind."
+                    )),
+                }
+            }
+            let mut notices = earlier_notices.remove(&node.handle()).unwrap_or_default();
+            notices.publish("Grass wind", node.name(), problems);
+            self.notices.insert(node.handle(), notices);
+        }
+        let breeze = || GrassWind::default().settings(&mut Vec::new());
+        self.wind.advance(scene_wind.map_or_else(breeze, |(wind, _)| wind), dt);
+    }
+}

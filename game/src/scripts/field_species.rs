@@ -1,0 +1,129 @@
+//! A field's species: its own plant or its biome's, then its own list.
+
+use super::field::GrassField;
+use crate::{
+    render::MATERIAL,
+    resources::failure_of,
+    settings::{assign, copy_plant, Biome, Species, SpeciesId, SpeciesRules},
+};
+use fyrox::{core::visitor::Visitor, fxhash::FxHashMap};
+
+/// Revisions of a biome that has no species to give. Those of a loaded one count up from 0.
+const LOADING: usize = usize::MAX;
+const FAILED: usize = usize::MAX - 1;
+
+impl GrassField {
+    /// All that grows here, in order: the field's own plant unless its count is 0, or in its place
+    /// the species of its biome; then those of [`species`](Self::species).
+    pub fn all_species(&self) -> Vec<Species> {
+        let mut all = match &*self.biome {
+            Some(biome) => {
+                biome.state().data_ref().map(|it| it.species().to_vec()).unwrap_or_default()
+            }
+            None => Vec::from_iter((*self.count > 0).then(|| self.first_species())),
+        };
+        all.extend(self.species.iter().cloned());
+        all
+    }
+
+    /// Makes the field hold these species itself, and refer to no biome. One without a name goes
+    /// into the field's own properties. No paint is lost.
+    pub fn set_all_species(&mut self, mut species: Vec<Species>) {
+        let is_first = |it: &Species| {
+            let has_own_layers = it.rules.names_layers() || *it.rules.layer_distance > 0.0;
+            it.id() == SpeciesId::FIRST && it.name.is_empty() && !has_own_layers
+        };
+        match species.iter().position(is_first).map(|at| species.remove(at)) {
+            Some(first) => self.set_first_species(&first),
+            None if *self.count > 0 => *self.count = 0,
+            None => (),
+        }
+        if self.biome.is_some() {
+            *self.biome = None;
+        }
+        if **self.species != species {
+            **self.species = species;
+        }
+    }
+
+    /// The plant that the field's own properties describe, whatever its count.
+    pub(super) fn first_species(&self) -> Species {
+        let mut species = Species::default();
+        copy_plant!(self => species);
+        *species.density = self.density() as f32;
+        (species.texture, species.model) = (self.texture.clone(), self.model.clone());
+        *species.material = Some(self.material.clone_inner()).filter(|it| *it != MATERIAL.resource);
+        // Its layer rules are left empty, so that it takes the field's as any species does.
+        species.rules = SpeciesRules {
+            grow_on_layers: Default::default(),
+            avoid_layers: Default::default(),
+            layer_distance: 0.0.into(),
+            ..SpeciesRules::from(&self.rules)
+        };
+        species
+    }
+
+    /// Takes a species' plant, but not its density or its rules.
+    pub(super) fn set_plant(&mut self, species: &Species) {
+        copy_plant!(species => self);
+        assign(&mut self.texture, &species.texture);
+        assign(&mut self.model, &species.model);
+        let material = species.material.clone_inner().unwrap_or_else(|| MATERIAL.resource());
+        assign(&mut self.material, &material.into());
+    }
+
+    fn set_first_species(&mut self, species: &Species) {
+        self.set_plant(species);
+        species.rules.store_in(&mut self.rules);
+        if *species.density != self.density() as f32 {
+            self.set_density((*species.density).into());
+        }
+    }
+
+    /// Changes whenever what the biome gives does.
+    pub(crate) fn biome_revision(&self) -> usize {
+        let Some(biome) = &*self.biome else { return 0 };
+        let loaded = biome.state().data_ref().map(Biome::revision);
+        loaded.unwrap_or_else(|| if biome.is_failed_to_load() { FAILED } else { LOADING })
+    }
+
+    /// The species that can grow, within their ranges. The field's own numbers must be in theirs.
+    pub(super) fn checked_species(&self, problems: &mut Vec<String>) -> Vec<Species> {
+        let mut all = self.all_species();
+        if let Some(cause) = self.biome.as_ref().and_then(failure_of) {
+            problems.push(format!(
+                "its biome could not be loaded ({cause}), so those species do not grow. Mend the \
+                 file, or pick another under Biome. The paint is kept."
+            ));
+        } else if all.is_empty() && self.biome.is_none() {
+            problems.push("count is 0, so nothing grows.".into());
+        } else if all.is_empty() && self.biome_revision() != LOADING {
+            problems.push("its biome has no species, so nothing grows.".into());
+        }
+        let mut names = FxHashMap::default();
+        all.retain(|it| {
+            let Some(other) = names.insert(it.id(), it.name.clone_inner()) else { return true };
+            problems.push(match it.name.as_str() {
+                "" => "a species has no name, so it is left out. Give it one.".into(),
+                name => format!(
+                    "the species \"{name}\" has the name or the id of an earlier one, \"{other}\", \
+                     so it is left out. Rename or remove one."
+                ),
+            });
+            false
+        });
+        let (count, most) = (all.len(), Species::MAX_IN_A_FIELD);
+        if count > most {
+            problems.push(format!("it has {count} species. Using the first {most}."));
+        }
+        all.iter().take(most).map(|species| species.corrected(problems)).collect()
+    }
+
+    pub(super) fn before_visit(&mut self, visitor: &mut Visitor) {
+        if !visitor.is_reading() {
+            let is_mix = self.biome.is_some() || !self.species.is_empty();
+            let ids = self.all_species().iter().filter(|_| is_mix).map(Species::id).collect();
+            self.species_paint.get_value_mut_silent().list_when_saved(ids);
+        }
+    }
+}

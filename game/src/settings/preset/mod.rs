@@ -1,0 +1,234 @@
+//! A field's settings as a RON file. One that lists species is a biome.
+
+mod built_in;
+#[cfg(not(target_arch = "wasm32"))]
+mod files;
+mod species_text;
+
+use super::{
+    colors::GrassColors,
+    community::GrassCommunity,
+    cutting::GrassCutting,
+    detail::GrassDetail,
+    plant::{GrassGrowth, GrassResponse, PlantShape},
+    prelude::*,
+    rules::GrassRules,
+    site::SiteSettings,
+    species::{copy_plant, Species},
+    species_rules::SpeciesRules,
+    squish::GrassSquish,
+    trails::GrassTrails,
+};
+use crate::error::GrassError;
+use fyrox::asset::manager::ResourceManager;
+use ron::{error::SpannedError, extensions::Extensions, ser::PrettyConfig};
+use species_text::{check_names, SpeciesText};
+
+/// The format of a preset that has `species`. One that does not say is read as the newest.
+const FORMAT: u32 = 2;
+
+/// The settings of a [`GrassField`](crate::GrassField), without its surfaces, placement or paint.
+/// Keys that a file leaves out take the defaults of a new field. Resources are named by their paths.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GrassPreset {
+    #[serde(deserialize_with = "known_format")]
+    format: u32,
+    pub(crate) span: f32,
+    pub(crate) count: u32,
+    pub(crate) seed: u32,
+    #[serde(with = "inherited")]
+    shape: InheritableVariable<PlantShape>,
+    #[serde(with = "inherited")]
+    width: InheritableVariable<MinMax>,
+    #[serde(with = "inherited")]
+    height: InheritableVariable<MinMax>,
+    #[serde(with = "inherited")]
+    spacing: InheritableVariable<f32>,
+    #[serde(with = "inherited")]
+    sway_yaw: InheritableVariable<MinMax>,
+    #[serde(with = "inherited")]
+    sway_pitch: InheritableVariable<MinMax>,
+    colors: GrassColors,
+    growth: GrassGrowth,
+    community: GrassCommunity,
+    response: GrassResponse,
+    trails: GrassTrails,
+    squish: GrassSquish,
+    cutting: GrassCutting,
+    texture: Option<String>,
+    #[serde(with = "inherited")]
+    texture_columns: InheritableVariable<u32>,
+    model: Option<String>,
+    material: Option<String>,
+    pub(crate) rules: GrassRules,
+    detail: GrassDetail,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    species: Vec<SpeciesText>,
+}
+
+fn known_format<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    match u32::deserialize(input)? {
+        ..=FORMAT => Ok(FORMAT),
+        newer => Err(serde::de::Error::custom(format!(
+            "it has format {newer}, from a newer fyrox-grass; this one reads format {FORMAT}"
+        ))),
+    }
+}
+
+impl Default for GrassPreset {
+    fn default() -> Self {
+        Self::of_plant(SpeciesText::default())
+    }
+}
+
+fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+fn pretty(value: &impl Serialize, depth: usize) -> String {
+    let config = PrettyConfig::new().depth_limit(depth).new_line("\n");
+    options().to_string_pretty(value, config).expect("presets hold only plain values")
+}
+
+impl GrassPreset {
+    /// The largest preset that is read, in bytes.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    pub(crate) const DEFAULT_SPAN: f32 = 10.0;
+
+    /// A biome of these species. Fails if one uses a resource that is not a file or built in, or
+    /// two cannot be told apart.
+    pub fn of_species(
+        species: &[Species],
+        resources: &ResourceManager,
+    ) -> Result<Self, GrassError> {
+        let texts = species.iter().map(|species| SpeciesText::of(species, resources));
+        let mut named = texts.collect::<Result<Vec<_>, _>>()?;
+        let first = named.iter().position(|it| it.name.is_empty()).map(|at| named.remove(at));
+        check_names(&named, first.is_some())?;
+        let first = first.unwrap_or_else(|| SpeciesText { density: 0.0, ..Default::default() });
+        Ok(Self { species: named, ..Self::of_plant(first) })
+    }
+
+    /// Whether it lists species.
+    pub fn is_biome(&self) -> bool {
+        !self.species.is_empty()
+    }
+
+    /// Its own plant, which has no name, unless its count is 0; then those that it lists. Fails
+    /// if a path is not of the right kind of file.
+    pub fn species(&self, resources: &ResourceManager) -> Result<Vec<Species>, GrassError> {
+        let first = (self.count > 0).then(|| self.first_species(resources));
+        first.into_iter().chain(self.species.iter().map(|it| it.to_species(resources))).collect()
+    }
+
+    /// Parses a preset. An error gives the line and the cause.
+    pub fn from_ron(text: &str) -> Result<Self, GrassError> {
+        if text.len() > Self::MAX_BYTES {
+            return Err(too_large());
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let preset: Self = options().from_str(text).map_err(|error| explain(error, text))?;
+        check_names(&preset.species, preset.count > 0)?;
+        Ok(preset)
+    }
+
+    /// Writes the preset, with every key.
+    pub fn to_ron(&self) -> String {
+        let text = pretty(&Self { species: Vec::new(), ..self.clone() }, 2);
+        if !self.is_biome() {
+            return text + "\n";
+        }
+        // Each species is laid out as the preset is, which one depth limit for both cannot do.
+        let entries: String = self.species.iter().map(|it| pretty(it, 2) + ",\n").collect();
+        let entries: String = entries.lines().map(|line| format!("        {line}\n")).collect();
+        format!("{}    species: [\n{entries}    ],\n)\n", text.trim_end_matches(')'))
+    }
+
+    /// Parses a file's bytes: UTF-8, or UTF-16 with a byte order mark.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, GrassError> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(too_large());
+        }
+        Self::from_ron(&encoding_rs::UTF_8.decode(bytes).0)
+    }
+
+    /// Plants on a square metre of its own plant.
+    pub(crate) fn density(&self) -> f64 {
+        let span = if self.span.is_nan() { Self::DEFAULT_SPAN } else { self.span };
+        let span = span.clamp(SiteSettings::MIN_SPAN, SiteSettings::MAX_SPAN);
+        f64::from(self.count) / SiteSettings::area_of_span(span)
+    }
+
+    /// Its own plant, whatever its count.
+    pub(crate) fn first_species(&self, resources: &ResourceManager) -> Result<Species, GrassError> {
+        let mut text = SpeciesText {
+            density: self.density() as f32,
+            texture: self.texture.clone(),
+            model: self.model.clone(),
+            material: self.material.clone(),
+            rules: SpeciesRules::from(&self.rules),
+            ..Default::default()
+        };
+        copy_plant!(self => text);
+        text.to_species(resources)
+    }
+
+    /// The square is large enough that a whole count can give a sparse plant its density.
+    fn of_plant(plant: SpeciesText) -> Self {
+        let is_sparse = plant.density > 0.0 && (plant.density * 400.0).fract() != 0.0;
+        let span = if is_sparse && plant.density < 100.0 { 1000.0 } else { Self::DEFAULT_SPAN };
+        let mut rules = GrassRules::default();
+        plant.rules.store_in(&mut rules);
+        (rules.grow_on_layers, rules.avoid_layers) =
+            (plant.rules.grow_on_layers, plant.rules.avoid_layers);
+        (rules.layer_softness, rules.layer_distance) =
+            (plant.rules.layer_softness, plant.rules.layer_distance);
+        Self {
+            format: FORMAT,
+            span,
+            count: (f64::from(plant.density) * SiteSettings::area_of_span(span)).round() as u32,
+            seed: 1,
+            shape: plant.shape,
+            width: plant.width,
+            height: plant.height,
+            spacing: plant.spacing,
+            sway_yaw: plant.sway_yaw,
+            sway_pitch: plant.sway_pitch,
+            colors: plant.colors,
+            growth: plant.growth,
+            community: plant.community,
+            response: plant.response,
+            trails: plant.trails,
+            squish: plant.squish,
+            cutting: plant.cutting,
+            texture: plant.texture,
+            texture_columns: plant.texture_columns,
+            model: plant.model,
+            material: plant.material,
+            rules,
+            detail: plant.detail,
+            species: Vec::new(),
+        }
+    }
+}
+
+fn explain(error: SpannedError, text: &str) -> GrassError {
+    let start = error.span.start;
+    let line = text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default().as_bytes();
+    let is_decimal_comma =
+        |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
+    let hint = if line.contains(&0) {
+        ". Save the file as UTF-8"
+    } else if line.windows(3).any(is_decimal_comma) {
+        ". Write decimals with a point, not a comma"
+    } else {
+        ""
+    };
+    GrassError::new(format!("line {}, column {}: {}{hint}", start.line, start.col, error.code))
+}
+
+fn too_large() -> GrassError {
+    GrassError::new(format!("it is over {} bytes, too large for a preset", GrassPreset::MAX_BYTES))
+}

@@ -1,0 +1,32 @@
+use super::{placement::GrassPlacement, rules::GrassRules};
+use crate::math::Area;
+use fyrox::{
+    core::pool::Handle,
+    scene::{collider::BitMask, node::Node},
+};
+
+/// What all the species of a field share, within its ranges.
+#[derive(Clone, Default)]
+pub(crate) struct SiteSettings {
+    pub span: f32,
+    pub seed: u32,
+    pub layers: BitMask,
+    pub surfaces: Vec<Handle<Node>>,
+    pub placement: GrassPlacement,
+    /// Of these, Slope and Altitude belong to the first species alone.
+    pub rules: GrassRules,
+}
+
+impl SiteSettings {
+    pub const MIN_SPAN: f32 = 0.125;
+    pub const MAX_SPAN: f32 = 8192.0;
+
+    pub fn square(&self) -> Area {
+        Area::centred(self.span)
+    }
+
+    /// In square metres.
+    pub fn area_of_span(span: f32) -> f64 {
+        (2.0 * f64::from(span)).powi(2)
+    }
+}

@@ -1,0 +1,96 @@
+//! Where plants were cut and when, and the form in which a save-game holds that.
+
+use super::tiles::{Texel, TileGrid, GRID_TILE_TEXELS};
+use crate::{math::smoothstep, settings::GrassCutting};
+use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
+
+const VERSION: &str = "1";
+const TILE_BYTES: usize = 8 + 4 * GRID_TILE_TEXELS;
+
+/// A square kilometre of stubble.
+const MAX_STORED_BYTES: usize = 1 << 30;
+
+/// The time of a cut; infinitely early where there was none.
+#[derive(Clone, Copy)]
+pub(crate) struct CutTexel(pub f32);
+
+impl Texel for CutTexel {
+    const TEXELS_PER_METRE: f32 = 16.0;
+    const NONE: Self = Self(f32::NEG_INFINITY);
+}
+
+/// The ages between which cut plants grow back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Regrowth {
+    pub start: f32,
+    pub end: f32,
+}
+
+impl Regrowth {
+    /// `settings` must be within their ranges.
+    pub fn new(settings: &GrassCutting) -> Self {
+        let end = if *settings.regrows { *settings.regrow_time } else { 1e20 };
+        Self { start: 0.75 * end, end }
+    }
+
+    /// From 0 (stubble) to 1 (whole), for what [`TileGrid::at`] gave.
+    pub fn growth(&self, cut: Option<(CutTexel, f32)>) -> f32 {
+        cut.map_or(1.0, |(cut, now)| smoothstep(self.start, self.end, now - cut.0))
+    }
+
+    /// Plants that have grown back less than a quarter are still stubble, and are not cut again.
+    pub fn is_standing(&self, cut: Option<(CutTexel, f32)>) -> bool {
+        self.growth(cut) > 0.25
+    }
+}
+
+/// A field's cuts, with the clock that they grow back by.
+#[derive(Clone, Default)]
+pub(crate) struct Cuts {
+    pub tiles: TileGrid<CutTexel>,
+    pub now: f64,
+}
+
+impl Cuts {
+    /// As `docs/file-formats.md` specifies.
+    pub fn to_text(&self) -> String {
+        let mut tiles: Vec<_> = self.tiles.tiles.iter().collect();
+        tiles.sort_by_key(|(key, _)| **key);
+        let mut bytes = Vec::with_capacity(tiles.len() * TILE_BYTES);
+        for (key, tile) in tiles {
+            let now = (self.now - tile.epoch) as f32;
+            bytes.extend(key.iter().flat_map(|at| at.to_le_bytes()));
+            bytes.extend(tile.texels.iter().flat_map(|cut| (now - cut.0).to_le_bytes()));
+        }
+        format!(
+            "{VERSION} {}",
+            BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(&bytes, 3))
+        )
+    }
+
+    /// The error says what is wrong with the text.
+    pub fn from_text(text: &str) -> Result<Self, &'static str> {
+        const DAMAGED: &str = "are damaged";
+        let (version, payload) = text.split_once(' ').ok_or(DAMAGED)?;
+        if version != VERSION {
+            return Err(if version.parse::<u32>().is_ok() {
+                "are from a newer fyrox-grass"
+            } else {
+                DAMAGED
+            });
+        }
+        let packed = BASE64.decode(payload).map_err(|_| DAMAGED)?;
+        let bytes =
+            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_STORED_BYTES);
+        let bytes = bytes.ok().filter(|bytes| bytes.len() % TILE_BYTES == 0).ok_or(DAMAGED)?;
+
+        let mut cuts = Self::default();
+        for tile in bytes.chunks(TILE_BYTES) {
+            let word = |index: usize| std::array::from_fn(|byte| tile[4 * index + byte]);
+            let cut = |texel: usize| CutTexel(-f32::from_le_bytes(word(2 + texel)).max(0.0));
+            let key = [0, 1].map(|axis| i32::from_le_bytes(word(axis)));
+            cuts.tiles.restore(key, Box::new(std::array::from_fn(cut)), cuts.now);
+        }
+        Ok(cuts)
+    }
+}
