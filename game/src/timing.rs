@@ -65,14 +65,15 @@ impl Stopwatch {
         self.last = Instant::now();
     }
 
-    /// Gives `stage` the time since the last lap.
-    pub fn lap(&mut self, stage: Stage) {
+    /// Gives `stage` the time since the last lap, and returns that.
+    pub fn lap(&mut self, stage: Stage) -> Duration {
         let now = Instant::now();
         let time = now - std::mem::replace(&mut self.last, now);
         self.times.0[stage as usize] += time;
         if stage == Stage::Scatter {
             self.scatter_total += time;
         }
+        time
     }
 
     pub fn time_of(&self, stage: Stage) -> Duration {

@@ -4,6 +4,7 @@ use crate::{selection, target::Target};
 use fyrox::{asset::manager::ResourceManager, core::log::Log};
 use fyrox_grass::{
     Biome, BiomeResource, FieldId, GrassField, GrassPreset, PaintEdit, Paintable, Species,
+    SpeciesId,
 };
 use fyroxed_base::{
     command::{Command, CommandContext, CommandTrait},
@@ -17,8 +18,40 @@ pub(crate) enum Change {
     Paint(Target, PaintEdit),
     /// The whole script, which shares its paint with the one in the scene.
     Settings(FieldId, Box<GrassField>),
-    /// A biome, and the other state of it and of its file.
-    Biome(BiomeResource, Biome),
+    Biome(Box<BiomeEdit>),
+}
+
+/// The other state of one species of a biome. The rest of the file is shared, and may have been
+/// edited from another level since.
+#[derive(Debug)]
+pub(crate) struct BiomeEdit {
+    pub biome: BiomeResource,
+    pub id: SpeciesId,
+    /// Its place in the list, should it be absent.
+    pub position: usize,
+    pub other: Option<Species>,
+}
+
+impl BiomeEdit {
+    /// Exchanges the two states, in the biome and in its file.
+    pub fn swap(&mut self, resources: &ResourceManager) -> Result<(), Box<dyn Error>> {
+        let path = resources.resource_path(&self.biome);
+        let path = path.ok_or("The biome has no file. Unlink it to edit it.")?;
+        if path.exists() {
+            GrassPreset::load(&path).map_err(|error| format!("{error}. Mend the file first."))?;
+        }
+        let loaded = self.biome.state().data_ref().map(|biome| biome.species().to_vec());
+        let mut species = loaded.ok_or("The biome has not loaded.")?;
+        let found = species.iter().position(|it| it.id() == self.id);
+        let (earlier, position) =
+            (found.map(|at| species.remove(at)), found.unwrap_or(self.position));
+        let position = position.min(species.len());
+        species.splice(position..position, self.other.clone());
+        GrassPreset::of_species(&species, resources)?.save(path)?;
+        *self.biome.data_ref() = Biome::new(species);
+        (self.other, self.position) = (earlier, position);
+        Ok(())
+    }
 }
 
 /// Changes that the fields already show.
@@ -62,12 +95,8 @@ impl FieldCommand {
                 Change::Settings(id, other) => {
                     id.get_mut(graph).map(|field| std::mem::swap(field, other))
                 }
-                Change::Biome(biome, other) => {
-                    Log::verify(
-                        write_biome(biome, other.species(), resource_manager)
-                            .map_err(|it| it.to_string()),
-                    );
-                    biome.state().data().map(|it| std::mem::swap(it, other))
+                Change::Biome(edit) => {
+                    edit.swap(resource_manager).map_err(|error| Log::warn(error.to_string())).ok()
                 }
             };
         }
@@ -86,17 +115,6 @@ impl CommandTrait for FieldCommand {
     fn revert(&mut self, context: &mut dyn CommandContext) {
         self.set_applied(false, context);
     }
-}
-
-/// Writes these species to a biome's file.
-pub(crate) fn write_biome(
-    biome: &BiomeResource,
-    species: &[Species],
-    resources: &ResourceManager,
-) -> Result<(), Box<dyn Error>> {
-    let path =
-        resources.resource_path(biome).ok_or("The biome has no file. Unlink it to edit it.")?;
-    Ok(GrassPreset::of_species(species, resources)?.save(path)?)
 }
 
 /// Changes paint as one undo step.

@@ -58,6 +58,7 @@ pub(crate) struct Header {
     debug_view: Handle<DropdownList>,
     pause: Handle<CheckBox>,
     fit: Handle<Button>,
+    mix_note: Handle<UiNode>,
 }
 
 impl Header {
@@ -76,6 +77,8 @@ impl Header {
         let budget = widgets::number(ctx, "Budget", budgets, 50.0, budget);
         let pause = widgets::check_box(ctx, "Pause", false);
         let fit = widgets::button(ctx, "Fit to Surfaces", "Centres and sizes the square to cover its surfaces, at the same density.\nPaint moves with the centre.");
+        let note = "This field grows a mix. Edit its species in the Grass palette: the plant properties below are not used.";
+        let mix_note = widgets::note(ctx, "Grass Mix Note", note).to_base();
         let mut row =
             |label, tooltip, control| widgets::labelled(ctx, label, LABEL_WIDTH, tooltip, control);
         let field_row = row(
@@ -103,6 +106,7 @@ impl Header {
                 pause.to_base(),
             ),
             fit.to_base(),
+            mix_note,
         ];
         let root =
             StackPanelBuilder::new(WidgetBuilder::new().with_visibility(false).with_children(rows))
@@ -121,6 +125,7 @@ impl Header {
             density,
             pause,
             fit,
+            mix_note,
         }
     }
 
@@ -135,7 +140,7 @@ impl Header {
                 names,
                 field.density() as f32,
                 !field.surfaces.is_empty(),
-                field.biome.is_none(),
+                field.biome.is_none() && (*field.count > 0 || field.species.is_empty()),
             ))
         });
         let is_2d = selection::inspected_node(editor).is_some_and(|n| n.has_script::<Foliage2d>());
@@ -144,6 +149,7 @@ impl Header {
         for row in self.rows_in_3d.iter().copied().chain([self.fit.to_base()]) {
             ui.send(row, WidgetMessage::Visibility(shown.is_some()));
         }
+        widgets::show(ui, self.mix_note, matches!(shown, Some((.., false))));
         let Some((index, names, density, has_surfaces, has_own_plant)) = shown else { return };
         let items = widgets::options(&mut ui.build_ctx(), names.iter().map(String::as_str));
         ui.send(self.field_row, WidgetMessage::Visibility(names.len() > 1));

@@ -2,7 +2,7 @@
 
 use crate::{
     assets,
-    commands::{self, Change, FieldCommand},
+    commands::{self, BiomeEdit, Change, FieldCommand},
     selection,
 };
 use fyrox::{
@@ -70,12 +70,22 @@ impl Choice {
         let mut species = Species::named(&name_of_file(path));
         if path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION)) {
             return Ok(Self::BiomeFile(path.into()));
+        } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
+            let mut all = GrassPreset::load(path)?.species(resources)?;
+            match all.pop_if(|it| it.name.is_empty()) {
+                Some(plant) => species = species.with_settings_of(&plant),
+                None => return Ok(Self::Mix(all)),
+            }
         } else if let Some(model) = load::<Model>(path, resources) {
             assets::suit_model(&mut species, model?);
         } else if let Some(texture) = load::<Texture>(path, resources) {
             assets::suit_picture(&mut species, texture?);
         } else {
-            return Err(format!("{} is not a model, a picture or a biome.", path.display()).into());
+            return Err(format!(
+                "{} is not a model, a picture, a preset or a biome.",
+                path.display()
+            )
+            .into());
         }
         Ok(Self::Plant(Box::new(species)))
     }
@@ -100,7 +110,7 @@ pub(crate) fn field_of(editor: &Editor, id: FieldId) -> Outcome<&GrassField> {
     Ok(selection::graph(editor).and_then(|graph| id.get(graph)).ok_or(GONE)?)
 }
 
-fn check_loaded(field: &GrassField) -> Outcome {
+pub(crate) fn check_loaded(field: &GrassField) -> Outcome {
     match field.biome.as_ref().is_none_or(|biome| biome.is_ok()) {
         true => Ok(()),
         false => Err("The field's biome has not loaded. Mend its file, or pick another.".into()),
@@ -150,17 +160,15 @@ pub(crate) fn set_species(
     let field = field_of(editor, id)?;
     let is_removed = new.is_none();
     let replaced = |list: &[Species]| {
-        let at = list.iter().position(|it| it.id() == which)?;
+        let at = list.iter().rposition(|it| it.id() == which)?;
         Some([&list[..at], new.as_slice(), &list[at + 1..]].concat())
     };
-    let in_biome = field
-        .biome
-        .as_ref()
-        .and_then(|biome| Some((biome.clone(), replaced(biome.state().data_ref()?.species())?)));
-    if let Some((biome, species)) = in_biome {
-        commands::write_biome(&biome, &species, &editor.engine.resource_manager)?;
-        let earlier = std::mem::replace(&mut *biome.data_ref(), Biome::new(species));
-        FieldCommand::new(step, vec![Change::Biome(biome, earlier)])
+    // Where two share an id, the field's own is the one to mend.
+    let is_own = field.species.iter().any(|it| it.id() == which);
+    if let Some(biome) = field.biome.clone().filter(|_| !is_own) {
+        let mut edit = Box::new(BiomeEdit { biome, id: which, position: 0, other: new });
+        edit.swap(&editor.engine.resource_manager)?;
+        FieldCommand::new(step, vec![Change::Biome(edit)])
             .into_iter()
             .for_each(|it| it.record(editor));
         return Ok(());
@@ -170,7 +178,10 @@ pub(crate) fn set_species(
             true => **field.species = replaced(&field.species).ok_or(GONE)?,
             false => field.set_all_species(replaced(&field.all_species()).ok_or(GONE)?),
         }
-        if is_removed && !field.species_paint.get(which).is_empty() {
+        if is_removed
+            && !field.all_species().iter().any(|it| it.id() == which)
+            && !field.species_paint.get(which).is_empty()
+        {
             *field.species_paint.get_mut(which) = Paint::default();
         }
         Ok(())
@@ -207,7 +218,9 @@ pub(crate) fn edit_species(
         if name.is_empty() || field_of(editor, id)?.all_species().iter().any(is_taken) {
             return Err("A species needs a name that no other in its field has.".into());
         }
-        new = old.clone();
+        let all = field_of(editor, id)?.all_species();
+        let is_clashing = all.iter().filter(|it| it.id() == old.id()).count() > 1;
+        new = if is_clashing { old.copy_named(&name) } else { old.clone() };
         new.rename(&name);
     }
     assets::suit_new_resource(&mut new, path);

@@ -124,7 +124,12 @@ impl Paste {
             let Some(mut field) = id.get(graph).cloned() else { continue };
             let is_twin =
                 |it: &&Original| it.node_name == graph[id.node].name() && it.seed == *field.seed;
-            if let Some(original) = local.iter().chain(&self.from_elsewhere).find(is_twin) {
+            // Two levels may each have a field of this name and seed, on other ground.
+            let has_its_links = |it: &&Original| {
+                it.surfaces.iter().map(|link| link.0).eq(field.surfaces.iter().copied())
+            };
+            let twins = || local.iter().chain(&self.from_elsewhere).filter(is_twin);
+            if let Some(original) = twins().find(has_its_links).or_else(|| twins().next()) {
                 relink(&mut field, id.node, original, &copies, graph);
             }
             if local.iter().any(|it| it.seed == *field.seed) {
@@ -162,7 +167,8 @@ fn relink(
         *field.surfaces = terrains.map(|(handle, _)| handle).collect();
     }
     let is_new_ground =
-        !field.surfaces.iter().eq(original.surfaces.iter().map(|(handle, _)| handle));
+        !field.surfaces.iter().eq(original.surfaces.iter().map(|(handle, _)| handle))
+            && !field.surfaces.iter().all(|it| copies.contains(it));
     // Fitting moves the centre, and with it any paint.
     if is_new_ground && field.paint.is_empty() && field.species_paint.is_empty() {
         field.fit_to(graph, node, &field.surfaces.clone_inner()).ok();

@@ -19,7 +19,7 @@ use fyrox::{
     gui::{inspector::editors::inherit::InheritablePropertyEditorDefinition, message::UiMessage},
     material::{Material, MaterialResource},
 };
-use fyrox_grass::{Biome, BiomeResource, Species};
+use fyrox_grass::{Biome, BiomeResource};
 use fyroxed_base::{
     plugin::EditorPlugin,
     plugins::inspector::editors::resource::ResourceFieldPropertyEditorDefinition, Editor, Message,
@@ -39,8 +39,8 @@ struct Tools {
     brush: BrushTool,
     palette: Palette,
     paste: Paste,
-    /// The species of the chosen field's biome, whose file may change with no edit in the editor.
-    biome: Option<Vec<Species>>,
+    /// Stands for the chosen field's biome, whose file may change with no edit in the editor.
+    biome: Option<usize>,
     curves: CurveFraming,
     ripple: RipplePreview,
     choice: FieldChoice,
@@ -56,9 +56,10 @@ fn register_resource_rows(editor: &Editor) {
     rows.insert(InheritablePropertyEditorDefinition::<Option<MaterialResource>>::new());
 }
 
-fn biome_species(editor: &Editor, target: Option<Target>) -> Option<Vec<Species>> {
+/// Each state of a biome has a list of its own.
+fn biome_address(editor: &Editor, target: Option<Target>) -> Option<usize> {
     let biome = mix::field_of(editor, target?.field()?).ok()?.biome.as_ref()?.state();
-    Some(biome.data_ref()?.species().to_vec())
+    Some(biome.data_ref()?.species().as_ptr().addr())
 }
 
 impl EditorPlugin for GrassEditorPlugin {
@@ -112,7 +113,7 @@ impl EditorPlugin for GrassEditorPlugin {
         if is_new_choice {
             tools.palette.choose(editor, target);
         }
-        let biome = biome_species(editor, target);
+        let biome = biome_address(editor, target);
         if biome != tools.biome {
             (tools.biome, tools.updates_until_refresh) = (biome, UPDATES_UNTIL_SETTLED);
         }

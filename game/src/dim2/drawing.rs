@@ -106,7 +106,7 @@ impl Foliage {
 
     pub fn pose(&self, plant: &SpritePlant, sway: &Sway) -> Pose {
         let cutting = &self.settings.cutting;
-        let cut = self.cuts.tiles.at(plant.mark(), self.cuts.now);
+        let cut = self.cuts.tiles.at(plant.cut_point(), self.cuts.now);
         let stubble = (*cutting.stubble / plant.size.y).min(1.0);
         let age = cut.map(|(cut, now)| now - cut.0).filter(|age| *age < CLIPPING_SECONDS);
         let throws = (plant.random * 7.0).fract() < *cutting.clippings && stubble < 1.0;

@@ -1,4 +1,4 @@
-//! One node's 2D plants. Its plants exist in groups, made when a camera or an actor comes
+//! One node's 2D plants. They exist in groups, made when a camera or an actor comes
 //! near and dropped when both have gone, so the length of a strip costs nothing.
 
 use super::{

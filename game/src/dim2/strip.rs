@@ -41,7 +41,7 @@ impl SpritePlant {
     }
 
     /// Where its cuts are kept. Floors lie at round heights, where rounding would cross a texel.
-    pub fn mark(&self) -> Vec2 {
+    pub fn cut_point(&self) -> Vec2 {
         Vec2::new(self.root.x, ((self.root.y + 0.37) * 4.0).floor() / 4.0 + 0.03)
     }
 }

@@ -95,7 +95,7 @@ impl Foliage {
                     sway_step.get_or_insert_with(|| SwayStep::new(&self.settings.spring, dt));
                 sway.touch(Passing { actor, from, to, fall }, sway_step);
                 group.is_touched = true;
-                let cut = self.cuts.tiles.at(plant.mark(), self.cuts.now);
+                let cut = self.cuts.tiles.at(plant.cut_point(), self.cuts.now);
                 is_among |= regrowth.is_standing(cut);
             }
         }
@@ -123,17 +123,22 @@ impl Foliage {
                 && (area.min.x..=area.max.x).contains(&plant.root.x)
                 && low <= high
                 && (0..=steps as u32).any(|step| cut.covers(point(step)))
-                && regrowth.is_standing(self.cuts.tiles.at(plant.mark(), self.cuts.now))
+                && regrowth.is_standing(self.cuts.tiles.at(plant.cut_point(), self.cuts.now))
         };
-        let plants = near.filter_map(|index| self.groups.get(&index)).flat_map(|p| &p.plants);
-        let marks: Vec<_> =
-            plants.map(|(plant, _)| plant).filter(falls).map(SpritePlant::mark).collect();
-        for mark in &marks {
-            self.cuts.tiles.stamp(Area::spanning(*mark, *mark), self.cuts.now, |texel, _, now| {
-                *texel = CutTexel(now);
-                true
-            });
+        let plants =
+            near.filter_map(|index| self.groups.get(&index)).flat_map(|group| &group.plants);
+        let cut_points: Vec<_> =
+            plants.map(|(plant, _)| plant).filter(falls).map(SpritePlant::cut_point).collect();
+        for point in &cut_points {
+            self.cuts.tiles.stamp(
+                Area::spanning(*point, *point),
+                self.cuts.now,
+                |texel, _, now| {
+                    *texel = CutTexel(now);
+                    true
+                },
+            );
         }
-        marks.len() as u64
+        cut_points.len() as u64
     }
 }

@@ -187,7 +187,8 @@ impl Field {
             let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
                 stopwatch.lap(Stage::Ground);
                 let population = Population::new(species, settings, &self.site);
-                stopwatch.lap(Stage::Scatter);
+                let lattice_time = stopwatch.lap(Stage::Ground);
+                stopwatch.scatter_total += lattice_time;
                 population
             });
             population.edit(species, settings, &mut self.site);

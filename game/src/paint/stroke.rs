@@ -110,8 +110,9 @@ impl Stroke {
     }
 
     /// Paints from the previous point to `point`, which is in the space of
-    /// [`GrassField::frame`](crate::GrassField::frame): X and Z in metres from the field's centre. On a strip it is in
-    /// the space of [`FoliageView::to_strip`](crate::FoliageView::to_strip).
+    /// [`GrassField::frame`](crate::GrassField::frame): X and Z in metres from the field's
+    /// centre. On a strip it is in the space of
+    /// [`FoliageView::to_strip`](crate::FoliageView::to_strip).
     ///
     /// Fails where the field or its paint would pass a limit. What was painted before stays.
     pub fn move_to(&mut self, script: &mut dyn Paintable, point: Vec2) -> Result<(), GrassError> {

@@ -53,7 +53,7 @@ impl Squishables {
         if plants.is_empty() {
             return;
         }
-        // In order of X, so that each plant looks only at a strip of them.
+        // In order of X, so that each plant looks only at a strip of the actors.
         let mut sorted: Vec<_> = actors
             .pushes
             .iter()

@@ -4,7 +4,7 @@ use super::field::GrassField;
 use crate::{
     render::MATERIAL,
     resources::failure_of,
-    settings::{assign, copy_plant, Biome, Species, SpeciesId, SpeciesRules},
+    settings::{assign, copy_plant, Biome, SiteSettings, Species, SpeciesId, SpeciesRules},
 };
 use fyrox::{core::visitor::Visitor, fxhash::FxHashMap};
 
@@ -27,11 +27,13 @@ impl GrassField {
     }
 
     /// Makes the field hold these species itself, and refer to no biome. One without a name goes
-    /// into the field's own properties. No paint is lost.
+    /// into the field's own properties, if they can hold it. No paint is lost.
     pub fn set_all_species(&mut self, mut species: Vec<Species>) {
+        let area = SiteSettings::area_of_span(self.usable_span());
         let is_first = |it: &Species| {
             let has_own_layers = it.rules.names_layers() || *it.rules.layer_distance > 0.0;
-            it.id() == SpeciesId::FIRST && it.name.is_empty() && !has_own_layers
+            let has_plants = f64::from(*it.density) * area >= 0.5;
+            it.id() == SpeciesId::FIRST && it.name.is_empty() && !has_own_layers && has_plants
         };
         match species.iter().position(is_first).map(|at| species.remove(at)) {
             Some(first) => self.set_first_species(&first),
@@ -75,6 +77,7 @@ impl GrassField {
     fn set_first_species(&mut self, species: &Species) {
         self.set_plant(species);
         species.rules.store_in(&mut self.rules);
+        assign(&mut self.rules.layer_softness, &species.rules.layer_softness);
         if *species.density != self.density() as f32 {
             self.set_density((*species.density).into());
         }

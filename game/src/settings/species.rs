@@ -14,11 +14,13 @@ use super::{
     trails::GrassTrails,
 };
 use fyrox::{
+    asset::untyped::UntypedResource,
     core::variable::mark_inheritable_properties_modified,
     material::MaterialResource,
     resource::{model::ModelResource, texture::TextureResource},
 };
 use std::{
+    any::TypeId,
     fmt,
     ops::{Deref, DerefMut},
 };
@@ -40,8 +42,13 @@ pub(crate) use copy_plant;
 pub(crate) fn assign<T: Reflect + Clone + PartialEq>(to: &mut T, from: &T) {
     if to != from {
         *to = from.clone();
-        mark_inheritable_properties_modified(to, &[]);
+        mark_modified(to);
     }
+}
+
+/// Stops at resources, which are shared, and whose every byte is a property.
+fn mark_modified(value: &mut dyn Reflect) {
+    mark_inheritable_properties_modified(value, &[TypeId::of::<UntypedResource>()]);
 }
 
 /// One kind of plant in a field or a [`Biome`](crate::Biome).
@@ -239,7 +246,7 @@ impl DerefMut for SpeciesList {
 impl Visit for SpeciesList {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         // A value that was copied from a prefab instance would otherwise not be saved.
-        self.0.iter_mut().for_each(|it| mark_inheritable_properties_modified(it, &[]));
+        self.0.iter_mut().for_each(|it| mark_modified(it));
         self.0.visit(name, visitor)
     }
 }

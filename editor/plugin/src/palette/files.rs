@@ -207,7 +207,10 @@ fn use_file(
     let failed =
         |verb: &str, error: &dyn Error| format!("Cannot {verb} {}: {error}", path.display());
     match action {
-        Action::SavePreset => GrassPreset::of(field, &resources)?.save(path)?,
+        Action::SavePreset => {
+            crate::mix::check_loaded(field)?;
+            GrassPreset::of(field, &resources)?.save(path)?
+        }
         Action::Export => {
             let png = match ticked {
                 [] => field.export_png(layer)?,

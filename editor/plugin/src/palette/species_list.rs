@@ -110,7 +110,7 @@ impl SpeciesRows {
     }
 
     pub fn selected_species(&self) -> Option<&Species> {
-        self.species.iter().find(|species| Some(species.id()) == self.selected)
+        self.species.iter().rfind(|species| Some(species.id()) == self.selected)
     }
 
     /// The species that are not drawn.

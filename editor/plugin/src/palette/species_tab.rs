@@ -165,7 +165,7 @@ impl SpeciesTab {
         } else if self.settings.is_source_of(message) {
             // The list may be an update behind the field.
             let all = mix::field_of(editor, id)?.all_species();
-            let Some(old) = all.iter().find(|it| Some(it.id()) == self.list.selected) else {
+            let Some(old) = all.iter().rfind(|it| Some(it.id()) == self.list.selected) else {
                 return Ok(());
             };
             if let Some((path, new)) = self.settings.edited(message, old) {

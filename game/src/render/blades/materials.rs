@@ -106,7 +106,11 @@ impl ChunkMaterials {
             return;
         }
         let array = |value: fn(&Push) -> Vector4<f32>| -> Vec<_> {
-            forces.in_array().iter().map(|reach| value(&frame.actors.pushes[reach.actor])).collect()
+            forces
+                .in_array()
+                .iter()
+                .map(|nearby| value(&frame.actors.pushes[nearby.actor]))
+                .collect()
         };
         let style = |actor: &Push| {
             Vector4::new(

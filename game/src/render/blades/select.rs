@@ -22,10 +22,10 @@ pub(super) struct Selected {
     pub roots: Aabb,
     /// From the camera to its nearest root.
     pub distance: f32,
-    /// The share of the field shown there, in octaves, and the cell's points within that share.
+    /// The share of the species shown there, in octaves, and the cell's points within that share.
     pub share: f32,
     pub points: u64,
-    /// The actors that forces it, in [`Selection::actor_bounds`].
+    /// The actors that touch it, in [`Selection::actor_bounds`].
     pub actors: Range<usize>,
 }
 
@@ -39,11 +39,11 @@ pub(super) struct Selection<'a> {
     pub thinning: Thinning,
     /// The most points in one draw.
     pub capacity: usize,
-    /// How far a plant actor_bounds from its root, before and by each unit of widening.
+    /// How far a plant reaches from its root, before and by each unit of widening.
     pub plant_height: f32,
     pub plant_half_width: f32,
     pub most_widening: f32,
-    /// Starts as every actor. Each cell appends those of its parent's that forces it.
+    /// Starts as every actor. Each cell appends those of its parent's that touch it.
     pub actor_bounds: Vec<ActorBounds>,
     /// From near to far.
     pub selected: Vec<Selected>,
@@ -90,10 +90,10 @@ impl Selection<'_> {
             area.padded(overhang).between_heights(heights.min, heights.max + self.plant_height);
         let first_actor = self.actor_bounds.len();
         for index in actors {
-            let reach = self.actor_bounds[index];
-            if (reach.centre.sup(&plants.min).inf(&plants.max) - reach.centre).amax() < reach.radius
+            let actor = self.actor_bounds[index];
+            if (actor.centre.sup(&plants.min).inf(&plants.max) - actor.centre).amax() < actor.radius
             {
-                self.actor_bounds.push(reach);
+                self.actor_bounds.push(actor);
             }
         }
         let actors = first_actor..self.actor_bounds.len();

@@ -55,7 +55,7 @@ impl ChunkForces {
         eye: Vec3,
     ) {
         if bounds.len() > MAX_CHUNK_ACTORS {
-            let distance = |reach: &ActorBounds| (reach.centre - eye).norm_squared();
+            let distance = |nearby: &ActorBounds| (nearby.centre - eye).norm_squared();
             bounds.select_nth_unstable_by(MAX_CHUNK_ACTORS, |a, b| {
                 distance(a).total_cmp(&distance(b))
             });
@@ -101,8 +101,8 @@ impl<'a> ChunkCrowd<'a> {
             return None;
         }
         let to_field = inputs.to_world.inverse();
-        let actor = |reach: &ActorBounds| {
-            (frame.actors.pushes[reach.actor].moved(&to_field), inputs.actors.history_of(reach))
+        let actor = |nearby: &ActorBounds| {
+            (frame.actors.pushes[nearby.actor].moved(&to_field), inputs.actors.history_of(nearby))
         };
         let actors = forces.actors.iter().map(actor).collect();
         Some(Self { actors, bins: Vec::new(), area, mode, is_pushing: forces.is_crowded() })
@@ -126,9 +126,9 @@ impl<'a> ChunkCrowd<'a> {
 
     fn fill_bins(&mut self, bounds: &[ActorBounds]) {
         self.bins = vec![Vec::new(); BINS_ACROSS * BINS_ACROSS];
-        for (reach, actor) in bounds.iter().zip(0..) {
-            let [first, last] = [-reach.radius, reach.radius]
-                .map(|by| self.bin_at(reach.centre.xz().add_scalar(by)));
+        for (nearby, actor) in bounds.iter().zip(0..) {
+            let [first, last] = [-nearby.radius, nearby.radius]
+                .map(|by| self.bin_at(nearby.centre.xz().add_scalar(by)));
             for z in first[1]..=last[1] {
                 (first[0]..=last[0]).for_each(|x| self.bins[z * BINS_ACROSS + x].push(actor));
             }

@@ -27,7 +27,7 @@ pub(crate) struct Variant {
     pub is_debugging: bool,
     /// Grows on surfaces, whose colours it is told.
     pub has_soil: bool,
-    /// For chunks that nothing touches, states or tints.
+    /// For chunks that nothing touches, tramples, cuts or tints.
     pub is_plain: bool,
 }
 
