@@ -165,7 +165,7 @@ pub(crate) fn set_species(
     };
     // Where two share an id, the field's own is the one to mend.
     let is_own = field.species.iter().any(|it| it.id() == which);
-    if let Some(biome) = field.biome.clone().filter(|_| !is_own) {
+    if let Some(biome) = field.biome.clone_inner().filter(|_| !is_own) {
         let mut edit = Box::new(BiomeEdit { biome, id: which, position: 0, other: new });
         edit.swap(&editor.engine.resource_manager)?;
         FieldCommand::new(step, vec![Change::Biome(edit)])

@@ -62,7 +62,7 @@ impl Artist {
     /// Enters a value on a row of the palette's selected species.
     pub fn enter_species(&self, label: &'static str, value: f32) {
         self.ui(move |ui| {
-            let rows = ui.find_by_name_down_from_root("Grass Species Settings");
+            let rows = ui.find_by_name_from_root("Grass Species Settings").unwrap().0;
             let is_label =
                 &mut |it: &UiNode| it.cast::<Text>().is_some_and(|it| it.text() == label);
             let row = ui.find(rows, is_label).unwrap().1.parent();

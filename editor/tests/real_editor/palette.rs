@@ -54,7 +54,7 @@ fn drop_on_palette(artist: &Artist, path: &'static str) {
             AssetItemBuilder::new(WidgetBuilder::new().with_visibility(false)).with_path(path);
         let item = item.build(resources, sender, &mut ui.build_ctx());
         ui.post(
-            ui.find_by_name_down_from_root("Grass Palette"),
+            ui.find_by_name_from_root("Grass Palette").unwrap().0,
             WidgetMessage::Drop(item.to_base()),
         );
     });
@@ -150,7 +150,7 @@ fn renaming_keeps_the_plants_and_a_taken_name_is_refused() {
                     action: FieldAction::object(name.to_string()),
                 };
                 ui.post(
-                    ui.find_by_name_down_from_root("Grass Species Settings"),
+                    ui.find_by_name_from_root("Grass Species Settings").unwrap().0,
                     InspectorMessage::PropertyChanged(change),
                 );
             });
@@ -237,7 +237,7 @@ fn a_model_picked_while_the_shape_is_curved_grows() {
                 let is_slot =
                     &mut |it: &fyrox::gui::UiNode| it.cast::<ResourceField<Model>>().is_some();
                 let (slot, _) =
-                    ui.find(ui.find_by_name_down_from_root(inspector), is_slot).unwrap();
+                    ui.find(ui.find_by_name_from_root(inspector).unwrap().0, is_slot).unwrap();
                 ui.send(slot, ResourceFieldMessage::Value(model));
             });
             assert_eq!(*artist.field("Field").shape, PlantShape::Mesh, "{inspector}");
@@ -252,7 +252,7 @@ fn a_model_picked_while_the_shape_is_curved_grows() {
 fn the_palette_is_docked_clear_of_the_viewport_and_comes_back_however_it_was_put_away() {
     in_editor(terrain, |artist| {
         let log = Warnings::listen();
-        let window = artist.ui(|ui| ui.find_by_name_down_from_root("Grass Panel"));
+        let window = artist.ui(|ui| ui.find_by_name_from_root("Grass Panel").unwrap().0);
         let put_away: [fn(&Artist, _); 3] = [
             |artist, window| artist.ui(move |ui| ui.send(window, WindowMessage::Minimize(true))),
             |artist, window| artist.ui(move |ui| ui.send(window, WindowMessage::Close)),

@@ -26,7 +26,7 @@ const SPOTS: [[f32; 2]; 7] =
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Sketch {
     seed: u32,
-    is_covered: [bool; SPOTS.len()],
+    is_covered: [bool; 7],
 }
 
 impl Sketch {

@@ -2,7 +2,6 @@
 
 use crate::driver::*;
 use fyrox::{
-    graph::SceneGraph,
     material::Material,
     scene::{graph::Graph, Scene},
 };
@@ -83,7 +82,8 @@ fn a_pasted_field_works_and_has_roots_of_its_own_in_its_scene_or_another() {
         let mut other = Scene::new();
         props::block(&mut other.graph, "Barn", at(0.0, 9.0, 0.0), at(4.0, 4.0, 4.0));
         let hill = props::terrain(&mut other.graph, 8.0, 16);
-        other.graph[hill].set_name("Hill").local_transform_mut().set_position(at(50.0, 2.0, 0.0));
+        other.graph[hill].set_name("Hill");
+        other.graph[hill].local_transform_mut().set_position(at(50.0, 2.0, 0.0));
         save(&mut other, "data/other.rgs");
         artist.open("data/other.rgs");
         paste(artist);

@@ -1,6 +1,7 @@
 //! Several species in one field, as they are drawn.
 
 use crate::set::*;
+use fyrox::graph::SceneGraph;
 use fyrox::{
     core::{algebra::Vector2, color::Color},
     material::{shader::ShaderResource, Material, MaterialResource},
