@@ -3,7 +3,14 @@
 (
     name: "Demo Flat",
     resources: [
-        (name: "properties", kind: PropertyGroup([(name: "diffuseColor", kind: Color(r: 255, g: 255, b: 255, a: 255))]), binding: 0),
+        (
+            name: "properties",
+            kind: PropertyGroup([
+                (name: "diffuseColor", kind: Color(r: 255, g: 255, b: 255, a: 255)),
+                (name: "glow", kind: Float(value: 0.1)),
+            ]),
+            binding: 0,
+        ),
         (name: "fyrox_instanceData", kind: PropertyGroup([]), binding: 1),
     ],
     disabled_passes: ["Forward", "SpotShadow", "PointShadow"],
@@ -29,7 +36,7 @@
                 void main() {
                     albedo = properties.diffuseColor;
                     normal = vec4(normalize(outward) * 0.5 + 0.5, 1.0);
-                    ambient = vec4(vec3(0.12), 1.0);
+                    ambient = vec4(vec3(properties.glow), 1.0);
                     material = vec4(0.0, 1.0, 1.0, 1.0);
                     decalMask = 0u;
                 }

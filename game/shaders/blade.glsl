@@ -9,13 +9,27 @@ vec3 grass_normalize(vec3 v, vec3 otherwise) {
     return squared > 1e-10 ? v * inversesqrt(squared) : otherwise;
 }
 
+// GLSL promises sine and cosine only within half a turn of 0.
+float grass_wrap(float angle) {
+    return 6.2831853 * (fract(angle * 0.15915494 + 0.5) - 0.5);
+}
+
+vec2 grass_wrap(vec2 angles) {
+    return vec2(grass_wrap(angles.x), grass_wrap(angles.y));
+}
+
+// From 0 to 1: the same over a drift for most plants, and random for the rest.
+float grass_pick(GrassBlade blade) {
+    return fract(fract(blade.random * 23.0) < grass_drifting ? blade.shade * 1.6 + 0.003 : blade.random * 7.0);
+}
+
 // Reads what render/blades/state.rs wrote about this blade. Times run on from there.
 void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     vec4 state = texelFetch(grassMarks, texel, 0);
     vec2 ages = vec2(grass_state_trail_age(state), grass_state_cut_age(state)) + grassActors.grass_stateAge;
 
-    float swing = max(ages.x - grass_spring_hold, 0.0);
-    float turn = swing * grass_spring_frequency * (0.9 + 0.2 * blade.random);
+    float swing = clamp(ages.x - grass_spring_hold, 0.0, 1e6);
+    float turn = grass_wrap(swing * grass_spring_frequency * (0.9 + 0.2 * blade.random));
     float lean = mix(1.0, grass_spring_release, smoothstep(0.0, max(grass_spring_hold, 1e-6), ages.x));
     lean *= swing * grass_spring_decay < GRASS_TIME_CONSTANTS_TO_REST ? exp(-swing * grass_spring_decay) * (cos(turn) + sin(turn) * grass_spring_decay / grass_spring_frequency) : 0.0;
     blade.trample = axes * (vec3(grass_state_lean_x(state), 0.0, grass_state_lean_z(state)) * (lean * grass_trail_depth));
@@ -28,7 +42,7 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     blade.grass_crowd = axes * (push * abs(push));
 }
 
-// Unpacks what render/blades/packing.rs packed, and thins the species with distance.
+// Unpacks what render/blades/packing.rs packed, and thins the species by size on screen.
 GrassBlade grassBlade() {
     int index = int(grassCorner.w);
     ivec2 texel = ivec2(index % GRASS_TEXELS_IN_A_ROW, index / GRASS_TEXELS_IN_A_ROW);
@@ -43,8 +57,9 @@ GrassBlade grassBlade() {
     blade.groundNormal = axes * vec3(slope.x, sqrt(max(1.0 - dot(slope, slope), 0.01)), slope.y);
     blade.up = normalize(mix(axes[1], blade.groundNormal, grass_align_to_normal));
 
-    float heading = grass_blade_heading(data) * 6.2831853;
-    blade.facing = axes[0] * sin(heading) + axes[2] * cos(heading);
+    blade.grass_plan = grass_chunk_origin + place.xz;
+    float heading = (grass_blade_heading(data) - 0.5) * 6.2831853;
+    blade.facing = -(axes[0] * sin(heading) + axes[2] * cos(heading));
     blade.side = normalize(cross(blade.groundNormal, blade.facing));
     blade.shade = grass_blade_shade(data);
     float random = grass_blade_random(data), sixteens = floor(random / 16.0);
@@ -69,16 +84,25 @@ GrassBlade grassBlade() {
     // widen to make up for it: fully when seen from above, less where they hide each other.
     vec3 toEye = grass_eye - blade.root;
     blade.distance = max(length(toEye), 1e-3);
-    float share = min(grass_share_at_one_metre - grass_thinning_power * log2(blade.distance), grass_most_share);
+    blade.grass_toEye = toEye * (grass_is_perspective / blade.distance) + grass_backward;
+    blade.grass_apparent = max(blade.distance * grass_apparent_scale + grass_apparent_offset, 1e-3);
+    float share = min(grass_share_at_one_metre - grass_thinning_power * log2(blade.grass_apparent), grass_most_share);
     float rank = grass_blade_rank(data);
     float presence = clamp((share - rank) / grass_thinning_band, 0.0, 1.0);
-    float steepness = abs(dot(toEye, blade.groundNormal)) / blade.distance;
+    float steepness = abs(dot(blade.grass_toEye, blade.groundNormal));
     float missing = max(0.5 * grass_thinning_band - share, 0.0);
     float widening = min(exp2(missing * min(0.55 + 1.9 * steepness, 1.0)), grass_most_widening);
-    float nearness = clamp(4.0 - 4.0 * blade.distance / grass_view_distance, 0.0, 1.0);
+    float outward = blade.grass_apparent / grass_view_distance;
+    float nearness = clamp(4.0 - 4.0 * outward, 0.0, 1.0);
+#ifdef GRASS_CURVED
+    blade.grass_curved = 1.0 - smoothstep(0.65, 1.0, blade.grass_apparent / max(grass_curve_distance, 1e-6));
+#else
+    blade.grass_curved = 0.0;
+#endif
+    blade.grass_faded = smoothstep(0.4, 0.92, outward);
 
     blade.width = mix(grass_widths.x, grass_widths.y, grass_blade_width(data)) + blade.height * grass_width_per_height;
-    blade.width *= widening * presence * min(4.0 * nearness, 1.0);
+    blade.width *= widening * presence * min(4.0 * nearness, 1.0) * grass_width_scale;
     blade.height *= nearness * grass_risen;
     blade.grass_missing = missing;
 #ifdef GRASS_CUTOUT

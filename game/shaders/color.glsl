@@ -1,4 +1,4 @@
-// A vertex's colour, roughness and glow.
+// A vertex's colour and roughness.
 
 vec3 grass_debugColor(GrassBlade blade, GrassWind wind, vec3 push) {
     if (grass_debug_view < 0.5) return vec3(wind.gust);
@@ -8,48 +8,77 @@ vec3 grass_debugColor(GrassBlade blade, GrassWind wind, vec3 push) {
         color = mix(color, vec3(1.0, 1.0, 0.0), min(length(push), 1.0));
         color = mix(mix(color, vec3(0.0, 1.0, 0.0), blade.squish), vec3(0.0, 0.2, 1.0), 1.0 - blade.uncut);
     } else if (grass_debug_view > 1.5 && blade.grass_missing > 0.0) {
-        color *= 0.5 + 0.5 * cos(floor(blade.grass_missing) * 1.1 - vec3(0.0, 2.1, 4.2));
+        color *= 0.5 + 0.5 * cos(mod(floor(blade.grass_missing) * 1.1 - vec3(0.0, 2.1, 4.2) + 3.1415927, 6.2831853) - 3.1415927);
     }
     return color * (0.7 + 0.3 * blade.weight);
 }
 
+// 1 near the camera. Far off, a wide blade stands for many, so it takes their average colour.
+float grass_near(GrassBlade blade) {
+    return clamp(grass_full_distance / blade.grass_apparent, 0.12, 1.0);
+}
+
+// The height up the plant whose colour this vertex has. From above, more of their feet would show.
+float grass_shownWeight(GrassBlade blade) {
+    float steepness = abs(dot(blade.grass_toEye, blade.groundNormal));
+    return mix(0.68 - 0.33 * sqrt(steepness), blade.weight, grass_near(blade));
+}
+
 void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
-    // Far off, a wide blade stands for many, so it takes their average colour and does not speckle.
-    float near = clamp(grass_full_distance / blade.distance, 0.12, 1.0);
-    // From above, more of their dark feet would show.
-    float steepness = abs(dot(grass_eye - blade.root, blade.groundNormal)) / blade.distance;
-    float weight = mix(0.66 - 0.26 * sqrt(steepness), blade.weight, near);
+    float near = grass_near(blade), weight = grass_shownWeight(blade);
     // Stubble has pale cut ends.
     weight += 0.45 * (1.0 - weight) * (1.0 - blade.uncut);
-    float brightness = 1.0 + (fract(blade.random * 13.0) - 0.5) * 0.45 * grass_variation * near;
+    float brightness = 1.0 + (fract(blade.random * 13.0) - 0.5) * 0.3 * grass_variation * near;
 #ifndef GRASS_CUTOUT
     // Short blades stand in the shade of tall ones, which gives tufts relief at any distance.
-    brightness *= 1.0 + grass_root_shade * grass_variation * (blade.grass_stature - 0.72);
+    brightness *= 1.0 + 0.9 * grass_variation * (blade.grass_stature - 0.72);
     vertex.uv = vec2(weight, 0.5);
 #endif
     float patchy = smoothstep(0.42, 0.9, blade.shade) * grass_variation * weight;
+    // Far off only tips show, so gusts and paint colour the whole plant.
+    float tip = mix(1.0, weight, near);
     float shine = wind.gust * grass_gust_shine;
+    // Where a gust is strongest, blades bow and show their pale backs in a band.
+    float sheen = smoothstep(0.08, 0.55, wind.gust) * grass_gust_shine * tip * (1.0 - blade.grass_faded);
     // Blades that are laid over show their paler sides.
     float laid = min(length(blade.trample) + 0.6 * length(wind.grass_local), 1.0);
-    brightness *= 1.0 + (0.5 * shine + 0.28 * laid) * weight;
-    float tinted = 0.35 + 0.65 * weight;
+    brightness *= 1.0 + 0.42 * sheen + 0.28 * laid * weight;
+    float tinted = 0.35 + 0.65 * tip;
+    float faded = blade.grass_faded * (1.0 - 0.8 * blade.tint.a);
 
+    // Roots, and the whole of far plants, turn to the ground's colour.
     vec3 color = mix(grass_root_color, grass_tip_color, weight);
     float low = 1.0 - weight;
 #ifdef GRASS_CUTOUT
-    float faded = 0.0;
+    // Cards have no relief of their own, so their depths are shaded.
+    brightness *= 1.0 - 0.7 * grass_root_shade * low * (1.0 - grass_width_per_height) * (1.0 - faded);
+    // Of a large plant, only the foot takes it.
+    float foot = max(1.0 - blade.weight * max(blade.height / 0.4, 2.0), 0.0);
+    // A flower of a pixel or two would be a hard dot, where the eye sees it mixed with the grass.
+    float mixed = 0.42 * grass_sparseness * smoothstep(15.0, 50.0, blade.grass_apparent / grass_height_scale);
+    vec4 soil = blade.soil * (0.6 * grass_ground_blend * foot);
+    soil = mix(soil, blade.soil + vec4(0.3, 0.42, 0.13, 1.0) * (1.0 - blade.soil.a), mixed);
+    soil = mix(soil, blade.soil, faded * faded * blade.soil.a);
 #else
-    // Roots, and the whole of far blades, turn to the ground's colour.
-    float faded = smoothstep(0.4, 0.92, blade.distance / grass_view_distance);
-    vec4 soil = blade.soil * (grass_ground_blend * low * low);
+    // A straightened blade must shade as the triangle that replaces it.
+    float foot = low * low + near * near * blade.weight * (1.0 - blade.weight) * (1.0 - blade.grass_curved);
+    vec4 soil = blade.soil * (grass_ground_blend * foot);
     soil = mix(soil, blade.soil + vec4(grass_root_color, 1.0) * (1.0 - blade.soil.a), faded);
-    brightness = mix(brightness * (1.0 - grass_root_shade * low * low), 1.0, faded);
+    // Turf is too short to shade its own roots much.
+    float depth = clamp(0.25 + grass_height_scale, 0.0, 1.0);
+    brightness = mix(brightness * (1.0 - grass_root_shade * depth * foot), 1.0, faded);
 #endif
 #ifdef GRASS_TEXTURED
     // The fragment shader lays this over the texture.
     vec4 patchColor = vec4(grass_patch_color, 1.0) * patchy;
 #ifdef GRASS_CUTOUT
     patchColor *= 0.3;
+    vertex.grass_petals = vec4(0.0);
+    if (textureSize(grassPetals, 0).x > 1) {
+        float along = abs(2.0 * grass_pick(blade) - 1.0);
+        vertex.grass_petals = vec4(textureLod(grassPetals, vec2(along, 0.5), 0.0).rgb, 1.0);
+    }
+    vertex.grass_soil = soil;
 #endif
     vertex.tint = blade.tint * tinted + patchColor * (1.0 - blade.tint.a * tinted);
 #ifndef GRASS_CUTOUT
@@ -58,11 +87,10 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
 #else
     vertex.tint = vec4(0.0);
     color = mix(color, grass_patch_color, patchy);
-    color = color * (1.0 - blade.tint.a * tinted) + blade.tint.rgb * (tinted * (0.6 + 0.4 * weight));
+    color += (max(color.r, color.g) - color) * (0.3 * sheen);
+    color = color * (1.0 - blade.tint.a * tinted) + blade.tint.rgb * (tinted * (0.6 + 0.4 * tip));
     color = color * (1.0 - soil.a) + soil.rgb;
 #endif
     vertex.color = color * brightness;
     vertex.roughness = mix(grass_roughness * (1.0 - 0.5 * shine), 1.0, faded);
-    float backlit = max(dot(blade.root - grass_eye, grass_sun_direction) / blade.distance, 0.0);
-    vertex.glow = grass_sun_glow * weight * (0.3 + 1.5 * backlit * backlit * backlit) * (1.0 - faded);
 }

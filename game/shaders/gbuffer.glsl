@@ -7,11 +7,13 @@ layout(location = 3) out vec4 grass_material;
 layout(location = 4) out uint grass_decalMask;
 
 void grassWriteGBuffer(GrassSurface surface) {
-    grass_albedo = vec4(surface.color, 1.0);
+    // Light through a plant raises its albedo, and its occlusion takes that back from the ambient
+    // light. What is left comes from direct light alone, and so stops at a shadow.
+    float gain = min(grassOutLight.x, max(1.0 / max(max(surface.color.r, surface.color.g), max(surface.color.b, 0.01)), 1.0));
+    float linearGain = gain * gain * (0.5 + 0.5 * gain);
+    grass_albedo = vec4(surface.color * gain, 1.0);
     grass_normal = vec4(surface.normal * 0.5 + 0.5, 1.0);
-    // There is no channel for translucency; baked light, which the albedo and the sun's hue
-    // tint, stands in.
-    grass_ambient = vec4(vec3(1.0, 1.0, 0.5) * grass_sun_hue * surface.glow, 1.0);
-    grass_material = vec4(0.0, surface.roughness, 1.0, 1.0);
+    grass_ambient = vec4(vec3(1.0, 1.0, 0.5) * grass_sun_hue * surface.glow + grass_fill_light * grassOutLight.y, 1.0);
+    grass_material = vec4(0.0, surface.roughness, 1.0 / linearGain, 1.0);
     grass_decalMask = 0u;
 }

@@ -10,6 +10,7 @@
         (name: "grassTexture", kind: Texture(kind: Sampler2D, fallback: White), binding: 4),
         (name: "grassMarks", kind: Texture(kind: Sampler2D, fallback: Black), binding: 5),
         (name: "grassSoils", kind: Texture(kind: Sampler2D, fallback: Black), binding: 6),
+        (name: "grassPetals", kind: Texture(kind: Sampler2D, fallback: Black), binding: 7),
         (
             name: "grassActors",
             kind: PropertyGroup([
@@ -22,6 +23,8 @@
                 (name: "grass_stateAge", kind: Float()),
                 (name: "grass_flowCount", kind: Int()),
                 (name: "grass_flows", kind: Vector4Array(value: [], max_len: $FLOW_VECTORS)),
+                (name: "grass_lampCount", kind: Int()),
+                (name: "grass_lamps", kind: Vector4Array(value: [], max_len: $LAMP_VECTORS)),
             ]),
             binding: 0,
         ),
@@ -63,7 +66,10 @@
             "#,
             fragment_shader: r#"
                 #include <fyrox-grass/fragment>
-                void main() { grassSurface(); }
+                void main() {
+                    grassSurface();
+                    grass_halfShadow();
+                }
             "#,
         ),
         (

@@ -10,9 +10,14 @@ layout(location = 2) in vec3 grassCornerNormal;
 
 out vec4 grassOutColor;   // colour, roughness
 out vec4 grassOutNormal;  // normal, glow
+out vec2 grassOutLight;   // gain on direct light, share of the fill light
 #ifdef GRASS_TEXTURED
 out vec2 grassOutUv;
 out vec4 grassOutTint;
+#endif
+#ifdef GRASS_CUTOUT
+out vec4 grassOutPetals;
+out vec4 grassOutSoil;
 #endif
 
 // render/layout.rs defines the values of one draw, and how to read a plant's texels.
@@ -36,6 +41,11 @@ struct GrassBlade {
     float squish;   // the intensity on the whole plant
     vec4 soil;      // its ground's colour times the share that is known, then that share
     vec3 grass_crowd;
+    vec3 grass_toEye;     // of unit length
+    vec2 grass_plan;      // its place in its field, give or take periods of raggedness
+    float grass_apparent; // the distance at which it would look as large at a 60 degree view
+    float grass_curved;   // 0 once it has straightened into a triangle
+    float grass_faded;    // how far it has melted into the ground
     float grass_stature;  // of the species' greatest height
     float grass_missing;  // octaves of thinning
 };
@@ -55,6 +65,10 @@ struct GrassVertex {
     float glow;
     vec2 uv;
     vec4 tint;
+    vec4 grass_petals;    // their colour, and 1 if they have one
+    vec4 grass_soil;      // what is laid over a card or mesh
+    float grass_through;  // the part of the glow that is sunlight
+    float grass_fill;
 };
 
 float grassTime() {

@@ -16,7 +16,7 @@ void grass_flow(GrassBlade blade, inout GrassWind wind) {
         float within = 1.0 - smoothstep(band.x, band.y, abs(length(away) - place.w));
         float radius = length(away.xz);
         vec2 outward = away.xz / max(radius, 0.2);
-        float ripple = sin(grassTime() * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.y + 2.5 * blade.random);
+        float ripple = sin(grass_wrap(grass_phase * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.y + 2.5 * blade.random));
         vec2 lean = (leans.xy + outward * leans.z + vec2(outward.y, -outward.x) * leans.w) * (within * (1.0 + band.z * ripple));
         wind.shift.xz += lean * blade.height;
         wind.grass_local.xz += lean;
@@ -37,7 +37,7 @@ GrassWind grassWind(GrassBlade blade) {
     wind.shift = grass_downwind() * (n * grass_texture_strength) + blade.up * ((1.0 - n) * grass_texture_vertical_strength);
     grass_flow(blade, wind);
 #if defined(GRASS_CURVED) || defined(GRASS_CUTOUT)
-    float quiver = sin(grassTime() * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0);
+    float quiver = sin(grass_wrap(grass_phase * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0));
     wind.turn += vec2(1.0, 0.5) * (quiver * grass_flutter * (0.3 + wind.gust));
 #endif
     return wind;
@@ -53,7 +53,8 @@ vec3 grassPush(GrassBlade blade) {
     vec3 push = blade.grass_crowd;
 #ifndef GRASS_PLAIN
     for (int i = 0; i < grassActors.grass_pushing; ++i) {
-        vec2 waves = sin(blade.root.xz * vec2(6.1, 5.3) + 1.7 * sin(blade.root.zx * vec2(3.7, 4.3)));
+        vec2 plan = blade.grass_plan * (6.2831853 / GRASS_RAGGEDNESS_PERIOD);
+        vec2 waves = sin(grass_wrap(plan * vec2(62.0, 54.0) + 1.7 * sin(grass_wrap(plan.yx * vec2(38.0, 44.0)))));
         float ragged = 0.35 + 0.3 * waves.x * waves.y;
         vec4 actor = grassActors.positions[i];
         vec4 style = grassActors.styles[i];
@@ -77,7 +78,7 @@ vec3 grass_trample(GrassBlade blade, vec3 direction, float bend) {
 #else
     float amount = max(length(blade.trample), 1e-6);
     float sine = sin(min(amount, 1.0) * GRASS_FLAT_RADIANS * (0.85 + 0.15 * bend));
-    return grass_normalize(direction, blade.up) * sqrt(1.0 - sine * sine) + blade.trample * (sine / amount);
+    return grass_normalize(direction, blade.up) * sqrt(max(1.0 - sine * sine, 0.0)) + blade.trample * (sine / amount);
 #endif
 }
 

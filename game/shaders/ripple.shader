@@ -57,7 +57,8 @@
                         vec3 point = near + ray * ((place.z - near.z) / ray.z);
                         float dx = abs(point.x - place.x), dy = (point.y - place.y) * place.w;
                         if (dy >= 0.0 && dy <= shape.x && dx < wave.w) {
-                            float height = cos(wave.y * dx - wave.z);
+                            // GLSL promises a cosine only within half a turn of 0.
+                            float height = cos(mod(wave.y * dx - wave.z + 3.1415927, 6.2831853) - 3.1415927);
                             height = mix(height, abs(height), shape.z) * (1.0 - smoothstep(0.0, 1.0, dx / wave.w));
                             height *= smoothstep(0.0, max(shape.y, 1e-6), min(dy, shape.x - dy));
                             source += through(ripples.toClip, point - vec3(0.0, wave.x * height, 0.0)).xy - onScreen;

@@ -13,30 +13,29 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
 #endif
 #ifndef GRASS_CUTOUT
     // A blade that is seen edge-on would be thinner than a pixel and shimmer, so it is turned a little.
-    vec3 broadside = cross(blade.up, grass_eye - blade.root) / blade.distance;
+    vec3 broadside = cross(blade.up, blade.grass_toEye);
     float shown = dot(blade.side, broadside);
     blade.side += broadside * (max(0.4 - abs(shown), 0.0) * (shown < 0.0 ? -1.0 : 1.0));
 #endif
 #if defined(GRASS_CURVED)
     // With distance a blade straightens into the triangle that replaces it.
-    float curved = 1.0 - smoothstep(0.65, 1.0, blade.distance / max(grass_curve_distance, 1e-6));
+    float curved = blade.grass_curved;
     vec3 aim = grass_aim(blade, wind, push, mix(1.0, blade.weight, curved));
     float taper = mix(1.3 * (1.0 - blade.weight), 1.0 - blade.weight * blade.weight * blade.weight, curved);
     vec3 spine = grass_chord(blade, aim);
     vec3 across = blade.side * (grassCorner.x * taper);
     vec3 face = cross(blade.side, aim);
-    face *= dot(face, grass_eye - blade.root) < 0.0 ? -1.0 : 1.0;
+    face *= dot(face, blade.grass_toEye) < 0.0 ? -1.0 : 1.0;
     vertex.normal += (face * 0.35 + blade.side * (grassCorner.x * 0.8)) * curved;
     // Far blades show the camera their faces, and do not mirror the sky as level ground would.
-    float standing = 1.0 - smoothstep(0.4, 0.92, blade.distance / grass_view_distance);
-    vertex.normal += (grass_eye - blade.root) * (0.25 * standing * (1.0 - curved) / blade.distance);
+    vertex.normal += blade.grass_toEye * (0.25 * (1.0 - blade.grass_faded) * (1.0 - curved));
 #elif defined(GRASS_CUTOUT)
     vec3 aim = grass_aim(blade, wind, push, blade.weight);
     vec3 spine = grass_chord(blade, aim);
     vec3 front = cross(blade.side, blade.groundNormal);
     vec3 across = blade.side * grassCorner.x + front * grassCorner.z;
     vertex.normal += 0.6 * (mat3(blade.side, blade.up, front) * grassCornerNormal);
-    float column = floor(fract(blade.random * 7.0) * grass_texture_columns);
+    float column = floor(grass_pick(blade) * grass_texture_columns);
     // A cut card shows the foot of its picture. A mesh, whose width follows its height, shrinks.
     float shown = max(blade.uncut, grass_width_per_height);
     vertex.uv = vec2((grassCornerUv.x + column) / grass_texture_columns, 1.0 - (1.0 - grassCornerUv.y) * shown);
@@ -46,6 +45,7 @@ GrassVertex grassShape(GrassBlade blade, GrassWind wind, vec3 push) {
 #endif
     vertex.position = grass_squish(blade, blade.root + spine * (blade.height * grassCorner.y) + across * blade.width);
     grass_color(blade, wind, vertex);
+    grass_light(blade, vertex);
 #ifdef GRASS_DEBUG
     vertex.color = grass_debugColor(blade, wind, push);
 #endif
@@ -61,7 +61,14 @@ GrassVertex grassVertex() {
 void grassEmit(GrassVertex vertex) {
     gl_Position = fyrox_cameraData.viewProjectionMatrix * vec4(vertex.position, 1.0);
     grassOutColor = vec4(vertex.color, vertex.roughness);
-    grassOutNormal = vec4(normalize(vertex.normal), vertex.glow);
+    // Glow that a user's shader has added shows in shadow too.
+    float through = clamp(vertex.glow, 0.0, vertex.grass_through);
+    grassOutNormal = vec4(normalize(vertex.normal), vertex.glow - through);
+    grassOutLight = vec2(1.0 + GRASS_GAIN * grass_translucency * through / max(grass_sun_glow, 1e-6), vertex.grass_fill);
+#ifdef GRASS_CUTOUT
+    grassOutPetals = vertex.grass_petals;
+    grassOutSoil = vertex.grass_soil;
+#endif
 #ifdef GRASS_TEXTURED
     grassOutUv = vertex.uv;
     grassOutTint = vertex.tint;

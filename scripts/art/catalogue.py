@@ -35,7 +35,7 @@ SINGLES: dict[str, tuple[str, Callable[[], Image.Image]]] = {
         for name in plants.SPECIES
     },
 }
-SKIES = {"sky": sky.DAY, "dusk": sky.DUSK}
+SKIES = {"sky": sky.DAY, "dusk": sky.DUSK, "night": sky.NIGHT}
 NAMES = [*SINGLES, *SKIES]
 
 

@@ -31,6 +31,11 @@ impl Preview {
         else {
             return;
         };
+        if let Some(scene) =
+            selection::game_scene(editor).and_then(|it| editor.engine.scenes.try_get(it.scene).ok())
+        {
+            GrassScene::follow_renderer(scene, &editor.engine.graphics_context);
+        }
         let Some(scene) = selection::scene_mut(editor) else { return };
         let sways = |node: &Node| node.has_script::<GrassField>() || node.has_script::<Foliage2d>();
         self.has_plants = scene.graph.linear_iter().any(sways);

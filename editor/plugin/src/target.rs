@@ -126,7 +126,17 @@ impl FieldChoice {
             };
             Some((game_scene(editor)?.scene, target))
         };
-        let chosen = selected_nodes(editor).iter().find_map(choose);
+        // Starting to drag an asset to the palette selects that asset.
+        let selection = &editor.scenes.current_scene_entry_ref().selection;
+        let is_asset = !selection.is_empty() && selection.as_graph().is_none();
+        let kept = self.current.filter(|(scene, _)| {
+            is_asset && game_scene(editor).is_some_and(|it| it.scene == *scene)
+        });
+        let kept = kept.map(|(_, target)| match target {
+            Target::Field(id) => id.node,
+            Target::Strip(node) => node,
+        });
+        let chosen = selected_nodes(editor).iter().chain(&kept).find_map(choose);
         std::mem::replace(&mut self.current, chosen) != chosen
     }
 }

@@ -13,7 +13,7 @@ use fyrox::{
         dropdown_list::{DropdownList, DropdownListBuilder},
         formatted_text::WrapMode,
         grid::{Column, GridBuilder, Row},
-        image::{Image, ImageBuilder},
+        image::{Image, ImageBuilder, ImageMessage},
         message::UiMessage,
         numeric::{NumericUpDown, NumericUpDownBuilder},
         stack_panel::StackPanelBuilder,
@@ -22,6 +22,7 @@ use fyrox::{
         widget::{WidgetBuilder, WidgetMessage},
         BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment,
     },
+    resource::texture::TextureResource,
 };
 use std::ops::RangeInclusive;
 
@@ -104,8 +105,20 @@ pub(crate) fn picture(ctx: &mut BuildContext, side: f32) -> Handle<Image> {
     let widget = WidgetBuilder::new().with_width(side).with_height(side);
     let widget = widget
         .with_margin(Thickness::uniform(1.0))
-        .with_background(Brush::Solid(Color::WHITE).into());
+        .with_background(Brush::Solid(Color::opaque(38, 44, 52)).into());
     ImageBuilder::new(widget).with_sync_with_texture_size(false).build(ctx)
+}
+
+/// Its background, which is dark while it is empty, tints it.
+pub(crate) fn set_picture(
+    ui: &UserInterface,
+    image: Handle<Image>,
+    texture: Option<TextureResource>,
+) {
+    if texture.is_some() {
+        ui.send(image, WidgetMessage::Background(Brush::Solid(Color::WHITE).into()));
+    }
+    ui.send(image, ImageMessage::Texture(texture));
 }
 
 pub(crate) fn set_tooltip(ctx: &mut BuildContext, widget: Handle<UiNode>, tooltip: &str) {
@@ -123,6 +136,9 @@ pub(crate) fn show(
 
 /// Shows a button as pressed in, or not.
 pub(crate) fn highlight(ui: &UserInterface, button: Handle<Button>, is_on: bool) {
+    // The editor's own is a light grey, on which small text cannot be read.
+    let green = Brush::Solid(Color::opaque(52, 96, 58)).into();
+    ui.send(*ui[button].decorator, DecoratorMessage::SelectedBrush(green));
     ui.send(*ui[button].decorator, DecoratorMessage::Select(is_on));
 }
 

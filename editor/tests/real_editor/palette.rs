@@ -5,7 +5,7 @@ use fyrox::{
     core::{algebra::Matrix4, color::Color},
     graph::SceneGraph,
     gui::{
-        inspector::{FieldAction, InspectorMessage, PropertyChanged},
+        inspector::{FieldAction, Inspector, InspectorMessage, PropertyChanged},
         widget::{WidgetBuilder, WidgetMessage},
         window::WindowMessage,
     },
@@ -46,6 +46,9 @@ fn save_tree() {
 }
 
 fn drop_on_palette(artist: &Artist, path: &'static str) {
+    // Picking an asset up selects it, in place of the field.
+    artist.click("level.rgs");
+    assert!(artist.with(|it| it.scenes.current_scene_entry_ref().selection.as_graph().is_none()));
     artist.with(move |editor| {
         let (resources, sender) =
             (editor.engine.resource_manager.clone(), editor.message_sender.clone());
@@ -104,8 +107,9 @@ fn a_meadow_is_sown_erased_painted_back_saved_and_taken_to_another_level() {
                 && of(&artist.blades("Grass Field"), "Daisy").len() > of(&whole, "Daisy").len()
         );
         artist.open("data/other.rgs");
+        assert_eq!(artist.last_step(), "Edit Grass Species");
         artist.undo();
-        assert!(!density() && artist.blades("Grass Field") == whole);
+        assert!(artist.blades("Grass Field") == whole && !density());
 
         artist.click("Grass Unlink");
         assert!(
@@ -234,10 +238,20 @@ fn a_model_picked_while_the_shape_is_curved_grows() {
                 let model = editor.engine.resource_manager.request::<Model>("data/tall_pine.rgs");
                 let model = fyrox::core::futures::executor::block_on(model).ok();
                 let ui = editor.engine.user_interfaces.first();
-                let is_slot =
-                    &mut |it: &fyrox::gui::UiNode| it.cast::<ResourceField<Model>>().is_some();
-                let (slot, _) =
-                    ui.find(ui.find_by_name_from_root(inspector).unwrap().0, is_slot).unwrap();
+                let is_slot = |it: &fyrox::gui::UiNode| it.cast::<ResourceField<Model>>().is_some();
+                // The first such slot of a node is its prefab.
+                let rows = ui.traverse_iter(ui.find_by_name_from_root(inspector).unwrap().0);
+                let (slot, _) = rows
+                    .filter(|(_, it)| is_slot(it))
+                    .find(|(_, it)| {
+                        ui.find_up(it.parent(), &mut |it| {
+                            it.cast::<Inspector>().is_some_and(|it| {
+                                it.context().entries.iter().any(|it| it.property_name == "shape")
+                            })
+                        })
+                        .is_some()
+                    })
+                    .unwrap();
                 ui.send(slot, ResourceFieldMessage::Value(model));
             });
             assert_eq!(*artist.field("Field").shape, PlantShape::Mesh, "{inspector}");

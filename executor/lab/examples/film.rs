@@ -5,10 +5,15 @@
 use fyrox::{
     core::{algebra::Vector2, futures::executor::block_on, log::Log, math::ray::Ray},
     graph::SceneGraph,
+    scene::Scene,
 };
-use fyrox_grass::{GrassTier, GrassWind, Impact, WindZoneKind};
+use fyrox_grass::{GrassPreset, GrassTier, GrassWind, Impact, WindZoneKind};
 use grass_demo::{Daylight, DemoPlugin, Hop, Hopper, Intent, Player, Wanderer, SCENES};
-use grass_lab::{props, testing::at, Gif, Studio};
+use grass_lab::{
+    props,
+    testing::{at, field},
+    Gif, Studio,
+};
 use image::{
     imageops::{self, FilterType},
     RgbImage,
@@ -176,41 +181,98 @@ fn film_platformer(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The README's picture and animation, and the meadow from three heights at noon and at sunset.
+/// Draws at twice the size and scales down, at the engine's default quality.
+fn photograph(studio: &mut Studio, width: u32) -> Result<RgbImage, Box<dyn Error>> {
+    studio.tune(|quality| (quality.tier, quality.blade_budget) = (GrassTier::High, 2_000_000));
+    studio.engine.set_frame_size((2 * width, 2 * width * 9 / 16))?;
+    studio.settle();
+    studio.draw()?;
+    let picture = studio.picture(None)?;
+    studio.engine.set_frame_size(WINDOW.into())?;
+    Ok(imageops::resize(&picture, width, width * 9 / 16, FilterType::CatmullRom))
+}
+
+fn save_sheet(pictures: &[RgbImage], columns: u32, name: &str) -> Result<(), Box<dyn Error>> {
+    let (width, height) = pictures[0].dimensions();
+    let mut sheet =
+        RgbImage::new(columns * width, (pictures.len() as u32).div_ceil(columns) * height);
+    for (picture, at) in pictures.iter().zip(0..) {
+        imageops::replace(
+            &mut sheet,
+            picture,
+            (at % columns * width).into(),
+            (at / columns * height).into(),
+        );
+    }
+    Ok(sheet.save(format!("docs/images/{name}.jpg"))?)
+}
+
+/// The README's picture, and the meadow at each hour and through each camera.
 fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
-    let mut sheet = RgbImage::new(3 * 512, 2 * 288);
-    let resize = |picture: &RgbImage, width: u32| {
-        imageops::resize(picture, width, width * 9 / 16, FilterType::CatmullRom)
-    };
-    for (daylight, row) in [Daylight::Noon, Daylight::Sunset].into_iter().zip(0..) {
+    let behind = (at(0.9, 2.0, -4.6), at(-0.3, 1.15, 0.0));
+    let mut pictures = Vec::new();
+    for (daylight, (eye, target), lens, width) in [
+        (Daylight::Noon, behind, props::perspective(60.0), 512),
+        (Daylight::Sunset, behind, props::perspective(60.0), 512),
+        (Daylight::Night, behind, props::perspective(60.0), 512),
+        (Daylight::Noon, (at(0.0, 24.0, -26.0), at(0.0, 0.0, 16.0)), props::perspective(60.0), 512),
+        (
+            Daylight::Noon,
+            (at(-17.0, 17.0, -15.0), at(0.0, 0.0, 2.0)),
+            props::orthographic(7.0),
+            512,
+        ),
+        (
+            Daylight::Sunset,
+            (at(-12.0, 2.6, -24.0), at(0.0, 1.2, 0.0)),
+            props::perspective(14.0),
+            512,
+        ),
+        (Daylight::Sunset, behind, props::perspective(60.0), 1280),
+    ] {
         studio.reopen(SCENES[0]);
         let sky = block_on(daylight.sky(&studio.engine.resource_manager));
         daylight.light(studio.scene_mut(), sky);
-        studio.tune(|quality| (quality.tier, quality.blade_budget) = (GrassTier::High, 2_000_000));
-        studio.engine.set_frame_size((1920, 1080))?;
-        let (player, mut camera) = (studio.named("Player"), studio.named("Camera"));
+        let (player, camera) = (studio.named("Player"), studio.named("Camera"));
         studio.script::<Player>(player).autopilot = Some(going(0.5, 0.3));
         studio.run(1.2);
         let feet = studio.graph()[player].global_position();
-        let views = [
-            (at(-0.6, 1.1, -4.0), at(0.4, 1.0, 0.0)),
-            (at(0.9, 2.0, -4.6), at(-0.3, 1.15, 0.0)),
-            (at(0.0, 24.0, -26.0), at(0.0, 0.0, 16.0)),
-        ];
-        for ((eye, target), column) in views.into_iter().zip(0..) {
-            studio.graph().remove_node(camera);
-            camera = props::camera(studio.graph(), feet + eye, feet + target);
-            studio.settle();
-            studio.draw()?;
-            let picture = studio.picture(None)?;
-            imageops::replace(&mut sheet, &resize(&picture, 512), 512 * column, 288 * row);
-            if (column, daylight) == (1, Daylight::Sunset) {
-                resize(&picture, 1280).save("docs/images/meadow.jpg")?;
-            }
-        }
+        studio.graph().remove_node(camera);
+        let camera = props::camera(studio.graph(), feet + eye, feet + target);
+        studio.graph()[camera].as_camera_mut().set_projection(lens);
+        pictures.push(photograph(studio, width)?);
     }
-    sheet.save("docs/images/views.jpg")?;
-    Ok(studio.engine.set_frame_size(WINDOW.into())?)
+    save_sheet(&pictures[6..], 1, "meadow")?;
+    save_sheet(&pictures[..6], 3, "views")
+}
+
+fn film_presets(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    let sheets: [(_, Vec<_>, _); 2] = [
+        ("biomes", GrassPreset::built_in_biomes().collect(), 3),
+        ("presets", GrassPreset::built_in().collect(), 4),
+    ];
+    for (name, presets, columns) in sheets {
+        let mut pictures = Vec::new();
+        for (_, preset) in presets {
+            let (mut scene, mut field, origin) = (Scene::new(), field(60.0, 0), at(0.0, 0.0, 0.0));
+            preset.apply_to(&mut field, &studio.engine.resource_manager)?;
+            props::ground(&mut scene.graph, origin, 60.0, *field.all_species()[0].colors.root);
+            props::scripted(&mut scene.graph, "Field", origin, field);
+            props::sun(&mut scene.graph);
+            props::camera(&mut scene.graph, at(0.0, 1.9, -20.0), at(0.0, 0.2, -15.0));
+            studio.show(scene);
+            pictures.push(photograph(studio, 1536 / columns)?);
+        }
+        if pictures.len() % columns as usize != 0 {
+            pictures.push(RgbImage::from_pixel(
+                pictures[0].width(),
+                pictures[0].height(),
+                [255; 3].into(),
+            ));
+        }
+        save_sheet(&pictures, columns, name)?;
+    }
+    Ok(())
 }
 
 fn film_run(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
@@ -233,12 +295,16 @@ fn film_run(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
     let mut studio = Studio::open(WINDOW)?;
-    studio.set_quality(true)?;
+    studio.change_quality(|quality| *quality = Default::default())?;
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    let films: [(_, fn(&mut Studio) -> _); 3] =
-        [("meadow", film_meadow), ("run", film_run), ("platformer", film_platformer)];
+    let films: [(_, fn(&mut Studio) -> _); 4] = [
+        ("meadow", film_meadow),
+        ("presets", film_presets),
+        ("run", film_run),
+        ("platformer", film_platformer),
+    ];
     for (_, film) in films.into_iter().filter(|(name, _)| is_wanted(name)) {
         film(&mut studio)?;
     }

@@ -62,6 +62,12 @@ pub struct StageArgs {
     /// What the camera looks at.
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub look: Option<Vector3<f32>>,
+    /// The height of the view, from 0.1 to 170 [default: 60, or the scene's own].
+    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| between(text, 0.1, 170.0), allow_hyphen_values = true)]
+    pub fov: Option<f32>,
+    /// Makes the view orthographic, with this half height.
+    #[arg(long, value_name = "METRES", value_parser = |text: &str| between(text, 0.01, 10_000.0), allow_hyphen_values = true, conflicts_with = "fov")]
+    pub ortho: Option<f32>,
     /// Adds an actor. Given two points, it walks between them at 3 m/s and stays. Repeatable.
     #[arg(long, value_name = "X,Y,Z[:X,Y,Z]", value_parser = walk, allow_hyphen_values = true)]
     pub actor: Vec<Walk>,
@@ -77,6 +83,9 @@ pub struct StageArgs {
     /// The engine's quality preset. Low has no shadows.
     #[arg(long, value_enum, default_value_t = Quality::Low)]
     pub quality: Quality,
+    /// Turns SSAO on, as three of the engine's four presets do. It differs a little from run to run.
+    #[arg(long)]
+    pub ssao: bool,
     /// The grass's own tier.
     #[arg(long, value_enum, default_value_t = Tier::Medium)]
     pub grass_quality: Tier,
@@ -118,10 +127,14 @@ pub struct Walk {
 }
 
 fn number(text: &str, max: f32) -> Result<f32, String> {
+    between(text, 0.0, max)
+}
+
+fn between(text: &str, min: f32, max: f32) -> Result<f32, String> {
     text.parse()
         .ok()
-        .filter(|value| (0.0..=max).contains(value))
-        .ok_or(format!("expected a number from 0 to {max}"))
+        .filter(|value| (min..=max).contains(value))
+        .ok_or(format!("expected a number from {min} to {max}"))
 }
 
 fn point(text: &str) -> Result<Vector3<f32>, String> {

@@ -9,7 +9,7 @@ use fyrox::{
     material::{Material, MaterialResource},
     scene::{
         base::BaseBuilder,
-        camera::{CameraBuilder, OrthographicProjection, Projection},
+        camera::{CameraBuilder, OrthographicProjection, PerspectiveProjection, Projection},
         dim2::{
             collider::{ColliderBuilder, ColliderShape},
             rectangle::RectangleBuilder,
@@ -53,11 +53,27 @@ pub fn camera(graph: &mut Graph, eye: Vector3<f32>, look: Vector3<f32>) -> Handl
     let forward = (look - eye).normalize();
     let up = if forward.xz().norm() < 1e-4 { Vector3::z() } else { Vector3::y() };
     CameraBuilder::new(placed("Camera", eye, UnitQuaternion::face_towards(&forward, &up)))
-        .with_fov(60f32.to_radians())
-        .with_z_near(0.1)
-        .with_z_far(2000.0)
+        .with_projection(perspective(60.0))
         .build(graph)
         .to_base()
+}
+
+/// A view this many degrees high.
+pub fn perspective(degrees: f32) -> Projection {
+    Projection::Perspective(PerspectiveProjection {
+        fov: degrees.to_radians(),
+        z_near: 0.1,
+        z_far: 2000.0,
+    })
+}
+
+/// A view that reaches this many metres above and below its middle.
+pub fn orthographic(half_height: f32) -> Projection {
+    Projection::Orthographic(OrthographicProjection {
+        vertical_size: half_height,
+        z_near: 0.1,
+        z_far: 2000.0,
+    })
 }
 
 /// A sun 50° above the horizon, ahead and to the left of a camera that looks along +Z.

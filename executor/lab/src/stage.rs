@@ -41,6 +41,7 @@ impl Stage {
         let mut studio = Studio::open(args.size)?;
         studio.engine.add_plugin(grass_demo::DemoPlugin::default());
         studio.set_quality(args.quality == Quality::High)?;
+        studio.change_quality(|quality| quality.use_ssao = args.ssao)?;
         let mut scene =
             args.scene.as_ref().map_or_else(|| Ok(Scene::new()), |path| studio.load(path))?;
         let graph = &mut scene.graph;
@@ -184,6 +185,10 @@ fn aim_camera(
             );
         }
         props::camera(graph, eye, look);
+    }
+    if let Some(lens) = args.fov.map(props::perspective).or(args.ortho.map(props::orthographic)) {
+        let cameras = graph.pair_iter_mut().filter_map(|(_, node)| node.cast_mut::<Camera>());
+        cameras.for_each(|camera| _ = camera.set_projection(lens.clone()));
     }
     Ok(())
 }

@@ -124,6 +124,16 @@ impl Studio {
         let mut quality = if is_high { QualitySettings::high() } else { QualitySettings::low() };
         quality.csm_settings.enabled = is_high;
         quality.use_ssao = false;
+        self.change_quality(|it| *it = quality)
+    }
+
+    /// Changes the engine's settings.
+    pub fn change_quality(
+        &mut self,
+        change: impl FnOnce(&mut QualitySettings),
+    ) -> Result<(), String> {
+        let mut quality = self.renderer().get_quality_settings();
+        change(&mut quality);
         self.renderer().set_quality_settings(&quality).map_err(|error| error.to_string())
     }
 
@@ -218,7 +228,8 @@ impl Studio {
         }
     }
 
-    fn renderer(&mut self) -> &mut Renderer {
+    /// Panics without a window.
+    pub fn renderer(&mut self) -> &mut Renderer {
         &mut self.engine.graphics_context.as_initialized_mut().renderer
     }
 }

@@ -1,11 +1,19 @@
 use crate::{prelude::*, walker::ground_height};
-use fyrox::keyboard::KeyCode;
+use fyrox::{
+    keyboard::KeyCode,
+    scene::camera::{Camera, OrthographicProjection, PerspectiveProjection, Projection},
+};
 
 const RADIANS_A_PIXEL: f32 = 0.005;
 const RADIANS_A_SECOND: f32 = 1.8;
 /// How quickly the camera catches up, as a rate a second.
 const FOLLOWING: f32 = 8.0;
 const GROUND_CLEARANCE: f32 = 0.9;
+
+/// The isometric view's pitch in radians, then its half height and its distance in metres.
+const ISOMETRIC_PITCH: f32 = 0.6155;
+const ISOMETRIC_HALF_HEIGHT: f32 = 8.0;
+const ISOMETRIC_DISTANCE: f32 = 30.0;
 
 /// Follows a node. Dragging with the right mouse button, or the arrow keys, orbit it.
 #[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
@@ -23,6 +31,9 @@ pub struct FollowCamera {
     #[reflect(min_value = 0.0, max_value = 20.0, step = 0.1)]
     pub height: InheritableVariable<f32>,
 
+    /// Looks down from afar, without perspective.
+    pub is_isometric: InheritableVariable<bool>,
+
     #[reflect(hidden)]
     #[visit(skip)]
     focus: Option<Vector3<f32>>,
@@ -38,8 +49,27 @@ impl Default for FollowCamera {
             target: Default::default(),
             distance: 5.0.into(),
             height: 1.4.into(),
+            is_isometric: false.into(),
             focus: None,
             cursor: None,
+        }
+    }
+}
+
+impl FollowCamera {
+    pub fn projection(&self) -> Projection {
+        let (z_near, z_far) = (0.1, 1000.0);
+        match *self.is_isometric {
+            true => Projection::Orthographic(OrthographicProjection {
+                vertical_size: ISOMETRIC_HALF_HEIGHT,
+                z_near,
+                z_far,
+            }),
+            false => Projection::Perspective(PerspectiveProjection {
+                fov: 60f32.to_radians(),
+                z_near,
+                z_far,
+            }),
         }
     }
 }
@@ -68,8 +98,15 @@ impl ScriptTrait for FollowCamera {
         let look = graph[ctx.handle].look_vector();
         let yaw = look.x.atan2(look.z) - turn.x;
         let pitch = ((-look.y).atan2(look.xz().norm()) + turn.y).clamp(-0.3, 1.4);
+        let (pitch, distance) = match *self.is_isometric {
+            true => (ISOMETRIC_PITCH, ISOMETRIC_DISTANCE),
+            false => (pitch, *self.distance),
+        };
+        if let Some(camera) = graph[ctx.handle].cast_mut::<Camera>() {
+            camera.set_projection(self.projection());
+        }
         let rotation = UnitQuaternion::from_euler_angles(pitch, yaw, 0.0);
-        let mut eye = focus - rotation * Vector3::z() * *self.distance;
+        let mut eye = focus - rotation * Vector3::z() * distance;
         eye.y =
             ground_height(graph, eye).map_or(eye.y, |ground| eye.y.max(ground + GROUND_CLEARANCE));
         graph.set_global_position(ctx.handle, eye);

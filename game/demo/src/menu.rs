@@ -1,6 +1,6 @@
 //! The panel of scenes and settings, at the top right.
 
-use crate::{prelude::*, Daylight, SCENES};
+use crate::{prelude::*, Daylight, FollowCamera, SCENES};
 use fyrox::core::color::Color;
 use fyrox_grass::{DebugView, GrassScene, GrassTier, GrassWind, WindZoneKind};
 use fyrox_ui::{
@@ -27,6 +27,7 @@ const VIEWS: [DebugView; 4] =
 pub(crate) enum Choice {
     Scene(&'static str),
     Daylight(Daylight),
+    Isometric(bool),
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,7 @@ pub(crate) struct Menu {
     wind: Slider,
     quality: Slider,
     view: Slider,
+    pub is_isometric: bool,
 }
 
 /// The entry of a list that a slider is nearest to.
@@ -91,7 +93,9 @@ impl Menu {
             row(&[
                 ("Noon", Choice::Daylight(Daylight::Noon)),
                 ("Sunset", Choice::Daylight(Daylight::Sunset)),
+                ("Night", Choice::Daylight(Daylight::Night)),
             ]),
+            row(&[("Follow", Choice::Isometric(false)), ("Isometric", Choice::Isometric(true))]),
         ];
         let wind = Slider::new(ctx, [1.0, 3.0, 0.25], |value| format!("Wind: {value:.2}"));
         let quality =
@@ -111,7 +115,7 @@ impl Menu {
             .with_vertical_alignment(VerticalAlignment::Top);
         let panel = shaded(ctx, corner.with_child(rows));
         ScreenBuilder::new(WidgetBuilder::new().with_child(panel)).build(ctx);
-        Self { buttons, wind, quality, view }
+        Self { buttons, wind, quality, view, is_isometric: false }
     }
 
     pub fn handle(&mut self, message: &UiMessage, ui: &UserInterface) -> Option<Choice> {
@@ -131,6 +135,9 @@ impl Menu {
         for wind in winds.filter(|wind| *wind.zone.kind == WindZoneKind::WholeScene) {
             *wind.intensity = self.wind.value;
         }
+        let cameras =
+            graph.pair_iter_mut().flat_map(|(_, node)| node.try_get_scripts_mut::<FollowCamera>());
+        cameras.for_each(|camera| *camera.is_isometric = self.is_isometric);
         let grass = GrassScene::of(graph);
         let mut quality = grass.quality();
         quality.tier = nearest(&TIERS, self.quality.value);

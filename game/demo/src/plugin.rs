@@ -118,6 +118,9 @@ impl Plugin for DemoPlugin {
                     Ok(())
                 },
             ),
+            Some(Choice::Isometric(is_on)) => {
+                self.menu.iter_mut().for_each(|it| it.is_isometric = is_on)
+            }
             None => (),
         }
         Ok(())

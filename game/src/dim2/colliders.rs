@@ -137,10 +137,11 @@ fn outlines(shape: &ColliderShape, plane: &Plane, nodes: &NodePool) -> Vec<Vec<V
 }
 
 fn capsule(begin: Vec2, end: Vec2, radius: f32) -> Vec<Vec2> {
-    let first = (end - begin).y.atan2((end - begin).x) - PI / 2.0;
+    let first = libm::atan2f((end - begin).y, (end - begin).x) - PI / 2.0;
     let cap = |(centre, first): (Vec2, f32)| {
         (0..=EDGES_IN_HALF_A_CIRCLE).map(move |edge| {
-            let (sin, cos) = (first + PI * edge as f32 / EDGES_IN_HALF_A_CIRCLE as f32).sin_cos();
+            let (sin, cos) =
+                libm::sincosf(first + PI * edge as f32 / EDGES_IN_HALF_A_CIRCLE as f32);
             centre + Vec2::new(cos, sin) * radius
         })
     };

@@ -9,10 +9,7 @@ use super::{
     strip::SpritePlant,
     sway::Sway,
 };
-use crate::{
-    math::{lerp, share_a_layer, Area, Vec2},
-    state::Regrowth,
-};
+use crate::math::{lerp, share_a_layer, Area, Vec2};
 use fyrox::{
     core::color::Color,
     graph::SceneGraph,
@@ -40,12 +37,14 @@ impl Foliage {
         let sprite = node.cast::<Rectangle>();
         let sprite =
             sprite.filter(|sprite| sprite.should_be_rendered(ctx.frustum, ctx.render_mask));
+        if sprite.is_some() {
+            self.show(OWN_SPRITE, frame);
+        }
         if let Some((sprite, group)) = sprite.zip(self.groups.get(&OWN_SPRITE)) {
             let pose = self.pose(&group.plants[0].0, &group.plants[0].1);
             if !pose.is_at_rest() {
                 sprites.bend(sprite, pose, ctx);
             }
-            self.groups.entry(OWN_SPRITE).and_modify(|group| group.seen_in = Some(frame));
             drawn += 1;
         }
         let is_shown =
@@ -81,7 +80,7 @@ impl Foliage {
         let groups: Vec<_> =
             self.refresh_near(view, colliders).filter(|at| *at != OWN_SPRITE).collect();
         for index in &groups {
-            self.groups.entry(*index).and_modify(|group| group.seen_in = Some(frame));
+            self.show(*index, frame);
         }
         let (view, mut drawn) = (view.padded(self.strip().largest().max()), 0);
         for (place, key) in (0..).zip(sprites.materials.clone()) {
@@ -114,7 +113,7 @@ impl Foliage {
             plane: self.plane,
             slide: sway.offset.clamp(-FURTHEST_OFFSET, FURTHEST_OFFSET)
                 * *self.settings.spring.bend_factor,
-            standing: lerp(1.0, stubble, 1.0 - Regrowth::new(cutting).growth(cut)),
+            standing: lerp(1.0, stubble, 1.0 - self.regrowth.growth(cut)),
             clipping: age.filter(|_| throws).map(|age| (age, plant.random)),
         }
     }

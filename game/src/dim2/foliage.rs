@@ -2,17 +2,18 @@
 //! near and dropped when both have gone, so the length of a strip costs nothing.
 
 use super::{
+    air::{Air, Breeze},
     colliders::Colliders,
     pictures::{SpritePicture, TextureMaterials},
     settings::FoliageSettings,
     strip::{SpritePlant, Strip},
-    sway::{wind_push, Sway, SwayStep},
+    sway::{Sway, SwayStep},
 };
 use crate::{
-    interaction::{body_2d_of, Contacts, Wind},
+    interaction::{body_2d_of, Contacts},
     math::{Area, Plane, Vec2},
     notices::Notices,
-    settings::Checked,
+    settings::{Checked, SpeciesId},
     state::{Cuts, Regrowth},
 };
 use fyrox::{
@@ -20,7 +21,7 @@ use fyrox::{
     fxhash::FxHashMap,
     scene::{dim2::rectangle::Rectangle, graph::NodePool, node::Node, rigidbody::RigidBodyType},
 };
-use std::{collections::BTreeMap, f64::consts::TAU, ops::Range};
+use std::{collections::BTreeMap, ops::Range};
 
 const SLOTS_A_GROUP: u32 = 32;
 
@@ -29,9 +30,6 @@ pub(super) const OWN_SPRITE: u32 = u32::MAX;
 
 /// How long a sleeping group outlasts its last use, in seconds.
 const KEEP_SECONDS: f32 = 1.0;
-
-/// Gusts travel downwind: their phase differs by this many radians for each metre.
-const PHASE_A_METRE: f32 = 0.35;
 
 #[derive(Default)]
 pub(crate) struct PlantGroup {
@@ -59,6 +57,8 @@ pub(crate) struct Foliage {
     carrier: Option<Handle<Node>>,
     has_ground: bool,
     pub cuts: Cuts,
+    pub regrowth: Regrowth,
+    breeze: Breeze,
     pub contacts: Contacts,
     pub notices: Notices,
     pub is_present: bool,
@@ -103,6 +103,7 @@ impl Foliage {
             is_stale |= checked.settings != self.settings;
             (self.revision, self.settings) = (checked.revision, checked.settings.clone());
         }
+        self.regrowth = self.cuts.regrowth(SpeciesId::FIRST, &self.settings.cutting);
         let mut problems = checked.problems.clone();
         if self.settings.count > 0 {
             materials.read_pictures(&self.settings, node, nodes, &mut self.pictures, &mut problems);
@@ -197,28 +198,41 @@ impl Foliage {
         near.chain(self.groups.contains_key(&OWN_SPRITE).then_some(OWN_SPRITE))
     }
 
-    /// Lets time pass. The wind blows only on what the last `frame` showed.
-    pub fn advance(&mut self, wind: &Wind, frame: u64, dt: f32) {
-        let Self { settings, plane, groups, cuts, .. } = self;
-        cuts.now += f64::from(dt);
-        if !cuts.tiles.is_empty() {
-            cuts.tiles.forget_before(cuts.now - f64::from(Regrowth::new(&settings.cutting).end));
+    /// Notes that a group shows in this `frame`. Plants that slept while unseen are swaying already.
+    pub fn show(&mut self, index: u32, frame: u64) {
+        let Some(group) = self.groups.get_mut(&index) else { return };
+        let was_unseen = group.seen_in.replace(frame).is_none_or(|then| then + 1 < frame);
+        if was_unseen && !self.breeze.is_still() {
+            for (plant, sway) in group.plants.iter_mut().filter(|(_, sway)| !sway.is_awake()) {
+                self.breeze.settle(plant, sway, &self.settings);
+                group.awake += usize::from(sway.is_awake());
+            }
         }
-        let way = wind.direction().x.signum();
-        let has_gusts = *settings.wind.base != 0.0 || *settings.wind.multiplier != 0.0;
-        let strength = f32::from(has_gusts) * wind.intensity() * way * plane.right().x;
+    }
+
+    /// Lets time pass. The wind blows only on what the last `frame` showed.
+    pub fn advance(&mut self, air: &Air, frame: u64, dt: f32) {
+        let Self { settings, plane, groups, cuts, .. } = self;
+        cuts.advance(dt);
+        self.regrowth = cuts.regrowth(SpeciesId::FIRST, &settings.cutting);
+        if !cuts.tiles.is_empty() {
+            cuts.tiles.forget_before(cuts.now - f64::from(self.regrowth.lifetime()));
+        }
+        self.breeze = Breeze::new(air, settings, *plane, 0.0);
         let mut step = None;
         groups.retain(|index, group| {
             let is_seen = group.seen_in == Some(frame);
-            let strength = if is_seen { strength } else { 0.0 };
-            if std::mem::take(&mut group.is_touched) || group.awake > 0 || strength != 0.0 {
-                let step = step.get_or_insert_with(|| SwayStep::new(&settings.spring, dt));
-                let midway = wind.seconds - f64::from(dt) / 2.0;
-                let angle = (midway * f64::from(*settings.wind.frequency) % TAU) as f32;
+            let is_blown = is_seen && !self.breeze.is_still();
+            if std::mem::take(&mut group.is_touched) || group.awake > 0 || is_blown {
+                let (step, midway) = step.get_or_insert_with(|| {
+                    (
+                        SwayStep::new(&settings.spring, dt),
+                        Breeze::new(air, settings, *plane, dt / 2.0),
+                    )
+                });
                 group.awake = 0;
                 for (plant, sway) in &mut group.plants {
-                    let phase = plant.random - way * PHASE_A_METRE * plane.in_world(plant.root).x;
-                    sway.advance(strength * wind_push(&settings.wind, angle + phase), step);
+                    sway.advance(if is_blown { midway.push(plant, settings) } else { 0.0 }, step);
                     group.awake += usize::from(sway.is_awake());
                 }
             }

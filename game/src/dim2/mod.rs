@@ -1,5 +1,6 @@
 //! The 2D side of a scene: its foliage and its ripples.
 
+mod air;
 mod colliders;
 mod drawing;
 mod floors;
@@ -16,6 +17,7 @@ mod touching;
 mod view;
 mod wave;
 
+pub(crate) use air::Air;
 pub(crate) use ripple_pass::RipplePass;
 pub(crate) use settings::FoliageSettings;
 pub use view::{FoliageView, Plant2d};
@@ -23,7 +25,8 @@ pub(crate) use wave::RippleBand;
 
 use crate::{
     field::Harvest,
-    interaction::{Actors, Cut, Events, Wind},
+    interaction::{Actors, Cut, Events},
+    math::Vec3,
     render::CameraStats,
     settings::{RippleSettings, Scripted, SpeciesId},
     state::SavedCuts,
@@ -67,7 +70,7 @@ impl World2d {
         found: &Nodes2d,
         nodes: &NodePool,
         actors: &Actors,
-        wind: &Wind,
+        air: &Air,
         dt: f32,
         events: &mut Events,
     ) {
@@ -79,21 +82,19 @@ impl World2d {
         self.ripples.update(&found.ripples, actors, &self.colliders, dt);
 
         for Scripted { node, checked, .. } in &found.foliage {
-            let foliage = self.foliage.entry(node.handle()).or_insert_with(|| {
-                Foliage::new(
-                    node,
-                    self.saved.by_field.remove(&node.handle().into()).unwrap_or_default(),
-                )
-            });
+            let foliage = self
+                .foliage
+                .entry(node.handle())
+                .or_insert_with(|| Foliage::new(node, self.saved.take((node.handle(), 0))));
             let was_at = foliage.plane;
             foliage.follow(checked, node, nodes, &self.colliders, &mut self.materials);
             foliage.follow_actors(actors, &was_at, &self.colliders, dt, events);
-            foliage.advance(wind, self.frame, dt);
+            foliage.advance(air, self.frame, dt);
         }
         self.foliage.retain(|node, foliage| {
             if !foliage.is_present {
                 foliage.contacts.end_frame((*node).into(), events);
-                self.saved.by_field.insert((*node).into(), std::mem::take(&mut foliage.cuts));
+                self.saved.put((*node, 0), std::mem::take(&mut foliage.cuts));
             }
             std::mem::take(&mut foliage.is_present)
         });
@@ -111,12 +112,15 @@ impl World2d {
         self.foliage.values_mut().map(harvest).filter(|harvest| harvest.plants > 0).collect()
     }
 
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.foliage.values_mut().for_each(|foliage| foliage.plane.origin += offset.xy());
+        self.ripples.waves.iter_mut().for_each(|wave| wave.impact += offset);
+    }
+
     /// The cuts of all foliage, running or not.
     pub fn all_cuts(&self) -> SavedCuts {
         let mut saved = self.saved.clone();
-        saved
-            .by_field
-            .extend(self.foliage.iter().map(|(id, foliage)| ((*id).into(), foliage.cuts.clone())));
+        self.foliage.iter().for_each(|(node, it)| saved.put((*node, 0), it.cuts.clone()));
         saved
     }
 

@@ -3,7 +3,7 @@
 use super::{sprites::view_of_plane, wave::RippleBand};
 use crate::math::{Area, Vec3};
 use fyrox::{
-    core::algebra::Vector4,
+    core::{algebra::Vector4, log::Log},
     graphics::{
         error::FrameworkError,
         framebuffer::{Attachment, GpuFrameBuffer},
@@ -34,13 +34,22 @@ pub(crate) struct RipplePass {
     /// The plugin that the engine takes it to belong to.
     owner: TypeId,
     bands_of: BandsOf,
+    source: &'static str,
     shader: Option<RenderPassContainer>,
+    has_failed: bool,
     copies: Vec<([usize; 2], GpuFrameBuffer)>,
 }
 
 impl RipplePass {
     pub fn new(owner: TypeId, bands_of: BandsOf) -> Self {
-        Self { owner, bands_of, shader: None, copies: Vec::new() }
+        Self {
+            owner,
+            bands_of,
+            source: SHADER,
+            shader: None,
+            has_failed: false,
+            copies: Vec::new(),
+        }
     }
 
     fn copy_of_size(
@@ -79,11 +88,15 @@ fn bands_in_view(ctx: &SceneRenderPassContext, bands_of: BandsOf) -> Vec<Vector4
     bands.rev().filter(is_in_view).take(MAX_BANDS).flat_map(vectors).collect()
 }
 
-impl SceneRenderPass for RipplePass {
-    fn on_ldr_render(
+impl RipplePass {
+    fn draw(
         &mut self,
         ctx: SceneRenderPassContext,
     ) -> Result<RenderPassStatistics, FrameworkError> {
+        // Compiled before the first landing.
+        if self.shader.is_none() {
+            self.shader = Some(RenderPassContainer::from_str(ctx.server, self.source)?);
+        }
         let (bands, mut statistics) =
             (bands_in_view(&ctx, self.bands_of), RenderPassStatistics::default());
         let frame = ctx.framebuffer.color_attachments().first().map(|color| color.texture.kind());
@@ -113,10 +126,7 @@ impl SceneRenderPass for RipplePass {
         ]);
         let resources = ctx.renderer_resources;
         let picture = (&copy.color_attachments()[0].texture, &resources.linear_clamp_sampler);
-        let shader = match &mut self.shader {
-            Some(shader) => shader,
-            none => none.insert(RenderPassContainer::from_str(ctx.server, SHADER)?),
-        };
+        let Some(shader) = &self.shader else { return Ok(statistics) };
         statistics += shader.run_pass(
             1,
             &"Primary".into(),
@@ -130,6 +140,23 @@ impl SceneRenderPass for RipplePass {
         )?;
         Ok(statistics)
     }
+}
+
+impl SceneRenderPass for RipplePass {
+    /// The executor panics on an error, and a game can do without its ripples.
+    fn on_ldr_render(
+        &mut self,
+        ctx: SceneRenderPassContext,
+    ) -> Result<RenderPassStatistics, FrameworkError> {
+        if self.has_failed {
+            return Ok(RenderPassStatistics::default());
+        }
+        self.draw(ctx).or_else(|error| {
+            self.has_failed = true;
+            Log::warn(format!("Ground ripples are off, because the driver refused them: {error}"));
+            Ok(RenderPassStatistics::default())
+        })
+    }
 
     fn source_type_id(&self) -> TypeId {
         self.owner
@@ -138,7 +165,26 @@ impl SceneRenderPass for RipplePass {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use fyrox::material::shader::Shader;
+    use grass_lab::{props, testing::*, Studio};
+    use std::{cell::RefCell, rc::Rc};
+
+    #[test]
+    fn a_driver_that_refuses_the_ripple_gives_one_message_and_the_game_draws_on() {
+        in_own_project(|| {
+            let (mut studio, log) = (Studio::open([32, 32]).unwrap(), Warnings::listen());
+            studio.show(fyrox::scene::Scene::new());
+            props::flat_camera(studio.graph(), 2.0);
+            let source = SHADER.replace("vec3 through", "vec9 through").leak();
+            let pass =
+                RipplePass { source, ..RipplePass::new(TypeId::of::<()>(), |_, _| Vec::new()) };
+            let renderer = &mut studio.engine.graphics_context.as_initialized_mut().renderer;
+            renderer.add_render_pass(Rc::new(RefCell::new(pass)));
+            (0..3).for_each(|_| assert!(studio.draw().is_ok()));
+            assert_eq!(log.about("ripples are off").len(), 1);
+        });
+    }
 
     #[test]
     fn the_ripple_compiles_as_glsl_330_and_300_es() {

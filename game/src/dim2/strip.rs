@@ -85,7 +85,7 @@ impl Strip<'_> {
     /// Without `ground`, plants stand at a height of 0.
     pub fn grow(&self, slots: Range<u32>, ground: Option<&[Solid]>) -> Vec<SpritePlant> {
         let (settings, mut plants) = (self.settings, Vec::new());
-        let steepest = settings.layout.max_slope.to_radians().tan() + 1e-3;
+        let steepest = libm::tanf(settings.layout.max_slope.to_radians()) + 1e-3;
         for slot in slots {
             // Counted from the middle, so that widening the strip changes no plant.
             let halves = 2 * i64::from(slot) - i64::from(settings.count);

@@ -6,6 +6,7 @@ use crate::{
     math::Vec2,
     settings::{FoliageSpring, FoliageWind},
 };
+use fyrox::core::algebra::Complex;
 
 /// A swing of less than this offset cannot be seen.
 const AT_REST: f32 = 0.002;
@@ -20,6 +21,15 @@ const CATCH_RATE: f32 = 18.0;
 pub(crate) fn wind_push(wind: &FoliageWind, angle: f32) -> f32 {
     (*wind.base + (0.7 * angle.sin() + 0.05).powi(4) * 0.05 * *wind.multiplier) * WIND_UNITS
 }
+
+/// The same gust, `(0.7 sin + 0.05)⁴`, as the real parts of harmonics 0 to 4.
+const GUST_HARMONICS: [Complex<f32>; 5] = [
+    Complex::new(0.093_718_75, 0.0),
+    Complex::new(0.0, -0.051_8),
+    Complex::new(-0.123_725, 0.0),
+    Complex::new(0.0, 0.017_15),
+    Complex::new(0.030_012_5, 0.0),
+];
 
 /// What one update does to any plant with these settings.
 pub(crate) struct SwayStep {
@@ -84,6 +94,29 @@ pub(crate) struct Sway {
 impl Sway {
     pub fn is_awake(&self) -> bool {
         self.offset != 0.0 || self.speed != 0.0 || !self.contacts.is_empty()
+    }
+
+    /// Takes up the spring's steady response to [`wind_push`] times `strength`.
+    pub fn join_wind(
+        &mut self,
+        wind: &FoliageWind,
+        spring: &FoliageSpring,
+        strength: f32,
+        angle: f32,
+    ) {
+        let (stiffness, (sin, cos)) = (*spring.stiffness, angle.sin_cos());
+        let (turn, mut wave) = (Complex::new(cos, sin), Complex::new(strength * WIND_UNITS, 0.0));
+        (self.offset, self.speed) = (wave.re * *wind.base / stiffness, 0.0);
+        for (harmonic, number) in GUST_HARMONICS.into_iter().zip(0u8..) {
+            let frequency = f32::from(number) * *wind.frequency;
+            // An undamped spring has no steady response at its own frequency.
+            let drag = 2.0 * spring.damping.max(0.02) * stiffness.sqrt() * frequency;
+            let response = wave * harmonic * (0.05 * *wind.multiplier)
+                / Complex::new(stiffness - frequency * frequency, drag);
+            (self.offset, self.speed) =
+                (self.offset + response.re, self.speed - response.im * frequency);
+            wave *= turn;
+        }
     }
 
     /// Call it for each passing actor, before [`advance`](Self::advance).

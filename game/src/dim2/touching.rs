@@ -10,7 +10,7 @@ use crate::{
     interaction::{ActorStep, Actors, Cut, Events, Push},
     math::{lerp, share_a_layer, Area, Plane, Vec2, Vec3},
     settings::SpeciesId,
-    state::{CutTexel, Regrowth},
+    state::CutTexel,
 };
 
 /// A cut is looked for at points this many metres apart up a plant: less than its thinnest blade.
@@ -21,6 +21,7 @@ struct Mover {
     from: Vec2,
     to: Vec2,
     half_size: Vec2,
+    has_jumped: bool,
 }
 
 impl Mover {
@@ -28,8 +29,10 @@ impl Mover {
         let to = plane.local(push.centre.xy());
         let from = step.from.map(|(centre, _)| was_at.local(centre.xy()));
         let axis = push.half_axis.xy();
+        let from = from.filter(|from| (from - to).norm() <= step.longest);
         Self {
-            from: from.filter(|from| (from - to).norm() <= step.longest).unwrap_or(to),
+            from: from.unwrap_or(to),
+            has_jumped: from.is_none(),
             to,
             half_size: Vec2::new(axis.dot(&plane.right()), axis.dot(&plane.up))
                 .abs()
@@ -71,7 +74,10 @@ impl Foliage {
                 self.contacts.touch(step, field, SpeciesId::FIRST, true, events);
             }
             if step.cuts {
-                let earlier = step.from.unwrap_or((push.centre, push.half_axis));
+                let earlier = step
+                    .from
+                    .filter(|_| !mover.has_jumped)
+                    .unwrap_or((push.centre, push.half_axis));
                 let sweeps = Cut::sweeps(earlier, (push.centre, push.half_axis), push.radius);
                 let fallen = sweeps.map(|sweep| self.cut(&sweep, colliders)).sum();
                 events.tell_cut(step, field, SpeciesId::FIRST, fallen);
@@ -85,7 +91,6 @@ impl Foliage {
         let area = Area::spanning(mover.from, mover.to).padded(mover.half_size.max());
         let actor = u64::from(step.id.0.index()) << 32 | step.id.1 as u64;
         let fall = if dt > 0.0 { (mover.from.y - mover.to.y) / dt } else { 0.0 };
-        let regrowth = Regrowth::new(&self.settings.cutting);
         let (mut sway_step, mut is_among) = (None, false);
         for index in self.refresh_near(area, colliders) {
             let Some(group) = self.groups.get_mut(&index) else { continue };
@@ -96,7 +101,7 @@ impl Foliage {
                 sway.touch(Passing { actor, from, to, fall }, sway_step);
                 group.is_touched = true;
                 let cut = self.cuts.tiles.at(plant.cut_point(), self.cuts.now);
-                is_among |= regrowth.is_standing(cut);
+                is_among |= self.regrowth.is_standing(cut);
             }
         }
         is_among
@@ -110,8 +115,7 @@ impl Foliage {
         // A cut works on a ground plan, so the plane is laid down as one.
         let laid = |point: Vec2| Vec3::new(point.x, 0.0, point.y);
         let cut = cut.mapped(|point| laid(self.plane.local(point.xy())));
-        let (regrowth, stubble) =
-            (Regrowth::new(&self.settings.cutting), *self.settings.cutting.stubble);
+        let stubble = *self.settings.cutting.stubble;
         let area = cut.area();
         let near = self.refresh_near(area, colliders);
         let falls = |plant: &&SpritePlant| {
@@ -123,7 +127,7 @@ impl Foliage {
                 && (area.min.x..=area.max.x).contains(&plant.root.x)
                 && low <= high
                 && (0..=steps as u32).any(|step| cut.covers(point(step)))
-                && regrowth.is_standing(self.cuts.tiles.at(plant.cut_point(), self.cuts.now))
+                && self.regrowth.is_standing(self.cuts.tiles.at(plant.cut_point(), self.cuts.now))
         };
         let plants =
             near.filter_map(|index| self.groups.get(&index)).flat_map(|group| &group.plants);

@@ -15,13 +15,13 @@ pub use view::{Blade, FieldView};
 use crate::{
     ground::GeometryCache,
     interaction::{Actors, Contacts, Cut, Events, Flow},
-    math::share_a_layer,
+    math::{share_a_layer, Vec3},
     notices::Notices,
     paint::{Paint, SpeciesPaint},
     render::{DrawStats, Frame, RenderCache},
     scatter::EdgeCache,
     settings::{Checked, FieldId, SiteSettings, Species, SpeciesId},
-    state::Cuts,
+    state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
 use cutting::mow;
@@ -36,6 +36,8 @@ use trampling::Trampling;
 
 /// All that an artist has said about a field, within its ranges.
 pub(crate) struct FieldSettings {
+    /// What its cuts are kept under, once it has run in a game.
+    pub identity: Option<u32>,
     pub site: SiteSettings,
     /// No two have the same id.
     pub species: Vec<Species>,
@@ -57,7 +59,9 @@ pub(crate) struct FieldContext<'a> {
 }
 
 pub(crate) struct Field {
-    id: FieldId,
+    /// Its place among its node's fields may change.
+    pub id: FieldId,
+    pub key: CutsKey,
     /// Of the settings that it follows; 0 before its first update.
     revision: u64,
     site: Site,
@@ -70,9 +74,10 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    pub fn new(id: FieldId, cuts: Cuts) -> Self {
+    pub fn new(id: FieldId, key: CutsKey, cuts: Cuts) -> Self {
         Self {
             id,
+            key,
             revision: 0,
             site: Site { cuts, ..Default::default() },
             populations: Vec::new(),
@@ -92,6 +97,9 @@ impl Field {
     ) {
         let (settings, mut problems) = (&checked.settings, checked.problems.clone());
         let to_world = settings.site.placement.frame(&node.global_transform());
+        if !node.global_transform().sum().is_finite() {
+            problems.push("its node's position, rotation or scale is not a number, so it may be out of place. Set them again.".into());
+        }
         let earlier = std::mem::replace(&mut self.revision, checked.revision);
         let was_at = if earlier > 0 { self.site.to_world } else { to_world };
         self.site.to_world = to_world;
@@ -101,9 +109,15 @@ impl Field {
 
         let stale = self.site.follow(settings, ctx.nodes, ctx.geometry, &mut problems);
         if earlier != checked.revision {
+            let lasted = self.trail_lifetime();
             self.follow_species(settings, ctx.stopwatch);
+            if self.trail_lifetime() > lasted {
+                self.site.trails.clear_where(self.site.cuts.now, |it, now| now - it.time > lasted);
+            }
         }
         for population in &mut self.populations {
+            population.regrowth =
+                self.site.cuts.regrowth(population.id, &population.species.cutting);
             if was_at != to_world && population.species.rules.limits_altitude() {
                 population.rescatter(&self.site);
             }
@@ -124,6 +138,19 @@ impl Field {
     pub fn close(mut self, events: &mut Events) -> Cuts {
         self.contacts.end_frame(self.id, events);
         self.site.cuts
+    }
+
+    /// The whole world has moved by this much since the last update.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.site.to_world.translation.vector += offset;
+        self.site.actors.field_motion.shift(offset);
+        if offset.y != 0.0 {
+            self.populations.iter_mut().for_each(|population| population.rescatter(&self.site));
+        }
+    }
+
+    pub fn has_species(&self) -> bool {
+        !self.populations.is_empty()
     }
 
     pub fn cuts(&self) -> &Cuts {
@@ -199,17 +226,23 @@ impl Field {
         }
     }
 
+    /// The age at which every species has got up again.
+    fn trail_lifetime(&self) -> f32 {
+        self.populations.iter().map(|it| it.spring.lifetime()).fold(0.0, f32::max)
+    }
+
     /// Lets time pass, and forgets the trails and cuts that no species shows any longer.
     fn age(&mut self, dt: f32) {
-        let Self { site, populations, .. } = self;
-        site.cuts.now += f64::from(dt);
-        populations.iter_mut().for_each(|population| population.clippings.advance(dt));
-        let longest = |seconds: fn(&Population) -> f32| {
-            populations.iter().map(seconds).reduce(f32::max).map(f64::from)
-        };
-        let now = site.now();
-        site.trails.forget_before(now - longest(|it| it.spring.lifetime()).unwrap_or(0.0));
+        self.site.cuts.advance(dt);
+        let now = self.site.now();
+        self.site.trails.forget_before(now - f64::from(self.trail_lifetime()));
+        for population in &mut self.populations {
+            population.clippings.advance(dt);
+            population.regrowth =
+                self.site.cuts.regrowth(population.id, &population.species.cutting);
+        }
         // A field whose biome is missing or still loading keeps its cuts.
-        site.cuts.tiles.forget_before(now - longest(|it| it.regrowth.end).unwrap_or(f64::MAX));
+        let longest = self.populations.iter().map(|it| it.regrowth.lifetime()).reduce(f32::max);
+        self.site.cuts.tiles.forget_before(now - longest.map_or(f64::MAX, f64::from));
     }
 }

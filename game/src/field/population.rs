@@ -72,7 +72,7 @@ impl Population {
             species: species.clone(),
             scatter: Scatter::new(species, &field.site, lattice, &site.to_world),
             spring: Spring::new(&species.trails),
-            regrowth: Regrowth::new(&species.cutting),
+            regrowth: Regrowth::default(),
             density: 0.0,
             clippings: Clippings::default(),
             is_hidden: false,
@@ -87,8 +87,7 @@ impl Population {
     /// Takes up a change of its settings or its paint.
     pub fn edit(&mut self, species: &Species, field: &FieldSettings, site: &mut Site) {
         self.species.clone_from(species);
-        (self.spring, self.regrowth) =
-            (Spring::new(&species.trails), Regrowth::new(&species.cutting));
+        self.spring = Spring::new(&species.trails);
         let key = lattice_key(species, field);
         if key != self.lattice.0 {
             self.lattice = (key, lattice_of(self.id, key));
@@ -223,6 +222,7 @@ impl Population {
             trails: &site.trails,
             trail_depth: self.trail_depth(site),
             cuts: &site.cuts,
+            regrowth: &self.regrowth,
             actors: &site.actors,
             flows: &self.flows,
         }

@@ -25,6 +25,22 @@ const TARGET_MARGIN: f32 = 0.3;
 const SIGHT_STEP: f32 = 0.125;
 const MOST_SIGHT_STEPS: f32 = 8192.0;
 
+/// In metres. It is more than crosses any field.
+const LONGEST_SIGHT: f64 = 1e5;
+
+/// A line without what lies too far from its end that is nearer the origin. `None` if an end is not
+/// a place.
+fn shortened(from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+    let [a, b] = [from, to].map(|end| end.cast::<f64>());
+    let step = (b - a).cap_magnitude(LONGEST_SIGHT).cast::<f32>();
+    let ends = match ((b - a).norm() <= LONGEST_SIGHT, a.norm() < b.norm()) {
+        (true, _) => [from, to],
+        (false, true) => [from, from + step],
+        (false, false) => [to - step, to],
+    };
+    (ends[0].norm() + ends[1].norm()).is_finite().then_some(ends)
+}
+
 /// The grass at one place and moment, from [`GrassScene::sample`](crate::GrassScene::sample).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -98,6 +114,7 @@ impl Queries<'_> {
     /// How many plants' worth of width a line in world space passes through.
     pub fn optical_depth(&self, from: Vec3, to: Vec3) -> f32 {
         let site = self.site;
+        let Some([from, to]) = shortened(from, to) else { return 0.0 };
         let (from, to) = (site.to_field(from), site.to_field(to));
         let Some([enter, leave]) = site.square().span_of_segment(from.xz(), to.xz()) else {
             return 0.0;
@@ -164,7 +181,7 @@ impl Queries<'_> {
             * population.trail_depth(site);
         let root = Vec3::new(at.x, canopy.ground, at.y);
         let push = |actor: &Push| {
-            let ragged = raggedness(site.in_world(root).xz());
+            let ragged = raggedness(at);
             actor.on_plant(root, canopy.normal, ragged, &self.actors.falloffs[actor.falloff])
         };
         let aim = Vec3::y() * height

@@ -47,7 +47,7 @@ impl FieldView<'_> {
                     height: plant.height,
                     up: site.to_world * up.try_normalize(0.0).unwrap_or(Vec3::y()),
                     species: population.id,
-                    variant: texture_column(&plant, columns),
+                    variant: texture_column(&plant, &population.species, columns),
                 });
             });
         }

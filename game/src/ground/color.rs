@@ -1,75 +1,123 @@
-//! The average colours of the ground's materials, which roots and far plants take on.
+//! The colours of the ground's materials, which roots and far plants take on.
 
-use crate::{math::Vec3, resources::diffuse_of};
-use fyrox::{
-    core::color::Color,
-    fxhash::FxHashMap,
-    material::MaterialResource,
-    resource::texture::{Texture, TexturePixelKind, TextureResource},
+use super::color_map::ColorMap;
+use crate::{
+    math::{Vec2, Vec3},
+    resources::diffuse_of,
 };
+use fyrox::{
+    core::color::Color, fxhash::FxHashMap, material::MaterialResource,
+    resource::texture::TextureResource,
+};
+use std::sync::Arc;
 
-const SAMPLES: usize = 509;
+/// A plant takes the average colour of about this many metres round its root.
+const FOOTPRINT: f32 = 0.25;
 
-/// Gives the colour of the pixel or compressed block that the bytes start with.
-type ReadColor<'a> = &'a dyn Fn(&[u8]) -> Vec3;
+/// Where a point lies on a surface's texture.
+#[derive(Clone, Copy, Default)]
+pub(super) struct TexturePoint {
+    pub uv: Vec2,
+    /// How far that moves for each metre of the surface.
+    pub per_metre: f32,
+}
 
-struct Average {
+/// The colours of one terrain layer or mesh surface, in sRGB from 0 to 1.
+#[derive(Clone)]
+pub(super) struct SurfaceColors {
+    map: Option<Arc<ColorMap>>,
+    factor: Vec3,
+    /// `None` where it is not known how the texture is laid on, so that its average must do.
+    tiling: Option<Vec2>,
+}
+
+impl PartialEq for SurfaceColors {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |it: &Self| it.map.as_ref().map(Arc::as_ptr);
+        (address(self), self.factor, self.tiling) == (address(other), other.factor, other.tiling)
+    }
+}
+
+impl SurfaceColors {
+    #[inline]
+    pub fn at(&self, point: TexturePoint) -> Vec3 {
+        let Some(map) = &self.map else { return self.factor };
+        let sample = |tiling: Vec2| {
+            map.sample(point.uv.component_mul(&tiling), FOOTPRINT * point.per_metre * tiling.amax())
+        };
+        self.tiling.map_or_else(|| map.average(), sample).component_mul(&self.factor)
+    }
+}
+
+struct Known {
     /// Holding the texture keeps its key from being reused.
     _texture: TextureResource,
     edits: u64,
-    color: Option<Vec3>,
+    map: Option<Arc<ColorMap>>,
     is_used: bool,
 }
 
 #[derive(Default)]
-pub(super) struct AverageColors(FxHashMap<u64, Average>);
+pub(super) struct ColorCache(FxHashMap<u64, Known>);
 
-impl AverageColors {
-    /// In sRGB, from 0 to 1. `None` for a material that has neither a diffuse colour nor a
-    /// texture that can be read.
-    pub fn color_of(&mut self, material: &MaterialResource) -> Option<Vec3> {
+/// The engine's shaders scale a surface's own coordinates by this property.
+fn tiling_of(material: &MaterialResource) -> Option<Vec2> {
+    let state = material.state();
+    let material = state.data_ref()?;
+    let scale =
+        material.property_group_ref("properties").and_then(|it| it.property_ref("texCoordScale"));
+    let is_declared = || {
+        let shader = material.shader().state();
+        shader.data_ref().is_some_and(|it| it.find_property_group_resource("properties").is_some_and(|it| {
+            matches!(&it.kind, fyrox::graphics::gpu_program::ShaderResourceKind::PropertyGroup(all) if all.iter().any(|it| it.name.as_str() == "texCoordScale"))
+        }))
+    };
+    let tiling =
+        scale.and_then(|it| it.as_vector2()).or_else(|| is_declared().then(|| Vec2::repeat(1.0)));
+    tiling.filter(|it| it.sum().is_finite())
+}
+
+impl ColorCache {
+    /// `None` for a material that has neither a diffuse colour nor a texture that can be read.
+    /// A mesh's own shader is taken to use the mesh's coordinates, but a terrain's often does not.
+    pub fn colors_of(
+        &mut self,
+        material: &MaterialResource,
+        is_mesh: bool,
+    ) -> Option<SurfaceColors> {
         let (texture, color) = diffuse_of(material);
         let color = color.map(Color::as_frgb);
-        let Some(texture) = texture else { return color };
+        let Some(texture) = texture else {
+            return color.map(|factor| SurfaceColors { map: None, factor, tiling: None });
+        };
+        let tiling = tiling_of(material).or(is_mesh.then(|| Vec2::repeat(1.0)));
         let state = texture.state();
         let data = state.data_ref()?;
         let edits = data.modifications_count();
-        let read =
-            || Average { _texture: texture.clone(), edits, color: average(data), is_used: true };
+        let read = || Known {
+            _texture: texture.clone(),
+            edits,
+            map: ColorMap::of(data).map(Arc::new),
+            is_used: true,
+        };
         let known = self.0.entry(texture.key()).or_insert_with(read);
         if known.edits != edits {
             *known = read();
         }
         known.is_used = true;
-        Some(known.color?.component_mul(&color.unwrap_or(Vec3::repeat(1.0))))
+        Some(SurfaceColors {
+            map: Some(known.map.clone()?),
+            factor: color.unwrap_or(Vec3::repeat(1.0)),
+            tiling,
+        })
     }
 
     /// Forgets the textures that nothing has asked for since the last call.
     pub fn sweep(&mut self) {
         self.0.retain(|_, known| std::mem::take(&mut known.is_used));
     }
-}
 
-fn average(texture: &Texture) -> Option<Vec3> {
-    use TexturePixelKind::*;
-    let bytes = |at: &[u8]| Vec3::new(at[0].into(), at[1].into(), at[2].into()) / 255.0;
-    // A compressed block lies between two colours of 5, 6 and 5 bits.
-    let block = |at: &[u8]| {
-        let ends = [0, 2].map(|end| u16::from_le_bytes([at[end], at[end + 1]]));
-        let channel = |shift: u16, most: u16| {
-            ends.map(|end| f32::from(end >> shift & most) / f32::from(2 * most)).iter().sum()
-        };
-        Vec3::new(channel(11, 31), channel(5, 63), channel(0, 31))
-    };
-    let (size, read): (usize, ReadColor) = match texture.pixel_kind() {
-        RGB8 | SRGB8 => (3, &bytes),
-        RGBA8 | SRGBA8 => (4, &bytes),
-        DXT1RGB | DXT1RGBA => (8, &block),
-        DXT3RGBA | DXT5RGBA => (16, &|at| block(&at[8..])),
-        _ => return None,
-    };
-    let (data, count) = (texture.data(), texture.data().len() / size);
-    let place = |sample: usize| (sample as f64 * 0.618_033_988_75).fract() * count as f64;
-    let sample = |sample| read(&data[place(sample) as usize * size..]);
-    (count > 0).then(|| (0..SAMPLES).map(sample).sum::<Vec3>() / SAMPLES as f32)
+    pub fn bytes(&self) -> usize {
+        self.0.values().filter_map(|known| known.map.as_deref()).map(ColorMap::bytes).sum()
+    }
 }

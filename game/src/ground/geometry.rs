@@ -1,6 +1,6 @@
 //! What terrain chunks and meshes have in common: triangles under a bounding volume hierarchy.
 
-use super::{heightfield::Heightfield, mesh::TriangleMesh};
+use super::{color::TexturePoint, heightfield::Heightfield, mesh::TriangleMesh};
 use crate::math::{Aabb, Vec3};
 use parry3d::{
     math::Vector,
@@ -27,6 +27,8 @@ pub(super) struct Hit {
     pub distance: f32,
     /// Smoothed across the surface, and not of unit length.
     pub normal: Vec3,
+    /// For each unit of the geometry's own space.
+    pub texture: TexturePoint,
 }
 
 impl Geometry {

@@ -2,7 +2,10 @@
 //!
 //! The engine's own queries lock a texture for each sample, and its ray cast scans every cell.
 
-use super::geometry::{BoxTree, Hit, LocalRay};
+use super::{
+    color::TexturePoint,
+    geometry::{BoxTree, Hit, LocalRay},
+};
 use crate::math::{lerp, Aabb, Area, Vec2, Vec3};
 use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
 use std::ops::{Add, Mul};
@@ -114,7 +117,10 @@ impl Heightfield {
         let uv = at.component_div(&self.size);
         self.layers.iter().zip(0..).fold(T::default(), |under, (mask, layer)| {
             let opacity = mask.as_ref().map_or(0.0, |mask| mask.sample(uv));
-            under * (1.0 - opacity) + of_layer(layer) * opacity
+            match opacity > 0.0 {
+                true => under * (1.0 - opacity) + of_layer(layer) * opacity,
+                false => under,
+            }
         })
     }
 
@@ -211,9 +217,16 @@ impl Heightfield {
         let hit = halves.into_iter().find_map(|corners| {
             let (distance, weights) = ray.meet_triangle(corners.map(|at| self.vertex(at)))?;
             let [a, b, c] = corners.map(|at| self.normal(at));
-            Some(Hit { distance, normal: a * weights.x + b * weights.y + c * weights.z })
+            let uv = ray.at(distance).xz().component_div(&self.size);
+            let texture = TexturePoint { uv, per_metre: 1.0 / self.size.max() };
+            Some(Hit { distance, texture, normal: a * weights.x + b * weights.y + c * weights.z })
         })?;
-        let uv = ray.at(hit.distance).xz().component_div(&self.size);
-        self.holes.as_ref().is_none_or(|holes| holes.sample(uv) >= 0.5).then_some(hit)
+        // The engine does not filter holes.
+        let is_whole = |holes: &Grid<u8>| {
+            let [x, z] =
+                [0, 1].map(|axis| (hit.texture.uv[axis] * holes.size[axis] as f32) as usize);
+            holes.at(x, z) >= 128
+        };
+        self.holes.as_ref().is_none_or(is_whole).then_some(hit)
     }
 }

@@ -1,7 +1,10 @@
 //! A copy of one mesh surface, for ray casts.
 
-use super::geometry::{BoxTree, Hit, LocalRay};
-use crate::math::{Aabb, Vec3};
+use super::{
+    color::TexturePoint,
+    geometry::{BoxTree, Hit, LocalRay},
+};
+use crate::math::{Aabb, Vec2, Vec3};
 use fyrox::scene::mesh::{
     buffer::{VertexAttributeUsage, VertexReadTrait},
     surface::SurfaceData,
@@ -11,6 +14,7 @@ pub(super) struct TriangleMesh {
     positions: Vec<Vec3>,
     /// Zero where the mesh has none.
     normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
     triangles: Vec<[u32; 3]>,
     pub tree: BoxTree,
 }
@@ -34,6 +38,11 @@ impl TriangleMesh {
         let leaves: Vec<_> = triangles.iter().map(bounds).collect();
         (!leaves.is_empty()).then(|| Self {
             normals: read(VertexAttributeUsage::Normal, 0.0),
+            uvs: data
+                .vertex_buffer
+                .iter()
+                .map(|it| it.read_2_f32(VertexAttributeUsage::TexCoord0).unwrap_or_default())
+                .collect(),
             tree: BoxTree::new(&leaves),
             positions,
             triangles,
@@ -51,11 +60,23 @@ impl TriangleMesh {
             let [na, nb, nc] = self.triangles[leaf].map(|i| self.normals[i as usize]);
             let smooth = na * weights.x + nb * weights.y + nc * weights.z;
             let flat = (b - a).cross(&(c - a));
-            Some(Hit { distance, normal: if smooth.dot(&flat) > 0.0 { smooth } else { flat } })
+            let [ta, tb, tc] = self.triangles[leaf].map(|i| self.uvs[i as usize]);
+            let texture = TexturePoint {
+                uv: ta * weights.x + tb * weights.y + tc * weights.z,
+                per_metre: ((tb - ta).perp(&(tc - ta)).abs() / flat.norm()).sqrt(),
+            };
+            Some(Hit {
+                distance,
+                texture,
+                normal: if smooth.dot(&flat) > 0.0 { smooth } else { flat },
+            })
         })
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.positions) + size_of_val(&*self.normals) + size_of_val(&*self.triangles)
+        size_of_val(&*self.positions)
+            + size_of_val(&*self.normals)
+            + size_of_val(&*self.uvs)
+            + size_of_val(&*self.triangles)
     }
 }

@@ -1,6 +1,7 @@
 //! The ground that a field grows on: a plane, terrains or meshes, seen in field space.
 
 mod color;
+mod color_map;
 mod geometry;
 mod heightfield;
 mod mesh;
@@ -9,6 +10,7 @@ mod part;
 mod sources;
 mod tracker;
 
+pub(crate) use color_map::average_color;
 pub(crate) use sources::{bounds_of, GeometryCache};
 pub(crate) use tracker::track_ground;
 
@@ -16,6 +18,7 @@ use crate::{
     math::{Area, Vec2, Vec3},
     settings::MinMax,
 };
+use color::{SurfaceColors, TexturePoint};
 use fyrox::core::algebra::Vector4;
 use heightfield::Heightfield;
 use obstacles::{Clearing, Outline};
@@ -51,7 +54,8 @@ pub(crate) struct GroundPoint<'a> {
     pub height: f32,
     pub normal: Vec3,
     pub terrain: Option<TerrainPoint<'a>>,
-    colors: &'a [Option<Vec3>],
+    colors: &'a [Option<SurfaceColors>],
+    texture: TexturePoint,
 }
 
 /// A terrain chunk, and a point in its own plan.
@@ -129,6 +133,7 @@ impl<'a> GroundRegion<'a> {
                 normal: Vec3::y(),
                 terrain: None,
                 colors: &[],
+                texture: TexturePoint::default(),
             });
         };
         let spots = parts.iter().filter_map(|part| part.point(at, self.heights));
@@ -151,15 +156,15 @@ impl<'a> GroundRegion<'a> {
 }
 
 impl GroundPoint<'_> {
-    /// The average colour of what shows here, times the share of it that is known, then that share.
+    /// The colour of what shows here, times the share of it that is known, then that share.
     #[inline]
     pub fn color(&self) -> [u8; 4] {
         if self.colors.is_empty() {
             return [0; 4];
         }
         let of_layer = |layer: u32| {
-            let color = self.colors.get(layer as usize).copied().flatten();
-            color.map_or(Vector4::zeros(), |color| color.push(1.0))
+            let colors = self.colors.get(layer as usize).and_then(Option::as_ref);
+            colors.map_or(Vector4::zeros(), |colors| colors.at(self.texture).push(1.0))
         };
         let blended =
             self.terrain.map(|TerrainPoint(terrain, at)| terrain.blend_layers(at, of_layer));

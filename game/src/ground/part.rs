@@ -1,6 +1,7 @@
 //! One terrain chunk or mesh surface, placed in field space.
 
 use super::{
+    color::{SurfaceColors, TexturePoint},
     geometry::{Geometry, Hit, LocalRay},
     {GroundPoint, TerrainPoint},
 };
@@ -24,9 +25,11 @@ pub(super) struct GroundPart {
     pub id: (Handle<Node>, usize),
     pub geometry: Arc<Geometry>,
     /// Of a terrain's layers, or the one of a mesh surface.
-    pub colors: Arc<[Option<Vec3>]>,
+    pub colors: Arc<[Option<SurfaceColors>]>,
     pub to_field: Matrix4<f32>,
     to_local: Matrix4<f32>,
+    /// Of its own space, along the ground.
+    units_a_metre: f32,
     pub bounds: Aabb,
 }
 
@@ -35,7 +38,7 @@ impl GroundPart {
     pub fn new(
         id: (Handle<Node>, usize),
         geometry: Arc<Geometry>,
-        colors: Arc<[Option<Vec3>]>,
+        colors: Arc<[Option<SurfaceColors>]>,
         to_field: Matrix4<f32>,
     ) -> Option<Self> {
         let to_local = to_field.try_inverse().filter(|inverse| inverse.sum().is_finite())?;
@@ -46,6 +49,7 @@ impl GroundPart {
             colors,
             to_field,
             to_local,
+            units_a_metre: to_local.column(0).xyz().norm(),
             bounds,
         })
     }
@@ -82,6 +86,10 @@ impl GroundPart {
         Some(GroundPoint {
             height,
             colors: &self.colors,
+            texture: TexturePoint {
+                per_metre: hit.texture.per_metre * self.units_a_metre,
+                ..hit.texture
+            },
             normal: normal.try_normalize(0.0).unwrap_or(Vec3::y()),
             terrain: match &*self.geometry {
                 Geometry::Terrain(terrain) => Some(TerrainPoint(

@@ -1,7 +1,7 @@
 //! Reads terrains and meshes out of the scene, and keeps one shared copy of each.
 
 use super::{
-    color::AverageColors, geometry::Geometry, heightfield::Heightfield, mesh::TriangleMesh,
+    color::ColorCache, geometry::Geometry, heightfield::Heightfield, mesh::TriangleMesh,
     part::GroundPart,
 };
 use crate::math::Aabb;
@@ -18,6 +18,7 @@ use fyrox::{
     },
 };
 use std::{
+    borrow::Cow,
     hash::{Hash, Hasher},
     sync::Arc,
 };
@@ -33,7 +34,7 @@ struct Cached {
 #[derive(Default)]
 pub(crate) struct GeometryCache {
     by_resource: FxHashMap<u64, Cached>,
-    colors: AverageColors,
+    colors: ColorCache,
 }
 
 impl GeometryCache {
@@ -48,15 +49,17 @@ impl GeometryCache {
             .values()
             .filter_map(|cached| cached.geometry.as_deref())
             .map(Geometry::bytes)
-            .sum()
+            .sum::<usize>()
+            + self.colors.bytes()
     }
 
-    /// The parts of `root` and its descendants, without the subtrees of `excluded`.
+    /// The parts of `root` and its descendants, without the subtrees of `excluded`. For ground,
+    /// descendants that are hidden or are coarser levels of detail are left out too.
     pub(super) fn parts_under<'a>(
         &mut self,
         root: Handle<Node>,
         nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>,
-        excluded: &[Handle<Node>],
+        (excluded, is_ground): (&[Handle<Node>], bool),
         world_to_field: &Matrix4<f32>,
         parts: &mut Vec<GroundPart>,
     ) {
@@ -66,7 +69,7 @@ impl GeometryCache {
             let colors: Arc<[_]> = terrain
                 .layers()
                 .iter()
-                .map(|layer| self.colors.color_of(&layer.material))
+                .map(|layer| self.colors.colors_of(&layer.material, false))
                 .collect();
             for (index, chunk) in terrain.chunks_ref().iter().enumerate() {
                 let to_field = to_field * Matrix4::new_translation(&chunk.position());
@@ -77,14 +80,18 @@ impl GeometryCache {
         } else if let Some(mesh) = node.cast::<Mesh>() {
             for (index, surface) in mesh.surfaces().iter().enumerate() {
                 let geometry = self.surface(surface.data_ref());
-                let colors = [self.colors.color_of(surface.material())].into();
+                let colors = [self.colors.colors_of(surface.material(), true)].into();
                 parts.extend(
                     geometry.and_then(|it| GroundPart::new((root, index), it, colors, to_field)),
                 );
             }
         }
-        for child in node.children().iter().filter(|child| !excluded.contains(child)) {
-            self.parts_under(*child, nodes, excluded, world_to_field, parts);
+        let mut excluded = Cow::from(excluded);
+        coarser_levels(node).filter(|_| is_ground).for_each(|it| excluded.to_mut().push(it));
+        let is_shown =
+            |child: Handle<Node>| !is_ground || nodes(child).is_some_and(|it| it.visibility());
+        for child in node.children().iter().filter(|it| !excluded.contains(it) && is_shown(**it)) {
+            self.parts_under(*child, nodes, (&excluded, is_ground), world_to_field, parts);
         }
     }
 
@@ -135,6 +142,18 @@ impl GeometryCache {
     }
 }
 
+/// The nodes that a node's levels of detail show only from further off than their nearest.
+fn coarser_levels(node: &Node) -> impl Iterator<Item = Handle<Node>> + '_ {
+    let levels = node.lod_group().map_or(&[][..], |group| &group.levels);
+    let finest = levels.iter().min_by(|a, b| a.begin().total_cmp(&b.begin()));
+    let is_coarse = move |it: &Handle<Node>| {
+        !levels.iter().any(|level| {
+            level.objects.contains(it) && finest.is_some_and(|it| it.begin() == level.begin())
+        })
+    };
+    levels.iter().flat_map(|level| &level.objects).copied().filter(is_coarse)
+}
+
 /// The bounds, in field space, of the terrains and meshes under `roots`.
 pub(crate) fn bounds_of(
     graph: &Graph,
@@ -146,7 +165,7 @@ pub(crate) fn bounds_of(
         cache.parts_under(
             *root,
             &|handle| graph.try_get_node(handle).ok(),
-            &[],
+            (&[], true),
             world_to_field,
             &mut parts,
         );

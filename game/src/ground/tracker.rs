@@ -25,13 +25,13 @@ pub(crate) fn track_ground(
     problems: &mut Vec<String>,
 ) -> Vec<Area> {
     let rules = &site.rules;
-    let mut read = |roots: &[Handle<Node>], excluded: &[Handle<Node>]| {
+    let mut read = |roots: &[Handle<Node>], excluded: &[Handle<Node>], is_ground| {
         let mut parts = Vec::new();
         for root in roots {
             cache.parts_under(
                 *root,
                 &|handle| nodes.try_borrow(handle).ok(),
-                excluded,
+                (excluded, is_ground),
                 world_to_field,
                 &mut parts,
             );
@@ -42,8 +42,8 @@ pub(crate) fn track_ground(
         parts
     };
     let is_flat = site.surfaces.iter().all(|surface| surface.is_none());
-    let parts = (!is_flat).then(|| read(&site.surfaces, &rules.keep_clear));
-    let obstacles = read(&rules.keep_clear, &site.surfaces);
+    let parts = (!is_flat).then(|| read(&site.surfaces, &rules.keep_clear, true));
+    let obstacles = read(&rules.keep_clear, &site.surfaces, false);
     problems.extend(surface_problem(site, nodes, parts.as_deref()));
 
     let mut changed = Vec::new();
@@ -71,7 +71,7 @@ fn surface_problem(
     let problem = if site.surfaces.iter().any(is_deleted) {
         "a surface node was deleted, so nothing grows on it. Pick another under Surfaces."
     } else if parts?.is_empty() {
-        "its surfaces hold no enabled terrain or mesh, so nothing grows. Pick others under Surfaces."
+        "its surfaces hold no enabled terrain or mesh that is shown, so nothing grows. Pick others under Surfaces."
     } else {
         return None;
     };

@@ -77,6 +77,8 @@ struct Tracked {
     notices: Notices,
     /// With its half axis.
     motion: Option<(MotionTracker, Vec3)>,
+    /// In its last step, even if that was a jump.
+    velocity: Vec3,
     teleporting: u8,
     is_present: bool,
 }
@@ -107,6 +109,11 @@ impl Actors {
         }
     }
 
+    pub fn shift(&mut self, offset: Vec3) {
+        let motions = self.tracked.values_mut().flat_map(|tracked| &mut tracked.motion);
+        motions.for_each(|(motion, _)| motion.shift(offset));
+    }
+
     pub fn add(&mut self, script: &Scripted<ActorSettings>, nodes: &NodePool, dt: f32) {
         let Scripted { node, index, checked } = *script;
         let (id, actor) = ((node.handle(), index), &checked.settings);
@@ -116,6 +123,7 @@ impl Actors {
             falloff: 0,
             notices: Notices::default(),
             motion: None,
+            velocity: Vec3::zeros(),
             teleporting: 0,
             is_present: true,
         });
@@ -132,10 +140,14 @@ impl Actors {
         let centre = offset_point(&transform, actor.offset);
         let half_axis = capsule_half_axis(&transform, actor.axis, actor.length);
         let longest = actor.teleport_speed * dt;
-        let is_continuous = |(motion, _): &(MotionTracker, Vec3)| {
-            tracked.teleporting == 0 && (centre - motion.position()).norm() <= longest
-        };
-        let earlier = tracked.motion.take().filter(is_continuous);
+        // On a fast ship it keeps its speed. Each field then judges the step in its own space.
+        let step = tracked.motion.as_ref().map_or(Vec3::zeros(), |(it, _)| centre - it.position());
+        let surprise = step.norm().min((step - tracked.velocity * dt).norm());
+        if dt > 0.0 {
+            tracked.velocity = step / dt;
+        }
+        let earlier =
+            tracked.motion.take().filter(|_| tracked.teleporting == 0 && surprise <= longest);
         tracked.teleporting = tracked.teleporting.saturating_sub(1);
         if !(centre + half_axis).norm().is_finite() {
             return;

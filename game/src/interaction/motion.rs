@@ -40,6 +40,10 @@ impl MotionTracker {
         self.position
     }
 
+    pub fn shift(&mut self, offset: Vec3) {
+        self.history.iter_mut().chain([&mut self.position]).for_each(|spot| *spot += offset);
+    }
+
     pub fn history(&mut self) -> &[Vec3] {
         self.history.make_contiguous()
     }

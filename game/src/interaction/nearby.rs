@@ -23,7 +23,7 @@ pub(crate) struct NearbyActors {
     /// In field space. They are kept only if a species squishes by them.
     histories: Vec<Vec3>,
     has_histories: bool,
-    field_motion: TransformHistory,
+    pub field_motion: TransformHistory,
     to_field: Isometry3<f32>,
 }
 

@@ -95,8 +95,12 @@ impl Push {
     }
 }
 
-/// How far a dent's edge draws in at a point of the world's plan, for an edge noise of 1.
+/// Raggedness repeats after this many metres, so that the shader's angles stay small.
+pub(crate) const RAGGEDNESS_PERIOD: f32 = 64.0;
+
+/// How far a dent's edge draws in at a point of a field's plan, for an edge noise of 1.
 pub(crate) fn raggedness(at: Vec2) -> f32 {
+    let at = at * (std::f32::consts::TAU / RAGGEDNESS_PERIOD);
     let wave = |phase: f32, warp: f32| (phase + 1.7 * warp.sin()).sin();
-    0.35 + 0.3 * wave(6.1 * at.x, 3.7 * at.y) * wave(5.3 * at.y, 4.3 * at.x)
+    0.35 + 0.3 * wave(62.0 * at.x, 38.0 * at.y) * wave(54.0 * at.y, 44.0 * at.x)
 }

@@ -28,6 +28,10 @@ impl TransformHistory {
         }
     }
 
+    pub fn shift(&mut self, offset: Vec3) {
+        self.past.iter_mut().for_each(|(_, then)| then.append_translation_mut(&offset));
+    }
+
     /// Where the spots of a `history` in world space are now, had they been marked on the thing.
     pub fn carried<'a>(&'a self, history: &'a [Vec3]) -> impl Iterator<Item = Vec3> + 'a {
         let is_still = self.past.len() <= 2

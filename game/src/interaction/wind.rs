@@ -2,7 +2,7 @@
 
 use super::gusts::GUST_CELLS;
 use crate::{
-    math::Vec2,
+    math::{Vec2, Vec3},
     settings::{WindKind, WindSettings},
 };
 use std::f64::consts::TAU;
@@ -16,6 +16,8 @@ pub(crate) struct Wind {
     /// Speed times time, in radians.
     rocking: f64,
     pub seconds: f64,
+    /// How far along X the world has been moved, in metres.
+    pub shifted_x: f32,
 }
 
 impl Wind {
@@ -30,6 +32,13 @@ impl Wind {
             (self.scroll + self.direction() * tiles_a_second * dt).map(|at| at.rem_euclid(1.0));
         self.rocking = (self.rocking + f64::from(*cellular.speed * dt)) % TAU;
         self.seconds += f64::from(dt);
+    }
+
+    /// Moves the pattern along with the world.
+    pub fn shift(&mut self, offset: Vec3) {
+        let tiles = offset.xz().cast::<f64>() * f64::from(self.tiles_per_metre());
+        self.scroll += tiles.map(|along| along.rem_euclid(1.0) as f32);
+        self.shifted_x += offset.x;
     }
 
     /// Of unit length, in world X and Z. In still air, plants need one for their resting lean.

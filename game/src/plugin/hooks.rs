@@ -13,6 +13,7 @@ use fyrox::{
 impl ScriptTrait for GrassField {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.settle_on(&mut ctx.scene.graph, ctx.handle);
+        GrassScene::identify(self, ctx);
         Ok(())
     }
 

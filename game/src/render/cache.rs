@@ -1,13 +1,16 @@
 //! What all the species of a scene draw with, and what they report.
 
-use super::{detail::BudgetThinning, shader::ShaderVariants, textures::TexturePool};
+use super::{
+    detail::BudgetThinning, shader::ShaderVariants, textures::TexturePool, viewpoint::Viewpoint,
+};
 use crate::{math::Vec3, settings::GrassQuality, timing::Stopwatch};
+use fyrox::{core::algebra::Matrix4, renderer::observer::ObserverPosition};
 
-/// A moment, in game time and in camera passes.
+/// A moment, in game time and in drawn frames.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RenderClock {
     pub seconds: f64,
-    pub passes: u64,
+    pub frames: u64,
 }
 
 #[derive(Default)]
@@ -17,10 +20,12 @@ pub(crate) struct RenderCache {
     pub clock: RenderClock,
     pub budget: BudgetThinning,
     /// The camera whose passes are being drawn. Shadows use it too, so that they match their plants.
-    pub eye: Vec3,
-    /// The sixtieths of a second since the last camera pass, within limits.
+    pub view: Viewpoint,
+    /// The sixtieths of a second since the last frame, within limits.
     pub frame_ticks: u32,
-    last_pass_at: f64,
+    last_frame_at: f64,
+    /// The cameras of this frame so far.
+    cameras: Vec<Matrix4<f32>>,
 }
 
 impl RenderCache {
@@ -28,13 +33,23 @@ impl RenderCache {
         self.clock.seconds += f64::from(dt);
         self.pool.age(dt);
         self.budget.update(quality.blade_budget);
+        self.shaders.sweep();
+        self.cameras.clear();
     }
 
-    pub fn begin_camera(&mut self, eye: Vec3) {
-        let earlier = std::mem::replace(&mut self.last_pass_at, self.clock.seconds);
-        self.frame_ticks = ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
-        self.clock.passes += 1;
-        self.eye = eye;
+    /// A frame starts with the first camera after an update, or in a paused scene, with one that
+    /// has drawn already.
+    pub fn begin_camera(&mut self, observer: &ObserverPosition, probes: &[Vec3]) {
+        let camera = observer.view_projection_matrix;
+        if self.cameras.is_empty() || self.cameras.contains(&camera) || !camera.sum().is_finite() {
+            let earlier = std::mem::replace(&mut self.last_frame_at, self.clock.seconds);
+            self.frame_ticks =
+                ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
+            self.clock.frames += 1;
+            self.cameras.clear();
+        }
+        self.cameras.push(camera);
+        self.view = Viewpoint::of(observer, probes);
     }
 }
 
@@ -42,6 +57,8 @@ impl RenderCache {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CameraStats {
     pub blades: usize,
+    /// Roughly how many more it would have been sent, had a pass not been cut short.
+    pub blades_withheld: usize,
     pub plants_2d: usize,
     pub triangles: usize,
     pub draw_calls: usize,

@@ -1,7 +1,7 @@
-//! The share of a species' plants that is drawn at each distance. `grassBlade` in
+//! The share of a species' plants that is drawn at each apparent distance. `grassBlade` in
 //! `shaders/blade.glsl` applies the same law to each blade, so chunks make no seams.
 
-use super::inputs::SpeciesInputs;
+use super::{inputs::SpeciesInputs, viewpoint::Viewpoint};
 use crate::settings::{GrassQuality, GrassTier, PlantShape};
 use std::f32::consts::PI;
 
@@ -22,7 +22,7 @@ const TYPICAL_VERTICES: f32 = 7.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Thinning {
-    /// In metres.
+    /// Apparent distances, in metres.
     pub full_distance: f32,
     pub curve_distance: f32,
     pub view_distance: f32,
@@ -30,6 +30,8 @@ pub(super) struct Thinning {
     /// The greatest share at any distance, in octaves.
     most: f32,
     is_on: bool,
+    /// A pass that would look at more points than this is thinned before any plant is made.
+    pub most_points: u64,
 }
 
 impl Thinning {
@@ -44,7 +46,10 @@ impl Thinning {
             GrassTier::High => (1.5, 1.5, BAND),
         };
         let full_distance = *species.detail.full_distance * detail;
+        let weight = (vertices_a_plant as f32 / TYPICAL_VERTICES).max(1.0);
+        let most_points = (2.0 * quality.blade_budget as f32 / weight) as u64;
         let mut thinning = Self {
+            most_points: if quality.thinning { most_points.max(1) } else { u64::MAX },
             full_distance,
             curve_distance: full_distance * CURVE_REACH,
             view_distance: if quality.thinning { *species.detail.view_distance } else { 1e9 },
@@ -52,7 +57,6 @@ impl Thinning {
             most: if quality.thinning { most } else { BAND },
             is_on: quality.thinning,
         };
-        let weight = (vertices_a_plant as f32 / TYPICAL_VERTICES).max(1.0);
         while thinning.is_on
             && thinning.blades_in_view(inputs) * weight > quality.blade_budget as f32
             && thinning.full_distance > 1e-3
@@ -67,11 +71,22 @@ impl Thinning {
         Self { full_distance: self.full_distance * (-octaves / POWER).exp2(), ..self }
     }
 
-    /// For a camera this many metres above the highest ground. It has no near blades to draw, and
-    /// spends them on the far ones, which it sees from above.
-    pub fn seen_from(self, height: f32) -> Self {
-        let gain = (height / 5.0).clamp(1.0, 30.0).powf(0.27);
-        Self { full_distance: self.full_distance * gain, ..self }
+    /// For a camera this many metres above the highest ground. A high one has no near blades to
+    /// draw, and spends them on the far ones, which it sees from above. A long lens sees further
+    /// than the settings say, but a wide one no less far.
+    pub fn seen_from(self, view: &Viewpoint, height: f32) -> Self {
+        let gain = (view.apparent_height(height) / 5.0).clamp(1.0, 30.0).powf(0.27);
+        Self {
+            full_distance: self.full_distance * gain,
+            view_distance: self.view_distance * view.scale.max(1.0),
+            shadow_distance: self.shadow_distance * view.scale.max(1.0),
+            ..self
+        }
+    }
+
+    /// Beyond full detail, and within what the budget can make up for.
+    pub fn times_denser_than(&self, other: &Self) -> f32 {
+        (self.full_distance / other.full_distance).powf(POWER).min(1024.0)
     }
 
     pub fn for_shadows(self) -> Self {
@@ -133,7 +148,11 @@ impl BudgetThinning {
     pub fn update(&mut self, budget: u32) {
         let Some(plants) = self.busiest.take() else { return };
         let excess = (plants as f32 / budget as f32).log2();
-        let change = if excess > 0.0 { 1.3 * excess + 0.05 } else { (excess + 0.3).min(0.0) * 0.1 };
+        let change = if excess > 0.0 {
+            excess + 0.3 * excess.min(1.0) + 0.05
+        } else {
+            (excess + 0.3).min(0.0) * 0.1
+        };
         self.octaves = (self.octaves + change.max(-Self::EASING)).clamp(0.0, Self::MOST_OCTAVES);
     }
 }

@@ -1,11 +1,11 @@
 //! What drawing a species takes.
 
+use super::lighting::Lighting;
 use crate::{
     interaction::{Actors, Flow, NearbyActors, Wind},
-    math::Vec3,
     scatter::{Scatter, SiteMaps},
     settings::{DebugView, GrassQuality, Species},
-    state::{Cuts, TileGrid, TrailTexel},
+    state::{Cuts, Regrowth, TileGrid, TrailTexel},
 };
 use fyrox::{core::algebra::Isometry3, resource::texture::TextureResource};
 
@@ -21,17 +21,10 @@ pub(crate) struct SpeciesInputs<'a> {
     /// Its share of the depth that the trails are stamped at.
     pub trail_depth: f32,
     pub cuts: &'a Cuts,
+    pub regrowth: &'a Regrowth,
     pub actors: &'a NearbyActors,
     /// In world space, as strong as this species feels them.
     pub flows: &'a [Flow],
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Sun {
-    /// Toward it.
-    pub direction: Vec3,
-    /// Its colour times its strength.
-    pub glow: Vec3,
 }
 
 /// What all fields of a scene see in one frame.
@@ -39,7 +32,7 @@ pub(crate) struct Frame<'a> {
     pub wind: &'a Wind,
     pub actors: &'a Actors,
     pub falloff_texture: Option<&'a TextureResource>,
-    pub sun: Sun,
+    pub lighting: &'a Lighting,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
 }

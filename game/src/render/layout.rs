@@ -2,7 +2,7 @@
 //! the shaders their side of it.
 
 use crate::{
-    interaction::FALLOFF_STEPS,
+    interaction::{FALLOFF_STEPS, RAGGEDNESS_PERIOD},
     math::quick_round,
     scatter::STEPS_PER_METRE,
     state::{FLAT_RADIANS, TIME_CONSTANTS_TO_REST},
@@ -13,6 +13,8 @@ use std::fmt::Write;
 pub(super) const MAX_CHUNK_ACTORS: usize = 64;
 pub(super) const MAX_CHUNK_FLOWS: usize = 8;
 pub(super) const VECTORS_A_FLOW: usize = 3;
+pub(super) const MAX_CHUNK_LAMPS: usize = 8;
+pub(super) const VECTORS_A_LAMP: usize = 3;
 
 /// Plants in a row of a chunk's textures.
 pub(super) const TEXELS_IN_A_ROW: usize = 128;
@@ -193,7 +195,21 @@ uniforms! {
     /// Lengths are in metres, angles in radians, and colours in sRGB.
     struct DrawUniforms {
         eye: [f32; 3],
+        /// Like the two below, it is an apparent distance.
         view_distance: f32,
+        /// The terms of [`Viewpoint`].
+        backward: [f32; 3],
+        is_perspective: f32,
+        apparent_scale: f32,
+        apparent_offset: f32,
+        /// Under 1 in shadows, which light passes through.
+        width_scale: f32,
+        /// 1 where the sun's shadows of plants are half shadows.
+        dithers_shadow: f32,
+        /// The share of the plants that take the picture of their drift.
+        drifting: f32,
+        /// 1 for cards that stand apart, and 0 for those that cover the ground.
+        sparseness: f32,
         /// The terms of [`Thinning`], in octaves.
         share_at_one_metre: f32,
         thinning_power: f32,
@@ -242,6 +258,13 @@ uniforms! {
         ground_blend: f32,
         gust_shine: f32,
         time: f32,
+        /// The same within one turn.
+        phase: f32,
+        /// The strength of the sun and the sky together.
+        daylight: f32,
+        /// The sky's light that SSAO takes wrongly from a root, in linear colour.
+        fill_light: [f32; 3],
+        translucency: f32,
 
         /// The terms of [`Spring`].
         spring_hold: f32,
@@ -258,7 +281,8 @@ uniforms! {
         is_dented: f32,
         debug_view: f32,
 
-        /// These two differ from chunk to chunk.
+        /// The rest differ from chunk to chunk. This is its origin, within one period of raggedness.
+        chunk_origin: [f32; 2],
         debug_tint: [f32; 3],
         risen: f32,
     }
@@ -269,6 +293,8 @@ pub(super) fn layout_glsl() -> String {
     let mut glsl = format!(
         "#define GRASS_TEXELS_IN_A_ROW {TEXELS_IN_A_ROW}\n\
          #define GRASS_VECTORS_A_FLOW {VECTORS_A_FLOW}\n\
+         #define GRASS_VECTORS_A_LAMP {VECTORS_A_LAMP}\n\
+         #define GRASS_RAGGEDNESS_PERIOD {RAGGEDNESS_PERIOD:?}\n\
          #define GRASS_FALLOFF_STEPS {FALLOFF_STEPS}.0\n\
          #define GRASS_FLAT_RADIANS {FLAT_RADIANS:?}\n\
          #define GRASS_TIME_CONSTANTS_TO_REST {TIME_CONSTANTS_TO_REST:?}\n"

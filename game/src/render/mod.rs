@@ -5,16 +5,19 @@ mod cache;
 mod detail;
 mod inputs;
 mod layout;
+mod lighting;
 mod meshes;
 mod shader;
 mod textures;
+mod viewpoint;
 
 pub(crate) use blades::{texture_column, BladeRenderer};
 pub(crate) use cache::{CameraStats, DrawStats, RenderCache};
-pub(crate) use inputs::{Frame, SpeciesInputs, Sun};
-pub(crate) use meshes::{Clippings, Dots, Pressed, SquishedMeshes};
+pub(crate) use inputs::{Frame, SpeciesInputs};
+pub(crate) use lighting::Lighting;
+pub(crate) use meshes::{Backdrop, Clippings, Dots, Pressed, SquishedMeshes};
 pub use shader::parse_shader;
-pub(crate) use shader::{register_shader, MATERIAL};
+pub(crate) use shader::{compile_with, register_shader, MATERIAL};
 pub(crate) use textures::FalloffTexture;
 
 #[cfg(test)]

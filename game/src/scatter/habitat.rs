@@ -78,7 +78,7 @@ impl Scatter {
     pub fn spaced_share(&self) -> f32 {
         let rivals = self.lattice.density() * PI * self.spacing.powi(2);
         if rivals > 1e-3 {
-            (1.0 - (-rivals).exp()) / rivals
+            (1.0 - libm::expf(-rivals)) / rivals
         } else {
             1.0
         }

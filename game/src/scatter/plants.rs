@@ -91,11 +91,11 @@ impl Scatter {
 
         let clumping = *self.growth.clumping;
         let (from_clump, clump) = nearest_clump(seed, at * self.growth.clump_size.recip());
-        // In a tuft, blades face outward, and partly the way that the whole tuft leans.
+        // In a tuft, blades face outward, and more the way that the whole tuft leans.
         let lean = Vec2::new(clump.unit(4) - 0.5, clump.unit(5) - 0.5);
         let spread = bytes.unit(2) - 0.5;
-        let in_tuft = rough_turns(from_clump + lean * 0.8) + spread * 0.25;
-        let heading = lerp(spread, in_tuft, f32::from(bytes.unit(7) < clumping));
+        let in_tuft = rough_turns(from_clump + lean * 2.4) + spread * 0.2;
+        let heading = lerp(spread, in_tuft, f32::from(bytes.unit(7) < 1.5 * clumping));
         // Height and tint are painted coarsely; reading them a little to one side hides that.
         let nearby = at + Vec2::new(bytes.unit(5) - 0.5, bytes.unit(6) - 0.5) * Paint::COARSE_TEXEL;
         Some(Plant {

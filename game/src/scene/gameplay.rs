@@ -81,6 +81,7 @@ impl GrassScene {
     pub fn harvest(&mut self, cut: Cut) -> Result<Vec<Harvest>, GrassError> {
         cut.check()?;
         let Runtime { fields, world_2d, .. } = self.runtime_mut();
+        fields.remember(cut);
         let in_3d = fields.running.values_mut().flat_map(|field| field.cut(&cut));
         Ok(in_3d.chain(world_2d.cut(&cut)).collect())
     }
@@ -98,6 +99,16 @@ impl GrassScene {
     pub fn ripple(&mut self, ripple: Ripple) -> Result<(), GrassError> {
         ripple.check()?;
         self.runtime_mut().world_2d.ripples.start(&ripple)
+    }
+
+    /// Says that the game is moving all its nodes by `offset` in this update, to stay near the
+    /// origin. Gusts, dents, rings and ripples then go on unbroken. Fails if it is not a number.
+    pub fn shift_origin(&mut self, offset: Vec3) -> Result<(), GrassError> {
+        if !offset.norm().is_finite() {
+            return Err(GrassError::new(format!("The origin cannot shift by {offset:?}.")));
+        }
+        self.runtime_mut().shift_origin(offset);
+        Ok(())
     }
 
     /// The first static 2D floor within 100 m under a point, or ceiling over it: where to start a

@@ -9,7 +9,7 @@ use crate::{
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
-    scene::{dim2::collider::Collider, graph::NodePool, node::Node},
+    scene::{dim2::collider::Collider, graph::NodePool, node::Node, probe::ReflectionProbe},
 };
 
 /// What the enabled nodes of a scene ask for in one frame.
@@ -19,7 +19,8 @@ pub(super) struct SceneInputs<'a> {
     pub actors: Vec<Scripted<'a, ActorSettings>>,
     pub winds: Vec<(&'a GrassWind, &'a Node)>,
     pub squishables: Vec<(&'a Squishable, &'a Node)>,
-    pub suns: Vec<&'a Node>,
+    pub lights: Vec<&'a Node>,
+    pub probes: Vec<&'a ReflectionProbe>,
     pub nodes_2d: Nodes2d<'a>,
 }
 
@@ -96,7 +97,10 @@ impl ScriptReader {
     pub fn read<'a>(&'a mut self, nodes: &'a NodePool) -> SceneInputs<'a> {
         let mut inputs = SceneInputs::default();
         for node in nodes.iter().filter(|node| node.is_globally_enabled()) {
-            inputs.suns.extend(node.is_directional_light().then_some(node));
+            let is_light =
+                node.is_directional_light() || node.is_point_light() || node.is_spot_light();
+            inputs.lights.extend(is_light.then_some(node));
+            inputs.probes.extend(node.cast::<ReflectionProbe>());
             inputs.nodes_2d.colliders.extend(node.cast::<Collider>());
             if node.script_count() > 0 {
                 self.read_scripts(node, &mut inputs);
@@ -114,8 +118,14 @@ impl ScriptReader {
         for (index, field) in node.try_get_scripts::<GrassField>().enumerate() {
             self.fields.note((handle, index), field, field.biome_revision(), GrassField::settings);
         }
+        let actors = node.try_get_scripts::<GrassActor>().count();
         for (index, actor) in node.try_get_scripts::<GrassActor>().enumerate() {
-            self.actors.note((handle, index), actor, 0, GrassActor::settings);
+            self.actors.note((handle, index), actor, actors, |actor, problems| {
+                // When one is added or removed, the others must not take up each other's paths.
+                let mut settings = actor.settings(problems);
+                settings.teleports = settings.teleports.wrapping_add((actors as u32) << 16);
+                settings
+            });
         }
         let mut foliage = node.try_get_scripts::<Foliage2d>();
         if let Some(first) = foliage.next() {

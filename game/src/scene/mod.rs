@@ -5,6 +5,7 @@ mod gameplay;
 mod inputs;
 mod node;
 mod registration;
+mod renderer;
 mod runtime;
 mod squishables;
 mod stats;

@@ -1,9 +1,13 @@
-use super::{registration::warn_unless_registered, runtime::Runtime, stats::GrassStats};
+use super::{
+    registration::warn_unless_registered, renderer::SignedDraws, runtime::Runtime,
+    stats::GrassStats,
+};
 use crate::{
     dim2::FoliageView,
     field::FieldView,
     interaction::GrassMessage,
-    math::Aabb,
+    math::{Aabb, Vec3},
+    scripts::GrassField,
     settings::{DebugView, FieldId, GrassQuality, SpeciesId},
 };
 use fyrox::{
@@ -14,13 +18,13 @@ use fyrox::{
     renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{
         base::{Base, BaseBuilder, LevelOfDetail, LodGroup},
-        graph::Graph,
+        graph::{Graph, GraphUpdateSwitches},
         node::{constructor::NodeConstructor, Node, NodeTrait, RdcControlFlow, UpdateContext},
     },
     script::ScriptContext,
 };
 use std::{
-    cell::{Ref, RefCell},
+    cell::{Ref, RefCell, RefMut},
     fmt,
     ops::{Deref, DerefMut},
 };
@@ -72,8 +76,27 @@ impl GrassScene {
         graph[handle].cast_mut()
     }
 
-    /// The grass of a graph, which is started if no script has done so yet.
+    /// The grass of a graph, which is started if no script has done so yet. It can be cut and
+    /// asked at once.
     pub fn of(graph: &mut Graph) -> &mut Self {
+        let grass = Self::started(graph);
+        if !std::mem::replace(&mut grass.runtime_mut().has_run, true) {
+            let node_overrides = Some([grass.handle()].into_iter().collect());
+            GrassField::fit_new_fields(graph);
+            let (physics, physics2d, delete_dead_nodes) = (false, false, false);
+            let alone = GraphUpdateSwitches {
+                node_overrides,
+                physics,
+                physics2d,
+                delete_dead_nodes,
+                ..Default::default()
+            };
+            graph.update([1.0; 2].into(), 0.0, alone);
+        }
+        Self::started(graph)
+    }
+
+    fn started(graph: &mut Graph) -> &mut Self {
         let handle = Self::start(graph, graph.root());
         graph[handle].cast_mut().expect("that node is the grass")
     }
@@ -110,13 +133,27 @@ impl GrassScene {
     /// What the scripts do in a game: keep the grass running, and let it send messages.
     pub(crate) fn run_in_game(ctx: &mut ScriptContext) {
         warn_unless_registered();
-        let grass = Self::of(&mut ctx.scene.graph);
+        let grass = Self::started(&mut ctx.scene.graph);
         let (handle, events) = (grass.handle(), &mut grass.runtime_mut().events);
         if !events.is_game() {
             events.sender = Some(ctx.message_sender.clone());
             // The engine logs a warning for each message of a type that has no subscriber.
             ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
         }
+        Self::follow_renderer(ctx.scene, ctx.graphics_context);
+    }
+
+    /// Gives a running script the identity that its cuts are kept under.
+    pub(crate) fn identify(field: &mut GrassField, ctx: &mut ScriptContext) {
+        let node = &ctx.scene.graph[ctx.handle];
+        let is_field =
+            |slot: &usize| node.script(*slot).is_some_and(|it| it.cast::<GrassField>().is_some());
+        let id =
+            FieldId { node: ctx.handle, index: (0..ctx.script_index).filter(is_field).count() };
+        let others: Vec<_> =
+            node.try_get_scripts::<GrassField>().filter_map(|it| it.identity).collect();
+        let fields = &mut Self::started(&mut ctx.scene.graph).runtime_mut().fields;
+        field.identity = Some(fields.identify(id, field.identity, &others));
     }
 
     /// A field as it stood at the last update; `None` if it was absent or disabled then.
@@ -173,6 +210,10 @@ impl GrassScene {
 
     pub(super) fn runtime(&self) -> Ref<'_, Runtime> {
         self.running.runtime.borrow()
+    }
+
+    pub(super) fn runtime_in_place(&self) -> RefMut<'_, Runtime> {
+        self.running.runtime.borrow_mut()
     }
 
     pub(super) fn runtime_mut(&mut self) -> &mut Runtime {
@@ -240,8 +281,12 @@ impl NodeTrait for GrassScene {
         Aabb::collapsed()
     }
 
+    // Occlusion culling spares a node whose bounds hold the camera.
     fn world_bounding_box(&self) -> Aabb {
-        Aabb::collapsed()
+        match self.running.runtime.try_borrow().is_ok_and(|it| it.renderer.culls_occluded) {
+            true => Aabb::from_min_max(Vec3::repeat(-1e7), Vec3::repeat(1e7)),
+            false => Aabb::collapsed(),
+        }
     }
 
     fn id(&self) -> Uuid {
@@ -251,6 +296,7 @@ impl NodeTrait for GrassScene {
     fn update(&mut self, ctx: &mut UpdateContext) {
         if self.running.is_on {
             self.runtime_mut().update(ctx.nodes, ctx.dt);
+            self.runtime_mut().refresh_probes(ctx.nodes);
         }
         self.hide_pressed_plants();
     }
@@ -264,7 +310,12 @@ impl NodeTrait for GrassScene {
             };
             runtime.squishables.meshes.draw(self.is_globally_enabled(), ctx);
             if self.running.is_on && self.is_globally_enabled() && self.global_visibility() {
-                runtime.draw(ctx);
+                let storage = &mut SignedDraws { inner: ctx.storage, node: self.handle() };
+                runtime.draw(&mut RenderContext {
+                    storage,
+                    dynamic_surface_cache: ctx.dynamic_surface_cache,
+                    ..*ctx
+                });
             }
         }
         RdcControlFlow::Continue

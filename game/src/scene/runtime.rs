@@ -1,20 +1,24 @@
 //! The steps of a frame: one update, then a draw for each camera and each of its shadow passes.
 
 use super::{
-    fields::Fields, inputs::ScriptReader, squishables::Squishables, stats::GrassStats,
-    surroundings::Surroundings,
+    fields::Fields, inputs::ScriptReader, renderer::RendererState, squishables::Squishables,
+    stats::GrassStats, surroundings::Surroundings,
 };
 use crate::{
-    dim2::World2d,
+    dim2::{Air, World2d},
     field::{Field, FieldContext},
     ground::GeometryCache,
     interaction::{Events, Ring},
-    render::{CameraStats, Dots, DrawStats, RenderCache},
+    math::Vec3,
+    render::{Backdrop, CameraStats, Dots, DrawStats, RenderCache},
     scripts::Foliage2d,
-    settings::FieldId,
+    state::CutsKey,
     timing::Stage,
 };
-use fyrox::{renderer::bundle::RenderContext, scene::graph::NodePool};
+use fyrox::{
+    renderer::bundle::RenderContext,
+    scene::{graph::NodePool, probe::ReflectionProbe},
+};
 
 /// All that is derived from a scene's scripts. Only its cuts are saved.
 #[derive(Default)]
@@ -25,9 +29,13 @@ pub(super) struct Runtime {
     pub world_2d: World2d,
     pub events: Events,
     pub cache: RenderCache,
+    pub renderer: RendererState,
+    pub has_run: bool,
+    has_refreshed_probes: bool,
     reader: ScriptReader,
     geometry: GeometryCache,
     dots: Dots,
+    backdrop: Backdrop,
     stats: DrawStats,
 }
 
@@ -41,6 +49,7 @@ impl Runtime {
     }
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
+        self.has_run = true;
         let Self { surroundings, fields, events, cache, geometry, world_2d, .. } = self;
         let stopwatch = &mut self.stats.stopwatch;
         stopwatch.start_update();
@@ -66,14 +75,38 @@ impl Runtime {
         self.dots.set(&frame.actors.dots);
         stopwatch.lap(Stage::Squish);
 
-        world_2d.update(&inputs.nodes_2d, nodes, frame.actors, frame.wind, dt, events);
-        let has_foliage =
-            |id: FieldId| nodes.try_borrow(id.node).is_ok_and(|it| it.has_script::<Foliage2d>());
-        world_2d.saved.sweep(has_foliage);
+        let air = Air { wind: frame.wind, zones: &surroundings.weather.zones };
+        world_2d.update(&inputs.nodes_2d, nodes, frame.actors, &air, dt, events);
+        let has_foliage = |(node, index): CutsKey| {
+            index == 0 && nodes.try_borrow(node).is_ok_and(|it| it.has_script::<Foliage2d>())
+        };
+        world_2d.saved.sweep(has_foliage, |node| nodes.is_valid_handle(node));
         stopwatch.lap(Stage::Update2d);
 
         events.send_messages(nodes);
         stopwatch.lap(Stage::Trample);
+    }
+
+    /// The engine draws a scene once before its scripts start, and a probe may keep that picture.
+    pub fn refresh_probes(&mut self, nodes: &mut NodePool) {
+        let has_plants = || {
+            self.fields.running.values().any(Field::has_species)
+                || !self.world_2d.foliage.is_empty()
+        };
+        if !self.has_refreshed_probes && self.events.is_game() && has_plants() {
+            self.has_refreshed_probes = true;
+            nodes.iter_mut().filter_map(|it| it.cast_mut()).for_each(ReflectionProbe::force_update);
+        }
+    }
+
+    /// Moves all that is remembered in world space.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.surroundings.actors.shift(offset);
+        self.surroundings.weather.wind.shift(offset);
+        self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
+        self.fields.running.values_mut().for_each(|field| field.shift_origin(offset));
+        self.squishables.shift_origin(offset);
+        self.world_2d.shift_origin(offset);
     }
 
     pub fn draw(&mut self, ctx: &mut RenderContext) {
@@ -82,19 +115,23 @@ impl Runtime {
         if ctx.render_pass_name.as_str() == "GBuffer" {
             stats.stopwatch.start_camera();
             stats.camera = CameraStats::default();
-            cache.begin_camera(ctx.observer_position.translation);
+            cache.begin_camera(ctx.observer_position, &self.surroundings.probes);
+            cache.shaders.warm_up(ctx);
             self.dots.draw(ctx);
             self.world_2d.draw(ctx, &mut stats.camera);
             stats.stopwatch.lap(Stage::Draw2d);
         }
-        if cache.eye.sum().is_finite() {
+        if ctx.render_pass_name.as_str() == "PointShadow" && !self.fields.running.is_empty() {
+            self.backdrop.draw(ctx);
+        }
+        if cache.view.is_finite() {
             let frame = self.surroundings.frame();
             self.fields
                 .running
                 .values_mut()
                 .for_each(|field| field.draw(&frame, cache, ctx, stats));
         }
-        cache.budget.count(stats.camera.blades);
+        cache.budget.count(stats.camera.blades + stats.camera.blades_withheld);
         stats.stopwatch.lap(Stage::Submit);
     }
 

@@ -3,7 +3,7 @@
 use super::node::GrassScene;
 use crate::{
     interaction::{Actors, PlantBounds, TransformHistory},
-    math::{share_a_layer, Aabb},
+    math::{share_a_layer, Aabb, Vec3},
     notices::Notices,
     render::{Pressed, SquishedMeshes},
     scripts::Squishable,
@@ -12,7 +12,11 @@ use crate::{
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
-    scene::{graph::NodePool, mesh::Mesh, node::Node},
+    scene::{
+        graph::NodePool,
+        mesh::{BatchingMode, Mesh},
+        node::Node,
+    },
 };
 
 #[derive(Default)]
@@ -38,7 +42,19 @@ fn mesh_bounds(node: &Node, nodes: &NodePool) -> Option<Aabb> {
     })
 }
 
+/// The ancestor that has baked a node into its own mesh.
+fn static_batch_over<'a>(node: &Node, nodes: &'a NodePool) -> Option<&'a Node> {
+    let parent = |node: &Node| nodes.try_borrow(node.parent()).ok();
+    let mut ancestors = std::iter::successors(parent(node), |node| parent(node));
+    ancestors
+        .find(|it| it.cast::<Mesh>().is_some_and(|it| it.batching_mode() == BatchingMode::Static))
+}
+
 impl Squishables {
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.motions.values_mut().for_each(|motion| motion.shift(offset));
+    }
+
     pub fn update(
         &mut self,
         plants: &[(&Squishable, &Node)],
@@ -70,6 +86,10 @@ impl Squishables {
                 problems
                     .push("it has no mesh, on its node or under it, so nothing squishes.".into());
             }
+            let batch = static_batch_over(node, nodes);
+            problems.extend(batch.map(|batch| {
+                format!("it is part of the static batch of \"{}\", so it cannot squish. Move it out from under that node.", batch.name())
+            }));
             if !problems.is_empty() {
                 let notices = self
                     .notices
@@ -78,7 +98,9 @@ impl Squishables {
                 notices.publish("Squishable", node.name(), problems);
             }
             let (base, mode) = (node.global_position(), *settings.mode);
-            let Some(bounds) = bounds.filter(|_| mode != SquishMode::Off) else { continue };
+            let Some(bounds) = bounds.filter(|_| mode != SquishMode::Off && batch.is_none()) else {
+                continue;
+            };
             let mut motion = earlier_motions.remove(&node.handle()).unwrap_or_default();
             motion.advance(node.global_transform(), dt);
             let spread = (bounds.max - base).sup(&(base - bounds.min)).xz().norm();

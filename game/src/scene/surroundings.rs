@@ -1,9 +1,10 @@
-//! What acts on all the plants of a scene: actors, weather and the player's options.
+//! What acts on all the plants of a scene: actors, weather, light and the player's options.
 
 use super::{inputs::SceneInputs, weather::Weather};
 use crate::{
     interaction::Actors,
-    render::{FalloffTexture, Frame},
+    math::Vec3,
+    render::{FalloffTexture, Frame, Lighting},
     settings::{DebugView, GrassQuality},
 };
 
@@ -11,6 +12,9 @@ use crate::{
 pub(super) struct Surroundings {
     pub actors: Actors,
     pub weather: Weather,
+    pub lighting: Lighting,
+    /// Where reflection probes look from.
+    pub probes: Vec<Vec3>,
     pub is_paused: bool,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
@@ -22,7 +26,8 @@ impl Surroundings {
         self.actors.begin_frame();
         inputs.actors.iter().for_each(|actor| self.actors.add(actor, nodes, dt));
         self.falloffs.update(&self.actors.falloffs);
-        self.weather.choose_sun(&inputs.suns);
+        self.lighting.follow(&inputs.lights);
+        self.probes.splice(.., inputs.probes.iter().map(|it| it.global_rendering_position()));
         self.weather.follow_winds(&inputs.winds, if self.is_paused { 0.0 } else { dt });
     }
 
@@ -31,7 +36,7 @@ impl Surroundings {
             wind: &self.weather.wind,
             actors: &self.actors,
             falloff_texture: self.falloffs.texture(),
-            sun: self.weather.sun,
+            lighting: &self.lighting,
             quality: self.quality,
             debug_view: self.debug_view,
         }

@@ -1,44 +1,21 @@
-//! Follows the scene's sun and winds.
+//! Follows the scene's winds.
 
 use crate::{
     interaction::{Flow, Wind},
     notices::Notices,
-    render::Sun,
     resources::failure_of,
     scripts::GrassWind,
 };
-use fyrox::{
-    core::pool::Handle,
-    fxhash::FxHashMap,
-    scene::{light::directional::DirectionalLight, node::Node},
-};
-
-/// The glow through a blade, for each unit of the sun's intensity.
-const SUN_GLOW: f32 = 0.3;
+use fyrox::{core::pool::Handle, fxhash::FxHashMap, scene::node::Node};
 
 #[derive(Default)]
 pub(super) struct Weather {
-    pub sun: Sun,
     pub wind: Wind,
     pub zones: Vec<Flow>,
     notices: FxHashMap<Handle<Node>, Notices>,
 }
 
 impl Weather {
-    /// The brightest directional light is the sun.
-    pub fn choose_sun(&mut self, lights: &[&Node]) {
-        self.sun = Sun::default();
-        for node in lights.iter().filter(|node| node.global_visibility()) {
-            let Some(light) = node.cast::<DirectionalLight>() else { continue };
-            let light = light.base_light_ref();
-            let glow = light.color().as_frgb() * SUN_GLOW * light.intensity();
-            if glow.mean() > self.sun.glow.mean() {
-                let direction = node.up_vector().try_normalize(0.0).unwrap_or_default();
-                self.sun = Sun { direction, glow };
-            }
-        }
-    }
-
     /// The winds of one node must be next to each other.
     pub fn follow_winds(&mut self, winds: &[(&GrassWind, &Node)], dt: f32) {
         self.zones.clear();

@@ -28,7 +28,7 @@ use fyrox::{
 /// The square moves and turns with its node, but ignores the node's scale.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "c7a1d3f4-52be-4f6a-8e0d-1b9c64a7e201")]
-#[visit(optional, pre_visit_method = "before_visit")]
+#[visit(optional, pre_visit_method = "before_visit", post_visit_method = "after_visit")]
 pub struct GrassField {
     /// Half the side of the field's square, in metres. The same count of plants spreads over it.
     #[reflect(min_value = 0.125, max_value = 8192.0, step = 1.0)]
@@ -136,6 +136,10 @@ pub struct GrassField {
     /// Whether the field has had its one chance to adopt its node as its surface.
     #[reflect(hidden)]
     pub(crate) is_settled: bool,
+
+    /// Tells it from the other fields that its node has or had. A game gives it one as it starts.
+    #[reflect(hidden)]
+    pub(crate) identity: Option<u32>,
 }
 
 impl Default for GrassField {
@@ -172,6 +176,7 @@ impl Default for GrassField {
             paint: Default::default(),
             species_paint: Default::default(),
             is_settled: false,
+            identity: None,
         }
     }
 }
@@ -216,6 +221,7 @@ impl GrassField {
         let species = field.checked_species(problems);
         problems.extend(field.paint.problem().into_iter().chain(field.species_paint.problem()));
         FieldSettings {
+            identity: self.identity,
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
             cover: field.paint.take(),

@@ -6,7 +6,11 @@ use crate::{
     resources::failure_of,
     settings::{assign, copy_plant, Biome, SiteSettings, Species, SpeciesId, SpeciesRules},
 };
-use fyrox::{core::visitor::Visitor, fxhash::FxHashMap};
+use fyrox::{
+    core::{uuid::Uuid, visitor::Visitor},
+    fxhash::FxHashMap,
+    material::MaterialResource,
+};
 
 /// Revisions of a biome that has no species to give. Those of a loaded one count up from 0.
 const LOADING: usize = usize::MAX;
@@ -123,10 +127,24 @@ impl GrassField {
     }
 
     pub(super) fn before_visit(&mut self, visitor: &mut Visitor) {
-        if !visitor.is_reading() {
+        if visitor.is_reading() {
+            // The engine reads an embedded resource into the one that is there, which all fields share.
+            if *self.material == MATERIAL.resource {
+                self.material.set_value_silent(MaterialResource::new_pending(
+                    Uuid::nil(),
+                    Default::default(),
+                ));
+            }
+        } else {
             let is_mix = self.biome.is_some() || !self.species.is_empty();
             let ids = self.all_species().iter().filter(|_| is_mix).map(Species::id).collect();
             self.species_paint.get_value_mut_silent().list_when_saved(ids);
+        }
+    }
+
+    pub(super) fn after_visit(&mut self, _: &mut Visitor) {
+        if self.material.resource_uuid().is_nil() && !self.material.is_ok() {
+            self.material.set_value_silent(MATERIAL.resource());
         }
     }
 }

@@ -21,11 +21,16 @@ pub struct GrassColors {
     #[serde(with = "text::ramp")]
     pub ramp: InheritableVariable<ColorGradient>,
 
+    /// For cards and meshes: colours for the petals, which are the bright parts that are not green.
+    /// Drifts of plants each take one from along it. With no stops, petals keep their own.
+    #[serde(with = "text::ramp")]
+    pub petals: InheritableVariable<ColorGradient>,
+
     /// The colour that tips turn toward in broad patches, by as much as Variation allows.
     #[serde(with = "text::color")]
     pub patch: InheritableVariable<Color>,
 
-    /// How much roots take the colour of the terrain layer or mesh under them, from 0 to 1.
+    /// How much roots take the colour of the very terrain or mesh under them, from 0 to 1.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     #[serde(with = "inherited")]
     pub ground_blend: InheritableVariable<f32>,
@@ -53,7 +58,8 @@ pub struct GrassColors {
     #[serde(with = "inherited")]
     pub gust_shine: InheritableVariable<f32>,
 
-    /// How much sunlight glows through plants seen against the sun, from 0 to 1.
+    /// How much light passes through the plants, from 0 to 1. They glow against the sun or a lamp,
+    /// and cast lighter shadows.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     #[serde(with = "inherited")]
     pub translucency: InheritableVariable<f32>,
@@ -69,6 +75,7 @@ impl Default for GrassColors {
             root: Color::opaque(0x52, 0x74, 0x20).into(),
             tip: Color::opaque(0x8C, 0xB0, 0x34).into(),
             ramp: Default::default(),
+            petals: Default::default(),
             patch: Color::opaque(0xCC, 0xBE, 0x4C).into(),
             ground_blend: 0.5.into(),
             root_shade: 0.55.into(),

@@ -6,13 +6,15 @@ use super::prelude::*;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GrassDetail {
-    /// Every plant is drawn out to this distance from the camera, in metres. Beyond it they
-    /// grow fewer and wider. Raising it costs the most of any setting.
+    /// Every plant is drawn out to this distance from the camera, in metres at a 60° view. Other
+    /// views get the same detail for the same size on screen. Beyond it plants grow fewer and
+    /// wider. Raising it costs the most of any setting.
     #[reflect(min_value = 1.0, max_value = 500.0, step = 0.5)]
     #[serde(with = "inherited")]
     pub full_distance: InheritableVariable<f32>,
 
-    /// The plants have sunk into the ground by this distance from the camera, in metres.
+    /// The plants have sunk into the ground by this distance from the camera, in metres. A lens
+    /// longer than 60° sees further, and an orthographic camera goes by their size on screen.
     #[reflect(min_value = 1.0, max_value = 1000.0, step = 5.0)]
     #[serde(with = "inherited")]
     pub view_distance: InheritableVariable<f32>,

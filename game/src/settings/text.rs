@@ -25,6 +25,33 @@ pub(crate) mod inherited {
     }
 }
 
+/// A whole number, which may be written as `300.0` or `1e6`.
+pub(crate) fn whole<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "Expected a whole number")]
+    enum Number {
+        Any(f64),
+    }
+    if !input.is_human_readable() {
+        return u32::deserialize(input);
+    }
+    let Number::Any(number) = Number::deserialize(input)?;
+    let wrong = || Error::custom(format!("{number} is not a whole number from 0 to {}", u32::MAX));
+    Some(number as u32).filter(|whole| f64::from(*whole) == number).ok_or_else(wrong)
+}
+
+/// An inheritable one.
+pub(crate) mod inherited_whole {
+    pub use super::inherited::serialize;
+    use super::*;
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<InheritableVariable<u32>, D::Error> {
+        whole(input).map(Into::into)
+    }
+}
+
 fn to_hex(color: Color) -> String {
     format!("#{:02X}{:02X}{:02X}", color.r, color.g, color.b)
 }

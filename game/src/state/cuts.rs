@@ -1,7 +1,8 @@
 //! Where plants were cut and when, and the form in which a save-game holds that.
 
+use super::regrowth::{Regrowth, RegrowthHistory};
 use super::tiles::{Texel, TileGrid, GRID_TILE_TEXELS};
-use crate::{math::smoothstep, settings::GrassCutting};
+use crate::settings::{GrassCutting, SpeciesId};
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 
 const VERSION: &str = "1";
@@ -19,39 +20,28 @@ impl Texel for CutTexel {
     const NONE: Self = Self(f32::NEG_INFINITY);
 }
 
-/// The ages between which cut plants grow back.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Regrowth {
-    pub start: f32,
-    pub end: f32,
-}
-
-impl Regrowth {
-    /// `settings` must be within their ranges.
-    pub fn new(settings: &GrassCutting) -> Self {
-        let end = if *settings.regrows { *settings.regrow_time } else { 1e20 };
-        Self { start: 0.75 * end, end }
-    }
-
-    /// From 0 (stubble) to 1 (whole), for what [`TileGrid::at`] gave.
-    pub fn growth(&self, cut: Option<(CutTexel, f32)>) -> f32 {
-        cut.map_or(1.0, |(cut, now)| smoothstep(self.start, self.end, now - cut.0))
-    }
-
-    /// Plants that have grown back less than a quarter are still stubble, and are not cut again.
-    pub fn is_standing(&self, cut: Option<(CutTexel, f32)>) -> bool {
-        self.growth(cut) > 0.25
-    }
-}
-
 /// A field's cuts, with the clock that they grow back by.
 #[derive(Clone, Default)]
 pub(crate) struct Cuts {
     pub tiles: TileGrid<CutTexel>,
     pub now: f64,
+    pub(super) history: RegrowthHistory,
 }
 
 impl Cuts {
+    pub fn advance(&mut self, dt: f32) {
+        self.now += f64::from(dt);
+        match self.tiles.is_empty() {
+            true => self.history.past.clear(),
+            false => self.history.advance(dt),
+        }
+    }
+
+    /// How a species with these settings, which must be within their ranges, grows back from now.
+    pub fn regrowth(&mut self, species: SpeciesId, settings: &GrassCutting) -> Regrowth {
+        self.history.follow(species, settings)
+    }
+
     /// As `docs/file-formats.md` specifies.
     pub fn to_text(&self) -> String {
         let mut tiles: Vec<_> = self.tiles.tiles.iter().collect();

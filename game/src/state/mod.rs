@@ -1,13 +1,15 @@
 //! What a field remembers: trails and cuts, as closed forms of the time since, and their saved form.
 
 mod cuts;
+mod regrowth;
 mod saving;
 mod spring;
 mod tiles;
 mod trails;
 
-pub(crate) use cuts::{CutTexel, Cuts, Regrowth};
-pub(crate) use saving::SavedCuts;
+pub(crate) use cuts::{CutTexel, Cuts};
+pub(crate) use regrowth::Regrowth;
+pub(crate) use saving::{CutsKey, SavedCuts};
 pub(crate) use spring::{Spring, TIME_CONSTANTS_TO_REST};
 pub(crate) use tiles::{Texel, TileGrid};
 pub(crate) use trails::{TrailSegment, TrailTexel, FLAT_RADIANS};

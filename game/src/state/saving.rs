@@ -1,55 +1,124 @@
-//! The cuts of fields that are not running: disabled ones, and those of a loaded or copied scene.
+//! The cuts of fields that are not running: disabled ones, removed ones, and those of a loaded or
+//! copied scene.
 
-use super::cuts::Cuts;
-use crate::settings::FieldId;
+use super::{cuts::Cuts, regrowth::Period};
 use fyrox::{
     core::{log::Log, pool::Handle, visitor::prelude::*},
     scene::node::Node,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Default, Visit)]
+/// A node, and the identity of one of its fields.
+pub(crate) type CutsKey = (Handle<Node>, u32);
+
+/// A saved list is searched until this many items in a row are missing.
+const LONGEST_GAP: usize = 64;
+
+#[derive(Clone, Default, Visit)]
 #[visit(optional)]
 struct Record {
     node: Handle<Node>,
     index: u32,
     cuts: String,
+    regrowth: Vec<Period>,
+}
+
+impl Record {
+    fn new((node, index): CutsKey, cuts: &Cuts) -> Self {
+        Self { node, index, cuts: cuts.to_text(), regrowth: cuts.history.past.clone() }
+    }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct SavedCuts {
-    pub by_field: BTreeMap<FieldId, Cuts>,
-    /// Written back as it came, until the field is cut again.
-    unreadable: BTreeMap<FieldId, String>,
+    by_field: BTreeMap<CutsKey, Cuts>,
+    /// Of scripts that were taken off their nodes, and may be put back. They are not saved.
+    removed: BTreeMap<CutsKey, Cuts>,
+    /// Those that were loaded, and have not been matched with a script yet.
+    loaded: BTreeSet<CutsKey>,
+    /// Written back as they came, until the field is cut again.
+    unreadable: BTreeMap<CutsKey, Record>,
 }
 
 impl SavedCuts {
-    /// Drops the records that are empty, or whose script is gone.
-    pub fn sweep(&mut self, exists: impl Fn(FieldId) -> bool) {
-        self.by_field.retain(|id, cuts| !cuts.tiles.is_empty() && exists(*id));
+    pub fn put(&mut self, key: CutsKey, cuts: Cuts) {
+        self.by_field.insert(key, cuts);
+    }
+
+    pub fn take(&mut self, key: CutsKey) -> Cuts {
+        self.by_field.remove(&key).or_else(|| self.removed.remove(&key)).unwrap_or_default()
+    }
+
+    /// Sets aside the cuts whose script is gone, and drops those whose node is.
+    pub fn sweep(
+        &mut self,
+        has_script: impl Fn(CutsKey) -> bool,
+        has_node: impl Fn(Handle<Node>) -> bool,
+    ) {
+        let loaded = std::mem::take(&mut self.loaded);
+        let all =
+            std::mem::take(&mut self.by_field).into_iter().chain(std::mem::take(&mut self.removed));
+        for (key, cuts) in all.filter(|(_, cuts)| !cuts.tiles.is_empty()) {
+            if has_script(key) {
+                self.by_field.insert(key, cuts);
+            } else if loaded.contains(&key) {
+                self.keep_unread(Record::new(key, &cuts), "are for a field that is not there");
+            } else if has_node(key.0) {
+                self.removed.insert(key, cuts);
+            }
+        }
+    }
+
+    fn keep_unread(&mut self, record: Record, cause: &str) {
+        let Record { node, index, .. } = record;
+        Log::warn(format!(
+            "Grass field {index} on node {node}: its saved cuts {cause}, so they do not show. They \
+             are saved unchanged until it is cut."
+        ));
+        self.unreadable.insert((node, index), record);
+    }
+
+    /// Takes every item that is there, whatever the list says its length is.
+    fn read(&mut self, list: &mut Visitor) {
+        let (mut length, mut found, mut gap) = (0u32, 0, 0);
+        length.visit("Length", list).ok();
+        for item in 0.. {
+            let mut record = Record::default();
+            if record.visit(&format!("Item{item}"), list).is_err() {
+                gap += 1;
+                if gap == LONGEST_GAP {
+                    break;
+                }
+                continue;
+            }
+            (found, gap) = (found + 1, 0);
+            match Cuts::from_text(&record.cuts) {
+                Ok(mut cuts) => {
+                    cuts.history.past =
+                        record.regrowth.into_iter().filter(Period::is_sound).collect();
+                    self.loaded.insert((record.node, record.index));
+                    self.put((record.node, record.index), cuts);
+                }
+                Err(cause) => self.keep_unread(record, cause),
+            }
+        }
+        if found != length {
+            Log::warn(format!(
+                "The grass's saved list of cuts says that it has {length} items, and has {found}. Using those."
+            ));
+        }
     }
 }
 
 impl Visit for SavedCuts {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        let mut texts = self.unreadable.clone();
-        let cut = self.by_field.iter().filter(|(_, cuts)| !cuts.tiles.is_empty());
-        texts.extend(cut.map(|(id, cuts)| (*id, cuts.to_text())));
-        let record =
-            |(id, cuts): (FieldId, String)| Record { node: id.node, index: id.index as u32, cuts };
-        let mut records: Vec<_> = texts.into_iter().map(record).collect();
-        records.visit(name, visitor)?;
-
-        for Record { node, index, cuts } in records.into_iter().filter(|_| visitor.is_reading()) {
-            let id = FieldId { node, index: index as usize };
-            match Cuts::from_text(&cuts) {
-                Ok(cuts) => _ = self.by_field.insert(id, cuts),
-                Err(cause) => {
-                    Log::warn(format!("Grass field on node {node}: its saved cuts {cause}, so it is uncut. They are saved unchanged until it is cut."));
-                    self.unreadable.insert(id, cuts);
-                }
-            }
+        if visitor.is_reading() {
+            self.read(&mut *visitor.enter_region(name)?);
+            return Ok(());
         }
-        Ok(())
+        let mut records = self.unreadable.clone();
+        let cut = self.by_field.iter().filter(|(_, cuts)| !cuts.tiles.is_empty());
+        records.extend(cut.map(|(key, cuts)| (*key, Record::new(*key, cuts))));
+        records.into_values().collect::<Vec<_>>().visit(name, visitor)
     }
 }

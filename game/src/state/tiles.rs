@@ -96,6 +96,16 @@ impl<T: Texel> TileGrid<T> {
         }
     }
 
+    /// Clears the texels for which `is_over` holds. It is given the seconds from their tile's epoch.
+    pub fn clear_where(&mut self, now: f64, is_over: impl Fn(&T, f32) -> bool) {
+        self.revision += 1;
+        for tile in self.tiles.values_mut() {
+            let time = (now - tile.epoch) as f32;
+            tile.texels.iter_mut().filter(|it| is_over(it, time)).for_each(|it| *it = T::NONE);
+            tile.revision = self.revision;
+        }
+    }
+
     /// The tiles of an area, for many reads there. `None` if it has none.
     pub fn window(&self, area: Area, now: f64) -> Option<TileWindow<'_, T>> {
         if self.tiles.is_empty() {

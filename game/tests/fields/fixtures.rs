@@ -9,6 +9,7 @@ use grass_lab::{testing::*, Studio};
 use std::fs;
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
 
 /// Sizes are rounded to a millimetre, past which processors may differ.
 fn hash(numbers: impl IntoIterator<Item = f32>) -> u32 {
@@ -107,4 +108,62 @@ fn the_first_formats_preset_gives_the_same_blades_and_keeps_every_key() {
     assert_eq!(blades(&mut studio, "Test"), (4320, 3811090235));
     let rewritten = preset.to_ron();
     assert!(fs::read_to_string(path).unwrap().lines().all(|line| rewritten.contains(line)));
+}
+
+/// The second format's scenes refer to a biome in their project.
+fn with_second_formats_biome(test: impl FnOnce(&mut Studio)) {
+    in_own_project(|| {
+        for file in ["mix.biome", "mix.biome.meta"] {
+            fs::copy(format!("{FORMAT_2}/{file}"), format!("data/{file}")).unwrap();
+        }
+        let (mut studio, log) = (Studio::empty(), Warnings::listen());
+        test(&mut studio);
+        assert_eq!(log.about(""), [""; 0]);
+    });
+}
+
+fn assert_mix_is_whole(studio: &mut Studio) {
+    let field = studio.field(studio.named("Mix"));
+    let mut found = Vec::new();
+    field.all_species().iter().for_each(|it| values(it, &it.name, &mut found));
+    for line in fs::read_to_string(format!("{FORMAT_2}/values.txt")).unwrap().lines() {
+        assert!(found.iter().any(|found| found == line), "{line}");
+    }
+    assert_eq!(blades(studio, "Mix"), (4289, 1789824690));
+}
+
+#[test]
+fn the_second_formats_scene_gives_the_same_mix_as_stored_resaved_and_exported() {
+    with_second_formats_biome(|studio| {
+        let stored = format!("{FORMAT_2}/scene.rgs");
+        save(&mut studio.load(stored.as_ref()).unwrap(), "resaved.rgs");
+        let text = Visitor::load_from_memory(&fs::read(&stored).unwrap()).unwrap();
+        text.save_binary_to_file("exported.rgs").unwrap();
+        for path in [&stored, "resaved.rgs", "exported.rgs"] {
+            studio.reopen(path);
+            assert_mix_is_whole(studio);
+        }
+    });
+}
+
+#[test]
+fn the_second_formats_save_game_has_its_cuts_and_their_past() {
+    with_second_formats_biome(|studio| {
+        studio.reopen(format!("{FORMAT_2}/save-game.rgs"));
+        assert_mix_is_whole(studio);
+        let cut = [0.4, 1.6].map(|x| studio.grass().sample_species(at(x, 0.0, x)));
+        let of_rush = cut.map(|all| all.iter().find(|it| it.name == "Rush").unwrap().sample.cut);
+        assert_eq!(of_rush, [0.0, 1.0]);
+    });
+}
+
+#[test]
+fn the_second_formats_biome_keeps_every_key() {
+    let path = format!("{FORMAT_2}/mix.biome");
+    let rewritten = GrassPreset::load(&path).unwrap().to_ron();
+    let keys = |text: &str| -> Vec<String> {
+        text.split([',', '(', ')', '\n']).map(|it| it.trim().into()).collect()
+    };
+    let kept = keys(&rewritten);
+    assert!(keys(&fs::read_to_string(path).unwrap()).iter().all(|key| kept.contains(key)));
 }

@@ -64,3 +64,18 @@ fn a_shape_without_its_texture_or_model_says_what_to_pick() {
         assert!(studio.warnings(node).contains(advice));
     }
 }
+
+#[test]
+fn a_field_at_nan_says_so_and_a_look_at_a_star_gives_a_number() {
+    let (mut studio, node) = crate::stage::meadow();
+    let eye = at(0.0, 0.2, 0.0);
+    let near = studio.grass().sight_blocked(eye, at(30.0, 0.2, 0.0));
+    for (star, blocked) in
+        [(at(1e30, 0.2, 0.0), near), (at(0.0, 1e30, 0.0), 0.0), (at(f32::NAN, 0.0, 0.0), 0.0)]
+    {
+        let both_ways = [(eye, star), (star, eye)].map(|(a, b)| studio.grass().sight_blocked(a, b));
+        assert!(both_ways.iter().all(|it| (it - blocked).abs() < 0.3), "{star} {both_ways:?}");
+    }
+    studio.place(node, at(f32::NAN, 0.0, 0.0));
+    assert!(studio.warnings(node).contains("not a number"));
+}

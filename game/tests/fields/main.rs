@@ -12,6 +12,7 @@ mod images;
 mod imports;
 mod installation;
 mod limits;
+mod past;
 mod presets;
 mod reference;
 mod rules;

@@ -91,3 +91,32 @@ fn a_material_that_is_no_file_is_refused_and_not_dropped() {
     let error = GrassPreset::of(&field, &Studio::empty().engine.resource_manager).unwrap_err();
     assert!(error.to_string().contains("material is not a file"));
 }
+
+#[test]
+fn numbers_and_ranges_are_read_as_people_type_them_or_the_right_form_is_shown() {
+    let read = GrassPreset::from_ron;
+    for (typed, clean) in [
+        (
+            "(count: 300.0, seed: 7., texture_columns: 2.0)",
+            "(count: 300, seed: 7, texture_columns: 2)",
+        ),
+        ("(count: 1e6, seed: 4294967295)", "(count: 1_000_000, seed: 0xFFFFFFFF)"),
+        (
+            "(height: (0.4, 0.9), rules: (slope: [0, 20]))",
+            "(height: (min: 0.4, max: 0.9), rules: (slope: (max: 20, min: 0)))",
+        ),
+    ] {
+        assert_eq!(read(typed).unwrap(), read(clean).unwrap(), "{typed}");
+    }
+    for (typed, form) in [
+        ("(count: 2.5)", "`count: 60000`"),
+        ("(span: 5, count: -1)", "`count: 60000`"),
+        ("(height: 0.4)", "`height: (min: 0.3, max: 0.7)`"),
+        ("(height: (0.4, 0.5, 0.6))", "`height: (min: 0.3, max: 0.7)`"),
+        ("(shape: \"Cards\")", "`shape: Curved`"),
+        ("(colors: (unlit: yes))", "`unlit: false`"),
+    ] {
+        let error = read(typed).unwrap_err().to_string();
+        assert!(error.contains(form), "{typed}: {error}");
+    }
+}

@@ -104,15 +104,18 @@ fn two_drifts_that_share_an_end_give_way_to_each_other_at_the_chosen_size() {
             format!("(name: \"{name}\", density: 10, community: (drift: (min: {min}, max: {max}), drift_size: {size})),")
         };
         let (studio, _) = grow(200.0, &(drift("Reed", 0.0, 0.4) + &drift("Sedge", 0.4, 1.0)));
-        let reeds = |x: f32| {
-            let found = studio.grass().sample_species(at(x, 0.0, 0.37 * x));
+        let reeds = |x: f32, z: f32| {
+            let found = studio.grass().sample_species(at(x, 0.0, z));
             let total: f32 = found.iter().map(|it| it.sample.density).sum();
             assert!((total - 10.0).abs() < 0.05, "{found:?}");
             found.iter().any(|it| it.name == "Reed" && it.sample.density > 5.0)
         };
-        let line: Vec<_> = (-1900..1900).map(|x| reeds(x as f32 / 10.0)).collect();
-        let share = line.iter().filter(|it| **it).count() as f32 / line.len() as f32;
-        assert!((0.25..0.55).contains(&share), "{share}");
+        let line: Vec<_> =
+            (-1900..1900).map(|x| reeds(x as f32 / 10.0, x as f32 * 0.037)).collect();
+        let grid =
+            (-19..20).flat_map(|x| (-19..20).map(move |z| [x, z].map(|at| at as f32 * 10.0)));
+        let share = grid.filter(|[x, z]| reeds(*x, *z)).count() as f32 / (39.0 * 39.0);
+        assert!((0.3..0.5).contains(&share), "{share}");
         line.windows(2).filter(|pair| pair[0] != pair[1]).count() as f32
     };
     let [small, large] = [3.0, 12.0].map(crossings);

@@ -146,3 +146,46 @@ fn a_deleted_surface_warns_keeps_the_paint_and_regrows_when_it_is_back() {
     studio.graph().put_sub_graph_back(taken);
     assert_eq!((studio.blades(node), studio.warnings(node)), (before, String::new()));
 }
+
+#[test]
+fn hidden_meshes_and_coarser_levels_of_detail_grow_nothing_unless_they_are_picked() {
+    use fyrox::{
+        graph::SceneGraph,
+        scene::base::{LevelOfDetail, LodGroup},
+    };
+    let mut studio = Studio::empty();
+    let [level, collision, coarse] = [0.0, 2.0, 1.0]
+        .map(|y| props::ground(studio.graph(), at(0.0, y, 0.0), 2.0, Default::default()));
+    let fine = props::ground(studio.graph(), at(0.0, 0.5, 0.0), 2.0, Default::default());
+    [collision, coarse, fine].into_iter().for_each(|it| studio.graph().link_nodes(it, level));
+    studio.graph()[collision].set_visibility(false);
+    let levels =
+        vec![LevelOfDetail::new(0.1, 1.0, vec![coarse]), LevelOfDetail::new(0.0, 0.1, vec![fine])];
+    studio.graph()[level].set_lod_group(Some(LodGroup { levels }));
+    let node = studio.add(at(0.0, 0.0, 0.0), field(1.5, 50));
+    for (picked, height) in [(level, 0.5), (collision, 2.0), (coarse, 1.0)] {
+        *studio.field(node).surfaces = vec![picked];
+        let blades = studio.blades(node);
+        assert!(
+            blades.len() == 50 && blades.iter().all(|it| (it.root.y - height).abs() < 1e-3),
+            "{height}"
+        );
+    }
+}
+
+#[test]
+fn a_hole_of_one_cell_has_square_corners() {
+    let mut studio = Studio::empty();
+    let terrain = props::terrain(studio.graph(), 8.0, 4);
+    let chunk =
+        studio.graph()[terrain].chunks_ref().iter().find(|it| it.local_position().norm() == 0.0);
+    chunk.unwrap().hole_mask().unwrap().data_ref().modify().data_mut()[5] = 0;
+    let mut script = field(8.0, 100_000);
+    *script.surfaces = vec![terrain.to_base()];
+    let node = studio.add(at(0.0, 0.0, 0.0), script);
+    let blades = studio.blades(node);
+    let within = |reach: f32| {
+        blades.iter().filter(|it| (it.root - at(3.0, 0.0, 3.0)).amax() < reach).count()
+    };
+    assert!(within(0.999) == 0 && within(1.05) > 120, "{} {}", within(0.999), within(1.05));
+}

@@ -134,3 +134,43 @@ fn wind_leans_the_plants_in_view_as_its_formula_says_and_the_rest_sleep() {
         assert!(set.plants(near)[0].offset == 0.0 && set.plants(far)[0].offset != 0.0);
     });
 }
+
+#[test]
+fn plants_are_swaying_when_they_come_into_view_and_zones_reach_them() {
+    on_flat_set(|set| {
+        let mut strip = Foliage2d::default();
+        *strip.count = 30;
+        let node = set.add(at(0.0, 0.0, 0.0), strip.clone());
+        let still = set.shoot();
+        let offsets =
+            |set: &mut Set, node| set.plants(node).iter().map(|it| it.offset).collect::<Vec<_>>();
+
+        // One strip is watched all along, and its twin is first seen at the end.
+        *set.wind().intensity = 3.0;
+        for _ in 0..600 {
+            set.run(1.0 / 60.0);
+            set.collect();
+        }
+        let twin = set.add(at(0.0, 0.0, 0.0), strip);
+        set.graph()[node].set_visibility(false);
+        assert!(changes(&still, &set.shoot()).len() > 200);
+        let (watched, fresh) = (offsets(set, node), offsets(set, twin));
+        let most = watched.iter().fold(0f32, |most, it| most.max(it.abs()));
+        let gaps =
+            || watched.iter().zip(&fresh).filter(|(it, _)| **it != 0.0).map(|(a, b)| (a - b).abs());
+        assert!(most > 0.05 && gaps().all(|gap| gap < 0.1 * most), "{watched:?} {fresh:?}");
+
+        *set.wind().intensity = 0.0;
+        set.run(10.0);
+        let mut fan = fyrox_grass::GrassWind::default();
+        (*fan.zone.kind, *fan.zone.radius) = (fyrox_grass::WindZoneKind::Radial, 1.5);
+        set.add(at(0.0, 0.0, 0.0), fan);
+        set.shoot();
+        set.run(2.0);
+        let plants = set.plants(twin);
+        assert!(plants.iter().any(|it| it.offset.abs() > 0.3));
+        assert!(plants
+            .iter()
+            .all(|it| it.offset * it.root.x >= 0.0 && (it.root.x.abs() < 1.5 || it.offset == 0.0)));
+    });
+}

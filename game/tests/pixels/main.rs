@@ -2,8 +2,12 @@
 
 mod actors;
 mod cameras;
+mod engine;
 mod first_release;
 mod flat;
+mod ground;
+mod lenses;
+mod light;
 mod looks;
 mod memory;
 mod quality;

@@ -1,11 +1,8 @@
 //! Distance, tiers, budgets and the debug views.
 
 use crate::set::*;
-use fyrox::{
-    core::color::Color,
-    scene::camera::{Camera, PerspectiveProjection, Projection},
-};
-use fyrox_grass::{DebugView, GrassTier};
+use fyrox::core::color::Color;
+use fyrox_grass::{DebugView, GrassTier, MinMax};
 use grass_lab::{props, testing::*};
 use image::{Rgb, RgbImage};
 use std::{collections::HashSet, time::Duration};
@@ -13,21 +10,22 @@ use std::{collections::HashSet, time::Duration};
 #[test]
 fn walking_up_to_grass_in_still_air_crosses_every_boundary_without_a_pop() {
     on_set(|set| {
-        set.add(at(0.0, 0.0, 0.0), field(3.0, 9000));
-        // The lens keeps the field large, so that a pop of a few blades shows from any distance.
+        // Walking would shrink the field to a few pixels. So it stays large, ten times life size, and
+        // its distances of detail shrink as a walk would have them seem to.
+        let mut giant = field(30.0, 9000);
+        (*giant.height, *giant.width) = (MinMax::new(3.0, 7.0), MinMax::new(0.18, 0.34));
+        let (detail, node) = (giant.detail.clone(), set.add(at(0.0, 0.0, 0.0), giant));
+        set.look(at(0.0, 12.5, -50.0), at(0.0, 0.0, 0.0));
         let stand_at = |set: &mut Set, distance: f32| {
-            set.look(at(0.0, 0.25 * distance, -distance), at(0.0, 0.0, 0.0));
-            let (fov, camera) = (2.0 * (3.0 / distance).atan(), set.camera);
-            let lens = PerspectiveProjection { fov, z_near: distance / 10.0, z_far: 500.0 };
-            let camera = set.graph()[camera].cast_mut::<Camera>().unwrap();
-            camera.set_projection(Projection::Perspective(lens));
+            let scaled = &mut set.field(node).detail;
+            *scaled.full_distance = *detail.full_distance * 50.0 / distance;
+            *scaled.view_distance = (*detail.view_distance * 50.0 / distance).min(1000.0);
             set.settle();
             set.collect();
             // A split adds draws, and a curved blade has four triangles more than a far one.
             let stats = set.grass().stats();
             (stats.draw_calls, (stats.triangles - stats.blades_drawn) / 2000)
         };
-        let detail = field(1.0, 1).detail;
         let mut boundaries = vec![*detail.full_distance, *detail.view_distance * 0.75];
         let distances: Vec<_> = (0..90).map(|step| 160.0 * 0.96f32.powi(step)).collect();
         for pair in distances.windows(2) {

@@ -7,7 +7,11 @@ use fyrox::{
         pool::Handle,
     },
     graph::SceneGraph,
-    scene::{camera::Camera, node::Node, Scene},
+    scene::{
+        camera::{Camera, Projection},
+        node::Node,
+        Scene,
+    },
 };
 use fyrox_grass::{GrassField, GrassWind, MinMax};
 use grass_lab::{props, testing::*, Studio};
@@ -61,6 +65,12 @@ impl Set {
             self.studio.graph().remove_node(self.camera);
         }
         self.camera = props::camera(self.studio.graph(), eye, target);
+    }
+
+    /// Changes the lens of the camera.
+    pub fn lens(&mut self, lens: Projection) {
+        let camera = &mut self.studio.graph()[self.camera];
+        camera.cast_mut::<Camera>().unwrap().set_projection(lens);
     }
 
     pub fn look_down(&mut self, height: f32) {
@@ -130,4 +140,14 @@ pub fn changes(a: &RgbImage, b: &RgbImage) -> Vec<Vector2<f32>> {
     let gap = |x, y| (0..3).map(|i| a[(x, y)][i].abs_diff(b[(x, y)][i])).max().unwrap();
     let gaps = RgbImage::from_fn(a.width(), a.height(), |x, y| Rgb([gap(x, y); 3]));
     pixels_where(&gaps, |gap| gap[0] > 12)
+}
+
+/// The mean of the pixels that pass `test`, in linear light.
+pub fn light_of(picture: &RgbImage, test: impl Fn(u32, u32) -> bool) -> f32 {
+    let linear = |channel: u8| (f32::from(channel) / 255.0).powf(2.2);
+    let chosen = picture.enumerate_pixels().filter(|(x, y, _)| test(*x, *y));
+    let all: Vec<_> = chosen
+        .map(|(.., Rgb([r, g, b]))| 0.21 * linear(*r) + 0.72 * linear(*g) + 0.07 * linear(*b))
+        .collect();
+    all.iter().sum::<f32>() / all.len() as f32
 }

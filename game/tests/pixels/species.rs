@@ -122,7 +122,7 @@ fn the_shader_lays_plants_over_as_far_as_the_game_is_told() {
         let node = set.add(at(0.0, 0.0, 0.0), script);
         let walker = set.add(at(-2.5, 0.0, 0.0), GrassActor::default());
         set.walk(walker, at(1.0, 0.0, 0.0), 1.5, 60.0);
-        for threshold in [0.25, 0.6] {
+        for threshold in [0.25, 0.5] {
             let shader = parse_shader(&GAUGE.replace("THRESHOLD", &threshold.to_string())).unwrap();
             let material = Material::from_shader(ShaderResource::new_embedded(shader));
             *set.field(node).material = MaterialResource::new_embedded(material);

@@ -230,3 +230,22 @@ fn a_passenger_squishes_the_plants_on_a_ship_as_on_land() {
         assert!(top_at(set, 0.7) > 1.55);
     });
 }
+
+#[test]
+fn a_bush_in_a_static_batch_is_drawn_once_and_says_why_it_cannot_squish() {
+    use fyrox::scene::mesh::{BatchingMode, Mesh};
+    on_set(|set| {
+        let log = Warnings::listen();
+        let batch = props::block(set.graph(), "Batch", at(0.0, 0.0, 0.0), at(0.01, 0.01, 0.01));
+        set.graph()[batch].cast_mut::<Mesh>().unwrap().set_batching_mode(BatchingMode::Static);
+        let bush = props::block(set.graph(), "Bush", at(0.0, 0.0, 0.0), at(1.0, 2.0, 1.0));
+        set.graph().link_nodes(bush, batch);
+        set.graph()[bush].add_script(Squishable::default());
+        set.look(at(0.0, 1.0, -4.0), at(0.0, 0.5, 0.0));
+        set.shoot();
+        let draws = set.draw().unwrap();
+        set.add(at(0.0, 0.0, 0.0), actor_of(1.0));
+        set.run(0.5);
+        assert_eq!((set.draw().unwrap(), log.about("static batch of \"Batch\"").len()), (draws, 1));
+    });
+}

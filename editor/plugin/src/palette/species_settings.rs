@@ -27,6 +27,9 @@ pub(super) struct SpeciesSettings {
     all_settings: Handle<CheckBox>,
     shows_all: bool,
     shown: Option<SpeciesId>,
+    /// Updates until the rows have stopped reporting the numbers that they were given, which they
+    /// may have clamped, as edits.
+    echoing: u8,
 }
 
 /// Whether a property, by its path, is among the few that most artists need for this shape.
@@ -37,7 +40,7 @@ fn is_main(path: &str, shape: PlantShape) -> bool {
         "texture" | "texture_columns" => shape == PlantShape::Cards,
         "width" => shape != PlantShape::Mesh,
         "colors.root" | "colors.tip" => is_blade,
-        "colors.variation" => !is_blade,
+        "colors.petals" | "colors.variation" => !is_blade,
         _ => false,
     }
 }
@@ -61,7 +64,7 @@ impl SpeciesSettings {
         let switch =
             widgets::labelled(ctx, "All Settings", NAME_COLUMN_WIDTH, tip, all_settings.to_base());
         let root = widgets::column(ctx, vec![switch, inspector.to_base()]);
-        Self { root, inspector, all_settings, shows_all: false, shown: None }
+        Self { root, inspector, all_settings, shows_all: false, shown: None, echoing: 0 }
     }
 
     /// Has the rows made anew by the next [`show`](Self::show).
@@ -71,6 +74,7 @@ impl SpeciesSettings {
 
     pub fn show(&mut self, editor: &mut Editor, species: Option<&Species>) {
         let environment = environment(editor);
+        self.echoing = 2;
         let ui = editor.engine.user_interfaces.first_mut();
         widgets::show(ui, self.root, species.is_some());
         let was_shown = std::mem::replace(&mut self.shown, species.map(Species::id)) == self.shown;
@@ -103,8 +107,15 @@ impl SpeciesSettings {
             .is_some()
     }
 
-    pub fn is_source_of(&self, message: &UiMessage) -> bool {
+    pub fn update(&mut self) {
+        self.echoing = self.echoing.saturating_sub(1);
+    }
+
+    /// Whether the artist has changed one of its rows.
+    pub fn is_edited_by(&self, message: &UiMessage, ui: &UserInterface) -> bool {
+        let is_dragging = ui.captured_node().is_some();
         message.data_from::<InspectorMessage>(self.inspector).is_some()
+            && (self.echoing == 0 || is_dragging)
     }
 
     /// The species as a message from its rows asks for it, with the path of what changed.

@@ -115,6 +115,7 @@ impl SpeciesTab {
 
     /// Hides species and counts them. Returns a line about the whole field once all are counted.
     pub fn update(&mut self, editor: &mut Editor) -> Option<String> {
+        self.settings.update();
         let id = self.field?;
         let grass = GrassScene::find_mut(&mut selection::scene_mut(editor)?.graph)?;
         grass.hide_species(id, &self.list.unseen());
@@ -162,7 +163,7 @@ impl SpeciesTab {
                 true => mix::set_species(editor, id, "Remove Grass Species", species.id(), None)?,
                 false => self.list.selected = Some(mix::add_species(editor, id, species)?),
             }
-        } else if self.settings.is_source_of(message) {
+        } else if self.settings.is_edited_by(message, editor.engine.user_interfaces.first()) {
             // The list may be an update behind the field.
             let all = mix::field_of(editor, id)?.all_species();
             let Some(old) = all.iter().rfind(|it| Some(it.id()) == self.list.selected) else {

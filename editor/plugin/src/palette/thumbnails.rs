@@ -1,14 +1,12 @@
 //! Pictures of species and biomes, drawn by the real renderer, one in each update.
 
 use super::portrait::Portraits;
+use crate::widgets::set_picture;
 use fyrox::{
     core::pool::Handle,
     engine::{Engine, GraphicsContext},
     graph::SceneGraph,
-    gui::{
-        image::{Image, ImageMessage},
-        UserInterface,
-    },
+    gui::{image::Image, UserInterface},
     resource::texture::TextureResource,
 };
 use fyrox_grass::Species;
@@ -61,7 +59,7 @@ impl Thumbnails {
     pub fn show(&mut self, ui: &UserInterface, image: Handle<Image>, subject: Subject) {
         self.wanted.retain(|(waiting, _)| *waiting != image);
         match self.drawn.iter().find(|(drawn, _)| drawn.species() == subject.species()) {
-            Some((_, picture)) => ui.send(image, ImageMessage::Texture(Some(picture.clone()))),
+            Some((_, picture)) => set_picture(ui, image, Some(picture.clone())),
             None => self.wanted.push((image, subject)),
         }
     }
@@ -83,7 +81,7 @@ impl Thumbnails {
             Subject::Plant(species) => portraits.of_plant(engine, species),
             Subject::Mix(species) => portraits.of_mix(engine, species),
         };
-        engine.user_interfaces.first().send(image, ImageMessage::Texture(picture.clone()));
+        set_picture(engine.user_interfaces.first(), image, picture.clone());
         self.drawn.truncate(MAX_KEPT - 1);
         picture.into_iter().for_each(|picture| self.drawn.push_front((subject.clone(), picture)));
         true

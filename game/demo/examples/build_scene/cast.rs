@@ -7,10 +7,16 @@ use fyrox::{
         color::Color,
         pool::Handle,
     },
-    scene::{camera::CameraBuilder, graph::Graph, node::Node},
+    graph::SceneGraph,
+    scene::{
+        camera::CameraBuilder,
+        graph::Graph,
+        light::{point::PointLightBuilder, BaseLightBuilder},
+        node::Node,
+    },
 };
 use fyrox_grass::GrassActor;
-use grass_demo::{FollowCamera, Guard, Player};
+use grass_demo::{Daylight, FollowCamera, Guard, Player};
 
 /// `coat` is 0xRRGGBB.
 pub fn add_actor(
@@ -47,16 +53,28 @@ pub fn add_player(
     *follow.target = player;
     let rotation = UnitQuaternion::from_euler_angles(pitch, yaw, 0.0);
     let eye = place + Vector3::y() * *follow.height - rotation * Vector3::z() * *follow.distance;
+    let lens = follow.projection();
     let camera = CameraBuilder::new(placed("Camera", eye).with_script(follow))
-        .with_fov(60f32.to_radians())
-        .with_z_near(0.1)
-        .with_z_far(1000.0)
+        .with_projection(lens)
         .build(graph);
+    add_lantern(graph, props, player);
     graph[camera].local_transform_mut().set_rotation(rotation);
     let mut controls = Player::default();
     (*controls.camera, *controls.scythe) = (camera.to_base(), scythe);
     graph[player].add_script(controls);
     player
+}
+
+/// It is hidden until night.
+fn add_lantern(graph: &mut Graph, props: &mut Props, player: Handle<Node>) {
+    let base = placed(Daylight::LANTERN, Vector3::new(0.45, 0.75, 0.4)).with_visibility(false);
+    let light = BaseLightBuilder::new(base)
+        .with_color(Color::opaque(255, 190, 110))
+        .with_intensity(3.0)
+        .with_scatter_enabled(false);
+    let lantern = PointLightBuilder::new(light).with_radius(7.0).build(graph).to_base();
+    props.add_flame(graph, lantern);
+    graph.link_nodes(lantern, player);
 }
 
 pub fn add_guard(graph: &mut Graph, props: &mut Props, place: Vector3<f32>, target: Handle<Node>) {

@@ -262,9 +262,16 @@ impl Props {
         alarm
     }
 
+    pub fn add_flame(&mut self, graph: &mut Graph, lantern: Handle<Node>) {
+        let flame = Color::opaque(255, 226, 150);
+        self.material(flame).data_ref().set_property("glow", 1f32);
+        self.add(graph, lantern, "Flame", (Form::Ball, flame), [0.0; 3], [0.06, 0.09, 0.06]);
+        self.add(graph, lantern, "Cap", (Form::Ball, LEATHER), [0.0, 0.1, 0.0], [0.08, 0.03, 0.08]);
+    }
+
     /// A disc of ground whose top is at height 0.
-    pub fn add_lawn(&mut self, graph: &mut Graph, radius: f32) {
-        let turf = (Form::Post, Color::opaque(0x50, 0x84, 0x2C));
+    pub fn add_lawn(&mut self, graph: &mut Graph, radius: f32) -> Handle<Node> {
+        let turf = (Form::Post, Color::opaque(0x44, 0x76, 0x26));
         self.add(
             graph,
             graph.root(),
@@ -272,7 +279,7 @@ impl Props {
             turf,
             [0.0, -1.0, 0.0],
             [1.6 * radius, 1.0, 1.6 * radius],
-        );
+        )
     }
 
     fn add(
@@ -283,7 +290,7 @@ impl Props {
         (form, color): (Form, Color),
         at: [f32; 3],
         scale: [f32; 3],
-    ) {
+    ) -> Handle<Node> {
         let surface = SurfaceBuilder::new(self.forms[form as usize].clone())
             .with_material(self.material(color));
         let mesh = MeshBuilder::new(placed(name, at.into()))
@@ -291,6 +298,7 @@ impl Props {
             .build(graph);
         graph[mesh].local_transform_mut().set_scale(scale.into());
         graph.link_nodes(mesh, parent);
+        mesh.to_base()
     }
 
     fn material(&mut self, color: Color) -> MaterialResource {

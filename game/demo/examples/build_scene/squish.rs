@@ -12,7 +12,7 @@ use fyrox::{
     core::algebra::Vector3,
     scene::{graph::Graph, pivot::PivotBuilder},
 };
-use fyrox_grass::{GrassActor, MinMax, SquishMode};
+use fyrox_grass::{GrassActor, SquishMode};
 use grass_demo::Pacer;
 
 /// From the left of the picture.
@@ -24,10 +24,9 @@ const LANES: [(&str, SquishMode, f32, u32); 3] = [
 
 pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let (props, bushes) = (&mut Props::new(resources), Bushes::new(resources));
-    props.add_lawn(graph, 60.0);
+    let ground = props.add_lawn(graph, 60.0);
     let mut lawn = preset_field("Lawn", 60.0, resources)?;
-    lawn.set_density(300.0);
-    *lawn.width = MinMax::new(0.015, 0.03);
+    *lawn.surfaces = vec![ground];
     let caption = "From the left: Vertex Distance, Object Distance, History";
     PivotBuilder::new(placed("Caption", Vector3::zeros()).with_tag(caption.into())).build(graph);
     PivotBuilder::new(placed("Lawn", Vector3::zeros()).with_script(lawn)).build(graph);

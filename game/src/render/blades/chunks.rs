@@ -16,13 +16,13 @@ use crate::{
 };
 use fyrox::{fxhash::FxHashMap, material::MaterialResource, resource::texture::TexturePixelKind};
 
-/// A chunk is dropped once it has been unseen for both this long and this many camera passes.
-/// Either alone would drop what is in view at a very low frame rate, or with many cameras.
+/// A chunk is dropped once it has been unseen for both this long and this many frames.
+/// Either alone would drop what is in view at a very low or a very high frame rate.
 const KEEP_SECONDS: f64 = 2.0;
-const KEEP_PASSES: u64 = 16;
+const KEEP_FRAMES: u64 = 16;
 
-/// A chunk that had to wait rises out of the ground over this many camera passes.
-const RISING_PASSES: u64 = 10;
+/// A chunk that had to wait rises out of the ground over this many frames.
+const RISING_FRAMES: u64 = 10;
 
 /// One cell of the quadtree that a camera has looked into. Only those drawn have blades.
 #[derive(Default)]
@@ -32,10 +32,10 @@ pub(super) struct Chunk {
     last_seen: RenderClock,
     /// By any pass, with those of shadows.
     pub last_drawn: RenderClock,
-    /// The last camera passes that drew it, and one of its children.
+    /// The last frames in which a camera drew it, and one of its children.
     pub drawn_in: Option<u64>,
     pub child_drawn_in: Option<u64>,
-    /// The last pass that wanted it, and had no time to make it.
+    /// The last frame that wanted it, and had no time to make it.
     pub waited_in: Option<u64>,
     is_stale: bool,
     /// How many of the cell's lowest-ranked points have been considered.
@@ -97,8 +97,8 @@ impl Chunk {
 
     /// The share of their height that its blades have.
     pub fn risen(&self, now: RenderClock) -> f32 {
-        let passes = self.waited_in.map_or(RISING_PASSES, |waited| now.passes - waited);
-        (passes as f32 / RISING_PASSES as f32).min(1.0)
+        let frames = self.waited_in.map_or(RISING_FRAMES, |waited| now.frames - waited);
+        (frames as f32 / RISING_FRAMES as f32).min(1.0)
     }
 
     /// How many blades have been made.
@@ -146,7 +146,7 @@ impl Chunks {
     pub fn was_shown(&self, cell: &Cell, parent: &Cell, now: RenderClock) -> bool {
         let own = self.by_cell.get(cell).and_then(|it| it.drawn_in.max(it.child_drawn_in));
         let last = own.max(self.by_cell.get(parent).and_then(|parent| parent.drawn_in));
-        last.is_some_and(|pass| now.passes - pass <= KEEP_PASSES)
+        last.is_some_and(|frame| now.frames - frame <= KEEP_FRAMES)
     }
 
     /// Drops the blades in these areas, but remembers that they were shown.
@@ -161,7 +161,7 @@ impl Chunks {
 
     pub fn forget_unseen(&mut self, now: RenderClock, pool: &mut TexturePool) {
         let is_old = |then: RenderClock| {
-            now.seconds - then.seconds > KEEP_SECONDS && now.passes - then.passes > KEEP_PASSES
+            now.seconds - then.seconds > KEEP_SECONDS && now.frames - then.frames > KEEP_FRAMES
         };
         self.by_cell.retain(|_, chunk| {
             // A cell that has been split is still looked into, but its own blades are not drawn.

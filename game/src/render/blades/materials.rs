@@ -4,7 +4,8 @@ use super::{chunks::Chunk, state::ChunkForces};
 use crate::{
     interaction::{Flow, Push},
     render::inputs::{Frame, SpeciesInputs},
-    render::layout::VECTORS_A_FLOW,
+    render::layout::{VECTORS_A_FLOW, VECTORS_A_LAMP},
+    render::lighting::Lamp,
     render::meshes::PlantModel,
     render::shader::{BaseMaterial, ShaderVariants, Variant},
     render::textures::{ramp_texture, CELLULAR_GUSTS, SMOOTH_GUSTS},
@@ -25,12 +26,27 @@ pub(super) struct PieceColors {
     pub color: Option<Color>,
 }
 
+/// A gradient as a texture, which is made anew only when it changes.
+#[derive(Default)]
+struct BakedRamp(Option<(ColorGradient, TextureResource)>);
+
+impl BakedRamp {
+    /// `None` for a gradient without stops.
+    fn of(&mut self, ramp: &ColorGradient) -> Option<TextureResource> {
+        self.0.take_if(|(baked, _)| baked != ramp);
+        let bake = || (ramp.clone(), ramp_texture(ramp));
+        (!ramp.points().is_empty()).then(|| self.0.get_or_insert_with(bake).1.clone())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct ChunkMaterials {
     base: Option<BaseMaterial>,
     pub colors: Vec<PieceColors>,
     gusts: Option<TextureResource>,
-    ramp: Option<(ColorGradient, TextureResource)>,
+    ramp: BakedRamp,
+    petal_ramp: BakedRamp,
+    petals: Option<TextureResource>,
     /// Rises whenever chunks need new materials.
     generation: u64,
 }
@@ -57,21 +73,23 @@ impl ChunkMaterials {
                 .unwrap_or_else(|| SMOOTH_GUSTS.clone()),
         });
         let is_cutout = matches!(model.shape, PlantShape::Cards | PlantShape::Mesh);
+        let petals = self.petal_ramp.of(&species.colors.petals).filter(|_| is_cutout);
         let variant = Variant {
             is_curved: model.shape == PlantShape::Curved,
             is_cutout,
             is_textured: is_cutout || !species.colors.ramp.points().is_empty(),
             shows_gusts: wind.show_gusts,
             is_debugging: frame.is_debugging(),
-            has_soil: !is_cutout && !inputs.maps.ground.is_flat(),
+            has_soil: !inputs.maps.ground.is_flat(),
             is_plain: false,
         };
         let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);
         if !self.base.as_ref().is_some_and(|old| old.is_same_as(&base))
             || colors != self.colors
             || gusts != self.gusts
+            || petals != self.petals
         {
-            (self.base, self.colors, self.gusts) = (Some(base), colors, gusts);
+            (self.base, self.colors, self.gusts, self.petals) = (Some(base), colors, gusts, petals);
             self.generation += 1;
         }
     }
@@ -81,6 +99,7 @@ impl ChunkMaterials {
         let Some(base) = &self.base else { return };
         let is_plain = forces.actors.is_empty()
             && forces.flows.is_empty()
+            && forces.lamps.is_empty()
             && chunk.tints.is_none()
             && chunk.states.is_none();
         if chunk.material_key.replace((self.generation, is_plain))
@@ -98,6 +117,7 @@ impl ChunkMaterials {
                     material.bind(name, texture.as_ref().map(|texture| texture.resource.clone()));
                 }
                 material.bind("grassGusts", self.gusts.clone());
+                material.bind("grassPetals", self.petals.clone());
                 material.bind("grassTexture", colors.texture.clone());
                 *resource.data_ref() = material;
             }
@@ -127,6 +147,13 @@ impl ChunkMaterials {
                 Vector4::new(flow.inner, flow.outer, flow.turbulence, 0.0),
             ]
         };
+        let lamp = |lamp: &Lamp| -> [_; VECTORS_A_LAMP] {
+            [
+                lamp.position.push(lamp.radius),
+                lamp.axis.push(lamp.strength),
+                Vector4::new(lamp.cone[0], lamp.cone[1], 0.0, 0.0),
+            ]
+        };
         let states = chunk.states.as_ref();
         for resource in &chunk.materials {
             let mut material = resource.data_ref();
@@ -146,6 +173,11 @@ impl ChunkMaterials {
                 "grass_stateAge",
                 states.map_or(-1.0, |states| (forces.now - states.written_at) as f32),
             );
+            group.set_property("grass_lampCount", forces.lamps.len() as i32);
+            group.set_property(
+                "grass_lamps",
+                forces.lamps.iter().flat_map(lamp).collect::<Vec<_>>(),
+            );
             group.set_property("grass_flowCount", forces.flows.len() as i32);
             group.set_property(
                 "grass_flows",
@@ -162,7 +194,6 @@ impl ChunkMaterials {
     ) -> Vec<PieceColors> {
         let textured = |texture| PieceColors { texture: Some(texture), color: Some(Color::WHITE) };
         let bare = PieceColors { texture: None, color: None };
-        let ramp = &*species.colors.ramp;
         match model.shape {
             PlantShape::Mesh => model
                 .surfaces
@@ -181,13 +212,7 @@ impl ChunkMaterials {
                     .filter(|texture| texture.is_ok())
                     .map_or(bare, textured)]
             }
-            _ if ramp.points().is_empty() => vec![bare],
-            _ => {
-                self.ramp.take_if(|(baked, _)| baked != ramp);
-                let (_, texture) =
-                    self.ramp.get_or_insert_with(|| (ramp.clone(), ramp_texture(ramp)));
-                vec![textured(texture.clone())]
-            }
+            _ => vec![self.ramp.of(&species.colors.ramp).map_or(bare, textured)],
         }
     }
 }

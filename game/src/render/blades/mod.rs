@@ -10,7 +10,7 @@ mod uniforms;
 pub(crate) use packing::texture_column;
 
 use super::{
-    cache::{DrawStats, RenderCache, RenderClock},
+    cache::{DrawStats, RenderCache},
     detail::Thinning,
     inputs::{Frame, SpeciesInputs},
     layout::DrawUniforms,
@@ -36,7 +36,7 @@ use materials::ChunkMaterials;
 use packing::chunk_origin;
 use select::{Selected, Selection};
 use state::{update_states, ChunkForces};
-use uniforms::most_widening;
+use uniforms::{most_widening, shadow_width};
 
 /// A chunk holds this many plants, or fewer large ones, unless a view would then need more than
 /// about this many draws.
@@ -44,9 +44,6 @@ const PLANTS_A_CHUNK: usize = 1536;
 const VERTICES_A_CHUNK: usize = 16_384;
 const DRAWS_A_VIEW: f32 = 100.0;
 const MAX_PLANTS_A_CHUNK: usize = 65_536;
-
-/// Ground within this many metres of a camera never waits for the time budget.
-const NEARBY: f32 = 20.0;
 
 /// Terrain layers sort from 0, and blend with what is under them. Grass follows, near to far.
 const FIRST_SORT_INDEX: u64 = 1000;
@@ -105,39 +102,46 @@ impl BladeRenderer {
             return;
         }
         let is_shadow = is_shadow_pass(ctx.render_pass_name);
-        let eye = cache.eye;
-        let field_eye = inputs.to_world.inverse_transform_point(&eye.into()).coords;
-        let ground = self.chunks.visit(inputs.scatter.lattice.top, inputs.maps.ground, cache.clock);
+        let (view, now) = (cache.view, cache.clock);
+        let shadow_width = shadow_width(inputs, frame, ctx);
+        if is_shadow && shadow_width == 0.0 {
+            return;
+        }
+        let field_eye = inputs.to_world.inverse_transform_point(&view.eye.into()).coords;
+        let ground = self.chunks.visit(inputs.scatter.lattice.top, inputs.maps.ground, now);
         let height = field_eye.y - ground.heights.unwrap_or_default().max;
-        let thinning = self.thinning.seen_from(height).thinned_by(cache.budget.octaves);
+        let thinning = self.thinning.seen_from(&view, height).thinned_by(cache.budget.octaves);
         let thinning = if is_shadow { thinning.for_shadows() } else { thinning };
-        let (selected, mut actors) = self.select(inputs, thinning, field_eye, cache.clock, ctx);
+        let wanted = thinning;
+        let (selected, mut actors, thinning) = self.select(inputs, wanted, field_eye, cache, ctx);
+        let withheld = wanted.times_denser_than(&thinning) - 1.0;
 
         stats.stopwatch.lap(Stage::Select);
 
-        let common = DrawUniforms::new(inputs, frame, eye, &thinning);
+        let mut common = DrawUniforms::new(inputs, frame, &view, &thinning);
+        common.width_scale = if is_shadow { shadow_width } else { 1.0 };
         let colored = self.materials.colors.iter().map(|piece| common.with_color(piece.color));
         let mut uniforms: Vec<_> = colored.collect();
         let is_unlit = *inputs.species.colors.unlit || frame.is_debugging();
         let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
-        let (mut forces, now) = (ChunkForces::default(), cache.clock);
+        let mut forces = ChunkForces::default();
         for visible in selected {
             if !self.grow(&visible, inputs, frame, cache, stats) {
                 continue;
             }
             if !is_shadow {
                 self.chunks.visit(visible.parent, inputs.maps.ground, now).child_drawn_in =
-                    Some(now.passes);
+                    Some(now.frames);
             }
             let chunk = self.chunks.visit(visible.cell, inputs.maps.ground, now);
             chunk.last_drawn = now;
-            chunk.drawn_in = chunk.drawn_in.max((!is_shadow).then_some(now.passes));
+            chunk.drawn_in = chunk.drawn_in.max((!is_shadow).then_some(now.frames));
             let blades = chunk.blades_at(visible.share);
             if blades == 0 {
                 continue;
             }
             stats.stopwatch.lap(Stage::Submit);
-            forces.gather(&mut actors[visible.actors], &visible.roots, inputs, field_eye);
+            forces.gather(&mut actors[visible.actors], &visible.roots, inputs, frame, field_eye);
             let is_written =
                 update_states(chunk, &visible.cell, &forces, inputs, frame, &mut cache.pool);
             stats.stopwatch.lap(Stage::BladeState);
@@ -146,14 +150,14 @@ impl BladeRenderer {
             let corner = chunk_origin(&visible.cell, inputs.scatter);
             let world_transform =
                 (inputs.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
-            let is_far = visible.distance >= thinning.curve_distance;
+            let risen = if view.is_probe { 1.0 } else { chunk.risen(now) };
+            let is_far = visible.apparent_distance >= thinning.curve_distance;
             for ((piece, material), uniforms) in
                 self.pieces.iter().zip(&chunk.materials).zip(&mut uniforms)
             {
-                uniforms.set_chunk(&visible.cell, chunk.risen(now), is_far, frame.debug_view);
+                uniforms.set_chunk(&visible.cell, corner, risen, is_far, frame.debug_view);
                 let batch = piece.far.as_ref().filter(|_| is_far).unwrap_or(&piece.near);
                 let count = blades * batch.triangles_a_plant;
-                // Occlusion culling tests a node's bounds, so the draws belong to no node.
                 let instance = SurfaceInstanceData {
                     world_transform,
                     blend_shapes_weights: uniforms.to_floats(),
@@ -166,20 +170,23 @@ impl BladeRenderer {
                 stats.camera.triangles += count;
             }
             stats.states_written += usize::from(is_written);
-            stats.camera.blades += if is_shadow { 0 } else { blades };
-            stats.camera.chunks_waiting += usize::from(chunk.risen(now) < 1.0);
+            if !is_shadow {
+                stats.camera.blades += blades;
+                stats.camera.blades_withheld += (blades as f32 * withheld) as usize;
+            }
+            stats.camera.chunks_waiting += usize::from(risen < 1.0);
         }
     }
 
-    /// The chunks of this pass from near to far, and the actors that they refer to.
+    /// The chunks of this pass from near to far, the actors that they refer to, and their thinning.
     fn select(
         &mut self,
         inputs: &SpeciesInputs,
         thinning: Thinning,
         eye: Vec3,
-        now: RenderClock,
+        cache: &RenderCache,
         ctx: &RenderContext,
-    ) -> (Vec<Selected>, Vec<ActorBounds>) {
+    ) -> (Vec<Selected>, Vec<ActorBounds>, Thinning) {
         let (species, view) = (inputs.species, ctx.observer_position);
         let field_to_clip =
             view.projection_matrix * view.view_matrix * inputs.to_world.to_homogeneous();
@@ -191,8 +198,9 @@ impl BladeRenderer {
         let mut selection = Selection {
             inputs,
             chunks: &mut self.chunks,
-            now,
+            now: cache.clock,
             eye,
+            view: cache.view,
             frustum: ctx.frustum.and_then(|_| Frustum::from_view_projection_matrix(field_to_clip)),
             thinning,
             capacity: self.capacity,
@@ -204,9 +212,10 @@ impl BladeRenderer {
             most_widening: most_widening(*species.shape),
             actor_bounds: inputs.actors.bounds.iter().map(felt).collect(),
             selected: Vec::new(),
+            points: 0,
         };
         selection.run();
-        (selection.selected, selection.actor_bounds)
+        (selection.selected, selection.actor_bounds, selection.thinning)
     }
 
     /// Makes the blades that a chunk lacks. Returns false if it must wait for a later frame.
@@ -222,14 +231,14 @@ impl BladeRenderer {
         if !self.chunks.visit(visible.cell, inputs.maps.ground, now).needs_growing(visible.points) {
             return true;
         }
-        let must_wait = visible.distance > NEARBY
+        let must_wait = !cache.view.is_nearby(visible.distance)
             && frame.quality.scatter_budget.is_some_and(|budget| {
                 stats.stopwatch.time_of(Stage::Scatter) > budget.saturating_mul(cache.frame_ticks)
             })
             && !self.chunks.was_shown(&visible.cell, &visible.parent, now);
         let chunk = self.chunks.visit(visible.cell, inputs.maps.ground, now);
         if must_wait {
-            chunk.waited_in = Some(now.passes);
+            chunk.waited_in = Some(now.frames);
             stats.camera.chunks_waiting += 1;
             return false;
         }

@@ -4,6 +4,7 @@ use crate::{
     math::{quick_round, Vec2, Vec3},
     render::layout::{BladeTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
     scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
+    settings::Species,
 };
 
 /// The largest chunk whose lattice steps fit a texel: 128 m.
@@ -30,10 +31,18 @@ pub(super) fn chunk_origin(chunk: &Cell, scatter: &Scatter) -> Vec2 {
     chunk.area().min + scatter.lattice.shift
 }
 
-/// Which of a texture's columns the shader gives a plant.
-pub(crate) fn texture_column(plant: &Plant, columns: u32) -> u32 {
-    let random = ((plant.random * 256.0).floor() * 0.618_034).fract();
-    ((random * 7.0).fract() * columns as f32) as u32
+/// The share of a species' plants that show the same picture as their neighbours.
+pub(super) fn drifting(species: &Species) -> f32 {
+    (2.5 * *species.growth.clumping).min(0.85)
+}
+
+/// Which of its texture's columns a plant shows, as in `grass_pick` in `shaders/blade.glsl`.
+pub(crate) fn texture_column(plant: &Plant, species: &Species, columns: u32) -> u32 {
+    let random = (quick_round(plant.random * 256.0 - 0.5).clamp(0, 255) as f32 * 0.618_034).fract();
+    let shade = quick_round(plant.shade * 63.0) as f32 / 63.0;
+    let is_in_drift = (random * 23.0).fract() < drifting(species);
+    let pick = if is_in_drift { shade * 1.6 + 0.003 } else { random * 7.0 };
+    (pick.fract() * columns as f32) as u32
 }
 
 /// Returns the texel and the plant's rank code.

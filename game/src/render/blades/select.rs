@@ -10,6 +10,7 @@ use crate::{
     render::cache::RenderClock,
     render::detail::Thinning,
     render::inputs::SpeciesInputs,
+    render::viewpoint::Viewpoint,
     scatter::Cell,
     settings::SquishMode,
 };
@@ -22,6 +23,7 @@ pub(super) struct Selected {
     pub roots: Aabb,
     /// From the camera to its nearest root.
     pub distance: f32,
+    pub apparent_distance: f32,
     /// The share of the species shown there, in octaves, and the cell's points within that share.
     pub share: f32,
     pub points: u64,
@@ -35,6 +37,8 @@ pub(super) struct Selection<'a> {
     pub chunks: &'a mut Chunks,
     pub now: RenderClock,
     pub eye: Vec3,
+    /// In world space, and used only for its lens.
+    pub view: Viewpoint,
     pub frustum: Option<Frustum>,
     pub thinning: Thinning,
     /// The most points in one draw.
@@ -47,18 +51,27 @@ pub(super) struct Selection<'a> {
     pub actor_bounds: Vec<ActorBounds>,
     /// From near to far.
     pub selected: Vec<Selected>,
+    pub points: u64,
 }
 
 impl Selection<'_> {
     pub fn run(&mut self) {
-        let top = self.inputs.scatter.lattice.top;
-        self.visit(top, top, 0..self.actor_bounds.len());
+        let (top, actors) = (self.inputs.scatter.lattice.top, self.actor_bounds.len());
+        self.visit(top, top, 0..actors);
+        // A very long lens, or a level orthographic view, takes in any number of large plants.
+        while self.points > self.thinning.most_points && self.thinning.full_distance > 1e-6 {
+            self.actor_bounds.truncate(actors);
+            (self.selected, self.points) = Default::default();
+            self.thinning = self.thinning.thinned_by(1.0);
+            self.visit(top, top, 0..actors);
+        }
         self.selected.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
     }
 
     fn visit(&mut self, cell: Cell, parent: Cell, actors: Range<usize>) {
         let lattice = &self.inputs.scatter.lattice;
-        if cell.rank >= lattice.threshold || !lattice.touches(&cell) {
+        let is_full = self.points > self.thinning.most_points;
+        if is_full || cell.rank >= lattice.threshold || !lattice.touches(&cell) {
             return;
         }
         let Some(heights) = self.chunks.visit(cell, self.inputs.maps.ground, self.now).heights
@@ -68,11 +81,15 @@ impl Selection<'_> {
         let area = cell.area().clipped(Area::centred(self.inputs.span));
         let roots = area.between_heights(heights.min, heights.max);
         let distance = distance_to_box(self.eye, &roots);
-        if distance >= self.thinning.view_distance {
+        let apparent_distance = self.view.apparent(distance);
+        if apparent_distance >= self.thinning.view_distance {
             return;
         }
 
-        let farthest = (distance + (roots.max - roots.min).norm()).min(self.thinning.view_distance);
+        let farthest = self
+            .view
+            .apparent(distance + (roots.max - roots.min).norm())
+            .min(self.thinning.view_distance);
         let half_width =
             self.plant_half_width * self.thinning.widening_at(farthest).min(self.most_widening);
         let bounds = area.padded(self.plant_height + half_width).between_heights(
@@ -98,14 +115,24 @@ impl Selection<'_> {
         }
         let actors = first_actor..self.actor_bounds.len();
 
-        let share = self.thinning.share_at(distance);
+        let share = self.thinning.share_at(apparent_distance);
         let points = cell.points_under(
             (lattice.threshold as f64 * f64::from(share.min(0.0).exp2())).ceil() as u64,
         );
         if points > self.capacity as u64 || cell.level > MAX_CHUNK_LEVEL {
             cell.children().for_each(|child| self.visit(child, cell, actors.clone()));
         } else if points > 0 {
-            self.selected.push(Selected { cell, parent, roots, distance, share, points, actors });
+            self.points += points;
+            self.selected.push(Selected {
+                cell,
+                parent,
+                roots,
+                distance,
+                apparent_distance,
+                share,
+                points,
+                actors,
+            });
         }
     }
 }

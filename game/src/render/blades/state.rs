@@ -13,7 +13,8 @@ use crate::{
     interaction::{raggedness, ActorBounds, Flow, PlantBounds, Push},
     math::{distance_to_box, Aabb, Area, Vec2, Vec3},
     render::inputs::{Frame, SpeciesInputs},
-    render::layout::{BladeTexel, StateTexel, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS},
+    render::layout::{BladeTexel, StateTexel, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
+    render::lighting::Lamp,
     render::textures::{BladeTexture, TexturePool},
     scatter::Cell,
     settings::SquishMode,
@@ -43,6 +44,7 @@ pub(super) struct ChunkForces {
     /// Those nearest the camera are in the array.
     pub actors: Vec<ActorBounds>,
     pub flows: Vec<Flow>,
+    pub lamps: Vec<Lamp>,
     pub now: f64,
 }
 
@@ -52,6 +54,7 @@ impl ChunkForces {
         bounds: &mut [ActorBounds],
         roots: &Aabb,
         inputs: &SpeciesInputs,
+        frame: &Frame,
         eye: Vec3,
     ) {
         if bounds.len() > MAX_CHUNK_ACTORS {
@@ -61,11 +64,15 @@ impl ChunkForces {
             });
         }
         bounds.clone_into(&mut self.actors);
-        let is_near = |flow: &&Flow| {
-            let centre = inputs.to_world.inverse_transform_point(&flow.centre.into());
-            distance_to_box(centre.coords, roots) < flow.reach()
+        let distance = |point: Vec3| {
+            distance_to_box(inputs.to_world.inverse_transform_point(&point.into()).coords, roots)
         };
-        self.flows.splice(.., inputs.flows.iter().filter(is_near).take(MAX_CHUNK_FLOWS).copied());
+        let flows = inputs.flows.iter().filter(|flow| distance(flow.centre) < flow.reach());
+        self.flows.splice(.., flows.take(MAX_CHUNK_FLOWS).copied());
+        let lights =
+            |lamp: &&Lamp| distance(lamp.position) < lamp.radius + inputs.species.height.max;
+        let lamps = frame.lighting.lamps.iter().filter(lights);
+        self.lamps.splice(.., lamps.take(MAX_CHUNK_LAMPS).copied());
         self.now = inputs.cuts.now;
     }
 
@@ -149,8 +156,7 @@ impl<'a> ChunkCrowd<'a> {
         for &index in &self.bins[z * BINS_ACROSS + x] {
             let (actor, history) = &self.actors[index as usize];
             if self.is_pushing && (root - actor.centre).norm() < actor.reach() {
-                let in_world = || inputs.to_world.transform_point(&root.into()).coords.xz();
-                let ragged = *ragged.get_or_insert_with(|| raggedness(in_world()));
+                let ragged = *ragged.get_or_insert_with(|| raggedness(root.xz()));
                 push += actor.on_plant(
                     root,
                     blade.normal(),
@@ -190,6 +196,7 @@ pub(super) fn update_states(
     let mut version = FxHasher64::default();
     (chunk.len(), trails.as_ref().map(|w| w.version), cuts.as_ref().map(|w| w.version))
         .hash(&mut version);
+    inputs.regrowth.end.to_bits().hash(&mut version);
     crowd.iter().for_each(|crowd| crowd.hash(&mut version, frame));
     let version = version.finish();
     if chunk.states.as_ref().is_some_and(|states| states.version == version) {
@@ -213,7 +220,8 @@ pub(super) fn update_states(
         let [lean_x, lean_z] = lean.map(|along| f32::from(along) / 127.0);
         let [push_x, push_y, push_z] =
             [push.x, push.y, push.z].map(|it| it.abs().min(16.0).sqrt().copysign(it));
-        let cut_age = cut.map_or(LONG_AGO, |(cut, now)| (now - cut.0).min(LONG_AGO));
+        let cut_age = cut
+            .map_or(LONG_AGO, |(cut, now)| inputs.regrowth.steady_age(now - cut.0).min(LONG_AGO));
         StateTexel { trail_age, cut_age, lean_x, lean_z, squish, push_x, push_y, push_z }.pack()
     };
     let mut texels = blades.read(chunk.len());

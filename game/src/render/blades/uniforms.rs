@@ -1,24 +1,61 @@
 //! Works out the values of one species' draws.
 
-use super::packing::height_scale;
+use super::packing::{drifting, height_scale};
 use crate::{
-    math::{smoothstep, Vec3},
+    interaction::RAGGEDNESS_PERIOD,
+    math::{lerp, smoothstep, Vec2},
     render::detail::Thinning,
     render::inputs::{Frame, SpeciesInputs},
     render::layout::DrawUniforms,
+    render::viewpoint::Viewpoint,
     scatter::{Cell, RandomBytes},
     settings::{DebugView, PlantShape, Species, SquishMode, WindKind},
-    state::{Regrowth, Spring},
+    state::Spring,
 };
-use fyrox::core::color::Color;
+use fyrox::{core::color::Color, renderer::bundle::RenderContext};
+use std::f64::consts::TAU;
+
+/// The glow through a blade, for each unit of the sun's intensity.
+const SUN_GLOW: f32 = 0.3;
+
+/// SSAO takes the gaps between thin blades for deep cracks, though light passes through their
+/// walls. This much of the sky's light is given back, and Root Shade does this much less.
+const SSAO_FILL: f32 = 0.7;
+const SSAO_ROOT_SHADE: f32 = 0.5;
 
 /// Blades can widen a great deal unnoticed; a picture or a model cannot.
 pub(super) fn most_widening(shape: PlantShape) -> f32 {
     match shape {
         PlantShape::Curved | PlantShape::Triangle => 100.0,
-        PlantShape::Cards => 2.5,
+        PlantShape::Cards => 1.7,
         PlantShape::Mesh => 1.0,
     }
+}
+
+/// Filtered, a shadow that is cast on every other texel is a half shadow, however many overlap.
+fn dithers_shadow(species: &Species, frame: &Frame) -> bool {
+    frame.lighting.has_soft_shadows
+        && *species.shape != PlantShape::Mesh
+        && *species.colors.translucency >= 0.1
+}
+
+/// The share of their width with which plants shade the light of this pass.
+pub(super) fn shadow_width(inputs: &SpeciesInputs, frame: &Frame, ctx: &RenderContext) -> f32 {
+    let (species, pass) = (inputs.species, ctx.render_pass_name.as_str());
+    let passing = (2.0 * *species.colors.translucency).min(1.0);
+    let share = match *species.shape {
+        PlantShape::Mesh => return 1.0,
+        PlantShape::Cards => 1.0,
+        _ => lerp(1.0, 0.5, passing),
+    };
+    if !["PointShadow", "SpotShadow"].contains(&pass) {
+        return if dithers_shadow(species, frame) { 1.0 } else { share };
+    }
+    // A lamp among the plants would light only the nearest, where real leaves pass its light on.
+    let lamp = inputs.to_world.inverse_transform_point(&ctx.observer_position.translation.into());
+    let ground = inputs.maps.ground.height_at(lamp.coords.xz());
+    let clear = ground.map_or(1.0, |it| smoothstep(1.0, 1.8, (lamp.y - it) / species.height.max));
+    share * lerp(1.0, clear, passing)
 }
 
 fn rgb(color: Color) -> [f32; 3] {
@@ -29,7 +66,7 @@ impl DrawUniforms {
     pub(super) fn new(
         inputs: &SpeciesInputs,
         frame: &Frame,
-        eye: Vec3,
+        view: &Viewpoint,
         thinning: &Thinning,
     ) -> Self {
         let (species, wind) = (inputs.species, frame.wind);
@@ -43,9 +80,19 @@ impl DrawUniforms {
         let (turning, blowing) = (force * (1.0 - is_texture_wind), force * is_texture_wind);
 
         let [share_at_one_metre, thinning_power, thinning_band, most_share] = thinning.terms();
-        let (spring, regrowth) = (Spring::new(&species.trails), Regrowth::new(&species.cutting));
+        let (spring, regrowth) = (Spring::new(&species.trails), inputs.regrowth);
+        let (lighting, sun) = (frame.lighting, frame.lighting.sun);
+        let ssao = f32::from(lighting.has_ssao && !is_mesh && !*colors.unlit);
         Self {
-            eye: eye.into(),
+            eye: view.eye.into(),
+            backward: view.backward.into(),
+            is_perspective: f32::from(!view.is_orthographic()),
+            apparent_scale: view.scale,
+            apparent_offset: view.offset,
+            width_scale: 1.0,
+            dithers_shadow: f32::from(dithers_shadow(species, frame)),
+            sparseness: f32::from(!is_mesh) * (1.0 - smoothstep(10.0, 20.0, *species.density)),
+            drifting: drifting(species),
             view_distance: thinning.view_distance,
             share_at_one_metre,
             thinning_power,
@@ -82,13 +129,17 @@ impl DrawUniforms {
             tip_color: rgb(*colors.tip),
             variation: *colors.variation,
             patch_color: rgb(*colors.patch),
-            root_shade: *colors.root_shade,
-            sun_direction: frame.sun.direction.into(),
-            sun_glow: frame.sun.glow.mean() * *colors.translucency,
-            sun_hue: (frame.sun.glow / frame.sun.glow.mean().max(1e-6)).into(),
+            root_shade: *colors.root_shade * (1.0 - SSAO_ROOT_SHADE * ssao),
+            sun_direction: sun.direction.into(),
+            sun_glow: SUN_GLOW * sun.light.mean() * *colors.translucency,
+            sun_hue: (sun.light / sun.light.mean().max(1e-6)).into(),
             ground_blend: *colors.ground_blend,
             gust_shine: force.min(1.0) * *colors.gust_shine,
             time: wind.time(),
+            phase: (wind.seconds % TAU) as f32,
+            daylight: lighting.daylight(),
+            fill_light: (lighting.ambient * SSAO_FILL * ssao).into(),
+            translucency: *colors.translucency,
 
             spring_hold: spring.hold,
             spring_release: spring.release,
@@ -102,6 +153,7 @@ impl DrawUniforms {
             is_dented: f32::from(*squish.mode == SquishMode::VertexDistance),
             debug_view: frame.debug_view as u8 as f32,
 
+            chunk_origin: [0.0; 2],
             debug_tint: [1.0; 3],
             risen: 1.0,
         }
@@ -112,11 +164,19 @@ impl DrawUniforms {
         color.map_or(self, |color| Self { root_color: rgb(color), tip_color: rgb(color), ..self })
     }
 
-    pub(super) fn set_chunk(&mut self, cell: &Cell, risen: f32, is_far: bool, view: DebugView) {
+    pub(super) fn set_chunk(
+        &mut self,
+        cell: &Cell,
+        origin: Vec2,
+        risen: f32,
+        is_far: bool,
+        view: DebugView,
+    ) {
         self.debug_tint = [0, 1, 2].map(|index| match view {
             DebugView::Chunks => RandomBytes::new(cell.noise).unit(index),
             _ => 1.0 - 0.35 * f32::from(is_far),
         });
+        self.chunk_origin = origin.map(|at| at.rem_euclid(RAGGEDNESS_PERIOD)).into();
         self.risen = smoothstep(0.0, 1.0, risen);
     }
 }

@@ -1,6 +1,8 @@
 //! Gives shaders the grass library through `#include`, which Fyrox's own loader does not know.
 
-use crate::render::layout::{layout_glsl, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, VECTORS_A_FLOW};
+use crate::render::layout::{
+    layout_glsl, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS, VECTORS_A_FLOW, VECTORS_A_LAMP,
+};
 use fyrox::{
     asset::{
         io::ResourceIo,
@@ -20,6 +22,7 @@ use std::{
 static BUILT_IN: LazyLock<String> = LazyLock::new(|| {
     include_str!("../../../shaders/grass.shader")
         .replace("$ACTORS", &MAX_CHUNK_ACTORS.to_string())
+        .replace("$LAMP_VECTORS", &(MAX_CHUNK_LAMPS * VECTORS_A_LAMP).to_string())
         .replace("$FLOW_VECTORS", &(MAX_CHUNK_FLOWS * VECTORS_A_FLOW).to_string())
 });
 
@@ -29,6 +32,7 @@ static LIBRARIES: LazyLock<[(&str, String); 3]> = LazyLock::new(|| {
         include_str!("../../../shaders/blade.glsl"),
         include_str!("../../../shaders/motion.glsl"),
         include_str!("../../../shaders/color.glsl"),
+        include_str!("../../../shaders/light.glsl"),
         include_str!("../../../shaders/vertex.glsl"),
     );
     [

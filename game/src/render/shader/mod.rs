@@ -1,10 +1,13 @@
 //! The shader library, its variants, and the built-in material.
 
 mod built_in;
+mod compiler;
 mod includes;
 mod variants;
+mod warm_up;
 
 pub(crate) use built_in::{register_shader, MATERIAL};
+pub(crate) use compiler::compile_with;
 pub use includes::parse_shader;
 pub(crate) use variants::{BaseMaterial, ShaderVariants, Variant};
 

@@ -1,6 +1,7 @@
 //! A field's settings as a RON file. One that lists species is a biome.
 
 mod built_in;
+mod errors;
 #[cfg(not(target_arch = "wasm32"))]
 mod files;
 mod species_text;
@@ -17,11 +18,13 @@ use super::{
     species::{copy_plant, Species},
     species_rules::SpeciesRules,
     squish::GrassSquish,
+    text::{inherited_whole, whole},
     trails::GrassTrails,
 };
 use crate::error::GrassError;
+use errors::explain;
 use fyrox::asset::manager::ResourceManager;
-use ron::{error::SpannedError, extensions::Extensions, ser::PrettyConfig};
+use ron::{extensions::Extensions, ser::PrettyConfig};
 use species_text::{check_names, SpeciesText};
 
 /// The format of a preset that has `species`. One that does not say is read as the newest.
@@ -35,7 +38,9 @@ pub struct GrassPreset {
     #[serde(deserialize_with = "known_format")]
     format: u32,
     pub(crate) span: f32,
+    #[serde(deserialize_with = "whole")]
     pub(crate) count: u32,
+    #[serde(deserialize_with = "whole")]
     pub(crate) seed: u32,
     #[serde(with = "inherited")]
     shape: InheritableVariable<PlantShape>,
@@ -57,7 +62,7 @@ pub struct GrassPreset {
     squish: GrassSquish,
     cutting: GrassCutting,
     texture: Option<String>,
-    #[serde(with = "inherited")]
+    #[serde(with = "inherited_whole")]
     texture_columns: InheritableVariable<u32>,
     model: Option<String>,
     material: Option<String>,
@@ -68,7 +73,7 @@ pub struct GrassPreset {
 }
 
 fn known_format<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
-    match u32::deserialize(input)? {
+    match whole(input)? {
         ..=FORMAT => Ok(FORMAT),
         newer => Err(serde::de::Error::custom(format!(
             "it has format {newer}, from a newer fyrox-grass; this one reads format {FORMAT}"
@@ -212,21 +217,6 @@ impl GrassPreset {
             species: Vec::new(),
         }
     }
-}
-
-fn explain(error: SpannedError, text: &str) -> GrassError {
-    let start = error.span.start;
-    let line = text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default().as_bytes();
-    let is_decimal_comma =
-        |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
-    let hint = if line.contains(&0) {
-        ". Save the file as UTF-8"
-    } else if line.windows(3).any(is_decimal_comma) {
-        ". Write decimals with a point, not a comma"
-    } else {
-        ""
-    };
-    GrassError::new(format!("line {}, column {}: {}{hint}", start.line, start.col, error.code))
 }
 
 fn too_large() -> GrassError {

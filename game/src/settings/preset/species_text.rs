@@ -13,6 +13,7 @@ use crate::{
     settings::species::{copy_plant, Species},
     settings::species_rules::SpeciesRules,
     settings::squish::GrassSquish,
+    settings::text::inherited_whole,
     settings::trails::GrassTrails,
 };
 use fyrox::asset::manager::ResourceManager;
@@ -30,7 +31,7 @@ pub(super) struct SpeciesText {
     #[serde(with = "inherited")]
     pub shape: InheritableVariable<PlantShape>,
     pub texture: Option<String>,
-    #[serde(with = "inherited")]
+    #[serde(with = "inherited_whole")]
     pub texture_columns: InheritableVariable<u32>,
     pub model: Option<String>,
     pub material: Option<String>,

@@ -1,0 +1,90 @@
+//! The wind on 2D plants: the scene's gusts, and its zones.
+
+use super::{
+    settings::FoliageSettings,
+    strip::SpritePlant,
+    sway::{wind_push, Sway},
+};
+use crate::{
+    interaction::{Flow, Wind},
+    math::{smoothstep, Plane, Vec2},
+};
+use std::f64::consts::TAU;
+
+/// Gusts travel downwind: their phase differs by this many radians for each metre.
+const PHASE_A_METRE: f32 = 0.35;
+
+pub(crate) struct Air<'a> {
+    pub wind: &'a Wind,
+    pub zones: &'a [Flow],
+}
+
+/// The air at one node's plants, at one moment.
+#[derive(Default)]
+pub(super) struct Breeze {
+    plane: Plane,
+    /// The sign of X downwind.
+    way: f32,
+    strength: f32,
+    /// Of the gusts at the origin, and of a zone's turbulence, in radians.
+    angle: f32,
+    phase: f32,
+    zones: Vec<Flow>,
+}
+
+impl Breeze {
+    /// As it was `ago` seconds before the end of this update.
+    pub fn new(air: &Air, settings: &FoliageSettings, plane: Plane, ago: f32) -> Self {
+        let (wind, gusts) = (air.wind, &settings.wind);
+        let (way, seconds) = (wind.direction().x.signum(), wind.seconds - f64::from(ago));
+        let has_gusts = *gusts.base != 0.0 || *gusts.multiplier != 0.0;
+        let shifted = f64::from(way * PHASE_A_METRE * wind.shifted_x);
+        Self {
+            plane,
+            way,
+            strength: f32::from(has_gusts) * wind.intensity() * way * plane.right().x,
+            angle: ((seconds * f64::from(*gusts.frequency) + shifted) % TAU) as f32,
+            phase: (seconds % TAU) as f32,
+            zones: air.zones.to_vec(),
+        }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.strength == 0.0 && self.zones.is_empty()
+    }
+
+    /// In offsets a second squared.
+    pub fn push(&self, plant: &SpritePlant, settings: &FoliageSettings) -> f32 {
+        self.strength * wind_push(&settings.wind, self.angle_at(plant))
+            + self.zone_offset(plant, settings) * *settings.spring.stiffness
+    }
+
+    /// Puts a plant where this air would have it, had it always blown.
+    pub fn settle(&self, plant: &SpritePlant, sway: &mut Sway, settings: &FoliageSettings) {
+        sway.join_wind(&settings.wind, &settings.spring, self.strength, self.angle_at(plant));
+        sway.offset += self.zone_offset(plant, settings);
+    }
+
+    fn angle_at(&self, plant: &SpritePlant) -> f32 {
+        self.angle + plant.random - self.way * PHASE_A_METRE * self.plane.in_world(plant.root).x
+    }
+
+    /// The offset at which zones hold a plant. Seen from the side, a swirl blows to and fro.
+    fn zone_offset(&self, plant: &SpritePlant, settings: &FoliageSettings) -> f32 {
+        let lean = |zone: &Flow| {
+            let away: Vec2 = self.plane.in_world(plant.root) - zone.centre.xy();
+            let (distance, across) = (away.norm(), away.dot(&self.plane.right()));
+            if distance >= zone.outer {
+                return 0.0;
+            }
+            let ripple = (11.0 * self.phase - 2.2 * distance + plant.random).sin();
+            let lean = zone.along.x * self.plane.right().x
+                + zone.outward * across / distance.max(0.2)
+                + zone.around * (3.0 * self.phase - across).sin();
+            lean * (1.0 - smoothstep(zone.inner, zone.outer, distance))
+                * (1.0 + zone.turbulence * ripple)
+        };
+        self.zones.iter().map(lean).sum::<f32>() * plant.size.y
+            / settings.spring.bend_factor.max(0.01)
+    }
+}

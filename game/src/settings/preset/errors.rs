@@ -1,0 +1,43 @@
+//! Says where a preset cannot be read, and what would be right there.
+
+use super::{pretty, GrassPreset};
+use crate::error::GrassError;
+use ron::error::SpannedError;
+
+pub(super) fn explain(error: SpannedError, text: &str) -> GrassError {
+    let start = error.span.start;
+    let line = text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default();
+    let is_decimal_comma =
+        |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
+    let hint = if line.contains('\0') {
+        ". Save the file as UTF-8".into()
+    } else if line.as_bytes().windows(3).any(is_decimal_comma) {
+        ". Write decimals with a point, not a comma".into()
+    } else if matches!(error.code, ron::Error::NoSuchStructField { .. }) {
+        String::new()
+    } else {
+        let before: String = line.chars().take(start.col + 1).collect();
+        right_form(&before).map(|form| format!(". Write it as in `{form}`")).unwrap_or_default()
+    };
+    GrassError::new(format!("line {}, column {}: {}{hint}", start.line, start.col, error.code))
+}
+
+/// The last key of `text` that a preset has, with its default.
+fn right_form(text: &str) -> Option<String> {
+    let defaults = pretty(&GrassPreset::default(), 1)
+        + &GrassPreset::default().to_ron()
+        + "density: 150.0\nname: \"Fern\"";
+    let form = |before_colon: &str| {
+        let key =
+            before_colon.trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next()?;
+        let is_short = |it: &&str| it.len() < 60 && !it.ends_with('(');
+        let mut lines = defaults
+            .lines()
+            .map(str::trim)
+            .filter(is_short)
+            .filter(|_| key != "min" && key != "max");
+        let line = lines.find(|it| it.starts_with(&format!("{key}: ")))?;
+        Some(line.trim_end_matches(',').replace("None", "\"data/file\""))
+    };
+    text.rsplit(':').skip(1).find_map(form)
+}

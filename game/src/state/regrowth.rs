@@ -1,0 +1,121 @@
+//! How cut plants grow back. Each stretch of time counts at the pace that held during it, so a
+//! change of settings never rewrites the past.
+
+use super::cuts::CutTexel;
+use crate::{
+    math::smoothstep,
+    settings::{GrassCutting, SpeciesId},
+};
+use fyrox::core::visitor::prelude::*;
+
+/// The time to grow back of what never does.
+const NEVER: f32 = 1e20;
+
+/// Past this many changes for one species, two are averaged.
+const MAX_PERIODS: usize = 32;
+
+/// A stretch of time that ended `age` seconds ago, in which growing back took `regrow_time`.
+#[derive(Clone, Copy, Debug, Default, Visit)]
+pub(super) struct Period {
+    species: u32,
+    age: f32,
+    regrow_time: f32,
+}
+
+impl Period {
+    pub fn is_sound(&self) -> bool {
+        self.age >= 0.0 && self.regrow_time > 0.0
+    }
+}
+
+/// One species' way back, as it stands now.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Regrowth {
+    /// The ages between which plants grow at the present pace.
+    pub start: f32,
+    pub end: f32,
+    /// The newest first.
+    past: Vec<Period>,
+}
+
+impl Regrowth {
+    /// The age at which, at the present pace, a cut would be as far along as one of this `age` is.
+    #[inline]
+    pub fn steady_age(&self, age: f32) -> f32 {
+        let Some(newest) = self.past.first() else { return age };
+        let starts = self.past.iter().skip(1).map(|it| it.age).chain([f32::INFINITY]);
+        let counted = |(it, start): (&Period, f32)| {
+            (age.min(start) - it.age).max(0.0) * (self.end / it.regrow_time)
+        };
+        age.min(newest.age) + self.past.iter().zip(starts).map(counted).sum::<f32>()
+    }
+
+    /// The age from which every cut has grown back.
+    pub fn lifetime(&self) -> f32 {
+        let (mut age, mut left, mut pace) = (0.0, 1.0, self.end);
+        for period in &self.past {
+            if period.age - age >= left * pace {
+                break;
+            }
+            (left, age, pace) = (left - (period.age - age) / pace, period.age, period.regrow_time);
+        }
+        age + left * pace
+    }
+
+    /// From 0 (stubble) to 1 (whole), for what [`TileGrid::at`](super::TileGrid::at) gave.
+    pub fn growth(&self, cut: Option<(CutTexel, f32)>) -> f32 {
+        cut.map_or(1.0, |(cut, now)| smoothstep(self.start, self.end, self.steady_age(now - cut.0)))
+    }
+
+    /// Plants that have grown back less than a quarter are still stubble, and are not cut again.
+    pub fn is_standing(&self, cut: Option<(CutTexel, f32)>) -> bool {
+        self.growth(cut) > 0.25
+    }
+}
+
+/// The paces that a field's species have had while it has had cuts.
+#[derive(Clone, Default)]
+pub(super) struct RegrowthHistory {
+    /// The newest first.
+    pub past: Vec<Period>,
+    present: Vec<(SpeciesId, f32)>,
+}
+
+impl RegrowthHistory {
+    pub fn advance(&mut self, dt: f32) {
+        self.past.iter_mut().for_each(|period| period.age += dt);
+    }
+
+    /// Takes note of a species' settings, which must be within their ranges.
+    pub fn follow(&mut self, id: SpeciesId, settings: &GrassCutting) -> Regrowth {
+        let end = if *settings.regrows { *settings.regrow_time } else { NEVER };
+        match self.present.iter_mut().find(|(known, _)| *known == id) {
+            Some((_, earlier)) if *earlier != end => {
+                let regrow_time = std::mem::replace(earlier, end);
+                self.past.insert(0, Period { species: id.0, age: 0.0, regrow_time });
+                self.shorten(id);
+            }
+            Some(_) => (),
+            None => self.present.push((id, end)),
+        }
+        let past = self.past.iter().filter(|period| period.species == id.0).copied().collect();
+        Regrowth { start: 0.75 * end, end, past }
+    }
+
+    /// Joins the two neighbouring periods that are shortest together.
+    fn shorten(&mut self, id: SpeciesId) {
+        let own: Vec<_> =
+            (0..self.past.len()).filter(|at| self.past[*at].species == id.0).collect();
+        let span = |three: &&[usize]| self.past[three[2]].age - self.past[three[0]].age;
+        let shortest = own.windows(3).min_by(|a, b| span(a).total_cmp(&span(b)));
+        let Some(&[newer, older, next]) = shortest.filter(|_| own.len() > MAX_PERIODS) else {
+            return;
+        };
+        let [a, b, c] = [newer, older, next].map(|at| self.past[at]);
+        let progress = (b.age - a.age) / a.regrow_time + (c.age - b.age) / b.regrow_time;
+        if progress > 0.0 {
+            self.past[newer].regrow_time = (c.age - a.age) / progress;
+        }
+        self.past.remove(older);
+    }
+}
