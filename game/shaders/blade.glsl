@@ -23,10 +23,11 @@ float grass_pick(GrassBlade blade) {
     return fract(fract(blade.random * 23.0) < grass_drifting ? blade.shade * 1.6 + 0.003 : blade.random * 7.0);
 }
 
+#ifndef GRASS_PLAIN
 // Reads what render/blades/state.rs wrote about this blade. Times run on from there.
 void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     vec4 state = texelFetch(grassMarks, texel, 0);
-    vec2 ages = vec2(grass_state_trail_age(state), grass_state_cut_age(state)) + grassActors.grass_stateAge;
+    vec2 ages = vec2(grass_state_trail_age(state), grass_state_cut_age(state)) + grass_state_age;
 
     float swing = clamp(ages.x - grass_spring_hold, 0.0, 1e6);
     float turn = grass_wrap(swing * grass_spring_frequency * (0.9 + 0.2 * blade.random));
@@ -41,11 +42,22 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     vec3 push = vec3(grass_state_push_x(state), grass_state_push_y(state), grass_state_push_z(state));
     blade.grass_crowd = axes * (push * abs(push));
 }
+#endif
+
+// Which of its chunk's texels a draw's plant has, by pack_run in render/layout.rs.
+int grass_texelOf(uint plant) {
+    uint mask = (1u << GRASS_TEXEL_BITS) - 1u;
+    uvec4 own = uvec4(GRASS_NORMAL_FLOAT | plant << GRASS_TEXEL_BITS | mask);
+    uvec4 left = min(own - floatBitsToUint(grass_runs_0), own - floatBitsToUint(grass_runs_1));
+    left = min(left, min(own - floatBitsToUint(grass_runs_2), own - floatBitsToUint(grass_runs_3)));
+    uint least = min(min(left.x, left.y), min(left.z, left.w));
+    return int((least >> GRASS_TEXEL_BITS) + (least & mask));
+}
 
 // Unpacks what render/blades/packing.rs packed, and thins the species by size on screen.
 GrassBlade grassBlade() {
-    int index = int(grassCorner.w);
-    ivec2 texel = ivec2(index % GRASS_TEXELS_IN_A_ROW, index / GRASS_TEXELS_IN_A_ROW);
+    uint index = uint(grass_texelOf(uint(int(grassCorner.w))));
+    ivec2 texel = ivec2(index % uint(GRASS_TEXELS_IN_A_ROW), index / uint(GRASS_TEXELS_IN_A_ROW));
     vec4 data = texelFetch(grassBlades, texel, 0);
     mat3 axes = mat3(fyrox_instanceData.worldMatrix);
 
@@ -66,8 +78,8 @@ GrassBlade grassBlade() {
     blade.random = fract(random * 0.618034);
     blade.sway = mix(grass_least_sway, grass_most_sway, vec2(random - 16.0 * sixteens, sixteens) / 15.0);
     blade.weight = clamp(grassCorner.y, 0.0, 1.0);
-    blade.height = grass_blade_height(data) * grass_height_scale;
-    blade.grass_stature = clamp(2.0 * grass_blade_height(data), 0.4, 1.0);
+    blade.height = mix(grass_least_height, 0.5 * grass_height_scale, grass_blade_stature(data)) * grass_blade_height_factor(data);
+    blade.grass_stature = clamp(2.0 * blade.height / grass_height_scale, 0.4, 1.0);
     blade.tint = blade.soil = vec4(0.0);
 #ifdef GRASS_SOIL
     if (textureSize(grassSoils, 0).x > 1) blade.soil = texelFetch(grassSoils, texel, 0);
@@ -76,8 +88,8 @@ GrassBlade grassBlade() {
     blade.uncut = 1.0;
     blade.squish = 0.0;
 #ifndef GRASS_PLAIN
-    if (grassActors.grass_isTinted) blade.tint = texelFetch(grassTints, texel, 0);
-    if (grassActors.grass_stateAge >= 0.0) grass_remember(texel, axes, blade);
+    if (grass_is_tinted > 0.0) blade.tint = texelFetch(grassTints, texel, 0);
+    if (grass_state_age >= 0.0) grass_remember(texel, axes, blade);
 #endif
 
     // A blade shrinks away as the share drawn at its distance falls to its own rank. The others

@@ -5,7 +5,7 @@
 #define GRASS_GAIN 0.5
 
 void grass_lamps(GrassBlade blade, inout GrassVertex vertex) {
-#ifndef GRASS_PLAIN
+#ifndef GRASS_QUIET
     vec3 pull = vec3(0.0);
     for (int i = 0; i < grassActors.grass_lampCount; ++i) {
         vec4 place = grassActors.grass_lamps[GRASS_VECTORS_A_LAMP * i];

@@ -7,7 +7,7 @@ vec3 grass_downwind() {
 // Adds zones of wind and the rings of impacts, as interaction/flow.rs describes them.
 void grass_flow(GrassBlade blade, inout GrassWind wind) {
     wind.grass_local = vec3(0.0);
-#ifndef GRASS_PLAIN
+#ifndef GRASS_QUIET
     for (int i = 0; i < grassActors.grass_flowCount; ++i) {
         vec4 place = grassActors.grass_flows[GRASS_VECTORS_A_FLOW * i];
         vec4 leans = grassActors.grass_flows[GRASS_VECTORS_A_FLOW * i + 1];
@@ -51,7 +51,7 @@ vec3 grass_offAxis(vec3 offset, vec3 halfAxis) {
 // How far the actors move the blade's tip. A crowd's push comes ready-made, in the blade's state.
 vec3 grassPush(GrassBlade blade) {
     vec3 push = blade.grass_crowd;
-#ifndef GRASS_PLAIN
+#ifndef GRASS_QUIET
     for (int i = 0; i < grassActors.grass_pushing; ++i) {
         vec2 plan = blade.grass_plan * (6.2831853 / GRASS_RAGGEDNESS_PERIOD);
         vec2 waves = sin(grass_wrap(plan * vec2(62.0, 54.0) + 1.7 * sin(grass_wrap(plan.yx * vec2(38.0, 44.0)))));
@@ -92,6 +92,7 @@ vec3 grass_squish(GrassBlade blade, vec3 position) {
 #ifndef GRASS_PLAIN
     vec3 up = fyrox_instanceData.worldMatrix[1].xyz;
     float intensity = blade.squish;
+#ifndef GRASS_QUIET
     for (int i = 0; i < grassActors.count * int(grass_is_dented); ++i) {
         vec4 actor = grassActors.positions[i];
         vec3 axis = grassActors.axes[i].xyz;
@@ -100,6 +101,7 @@ vec3 grass_squish(GrassBlade blade, vec3 position) {
         float apart = length(grass_offAxis(offset - up * dot(offset, up), axis - up * dot(axis, up)));
         if (above - reach <= blade.height && above + reach >= 0.0) intensity = max(intensity, 1.0 - apart / actor.w);
     }
+#endif
     float height = dot(position - blade.root, up);
     float lowest = height > grass_squish_threshold ? grass_squish_threshold : min(height, 0.0);
     position += up * (max(height - intensity * grass_squish_strength * 0.5 * clamp(height, 0.0, 1.0), lowest) - height);

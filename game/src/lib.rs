@@ -33,6 +33,8 @@ mod error;
 mod math;
 mod notices;
 mod resources;
+mod roster;
+mod spatial;
 mod timing;
 
 mod settings;

@@ -30,6 +30,20 @@ pub(crate) fn quick_round(value: f32) -> i32 {
     ((value + SHIFT).to_bits() as i32).wrapping_sub(SHIFT.to_bits() as i32)
 }
 
+/// A cast rounds toward zero, and is much quicker than `floor` on plain x86-64.
+#[inline]
+pub(crate) fn quick_floor(value: f32) -> i32 {
+    (value as i32).saturating_sub(i32::from(value < (value as i32) as f32))
+}
+
+/// The sine of an angle in turns, to within 0.001, in steps that a loop can take four at a time.
+#[inline(always)]
+pub(crate) fn quick_sine(turns: f32) -> f32 {
+    let turns = turns - quick_round(turns) as f32;
+    let parabola = turns * (8.0 - 16.0 * turns.abs());
+    parabola * (0.776 + 0.224 * parabola.abs())
+}
+
 pub(crate) fn lerp(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
 }
@@ -58,7 +72,12 @@ fn unscaled(node_transform: &Matrix4<f32>, vector: Vec3) -> Vec3 {
 
 /// The point that lies `offset` metres along a node's axes, in world space.
 pub(crate) fn offset_point(node_transform: &Matrix4<f32>, offset: Vec3) -> Vec3 {
-    node_transform.column(3).xyz() + unscaled(node_transform, offset)
+    let origin = node_transform.column(3).xyz();
+    if offset == Vec3::zeros() {
+        origin
+    } else {
+        origin + unscaled(node_transform, offset)
+    }
 }
 
 /// Half of `length` along one of a node's directions, in world space.
@@ -151,12 +170,17 @@ impl Area {
         Self { min: self.min.sup(&other.min), max: self.max.inf(&other.max) }
     }
 
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.min <= other.max && other.min <= self.max
+        (self.min.x <= other.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.x <= self.max.x)
+            & (other.min.y <= self.max.y)
     }
 
+    #[inline]
     pub fn contains(&self, point: Vec2) -> bool {
-        self.min <= point && point <= self.max
+        self.overlaps(&Self { min: point, max: point })
     }
 
     /// The shares of the way along a segment at which it enters and leaves. `None` if it misses.

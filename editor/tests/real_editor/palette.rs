@@ -8,13 +8,14 @@ use fyrox::{
         inspector::{FieldAction, Inspector, InspectorMessage, PropertyChanged},
         widget::{WidgetBuilder, WidgetMessage},
         window::WindowMessage,
+        UiNode,
     },
     resource::model::Model,
     scene::{graph::Graph, mesh::surface::SurfaceData, Scene},
 };
 use fyrox_grass::{Blade, GrassPreset, PlantShape, Species};
 use fyroxed_base::{
-    asset::item::AssetItemBuilder,
+    asset::item::{AssetItem, AssetItemBuilder, AssetItemMessage},
     plugins::inspector::editors::resource::{ResourceField, ResourceFieldMessage},
     Message,
 };
@@ -47,7 +48,12 @@ fn save_tree() {
 
 fn drop_on_palette(artist: &Artist, path: &'static str) {
     // Picking an asset up selects it, in place of the field.
-    artist.click("level.rgs");
+    artist.ui(|ui| {
+        let is_shown =
+            |node: &UiNode| node.is_globally_visible() && node.cast::<AssetItem>().is_some();
+        let (item, _) = ui.nodes().pair_iter().find(|(_, node)| is_shown(node)).unwrap();
+        ui.send(item, AssetItemMessage::Select(true));
+    });
     assert!(artist.with(|it| it.scenes.current_scene_entry_ref().selection.as_graph().is_none()));
     artist.with(move |editor| {
         let (resources, sender) =

@@ -39,6 +39,8 @@ pub fn run(stage: &mut Stage, seconds: f32, pairs: u32) -> Result<Report, String
     let mut report = report::of(stage, draws, &cpu);
     report.insert("added_frame_ms".into(), milliseconds(median(added)));
     report.insert("empty_frame_ms".into(), milliseconds(median(empty)));
+    let worst = cpu.iter().map(|frame| frame.cpu_time).max().unwrap_or_default();
+    report.insert("worst_grass_cpu_ms".into(), milliseconds(worst.as_secs_f64()));
     report.insert("scatter_ms".into(), milliseconds(scatter_time.as_secs_f64()));
     Ok(report)
 }

@@ -5,7 +5,7 @@ use fyrox::{
     core::{color::Color, instant::Instant, pool::Handle},
     scene::{graph::Graph, node::Node},
 };
-use fyrox_grass::{FieldId, GrassScene};
+use fyrox_grass::{FieldId, GrassScene, GrassStats};
 use fyrox_ui::{
     brush::Brush,
     text::{Text, TextBuilder, TextMessage},
@@ -35,6 +35,18 @@ fn news(graph: &Graph) -> String {
         }
     };
     format!("\n{}", graph.linear_iter().filter_map(line).collect::<String>())
+}
+
+/// Where most of the grass's time goes.
+fn dearest_steps(stats: &GrassStats) -> String {
+    let mut steps: Vec<_> = stats.stage_times().collect();
+    steps.sort_by_key(|(_, time)| std::cmp::Reverse(*time));
+    let steps = steps.iter().take(4);
+    steps
+        .map(|(name, time)| {
+            format!("{}  {:.2}     ", name.replace('_', " "), time.as_secs_f32() * 1e3)
+        })
+        .collect()
 }
 
 #[derive(Clone, Debug)]
@@ -95,8 +107,9 @@ impl Overlay {
                 ),
             };
             text += &format!(
-                "     Grass on the CPU  {:.2} ms\n{plants} drawn in {} calls",
+                "     Grass on the CPU  {:.2} ms\n{}\n{plants} drawn in {} calls",
                 stats.cpu_time.as_secs_f32() * 1000.0,
+                dearest_steps(&stats),
                 stats.draw_calls
             );
         }

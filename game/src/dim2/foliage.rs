@@ -61,7 +61,6 @@ pub(crate) struct Foliage {
     breeze: Breeze,
     pub contacts: Contacts,
     pub notices: Notices,
-    pub is_present: bool,
 }
 
 /// A sprite's plane starts at its foot.
@@ -98,7 +97,7 @@ impl Foliage {
         let (plane, sprite_size) = plane_of(node);
         let mut is_stale = plane != self.plane;
         (self.node, self.plane, self.z) = (node.handle(), plane, node.global_position().z);
-        self.is_present = true;
+
         if self.revision != checked.revision {
             is_stale |= checked.settings != self.settings;
             (self.revision, self.settings) = (checked.revision, checked.settings.clone());
@@ -127,7 +126,7 @@ impl Foliage {
         let Some(size) = size else { return drop(self.groups.remove(&OWN_SPRITE)) };
         let plants = &mut self.groups.entry(OWN_SPRITE).or_default().plants;
         if plants.is_empty() {
-            plants.push((SpritePlant::alone(self.node.index().into()), Sway::default()));
+            *plants = vec![(SpritePlant::alone(self.node.index().into()), Sway::default())];
         }
         plants[0].0.size = size;
     }
@@ -210,6 +209,11 @@ impl Foliage {
         }
     }
 
+    /// Takes up the wind as it is now, after a rest.
+    pub fn feel(&mut self, air: &Air) {
+        self.breeze = Breeze::new(air, &self.settings, self.plane, 0.0);
+    }
+
     /// Lets time pass. The wind blows only on what the last `frame` showed.
     pub fn advance(&mut self, air: &Air, frame: u64, dt: f32) {
         let Self { settings, plane, groups, cuts, .. } = self;
@@ -243,7 +247,11 @@ impl Foliage {
 
     pub fn bytes(&self) -> usize {
         let plants: usize = self.groups.values().map(|group| group.plants.capacity()).sum();
-        plants * size_of::<(SpritePlant, Sway)>()
+        // A tree holds its entries eleven to a node, and is about half full.
+        let groups = if self.groups.is_empty() { 0 } else { (2 * self.groups.len()).max(11) };
+        size_of::<Self>()
+            + groups * size_of::<(u32, PlantGroup)>()
+            + plants * size_of::<(SpritePlant, Sway)>()
             + self.cuts.tiles.bytes()
             + self.settings.paint.bytes()
     }

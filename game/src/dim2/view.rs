@@ -34,11 +34,11 @@ pub struct FoliageView<'a> {
 
 impl<'a> FoliageView<'a> {
     pub(crate) fn new(world: Ref<'a, World2d>, node: Handle<Node>) -> Option<Self> {
-        world.foliage.contains_key(&node).then_some(Self { world, node })
+        world.foliage_of(node).is_some().then_some(Self { world, node })
     }
 
     fn foliage(&self) -> &Foliage {
-        &self.world.foliage[&self.node]
+        self.world.foliage_of(self.node).expect("a view is made only of foliage that runs")
     }
 
     /// Visits the node's own sprite, then every plant of its strip. This makes them all.

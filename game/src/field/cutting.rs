@@ -12,7 +12,6 @@ use crate::{
     settings::{FieldId, SpeciesId},
     state::{CutTexel, Cuts, Texel},
 };
-use fyrox::fxhash::FxHashMap;
 
 /// Up to about this many plants are counted one by one. More are estimated from an even sample.
 const MOST_COUNTED: f64 = 500_000.0;
@@ -35,27 +34,63 @@ pub struct Harvest {
     pub plants: u64,
 }
 
-/// The texels that a cut has stamped, with the cut that each had before.
-type Mown = FxHashMap<[i32; 2], (CutTexel, f32)>;
+/// The texels that a cut has stamped.
+struct Mown {
+    first: [i32; 2],
+    size: [usize; 2],
+    /// How long ago each was last cut; 0 for those that were not stamped.
+    ages: Vec<f32>,
+    count: usize,
+    /// Of those that were.
+    extent: Area,
+}
+
+impl Mown {
+    fn within(area: Area) -> Self {
+        let [first, last] = [area.min, area.max].map(CutTexel::texel_at);
+        let size = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
+        let extent = Area { min: area.max, max: area.min };
+        Self { first, size, ages: vec![0.0; size[0] * size[1]], count: 0, extent }
+    }
+
+    #[inline]
+    fn index_at(&self, at: Vec2) -> Option<usize> {
+        let texel = CutTexel::texel_at(at);
+        let [x, z] = [0, 1].map(|axis| texel[axis].wrapping_sub(self.first[axis]) as usize);
+        (x < self.size[0] && z < self.size[1]).then(|| z * self.size[0] + x)
+    }
+
+    #[inline]
+    fn add(&mut self, centre: Vec2, age: f32) {
+        self.index_at(centre).into_iter().for_each(|index| self.ages[index] = age);
+        for axis in 0..2 {
+            let (min, max) = (&mut self.extent.min[axis], &mut self.extent.max[axis]);
+            *min = if centre[axis] < *min { centre[axis] } else { *min };
+            *max = if centre[axis] > *max { centre[axis] } else { *max };
+        }
+        self.count += 1;
+    }
+
+    /// The cut that a point had before, if it was stamped.
+    #[inline]
+    fn earlier_at(&self, at: Vec2) -> Option<(CutTexel, f32)> {
+        Some((CutTexel(0.0), self.ages[self.index_at(at)?])).filter(|(_, age)| *age > 0.0)
+    }
+}
 
 /// `cut` is in field space, and within its limits. Adds to each population's count in `fallen`.
 pub(super) fn mow(site: &mut Site, populations: &mut [Population], cut: &Cut, fallen: &mut [u64]) {
     let mut cuts = std::mem::take(&mut site.cuts);
     let stamped = stamp(&mut cuts, site, populations, cut);
     site.cuts = cuts;
-    let Some((mown, extent)) = stamped else { return };
+    let Some(mown) = stamped else { return };
     for (population, fallen) in populations.iter_mut().zip(fallen) {
-        *fallen += fell(site, population, &mown, extent);
+        *fallen += fell(site, population, &mown);
     }
 }
 
 /// All species share the cuts, so a blade that reaches any standing plant at a spot takes them all.
-fn stamp(
-    cuts: &mut Cuts,
-    site: &Site,
-    populations: &[Population],
-    cut: &Cut,
-) -> Option<(Mown, Area)> {
+fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) -> Option<Mown> {
     if !cut.area().overlaps(&site.square()) {
         return None;
     }
@@ -63,51 +98,71 @@ fn stamp(
     let (region, heights) = (site.ground.near(area), cut.heights());
     let anchor = cut.anchor().and_then(|at| site.ground.height_at(at));
     let is_mixed = populations.len() > 1;
-    let reaches_a_plant = |at: Vec2, earlier: (CutTexel, f32)| {
-        let spot = Spot::new(&region, at);
-        let reaches = |it: &Population| {
-            let factor = it.maps(site).height(at);
-            let Some(ground) = anchor.or_else(|| Some(spot.ground()?.height)) else { return false };
-            let is_level =
-                heights.max >= ground && heights.min <= ground + it.species.height.max * factor;
-            // In a mix, a high swing must not mow the grass for the sake of reeds that are elsewhere,
-            // or of a tree.
-            let is_here = || it.species.can_be_cut(factor) && it.canopy(site, &spot).is_some();
-            is_level && (!is_mixed || is_here())
+    // Whether it reaches a species, and whether that must be spared where it does not.
+    let judge = |it: &Population, spot: &Spot, earlier: (CutTexel, f32)| {
+        let factor = it.maps(site).height(spot.at);
+        let is_level = |ground: f32| {
+            heights.max >= ground && heights.min <= ground + it.species.height.max * factor
         };
-        populations.iter().any(|it| it.regrowth.is_standing(Some(earlier)) && reaches(it))
+        let is_reached = it.regrowth.is_standing(Some(earlier))
+            && anchor.or_else(|| Some(spot.ground()?.height)).is_some_and(is_level);
+        let can_fall = !is_mixed || it.species.can_be_cut(factor);
+        (is_reached && can_fall, can_fall || it.id == SpeciesId::FIRST)
     };
-    let (mut mown, mut extent) = (Mown::default(), None::<Area>);
+    // In a mix, a high swing must not mow the grass for the sake of reeds that are elsewhere. So only
+    // a cut that reaches all or none is sure without a look at what grows there.
+    let sure_verdict = |spot: &Spot, earlier| {
+        let judged = populations.iter().map(|it| judge(it, spot, earlier));
+        let (any, all) = judged.fold((false, true), |(any, all), (falls, matters)| {
+            (any || falls, all && (falls || !matters))
+        });
+        (all || !any).then_some(any)
+    };
+    let is_even =
+        anchor.is_some() && populations.iter().all(|it| it.maps(site).greatest_height() == 1.0);
+    let (mut mown, mut last) = (Mown::within(area), (f32::NAN, None));
     cuts.tiles.stamp(area, cuts.now, |texel, centre, time| {
-        let falls = cut.covers(centre) && reaches_a_plant(centre, (*texel, time));
+        if !cut.covers(centre) {
+            return false;
+        }
+        let (spot, earlier, age) = (|| Spot::new(&region, centre), (*texel, time), time - texel.0);
+        if !is_even || age != last.0 {
+            last = (age, sure_verdict(&spot(), earlier));
+        }
+        let falls = last.1.unwrap_or_else(|| {
+            let spot = spot();
+            populations
+                .iter()
+                .any(|it| judge(it, &spot, earlier).0 && it.canopy(site, &spot).is_some())
+        });
         if falls {
-            mown.insert(
-                CutTexel::texel_at(centre),
-                (std::mem::replace(texel, CutTexel(time)), time),
-            );
-            let around = Area::spanning(centre, centre).padded(0.5 / CutTexel::TEXELS_PER_METRE);
-            extent = Some(extent.map_or(around, |extent| extent.joined(around)));
+            *texel = CutTexel(time);
+            mown.add(centre, age);
         }
         falls
     });
-    Some((mown, extent?))
+    mown.extent = mown.extent.padded(0.5 / CutTexel::TEXELS_PER_METRE);
+    (mown.count > 0).then_some(mown)
 }
 
 /// Counts the plants that stood on the mown texels, and throws their clippings.
-fn fell(site: &Site, population: &mut Population, mown: &Mown, extent: Area) -> u64 {
+fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
+    let extent = mown.extent;
     let (density, cutting) = (population.density, &population.species.cutting);
-    let expected = density * mown.len() as f64 / f64::from(CutTexel::TEXELS_PER_METRE).powi(2);
+    let expected = density * mown.count as f64 / f64::from(CutTexel::TEXELS_PER_METRE).powi(2);
     let share =
         (MOST_COUNTED / (density * f64::from((extent.max - extent.min).product()))).min(1.0);
     let flying = cutting.clippings.min(MOST_CLIPPINGS / (expected * share) as f32);
     let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
-    population.walk(site, extent, share, |plant| {
-        let earlier = mown.get(&CutTexel::texel_at(plant.root.xz()));
-        let stood = earlier.is_some_and(|earlier| population.regrowth.is_standing(Some(*earlier)));
-        if stood && plant.height > *cutting.stubble {
+    let stood =
+        |at: Vec2| mown.earlier_at(at).is_some_and(|it| population.regrowth.is_standing(Some(it)));
+    let (maps, scatter) = (population.maps(site), &population.scatter);
+    let ranks = (scatter.lattice.threshold as f64 * share) as u64;
+    scatter.walk_roots(&maps, extent, ranks, stood, &mut |root| {
+        if scatter.is_taller(&maps, &root, *cutting.stubble) {
             fallen += 1;
-            if RandomBytes::new(plant.point.rank).unit(0) < flying {
-                clippings.throw(&plant, &population.species);
+            if RandomBytes::new(root.point.rank).unit(0) < flying {
+                clippings.throw(&scatter.plant(&maps, &root), &population.species);
             }
         }
     });

@@ -3,6 +3,7 @@
 mod cutting;
 mod population;
 mod queries;
+mod sight;
 mod site;
 mod spot;
 mod trampling;
@@ -10,6 +11,7 @@ mod view;
 
 pub use cutting::Harvest;
 pub use queries::{GrassSample, SpeciesSample};
+pub(crate) use sight::SightLine;
 pub use view::{Blade, FieldView};
 
 use crate::{
@@ -107,12 +109,21 @@ impl Field {
             if node.global_visibility() { *node.render_mask } else { BitMask::none() };
         self.casts_shadows = node.cast_shadows();
 
-        let stale = self.site.follow(settings, ctx.nodes, ctx.geometry, &mut problems);
+        let stale = self.site.follow(
+            settings,
+            earlier != checked.revision,
+            ctx.nodes,
+            ctx.geometry,
+            &mut problems,
+        );
         if earlier != checked.revision {
             let lasted = self.trail_lifetime();
             self.follow_species(settings, ctx.stopwatch);
             if self.trail_lifetime() > lasted {
-                self.site.trails.clear_where(self.site.cuts.now, |it, now| now - it.time > lasted);
+                self.site
+                    .trails
+                    .tiles
+                    .clear_where(self.site.cuts.now, |it, now| now - it.time > lasted);
             }
         }
         for population in &mut self.populations {
@@ -131,6 +142,7 @@ impl Field {
         let Self { id, site, populations, contacts, .. } = self;
         Trampling { id: *id, site, populations, contacts, events: ctx.events, dt: ctx.dt }
             .follow(ctx.frame.actors, &was_at);
+        self.site.trails.end_update(self.site.now(), self.trail_lifetime());
         ctx.stopwatch.lap(Stage::Trample);
     }
 
@@ -151,6 +163,11 @@ impl Field {
 
     pub fn has_species(&self) -> bool {
         !self.populations.is_empty()
+    }
+
+    /// No plant of it stands taller, in metres.
+    pub fn tallest(&self) -> f32 {
+        self.populations.iter().map(|it| it.tallest(&self.site)).fold(0.0, f32::max)
     }
 
     pub fn cuts(&self) -> &Cuts {
@@ -202,8 +219,17 @@ impl Field {
         }
     }
 
+    pub fn preload(&mut self, frame: &Frame, cache: &mut RenderCache, stats: &mut DrawStats) {
+        for population in self.populations.iter_mut().filter(|it| !it.is_hidden) {
+            population.preload(&self.site, frame, cache, stats);
+        }
+    }
+
     pub fn bytes(&self) -> usize {
-        self.site.bytes() + self.populations.iter().map(Population::bytes).sum::<usize>()
+        size_of::<Self>()
+            + self.contacts.bytes()
+            + self.site.bytes()
+            + self.populations.iter().map(Population::bytes).sum::<usize>()
     }
 
     /// A species keeps what has been made of it, wherever it moves in the list.
@@ -231,11 +257,11 @@ impl Field {
         self.populations.iter().map(|it| it.spring.lifetime()).fold(0.0, f32::max)
     }
 
-    /// Lets time pass, and forgets the trails and cuts that no species shows any longer.
+    /// Lets time pass, and forgets the cuts that no species shows any longer.
     fn age(&mut self, dt: f32) {
         self.site.cuts.advance(dt);
         let now = self.site.now();
-        self.site.trails.forget_before(now - f64::from(self.trail_lifetime()));
+
         for population in &mut self.populations {
             population.clippings.advance(dt);
             population.regrowth =

@@ -111,7 +111,7 @@ impl Population {
     /// Its altitude rule follows the field's place in the world.
     pub fn rescatter(&mut self, site: &Site) {
         let scatter = Scatter::new(&self.species, &site.settings, self.lattice.1, &site.to_world);
-        if scatter != self.scatter {
+        if !scatter.places_as(&self.scatter) {
             self.stale.push(Area::centred(f32::MAX));
         }
         self.scatter = scatter;
@@ -136,6 +136,11 @@ impl Population {
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
         let own = self.paint.as_ref().map(|paint| (self.id, paint));
         SiteMaps { cover: &site.cover, own, ground: &site.ground, edges: &site.edges }
+    }
+
+    /// None of its plants stands taller, in metres.
+    pub fn tallest(&self, site: &Site) -> f32 {
+        self.species.height.max * self.maps(site).greatest_height()
     }
 
     /// Its share of the depth that the site's trails are stamped at.
@@ -208,8 +213,20 @@ impl Population {
         self.renderer = renderer;
     }
 
+    pub fn preload(
+        &mut self,
+        site: &Site,
+        frame: &Frame,
+        cache: &mut RenderCache,
+        stats: &mut DrawStats,
+    ) {
+        let mut renderer = std::mem::take(&mut self.renderer);
+        renderer.preload(&self.inputs(site), frame, cache, stats);
+        self.renderer = renderer;
+    }
+
     pub fn bytes(&self) -> usize {
-        self.renderer.bytes() + self.paint.as_ref().map_or(0, Paint::bytes)
+        size_of::<Self>() + self.renderer.bytes() + self.paint.as_ref().map_or(0, Paint::bytes)
     }
 
     fn inputs<'a>(&'a self, site: &'a Site) -> SpeciesInputs<'a> {
@@ -220,6 +237,7 @@ impl Population {
             span: site.settings.span,
             to_world: &site.to_world,
             trails: &site.trails,
+            spring: &self.spring,
             trail_depth: self.trail_depth(site),
             cuts: &site.cuts,
             regrowth: &self.regrowth,

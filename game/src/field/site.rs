@@ -8,7 +8,7 @@ use crate::{
     paint::Paint,
     scatter::EdgeCache,
     settings::SiteSettings,
-    state::{Cuts, TileGrid, TrailTexel},
+    state::{Cuts, Trails},
 };
 use fyrox::{core::algebra::Isometry3, scene::graph::NodePool};
 
@@ -19,7 +19,7 @@ pub(super) struct Site {
     pub to_world: Isometry3<f32>,
     pub ground: Ground,
     pub edges: EdgeCache,
-    pub trails: TileGrid<TrailTexel>,
+    pub trails: Trails,
     /// Trails are stamped as deep as those of the species that lies flattest.
     pub trail_depth: f32,
     /// Its clock is the trails' too.
@@ -32,6 +32,7 @@ impl Site {
     pub fn follow(
         &mut self,
         field: &FieldSettings,
+        is_edited: bool,
         nodes: &NodePool,
         geometry: &mut GeometryCache,
         problems: &mut Vec<String>,
@@ -39,11 +40,13 @@ impl Site {
         let to_field = self.to_world.inverse().to_homogeneous();
         let mut stale =
             track_ground(&mut self.ground, &field.site, &to_field, nodes, geometry, problems);
-        stale.extend(field.cover.areas_changed_since(&self.cover));
+        if is_edited {
+            stale.extend(field.cover.areas_changed_since(&self.cover));
+            self.cover = field.cover.clone();
+            self.settings.clone_from(&field.site);
+            self.trail_depth = field.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
+        }
         self.edges.forget_in(&stale);
-        self.cover = field.cover.clone();
-        self.settings.clone_from(&field.site);
-        self.trail_depth = field.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
         stale
     }
 
@@ -64,7 +67,7 @@ impl Site {
     }
 
     pub fn bytes(&self) -> usize {
-        let state = self.trails.bytes() + self.cuts.tiles.bytes();
+        let state = self.trails.bytes() + self.cuts.tiles.bytes() + self.actors.bytes();
         state + self.ground.bytes() + self.cover.bytes() + self.edges.bytes()
     }
 }

@@ -5,14 +5,14 @@ use crate::{
 use std::cell::OnceCell;
 
 /// A point of a field's plan, whose ground is found at most once however many species ask.
-pub(super) struct Spot<'a> {
+pub(super) struct Spot<'r, 'a> {
     pub at: Vec2,
-    pub region: &'a GroundRegion<'a>,
+    pub region: &'r GroundRegion<'a>,
     ground: OnceCell<Option<GroundPoint<'a>>>,
 }
 
-impl<'a> Spot<'a> {
-    pub fn new(region: &'a GroundRegion<'a>, at: Vec2) -> Self {
+impl<'r, 'a> Spot<'r, 'a> {
+    pub fn new(region: &'r GroundRegion<'a>, at: Vec2) -> Self {
         Self { at, region, ground: OnceCell::new() }
     }
 

@@ -3,9 +3,9 @@
 use super::{cutting::mow, population::Population, site::Site, spot::Spot};
 use crate::{
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
-    math::{lerp, share_a_layer, smoothstep, Area, Vec3},
+    math::{quick_floor, share_a_layer, smoothstep, Area, Vec3},
     settings::{FieldId, SquishMode},
-    state::{Spring, TrailSegment},
+    state::TrailSegment,
 };
 use fyrox::core::algebra::Isometry3;
 
@@ -46,10 +46,14 @@ impl Trampling<'_> {
         let springs = self.populations.iter().filter(|it| *it.species.trails.depth > 0.0);
         let spring =
             springs.map(|it| it.spring).max_by(|a, b| a.lifetime().total_cmp(&b.lifetime()));
-        let square = self.site.square();
+        self.site.trails.spring = spring.unwrap_or(self.site.trails.spring);
+        let (square, plan) = (self.site.square(), to_field.to_homogeneous());
 
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
-            if !share_a_layer(world.layers, self.site.settings.layers) {
+            let at = (plan * world.centre.push(1.0)).xz();
+            let is_far = at.amax()
+                > square.max.x + world.radius + world.half_axis.abs().sum() + step.longest;
+            if is_far && !has_histories || !share_a_layer(world.layers, self.site.settings.layers) {
                 continue;
             }
             let now = world.moved(&to_field);
@@ -61,8 +65,8 @@ impl Trampling<'_> {
             if !self.site.actors.add(index, [start, &now], square, actors) {
                 continue;
             }
-            if let Some((earlier, spring)) = earlier.as_ref().zip(spring) {
-                self.tread(earlier, &now, step, &spring);
+            if let Some(earlier) = &earlier {
+                self.tread(earlier, &now, step);
             }
             let landed_on = step.landing.and_then(|_| self.ground_touched(&now));
             if self.events.is_game() {
@@ -84,36 +88,39 @@ impl Trampling<'_> {
         self.contacts.end_frame(self.id, self.events);
     }
 
-    fn tread(&mut self, earlier: &Push, now: &Push, step: &ActorStep, spring: &Spring) {
-        let (site, dt) = (&mut *self.site, self.dt);
-        let depth = step.depth * site.trail_depth;
+    fn tread(&mut self, earlier: &Push, now: &Push, step: &ActorStep) {
+        let (square, time, dt) = (self.site.square(), self.site.now(), self.dt);
+        let Site { trails, ground, trail_depth, .. } = &mut *self.site;
+        let depth = step.depth * *trail_depth;
         if depth <= 0.0 || dt <= 0.0 {
             return;
         }
+        // Rounding up by a cast is much quicker than `ceil` on plain x86-64.
+        let count = |amount: f32, most: f32| -quick_floor(-amount.min(most)) as u32;
         let radius = now.radius.min(WIDEST_TRAIL);
-        let gaps = (4.0 * now.half_axis.norm() / radius).ceil().min(MOST_BALLS);
-        for ball in 0..=gaps as u32 {
-            let along = 2.0 * ball as f32 / gaps.max(1.0) - 1.0;
+        let gaps = count(4.0 * now.half_axis.norm() / radius, MOST_BALLS);
+        for ball in 0..gaps + 1 {
+            let along = 2.0 * ball as f32 / gaps.max(1) as f32 - 1.0;
             let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
             let distance = (end - start).xz().norm();
-            let pieces = (distance / radius.max(0.5)).ceil().min(MOST_PIECES);
-            for piece in (0..pieces as u32).filter(|_| distance >= STANDING_SPEED * dt) {
-                let shares = [piece, piece + 1].map(|at| at as f32 / pieces);
-                let [from, to] = shares.map(|share| start.lerp(&end, share));
+            if distance < STANDING_SPEED * dt {
+                continue;
+            }
+            let pieces = count(distance / radius.max(0.5), MOST_PIECES);
+            let piece = |piece: u32| {
+                let shares = [piece, piece + 1].map(|at| at as f32 / pieces as f32);
+                let [from, to] = shares.map(|share| start + (end - start) * share);
                 let middle = (from + to) / 2.0;
-                if !site.square().padded(radius + distance / pieces).contains(middle.xz()) {
-                    continue;
-                }
-                let Some(ground) = site.ground.height_at(middle.xz()) else { continue };
+                let is_near =
+                    square.padded(radius + distance / pieces as f32).contains(middle.xz());
+                let ground = is_near.then(|| ground.height_at(middle.xz()))??;
                 let gap = (middle.y - ground).abs() - now.radius;
                 let depth = depth * (1.0 - smoothstep(0.0, HOVER, gap));
-                if depth > 0.0 {
-                    let ages = shares.map(|share| lerp(dt, 0.0, share));
-                    let (from, to, by) = (from.xz(), to.xz(), step.signature());
-                    let segment = TrailSegment { from, to, ages, radius, depth, by };
-                    site.trails.tread(&segment, spring, site.cuts.now);
-                }
-            }
+                let times = shares.map(|share| time - f64::from(dt * (1.0 - share)));
+                let (from, to, by) = (from.xz(), to.xz(), step.signature());
+                (depth > 0.0).then_some(TrailSegment { from, to, times, radius, depth, by })
+            };
+            trails.tread((step.id.key(), ball), (0..pieces).filter_map(piece), time);
         }
     }
 

@@ -105,9 +105,7 @@ impl FieldView<'_> {
     pub fn bounds(&self) -> Option<Aabb> {
         let site = &self.0.site;
         let ground = site.ground.heights_in(site.square())?;
-        let height = |it: &Population| it.species.height.max * it.maps(site).greatest_height();
-        let tallest = self.0.populations.iter().map(height).fold(0.0, f32::max);
-        Some(site.square().between_heights(ground.min, ground.max + tallest))
+        Some(site.square().between_heights(ground.min, ground.max + self.0.tallest()))
     }
 
     /// Field space to world space.

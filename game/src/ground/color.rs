@@ -9,7 +9,10 @@ use fyrox::{
     core::color::Color, fxhash::FxHashMap, material::MaterialResource,
     resource::texture::TextureResource,
 };
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 /// A plant takes the average colour of about this many metres round its root.
 const FOOTPRINT: f32 = 0.25;
@@ -35,6 +38,13 @@ impl PartialEq for SurfaceColors {
     fn eq(&self, other: &Self) -> bool {
         let address = |it: &Self| it.map.as_ref().map(Arc::as_ptr);
         (address(self), self.factor, self.tiling) == (address(other), other.factor, other.tiling)
+    }
+}
+
+impl Hash for SurfaceColors {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let tiling = self.tiling.map(|it| it.map(f32::to_bits));
+        (self.map.as_ref().map(Arc::as_ptr), self.factor.map(f32::to_bits), tiling).hash(state);
     }
 }
 

@@ -6,6 +6,7 @@ mod geometry;
 mod heightfield;
 mod mesh;
 mod obstacles;
+mod outline;
 mod part;
 mod sources;
 mod tracker;
@@ -17,35 +18,35 @@ pub(crate) use tracker::track_ground;
 use crate::{
     math::{Area, Vec2, Vec3},
     settings::MinMax,
+    spatial::AreaIndex,
 };
 use color::{SurfaceColors, TexturePoint};
 use fyrox::core::algebra::Vector4;
 use heightfield::Heightfield;
-use obstacles::{Clearing, Outline};
+use obstacles::{Obstacle, Obstacles};
+use outline::Clearing;
 use part::GroundPart;
+use smallvec::SmallVec;
 
 #[derive(Default)]
 pub(crate) struct Ground {
     /// `None` for the field's own plane.
     parts: Option<Vec<GroundPart>>,
+    part_index: AreaIndex,
     /// Only surfaces between these heights count.
     heights: MinMax,
-    obstacles: Vec<Obstacle>,
+    obstacles: Obstacles,
     clearing: Clearing,
-}
-
-/// Something that plants keep clear of.
-pub(super) struct Obstacle {
-    part: GroundPart,
-    /// `None` where it does not come near the ground.
-    outline: Option<Outline>,
+    /// Hashes of all that its floor was read from, and that with all that its obstacles were.
+    signatures: [u64; 2],
+    updates: u32,
 }
 
 /// The little of the ground that lies under one area, for many queries there.
 pub(crate) struct GroundRegion<'a> {
-    parts: Option<Vec<&'a GroundPart>>,
-    heights: MinMax,
-    outlines: Vec<&'a Outline>,
+    ground: &'a Ground,
+    parts: Option<SmallVec<[&'a GroundPart; 4]>>,
+    obstacles: SmallVec<[&'a Obstacle; 4]>,
 }
 
 /// The ground at one point of the plan.
@@ -68,29 +69,58 @@ impl Ground {
     }
 
     pub fn has_obstacles(&self) -> bool {
-        !self.obstacles.is_empty()
+        !self.obstacles.all.is_empty()
     }
 
+    /// Two grounds with the same one have the same floor in the same place.
+    pub fn floor_signature(&self) -> u64 {
+        self.signatures[0]
+    }
+
+    #[inline]
     pub fn near(&self, area: Area) -> GroundRegion<'_> {
-        let outlines = self.obstacles.iter().filter_map(|obstacle| obstacle.outline.as_ref());
-        GroundRegion {
-            parts: self
-                .parts
-                .as_ref()
-                .map(|parts| parts.iter().filter(|p| p.area().overlaps(&area)).collect()),
-            heights: self.heights,
-            outlines: outlines.filter(|outline| outline.area().overlaps(&area)).collect(),
-        }
+        let mut region = self.floor_near(area);
+        self.obstacles.visit(area, |obstacle| region.obstacles.push(obstacle));
+        region
+    }
+
+    /// Without its obstacles.
+    #[inline]
+    fn floor_near(&self, area: Area) -> GroundRegion<'_> {
+        let parts = self.parts.as_ref().map(|all| {
+            let mut numbers = SmallVec::<[usize; 4]>::new();
+            self.part_index.visit(area, |number| numbers.push(number));
+            // Of two at the same height, the first shows.
+            numbers.sort_unstable();
+            numbers.iter().map(|number| &all[*number]).collect()
+        });
+        GroundRegion { ground: self, parts, obstacles: SmallVec::new() }
+    }
+
+    /// Traces the obstacles in an area, for as long as there is time. Returns whether all are done.
+    pub fn prepare(&self, area: Area, mut has_time: impl FnMut() -> bool) -> bool {
+        let mut is_ready = true;
+        self.obstacles.visit(area, |obstacle| {
+            if is_ready && !obstacle.is_traced() {
+                is_ready = has_time();
+                is_ready.then(|| obstacle.outline(self));
+            }
+        });
+        is_ready
     }
 
     /// Of the topmost ground at one point.
+    #[inline]
     pub fn height_at(&self, at: Vec2) -> Option<f32> {
-        Some(self.near(Area::spanning(at, at)).point(at)?.height)
+        if self.is_flat() {
+            return Some(0.0);
+        }
+        Some(self.floor_near(Area::spanning(at, at)).point(at)?.height)
     }
 
     /// Bounds on the height of roots in `area`; `None` where there is no ground.
     pub fn heights_in(&self, area: Area) -> Option<MinMax> {
-        let Some(parts) = &self.parts else { return Some(MinMax::default()) };
+        let Some(parts) = self.floor_near(area).parts else { return Some(MinMax::default()) };
         let column = area.between_heights(self.heights.min, self.heights.max);
         (parts.iter().filter_map(|part| part.heights_in(&column)))
             .reduce(|a, b| MinMax::new(a.min.min(b.min), a.max.max(b.max)))
@@ -115,11 +145,9 @@ impl Ground {
     }
 
     pub fn bytes(&self) -> usize {
-        self.obstacles
-            .iter()
-            .filter_map(|obstacle| obstacle.outline.as_ref())
-            .map(Outline::bytes)
-            .sum()
+        self.obstacles.bytes()
+            + self.parts.as_deref().map_or(0, size_of_val)
+            + self.part_index.bytes()
     }
 }
 
@@ -136,12 +164,17 @@ impl<'a> GroundRegion<'a> {
                 texture: TexturePoint::default(),
             });
         };
-        let spots = parts.iter().filter_map(|part| part.point(at, self.heights));
+        let spots = parts.iter().filter_map(|part| part.point(at, self.ground.heights));
         spots.reduce(|top, point| if point.height > top.height { point } else { top })
     }
 
-    pub fn has_outlines(&self) -> bool {
-        !self.outlines.is_empty()
+    pub fn has_obstacles(&self) -> bool {
+        !self.obstacles.is_empty()
+    }
+
+    /// Whether it has no steps, as meshes may.
+    pub fn is_smooth(&self) -> bool {
+        self.parts.iter().flatten().all(|part| part.is_terrain())
     }
 
     /// The terrain under `at`, found without a ray: only its layers are known.
@@ -151,7 +184,10 @@ impl<'a> GroundRegion<'a> {
 
     /// The distance from `at` to the nearest obstacle's outline; infinite when it is far.
     pub fn clearance(&self, at: Vec2) -> f32 {
-        self.outlines.iter().map(|outline| outline.distance(at)).fold(f32::INFINITY, f32::min)
+        self.obstacles
+            .iter()
+            .map(|obstacle| obstacle.distance(at, self.ground))
+            .fold(f32::INFINITY, f32::min)
     }
 }
 

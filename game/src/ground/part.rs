@@ -58,6 +58,10 @@ impl GroundPart {
         Area::under(&self.bounds).padded(STILL)
     }
 
+    pub fn is_terrain(&self) -> bool {
+        matches!(*self.geometry, Geometry::Terrain(_))
+    }
+
     pub fn stands_where(&self, other: &Self) -> bool {
         let shift = self.to_field - other.to_field;
         let corners = self.geometry.tree().bounds.corners();

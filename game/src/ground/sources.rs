@@ -2,23 +2,26 @@
 
 use super::{
     color::ColorCache, geometry::Geometry, heightfield::Heightfield, mesh::TriangleMesh,
-    part::GroundPart,
+    obstacles::LazyOutline, part::GroundPart,
 };
-use crate::math::Aabb;
+use crate::math::{Aabb, Area};
 use fyrox::{
     asset::untyped::UntypedResource,
     core::{algebra::Matrix4, pool::Handle},
-    fxhash::{FxHashMap, FxHasher64},
+    fxhash::{hash64, FxHashMap, FxHashSet, FxHasher64},
     graph::SceneGraph,
+    resource::texture::TextureResource,
     scene::{
-        graph::Graph,
-        mesh::{surface::SurfaceResource, Mesh},
+        graph::{Graph, NodePool},
+        mesh::{
+            surface::{SurfaceData, SurfaceResource},
+            Mesh,
+        },
         node::Node,
         terrain::{Chunk, Terrain},
     },
 };
 use std::{
-    borrow::Cow,
     hash::{Hash, Hasher},
     sync::Arc,
 };
@@ -35,12 +38,61 @@ struct Cached {
 pub(crate) struct GeometryCache {
     by_resource: FxHashMap<u64, Cached>,
     colors: ColorCache,
+    /// Of each list that was looked at in this update, by a hash of the list.
+    signatures: FxHashMap<u64, u64>,
+    /// Those that were made in this update, for the other fields that need the same.
+    pub(super) outlines: FxHashMap<u64, Arc<LazyOutline>>,
+}
+
+/// Some nodes with their descendants, without the subtrees of `excluded`. For ground, descendants
+/// that are hidden or are coarser levels of detail are left out too.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct NodeList<'a> {
+    pub roots: &'a [Handle<Node>],
+    pub excluded: &'a [Handle<Node>],
+    pub is_ground: bool,
+}
+
+impl NodeList<'_> {
+    fn visit<'a>(
+        &self,
+        nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>,
+        mut visit: impl FnMut(&'a Node),
+    ) {
+        let (mut excluded, mut pending) = (None::<FxHashSet<_>>, Vec::new());
+        let mut coarse = FxHashSet::default();
+        for root in self.roots {
+            pending.push(*root);
+            while let Some(handle) = pending.pop() {
+                let Some(node) = nodes(handle).filter(|node| node.is_globally_enabled()) else {
+                    continue;
+                };
+                visit(node);
+                coarse.extend(coarser_levels(node).filter(|_| self.is_ground));
+                for child in node.children() {
+                    let excluded =
+                        excluded.get_or_insert_with(|| self.excluded.iter().copied().collect());
+                    let is_shown =
+                        !self.is_ground || nodes(*child).is_some_and(|it| it.visibility());
+                    pending.extend(
+                        (is_shown && !excluded.contains(child) && !coarse.contains(child))
+                            .then_some(*child),
+                    );
+                }
+            }
+            coarse.clear();
+        }
+    }
 }
 
 impl GeometryCache {
-    /// Forgets the geometry that nothing has asked for since the last call.
+    /// Ends an update, and forgets the geometry that no field holds.
     pub fn sweep(&mut self) {
-        self.by_resource.retain(|_, cached| std::mem::take(&mut cached.is_used));
+        let is_held =
+            |cached: &Cached| cached.geometry.as_ref().is_some_and(|it| Arc::strong_count(it) > 1);
+        self.by_resource.retain(|_, cached| std::mem::take(&mut cached.is_used) || is_held(cached));
+        self.signatures.clear();
+        self.outlines = FxHashMap::default();
         self.colors.sweep();
     }
 
@@ -53,59 +105,92 @@ impl GeometryCache {
             + self.colors.bytes()
     }
 
-    /// The parts of `root` and its descendants, without the subtrees of `excluded`. For ground,
-    /// descendants that are hidden or are coarser levels of detail are left out too.
-    pub(super) fn parts_under<'a>(
+    /// A number that changes whenever a list's parts may have. It costs far less than reading them.
+    pub(super) fn signature(&mut self, list: NodeList, nodes: &NodePool) -> u64 {
+        if list.roots.is_empty() {
+            return 0;
+        }
+        *self.signatures.entry(hash64(&list)).or_insert_with(|| {
+            let mut state = FxHasher64::default();
+            list.visit(&|handle| nodes.try_borrow(handle).ok(), |node| {
+                let mut colors = |material, is_mesh, state: &mut FxHasher64| {
+                    list.is_ground.then(|| self.colors.colors_of(material, is_mesh)).hash(state);
+                };
+                node.handle().hash(&mut state);
+                state.write(bytemuck::cast_slice(node.global_transform().as_slice()));
+                if let Some(mesh) = node.cast::<Mesh>() {
+                    for surface in mesh.surfaces() {
+                        let data = surface.data_ref();
+                        (data.key(), data.state().data_ref().map(version_of_surface))
+                            .hash(&mut state);
+                        colors(surface.material(), true, &mut state);
+                    }
+                } else if let Some(terrain) = node.cast::<Terrain>() {
+                    terrain
+                        .layers()
+                        .iter()
+                        .for_each(|layer| colors(&layer.material, false, &mut state));
+                    for chunk in terrain.chunks_ref() {
+                        (version_of_chunk(chunk), chunk.position().map(f32::to_bits))
+                            .hash(&mut state);
+                    }
+                }
+            });
+            state.finish()
+        })
+    }
+
+    /// The parts of a list, in order of their ids. Meshes that lie wholly outside `within` are not read.
+    pub(super) fn parts_of<'a>(
         &mut self,
-        root: Handle<Node>,
+        list: NodeList,
         nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>,
-        (excluded, is_ground): (&[Handle<Node>], bool),
         world_to_field: &Matrix4<f32>,
-        parts: &mut Vec<GroundPart>,
-    ) {
-        let Some(node) = nodes(root).filter(|node| node.is_globally_enabled()) else { return };
-        let to_field = world_to_field * node.global_transform();
-        if let Some(terrain) = node.cast::<Terrain>() {
-            let colors: Arc<[_]> = terrain
-                .layers()
-                .iter()
-                .map(|layer| self.colors.colors_of(&layer.material, false))
-                .collect();
-            for (index, chunk) in terrain.chunks_ref().iter().enumerate() {
-                let to_field = to_field * Matrix4::new_translation(&chunk.position());
-                parts.extend(self.chunk(chunk).and_then(|geometry| {
-                    GroundPart::new((root, index), geometry, colors.clone(), to_field)
-                }));
+        within: Option<Area>,
+    ) -> Vec<GroundPart> {
+        let (mut parts, no_colors) = (Vec::new(), Arc::<[_]>::from([]));
+        list.visit(nodes, |node| {
+            let to_field = world_to_field * node.global_transform();
+            if let Some(terrain) = node.cast::<Terrain>().filter(|_| list.is_ground) {
+                let layers = terrain.layers().iter();
+                let colors: Arc<[_]> =
+                    layers.map(|it| self.colors.colors_of(&it.material, false)).collect();
+                for (index, chunk) in terrain.chunks_ref().iter().enumerate() {
+                    let to_field = to_field * Matrix4::new_translation(&chunk.position());
+                    let part =
+                        |it| GroundPart::new((node.handle(), index), it, colors.clone(), to_field);
+                    parts.extend(self.chunk(chunk).and_then(part));
+                }
+            } else if let Some(mesh) = node.cast::<Mesh>() {
+                // A static batch has no bounds until it is first drawn.
+                let is_outside = |within: Area| {
+                    let bounds = node.local_bounding_box();
+                    let area = Area::under(&bounds.transform(&to_field));
+                    bounds.min <= bounds.max
+                        && (area.max - area.min).sum().is_finite()
+                        && !area.overlaps(&within)
+                };
+                let surfaces = if within.is_some_and(is_outside) { &[] } else { mesh.surfaces() };
+                for (index, surface) in surfaces.iter().enumerate() {
+                    let colors = match list.is_ground {
+                        true => [self.colors.colors_of(surface.material(), true)].into(),
+                        false => no_colors.clone(),
+                    };
+                    let part = |it| GroundPart::new((node.handle(), index), it, colors, to_field);
+                    parts.extend(self.surface(surface.data_ref()).and_then(part));
+                }
             }
-        } else if let Some(mesh) = node.cast::<Mesh>() {
-            for (index, surface) in mesh.surfaces().iter().enumerate() {
-                let geometry = self.surface(surface.data_ref());
-                let colors = [self.colors.colors_of(surface.material(), true)].into();
-                parts.extend(
-                    geometry.and_then(|it| GroundPart::new((root, index), it, colors, to_field)),
-                );
-            }
-        }
-        let mut excluded = Cow::from(excluded);
-        coarser_levels(node).filter(|_| is_ground).for_each(|it| excluded.to_mut().push(it));
-        let is_shown =
-            |child: Handle<Node>| !is_ground || nodes(child).is_some_and(|it| it.visibility());
-        for child in node.children().iter().filter(|it| !excluded.contains(it) && is_shown(**it)) {
-            self.parts_under(*child, nodes, (&excluded, is_ground), world_to_field, parts);
-        }
+        });
+        // A node that is listed twice, or with an ancestor, counts once.
+        parts.sort_by_key(|part| part.id);
+        parts.dedup_by_key(|part| part.id);
+        parts
     }
 
     fn chunk(&mut self, chunk: &Chunk) -> Option<Arc<Geometry>> {
-        let textures =
-            || [chunk.heightmap()].into_iter().chain(chunk.hole_mask()).chain(&chunk.layer_masks);
-        let mut version = FxHasher64::default();
-        chunk.physical_size().map(f32::to_bits).hash(&mut version);
-        for texture in textures() {
-            let edits = texture.state().data_ref().map(|texture| texture.modifications_count());
-            (texture.key(), edits).hash(&mut version);
-        }
-        self.get(chunk.heightmap().key(), version.finish(), || {
-            let resources = textures().map(|texture| texture.clone().into_untyped()).collect();
+        self.get(chunk.heightmap().key(), version_of_chunk(chunk), || {
+            let resources =
+                textures_of(chunk).map(|texture| texture.clone().into_untyped()).collect();
             (resources, Heightfield::new(chunk).map(Geometry::Terrain))
         })
     }
@@ -113,11 +198,7 @@ impl GeometryCache {
     fn surface(&mut self, surface: &SurfaceResource) -> Option<Arc<Geometry>> {
         let state = surface.state();
         let data = state.data_ref()?;
-        let (vertices, triangles) = (&data.vertex_buffer, &data.geometry_buffer);
-        let mut version = FxHasher64::default();
-        (vertices.modifications_count(), vertices.raw_data().as_ptr()).hash(&mut version);
-        (triangles.modifications_count(), triangles.len()).hash(&mut version);
-        self.get(surface.key(), version.finish(), || {
+        self.get(surface.key(), version_of_surface(data), || {
             (vec![surface.clone().into_untyped()], TriangleMesh::new(data).map(Geometry::Mesh))
         })
     }
@@ -142,6 +223,26 @@ impl GeometryCache {
     }
 }
 
+fn textures_of(chunk: &Chunk) -> impl Iterator<Item = &TextureResource> {
+    [chunk.heightmap()].into_iter().chain(chunk.hole_mask()).chain(&chunk.layer_masks)
+}
+
+fn version_of_chunk(chunk: &Chunk) -> u64 {
+    let mut version = FxHasher64::default();
+    chunk.physical_size().map(f32::to_bits).hash(&mut version);
+    for texture in textures_of(chunk) {
+        let edits = texture.state().data_ref().map(|texture| texture.modifications_count());
+        (texture.key(), edits).hash(&mut version);
+    }
+    version.finish()
+}
+
+fn version_of_surface(data: &SurfaceData) -> u64 {
+    let (vertices, triangles) = (&data.vertex_buffer, &data.geometry_buffer);
+    let edits = [vertices.modifications_count(), triangles.modifications_count()];
+    hash64(&(edits, vertices.raw_data().as_ptr(), triangles.len()))
+}
+
 /// The nodes that a node's levels of detail show only from further off than their nearest.
 fn coarser_levels(node: &Node) -> impl Iterator<Item = Handle<Node>> + '_ {
     let levels = node.lod_group().map_or(&[][..], |group| &group.levels);
@@ -160,16 +261,9 @@ pub(crate) fn bounds_of(
     roots: &[Handle<Node>],
     world_to_field: &Matrix4<f32>,
 ) -> Option<Aabb> {
-    let (mut cache, mut parts) = (GeometryCache::default(), Vec::new());
-    for root in roots {
-        cache.parts_under(
-            *root,
-            &|handle| graph.try_get_node(handle).ok(),
-            (&[], true),
-            world_to_field,
-            &mut parts,
-        );
-    }
+    let (list, nodes) =
+        (NodeList { roots, excluded: &[], is_ground: true }, |it| graph.try_get_node(it).ok());
+    let parts = GeometryCache::default().parts_of(list, &nodes, world_to_field, None);
     parts.into_iter().map(|part| part.bounds).reduce(|mut all, bounds| {
         all.add_box(bounds);
         all

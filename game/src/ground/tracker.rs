@@ -2,18 +2,25 @@
 
 use super::{
     geometry::Geometry,
-    obstacles::{Clearing, Outline},
+    obstacles::{Obstacle, Obstacles},
+    outline::{Clearing, Outline},
     part::GroundPart,
-    sources::GeometryCache,
-    {Ground, Obstacle},
+    sources::{GeometryCache, NodeList},
+    Ground,
 };
-use crate::{math::Area, settings::SiteSettings};
+use crate::{math::Area, settings::SiteSettings, spatial::AreaIndex};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
-    fxhash::FxHashMap,
+    fxhash::{hash64, FxHashMap},
     scene::{graph::NodePool, node::Node},
 };
 use std::sync::Arc;
+
+/// An obstacle this many metres outside a field's square can still make an edge that is felt in it.
+const OBSTACLE_MARGIN: f32 = 32.0;
+
+/// Outlines that are no longer used are looked for once in this many updates.
+const SWEEP_UPDATES: u32 = 512;
 
 /// Updates `ground`. Returns the areas in which blades may have changed.
 pub(crate) fn track_ground(
@@ -25,40 +32,45 @@ pub(crate) fn track_ground(
     problems: &mut Vec<String>,
 ) -> Vec<Area> {
     let rules = &site.rules;
-    let mut read = |roots: &[Handle<Node>], excluded: &[Handle<Node>], is_ground| {
-        let mut parts = Vec::new();
-        for root in roots {
-            cache.parts_under(
-                *root,
-                &|handle| nodes.try_borrow(handle).ok(),
-                (excluded, is_ground),
-                world_to_field,
-                &mut parts,
-            );
-        }
-        // A node that is listed twice, or with an ancestor, counts once.
-        parts.sort_by_key(|part| part.id);
-        parts.dedup_by_key(|part| part.id);
-        parts
-    };
+    let surfaces = NodeList { roots: &site.surfaces, excluded: &rules.keep_clear, is_ground: true };
+    let keep_clear =
+        NodeList { roots: &rules.keep_clear, excluded: &site.surfaces, is_ground: false };
     let is_flat = site.surfaces.iter().all(|surface| surface.is_none());
-    let parts = (!is_flat).then(|| read(&site.surfaces, &rules.keep_clear, true));
-    let obstacles = read(&rules.keep_clear, &site.surfaces, false);
-    problems.extend(surface_problem(site, nodes, parts.as_deref()));
-
-    let mut changed = Vec::new();
     let heights = *site.placement.height_range;
     let clearing = Clearing {
         height: *rules.clear_height,
         reach: *rules.clear_margin + *rules.clear_softness,
     };
-    if (is_flat, heights, clearing) != (ground.is_flat(), ground.heights, ground.clearing) {
-        changed.push(Area::centred(f32::MAX));
-    }
-    let earlier = ground.parts.take().unwrap_or_default();
-    ground.parts = parts.map(|parts| update_parts(earlier, parts, &mut changed));
+
+    let place = (world_to_field.map(f32::to_bits), [heights.min, heights.max].map(f32::to_bits));
+    let floor = hash64(&(cache.signature(surfaces, nodes), is_flat, place));
+    let sizes = [clearing.height, clearing.reach, site.span].map(f32::to_bits);
+    let signatures = [floor, hash64(&(floor, cache.signature(keep_clear, nodes), sizes))];
+    let earlier = std::mem::replace(&mut ground.signatures, signatures);
+
+    let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
+    let is_all_new =
+        (is_flat, heights, clearing) != (ground.is_flat(), ground.heights, ground.clearing);
     (ground.heights, ground.clearing) = (heights, clearing);
-    update_obstacles(ground, obstacles, &mut changed);
+    if earlier[0] != signatures[0] {
+        let parts = (!is_flat).then(|| cache.parts_of(surfaces, &node, world_to_field, None));
+        let old = ground.parts.take().unwrap_or_default();
+        ground.parts = parts.map(|parts| update_parts(old, parts, &mut changed));
+        ground.part_index = AreaIndex::new(ground.parts.iter().flatten().map(GroundPart::area));
+    }
+    if is_all_new {
+        changed = vec![Area::centred(f32::MAX)];
+    }
+    if earlier != signatures {
+        let within = site.square().padded(clearing.reach + OBSTACLE_MARGIN);
+        let parts = cache.parts_of(keep_clear, &node, world_to_field, Some(within));
+        update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
+    }
+    ground.updates = (ground.updates + 1) % SWEEP_UPDATES;
+    if ground.updates == 0 {
+        ground.obstacles.forget_unused();
+    }
+    problems.extend(surface_problem(site, nodes, ground.parts.as_deref()));
     changed
 }
 
@@ -109,27 +121,42 @@ fn update_parts(
     parts
 }
 
-/// Traces again the obstacles that have changed, or whose ground has.
-fn update_obstacles(ground: &mut Ground, parts: Vec<GroundPart>, changed: &mut Vec<Area>) {
-    let mut earlier: FxHashMap<_, _> =
-        ground.obstacles.drain(..).map(|obstacle| (obstacle.part.id, obstacle)).collect();
-    let mut obstacles = Vec::with_capacity(parts.len());
+/// Gives up the outlines of the obstacles that have changed, or whose ground has. `changed` is `None`
+/// where everything has.
+fn update_obstacles(
+    ground: &mut Ground,
+    parts: Vec<GroundPart>,
+    cache: &mut GeometryCache,
+    changed: Option<&mut Vec<Area>>,
+) {
+    let old = std::mem::take(&mut ground.obstacles.all).into_iter().filter(|_| changed.is_some());
+    let mut earlier: FxHashMap<_, _> = old.map(|obstacle| (obstacle.part.id, obstacle)).collect();
+    let changed_ground = AreaIndex::new(changed.iter().flat_map(|areas| areas.iter().copied()));
     let mut redrawn = Vec::new();
-    for part in &parts {
-        let is_current = earlier.get(&part.id).is_some_and(|old| {
-            Arc::ptr_eq(&old.part.geometry, &part.geometry)
+    let update = |part: GroundPart| {
+        let area = Outline::bounds_for(&part, ground.clearing);
+        let mut is_on_new_ground = false;
+        changed_ground.visit(part.area(), |_| is_on_new_ground = true);
+        let is_current = |old: &Obstacle| {
+            !is_on_new_ground
+                && Arc::ptr_eq(&old.part.geometry, &part.geometry)
                 && part.stands_where(&old.part)
-                && !changed.iter().any(|area| area.overlaps(&part.area()))
-        });
-        if is_current {
-            obstacles.extend(earlier.remove(&part.id));
-        } else {
-            let outline = Outline::trace(part, &parts, ground);
-            redrawn.extend(outline.as_ref().map(Outline::area));
-            obstacles.push(Obstacle { part: part.clone(), outline });
+        };
+        if earlier.get(&part.id).is_some_and(is_current) {
+            return earlier.remove(&part.id);
         }
-    }
-    changed.extend(redrawn);
-    changed.extend(earlier.values().filter_map(|old| old.outline.as_ref()).map(Outline::area));
+        redrawn.extend((changed.is_some() && Outline::is_possible(&part, ground)).then_some(area));
+        let outline =
+            cache.outlines.entry(hash64(&(ground.signatures[1], part.id))).or_default().clone();
+        Some(Obstacle { part, area, outline })
+    };
+    let obstacles = Obstacles::new(parts.into_iter().filter_map(update).collect());
     ground.obstacles = obstacles;
+    let has_none = |old: &Obstacle| match old.is_traced() {
+        true => old.outline(ground).is_none(),
+        false => !Outline::is_possible(&old.part, ground),
+    };
+    let gone = earlier.values().filter(|old| !has_none(old));
+    redrawn.extend(gone.map(|old| old.area));
+    changed.into_iter().for_each(|changed| changed.append(&mut redrawn));
 }

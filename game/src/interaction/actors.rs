@@ -7,11 +7,11 @@ use super::{
 use crate::{
     math::{capsule_half_axis, offset_point, Vec3},
     notices::Notices,
+    roster::Roster,
     settings::{ActorSettings, Scripted},
 };
 use fyrox::{
     core::pool::Handle,
-    fxhash::FxHashMap,
     scene::{dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
 };
 
@@ -28,7 +28,17 @@ const TYPICAL_LANDING: f32 = 6.0;
 const TELEPORT_UPDATES: u8 = 2;
 
 /// A node, and a place among its actors.
-pub(crate) type ActorId = (Handle<Node>, usize);
+#[derive(Clone, Copy)]
+pub(crate) struct ActorId(pub Handle<Node>, pub usize);
+
+impl ActorId {
+    /// It rises in the order that actors are read.
+    pub fn key(self) -> u64 {
+        u64::from(self.0.index()) << 32
+            | u64::from(self.0.generation()) << 8 & 0xFFFF_FF00
+            | self.1 as u64 & 0xFF
+    }
+}
 
 /// What an actor has done since the last update, in world space.
 pub(crate) struct ActorStep {
@@ -74,39 +84,49 @@ struct Tracked {
     teleports: u32,
     /// Its row in the table of curves.
     falloff: usize,
+    /// How flat it treads plants.
+    depth: f32,
     notices: Notices,
     /// With its half axis.
     motion: Option<(MotionTracker, Vec3)>,
     /// In its last step, even if that was a jump.
     velocity: Vec3,
     teleporting: u8,
-    is_present: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Actors {
-    tracked: FxHashMap<ActorId, Tracked>,
+    tracked: Roster<u64, Tracked>,
     pub falloffs: Vec<Falloff>,
     /// One of each for every actor.
     pub pushes: Vec<Push>,
     pub steps: Vec<ActorStep>,
+    /// Empty while nothing squishes by them.
     pub histories: Vec<Vec3>,
     /// The histories that are shown.
     pub dots: Vec<Vec3>,
 }
 
 impl Actors {
-    pub fn begin_frame(&mut self) {
+    pub fn update(
+        &mut self,
+        scripts: &[Scripted<ActorSettings>],
+        keeps_histories: bool,
+        nodes: &NodePool,
+        dt: f32,
+    ) {
         self.pushes.clear();
         self.steps.clear();
         self.histories.clear();
         self.dots.clear();
-        self.tracked.retain(|_, tracked| std::mem::take(&mut tracked.is_present));
+
         // Editing a curve leaves its earlier forms behind.
         if self.falloffs.len() > self.tracked.len() + 16 {
             self.falloffs.clear();
             self.tracked.values_mut().for_each(|tracked| tracked.revision = 0);
         }
+        scripts.iter().for_each(|script| self.add(script, keeps_histories, nodes, dt));
+        self.tracked.finish(|_| ());
     }
 
     pub fn shift(&mut self, offset: Vec3) {
@@ -114,27 +134,33 @@ impl Actors {
         motions.for_each(|(motion, _)| motion.shift(offset));
     }
 
-    pub fn add(&mut self, script: &Scripted<ActorSettings>, nodes: &NodePool, dt: f32) {
+    fn add(
+        &mut self,
+        script: &Scripted<ActorSettings>,
+        keeps_history: bool,
+        nodes: &NodePool,
+        dt: f32,
+    ) {
         let Scripted { node, index, checked } = *script;
-        let (id, actor) = ((node.handle(), index), &checked.settings);
-        let tracked = self.tracked.entry(id).or_insert_with(|| Tracked {
+        let (id, actor) = (ActorId(node.handle(), index), &checked.settings);
+        let tracked = self.tracked.call(id.key(), || Tracked {
             revision: 0,
             teleports: actor.teleports,
             falloff: 0,
+            depth: 0.0,
             notices: Notices::default(),
             motion: None,
             velocity: Vec3::zeros(),
             teleporting: 0,
-            is_present: true,
         });
         if std::mem::replace(&mut tracked.teleports, actor.teleports) != actor.teleports {
             tracked.teleporting = TELEPORT_UPDATES;
         }
         if std::mem::replace(&mut tracked.revision, checked.revision) != checked.revision {
             tracked.falloff = row_of(actor, &mut self.falloffs);
+            tracked.depth = 1.0 - (-actor.weight / TYPICAL_WEIGHT).exp();
             tracked.notices.publish("Grass actor", node.name(), checked.problems.clone());
         }
-        tracked.is_present = true;
 
         let transform = node.global_transform();
         let centre = offset_point(&transform, actor.offset);
@@ -156,7 +182,8 @@ impl Actors {
         let motion = earlier.map_or_else(|| MotionTracker::new(centre), |(motion, _)| motion);
         let (motion, _) = tracked.motion.insert((motion, half_axis));
         let up = if actor.falls_up || floats(node, nodes) { -1.0 } else { 1.0 };
-        let fall = motion.advance(centre, dt, actor.history_length as usize, -Vec3::y() * up);
+        let samples = if keeps_history || actor.show_history { actor.history_length } else { 0 };
+        let fall = motion.advance(centre, dt, samples as usize, -Vec3::y() * up);
 
         let first_sample = self.histories.len();
         self.histories.extend(motion.history());
@@ -179,18 +206,25 @@ impl Actors {
             ring_radius: actor.landing_ring * (speed / TYPICAL_LANDING).min(10.0),
             ring_strength: 2.0 * (speed / TYPICAL_LANDING).min(3.0),
         });
-        let depth = 1.0 - (-actor.weight / TYPICAL_WEIGHT).exp();
+
         self.steps.push(ActorStep {
             id,
             whereabouts: Whereabouts { position: centre, parent: node.parent() },
             from,
             longest,
-            depth,
+            depth: tracked.depth,
             cuts: actor.cuts,
             up,
             landing,
             has_rung: false.into(),
         });
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists = self.pushes.capacity() * size_of::<Push>()
+            + self.steps.capacity() * size_of::<ActorStep>();
+        let histories = 2 * self.histories.capacity() * size_of::<Vec3>();
+        self.tracked.bytes() + lists + histories + size_of_val(&*self.falloffs)
     }
 
     pub fn history_of(&self, push: &Push) -> &[Vec3] {

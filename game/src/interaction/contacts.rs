@@ -5,10 +5,12 @@ use super::{
     flow::Ring,
     message::{GrassEvent, GrassMessage},
 };
-use crate::settings::{FieldId, SpeciesId};
+use crate::{
+    roster::Roster,
+    settings::{FieldId, SpeciesId},
+};
 use fyrox::{
     core::pool::Handle,
-    fxhash::FxHashMap,
     scene::{graph::NodePool, node::Node},
     script::{RoutingStrategy, ScriptMessageSender},
 };
@@ -43,7 +45,7 @@ impl Events {
     }
 
     fn tell(&mut self, event: GrassEvent, contact: ContactId, field: FieldId, at: Whereabouts) {
-        let ((actor, _), species) = contact;
+        let (ActorId(actor, _), species) = contact;
         let message = GrassMessage { event, actor, field, species, position: at.position };
         self.messages.push((message, at.parent));
     }
@@ -54,13 +56,12 @@ type ContactId = (ActorId, SpeciesId);
 /// The actors among one field's plants.
 #[derive(Default)]
 pub(crate) struct Contacts {
-    /// With whether each was renewed in this frame.
-    inside: FxHashMap<ContactId, (Whereabouts, bool)>,
+    inside: Roster<(u64, u32), (ContactId, Whereabouts)>,
 }
 
 impl Contacts {
     pub fn is_inside(&self, actor: ActorId, species: SpeciesId) -> bool {
-        self.inside.contains_key(&(actor, species))
+        self.inside.get(&(actor.key(), species.0)).is_some()
     }
 
     /// Says that an actor is among a species in this frame. It lands there only if `is_on_ground`.
@@ -73,9 +74,11 @@ impl Contacts {
         events: &mut Events,
     ) {
         let (contact, at) = ((step.id, species), step.whereabouts);
-        if self.inside.insert(contact, (at, true)).is_none() {
+        let enter = || {
             events.tell(GrassEvent::Entered, contact, field, at);
-        }
+            (contact, at)
+        };
+        self.inside.call((step.id.key(), species.0), enter).1 = at;
         if let Some(landing) = step.landing.filter(|_| is_on_ground) {
             events.tell(GrassEvent::Landed(landing.speed), contact, field, at);
         }
@@ -83,11 +86,14 @@ impl Contacts {
 
     /// Every actor that has not touched since the last call has left.
     pub fn end_frame(&mut self, field: FieldId, events: &mut Events) {
-        self.inside.retain(|contact, (at, is_renewed)| {
-            if !*is_renewed {
-                events.tell(GrassEvent::Left, *contact, field, *at);
-            }
-            std::mem::take(is_renewed)
-        });
+        self.inside.finish(|(contact, at)| events.tell(GrassEvent::Left, *contact, field, *at));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.inside.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.inside.bytes()
     }
 }

@@ -154,6 +154,7 @@ impl Cut {
         }
     }
 
+    #[inline]
     pub(crate) fn covers(&self, at: Vec2) -> bool {
         match self.shape {
             CutShape::Arc { centre, direction, degrees } => {

@@ -21,7 +21,7 @@ pub use cut::Cut;
 pub(crate) use flow::{Flow, Ring};
 pub(crate) use gusts::{cellular_tile, smooth_tile, GUST_TILE_SIDE};
 pub use message::{GrassEvent, GrassMessage};
-pub(crate) use nearby::{ActorBounds, NearbyActors};
+pub(crate) use nearby::{NearbyActor, NearbyActors};
 pub(crate) use push::{raggedness, Falloff, Push, FALLOFF_STEPS, RAGGEDNESS_PERIOD};
 pub use requests::{Impact, Ripple};
 pub(crate) use squish::{squished, PlantBounds};

@@ -33,7 +33,7 @@ struct Fall {
 impl MotionTracker {
     /// At rest, as after a spawn or a teleport.
     pub fn new(position: Vec3) -> Self {
-        Self { position, history: [position].into(), phase: 0.0, fall: Fall::default() }
+        Self { position, history: VecDeque::new(), phase: 0.0, fall: Fall::default() }
     }
 
     pub fn position(&self) -> Vec3 {
@@ -44,14 +44,23 @@ impl MotionTracker {
         self.history.iter_mut().chain([&mut self.position]).for_each(|spot| *spot += offset);
     }
 
-    pub fn history(&mut self) -> &[Vec3] {
-        self.history.make_contiguous()
+    pub fn history(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.history.iter().copied()
     }
 
     /// Moves on by `dt` seconds, and keeps `samples` positions. Returns the speed of a fall along
     /// `down` that has just stopped abruptly.
     pub fn advance(&mut self, to: Vec3, dt: f32, samples: usize, down: Vec3) -> Option<f32> {
         let from = std::mem::replace(&mut self.position, to);
+        match samples {
+            0 => self.history.clear(),
+            _ => self.record(from, to, dt, samples),
+        }
+        (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
+    }
+
+    fn record(&mut self, from: Vec3, to: Vec3, dt: f32, samples: usize) {
+        self.history.extend(self.history.is_empty().then_some(from));
         let elapsed = dt * SAMPLES_A_SECOND;
         // The slack keeps rounding from skipping a sample at exactly the sampling rate.
         let due = (self.phase + elapsed + 1e-3).floor();
@@ -64,7 +73,6 @@ impl MotionTracker {
         while self.history.len() < samples {
             self.history.push_front(self.history[0]);
         }
-        (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
     }
 }
 
@@ -124,8 +132,7 @@ mod tests {
             }
             for (length, first) in [(20, 101), (5, 116)] {
                 motion.advance(motion.position(), 0.0, length, -Vec3::y());
-                let samples: Vec<_> =
-                    motion.history().iter().map(|at| at.x.round() as i32).collect();
+                let samples: Vec<_> = motion.history().map(|at| at.x.round() as i32).collect();
                 assert_eq!(samples, (first..=120).collect::<Vec<_>>(), "{rate}");
             }
         }

@@ -1,35 +1,39 @@
 //! The actors that can touch one field.
 
 use super::{actors::Actors, push::Push, transform_history::TransformHistory};
-use crate::math::{Area, Vec3};
+use crate::{
+    math::{Area, Vec3},
+    spatial::AreaIndex,
+};
 use fyrox::core::algebra::Isometry3;
+use std::cell::OnceCell;
 
-/// A sphere round an actor, in field space.
-#[derive(Clone, Copy)]
-pub(crate) struct ActorBounds {
-    pub centre: Vec3,
-    pub radius: f32,
-    /// The same, round its history too.
-    pub history_radius: f32,
+/// An actor, in field space.
+pub(crate) struct NearbyActor {
+    /// Its history is in its field's list.
+    pub push: Push,
+    /// Of a sphere round it, and of one round its history too.
+    pub reach: f32,
+    pub history_reach: f32,
     /// Which of the frame's actors it is.
     pub actor: usize,
-    /// Where its history starts and ends in its field's list.
-    pub history: [usize; 2],
 }
 
 #[derive(Default)]
 pub(crate) struct NearbyActors {
-    pub bounds: Vec<ActorBounds>,
+    all: Vec<NearbyActor>,
+    index: OnceCell<AreaIndex>,
     /// In field space. They are kept only if a species squishes by them.
     histories: Vec<Vec3>,
-    has_histories: bool,
+    pub has_histories: bool,
     pub field_motion: TransformHistory,
     to_field: Isometry3<f32>,
 }
 
 impl NearbyActors {
     pub fn begin_frame(&mut self, to_world: &Isometry3<f32>, has_histories: bool, dt: f32) {
-        self.bounds.clear();
+        self.all.clear();
+        self.index.take();
         self.histories.clear();
         self.field_motion.advance(to_world.to_homogeneous(), dt);
         (self.to_field, self.has_histories) = (to_world.inverse(), has_histories);
@@ -37,6 +41,7 @@ impl NearbyActors {
 
     /// Lists the frame's `actor`th, if its last step came near `square`, and says whether it did.
     /// `start` and `now` are in field space.
+    #[inline]
     pub fn add(
         &mut self,
         actor: usize,
@@ -44,26 +49,41 @@ impl NearbyActors {
         square: Area,
         all: &Actors,
     ) -> bool {
-        let first_sample = self.histories.len();
+        let (first_sample, reach) = (self.histories.len(), now.reach());
+        let mut history_reach = reach;
         if self.has_histories {
             let carried = self.field_motion.carried(all.history_of(now));
             let to_field = |spot: Vec3| self.to_field.transform_point(&spot.into()).coords;
             self.histories.extend(carried.map(to_field));
+            history_reach = now.reach_with(&self.histories[first_sample..]);
         }
-        let history_radius = now.reach_with(&self.histories[first_sample..]);
         let path = Area::spanning(start.centre.xz(), now.centre.xz());
-        let is_near = path.padded(history_radius).overlaps(&square);
-        self.bounds.extend(is_near.then_some(ActorBounds {
-            centre: now.centre,
-            radius: now.reach(),
-            history_radius,
-            actor,
-            history: [first_sample, self.histories.len()],
-        }));
+        let is_near = path.padded(history_reach).overlaps(&square);
+        if is_near {
+            let push = Push { history: first_sample..self.histories.len(), ..now.clone() };
+            self.all.push(NearbyActor { push, reach, history_reach, actor });
+        }
         is_near
     }
 
-    pub fn history_of(&self, bounds: &ActorBounds) -> &[Vec3] {
-        &self.histories[bounds.history[0]..bounds.history[1]]
+    /// Visits those that may reach into an area, in no set order.
+    pub fn visit<'a>(&'a self, area: Area, mut visit: impl FnMut(&'a NearbyActor)) {
+        let around = |it: &NearbyActor| {
+            Area { min: it.push.centre.xz(), max: it.push.centre.xz() }.padded(it.history_reach)
+        };
+        if !self.all.is_empty() {
+            let index = self.index.get_or_init(|| AreaIndex::new(self.all.iter().map(around)));
+            index.visit(area, |number| visit(&self.all[number]));
+        }
+    }
+
+    pub fn history_of(&self, actor: &NearbyActor) -> &[Vec3] {
+        &self.histories[actor.push.history.clone()]
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.all.capacity() * size_of::<NearbyActor>()
+            + self.histories.capacity() * size_of::<Vec3>()
+            + self.index.get().map_or(0, AreaIndex::bytes)
     }
 }

@@ -1,7 +1,7 @@
 //! An actor in one frame, and how it pushes a plant. `grassPush` in `shaders/motion.glsl` is the
 //! same, for the chunks that only a few actors touch.
 
-use crate::math::{distance_to_segment, lerp, smoothstep, Vec2, Vec3};
+use crate::math::{distance_to_segment, lerp, quick_sine, smoothstep, Vec3};
 use fyrox::{
     core::{algebra::Isometry3, math::curve::Curve},
     scene::collider::BitMask,
@@ -27,9 +27,11 @@ impl Falloff {
         }))
     }
 
+    #[inline(always)]
     fn at(&self, inside: f32) -> f32 {
-        let along = (inside * FALLOFF_STEPS as f32).min(FALLOFF_STEPS as f32 - 1e-3);
-        lerp(self.0[along as usize], self.0[along as usize + 1], along.fract())
+        let along = inside * FALLOFF_STEPS as f32;
+        let step = (along as u8).min(FALLOFF_STEPS as u8 - 1);
+        lerp(self.0[usize::from(step)], self.0[usize::from(step) + 1], along - f32::from(step))
     }
 }
 
@@ -51,6 +53,7 @@ pub(crate) struct Push {
 }
 
 impl Push {
+    #[inline]
     pub fn moved(&self, by: &Isometry3<f32>) -> Self {
         let centre = by.transform_point(&self.centre.into()).coords;
         Self { centre, half_axis: by.transform_vector(&self.half_axis), ..self.clone() }
@@ -79,10 +82,13 @@ impl Push {
     }
 
     /// How far it moves the tip of a plant on ground with this `normal`.
+    #[inline(always)]
     pub fn on_plant(&self, root: Vec3, normal: Vec3, raggedness: f32, falloff: &Falloff) -> Vec3 {
-        let offset = root - self.centre;
-        let along = offset.dot(&self.half_axis) / self.half_axis.norm_squared().max(1e-9);
-        let mut away = offset - self.half_axis * along.clamp(-1.0, 1.0);
+        let mut away = root - self.centre;
+        if self.half_axis != Vec3::zeros() {
+            let along = away.dot(&self.half_axis) / self.half_axis.norm_squared().max(1e-9);
+            away -= self.half_axis * along.clamp(-1.0, 1.0);
+        }
         let distance = away.norm() / (self.radius * (1.0 - self.edge_noise * raggedness));
         if distance >= 1.0 {
             return Vec3::zeros();
@@ -91,7 +97,8 @@ impl Push {
             away -= normal * away.dot(&normal);
         }
         let amount = falloff.at(1.0 - smoothstep(0.0, 1.0, distance)) * self.strength;
-        (away + Vec3::x() * 0.002).try_normalize(0.0).unwrap_or(Vec3::x()) * amount
+        away.x += 0.002;
+        away * (amount / (away.norm_squared() + 1e-20).sqrt())
     }
 }
 
@@ -99,8 +106,10 @@ impl Push {
 pub(crate) const RAGGEDNESS_PERIOD: f32 = 64.0;
 
 /// How far a dent's edge draws in at a point of a field's plan, for an edge noise of 1.
-pub(crate) fn raggedness(at: Vec2) -> f32 {
-    let at = at * (std::f32::consts::TAU / RAGGEDNESS_PERIOD);
-    let wave = |phase: f32, warp: f32| (phase + 1.7 * warp.sin()).sin();
-    0.35 + 0.3 * wave(62.0 * at.x, 38.0 * at.y) * wave(54.0 * at.y, 44.0 * at.x)
+#[inline(always)]
+pub(crate) fn raggedness(x: f32, z: f32) -> f32 {
+    let (x, z) = (x / RAGGEDNESS_PERIOD, z / RAGGEDNESS_PERIOD);
+    let wave =
+        |phase: f32, warp: f32| quick_sine(phase + 1.7 / std::f32::consts::TAU * quick_sine(warp));
+    0.35 + 0.3 * wave(62.0 * x, 38.0 * z) * wave(54.0 * z, 44.0 * x)
 }

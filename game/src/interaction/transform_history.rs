@@ -28,6 +28,10 @@ impl TransformHistory {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.past.capacity() * size_of::<(f64, Matrix4<f32>)>()
+    }
+
     pub fn shift(&mut self, offset: Vec3) {
         self.past.iter_mut().for_each(|(_, then)| then.append_translation_mut(&offset));
     }

@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     error::GrassError,
-    math::{Area, Vec2},
+    math::{quick_floor, Area, Vec2},
 };
 
 /// One of the maps that make up a field's paint.
@@ -78,7 +78,7 @@ impl Layer {
     }
 
     pub(super) fn texel_at(self, point: Vec2) -> [i32; 2] {
-        [point.x, point.y].map(|at| (at * self.texels_per_metre()).floor() as i32)
+        [point.x, point.y].map(|at| quick_floor(at * self.texels_per_metre()))
     }
 
     /// The texels that `area` overlaps.

@@ -10,6 +10,7 @@ mod png;
 mod smooth;
 mod species_paint;
 mod store;
+mod stretch;
 mod stroke;
 mod tiles;
 
@@ -34,6 +35,9 @@ use tiles::{TexelRect, TileKey, TileMap};
 
 /// The stored height that leaves a plant as tall as its field says.
 pub(super) const NORMAL_HEIGHT: u8 = 128;
+
+/// A change of more tiles than this is taken to be one of all the ground round them.
+const MOST_COMPARED_TILES: usize = 64;
 
 /// The painted density, height and tint of a field or a 2D strip. Change it with a [`Stroke`].
 ///
@@ -113,7 +117,13 @@ impl Paint {
         }
         let mut areas = Vec::new();
         for layer in Layer::ALL {
-            for key in self.tiles(layer).replaced_since(earlier.tiles(layer)) {
+            let keys = self.tiles(layer).replaced_since(earlier.tiles(layer));
+            if keys.len() > MOST_COMPARED_TILES {
+                let tiles = keys.into_iter().map(|key| layer.area_of(TexelRect::of_tile(key)));
+                areas.extend(tiles.reduce(Area::joined).map(|all| all.padded(Self::COARSE_TEXEL)));
+                continue;
+            }
+            for key in keys {
                 let [now, then] = [self, earlier].map(|paint| paint.tile_or_blank(layer, key));
                 let changed = tiles::differing(key, &now, &then);
                 areas.extend(changed.map(|rect| layer.area_of(rect).padded(Self::COARSE_TEXEL)));
@@ -172,10 +182,15 @@ impl Paint {
 
     /// Stores a tile, unless it holds nothing but what unpainted ground does.
     fn put_tile(&mut self, layer: Layer, key: TileKey, texels: Arc<[u8]>) {
-        let is_blank = TexelRect::of_tile(key)
-            .texels()
-            .enumerate()
-            .all(|(index, at)| tiles::read(&texels, layer, index) == self.blank_texel(layer, at));
+        let is_blank = match (self.covered, layer.channels()) {
+            (None, 1) => {
+                let blank = self.blank_texel(layer, [0, 0])[0];
+                texels.chunks(256).all(|row| row.iter().fold(0, |sum, it| sum | (it ^ blank)) == 0)
+            }
+            _ => (TexelRect::of_tile(key).texels().enumerate()).all(|(index, at)| {
+                tiles::read(&texels, layer, index) == self.blank_texel(layer, at)
+            }),
+        };
         let tile = (!is_blank).then(|| tiles::Tile::new(texels));
         self.tiles_mut(layer).replace(key, tile);
     }

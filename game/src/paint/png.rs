@@ -5,7 +5,9 @@ use super::{
     canvas::{edit_maps, MapId, Paintable},
     edit::PaintEdit,
     layer::Layer,
-    tiles, {Paint, NORMAL_HEIGHT},
+    stretch::Bitmap,
+    tiles::{self, TexelRect, TILE_SIDE},
+    Paint, NORMAL_HEIGHT,
 };
 use crate::{error::GrassError, math::Area};
 use image::{
@@ -27,22 +29,56 @@ pub(crate) fn import_image(
     let square = layer.texels_of(canvas.paintable_area());
     layer.check_tile_count(square.tiles().size().iter().product())?;
     let side = square.size()[0] as u32;
-    let mut image = decode(png)?;
-    for pixel in image.pixels_mut() {
-        pixel.0 = to_texel(layer, pixel.0);
-    }
-    if image.width() > side || image.height() > side {
-        image = imageops::thumbnail(&image, image.width().min(side), image.height().min(side));
-    }
+    let image = texels_of(decode(png)?, layer, side);
     Ok(edit_maps(canvas, maps, layer, |paint| {
         for key in square.tiles().texels() {
-            let texels = tiles::build(layer, key, |texel| match square.contains(texel) {
-                true => stretched(&image, side, [0, 1].map(|i| (texel[i] - square.min[i]) as u32)),
-                false => paint.blank_texel(layer, texel),
+            let (tile, mut texels) = (TexelRect::of_tile(key), vec![0; tiles::tile_bytes(layer)]);
+            let inside = tile.clipped(square);
+            if inside != tile {
+                texels.copy_from_slice(&paint.blank_tile(layer, key));
+            }
+            let [columns, rows] = [0, 1].map(|axis| {
+                inside.min[axis] - square.min[axis]..inside.end[axis] - square.min[axis]
             });
-            paint.put_tile(layer, key, texels);
+            let first = tiles::locate(inside.min).1 * layer.channels();
+            image.stretch(
+                side,
+                columns,
+                rows,
+                texels[first..].chunks_mut(TILE_SIDE as usize * layer.channels()),
+            );
+            paint.put_tile(layer, key, texels.into());
         }
     }))
+}
+
+/// An image as a layer's texels, made smaller if it is over `side` across.
+fn texels_of(image: DynamicImage, layer: Layer, side: u32) -> Bitmap {
+    let (width, height) = (image.width().min(side), image.height().min(side));
+    let is_large = (width, height) != (image.width(), image.height());
+    let grey = |image: GrayImage| {
+        if is_large {
+            imageops::thumbnail(&image, width, height)
+        } else {
+            image
+        }
+    };
+    let bytes = match image {
+        DynamicImage::ImageLuma8(image) if layer != Layer::Tint => grey(image).into_raw(),
+        image if layer != Layer::Tint => {
+            let image = image.into_rgba8();
+            grey(GrayImage::from_fn(image.width(), image.height(), |x, y| {
+                [to_texel(layer, image[(x, y)].0)[0]].into()
+            }))
+            .into_raw()
+        }
+        image => {
+            let mut image = image.into_rgba8();
+            image.pixels_mut().for_each(|pixel| pixel.0 = to_texel(layer, pixel.0));
+            if is_large { imageops::thumbnail(&image, width, height) } else { image }.into_raw()
+        }
+    };
+    Bitmap { size: [width, height], channels: layer.channels(), bytes }
 }
 
 /// A layer over a square as a PNG: a pixel for each texel, or [`MAX_SIDE`] across if that is fewer.
@@ -66,7 +102,7 @@ pub(crate) fn export_image(paint: &Paint, layer: Layer, area: Area) -> Result<Ve
     Ok(png.into_inner())
 }
 
-fn decode(png: &[u8]) -> Result<RgbaImage, GrassError> {
+fn decode(png: &[u8]) -> Result<DynamicImage, GrassError> {
     let unreadable = |error| GrassError::new(format!("This is not a readable PNG image: {error}"));
     let decoder = PngDecoder::new(Cursor::new(png)).map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
@@ -75,7 +111,7 @@ fn decode(png: &[u8]) -> Result<RgbaImage, GrassError> {
             "The image is {width} × {height} pixels; the most is {MAX_SIDE} × {MAX_SIDE} in all."
         )));
     }
-    Ok(DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8())
+    DynamicImage::from_decoder(decoder).map_err(unreadable)
 }
 
 fn to_texel(layer: Layer, [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
@@ -97,13 +133,4 @@ fn plain_tint([r, g, b, amount]: [u8; 4]) -> [u8; 4] {
     let divisor = u32::from(amount.max(1));
     let plain = |value: u8| ((u32::from(value) * 255 + divisor / 2) / divisor).min(255) as u8;
     [plain(r), plain(g), plain(b), amount]
-}
-
-/// A pixel of `image` as it would be at `side` pixels across.
-fn stretched(image: &RgbaImage, side: u32, [x, y]: [u32; 2]) -> [u8; 4] {
-    if image.dimensions() == (side, side) {
-        return image.get_pixel(x, y).0;
-    }
-    let [u, v] = [x, y].map(|at| (at as f32 + 0.5) / side as f32);
-    imageops::sample_bilinear(image, u, v).map_or([0; 4], |pixel| pixel.0)
 }

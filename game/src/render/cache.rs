@@ -1,22 +1,17 @@
 //! What all the species of a scene draw with, and what they report.
 
 use super::{
-    detail::BudgetThinning, shader::ShaderVariants, textures::TexturePool, viewpoint::Viewpoint,
+    clock::RenderClock, detail::BudgetThinning, meshes::PlantMeshes, shader::ShaderVariants,
+    textures::TexturePool, viewpoint::Viewpoint,
 };
 use crate::{math::Vec3, settings::GrassQuality, timing::Stopwatch};
 use fyrox::{core::algebra::Matrix4, renderer::observer::ObserverPosition};
-
-/// A moment, in game time and in drawn frames.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct RenderClock {
-    pub seconds: f64,
-    pub frames: u64,
-}
 
 #[derive(Default)]
 pub(crate) struct RenderCache {
     pub pool: TexturePool,
     pub shaders: ShaderVariants,
+    pub meshes: PlantMeshes,
     pub clock: RenderClock,
     pub budget: BudgetThinning,
     /// The camera whose passes are being drawn. Shadows use it too, so that they match their plants.
@@ -31,9 +26,10 @@ pub(crate) struct RenderCache {
 impl RenderCache {
     pub fn advance(&mut self, dt: f32, quality: &GrassQuality) {
         self.clock.seconds += f64::from(dt);
-        self.pool.age(dt);
+
         self.budget.update(quality.blade_budget);
         self.shaders.sweep();
+        self.meshes.sweep();
         self.cameras.clear();
     }
 
@@ -46,10 +42,16 @@ impl RenderCache {
             self.frame_ticks =
                 ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
             self.clock.frames += 1;
+            self.pool.age(self.clock);
             self.cameras.clear();
         }
         self.cameras.push(camera);
         self.view = Viewpoint::of(observer, probes);
+    }
+
+    /// On the CPU and the GPU together.
+    pub fn bytes(&self) -> usize {
+        2 * (self.pool.bytes() + self.meshes.bytes())
     }
 }
 

@@ -5,7 +5,7 @@ use crate::{
     interaction::{Actors, Flow, NearbyActors, Wind},
     scatter::{Scatter, SiteMaps},
     settings::{DebugView, GrassQuality, Species},
-    state::{Cuts, Regrowth, TileGrid, TrailTexel},
+    state::{Cuts, Regrowth, Spring, Trails},
 };
 use fyrox::{core::algebra::Isometry3, resource::texture::TextureResource};
 
@@ -17,7 +17,8 @@ pub(crate) struct SpeciesInputs<'a> {
     /// Half the side of the field's square.
     pub span: f32,
     pub to_world: &'a Isometry3<f32>,
-    pub trails: &'a TileGrid<TrailTexel>,
+    pub trails: &'a Trails,
+    pub spring: &'a Spring,
     /// Its share of the depth that the trails are stamped at.
     pub trail_depth: f32,
     pub cuts: &'a Cuts,

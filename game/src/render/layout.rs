@@ -27,13 +27,29 @@ pub(super) const TOP_RANK: f32 = 1023.0;
 /// no driver alters as it might a NaN or a denormal.
 const NORMAL_FLOAT: u32 = 1 << 29;
 
+/// A draw takes its plants from this many runs of its chunk's texels.
+pub(super) const RUNS_A_DRAW: usize = 16;
+
+/// The bits that number a texel of a chunk. Those left of a word number a plant of a draw.
+const TEXEL_BITS: u32 = 15;
+pub(super) const MAX_CHUNK_TEXELS: usize = 1 << TEXEL_BITS;
+pub(super) const MAX_PLANTS_A_DRAW: usize = (NORMAL_FLOAT >> TEXEL_BITS) as usize;
+
+/// Says that a draw's plants from `first_plant` on are its chunk's from `first_texel` on. Taken from
+/// the same word for a plant and texel 0, the run that holds that plant leaves the least.
+pub(super) fn pack_run(first_plant: usize, first_texel: usize) -> f32 {
+    let word = first_plant << TEXEL_BITS | (MAX_CHUNK_TEXELS - 1 - first_texel);
+    f32::from_bits(word as u32 | NORMAL_FLOAT)
+}
+
 /// Declares one `RGBA32F` texel. Three words or two hold fixed-point fields, each written as
-/// `name: bits, bias, divisor` for the value `(code + bias) / divisor`. The others are floats.
-/// The shader reads one with `grass_<prefix>_<name>(texel)`.
+/// `name: bits, bias, divisor` for the value `(code + bias) / divisor`. The others are floats,
+/// which may lend their lowest bits to a share from 0 to 1. The shader reads one with `grass_<prefix>_<name>(texel)`.
 macro_rules! texel {
     (
         $(#[$doc:meta])* struct $name:ident as $prefix:literal {
-            $(floats $float_word:literal: $(#[$float_doc:meta])* $float:ident;)*
+            $(floats $float_word:literal: $(#[$float_doc:meta])* $float:ident
+                $(, $(#[$low_doc:meta])* $low:ident: $low_bits:literal)?;)*
             $(fields $word:literal {
                 $($(#[$field_doc:meta])* $field:ident: $bits:literal, $bias:expr, $divisor:expr;)+
             })*
@@ -42,7 +58,7 @@ macro_rules! texel {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub(super) struct $name {
-            $($(#[$float_doc])* pub $float: f32,)*
+            $($(#[$float_doc])* pub $float: f32, $($(#[$low_doc])* pub $low: f32,)?)*
             $($($(#[$field_doc])* pub $field: f32,)+)*
         }
 
@@ -51,7 +67,15 @@ macro_rules! texel {
             #[inline(always)]
             pub fn pack(&self) -> [f32; 4] {
                 let mut texel = [0.0; 4];
-                $(texel[$float_word] = self.$float;)*
+                $(
+                    texel[$float_word] = self.$float;
+                    $(
+                        let (most, is_tiny) = ((1 << $low_bits) - 1, self.$float.abs() < 1e-20);
+                        let word = if is_tiny { 1e-20 } else { self.$float }.to_bits() & !most;
+                        let code = quick_round(self.$low * most as f32).clamp(0, most as i32);
+                        texel[$float_word] = f32::from_bits(word | code as u32);
+                    )?
+                )*
                 $(
                     let codes = [$((quick_round(self.$field * $divisor - $bias), $bits),)+];
                     let join = |word, &(code, bits): &(i32, u32)| word << bits | code.clamp(0, (1 << bits) - 1);
@@ -70,14 +94,24 @@ macro_rules! texel {
                         word >>= $bits;
                     )+
                 )*
-                Self { $($float: texel[$float_word],)* $($($field,)+)* }
+                $($(
+                    let most = (1 << $low_bits) - 1;
+                    let $low = (texel[$float_word].to_bits() as i32 & most) as f32 / most as f32;
+                )?)*
+                Self { $($float: texel[$float_word], $($low,)?)* $($($field,)+)* }
             }
 
             fn write_glsl(glsl: &mut String) {
                 let mut define = |name: &str, value: String| {
                     writeln!(glsl, "#define grass_{}_{name}(texel) {value}", $prefix).ok();
                 };
-                $(define(stringify!($float), format!("texel[{}]", $float_word));)*
+                $(
+                    define(stringify!($float), format!("texel[{}]", $float_word));
+                    $(
+                        let code = format!("grass_bits(texel[{}], 0, {})", $float_word, $low_bits);
+                        define(stringify!($low), format!("({code} / {}.0)", (1 << $low_bits) - 1));
+                    )?
+                )*
                 $(
                     let mut first = 0;
                     for (name, bits, bias, divisor) in [$((stringify!($field), $bits, $bias, $divisor),)+] {
@@ -95,7 +129,9 @@ macro_rules! texel {
 texel! {
     /// A plant at rest, in its chunk's space.
     struct BladeTexel as "blade" {
-        floats 1: root_y;
+        floats 1: root_y,
+            /// Within its species' range of heights.
+            stature: 6;
         fields 0 {
             root_x: 14, 0.5, STEPS_PER_METRE;
             root_z: 14, 0.5, STEPS_PER_METRE;
@@ -109,8 +145,7 @@ texel! {
             normal_z: 7, -63.0, 63.0;
         }
         fields 3 {
-            /// A share of [`DrawUniforms::height_scale`].
-            height: 8, 1.0, 256.0;
+            height_factor: 8, 1.0, 128.0;
             /// In turns.
             heading: 7, 0.0, 128.0;
             shade: 6, 0.0, 63.0;
@@ -152,7 +187,7 @@ const fn aligned(used: usize, size: usize) -> usize {
 macro_rules! uniforms {
     ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy)]
+        #[derive(Clone)]
         pub(super) struct $name {
             $($(#[$field_doc])* pub $field: $kind,)+
         }
@@ -165,7 +200,7 @@ macro_rules! uniforms {
             };
 
             #[allow(unused_assignments)]
-            pub fn to_floats(self) -> Vec<f32> {
+            pub fn to_floats(&self) -> Vec<f32> {
                 let (mut floats, mut used) = ([0.0; Self::FLOATS], 0);
                 $(
                     let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&self.$field));
@@ -220,10 +255,12 @@ uniforms! {
         full_distance: f32,
         most_widening: f32,
         texture_columns: f32,
+        least_height: f32,
 
         widths: [f32; 2],
         /// 1 for a mesh, whose width follows its height.
         width_per_height: f32,
+        /// Paint can double a plant's height, so this is twice the species' greatest.
         height_scale: f32,
         /// Yaw and pitch.
         least_sway: [f32; 2],
@@ -283,8 +320,16 @@ uniforms! {
 
         /// The rest differ from chunk to chunk. This is its origin, within one period of raggedness.
         chunk_origin: [f32; 2],
-        debug_tint: [f32; 3],
         risen: f32,
+        /// The time since the epoch of its states, or under 0 if it has none.
+        state_age: f32,
+        debug_tint: [f32; 3],
+        is_tinted: f32,
+        /// Each from [`pack_run`].
+        runs_0: [f32; 4],
+        runs_1: [f32; 4],
+        runs_2: [f32; 4],
+        runs_3: [f32; 4],
     }
 }
 
@@ -292,6 +337,8 @@ uniforms! {
 pub(super) fn layout_glsl() -> String {
     let mut glsl = format!(
         "#define GRASS_TEXELS_IN_A_ROW {TEXELS_IN_A_ROW}\n\
+         #define GRASS_TEXEL_BITS {TEXEL_BITS}u\n\
+         #define GRASS_NORMAL_FLOAT {NORMAL_FLOAT}u\n\
          #define GRASS_VECTORS_A_FLOW {VECTORS_A_FLOW}\n\
          #define GRASS_VECTORS_A_LAMP {VECTORS_A_LAMP}\n\
          #define GRASS_RAGGEDNESS_PERIOD {RAGGEDNESS_PERIOD:?}\n\

@@ -2,6 +2,7 @@
 
 mod blades;
 mod cache;
+mod clock;
 mod detail;
 mod inputs;
 mod layout;

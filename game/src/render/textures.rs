@@ -1,6 +1,6 @@
 //! The textures that carry data to the shaders.
 
-use super::layout::TEXELS_IN_A_ROW;
+use super::{clock::RenderClock, layout::TEXELS_IN_A_ROW};
 use crate::interaction::{cellular_tile, smooth_tile, Falloff, FALLOFF_STEPS, GUST_TILE_SIDE};
 use fyrox::{
     core::color_gradient::ColorGradient,
@@ -9,7 +9,7 @@ use fyrox::{
         TexturePixelKind, TextureResource, TextureWrapMode,
     },
 };
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 const RAMP_TEXELS: usize = 256;
 
@@ -73,17 +73,13 @@ pub(super) struct BladeTexture {
 }
 
 impl BladeTexture {
-    /// The first `blades` texels.
-    pub fn read<T: bytemuck::Pod>(&self, blades: usize) -> Vec<T> {
+    pub fn read<T: bytemuck::Pod>(&self, blades: Range<usize>) -> Vec<T> {
         let texture = self.resource.data_ref();
-        texture
-            .data()
-            .chunks(size_of::<T>())
-            .take(blades)
-            .map(bytemuck::pod_read_unaligned)
-            .collect()
+        let bytes = &texture.data()[blades.start * size_of::<T>()..blades.end * size_of::<T>()];
+        bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
     }
 
+    /// The engine then uploads all of it again.
     pub fn write<T: bytemuck::Pod>(&self, first_blade: usize, texels: &[T]) {
         let bytes: &[u8] = bytemuck::cast_slice(texels);
         let start = first_blade * size_of::<T>();
@@ -91,21 +87,31 @@ impl BladeTexture {
     }
 }
 
+/// A run of a chunk's blades that is being replaced.
+pub(super) struct Splice {
+    pub blades: Range<usize>,
+    /// How many the chunk has before, and how many to make room for if it needs a new texture.
+    pub total: usize,
+    pub room: usize,
+}
+
 /// Chunk textures waiting to be used again. The engine keeps a dropped texture on the GPU for a
 /// minute, so without reuse a moving camera would pile them up.
 #[derive(Default)]
 pub(crate) struct TexturePool {
-    /// With the seconds that each has waited.
-    spare: Vec<(BladeTexture, f32)>,
+    /// With the moment from which each has waited, the oldest first.
+    spare: Vec<(BladeTexture, RenderClock)>,
+    now: RenderClock,
 }
 
 impl TexturePool {
-    const KEEP_SECONDS: f32 = 5.0;
+    const KEEP_SECONDS: f64 = 5.0;
+    const MOST_BYTES: usize = 8 << 20;
 
     /// All zeros.
-    fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
+    pub(super) fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
         // Few sizes, so that a spare is likely to fit: powers of two, and half way between.
-        let rows = blades.div_ceil(TEXELS_IN_A_ROW);
+        let rows = blades.div_ceil(TEXELS_IN_A_ROW).max(1);
         let rows = rows.next_multiple_of((rows.next_power_of_two() / 4).max(1));
         let bytes = rows * TEXELS_IN_A_ROW * pixel.size_in_bytes().unwrap_or(1);
         match self.spare.iter().rposition(|(spare, _)| (spare.pixel, spare.bytes) == (pixel, bytes))
@@ -123,37 +129,45 @@ impl TexturePool {
         }
     }
 
-    /// Writes `texels` after the `first` that a texture has. Returns whether that took a new, larger
-    /// texture.
-    pub(super) fn append<T: bytemuck::Pod>(
+    /// Returns whether that took a new, larger texture.
+    pub(super) fn splice<T: bytemuck::Pod>(
         &mut self,
         texture: &mut Option<BladeTexture>,
         pixel: TexturePixelKind,
-        first: usize,
+        Splice { blades, total, room }: &Splice,
         texels: &[T],
     ) -> bool {
-        let needed = first + texels.len();
+        let needed = total - blades.len() + texels.len();
         let is_replaced = texture.as_ref().map_or(0, |old| old.bytes) < needed * size_of::<T>();
         if is_replaced {
-            let larger = self.take(pixel, needed);
+            let larger = self.take(pixel, needed.max(*room));
             if let Some(old) = texture.take() {
-                larger.write(0, &old.read::<T>(first));
+                larger.write(0, &old.read::<T>(0..*total));
                 self.put_back(old);
             }
             *texture = Some(larger);
         }
-        texture.iter().for_each(|texture| texture.write(first, texels));
+        if let Some(texture) = texture {
+            let [from, end, to] =
+                [blades.end, *total, blades.start + texels.len()].map(|at| at * size_of::<T>());
+            texture.resource.data_ref().modify().data_mut().copy_within(from..end, to);
+            texture.write(blades.start, texels);
+        }
         is_replaced
     }
 
     pub(super) fn put_back(&mut self, texture: BladeTexture) {
-        self.spare.push((texture, 0.0));
+        self.spare.push((texture, self.now));
     }
 
-    pub fn age(&mut self, dt: f32) {
-        self.spare.retain_mut(|(_, waited)| {
-            *waited += dt;
-            *waited < Self::KEEP_SECONDS
+    pub(super) fn age(&mut self, now: RenderClock) {
+        let mut bytes = self.bytes();
+        self.now = now;
+        self.spare.retain(|(spare, since)| {
+            let is_kept =
+                bytes <= Self::MOST_BYTES && !now.is_long_after(*since, Self::KEEP_SECONDS);
+            bytes -= spare.bytes;
+            is_kept
         });
     }
 

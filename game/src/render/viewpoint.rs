@@ -8,7 +8,7 @@ use fyrox::renderer::observer::ObserverPosition;
 /// The tangent of half of 60°.
 const REFERENCE_LENS: f32 = 0.577_350_26;
 
-/// Ground within this apparent distance never waits for the time budget, in metres.
+/// Bare ground within this apparent distance is plain to see, in metres.
 const NEARBY: f32 = 20.0;
 
 /// A camera, or one face of a reflection probe.
@@ -55,7 +55,6 @@ impl Viewpoint {
 
     /// Whether plants this many metres off are too plain to see to be late.
     pub fn is_nearby(&self, distance: f32) -> bool {
-        self.is_probe
-            || self.apparent(distance) <= NEARBY && (self.is_orthographic() || distance <= NEARBY)
+        self.apparent(distance) <= NEARBY && (self.is_orthographic() || distance <= NEARBY)
     }
 }

@@ -52,6 +52,13 @@ fn area_of([x, z]: [i32; 2]) -> Area {
     Area { min, max: min.add_scalar(TILE) }
 }
 
+/// Those that hold any of an area's inside.
+pub(super) fn edge_tiles_in(area: Area) -> impl Iterator<Item = Area> {
+    let [xs, zs] = [0, 1]
+        .map(|axis| (area.min[axis] / TILE).floor() as i32..(area.max[axis] / TILE).ceil() as i32);
+    zs.flat_map(move |z| xs.clone().map(move |x| area_of([x, z])))
+}
+
 /// Asks about every cell of a tile.
 pub(super) fn find_bare_cells(tile: Area, is_bare: impl Fn(Vec2) -> bool) -> BareCells {
     let row = |z: usize| {

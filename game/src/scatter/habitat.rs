@@ -2,6 +2,7 @@
 
 use super::{
     community::{by_clusters, by_drift, by_edge, by_patchiness},
+    edges::edge_tiles_in,
     lattice::Lattice,
     maps::SiteMaps,
     noise::patches,
@@ -64,7 +65,12 @@ impl Scatter {
         Self {
             lattice: lattice.limited_to(POINTS_IN_SPACING / species.spacing.powi(2)),
             height: *species.height,
-            growth: species.growth.clone(),
+            // The shader applies these two.
+            growth: GrassGrowth {
+                curl: 0.0.into(),
+                align_to_normal: 0.0.into(),
+                ..species.growth.clone()
+            },
             spacing: *species.spacing,
             community: species.community.clone(),
             rules: species.rules.within(&site.rules),
@@ -72,6 +78,11 @@ impl Scatter {
             altitude: species.rules.limits_altitude().then(altitude),
             site_noise: Lattice::noise_of(site.seed),
         }
+    }
+
+    /// Whether it has the same plants, apart from their range of heights.
+    pub fn places_as(&self, other: &Self) -> bool {
+        Self { height: other.height, ..self.clone() } == *other
     }
 
     /// The share of the lattice's points that spacing leaves, as in Matérn's second process.
@@ -99,6 +110,28 @@ impl Scatter {
         } else {
             0.0
         }
+    }
+
+    /// Works out the outlines and edges that plants in an area depend on, for as long as there is
+    /// time. Returns whether all are done.
+    pub fn prepare(&self, maps: &SiteMaps, area: Area, mut has_time: impl FnMut() -> bool) -> bool {
+        if self.influence() == 0.0 {
+            return maps.ground.prepare(area, has_time);
+        }
+        let measure = |tile: Area| {
+            let (centre, heeds_edges) = ((tile.min + tile.max) / 2.0, self.community.heeds_edges());
+            // A tile's edges are found from the eight round it.
+            let around = tile.padded(f32::from(heeds_edges) * (tile.max.x - tile.min.x));
+            let is_ready =
+                maps.ground.prepare(if heeds_edges { around } else { area }, &mut has_time)
+                    && has_time();
+            if is_ready {
+                maps.distance_to_layers(&self.rules, centre);
+                heeds_edges.then(|| maps.distance_to_bare(centre));
+            }
+            is_ready
+        };
+        edge_tiles_in(area).all(measure)
     }
 
     /// Whether a plant grows on every point of the lattice.

@@ -64,7 +64,7 @@ impl SiteMaps<'_> {
             let region = self.ground.near(tile);
             let is_covered = self.cover.is_covered_in(tile)
                 && self.own.is_none_or(|(_, own)| own.is_covered_in(tile));
-            if is_covered && !region.has_outlines() {
+            if is_covered && !region.has_obstacles() {
                 return None;
             }
             // Half a cell, so that a thin post is not missed.

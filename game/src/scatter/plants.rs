@@ -1,7 +1,7 @@
 //! Decides, for each point of the lattice, whether a plant grows there and what it is like.
 
 use super::{
-    habitat::Scatter,
+    habitat::{Habitat, Scatter},
     lattice::Cell,
     maps::SiteMaps,
     noise::{nearest_clump, RandomBytes},
@@ -26,6 +26,10 @@ pub(crate) struct Plant {
     pub width: f32,
     /// In metres.
     pub height: f32,
+    /// Where in its species' range that lies, before the factor of its paint and its habitat.
+    pub stature: f32,
+    /// From 0 to 2.
+    pub height_factor: f32,
     /// In turns, from -1 to 1.
     pub heading: f32,
     /// How far it takes the patch colour.
@@ -35,6 +39,22 @@ pub(crate) struct Plant {
     pub tint: [u8; 4],
     /// The colour of its ground, in the same form.
     pub soil: [u8; 4],
+}
+
+/// A point on which a plant grows, before anything else is known of that.
+pub(crate) struct Root<'a> {
+    pub point: Cell,
+    at: Vec2,
+    habitat: Habitat<'a>,
+}
+
+impl Root<'_> {
+    /// Height and tint are painted coarsely; reading them a little to one side hides that.
+    #[inline(always)]
+    fn nearby(&self) -> Vec2 {
+        let bytes = RandomBytes::new(self.point.noise);
+        self.at + Vec2::new(bytes.unit(5) - 0.5, bytes.unit(6) - 0.5) * Paint::COARSE_TEXEL
+    }
 }
 
 /// A direction's heading from +Z toward +X, in turns, to within 5°.
@@ -56,12 +76,24 @@ impl Scatter {
         indices
             .map(|index| cell.point(index))
             .filter(|point| self.lattice.touches(point))
-            .filter_map(|point| self.plant(maps, &region, point))
-            .for_each(found);
+            .filter_map(|point| self.root(maps, &region, point))
+            .for_each(|root| found(self.plant(maps, &root)));
     }
 
     /// Visits the plants of `area` whose rank is under `limit`, in no set order.
     pub fn walk(&self, maps: &SiteMaps, area: Area, limit: u64, found: &mut impl FnMut(Plant)) {
+        self.walk_roots(maps, area, limit, |_| true, &mut |root| found(self.plant(maps, &root)));
+    }
+
+    /// The same for the roots at the places that are wanted, which is quicker.
+    pub fn walk_roots(
+        &self,
+        maps: &SiteMaps,
+        area: Area,
+        limit: u64,
+        is_wanted: impl Fn(Vec2) -> bool,
+        found: &mut impl FnMut(Root),
+    ) {
         let mut pending = vec![self.lattice.top];
         while let Some(cell) = pending.pop() {
             if cell.rank >= limit || !self.lattice.touches(&cell) || !area.overlaps(&cell.area()) {
@@ -74,21 +106,38 @@ impl Scatter {
             }
             let region = maps.ground.near(cell.area());
             self.lattice.visit(cell, &(0..limit), &mut |point| {
-                self.plant(maps, &region, point).into_iter().for_each(&mut *found);
+                if is_wanted(self.lattice.position(&point)) {
+                    self.root(maps, &region, point).into_iter().for_each(&mut *found);
+                }
             });
         }
     }
 
-    #[inline(always)]
-    fn plant(&self, maps: &SiteMaps, region: &GroundRegion, point: Cell) -> Option<Plant> {
-        let at = self.lattice.position(&point);
-        let bytes = RandomBytes::new(point.noise);
-        let seed = self.lattice.top.noise;
-        let habitat = self.habitat(maps, region, at, bytes.unit(0), || region.point(at))?;
-        if self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing) {
-            return None;
-        }
+    /// Whether the plant on a root is taller than this many metres.
+    #[inline]
+    pub fn is_taller(&self, maps: &SiteMaps, root: &Root, height: f32) -> bool {
+        let shortest = self.height.min * maps.height(root.nearby()) * root.habitat.vigour;
+        shortest > height * 1.001 || self.plant(maps, root).height > height
+    }
 
+    #[inline(always)]
+    fn root<'a>(
+        &self,
+        maps: &SiteMaps,
+        region: &GroundRegion<'a>,
+        point: Cell,
+    ) -> Option<Root<'a>> {
+        let (at, least) = (self.lattice.position(&point), RandomBytes::new(point.noise).unit(0));
+        let habitat = self.habitat(maps, region, at, least, || region.point(at))?;
+        let is_crowded_out =
+            self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing);
+        (!is_crowded_out).then_some(Root { point, at, habitat })
+    }
+
+    #[inline(always)]
+    pub fn plant(&self, maps: &SiteMaps, root: &Root) -> Plant {
+        let (&Root { point, at, ref habitat }, nearby) = (root, root.nearby());
+        let (bytes, seed) = (RandomBytes::new(point.noise), self.lattice.top.noise);
         let clumping = *self.growth.clumping;
         let (from_clump, clump) = nearest_clump(seed, at * self.growth.clump_size.recip());
         // In a tuft, blades face outward, and more the way that the whole tuft leans.
@@ -96,21 +145,21 @@ impl Scatter {
         let spread = bytes.unit(2) - 0.5;
         let in_tuft = rough_turns(from_clump + lean * 2.4) + spread * 0.2;
         let heading = lerp(spread, in_tuft, f32::from(bytes.unit(7) < 1.5 * clumping));
-        // Height and tint are painted coarsely; reading them a little to one side hides that.
-        let nearby = at + Vec2::new(bytes.unit(5) - 0.5, bytes.unit(6) - 0.5) * Paint::COARSE_TEXEL;
-        Some(Plant {
+        let (stature, painted) =
+            (lerp(bytes.unit(3), clump.unit(2), clumping), maps.height(nearby));
+        Plant {
             point,
             root: Vec3::new(at.x, habitat.ground.height, at.y),
             normal: habitat.ground.normal,
             width: bytes.unit(1),
-            height: self.height.at(lerp(bytes.unit(3), clump.unit(2), clumping))
-                * maps.height(nearby)
-                * habitat.vigour,
+            height: self.height.at(stature) * painted * habitat.vigour,
+            stature,
+            height_factor: painted * habitat.vigour,
             heading,
             shade: (habitat.patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
             random: bytes.unit(4),
             tint: maps.tint(nearby),
             soil: habitat.ground.color(),
-        })
+        }
     }
 }

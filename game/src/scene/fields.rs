@@ -15,7 +15,7 @@ const MAX_RECENT_CUTS: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Fields {
-    pub running: BTreeMap<FieldId, Field>,
+    pub running: BTreeMap<FieldId, Box<Field>>,
     pub saved: SavedCuts,
     /// The game's cuts since the last update, for the fields that start in the next.
     recent_cuts: Vec<Cut>,
@@ -32,7 +32,8 @@ impl Fields {
             let key = (id.node, checked.settings.identity.unwrap_or(*index as u32));
             let known = earlier.remove(&key);
             let is_new = known.is_none();
-            let mut field = known.unwrap_or_else(|| Field::new(id, key, self.saved.take(key)));
+            let mut field =
+                known.unwrap_or_else(|| Field::new(id, key, self.saved.take(key)).into());
             field.id = id;
             field.update(checked, node, ctx);
             self.recent_cuts.iter().filter(|_| is_new).for_each(|cut| drop(field.cut(cut)));

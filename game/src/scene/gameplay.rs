@@ -5,7 +5,7 @@ use super::{node::GrassScene, runtime::Runtime};
 use crate::{
     dim2::RippleBand,
     error::GrassError,
-    field::{GrassSample, Harvest, SpeciesSample},
+    field::{GrassSample, Harvest, SightLine, SpeciesSample},
     interaction::{Cut, Impact, Ring, Ripple},
     math::{share_a_layer, Vec3},
     settings::{FieldId, Species},
@@ -66,9 +66,10 @@ impl GrassScene {
     pub fn sight_blocked(&self, eye: Vec3, target: Vec3) -> f32 {
         let runtime = self.runtime();
         let fields = runtime.fields.running.values();
-        let depths =
-            fields.map(|it| it.queries(&runtime.surroundings.actors).optical_depth(eye, target));
-        1.0 - (-depths.sum::<f32>()).exp()
+        let mut line =
+            SightLine::new(eye, target, fields.clone().map(|it| it.tallest()).fold(0.0, f32::max));
+        fields.for_each(|field| line.pass_through(&field.queries(&runtime.surroundings.actors)));
+        line.blocked()
     }
 
     /// Cuts plants down to stubble, and returns how many fell. Fails for a cut that is too large

@@ -1,16 +1,20 @@
 //! Finds a scene's scripts in each frame, and turns them into checked settings.
 
+use super::script_cache::ScriptCache;
 use crate::{
     dim2::{FoliageSettings, Nodes2d},
     field::FieldSettings,
     scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
-    settings::{ActorSettings, Checked, RippleSettings, Scripted},
+    settings::{ActorSettings, RippleSettings, Scripted, SquishMode},
 };
-use fyrox::{
-    core::pool::Handle,
-    fxhash::FxHashMap,
-    scene::{dim2::collider::Collider, graph::NodePool, node::Node, probe::ReflectionProbe},
+use fyrox::scene::{
+    dim2::collider::Collider,
+    graph::NodePool,
+    light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
+    node::{Node, NodeAsAny},
+    probe::ReflectionProbe,
 };
+use std::any::TypeId;
 
 /// What the enabled nodes of a scene ask for in one frame.
 #[derive(Default)]
@@ -24,65 +28,21 @@ pub(super) struct SceneInputs<'a> {
     pub nodes_2d: Nodes2d<'a>,
 }
 
-/// A node, and a place among its scripts of one type.
-type ScriptKey = (Handle<Node>, usize);
-
-struct Cached<S, T> {
-    /// As the script had it, to notice edits, with the revision of what else it depends on.
-    given: (S, usize),
-    checked: Checked<T>,
-    is_present: bool,
-}
-
-/// Checks a script only after it has changed.
-struct ScriptCache<S, T> {
-    by_key: FxHashMap<ScriptKey, Cached<S, T>>,
-    /// This frame's scripts, in the order of their nodes.
-    present: Vec<ScriptKey>,
-    revisions: u64,
-}
-
-impl<S, T> Default for ScriptCache<S, T> {
-    fn default() -> Self {
-        Self { by_key: Default::default(), present: Vec::new(), revisions: 0 }
+impl SceneInputs<'_> {
+    pub fn squishes_by_history(&self) -> bool {
+        let species = self.fields.iter().flat_map(|field| &field.checked.settings.species);
+        let plants = self.squishables.iter().map(|(plant, _)| &plant.squish);
+        species.map(|it| &it.squish).chain(plants).any(|it| *it.mode == SquishMode::History)
     }
 }
 
-impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
-    fn note(
-        &mut self,
-        key: ScriptKey,
-        script: &S,
-        extra: usize,
-        check: impl FnOnce(&S, &mut Vec<String>) -> T,
-    ) {
-        self.present.push(key);
-        let is_current = |it: &&mut Cached<S, T>| it.given.0 == *script && it.given.1 == extra;
-        if let Some(cached) = self.by_key.get_mut(&key).filter(is_current) {
-            cached.is_present = true;
-            return;
-        }
-        self.revisions += 1;
-        let mut problems = Vec::new();
-        let checked =
-            Checked { settings: check(script, &mut problems), problems, revision: self.revisions };
-        self.by_key
-            .insert(key, Cached { given: (script.clone(), extra), checked, is_present: true });
-    }
-
-    /// Forgets the scripts that were not noted since the last call, and lists the rest.
-    fn finish<'a>(&'a mut self, nodes: &'a NodePool) -> Vec<Scripted<'a, T>> {
-        self.by_key.retain(|_, cached| std::mem::take(&mut cached.is_present));
-        let by_key = &self.by_key;
-        let scripted = |key: ScriptKey| {
-            Some(Scripted {
-                node: nodes.try_borrow(key.0).ok()?,
-                index: key.1,
-                checked: &by_key.get(&key)?.checked,
-            })
-        };
-        self.present.drain(..).filter_map(scripted).collect()
-    }
+/// The scripts of one frame, each as its node and its place among those of its type there.
+#[derive(Default)]
+struct Noted<'a> {
+    fields: Vec<(&'a Node, usize)>,
+    actors: Vec<(&'a Node, usize)>,
+    foliage: Vec<(&'a Node, usize)>,
+    ripples: Vec<(&'a Node, usize)>,
 }
 
 #[derive(Default)]
@@ -95,51 +55,83 @@ pub(super) struct ScriptReader {
 
 impl ScriptReader {
     pub fn read<'a>(&'a mut self, nodes: &'a NodePool) -> SceneInputs<'a> {
-        let mut inputs = SceneInputs::default();
+        let (mut inputs, mut noted) = (SceneInputs::default(), Noted::default());
+        noted.actors.reserve(self.actors.len());
+        let lights = [
+            TypeId::of::<DirectionalLight>(),
+            TypeId::of::<PointLight>(),
+            TypeId::of::<SpotLight>(),
+        ];
         for node in nodes.iter().filter(|node| node.is_globally_enabled()) {
-            let is_light =
-                node.is_directional_light() || node.is_point_light() || node.is_spot_light();
-            inputs.lights.extend(is_light.then_some(node));
-            inputs.probes.extend(node.cast::<ReflectionProbe>());
-            inputs.nodes_2d.colliders.extend(node.cast::<Collider>());
-            if node.script_count() > 0 {
-                self.read_scripts(node, &mut inputs);
+            // Each cast of a node costs two virtual calls, and this is done for every node.
+            let kind = NodeAsAny::as_any(&**node).type_id();
+            if lights.contains(&kind) {
+                inputs.lights.push(node);
+            } else if kind == TypeId::of::<ReflectionProbe>() {
+                inputs.probes.extend(node.cast::<ReflectionProbe>());
+            } else if kind == TypeId::of::<Collider>() {
+                inputs.nodes_2d.colliders.extend(node.cast::<Collider>());
             }
+            self.read_scripts(node, &mut noted, &mut inputs);
         }
-        inputs.fields = self.fields.finish(nodes);
-        inputs.actors = self.actors.finish(nodes);
-        inputs.nodes_2d.foliage = self.foliage.finish(nodes);
-        inputs.nodes_2d.ripples = self.ripples.finish(nodes);
+        inputs.fields = self.fields.finish(noted.fields);
+        inputs.actors = self.actors.finish(noted.actors);
+        inputs.nodes_2d.foliage = self.foliage.finish(noted.foliage);
+        inputs.nodes_2d.ripples = self.ripples.finish(noted.ripples);
         inputs
     }
 
-    fn read_scripts<'a>(&mut self, node: &'a Node, inputs: &mut SceneInputs<'a>) {
-        let handle = node.handle();
-        for (index, field) in node.try_get_scripts::<GrassField>().enumerate() {
-            self.fields.note((handle, index), field, field.biome_revision(), GrassField::settings);
+    pub fn bytes(&self) -> usize {
+        self.fields.bytes() + self.actors.bytes() + self.foliage.bytes() + self.ripples.bytes()
+    }
+
+    fn read_scripts<'a>(
+        &mut self,
+        node: &'a Node,
+        noted: &mut Noted<'a>,
+        inputs: &mut SceneInputs<'a>,
+    ) {
+        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables] = [0; 5];
+        let next = |count: &mut usize| (node, std::mem::replace(count, *count + 1));
+        let is_alone = node.script_count() == 1;
+        for script in node.scripts().map(|script| script.as_any_ref()) {
+            if let Some(actor) = script.downcast_ref::<GrassActor>() {
+                let all = if is_alone { 1 } else { node.try_get_scripts::<GrassActor>().count() };
+                noted.actors.push((node, actors));
+                self.actors.note(next(&mut actors), actor, all, |actor, problems| {
+                    // When one is added or removed, the others must not take up each other's paths.
+                    let mut settings = actor.settings(problems);
+                    settings.teleports = settings.teleports.wrapping_add((all as u32) << 16);
+                    settings
+                });
+            } else if let Some(first) = script.downcast_ref::<Foliage2d>().filter(|_| foliage == 0)
+            {
+                let all = if is_alone { 1 } else { node.try_get_scripts::<Foliage2d>().count() };
+                noted.foliage.push((node, 0));
+                self.foliage.note(next(&mut foliage), first, all, |script, problems| {
+                    let ignored = "its node has several, and only the first is used.";
+                    problems.extend((all > 1).then(|| ignored.into()));
+                    script.settings(problems)
+                });
+            } else if let Some(field) = script.downcast_ref::<GrassField>() {
+                noted.fields.push((node, fields));
+                self.fields.note(
+                    next(&mut fields),
+                    field,
+                    field.biome_revision(),
+                    GrassField::settings,
+                );
+            } else if let Some(ripple) =
+                script.downcast_ref::<GroundRipple>().filter(|_| ripples == 0)
+            {
+                noted.ripples.push((node, 0));
+                self.ripples.note(next(&mut ripples), ripple, 0, GroundRipple::settings);
+            } else if let Some(plant) = script.downcast_ref().filter(|_| squishables == 0) {
+                squishables += 1;
+                inputs.squishables.push((plant, node));
+            } else {
+                inputs.winds.extend(script.downcast_ref().map(|wind| (wind, node)));
+            }
         }
-        let actors = node.try_get_scripts::<GrassActor>().count();
-        for (index, actor) in node.try_get_scripts::<GrassActor>().enumerate() {
-            self.actors.note((handle, index), actor, actors, |actor, problems| {
-                // When one is added or removed, the others must not take up each other's paths.
-                let mut settings = actor.settings(problems);
-                settings.teleports = settings.teleports.wrapping_add((actors as u32) << 16);
-                settings
-            });
-        }
-        let mut foliage = node.try_get_scripts::<Foliage2d>();
-        if let Some(first) = foliage.next() {
-            let others = foliage.count();
-            self.foliage.note((handle, 0), first, others, |script, problems| {
-                let ignored = "its node has several, and only the first is used.";
-                problems.extend((others > 0).then(|| ignored.into()));
-                script.settings(problems)
-            });
-        }
-        if let Some(ripple) = node.try_get_script::<GroundRipple>() {
-            self.ripples.note((handle, 0), ripple, 0, GroundRipple::settings);
-        }
-        inputs.winds.extend(node.try_get_scripts().map(|wind| (wind, node)));
-        inputs.squishables.extend(node.try_get_script().map(|plant| (plant, node)));
     }
 }

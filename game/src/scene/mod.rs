@@ -7,6 +7,7 @@ mod node;
 mod registration;
 mod renderer;
 mod runtime;
+mod script_cache;
 mod squishables;
 mod stats;
 mod surroundings;

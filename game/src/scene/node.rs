@@ -4,6 +4,7 @@ use super::{
 };
 use crate::{
     dim2::FoliageView,
+    error::GrassError,
     field::FieldView,
     interaction::GrassMessage,
     math::{Aabb, Vec3},
@@ -27,7 +28,13 @@ use std::{
     cell::{Ref, RefCell, RefMut},
     fmt,
     ops::{Deref, DerefMut},
+    sync::atomic::{AtomicU32, Ordering},
 };
+
+const MAX_PRELOADED: usize = 8;
+
+/// Where the grass was last found, in any graph.
+static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
 
 /// The node that moves and draws all the grass of a scene, and answers questions about it.
 ///
@@ -64,10 +71,18 @@ impl fmt::Debug for Running {
 impl GrassScene {
     /// The running grass of a graph. In a game that has some, this takes no search.
     pub fn find(graph: &Graph) -> Option<&Self> {
-        let root = graph.try_get_node(graph.root()).ok()?;
-        let usual = root.children().last().and_then(|last| graph.try_get_node(*last).ok());
-        let nodes = usual.into_iter().chain(graph.linear_iter());
-        nodes.filter_map(|node| node.cast::<Self>()).find(|grass| grass.running.is_on)
+        let running = |node: Handle<Node>| {
+            graph.try_get_node(node).ok()?.cast::<Self>().filter(|grass| grass.running.is_on)
+        };
+        running(graph.handle_from_index(LAST_FOUND.load(Ordering::Relaxed))).or_else(|| {
+            // It keeps itself last, so only what was added since the last update comes after it.
+            let newest_first =
+                graph.try_get_node(graph.root()).ok()?.children().iter().rev().copied();
+            let found =
+                newest_first.chain(graph.pair_iter().map(|(node, _)| node)).find_map(running)?;
+            LAST_FOUND.store(found.handle().index(), Ordering::Relaxed);
+            Some(found)
+        })
     }
 
     /// The running grass of a graph.
@@ -140,7 +155,10 @@ impl GrassScene {
             // The engine logs a warning for each message of a type that has no subscriber.
             ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
         }
-        Self::follow_renderer(ctx.scene, ctx.graphics_context);
+        // Thousands of scripts may call this in one update.
+        if !std::mem::replace(&mut grass.runtime_mut().renderer.is_followed, true) {
+            Self::follow_renderer(ctx.scene, ctx.graphics_context);
+        }
     }
 
     /// Gives a running script the identity that its cuts are kept under.
@@ -158,9 +176,11 @@ impl GrassScene {
 
     /// A field as it stood at the last update; `None` if it was absent or disabled then.
     pub fn field(&self, id: impl Into<FieldId>) -> Option<FieldView<'_>> {
-        Ref::filter_map(self.runtime(), |runtime| runtime.fields.running.get(&id.into()))
-            .ok()
-            .map(FieldView)
+        Ref::filter_map(self.runtime(), |runtime| {
+            runtime.fields.running.get(&id.into()).map(Box::as_ref)
+        })
+        .ok()
+        .map(FieldView)
     }
 
     /// The 2D foliage of a node as it stood at the last update; `None` if it was absent or
@@ -193,6 +213,25 @@ impl GrassScene {
         if std::mem::replace(&mut runtime.surroundings.quality, quality) != quality {
             runtime.cache.budget = Default::default();
         }
+    }
+
+    /// Keeps the plants that a camera would see from each of these places ready, in all directions,
+    /// until the next call. They are made in what is left of each frame's time budget, and are whole
+    /// when [`GrassStats::chunks_waiting`] is 0. Fails for more than 8, or one that is not a number.
+    pub fn preload(&mut self, eyes: &[Vec3]) -> Result<(), GrassError> {
+        if eyes.len() > MAX_PRELOADED {
+            let count = eyes.len();
+            return Err(GrassError::new(format!(
+                "{MAX_PRELOADED} places can be preloaded, and not {count}."
+            )));
+        }
+        if let Some(eye) = eyes.iter().find(|eye| !eye.norm().is_finite()) {
+            return Err(GrassError::new(format!(
+                "{eye:?} cannot be preloaded, as it is not a place."
+            )));
+        }
+        eyes.clone_into(&mut self.runtime_mut().preloaded);
+        Ok(())
     }
 
     /// Colours the plants by how they are drawn.

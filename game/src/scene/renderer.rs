@@ -26,6 +26,8 @@ use fyrox::{
 #[derive(Default)]
 pub(super) struct RendererState {
     pub culls_occluded: bool,
+    /// Whether a script has looked at it since the last update.
+    pub is_followed: bool,
     /// A sky's cube map, and the light that it gives.
     sky: Option<(TextureResource, Vec3)>,
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     dim2::{Air, World2d},
-    field::{Field, FieldContext},
+    field::FieldContext,
     ground::GeometryCache,
     interaction::{Events, Ring},
     math::Vec3,
@@ -31,6 +31,8 @@ pub(super) struct Runtime {
     pub cache: RenderCache,
     pub renderer: RendererState,
     pub has_run: bool,
+    /// The places whose plants are kept ready, in world space.
+    pub preloaded: Vec<Vec3>,
     has_refreshed_probes: bool,
     reader: ScriptReader,
     geometry: GeometryCache,
@@ -49,7 +51,7 @@ impl Runtime {
     }
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
-        self.has_run = true;
+        (self.has_run, self.renderer.is_followed) = (true, false);
         let Self { surroundings, fields, events, cache, geometry, world_2d, .. } = self;
         let stopwatch = &mut self.stats.stopwatch;
         stopwatch.start_update();
@@ -90,8 +92,8 @@ impl Runtime {
     /// The engine draws a scene once before its scripts start, and a probe may keep that picture.
     pub fn refresh_probes(&mut self, nodes: &mut NodePool) {
         let has_plants = || {
-            self.fields.running.values().any(Field::has_species)
-                || !self.world_2d.foliage.is_empty()
+            self.fields.running.values().any(|field| field.has_species())
+                || self.world_2d.has_foliage()
         };
         if !self.has_refreshed_probes && self.events.is_game() && has_plants() {
             self.has_refreshed_probes = true;
@@ -105,6 +107,7 @@ impl Runtime {
         self.surroundings.weather.wind.shift(offset);
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
         self.fields.running.values_mut().for_each(|field| field.shift_origin(offset));
+        self.preloaded.iter_mut().for_each(|eye| *eye += offset);
         self.squishables.shift_origin(offset);
         self.world_2d.shift_origin(offset);
     }
@@ -118,7 +121,12 @@ impl Runtime {
             cache.begin_camera(ctx.observer_position, &self.surroundings.probes);
             cache.shaders.warm_up(ctx);
             self.dots.draw(ctx);
-            self.world_2d.draw(ctx, &mut stats.camera);
+            let weather = &self.surroundings.weather;
+            self.world_2d.draw(
+                &Air { wind: &weather.wind, zones: &weather.zones },
+                ctx,
+                &mut stats.camera,
+            );
             stats.stopwatch.lap(Stage::Draw2d);
         }
         if ctx.render_pass_name.as_str() == "PointShadow" && !self.fields.running.is_empty() {
@@ -130,6 +138,17 @@ impl Runtime {
                 .running
                 .values_mut()
                 .for_each(|field| field.draw(&frame, cache, ctx, stats));
+            let view = cache.view;
+            if ctx.render_pass_name.as_str() == "GBuffer" && !view.is_probe {
+                for eye in &self.preloaded {
+                    cache.view.eye = *eye;
+                    self.fields
+                        .running
+                        .values_mut()
+                        .for_each(|it| it.preload(&frame, cache, stats));
+                }
+                cache.view = view;
+            }
         }
         cache.budget.count(stats.camera.blades + stats.camera.blades_withheld);
         stats.stopwatch.lap(Stage::Submit);
@@ -137,7 +156,7 @@ impl Runtime {
 
     pub fn stats(&self) -> GrassStats {
         let DrawStats { camera, stopwatch, .. } = &self.stats;
-        let fields: usize = self.fields.running.values().map(Field::bytes).sum();
+        let fields: usize = self.fields.running.values().map(|field| field.bytes()).sum();
         GrassStats {
             blades_drawn: camera.blades + camera.plants_2d,
             triangles: camera.triangles,
@@ -146,8 +165,10 @@ impl Runtime {
             bytes: fields
                 + self.world_2d.bytes()
                 + self.geometry.bytes()
-                + self.squishables.meshes.bytes()
-                + 2 * self.cache.pool.bytes(),
+                + self.squishables.bytes()
+                + self.reader.bytes()
+                + self.surroundings.actors.bytes()
+                + self.cache.bytes(),
             cpu_time: stopwatch.times.total(),
             scatter_time: stopwatch.scatter_total,
             chunks_built: self.stats.chunks_grown,

@@ -55,6 +55,13 @@ impl Squishables {
         self.motions.values_mut().for_each(|motion| motion.shift(offset));
     }
 
+    pub fn bytes(&self) -> usize {
+        let motions = self.motions.values().map(TransformHistory::bytes).sum::<usize>();
+        self.meshes.bytes()
+            + motions
+            + self.motions.capacity() * size_of::<(Handle<Node>, TransformHistory)>()
+    }
+
     pub fn update(
         &mut self,
         plants: &[(&Squishable, &Node)],

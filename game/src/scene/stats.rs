@@ -17,7 +17,7 @@ pub struct GrassStats {
     pub cpu_time: Duration,
     /// All the time spent making blades so far.
     pub scatter_time: Duration,
-    /// The chunks in view that are held back by the time budget, or still rising.
+    /// The pieces of ground in view or preloaded that are held back by the time budget, or still rising.
     pub chunks_waiting: usize,
     /// How many times so far a chunk has had blades made.
     pub chunks_built: usize,

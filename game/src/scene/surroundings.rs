@@ -23,8 +23,7 @@ pub(super) struct Surroundings {
 
 impl Surroundings {
     pub fn update(&mut self, inputs: &SceneInputs, nodes: &fyrox::scene::graph::NodePool, dt: f32) {
-        self.actors.begin_frame();
-        inputs.actors.iter().for_each(|actor| self.actors.add(actor, nodes, dt));
+        self.actors.update(&inputs.actors, inputs.squishes_by_history(), nodes, dt);
         self.falloffs.update(&self.actors.falloffs);
         self.lighting.follow(&inputs.lights);
         self.probes.splice(.., inputs.probes.iter().map(|it| it.global_rendering_position()));

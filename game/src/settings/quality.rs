@@ -25,9 +25,10 @@ pub struct GrassQuality {
     /// The most 3D plants that one camera is sent, from 1,000 to 20 million. A view that passes it
     /// is thinned from the next frame on.
     pub blade_budget: u32,
-    /// The time that a camera may spend in each frame on far ground that has just come into view.
-    /// It is for 60 frames a second, and a slower frame gets up to eight times as much. Near ground
-    /// never waits. `None` makes everything at once.
+    /// The time that a camera may spend in each frame on making plants, for new ground or after a
+    /// change. It is for 60 frames a second, and a slower frame gets up to eight times as much. Bare
+    /// ground near the camera may take 3.5 ms more, and in a field's first frame it never waits.
+    /// `None` makes everything at once.
     pub scatter_budget: Option<Duration>,
     /// Turned off, every plant is drawn at every distance, whatever that costs. For checking
     /// pictures.

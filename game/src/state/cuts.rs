@@ -18,6 +18,8 @@ pub(crate) struct CutTexel(pub f32);
 impl Texel for CutTexel {
     const TEXELS_PER_METRE: f32 = 16.0;
     const NONE: Self = Self(f32::NEG_INFINITY);
+    const MOST_TILES: usize = MAX_STORED_BYTES / TILE_BYTES;
+    const STAMPS_REVISE: bool = true;
 }
 
 /// A field's cuts, with the clock that they grow back by.

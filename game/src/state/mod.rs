@@ -6,10 +6,12 @@ mod saving;
 mod spring;
 mod tiles;
 mod trails;
+mod tread;
 
 pub(crate) use cuts::{CutTexel, Cuts};
 pub(crate) use regrowth::Regrowth;
 pub(crate) use saving::{CutsKey, SavedCuts};
 pub(crate) use spring::{Spring, TIME_CONSTANTS_TO_REST};
-pub(crate) use tiles::{Texel, TileGrid};
-pub(crate) use trails::{TrailSegment, TrailTexel, FLAT_RADIANS};
+pub(crate) use tiles::{Texel, TileWindow};
+pub(crate) use trails::Trails;
+pub(crate) use tread::{TrailSegment, TrailTexel, Tread, FLAT_RADIANS};

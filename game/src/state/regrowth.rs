@@ -62,7 +62,7 @@ impl Regrowth {
         age + left * pace
     }
 
-    /// From 0 (stubble) to 1 (whole), for what [`TileGrid::at`](super::TileGrid::at) gave.
+    /// From 0 (stubble) to 1 (whole), for what [`TileGrid::at`](super::tiles::TileGrid::at) gave.
     pub fn growth(&self, cut: Option<(CutTexel, f32)>) -> f32 {
         cut.map_or(1.0, |(cut, now)| smoothstep(self.start, self.end, self.steady_age(now - cut.0)))
     }

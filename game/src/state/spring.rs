@@ -36,6 +36,7 @@ impl Spring {
     }
 
     /// The share of its first lean that a plant has, `age` seconds on. It overshoots below 0.
+    #[inline]
     pub fn lean(&self, age: f32) -> f32 {
         if age <= self.hold {
             return lerp(1.0, self.release, smoothstep(0.0, self.hold, age));

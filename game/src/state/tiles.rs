@@ -1,21 +1,32 @@
 //! A sparse grid of things that happened to the ground, and when. Only disturbed tiles exist.
 
-use crate::math::{Area, Vec2};
+use crate::math::{quick_floor, Area, Vec2};
 use fyrox::fxhash::FxHashMap;
 
 /// Texels along a tile's side.
 const SIDE: i32 = 32;
 pub(super) const GRID_TILE_TEXELS: usize = (SIDE * SIDE) as usize;
 
+/// Old tiles are looked for at most this many seconds apart.
+const SWEEP_SECONDS: f64 = 0.25;
+
 pub(crate) trait Texel: Copy {
     const TEXELS_PER_METRE: f32;
     /// Undisturbed ground.
     const NONE: Self;
+    /// Past this many tiles, the oldest are dropped.
+    const MOST_TILES: usize;
+    /// Whether a stamp counts as a revision. Otherwise the renderer hears of it another way.
+    const STAMPS_REVISE: bool;
 
+    #[inline]
     fn texel_at(point: Vec2) -> [i32; 2] {
-        // A cast rounds toward zero, and is much quicker than `floor` on plain x86-64.
-        let floor = |at: f32| (at as i32).saturating_sub(i32::from(at < (at as i32) as f32));
-        [point.x, point.y].map(|at| floor(at * Self::TEXELS_PER_METRE))
+        [point.x, point.y].map(|at| quick_floor(at * Self::TEXELS_PER_METRE))
+    }
+
+    #[inline]
+    fn centre_of([x, z]: [i32; 2]) -> Vec2 {
+        Vec2::new(x as f32 + 0.5, z as f32 + 0.5) / Self::TEXELS_PER_METRE
     }
 }
 
@@ -32,11 +43,15 @@ pub(super) struct TimedTile<T> {
 pub(crate) struct TileGrid<T> {
     pub(super) tiles: FxHashMap<[i32; 2], TimedTile<T>>,
     revision: u64,
+    /// The last revision that may have changed any tile.
+    all_revised: u64,
+    /// When it was last looked through for old tiles, as the time that they were to be older than.
+    swept_to: f64,
 }
 
 impl<T> Default for TileGrid<T> {
     fn default() -> Self {
-        Self { tiles: Default::default(), revision: 0 }
+        Self { tiles: Default::default(), revision: 0, all_revised: 0, swept_to: f64::MIN }
     }
 }
 
@@ -66,34 +81,80 @@ impl<T: Texel> TileGrid<T> {
     ) {
         let (first, last) = (T::texel_at(area.min), T::texel_at(area.max));
         let (first_tile, last_tile) = (tile_of(first), tile_of(last));
-        self.revision += 1;
+        self.revision += u64::from(T::STAMPS_REVISE);
         for z in first_tile[1]..=last_tile[1] {
             for x in first_tile[0]..=last_tile[0] {
-                let tile = self.tiles.entry([x, z]).or_insert_with(|| TimedTile::blank(now));
+                let mut is_new = false;
+                let tile = self.tiles.entry([x, z]).or_insert_with(|| {
+                    is_new = true;
+                    TimedTile::blank(now)
+                });
                 let (time, mut is_stamped) = ((now - tile.epoch) as f32, false);
-                for row in first[1].max(z * SIDE)..=last[1].min(z * SIDE + SIDE - 1) {
-                    for column in first[0].max(x * SIDE)..=last[0].min(x * SIDE + SIDE - 1) {
-                        let centre =
-                            Vec2::new(column as f32 + 0.5, row as f32 + 0.5) / T::TEXELS_PER_METRE;
-                        is_stamped |=
-                            change(&mut tile.texels[index_of([column, row])], centre, time);
+                let columns = first[0].max(x * SIDE)..last[0].min(x * SIDE + SIDE - 1) + 1;
+                for row in first[1].max(z * SIDE)..last[1].min(z * SIDE + SIDE - 1) + 1 {
+                    let texels = &mut tile.texels[index_of([columns.start, row])..];
+                    for (column, texel) in columns.clone().zip(texels) {
+                        is_stamped |= change(texel, T::centre_of([column, row]), time);
                     }
                 }
                 if is_stamped {
-                    (tile.last_stamped, tile.revision) = (now, self.revision);
-                } else if tile.revision == 0 {
+                    tile.last_stamped = now;
+                    tile.revision = if T::STAMPS_REVISE { self.revision } else { tile.revision };
+                } else if is_new {
                     self.tiles.remove(&[x, z]);
                 }
             }
         }
+        if self.tiles.len() > T::MOST_TILES {
+            for key in self.oldest(self.tiles.len() - T::MOST_TILES / 16 * 15) {
+                self.tiles.remove(&key);
+            }
+            self.revision += 1;
+            self.all_revised = self.revision;
+        }
     }
 
-    /// Drops the tiles that nothing has stamped since `time`.
+    /// Drops the tiles that nothing has stamped since `time`, soon if not at once.
     pub fn forget_before(&mut self, time: f64) {
+        if self.tiles.is_empty() || (time - self.swept_to).abs() < SWEEP_SECONDS {
+            return;
+        }
+        self.swept_to = time;
         self.tiles.retain(|_, tile| tile.last_stamped >= time);
         if self.tiles.capacity() > 4 * self.tiles.len() {
             self.tiles.shrink_to_fit();
         }
+    }
+
+    /// The keys of this many tiles, which have gone the longest without a stamp.
+    pub(super) fn oldest(&self, count: usize) -> Vec<[i32; 2]> {
+        let mut all: Vec<_> =
+            self.tiles.iter().map(|(key, tile)| (tile.last_stamped, *key)).collect();
+        if count < all.len() {
+            all.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        }
+        all.into_iter().take(count).map(|(_, key)| key).collect()
+    }
+
+    /// Changes every texel of a tile, as a new revision.
+    pub(super) fn revise(&mut self, key: [i32; 2], change: impl Fn(&mut T)) {
+        self.revision += 1;
+        if let Some(tile) = self.tiles.get_mut(&key) {
+            tile.texels.iter_mut().for_each(change);
+            tile.revision = self.revision;
+        }
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_revised_since(&self, revision: u64, area: Area) -> bool {
+        let mut is_revised = self.all_revised > revision;
+        if self.revision > revision && !is_revised {
+            self.visit_tiles(area, |_, tile| is_revised |= tile.revision > revision);
+        }
+        is_revised
     }
 
     /// Clears the texels for which `is_over` holds. It is given the seconds from their tile's epoch.
@@ -102,8 +163,8 @@ impl<T: Texel> TileGrid<T> {
         for tile in self.tiles.values_mut() {
             let time = (now - tile.epoch) as f32;
             tile.texels.iter_mut().filter(|it| is_over(it, time)).for_each(|it| *it = T::NONE);
-            tile.revision = self.revision;
         }
+        self.all_revised = self.revision;
     }
 
     /// The tiles of an area, for many reads there. `None` if it has none.
@@ -113,15 +174,22 @@ impl<T: Texel> TileGrid<T> {
         }
         let [first, last] = [area.min, area.max].map(|corner| tile_of(T::texel_at(corner)));
         let size = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
-        let mut window = TileWindow { first, size, tiles: Vec::new(), version: (0, 0), now };
-        if self.tiles.len() < size[0] * size[1] {
-            self.tiles.iter().for_each(|(key, tile)| window.add(*key, tile));
-        } else {
-            let keys = (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| [x, z]));
-            keys.filter_map(|key| self.tiles.get_key_value(&key))
-                .for_each(|(key, tile)| window.add(*key, tile));
-        }
+        let mut window = TileWindow { first, size, tiles: Vec::new(), last_stamped: f64::MIN, now };
+        self.visit_tiles(area, |key, tile| window.add(key, tile));
         (!window.tiles.is_empty()).then_some(window)
+    }
+
+    fn visit_tiles<'a>(&'a self, area: Area, mut visit: impl FnMut([i32; 2], &'a TimedTile<T>)) {
+        let [first, last] = [area.min, area.max].map(|corner| tile_of(T::texel_at(corner)));
+        let [xs, zs] = [0, 1].map(|axis| first[axis]..=last[axis]);
+        if self.tiles.len() < xs.clone().count().saturating_mul(zs.clone().count()) {
+            let inside = self.tiles.iter().filter(|([x, z], _)| xs.contains(x) && zs.contains(z));
+            inside.for_each(|(key, tile)| visit(*key, tile));
+        } else {
+            let keys = zs.flat_map(|z| xs.clone().map(move |x| [x, z]));
+            keys.filter_map(|key| self.tiles.get_key_value(&key))
+                .for_each(|(key, tile)| visit(*key, tile));
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -159,12 +227,12 @@ pub(crate) struct TileWindow<'a, T> {
     size: [usize; 2],
     tiles: Vec<Option<&'a TimedTile<T>>>,
     now: f64,
-    /// Changes whenever a tile inside does: the newest revision, and the number of tiles.
-    pub version: (u64, usize),
+    pub last_stamped: f64,
 }
 
 impl<'a, T: Texel> TileWindow<'a, T> {
     /// As [`TileGrid::at`].
+    #[inline]
     pub fn at(&self, point: Vec2) -> Option<(T, f32)> {
         let texel = T::texel_at(point);
         let tile = self.tiles[self.slot(tile_of(texel))?]?;
@@ -180,7 +248,7 @@ impl<'a, T: Texel> TileWindow<'a, T> {
         if let Some(slot) = self.slot(key) {
             self.tiles.resize(self.size[0] * self.size[1], None);
             self.tiles[slot] = Some(tile);
-            self.version = (self.version.0.max(tile.revision), self.version.1 + 1);
+            self.last_stamped = self.last_stamped.max(tile.last_stamped);
         }
     }
 }

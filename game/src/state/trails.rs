@@ -1,83 +1,253 @@
 //! Where plants were trodden, which way, and when.
+//!
+//! A ball's steps are joined into one *stride* while it keeps its course. Only a finished stride is
+//! stamped into the tiles, so each texel is written once or twice, and not in every frame that the
+//! ball is near it. Readers lay the unfinished ones over what the tiles hold.
 
 use super::{
     spring::Spring,
     tiles::{Texel, TileGrid},
+    tread::{TrailSegment, TrailTexel},
 };
-use crate::math::{Area, Vec2};
+use crate::{
+    math::{Area, Vec2},
+    roster::Roster,
+    spatial::AreaIndex,
+};
+use std::{cell::OnceCell, collections::VecDeque};
 
-/// The lean of a plant laid flat, from upright.
-pub(crate) const FLAT_RADIANS: f32 = 1.45;
+/// A stride ends where the ball is this many metres, or seconds, off its first course, or where
+/// its depth has changed by this much. The line between its ends is nearer still.
+const OFF_COURSE: f32 = 0.03;
+const OFF_SCHEDULE: f32 = 0.05;
+const OFF_DEPTH: f32 = 0.01;
 
-/// How far plants at a trail's side fall outward, for each unit that they fall forward.
-const SPLAY: f32 = 0.8;
+/// Finished strides are listed for this many seconds, so that the renderer can catch up from them.
+const RECENT_SECONDS: f64 = 0.1;
 
-#[derive(Clone, Copy)]
-pub(crate) struct TrailTexel {
-    /// In the field's X and Z; a length of 127 is flat.
-    pub lean: [i8; 2],
-    /// Tells most actors apart.
-    pub by: u16,
-    pub time: f32,
+/// With this share of the most tiles, this many of the oldest fade in so many steps and seconds.
+const CROWDED: f32 = 0.875;
+const FADING_TILES: usize = 512;
+const FADE_STEPS: i16 = 8;
+const FADE_STEP_SECONDS: f64 = 0.1;
+
+/// An actor, and which ball along it.
+pub(crate) type BallId = (u64, u32);
+
+struct Stride {
+    segment: TrailSegment,
+    first_velocity: Vec2,
 }
 
-impl Texel for TrailTexel {
-    const TEXELS_PER_METRE: f32 = 8.0;
-    const NONE: Self = Self { lean: [0; 2], by: 0, time: -1e9 };
-}
+impl Stride {
+    fn new(segment: TrailSegment) -> Self {
+        let seconds = (segment.times[1] - segment.times[0]) as f32;
+        Self { segment, first_velocity: (segment.to - segment.from) / seconds }
+    }
 
-impl TrailTexel {
-    /// How flat it lies at `time`, from 0 to 1.
-    pub fn amount(&self, time: f32, spring: &Spring) -> f32 {
-        Vec2::from(self.lean.map(f32::from)).norm() / 127.0 * spring.lean(time - self.time).abs()
+    fn goes_on_with(&self, next: &TrailSegment) -> bool {
+        let own = &self.segment;
+        let seconds = (next.times[1] - own.times[0]) as f32;
+        let off_course = next.to - own.from - self.first_velocity * seconds;
+        let leeway =
+            (self.first_velocity.norm_squared() * OFF_SCHEDULE.powi(2)).min(OFF_COURSE.powi(2));
+        // Each actor has its own longest stride, so that a crowd does not stamp in step.
+        let longest = 0.35 + 0.4 * f32::from(own.by.wrapping_mul(40_503)) / 65_536.0;
+        seconds < longest
+            && (next.to - own.from).norm_squared() < 9.0 * own.radius.max(0.5).powi(2)
+            && off_course.norm_squared() <= leeway
+            && (next.from - own.to).norm_squared() < 1e-6
+            && (next.depth - own.depth).abs() <= OFF_DEPTH
+            && next.radius == own.radius
     }
 }
 
-/// A ball rolling over the ground, in field space.
-pub(crate) struct TrailSegment {
-    pub from: Vec2,
-    pub to: Vec2,
-    /// How many seconds ago it was at each end.
-    pub ages: [f32; 2],
-    pub radius: f32,
-    /// How flat it lays plants, from 0 to 1.
-    pub depth: f32,
-    pub by: u16,
+#[derive(Default)]
+pub(crate) struct Trails {
+    pub tiles: TileGrid<TrailTexel>,
+    /// A new trail replaces an old one by the measure of this.
+    pub spring: Spring,
+    /// Every segment that ends after this time is among the recent ones.
+    pub listed_since: f64,
+    strides: Roster<BallId, Option<Stride>>,
+    finished: VecDeque<TrailSegment>,
+    /// The unfinished strides and then the finished, how many are unfinished, and where they lie.
+    recent: OnceCell<(Vec<TrailSegment>, usize, AreaIndex)>,
+    fading: Vec<[i32; 2]>,
+    /// When they last faded, and how many steps they have left.
+    faded: (f64, i16),
 }
 
-impl TileGrid<TrailTexel> {
-    /// Each texel takes the moment at which the ball came nearest, unless it already lies flatter.
-    /// The result therefore depends on the path, and not on how often it was sampled.
-    pub fn tread(&mut self, tread: &TrailSegment, spring: &Spring, now: f64) {
-        let along = tread.to - tread.from;
-        let Some(heading) = along.try_normalize(1e-9) else { return };
-        // A wheel's track is crisp and as wide as the wheel. A body's fades out toward its radius.
-        let texel = 1.0 / TrailTexel::TEXELS_PER_METRE;
-        let edge = (tread.radius - texel).max(texel);
-        let reach = tread.radius.min((tread.radius + texel) / 2.0) + edge / 2.0;
-        let to_share = along / along.norm_squared();
+fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spring, now: f64) {
+    let Some(tread) = segment.tread(now) else { return };
+    tiles.stamp(segment.area(), now, |texel, centre, time| {
+        tread.covers(centre.x, centre.y) && tread.press(texel, centre, time, spring)
+    });
+}
 
-        self.stamp(
-            Area::spanning(tread.from, tread.to).padded(reach),
-            now,
-            |texel, centre, time| {
-                let share = (centre - tread.from).dot(&to_share).min(1.0);
-                let away = centre - tread.from - along * share;
-                // The ball was nearest to what is behind it in an earlier step.
-                if share < 0.0 || away.norm_squared() >= reach * reach {
-                    return false;
-                }
-                let amount =
-                    ((reach - away.norm()) / edge * 1.25 - 0.125).clamp(0.0, 1.0) * tread.depth;
-                let time = time - tread.ages[0] + (tread.ages[0] - tread.ages[1]) * share;
-                if amount <= texel.amount(time.max(texel.time), spring) {
-                    return false;
-                }
-                let aside = away - heading * away.dot(&heading);
-                let lean = (heading + aside * (SPLAY / reach)).normalize() * (amount * 127.0);
-                *texel = TrailTexel { lean: [lean.x as i8, lean.y as i8], by: tread.by, time };
-                true
-            },
-        );
+impl Trails {
+    /// Adds all of one ball's movement in this update, in order.
+    #[inline]
+    pub fn tread(&mut self, ball: BallId, steps: impl Iterator<Item = TrailSegment>, now: f64) {
+        let mut steps = steps.peekable();
+        if steps.peek().is_none() {
+            return;
+        }
+        let stride = self.strides.call(ball, || None);
+        for step in steps {
+            if let Some(stride) = stride.as_mut().filter(|stride| stride.goes_on_with(&step)) {
+                (stride.segment.to, stride.segment.times[1]) = (step.to, step.times[1]);
+            } else if let Some(Stride { segment, .. }) = stride.replace(Stride::new(step)) {
+                stamp(&mut self.tiles, &segment, &self.spring, now);
+                self.finished.push_back(segment);
+            }
+        }
+    }
+
+    /// Ends the strides of the balls that have not moved, and forgets trails older than `lifetime`.
+    pub fn end_update(&mut self, now: f64, lifetime: f32) {
+        self.recent.take();
+        self.strides.finish(|stride| {
+            if let Some(Stride { segment, .. }) = stride.take() {
+                stamp(&mut self.tiles, &segment, &self.spring, now);
+                self.finished.push_back(segment);
+            }
+        });
+        while let Some(old) = self.finished.front().filter(|it| it.times[1] < now - RECENT_SECONDS)
+        {
+            self.listed_since = self.listed_since.max(old.times[1]);
+            self.finished.pop_front();
+        }
+        if self.finished.is_empty() {
+            self.finished.shrink_to(16);
+        }
+        self.tiles.forget_before(now - f64::from(lifetime));
+        self.fade_oldest(now);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty() && self.strides.is_empty()
+    }
+
+    /// The trail at a point, and the seconds from its epoch to `now`.
+    pub fn at(&self, point: Vec2, now: f64) -> Option<(TrailTexel, f32)> {
+        let mut found = self.tiles.at(point, now);
+        let centre = TrailTexel::centre_of(TrailTexel::texel_at(point));
+        self.visit_recent(Area::spanning(centre, centre), |segment, is_stamped| {
+            let tread =
+                segment.tread(now).filter(|it| !is_stamped && it.covers(centre.x, centre.y));
+            if let Some(tread) = tread {
+                let (texel, time) = found.get_or_insert((TrailTexel::NONE, 0.0));
+                tread.press(texel, centre, *time, &self.spring);
+            }
+        });
+        found
+    }
+
+    /// Visits the recent segments that touch an area, and says whether the tiles have each.
+    pub fn visit_recent(&self, area: Area, mut visit: impl FnMut(&TrailSegment, bool)) {
+        if self.strides.is_empty() && self.finished.is_empty() {
+            return;
+        }
+        let (segments, unfinished, index) = self.recent.get_or_init(|| {
+            let mut all = Vec::with_capacity(self.strides.len() + self.finished.len());
+            all.extend(self.strides.values().flatten().map(|stride| stride.segment));
+            let unfinished = all.len();
+            all.extend(&self.finished);
+            let index = AreaIndex::new(all.iter().map(TrailSegment::area));
+            (all, unfinished, index)
+        });
+        index.visit(area, |number| visit(&segments[number], number >= *unfinished));
+    }
+
+    pub fn bytes(&self) -> usize {
+        let recent =
+            self.recent.get().map_or(0, |(all, _, index)| size_of_val(&**all) + index.bytes());
+        let finished = self.finished.capacity() * size_of::<TrailSegment>();
+        self.tiles.bytes() + self.strides.bytes() + finished + recent
+    }
+
+    /// Makes room before the tiles run out, so that no trail has to vanish at once.
+    fn fade_oldest(&mut self, now: f64) {
+        let (last, steps) = self.faded;
+        if self.fading.is_empty() {
+            if self.tiles.tiles.len() as f32 > CROWDED * TrailTexel::MOST_TILES as f32 {
+                (self.fading, self.faded) = (self.tiles.oldest(FADING_TILES), (now, FADE_STEPS));
+            }
+        } else if now - last >= FADE_STEP_SECONDS {
+            self.faded = (now, steps - 1);
+            let tiles = &mut self.tiles;
+            self.fading
+                .retain(|key| tiles.tiles.get(key).is_some_and(|it| it.last_stamped <= last));
+            // They stay for one step at nothing, which tells the renderer.
+            if steps == 0 {
+                return self.fading.drain(..).for_each(|key| drop(tiles.tiles.remove(&key)));
+            }
+            let share = (steps - 1) * 128 / steps;
+            for key in &self.fading {
+                tiles.revise(*key, |it| {
+                    it.lean = it.lean.map(|it| (i16::from(it) * share / 128) as i8)
+                });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::GrassTrails;
+
+    fn trails() -> Trails {
+        Trails { spring: Spring::new(&GrassTrails::default()), ..Default::default() }
+    }
+
+    #[test]
+    fn strides_leave_the_trail_that_stamping_every_step_does() {
+        let (mut joined, mut plain) = (trails(), TileGrid::default());
+        let path = |time: f64| Vec2::new(3.0 * time as f32, 2.0 * (1.5 * time as f32).sin());
+        let now = 2.0;
+        for step in 0..120 {
+            let times = [step, step + 1].map(|it| f64::from(it) / 60.0);
+            let [from, to] = times.map(path);
+            let segment = TrailSegment { from, to, times, radius: 0.8, depth: 0.9, by: 7 };
+            stamp(&mut plain, &segment, &joined.spring, times[1]);
+            joined.tread((0, 0), [segment].into_iter(), times[1]);
+            joined.end_update(times[1], 10.0);
+        }
+        let amount = |it: Option<(TrailTexel, f32)>| {
+            it.map_or(0.0, |(it, now)| it.amount(now, &joined.spring))
+        };
+        let points =
+            (0..6400).map(|it| Vec2::new((it % 80) as f32 - 8.0, (it / 80) as f32 - 40.0) / 8.0);
+        let pairs: Vec<_> =
+            points.map(|at| [joined.at(at, now), plain.at(at, now)].map(amount)).collect();
+        let trodden = pairs.iter().filter(|[_, plain]| *plain > 0.1).count();
+        let off = pairs.iter().filter(|[joined, plain]| (joined - plain).abs() > 0.03).count();
+        assert!(trodden > 500 && off * 100 < trodden, "{off} of {trodden}");
+    }
+
+    #[test]
+    fn the_oldest_trails_fade_to_keep_within_the_limit() {
+        let mut trails = trails();
+        let place = |update: u32, ball: u32| {
+            Vec2::new(update as f32, ball as f32) * 4.0 + Vec2::repeat(2.0)
+        };
+        let lean_at =
+            |trails: &Trails, at| trails.tiles.at(at, 0.0).map_or(0, |(it, _)| it.lean[0]);
+        let mut leans = Vec::new();
+        for update in 0..400 {
+            let times = [update, update + 1].map(|it| f64::from(it) / 10.0);
+            for ball in 0..45 {
+                let (from, to) = (place(update, ball), place(update, ball) + Vec2::x() * 0.2);
+                let segment = TrailSegment { from, to, times, radius: 0.3, depth: 1.0, by: 0 };
+                trails.tread((0, ball), [segment].into_iter(), times[1]);
+            }
+            trails.end_update(times[1], 3600.0);
+            assert!(trails.tiles.tiles.len() < TrailTexel::MOST_TILES);
+            leans.push(lean_at(&trails, place(0, 0)));
+        }
+        assert!(leans[1] > 100 && leans[399] == 0 && lean_at(&trails, place(200, 0)) > 100);
+        assert!(leans[1..].windows(2).all(|pair| (0..20).contains(&(pair[0] - pair[1]))));
     }
 }

@@ -1,5 +1,6 @@
 //! What the palette does to a whole field or to its ticked species: fills, presets and images.
 
+use super::job::{Finish, Job};
 use crate::{
     commands::{self, Change, FieldCommand},
     mix::{field_of, Outcome, GONE},
@@ -24,10 +25,18 @@ use fyrox::{
 };
 use fyrox_grass::{FieldId, GrassField, GrassPreset, PaintEdit, PaintLayer, SpeciesId};
 use fyroxed_base::Editor;
-use std::{error::Error, fs, path::Path};
+use std::{
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 /// More than the largest image that is accepted takes, uncompressed.
 const MAX_IMAGE_BYTES: u64 = 600 << 20;
+
+/// Roughly what importing or exporting an image takes.
+const SECONDS_A_KM2: f32 = 1.5;
 
 const LAYERS: [(PaintLayer, &str); 3] =
     [(PaintLayer::Density, "Density"), (PaintLayer::Height, "Height"), (PaintLayer::Tint, "Tint")];
@@ -65,6 +74,7 @@ pub(super) struct FieldRows {
     layer: Handle<DropdownList>,
     /// The dialog that is asking for a file.
     asking: Option<(Handle<FileSelector>, Action)>,
+    job: Option<Job>,
 }
 
 impl FieldRows {
@@ -78,7 +88,23 @@ impl FieldRows {
         let tip = "The layer of paint that the buttons below use:\nthat of the ticked species, or of the whole mix.";
         let layer_row = widgets::labelled(ctx, "Paint Layer", 84.0, tip, layer.to_base());
         let root = widgets::column(ctx, vec![presets, layer_row, images]);
-        Self { fills, root, buttons, layer, asking: None }
+        Self { fills, root, buttons, layer, asking: None, job: None }
+    }
+
+    pub fn is_working(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn update(&mut self, editor: &mut Editor) -> Outcome {
+        let Some(outcome) = self.job.as_ref().and_then(|job| job.update(editor)) else {
+            return Ok(());
+        };
+        self.job = None;
+        outcome
+    }
+
+    pub fn handle_cancel(&mut self, message: &UiMessage, editor: &Editor) {
+        self.job.take_if(|job| job.is_cancelled_by(message, editor.engine.user_interfaces.first()));
     }
 
     pub fn handle(
@@ -94,7 +120,8 @@ impl FieldRows {
             self.asking.and_then(|(dialog, action)| Some((action, committed(message, dialog)?)));
         if let Some(((action, path), id)) = answer.zip(target.field()) {
             self.asking = None;
-            return use_file(action, path, editor, id, layer, ticked);
+            self.job = use_file(action, path, editor, id, layer, ticked)?;
+            return Ok(());
         }
         let Some(&(action, _)) = self.buttons.iter().find(|(_, it)| is_click(message, *it)) else {
             return Ok(());
@@ -202,43 +229,92 @@ fn use_file(
     id: FieldId,
     layer: PaintLayer,
     ticked: &[SpeciesId],
-) -> Outcome {
+) -> Outcome<Option<Job>> {
     let (field, resources) = (field_of(editor, id)?, editor.engine.resource_manager.clone());
-    let failed =
-        |verb: &str, error: &dyn Error| format!("Cannot {verb} {}: {error}", path.display());
     match action {
         Action::SavePreset => {
             crate::mix::check_loaded(field)?;
-            GrassPreset::of(field, &resources)?.save(path)?
-        }
-        Action::Export => {
-            let png = match ticked {
-                [] => field.export_png(layer)?,
-                [one] => field.export_species_png(*one, layer)?,
-                _ => return Err("An image holds one species' paint. Tick one, or none.".into()),
-            };
-            fs::write(path, png).map_err(|error| failed("write", &error))?
+            GrassPreset::of(field, &resources)?.save(path)?;
+            Log::info(format!("Saved {}.", path.display()));
+            Ok(None)
         }
         Action::LoadPreset => {
             let preset = GrassPreset::load(path)?;
             let apply = |field: &mut _, _: &_| Ok(preset.apply_to(field, &resources)?);
-            return commands::edit_settings(editor, id, "Apply Grass Preset", apply);
+            commands::edit_settings(editor, id, "Apply Grass Preset", apply).map(|()| None)
         }
         _ => {
-            if fs::metadata(path).is_ok_and(|file| file.len() > MAX_IMAGE_BYTES) {
-                let (path, most) = (path.display(), MAX_IMAGE_BYTES >> 20);
-                return Err(format!("Cannot import {path}: it is over {most} MB.").into());
+            let estimate =
+                Duration::from_secs_f32((SECONDS_A_KM2 * (*field.span / 500.0).powi(2)).min(60.0));
+            let (field, path, ticked) = (field.clone(), path.to_owned(), ticked.to_vec());
+            match action {
+                Action::Export => {
+                    Job::start(editor, "Exporting Grass Paint", estimate, move || {
+                        export(&field, layer, &ticked, path)
+                    })
+                }
+                _ => Job::start(editor, "Importing Grass Paint", estimate, move || {
+                    import(field, id, layer, &ticked, &path)
+                }),
             }
-            let png = fs::read(path).map_err(|error| failed("read", &error))?;
-            return edit_field(editor, id, "Import Grass Layer", |field| {
-                let edit = match ticked {
-                    [] => field.import_png(layer, &png),
-                    _ => field.import_species_png(ticked, layer, &png),
-                };
-                Ok(edit.map_err(|error| failed("import", &error))?)
-            });
         }
     }
-    Log::info(format!("Saved {}.", path.display()));
-    Ok(())
+}
+
+fn failed(verb: &str, path: &Path, error: impl Error) -> String {
+    format!("Cannot {verb} {}: {error}", path.display())
+}
+
+fn export(
+    field: &GrassField,
+    layer: PaintLayer,
+    ticked: &[SpeciesId],
+    path: PathBuf,
+) -> Result<Finish, String> {
+    let png = match ticked {
+        [] => field.export_png(layer),
+        [one] => field.export_species_png(*one, layer),
+        _ => return Err("An image holds one species' paint. Tick one, or none.".into()),
+    };
+    let png = png.map_err(|error| error.to_string())?;
+    Ok(Box::new(move |_| {
+        fs::write(&path, png).map_err(|error| failed("write", &path, error))?;
+        Log::info(format!("Saved {}.", path.display()));
+        Ok(())
+    }))
+}
+
+/// Works on a copy of the field.
+fn import(
+    mut copy: GrassField,
+    id: FieldId,
+    layer: PaintLayer,
+    ticked: &[SpeciesId],
+    path: &Path,
+) -> Result<Finish, String> {
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_IMAGE_BYTES) {
+        return Err(format!(
+            "Cannot import {}: it is over {} MB.",
+            path.display(),
+            MAX_IMAGE_BYTES >> 20
+        ));
+    }
+    let png = fs::read(path).map_err(|error| failed("read", path, error))?;
+    let edit = match ticked {
+        [] => copy.import_png(layer, &png),
+        _ => copy.import_species_png(ticked, layer, &png),
+    };
+    let mut edit = edit.map_err(|error| failed("import", path, error))?;
+    edit.swap(&mut copy);
+    Ok(Box::new(move |editor| {
+        edit_field(editor, id, "Import Grass Layer", |field| {
+            if (&field.paint, &field.species_paint) != (&copy.paint, &copy.species_paint) {
+                return Err(
+                    "The field was changed during the import. Import the image again.".into()
+                );
+            }
+            edit.swap(field);
+            Ok(edit)
+        })
+    }))
 }

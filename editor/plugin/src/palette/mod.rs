@@ -6,12 +6,14 @@ mod counts;
 mod dock;
 mod files;
 mod ground;
+mod job;
 mod library;
 mod portrait;
 mod species_list;
 mod species_settings;
 mod species_tab;
 mod thumbnails;
+mod timings;
 
 use crate::{
     brush::{self, Painter},
@@ -44,6 +46,7 @@ use ground::GroundRows;
 use library::Library;
 use species_tab::SpeciesTab;
 use thumbnails::Thumbnails;
+use timings::Timings;
 
 const WARNING_COLOR: Color = Color::opaque(255, 176, 64);
 
@@ -77,6 +80,7 @@ pub(crate) struct Palette {
     invitation: Handle<Text>,
     figures: Handle<Text>,
     warnings: Handle<Text>,
+    timings: Timings,
     target: Option<Target>,
     is_busy: bool,
 }
@@ -110,7 +114,11 @@ impl Palette {
             ctx,
             vec![invitation.to_base(), brush_rows.root, field_rows.fills, tab_bar],
         );
-        let foot = widgets::column(ctx, vec![warnings.to_base(), figures.to_base()]);
+        let timings = Timings::new(ctx);
+        let foot = widgets::column(
+            ctx,
+            vec![warnings.to_base(), figures.to_base(), timings.text.to_base()],
+        );
         ctx[foot].set_row(2);
         let content = WidgetBuilder::new().with_name("Grass Palette").with_allow_drop(true);
         let content =
@@ -136,6 +144,7 @@ impl Palette {
             invitation,
             figures,
             warnings,
+            timings,
             target: None,
             is_busy: true,
         };
@@ -185,7 +194,12 @@ impl Palette {
         self.show_warning(ui, warnings.unwrap_or_default());
         widgets::show(ui, self.invitation, self.target.is_none());
         widgets::show(ui, self.tab_bar, field.is_some());
-        for row in [self.brush_rows.root, self.field_rows.fills, self.figures.to_base()] {
+        for row in [
+            self.brush_rows.root,
+            self.field_rows.fills,
+            self.figures.to_base(),
+            self.timings.text.to_base(),
+        ] {
             widgets::show(ui, row, self.target.is_some());
         }
     }
@@ -193,6 +207,10 @@ impl Palette {
     pub fn update(&mut self, editor: &mut Editor, painter: &mut Painter) {
         self.dock.update(editor);
         self.show_tab(editor);
+        self.timings.update(editor);
+        if let Err(error) = self.field_rows.update(editor) {
+            self.report(editor, error.to_string());
+        }
         painter.species.clone_from(&self.species.list.ticked);
         let ui = editor.engine.user_interfaces.first();
         self.brush_rows.show(ui, painter, brush::is_painting_mode(editor));
@@ -204,12 +222,14 @@ impl Palette {
             editor.engine.user_interfaces.first().send(self.figures, TextMessage::Text(summary));
         }
         let is_shown = self.dock.is_shown(editor.engine.user_interfaces.first());
-        self.is_busy =
-            is_shown && self.thumbnails.update(&mut editor.engine) || self.species.is_counting();
+        self.is_busy = is_shown && self.thumbnails.update(&mut editor.engine)
+            || self.species.is_counting()
+            || self.field_rows.is_working();
     }
 
     pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor, painter: &mut Painter) {
         self.dock.handle(message);
+        self.field_rows.handle_cancel(message, editor);
         if self.brush_rows.handle(message, painter) {
             brush::start_painting(editor);
         }

@@ -1,186 +1,225 @@
 //! The blades that have been made so far: only those that a camera has needed, for as long as
 //! one does.
 
-use super::{
-    packing::{pack_plant, rank_code},
-    state::BladeStates,
-};
+use super::block::{Blades, Block, BlockMarks, BLOCKS_ACROSS};
 use crate::{
     ground::Ground,
     math::Area,
-    render::cache::RenderClock,
-    render::inputs::SpeciesInputs,
-    render::textures::{BladeTexture, TexturePool},
+    render::clock::{RenderClock, KEEP_FRAMES},
+    render::textures::{BladeTexture, Splice, TexturePool},
     scatter::Cell,
     settings::MinMax,
 };
 use fyrox::{fxhash::FxHashMap, material::MaterialResource, resource::texture::TexturePixelKind};
 
-/// A chunk is dropped once it has been unseen for both this long and this many frames.
-/// Either alone would drop what is in view at a very low or a very high frame rate.
+/// A chunk is dropped once it has been unseen for this long, or sooner while its species holds more
+/// than this much.
 const KEEP_SECONDS: f64 = 2.0;
-const KEEP_FRAMES: u64 = 16;
+const MOST_BYTES: usize = 64 << 20;
 
-/// A chunk that had to wait rises out of the ground over this many frames.
-const RISING_FRAMES: u64 = 10;
+/// What the engine's material takes, with its bindings, as measured.
+const MATERIAL_BYTES: usize = 1200;
 
-/// One cell of the quadtree that a camera has looked into. Only those drawn have blades.
-#[derive(Default)]
+/// One cell of the quadtree that a camera has looked into. Only those drawn have blocks.
 pub(super) struct Chunk {
+    pub cell: Cell,
     /// Bounds on its roots; `None` where there is no ground.
     pub heights: Option<MinMax>,
+    has_heights: bool,
     last_seen: RenderClock,
-    /// By any pass, with those of shadows.
-    pub last_drawn: RenderClock,
-    /// The last frames in which a camera drew it, and one of its children.
-    pub drawn_in: Option<u64>,
-    pub child_drawn_in: Option<u64>,
-    /// The last frame that wanted it, and had no time to make it.
-    pub waited_in: Option<u64>,
-    is_stale: bool,
-    /// How many of the cell's lowest-ranked points have been considered.
-    scanned: u64,
-    /// Of each blade, in rising order.
-    rank_codes: Vec<u16>,
+    last_drawn: RenderClock,
+    pub blocks: Vec<Block>,
+    /// How many blades it is likely to have soon.
+    pub room: usize,
     pub blades: Option<BladeTexture>,
     pub tints: Option<BladeTexture>,
     pub soils: Option<BladeTexture>,
-    pub states: Option<BladeStates>,
-    /// One for each piece of the plant.
-    pub materials: Vec<MaterialResource>,
-    /// The generation of its species' materials that these have, and whether they are plain.
-    pub material_key: Option<(u64, bool)>,
+    pub states: Option<BladeTexture>,
+    /// The time, by the field's clock, from which its states count their ages.
+    pub epoch: f64,
+    /// For each disturbance, one for each piece of the plant, and the generation of its species'
+    /// materials that those have. It is 0 after a texture has been replaced.
+    pub materials: [(Vec<MaterialResource>, u64); 3],
 }
 
 impl Chunk {
-    pub fn needs_growing(&self, points: u64) -> bool {
-        self.scanned < points
-    }
-
-    /// Makes the blades among the cell's first `points`, which is at most `capacity`.
-    pub fn grow(
-        &mut self,
-        cell: &Cell,
-        points: u64,
-        capacity: usize,
-        inputs: &SpeciesInputs,
-        pool: &mut TexturePool,
-    ) {
-        let capacity = cell.points_under(inputs.scatter.lattice.threshold).min(capacity as u64);
-        // A chunk that has grown once is being approached, and would be uploaded every frame.
-        let points = if self.scanned == 0 { points } else { (points + points / 4).min(capacity) };
-        let first = self.rank_codes.len();
-        let most = (points - self.scanned) as usize;
-        let mut texels = Vec::with_capacity(most);
-        let [mut tints, mut soils] = [(); 2].map(|()| Vec::with_capacity(most));
-        self.rank_codes.reserve_exact(most);
-        inputs.scatter.grow(&inputs.maps, cell, self.scanned..points, &mut |blade| {
-            let (texel, rank_code) = pack_plant(&blade, cell, inputs.scatter);
-            texels.push(texel);
-            tints.push(blade.tint);
-            soils.push(blade.soil);
-            self.rank_codes.push(rank_code);
-        });
-        self.scanned = points;
-
-        let mut is_replaced =
-            pool.append(&mut self.blades, TexturePixelKind::RGBA32F, first, &texels);
-        for (texture, colors) in [(&mut self.tints, tints), (&mut self.soils, soils)] {
-            if texture.is_some() || colors.iter().any(|color| color[3] > 0) {
-                is_replaced |= pool.append(texture, TexturePixelKind::RGBA8, first, &colors);
-            }
-        }
-        if is_replaced {
-            self.material_key = None;
+    fn new(cell: Cell) -> Self {
+        Self {
+            cell,
+            heights: None,
+            has_heights: false,
+            last_seen: RenderClock::default(),
+            last_drawn: RenderClock::default(),
+            blocks: Vec::new(),
+            room: 0,
+            blades: None,
+            tints: None,
+            soils: None,
+            states: None,
+            epoch: 0.0,
+            materials: Default::default(),
         }
     }
 
-    /// The share of their height that its blades have.
-    pub fn risen(&self, now: RenderClock) -> f32 {
-        let frames = self.waited_in.map_or(RISING_FRAMES, |waited| now.frames - waited);
-        (frames as f32 / RISING_FRAMES as f32).min(1.0)
+    pub fn note_drawn(&mut self, now: RenderClock) {
+        self.last_drawn = now;
+        if self.blocks.is_empty() {
+            self.blocks = Block::all_in(&self.cell);
+        }
     }
 
     /// How many blades have been made.
     pub fn len(&self) -> usize {
-        self.rank_codes.len()
+        self.blocks.last().map_or(0, |last| last.texels().end)
     }
 
-    /// How many blades show at this share of the field, in octaves.
-    pub fn blades_at(&self, share: f32) -> usize {
-        let hidden_from = rank_code(share);
-        self.rank_codes.partition_point(|code| *code < hidden_from)
+    /// The block that holds a corner of the lattice, if it has blocks.
+    pub fn block_at(&self, corner: [i32; 2]) -> Option<&Block> {
+        let [x, z] =
+            [0, 1].map(|axis| (corner[axis] - self.cell.corner[axis]) >> (self.cell.level - 2));
+        self.blocks.get(z as usize * BLOCKS_ACROSS + x as usize)
+    }
+
+    pub fn blades_of(&self, block: &Block) -> Blades {
+        let colors = |it: &Option<BladeTexture>| {
+            it.as_ref().map_or(Vec::new(), |it| it.read(block.texels()))
+        };
+        Blades {
+            points: block.points.clone(),
+            texels: self.blades.as_ref().map_or(Vec::new(), |it| it.read(block.texels())),
+            tints: colors(&self.tints),
+            soils: colors(&self.soils),
+        }
+    }
+
+    /// Puts `new` after the first `kept` of a block's blades, in place of the rest.
+    pub fn replace(&mut self, index: usize, kept: usize, new: Blades, pool: &mut TexturePool) {
+        let (total, block) = (self.len(), &mut self.blocks[index]);
+        let blades = block.start + kept..block.texels().end;
+        if blades.is_empty() && new.points.is_empty() {
+            return;
+        }
+        let has_color = |colors: &[[u8; 4]]| colors.iter().any(|color| color[3] > 0);
+        block.is_tinted = kept > 0 && block.is_tinted || has_color(&new.tints);
+        block.points.truncate(kept);
+        block.points.reserve_exact(new.points.len());
+        block.points.extend(new.points);
+        // Its states are left as zeros, which are not blank, for the next update to write.
+        block.marks = BlockMarks { is_written: self.states.is_some(), ..Default::default() };
+        (1..self.blocks.len())
+            .for_each(|at| self.blocks[at].start = self.blocks[at - 1].texels().end);
+
+        let (splice, wide) = (Splice { blades, total, room: self.room }, TexturePixelKind::RGBA32F);
+        let mut is_replaced = pool.splice(&mut self.blades, wide, &splice, &new.texels);
+        if self.states.is_some() {
+            is_replaced |=
+                pool.splice(&mut self.states, wide, &splice, &vec![[0f32; 4]; new.texels.len()]);
+        }
+        for (texture, colors) in [(&mut self.tints, new.tints), (&mut self.soils, new.soils)] {
+            if texture.is_none() && has_color(&colors) {
+                *texture = Some(pool.take(TexturePixelKind::RGBA8, total.max(self.room)));
+                is_replaced = true;
+            }
+            if texture.is_some() {
+                is_replaced |= pool.splice(texture, TexturePixelKind::RGBA8, &splice, &colors);
+            }
+        }
+        if is_replaced {
+            self.forget_materials();
+        }
+    }
+
+    pub fn forget_materials(&mut self) {
+        self.materials.iter_mut().for_each(|(_, generation)| *generation = 0);
     }
 
     fn empty(&mut self, pool: &mut TexturePool) {
-        (self.scanned, self.rank_codes, self.materials, self.material_key) = Default::default();
-        self.blades
-            .take()
-            .into_iter()
-            .chain(self.tints.take())
-            .chain(self.soils.take())
-            .chain(self.states.take().map(|states| states.texture))
-            .for_each(|texture| pool.put_back(texture));
+        (self.blocks, self.materials, self.room) = Default::default();
+        let textures = [&mut self.blades, &mut self.tints, &mut self.soils, &mut self.states];
+        textures.into_iter().filter_map(Option::take).for_each(|texture| pool.put_back(texture));
+    }
+
+    /// On the CPU and the GPU together.
+    fn bytes(&self) -> usize {
+        let textures = [&self.blades, &self.tints, &self.soils, &self.states];
+        let textures: usize = textures.into_iter().flatten().map(|texture| texture.bytes).sum();
+        let materials: usize = self.materials.iter().map(|(all, _)| all.len()).sum();
+        2 * textures + 2 * self.len() + size_of_val(&*self.blocks) + materials * MATERIAL_BYTES
     }
 }
 
+/// A corner and a level. It leaves the seed out, so that a new one finds the old plants.
+pub(super) type ChunkKey = ([i32; 2], u8);
+
 #[derive(Default)]
 pub(super) struct Chunks {
-    by_cell: FxHashMap<Cell, Chunk>,
+    by_key: FxHashMap<ChunkKey, Chunk>,
+    swept_in: u64,
 }
 
 impl Chunks {
     pub fn visit(&mut self, cell: Cell, ground: &Ground, now: RenderClock) -> &mut Chunk {
-        let chunk = self
-            .by_cell
-            .entry(cell)
-            .or_insert_with(|| Chunk { is_stale: true, ..Default::default() });
-        if std::mem::take(&mut chunk.is_stale) {
+        let chunk =
+            self.by_key.entry((cell.corner, cell.level)).or_insert_with(|| Chunk::new(cell));
+        if chunk.cell != cell {
+            chunk.cell = cell;
+            chunk
+                .blocks
+                .iter_mut()
+                .zip(Block::all_in(&cell))
+                .for_each(|(old, new)| old.cell = new.cell);
+        }
+        if !std::mem::replace(&mut chunk.has_heights, true) {
             chunk.heights = ground.heights_in(cell.area());
         }
         chunk.last_seen = now;
         chunk
     }
 
-    /// Whether a camera has just shown this ground, so that leaving it out would be a blink.
-    pub fn was_shown(&self, cell: &Cell, parent: &Cell, now: RenderClock) -> bool {
-        let own = self.by_cell.get(cell).and_then(|it| it.drawn_in.max(it.child_drawn_in));
-        let last = own.max(self.by_cell.get(parent).and_then(|parent| parent.drawn_in));
-        last.is_some_and(|frame| now.frames - frame <= KEEP_FRAMES)
+    /// The chunk of this level that holds a corner of the lattice.
+    pub fn around(&self, corner: [i32; 2], level: u8) -> Option<&Chunk> {
+        self.by_key.get(&(corner.map(|at| at >> level << level), level))
     }
 
-    /// Drops the blades in these areas, but remembers that they were shown.
-    pub fn forget_in(&mut self, areas: &[Area], pool: &mut TexturePool) {
-        for (cell, chunk) in self.by_cell.iter_mut().take_while(|_| !areas.is_empty()) {
-            if areas.iter().any(|area| area.overlaps(&cell.area())) {
-                chunk.empty(pool);
-                chunk.is_stale = true;
+    /// One that has been visited since the last sweep.
+    pub fn get_mut(&mut self, cell: &Cell) -> &mut Chunk {
+        self.by_key.entry((cell.corner, cell.level)).or_insert_with(|| Chunk::new(*cell))
+    }
+
+    /// Has the blades in these areas made again.
+    pub fn outdate(&mut self, areas: &[Area]) {
+        let Some(all) = areas.iter().copied().reduce(Area::joined) else { return };
+        let is_changed =
+            |area: Area| all.overlaps(&area) && areas.iter().any(|it| it.overlaps(&area));
+        for chunk in self.by_key.values_mut().filter(|chunk| is_changed(chunk.cell.area())) {
+            chunk.has_heights = false;
+            for block in chunk.blocks.iter_mut().filter(|block| is_changed(block.cell.area())) {
+                (block.is_stale, block.heights) = (!block.is_bare(), None);
             }
         }
     }
 
     pub fn forget_unseen(&mut self, now: RenderClock, pool: &mut TexturePool) {
-        let is_old = |then: RenderClock| {
-            now.seconds - then.seconds > KEEP_SECONDS && now.frames - then.frames > KEEP_FRAMES
-        };
-        self.by_cell.retain(|_, chunk| {
+        if now.frames < self.swept_in + KEEP_FRAMES / 2 {
+            return;
+        }
+        self.swept_in = now.frames;
+        let seconds = if self.bytes() > MOST_BYTES { -1.0 } else { KEEP_SECONDS };
+        self.by_key.retain(|_, chunk| {
             // A cell that has been split is still looked into, but its own blades are not drawn.
-            if is_old(chunk.last_drawn) && chunk.scanned > 0 {
+            if now.is_long_after(chunk.last_drawn, seconds) && !chunk.blocks.is_empty() {
                 chunk.empty(pool);
             }
-            !is_old(chunk.last_seen)
+            !now.is_long_after(chunk.last_seen, seconds)
         });
+        if self.by_key.capacity() > 4 * self.by_key.len() {
+            self.by_key.shrink_to_fit();
+        }
     }
 
     /// On the CPU and the GPU together.
     pub fn bytes(&self) -> usize {
-        let bytes = |chunk: &Chunk| {
-            let states = chunk.states.iter().map(|states| &states.texture);
-            let textures =
-                chunk.blades.iter().chain(&chunk.tints).chain(&chunk.soils).chain(states);
-            let textures: usize = textures.map(|texture| texture.bytes).sum();
-            2 * textures + 2 * chunk.rank_codes.capacity() + size_of::<(Cell, Chunk)>()
-        };
-        self.by_cell.values().map(bytes).sum()
+        self.by_key.capacity() * size_of::<(ChunkKey, Chunk)>()
+            + self.by_key.values().map(Chunk::bytes).sum::<usize>()
     }
 }

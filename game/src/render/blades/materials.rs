@@ -1,13 +1,13 @@
 //! What a species' chunks are drawn with, apart from their blades.
 
-use super::{chunks::Chunk, state::ChunkForces};
+use super::{chunks::Chunk, forces::ChunkForces};
 use crate::{
     interaction::{Flow, Push},
     render::inputs::{Frame, SpeciesInputs},
     render::layout::{VECTORS_A_FLOW, VECTORS_A_LAMP},
     render::lighting::Lamp,
     render::meshes::PlantModel,
-    render::shader::{BaseMaterial, ShaderVariants, Variant},
+    render::shader::{BaseMaterial, Disturbance, ShaderVariants, Variant},
     render::textures::{ramp_texture, CELLULAR_GUSTS, SMOOTH_GUSTS},
     resources::failure_of,
     settings::{PlantShape, Species, WindKind},
@@ -81,7 +81,7 @@ impl ChunkMaterials {
             shows_gusts: wind.show_gusts,
             is_debugging: frame.is_debugging(),
             has_soil: !inputs.maps.ground.is_flat(),
-            is_plain: false,
+            disturbance: Disturbance::Live,
         };
         let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);
         if !self.base.as_ref().is_some_and(|old| old.is_same_as(&base))
@@ -94,25 +94,29 @@ impl ChunkMaterials {
         }
     }
 
-    /// Brings a chunk's materials up to date.
-    pub fn apply(&self, chunk: &mut Chunk, forces: &ChunkForces, frame: &Frame) {
+    pub fn is_custom(&self) -> bool {
+        self.base.as_ref().is_some_and(BaseMaterial::is_custom)
+    }
+
+    /// Brings a chunk's materials for one disturbance up to date.
+    pub fn apply(
+        &self,
+        chunk: &mut Chunk,
+        disturbance: Disturbance,
+        forces: &ChunkForces,
+        frame: &Frame,
+    ) {
         let Some(base) = &self.base else { return };
-        let is_plain = forces.actors.is_empty()
-            && forces.flows.is_empty()
-            && forces.lamps.is_empty()
-            && chunk.tints.is_none()
-            && chunk.states.is_none();
-        if chunk.material_key.replace((self.generation, is_plain))
-            != Some((self.generation, is_plain))
-        {
-            chunk.materials.resize_with(self.colors.len(), || {
+        let (materials, generation) = &mut chunk.materials[disturbance as usize];
+        if std::mem::replace(generation, self.generation) != self.generation {
+            materials.resize_with(self.colors.len(), || {
                 MaterialResource::new_embedded(Material::default())
             });
-            for (resource, colors) in chunk.materials.iter().zip(&self.colors) {
-                let mut material = base.instantiate(is_plain);
-                let own = [&chunk.blades, &chunk.tints, &chunk.soils];
+            for (resource, colors) in materials.iter().zip(&self.colors) {
+                let mut material = base.instantiate(disturbance);
+                let own = [&chunk.blades, &chunk.tints, &chunk.soils, &chunk.states];
                 for (name, texture) in
-                    ["grassBlades", "grassTints", "grassSoils"].into_iter().zip(own)
+                    ["grassBlades", "grassTints", "grassSoils", "grassMarks"].into_iter().zip(own)
                 {
                     material.bind(name, texture.as_ref().map(|texture| texture.resource.clone()));
                 }
@@ -122,9 +126,14 @@ impl ChunkMaterials {
                 *resource.data_ref() = material;
             }
         }
-        if is_plain {
-            return;
+        if disturbance == Disturbance::Live {
+            materials
+                .iter()
+                .for_each(|material| Self::tell_of(forces, frame, &mut material.data_ref()));
         }
+    }
+
+    fn tell_of(forces: &ChunkForces, frame: &Frame, material: &mut Material) {
         let array = |value: fn(&Push) -> Vector4<f32>| -> Vec<_> {
             forces
                 .in_array()
@@ -154,36 +163,18 @@ impl ChunkMaterials {
                 Vector4::new(lamp.cone[0], lamp.cone[1], 0.0, 0.0),
             ]
         };
-        let states = chunk.states.as_ref();
-        for resource in &chunk.materials {
-            let mut material = resource.data_ref();
-            material.bind("grassFalloffs", frame.falloff_texture.cloned());
-            material.bind("grassMarks", states.map(|states| states.texture.resource.clone()));
-            let group = material.try_get_or_insert_property_group("grassActors");
-            group.set_property("count", forces.in_array().len() as i32);
-            group.set_property("positions", array(|actor| actor.centre.push(actor.radius)));
-            group.set_property("styles", array(style));
-            group.set_property("axes", array(|actor| actor.half_axis.push(0.0)));
-            group.set_property("grass_isTinted", chunk.tints.is_some());
-            group.set_property(
-                "grass_pushing",
-                if forces.is_crowded() { 0 } else { forces.actors.len() as i32 },
-            );
-            group.set_property(
-                "grass_stateAge",
-                states.map_or(-1.0, |states| (forces.now - states.written_at) as f32),
-            );
-            group.set_property("grass_lampCount", forces.lamps.len() as i32);
-            group.set_property(
-                "grass_lamps",
-                forces.lamps.iter().flat_map(lamp).collect::<Vec<_>>(),
-            );
-            group.set_property("grass_flowCount", forces.flows.len() as i32);
-            group.set_property(
-                "grass_flows",
-                forces.flows.iter().flat_map(flow).collect::<Vec<_>>(),
-            );
-        }
+        material.bind("grassFalloffs", frame.falloff_texture.cloned());
+        let group = material.try_get_or_insert_property_group("grassActors");
+        let pushing = if forces.is_crowded() { 0 } else { forces.actors.len() };
+        group.set_property("count", forces.in_array().len() as i32);
+        group.set_property("positions", array(|actor| actor.centre.push(actor.radius)));
+        group.set_property("styles", array(style));
+        group.set_property("axes", array(|actor| actor.half_axis.push(0.0)));
+        group.set_property("grass_pushing", pushing as i32);
+        group.set_property("grass_lampCount", forces.lamps.len() as i32);
+        group.set_property("grass_lamps", forces.lamps.iter().flat_map(lamp).collect::<Vec<_>>());
+        group.set_property("grass_flowCount", forces.flows.len() as i32);
+        group.set_property("grass_flows", forces.flows.iter().flat_map(flow).collect::<Vec<_>>());
     }
 
     fn colors_for(

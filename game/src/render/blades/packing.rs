@@ -10,13 +10,8 @@ use crate::{
 /// The largest chunk whose lattice steps fit a texel: 128 m.
 pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
 
-/// In metres. Paint can double a plant's height.
-pub(super) fn height_scale(scatter: &Scatter) -> f32 {
-    2.0 * scatter.height.max
-}
-
 /// Orders plants as their ranks do. The shader hides those at or above the code of its share.
-pub(super) fn rank_code(log2_share: f32) -> u16 {
+fn rank_code(log2_share: f32) -> u16 {
     quick_round(log2_share * RANK_STEPS_AN_OCTAVE + TOP_RANK + 0.499).max(0) as u16
 }
 
@@ -45,9 +40,8 @@ pub(crate) fn texture_column(plant: &Plant, species: &Species, columns: u32) -> 
     (pick.fract() * columns as f32) as u32
 }
 
-/// Returns the texel and the plant's rank code.
 #[inline]
-pub(super) fn pack_plant(plant: &Plant, chunk: &Cell, scatter: &Scatter) -> ([f32; 4], u16) {
+pub(super) fn pack_plant(plant: &Plant, chunk: &Cell, scatter: &Scatter) -> [f32; 4] {
     let share = plant.point.rank as i64 as f32 / scatter.lattice.threshold as i64 as f32;
     let rank = rank_code(rough_log2(share));
     let along = |axis: usize| {
@@ -61,26 +55,35 @@ pub(super) fn pack_plant(plant: &Plant, chunk: &Cell, scatter: &Scatter) -> ([f3
         width: plant.width,
         normal_x: plant.normal.x,
         normal_z: plant.normal.z,
-        height: plant.height / height_scale(scatter),
+        stature: plant.stature,
+        height_factor: plant.height_factor,
         heading: plant.heading + f32::from(plant.heading < 0.0),
         shade: plant.shade,
         random: plant.random * 256.0 - 0.5,
     };
-    (texel.pack(), rank)
+    texel.pack()
 }
 
 impl BladeTexel {
     /// In field space.
+    #[inline(always)]
     pub(super) fn root(&self, origin: Vec2) -> Vec3 {
         Vec3::new(origin.x + self.root_x, self.root_y, origin.y + self.root_z)
     }
 
+    /// In metres.
+    pub(super) fn height(&self, scatter: &Scatter) -> f32 {
+        scatter.height.at(self.stature) * self.height_factor
+    }
+
     /// Two numbers from -0.5 to 0.5 that differ from plant to plant.
+    #[inline(always)]
     pub(super) fn jitter(&self) -> Vec2 {
         let byte = self.random as i32;
         Vec2::new((byte & 15) as f32 - 7.5, (byte >> 4) as f32 - 7.5) / 16.0
     }
 
+    #[inline(always)]
     pub(super) fn normal(&self) -> Vec3 {
         let rise = (1.0 - self.normal_x.powi(2) - self.normal_z.powi(2)).max(0.01).sqrt();
         Vec3::new(self.normal_x, rise, self.normal_z)

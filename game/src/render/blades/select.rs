@@ -1,138 +1,206 @@
-//! Chooses the chunks of one pass, by walking the lattice's quadtree.
+//! Chooses the chunks of one pass, and their blocks, by walking the lattice's quadtree.
 //!
 //! A cell is split until the blades that its distance calls for fit one draw. Far chunks are
 //! therefore large and near ones small, and the number of draws follows the view, not the field.
 
-use super::{chunks::Chunks, packing::MAX_CHUNK_LEVEL};
+use super::{block::BLOCKS, chunks::Chunks, packing::MAX_CHUNK_LEVEL};
 use crate::{
-    interaction::ActorBounds,
     math::{distance_to_box, Aabb, Area, Vec3},
-    render::cache::RenderClock,
+    render::clock::RenderClock,
     render::detail::Thinning,
     render::inputs::SpeciesInputs,
     render::viewpoint::Viewpoint,
     scatter::Cell,
-    settings::SquishMode,
+    settings::MinMax,
 };
-use fyrox::core::math::frustum::Frustum;
+use fyrox::core::algebra::{Matrix4, Vector4};
 use std::ops::Range;
 
-pub(super) struct Selected {
-    pub cell: Cell,
-    pub parent: Cell,
-    pub roots: Aabb,
-    /// From the camera to its nearest root.
-    pub distance: f32,
-    pub apparent_distance: f32,
-    /// The share of the species shown there, in octaves, and the cell's points within that share.
-    pub share: f32,
-    pub points: u64,
-    /// The actors that touch it, in [`Selection::actor_bounds`].
-    pub actors: Range<usize>,
+/// A chunk with more round it than a shader's arrays hold is split down to this many points.
+const POINTS_A_BUSY_CHUNK: usize = 1536;
+
+/// The six planes round what a pass can see, facing in.
+pub(super) struct Frustum([Vector4<f32>; 6]);
+
+impl Frustum {
+    pub fn new(to_clip: &Matrix4<f32>) -> Self {
+        let row = |index| to_clip.row(index).transpose();
+        Self(std::array::from_fn(|plane| row(3) + row(plane / 2) * [1.0, -1.0][plane % 2]))
+    }
+
+    fn is_outside(&self, bounds: &Aabb) -> bool {
+        let (centre, half) = ((bounds.min + bounds.max) / 2.0, (bounds.max - bounds.min) / 2.0);
+        let is_behind = |plane: &Vector4<f32>| {
+            let along = |axis: usize| plane[axis] * centre[axis] + plane[axis].abs() * half[axis];
+            along(0) + along(1) + along(2) + plane.w < 0.0
+        };
+        self.0.iter().any(is_behind)
+    }
 }
 
-/// All in field space.
-pub(super) struct Selection<'a> {
+pub(super) struct SelectedChunk {
+    pub cell: Cell,
+    pub roots: Aabb,
+    /// How far its plants reach sideways from their roots.
+    pub overhang: f32,
+    /// From the camera to its nearest root.
+    pub distance: f32,
+    blocks: Range<usize>,
+}
+
+pub(super) struct SelectedBlock {
+    pub index: usize,
+    pub distance: f32,
+    /// Its curved blades have all straightened.
+    pub is_far: bool,
+    /// How many of its points may show.
+    pub points: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Selection {
+    /// From near to far.
+    chunks: Vec<SelectedChunk>,
+    blocks: Vec<SelectedBlock>,
+    points: u64,
+    pub thinning: Thinning,
+}
+
+impl Selection {
+    pub fn iter(&self) -> impl Iterator<Item = (&SelectedChunk, &[SelectedBlock])> {
+        self.chunks.iter().map(|chunk| (chunk, &self.blocks[chunk.blocks.clone()]))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.chunks.is_empty()
+    }
+}
+
+/// What one pass sees of one species, in field space.
+pub(super) struct Selector<'a> {
     pub inputs: &'a SpeciesInputs<'a>,
-    pub chunks: &'a mut Chunks,
     pub now: RenderClock,
     pub eye: Vec3,
     /// In world space, and used only for its lens.
     pub view: Viewpoint,
     pub frustum: Option<Frustum>,
-    pub thinning: Thinning,
     /// The most points in one draw.
     pub capacity: usize,
     /// How far a plant reaches from its root, before and by each unit of widening.
     pub plant_height: f32,
     pub plant_half_width: f32,
     pub most_widening: f32,
-    /// Starts as every actor. Each cell appends those of its parent's that touch it.
-    pub actor_bounds: Vec<ActorBounds>,
-    /// From near to far.
-    pub selected: Vec<Selected>,
-    pub points: u64,
+    /// Whether more touches these roots than a shader should be told of.
+    pub is_busy: &'a dyn Fn(&Aabb) -> bool,
 }
 
-impl Selection<'_> {
-    pub fn run(&mut self) {
-        let (top, actors) = (self.inputs.scatter.lattice.top, self.actor_bounds.len());
-        self.visit(top, top, 0..actors);
+impl Selector<'_> {
+    pub fn select(&self, thinning: Thinning, chunks: &mut Chunks) -> Selection {
+        let mut found = Selection { thinning, ..Default::default() };
+        self.visit(self.inputs.scatter.lattice.top, chunks, &mut found);
         // A very long lens, or a level orthographic view, takes in any number of large plants.
-        while self.points > self.thinning.most_points && self.thinning.full_distance > 1e-6 {
-            self.actor_bounds.truncate(actors);
-            (self.selected, self.points) = Default::default();
-            self.thinning = self.thinning.thinned_by(1.0);
-            self.visit(top, top, 0..actors);
+        if found.points > thinning.most_points && thinning.full_distance > 1e-6 {
+            return self.select(thinning.thinned_by(1.0), chunks);
         }
-        self.selected.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+        found.chunks.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+        found
     }
 
-    fn visit(&mut self, cell: Cell, parent: Cell, actors: Range<usize>) {
-        let lattice = &self.inputs.scatter.lattice;
-        let is_full = self.points > self.thinning.most_points;
-        if is_full || cell.rank >= lattice.threshold || !lattice.touches(&cell) {
+    fn visit(&self, cell: Cell, chunks: &mut Chunks, found: &mut Selection) {
+        let (lattice, thinning) = (&self.inputs.scatter.lattice, found.thinning);
+        if found.points > thinning.most_points || !self.has_points(&cell) {
             return;
         }
-        let Some(heights) = self.chunks.visit(cell, self.inputs.maps.ground, self.now).heights
-        else {
-            return;
-        };
-        let area = cell.area().clipped(Area::centred(self.inputs.span));
-        let roots = area.between_heights(heights.min, heights.max);
+        // Under the top, cells are at first only the same quarters of the square again.
+        let side = cell.area().max.x - cell.area().min.x;
+        if cell.level > MAX_CHUNK_LEVEL
+            && cell.level < lattice.top.level
+            && side > 2.0 * self.inputs.span
+        {
+            return cell.children().for_each(|child| self.visit(child, chunks, found));
+        }
+        let chunk = chunks.visit(cell, self.inputs.maps.ground, self.now);
+        let Some(heights) = chunk.heights else { return };
+        let roots = self.roots_of(&cell, heights);
         let distance = distance_to_box(self.eye, &roots);
-        let apparent_distance = self.view.apparent(distance);
-        if apparent_distance >= self.thinning.view_distance {
+        if self.view.apparent(distance) >= thinning.view_distance {
             return;
         }
-
-        let farthest = self
-            .view
-            .apparent(distance + (roots.max - roots.min).norm())
-            .min(self.thinning.view_distance);
-        let half_width =
-            self.plant_half_width * self.thinning.widening_at(farthest).min(self.most_widening);
-        let bounds = area.padded(self.plant_height + half_width).between_heights(
-            heights.min - self.plant_height,
-            heights.max + self.plant_height + half_width,
-        );
-        if self.frustum.is_some_and(|frustum| !frustum.is_intersects_aabb(&bounds)) {
+        let farthest = self.view.apparent(distance + (roots.max - roots.min).norm());
+        let widening = thinning.widening_at(farthest.min(thinning.view_distance));
+        let half_width = self.plant_half_width * widening.min(self.most_widening);
+        if self.is_outside(&roots, half_width) {
             return;
         }
-
-        // A dent is measured from each vertex, and all else from the root.
-        let is_dented = *self.inputs.species.squish.mode == SquishMode::VertexDistance;
-        let overhang = if is_dented { self.plant_height + half_width } else { 0.0 };
-        let plants =
-            area.padded(overhang).between_heights(heights.min, heights.max + self.plant_height);
-        let first_actor = self.actor_bounds.len();
-        for index in actors {
-            let actor = self.actor_bounds[index];
-            if (actor.centre.sup(&plants.min).inf(&plants.max) - actor.centre).amax() < actor.radius
-            {
-                self.actor_bounds.push(actor);
+        let points = self.points_of(&cell, distance, &thinning);
+        // Each block may round its share of them up.
+        if points + BLOCKS > self.capacity
+            || cell.level > MAX_CHUNK_LEVEL
+            || points > POINTS_A_BUSY_CHUNK && (self.is_busy)(&roots)
+        {
+            return cell.children().for_each(|child| self.visit(child, chunks, found));
+        }
+        if points == 0 {
+            return;
+        }
+        chunk.note_drawn(self.now);
+        let first = found.blocks.len();
+        for (index, block) in
+            chunk.blocks.iter().enumerate().filter(|(_, it)| self.has_points(&it.cell))
+        {
+            let roots = self.roots_of(&block.cell, block.heights.unwrap_or(heights));
+            let distance = distance_to_box(self.eye, &roots).max(distance);
+            let apparent = self.view.apparent(distance);
+            if apparent < thinning.view_distance && !self.is_outside(&roots, half_width) {
+                let points = self.points_of(&block.cell, distance, &thinning);
+                let is_far = apparent >= thinning.curve_distance;
+                found.points += points as u64;
+                found.blocks.extend((points > 0).then_some(SelectedBlock {
+                    index,
+                    distance,
+                    is_far,
+                    points,
+                }));
             }
         }
-        let actors = first_actor..self.actor_bounds.len();
+        // What is nearer hides what is further, if it is drawn first.
+        found.blocks[first..].sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+        let (blocks, overhang) = (first..found.blocks.len(), self.plant_height + half_width);
+        found.chunks.extend((!blocks.is_empty()).then_some(SelectedChunk {
+            cell,
+            roots,
+            overhang,
+            distance,
+            blocks,
+        }));
+    }
 
-        let share = self.thinning.share_at(apparent_distance);
-        let points = cell.points_under(
-            (lattice.threshold as f64 * f64::from(share.min(0.0).exp2())).ceil() as u64,
+    fn has_points(&self, cell: &Cell) -> bool {
+        let lattice = &self.inputs.scatter.lattice;
+        cell.rank < lattice.threshold && lattice.touches(cell)
+    }
+
+    fn roots_of(&self, cell: &Cell, heights: MinMax) -> Aabb {
+        cell.area()
+            .clipped(Area::centred(self.inputs.span))
+            .between_heights(heights.min, heights.max)
+    }
+
+    fn is_outside(&self, roots: &Aabb, half_width: f32) -> bool {
+        let reach = Vec3::repeat(self.plant_height + half_width);
+        let plants =
+            Aabb::from_min_max(roots.min - reach + Vec3::y() * half_width, roots.max + reach);
+        self.frustum.as_ref().is_some_and(|frustum| frustum.is_outside(&plants))
+    }
+
+    /// Those that show at this distance.
+    fn points_of(&self, cell: &Cell, distance: f32, thinning: &Thinning) -> usize {
+        let (all, share) = (
+            self.inputs.scatter.lattice.threshold,
+            thinning.share_at(self.view.apparent(distance)),
         );
-        if points > self.capacity as u64 || cell.level > MAX_CHUNK_LEVEL {
-            cell.children().for_each(|child| self.visit(child, cell, actors.clone()));
-        } else if points > 0 {
-            self.points += points;
-            self.selected.push(Selected {
-                cell,
-                parent,
-                roots,
-                distance,
-                apparent_distance,
-                share,
-                points,
-                actors,
-            });
-        }
+        let ranks =
+            if share < 0.0 { (all as f64 * f64::from(share.exp2())) as u64 + 1 } else { all };
+        cell.points_under(ranks.min(all)).min(1 << 30) as usize
     }
 }

@@ -1,16 +1,15 @@
 //! Works out the values of one species' draws.
 
-use super::packing::{drifting, height_scale};
+use super::packing::drifting;
 use crate::{
     interaction::RAGGEDNESS_PERIOD,
     math::{lerp, smoothstep, Vec2},
     render::detail::Thinning,
     render::inputs::{Frame, SpeciesInputs},
-    render::layout::DrawUniforms,
+    render::layout::{DrawUniforms, RUNS_A_DRAW},
     render::viewpoint::Viewpoint,
     scatter::{Cell, RandomBytes},
     settings::{DebugView, PlantShape, Species, SquishMode, WindKind},
-    state::Spring,
 };
 use fyrox::{core::color::Color, renderer::bundle::RenderContext};
 use std::f64::consts::TAU;
@@ -80,7 +79,7 @@ impl DrawUniforms {
         let (turning, blowing) = (force * (1.0 - is_texture_wind), force * is_texture_wind);
 
         let [share_at_one_metre, thinning_power, thinning_band, most_share] = thinning.terms();
-        let (spring, regrowth) = (Spring::new(&species.trails), inputs.regrowth);
+        let (spring, regrowth) = (inputs.spring, inputs.regrowth);
         let (lighting, sun) = (frame.lighting, frame.lighting.sun);
         let ssao = f32::from(lighting.has_ssao && !is_mesh && !*colors.unlit);
         Self {
@@ -105,7 +104,8 @@ impl DrawUniforms {
 
             widths: if is_mesh { [0.0; 2] } else { [species.width.min, species.width.max] },
             width_per_height: is_mesh.into(),
-            height_scale: height_scale(inputs.scatter),
+            least_height: species.height.min,
+            height_scale: 2.0 * species.height.max,
             least_sway: sway(species.sway_yaw.min, species.sway_pitch.min),
             most_sway: sway(species.sway_yaw.max, species.sway_pitch.max),
             curl: growth.curl.to_radians().tan(),
@@ -156,27 +156,30 @@ impl DrawUniforms {
             chunk_origin: [0.0; 2],
             debug_tint: [1.0; 3],
             risen: 1.0,
+            state_age: -1.0,
+            is_tinted: 0.0,
+            runs_0: [0.0; 4],
+            runs_1: [0.0; 4],
+            runs_2: [0.0; 4],
+            runs_3: [0.0; 4],
         }
     }
 
     /// `color` replaces the root and tip colours, for a plant whose own come from a texture.
-    pub(super) fn with_color(self, color: Option<Color>) -> Self {
-        color.map_or(self, |color| Self { root_color: rgb(color), tip_color: rgb(color), ..self })
+    pub(super) fn set_color(&mut self, color: Option<Color>, species: &Species) {
+        let own = [*species.colors.root, *species.colors.tip];
+        [self.root_color, self.tip_color] = color.map_or(own, |color| [color; 2]).map(rgb);
     }
 
-    pub(super) fn set_chunk(
-        &mut self,
-        cell: &Cell,
-        origin: Vec2,
-        risen: f32,
-        is_far: bool,
-        view: DebugView,
-    ) {
+    pub(super) fn set_chunk(&mut self, cell: &Cell, origin: Vec2, is_far: bool, view: DebugView) {
         self.debug_tint = [0, 1, 2].map(|index| match view {
             DebugView::Chunks => RandomBytes::new(cell.noise).unit(index),
             _ => 1.0 - 0.35 * f32::from(is_far),
         });
         self.chunk_origin = origin.map(|at| at.rem_euclid(RAGGEDNESS_PERIOD)).into();
-        self.risen = smoothstep(0.0, 1.0, risen);
+    }
+
+    pub(super) fn set_runs(&mut self, runs: [f32; RUNS_A_DRAW]) {
+        [self.runs_0, self.runs_1, self.runs_2, self.runs_3] = bytemuck::cast(runs);
     }
 }

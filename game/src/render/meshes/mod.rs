@@ -10,5 +10,5 @@ mod squished;
 pub(crate) use backdrop::Backdrop;
 pub(crate) use clippings::Clippings;
 pub(crate) use dots::Dots;
-pub(crate) use plant::{PlantModel, PlantPiece};
+pub(crate) use plant::{PlantMesh, PlantMeshes, PlantModel};
 pub(crate) use squished::{Pressed, SquishedMeshes};

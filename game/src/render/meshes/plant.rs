@@ -25,6 +25,7 @@ use fyrox::{
         node::Node,
     },
 };
+use std::sync::Arc;
 
 const MAX_MODEL_VERTICES: usize = 20_000;
 const MAX_MODEL_SURFACES: usize = 8;
@@ -112,7 +113,9 @@ impl Template {
                 normalized: false,
             })
             .collect();
-        let (mut floats, mut triangles) = (Vec::new(), Vec::new());
+        let mut floats =
+            Vec::with_capacity(copies * self.corners.len() * if is_cutout { 9 } else { 4 });
+        let mut triangles = Vec::with_capacity(copies * self.triangles.len());
         for copy in 0..copies {
             for corner in &self.corners {
                 floats.extend(corner.position.push(copy as f32).iter());
@@ -187,7 +190,7 @@ impl PlantModel {
     }
 
     /// Returns the pieces, and how far a model spreads sideways for each unit of its height.
-    pub fn build(&self, copies: usize) -> (Vec<PlantPiece>, f32) {
+    fn build(&self, copies: usize) -> (Vec<PlantPiece>, f32) {
         let triangle = || Template::blade(&[0.0]).repeat(copies, false);
         let (near, far) = match self.shape {
             PlantShape::Triangle => (triangle(), None),
@@ -233,9 +236,48 @@ impl PlantModel {
     }
 }
 
-impl PlantPiece {
+/// The pieces of a plant, each repeated for a whole draw.
+pub(crate) struct PlantMesh {
+    model: PlantModel,
+    pub copies: usize,
+    pub pieces: Vec<PlantPiece>,
+    /// How far a model spreads sideways for each unit of its height.
+    pub spread: f32,
+}
+
+impl PlantMesh {
+    pub fn is_of(&self, model: &PlantModel, copies: usize) -> bool {
+        self.model == *model && self.copies == copies
+    }
+}
+
+/// The meshes of a scene, which all species of one shape share.
+#[derive(Default)]
+pub(crate) struct PlantMeshes(Vec<Arc<PlantMesh>>);
+
+impl PlantMeshes {
+    pub fn get(&mut self, model: &PlantModel, copies: usize) -> Arc<PlantMesh> {
+        self.0.iter().find(|mesh| mesh.is_of(model, copies)).cloned().unwrap_or_else(|| {
+            let (pieces, spread) = model.build(copies);
+            let mesh = Arc::new(PlantMesh { model: model.clone(), copies, pieces, spread });
+            self.0.push(mesh.clone());
+            mesh
+        })
+    }
+
+    /// Forgets those that no species holds.
+    pub fn sweep(&mut self) {
+        self.0.retain(|mesh| Arc::strong_count(mesh) > 1);
+    }
+
     /// Of one copy; the GPU has another.
     pub fn bytes(&self) -> usize {
+        self.0.iter().flat_map(|mesh| &mesh.pieces).map(PlantPiece::bytes).sum()
+    }
+}
+
+impl PlantPiece {
+    fn bytes(&self) -> usize {
         self.near.bytes + self.far.as_ref().map_or(0, |far| far.bytes)
     }
 }

@@ -1,23 +1,30 @@
-//! Follows a species' material, and specialises its shader for the species.
+//! Specialises a shader for each kind of plant.
 
-use super::{
-    built_in::{MATERIAL, SHADER},
-    compiler::try_to_compile,
-    includes::is_grass_shader,
-    warm_up::WarmUp,
-};
-use crate::resources::failure_of;
+use super::{built_in::SHADER, compiler::try_to_compile, warm_up::WarmUp};
+
 use fyrox::{
     core::{parking_lot::Mutex, sparse::AtomicIndex},
     fxhash::FxHashMap,
     graphics::gpu_program::{ShaderPropertyKind, ShaderResourceKind},
-    material::{
-        shader::{Shader, ShaderResource, ShaderResourceExtension},
-        Material, MaterialResource,
-    },
+    material::shader::{Shader, ShaderResource, ShaderResourceExtension},
     renderer::bundle::RenderContext,
 };
 use std::sync::{Arc, LazyLock};
+
+/// How much has happened to the plants of a draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Disturbance {
+    None,
+    /// They are tinted, or have states.
+    Marked,
+    /// The shader itself must look at actors, zones, rings or lamps.
+    #[default]
+    Live,
+}
+
+impl Disturbance {
+    pub const ALL: [Self; 3] = [Self::None, Self::Marked, Self::Live];
+}
 
 /// The features that a shader is compiled with. Each costs nothing where it is off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,12 +37,13 @@ pub(crate) struct Variant {
     pub is_debugging: bool,
     /// Grows on surfaces, whose colours it is told.
     pub has_soil: bool,
-    /// For chunks that nothing touches, tramples, cuts or tints.
-    pub is_plain: bool,
+    pub disturbance: Disturbance,
 }
 
 impl Variant {
-    fn specialise(self, source: &Shader) -> Shader {
+    fn specialise(self, source: &Shader, is_built_in: bool) -> Shader {
+        let (is_plain, is_quiet) =
+            (self.disturbance == Disturbance::None, self.disturbance != Disturbance::Live);
         let flags = [
             ("CURVED", self.is_curved),
             ("CUTOUT", self.is_cutout),
@@ -43,7 +51,8 @@ impl Variant {
             ("SHOW_GUSTS", self.shows_gusts),
             ("DEBUG", self.is_debugging),
             ("SOIL", self.has_soil),
-            ("PLAIN", self.is_plain),
+            ("PLAIN", is_plain),
+            ("QUIET", is_quiet),
         ];
         let defines: String = flags
             .iter()
@@ -57,13 +66,19 @@ impl Variant {
             pass.vertex_shader_line -= defines.lines().count() as isize;
             pass.fragment_shader_line -= defines.lines().count() as isize;
         }
-        // The engine binds every texture for every draw.
-        definition.resources.retain(|it| self.is_cutout || it.name.as_str() != "grassPetals");
+        // The engine binds every resource for every draw. A user's shader may name any of them.
+        definition.resources.retain(|resource| match resource.name.as_str() {
+            "grassPetals" => self.is_cutout,
+            _ if !is_built_in => true,
+            "grassTexture" => self.is_textured,
+            "grassSoils" => self.has_soil,
+            "grassTints" | "grassMarks" => !is_plain,
+            "grassActors" | "grassFalloffs" => !is_quiet,
+            _ => true,
+        });
         // The engine writes out an array's whole length for every draw.
-        for resource in definition
-            .resources
-            .iter_mut()
-            .filter(|r| self.is_plain && r.name.as_str() == "grassActors")
+        for resource in
+            definition.resources.iter_mut().filter(|r| is_quiet && r.name.as_str() == "grassActors")
         {
             let ShaderResourceKind::PropertyGroup(properties) = &mut resource.kind else {
                 continue;
@@ -82,7 +97,7 @@ impl Variant {
 fn specialised(source: &Shader, variant: Variant, is_built_in: bool) -> ShaderResource {
     static BUILT_IN: LazyLock<Mutex<FxHashMap<Variant, ShaderResource>>> =
         LazyLock::new(Mutex::default);
-    let make = || ShaderResource::new_embedded(variant.specialise(source));
+    let make = || ShaderResource::new_embedded(variant.specialise(source, is_built_in));
     match is_built_in {
         true => BUILT_IN.lock().entry(variant).or_insert_with(make).clone(),
         false => make(),
@@ -124,17 +139,17 @@ impl ShaderVariants {
         self.warm_up.draw(in_use().map(|it| &it.shader).chain(&clippings), ctx);
     }
 
-    /// The plain form of a shader and the full one, or the driver's complaint.
-    fn get(
+    /// The form of a shader for each [`Disturbance`], or the driver's complaint.
+    pub(super) fn get(
         &mut self,
         resource: &ShaderResource,
         variant: Variant,
-    ) -> Result<[ShaderResource; 2], String> {
+    ) -> Result<[ShaderResource; 3], String> {
         let is_built_in = *resource == SHADER.resource;
         let state = resource.state();
         let source = state.data_ref().ok_or("it is being reloaded")?;
-        let mut form = |is_plain| {
-            let variant = Variant { is_plain, ..variant };
+        let form = |disturbance| {
+            let variant = Variant { disturbance, ..variant };
             let key = (Arc::as_ptr(&source.cache_index) as usize, variant);
             let known = self.by_source.entry(key).or_insert_with(|| Specialised {
                 _source: source.cache_index.clone(),
@@ -147,75 +162,8 @@ impl ShaderVariants {
                 known.verdict.take().or_else(|| try_to_compile(&known.shader.data_ref()));
             known.verdict.clone().unwrap_or(Ok(())).map(|()| known.shader.clone())
         };
-        Ok([form(true)?, form(false)?])
-    }
-}
-
-/// What each chunk's own material starts from.
-pub(crate) struct BaseMaterial {
-    /// Holds the user's textures and properties.
-    source: Material,
-    plain: ShaderResource,
-    full: ShaderResource,
-}
-
-impl BaseMaterial {
-    /// Falls back to the built-in shader while `material` is loading or unusable.
-    pub fn new(
-        material: Option<&MaterialResource>,
-        variant: Variant,
-        shaders: &mut ShaderVariants,
-        problems: &mut Vec<String>,
-    ) -> Self {
-        let material = material.unwrap_or(&MATERIAL.resource);
-        let loaded = material.state().data_ref().cloned();
-        let failure = failure_of(material).or_else(|| failure_of(loaded.as_ref()?.shader()));
-        if let Some(cause) = failure {
-            problems.push(format!(
-                "its material could not be loaded ({cause}). Using the built-in one."
-            ));
-        }
-        let is_usable = |material: &Material| {
-            let is_grass = material.shader().state().data_ref().map(is_grass_shader);
-            if is_grass == Some(false) {
-                problems.push(
-                    "its material's shader does not include <fyrox-grass/vertex>, so it cannot place \
-                     plants. Using the built-in one."
-                        .into(),
-                );
-            }
-            is_grass == Some(true)
-        };
-        let mut based_on = |source: Material| {
-            let [plain, full] = shaders.get(source.shader(), variant)?;
-            Ok(Self { source, plain, full })
-        };
-        let own = loaded.filter(is_usable).and_then(|material| {
-            let complain = |cause: String| {
-                problems.push(format!(
-                    "its material's shader does not compile, so the built-in one is used. {cause}"
-                ))
-            };
-            based_on(material).map_err(complain).ok()
-        });
-        own.or_else(|| based_on(Material::from_shader(SHADER.resource())).ok())
-            .expect("the built-in shader is loaded, and is never tried")
-    }
-
-    /// A material cannot be asked whether it was edited, so one with any values counts as new.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        self.full == other.full
-            && self.source.bindings().is_empty()
-            && other.source.bindings().is_empty()
-    }
-
-    pub fn instantiate(&self, is_plain: bool) -> Material {
-        let mut material =
-            Material::from_shader(if is_plain { &self.plain } else { &self.full }.clone());
-        for (name, binding) in self.source.bindings() {
-            material.bind(name.clone(), binding.clone());
-        }
-        material
+        let [plain, marked, live] = Disturbance::ALL.map(form);
+        Ok([plain?, marked?, live?])
     }
 }
 

@@ -61,8 +61,9 @@ pub(crate) fn assert_compiles(shader: &Shader, passes: usize, label: &str) {
 #[test]
 fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
     let source = built_in_shader();
-    for bits in 0..128 {
-        let [is_curved, is_cutout, is_textured, shows_gusts, is_debugging, has_soil, is_plain] =
+    for bits in 0..192 {
+        let disturbance = Disturbance::ALL[bits >> 6];
+        let [is_curved, is_cutout, is_textured, shows_gusts, is_debugging, has_soil] =
             std::array::from_fn(|bit| bits >> bit & 1 == 1);
         if (!is_cutout || is_textured && !is_curved) && (is_debugging || !shows_gusts) {
             let variant = Variant {
@@ -72,9 +73,9 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 shows_gusts,
                 is_debugging,
                 has_soil,
-                is_plain,
+                disturbance,
             };
-            assert_compiles(&variant.specialise(&source), 5, &format!("{variant:?}"));
+            assert_compiles(&variant.specialise(&source, true), 5, &format!("{variant:?}"));
         }
     }
 }

@@ -1,0 +1,194 @@
+//! Ordinary things that could stall a game, each at its usual size and at ten times it. Draws are
+//! collected and not rasterised, which does not change the grass's own work.
+//!
+//! An argument chooses the cases whose names hold it.
+
+mod common;
+
+use common::*;
+use fyrox::{
+    core::{algebra::UnitQuaternion, color::Color, pool::Handle},
+    material::{shader::ShaderResource, Material, MaterialResource},
+    scene::{graph::Graph, node::Node, Scene},
+};
+use fyrox_grass::{GrassField, GrassQuality, MinMax};
+use grass_lab::{median, props, testing::*, Studio, STEP};
+use std::f32::consts::PI;
+
+const FRAMES: u32 = 240;
+
+/// What happens before each frame, which it is given the number of.
+type Action = Box<dyn FnMut(&mut Studio, u32)>;
+
+/// Builds a level at 1 or 10 times its size, and returns its action.
+type Case = fn(&mut Graph, u32) -> Action;
+
+const CASES: [(&str, Case); 15] = [
+    ("2,000 far props in Keep Clear", |graph, times| kept_clear(graph, 2000 * times, 1, 10.0)),
+    ("The same in eight fields", |graph, times| kept_clear(graph, 2000 * times, 8, 10.0)),
+    ("The same among the plants", |graph, times| kept_clear(graph, 2000 * times, 8, 400.0)),
+    ("Animating a colour", |graph, times| {
+        animated(graph, times, |field, share| field.colors.tip.r = (share * 255.0) as u8)
+    }),
+    ("Animating Height", |graph, times| {
+        animated(graph, times, |field, share| *field.height = MinMax::new(0.1, 0.2 + share))
+    }),
+    ("Animating Curl", |graph, times| {
+        animated(graph, times, |field, share| *field.growth.curl = 40.0 * share)
+    }),
+    ("Animating Count", |graph, times| {
+        animated(graph, times, |field, share| *field.count = (5e5 + 5e5 * share) as u32)
+    }),
+    ("Turning round, 400 blades a m²", |graph, times| jumps(graph, times, 0.0, false)),
+    ("Teleporting, 400 blades a m²", |graph, times| jumps(graph, times, 170.0, false)),
+    ("The same, preloaded", |graph, times| jumps(graph, times, 170.0, true)),
+    ("200 walkers' hour-long trails", long_trails),
+    ("80 small fields", small_fields),
+    ("5,000 Foliage2d sprites", |graph, times| {
+        sprites(graph, 5000 * times);
+        Box::new(|_, _| ())
+    }),
+    ("Moving a field's ground", moving_ground),
+    ("Setting a value in a material", custom_material),
+];
+
+fn eye_level(graph: &mut Graph) -> Handle<Node> {
+    props::camera(graph, at(0.0, 1.7, -9.0), at(0.0, 0.0, 0.6))
+}
+
+fn add(graph: &mut Graph, field: GrassField) -> Handle<Node> {
+    props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field)
+}
+
+fn kept_clear(graph: &mut Graph, count: u32, fields: u32, span: f32) -> Action {
+    let away = at(0.0, 0.0, if span < 100.0 { 600.0 } else { 0.0 });
+    let rock = |index| props::block(graph, "Rock", spread(index, 400.0) + away, at(1.5, 1.5, 1.5));
+    let mut script = meadow(span, 100.0 / fields as f32);
+    *script.rules.keep_clear = (0..count).map(rock).collect();
+    for seed in 0..fields {
+        *script.seed = seed;
+        add(graph, script.clone());
+    }
+    eye_level(graph);
+    Box::new(|_, _| ())
+}
+
+/// Ten times the size is ten times the density.
+fn animated(graph: &mut Graph, times: u32, change: fn(&mut GrassField, f32)) -> Action {
+    let field = add(graph, field(50.0 / (times as f32).sqrt(), 1_000_000));
+    eye_level(graph);
+    Box::new(move |studio, frame| change(studio.field(field), frame as f32 / FRAMES as f32))
+}
+
+/// Every four seconds the camera turns round, and moves on by this many metres.
+fn jumps(graph: &mut Graph, times: u32, metres: f32, preloads: bool) -> Action {
+    add(graph, meadow(400.0, 400.0 * times as f32));
+    let camera = eye_level(graph);
+    Box::new(move |studio, frame| {
+        let (jumps, place) = (frame / 80, |jumps: u32| at(jumps as f32 * metres - 200.0, 1.7, 0.0));
+        if frame % 80 == 0 {
+            // Long enough for all that is out of view to be dropped, or preloaded.
+            for _ in 0..if frame > 0 { 240 } else { 0 } {
+                studio.update(STEP);
+                studio.collect();
+            }
+            let turn = UnitQuaternion::from_euler_angles(0.17, PI * jumps as f32, 0.0);
+            studio.graph()[camera]
+                .local_transform_mut()
+                .set_position(place(jumps))
+                .set_rotation(turn);
+            studio.grass_mut().preload(&[place(jumps + 1)][..preloads.into()]).unwrap();
+        }
+    })
+}
+
+/// Each frame follows a second of the game.
+fn long_trails(graph: &mut Graph, times: u32) -> Action {
+    let mut script = meadow(500.0, 100.0);
+    *script.trails.recovery_time = 3600.0;
+    add(graph, script);
+    eye_level(graph);
+    let walker = |index| props::scripted(graph, "Walker", spread(index, 250.0), actor_of(0.5));
+    let walkers: Vec<_> = (0..200 * times).map(walker).collect();
+    Box::new(move |studio, frame| {
+        for step in 0..60 {
+            let turned = (60 * frame + step) as f32 * STEP * 3.0 / 120.0;
+            for (walker, index) in walkers.iter().zip(0..) {
+                let (sin, cos) = (index as f32 + turned).sin_cos();
+                studio.place(*walker, spread(index, 350.0) + at(sin, 0.0, cos) * 120.0);
+            }
+            if step < 59 {
+                studio.update(STEP);
+            }
+        }
+    })
+}
+
+fn small_fields(graph: &mut Graph, times: u32) -> Action {
+    for index in 0..80 * times {
+        let place = if index == 0 {
+            at(0.0, 0.0, 0.0)
+        } else {
+            spread(index, 500.0 * (times as f32).sqrt())
+        };
+        props::scripted(graph, "Field", place, meadow(5.0, 100.0));
+    }
+    eye_level(graph);
+    Box::new(|_, _| ())
+}
+
+fn moving_ground(graph: &mut Graph, times: u32) -> Action {
+    let ground = props::ground(graph, at(0.0, 0.0, 0.0), 50.0, Color::GREEN);
+    let mut script = meadow(50.0, 100.0 * times as f32);
+    *script.surfaces = vec![ground];
+    add(graph, script);
+    eye_level(graph);
+    Box::new(move |studio, frame| studio.place(ground, at(0.0, frame as f32 * -0.004, 0.0)))
+}
+
+fn custom_material(graph: &mut Graph, times: u32) -> Action {
+    let shader =
+        fyrox_grass::parse_shader(include_str!("../tests/fixtures/format-1/custom.shader"))
+            .unwrap();
+    let material =
+        MaterialResource::new_embedded(Material::from_shader(ShaderResource::new_embedded(shader)));
+    let mut script = meadow(50.0, 100.0 * times as f32);
+    *script.material = material.clone();
+    add(graph, script);
+    eye_level(graph);
+    Box::new(move |_, _| material.data_ref().set_property("near", Color::RED))
+}
+
+fn main() {
+    fyrox::core::log::Log::enable_writing_to_stdout(false);
+    let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
+    let mut studio = Studio::headless().unwrap();
+    studio.scatter_budget = GrassQuality::default().scatter_budget;
+    println!(
+        "{:<34} {:>5} {:>9} {:>9} {:>9} {:>8}",
+        "grass_cpu_ms", "size", "start", "median", "worst", "most MB"
+    );
+    for (name, case) in CASES.into_iter().filter(|(name, _)| name.contains(&wanted)) {
+        for times in [1, 10] {
+            let mut scene = Scene::new();
+            let mut action = case(&mut scene.graph, times);
+            studio.show(scene);
+            let (mut frames, mut bytes) = (Vec::new(), 0);
+            let first_update = studio.grass().stats().cpu_time.as_secs_f64() * 1e3;
+            for frame in 0..FRAMES {
+                action(&mut studio, frame);
+                studio.update(STEP);
+                studio.collect();
+                let stats = studio.grass().stats();
+                frames.push(stats.cpu_time.as_secs_f64() * 1e3);
+                bytes = bytes.max(stats.bytes);
+            }
+            let (start, worst) =
+                (first_update + frames[0], frames[1..].iter().copied().fold(0.0, f64::max));
+            let (median, megabytes) = (median(frames), bytes as f64 / 1e6);
+            println!(
+                "{name:<34} {times:>4}x {start:>9.2} {median:>9.2} {worst:>9.2} {megabytes:>8.1}"
+            );
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Lets a sprite that nothing sees or touches cost no more than a look at its transform.
+
+use super::foliage::{Foliage, OWN_SPRITE};
+use crate::{
+    math::{Area, Vec3},
+    spatial::AreaIndex,
+};
+use fyrox::{
+    core::{algebra::Matrix4, math::plane::Plane},
+    renderer::bundle::RenderContext,
+    scene::{dim2::rectangle::Rectangle, node::Node},
+};
+
+pub(super) struct Slot {
+    pub rest: Option<Rest>,
+    pub foliage: Box<Foliage>,
+}
+
+impl Slot {
+    pub fn new(foliage: Foliage) -> Self {
+        Self { rest: None, foliage: Box::new(foliage) }
+    }
+}
+
+/// All that it takes to tell that a sprite can go on resting.
+pub(super) struct Rest {
+    revision: u64,
+    transform: Matrix4<f32>,
+    is_hanging: Option<bool>,
+    /// Of a sphere round it.
+    radius: f32,
+}
+
+fn is_hanging(node: &Node) -> Option<bool> {
+    node.cast::<Rectangle>().map(Rectangle::is_flip_y)
+}
+
+impl Rest {
+    /// `None` for a strip, or for a sprite that moves, is cut, or was shown in the last `frame`.
+    pub fn of(foliage: &Foliage, node: &Node, revision: u64, frame: u64) -> Option<Self> {
+        let own = foliage.groups.get(&OWN_SPRITE).filter(|_| foliage.settings.count == 0)?;
+        let is_idle = own.awake == 0
+            && own.seen_in != Some(frame)
+            && foliage.cuts.tiles.is_empty()
+            && foliage.contacts.is_empty();
+        let transform = node.global_transform();
+        let radius = (transform.column(0).xyz().norm() + transform.column(1).xyz().norm()) / 2.0;
+        is_idle.then(|| Self { revision, transform, is_hanging: is_hanging(node), radius })
+    }
+
+    /// `paths` holds the areas that actors have passed through in this update.
+    #[inline]
+    pub fn goes_on(&self, node: &Node, revision: u64, paths: &AreaIndex) -> bool {
+        let (centre, mut is_passed) = (self.centre().xy(), false);
+        paths.visit(Area { min: centre, max: centre }.padded(self.radius), |_| is_passed = true);
+        !is_passed
+            && (self.revision, self.is_hanging) == (revision, is_hanging(node))
+            && self.transform == node.global_transform()
+    }
+
+    #[inline]
+    pub fn is_seen(&self, ctx: &RenderContext) -> bool {
+        let is_inside = |plane: &Plane| plane.dot(&self.centre()) >= -self.radius;
+        ctx.frustum.is_none_or(|frustum| frustum.planes().iter().all(is_inside))
+    }
+
+    fn centre(&self) -> Vec3 {
+        self.transform.column(3).xyz()
+    }
+}

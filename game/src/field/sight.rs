@@ -1,0 +1,164 @@
+//! How much of a line of sight plants block.
+
+use super::{population::Population, queries::Queries, spot::Spot};
+use crate::{
+    ground::GroundRegion,
+    math::{Area, Vec3},
+    settings::{PlantShape, Species},
+};
+use std::f32::consts::FRAC_2_PI;
+
+/// A line is cut into steps of this many metres, or into this many if that is fewer.
+const STEP: f32 = 0.125;
+const MOST_STEPS: f32 = 8192.0;
+
+/// One sample stands for up to this many steps, where all that they can hide is under this share of
+/// the view: in sparse plants, or behind thick ones.
+const LONGEST_RUN: f32 = 12.0;
+const TOLERANCE: f32 = 0.02;
+
+/// Behind this many plants' worth of width, under a ten-thousandth of the view is left.
+const OPAQUE: f32 = 9.3;
+
+/// Over terrain, the line skips ahead as if the ground might get this much steeper within so many steps.
+const STEEPENING: f32 = 0.5;
+const LONGEST_SKIP: f32 = 24.0;
+
+/// In metres. It is more than crosses any field.
+const LONGEST_SIGHT: f64 = 1e5;
+
+/// A line without what lies too far from its end that is nearer the origin. `None` if an end is not
+/// a place.
+fn shortened(from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+    let [a, b] = [from, to].map(|end| end.cast::<f64>());
+    let step = (b - a).cap_magnitude(LONGEST_SIGHT).cast::<f32>();
+    let ends = match ((b - a).norm() <= LONGEST_SIGHT, a.norm() < b.norm()) {
+        (true, _) => [from, to],
+        (false, true) => [from, from + step],
+        (false, false) => [to - step, to],
+    };
+    (ends[0].norm() + ends[1].norm()).is_finite().then_some(ends)
+}
+
+/// A line in world space, on its way through one field after another.
+pub(crate) struct SightLine {
+    ends: Option<[Vec3; 2]>,
+    /// No plant of any field stands taller, in metres.
+    tallest: f32,
+    /// How many plants' worth of width it has passed through.
+    depth: f32,
+    /// The floor and the span of the last field. The next often has the same.
+    floor: Option<(u64, f32)>,
+    /// How high each step is over that floor: not a number until that is known, and infinite where it
+    /// is clear of any plants.
+    heights: Vec<f32>,
+}
+
+impl SightLine {
+    pub fn new(from: Vec3, to: Vec3, tallest: f32) -> Self {
+        Self { ends: shortened(from, to), tallest, depth: 0.0, floor: None, heights: Vec::new() }
+    }
+
+    /// From 0 to 1.
+    pub fn blocked(&self) -> f32 {
+        1.0 - (-self.depth).exp()
+    }
+
+    pub fn pass_through(&mut self, field: &Queries) {
+        let (site, Some(ends)) = (field.site, self.ends.filter(|_| self.depth < OPAQUE)) else {
+            return;
+        };
+        let [eye, target] = ends.map(|end| site.to_field(end));
+        let Some([enter, leave]) = site.square().span_of_segment(eye.xz(), target.xz()) else {
+            return;
+        };
+        let (from, to) = (eye.lerp(&target, enter), eye.lerp(&target, leave));
+        let steps = ((to - from).norm() / STEP).ceil().clamp(1.0, MOST_STEPS);
+        let (step, steps) = ((to - from) / steps, steps as usize);
+        let floor = Some((site.ground.floor_signature(), site.settings.span));
+        if std::mem::replace(&mut self.floor, floor) != floor {
+            self.heights.splice(.., std::iter::repeat_n(f32::NAN, steps));
+        }
+        // Plants stand upright, so little of them is in the way of a look from above.
+        let stride = step.xz().norm().max(0.3 * step.norm());
+        let tallest_of = |it: &Population| it.tallest(site);
+        let tallest = field.populations.iter().map(tallest_of).fold(0.0, f32::max);
+        let thickest =
+            |it: &Population| it.density as f32 * solid_width(&it.species, tallest_of(it));
+        let most_a_step = field.populations.iter().map(thickest).sum::<f32>() * stride;
+        let (region, mut disturbers) = (site.ground.near(Area::spanning(from.xz(), to.xz())), None);
+
+        let run_at = |depth: f32| {
+            (TOLERANCE * depth.exp() / most_a_step).clamp(1.0, LONGEST_RUN).max(1.0) as usize
+        };
+        let (mut next, mut run) = (0, run_at(self.depth));
+        while next < self.heights.len() && self.depth < OPAQUE {
+            if self.heights[next] == f32::INFINITY {
+                next += 1;
+                continue;
+            }
+            let taken = run.min(self.heights.len() - next);
+            let middle = next + taken / 2;
+            next += taken;
+            let point = from + step * (middle as f32 + 0.5);
+            let spot = Spot::new(&region, point.xz());
+            if self.heights[middle].is_nan() {
+                self.measure(middle, point, step, &spot, &region);
+            }
+            let above = self.heights[middle];
+            if !(0.0..tallest).contains(&above) {
+                continue;
+            }
+            let mut thickness = |population: &Population| {
+                let canopy =
+                    (above < tallest_of(population)).then(|| population.canopy(site, &spot))??;
+                let canopy = Some(canopy).filter(|it| above < it.heights.max)?;
+                let near = disturbers.get_or_insert_with(|| field.disturbers(eye, target, true));
+                let (now, whole) =
+                    (field.disturbed(population, &canopy, spot.at, near), canopy.heights.at(0.5));
+                let [shortest, tallest] =
+                    [canopy.heights.min, canopy.heights.max].map(|it| it * (now.height / whole));
+                let taller = ((tallest - above) / (tallest - shortest).max(1e-3)).clamp(0.0, 1.0);
+                Some(now.density * taller * solid_width(&population.species, whole))
+            };
+            self.depth += field.populations.iter().filter_map(&mut thickness).sum::<f32>()
+                * stride
+                * taken as f32;
+            run = run_at(self.depth);
+        }
+    }
+
+    /// Finds the height of one step, and rules out those after it that must be clear.
+    fn measure(
+        &mut self,
+        index: usize,
+        point: Vec3,
+        step: Vec3,
+        spot: &Spot,
+        region: &GroundRegion,
+    ) {
+        self.heights[index] = f32::INFINITY;
+        let Some(ground) = spot.ground() else { return };
+        let above = point.y - ground.height;
+        let gap = (above - self.tallest).max(-above);
+        if gap <= 0.0 {
+            self.heights[index] = above;
+        } else if region.is_smooth() {
+            let rise = step.dot(&ground.normal) / ground.normal.y;
+            let closing = (-rise * above.signum()).max(0.0) + STEEPENING * step.xz().norm();
+            let clear = (gap / closing).min(LONGEST_SKIP) as usize;
+            self.heights.iter_mut().skip(index).take(clear + 1).for_each(|it| *it = f32::INFINITY);
+        }
+    }
+}
+
+/// How much of a view one plant of this height blocks, in metres, over all of its headings.
+fn solid_width(species: &Species, height: f32) -> f32 {
+    let width = species.width.at(0.5);
+    match *species.shape {
+        PlantShape::Curved => width * FRAC_2_PI * 0.75,
+        PlantShape::Triangle => width * FRAC_2_PI * 0.5,
+        PlantShape::Cards => width * 0.4,
+        PlantShape::Mesh => height * 0.3,
+    }
+}

@@ -1,0 +1,156 @@
+//! A sixteenth of a chunk. Blocks are culled, thinned and grown one by one, and drawn together.
+
+use super::packing::{chunk_origin, pack_plant};
+use crate::{
+    math::{smoothstep, Vec2},
+    render::inputs::SpeciesInputs,
+    render::layout::{BladeTexel, MAX_CHUNK_TEXELS, RUNS_A_DRAW},
+    scatter::Cell,
+    settings::MinMax,
+};
+use std::ops::Range;
+
+pub(super) const BLOCKS_ACROSS: usize = 4;
+pub(super) const BLOCKS: usize = RUNS_A_DRAW;
+pub(super) const MAX_POINTS_A_BLOCK: usize = MAX_CHUNK_TEXELS / BLOCKS;
+
+/// A block that had to wait rises out of the ground over this many frames.
+const RISING_FRAMES: u64 = 10;
+
+pub(super) struct Block {
+    pub cell: Cell,
+    /// Bounds on its roots, once it has been grown.
+    pub heights: Option<MinMax>,
+    /// How many of the cell's lowest-ranked points have been considered.
+    pub scanned: usize,
+    /// Where its blades start in the chunk's textures.
+    pub start: usize,
+    /// Which of those points each blade is, in rising order.
+    pub points: Vec<u16>,
+    /// Its blades are out of date. They are drawn until there is time to make new ones.
+    pub is_stale: bool,
+    pub is_tinted: bool,
+    /// The first frame that wanted more of it than there was time for.
+    pub waiting_since: Option<u64>,
+    /// The last frame in which it had nothing to show.
+    pub bare_in: Option<u64>,
+    pub marks: BlockMarks,
+}
+
+/// What a block's states were last brought up to date with.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BlockMarks {
+    /// By the field's clock.
+    pub updated_at: Option<f64>,
+    /// Of the trails and the cuts.
+    pub revisions: [u64; 2],
+    /// Hashes of the settings and of the crowd, which is 0 for none.
+    pub settings: u64,
+    pub crowd: u64,
+    /// The time by which its trails and cuts will have gone.
+    pub lasts_until: f64,
+    /// Whether any of its texels is not blank.
+    pub is_written: bool,
+}
+
+impl BlockMarks {
+    pub fn is_showing(&self, now: f64) -> bool {
+        self.is_written && (self.crowd != 0 || now < self.lasts_until)
+    }
+}
+
+impl Block {
+    /// The blocks of a chunk, row by row.
+    pub fn all_in(chunk: &Cell) -> Vec<Self> {
+        let mut cells: Vec<_> = chunk.children().flat_map(Cell::children).collect();
+        cells.sort_unstable_by_key(|cell| (cell.corner[1], cell.corner[0]));
+        let new = |cell| Self {
+            cell,
+            heights: None,
+            scanned: 0,
+            start: 0,
+            points: Vec::new(),
+            is_stale: false,
+            is_tinted: false,
+            waiting_since: None,
+            bare_in: None,
+            marks: BlockMarks::default(),
+        };
+        cells.into_iter().map(new).collect()
+    }
+
+    pub fn texels(&self) -> Range<usize> {
+        self.start..self.start + self.points.len()
+    }
+
+    /// How many blades are among its first `points`.
+    pub fn blades_among(&self, points: usize) -> usize {
+        match self.points.len() == self.scanned && !self.is_stale {
+            true => points.min(self.scanned),
+            false => self.points.partition_point(|point| usize::from(*point) < points),
+        }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.scanned == 0 && self.points.is_empty()
+    }
+
+    /// The share of their height that its blades have.
+    pub fn risen(&self, frame: u64) -> f32 {
+        self.bare_in
+            .map_or(1.0, |bare| smoothstep(0.0, RISING_FRAMES as f32, (frame - bare) as f32))
+    }
+}
+
+/// Some of a block's blades, on their way into a chunk's textures.
+#[derive(Default)]
+pub(super) struct Blades {
+    pub points: Vec<u16>,
+    pub texels: Vec<[f32; 4]>,
+    pub tints: Vec<[u8; 4]>,
+    pub soils: Vec<[u8; 4]>,
+}
+
+impl Blades {
+    /// Those among these of a block's points.
+    pub fn scatter(
+        block: &Cell,
+        points: Range<usize>,
+        chunk: &Cell,
+        inputs: &SpeciesInputs,
+    ) -> Self {
+        let mut blades = Self::with_capacity(points.len());
+        let points = points.start as u64..points.end as u64;
+        inputs.scatter.grow(&inputs.maps, block, points, &mut |plant| {
+            blades.points.push(block.points_under(plant.point.rank) as u16);
+            blades.texels.push(pack_plant(&plant, chunk, inputs.scatter));
+            blades.tints.push(plant.tint);
+            blades.soils.push(plant.soil);
+        });
+        blades
+    }
+
+    /// Adds one that belongs to another chunk, whose origin lies at `offset` from its new one's.
+    pub fn adopt(&mut self, point: usize, (from, blade): (&Self, usize), offset: Vec2) {
+        let mut texel = BladeTexel::unpack(from.texels[blade]);
+        (texel.root_x, texel.root_z) = (texel.root_x + offset.x, texel.root_z + offset.y);
+        self.points.push(point as u16);
+        self.texels.push(texel.pack());
+        self.tints.push(from.tints.get(blade).copied().unwrap_or_default());
+        self.soils.push(from.soils.get(blade).copied().unwrap_or_default());
+    }
+
+    /// Where one stands, in field space.
+    pub fn place_of(&self, blade: usize, chunk: &Cell, inputs: &SpeciesInputs) -> Vec2 {
+        BladeTexel::unpack(self.texels[blade]).root(chunk_origin(chunk, inputs.scatter)).xz()
+    }
+
+    fn with_capacity(most: usize) -> Self {
+        Self {
+            points: Vec::with_capacity(most),
+            texels: Vec::with_capacity(most),
+            tints: Vec::with_capacity(most),
+            soils: Vec::with_capacity(most),
+        }
+    }
+}

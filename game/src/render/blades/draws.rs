@@ -1,0 +1,98 @@
+//! Joins a chunk's blocks into as few draws as can show them.
+
+use super::{chunks::Chunk, forces::ChunkForces, select::SelectedBlock};
+use crate::render::{
+    layout::{pack_run, RUNS_A_DRAW},
+    shader::Disturbance,
+};
+use smallvec::SmallVec;
+
+/// What all the blocks of one draw have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct DrawKind {
+    pub disturbance: Disturbance,
+    pub is_far: bool,
+    /// The share of their height that the blades have.
+    pub risen: f32,
+}
+
+pub(super) struct Draw {
+    pub kind: DrawKind,
+    pub blades: usize,
+    pub runs: [f32; RUNS_A_DRAW],
+    used: usize,
+}
+
+/// A draw of their own is not worth it for fewer vertices than this, which a dearer shader
+/// shows just the same.
+const FEW_VERTICES: usize = 2000;
+
+/// How one pass draws one species.
+pub(super) struct Batcher {
+    /// By the field's clock.
+    pub now: f64,
+    /// `None` where plants are at their full height at once.
+    pub frame: Option<u64>,
+    pub has_far_mesh: bool,
+    pub vertices_a_plant: usize,
+}
+
+impl Batcher {
+    pub fn draws(
+        &self,
+        chunk: &Chunk,
+        blocks: &[SelectedBlock],
+        forces: &ChunkForces,
+    ) -> SmallVec<[Draw; 4]> {
+        let describe = |selected: &SelectedBlock| {
+            let block = &chunk.blocks[selected.index];
+            let disturbance = match (
+                forces.is_live[selected.index],
+                block.is_tinted || block.marks.is_showing(self.now),
+            ) {
+                (true, _) => Disturbance::Live,
+                (false, true) => Disturbance::Marked,
+                (false, false) => Disturbance::None,
+            };
+            let risen = self.frame.map_or(1.0, |frame| block.risen(frame));
+            let kind =
+                DrawKind { disturbance, is_far: selected.is_far && self.has_far_mesh, risen };
+            (kind, block.start, block.blades_among(selected.points))
+        };
+        let mut runs: SmallVec<[_; RUNS_A_DRAW]> =
+            blocks.iter().map(describe).filter(|run| run.2 > 0).collect();
+        for [lesser, greater] in [
+            [Disturbance::None, Disturbance::Marked],
+            [Disturbance::None, Disturbance::Live],
+            [Disturbance::Marked, Disturbance::Live],
+        ] {
+            let blades = |wanted| {
+                runs.iter()
+                    .filter(|run| run.0.disturbance == wanted)
+                    .map(|run| run.2)
+                    .sum::<usize>()
+            };
+            if blades(greater) > 0 && blades(lesser) * self.vertices_a_plant < FEW_VERTICES {
+                runs.iter_mut()
+                    .filter(|run| run.0.disturbance == lesser)
+                    .for_each(|run| run.0.disturbance = greater);
+            }
+        }
+        let mut draws = SmallVec::<[Draw; 4]>::new();
+        for (kind, start, blades) in runs {
+            match draws.iter_mut().find(|draw| draw.kind == kind) {
+                Some(draw) => {
+                    draw.runs[draw.used] = pack_run(draw.blades, start);
+                    (draw.blades, draw.used) = (draw.blades + blades, draw.used + 1);
+                }
+                None => draws.push(Draw {
+                    kind,
+                    blades,
+                    runs: [pack_run(0, start); RUNS_A_DRAW],
+                    used: 1,
+                }),
+            }
+        }
+        draws
+    }
+}

@@ -1,0 +1,196 @@
+//! What touches a chunk in this frame: actors, fresh trails, zones, rings and lamps.
+
+use super::{
+    block::{BLOCKS, BLOCKS_ACROSS},
+    select::SelectedChunk,
+};
+use crate::{
+    interaction::{Flow, NearbyActor},
+    math::{distance_to_box, Aabb, Area, Vec2, Vec3},
+    render::inputs::{Frame, SpeciesInputs},
+    render::layout::{MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
+    render::lighting::Lamp,
+    settings::SquishMode,
+    state::{Texel, TrailSegment, TrailTexel},
+};
+
+/// With more actors than this, looping over them for every vertex costs more than summing on the CPU.
+const FEW_ACTORS: usize = 4;
+
+/// A shader that must loop over them anyway gets smaller chunks past this many.
+const MANY_ACTORS: usize = 8;
+
+/// For each block of a chunk, the numbers of the things that touch it.
+#[derive(Default)]
+pub(super) struct Bins(pub [Vec<u32>; BLOCKS]);
+
+impl Bins {
+    fn fill(&mut self, chunk: Area, areas: impl Iterator<Item = Area>) {
+        self.0.iter_mut().for_each(Vec::clear);
+        for (area, number) in areas.zip(0..) {
+            visit_blocks(chunk, area, |block| self.0[block].push(number));
+        }
+    }
+}
+
+fn visit_blocks(chunk: Area, area: Area, mut visit: impl FnMut(usize)) {
+    let scale = BLOCKS_ACROSS as f32 / (chunk.max.x - chunk.min.x);
+    let [first, last] = [area.min, area.max].map(|at| {
+        ((at - chunk.min) * scale).map(|at| usize::from(at as u8).min(BLOCKS_ACROSS - 1))
+    });
+    for z in first.y..last.y + 1 {
+        (first.x..last.x + 1).for_each(|x| visit(z * BLOCKS_ACROSS + x));
+    }
+}
+
+fn around(centre: Vec2, radius: f32) -> Area {
+    Area { min: centre, max: centre }.padded(radius)
+}
+
+pub(super) struct ChunkForces<'a> {
+    pub inputs: &'a SpeciesInputs<'a>,
+    pub frame: &'a Frame<'a>,
+    /// Whether the shader reads the array of actors even in a crowd.
+    reads_actors: bool,
+    /// Those nearest the camera are in the array.
+    pub actors: Vec<&'a NearbyActor>,
+    /// Filled only where actors are summed.
+    pub actor_bins: Bins,
+    /// With whether the tiles have each.
+    pub segments: Vec<(TrailSegment, bool)>,
+    pub segment_bins: Bins,
+    pub flows: Vec<Flow>,
+    pub lamps: Vec<Lamp>,
+    /// The blocks for which the shader must look at any of these.
+    pub is_live: [bool; BLOCKS],
+}
+
+impl<'a> ChunkForces<'a> {
+    pub fn new(
+        inputs: &'a SpeciesInputs<'a>,
+        frame: &'a Frame<'a>,
+        has_custom_shader: bool,
+    ) -> Self {
+        Self {
+            inputs,
+            frame,
+            reads_actors: has_custom_shader
+                || *inputs.species.squish.mode == SquishMode::VertexDistance,
+            actors: Vec::new(),
+            actor_bins: Bins::default(),
+            segments: Vec::new(),
+            segment_bins: Bins::default(),
+            flows: Vec::new(),
+            lamps: Vec::new(),
+            is_live: [false; BLOCKS],
+        }
+    }
+
+    /// Whether more touches these roots than a shader should be told of.
+    pub fn is_busy(&self, roots: &Aabb) -> bool {
+        let mut actors = 0;
+        if self.reads_actors {
+            self.inputs.actors.visit(Area::under(roots), |_| actors += 1);
+        }
+        actors > MANY_ACTORS
+            || self.inputs.flows.len() > MAX_CHUNK_FLOWS
+                && self.flows_on(roots).count() > MAX_CHUNK_FLOWS
+            || self.frame.lighting.lamps.len() > MAX_CHUNK_LAMPS
+                && self.lamps_on(roots).count() > MAX_CHUNK_LAMPS
+    }
+
+    /// `eye` is in field space.
+    pub fn gather(&mut self, chunk: &SelectedChunk, plant_height: f32, eye: Vec3) {
+        let (inputs, area, mode) =
+            (self.inputs, chunk.cell.area(), *self.inputs.species.squish.mode);
+        // A dent is measured from each vertex, and all else from the root.
+        let overhang = if mode == SquishMode::VertexDistance { chunk.overhang } else { 0.0 };
+        let reach = |it: &NearbyActor| {
+            if mode == SquishMode::History {
+                it.history_reach
+            } else {
+                it.reach
+            }
+        };
+        let felt = |it: &&NearbyActor| around(it.push.centre.xz(), reach(it) + overhang);
+        let (roots, mut is_live) = (Area::under(&chunk.roots), [false; BLOCKS]);
+        self.actors.clear();
+        inputs.actors.visit(roots.padded(overhang), |actor| {
+            let (height, reach) = (actor.push.centre.y, reach(actor));
+            let is_level = height + reach > chunk.roots.min.y
+                && height - reach < chunk.roots.max.y + plant_height;
+            self.actors.extend((is_level && felt(&actor).overlaps(&roots)).then_some(actor));
+        });
+        if self.reads_actors && self.actors.len() > MAX_CHUNK_ACTORS {
+            let distance = |it: &NearbyActor| (it.push.centre - eye).norm_squared();
+            self.actors.select_nth_unstable_by(MAX_CHUNK_ACTORS, |a, b| {
+                distance(a).total_cmp(&distance(b))
+            });
+        }
+        if self.is_summed() {
+            self.actor_bins.fill(area, self.actors.iter().map(felt));
+        }
+        let mut touch = |within: Area| visit_blocks(area, within, |block| is_live[block] = true);
+        self.in_array().iter().map(felt).for_each(&mut touch);
+        let flows = self.flows_on(&chunk.roots).take(MAX_CHUNK_FLOWS);
+        let flows = flows.inspect(|(_, within)| touch(*within)).map(|(flow, _)| flow).collect();
+        let lamps = self.lamps_on(&chunk.roots).take(MAX_CHUNK_LAMPS);
+        let lamps = lamps.inspect(|(_, within)| touch(*within)).map(|(lamp, _)| lamp).collect();
+        (self.flows, self.lamps, self.is_live) = (flows, lamps, is_live);
+    }
+
+    /// Finds the trails that were made lately.
+    pub fn gather_segments(&mut self, area: Area) {
+        // Blades read the trails a little to one side.
+        let margin = 1.0 / TrailTexel::TEXELS_PER_METRE;
+        self.segments.clear();
+        self.inputs.trails.visit_recent(area.padded(margin), |it, is_stamped| {
+            self.segments.push((*it, is_stamped))
+        });
+        self.segment_bins.fill(area, self.segments.iter().map(|(it, _)| it.area().padded(margin)));
+    }
+
+    /// The actors that the shader is told of.
+    pub fn in_array(&self) -> &[&'a NearbyActor] {
+        let most = if self.reads_actors || !self.is_crowded() { MAX_CHUNK_ACTORS } else { 0 };
+        &self.actors[..self.actors.len().min(most)]
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        self.actors.len() > FEW_ACTORS
+    }
+
+    /// Whether the CPU works out any of what the actors do.
+    pub fn is_summed(&self) -> bool {
+        let mode = *self.inputs.species.squish.mode;
+        self.is_crowded()
+            || !self.actors.is_empty()
+                && matches!(mode, SquishMode::ObjectDistance | SquishMode::History)
+    }
+
+    fn to_field(&self, point: Vec3) -> Vec3 {
+        self.inputs.to_world.inverse_transform_point(&point.into()).coords
+    }
+
+    /// Each with the area that it reaches.
+    fn flows_on(&self, roots: &Aabb) -> impl Iterator<Item = (Flow, Area)> + '_ {
+        let roots = *roots;
+        self.inputs
+            .flows
+            .iter()
+            .filter_map(move |it| Some((*it, self.reached(it.centre, it.reach(), &roots)?)))
+    }
+
+    fn lamps_on(&self, roots: &Aabb) -> impl Iterator<Item = (Lamp, Area)> + '_ {
+        let (roots, height) = (*roots, self.inputs.species.height.max);
+        let lamps = self.frame.lighting.lamps.iter();
+        lamps.filter_map(move |it| {
+            Some((*it, self.reached(it.position, it.radius + height, &roots)?))
+        })
+    }
+
+    fn reached(&self, centre: Vec3, radius: f32, roots: &Aabb) -> Option<Area> {
+        let centre = self.to_field(centre);
+        (distance_to_box(centre, roots) < radius).then(|| around(centre.xz(), radius))
+    }
+}

@@ -1,0 +1,220 @@
+//! Makes the blades that a pass lacks, the most urgent first, for as long as the time budget lasts.
+
+use super::{
+    block::{Blades, Block, MAX_POINTS_A_BLOCK},
+    chunks::{Chunk, Chunks},
+    select::{SelectedBlock, Selection},
+};
+use crate::{
+    render::cache::{DrawStats, RenderCache},
+    render::inputs::SpeciesInputs,
+    scatter::Cell,
+    timing::Stage,
+};
+use std::time::Duration;
+
+/// Bare ground near the camera, as after a cut to a new place, may take this much over the budget.
+const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
+
+/// However small the budget is, a frame gets this far.
+const LEAST_BUDGET: Duration = Duration::from_micros(200);
+
+/// How long the passes of a camera may have spent on making blades. `None` is for ever.
+#[derive(Clone, Copy)]
+pub(super) struct TimeLimits {
+    bare_nearby: Option<Duration>,
+    rest: Option<Duration>,
+}
+
+impl TimeLimits {
+    /// A level's first picture is whole near the camera, and a probe's is whole everywhere.
+    pub fn new(budget: Option<Duration>, cache: &RenderCache, is_first: bool) -> Self {
+        let budget = budget.filter(|_| !cache.view.is_probe);
+        let rest = budget.map(|it| it.saturating_mul(cache.frame_ticks).max(LEAST_BUDGET));
+        Self {
+            bare_nearby: rest.filter(|_| !is_first).map(|it| it.saturating_add(NEARBY_ALLOWANCE)),
+            rest,
+        }
+    }
+
+    /// For a place that no camera is at yet.
+    pub fn unhurried(self) -> Self {
+        Self { bare_nearby: self.rest, ..self }
+    }
+}
+
+struct Job<'a> {
+    chunk: Cell,
+    block: &'a SelectedBlock,
+    is_urgent: bool,
+    waiting_since: u64,
+}
+
+pub(super) struct Growth<'a> {
+    pub chunks: &'a mut Chunks,
+    pub inputs: &'a SpeciesInputs<'a>,
+    pub cache: &'a mut RenderCache,
+    pub stats: &'a mut DrawStats,
+    pub limits: TimeLimits,
+}
+
+fn lacks(block: &Block, points: usize) -> bool {
+    block.is_stale || block.scanned < points
+}
+
+impl Growth<'_> {
+    pub fn run(mut self, selection: &Selection) {
+        let frame = self.cache.clock.frames;
+        let mut jobs = Vec::new();
+        for (selected, blocks) in selection.iter() {
+            let (chunk, mut more) = (self.chunks.get_mut(&selected.cell), 0);
+            for wanted in blocks {
+                let block = &mut chunk.blocks[wanted.index];
+                if lacks(block, wanted.points) {
+                    more += wanted.points.saturating_sub(block.scanned);
+                    // One that has under half of its blades looks bare.
+                    let is_thin = !block.is_stale && 2 * block.scanned < wanted.points;
+                    jobs.push(Job {
+                        chunk: selected.cell,
+                        block: wanted,
+                        is_urgent: is_thin && self.cache.view.is_nearby(wanted.distance),
+                        waiting_since: *block.waiting_since.get_or_insert(frame),
+                    });
+                }
+            }
+            // Where paint and rules leave few of the points, most of this would be wasted.
+            chunk.room = chunk.len()
+                + if self.inputs.scatter.is_whole(&self.inputs.maps) { more } else { 0 };
+        }
+        if jobs.is_empty() {
+            return;
+        }
+        self.stats.stopwatch.lap(Stage::Select);
+        // Those that have waited longest go first, so that far ones get their turn under endless change.
+        jobs.sort_unstable_by(|a, b| {
+            let [first, second] =
+                [a, b].map(|it| (!it.is_urgent, if it.is_urgent { 0 } else { it.waiting_since }));
+            first.cmp(&second).then(a.block.distance.total_cmp(&b.block.distance))
+        });
+        jobs.iter().for_each(|job| self.inherit(job));
+
+        let mut grown = Vec::new();
+        // A thin cover everywhere is better than a thick one that ends a few metres off.
+        for job in jobs
+            .iter()
+            .filter(|job| job.is_urgent && self.limits.bare_nearby.is_some())
+            .collect::<Vec<_>>()
+        {
+            grown.extend(self.grow(job, job.block.points / 4).then_some(job.chunk));
+        }
+        for job in &jobs {
+            grown.extend(self.grow(job, job.block.points).then_some(job.chunk));
+            let block = &mut self.chunks.get_mut(&job.chunk).blocks[job.block.index];
+            if lacks(block, job.block.points) {
+                block.bare_in = if block.is_bare() { Some(frame) } else { block.bare_in };
+                self.stats.camera.chunks_waiting += 1;
+            } else {
+                block.waiting_since = None;
+            }
+        }
+        grown.sort_unstable_by_key(|cell| (cell.corner, cell.level));
+        grown.dedup();
+        self.stats.chunks_grown += grown.len();
+        self.stats.stopwatch.lap(Stage::Scatter);
+    }
+
+    /// Returns whether it made any blades.
+    fn grow(&mut self, job: &Job, points: usize) -> bool {
+        let (inputs, chunk) = (self.inputs, self.chunks.get_mut(&job.chunk));
+        let limit = if job.is_urgent { self.limits.bare_nearby } else { self.limits.rest };
+        let stopwatch = &mut self.stats.stopwatch;
+        let mut has_time = || {
+            limit.is_none_or(|limit| {
+                if stopwatch.time_of(Stage::Scatter) < limit {
+                    stopwatch.lap(Stage::Scatter);
+                }
+                stopwatch.time_of(Stage::Scatter) < limit
+            })
+        };
+        let block = &mut chunk.blocks[job.block.index];
+        let area = block.cell.area();
+        if !lacks(block, points)
+            || !has_time()
+            || !inputs.scatter.prepare(&inputs.maps, area, &mut has_time)
+        {
+            return false;
+        }
+        let (first, kept) =
+            if block.is_stale { (0, 0) } else { (block.scanned, block.points.len()) };
+        // A block that has grown before is being approached, and would be uploaded every frame.
+        let is_approached = first > 0 && !job.is_urgent;
+        let all = block
+            .cell
+            .points_under(inputs.scatter.lattice.threshold)
+            .min(MAX_POINTS_A_BLOCK as u64);
+        let last = if is_approached { (points + points / 4).min(all as usize) } else { points };
+        block.heights = block.heights.or_else(|| inputs.maps.ground.heights_in(area));
+        let blades = match block.heights {
+            Some(_) => Blades::scatter(&block.cell, first..last, &job.chunk, inputs),
+            None => Blades::default(),
+        };
+        (block.scanned, block.is_stale) = (last, false);
+        chunk.replace(job.block.index, kept, blades, &mut self.cache.pool);
+        true
+    }
+
+    /// Gives a bare block the blades that a chunk one level up or down has there. So a chunk that
+    /// splits or merges shows no gap, and scatters only what is new.
+    fn inherit(&mut self, job: &Job) {
+        let Some(block) =
+            self.chunks.get_mut(&job.chunk).blocks.get(job.block.index).filter(|it| it.is_bare())
+        else {
+            return;
+        };
+        let cell = block.cell;
+        let found =
+            self.take_from_larger(&cell, &job.chunk).or_else(|| self.take_from_smaller(&cell, job));
+        if let Some((blades, scanned, is_stale)) = found {
+            let chunk = self.chunks.get_mut(&job.chunk);
+            let block = &mut chunk.blocks[job.block.index];
+            (block.scanned, block.is_stale) = (scanned, is_stale);
+            chunk.replace(job.block.index, 0, blades, &mut self.cache.pool);
+        }
+    }
+
+    /// The blades, the points that they are all of, and whether they are out of date.
+    fn take_from_larger(&self, cell: &Cell, chunk: &Cell) -> Option<(Blades, usize, bool)> {
+        let larger = self.chunks.around(cell.corner, chunk.level + 1)?;
+        let source = larger.block_at(cell.corner).filter(|it| !it.is_bare())?;
+        let (all, mut blades) = (larger.blades_of(source), Blades::default());
+        let offset = larger.cell.area().min - chunk.area().min;
+        for blade in 0..all.points.len() {
+            if cell.area().contains(all.place_of(blade, &larger.cell, self.inputs)) {
+                blades.adopt(usize::from(all.points[blade]) / 4, (&all, blade), offset);
+            }
+        }
+        // A cell deals its points to its four children in turn.
+        let turn = source.cell.points_under(cell.rank).min(3) as usize;
+        Some((blades, (source.scanned + 3 - turn) / 4, source.is_stale))
+    }
+
+    fn take_from_smaller(&self, cell: &Cell, job: &Job) -> Option<(Blades, usize, bool)> {
+        let smaller: &Chunk = self.chunks.around(cell.corner, job.chunk.level - 1)?;
+        let sources: Vec<_> =
+            cell.children().map(|it| smaller.block_at(it.corner)).collect::<Option<_>>()?;
+        let all: Vec<_> = sources.iter().map(|source| smaller.blades_of(source)).collect();
+        let offset = smaller.cell.area().min - job.chunk.area().min;
+        let (mut blades, mut next) = (Blades::default(), [0; 4]);
+        for point in 0..job.block.points {
+            let (from, blade) = (&all[point % 4], &mut next[point % 4]);
+            if from.points.get(*blade).is_some_and(|it| usize::from(*it) <= point / 4) {
+                blades.adopt(point, (from, *blade), offset);
+                *blade += 1;
+            }
+        }
+        let is_short =
+            |(turn, it): (usize, &&Block)| it.is_stale || 4 * it.scanned + turn < job.block.points;
+        let is_stale = sources.iter().enumerate().any(is_short);
+        (!is_stale || !blades.points.is_empty()).then_some((blades, job.block.points, is_stale))
+    }
+}

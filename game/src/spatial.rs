@@ -1,0 +1,114 @@
+//! Finds which of many rectangles overlap an area.
+
+use crate::math::{quick_floor, Area, Vec2};
+
+/// So few rectangles are quicker to look through than to sort.
+const FEW: usize = 12;
+
+/// A grid that wraps round, so that its size follows the number of rectangles and not their spread.
+#[derive(Clone, Default)]
+pub(crate) struct AreaIndex {
+    /// With their numbers, in order of the cells that hold their least corners. Those that are
+    /// wider than two cells come last.
+    areas: Vec<(Area, u32)>,
+    /// Where each cell's start, and then the wide ones.
+    starts: Vec<u32>,
+    /// A power of two.
+    cells_across: usize,
+    cells_per_metre: f32,
+    /// Of those in cells.
+    widest: f32,
+}
+
+impl AreaIndex {
+    /// The rectangles are numbered in the order given.
+    pub fn new(areas: impl IntoIterator<Item = Area>) -> Self {
+        let areas: Vec<_> = areas.into_iter().zip(0..).collect();
+        if areas.len() <= FEW {
+            return Self { areas, ..Default::default() };
+        }
+        let width = |area: &Area| (area.max.x - area.min.x).max(area.max.y - area.min.y);
+        let mean =
+            areas.iter().map(|(area, _)| width(area).min(1e3)).sum::<f32>() / areas.len() as f32;
+        let (side, cells_across) = (mean.max(1.0), areas.len().isqrt().next_power_of_two());
+        let mut index = Self { cells_across, cells_per_metre: side.recip(), ..Default::default() };
+        let (mut starts, mut widest) = (vec![0; cells_across.pow(2) + 1], 0f32);
+        let count = |(area, _): &(Area, u32)| {
+            let mut cell = cells_across.pow(2);
+            if width(area) <= 2.0 * side {
+                let [x, z] = index.cell_at(area.min).map(|at| at as usize & (cells_across - 1));
+                (cell, widest) = (z * cells_across + x, widest.max(width(area)));
+            }
+            starts[cell] += 1;
+            cell
+        };
+        let cells: Vec<_> = areas.iter().map(count).collect();
+        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
+        index.areas = areas.clone();
+        for (area, cell) in areas.into_iter().zip(cells).rev() {
+            starts[cell] -= 1;
+            index.areas[starts[cell] as usize] = area;
+        }
+        Self { starts, widest, ..index }
+    }
+
+    /// Visits the number of each rectangle that overlaps `area`, once, in no set order.
+    #[inline]
+    pub fn visit(&self, area: Area, mut found: impl FnMut(usize)) {
+        let mut look = |areas: &[(Area, u32)]| {
+            areas.iter().filter(|it| it.0.overlaps(&area)).for_each(|it| found(it.1 as usize));
+        };
+        let Some(wide) = self.starts.last() else { return look(&self.areas) };
+        look(&self.areas[*wide as usize..]);
+        let across = self.cells_across;
+        // The extra centimetre is for rounding.
+        let first = self.cell_at(area.min.add_scalar(-self.widest - 0.01));
+        let last = self.cell_at(area.max);
+        let [columns, rows] = [0, 1].map(|axis| {
+            (i64::from(last[axis]) - i64::from(first[axis]) + 1).clamp(0, across as i64) as usize
+        });
+        let [left, top] = first.map(|at| at as usize & (across - 1));
+        for row in top..top + rows {
+            let starts = &self.starts[(row & (across - 1)) * across..];
+            for (from, to) in
+                [(left, (left + columns).min(across)), (0, (left + columns).saturating_sub(across))]
+            {
+                look(&self.areas[starts[from] as usize..starts[to] as usize]);
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.areas) + size_of_val(&*self.starts)
+    }
+
+    fn cell_at(&self, at: Vec2) -> [i32; 2] {
+        [at.x, at.y].map(|at| quick_floor(at * self.cells_per_metre))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{Rng, SeedableRng};
+
+    #[test]
+    fn it_finds_exactly_the_overlapping_rectangles_of_any_size_and_spread() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(2);
+        for (count, spread) in [(0, 1.0), (5, 3.0), (40, 5.0), (500, 40.0), (500, 3000.0)] {
+            let mut area = || {
+                let corner = Vec2::from_fn(|_, _| random.gen_range(-spread..spread));
+                let scale = 2f32.powf(random.gen_range(0f32..1.0).powi(6) * 10.0);
+                Area::spanning(corner, corner + Vec2::from_fn(|_, _| random.gen::<f32>()) * scale)
+            };
+            let areas: Vec<_> = (0..count).map(|_| area()).collect();
+            let index = AreaIndex::new(areas.iter().copied());
+            for query in (0..200).map(|_| area()).chain([Area::centred(f32::MAX)]) {
+                let mut found = Vec::new();
+                index.visit(query, |number| found.push(number));
+                found.sort_unstable();
+                assert!(found.into_iter().eq((0..count).filter(|it| areas[*it].overlaps(&query))));
+            }
+        }
+    }
+}
