@@ -33,7 +33,7 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     float turn = grass_wrap(swing * grass_spring_frequency * (0.9 + 0.2 * blade.random));
     float lean = mix(1.0, grass_spring_release, smoothstep(0.0, max(grass_spring_hold, 1e-6), ages.x));
     lean *= swing * grass_spring_decay < GRASS_TIME_CONSTANTS_TO_REST ? exp(-swing * grass_spring_decay) * (cos(turn) + sin(turn) * grass_spring_decay / grass_spring_frequency) : 0.0;
-    blade.trample = axes * (vec3(grass_state_lean_x(state), 0.0, grass_state_lean_z(state)) * (lean * grass_trail_depth));
+    blade.trample = axes * (vec3(grass_state_lean_x(state), 0.0, grass_state_lean_z(state)) * (lean * grass_trail_depth / 127.0));
     blade.squish = grass_state_squish(state);
 
     blade.uncut = mix(min(grass_stubble / blade.height, 1.0), 1.0, smoothstep(grass_regrowth.x, grass_regrowth.y, ages.y));
@@ -65,14 +65,21 @@ GrassBlade grassBlade() {
     vec3 place = vec3(grass_blade_root_x(data), grass_blade_root_y(data), grass_blade_root_z(data));
     blade.root = axes * place + fyrox_instanceData.worldMatrix[3].xyz;
 
+#ifdef GRASS_SOIL
     vec2 slope = vec2(grass_blade_normal_x(data), grass_blade_normal_z(data));
     blade.groundNormal = axes * vec3(slope.x, sqrt(max(1.0 - dot(slope, slope), 0.01)), slope.y);
     blade.up = normalize(mix(axes[1], blade.groundNormal, grass_align_to_normal));
+#else
+    blade.up = blade.groundNormal = axes[1];
+#endif
 
     blade.grass_plan = grass_chunk_origin + place.xz;
     float heading = (grass_blade_heading(data) - 0.5) * 6.2831853;
     blade.facing = -(axes[0] * sin(heading) + axes[2] * cos(heading));
-    blade.side = normalize(cross(blade.groundNormal, blade.facing));
+    blade.side = cross(blade.groundNormal, blade.facing);
+#ifdef GRASS_SOIL
+    blade.side = normalize(blade.side);
+#endif
     blade.shade = grass_blade_shade(data);
     float random = grass_blade_random(data), sixteens = floor(random / 16.0);
     blade.random = fract(random * 0.618034);
@@ -87,8 +94,10 @@ GrassBlade grassBlade() {
     blade.trample = blade.grass_crowd = vec3(0.0);
     blade.uncut = 1.0;
     blade.squish = 0.0;
-#ifndef GRASS_PLAIN
+#ifdef GRASS_TINT
     if (grass_is_tinted > 0.0) blade.tint = texelFetch(grassTints, texel, 0);
+#endif
+#ifndef GRASS_PLAIN
     if (grass_state_age >= 0.0) grass_remember(texel, axes, blade);
 #endif
 

@@ -74,10 +74,10 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
 #ifdef GRASS_CUTOUT
     patchColor *= 0.3;
     vertex.grass_petals = vec4(0.0);
-    if (textureSize(grassPetals, 0).x > 1) {
-        float along = abs(2.0 * grass_pick(blade) - 1.0);
-        vertex.grass_petals = vec4(textureLod(grassPetals, vec2(along, 0.5), 0.0).rgb, 1.0);
-    }
+#ifdef GRASS_PETALS
+    float along = abs(2.0 * grass_pick(blade) - 1.0);
+    vertex.grass_petals = vec4(textureLod(grassPetals, vec2(along, 0.5), 0.0).rgb, 1.0);
+#endif
     vertex.grass_soil = soil;
 #endif
     vertex.tint = blade.tint * tinted + patchColor * (1.0 - blade.tint.a * tinted);

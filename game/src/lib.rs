@@ -30,6 +30,7 @@
 // Each module imports only from those above it, which `tests/fields/imports.rs` checks.
 mod art;
 mod error;
+mod lanes;
 mod math;
 mod notices;
 mod resources;

@@ -36,14 +36,6 @@ pub(crate) fn quick_floor(value: f32) -> i32 {
     (value as i32).saturating_sub(i32::from(value < (value as i32) as f32))
 }
 
-/// The sine of an angle in turns, to within 0.001, in steps that a loop can take four at a time.
-#[inline(always)]
-pub(crate) fn quick_sine(turns: f32) -> f32 {
-    let turns = turns - quick_round(turns) as f32;
-    let parabola = turns * (8.0 - 16.0 * turns.abs());
-    parabola * (0.776 + 0.224 * parabola.abs())
-}
-
 pub(crate) fn lerp(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
 }
@@ -53,8 +45,11 @@ pub(crate) fn share_a_layer(a: BitMask, b: BitMask) -> bool {
 }
 
 /// Distance from `point` to the nearest point of `bounds`; 0 inside.
+#[inline]
 pub(crate) fn distance_to_box(point: Vec3, bounds: &Aabb) -> f32 {
-    (point.sup(&bounds.min).inf(&bounds.max) - point).norm()
+    let apart =
+        |axis: usize| (bounds.min[axis] - point[axis]).max(point[axis] - bounds.max[axis]).max(0.0);
+    (apart(0).powi(2) + apart(1).powi(2) + apart(2).powi(2)).sqrt()
 }
 
 /// Distance from `point` to the segment from `start` to `end`.
@@ -135,9 +130,21 @@ pub struct Area {
     pub max: Vec2,
 }
 
+// The vectors' own `inf` and `sup` are not inlined.
+#[inline(always)]
+fn least(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::new(if a.x <= b.x { a.x } else { b.x }, if a.y <= b.y { a.y } else { b.y })
+}
+
+#[inline(always)]
+fn greatest(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::new(if a.x >= b.x { a.x } else { b.x }, if a.y >= b.y { a.y } else { b.y })
+}
+
 impl Area {
+    #[inline]
     pub fn spanning(a: Vec2, b: Vec2) -> Self {
-        Self { min: a.inf(&b), max: a.sup(&b) }
+        Self { min: least(a, b), max: greatest(a, b) }
     }
 
     /// The square that reaches `span` to each side of the origin.
@@ -158,16 +165,18 @@ impl Area {
         Self { min: bounds.min.xz(), max: bounds.max.xz() }
     }
 
+    #[inline]
     pub fn padded(self, margin: f32) -> Self {
-        Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+        let margin = Vec2::new(margin, margin);
+        Self { min: self.min - margin, max: self.max + margin }
     }
 
     pub fn joined(self, other: Self) -> Self {
-        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+        Self { min: least(self.min, other.min), max: greatest(self.max, other.max) }
     }
 
     pub fn clipped(self, other: Self) -> Self {
-        Self { min: self.min.sup(&other.min), max: self.max.inf(&other.max) }
+        Self { min: greatest(self.min, other.min), max: least(self.max, other.max) }
     }
 
     #[inline]

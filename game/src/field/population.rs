@@ -35,6 +35,8 @@ pub(super) struct Population {
     pub regrowth: Regrowth,
     /// Plants on a square metre where it grows in full.
     pub density: f64,
+    /// Roughly the share of its lattice's points that have plants.
+    usual_share: f32,
     pub clippings: Clippings,
     pub is_hidden: bool,
     /// `None` while it has none of its own.
@@ -74,6 +76,7 @@ impl Population {
             spring: Spring::new(&species.trails),
             regrowth: Regrowth::default(),
             density: 0.0,
+            usual_share: 1.0,
             clippings: Clippings::default(),
             is_hidden: false,
             paint: None,
@@ -93,6 +96,7 @@ impl Population {
             self.lattice = (key, lattice_of(self.id, key));
         }
         self.rescatter(site);
+        self.usual_share = self.scatter.usual_share();
         let (_, span, count, density) = key;
         let points = count.filter(|_| *species.spacing == 0.0);
         self.density = match points {
@@ -233,6 +237,7 @@ impl Population {
         SpeciesInputs {
             species: &self.species,
             scatter: &self.scatter,
+            usual_share: self.usual_share,
             maps: self.maps(site),
             span: site.settings.span,
             to_world: &site.to_world,

@@ -7,7 +7,7 @@ use super::{
     spot::Spot,
 };
 use crate::{
-    interaction::{raggedness, Actors, NearbyActor, Push},
+    interaction::{Actors, NearbyActor, Push},
     math::{distance_to_segment, lerp, Area, Vec2, Vec3},
     settings::{FieldId, MinMax, Species, SpeciesId},
     state::FLAT_RADIANS,
@@ -124,11 +124,16 @@ impl Queries<'_> {
             * population.trail_depth(site);
         let root = Vec3::new(at.x, canopy.ground, at.y);
         let push = |actor: &Push| {
-            let ragged = raggedness(at.x, at.y);
-            actor.on_plant(root, canopy.normal, ragged, &self.actors.falloffs[actor.falloff])
+            actor.on_plant(root, canopy.normal, &self.actors.falloffs[actor.falloff])
         };
         let aim = Vec3::y() * height
-            + disturbers.pushes.iter().map(push).sum::<Vec3>() * *species.response.push;
+            + disturbers
+                .pushes
+                .iter()
+                .filter(|it| (it.centre - root).norm() < it.reach())
+                .map(push)
+                .sum::<Vec3>()
+                * *species.response.push;
         let pushed = if aim.xz() == Vec2::zeros() && aim.y >= 0.0 {
             0.0
         } else {

@@ -49,10 +49,18 @@ impl Trampling<'_> {
         self.site.trails.spring = spring.unwrap_or(self.site.trails.spring);
         let (square, plan) = (self.site.square(), to_field.to_homogeneous());
 
+        // In order of their ids, which is the order that contacts are kept in.
+        let mut species: Vec<_> =
+            (0..self.populations.len()).filter(|_| !actors.steps.is_empty()).collect();
+        species.sort_unstable_by_key(|at| self.populations[*at].id.0);
+
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
-            let at = (plan * world.centre.push(1.0)).xz();
-            let is_far = at.amax()
-                > square.max.x + world.radius + world.half_axis.abs().sum() + step.longest;
+            let along = |axis: usize| {
+                (0..3)
+                    .fold(plan[(axis, 3)], |sum, it| sum + plan[(axis, it)] * world.centre[it])
+                    .abs()
+            };
+            let is_far = along(0).max(along(2)) > square.max.x + world.reach() + step.longest;
             if is_far && !has_histories || !share_a_layer(world.layers, self.site.settings.layers) {
                 continue;
             }
@@ -70,7 +78,7 @@ impl Trampling<'_> {
             }
             let landed_on = step.landing.and_then(|_| self.ground_touched(&now));
             if self.events.is_game() {
-                self.touch(&now, step, landed_on.is_some());
+                self.touch(&now, step, &species, landed_on.is_some());
                 if step.cuts {
                     self.mow_along(start, &now, step);
                 }
@@ -125,12 +133,12 @@ impl Trampling<'_> {
     }
 
     /// Finds the species that stand uncut where an actor's lower end is among them.
-    fn touch(&mut self, actor: &Push, step: &ActorStep, is_on_ground: bool) {
+    fn touch(&mut self, actor: &Push, step: &ActorStep, species: &[usize], is_on_ground: bool) {
         let (site, foot) = (&*self.site, actor.lower_end());
         let region = site.ground.near(Area::spanning(foot.xz(), foot.xz()));
         let (spot, cut) =
             (Spot::new(&region, foot.xz()), site.cuts.tiles.at(foot.xz(), site.now()));
-        for population in self.populations.iter() {
+        for population in species.iter().map(|at| &self.populations[*at]) {
             let Some(canopy) = population.canopy(site, &spot) else { continue };
             let above = foot.y - canopy.ground;
             let is_level = above - actor.radius < canopy.heights.max && above + actor.reach() > 0.0;

@@ -1,12 +1,16 @@
 //! The actors that can touch one field.
 
-use super::{actors::Actors, push::Push, transform_history::TransformHistory};
+use super::{
+    actors::Actors,
+    push::{Falloff, Push},
+    transform_history::TransformHistory,
+};
 use crate::{
     math::{Area, Vec3},
     spatial::AreaIndex,
 };
-use fyrox::core::algebra::Isometry3;
-use std::cell::OnceCell;
+use fyrox::{core::algebra::Isometry3, fxhash::FxHasher64};
+use std::{cell::OnceCell, hash::Hasher};
 
 /// An actor, in field space.
 pub(crate) struct NearbyActor {
@@ -17,6 +21,8 @@ pub(crate) struct NearbyActor {
     pub history_reach: f32,
     /// Which of the frame's actors it is.
     pub actor: usize,
+    /// Of all that its push and its squish depend on.
+    pub hash: u64,
 }
 
 #[derive(Default)]
@@ -25,9 +31,23 @@ pub(crate) struct NearbyActors {
     index: OnceCell<AreaIndex>,
     /// In field space. They are kept only if a species squishes by them.
     histories: Vec<Vec3>,
-    pub has_histories: bool,
+    has_histories: bool,
     pub field_motion: TransformHistory,
     to_field: Isometry3<f32>,
+}
+
+/// It is mixed well enough for those of a crowd to be summed.
+#[inline]
+fn hash_of(push: &Push, falloff: &Falloff, history: &[Vec3]) -> u64 {
+    let mut state = FxHasher64::default();
+    let mut add =
+        |a: f32, b: f32| state.write_u64(u64::from(a.to_bits()) << 32 | u64::from(b.to_bits()));
+    (0..3).for_each(|axis| add(push.centre[axis], push.half_axis[axis]));
+    add(push.radius, push.strength);
+    add(push.edge_noise, falloff.0[24]);
+    history.iter().for_each(|at| add(at.x + at.y, at.z));
+    state.write_usize(2 * push.falloff + usize::from(push.is_horizontal));
+    (state.finish() ^ state.finish() >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 impl NearbyActors {
@@ -61,7 +81,8 @@ impl NearbyActors {
         let is_near = path.padded(history_reach).overlaps(&square);
         if is_near {
             let push = Push { history: first_sample..self.histories.len(), ..now.clone() };
-            self.all.push(NearbyActor { push, reach, history_reach, actor });
+            let hash = hash_of(&push, &all.falloffs[push.falloff], &self.histories[first_sample..]);
+            self.all.push(NearbyActor { push, reach, history_reach, actor, hash });
         }
         is_near
     }

@@ -1,7 +1,10 @@
 //! An actor in one frame, and how it pushes a plant. `grassPush` in `shaders/motion.glsl` is the
 //! same, for the chunks that only a few actors touch.
 
-use crate::math::{distance_to_segment, lerp, quick_sine, smoothstep, Vec3};
+use crate::{
+    lanes::{ease, lanes_of, quick_sine, CmpLt, Lanes},
+    math::{distance_to_segment, Vec3},
+};
 use fyrox::{
     core::{algebra::Isometry3, math::curve::Curve},
     scene::collider::BitMask,
@@ -28,10 +31,13 @@ impl Falloff {
     }
 
     #[inline(always)]
-    fn at(&self, inside: f32) -> f32 {
+    fn at(&self, inside: Lanes) -> Lanes {
         let along = inside * FALLOFF_STEPS as f32;
-        let step = (along as u8).min(FALLOFF_STEPS as u8 - 1);
-        lerp(self.0[usize::from(step)], self.0[usize::from(step) + 1], along - f32::from(step))
+        let steps = along.fast_min((FALLOFF_STEPS as f32 - 0.5).into()).fast_trunc_int();
+        let [from, to] = [0, 1].map(|end| {
+            lanes_of(steps.to_array(), |step| self.0[step as usize % FALLOFF_STEPS + end])
+        });
+        from + (to - from) * (along - steps.round_float())
     }
 }
 
@@ -81,24 +87,46 @@ impl Push {
         distance_to_segment(offset.xz(), -self.half_axis.xz(), self.half_axis.xz())
     }
 
-    /// How far it moves the tip of a plant on ground with this `normal`.
+    /// How far it moves the tips of four plants. `normals` gives those of their ground.
     #[inline(always)]
-    pub fn on_plant(&self, root: Vec3, normal: Vec3, raggedness: f32, falloff: &Falloff) -> Vec3 {
-        let mut away = root - self.centre;
-        if self.half_axis != Vec3::zeros() {
-            let along = away.dot(&self.half_axis) / self.half_axis.norm_squared().max(1e-9);
-            away -= self.half_axis * along.clamp(-1.0, 1.0);
+    pub fn on_plants(
+        &self,
+        roots: [Lanes; 3],
+        normals: impl FnOnce() -> [Lanes; 3],
+        raggedness: Lanes,
+        falloff: &Falloff,
+    ) -> [Lanes; 3] {
+        let dot = |a: [Lanes; 3], b: [Lanes; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        let less = |a: [Lanes; 3], b: [Lanes; 3], by: Lanes| {
+            [a[0] - b[0] * by, a[1] - b[1] * by, a[2] - b[2] * by]
+        };
+        let splat = |it: Vec3| [it.x.into(), it.y.into(), it.z.into()];
+        let mut away = less(roots, splat(self.centre), Lanes::ONE);
+        if self.half_axis.x != 0.0 || self.half_axis.y != 0.0 || self.half_axis.z != 0.0 {
+            let along = dot(away, splat(self.half_axis)) / self.half_axis.norm_squared().max(1e-9);
+            away =
+                less(away, splat(self.half_axis), along.fast_max(-Lanes::ONE).fast_min(Lanes::ONE));
         }
-        let distance = away.norm() / (self.radius * (1.0 - self.edge_noise * raggedness));
-        if distance >= 1.0 {
-            return Vec3::zeros();
-        }
+        let distance =
+            dot(away, away).sqrt() / (self.radius * (1.0 - self.edge_noise * raggedness));
         if self.is_horizontal {
-            away -= normal * away.dot(&normal);
+            let normals = normals();
+            away = less(away, normals, dot(away, normals));
         }
-        let amount = falloff.at(1.0 - smoothstep(0.0, 1.0, distance)) * self.strength;
-        away.x += 0.002;
-        away * (amount / (away.norm_squared() + 1e-20).sqrt())
+        // The nudge gives a way to fall to a plant that it stands exactly on or above.
+        away[0] += Lanes::splat(0.002);
+        let amount =
+            falloff.at(1.0 - ease(distance)) * self.strength / (dot(away, away) + 1e-20).sqrt();
+        let amount = amount & distance.cmp_lt(Lanes::ONE);
+        [away[0] * amount, away[1] * amount, away[2] * amount]
+    }
+
+    /// The same for one.
+    pub fn on_plant(&self, root: Vec3, normal: Vec3, falloff: &Falloff) -> Vec3 {
+        let [root, normal] = [root, normal].map(|it| [it.x, it.y, it.z].map(Lanes::splat));
+        self.on_plants(root, || normal, raggedness(root[0], root[2]), falloff)
+            .map(|it| it.to_array()[0])
+            .into()
     }
 }
 
@@ -107,9 +135,10 @@ pub(crate) const RAGGEDNESS_PERIOD: f32 = 64.0;
 
 /// How far a dent's edge draws in at a point of a field's plan, for an edge noise of 1.
 #[inline(always)]
-pub(crate) fn raggedness(x: f32, z: f32) -> f32 {
+pub(crate) fn raggedness(x: Lanes, z: Lanes) -> Lanes {
     let (x, z) = (x / RAGGEDNESS_PERIOD, z / RAGGEDNESS_PERIOD);
-    let wave =
-        |phase: f32, warp: f32| quick_sine(phase + 1.7 / std::f32::consts::TAU * quick_sine(warp));
+    let wave = |phase: Lanes, warp: Lanes| {
+        quick_sine(phase + 1.7 / std::f32::consts::TAU * quick_sine(warp))
+    };
     0.35 + 0.3 * wave(62.0 * x, 38.0 * z) * wave(54.0 * z, 44.0 * x)
 }

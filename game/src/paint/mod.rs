@@ -86,8 +86,28 @@ impl Paint {
 
     /// Whether the density is full all over `area`.
     pub(crate) fn is_covered_in(&self, area: Area) -> bool {
-        let mut keys = Layer::Density.texels_of(area).tiles().texels();
-        self.covered.is_none() && keys.all(|key| self.tiles(Layer::Density).get(key).is_none())
+        self.covered.is_none() && !self.has_tiles_in(Layer::Density, area)
+    }
+
+    /// Whether all of `area` is bare and unpainted.
+    pub(crate) fn is_bare_in(&self, area: Area) -> bool {
+        let texels = Layer::Density.texels_of(area);
+        let is_beyond = |reach: i32| {
+            texels.clipped(TexelRect { min: [-reach; 2], end: [reach; 2] }).size().contains(&0)
+        };
+        self.covered.is_some_and(is_beyond) && !self.has_tiles_in(Layer::Density, area)
+    }
+
+    pub(crate) fn has_tiles_in(&self, layer: Layer, area: Area) -> bool {
+        let (keys, tiles) = (layer.texels_of(area).tiles(), self.tiles(layer));
+        match keys.size().iter().product::<usize>() <= tiles.len() {
+            true => keys.texels().any(|key| tiles.get(key).is_some()),
+            false => tiles.iter().any(|(key, _)| keys.contains(key)),
+        }
+    }
+
+    pub(crate) fn has_tint(&self) -> bool {
+        self.tiles(Layer::Tint).len() > 0
     }
 
     /// A layer of one channel at a point, from 0 to 1.

@@ -1,11 +1,14 @@
 //! What all the species of a scene draw with, and what they report.
 
 use super::{
-    clock::RenderClock, detail::BudgetThinning, meshes::PlantMeshes, shader::ShaderVariants,
-    textures::TexturePool, viewpoint::Viewpoint,
+    clock::RenderClock, detail::BudgetThinning, lighting::Lighting, meshes::PlantMeshes,
+    shader::ShaderVariants, textures::TexturePool, viewpoint::Viewpoint,
 };
 use crate::{math::Vec3, settings::GrassQuality, timing::Stopwatch};
-use fyrox::{core::algebra::Matrix4, renderer::observer::ObserverPosition};
+use fyrox::{
+    core::algebra::Matrix4, renderer::observer::ObserverPosition,
+    scene::light::directional::CSM_NUM_CASCADES,
+};
 
 #[derive(Default)]
 pub(crate) struct RenderCache {
@@ -18,6 +21,11 @@ pub(crate) struct RenderCache {
     pub view: Viewpoint,
     /// The sixtieths of a second since the last frame, within limits.
     pub frame_ticks: u32,
+    /// The depth from which the camera uses the shadows of this pass, in metres.
+    pub shadows_from: f32,
+    /// The camera's far plane, and the cascades that it has drawn.
+    z_far: f32,
+    cascades: usize,
     last_frame_at: f64,
     /// The cameras of this frame so far.
     cameras: Vec<Matrix4<f32>>,
@@ -46,7 +54,18 @@ impl RenderCache {
             self.cameras.clear();
         }
         self.cameras.push(camera);
-        self.view = Viewpoint::of(observer, probes);
+        (self.view, self.z_far, self.cascades) =
+            (Viewpoint::of(observer, probes), observer.z_far, 0);
+    }
+
+    /// The engine does not say which cascade a pass is for, so they are counted.
+    pub fn begin_pass(&mut self, name: &str, lighting: &Lighting) {
+        self.shadows_from = 0.0;
+        if name == "DirectionalShadow" {
+            self.shadows_from =
+                lighting.start_of(self.cascades % CSM_NUM_CASCADES, self.z_far).unwrap_or(0.0);
+            self.cascades += 1;
+        }
     }
 
     /// On the CPU and the GPU together.

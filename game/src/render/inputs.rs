@@ -13,6 +13,8 @@ use fyrox::{core::algebra::Isometry3, resource::texture::TextureResource};
 pub(crate) struct SpeciesInputs<'a> {
     pub species: &'a Species,
     pub scatter: &'a Scatter,
+    /// Roughly the share of its lattice's points that have plants.
+    pub usual_share: f32,
     pub maps: SiteMaps<'a>,
     /// Half the side of the field's square.
     pub span: f32,

@@ -7,7 +7,7 @@ use crate::{
     scatter::STEPS_PER_METRE,
     state::{FLAT_RADIANS, TIME_CONSTANTS_TO_REST},
 };
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
 /// The lengths of the arrays in `grassActors`.
 pub(super) const MAX_CHUNK_ACTORS: usize = 64;
@@ -161,8 +161,9 @@ texel! {
         floats 1: trail_age;
         floats 2: cut_age;
         fields 0 {
-            lean_x: 8, -128.0, 127.0;
-            lean_z: 8, -128.0, 127.0;
+            /// A length of 127 is flat.
+            lean_x: 8, -128.0, 1.0;
+            lean_z: 8, -128.0, 1.0;
             squish: 10, 0.0, 1023.0;
         }
         fields 3 {
@@ -172,6 +173,12 @@ texel! {
             push_z: 9, -256.0, 64.0;
         }
     }
+}
+
+impl StateTexel {
+    /// The words that hold these, for writing them alone.
+    pub const TRAIL_WORDS: Range<usize> = 0..2;
+    pub const PUSH_WORDS: Range<usize> = 3..4;
 }
 
 /// Where a uniform of `size` floats goes, so that it lies within one vector.
@@ -365,13 +372,13 @@ mod tests {
             trail_age: 1.5,
             cut_age: 1e30,
             lean_x: -1.0,
-            lean_z: 9.0,
+            lean_z: 900.0,
             squish: 1.0,
             push_x: -0.25,
             push_y: 0.004,
             push_z: -9.0,
         };
-        let expected = StateTexel { lean_z: 1.0, push_y: 0.0, push_z: -4.0, ..state };
+        let expected = StateTexel { lean_z: 127.0, push_y: 0.0, push_z: -4.0, ..state };
         assert_eq!(StateTexel::unpack(state.pack()), expected);
         assert!(state.pack().iter().all(|word| word.is_normal()));
     }

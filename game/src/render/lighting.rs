@@ -3,7 +3,12 @@
 
 use crate::math::Vec3;
 use fyrox::scene::{
-    light::{directional::DirectionalLight, point::PointLight, spot::SpotLight, BaseLight},
+    light::{
+        directional::{DirectionalLight, FrustumSplitOptions},
+        point::PointLight,
+        spot::SpotLight,
+        BaseLight,
+    },
     node::Node,
 };
 use std::f32::consts::PI;
@@ -39,6 +44,8 @@ pub(crate) struct Lighting {
     pub lamps: Vec<Lamp>,
     /// What the sky gives level ground, in linear colour. Zero until a renderer is known.
     pub ambient: Vec3,
+    /// How the only sun that casts shadows shares the view out among its cascades.
+    pub cascades: Option<FrustumSplitOptions>,
     pub has_ssao: bool,
     /// Whether the sun's shadows are filtered.
     pub has_soft_shadows: bool,
@@ -79,10 +86,27 @@ impl Lighting {
                 self.sun = Sun { direction, light };
             }
         }
+        let mut suns = lights.iter().filter_map(|node| node.cast::<DirectionalLight>());
+        self.cascades = suns
+            .next()
+            .filter(|_| suns.next().is_none())
+            .map(|it| it.csm_options.split_options.clone());
         let faintest = FAINTEST_LAMP * self.daylight();
         let lamps = shown().filter_map(|node| Lamp::of(node));
         self.lamps.splice(.., lamps.filter(|lamp| lamp.strength > faintest));
         self.lamps.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    }
+
+    /// The depth in front of a camera from which ground takes its shadows from this cascade, if known.
+    pub fn start_of(&self, cascade: usize, z_far: f32) -> Option<f32> {
+        match self.cascades.as_ref()? {
+            FrustumSplitOptions::Absolute { far_planes } => {
+                far_planes.get(cascade.checked_sub(1)?).copied()
+            }
+            FrustumSplitOptions::Relative { fractions } => {
+                Some(fractions.get(cascade.checked_sub(1)?)? * z_far)
+            }
+        }
     }
 
     /// The sun and the sky together, in the units of a light's intensity.

@@ -50,8 +50,8 @@ pub(crate) struct Habitat<'a> {
     pub cover: f32,
     /// The factor on the height of plants, which are shorter where they thin out.
     pub vigour: f32,
-    /// The noise that makes patches, of colour and of bare ground.
-    pub(super) patch: f32,
+    /// The noise that makes patches, of colour and of bare ground, if that was needed.
+    pub(super) patch: Option<f32>,
 }
 
 impl Scatter {
@@ -93,6 +93,18 @@ impl Scatter {
         } else {
             1.0
         }
+    }
+
+    /// Roughly the share of the lattice's points that patches, drifts, clusters and spacing leave.
+    pub fn usual_share(&self) -> f32 {
+        let share = |index: u16| {
+            let at = Vec2::new(
+                f32::from(index % 8) * 37.3,
+                f32::from(index / 8) * 41.9 + f32::from(index) * 3.1,
+            );
+            self.pattern(self.patch_at(at), at)
+        };
+        (0..64).map(share).sum::<f32>() / 64.0 * self.spaced_share()
     }
 
     /// The same points, with none taken away for standing too close.
@@ -162,8 +174,9 @@ impl Scatter {
         if cover < least {
             return None;
         }
-        let (patch, sown) = (self.patch_at(at), maps.sown(at));
-        cover *= lerp(self.pattern(patch, at), 1.0, sown);
+        let (patch, sown) =
+            ((*self.growth.patchiness > 0.0).then(|| self.patch_at(at)), maps.sown(at));
+        cover *= lerp(self.pattern(patch.unwrap_or(0.0), at), 1.0, sown);
         if cover < least {
             return None;
         }
@@ -184,7 +197,7 @@ impl Scatter {
         let region = maps.ground.near(Area::spanning(at, at));
         let Some(ground) = region.point(at) else { return Some("there is none of its ground") };
         let sown = maps.sown(at);
-        let mut edges = Habitat { ground, cover: 1.0, vigour: 1.0, patch: 0.0 };
+        let mut edges = Habitat { ground, cover: 1.0, vigour: 1.0, patch: None };
         self.apply_edges(&mut edges, maps, at, sown);
         let factors = [
             (by_slope(&self.rules, ground.normal), "the ground is outside its Slope"),
@@ -203,7 +216,7 @@ impl Scatter {
     }
 
     #[inline(always)]
-    fn patch_at(&self, at: Vec2) -> f32 {
+    pub(super) fn patch_at(&self, at: Vec2) -> f32 {
         patches(self.lattice.top.noise, at * self.growth.patch_size.recip())
     }
 

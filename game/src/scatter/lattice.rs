@@ -89,9 +89,11 @@ impl Cell {
         before_last >> self.stride().trailing_zeros()
     }
 
+    #[inline]
     pub fn area(&self) -> Area {
         let min = Vec2::new(self.corner[0] as f32, self.corner[1] as f32) / STEPS_PER_METRE;
-        Area { min, max: min.add_scalar((1 << self.level) as f32 / STEPS_PER_METRE) }
+        let side = (1 << self.level) as f32 / STEPS_PER_METRE;
+        Area { min, max: Vec2::new(min.x + side, min.y + side) }
     }
 
     /// Where a cell of level 0 has its point, in metres.

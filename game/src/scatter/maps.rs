@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     ground::Ground,
-    math::Vec2,
+    math::{Area, Vec2},
     paint::{Layer, Paint},
     settings::{SpeciesId, SpeciesRules},
 };
@@ -47,6 +47,18 @@ impl SiteMaps<'_> {
     /// The most that [`height`](Self::height) can be.
     pub fn greatest_height(&self) -> f32 {
         self.cover.greatest_height().max(self.own.map_or(1.0, |(_, own)| own.greatest_height()))
+    }
+
+    /// Whether paint plainly leaves no plant in an area.
+    pub fn is_bare_in(&self, area: Area) -> bool {
+        let own = self.own.map(|(_, own)| own);
+        own.is_some_and(|own| own.is_bare_in(area))
+            || self.cover.is_bare_in(area)
+                && own.is_none_or(|own| !own.has_tiles_in(Layer::Exempt, area))
+    }
+
+    pub fn has_tint(&self) -> bool {
+        self.cover.has_tint() || self.own.is_some_and(|(_, own)| own.has_tint())
     }
 
     /// The species' own tint, over the cover's.

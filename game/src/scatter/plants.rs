@@ -156,7 +156,9 @@ impl Scatter {
             stature,
             height_factor: painted * habitat.vigour,
             heading,
-            shade: (habitat.patch + (clump.unit(3) - 0.5) * clumping * 0.5).clamp(0.0, 1.0),
+            shade: (habitat.patch.unwrap_or_else(|| self.patch_at(at))
+                + (clump.unit(3) - 0.5) * clumping * 0.5)
+                .clamp(0.0, 1.0),
             random: bytes.unit(4),
             tint: maps.tint(nearby),
             soil: habitat.ground.color(),

@@ -132,6 +132,7 @@ impl Runtime {
         if ctx.render_pass_name.as_str() == "PointShadow" && !self.fields.running.is_empty() {
             self.backdrop.draw(ctx);
         }
+        cache.begin_pass(ctx.render_pass_name.as_str(), &self.surroundings.lighting);
         if cache.view.is_finite() {
             let frame = self.surroundings.frame();
             self.fields

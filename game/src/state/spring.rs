@@ -2,6 +2,7 @@
 //! rate can change the motion or blow it up. `grass_remember` in `shaders/blade.glsl` is the same.
 
 use crate::{
+    lanes::{ease, for_each_bit, CmpGt, CmpLt, Lanes},
     math::{lerp, smoothstep},
     settings::GrassTrails,
 };
@@ -47,6 +48,23 @@ impl Spring {
         let time = age - self.hold;
         let (sin, cos) = (self.frequency * time).sin_cos();
         self.release * (-self.decay * time).exp() * (cos + sin * self.decay / self.frequency)
+    }
+
+    /// The same for four ages. Only the lanes of `wanted` are right.
+    #[inline(always)]
+    pub fn leans(&self, ages: Lanes, wanted: Lanes) -> Lanes {
+        let is_past_hold = ages.cmp_gt(Lanes::splat(self.hold));
+        let creeping = 1.0 + (self.release - 1.0) * ease(ages * (1.0 / (self.hold + 1e-9)));
+        let leans = is_past_hold.blend(Lanes::ZERO, creeping);
+        let is_swinging = wanted
+            & is_past_hold
+            & ((ages - self.hold) * self.decay).cmp_lt(Lanes::splat(TIME_CONSTANTS_TO_REST));
+        if is_swinging.none() {
+            return leans;
+        }
+        let (mut leans, ages) = (leans.to_array(), ages.to_array());
+        for_each_bit(is_swinging.move_mask() as u32, |lane| leans[lane] = self.lean(ages[lane]));
+        leans.into()
     }
 
     /// The age at which a plant is at rest again.

@@ -2,6 +2,7 @@
 
 use crate::math::{quick_floor, Area, Vec2};
 use fyrox::fxhash::FxHashMap;
+use std::ops::Range;
 
 /// Texels along a tile's side.
 const SIDE: i32 = 32;
@@ -79,6 +80,23 @@ impl<T: Texel> TileGrid<T> {
         now: f64,
         mut change: impl FnMut(&mut T, Vec2, f32) -> bool,
     ) {
+        self.stamp_rows(area, now, |row, columns, [left, z], time| {
+            let mut is_stamped = false;
+            for column in columns {
+                is_stamped |=
+                    change(&mut row[column], T::centre_of([left + column as i32, z]), time);
+            }
+            is_stamped
+        });
+    }
+
+    /// The same, for a tile's row at a time: its texels, those that are in the area, and where it starts.
+    pub fn stamp_rows(
+        &mut self,
+        area: Area,
+        now: f64,
+        mut change: impl FnMut(&mut [T], Range<usize>, [i32; 2], f32) -> bool,
+    ) {
         let (first, last) = (T::texel_at(area.min), T::texel_at(area.max));
         let (first_tile, last_tile) = (tile_of(first), tile_of(last));
         self.revision += u64::from(T::STAMPS_REVISE);
@@ -90,12 +108,11 @@ impl<T: Texel> TileGrid<T> {
                     TimedTile::blank(now)
                 });
                 let (time, mut is_stamped) = ((now - tile.epoch) as f32, false);
-                let columns = first[0].max(x * SIDE)..last[0].min(x * SIDE + SIDE - 1) + 1;
+                let [from, to] =
+                    [first[0], last[0] + 1].map(|at| (at - x * SIDE).clamp(0, SIDE) as usize);
                 for row in first[1].max(z * SIDE)..last[1].min(z * SIDE + SIDE - 1) + 1 {
-                    let texels = &mut tile.texels[index_of([columns.start, row])..];
-                    for (column, texel) in columns.clone().zip(texels) {
-                        is_stamped |= change(texel, T::centre_of([column, row]), time);
-                    }
+                    let texels = &mut tile.texels[index_of([0, row])..][..SIDE as usize];
+                    is_stamped |= change(texels, from..to, [x * SIDE, row], time);
                 }
                 if is_stamped {
                     tile.last_stamped = now;

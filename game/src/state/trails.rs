@@ -10,6 +10,7 @@ use super::{
     tread::{TrailSegment, TrailTexel},
 };
 use crate::{
+    lanes::Lanes,
     math::{Area, Vec2},
     roster::Roster,
     spatial::AreaIndex,
@@ -80,8 +81,20 @@ pub(crate) struct Trails {
 
 fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spring, now: f64) {
     let Some(tread) = segment.tread(now) else { return };
-    tiles.stamp(segment.area(), now, |texel, centre, time| {
-        tread.covers(centre.x, centre.y) && tread.press(texel, centre, time, spring)
+    let steps = Lanes::new([0.0, 1.0, 2.0, 3.0]) / TrailTexel::TEXELS_PER_METRE;
+    tiles.stamp_rows(segment.area(), now, |row, columns, [left, z], time| {
+        let mut is_stamped = false;
+        for group in columns.start / 4..columns.end.div_ceil(4) {
+            let first = TrailTexel::centre_of([left + 4 * group as i32, z]);
+            let (x, z) = (steps + first.x, Lanes::splat(first.y));
+            if tread.covers(x, z).any() {
+                let four = &mut row.as_chunks_mut::<4>().0[group];
+                tread.press([x, z], *four, time, spring, |lane, new| {
+                    (four[lane], is_stamped) = (new, true)
+                });
+            }
+        }
+        is_stamped
     });
 }
 
@@ -134,11 +147,12 @@ impl Trails {
         let mut found = self.tiles.at(point, now);
         let centre = TrailTexel::centre_of(TrailTexel::texel_at(point));
         self.visit_recent(Area::spanning(centre, centre), |segment, is_stamped| {
-            let tread =
-                segment.tread(now).filter(|it| !is_stamped && it.covers(centre.x, centre.y));
-            if let Some(tread) = tread {
+            let (x, z) = (centre.x.into(), centre.y.into());
+            if let Some(tread) =
+                segment.tread(now).filter(|it| !is_stamped && it.covers(x, z).any())
+            {
                 let (texel, time) = found.get_or_insert((TrailTexel::NONE, 0.0));
-                tread.press(texel, centre, *time, &self.spring);
+                tread.press([x, z], [*texel; 4], *time, &self.spring, |_, new| *texel = new);
             }
         });
         found

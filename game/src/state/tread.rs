@@ -1,7 +1,10 @@
 //! What one ball does to the plants that it rolls over.
 
 use super::{spring::Spring, tiles::Texel};
-use crate::math::{Area, Vec2};
+use crate::{
+    lanes::{for_each_bit, lanes_of, saturate, CmpGe, CmpGt, CmpLt, Lanes},
+    math::{Area, Vec2},
+};
 
 /// The lean of a plant laid flat, from upright.
 pub(crate) const FLAT_RADIANS: f32 = 1.45;
@@ -55,11 +58,13 @@ impl TrailSegment {
         (self.radius.min((self.radius + texel) / 2.0) + edge / 2.0, edge)
     }
 
+    #[inline]
     pub fn area(&self) -> Area {
         Area::spanning(self.from, self.to).padded(self.reach_and_edge().0)
     }
 
     /// The part of it after `time`, if there is any.
+    #[inline]
     pub fn since(&self, time: f64) -> Option<Self> {
         let [start, end] = self.times;
         let share = ((time - start) / (end - start)).max(0.0) as f32;
@@ -68,6 +73,7 @@ impl TrailSegment {
     }
 
     /// `None` if it goes nowhere.
+    #[inline]
     pub fn tread(&self, now: f64) -> Option<Tread> {
         let (along, (reach, edge)) = (self.to - self.from, self.reach_and_edge());
         let length = Some(along.norm()).filter(|length| *length > 1e-9)?;
@@ -89,10 +95,10 @@ impl TrailSegment {
 /// A segment, made ready to press many texels.
 #[derive(Clone, Copy)]
 pub(crate) struct Tread {
-    pub from: Vec2,
-    pub heading: Vec2,
-    pub length: f32,
-    pub reach: f32,
+    from: Vec2,
+    heading: Vec2,
+    length: f32,
+    reach: f32,
     splay: f32,
     ramp: f32,
     /// Of its start, in seconds.
@@ -104,42 +110,65 @@ pub(crate) struct Tread {
 }
 
 impl Tread {
-    /// Whether it reaches a point. The ball was nearest to what is behind it in an earlier segment.
+    /// Which of four points it reaches. The ball was nearest to what is behind it in an earlier segment.
     #[inline(always)]
-    pub fn covers(&self, x: f32, z: f32) -> bool {
+    pub fn covers(&self, x: Lanes, z: Lanes) -> Lanes {
         let (ahead, aside) = self.place_of(x, z);
-        let beyond = if ahead > self.length { ahead - self.length } else { 0.0 };
-        (ahead >= 0.0) & (beyond * beyond + aside * aside < self.reach * self.reach)
+        let beyond = (ahead - self.length).fast_max(Lanes::ZERO);
+        ahead.cmp_ge(Lanes::ZERO)
+            & (beyond * beyond + aside * aside).cmp_lt(Lanes::splat(self.reach * self.reach))
     }
 
-    /// A texel that it covers takes the moment at which the ball came nearest, unless it lies flatter
-    /// as it is. The result therefore depends on the path, and not on how often that was sampled, or
-    /// which of two balls was looked at first. `now` is by the texel's clock.
+    /// Tells `pressed` which of four texels change, and to what. `now` is by their clock.
+    ///
+    /// A texel takes the moment at which the ball came nearest, unless it lies flatter as it is. The
+    /// result therefore depends on the path, and not on how often that was sampled, or which of two
+    /// balls was looked at first.
     #[inline(always)]
-    pub fn press(&self, texel: &mut TrailTexel, centre: Vec2, now: f32, spring: &Spring) -> bool {
-        let (ahead, aside) = self.place_of(centre.x, centre.y);
-        let nearest = if ahead > self.length { self.length } else { ahead };
-        let away = ((ahead - nearest).powi(2) + aside * aside).sqrt();
-        let amount = ((self.reach - away) * self.ramp - 0.125).clamp(0.0, 1.0) * self.depth;
-        let time = now - self.age + nearest * self.pace;
-        let was =
-            (f32::from(texel.lean[0]).powi(2) + f32::from(texel.lean[1]).powi(2)).sqrt() / 127.0;
-        let is_flatter = match time >= texel.time {
-            true => amount > was || amount > was * spring.lean(time - texel.time).abs(),
-            false => amount * spring.lean(texel.time - time).abs() > was,
-        };
-        if is_flatter {
-            let outward = aside * self.splay;
-            let scale = amount * 127.0 / (1.0 + outward * outward).sqrt();
-            let (x, z) = (self.heading.x, self.heading.y);
-            let lean = [x - z * outward, z + x * outward].map(|it| (it * scale) as i8);
-            *texel = TrailTexel { lean, by: self.by, time };
-        }
-        is_flatter
+    pub fn press(
+        &self,
+        [x, z]: [Lanes; 2],
+        texels: [TrailTexel; 4],
+        now: f32,
+        spring: &Spring,
+        mut pressed: impl FnMut(usize, TrailTexel),
+    ) {
+        let (ahead, aside) = self.place_of(x, z);
+        let nearest = ahead.fast_min(self.length.into());
+        let away = ((ahead - nearest) * (ahead - nearest) + aside * aside).sqrt();
+        let amount = saturate((self.reach - away) * self.ramp - 0.125) * (self.depth * 127.0);
+        let is_covered = ahead.cmp_ge(Lanes::ZERO) & amount.cmp_gt(Lanes::ZERO);
+        let time = (now - self.age) + nearest * self.pace;
+
+        let was = lanes_of(texels, |it| {
+            (i32::from(it.lean[0]).pow(2) + i32::from(it.lean[1]).pow(2)) as f32
+        })
+        .sqrt();
+        let later = time - lanes_of(texels, |it| it.time);
+        let is_later = later.cmp_ge(Lanes::ZERO);
+        let left = spring.leans(later.abs(), is_covered & !(is_later & amount.cmp_gt(was))).abs();
+        let is_flatter = is_later.blend(amount.cmp_gt(was * left), (amount * left).cmp_gt(was));
+
+        let outward = aside * self.splay;
+        let scale = amount / (1.0 + outward * outward).sqrt();
+        let (along_x, along_z) = (self.heading.x, self.heading.y);
+        let lean_x = ((along_x - along_z * outward) * scale).fast_trunc_int().to_array();
+        let lean_z = ((along_z + along_x * outward) * scale).fast_trunc_int().to_array();
+        let times = time.to_array();
+        for_each_bit((is_covered & is_flatter).move_mask() as u32 & 15, |lane| {
+            pressed(
+                lane,
+                TrailTexel {
+                    lean: [lean_x[lane] as i8, lean_z[lane] as i8],
+                    by: self.by,
+                    time: times[lane],
+                },
+            );
+        });
     }
 
     #[inline(always)]
-    fn place_of(&self, x: f32, z: f32) -> (f32, f32) {
+    fn place_of(&self, x: Lanes, z: Lanes) -> (Lanes, Lanes) {
         let (x, z) = (x - self.from.x, z - self.from.y);
         (x * self.heading.x + z * self.heading.y, z * self.heading.x - x * self.heading.y)
     }

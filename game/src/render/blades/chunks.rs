@@ -3,11 +3,10 @@
 
 use super::block::{Blades, Block, BlockMarks, BLOCKS_ACROSS};
 use crate::{
-    ground::Ground,
     math::Area,
     render::clock::{RenderClock, KEEP_FRAMES},
     render::textures::{BladeTexture, Splice, TexturePool},
-    scatter::Cell,
+    scatter::{Cell, SiteMaps},
     settings::MinMax,
 };
 use fyrox::{fxhash::FxHashMap, material::MaterialResource, resource::texture::TexturePixelKind};
@@ -21,9 +20,12 @@ const MOST_BYTES: usize = 64 << 20;
 const MATERIAL_BYTES: usize = 1200;
 
 /// One cell of the quadtree that a camera has looked into. Only those drawn have blocks.
+///
+/// Its order is kept, so that what every visit reads lies together.
+#[repr(C)]
 pub(super) struct Chunk {
     pub cell: Cell,
-    /// Bounds on its roots; `None` where there is no ground.
+    /// Bounds on its roots; `None` where there is no ground, or it is all unpainted.
     pub heights: Option<MinMax>,
     has_heights: bool,
     last_seen: RenderClock,
@@ -158,7 +160,7 @@ pub(super) struct Chunks {
 }
 
 impl Chunks {
-    pub fn visit(&mut self, cell: Cell, ground: &Ground, now: RenderClock) -> &mut Chunk {
+    pub fn visit(&mut self, cell: Cell, maps: &SiteMaps, now: RenderClock) -> &mut Chunk {
         let chunk =
             self.by_key.entry((cell.corner, cell.level)).or_insert_with(|| Chunk::new(cell));
         if chunk.cell != cell {
@@ -170,7 +172,9 @@ impl Chunks {
                 .for_each(|(old, new)| old.cell = new.cell);
         }
         if !std::mem::replace(&mut chunk.has_heights, true) {
-            chunk.heights = ground.heights_in(cell.area());
+            // A species' lattice is shifted a little.
+            let is_bare = maps.is_bare_in(cell.area().padded(0.01));
+            chunk.heights = if is_bare { None } else { maps.ground.heights_in(cell.area()) };
         }
         chunk.last_seen = now;
         chunk

@@ -25,7 +25,7 @@ pub(super) struct Draw {
 
 /// A draw of their own is not worth it for fewer vertices than this, which a dearer shader
 /// shows just the same.
-const FEW_VERTICES: usize = 2000;
+const FEW_VERTICES: usize = 6000;
 
 /// How one pass draws one species.
 pub(super) struct Batcher {
@@ -35,6 +35,8 @@ pub(super) struct Batcher {
     pub frame: Option<u64>,
     pub has_far_mesh: bool,
     pub vertices_a_plant: usize,
+    /// In one draw.
+    pub most_plants: usize,
 }
 
 impl Batcher {
@@ -79,18 +81,25 @@ impl Batcher {
             }
         }
         let mut draws = SmallVec::<[Draw; 4]>::new();
-        for (kind, start, blades) in runs {
-            match draws.iter_mut().find(|draw| draw.kind == kind) {
-                Some(draw) => {
-                    draw.runs[draw.used] = pack_run(draw.blades, start);
-                    (draw.blades, draw.used) = (draw.blades + blades, draw.used + 1);
-                }
-                None => draws.push(Draw {
-                    kind,
-                    blades,
-                    runs: [pack_run(0, start); RUNS_A_DRAW],
-                    used: 1,
-                }),
+        for (kind, mut start, mut blades) in runs {
+            while blades > 0 {
+                let has_room = |draw: &Draw| {
+                    draw.kind == kind && draw.blades < self.most_plants && draw.used < RUNS_A_DRAW
+                };
+                let index = draws.iter().position(has_room).unwrap_or_else(|| {
+                    draws.push(Draw {
+                        kind,
+                        blades: 0,
+                        runs: [pack_run(0, start); RUNS_A_DRAW],
+                        used: 0,
+                    });
+                    draws.len() - 1
+                });
+                let draw = &mut draws[index];
+                let taken = blades.min(self.most_plants - draw.blades);
+                draw.runs[draw.used] = pack_run(draw.blades, start);
+                (draw.blades, draw.used) = (draw.blades + taken, draw.used + 1);
+                (start, blades) = (start + taken, blades - taken);
             }
         }
         draws

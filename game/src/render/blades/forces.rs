@@ -13,12 +13,19 @@ use crate::{
     settings::SquishMode,
     state::{Texel, TrailSegment, TrailTexel},
 };
+use std::f32::consts::PI;
 
 /// With more actors than this, looping over them for every vertex costs more than summing on the CPU.
 const FEW_ACTORS: usize = 4;
 
+/// Summing for fewer blades than this costs less than telling a shader of the actors.
+const FEW_BLADES: f32 = 1500.0;
+
 /// A shader that must loop over them anyway gets smaller chunks past this many.
 const MANY_ACTORS: usize = 8;
+
+/// Blades read the trails up to this many metres to one side.
+pub(super) const TRAIL_MARGIN: f32 = 1.0 / TrailTexel::TEXELS_PER_METRE;
 
 /// For each block of a chunk, the numbers of the things that touch it.
 #[derive(Default)]
@@ -33,13 +40,15 @@ impl Bins {
     }
 }
 
+#[inline(always)]
 fn visit_blocks(chunk: Area, area: Area, mut visit: impl FnMut(usize)) {
     let scale = BLOCKS_ACROSS as f32 / (chunk.max.x - chunk.min.x);
-    let [first, last] = [area.min, area.max].map(|at| {
-        ((at - chunk.min) * scale).map(|at| usize::from(at as u8).min(BLOCKS_ACROSS - 1))
-    });
-    for z in first.y..last.y + 1 {
-        (first.x..last.x + 1).for_each(|x| visit(z * BLOCKS_ACROSS + x));
+    let block =
+        |at: f32, from: f32| usize::from(((at - from) * scale) as u8).min(BLOCKS_ACROSS - 1);
+    for z in block(area.min.y, chunk.min.y)..block(area.max.y, chunk.min.y) + 1 {
+        for x in block(area.min.x, chunk.min.x)..block(area.max.x, chunk.min.x) + 1 {
+            visit(z * BLOCKS_ACROSS + x);
+        }
     }
 }
 
@@ -54,6 +63,8 @@ pub(super) struct ChunkForces<'a> {
     reads_actors: bool,
     /// Those nearest the camera are in the array.
     pub actors: Vec<&'a NearbyActor>,
+    /// Whether their push is summed on the CPU.
+    pub is_pushed_here: bool,
     /// Filled only where actors are summed.
     pub actor_bins: Bins,
     /// With whether the tiles have each.
@@ -77,6 +88,7 @@ impl<'a> ChunkForces<'a> {
             reads_actors: has_custom_shader
                 || *inputs.species.squish.mode == SquishMode::VertexDistance,
             actors: Vec::new(),
+            is_pushed_here: false,
             actor_bins: Bins::default(),
             segments: Vec::new(),
             segment_bins: Bins::default(),
@@ -100,7 +112,7 @@ impl<'a> ChunkForces<'a> {
     }
 
     /// `eye` is in field space.
-    pub fn gather(&mut self, chunk: &SelectedChunk, plant_height: f32, eye: Vec3) {
+    pub fn gather(&mut self, chunk: &SelectedChunk, blades: usize, plant_height: f32, eye: Vec3) {
         let (inputs, area, mode) =
             (self.inputs, chunk.cell.area(), *self.inputs.species.squish.mode);
         // A dent is measured from each vertex, and all else from the root.
@@ -127,6 +139,14 @@ impl<'a> ChunkForces<'a> {
                 distance(a).total_cmp(&distance(b))
             });
         }
+        let is_light = || {
+            let covered: f32 = self.actors.iter().map(|it| PI * it.reach.powi(2)).sum();
+            !self.reads_actors
+                && blades as f32 * (covered / (area.max.x - area.min.x).powi(2)).min(1.0)
+                    < FEW_BLADES
+        };
+        self.is_pushed_here =
+            self.actors.len() > FEW_ACTORS || !self.actors.is_empty() && is_light();
         if self.is_summed() {
             self.actor_bins.fill(area, self.actors.iter().map(felt));
         }
@@ -139,31 +159,31 @@ impl<'a> ChunkForces<'a> {
         (self.flows, self.lamps, self.is_live) = (flows, lamps, is_live);
     }
 
-    /// Finds the trails that were made lately.
-    pub fn gather_segments(&mut self, area: Area) {
-        // Blades read the trails a little to one side.
-        let margin = 1.0 / TrailTexel::TEXELS_PER_METRE;
+    /// Finds the trails that were made `since` a time, or all that the tiles may lack.
+    pub fn gather_segments(&mut self, area: Area, since: Option<f64>) {
         self.segments.clear();
-        self.inputs.trails.visit_recent(area.padded(margin), |it, is_stamped| {
-            self.segments.push((*it, is_stamped))
+        self.inputs.trails.visit_recent(area.padded(TRAIL_MARGIN), |it, is_stamped| {
+            if since.is_none_or(|since| it.times[1] > since) {
+                self.segments.push((*it, is_stamped));
+            }
         });
-        self.segment_bins.fill(area, self.segments.iter().map(|(it, _)| it.area().padded(margin)));
+        let earliest = since.unwrap_or(f64::MIN);
+        let new_part = |(it, _): &(TrailSegment, bool)| {
+            it.since(earliest).unwrap_or(*it).area().padded(TRAIL_MARGIN)
+        };
+        self.segment_bins.fill(area, self.segments.iter().map(new_part));
     }
 
     /// The actors that the shader is told of.
     pub fn in_array(&self) -> &[&'a NearbyActor] {
-        let most = if self.reads_actors || !self.is_crowded() { MAX_CHUNK_ACTORS } else { 0 };
+        let most = if self.reads_actors || !self.is_pushed_here { MAX_CHUNK_ACTORS } else { 0 };
         &self.actors[..self.actors.len().min(most)]
-    }
-
-    pub fn is_crowded(&self) -> bool {
-        self.actors.len() > FEW_ACTORS
     }
 
     /// Whether the CPU works out any of what the actors do.
     pub fn is_summed(&self) -> bool {
         let mode = *self.inputs.species.squish.mode;
-        self.is_crowded()
+        self.is_pushed_here
             || !self.actors.is_empty()
                 && matches!(mode, SquishMode::ObjectDistance | SquishMode::History)
     }

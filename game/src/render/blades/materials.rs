@@ -81,6 +81,8 @@ impl ChunkMaterials {
             shows_gusts: wind.show_gusts,
             is_debugging: frame.is_debugging(),
             has_soil: !inputs.maps.ground.is_flat(),
+            has_tint: inputs.maps.has_tint(),
+            has_petals: petals.is_some(),
             disturbance: Disturbance::Live,
         };
         let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);
@@ -165,7 +167,7 @@ impl ChunkMaterials {
         };
         material.bind("grassFalloffs", frame.falloff_texture.cloned());
         let group = material.try_get_or_insert_property_group("grassActors");
-        let pushing = if forces.is_crowded() { 0 } else { forces.actors.len() };
+        let pushing = if forces.is_pushed_here { 0 } else { forces.actors.len() };
         group.set_property("count", forces.in_array().len() as i32);
         group.set_property("positions", array(|actor| actor.centre.push(actor.radius)));
         group.set_property("styles", array(style));

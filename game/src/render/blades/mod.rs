@@ -18,7 +18,7 @@ use super::{
     cache::{DrawStats, RenderCache},
     detail::Thinning,
     inputs::{Frame, SpeciesInputs},
-    layout::{DrawUniforms, MAX_PLANTS_A_DRAW},
+    layout::{DrawUniforms, MAX_CHUNK_TEXELS, MAX_PLANTS_A_DRAW},
     meshes::{PlantMesh, PlantModel},
 };
 use crate::{
@@ -134,6 +134,11 @@ impl BladeRenderer {
         let is_first = *self.first_frame.get_or_insert(cache.clock.frames) == cache.clock.frames;
         let wanted = self.thinning_for(inputs, cache);
         let wanted = if is_shadow { wanted.for_shadows() } else { wanted };
+        // The further cascades take in the near grass too, but no ground that they shade is near it.
+        let longest_shadow = 2.0 * plant_height(inputs) / frame.lighting.sun.direction.y.max(0.01);
+        if (cache.shadows_from - longest_shadow) * cache.view.scale > wanted.view_distance {
+            return;
+        }
         let observer = ctx.observer_position;
         let to_clip =
             || observer.projection_matrix * observer.view_matrix * inputs.to_world.to_homogeneous();
@@ -165,7 +170,7 @@ impl BladeRenderer {
     }
 
     fn thinning_for(&mut self, inputs: &SpeciesInputs, cache: &RenderCache) -> Thinning {
-        let ground = self.chunks.visit(inputs.scatter.lattice.top, inputs.maps.ground, cache.clock);
+        let ground = self.chunks.visit(inputs.scatter.lattice.top, &inputs.maps, cache.clock);
         let height = eye_of(inputs, cache).y - ground.heights.unwrap_or_default().max;
         self.thinning.seen_from(&cache.view, height).thinned_by(cache.budget.octaves)
     }
@@ -188,7 +193,8 @@ impl BladeRenderer {
             eye: eye_of(inputs, cache),
             view: cache.view,
             frustum,
-            capacity: mesh.copies,
+            capacity: ((mesh.copies as f32 / inputs.usual_share.max(0.125)) as usize)
+                .min(MAX_CHUNK_TEXELS),
             plant_height,
             plant_half_width: match *species.shape {
                 PlantShape::Mesh => mesh.spread * plant_height,
@@ -219,6 +225,7 @@ impl BladeRenderer {
             frame: (!cache.view.is_probe).then_some(cache.clock.frames),
             has_far_mesh: mesh.pieces.iter().any(|piece| piece.far.is_some()),
             vertices_a_plant: self.vertices_a_plant,
+            most_plants: mesh.copies,
         };
         let (mut states, eye) = (StateWriter::new(inputs, frame), eye_of(inputs, cache));
         for (selected, blocks) in selection.iter() {
@@ -227,7 +234,7 @@ impl BladeRenderer {
                 continue;
             }
             stats.stopwatch.lap(Stage::Submit);
-            forces.gather(selected, plant_height(inputs), eye);
+            forces.gather(selected, chunk.len(), plant_height(inputs), eye);
             stats.states_written +=
                 usize::from(states.update(chunk, blocks, forces, &mut cache.pool));
             stats.stopwatch.lap(Stage::BladeState);

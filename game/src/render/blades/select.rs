@@ -5,6 +5,7 @@
 
 use super::{block::BLOCKS, chunks::Chunks, packing::MAX_CHUNK_LEVEL};
 use crate::{
+    lanes::{lanes_of, CmpLt, Lanes},
     math::{distance_to_box, Aabb, Area, Vec3},
     render::clock::RenderClock,
     render::detail::Thinning,
@@ -13,28 +14,41 @@ use crate::{
     scatter::Cell,
     settings::MinMax,
 };
-use fyrox::core::algebra::{Matrix4, Vector4};
+use fyrox::core::algebra::Matrix4;
 use std::ops::Range;
 
 /// A chunk with more round it than a shader's arrays hold is split down to this many points.
 const POINTS_A_BUSY_CHUNK: usize = 1536;
 
+/// A chunk of more than that is at most this many view distances across, or its blocks would hold
+/// much that is too far to show.
+const WIDEST_CHUNK: f32 = 2.5;
+
 /// The six planes round what a pass can see, facing in.
-pub(super) struct Frustum([Vector4<f32>; 6]);
+pub(super) struct Frustum([[Lanes; 4]; 2]);
 
 impl Frustum {
     pub fn new(to_clip: &Matrix4<f32>) -> Self {
-        let row = |index| to_clip.row(index).transpose();
-        Self(std::array::from_fn(|plane| row(3) + row(plane / 2) * [1.0, -1.0][plane % 2]))
+        let term = |plane: usize, term: usize| {
+            to_clip[(3, term)] + to_clip[(plane / 2, term)] * [1.0, -1.0][plane % 2]
+        };
+        Self(
+            [[0, 1, 2, 3], [4, 5, 4, 5]]
+                .map(|planes| [0, 1, 2, 3].map(|at| lanes_of(planes, |plane| term(plane, at)))),
+        )
     }
 
-    fn is_outside(&self, bounds: &Aabb) -> bool {
-        let (centre, half) = ((bounds.min + bounds.max) / 2.0, (bounds.max - bounds.min) / 2.0);
-        let is_behind = |plane: &Vector4<f32>| {
-            let along = |axis: usize| plane[axis] * centre[axis] + plane[axis].abs() * half[axis];
-            along(0) + along(1) + along(2) + plane.w < 0.0
+    /// For a box with this margin round it.
+    #[inline]
+    fn is_outside(&self, bounds: &Aabb, margin: f32) -> bool {
+        let behind = |planes: &[Lanes; 4]| {
+            let furthest = |axis: usize| {
+                (planes[axis] * (bounds.min[axis] - margin))
+                    .fast_max(planes[axis] * (bounds.max[axis] + margin))
+            };
+            (furthest(0) + furthest(1) + furthest(2) + planes[3]).cmp_lt(Lanes::ZERO)
         };
-        self.0.iter().any(is_behind)
+        (behind(&self.0[0]) | behind(&self.0[1])).any()
     }
 }
 
@@ -84,7 +98,7 @@ pub(super) struct Selector<'a> {
     /// In world space, and used only for its lens.
     pub view: Viewpoint,
     pub frustum: Option<Frustum>,
-    /// The most points in one draw.
+    /// The most points in one chunk.
     pub capacity: usize,
     /// How far a plant reaches from its root, before and by each unit of widening.
     pub plant_height: f32,
@@ -97,6 +111,7 @@ pub(super) struct Selector<'a> {
 impl Selector<'_> {
     pub fn select(&self, thinning: Thinning, chunks: &mut Chunks) -> Selection {
         let mut found = Selection { thinning, ..Default::default() };
+        found.blocks.reserve(128);
         self.visit(self.inputs.scatter.lattice.top, chunks, &mut found);
         // A very long lens, or a level orthographic view, takes in any number of large plants.
         if found.points > thinning.most_points && thinning.full_distance > 1e-6 {
@@ -119,7 +134,7 @@ impl Selector<'_> {
         {
             return cell.children().for_each(|child| self.visit(child, chunks, found));
         }
-        let chunk = chunks.visit(cell, self.inputs.maps.ground, self.now);
+        let chunk = chunks.visit(cell, &self.inputs.maps, self.now);
         let Some(heights) = chunk.heights else { return };
         let roots = self.roots_of(&cell, heights);
         let distance = distance_to_box(self.eye, &roots);
@@ -136,6 +151,8 @@ impl Selector<'_> {
         // Each block may round its share of them up.
         if points + BLOCKS > self.capacity
             || cell.level > MAX_CHUNK_LEVEL
+            || points > POINTS_A_BUSY_CHUNK
+                && side * self.view.scale > WIDEST_CHUNK * thinning.view_distance
             || points > POINTS_A_BUSY_CHUNK && (self.is_busy)(&roots)
         {
             return cell.children().for_each(|child| self.visit(child, chunks, found));
@@ -149,13 +166,18 @@ impl Selector<'_> {
             chunk.blocks.iter().enumerate().filter(|(_, it)| self.has_points(&it.cell))
         {
             let roots = self.roots_of(&block.cell, block.heights.unwrap_or(heights));
+            if self.is_outside(&roots, half_width) {
+                continue;
+            }
             let distance = distance_to_box(self.eye, &roots).max(distance);
             let apparent = self.view.apparent(distance);
-            if apparent < thinning.view_distance && !self.is_outside(&roots, half_width) {
+            if apparent < thinning.view_distance {
                 let points = self.points_of(&block.cell, distance, &thinning);
                 let is_far = apparent >= thinning.curve_distance;
                 found.points += points as u64;
-                found.blocks.extend((points > 0).then_some(SelectedBlock {
+                let has_nothing = points == 0
+                    || block.points.is_empty() && !block.is_stale && block.scanned >= points;
+                found.blocks.extend((!has_nothing).then_some(SelectedBlock {
                     index,
                     distance,
                     is_far,
@@ -187,10 +209,9 @@ impl Selector<'_> {
     }
 
     fn is_outside(&self, roots: &Aabb, half_width: f32) -> bool {
-        let reach = Vec3::repeat(self.plant_height + half_width);
-        let plants =
-            Aabb::from_min_max(roots.min - reach + Vec3::y() * half_width, roots.max + reach);
-        self.frustum.as_ref().is_some_and(|frustum| frustum.is_outside(&plants))
+        self.frustum
+            .as_ref()
+            .is_some_and(|frustum| frustum.is_outside(roots, self.plant_height + half_width))
     }
 
     /// Those that show at this distance.

@@ -5,9 +5,9 @@
 //! new happens to it. A crowd is summed here too, which is why there is no limit on actors.
 
 use super::{
-    block::BlockMarks,
+    block::{Block, BlockMarks, BLOCKS},
     chunks::Chunk,
-    forces::ChunkForces,
+    forces::{ChunkForces, TRAIL_MARGIN},
     marking::{Marking, Scratch, BLANK},
     packing::chunk_origin,
     select::SelectedBlock,
@@ -15,13 +15,10 @@ use super::{
 use crate::{
     render::inputs::{Frame, SpeciesInputs},
     render::textures::TexturePool,
-    state::{Texel, TrailTexel, Tread},
+    state::Tread,
 };
-use fyrox::{
-    fxhash::{hash64, FxHasher64},
-    resource::texture::TexturePixelKind,
-};
-use std::hash::Hasher;
+use fyrox::{fxhash::hash64, resource::texture::TexturePixelKind};
+use smallvec::SmallVec;
 
 /// Ages count from a new epoch after this many seconds, which keeps them precise.
 const LONGEST_EPOCH: f64 = 1000.0;
@@ -46,7 +43,10 @@ impl<'a> StateWriter<'a> {
             frame,
             now: inputs.cuts.now,
             lifetimes: [trodden, inputs.regrowth.lifetime()].map(f64::from),
-            settings: hash64(&[trodden, inputs.regrowth.end].map(f32::to_bits)),
+            settings: hash64(&(
+                [trodden, inputs.regrowth.end].map(f32::to_bits),
+                *inputs.species.squish.mode as u8,
+            )),
             treads: Vec::new(),
             scratch: Scratch::default(),
         }
@@ -67,12 +67,16 @@ impl<'a> StateWriter<'a> {
         if !has_past && !forces.is_summed() {
             return false;
         }
+        let caught_up: SmallVec<[_; BLOCKS]> =
+            blocks.iter().map(|it| self.caught_up_to(&chunk.blocks[it.index])).collect();
         if self.lifetimes[0] > 0.0 {
-            forces.gather_segments(chunk.cell.area());
+            let earliest =
+                caught_up.iter().try_fold(self.now, |earliest, it| Some(earliest.min((*it)?)));
+            forces.gather_segments(chunk.cell.area(), earliest);
         }
         let mut is_written = false;
-        for block in blocks {
-            is_written |= self.update_block(chunk, block.index, forces, pool);
+        for (block, since) in blocks.iter().zip(caught_up) {
+            is_written |= self.update_block(chunk, block.index, since, forces, pool);
         }
         if !chunk.blocks.iter().any(|block| block.marks.is_showing(self.now)) {
             drop_states(chunk, pool);
@@ -80,10 +84,29 @@ impl<'a> StateWriter<'a> {
         is_written
     }
 
+    /// The time from which a block needs only the newer trails. `None` if it has missed too much, and
+    /// must start again from the tiles.
+    fn caught_up_to(&self, block: &Block) -> Option<f64> {
+        let (inputs, marks, area) = (self.inputs, &block.marks, block.cell.area());
+        if block.points.is_empty() {
+            return Some(self.now);
+        }
+        marks.updated_at.filter(|then| {
+            *then >= inputs.trails.listed_since
+                && marks.settings == self.settings
+                && !inputs
+                    .trails
+                    .tiles
+                    .is_revised_since(marks.revisions[0], area.padded(TRAIL_MARGIN))
+                && !inputs.cuts.tiles.is_revised_since(marks.revisions[1], area)
+        })
+    }
+
     fn update_block(
         &mut self,
         chunk: &mut Chunk,
         index: usize,
+        since: Option<f64>,
         forces: &ChunkForces,
         pool: &mut TexturePool,
     ) -> bool {
@@ -92,14 +115,7 @@ impl<'a> StateWriter<'a> {
             return false;
         }
         let (area, earlier) = (block.cell.area(), block.marks);
-        let trail_area = area.padded(1.0 / TrailTexel::TEXELS_PER_METRE);
-        // Otherwise it has missed too much to catch up, and starts again from the tiles.
-        let since = earlier.updated_at.filter(|then| {
-            *then >= inputs.trails.listed_since
-                && earlier.settings == self.settings
-                && !inputs.trails.tiles.is_revised_since(earlier.revisions[0], trail_area)
-                && !inputs.cuts.tiles.is_revised_since(earlier.revisions[1], area)
-        });
+        let trail_area = area.padded(TRAIL_MARGIN);
         let mut lasts_until = if since.is_some() { earlier.lasts_until } else { 0.0 };
         self.treads.clear();
         for number in &forces.segment_bins.0[index] {
@@ -129,7 +145,7 @@ impl<'a> StateWriter<'a> {
             )
         });
         let actors = if forces.is_summed() { &forces.actor_bins.0[index][..] } else { &[] };
-        let crowd = self.hash_of(actors, forces);
+        let crowd = hash_of(actors, forces);
         let has_new_crowd = crowd != if since.is_some() { earlier.crowd } else { 0 };
         let is_new = !self.treads.is_empty()
             || has_new_crowd
@@ -158,10 +174,11 @@ impl<'a> StateWriter<'a> {
         let Some((blades, texture)) = chunk.blades.as_ref().zip(chunk.states.as_ref()) else {
             return false;
         };
-        let mut states = texture.read(texels.clone());
+        let (blades, mut texture) = (blades.resource.data_ref(), texture.resource.data_ref());
+        let mut texture = texture.modify();
         let mut marking = Marking {
-            blades: &blades.read(texels.clone()),
-            states: &mut states,
+            blades: &blades.data().as_chunks().0[texels.clone()],
+            states: &mut texture.data_mut().as_chunks_mut().0[texels],
             origin: chunk_origin(&chunk.cell, inputs.scatter),
             time: (now - chunk.epoch) as f32,
             inputs,
@@ -176,39 +193,20 @@ impl<'a> StateWriter<'a> {
         if has_new_crowd {
             marking.sum(actors, forces, self.frame);
         }
-        texture.write(texels.start, &states);
+
         true
     }
+}
 
-    /// It is 0 only for no actors, and the same for them in any order.
-    fn hash_of(&self, actors: &[u32], forces: &ChunkForces) -> u64 {
-        let species = self.inputs.species;
-        let hash = |number: &u32| {
-            let (actor, mut state) = (forces.actors[*number as usize], FxHasher64::default());
-            let (push, curve) = (&actor.push, self.frame.actors.falloffs[actor.push.falloff].0[24]);
-            let mut add = |a: f32, b: f32| {
-                state.write_u64(u64::from(a.to_bits()) << 32 | u64::from(b.to_bits()))
-            };
-            (0..3).for_each(|axis| add(push.centre[axis], push.half_axis[axis]));
-            add(push.radius, push.strength);
-            add(push.edge_noise, curve);
-            if self.inputs.actors.has_histories {
-                self.inputs.actors.history_of(actor).iter().for_each(|at| add(at.x + at.y, at.z));
-            }
-            let is_in_array = (*number as usize) < forces.in_array().len();
-            let flags = [push.is_horizontal, forces.is_crowded(), is_in_array].map(u8::from);
-            state.write_u32(u32::from_le_bytes([
-                flags[0],
-                flags[1],
-                flags[2],
-                *species.squish.mode as u8,
-            ]));
-            state.write_usize(push.falloff);
-            // Sums of the hash as it is would cancel out for actors that move oppositely.
-            (state.finish() ^ state.finish() >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        };
-        actors.iter().map(hash).reduce(u64::wrapping_add).map_or(0, |sum| sum | 1)
-    }
+/// It is 0 only for no actors, and the same for them in any order.
+fn hash_of(actors: &[u32], forces: &ChunkForces) -> u64 {
+    let hash = |number: &u32| {
+        let is_in_array = (*number as usize) < forces.in_array().len();
+        forces.actors[*number as usize]
+            .hash
+            .rotate_left(2 * u32::from(is_in_array) + u32::from(forces.is_pushed_here))
+    };
+    actors.iter().map(hash).reduce(u64::wrapping_add).map_or(0, |sum| sum | 1)
 }
 
 fn drop_states(chunk: &mut Chunk, pool: &mut TexturePool) {

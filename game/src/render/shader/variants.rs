@@ -37,6 +37,8 @@ pub(crate) struct Variant {
     pub is_debugging: bool,
     /// Grows on surfaces, whose colours it is told.
     pub has_soil: bool,
+    pub has_tint: bool,
+    pub has_petals: bool,
     pub disturbance: Disturbance,
 }
 
@@ -51,6 +53,8 @@ impl Variant {
             ("SHOW_GUSTS", self.shows_gusts),
             ("DEBUG", self.is_debugging),
             ("SOIL", self.has_soil),
+            ("TINT", self.has_tint && !is_plain),
+            ("PETALS", self.has_petals),
             ("PLAIN", is_plain),
             ("QUIET", is_quiet),
         ];
@@ -68,11 +72,12 @@ impl Variant {
         }
         // The engine binds every resource for every draw. A user's shader may name any of them.
         definition.resources.retain(|resource| match resource.name.as_str() {
-            "grassPetals" => self.is_cutout,
+            "grassPetals" => self.has_petals,
             _ if !is_built_in => true,
             "grassTexture" => self.is_textured,
             "grassSoils" => self.has_soil,
-            "grassTints" | "grassMarks" => !is_plain,
+            "grassTints" => self.has_tint && !is_plain,
+            "grassMarks" => !is_plain,
             "grassActors" | "grassFalloffs" => !is_quiet,
             _ => true,
         });

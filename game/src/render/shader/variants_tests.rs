@@ -73,6 +73,8 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 shows_gusts,
                 is_debugging,
                 has_soil,
+                has_tint: has_soil,
+                has_petals: is_cutout && !is_debugging,
                 disturbance,
             };
             assert_compiles(&variant.specialise(&source, true), 5, &format!("{variant:?}"));
