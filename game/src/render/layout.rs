@@ -3,11 +3,16 @@
 
 use crate::{
     interaction::{FALLOFF_STEPS, RAGGEDNESS_PERIOD},
+    lanes::Lanes,
     math::quick_round,
     scatter::STEPS_PER_METRE,
     state::{FLAT_RADIANS, TIME_CONSTANTS_TO_REST},
 };
+use bytemuck::cast;
 use std::{fmt::Write, ops::Range};
+use wide::i32x4;
+
+pub(super) type TexelBytes = [u8; 16];
 
 /// The lengths of the arrays in `grassActors`.
 pub(super) const MAX_CHUNK_ACTORS: usize = 64;
@@ -57,9 +62,30 @@ macro_rules! texel {
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub(super) struct $name {
-            $($(#[$float_doc])* pub $float: f32, $($(#[$low_doc])* pub $low: f32,)?)*
-            $($($(#[$field_doc])* pub $field: f32,)+)*
+        pub(super) struct $name<T = f32> {
+            $($(#[$float_doc])* pub $float: T, $($(#[$low_doc])* pub $low: T,)?)*
+            $($($(#[$field_doc])* pub $field: T,)+)*
+        }
+
+        impl $name<Lanes> {
+            /// Four texels at once, as they lie in a texture.
+            #[inline(always)]
+            #[allow(unused_assignments)]
+            pub fn unpack_four([a, b, c, d]: [TexelBytes; 4]) -> Self {
+                let words = Lanes::transpose([cast(a), cast(b), cast(c), cast(d)]);
+                let low_bits = |word: i32x4, bits: u32| (word & i32x4::splat((1 << bits) - 1)).round_float();
+                $(
+                    let mut word: i32x4 = cast(words[$word]);
+                    $(
+                        let $field = (low_bits(word, $bits) + $bias) * (1.0 / $divisor);
+                        word = word >> $bits;
+                    )+
+                )*
+                $($(
+                    let $low = low_bits(cast(words[$float_word]), $low_bits) / ((1 << $low_bits) - 1) as f32;
+                )?)*
+                Self { $($float: words[$float_word], $($low,)?)* $($($field,)+)* }
+            }
         }
 
         impl $name {

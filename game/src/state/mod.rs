@@ -14,4 +14,4 @@ pub(crate) use saving::{CutsKey, SavedCuts};
 pub(crate) use spring::{Spring, TIME_CONSTANTS_TO_REST};
 pub(crate) use tiles::{Texel, TileWindow};
 pub(crate) use trails::Trails;
-pub(crate) use tread::{TrailSegment, TrailTexel, Tread, FLAT_RADIANS};
+pub(crate) use tread::{TrailLanes, TrailSegment, TrailTexel, Tread, FLAT_RADIANS};

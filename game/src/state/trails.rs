@@ -89,7 +89,7 @@ fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spri
             let (x, z) = (steps + first.x, Lanes::splat(first.y));
             if tread.covers(x, z).any() {
                 let four = &mut row.as_chunks_mut::<4>().0[group];
-                tread.press([x, z], *four, time, spring, |lane, new| {
+                tread.press([x, z], (*four).into(), time, spring, |lane, new| {
                     (four[lane], is_stamped) = (new, true)
                 });
             }
@@ -152,7 +152,7 @@ impl Trails {
                 segment.tread(now).filter(|it| !is_stamped && it.covers(x, z).any())
             {
                 let (texel, time) = found.get_or_insert((TrailTexel::NONE, 0.0));
-                tread.press([x, z], [*texel; 4], *time, &self.spring, |_, new| *texel = new);
+                tread.press([x, z], [*texel; 4].into(), *time, &self.spring, |_, new| *texel = new);
             }
         });
         found

@@ -36,6 +36,20 @@ impl TrailTexel {
     }
 }
 
+/// Four texels.
+pub(crate) struct TrailLanes {
+    pub lean: [Lanes; 2],
+    pub time: Lanes,
+}
+
+impl From<[TrailTexel; 4]> for TrailLanes {
+    #[inline(always)]
+    fn from(four: [TrailTexel; 4]) -> Self {
+        let lean = |axis: usize| lanes_of(four, |it| it.lean[axis].into());
+        Self { lean: [lean(0), lean(1)], time: lanes_of(four, |it| it.time) }
+    }
+}
+
 /// A ball rolling straight over the ground at a steady speed, in field space.
 #[derive(Clone, Copy)]
 pub(crate) struct TrailSegment {
@@ -110,6 +124,17 @@ pub(crate) struct Tread {
 }
 
 impl Tread {
+    /// The centre and the radius of a circle round all that it reaches.
+    pub fn bounds(&self) -> (Vec2, f32) {
+        (self.from + self.heading * (self.length / 2.0), self.reach + self.length / 2.0)
+    }
+
+    /// How far points are along its way from its start.
+    #[inline(always)]
+    pub fn ahead(&self, x: Lanes, z: Lanes) -> Lanes {
+        self.place_of(x, z).0
+    }
+
     /// Which of four points it reaches. The ball was nearest to what is behind it in an earlier segment.
     #[inline(always)]
     pub fn covers(&self, x: Lanes, z: Lanes) -> Lanes {
@@ -128,7 +153,7 @@ impl Tread {
     pub fn press(
         &self,
         [x, z]: [Lanes; 2],
-        texels: [TrailTexel; 4],
+        old: TrailLanes,
         now: f32,
         spring: &Spring,
         mut pressed: impl FnMut(usize, TrailTexel),
@@ -140,11 +165,8 @@ impl Tread {
         let is_covered = ahead.cmp_ge(Lanes::ZERO) & amount.cmp_gt(Lanes::ZERO);
         let time = (now - self.age) + nearest * self.pace;
 
-        let was = lanes_of(texels, |it| {
-            (i32::from(it.lean[0]).pow(2) + i32::from(it.lean[1]).pow(2)) as f32
-        })
-        .sqrt();
-        let later = time - lanes_of(texels, |it| it.time);
+        let was = (old.lean[0] * old.lean[0] + old.lean[1] * old.lean[1]).sqrt();
+        let later = time - old.time;
         let is_later = later.cmp_ge(Lanes::ZERO);
         let left = spring.leans(later.abs(), is_covered & !(is_later & amount.cmp_gt(was))).abs();
         let is_flatter = is_later.blend(amount.cmp_gt(was * left), (amount * left).cmp_gt(was));

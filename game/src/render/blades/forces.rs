@@ -2,6 +2,7 @@
 
 use super::{
     block::{BLOCKS, BLOCKS_ACROSS},
+    marking::TRAIL_MARGIN,
     select::SelectedChunk,
 };
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     render::layout::{MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
     render::lighting::Lamp,
     settings::SquishMode,
-    state::{Texel, TrailSegment, TrailTexel},
+    state::TrailSegment,
 };
 use std::f32::consts::PI;
 
@@ -23,9 +24,6 @@ const FEW_BLADES: f32 = 1500.0;
 
 /// A shader that must loop over them anyway gets smaller chunks past this many.
 const MANY_ACTORS: usize = 8;
-
-/// Blades read the trails up to this many metres to one side.
-pub(super) const TRAIL_MARGIN: f32 = 1.0 / TrailTexel::TEXELS_PER_METRE;
 
 /// For each block of a chunk, the numbers of the things that touch it.
 #[derive(Default)]

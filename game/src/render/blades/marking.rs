@@ -1,24 +1,24 @@
 //! Works out the states of one block's blades. Each actor and each trail looks only at the blades
-//! that it reaches.
+//! that it reaches, four at a time.
 
 use super::forces::ChunkForces;
 use crate::{
     interaction::{raggedness, PlantBounds},
-    lanes::{for_each_bit, lanes_of, CmpLt, Lanes},
-    math::{quick_round, Vec2},
+    lanes::{for_each_bit, CmpGt, CmpLt, Lanes},
+    math::Vec2,
     render::inputs::{Frame, SpeciesInputs},
-    render::layout::{BladeTexel, StateTexel, MAX_CHUNK_ACTORS},
+    render::layout::{BladeTexel, StateTexel, TexelBytes, MAX_CHUNK_ACTORS},
     settings::SquishMode,
-    state::{CutTexel, Texel, TileWindow, TrailTexel, Tread},
+    state::{CutTexel, Texel, TileWindow, TrailLanes, TrailTexel, Tread},
 };
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use bytemuck::cast;
 use std::ops::Range;
 
 /// An age at which any spring has settled and any cut has grown back.
 const LONG_AGO: f32 = 1e30;
 
-/// A texel as it lies in a texture.
-type Bytes = [u8; 16];
+/// A blade reads the trails up to this many metres from its root.
+pub(super) const TRAIL_MARGIN: f32 = 1.4 / TrailTexel::TEXELS_PER_METRE;
 
 pub(super) const BLANK: StateTexel = StateTexel {
     trail_age: LONG_AGO,
@@ -31,75 +31,56 @@ pub(super) const BLANK: StateTexel = StateTexel {
     push_z: 0.0,
 };
 
-/// A point for each blade in field space, and then far ones to fill the last group of 32.
-#[derive(Default)]
-struct Places {
-    xs: Vec<Lanes>,
-    zs: Vec<Lanes>,
-    /// What the last search found, with its last blade again to fill the last four.
-    found: Vec<u16>,
-}
-
-impl Places {
-    fn fill(&mut self, blades: &[Bytes], place: impl Fn(BladeTexel) -> Vec2) {
-        for list in [&mut self.xs, &mut self.zs] {
-            list.clear();
-            list.resize(blades.len().next_multiple_of(32) / 4, Lanes::splat(1e15));
-        }
-        let (xs, zs): (&mut [f32], &mut [f32]) =
-            (cast_slice_mut(&mut self.xs), cast_slice_mut(&mut self.zs));
-        for ((x, z), texel) in xs.iter_mut().zip(zs).zip(blades) {
-            [*x, *z] = place(blade_of(texel)).into();
-        }
-    }
-
-    /// Returns how many it has found.
-    #[inline(always)]
-    fn search(&mut self, is_hit: impl Fn(Lanes, Lanes) -> Lanes) -> usize {
-        self.found.clear();
-        let groups = self.xs.as_chunks::<8>().0.iter().zip(self.zs.as_chunks::<8>().0);
-        for (group, (xs, zs)) in groups.enumerate() {
-            let hits = (0..8)
-                .fold(0, |hits, at| hits | (is_hit(xs[at], zs[at]).move_mask() as u32) << (4 * at));
-            for_each_bit(hits, |bit| self.found.push((32 * group + bit) as u16));
-        }
-        let count = self.found.len();
-        if let Some(&last) = self.found.last() {
-            self.found.extend([last; 3]);
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn search_within(&mut self, centre: Vec2, radius: f32) -> usize {
-        self.search(|x, z| {
-            let (x, z) = (x - centre.x, z - centre.y);
-            (x * x + z * z).cmp_lt(Lanes::splat(radius * radius))
-        })
-    }
-
-    #[inline(always)]
-    fn fours(&self) -> impl Iterator<Item = [usize; 4]> + '_ {
-        self.found
-            .as_chunks::<4>()
-            .0
-            .iter()
-            .map(|[a, b, c, d]| [*a as usize, *b as usize, *c as usize, *d as usize])
-    }
-}
-
 /// Room to work in, which one block after another uses.
 #[derive(Default)]
 pub(super) struct Scratch {
-    places: Places,
-    /// For each blade, its root and its raggedness; and the push on its tip and its squish.
-    roots: Vec<Lanes>,
+    /// The roots in field space, and then far points to fill the last group of 32.
+    xs: Vec<Lanes>,
+    zs: Vec<Lanes>,
+    /// The blades that the last search found.
+    found: Vec<u16>,
+    /// For each blade, the push on its tip and then its squish; and a bit for whether it has any.
     sums: Vec<Lanes>,
+    is_summed: Vec<u32>,
 }
 
+impl Scratch {
+    /// Finds the blades within a circle that pass a test.
+    #[inline(always)]
+    fn search(&mut self, (centre, radius): (Vec2, f32), is_hit: impl Fn(Lanes, Lanes) -> Lanes) {
+        let is_within = |x: Lanes, z: Lanes| {
+            let (across, along) = (x - centre.x, z - centre.y);
+            (across * across + along * along).cmp_lt(Lanes::splat(radius * radius)) & is_hit(x, z)
+        };
+        self.found.clear();
+        let groups = self.xs.as_chunks::<8>().0.iter().zip(self.zs.as_chunks::<8>().0);
+        for (group, ((xs, zs), is_summed)) in groups.zip(&mut self.is_summed).enumerate() {
+            let bits = |at: usize| (is_within(xs[at], zs[at]).move_mask() as u32) << (4 * at);
+            let hits =
+                bits(0) | bits(1) | bits(2) | bits(3) | bits(4) | bits(5) | bits(6) | bits(7);
+            *is_summed |= hits;
+            for_each_bit(hits, |bit| self.found.push((32 * group + bit) as u16));
+        }
+    }
+}
+
+/// The last comes again to fill its four.
+#[inline(always)]
+fn in_fours(found: &[u16]) -> impl Iterator<Item = [usize; 4]> + '_ {
+    let at = |index: usize| usize::from(found[index.min(found.len() - 1)]);
+    (0..found.len().div_ceil(4))
+        .map(move |four| [at(4 * four), at(4 * four + 1), at(4 * four + 2), at(4 * four + 3)])
+}
+
+#[inline(always)]
+fn gather(texels: &[TexelBytes], [a, b, c, d]: [usize; 4]) -> [TexelBytes; 4] {
+    [texels[a], texels[b], texels[c], texels[d]]
+}
+
+/// Of one block, which has some blades.
 pub(super) struct Marking<'a> {
-    pub blades: &'a [Bytes],
-    pub states: &'a mut [Bytes],
+    pub blades: &'a [TexelBytes],
+    pub states: &'a mut [TexelBytes],
     /// Of the chunk, in field space.
     pub origin: Vec2,
     /// The seconds from the chunk's epoch to now.
@@ -109,76 +90,89 @@ pub(super) struct Marking<'a> {
 }
 
 impl Marking<'_> {
+    /// Comes before the rest.
+    pub fn find_roots(&mut self) {
+        let (Scratch { xs, zs, is_summed, .. }, count) = (&mut *self.scratch, self.blades.len());
+        is_summed.resize(count.div_ceil(32), 0);
+        xs.resize(8 * is_summed.len(), Lanes::ZERO);
+        zs.resize(xs.len(), Lanes::ZERO);
+        for (first, (x, z)) in (0..count).step_by(4).zip(xs.iter_mut().zip(zs)) {
+            [*x, _, *z] = four_from(self.blades, first).roots(self.origin);
+        }
+        bytemuck::cast_slice_mut::<_, f32>(xs)[count..].fill(1e15);
+    }
+
     /// Starts again from what the tiles hold.
     pub fn read_tiles(
         &mut self,
         trails: Option<TileWindow<TrailTexel>>,
         cuts: Option<TileWindow<CutTexel>>,
     ) {
-        for (texel, state) in self.blades.iter().zip(&mut *self.states) {
-            let (blade, mut read) = (blade_of(texel), BLANK);
-            if let Some((trail, now)) =
-                trails.as_ref().and_then(|it| it.at(trail_place(&blade, self.origin)))
-            {
-                read = with_trail(read, TrailTexel { time: trail.time - now + self.time, ..trail });
+        for (states, first) in self.states.chunks_mut(4).zip((0..).step_by(4)) {
+            let blades = four_from(self.blades, first);
+            let [root_x, _, root_z] = blades.roots(self.origin).map(Lanes::to_array);
+            let [x, z] = trail_places(&blades, self.origin).map(Lanes::to_array);
+            for (lane, state) in states.iter_mut().enumerate() {
+                let mut read = BLANK;
+                if let Some((trail, now)) =
+                    trails.as_ref().and_then(|it| it.at(Vec2::new(x[lane], z[lane])))
+                {
+                    read = with_trail(
+                        read,
+                        TrailTexel { time: trail.time - now + self.time, ..trail },
+                    );
+                }
+                if let Some((cut, now)) =
+                    cuts.as_ref().and_then(|it| it.at(Vec2::new(root_x[lane], root_z[lane])))
+                {
+                    read.cut_age =
+                        self.inputs.regrowth.steady_age(now - cut.0).min(LONG_AGO) - self.time;
+                }
+                *state = cast(read.pack());
             }
-            if let Some((cut, now)) =
-                cuts.as_ref().and_then(|it| it.at(blade.root(self.origin).xz()))
-            {
-                read.cut_age =
-                    self.inputs.regrowth.steady_age(now - cut.0).min(LONG_AGO) - self.time;
-            }
-            *state = cast(read.pack());
         }
     }
 
-    pub fn tread(&mut self, treads: &[Tread]) {
-        let (places, states, origin) = (&mut self.scratch.places, &mut *self.states, self.origin);
-        places.fill(self.blades, |blade| trail_place(&blade, origin));
-        for tread in treads {
-            places.search(|x, z| tread.covers(x, z));
-            let (xs, zs): (&[f32], &[f32]) = (cast_slice(&places.xs), cast_slice(&places.zs));
-            for four in places.fours() {
-                let centres = [lanes_of(four, |at| xs[at]), lanes_of(four, |at| zs[at])];
-                let trail = |lane: usize| trail_of(&states[four[lane]]);
-                let old = [trail(0), trail(1), trail(2), trail(3)];
-                tread.press(centres, old, self.time, &self.inputs.trails.spring, |lane, new| {
-                    let state = &mut states[four[lane]];
-                    set_words(
-                        state,
-                        with_trail(StateTexel::unpack(cast(*state)), new),
-                        StateTexel::TRAIL_WORDS,
-                    );
-                });
-            }
+    pub fn tread(&mut self, tread: &Tread) {
+        let (centre, radius) = tread.bounds();
+        let is_ahead = |x, z| tread.ahead(x, z).cmp_gt(Lanes::splat(-TRAIL_MARGIN));
+        self.scratch.search((centre, radius + TRAIL_MARGIN), is_ahead);
+        for four in in_fours(&self.scratch.found) {
+            let places =
+                trail_places(&BladeTexel::unpack_four(gather(self.blades, four)), self.origin);
+            let old = StateTexel::unpack_four(gather(self.states, four));
+            let old = TrailLanes { lean: [old.lean_x, old.lean_z], time: -old.trail_age };
+            tread.press(places, old, self.time, &self.inputs.trails.spring, |lane, new| {
+                let state = &mut self.states[four[lane]];
+                set_words(
+                    state,
+                    with_trail(StateTexel::unpack(cast(*state)), new),
+                    StateTexel::TRAIL_WORDS,
+                );
+            });
         }
     }
 
     /// Replaces the push and the squish with those of these of the chunk's actors.
     pub fn sum(&mut self, actors: &[u32], forces: &ChunkForces, frame: &Frame) {
-        let (Scratch { places, roots, sums }, inputs) = (&mut *self.scratch, self.inputs);
-        let (blades, origin, mode) = (self.blades, self.origin, *inputs.species.squish.mode);
-        places.fill(blades, |blade| blade.root(origin).xz());
-        roots.clear();
-        for (four, (x, z)) in blades.chunks(4).zip(places.xs.iter().zip(&places.zs)) {
-            let y = lanes_of([0, 1, 2, 3], |at| four.get(at).map_or(0.0, |it| blade_of(it).root_y));
-            roots.extend(Lanes::transpose([*x, y, *z, raggedness(*x, *z)]));
-        }
-        sums.clear();
-        sums.resize(roots.len(), Lanes::ZERO);
+        let (scratch, blades, inputs) = (&mut *self.scratch, self.blades, self.inputs);
+        let (mode, anywhere) = (*inputs.species.squish.mode, |_, _| !Lanes::ZERO);
+        scratch.is_summed.fill(0);
+        scratch.sums.resize(scratch.sums.len().max(blades.len()), Lanes::ZERO);
         for number in actors.iter().map(|number| *number as usize) {
             let (actor, push) = (forces.actors[number], &forces.actors[number].push);
             if forces.is_pushed_here {
-                places.search_within(push.centre.xz(), actor.reach);
-                let falloff = &frame.actors.falloffs[push.falloff];
-                for four @ [a, b, c, d] in places.fours() {
-                    let [x, y, z, ragged] =
-                        Lanes::transpose([roots[a], roots[b], roots[c], roots[d]]);
-                    let normals = || {
-                        [0, 1, 2]
-                            .map(|axis| lanes_of(four, |at| blade_of(&blades[at]).normal()[axis]))
-                    };
-                    let [x, y, z] = push.on_plants([x, y, z], normals, ragged, falloff);
+                scratch.search((push.centre.xz(), actor.reach), anywhere);
+                let (falloff, sums) = (&frame.actors.falloffs[push.falloff], &mut scratch.sums);
+                for four @ [a, b, c, d] in in_fours(&scratch.found) {
+                    let plants = BladeTexel::unpack_four(gather(blades, four));
+                    let roots = plants.roots(self.origin);
+                    let [x, y, z] = push.on_plants(
+                        roots,
+                        || plants.normals(),
+                        raggedness(roots[0], roots[2]),
+                        falloff,
+                    );
                     let tips = Lanes::transpose([x, y, z, Lanes::ZERO]);
                     // All are read before any is written, since the last may come more than once.
                     [sums[a], sums[b], sums[c], sums[d]] = [
@@ -191,49 +185,63 @@ impl Marking<'_> {
             }
             let is_shaders_job = mode == SquishMode::VertexDistance && number < MAX_CHUNK_ACTORS;
             if mode != SquishMode::Off && !is_shaders_job {
-                let count = places.search_within(push.centre.xz(), actor.history_reach);
-                for at in places.found[..count].iter().map(|at| usize::from(*at)) {
-                    let blade = blade_of(&blades[at]);
+                scratch.search((push.centre.xz(), actor.history_reach), anywhere);
+                for at in scratch.found.iter().map(|at| usize::from(*at)) {
+                    let blade = BladeTexel::unpack(cast(blades[at]));
                     let stand = PlantBounds {
-                        base: blade.root(origin),
+                        base: blade.root(self.origin),
                         height: blade.height(inputs.scatter),
                     };
-                    let squish = &mut sums[at].as_array_mut()[3];
+                    let squish = &mut scratch.sums[at].as_array_mut()[3];
                     *squish =
                         squish.max(stand.intensity(mode, push, inputs.actors.history_of(actor)));
                 }
             }
         }
+        self.write_sums(mode != SquishMode::Off);
+    }
+
+    /// Leaves the sums at zero for the next block.
+    fn write_sums(&mut self, has_squish: bool) {
+        let Scratch { sums, is_summed, .. } = &mut *self.scratch;
         for (state, sum) in self.states.iter_mut().zip(&*sums) {
-            let [push_x, push_y, push_z, _] =
-                sum.abs().fast_min(16.0.into()).sqrt().copysign(*sum).to_array();
-            set_words(
-                state,
-                StateTexel { push_x, push_y, push_z, ..BLANK },
-                StateTexel::PUSH_WORDS,
-            );
-            if mode != SquishMode::Off {
+            set_words(state, BLANK, StateTexel::PUSH_WORDS);
+            if has_squish {
                 *state = cast(
                     StateTexel { squish: sum.to_array()[3], ..StateTexel::unpack(cast(*state)) }
                         .pack(),
                 );
             }
         }
+        for (group, bits) in is_summed.iter().enumerate() {
+            for_each_bit(*bits, |bit| {
+                let sum = std::mem::take(&mut sums[32 * group + bit]);
+                let [push_x, push_y, push_z, _] =
+                    sum.abs().fast_min(16.0.into()).sqrt().copysign(sum).to_array();
+                let pushed = StateTexel { push_x, push_y, push_z, ..BLANK };
+                set_words(&mut self.states[32 * group + bit], pushed, StateTexel::PUSH_WORDS);
+            });
+        }
     }
 }
 
+/// The last comes again to fill its four.
 #[inline(always)]
-fn blade_of(texel: &Bytes) -> BladeTexel {
-    BladeTexel::unpack(cast(*texel))
+fn four_from(blades: &[TexelBytes], first: usize) -> BladeTexel<Lanes> {
+    let at = |lane: usize| (first + lane).min(blades.len() - 1);
+    BladeTexel::unpack_four(gather(blades, [at(0), at(1), at(2), at(3)]))
 }
 
-/// The middle of the texel from which a blade reads the trails. Reading a little to one side hides
+/// The middles of the texels from which blades read the trails. Reading a little to one side hides
 /// their grid.
 #[inline(always)]
-fn trail_place(blade: &BladeTexel, origin: Vec2) -> Vec2 {
-    let (root, jitter) = (blade.root(origin), blade.jitter());
-    let texel = |at: f32, aside: f32| quick_round(at * TrailTexel::TEXELS_PER_METRE + aside - 0.49);
-    TrailTexel::centre_of([texel(root.x, jitter.x), texel(root.z, jitter.y)])
+fn trail_places(blades: &BladeTexel<Lanes>, origin: Vec2) -> [Lanes; 2] {
+    let ([x, _, z], [aside_x, aside_z]) = (blades.roots(origin), blades.jitters());
+    let middle = |at: Lanes, aside: Lanes| {
+        let texel = (at * TrailTexel::TEXELS_PER_METRE + aside - 0.49).fast_round_int();
+        (texel.round_float() + 0.5) / TrailTexel::TEXELS_PER_METRE
+    };
+    [middle(x, aside_x), middle(z, aside_z)]
 }
 
 /// A trail's time counts from the chunk's epoch.
@@ -243,18 +251,7 @@ fn with_trail(state: StateTexel, TrailTexel { lean: [x, z], time, .. }: TrailTex
 }
 
 #[inline(always)]
-fn trail_of(state: &Bytes) -> TrailTexel {
-    let state = StateTexel::unpack(cast(*state));
-    TrailTexel {
-        lean: [quick_round(state.lean_x) as i8, quick_round(state.lean_z) as i8],
-        by: 0,
-        time: -state.trail_age,
-    }
-}
-
-/// Copies some words of a state.
-#[inline(always)]
-fn set_words(state: &mut Bytes, new: StateTexel, words: Range<usize>) {
+fn set_words(state: &mut TexelBytes, new: StateTexel, words: Range<usize>) {
     let bytes = 4 * words.start..4 * words.end;
-    state[bytes.clone()].copy_from_slice(&cast::<_, Bytes>(new.pack())[bytes]);
+    state[bytes.clone()].copy_from_slice(&cast::<_, TexelBytes>(new.pack())[bytes]);
 }

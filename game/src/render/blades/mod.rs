@@ -161,6 +161,16 @@ impl BladeRenderer {
             stats.camera.blades += blades;
             stats.camera.blades_withheld += (blades as f32 * withheld) as usize;
         }
+        if std::env::var("DBG").is_ok() && cache.clock.frames == 5 {
+            eprintln!(
+                "DBG {} {} {} chunks {} blades {blades} draws {}",
+                ctx.render_pass_name,
+                inputs.species.name.as_str(),
+                *inputs.species.density,
+                selection.iter().count(),
+                stats.camera.draw_calls
+            );
+        }
         stats.stopwatch.lap(Stage::Submit);
     }
 
@@ -193,7 +203,9 @@ impl BladeRenderer {
             eye: eye_of(inputs, cache),
             view: cache.view,
             frustum,
-            capacity: ((mesh.copies as f32 / inputs.usual_share.max(0.125)) as usize)
+            capacity: ((mesh.copies as f32
+                / (inputs.usual_share * thinning.usual_fill()).max(0.125))
+                as usize)
                 .min(MAX_CHUNK_TEXELS),
             plant_height,
             plant_half_width: match *species.shape {

@@ -1,6 +1,7 @@
 //! Turns a plant into its texel, and a texel back into what the CPU needs of it.
 
 use crate::{
+    lanes::Lanes,
     math::{quick_round, Vec2, Vec3},
     render::layout::{BladeTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
     scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
@@ -75,17 +76,25 @@ impl BladeTexel {
     pub(super) fn height(&self, scatter: &Scatter) -> f32 {
         scatter.height.at(self.stature) * self.height_factor
     }
+}
+
+impl BladeTexel<Lanes> {
+    /// In field space.
+    #[inline(always)]
+    pub(super) fn roots(&self, origin: Vec2) -> [Lanes; 3] {
+        [self.root_x + origin.x, self.root_y, self.root_z + origin.y]
+    }
 
     /// Two numbers from -0.5 to 0.5 that differ from plant to plant.
     #[inline(always)]
-    pub(super) fn jitter(&self) -> Vec2 {
-        let byte = self.random as i32;
-        Vec2::new((byte & 15) as f32 - 7.5, (byte >> 4) as f32 - 7.5) / 16.0
+    pub(super) fn jitters(&self) -> [Lanes; 2] {
+        let sixteens = (self.random / 16.0).fast_trunc_int().round_float();
+        [(self.random - 16.0 * sixteens - 7.5) / 16.0, (sixteens - 7.5) / 16.0]
     }
 
     #[inline(always)]
-    pub(super) fn normal(&self) -> Vec3 {
-        let rise = (1.0 - self.normal_x.powi(2) - self.normal_z.powi(2)).max(0.01).sqrt();
-        Vec3::new(self.normal_x, rise, self.normal_z)
+    pub(super) fn normals(&self) -> [Lanes; 3] {
+        let (x, z) = (self.normal_x, self.normal_z);
+        [x, (1.0 - x * x - z * z).fast_max(0.01.into()).sqrt(), z]
     }
 }

@@ -7,8 +7,8 @@
 use super::{
     block::{Block, BlockMarks, BLOCKS},
     chunks::Chunk,
-    forces::{ChunkForces, TRAIL_MARGIN},
-    marking::{Marking, Scratch, BLANK},
+    forces::ChunkForces,
+    marking::{Marking, Scratch, BLANK, TRAIL_MARGIN},
     packing::chunk_origin,
     select::SelectedBlock,
 };
@@ -184,12 +184,11 @@ impl<'a> StateWriter<'a> {
             inputs,
             scratch: &mut self.scratch,
         };
+        marking.find_roots();
         if let Some((trails, cuts)) = tiles {
             marking.read_tiles(trails, cuts);
         }
-        if !self.treads.is_empty() {
-            marking.tread(&self.treads);
-        }
+        self.treads.iter().for_each(|tread| marking.tread(tread));
         if has_new_crowd {
             marking.sum(actors, forces, self.frame);
         }
