@@ -234,6 +234,35 @@ fn presets_and_images_go_out_and_come_back_through_the_file_dialogs() {
     });
 }
 
+#[cfg(unix)]
+#[test]
+fn a_slow_import_shows_progress_and_can_be_cancelled() {
+    let build =
+        |graph: &mut _| _ = props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(4.0, 640));
+    in_editor(build, |artist| {
+        let mut bare = field(4.0, 640);
+        fyrox_grass::Paintable::clear(&mut bare);
+        let png = bare.export_png(fyrox_grass::PaintLayer::Density).unwrap();
+        artist.select("Field");
+        artist.click("Grass Ground Tab");
+        for (pipe, cancels, blades) in [("first.png", true, 640), ("second.png", false, 0)] {
+            // Reading a pipe takes until it is written.
+            assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());
+            artist.use_file("Grass Import PNG", pipe);
+            assert!(artist.sees("Grass Progress"));
+            if cancels {
+                artist.click("Grass Cancel");
+                assert!(!artist.sees("Grass Progress"));
+            }
+            std::fs::write(pipe, &png).unwrap();
+            assert!((0..1000).any(|_| !artist.sees("Grass Progress")));
+            assert_eq!(artist.blades("Field").len(), blades);
+        }
+        artist.undo();
+        assert_eq!(artist.blades("Field").len(), 640);
+    });
+}
+
 #[test]
 fn a_dragged_actor_treads_the_preview_but_does_not_cut_it() {
     let build = |graph: &mut _| {

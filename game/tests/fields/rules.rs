@@ -96,3 +96,25 @@ fn a_tree_clears_its_trunk_and_a_turned_house_its_floor() {
     studio.place(house, at(4.0, 30.0, 0.0));
     assert!(count_near(&studio.blades(node), [4.0, 0.0], 0.5) > 15);
 }
+
+#[test]
+fn keep_clear_nodes_cost_no_memory_until_their_ground_is_asked_about_and_fields_share_it() {
+    let mut studio = grass_lab::Studio::empty();
+    let mut script = field(100.0, 40_000);
+    let rock = |it: u32| {
+        let place = at((it % 20) as f32 * 9.0 - 90.0, 0.0, (it / 20) as f32 * 9.0 - 90.0);
+        props::block(studio.graph(), "Rock", place, at(3.0, 3.0, 3.0))
+    };
+    *script.rules.keep_clear = (0..400).map(rock).collect();
+    let nodes = [1, 2].map(|seed| {
+        *script.seed = seed;
+        props::scripted(studio.graph(), "Field", at(0.0, 0.0, 0.0), script.clone())
+    });
+    studio.settle();
+    let idle = studio.grass().stats().bytes;
+    let [one, both] = nodes.map(|node| {
+        assert_eq!(count_near(&studio.blades(node), [0.0, 0.0], 1.4), 0);
+        studio.grass().stats().bytes - idle
+    });
+    assert!(one > 10_000_000 && both == one && idle < one / 2, "{idle} {one} {both}");
+}

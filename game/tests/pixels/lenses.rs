@@ -66,11 +66,13 @@ fn zooming_pops_nothing_in_either_projection() {
                     let middle = (wide + narrow) / 2.0;
                     *if zoom(set, middle) == before { &mut wide } else { &mut narrow } = middle;
                 }
-                let [a, b] = [wide, narrow].map(|amount| {
+                // Any zoom at all flips some pixels, so it is held against one as large that crosses nothing.
+                let [further, a, b] = [2.0 * wide - narrow, wide, narrow].map(|amount| {
                     set.lens(lens(amount));
                     set.shoot()
                 });
-                assert!(changes(&a, &b).len() < 120, "{} pop at {wide}", changes(&a, &b).len());
+                let (usual, changed) = (changes(&further, &a).len(), changes(&a, &b).len());
+                assert!(changed < usual + 120, "{changed} pop at {wide}, against {usual}");
                 boundaries += 1;
             }
             assert!(boundaries > 2);

@@ -5,7 +5,7 @@ use fyrox::{
     core::algebra::{Vector2, Vector3},
     graph::SceneGraph,
 };
-use fyrox_grass::{Cut, GrassActor, GrassWind, Impact, PlantShape, WindZoneKind};
+use fyrox_grass::{Cut, GrassActor, GrassWind, Impact, PlantShape, SquishMode, WindZoneKind};
 use grass_lab::{testing::*, Studio};
 
 /// Where the middle of the grass has moved to from `root`, as seen from above, in world X and Z.
@@ -76,7 +76,10 @@ fn grass_that_nothing_new_happens_to_is_not_uploaded() {
 fn a_crowd_dents_as_a_few_do_and_each_past_the_arrays_length_still_counts() {
     on_set(|set| {
         set.look_down(5.0);
-        set.add(at(0.0, 0.0, 0.0), upright(3.0, 6000, 0.3));
+        // This mode has the shader apply a few actors itself.
+        let mut script = upright(3.0, 6000, 0.3);
+        (*script.squish.mode, *script.squish.strength) = (SquishMode::VertexDistance, 0.0);
+        set.add(at(0.0, 0.0, 0.0), script);
         let bare = set.shoot();
         set.add(at(1.0, 0.0, 1.0), GrassActor::default());
         let alone = set.shoot();

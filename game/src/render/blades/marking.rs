@@ -1,7 +1,7 @@
 //! Works out the states of one block's blades. Each actor and each trail looks only at the blades
 //! that it reaches, four at a time.
 
-use super::forces::ChunkForces;
+use super::{block::MAX_POINTS_A_BLOCK, forces::ChunkForces};
 use crate::{
     interaction::{raggedness, PlantBounds},
     lanes::{for_each_bit, CmpGt, CmpLt, Lanes},
@@ -53,13 +53,23 @@ impl Scratch {
             (across * across + along * along).cmp_lt(Lanes::splat(radius * radius)) & is_hit(x, z)
         };
         self.found.clear();
-        let groups = self.xs.as_chunks::<8>().0.iter().zip(self.zs.as_chunks::<8>().0);
+        // The bits are gathered first and then gone through, which mispredicts fewer branches.
+        let mut hits = [0u64; MAX_POINTS_A_BLOCK / 64];
+        let (mut groups_hit, groups) =
+            (0u32, self.xs.as_chunks::<8>().0.iter().zip(self.zs.as_chunks::<8>().0));
         for (group, ((xs, zs), is_summed)) in groups.zip(&mut self.is_summed).enumerate() {
             let bits = |at: usize| (is_within(xs[at], zs[at]).move_mask() as u32) << (4 * at);
-            let hits =
+            let bits =
                 bits(0) | bits(1) | bits(2) | bits(3) | bits(4) | bits(5) | bits(6) | bits(7);
-            *is_summed |= hits;
-            for_each_bit(hits, |bit| self.found.push((32 * group + bit) as u16));
+            *is_summed |= bits;
+            hits[group / 2] |= u64::from(bits) << (32 * (group % 2));
+            groups_hit |= u32::from(bits != 0) << (group / 2);
+        }
+        while groups_hit != 0 {
+            let group = groups_hit.trailing_zeros() as usize;
+            self.found.push((64 * group as u32 + hits[group].trailing_zeros()) as u16);
+            hits[group] &= hits[group] - 1;
+            groups_hit ^= u32::from(hits[group] == 0) << group;
         }
     }
 }

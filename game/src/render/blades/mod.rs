@@ -51,6 +51,8 @@ use uniforms::{most_widening, shadow_width};
 const PLANTS_A_CHUNK: usize = 8192;
 const VERTICES_A_CHUNK: usize = 65_536;
 const DRAWS_A_VIEW: f32 = 50.0;
+/// Most chunks are far from full, so a view of this many full ones takes some 40 draws.
+const FULL_CHUNKS_A_VIEW: f32 = 7.0;
 const MAX_VERTICES_A_CHUNK: usize = 1 << 20;
 const LEAST_PLANTS_A_CHUNK: usize = 64;
 
@@ -62,6 +64,8 @@ pub(crate) struct BladeRenderer {
     chunks: Chunks,
     mesh: Option<Arc<PlantMesh>>,
     vertices_a_plant: usize,
+    /// The most that a chunk's nearest corner may call for.
+    plants_a_chunk: f32,
     thinning: Thinning,
     materials: ChunkMaterials,
     /// The first frame that might have shown it.
@@ -85,11 +89,14 @@ impl BladeRenderer {
         let model = PlantModel::of(inputs.species, frame.quality.tier, problems);
         self.thinning = Thinning::new(inputs, model.vertices, &frame.quality);
         let usual = (VERTICES_A_CHUNK / model.vertices).min(PLANTS_A_CHUNK);
-        let needed = (self.thinning.blades_in_view(inputs) / DRAWS_A_VIEW).min(1e6) as usize;
+        let in_view = self.thinning.blades_in_view(inputs).min(1e8);
+        let needed = (in_view / DRAWS_A_VIEW) as usize;
         let copies = if needed > usual { needed.next_power_of_two() } else { usual };
         let copies = copies
             .min(MAX_VERTICES_A_CHUNK / model.vertices)
             .clamp(LEAST_PLANTS_A_CHUNK, MAX_PLANTS_A_DRAW);
+        self.plants_a_chunk =
+            (in_view / FULL_CHUNKS_A_VIEW).clamp(copies as f32, 2.0 * copies as f32);
         if !self.mesh.as_ref().is_some_and(|mesh| mesh.is_of(&model, copies)) {
             (self.mesh, self.vertices_a_plant) =
                 (Some(cache.meshes.get(&model, copies)), model.vertices);
@@ -161,16 +168,6 @@ impl BladeRenderer {
             stats.camera.blades += blades;
             stats.camera.blades_withheld += (blades as f32 * withheld) as usize;
         }
-        if std::env::var("DBG").is_ok() && cache.clock.frames == 5 {
-            eprintln!(
-                "DBG {} {} {} chunks {} blades {blades} draws {}",
-                ctx.render_pass_name,
-                inputs.species.name.as_str(),
-                *inputs.species.density,
-                selection.iter().count(),
-                stats.camera.draw_calls
-            );
-        }
         stats.stopwatch.lap(Stage::Submit);
     }
 
@@ -203,7 +200,7 @@ impl BladeRenderer {
             eye: eye_of(inputs, cache),
             view: cache.view,
             frustum,
-            capacity: ((mesh.copies as f32
+            capacity: ((self.plants_a_chunk
                 / (inputs.usual_share * thinning.usual_fill()).max(0.125))
                 as usize)
                 .min(MAX_CHUNK_TEXELS),

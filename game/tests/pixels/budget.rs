@@ -1,0 +1,177 @@
+//! What the time budget may hold back, and what it must never change.
+
+use crate::set::*;
+use fyrox::{
+    core::color::Color,
+    graph::SceneGraph,
+    material::{shader::ShaderResource, Material, MaterialResource},
+};
+use fyrox_grass::{GrassActor, MinMax};
+use grass_lab::{props, testing::*, STEP};
+use std::time::Duration;
+
+/// Returns how many frames that took.
+fn catch_up(set: &mut Set) -> usize {
+    let is_waiting = |_: &u32| {
+        set.settle();
+        set.collect();
+        set.grass().stats().chunks_waiting > 0
+    };
+    (0..5000).take_while(is_waiting).count()
+}
+
+#[test]
+fn the_reference_meadow_takes_at_most_forty_draws() {
+    on_set(|set| {
+        let mut script = field(50.0, 1_000_000);
+        *script.shape = fyrox_grass::PlantShape::Triangle;
+        set.add(at(0.0, 0.0, 0.0), script);
+        set.add(at(0.0, 0.0, -41.0), GrassActor::default());
+        set.look(at(0.0, 1.7, -45.0), at(0.0, 0.0, -35.36));
+        assert!(share_of(&set.shoot(), is_grass) > 0.4);
+        assert!(set.grass().stats().draw_calls <= 40, "{:?}", set.grass().stats());
+    });
+}
+
+#[test]
+fn sizes_change_at_once_without_a_blade_being_made() {
+    on_set(|set| {
+        let node = set.add(at(0.0, 0.0, 0.0), field(8.0, 30_000));
+        set.look(at(0.0, 1.0, -9.0), at(0.0, 0.5, 0.0));
+        let (before, built) = (set.shoot(), set.grass().stats().chunks_built);
+        let script = set.field(node);
+        (*script.height, *script.growth.curl) = (MinMax::new(0.2, 1.1), 50.0);
+        let (grown, script) = (set.shoot(), set.field(node).clone());
+        assert!(changes(&before, &grown).len() > 2000 && set.grass().stats().chunks_built == built);
+        set.graph().remove_node(node);
+        set.add(at(0.0, 0.0, 0.0), script);
+        assert_eq!(changes(&grown, &set.shoot()).len(), 0);
+    });
+}
+
+#[test]
+fn old_plants_stay_until_new_ones_are_ready_and_those_end_as_if_made_at_once() {
+    on_set(|set| {
+        let node = set.add(at(0.0, 0.0, 0.0), field(40.0, 600_000));
+        set.look(at(0.0, 1.7, -30.0), at(0.0, 0.0, -20.0));
+        let covered = share_of(&set.shoot(), is_grass);
+        set.scatter_budget = Some(Duration::ZERO);
+        *set.field(node).seed += 1;
+        assert!(share_of(&set.shoot(), is_grass) > 0.97 * covered);
+        // Chunks split ahead and merge behind, with no time to scatter them.
+        for step in 1..=20 {
+            set.look(
+                at(0.0, 1.7 + step as f32 * 0.2, step as f32 * 0.2 - 30.0),
+                at(0.0, 0.0, -20.0),
+            );
+            set.collect();
+        }
+        assert!((1..5000).contains(&catch_up(set)));
+        let (late, script) = (set.shoot(), set.field(node).clone());
+        set.graph().remove_node(node);
+        set.scatter_budget = None;
+        set.add(at(0.0, 0.0, 0.0), script);
+        assert!(changes(&late, &set.shoot()).len() < 10);
+    });
+}
+
+#[test]
+fn a_preloaded_place_is_whole_in_its_first_frame_whichever_way_the_camera_looks() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(400.0, 32_000_000));
+        set.look(at(-300.0, 1.7, 0.0), at(-300.0, 0.0, 10.0));
+        set.shoot();
+        set.scatter_budget = Some(Duration::from_millis(1));
+        let eye = at(300.0, 1.7, 0.0);
+        assert!(set.grass_mut().preload(&[at(f32::NAN, 0.0, 0.0)]).is_err());
+        assert!(set.grass_mut().preload(&[eye; 9]).is_err());
+        set.grass_mut().preload(&[eye]).unwrap();
+        assert!((1..5000).contains(&catch_up(set)));
+        let built = set.grass().stats().chunks_built;
+        for way in [at(10.0, -1.7, 0.0), at(-4.0, -1.7, -9.0)] {
+            set.look(eye, eye + way);
+            assert!(share_of(&set.shoot(), is_grass) > 0.4);
+            assert_eq!(
+                (set.grass().stats().chunks_waiting, set.grass().stats().chunks_built),
+                (0, built)
+            );
+        }
+    });
+}
+
+#[test]
+fn unseen_plants_are_dropped_though_the_games_clock_stands_still() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(4000.0, 640_000_000));
+        let mut fly = |frames: std::ops::Range<u32>| {
+            for frame in frames {
+                let eye = at(frame as f32 - 1500.0, 1.7, 0.0);
+                set.look(eye, eye + at(10.0, -1.0, 0.0));
+                set.collect();
+            }
+            set.grass().stats().bytes
+        };
+        let (early, late) = (fly(0..1000), fly(1000..3000));
+        assert!(late < early * 3 / 2, "{early} {late}");
+    });
+}
+
+#[test]
+fn a_crowd_that_was_watched_leaves_what_one_that_was_not_does() {
+    on_set(|set| {
+        set.look_down(8.0);
+        let node = set.add(at(0.0, 0.0, 0.0), field(8.0, 30_000));
+        let calm = set.shoot();
+        let place = |index: u32, time: f32| {
+            let (sin, cos) = (index as f32 + time * 0.8).sin_cos();
+            at(
+                (index % 4) as f32 * 2.0 - 3.0 + 3.0 * sin,
+                0.0,
+                (index / 4) as f32 * 2.0 - 2.0 + 3.0 * cos,
+            )
+        };
+        let walkers: Vec<_> = (0..12)
+            .map(|it| props::scripted(set.graph(), "Walker", place(it, 0.0), actor_of(0.5)))
+            .collect();
+        for frame in 0..90 {
+            walkers
+                .iter()
+                .zip(0..)
+                .for_each(|(walker, it)| set.place(*walker, place(it, frame as f32 * STEP)));
+            set.update(STEP);
+            if frame % 3 != 1 {
+                set.collect();
+            }
+        }
+        let watched = set.shoot();
+        // New plants read the trails afresh.
+        for seed in [77, *set.field(node).seed] {
+            *set.field(node).seed = seed;
+            set.shoot();
+        }
+        let (marked, differing) =
+            (changes(&calm, &watched).len(), changes(&watched, &set.shoot()).len());
+        assert!(marked > 3000 && differing * 5 < marked, "{differing} of {marked}");
+    });
+}
+
+#[test]
+fn a_value_set_in_a_custom_material_shows_in_the_next_frame() {
+    on_set(|set| {
+        let shader =
+            fyrox_grass::parse_shader(include_str!("../fixtures/format-1/custom.shader")).unwrap();
+        let material = MaterialResource::new_embedded(Material::from_shader(
+            ShaderResource::new_embedded(shader),
+        ));
+        let mut script = field(3.0, 8000);
+        *script.material = material.clone();
+        set.add(at(0.0, 0.0, 0.0), script);
+        set.add(at(0.0, 0.0, 0.0), GrassActor::default());
+        set.look_down(4.0);
+        let [red, green] = [Color::RED, Color::GREEN].map(|color| {
+            material.data_ref().set_property("near", color);
+            share_of(&set.shoot(), |pixel| pixel[0] > pixel[1].max(pixel[2]).saturating_add(60))
+        });
+        assert!(red > 0.005 && green == 0.0, "{red} {green}");
+    });
+}
