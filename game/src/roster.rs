@@ -57,7 +57,7 @@ impl<K: Ord, V> Roster<K, V> {
                 }
                 entry.round == self.round
             });
-            if self.entries.capacity() > 4 * self.entries.len() + 16 {
+            if self.entries.capacity() > 4 * self.entries.len() {
                 self.entries.shrink_to_fit();
             }
         }

@@ -111,7 +111,7 @@ impl Actors {
     pub fn update(
         &mut self,
         scripts: &[Scripted<ActorSettings>],
-        keeps_histories: bool,
+        lists_histories: bool,
         nodes: &NodePool,
         dt: f32,
     ) {
@@ -125,8 +125,11 @@ impl Actors {
             self.falloffs.clear();
             self.tracked.values_mut().for_each(|tracked| tracked.revision = 0);
         }
-        scripts.iter().for_each(|script| self.add(script, keeps_histories, nodes, dt));
+        scripts.iter().for_each(|script| self.add(script, lists_histories, nodes, dt));
         self.tracked.finish(|_| ());
+        if scripts.is_empty() {
+            *self = Self::default();
+        }
     }
 
     pub fn shift(&mut self, offset: Vec3) {
@@ -137,7 +140,7 @@ impl Actors {
     fn add(
         &mut self,
         script: &Scripted<ActorSettings>,
-        keeps_history: bool,
+        lists_history: bool,
         nodes: &NodePool,
         dt: f32,
     ) {
@@ -182,11 +185,13 @@ impl Actors {
         let motion = earlier.map_or_else(|| MotionTracker::new(centre), |(motion, _)| motion);
         let (motion, _) = tracked.motion.insert((motion, half_axis));
         let up = if actor.falls_up || floats(node, nodes) { -1.0 } else { 1.0 };
-        let samples = if keeps_history || actor.show_history { actor.history_length } else { 0 };
-        let fall = motion.advance(centre, dt, samples as usize, -Vec3::y() * up);
+
+        let fall = motion.advance(centre, dt, actor.history_length as usize, -Vec3::y() * up);
 
         let first_sample = self.histories.len();
-        self.histories.extend(motion.history());
+        if lists_history {
+            self.histories.extend(motion.history());
+        }
         if actor.show_history {
             self.dots.extend(motion.history());
         }
@@ -223,7 +228,9 @@ impl Actors {
     pub fn bytes(&self) -> usize {
         let lists = self.pushes.capacity() * size_of::<Push>()
             + self.steps.capacity() * size_of::<ActorStep>();
-        let histories = 2 * self.histories.capacity() * size_of::<Vec3>();
+        let motions = self.tracked.values().flat_map(|tracked| &tracked.motion);
+        let histories =
+            size_of_val(&*self.histories) + motions.map(|(it, _)| it.bytes()).sum::<usize>();
         self.tracked.bytes() + lists + histories + size_of_val(&*self.falloffs)
     }
 

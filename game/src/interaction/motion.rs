@@ -1,7 +1,7 @@
 //! What an actor's positions say about it: where it came from, whether it has landed, and its
 //! recent history. It needs no physics body.
 
-use crate::math::Vec3;
+use crate::math::{quick_floor, Vec3};
 use std::collections::VecDeque;
 
 pub(super) const SAMPLES_A_SECOND: f32 = 60.0;
@@ -33,11 +33,15 @@ struct Fall {
 impl MotionTracker {
     /// At rest, as after a spawn or a teleport.
     pub fn new(position: Vec3) -> Self {
-        Self { position, history: VecDeque::new(), phase: 0.0, fall: Fall::default() }
+        Self { position, history: [position].into(), phase: 0.0, fall: Fall::default() }
     }
 
     pub fn position(&self) -> Vec3 {
         self.position
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.history.capacity() * size_of::<Vec3>()
     }
 
     pub fn shift(&mut self, offset: Vec3) {
@@ -52,24 +56,25 @@ impl MotionTracker {
     /// `down` that has just stopped abruptly.
     pub fn advance(&mut self, to: Vec3, dt: f32, samples: usize, down: Vec3) -> Option<f32> {
         let from = std::mem::replace(&mut self.position, to);
-        match samples {
-            0 => self.history.clear(),
-            _ => self.record(from, to, dt, samples),
-        }
+        self.record(from, to, dt, samples);
         (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
     }
 
     fn record(&mut self, from: Vec3, to: Vec3, dt: f32, samples: usize) {
-        self.history.extend(self.history.is_empty().then_some(from));
         let elapsed = dt * SAMPLES_A_SECOND;
         // The slack keeps rounding from skipping a sample at exactly the sampling rate.
-        let due = (self.phase + elapsed + 1e-3).floor();
+        let due = quick_floor(self.phase + elapsed + 1e-3) as f32;
         for before_last in (0..(due as usize).min(samples)).rev() {
             let share = (due - before_last as f32 - self.phase) / elapsed;
-            self.history.push_back(from.lerp(&to, share.clamp(0.0, 1.0)));
+            if self.history.len() >= samples {
+                self.history.pop_front();
+            }
+            self.history.push_back(from + (to - from) * share.clamp(0.0, 1.0));
         }
         self.phase += elapsed - due;
-        self.history.drain(..self.history.len().saturating_sub(samples));
+        while self.history.len() > samples {
+            self.history.pop_front();
+        }
         while self.history.len() < samples {
             self.history.push_front(self.history[0]);
         }

@@ -52,6 +52,9 @@ fn hash_of(push: &Push, falloff: &Falloff, history: &[Vec3]) -> u64 {
 
 impl NearbyActors {
     pub fn begin_frame(&mut self, to_world: &Isometry3<f32>, has_histories: bool, dt: f32) {
+        if self.all.is_empty() {
+            (self.all, self.histories) = Default::default();
+        }
         self.all.clear();
         self.index.take();
         self.histories.clear();

@@ -90,6 +90,9 @@ impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
     pub fn finish<'a>(&'a mut self, noted: Vec<(&'a Node, usize)>) -> Vec<Scripted<'a, T>> {
         self.latest.clear();
         self.scripts.finish(|slot| release(*slot, &mut self.slots, &mut self.free));
+        if self.scripts.is_empty() {
+            (self.slots, self.free) = Default::default();
+        }
         let mut scripts = Vec::with_capacity(noted.len());
         for ((node, index), slot) in noted.into_iter().zip(self.scripts.values().flatten()) {
             scripts.extend(self.slots[*slot].iter().map(|it| Scripted {

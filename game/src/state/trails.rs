@@ -132,7 +132,7 @@ impl Trails {
             self.finished.pop_front();
         }
         if self.finished.is_empty() {
-            self.finished.shrink_to(16);
+            self.finished.shrink_to_fit();
         }
         self.tiles.forget_before(now - f64::from(lifetime));
         self.fade_oldest(now);

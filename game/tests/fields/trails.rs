@@ -18,7 +18,7 @@ fn a_trail_lasts_its_recovery_time_and_then_gives_its_memory_back() {
         let (mut studio, node) = meadow();
         *studio.field(node).trails.recovery_time = recovery_time;
         let (standing, bytes) = (sample(&studio, 4.9, 0.0), studio.grass().stats().bytes);
-        cross(&mut studio, treader(0.5), at(-5.0, 0.0, 0.0), at(5.0, 0.0, 0.0));
+        let actor = cross(&mut studio, treader(0.5), at(-5.0, 0.0, 0.0), at(5.0, 0.0, 0.0));
         studio.update(still_there_after);
         let trodden = sample(&studio, 4.9, 0.0);
         assert!(trodden.trampled > 0.6 && trodden.height < 0.7 * standing.height, "{trodden:?}");
@@ -26,6 +26,8 @@ fn a_trail_lasts_its_recovery_time_and_then_gives_its_memory_back() {
 
         studio.update(recovery_time - still_there_after + 4.0);
         assert!(is_untouched(&studio));
+        studio.graph().remove_node(actor);
+        studio.settle();
         assert_eq!((sample(&studio, 4.9, 0.0), studio.grass().stats().bytes), (standing, bytes));
     }
 }

@@ -6,7 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     material::{shader::ShaderResource, Material, MaterialResource},
 };
-use fyrox_grass::{GrassActor, MinMax};
+use fyrox_grass::{DebugView, GrassActor, MinMax};
 use grass_lab::{props, testing::*, STEP};
 use std::time::Duration;
 
@@ -78,7 +78,7 @@ fn old_plants_stay_until_new_ones_are_ready_and_those_end_as_if_made_at_once() {
 #[test]
 fn a_preloaded_place_is_whole_in_its_first_frame_whichever_way_the_camera_looks() {
     on_set(|set| {
-        set.add(at(0.0, 0.0, 0.0), field(400.0, 32_000_000));
+        set.add(at(0.0, 0.0, 0.0), field(400.0, 96_000_000));
         set.look(at(-300.0, 1.7, 0.0), at(-300.0, 0.0, 10.0));
         set.shoot();
         set.scatter_budget = Some(Duration::from_millis(1));
@@ -121,7 +121,10 @@ fn a_crowd_that_was_watched_leaves_what_one_that_was_not_does() {
     on_set(|set| {
         set.look_down(8.0);
         let node = set.add(at(0.0, 0.0, 0.0), field(8.0, 30_000));
-        let calm = set.shoot();
+        set.grass_mut().set_debug_view(DebugView::Trampling);
+        // A blade that leans a degree more shows in other pixels, so the pictures are blurred.
+        let shoot = |set: &mut Set| image::imageops::thumbnail(&set.shoot(), SIDE / 8, SIDE / 8);
+        let calm = shoot(set);
         let place = |index: u32, time: f32| {
             let (sin, cos) = (index as f32 + time * 0.8).sin_cos();
             at(
@@ -143,15 +146,15 @@ fn a_crowd_that_was_watched_leaves_what_one_that_was_not_does() {
                 set.collect();
             }
         }
-        let watched = set.shoot();
+        let watched = shoot(set);
         // New plants read the trails afresh.
         for seed in [77, *set.field(node).seed] {
             *set.field(node).seed = seed;
             set.shoot();
         }
         let (marked, differing) =
-            (changes(&calm, &watched).len(), changes(&watched, &set.shoot()).len());
-        assert!(marked > 3000 && differing * 5 < marked, "{differing} of {marked}");
+            (changes(&calm, &watched).len(), changes(&watched, &shoot(set)).len());
+        assert!(marked > 100 && differing * 20 < marked, "{differing} of {marked}");
     });
 }
 
