@@ -11,7 +11,7 @@ use fyrox::{
 use fyrox_grass::{Foliage2d, Squishable};
 use grass_lab::{median, props, testing::*, Studio, STEP};
 use stats_alloc::{StatsAlloc, INSTRUMENTED_SYSTEM};
-use std::{alloc::System, time::Instant};
+use std::{alloc::System, process::Command, time::Instant};
 
 #[global_allocator]
 static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -87,33 +87,50 @@ fn frame(studio: &mut Studio, walkers: &[Handle<Node>], has_grass: bool) -> f64 
 
 fn main() {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
-    let mut studio = Studio::open([160, 90]).unwrap();
+    let case = std::env::args()
+        .nth(1)
+        .and_then(|wanted| CASES.into_iter().find(|(name, _)| *name == wanted));
+    if let Some((name, case)) = case {
+        return measure(name, case);
+    }
     println!(
         "{:<22} {:>10} {:>10} {:>10} {:>10}",
         "", "stats, MB", "held, MB", "stats, ms", "clock, ms"
     );
-    for (name, case) in CASES {
-        let mut scene = Scene::new();
-        let walkers = case(&mut scene.graph);
-        studio.show(scene);
-        frame(&mut studio, &walkers, false);
-        studio.draw().unwrap();
-        let gpu_before = gpu_bytes(&mut studio);
-        let (mut clock, mut told) = (Vec::new(), Vec::new());
-        for _ in 0..151 {
-            let without = frame(&mut studio, &walkers, false);
-            clock.push((frame(&mut studio, &walkers, true) - without) * 1e3);
-            told.push(studio.grass().stats().cpu_time.as_secs_f64() * 1e3);
-        }
-        studio.draw().unwrap();
-        let (bytes, node) = (studio.grass().stats().bytes, studio.grass().handle());
-        let (gpu, heap) = (gpu_bytes(&mut studio).saturating_sub(gpu_before), heap_bytes());
-        studio.graph().remove_node(node);
-        let [bytes, held] = [bytes, heap - heap_bytes() + gpu].map(|it| it as f64 / 1e6);
-        println!(
-            "{name:<22} {bytes:>10.2} {held:>10.2} {:>10.3} {:>10.3}",
-            median(told),
-            median(clock)
-        );
+    // The engine frees what an earlier scene had on the GPU when it likes, so each gets a process.
+    for (name, _) in CASES {
+        assert!(Command::new(std::env::current_exe().unwrap())
+            .arg(name)
+            .status()
+            .unwrap()
+            .success());
     }
+}
+
+fn measure(name: &str, case: Case) {
+    let (mut studio, mut scene) = (Studio::open([160, 90]).unwrap(), Scene::new());
+    let walkers = case(&mut scene.graph);
+    studio.show(scene);
+    frame(&mut studio, &walkers, false);
+    studio.draw().unwrap();
+    let gpu_before = gpu_bytes(&mut studio);
+    let (mut clock, mut told) = (Vec::new(), Vec::new());
+    for round in 0..151 {
+        let without = frame(&mut studio, &walkers, false);
+        clock.push((frame(&mut studio, &walkers, true) - without) * 1e3);
+        told.push(studio.grass().stats().cpu_time.as_secs_f64() * 1e3);
+        if round % 10 == 0 {
+            studio.draw().unwrap();
+        }
+    }
+    studio.draw().unwrap();
+    let (bytes, node) = (studio.grass().stats().bytes, studio.grass().handle());
+    let (gpu, heap) = (gpu_bytes(&mut studio).saturating_sub(gpu_before), heap_bytes());
+    studio.graph().remove_node(node);
+    let [bytes, held] = [bytes, heap - heap_bytes() + gpu].map(|it| it as f64 / 1e6);
+    println!(
+        "{name:<22} {bytes:>10.2} {held:>10.2} {:>10.3} {:>10.3}",
+        median(told),
+        median(clock)
+    );
 }

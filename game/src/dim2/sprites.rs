@@ -150,7 +150,15 @@ impl Sprites {
     /// On the CPU and the GPU together.
     pub fn bytes(&self) -> usize {
         let layers = self.layers.values().chain(&self.spare);
-        layers.map(|layer| 3 * layer.vertices.capacity() * size_of::<RectangleVertex>()).sum()
+        let bytes = |layer: &Layer| {
+            let data = layer.mesh.data_ref();
+            // The engine's list has grown as this one has.
+            let vertices = 2 * layer.vertices.capacity() * size_of::<RectangleVertex>();
+            vertices
+                + data.vertex_buffer.raw_data().len()
+                + 2 * size_of_val(data.geometry_buffer.triangles_ref())
+        };
+        layers.map(bytes).sum()
     }
 }
 

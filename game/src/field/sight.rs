@@ -86,24 +86,35 @@ impl SightLine {
         let thickest =
             |it: &Population| it.density as f32 * solid_width(&it.species, tallest_of(it));
         let most_a_step = field.populations.iter().map(thickest).sum::<f32>() * stride;
+        if self.heights.iter().all(|height| *height >= tallest) {
+            return;
+        }
         let (region, mut disturbers) = (site.ground.near(Area::spanning(from.xz(), to.xz())), None);
 
+        let is_smooth = region.is_smooth();
         let run_at = |depth: f32| {
             (TOLERANCE * depth.exp() / most_a_step).clamp(1.0, LONGEST_RUN).max(1.0) as usize
         };
         let (mut next, mut run) = (0, run_at(self.depth));
         while next < self.heights.len() && self.depth < OPAQUE {
-            if self.heights[next] == f32::INFINITY {
-                next += 1;
-                continue;
-            }
+            let Some(clear) = self.heights[next..].iter().position(|it| *it != f32::INFINITY)
+            else {
+                break;
+            };
+            next += clear;
             let taken = run.min(self.heights.len() - next);
             let middle = next + taken / 2;
             next += taken;
             let point = from + step * (middle as f32 + 0.5);
             let spot = Spot::new(&region, point.xz());
             if self.heights[middle].is_nan() {
-                self.measure(middle, point, step, &spot, &region);
+                match is_smooth {
+                    true => self.measure(middle, point, step, &region),
+                    false => {
+                        self.heights[middle] =
+                            spot.ground().map_or(f32::INFINITY, |it| point.y - it.height)
+                    }
+                }
             }
             let above = self.heights[middle];
             if !(0.0..tallest).contains(&above) {
@@ -128,27 +139,20 @@ impl SightLine {
         }
     }
 
-    /// Finds the height of one step, and rules out those after it that must be clear.
-    fn measure(
-        &mut self,
-        index: usize,
-        point: Vec3,
-        step: Vec3,
-        spot: &Spot,
-        region: &GroundRegion,
-    ) {
+    /// Finds the height of one step over smooth ground, and rules out those after it that must be clear.
+    fn measure(&mut self, index: usize, point: Vec3, step: Vec3, region: &GroundRegion) {
         self.heights[index] = f32::INFINITY;
-        let Some(ground) = spot.ground() else { return };
-        let above = point.y - ground.height;
+        let Some((ground, slope)) = region.height_and_slope(point.xz()) else { return };
+        let above = point.y - ground;
         let gap = (above - self.tallest).max(-above);
         if gap <= 0.0 {
             self.heights[index] = above;
-        } else if region.is_smooth() {
-            let rise = step.dot(&ground.normal) / ground.normal.y;
-            let closing = (-rise * above.signum()).max(0.0) + STEEPENING * step.xz().norm();
-            let clear = (gap / closing).min(LONGEST_SKIP) as usize;
-            self.heights.iter_mut().skip(index).take(clear + 1).for_each(|it| *it = f32::INFINITY);
+            return;
         }
+        let rise = step.y - slope.dot(&step.xz());
+        let closing = (-rise * above.signum()).max(0.0) + STEEPENING * step.xz().norm();
+        let clear = (gap / closing).min(LONGEST_SKIP) as usize;
+        self.heights.iter_mut().skip(index).take(clear + 1).for_each(|it| *it = f32::INFINITY);
     }
 }
 

@@ -62,6 +62,7 @@ impl LocalRay {
     }
 
     /// Möller and Trumbore's test, for front faces: the distance, and the corners' weights.
+    #[inline(always)]
     pub fn meet_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
         // Lets no ray slip between two triangles that share an edge.
         const SLACK: f32 = 1e-4;

@@ -66,6 +66,7 @@ pub(super) struct Heightfield {
     /// The chunk's extent in its own X and Z.
     size: Vec2,
     cells: [usize; 2],
+    cell_size: Vec2,
     /// Has a margin of one value on every side.
     heights: Grid<f32>,
     holes: Option<Grid<u8>>,
@@ -89,6 +90,7 @@ impl Heightfield {
         let mut field = Self {
             size,
             cells,
+            cell_size: size.component_div(&Vec2::from(cells.map(|n| n as f32))),
             heights,
             holes: chunk.hole_mask().and_then(Grid::read),
             layers: chunk.layer_masks.iter().map(Grid::read).collect(),
@@ -107,6 +109,23 @@ impl Heightfield {
         }
         let [x, z] = self.cell_at(ray.origin.xz());
         self.cast_in_cell(x, z, ray)
+    }
+
+    /// The height at a point, and how it rises along X and Z, without a ray. Holes are not left out.
+    #[inline]
+    pub fn height_and_slope(&self, at: Vec2) -> (f32, Vec2) {
+        let [x, z] = self.cell_at(at);
+        let height = |across: usize, along: usize| self.heights.at(x + 1 + across, z + 1 + along);
+        let (u, v) =
+            (at.x / self.cell_size.x - x as i32 as f32, at.y / self.cell_size.y - z as i32 as f32);
+        let (first, last, third) =
+            (height(0, 0), height(1, 1), height(usize::from(u >= v), usize::from(u < v)));
+        let (across, along) =
+            if u >= v { (third - first, last - third) } else { (last - third, third - first) };
+        (
+            first + across * u + along * v,
+            Vec2::new(across / self.cell_size.x, along / self.cell_size.y),
+        )
     }
 
     /// Later layers are drawn over earlier ones.
@@ -152,23 +171,24 @@ impl Heightfield {
         size_of_val(&*self.heights.values) + masks.map(|mask| mask.values.len()).sum::<usize>()
     }
 
-    fn cell_size(&self) -> Vec2 {
-        self.size.component_div(&Vec2::from(self.cells.map(|n| n as f32)))
-    }
-
     /// The nearest cell, for a point off the chunk.
+    #[inline(always)]
     fn cell_at(&self, at: Vec2) -> [usize; 2] {
-        let at = at.component_div(&self.cell_size());
-        [0, 1].map(|axis| (at[axis] as usize).min(self.cells[axis] - 1))
+        let along = |axis: usize| {
+            ((at[axis] / self.cell_size[axis]) as u32 as usize).min(self.cells[axis] - 1)
+        };
+        [along(0), along(1)]
     }
 
+    #[inline(always)]
     fn vertex(&self, [x, z]: [usize; 2]) -> Vec3 {
-        let cell = self.cell_size();
-        Vec3::new(x as f32 * cell.x, self.heights.at(x + 1, z + 1), z as f32 * cell.y)
+        let cell = self.cell_size;
+        Vec3::new(x as i32 as f32 * cell.x, self.heights.at(x + 1, z + 1), z as i32 as f32 * cell.y)
     }
 
+    #[inline(always)]
     fn normal(&self, [x, z]: [usize; 2]) -> Vec3 {
-        let (height, cell) = (|x, z| self.heights.at(x, z), self.cell_size());
+        let (height, cell) = (|x, z| self.heights.at(x, z), self.cell_size);
         // The margin repeats a neighbouring chunk, but at a terrain's edge may hold anything.
         let around = |at: usize, cells: usize| (at.max(1), (at + 2).min(cells + 1));
         let ((left, right), (top, bottom)) = (around(x, self.cells[0]), around(z, self.cells[1]));
@@ -214,9 +234,10 @@ impl Heightfield {
 
     fn cast_in_cell(&self, x: usize, z: usize, ray: LocalRay) -> Option<Hit> {
         let halves = [[[x, z], [x, z + 1], [x + 1, z + 1]], [[x + 1, z + 1], [x + 1, z], [x, z]]];
-        let hit = halves.into_iter().find_map(|corners| {
-            let (distance, weights) = ray.meet_triangle(corners.map(|at| self.vertex(at)))?;
-            let [a, b, c] = corners.map(|at| self.normal(at));
+        let hit = halves.into_iter().find_map(|[a, b, c]| {
+            let (distance, weights) =
+                ray.meet_triangle([self.vertex(a), self.vertex(b), self.vertex(c)])?;
+            let [a, b, c] = [self.normal(a), self.normal(b), self.normal(c)];
             let uv = ray.at(distance).xz().component_div(&self.size);
             let texture = TexturePoint { uv, per_metre: 1.0 / self.size.max() };
             Some(Hit { distance, texture, normal: a * weights.x + b * weights.y + c * weights.z })

@@ -172,9 +172,24 @@ impl<'a> GroundRegion<'a> {
         !self.obstacles.is_empty()
     }
 
-    /// Whether it has no steps, as meshes may.
+    /// Whether it is a plane or one upright terrain, which have no steps.
     pub fn is_smooth(&self) -> bool {
-        self.parts.iter().flatten().all(|part| part.is_terrain())
+        let Some(parts) = &self.parts else { return true };
+        let is_within = |part: &GroundPart| {
+            self.ground.heights.min <= part.bounds.min.y
+                && part.bounds.max.y <= self.ground.heights.max
+        };
+        parts
+            .iter()
+            .all(|part| part.is_upright_terrain() && is_within(part) && part.id.0 == parts[0].id.0)
+    }
+
+    /// For smooth ground: the height at a point, and how it rises along X and Z. It is far quicker
+    /// than [`point`](Self::point), and knows no holes.
+    #[inline]
+    pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
+        let Some(parts) = &self.parts else { return Some((0.0, Vec2::zeros())) };
+        parts.iter().find_map(|part| part.height_and_slope(at))
     }
 
     /// The terrain under `at`, found without a ray: only its layers are known.

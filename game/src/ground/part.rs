@@ -58,8 +58,26 @@ impl GroundPart {
         Area::under(&self.bounds).padded(STILL)
     }
 
-    pub fn is_terrain(&self) -> bool {
+    pub fn is_upright_terrain(&self) -> bool {
+        let leans = [(0, 1), (2, 1), (1, 0), (1, 2)].map(|at| self.to_field[at].abs());
         matches!(*self.geometry, Geometry::Terrain(_))
+            && leans.iter().sum::<f32>() < 1e-5
+            && self.to_field[(1, 1)] > 0.0
+    }
+
+    /// For an upright terrain: the height at a point, and how it rises along X and Z.
+    #[inline]
+    pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
+        let Geometry::Terrain(terrain) = &*self.geometry else { return None };
+        let (local, rise) = (&self.to_local, self.to_field[(1, 1)]);
+        let along = |row: usize| local[(row, 0)] * at.x + local[(row, 2)] * at.y + local[(row, 3)];
+        let (height, slope) = self
+            .area()
+            .contains(at)
+            .then(|| terrain.height_and_slope(Vec2::new(along(0), along(2))))?;
+        let slope_along =
+            |axis: usize| (slope.x * local[(0, axis)] + slope.y * local[(2, axis)]) * rise;
+        Some((height * rise + self.to_field[(1, 3)], Vec2::new(slope_along(0), slope_along(2))))
     }
 
     pub fn stands_where(&self, other: &Self) -> bool {

@@ -54,6 +54,12 @@ pub(crate) struct Habitat<'a> {
     pub(super) patch: Option<f32>,
 }
 
+impl<'a> Habitat<'a> {
+    pub(super) fn whole(ground: GroundPoint<'a>) -> Self {
+        Self { ground, cover: 1.0, vigour: 1.0, patch: None }
+    }
+}
+
 impl Scatter {
     pub fn new(
         species: &Species,
@@ -197,7 +203,7 @@ impl Scatter {
         let region = maps.ground.near(Area::spanning(at, at));
         let Some(ground) = region.point(at) else { return Some("there is none of its ground") };
         let sown = maps.sown(at);
-        let mut edges = Habitat { ground, cover: 1.0, vigour: 1.0, patch: None };
+        let mut edges = Habitat::whole(ground);
         self.apply_edges(&mut edges, maps, at, sown);
         let factors = [
             (by_slope(&self.rules, ground.normal), "the ground is outside its Slope"),

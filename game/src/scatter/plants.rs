@@ -94,7 +94,7 @@ impl Scatter {
         is_wanted: impl Fn(Vec2) -> bool,
         found: &mut impl FnMut(Root),
     ) {
-        let mut pending = vec![self.lattice.top];
+        let (mut pending, is_whole) = (vec![self.lattice.top], self.is_whole(maps));
         while let Some(cell) = pending.pop() {
             if cell.rank >= limit || !self.lattice.touches(&cell) || !area.overlaps(&cell.area()) {
                 continue;
@@ -106,8 +106,14 @@ impl Scatter {
             }
             let region = maps.ground.near(cell.area());
             self.lattice.visit(cell, &(0..limit), &mut |point| {
-                if is_wanted(self.lattice.position(&point)) {
-                    self.root(maps, &region, point).into_iter().for_each(&mut *found);
+                let at = self.lattice.position(&point);
+                let whole = || Some(Root { point, at, habitat: Habitat::whole(region.point(at)?) });
+                if is_wanted(at) {
+                    if let Some(root) =
+                        if is_whole { whole() } else { self.root(maps, &region, point) }
+                    {
+                        found(root);
+                    }
                 }
             });
         }
