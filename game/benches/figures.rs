@@ -36,7 +36,9 @@ const CASES: [(&str, Case); 6] = [
         Vec::new()
     }),
     ("A strip", |graph| {
-        props::scripted(graph, "Strip", at(0.0, 0.0, 0.0), Foliage2d::strip(50.0, 10_000));
+        // It copies its own sprite, so that no picture is uploaded for it.
+        let sprite = props::sprite(graph, at(0.0, 0.0, 0.0), [1.0, 1.0], Color::GREEN);
+        graph[sprite].add_script(Foliage2d::strip(50.0, 10_000));
         props::flat_camera(graph, 20.0);
         Vec::new()
     }),

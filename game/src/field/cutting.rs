@@ -38,7 +38,9 @@ pub struct Harvest {
 struct Mown {
     first: [i32; 2],
     size: [usize; 2],
-    /// How long ago each was last cut; 0 for those that were not stamped.
+    /// A bit for each texel.
+    stamped: Vec<u64>,
+    /// How long ago each was last cut. It stays empty while none was.
     ages: Vec<f32>,
     count: usize,
     /// Of those that were.
@@ -50,7 +52,14 @@ impl Mown {
         let [first, last] = [area.min, area.max].map(CutTexel::texel_at);
         let size = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
         let extent = Area { min: area.max, max: area.min };
-        Self { first, size, ages: vec![0.0; size[0] * size[1]], count: 0, extent }
+        Self {
+            first,
+            size,
+            stamped: vec![0; (size[0] * size[1]).div_ceil(64)],
+            ages: Vec::new(),
+            count: 0,
+            extent,
+        }
     }
 
     #[inline]
@@ -62,7 +71,12 @@ impl Mown {
 
     #[inline]
     fn add(&mut self, centre: Vec2, age: f32) {
-        self.index_at(centre).into_iter().for_each(|index| self.ages[index] = age);
+        let Some(index) = self.index_at(centre) else { return };
+        self.stamped[index / 64] |= 1 << (index % 64);
+        if age.is_finite() {
+            self.ages.resize(self.size[0] * self.size[1], f32::INFINITY);
+            self.ages[index] = age;
+        }
         for axis in 0..2 {
             let (min, max) = (&mut self.extent.min[axis], &mut self.extent.max[axis]);
             *min = if centre[axis] < *min { centre[axis] } else { *min };
@@ -74,7 +88,9 @@ impl Mown {
     /// The cut that a point had before, if it was stamped.
     #[inline]
     fn earlier_at(&self, at: Vec2) -> Option<(CutTexel, f32)> {
-        Some((CutTexel(0.0), self.ages[self.index_at(at)?])).filter(|(_, age)| *age > 0.0)
+        let index =
+            self.index_at(at).filter(|index| self.stamped[index / 64] >> (index % 64) & 1 == 1)?;
+        Some((CutTexel(0.0), self.ages.get(index).copied().unwrap_or(f32::INFINITY)))
     }
 }
 

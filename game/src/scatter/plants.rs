@@ -13,8 +13,10 @@ use crate::{
 };
 use std::ops::Range;
 
-/// The level of the cells in which a whole field is walked: 16 m.
+/// A field is walked in cells of at most this level, which is 16 m, and this many points. A point
+/// takes longer to find among more.
 const WALK_LEVEL: u8 = 11;
+const WALK_POINTS: u64 = 256;
 
 /// One plant, in field space. Unmarked numbers run from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +102,10 @@ impl Scatter {
                 continue;
             }
             let is_inside = area.contains(cell.area().min) && area.contains(cell.area().max);
-            if cell.level > WALK_LEVEL || !is_inside && cell.level > 0 {
+            if cell.level > WALK_LEVEL
+                || cell.points_under(limit) > WALK_POINTS
+                || !is_inside && cell.level > 0
+            {
                 pending.extend(cell.children());
                 continue;
             }
