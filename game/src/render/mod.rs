@@ -1,4 +1,4 @@
-//! Draws plants through the engine's material path: one draw for each visible chunk.
+//! Draws plants through the engine's material path: a draw or so for each visible chunk.
 
 mod blades;
 mod cache;
