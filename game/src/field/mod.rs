@@ -28,6 +28,7 @@ use crate::{
 };
 use cutting::mow;
 use fyrox::{
+    core::algebra::Matrix4,
     renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
@@ -219,9 +220,15 @@ impl Field {
         }
     }
 
-    pub fn preload(&mut self, frame: &Frame, cache: &mut RenderCache, stats: &mut DrawStats) {
+    pub fn preload(
+        &mut self,
+        frame: &Frame,
+        to_clip: Option<&Matrix4<f32>>,
+        cache: &mut RenderCache,
+        stats: &mut DrawStats,
+    ) {
         for population in self.populations.iter_mut().filter(|it| !it.is_hidden) {
-            population.preload(&self.site, frame, cache, stats);
+            population.preload(&self.site, frame, to_clip, cache, stats);
         }
     }
 

@@ -10,7 +10,10 @@ use crate::{
     settings::{MinMax, SiteSettings, Species, SpeciesId},
     state::{Regrowth, Spring},
 };
-use fyrox::renderer::{bundle::RenderContext, is_shadow_pass};
+use fyrox::{
+    core::algebra::Matrix4,
+    renderer::{bundle::RenderContext, is_shadow_pass},
+};
 
 /// How many points an estimate of a species' plants looks at.
 const ESTIMATE_SAMPLES: u64 = 20_000;
@@ -221,11 +224,12 @@ impl Population {
         &mut self,
         site: &Site,
         frame: &Frame,
+        to_clip: Option<&Matrix4<f32>>,
         cache: &mut RenderCache,
         stats: &mut DrawStats,
     ) {
         let mut renderer = std::mem::take(&mut self.renderer);
-        renderer.preload(&self.inputs(site), frame, cache, stats);
+        renderer.preload(&self.inputs(site), frame, to_clip, cache, stats);
         self.renderer = renderer;
     }
 

@@ -128,7 +128,7 @@ impl Trampling<'_> {
                 let (from, to, by) = (from.xz(), to.xz(), step.signature());
                 (depth > 0.0).then_some(TrailSegment { from, to, times, radius, depth, by })
             };
-            trails.tread((step.id.key(), ball), (0..pieces).filter_map(piece), time);
+            trails.tread((step.id.key(), ball), (0..pieces).filter_map(piece));
         }
     }
 

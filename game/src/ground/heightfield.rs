@@ -111,9 +111,18 @@ impl Heightfield {
         self.cast_in_cell(x, z, ray)
     }
 
+    /// With a little to spare, so that no point falls between two chunks.
+    #[inline]
+    pub fn holds(&self, at: Vec2) -> bool {
+        Area { min: Vec2::zeros(), max: self.size }.padded(1e-4 * self.size.x).contains(at)
+    }
+
     /// The height at a point, and how it rises along X and Z, without a ray. Holes are not left out.
     #[inline]
-    pub fn height_and_slope(&self, at: Vec2) -> (f32, Vec2) {
+    pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
+        if !self.holds(at) {
+            return None;
+        }
         let [x, z] = self.cell_at(at);
         let height = |across: usize, along: usize| self.heights.at(x + 1 + across, z + 1 + along);
         let (u, v) =
@@ -122,10 +131,10 @@ impl Heightfield {
             (height(0, 0), height(1, 1), height(usize::from(u >= v), usize::from(u < v)));
         let (across, along) =
             if u >= v { (third - first, last - third) } else { (last - third, third - first) };
-        (
+        Some((
             first + across * u + along * v,
             Vec2::new(across / self.cell_size.x, along / self.cell_size.y),
-        )
+        ))
     }
 
     /// Later layers are drawn over earlier ones.

@@ -71,10 +71,7 @@ impl GroundPart {
         let Geometry::Terrain(terrain) = &*self.geometry else { return None };
         let (local, rise) = (&self.to_local, self.to_field[(1, 1)]);
         let along = |row: usize| local[(row, 0)] * at.x + local[(row, 2)] * at.y + local[(row, 3)];
-        let (height, slope) = self
-            .area()
-            .contains(at)
-            .then(|| terrain.height_and_slope(Vec2::new(along(0), along(2))))?;
+        let (height, slope) = terrain.height_and_slope(Vec2::new(along(0), along(2)))?;
         let slope_along =
             |axis: usize| (slope.x * local[(0, axis)] + slope.y * local[(2, axis)]) * rise;
         Some((height * rise + self.to_field[(1, 3)], Vec2::new(slope_along(0), slope_along(2))))
@@ -126,8 +123,8 @@ impl GroundPart {
     /// Takes the terrain to be upright in field space.
     pub fn terrain_at(&self, at: Vec2) -> Option<TerrainPoint<'_>> {
         let Geometry::Terrain(terrain) = &*self.geometry else { return None };
-        let point = Vec3::new(at.x, self.bounds.min.y, at.y);
-        self.area().contains(at).then(|| TerrainPoint(terrain, self.to_local_space(point).xz()))
+        let point = self.to_local_space(Vec3::new(at.x, self.bounds.min.y, at.y)).xz();
+        terrain.holds(point).then_some(TerrainPoint(terrain, point))
     }
 
     /// Bounds on the heights at which the part passes through `column`.

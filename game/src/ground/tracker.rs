@@ -11,7 +11,7 @@ use super::{
 use crate::{math::Area, settings::SiteSettings, spatial::AreaIndex};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
-    fxhash::{hash64, FxHashMap},
+    fxhash::{hash64, FxHashMap, FxHashSet},
     scene::{graph::NodePool, node::Node},
 };
 use std::sync::Arc;
@@ -131,7 +131,13 @@ fn update_obstacles(
 ) {
     let old = std::mem::take(&mut ground.obstacles.all).into_iter().filter(|_| changed.is_some());
     let mut earlier: FxHashMap<_, _> = old.map(|obstacle| (obstacle.part.id, obstacle)).collect();
-    let changed_ground = AreaIndex::new(changed.iter().flat_map(|areas| areas.iter().copied()));
+    // One that comes or goes may be the roof that fills another's walls.
+    let added = parts.iter().filter(|part| !earlier.is_empty() && !earlier.contains_key(&part.id));
+    let ids: FxHashSet<_> = parts.iter().map(|part| part.id).collect();
+    let removed = earlier.values().map(|old| &old.part).filter(|part| !ids.contains(&part.id));
+    let changed_ground = changed.iter().flat_map(|areas| areas.iter().copied());
+    let changed_ground =
+        AreaIndex::new(changed_ground.chain(added.chain(removed).map(GroundPart::area)));
     let mut redrawn = Vec::new();
     let update = |part: GroundPart| {
         let area = Outline::bounds_for(&part, ground.clearing);

@@ -26,6 +26,8 @@ pub(crate) struct RenderCache {
     /// The camera's far plane, and the cascades that it has drawn.
     z_far: f32,
     cascades: usize,
+    /// How many passes of a species have had blades to make, for this camera and for the last.
+    pub growths: [u64; 2],
     last_frame_at: f64,
     /// The cameras of this frame so far.
     cameras: Vec<Matrix4<f32>>,
@@ -54,6 +56,7 @@ impl RenderCache {
             self.cameras.clear();
         }
         self.cameras.push(camera);
+        self.growths = [0, self.growths[0]];
         (self.view, self.z_far, self.cascades) =
             (Viewpoint::of(observer, probes), observer.z_far, 0);
     }

@@ -216,7 +216,8 @@ impl GrassScene {
     }
 
     /// Keeps the plants that a camera would see from each of these places ready, in all directions,
-    /// until the next call. They are made in what is left of each frame's time budget, and are whole
+    /// until the next call. An orthographic camera is taken to keep its direction. They are made when
+    /// the time budget is not needed for what is in view, and are whole
     /// when [`GrassStats::chunks_waiting`] is 0. Fails for more than 8, or one that is not a number.
     pub fn preload(&mut self, eyes: &[Vec3]) -> Result<(), GrassError> {
         if eyes.len() > MAX_PRELOADED {

@@ -135,21 +135,23 @@ impl Runtime {
         cache.begin_pass(ctx.render_pass_name.as_str(), &self.surroundings.lighting);
         if cache.view.is_finite() {
             let frame = self.surroundings.frame();
-            self.fields
-                .running
-                .values_mut()
-                .for_each(|field| field.draw(&frame, cache, ctx, stats));
-            let view = cache.view;
-            if ctx.render_pass_name.as_str() == "GBuffer" && !view.is_probe {
-                for eye in &self.preloaded {
-                    cache.view.eye = *eye;
-                    self.fields
-                        .running
-                        .values_mut()
-                        .for_each(|it| it.preload(&frame, cache, stats));
-                }
-                cache.view = view;
+            let (view, fields) = (cache.view, &mut self.fields.running);
+            let is_camera = ctx.render_pass_name.as_str() == "GBuffer" && !view.is_probe;
+            for eye in self.preloaded.iter().filter(|_| is_camera) {
+                // An orthographic view has no horizon to end at, so it keeps its shape and direction.
+                let moved = || {
+                    ctx.observer_position
+                        .view_projection_matrix
+                        .prepend_translation(&(view.eye - eye))
+                };
+                let to_clip = view.is_orthographic().then(moved);
+                cache.view.eye = *eye;
+                fields
+                    .values_mut()
+                    .for_each(|it| it.preload(&frame, to_clip.as_ref(), cache, stats));
             }
+            cache.view = view;
+            fields.values_mut().for_each(|field| field.draw(&frame, cache, ctx, stats));
         }
         cache.budget.count(stats.camera.blades + stats.camera.blades_withheld);
         stats.stopwatch.lap(Stage::Submit);

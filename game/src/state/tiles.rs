@@ -115,7 +115,7 @@ impl<T: Texel> TileGrid<T> {
                     is_stamped |= change(texels, from..to, [x * SIDE, row], time);
                 }
                 if is_stamped {
-                    tile.last_stamped = now;
+                    tile.last_stamped = tile.last_stamped.max(now);
                     tile.revision = if T::STAMPS_REVISE { self.revision } else { tile.revision };
                 } else if is_new {
                     self.tiles.remove(&[x, z]);

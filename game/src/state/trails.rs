@@ -79,7 +79,8 @@ pub(crate) struct Trails {
     faded: (f64, i16),
 }
 
-fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spring, now: f64) {
+fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spring) {
+    let now = segment.times[1];
     let Some(tread) = segment.tread(now) else { return };
     let steps = Lanes::new([0.0, 1.0, 2.0, 3.0]) / TrailTexel::TEXELS_PER_METRE;
     tiles.stamp_rows(segment.area(), now, |row, columns, [left, z], time| {
@@ -101,7 +102,7 @@ fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spri
 impl Trails {
     /// Adds all of one ball's movement in this update, in order.
     #[inline]
-    pub fn tread(&mut self, ball: BallId, steps: impl Iterator<Item = TrailSegment>, now: f64) {
+    pub fn tread(&mut self, ball: BallId, steps: impl Iterator<Item = TrailSegment>) {
         let mut steps = steps.peekable();
         if steps.peek().is_none() {
             return;
@@ -111,7 +112,7 @@ impl Trails {
             if let Some(stride) = stride.as_mut().filter(|stride| stride.goes_on_with(&step)) {
                 (stride.segment.to, stride.segment.times[1]) = (step.to, step.times[1]);
             } else if let Some(Stride { segment, .. }) = stride.replace(Stride::new(step)) {
-                stamp(&mut self.tiles, &segment, &self.spring, now);
+                stamp(&mut self.tiles, &segment, &self.spring);
                 self.finished.push_back(segment);
             }
         }
@@ -122,7 +123,7 @@ impl Trails {
         self.recent.take();
         self.strides.finish(|stride| {
             if let Some(Stride { segment, .. }) = stride.take() {
-                stamp(&mut self.tiles, &segment, &self.spring, now);
+                stamp(&mut self.tiles, &segment, &self.spring);
                 self.finished.push_back(segment);
             }
         });
@@ -225,8 +226,8 @@ mod tests {
             let times = [step, step + 1].map(|it| f64::from(it) / 60.0);
             let [from, to] = times.map(path);
             let segment = TrailSegment { from, to, times, radius: 0.8, depth: 0.9, by: 7 };
-            stamp(&mut plain, &segment, &joined.spring, times[1]);
-            joined.tread((0, 0), [segment].into_iter(), times[1]);
+            stamp(&mut plain, &segment, &joined.spring);
+            joined.tread((0, 0), [segment].into_iter());
             joined.end_update(times[1], 10.0);
         }
         let amount = |it: Option<(TrailTexel, f32)>| {
@@ -255,7 +256,7 @@ mod tests {
             for ball in 0..45 {
                 let (from, to) = (place(update, ball), place(update, ball) + Vec2::x() * 0.2);
                 let segment = TrailSegment { from, to, times, radius: 0.3, depth: 1.0, by: 0 };
-                trails.tread((0, ball), [segment].into_iter(), times[1]);
+                trails.tread((0, ball), [segment].into_iter());
             }
             trails.end_update(times[1], 3600.0);
             assert!(trails.tiles.tiles.len() < TrailTexel::MOST_TILES);

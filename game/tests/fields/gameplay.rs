@@ -156,3 +156,24 @@ fn grass_hides_a_crouching_character_until_it_is_cut_or_others_trample_it() {
     studio.grass_mut().cut(Cut::circle(at(-2.0, 0.0, 0.0), 3.0)).unwrap();
     assert_eq!(blocked(&studio, crouching), 0.0);
 }
+
+#[test]
+fn sight_lines_follow_a_terrain_that_is_turned_under_its_field() {
+    let mut studio = grass_lab::Studio::empty();
+    let terrain = grass_lab::props::terrain(studio.graph(), 20.0, 32);
+    grass_lab::props::sculpt(&mut studio.graph()[terrain], |x, z| 0.3 * (x.abs() + z.abs()));
+    let turn = fyrox::core::algebra::UnitQuaternion::from_euler_angles(0.0, 0.5, 0.0);
+    studio.graph()[terrain].local_transform_mut().set_rotation(turn);
+    let mut script = field(12.0, 200_000);
+    *script.surfaces = vec![terrain.to_base()];
+    let node = studio.add(at(0.0, 0.0, 0.0), script);
+    let grass = studio.grass();
+    for (x, z) in (-9..9).flat_map(|x| (-9..9).map(move |z| (x as f32, z as f32))) {
+        let [low, high] = [0.15, 1.5].map(|height| {
+            let [from, to] =
+                [x, x + 0.6].map(|x| grass.field(node).unwrap().ground_at([x, z].into()).unwrap());
+            grass.sight_blocked(from + at(0.0, height, 0.0), to + at(0.0, height, 0.0))
+        });
+        assert!(low > 0.5 && high == 0.0, "{low} and {high} at {x}, {z}");
+    }
+}

@@ -6,7 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     material::{shader::ShaderResource, Material, MaterialResource},
 };
-use fyrox_grass::{DebugView, GrassActor, MinMax};
+use fyrox_grass::{BrushTool, DebugView, GrassActor, MinMax};
 use grass_lab::{props, testing::*, STEP};
 use std::time::Duration;
 
@@ -176,5 +176,36 @@ fn a_value_set_in_a_custom_material_shows_in_the_next_frame() {
             share_of(&set.shoot(), |pixel| pixel[0] > pixel[1].max(pixel[2]).saturating_add(60))
         });
         assert!(red > 0.005 && green == 0.0, "{red} {green}");
+    });
+}
+
+#[test]
+fn preloading_round_the_camera_changes_no_picture() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(40.0, 600_000));
+        let eye = at(1.0, 1.7, 1.0);
+        set.look(eye, at(4.0, 0.0, 9.0));
+        let alone = set.shoot();
+        set.grass_mut().preload(&[eye]).unwrap();
+        (0..2).for_each(|_| assert_eq!(changes(&alone, &set.shoot()).len(), 0));
+    });
+}
+
+#[test]
+fn a_field_that_never_stops_changing_leaves_others_their_turn() {
+    on_set(|set| {
+        let [restless, other] = [0, 1].map(|_| set.add(at(0.0, 0.0, 0.0), field(10.0, 40_000)));
+        set.look_down(8.0);
+        set.collect();
+        let both = set.grass().stats().blades_drawn;
+        set.scatter_budget = Some(Duration::ZERO);
+        stroke(set.field(other), hard(BrushTool::Erase, 60.0), &[[0.0, 0.0]]);
+        let is_still_there = |frame: &u32| {
+            *set.field(restless).growth.clumping = 0.2 + 0.1 * (frame % 2) as f32;
+            set.settle();
+            set.collect();
+            set.grass().stats().blades_drawn * 100 > both * 51
+        };
+        assert!((0..3000).take_while(is_still_there).count() < 3000);
     });
 }

@@ -117,7 +117,7 @@ fn a_probe_that_was_drawn_before_the_scripts_started_gets_all_the_grass() {
         let built = set.grass().stats().chunks_built;
         // A camera at the probe finds all its chunks made, near and far.
         set.look(at(0.0, 1.0, 0.0), at(0.0, 1.0, 5.0));
-        set.lens(props::perspective(89.9999));
+        set.lens(props::perspective(90.01));
         let share = share_of(&set.shoot(), is_grass);
         assert!(share > 0.15, "{share}");
         assert_eq!(

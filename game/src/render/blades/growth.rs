@@ -19,11 +19,16 @@ const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
 /// However small the budget is, a frame gets this far.
 const LEAST_BUDGET: Duration = Duration::from_micros(200);
 
+/// What a block depends on may change faster than the budget can follow. After this many frames it
+/// is made regardless.
+const OVERDUE_FRAMES: u64 = 60;
+
 /// How long the passes of a camera may have spent on making blades. `None` is for ever.
 #[derive(Clone, Copy)]
 pub(super) struct TimeLimits {
     bare_nearby: Option<Duration>,
     rest: Option<Duration>,
+    is_in_view: bool,
 }
 
 impl TimeLimits {
@@ -34,12 +39,15 @@ impl TimeLimits {
         Self {
             bare_nearby: rest.filter(|_| !is_first).map(|it| it.saturating_add(NEARBY_ALLOWANCE)),
             rest,
+            is_in_view: true,
         }
     }
 
-    /// For a place that no camera is at yet.
-    pub fn unhurried(self) -> Self {
-        Self { bare_nearby: self.rest, ..self }
+    /// For a place that no camera is at yet. It gets no time while a camera has blades to make.
+    pub fn for_preloading(budget: Option<Duration>, cache: &RenderCache) -> Self {
+        let rest =
+            Self::new(budget, cache, false).rest.map(|it| it * u32::from(cache.growths[1] == 0));
+        Self { bare_nearby: rest, rest, is_in_view: false }
     }
 }
 
@@ -90,6 +98,13 @@ impl Growth<'_> {
             return;
         }
         self.stats.stopwatch.lap(Stage::Select);
+        // The species that are drawn first would leave the others no time, so each in turn gets some more.
+        let [earlier, all] = self.cache.growths;
+        let has_turn = self.limits.is_in_view && all > 1 && frame % all == earlier;
+        self.cache.growths[0] += u64::from(self.limits.is_in_view);
+        if let Some(limit) = self.limits.rest.as_mut().filter(|_| has_turn) {
+            *limit = (*limit).max(self.stats.stopwatch.time_of(Stage::Scatter) + *limit / 2);
+        }
         // Those that have waited longest go first, so that far ones get their turn under endless change.
         jobs.sort_unstable_by(|a, b| {
             let [first, second] =
@@ -111,7 +126,11 @@ impl Growth<'_> {
             grown.extend(self.grow(job, job.block.points).then_some(job.chunk));
             let block = &mut self.chunks.get_mut(&job.chunk).blocks[job.block.index];
             if lacks(block, job.block.points) {
-                block.bare_in = if block.is_bare() { Some(frame) } else { block.bare_in };
+                block.bare_in = if block.is_bare() && self.limits.is_in_view {
+                    Some(frame)
+                } else {
+                    block.bare_in
+                };
                 self.stats.camera.chunks_waiting += 1;
             } else {
                 block.waiting_since = None;
@@ -125,6 +144,7 @@ impl Growth<'_> {
 
     /// Returns whether it made any blades.
     fn grow(&mut self, job: &Job, points: usize) -> bool {
+        let is_overdue = job.waiting_since + OVERDUE_FRAMES < self.cache.clock.frames;
         let (inputs, chunk) = (self.inputs, self.chunks.get_mut(&job.chunk));
         let limit = if job.is_urgent { self.limits.bare_nearby } else { self.limits.rest };
         let stopwatch = &mut self.stats.stopwatch;
@@ -138,9 +158,10 @@ impl Growth<'_> {
         };
         let block = &mut chunk.blocks[job.block.index];
         let area = block.cell.area();
+        let may_wait = !is_overdue || !block.is_stale;
         if !lacks(block, points)
             || !has_time()
-            || !inputs.scatter.prepare(&inputs.maps, area, &mut has_time)
+            || may_wait && !inputs.scatter.prepare(&inputs.maps, area, &mut has_time)
         {
             return false;
         }

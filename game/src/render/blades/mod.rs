@@ -30,7 +30,7 @@ use chunks::Chunks;
 use draws::Batcher;
 use forces::ChunkForces;
 use fyrox::{
-    core::algebra::Translation3,
+    core::algebra::{Matrix4, Translation3},
     graphics::ElementRange,
     renderer::{
         bundle::{RenderContext, SurfaceInstanceData},
@@ -62,6 +62,8 @@ const FIRST_SORT_INDEX: u64 = 1000;
 #[derive(Default)]
 pub(crate) struct BladeRenderer {
     chunks: Chunks,
+    /// Unlit plants are drawn only after the shadows, which must not touch their chunks meanwhile.
+    shadow_chunks: Chunks,
     mesh: Option<Arc<PlantMesh>>,
     vertices_a_plant: usize,
     /// The most that a chunk's nearest corner may call for.
@@ -70,6 +72,10 @@ pub(crate) struct BladeRenderer {
     materials: ChunkMaterials,
     /// The first frame that might have shown it.
     first_frame: Option<u64>,
+}
+
+fn is_unlit(inputs: &SpeciesInputs, frame: &Frame) -> bool {
+    *inputs.species.colors.unlit || frame.is_debugging()
 }
 
 fn plant_height(inputs: &SpeciesInputs) -> f32 {
@@ -102,28 +108,50 @@ impl BladeRenderer {
                 (Some(cache.meshes.get(&model, copies)), model.vertices);
         }
         self.materials.update(inputs, &model, frame, &mut cache.shaders, problems);
-        self.chunks.outdate(stale);
-        self.chunks.forget_unseen(cache.clock, &mut cache.pool);
+        for chunks in [&mut self.chunks, &mut self.shadow_chunks] {
+            chunks.outdate(stale);
+            chunks.forget_unseen(cache.clock, &mut cache.pool);
+        }
     }
 
-    /// Makes what the cache's viewpoint would see in any direction, as far as time is left.
+    /// Makes what the cache's viewpoint would see in any direction, or within `to_clip`, as far as time
+    /// is left. It must come before the camera's draws, since it moves blades in their textures.
     pub fn preload(
         &mut self,
         inputs: &SpeciesInputs,
         frame: &Frame,
+        to_clip: Option<&Matrix4<f32>>,
         cache: &mut RenderCache,
         stats: &mut DrawStats,
     ) {
+        let frustum = to_clip.map(|it| Frustum::new(&(it * inputs.to_world.to_homogeneous())));
         let mut thinning = self.thinning_for(inputs, cache);
-        thinning.most_points = thinning.most_points.saturating_mul(4);
+        thinning.most_points =
+            thinning.most_points.saturating_mul(if frustum.is_some() { 1 } else { 4 });
         let forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
-        let selection = self.select(inputs, thinning, None, &forces, cache);
-        let limits = TimeLimits::new(frame.quality.scatter_budget, cache, false).unhurried();
+        let selection = self.select(inputs, thinning, frustum, &forces, cache);
+        let limits = TimeLimits::for_preloading(frame.quality.scatter_budget, cache);
         Growth { chunks: &mut self.chunks, inputs, cache, stats, limits }.run(&selection);
         stats.stopwatch.lap(Stage::Select);
     }
 
     pub fn draw(
+        &mut self,
+        inputs: &SpeciesInputs,
+        frame: &Frame,
+        cache: &mut RenderCache,
+        ctx: &mut RenderContext,
+        stats: &mut DrawStats,
+    ) {
+        let is_apart = is_unlit(inputs, frame) && is_shadow_pass(ctx.render_pass_name);
+        let swap =
+            |it: &mut Self| is_apart.then(|| std::mem::swap(&mut it.chunks, &mut it.shadow_chunks));
+        swap(self);
+        self.draw_pass(inputs, frame, cache, ctx, stats);
+        swap(self);
+    }
+
+    fn draw_pass(
         &mut self,
         inputs: &SpeciesInputs,
         frame: &Frame,
@@ -173,7 +201,7 @@ impl BladeRenderer {
 
     /// On the CPU and the GPU together.
     pub fn bytes(&self) -> usize {
-        self.chunks.bytes()
+        self.chunks.bytes() + self.shadow_chunks.bytes()
     }
 
     fn thinning_for(&mut self, inputs: &SpeciesInputs, cache: &RenderCache) -> Thinning {
@@ -227,8 +255,8 @@ impl BladeRenderer {
     ) -> usize {
         let Some(mesh) = &self.mesh else { return 0 };
         let (inputs, frame, mut blades) = (forces.inputs, forces.frame, 0);
-        let is_unlit = *inputs.species.colors.unlit || frame.is_debugging();
-        let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
+
+        let path = if is_unlit(inputs, frame) { RenderPath::Forward } else { RenderPath::Deferred };
         let batcher = Batcher {
             now: inputs.cuts.now,
             frame: (!cache.view.is_probe).then_some(cache.clock.frames),
