@@ -64,6 +64,7 @@ fn old_plants_stay_until_new_ones_are_ready_and_those_end_as_if_made_at_once() {
                 at(0.0, 1.7 + step as f32 * 0.2, step as f32 * 0.2 - 30.0),
                 at(0.0, 0.0, -20.0),
             );
+            set.settle();
             set.collect();
         }
         assert!((1..5000).contains(&catch_up(set)));
@@ -107,6 +108,7 @@ fn unseen_plants_are_dropped_though_the_games_clock_stands_still() {
             for frame in frames {
                 let eye = at(frame as f32 - 1500.0, 1.7, 0.0);
                 set.look(eye, eye + at(10.0, -1.0, 0.0));
+                set.settle();
                 set.collect();
             }
             set.grass().stats().bytes
@@ -196,7 +198,7 @@ fn a_field_that_never_stops_changing_leaves_others_their_turn() {
     on_set(|set| {
         let [restless, other] = [0, 1].map(|_| set.add(at(0.0, 0.0, 0.0), field(10.0, 40_000)));
         set.look_down(8.0);
-        set.collect();
+        set.shoot();
         let both = set.grass().stats().blades_drawn;
         set.scatter_budget = Some(Duration::ZERO);
         stroke(set.field(other), hard(BrushTool::Erase, 60.0), &[[0.0, 0.0]]);

@@ -111,7 +111,8 @@ fn a_probe_that_was_drawn_before_the_scripts_started_gets_all_the_grass() {
         add_probe(set, 0.0, UpdateMode::Once);
         set.shoot();
         set.scatter_budget = Some(Duration::ZERO);
-        props::scripted(set.graph(), "Field", at(0.0, 0.0, 0.0), field(60.0, 400_000));
+        // A probe sees 32 m.
+        props::scripted(set.graph(), "Field", at(0.0, 0.0, 0.0), field(30.0, 100_000));
         set.update(0.0);
         set.draw().unwrap();
         let built = set.grass().stats().chunks_built;
