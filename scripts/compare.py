@@ -54,7 +54,7 @@ def compare(title: str, measures: dict[str, Measure], rounds: int = ROUNDS) -> l
     ]
     print(f"\n{title:<32}", *COLUMNS, "added/empty")
     for name, row in zip(measures, medians, strict=True):
-        cells = (f"{row[key]:.6g}".rjust(len(key)) if key in row else " " * len(key) for key in COLUMNS)
+        cells = (f"{row[key]:.8g}".rjust(len(key)) if key in row else " " * len(key) for key in COLUMNS)
         ratio = row["added_frame_ms"] / row["empty_frame_ms"]
         print(f"  {name:<30}", *cells, f"{ratio:11.2f}", flush=True)
     return medians

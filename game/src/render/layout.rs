@@ -32,6 +32,10 @@ pub(super) const TOP_RANK: f32 = 1023.0;
 /// no driver alters as it might a NaN or a denormal.
 const NORMAL_FLOAT: u32 = 1 << 29;
 
+/// A float that lends its bits is never nearer zero than this. Its square is no denormal either,
+/// which would slow a processor down.
+const TINY: f32 = 1e-6;
+
 /// A draw takes its plants from this many runs of its chunk's texels.
 pub(super) const RUNS_A_DRAW: usize = 16;
 
@@ -96,8 +100,8 @@ macro_rules! texel {
                 $(
                     texel[$float_word] = self.$float;
                     $(
-                        let (most, is_tiny) = ((1 << $low_bits) - 1, self.$float.abs() < 1e-20);
-                        let word = if is_tiny { 1e-20 } else { self.$float }.to_bits() & !most;
+                        let (most, is_tiny) = ((1 << $low_bits) - 1, self.$float.abs() < TINY);
+                        let word = if is_tiny { TINY } else { self.$float }.to_bits() & !most;
                         let code = quick_round(self.$low * most as f32).clamp(0, most as i32);
                         texel[$float_word] = f32::from_bits(word | code as u32);
                     )?

@@ -188,10 +188,11 @@ impl<'a> StateWriter<'a> {
         if let Some((trails, cuts)) = tiles {
             marking.read_tiles(trails, cuts);
         }
-        self.treads.iter().for_each(|tread| marking.tread(tread));
+        // Summing goes through the states in order, which has them in the cache for the trails.
         if has_new_crowd {
             marking.sum(actors, forces, self.frame);
         }
+        self.treads.iter().for_each(|tread| marking.tread(tread));
 
         true
     }
