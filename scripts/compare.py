@@ -1,4 +1,4 @@
-"""Runs the comparisons of docs/performance.md. `scripts/bench` builds what it needs and starts it."""
+"""Runs the comparisons of docs/performance.md, for `scripts/bench`."""
 
 import json
 import math
@@ -54,7 +54,9 @@ def compare(title: str, measures: dict[str, Measure], rounds: int = ROUNDS) -> l
     ]
     print(f"\n{title:<32}", *COLUMNS, "added/empty")
     for name, row in zip(measures, medians, strict=True):
-        cells = (f"{row[key]:.8g}".rjust(len(key)) if key in row else " " * len(key) for key in COLUMNS)
+        cells = (
+            f"{row[key]:.8g}".rjust(len(key)) if key in row else " " * len(key) for key in COLUMNS
+        )
         ratio = row["added_frame_ms"] / row["empty_frame_ms"]
         print(f"  {name:<30}", *cells, f"{ratio:11.2f}", flush=True)
     return medians
@@ -148,7 +150,9 @@ class Bench:
     def _on(self, preset: Path, flags: list[str], pairs: int, *, is_drawn: bool) -> Measure:
         return self._lab(["--preset", str(preset), *CAMERA, *flags], pairs, is_drawn=is_drawn)
 
-    def _lab(self, flags: list[str], pairs: int, *, is_drawn: bool, folder: Path = Path()) -> Measure:
+    def _lab(
+        self, flags: list[str], pairs: int, *, is_drawn: bool, folder: Path = Path()
+    ) -> Measure:
         command = [str(self._lab_path), "bench", "--pairs", str(pairs), *flags]
         return lambda: figures_of(command, {} if is_drawn else CPU_ALONE, folder)
 

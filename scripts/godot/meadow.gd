@@ -8,7 +8,7 @@ const TILE_SIDE := 5.0
 const FULL_DENSITY_DISTANCE := 8.0
 
 var blades := int(setting("BLADES", "1000000"))
-var span := float(setting("SPAN", "50")) # half the side of the square
+var span := float(setting("SPAN", "50"))  # half the side of the square
 var pairs := int(setting("PAIRS", "15"))
 var tiled := setting("METHOD", "plain") == "tiled"
 var grass := Spatial.new()
@@ -55,7 +55,9 @@ func _ready() -> void:
 func make_blade() -> ArrayMesh:
 	var arrays := []
 	arrays.resize(Mesh.ARRAY_MAX)
-	arrays[Mesh.ARRAY_VERTEX] = PoolVector3Array([Vector3(-0.5, 0, 0), Vector3(0.5, 0, 0), Vector3(0, 1, 0)])
+	arrays[Mesh.ARRAY_VERTEX] = PoolVector3Array(
+		[Vector3(-0.5, 0, 0), Vector3(0.5, 0, 0), Vector3(0, 1, 0)]
+	)
 	var mesh := ArrayMesh.new()
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
 	return mesh
@@ -66,10 +68,18 @@ func scatter_tiles(eye: Vector3) -> void:
 	var across := int(2.0 * span / TILE_SIDE)
 	for i in across * across:
 		var corner := Vector3(i % across, 0, i / across) * TILE_SIDE - Vector3(span, 0, span)
-		var nearest := Vector3(clamp(eye.x, corner.x, corner.x + TILE_SIDE), 0.6, clamp(eye.z, corner.z, corner.z + TILE_SIDE))
-		var kept := pow(FULL_DENSITY_DISTANCE / max(eye.distance_to(nearest), FULL_DENSITY_DISTANCE), 1.5)
+		var nearest := Vector3(
+			clamp(eye.x, corner.x, corner.x + TILE_SIDE),
+			0.6,
+			clamp(eye.z, corner.z, corner.z + TILE_SIDE)
+		)
+		var kept := pow(
+			FULL_DENSITY_DISTANCE / max(eye.distance_to(nearest), FULL_DENSITY_DISTANCE), 1.5
+		)
 		var centre := corner + Vector3(0.5, 0, 0.5) * TILE_SIDE
-		scatter(centre, TILE_SIDE / 2.0, int(ceil(kept * blades / (across * across))), pow(kept, -0.6))
+		scatter(
+			centre, TILE_SIDE / 2.0, int(ceil(kept * blades / (across * across))), pow(kept, -0.6)
+		)
 
 
 func scatter(centre: Vector3, half_side: float, count: int, widening: float) -> void:
@@ -79,9 +89,14 @@ func scatter(centre: Vector3, half_side: float, count: int, widening: float) -> 
 	field.mesh = blade
 	field.instance_count = count
 	for i in count:
-		var root := centre + Vector3(rand_range(-half_side, half_side), 0, rand_range(-half_side, half_side))
+		var root := (
+			centre
+			+ Vector3(rand_range(-half_side, half_side), 0, rand_range(-half_side, half_side))
+		)
 		field.set_instance_transform(i, Transform(Basis(Vector3.UP, randf() * TAU), root))
-		field.set_instance_custom_data(i, Color(rand_range(0.02, 0.04) * widening, rand_range(0.3, 0.6), 0, 0))
+		field.set_instance_custom_data(
+			i, Color(rand_range(0.02, 0.04) * widening, rand_range(0.3, 0.6), 0, 0)
+		)
 
 	var node := MultiMeshInstance.new()
 	node.multimesh = field
@@ -106,12 +121,16 @@ func report() -> void:
 		added.append((stamps[i + 2] - stamps[i + 1]) / 1000.0 - empty.back())
 	empty.sort()
 	added.sort()
-	print(to_json({
-		"blades_total": blades,
-		"empty_frame_ms": empty[pairs / 2],
-		"added_frame_ms": added[pairs / 2],
-		"scatter_ms": scatter_ms,
-	}))
+	print(
+		to_json(
+			{
+				"blades_total": blades,
+				"empty_frame_ms": empty[pairs / 2],
+				"added_frame_ms": added[pairs / 2],
+				"scatter_ms": scatter_ms,
+			}
+		)
+	)
 	if OS.has_environment("SCREENSHOT"):
 		var image: Image = get_viewport().get_texture().get_data()
 		image.flip_y()
