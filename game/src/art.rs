@@ -8,7 +8,9 @@ use fyrox::{
         Resource,
     },
     core::uuid::Uuid,
-    resource::texture::{CompressionOptions, Texture, TextureImportOptions, TextureWrapMode},
+    resource::texture::{
+        CompressionOptions, Texture, TextureImportOptions, TextureResource, TextureWrapMode,
+    },
 };
 use std::sync::LazyLock;
 
@@ -52,8 +54,19 @@ const CARDS: &[Picture] = &[
     picture!(0x43, "Grass Dock", "plants/dock.png"),
 ];
 
-static CARD_TEXTURES: LazyLock<Vec<BuiltInResource<Texture>>> =
-    LazyLock::new(|| CARDS.iter().map(decode).collect());
+/// What the built-in models are clothed in.
+const MODEL_PICTURES: &[Picture] = &[
+    picture!(0x50, "Grass Rough Bark", "models/rough_bark.png"),
+    picture!(0x51, "Grass Birch Bark", "models/birch_bark.png"),
+    picture!(0x52, "Grass Oak Leaves", "models/oak_leaves.png"),
+    picture!(0x53, "Grass Birch Leaves", "models/birch_leaves.png"),
+    picture!(0x54, "Grass Hazel Leaves", "models/hazel_leaves.png"),
+    picture!(0x55, "Grass Spruce Needles", "models/spruce_needles.png"),
+    picture!(0x56, "Grass Fern Frond", "models/fern_frond.png"),
+];
+
+static TEXTURES: LazyLock<Vec<BuiltInResource<Texture>>> =
+    LazyLock::new(|| CARDS.iter().chain(MODEL_PICTURES).map(decode).collect());
 
 /// The plants of a 2D strip that has no pictures of its own.
 pub(crate) static TUFTS: LazyLock<BuiltInResource<Texture>> =
@@ -61,19 +74,32 @@ pub(crate) static TUFTS: LazyLock<BuiltInResource<Texture>> =
 
 fn decode(picture: &Picture) -> BuiltInResource<Texture> {
     BuiltInResource::new(picture.name, DataSource::new("art.png", picture.png), |png| {
+        let along = if picture.name.ends_with("Bark") {
+            TextureWrapMode::MirroredRepeat
+        } else {
+            TextureWrapMode::ClampToEdge
+        };
         let options = TextureImportOptions::default()
             .with_compression(CompressionOptions::NoCompression)
             .with_anisotropy(1.0)
             .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
-            .with_t_wrap_mode(TextureWrapMode::ClampToEdge);
+            .with_t_wrap_mode(along);
         let texture = Texture::load_from_memory(png, options).expect("built-in art is valid");
         let id = Uuid::from_u128(FIRST_UUID + u128::from(picture.number));
         Resource::new_ok(id, ResourceKind::External, texture)
     })
 }
 
+pub(crate) fn built_in_picture(name: &str) -> Option<TextureResource> {
+    CARDS
+        .iter()
+        .chain(MODEL_PICTURES)
+        .position(|it| it.name == name)
+        .map(|at| TEXTURES[at].resource())
+}
+
 pub(crate) fn register_art(manager: &ResourceManager) {
-    for texture in CARD_TEXTURES.iter().chain([&*TUFTS]) {
+    for texture in TEXTURES.iter().chain([&*TUFTS]) {
         manager.register_built_in_resource(texture.clone());
     }
 }

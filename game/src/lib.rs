@@ -40,6 +40,8 @@ mod timing;
 
 mod settings;
 
+mod model;
+
 mod paint;
 
 mod ground;
@@ -64,17 +66,21 @@ mod plugin;
 
 pub use dim2::{FoliageView, Plant2d};
 pub use error::GrassError;
-pub use field::{Blade, FieldView, GrassSample, Harvest, SpeciesSample};
+pub use field::{Blade, FieldView, GrassSample, Harvest, ModelPlant, SpeciesSample};
 pub use interaction::{Cut, GrassEvent, GrassMessage, Impact, Ripple};
-pub use paint::{Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, SpeciesPaint, Stroke};
+pub use paint::{
+    Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Placement, PlantEdits, SpeciesPaint,
+    Stroke,
+};
 pub use plugin::GrassPlugin;
 pub use render::parse_shader;
 pub use scene::{GrassScene, GrassStats};
 pub use scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable};
 pub use settings::{
     Biome, BiomeResource, CellularWind, DebugView, FieldId, FoliageLayout, FoliageSpring,
-    FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail, GrassGrowth,
+    FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMesh,
     GrassPlacement, GrassPreset, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier,
-    GrassTrails, MinMax, PlantShape, RippleSide, RippleWave, Species, SpeciesId, SpeciesList,
-    SpeciesRules, SquishMode, TextureWind, UpAxis, WindKind, WindZone, WindZoneKind,
+    GrassTrails, MinMax, ModelUp, PlantCollider, PlantHabit, PlantId, PlantShape, RippleSide,
+    RippleWave, Species, SpeciesId, SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis,
+    VariantSplit, WindKind, WindZone, WindZoneKind,
 };

@@ -2,12 +2,34 @@
 
 use crate::error::GrassError;
 use fyrox::{
-    asset::{manager::ResourceManager, state::ResourceState, Resource, TypedResourceData},
-    core::color::Color,
+    asset::{
+        manager::ResourceManager, registry::ResourceRegistry, state::ResourceState, Resource,
+        TypedResourceData,
+    },
+    core::{color::Color, parking_lot::Mutex},
     material::{MaterialProperty, MaterialResource},
     resource::texture::TextureResource,
 };
-use std::path::{Component, Path};
+use std::{
+    path::{Component, Path},
+    sync::{Arc, Weak},
+};
+
+/// A loaded resource knows only its id, and a node is not given the resource manager.
+static REGISTRIES: Mutex<Vec<Weak<Mutex<ResourceRegistry>>>> = Mutex::new(Vec::new());
+
+pub(crate) fn remember_paths(manager: &ResourceManager) {
+    let mut known = REGISTRIES.lock();
+    known.retain(|it| it.strong_count() > 0);
+    known.push(Arc::downgrade(&manager.state().resource_registry));
+}
+
+/// A space and a resource's path in quotes, for a message. Nothing if it is no file.
+pub(crate) fn quoted_path<T: TypedResourceData>(resource: &Resource<T>) -> String {
+    let (id, registries) = (resource.resource_uuid(), REGISTRIES.lock().clone());
+    let path = registries.iter().find_map(|it| it.upgrade()?.lock().uuid_to_path_buf(id));
+    path.map_or(String::new(), |it| format!(" \"{}\"", it.display()))
+}
 
 /// Why a resource failed to load, if it has.
 pub(crate) fn failure_of<T: TypedResourceData>(resource: &Resource<T>) -> Option<String> {

@@ -9,6 +9,7 @@ use strum_macros::{EnumCount, EnumIter, IntoStaticStr};
 #[derive(Clone, Copy, PartialEq, PartialOrd, EnumCount, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Stage {
+    Colliders,
     Read,
     Ground,
     Trample,
@@ -52,7 +53,7 @@ impl Default for Stopwatch {
 
 impl Stopwatch {
     pub fn start_update(&mut self) {
-        self.times.0[..Stage::Draw2d as usize].fill(Duration::ZERO);
+        self.times.0[Stage::Read as usize..Stage::Draw2d as usize].fill(Duration::ZERO);
         self.resume();
     }
 
@@ -74,6 +75,12 @@ impl Stopwatch {
             self.scatter_total += time;
         }
         time
+    }
+
+    /// The same for a stage that is done once, apart from the others.
+    pub fn lap_alone(&mut self, stage: Stage) {
+        self.times.0[stage as usize] = Duration::ZERO;
+        self.lap(stage);
     }
 
     pub fn time_of(&self, stage: Stage) -> Duration {

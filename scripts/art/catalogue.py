@@ -7,6 +7,7 @@ from random import Random
 from PIL import Image
 
 from art import cards, ground, plants, sky, sprites
+from art.plants import boughs
 
 # These draw from one random sequence, in this order.
 SEQUENCE = (cards.flowers, cards.wheat, sprites.leaves, sprites.tufts, sprites.platformer)
@@ -34,6 +35,12 @@ SINGLES: dict[str, tuple[str, Callable[[], Image.Image]]] = {
         name: (f"game/assets/plants/{name}.png", partial(plants.texture, name))
         for name in plants.SPECIES
     },
+    **{
+        name: (f"game/assets/models/{name}.png", partial(boughs.sprig, name))
+        for name in boughs.SPRIGS
+    },
+    "rough_bark": ("game/assets/models/rough_bark.png", boughs.rough_bark),
+    "birch_bark": ("game/assets/models/birch_bark.png", boughs.birch_bark),
 }
 SKIES = {"sky": sky.DAY, "dusk": sky.DUSK, "night": sky.NIGHT}
 NAMES = [*SINGLES, *SKIES]

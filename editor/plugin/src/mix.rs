@@ -77,7 +77,7 @@ impl Choice {
                 None => return Ok(Self::Mix(all)),
             }
         } else if let Some(model) = load::<Model>(path, resources) {
-            assets::suit_model(&mut species, model?);
+            assets::suit_model(&mut species, model?)?;
         } else if let Some(texture) = load::<Texture>(path, resources) {
             assets::suit_picture(&mut species, texture?);
         } else {

@@ -6,5 +6,6 @@ mod editing;
 mod flat;
 mod painting;
 mod palette;
+mod planting;
 mod random;
 mod selecting;

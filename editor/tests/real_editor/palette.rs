@@ -13,7 +13,7 @@ use fyrox::{
     resource::model::Model,
     scene::{graph::Graph, mesh::surface::SurfaceData, Scene},
 };
-use fyrox_grass::{Blade, GrassPreset, PlantShape, Species};
+use fyrox_grass::{Blade, GrassPreset, GrassScene, PlantShape, Species};
 use fyroxed_base::{
     asset::item::{AssetItem, AssetItemBuilder, AssetItemMessage},
     plugins::inspector::editors::resource::{ResourceField, ResourceFieldMessage},
@@ -225,7 +225,14 @@ fn a_dropped_model_or_picture_becomes_a_species_of_its_own_size() {
             (pine.name.as_str(), *pine.shape, *reed.shape),
             ("Tall pine", PlantShape::Mesh, PlantShape::Cards)
         );
-        assert!((pine.height.min..pine.height.max).contains(&6.0) && *pine.response.push == 0.0);
+        assert!((pine.height.min..pine.height.max).contains(&6.0));
+        let (node, id) = (artist.node("Grass Field"), pine.id());
+        let push = artist.graph(move |graph| {
+            let field = GrassScene::find(graph).unwrap().field(node).unwrap();
+            let pine = field.species().find(|it| it.id() == id).unwrap();
+            *pine.response.push
+        });
+        assert_eq!(push, 0.0);
         assert!((3..20).contains(&of(&artist.blades("Grass Field"), "Tall pine").len()));
         assert!((reed.width.max / reed.height.max - 0.25).abs() < 0.03);
         assert!(artist.texts().iter().any(|text| text.starts_with("Cannot load data/broken.png")));

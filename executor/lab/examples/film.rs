@@ -3,7 +3,7 @@
 //! Run it from the project's folder: `cargo run --release -p grass-lab --example film`.
 
 use fyrox::{
-    core::{algebra::Vector2, futures::executor::block_on, log::Log, math::ray::Ray},
+    core::{algebra::Vector2, color::Color, futures::executor::block_on, log::Log, math::ray::Ray},
     graph::SceneGraph,
     scene::Scene,
 };
@@ -248,7 +248,7 @@ fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
 
 fn film_presets(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     let sheets: [(_, Vec<_>, _); 2] = [
-        ("biomes", GrassPreset::built_in_biomes().collect(), 3),
+        ("biomes", GrassPreset::built_in_biomes().filter(|it| it.0 != "Wood").collect(), 3),
         ("presets", GrassPreset::built_in().collect(), 4),
     ];
     for (name, presets, columns) in sheets {
@@ -275,6 +275,25 @@ fn film_presets(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// The built-in wood, from within and from the air.
+fn film_wood(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    let (_, wood) = GrassPreset::built_in_biomes().find(|it| it.0 == "Wood").ok_or("no wood")?;
+    let mut pictures = Vec::new();
+    for (eye, target) in
+        [(at(0.0, 1.7, -20.0), at(0.0, 2.5, -10.0)), (at(0.0, 45.0, -60.0), at(0.0, 0.0, 40.0))]
+    {
+        let (mut scene, mut field, origin) = (Scene::new(), field(900.0, 0), at(0.0, 0.0, 0.0));
+        wood.apply_to(&mut field, &studio.engine.resource_manager)?;
+        props::ground(&mut scene.graph, origin, 900.0, Color::opaque(47, 82, 32));
+        props::scripted(&mut scene.graph, "Field", origin, field);
+        props::sun(&mut scene.graph);
+        props::camera(&mut scene.graph, eye, target);
+        studio.show(scene);
+        pictures.push(photograph(studio, 704)?);
+    }
+    save_sheet(&pictures, 2, "wood")
+}
+
 fn film_run(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     studio.reopen(SCENES[0]);
     studio.engine.set_frame_size((960, 540))?;
@@ -299,9 +318,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    let films: [(_, fn(&mut Studio) -> _); 4] = [
+    let films: [(_, fn(&mut Studio) -> _); 5] = [
         ("meadow", film_meadow),
         ("presets", film_presets),
+        ("wood", film_wood),
         ("run", film_run),
         ("platformer", film_platformer),
     ];

@@ -1,6 +1,7 @@
 //! The engine, stepped by hand: what `grass-lab`, the rendering tests and the benchmarks run on.
 
 mod gif;
+pub mod models;
 pub mod props;
 mod studio;
 pub mod testing;

@@ -29,6 +29,7 @@ pub use wanderer::Wanderer;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/characters-and-gameplay.md")]
 #[doc = include_str!("../../../docs/artists-guide.md")]
+#[doc = include_str!("../../../docs/models.md")]
 #[doc = include_str!("../../../docs/2d.md")]
 #[doc = include_str!("../../../docs/performance.md")]
 struct Manual;

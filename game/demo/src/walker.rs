@@ -9,6 +9,7 @@ const GRAVITY: f32 = 16.0;
 /// The share of a change in speed or heading that is made in a second, as a rate.
 const AGILITY: f32 = 10.0;
 const BODY_RADIUS: f32 = 0.3;
+const WIDEST_TRUNK: f32 = 2.0;
 const STRIDES_A_METRE: f32 = 0.42;
 /// The longest step of the simulation, in seconds. A slower frame slows the character down.
 const LONGEST_STEP: f32 = 0.5;
@@ -97,10 +98,17 @@ pub(crate) fn ground_height(graph: &Graph, at: Vector3<f32>) -> Option<f32> {
 }
 
 fn around_solids(graph: &Graph, mut at: Vector3<f32>) -> Vector3<f32> {
-    for node in graph.linear_iter() {
-        let Some(solid) = node.try_get_script::<Solid>() else { continue };
-        let away = (at - node.global_position()).xz();
-        let depth = *solid.radius + BODY_RADIUS - away.norm();
+    let solid =
+        |node: &Node| Some((node.global_position(), *node.try_get_script::<Solid>()?.radius));
+    let plants = GrassScene::find(graph).and_then(|grass| grass.plants_near(at, WIDEST_TRUNK).ok());
+    let trunks = plants
+        .into_iter()
+        .flatten()
+        .filter(|it| it.solid_radius > 0.0)
+        .map(|it| (it.root, it.solid_radius));
+    for (centre, radius) in graph.linear_iter().filter_map(solid).chain(trunks) {
+        let away = (at - centre).xz();
+        let depth = radius + BODY_RADIUS - away.norm();
         if let Some(direction) = away.try_normalize(1e-6).filter(|_| depth > 0.0) {
             at += Vector3::new(direction.x, 0.0, direction.y) * depth;
         }

@@ -9,7 +9,7 @@ use crate::{
     interaction::Cut,
     math::{Area, Vec2},
     scatter::RandomBytes,
-    settings::{FieldId, SpeciesId},
+    settings::{FieldId, PlantId, SpeciesId},
     state::{CutTexel, Cuts, Texel},
 };
 
@@ -18,6 +18,7 @@ const MOST_COUNTED: f64 = 500_000.0;
 
 /// The most clippings of one species from one cut.
 const MOST_CLIPPINGS: f32 = 600.0;
+const CLIPPINGS_A_BUSH: f32 = 30.0;
 
 /// The plants of one species that a cut has felled, from
 /// [`GrassScene::harvest`](crate::GrassScene::harvest).
@@ -101,7 +102,10 @@ pub(super) fn mow(site: &mut Site, populations: &mut [Population], cut: &Cut, fa
     site.cuts = cuts;
     let Some(mown) = stamped else { return };
     for (population, fallen) in populations.iter_mut().zip(fallen) {
-        *fallen += fell(site, population, &mown);
+        *fallen += match population.species.is_model() {
+            true => fell_models(site, population, &mown),
+            false => fell(site, population, &mown),
+        };
     }
 }
 
@@ -147,9 +151,7 @@ fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) ->
         }
         let falls = last.1.unwrap_or_else(|| {
             let spot = spot();
-            populations
-                .iter()
-                .any(|it| judge(it, &spot, earlier).0 && it.canopy(site, &spot).is_some())
+            populations.iter().any(|it| judge(it, &spot, earlier).0 && it.grows_at(site, &spot))
         });
         if falls {
             *texel = CutTexel(time);
@@ -178,7 +180,12 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
         if scatter.is_taller(&maps, &root, *cutting.stubble) {
             fallen += 1;
             if RandomBytes::new(root.point.rank).unit(0) < flying {
-                clippings.throw(&scatter.plant(&maps, &root), &population.species);
+                let plant = scatter.plant(&maps, &root);
+                clippings.throw(
+                    plant.root,
+                    [population.species.width.at(plant.width), plant.height],
+                    plant.point.noise,
+                );
             }
         }
     });
@@ -186,7 +193,38 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
     (f64::from(fallen) / share).round() as u64
 }
 
+/// The same for model plants, each of which throws a handful.
+fn fell_models(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
+    let Some(stand) = population.stand(site) else { return 0 };
+    let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
+    let cutting = &population.species.cutting;
+    stand.visit(&population.maps(site), mown.extent, |it| {
+        let stood = mown
+            .earlier_at(it.root.xz())
+            .is_some_and(|it| population.regrowth.is_standing(Some(it)));
+        let is_there =
+            !site.cuts.removed.contains(&PlantId { species: stand.id, number: it.number });
+        if stood && is_there && it.height > *cutting.stubble {
+            fallen += 1;
+            for leaf in 0..(*cutting.clippings * CLIPPINGS_A_BUSH) as u64 {
+                clippings.throw(it.root, [it.height; 2], it.number ^ leaf << 48);
+            }
+        }
+    });
+    population.clippings = clippings;
+    fallen
+}
+
 impl Population {
+    /// Whether a cut at a spot may find any of it. A bush may have been placed where none would grow.
+    fn grows_at(&self, site: &Site, spot: &Spot) -> bool {
+        let Some(stand) = self.stand(site) else { return self.canopy(site, spot).is_some() };
+        let (mut is_found, texel) =
+            (false, Area::spanning(spot.at, spot.at).padded(0.5 / CutTexel::TEXELS_PER_METRE));
+        stand.visit(&self.maps(site), texel, |_| is_found = true);
+        is_found
+    }
+
     /// From 0 (stubble) to 1 (whole), under the cut at a point. What is too low to cut is whole.
     pub(super) fn growth(&self, canopy: &Canopy, cut: Option<(CutTexel, f32)>) -> f32 {
         let is_spared =

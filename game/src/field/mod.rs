@@ -1,15 +1,19 @@
 //! A running field: one site, and the species that grow on it.
 
 mod cutting;
+mod plants;
 mod population;
 mod queries;
 mod sight;
 mod site;
 mod spot;
+mod stands;
 mod trampling;
 mod view;
 
 pub use cutting::Harvest;
+pub(crate) use plants::Cylinder;
+pub use plants::ModelPlant;
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use sight::SightLine;
 pub use view::{Blade, FieldView};
@@ -18,10 +22,11 @@ use crate::{
     ground::GeometryCache,
     interaction::{Actors, Contacts, Cut, Events, Flow},
     math::{share_a_layer, Vec3},
+    model::{LoadedModel, ModelCache},
     notices::Notices,
-    paint::{Paint, SpeciesPaint},
+    paint::{Paint, PlantEdits, SpeciesPaint},
     render::{DrawStats, Frame, RenderCache},
-    scatter::EdgeCache,
+    scatter::{EdgeCache, Stand},
     settings::{Checked, FieldId, SiteSettings, Species, SpeciesId},
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
@@ -35,6 +40,8 @@ use fyrox::{
 use population::Population;
 use queries::Queries;
 use site::Site;
+use stands::{follow_stands, spread_changes};
+use std::sync::Arc;
 use trampling::Trampling;
 
 /// All that an artist has said about a field, within its ranges.
@@ -48,6 +55,7 @@ pub(crate) struct FieldSettings {
     pub first_count: Option<u32>,
     pub cover: Paint,
     pub species_paint: SpeciesPaint,
+    pub plants: PlantEdits,
 }
 
 /// What all the fields of a scene update with.
@@ -55,6 +63,7 @@ pub(crate) struct FieldContext<'a> {
     pub nodes: &'a NodePool,
     pub frame: &'a Frame<'a>,
     pub geometry: &'a mut GeometryCache,
+    pub models: &'a mut ModelCache,
     pub cache: &'a mut RenderCache,
     pub events: &'a mut Events,
     pub stopwatch: &'a mut Stopwatch,
@@ -117,9 +126,19 @@ impl Field {
             ctx.geometry,
             &mut problems,
         );
-        if earlier != checked.revision {
+        let mut load = |species: &Species| {
+            let loaded = species.is_model().then(|| ctx.models.get(species))?;
+            loaded.map_err(|cause| problems.push(species.label() + &cause)).ok()?
+        };
+        let models: Vec<_> = settings.species.iter().map(&mut load).collect();
+        let is_known = |(it, model): (&Population, &Option<_>)| {
+            it.model.as_ref().map(Arc::as_ptr) == model.as_ref().map(Arc::as_ptr)
+        };
+        let is_edited =
+            earlier != checked.revision || !self.populations.iter().zip(&models).all(is_known);
+        if is_edited {
             let lasted = self.trail_lifetime();
-            self.follow_species(settings, ctx.stopwatch);
+            self.follow_species(settings, models, ctx.stopwatch);
             if self.trail_lifetime() > lasted {
                 self.site
                     .trails
@@ -134,6 +153,15 @@ impl Field {
                 population.rescatter(&self.site);
             }
             population.forget_in(&stale);
+        }
+        let has_moved = |stand: &Stand| {
+            self.populations.iter().any(|it| it.id == stand.id && it.scatter != *stand.scatter())
+        };
+        if is_edited || self.site.stands.iter().any(has_moved) {
+            follow_stands(&mut self.site, &mut self.populations, &settings.plants);
+        }
+        spread_changes(&mut self.site, &mut self.populations);
+        for population in &mut self.populations {
             problems.extend(population.prepare(&self.site, ctx.frame, ctx.cache));
         }
         self.notices.publish("Grass field", node.name(), problems);
@@ -166,9 +194,13 @@ impl Field {
         !self.populations.is_empty()
     }
 
-    /// No plant of it stands taller, in metres.
+    /// No blade of it stands taller, in metres.
     pub fn tallest(&self) -> f32 {
-        self.populations.iter().map(|it| it.tallest(&self.site)).fold(0.0, f32::max)
+        self.populations
+            .iter()
+            .filter(|it| !it.species.is_model())
+            .map(|it| it.tallest(&self.site))
+            .fold(0.0, f32::max)
     }
 
     pub fn cuts(&self) -> &Cuts {
@@ -240,9 +272,14 @@ impl Field {
     }
 
     /// A species keeps what has been made of it, wherever it moves in the list.
-    fn follow_species(&mut self, settings: &FieldSettings, stopwatch: &mut Stopwatch) {
+    fn follow_species(
+        &mut self,
+        settings: &FieldSettings,
+        models: Vec<Option<Arc<LoadedModel>>>,
+        stopwatch: &mut Stopwatch,
+    ) {
         let mut earlier = std::mem::take(&mut self.populations);
-        for species in &settings.species {
+        for (species, model) in settings.species.iter().zip(models) {
             let known = earlier.iter().position(|it| it.id == species.id());
             let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
                 stopwatch.lap(Stage::Ground);
@@ -251,7 +288,7 @@ impl Field {
                 stopwatch.scatter_total += lattice_time;
                 population
             });
-            population.edit(species, settings, &mut self.site);
+            population.edit(species, model, settings, &mut self.site);
             self.populations.push(population);
         }
         if !earlier.is_empty() {

@@ -4,9 +4,12 @@ use super::{site::Site, spot::Spot, FieldSettings};
 use crate::{
     interaction::Flow,
     math::{share_a_layer, Area, Vec3},
+    model::LoadedModel,
     paint::Paint,
-    render::{BladeRenderer, Clippings, DrawStats, Frame, RenderCache, SpeciesInputs},
-    scatter::{Lattice, Plant, Scatter, SiteMaps},
+    render::{
+        BladeRenderer, Clippings, DrawStats, Frame, ModelRenderer, RenderCache, SpeciesInputs,
+    },
+    scatter::{Lattice, Plant, Scatter, SiteMaps, Stand},
     settings::{MinMax, SiteSettings, Species, SpeciesId},
     state::{Regrowth, Spring},
 };
@@ -14,6 +17,7 @@ use fyrox::{
     core::algebra::Matrix4,
     renderer::{bundle::RenderContext, is_shadow_pass},
 };
+use std::sync::Arc;
 
 /// How many points an estimate of a species' plants looks at.
 const ESTIMATE_SAMPLES: u64 = 20_000;
@@ -31,8 +35,12 @@ type LatticeKey = (u32, f32, Option<u32>, f32);
 
 pub(super) struct Population {
     pub id: SpeciesId,
-    /// Within its ranges.
+    /// Within its ranges, and fitted to its model.
     pub species: Species,
+    /// `None` for blades, and while a model is loading or unusable.
+    pub model: Option<Arc<LoadedModel>>,
+    /// How many of the site's stands may shade it.
+    pub stands_over: usize,
     pub scatter: Scatter,
     pub spring: Spring,
     pub regrowth: Regrowth,
@@ -43,12 +51,13 @@ pub(super) struct Population {
     pub clippings: Clippings,
     pub is_hidden: bool,
     /// `None` while it has none of its own.
-    paint: Option<Paint>,
+    pub paint: Option<Paint>,
     lattice: (LatticeKey, Lattice),
     /// The areas whose plants have changed since the renderer was told.
-    stale: Vec<Area>,
+    pub stale: Vec<Area>,
     flows: Vec<Flow>,
     renderer: BladeRenderer,
+    models: ModelRenderer,
 }
 
 fn lattice_key(species: &Species, field: &FieldSettings) -> LatticeKey {
@@ -87,13 +96,28 @@ impl Population {
             stale: Vec::new(),
             flows: Vec::new(),
             renderer: BladeRenderer::default(),
+            models: ModelRenderer::default(),
+            model: None,
+            stands_over: 0,
         }
     }
 
     /// Takes up a change of its settings or its paint.
-    pub fn edit(&mut self, species: &Species, field: &FieldSettings, site: &mut Site) {
-        self.species.clone_from(species);
-        self.spring = Spring::new(&species.trails);
+    pub fn edit(
+        &mut self,
+        species: &Species,
+        model: Option<Arc<LoadedModel>>,
+        field: &FieldSettings,
+        site: &mut Site,
+    ) {
+        if model.is_none() {
+            self.models = ModelRenderer::default();
+        }
+        if species.is_model() {
+            self.renderer = BladeRenderer::default();
+        }
+        self.species = model.as_ref().map_or_else(|| species.clone(), |it| it.fitted(species));
+        (self.spring, self.model) = (Spring::new(&species.trails), model);
         let key = lattice_key(species, field);
         if key != self.lattice.0 {
             self.lattice = (key, lattice_of(self.id, key));
@@ -133,16 +157,27 @@ impl Population {
     /// Brings what draws it up to date. Returns what is wrong with that.
     pub fn prepare(&mut self, site: &Site, frame: &Frame, cache: &mut RenderCache) -> Vec<String> {
         let mut problems = Vec::from_iter(self.paint.as_ref().and_then(Paint::problem));
-        let mut renderer = std::mem::take(&mut self.renderer);
-        renderer.update(&self.inputs(site), &self.stale, frame, cache, &mut problems);
-        self.renderer = renderer;
+        if let Some(stand) = self.stand(site) {
+            let mut models = std::mem::take(&mut self.models);
+            models.update(&self.inputs(site), stand, &self.stale, frame, cache);
+            self.models = models;
+        } else if !self.species.is_model() {
+            let mut renderer = std::mem::take(&mut self.renderer);
+            renderer.update(&self.inputs(site), &self.stale, frame, cache, &mut problems);
+            self.renderer = renderer;
+        }
         self.stale.clear();
         problems.into_iter().map(|problem| self.species.label() + &problem).collect()
     }
 
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
         let own = self.paint.as_ref().map(|paint| (self.id, paint));
-        SiteMaps { cover: &site.cover, own, ground: &site.ground, edges: &site.edges }
+        let shade = Stand::shading(&site.stands, self.species.height.max);
+        SiteMaps { cover: &site.cover, own, ground: &site.ground, edges: &site.edges, shade }
+    }
+
+    pub fn stand<'a>(&self, site: &'a Site) -> Option<&'a Stand> {
+        self.model.as_ref().and_then(|_| site.stands.iter().find(|it| it.id == self.id))
     }
 
     /// None of its plants stands taller, in metres.
@@ -180,6 +215,19 @@ impl Population {
     /// Exact if it is sparse, or nothing is taken away; otherwise an estimate.
     pub fn count(&self, site: &Site) -> u64 {
         let points = self.scatter.lattice.count();
+        match self.stand(site) {
+            Some(stand) if points <= ESTIMATE_SAMPLES => {
+                let mut found = 0;
+                stand.walk(&self.maps(site), |_| found += 1);
+                found
+            }
+            Some(stand) => self.estimate(site, points) + stand.placed_count() as u64,
+            None if self.species.is_model() => 0,
+            None => self.estimate(site, points),
+        }
+    }
+
+    fn estimate(&self, site: &Site, points: u64) -> u64 {
         if points == 0 || self.scatter.is_whole(&self.maps(site)) {
             return points;
         }
@@ -215,9 +263,15 @@ impl Population {
         if !is_shadow_pass(ctx.render_pass_name) {
             stats.camera.draw_calls += self.clippings.draw(&self.species, &site.to_world, ctx);
         }
-        let mut renderer = std::mem::take(&mut self.renderer);
-        renderer.draw(&self.inputs(site), frame, cache, ctx, stats);
-        self.renderer = renderer;
+        if let Some(stand) = self.stand(site) {
+            let mut models = std::mem::take(&mut self.models);
+            models.draw(&self.inputs(site), stand, frame, cache, ctx, stats);
+            self.models = models;
+        } else if !self.species.is_model() {
+            let mut renderer = std::mem::take(&mut self.renderer);
+            renderer.draw(&self.inputs(site), frame, cache, ctx, stats);
+            self.renderer = renderer;
+        }
     }
 
     pub fn preload(
@@ -228,17 +282,27 @@ impl Population {
         cache: &mut RenderCache,
         stats: &mut DrawStats,
     ) {
-        let mut renderer = std::mem::take(&mut self.renderer);
-        renderer.preload(&self.inputs(site), frame, to_clip, cache, stats);
-        self.renderer = renderer;
+        if let Some(stand) = self.stand(site) {
+            let mut models = std::mem::take(&mut self.models);
+            models.preload(&self.inputs(site), stand, frame, to_clip, cache, stats);
+            self.models = models;
+        } else if !self.species.is_model() {
+            let mut renderer = std::mem::take(&mut self.renderer);
+            renderer.preload(&self.inputs(site), frame, to_clip, cache, stats);
+            self.renderer = renderer;
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.renderer.bytes() + self.paint.as_ref().map_or(0, Paint::bytes)
+        size_of::<Self>()
+            + self.models.bytes()
+            + self.renderer.bytes()
+            + self.paint.as_ref().map_or(0, Paint::bytes)
     }
 
     fn inputs<'a>(&'a self, site: &'a Site) -> SpeciesInputs<'a> {
         SpeciesInputs {
+            id: self.id,
             species: &self.species,
             scatter: &self.scatter,
             usual_share: self.usual_share,

@@ -75,7 +75,7 @@ impl Queries<'_> {
         let point = self.site.to_field(point);
         let region = self.site.ground.near(Area::spanning(point.xz(), point.xz()));
         let (spot, mut disturbers) = (Spot::new(&region, point.xz()), None);
-        for population in self.populations {
+        for population in self.populations.iter().filter(|it| !it.species.is_tree()) {
             let Some(canopy) = population.canopy(self.site, &spot) else { continue };
             let floor = SAME_FLOOR.min..=SAME_FLOOR.max.max(canopy.heights.max);
             if floor.contains(&(point.y - canopy.ground)) {

@@ -1,6 +1,6 @@
 //! How much of a line of sight plants block.
 
-use super::{population::Population, queries::Queries, spot::Spot};
+use super::{population::Population, queries::Queries, spot::Spot, Field};
 use crate::{
     ground::GroundRegion,
     math::{Area, Vec3},
@@ -64,6 +64,10 @@ impl SightLine {
         1.0 - (-self.depth).exp()
     }
 
+    pub fn pass_models(&mut self, field: &Field) {
+        self.depth += self.ends.map_or(0.0, |[eye, target]| field.depth_along(eye, target));
+    }
+
     pub fn pass_through(&mut self, field: &Queries) {
         let (site, Some(ends)) = (field.site, self.ends.filter(|_| self.depth < OPAQUE)) else {
             return;
@@ -81,7 +85,9 @@ impl SightLine {
         }
         // Plants stand upright, so little of them is in the way of a look from above.
         let stride = step.xz().norm().max(0.3 * step.norm());
-        let tallest_of = |it: &Population| it.tallest(site);
+        // Model plants are met one by one.
+        let tallest_of =
+            |it: &Population| if it.species.is_model() { 0.0 } else { it.tallest(site) };
         let tallest = field.populations.iter().map(tallest_of).fold(0.0, f32::max);
         let thickest =
             |it: &Population| it.density as f32 * solid_width(&it.species, tallest_of(it));

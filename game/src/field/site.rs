@@ -6,7 +6,7 @@ use crate::{
     interaction::NearbyActors,
     math::{Area, Vec3},
     paint::Paint,
-    scatter::EdgeCache,
+    scatter::{EdgeCache, Stand},
     settings::SiteSettings,
     state::{Cuts, Trails},
 };
@@ -19,6 +19,8 @@ pub(super) struct Site {
     pub to_world: Isometry3<f32>,
     pub ground: Ground,
     pub edges: EdgeCache,
+    /// Its species of model plants, the tallest first.
+    pub stands: Vec<Stand>,
     pub trails: Trails,
     /// Trails are stamped as deep as those of the species that lies flattest.
     pub trail_depth: f32,
@@ -68,6 +70,12 @@ impl Site {
 
     pub fn bytes(&self) -> usize {
         let state = self.trails.bytes() + self.cuts.tiles.bytes() + self.actors.bytes();
-        state + self.ground.bytes() + self.cover.bytes() + self.edges.bytes()
+        let stands: usize = self.stands.iter().map(Stand::bytes).sum();
+        state
+            + stands
+            + 24 * self.cuts.removed.len()
+            + self.ground.bytes()
+            + self.cover.bytes()
+            + self.edges.bytes()
     }
 }

@@ -50,8 +50,9 @@ impl Trampling<'_> {
         let (square, plan) = (self.site.square(), to_field.to_homogeneous());
 
         // In order of their ids, which is the order that contacts are kept in.
-        let mut species: Vec<_> =
-            (0..self.populations.len()).filter(|_| !actors.steps.is_empty()).collect();
+        let mut species: Vec<_> = (0..self.populations.len())
+            .filter(|at| !actors.steps.is_empty() && !self.populations[*at].species.is_tree())
+            .collect();
         species.sort_unstable_by_key(|at| self.populations[*at].id.0);
 
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {

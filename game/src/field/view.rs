@@ -1,10 +1,10 @@
 //! Questions about one field. The answers depend on no camera and no renderer.
 
-use super::{population::Population, Field};
+use super::{plants::ModelPlant, population::Population, Field};
 use crate::{
     math::{Aabb, Area, Vec2, Vec3},
     render::texture_column,
-    settings::{PlantShape, Species, SpeciesId},
+    settings::{PlantId, PlantShape, Species, SpeciesId},
 };
 use fyrox::core::{algebra::Isometry3, math::ray::Ray};
 use std::cell::Ref;
@@ -23,7 +23,7 @@ pub struct Blade {
     pub up: Vec3,
     /// What it is.
     pub species: SpeciesId,
-    /// Which of its species' pictures it shows, from 0.
+    /// Which of its species' pictures or model's plants it is, from 0.
     pub variant: u32,
 }
 
@@ -37,6 +37,29 @@ impl FieldView<'_> {
         let site = &self.0.site;
         for population in &self.0.populations {
             let species = &population.species;
+            if let Some(stand) = population.stand(site) {
+                stand.walk(&population.maps(site), |it| {
+                    if !site
+                        .cuts
+                        .removed
+                        .contains(&PlantId { species: stand.id, number: it.number })
+                    {
+                        let (root, up) = (site.in_world(it.root), site.to_world * it.up);
+                        let width = 2.0 * stand.profile(&it).radius * it.height;
+                        visit(Blade {
+                            root,
+                            width,
+                            height: it.height,
+                            up,
+                            species: stand.id,
+                            variant: it.variant as u32,
+                        });
+                    }
+                });
+            }
+            if species.is_model() {
+                continue;
+            }
             let columns =
                 if *species.shape == PlantShape::Cards { *species.texture_columns } else { 1 };
             population.walk(site, Area::centred(f32::MAX), 1.0, |plant| {
@@ -59,7 +82,7 @@ impl FieldView<'_> {
         self.0.populations.iter().map(|population| population.count(&self.0.site)).sum()
     }
 
-    /// Its species, with every number in its range.
+    /// Its species as they grow: with every number in its range, and fitted to their models.
     pub fn species(&self) -> impl Iterator<Item = &Species> {
         self.0.populations.iter().map(|population| &population.species)
     }
@@ -72,6 +95,24 @@ impl FieldView<'_> {
     /// As [`blade_count`](Self::blade_count), for one species.
     pub fn species_count(&self, species: SpeciesId) -> u64 {
         self.population(species).map_or(0, |population| population.count(&self.0.site))
+    }
+
+    /// How many variants a species' model has; 0 for blades, and while it is loading or unusable.
+    pub fn variant_count(&self, species: SpeciesId) -> u32 {
+        self.population(species)
+            .and_then(|it| it.model.as_ref())
+            .map_or(0, |it| it.profiles.len() as u32)
+    }
+
+    /// One of its model plants, unless that is gone.
+    pub fn plant(&self, id: PlantId) -> Option<ModelPlant> {
+        self.0.plant(id)
+    }
+
+    /// The first model plant that a ray in world space meets, within the length of its direction and
+    /// before the field's floor. It needs no collider.
+    pub fn pick_plant(&self, ray: &Ray) -> Option<ModelPlant> {
+        self.0.pick(ray.origin, self.cast_ray(ray).unwrap_or(ray.origin + ray.dir))
     }
 
     /// Why few or none of a species grow at a point of field space, as a phrase for a person to
@@ -105,7 +146,8 @@ impl FieldView<'_> {
     pub fn bounds(&self) -> Option<Aabb> {
         let site = &self.0.site;
         let ground = site.ground.heights_in(site.square())?;
-        Some(site.square().between_heights(ground.min, ground.max + self.0.tallest()))
+        let tallest = site.stands.iter().map(|it| it.tallest).fold(self.0.tallest(), f32::max);
+        Some(site.square().between_heights(ground.min, ground.max + tallest))
     }
 
     /// Field space to world space.

@@ -109,6 +109,24 @@ impl Ground {
         is_ready
     }
 
+    /// Whether an obstacle comes within `margin` of a plant at `at`. `reach_under` gives the radius of
+    /// what the plant has under a height, so that a crown may spread over a low rock.
+    pub fn is_obstructed(&self, at: Vec2, margin: f32, reach_under: impl Fn(f32) -> f32) -> bool {
+        let mut is_obstructed = false;
+        if self.has_obstacles() {
+            self.obstacles.visit(
+                Area::spanning(at, at).padded(reach_under(f32::MAX) + margin),
+                |it| {
+                    let radius = reach_under(it.part.bounds.max.y) + margin;
+                    is_obstructed = is_obstructed
+                        || it.area.padded(radius).contains(at)
+                            && it.outline(self).is_some_and(|it| it.comes_within(at, radius));
+                },
+            );
+        }
+        is_obstructed
+    }
+
     /// Of the topmost ground at one point.
     #[inline]
     pub fn height_at(&self, at: Vec2) -> Option<f32> {

@@ -121,6 +121,27 @@ impl Outline {
         (lerp(row(z), row(z + 1), at.y - z as f32) - 0.5).max(0.0) * self.cell
     }
 
+    /// For any radius, however far the grid reaches.
+    pub fn comes_within(&self, at: Vec2, radius: f32) -> bool {
+        let (area, reach) = (self.area(), radius / self.cell);
+        let centre = ((at - self.corner) / self.cell).add_scalar(-0.5);
+        let range = |axis: usize, half: f32| {
+            (centre[axis] - half + 1.0) as usize
+                ..((centre[axis] + half + 1.0) as usize).min(self.size[axis])
+        };
+        let is_marked = |z: usize| {
+            let half = (reach * reach - (z as f32 - centre.y).powi(2)).max(0.0).sqrt();
+            let xs = range(0, half);
+            // Each cell says how far on there can be none, give or take the chamfer's error.
+            let mut x = xs.start;
+            while x < xs.end && self.distances[z * self.size[0] + x] > 0.0 {
+                x += ((0.9 * self.distances[z * self.size[0] + x]) as usize).clamp(1, self.size[0]);
+            }
+            x < xs.end
+        };
+        area.padded(radius).contains(at) && range(1, reach).any(is_marked)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.distances)
     }

@@ -1,12 +1,13 @@
 //! The inspector's rows for this crate's own types.
 
 use crate::{
-    paint::{Paint, SpeciesPaint},
+    paint::{Paint, PlantEdits, SpeciesPaint},
     settings::{
         CellularWind, FoliageLayout, FoliageSpring, FoliageWind, GrassColors, GrassCommunity,
-        GrassCutting, GrassDetail, GrassGrowth, GrassPlacement, GrassResponse, GrassRules,
-        GrassSquish, GrassTrails, MinMax, PlantShape, RippleSide, RippleWave, SpeciesList,
-        SpeciesRules, SquishMode, TextureWind, UpAxis, WindKind, WindZone, WindZoneKind,
+        GrassCutting, GrassDetail, GrassGrowth, GrassMesh, GrassPlacement, GrassResponse,
+        GrassRules, GrassSquish, GrassTrails, MinMax, ModelUp, PlantCollider, PlantHabit,
+        PlantShape, RippleSide, RippleWave, SpeciesList, SpeciesRules, SquishMode, TextureWind,
+        UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
     },
 };
 use fyrox::core::{algebra::Vector2, reflect::Reflect};
@@ -34,6 +35,7 @@ use std::{any::TypeId, marker::PhantomData};
 pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<GrassColors>::new());
     editors.insert(Group::<GrassGrowth>::new());
+    editors.insert(Group::<GrassMesh>::new());
     editors.insert(Group::<GrassResponse>::new());
     editors.insert(Group::<GrassTrails>::new());
     editors.insert(Group::<GrassSquish>::new());
@@ -64,6 +66,16 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Inheritable::<WindZoneKind>::new());
     editors.insert(EnumPropertyEditorDefinition::<SquishMode>::new());
     editors.insert(Inheritable::<SquishMode>::new());
+    editors.insert(EnumPropertyEditorDefinition::<PlantHabit>::new());
+    editors.insert(Inheritable::<PlantHabit>::new());
+    editors.insert(EnumPropertyEditorDefinition::<VariantSplit>::new());
+    editors.insert(Inheritable::<VariantSplit>::new());
+    editors.insert(EnumPropertyEditorDefinition::<ModelUp>::new());
+    editors.insert(Inheritable::<ModelUp>::new());
+    editors.insert(EnumPropertyEditorDefinition::<PlantCollider>::new());
+    editors.insert(Inheritable::<PlantCollider>::new());
+    editors.insert(VecCollectionPropertyEditorDefinition::<f32>::new());
+    editors.insert(Inheritable::<Vec<f32>>::new());
     editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());
     editors.insert(Inheritable::<Vec<u32>>::new());
     editors.insert(MinMaxEditor);
@@ -72,6 +84,8 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Inheritable::<Paint>::new());
     editors.insert(Summary::<SpeciesPaint>(PhantomData));
     editors.insert(Inheritable::<SpeciesPaint>::new());
+    editors.insert(Summary::<PlantEdits>(PhantomData));
+    editors.insert(Inheritable::<PlantEdits>::new());
     editors.insert(Summary::<SpeciesList>(PhantomData));
     editors.insert(Inheritable::<SpeciesList>::new());
 }

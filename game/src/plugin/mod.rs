@@ -8,7 +8,9 @@ mod installation;
 use crate::{
     art::register_art,
     dim2::RipplePass,
+    model::register_models,
     render::register_shader,
+    resources::remember_paths,
     scene::{note_registered, GrassScene},
     scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
     settings::BiomeLoader,
@@ -69,6 +71,8 @@ impl Plugin for GrassPlugin {
         serialization.node_constructors.add::<GrassScene>();
         let resources = context.resource_manager;
         register_art(resources);
+        register_models(resources);
+        remember_paths(resources);
         register_shader(resources);
         resources.add_loader(BiomeLoader(resources.clone()));
         #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]

@@ -1,10 +1,15 @@
 //! What all the species of a scene draw with, and what they report.
 
 use super::{
-    clock::RenderClock, detail::BudgetThinning, lighting::Lighting, meshes::PlantMeshes,
-    shader::ShaderVariants, textures::TexturePool, viewpoint::Viewpoint,
+    clock::RenderClock, detail::BudgetThinning, lighting::Lighting, limits::TimeLimits,
+    meshes::PlantMeshes, models::ModelLibrary, shader::ShaderVariants, textures::TexturePool,
+    viewpoint::Viewpoint,
 };
-use crate::{math::Vec3, settings::GrassQuality, timing::Stopwatch};
+use crate::{
+    math::Vec3,
+    settings::GrassQuality,
+    timing::{Stage, Stopwatch},
+};
 use fyrox::{
     core::algebra::Matrix4, renderer::observer::ObserverPosition,
     scene::light::directional::CSM_NUM_CASCADES,
@@ -15,6 +20,7 @@ pub(crate) struct RenderCache {
     pub pool: TexturePool,
     pub shaders: ShaderVariants,
     pub meshes: PlantMeshes,
+    pub(super) models: ModelLibrary,
     pub clock: RenderClock,
     pub budget: BudgetThinning,
     /// The camera whose passes are being drawn. Shadows use it too, so that they match their plants.
@@ -40,6 +46,7 @@ impl RenderCache {
         self.budget.update(quality.blade_budget);
         self.shaders.sweep();
         self.meshes.sweep();
+        self.models.sweep();
         self.cameras.clear();
     }
 
@@ -71,9 +78,20 @@ impl RenderCache {
         }
     }
 
+    /// Spends what is left of a camera's time on the levels and impostors that models lack, and a slice
+    /// in any case.
+    pub fn prepare_models(&mut self, quality: &GrassQuality, stopwatch: &mut Stopwatch) {
+        let limit = TimeLimits::new(quality.scatter_budget, self, false).rest;
+        stopwatch.lap(Stage::Submit);
+        self.models.work(|| {
+            stopwatch.lap(Stage::Scatter);
+            limit.is_none_or(|it| stopwatch.time_of(Stage::Scatter) < it)
+        });
+    }
+
     /// On the CPU and the GPU together.
     pub fn bytes(&self) -> usize {
-        2 * (self.pool.bytes() + self.meshes.bytes())
+        2 * (self.pool.bytes() + self.meshes.bytes() + self.models.bytes())
     }
 }
 

@@ -75,7 +75,7 @@ impl Thinning {
     /// draw, and spends them on the far ones, which it sees from above. A long lens sees further
     /// than the settings say, but a wide one no less far.
     pub fn seen_from(self, view: &Viewpoint, height: f32) -> Self {
-        let gain = (view.apparent_height(height) / 5.0).clamp(1.0, 30.0).powf(0.27);
+        let gain = (view.apparent_height(height) / 4.0).clamp(1.0, 30.0).powf(0.28);
         Self {
             full_distance: self.full_distance * gain,
             view_distance: self.view_distance * view.scale.max(1.0),

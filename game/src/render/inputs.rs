@@ -3,14 +3,16 @@
 use super::lighting::Lighting;
 use crate::{
     interaction::{Actors, Flow, NearbyActors, Wind},
+    math::Vec2,
     scatter::{Scatter, SiteMaps},
-    settings::{DebugView, GrassQuality, Species},
+    settings::{DebugView, GrassQuality, PlantId, Species, SpeciesId},
     state::{Cuts, Regrowth, Spring, Trails},
 };
 use fyrox::{core::algebra::Isometry3, resource::texture::TextureResource};
 
 /// One species of a field, with settings that are within their ranges.
 pub(crate) struct SpeciesInputs<'a> {
+    pub id: SpeciesId,
     pub species: &'a Species,
     pub scatter: &'a Scatter,
     /// Roughly the share of its lattice's points that have plants.
@@ -28,6 +30,18 @@ pub(crate) struct SpeciesInputs<'a> {
     pub actors: &'a NearbyActors,
     /// In world space, as strong as this species feels them.
     pub flows: &'a [Flow],
+}
+
+impl SpeciesInputs<'_> {
+    /// Of a model plant at a point of the plan that is `whole` metres tall when uncut; 0 if it is removed.
+    pub(super) fn height_left(&self, number: u64, at: Vec2, whole: f32) -> f32 {
+        let cuts = self.cuts;
+        if cuts.is_empty() {
+            return whole;
+        }
+        let is_there = !cuts.removed.contains(&PlantId { species: self.id, number });
+        f32::from(is_there) * self.regrowth.height_left(whole, &self.species.cutting, cuts.at(at))
+    }
 }
 
 /// What all fields of a scene see in one frame.

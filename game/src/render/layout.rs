@@ -1,16 +1,13 @@
-//! What the CPU hands to the shaders. Each layout is declared once, here, and [`layout_glsl`] gives
+//! What the CPU hands to the shaders of blades. Each layout is declared once, here, and [`layout_glsl`] gives
 //! the shaders their side of it.
 
+use super::declare::{texel, uniforms, NORMAL_FLOAT};
 use crate::{
     interaction::{FALLOFF_STEPS, RAGGEDNESS_PERIOD},
-    lanes::Lanes,
-    math::quick_round,
     scatter::STEPS_PER_METRE,
     state::{FLAT_RADIANS, TIME_CONSTANTS_TO_REST},
 };
-use bytemuck::cast;
-use std::{fmt::Write, ops::Range};
-use wide::i32x4;
+use std::ops::Range;
 
 pub(super) type TexelBytes = [u8; 16];
 
@@ -28,14 +25,6 @@ pub(super) const TEXELS_IN_A_ROW: usize = 128;
 pub(super) const RANK_STEPS_AN_OCTAVE: f32 = 64.0;
 pub(super) const TOP_RANK: f32 = 1023.0;
 
-/// A word holds at most 29 bits of fields. Setting the next makes an ordinary float of them, which
-/// no driver alters as it might a NaN or a denormal.
-const NORMAL_FLOAT: u32 = 1 << 29;
-
-/// A float that lends its bits is never nearer zero than this. Its square is no denormal either,
-/// which would slow a processor down.
-const TINY: f32 = 1e-6;
-
 /// A draw takes its plants from this many runs of its chunk's texels.
 pub(super) const RUNS_A_DRAW: usize = 16;
 
@@ -49,111 +38,6 @@ pub(super) const MAX_PLANTS_A_DRAW: usize = (NORMAL_FLOAT >> TEXEL_BITS) as usiz
 pub(super) fn pack_run(first_plant: usize, first_texel: usize) -> f32 {
     let word = first_plant << TEXEL_BITS | (MAX_CHUNK_TEXELS - 1 - first_texel);
     f32::from_bits(word as u32 | NORMAL_FLOAT)
-}
-
-/// Declares one `RGBA32F` texel. Three words or two hold fixed-point fields, each written as
-/// `name: bits, bias, divisor` for the value `(code + bias) / divisor`. The others are floats,
-/// which may lend their lowest bits to a share from 0 to 1. The shader reads one with `grass_<prefix>_<name>(texel)`.
-macro_rules! texel {
-    (
-        $(#[$doc:meta])* struct $name:ident as $prefix:literal {
-            $(floats $float_word:literal: $(#[$float_doc:meta])* $float:ident
-                $(, $(#[$low_doc:meta])* $low:ident: $low_bits:literal)?;)*
-            $(fields $word:literal {
-                $($(#[$field_doc:meta])* $field:ident: $bits:literal, $bias:expr, $divisor:expr;)+
-            })*
-        }
-    ) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub(super) struct $name<T = f32> {
-            $($(#[$float_doc])* pub $float: T, $($(#[$low_doc])* pub $low: T,)?)*
-            $($($(#[$field_doc])* pub $field: T,)+)*
-        }
-
-        impl $name<Lanes> {
-            /// Four texels at once, as they lie in a texture.
-            #[inline(always)]
-            #[allow(unused_assignments)]
-            pub fn unpack_four([a, b, c, d]: [TexelBytes; 4]) -> Self {
-                let words = Lanes::transpose([cast(a), cast(b), cast(c), cast(d)]);
-                let low_bits = |word: i32x4, bits: u32| (word & i32x4::splat((1 << bits) - 1)).round_float();
-                $(
-                    let mut word: i32x4 = cast(words[$word]);
-                    $(
-                        let $field = (low_bits(word, $bits) + $bias) * (1.0 / $divisor);
-                        word = word >> $bits;
-                    )+
-                )*
-                $($(
-                    let $low = low_bits(cast(words[$float_word]), $low_bits) / ((1 << $low_bits) - 1) as f32;
-                )?)*
-                Self { $($float: words[$float_word], $($low,)?)* $($($field,)+)* }
-            }
-        }
-
-        impl $name {
-            /// Rounds each field to its nearest code.
-            #[inline(always)]
-            pub fn pack(&self) -> [f32; 4] {
-                let mut texel = [0.0; 4];
-                $(
-                    texel[$float_word] = self.$float;
-                    $(
-                        let (most, is_tiny) = ((1 << $low_bits) - 1, self.$float.abs() < TINY);
-                        let word = if is_tiny { TINY } else { self.$float }.to_bits() & !most;
-                        let code = quick_round(self.$low * most as f32).clamp(0, most as i32);
-                        texel[$float_word] = f32::from_bits(word | code as u32);
-                    )?
-                )*
-                $(
-                    let codes = [$((quick_round(self.$field * $divisor - $bias), $bits),)+];
-                    let join = |word, &(code, bits): &(i32, u32)| word << bits | code.clamp(0, (1 << bits) - 1);
-                    texel[$word] = f32::from_bits(codes.iter().rev().fold(0, join) as u32 | NORMAL_FLOAT);
-                )*
-                texel
-            }
-
-            #[inline(always)]
-            #[allow(dead_code, unused_assignments)]
-            pub fn unpack(texel: [f32; 4]) -> Self {
-                $(
-                    let mut word = texel[$word].to_bits() as i32;
-                    $(
-                        let $field = ((word & ((1 << $bits) - 1)) as f32 + $bias) * (1.0 / $divisor);
-                        word >>= $bits;
-                    )+
-                )*
-                $($(
-                    let most = (1 << $low_bits) - 1;
-                    let $low = (texel[$float_word].to_bits() as i32 & most) as f32 / most as f32;
-                )?)*
-                Self { $($float: texel[$float_word], $($low,)?)* $($($field,)+)* }
-            }
-
-            fn write_glsl(glsl: &mut String) {
-                let mut define = |name: &str, value: String| {
-                    writeln!(glsl, "#define grass_{}_{name}(texel) {value}", $prefix).ok();
-                };
-                $(
-                    define(stringify!($float), format!("texel[{}]", $float_word));
-                    $(
-                        let code = format!("grass_bits(texel[{}], 0, {})", $float_word, $low_bits);
-                        define(stringify!($low), format!("({code} / {}.0)", (1 << $low_bits) - 1));
-                    )?
-                )*
-                $(
-                    let mut first = 0;
-                    for (name, bits, bias, divisor) in [$((stringify!($field), $bits, $bias, $divisor),)+] {
-                        let code = format!("grass_bits(texel[{}], {first}, {bits})", $word);
-                        define(name, format!("(({code} + {bias:?}) / {divisor:?})"));
-                        first += bits;
-                    }
-                    assert!(1 << first <= NORMAL_FLOAT);
-                )*
-            }
-        }
-    };
 }
 
 texel! {
@@ -209,56 +93,6 @@ impl StateTexel {
     /// The words that hold these, for writing them alone.
     pub const TRAIL_WORDS: Range<usize> = 0..2;
     pub const PUSH_WORDS: Range<usize> = 3..4;
-}
-
-/// Where a uniform of `size` floats goes, so that it lies within one vector.
-const fn aligned(used: usize, size: usize) -> usize {
-    if used % 4 + size > 4 {
-        used.next_multiple_of(4)
-    } else {
-        used
-    }
-}
-
-/// Declares values that the shader reads as `grass_<name>`.
-macro_rules! uniforms {
-    ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone)]
-        pub(super) struct $name {
-            $($(#[$field_doc])* pub $field: $kind,)+
-        }
-
-        impl $name {
-            const FLOATS: usize = {
-                let mut used = 0;
-                $(used = aligned(used, size_of::<$kind>() / 4) + size_of::<$kind>() / 4;)+
-                used.next_multiple_of(4)
-            };
-
-            #[allow(unused_assignments)]
-            pub fn to_floats(&self) -> Vec<f32> {
-                let (mut floats, mut used) = ([0.0; Self::FLOATS], 0);
-                $(
-                    let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&self.$field));
-                    used = aligned(used, values.len()) + values.len();
-                    floats[used - values.len()..used].copy_from_slice(values);
-                )+
-                floats.to_vec()
-            }
-
-            fn write_glsl(glsl: &mut String) {
-                let mut used = 0;
-                for (name, size) in [$((stringify!($field), size_of::<$kind>() / 4),)+] {
-                    let first = aligned(used, size);
-                    let (vector, parts) = (first / 4, &"xyzw"[first % 4..][..size]);
-                    let value = format!("fyrox_instanceData.blendShapesWeights[{vector}].{parts}");
-                    writeln!(glsl, "#define grass_{name} {value}").ok();
-                    used = first + size;
-                }
-            }
-        }
-    };
 }
 
 uniforms! {

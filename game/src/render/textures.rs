@@ -2,6 +2,7 @@
 
 use super::{clock::RenderClock, layout::TEXELS_IN_A_ROW};
 use crate::interaction::{cellular_tile, smooth_tile, Falloff, FALLOFF_STEPS, GUST_TILE_SIDE};
+use crate::settings::{WindKind, WindSettings};
 use fyrox::{
     core::color_gradient::ColorGradient,
     resource::texture::{
@@ -13,9 +14,8 @@ use std::{ops::Range, sync::LazyLock};
 
 const RAMP_TEXELS: usize = 256;
 
-pub(super) static CELLULAR_GUSTS: LazyLock<TextureResource> =
-    LazyLock::new(|| gusts(cellular_tile()));
-pub(super) static SMOOTH_GUSTS: LazyLock<TextureResource> = LazyLock::new(|| gusts(smooth_tile()));
+static CELLULAR_GUSTS: LazyLock<TextureResource> = LazyLock::new(|| gusts(cellular_tile()));
+static SMOOTH_GUSTS: LazyLock<TextureResource> = LazyLock::new(|| gusts(smooth_tile()));
 
 /// Without mip-maps. Float textures are not filtered, which the web does not allow.
 fn texture(width: usize, pixel: TexturePixelKind, bytes: Vec<u8>) -> Texture {
@@ -35,7 +35,32 @@ fn gusts(bytes: Vec<u8>) -> TextureResource {
     TextureResource::new_embedded(texture(GUST_TILE_SIDE, TexturePixelKind::R8, bytes))
 }
 
-pub(super) fn ramp_texture(ramp: &ColorGradient) -> TextureResource {
+/// A gradient as a texture, which is made anew only when it changes.
+#[derive(Default)]
+pub(super) struct BakedRamp(Option<(ColorGradient, TextureResource)>);
+
+impl BakedRamp {
+    /// `None` for a gradient without stops.
+    pub fn of(&mut self, ramp: &ColorGradient) -> Option<TextureResource> {
+        self.0.take_if(|(baked, _)| baked != ramp);
+        let bake = || (ramp.clone(), ramp_texture(ramp));
+        (!ramp.points().is_empty()).then(|| self.0.get_or_insert_with(bake).1.clone())
+    }
+}
+
+pub(super) fn gusts_of(wind: &WindSettings) -> TextureResource {
+    match wind.kind {
+        WindKind::Cellular => CELLULAR_GUSTS.clone(),
+        WindKind::Texture => wind
+            .textured
+            .texture
+            .clone_inner()
+            .filter(|it| it.is_ok())
+            .unwrap_or_else(|| SMOOTH_GUSTS.clone()),
+    }
+}
+
+fn ramp_texture(ramp: &ColorGradient) -> TextureResource {
     let colors: Vec<_> =
         (0..RAMP_TEXELS).map(|at| ramp.get_color(at as f32 / (RAMP_TEXELS - 1) as f32)).collect();
     let mut texture =
@@ -77,6 +102,12 @@ impl BladeTexture {
         let texture = self.resource.data_ref();
         let bytes = &texture.data()[blades.start * size_of::<T>()..blades.end * size_of::<T>()];
         bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+    }
+
+    pub fn get<T: bytemuck::Pod>(&self, index: usize) -> T {
+        bytemuck::pod_read_unaligned(
+            &self.resource.data_ref().data()[index * size_of::<T>()..][..size_of::<T>()],
+        )
     }
 
     /// The engine then uploads all of it again.

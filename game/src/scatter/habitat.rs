@@ -93,12 +93,36 @@ impl Scatter {
 
     /// The share of the lattice's points that spacing leaves, as in Matérn's second process.
     pub fn spaced_share(&self) -> f32 {
-        let rivals = self.lattice.density() * PI * self.spacing.powi(2);
+        let rivals = self.rivals();
         if rivals > 1e-3 {
             (1.0 - libm::expf(-rivals)) / rivals
         } else {
             1.0
         }
+    }
+
+    /// The share of its plants that rank under this. Spacing spares the low ranks.
+    pub fn share_under(&self, rank: u64) -> f32 {
+        let (points, rivals) =
+            (rank as f32 / self.lattice.threshold.max(1) as f32, self.rivals().max(1e-3));
+        (-rivals * points).exp_m1() / (-rivals).exp_m1()
+    }
+
+    /// The inverse of that.
+    pub fn rank_of_share(&self, share: f32) -> u64 {
+        let rivals = self.rivals().max(1e-3);
+        let points = if share < 1.0 { -(share * (-rivals).exp_m1()).ln_1p() / rivals } else { 1.0 };
+        (f64::from(points) * self.lattice.threshold as f64) as u64
+    }
+
+    /// Round Keep Clear nodes, in metres.
+    pub(super) fn clear_margin(&self) -> f32 {
+        self.clearance[0]
+    }
+
+    /// How many points lie within the spacing of one.
+    fn rivals(&self) -> f32 {
+        self.lattice.density() * PI * self.spacing.powi(2)
     }
 
     /// Roughly the share of the lattice's points that patches, drifts, clusters and spacing leave.
@@ -158,6 +182,7 @@ impl Scatter {
             && !maps.ground.has_obstacles()
             && maps.cover.is_covered()
             && maps.own.is_none()
+            && maps.shade.is_empty()
             && *self.growth.patchiness == 0.0
             && self.community == GrassCommunity::default()
             && self.spacing == 0.0
@@ -190,7 +215,8 @@ impl Scatter {
         cover *= by_slope(&self.rules, ground.normal)
             * by_layers(&self.rules, ground.terrain)
             * by_clearance(self.clearance, region.clearance(at))
-            * self.by_altitude(at, ground.height);
+            * self.by_altitude(at, ground.height)
+            * maps.light(at);
         let mut habitat = Habitat { ground, cover, vigour: lerp(EDGE_HEIGHT, 1.0, cover), patch };
         if cover >= least && self.influence() > 0.0 {
             self.apply_edges(&mut habitat, maps, at, sown);
@@ -211,6 +237,7 @@ impl Scatter {
             (by_clearance(self.clearance, region.clearance(at)), "a Keep Clear node is in the way"),
             (self.by_altitude(at, ground.height), "the ground is outside its Altitude"),
             (maps.density(at), "it is erased"),
+            (maps.light(at), "a taller plant's Clearing keeps it out"),
             (
                 lerp(self.pattern(self.patch_at(at), at), 1.0, sown),
                 "its patches, drifts or clusters leave a gap",

@@ -154,6 +154,18 @@ impl Lattice {
         self.count_under(self.top, self.threshold)
     }
 
+    pub fn square(&self) -> Area {
+        Area::centred(self.reach as f32 / STEPS_PER_METRE)
+    }
+
+    /// The cell of a level that holds a point, in steps.
+    pub fn cell_at(&self, point: [i32; 2], level: u8) -> Cell {
+        let holds =
+            |cell: &Cell| (0..2).all(|axis| (point[axis] - cell.corner[axis]) >> cell.level == 0);
+        (level..TOP_LEVEL)
+            .fold(self.top, |cell, _| cell.children().find(holds).unwrap_or(cell.child(0)))
+    }
+
     /// Where a point stands, in metres.
     pub fn position(&self, point: &Cell) -> Vec2 {
         point.position() + self.shift

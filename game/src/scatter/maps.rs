@@ -3,6 +3,7 @@
 use super::{
     edges::{find_bare_cells, find_broad_bare_cells, EdgeCache, EdgeKind, EDGE_REACH},
     rules::by_layers,
+    stand::Stand,
 };
 use crate::{
     ground::Ground,
@@ -22,6 +23,8 @@ pub(crate) struct SiteMaps<'a> {
     pub own: Option<(SpeciesId, &'a Paint)>,
     pub ground: &'a Ground,
     pub edges: &'a EdgeCache,
+    /// The taller model plants that may keep it out from under them.
+    pub shade: &'a [Stand],
 }
 
 impl SiteMaps<'_> {
@@ -30,6 +33,12 @@ impl SiteMaps<'_> {
         let cover = self.cover.density(at);
         let Some((_, own)) = self.own else { return cover };
         own.density(at) * if cover < 1.0 { cover.max(own.amount(Layer::Exempt, at)) } else { cover }
+    }
+
+    /// The share of its plants that taller ones leave at a point.
+    #[inline(always)]
+    pub(super) fn light(&self, at: Vec2) -> f32 {
+        self.shade.iter().map(|stand| stand.light_at(self, at)).product()
     }
 
     #[inline(always)]

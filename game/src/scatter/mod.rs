@@ -8,6 +8,7 @@ mod maps;
 mod noise;
 mod plants;
 mod rules;
+mod stand;
 
 pub(crate) use edges::EdgeCache;
 pub(crate) use habitat::Scatter;
@@ -15,3 +16,4 @@ pub(crate) use lattice::{Cell, Lattice, STEPS_PER_METRE};
 pub(crate) use maps::SiteMaps;
 pub(crate) use noise::{mix, RandomBytes};
 pub(crate) use plants::Plant;
+pub(crate) use stand::{Specimen, Stand};

@@ -68,6 +68,7 @@ impl GrassScene {
         let fields = runtime.fields.running.values();
         let mut line =
             SightLine::new(eye, target, fields.clone().map(|it| it.tallest()).fold(0.0, f32::max));
+        fields.clone().for_each(|field| line.pass_models(field));
         fields.for_each(|field| line.pass_through(&field.queries(&runtime.surroundings.actors)));
         line.blocked()
     }

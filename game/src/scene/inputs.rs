@@ -13,6 +13,7 @@ use fyrox::scene::{
     light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
     node::{Node, NodeAsAny},
     probe::ReflectionProbe,
+    rigidbody::RigidBody,
 };
 use std::any::TypeId;
 
@@ -25,6 +26,7 @@ pub(super) struct SceneInputs<'a> {
     pub squishables: Vec<(&'a Squishable, &'a Node)>,
     pub lights: Vec<&'a Node>,
     pub probes: Vec<&'a ReflectionProbe>,
+    pub bodies: Vec<&'a RigidBody>,
     pub nodes_2d: Nodes2d<'a>,
 }
 
@@ -69,6 +71,8 @@ impl ScriptReader {
                 inputs.lights.push(node);
             } else if kind == TypeId::of::<ReflectionProbe>() {
                 inputs.probes.extend(node.cast::<ReflectionProbe>());
+            } else if kind == TypeId::of::<RigidBody>() {
+                inputs.bodies.extend(node.cast::<RigidBody>());
             } else if kind == TypeId::of::<Collider>() {
                 inputs.nodes_2d.colliders.extend(node.cast::<Collider>());
             }

@@ -1,9 +1,11 @@
 //! The node that runs the grass of a scene, and the steps of its frame.
 
+mod colliders;
 mod fields;
 mod gameplay;
 mod inputs;
 mod node;
+mod plants;
 mod registration;
 mod renderer;
 mod runtime;

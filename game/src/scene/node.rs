@@ -1,6 +1,6 @@
 use super::{
-    registration::warn_unless_registered, renderer::SignedDraws, runtime::Runtime,
-    stats::GrassStats,
+    colliders::PlantBody, registration::warn_unless_registered, renderer::SignedDraws,
+    runtime::Runtime, stats::GrassStats,
 };
 use crate::{
     dim2::FoliageView,
@@ -10,6 +10,7 @@ use crate::{
     math::{Aabb, Vec3},
     scripts::GrassField,
     settings::{DebugView, FieldId, GrassQuality, SpeciesId},
+    timing::Stage,
 };
 use fyrox::{
     core::{
@@ -20,11 +21,15 @@ use fyrox::{
     scene::{
         base::{Base, BaseBuilder, LevelOfDetail, LodGroup},
         graph::{Graph, GraphUpdateSwitches},
-        node::{constructor::NodeConstructor, Node, NodeTrait, RdcControlFlow, UpdateContext},
+        node::{
+            constructor::NodeConstructor, Node, NodeTrait, RdcControlFlow, SyncContext,
+            UpdateContext,
+        },
     },
     script::ScriptContext,
 };
 use std::{
+    any::{Any, TypeId},
     cell::{Ref, RefCell, RefMut},
     fmt,
     ops::{Deref, DerefMut},
@@ -40,7 +45,7 @@ static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
 ///
 /// The first field, bush, 2D plant or ripple to run adds it. It saves only its cuts, and one
 /// that a save-game brings back is taken up again. Disabling it stops all grass work.
-#[derive(Clone, Debug, Default, Reflect, TypeUuidProvider, ComponentProvider)]
+#[derive(Clone, Debug, Default, Reflect, TypeUuidProvider)]
 #[type_uuid(id = "84d6b2e9-3f17-4a0c-9c58-e5b7a1f2c605")]
 #[reflect(derived_type = "Node")]
 pub struct GrassScene {
@@ -54,11 +59,13 @@ struct Running {
     /// Off in a node that was loaded or copied, so that a scene never draws its grass twice.
     is_on: bool,
     runtime: Box<RefCell<Runtime>>,
+    /// Once a game has plants with colliders.
+    body: Option<Box<PlantBody>>,
 }
 
 impl Clone for Running {
     fn clone(&self) -> Self {
-        Self { is_on: false, runtime: Box::new(self.runtime.borrow().dormant().into()) }
+        Self { is_on: false, runtime: Box::new(self.runtime.borrow().dormant().into()), body: None }
     }
 }
 
@@ -129,7 +136,7 @@ impl GrassScene {
         }
         warn_unless_registered();
         let base = BaseBuilder::new().with_name("Grass").build_base();
-        let running = Running { is_on: true, runtime: Box::default() };
+        let running = Running { is_on: true, ..Default::default() };
         let handle = graph.add_node(Node::new(Self { base, running }));
         graph.link_nodes(handle, parent);
         handle
@@ -157,6 +164,12 @@ impl GrassScene {
         }
         // Thousands of scripts may call this in one update.
         if !std::mem::replace(&mut grass.runtime_mut().renderer.is_followed, true) {
+            let lacks_body = grass.running.body.is_none()
+                && grass.runtime().fields.running.values().any(|it| it.has_colliders());
+            if lacks_body {
+                let body = PlantBody::new(&mut ctx.scene.graph, handle);
+                Self::started(&mut ctx.scene.graph).running.body = Some(body.into());
+            }
             Self::follow_renderer(ctx.scene, ctx.graphics_context);
         }
     }
@@ -309,6 +322,25 @@ impl Visit for GrassScene {
     }
 }
 
+impl ComponentProvider for GrassScene {
+    fn query_component_ref(&self, wanted: TypeId) -> Option<&dyn Any> {
+        let own = self.running.body.iter().flat_map(|it| [&it.body as &dyn Any, &it.collider]);
+        own.chain([self as &dyn Any]).find(|it| (**it).type_id() == wanted)
+    }
+
+    fn query_component_mut(&mut self, wanted: TypeId) -> Option<&mut dyn Any> {
+        if wanted == TypeId::of::<Self>() {
+            return Some(self);
+        }
+        let mut own = self
+            .running
+            .body
+            .iter_mut()
+            .flat_map(|it| [&mut it.body as &mut dyn Any, &mut it.collider]);
+        own.find(|it| (**it).type_id() == wanted)
+    }
+}
+
 impl ConstructorProvider<Node, Graph> for GrassScene {
     fn constructor() -> NodeConstructor {
         NodeConstructor::new::<Self>()
@@ -331,6 +363,28 @@ impl NodeTrait for GrassScene {
 
     fn id(&self) -> Uuid {
         Self::type_uuid()
+    }
+
+    fn sync_native(&self, handle: Handle<Node>, ctx: &mut SyncContext) {
+        let Some(body) = &self.running.body else { return };
+        let Runtime { colliders, fields, surroundings, stats, .. } = &mut *self.runtime_in_place();
+        stats.stopwatch.resume();
+        colliders.sync(
+            self.is_globally_enabled().then_some((fields, &surroundings.actors)),
+            body,
+            handle,
+            ctx,
+        );
+        stats.stopwatch.lap_alone(Stage::Colliders);
+    }
+
+    fn on_removed_from_graph(&mut self, graph: &mut Graph) {
+        self.running
+            .body
+            .take()
+            .into_iter()
+            .for_each(|mut it| it.body.on_removed_from_graph(graph));
+        self.runtime_mut().colliders = Default::default();
     }
 
     fn update(&mut self, ctx: &mut UpdateContext) {

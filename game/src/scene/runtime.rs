@@ -1,8 +1,8 @@
 //! The steps of a frame: one update, then a draw for each camera and each of its shadow passes.
 
 use super::{
-    fields::Fields, inputs::ScriptReader, renderer::RendererState, squishables::Squishables,
-    stats::GrassStats, surroundings::Surroundings,
+    colliders::Colliders, fields::Fields, inputs::ScriptReader, renderer::RendererState,
+    squishables::Squishables, stats::GrassStats, surroundings::Surroundings,
 };
 use crate::{
     dim2::{Air, World2d},
@@ -10,6 +10,7 @@ use crate::{
     ground::GeometryCache,
     interaction::{Events, Ring},
     math::Vec3,
+    model::ModelCache,
     render::{Backdrop, CameraStats, Dots, DrawStats, RenderCache},
     scripts::Foliage2d,
     state::CutsKey,
@@ -26,6 +27,7 @@ pub(super) struct Runtime {
     pub surroundings: Surroundings,
     pub fields: Fields,
     pub squishables: Squishables,
+    pub colliders: Colliders,
     pub world_2d: World2d,
     pub events: Events,
     pub cache: RenderCache,
@@ -36,9 +38,10 @@ pub(super) struct Runtime {
     has_refreshed_probes: bool,
     reader: ScriptReader,
     geometry: GeometryCache,
+    models: ModelCache,
     dots: Dots,
     backdrop: Backdrop,
-    stats: DrawStats,
+    pub stats: DrawStats,
 }
 
 impl Runtime {
@@ -52,7 +55,7 @@ impl Runtime {
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         (self.has_run, self.renderer.is_followed) = (true, false);
-        let Self { surroundings, fields, events, cache, geometry, world_2d, .. } = self;
+        let Self { surroundings, fields, events, cache, geometry, models, world_2d, .. } = self;
         let stopwatch = &mut self.stats.stopwatch;
         stopwatch.start_update();
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
@@ -63,9 +66,12 @@ impl Runtime {
 
         let frame = &surroundings.frame();
         events.rings.iter_mut().for_each(|ring| ring.age += dt);
-        let ctx = &mut FieldContext { nodes, frame, geometry, cache, events, stopwatch, dt };
+        let ctx =
+            &mut FieldContext { nodes, frame, geometry, models, cache, events, stopwatch, dt };
         fields.update(&inputs.fields, ctx);
         geometry.sweep();
+        models.sweep();
+        self.colliders.follow(&inputs.bodies);
         // Zones of wind come first, then the newest rings.
         events.rings.retain(|ring| ring.flow().is_some());
         let rings = events.rings.iter().rev().filter_map(Ring::flow);
@@ -108,6 +114,7 @@ impl Runtime {
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
         self.fields.running.values_mut().for_each(|field| field.shift_origin(offset));
         self.preloaded.iter_mut().for_each(|eye| *eye += offset);
+        self.colliders.regions.iter_mut().for_each(|(centre, _)| *centre += offset);
         self.squishables.shift_origin(offset);
         self.world_2d.shift_origin(offset);
     }
@@ -152,6 +159,9 @@ impl Runtime {
             }
             cache.view = view;
             fields.values_mut().for_each(|field| field.draw(&frame, cache, ctx, stats));
+            if is_camera {
+                cache.prepare_models(&frame.quality, &mut stats.stopwatch);
+            }
         }
         cache.budget.count(stats.camera.blades + stats.camera.blades_withheld);
         stats.stopwatch.lap(Stage::Submit);
@@ -168,6 +178,8 @@ impl Runtime {
             bytes: fields
                 + self.world_2d.bytes()
                 + self.geometry.bytes()
+                + self.models.bytes()
+                + self.colliders.bytes()
                 + self.squishables.bytes()
                 + self.reader.bytes()
                 + self.surroundings.actors.bytes()

@@ -1,14 +1,14 @@
 use crate::{
     error::GrassError,
     field::FieldSettings,
-    paint::{Paint, SpeciesPaint},
+    paint::{Paint, PlantEdits, SpeciesPaint},
     render::MATERIAL,
     scatter::Lattice,
     settings::prelude::*,
     settings::{
         enforce_limits, BiomeResource, FieldId, GrassColors, GrassCommunity, GrassCutting,
-        GrassDetail, GrassGrowth, GrassPlacement, GrassPreset, GrassResponse, GrassRules,
-        GrassSquish, GrassTrails, PlantShape, SiteSettings, Species, SpeciesList,
+        GrassDetail, GrassGrowth, GrassMesh, GrassPlacement, GrassPreset, GrassResponse,
+        GrassRules, GrassSquish, GrassTrails, PlantShape, SiteSettings, Species, SpeciesList,
     },
 };
 use fyrox::{
@@ -58,7 +58,7 @@ pub struct GrassField {
     pub width: InheritableVariable<MinMax>,
 
     /// The least and greatest height of a plant, in metres.
-    #[reflect(min_value = 0.005, max_value = 20.0, step = 0.05)]
+    #[reflect(min_value = 0.005, max_value = 100.0, step = 0.05)]
     pub height: InheritableVariable<MinMax>,
 
     /// No two of the field's own plants stand closer than this, in metres. It lowers the density
@@ -107,9 +107,11 @@ pub struct GrassField {
     #[reflect(min_value = 1.0, max_value = 16.0, step = 1.0)]
     pub texture_columns: InheritableVariable<u32>,
 
-    /// For the Mesh shape: a model or prefab of at most 20,000 vertices and 8 surfaces.
-    /// Its diffuse textures and colours are used.
+    /// For the Mesh shape: a model or prefab of one plant or several, of up to a million vertices.
     pub model: InheritableVariable<Option<ModelResource>>,
+
+    /// For the Mesh shape: its variants, its habit and its collider.
+    pub mesh: GrassMesh,
 
     /// The material that draws the plants. A shader of your own must include the grass library.
     pub material: InheritableVariable<MaterialResource>,
@@ -133,6 +135,9 @@ pub struct GrassField {
     /// What has been painted on single species.
     pub species_paint: InheritableVariable<SpeciesPaint>,
 
+    /// The model plants that have been placed, moved or deleted one by one.
+    pub plants: InheritableVariable<PlantEdits>,
+
     /// Whether the field has had its one chance to adopt its node as its surface.
     #[reflect(hidden)]
     pub(crate) is_settled: bool,
@@ -140,6 +145,10 @@ pub struct GrassField {
     /// Tells it from the other fields that its node has or had. A game gives it one as it starts.
     #[reflect(hidden)]
     pub(crate) identity: Option<u32>,
+
+    /// What it was saved in. Format 1 did not say.
+    #[reflect(hidden)]
+    pub(crate) format: u32,
 }
 
 impl Default for GrassField {
@@ -168,6 +177,7 @@ impl Default for GrassField {
             texture: plant.texture,
             texture_columns: plant.texture_columns,
             model: plant.model,
+            mesh: plant.mesh,
             material: MATERIAL.resource().into(),
             surfaces: Default::default(),
             placement: Default::default(),
@@ -175,13 +185,16 @@ impl Default for GrassField {
             detail: plant.detail,
             paint: Default::default(),
             species_paint: Default::default(),
+            plants: Default::default(),
             is_settled: false,
             identity: None,
+            format: Self::FORMAT,
         }
     }
 }
 
 impl GrassField {
+    pub(super) const FORMAT: u32 = 2;
     const MAX_COUNT: u32 = 2_000_000_000;
 
     /// The most plants that a field has on a square metre.
@@ -220,12 +233,14 @@ impl GrassField {
         }
         let species = field.checked_species(problems);
         problems.extend(field.paint.problem().into_iter().chain(field.species_paint.problem()));
+        problems.extend(field.plants.problem());
         FieldSettings {
             identity: self.identity,
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
             cover: field.paint.take(),
             species_paint: field.species_paint.take(),
+            plants: field.plants.take(),
             site: SiteSettings {
                 span: *field.span,
                 seed: *field.seed,

@@ -67,7 +67,7 @@ impl GrassPreset {
                 }
             };
         }
-        mark!(shape texture_columns height width spacing sway_yaw sway_pitch colors growth community
+        mark!(shape texture_columns height width spacing sway_yaw sway_pitch mesh colors growth community
             response trails squish cutting detail);
         field.texture.mark_modified();
         field.model.mark_modified();

@@ -4,7 +4,10 @@ use super::field::GrassField;
 use crate::{
     render::MATERIAL,
     resources::failure_of,
-    settings::{assign, copy_plant, Biome, SiteSettings, Species, SpeciesId, SpeciesRules},
+    settings::{
+        assign, copy_plant, Biome, PlantHabit, PlantShape, SiteSettings, Species, SpeciesId,
+        SpeciesRules,
+    },
 };
 use fyrox::{
     core::{uuid::Uuid, visitor::Visitor},
@@ -128,6 +131,7 @@ impl GrassField {
 
     pub(super) fn before_visit(&mut self, visitor: &mut Visitor) {
         if visitor.is_reading() {
+            self.format = 1;
             // The engine reads an embedded resource into the one that is there, which all fields share.
             if *self.material == MATERIAL.resource {
                 self.material.set_value_silent(MaterialResource::new_pending(
@@ -139,10 +143,16 @@ impl GrassField {
             let is_mix = self.biome.is_some() || !self.species.is_empty();
             let ids = self.all_species().iter().filter(|_| is_mix).map(Species::id).collect();
             self.species_paint.get_value_mut_silent().list_when_saved(ids);
+            let has_models = self.all_species().iter().any(Species::is_model);
+            self.plants.get_value_mut_silent().list_when_saved(has_models);
         }
     }
 
     pub(super) fn after_visit(&mut self, _: &mut Visitor) {
+        if std::mem::replace(&mut self.format, Self::FORMAT) == 1 && *self.shape == PlantShape::Mesh
+        {
+            *self.mesh.habit = PlantHabit::Blade;
+        }
         if self.material.resource_uuid().is_nil() && !self.material.is_ok() {
             self.material.set_value_silent(MATERIAL.resource());
         }

@@ -1,6 +1,10 @@
-//! What names a field, and a species within it.
+//! What names a field, a species within it, and a plant of that.
 
-use fyrox::{core::pool::Handle, scene::node::Node};
+use crate::math::Vec2;
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    scene::node::Node,
+};
 
 /// Names one [`GrassField`](crate::GrassField) in a scene. A node may carry several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +24,7 @@ impl From<Handle<Node>> for FieldId {
 
 /// Names one [`Species`](crate::Species) of a field. Its plants' places and its paint follow from
 /// this, and not from its place in a list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Visit)]
 pub struct SpeciesId(pub(crate) u32);
 
 impl SpeciesId {
@@ -30,5 +34,42 @@ impl SpeciesId {
     /// Saved scenes rely on this arithmetic. The empty name gives [`Self::FIRST`].
     pub(crate) fn of_name(name: &str) -> Self {
         Self(crc32fast::hash(name.trim().as_bytes()))
+    }
+}
+
+/// Names one model plant of a field. It lasts through changes of density, paint and rules, and
+/// through saving: a game may keep it in its own save-games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Visit)]
+pub struct PlantId {
+    pub(crate) species: SpeciesId,
+    /// The X and Z of its lattice point, or any bits under a top one for a plant that was placed.
+    pub(crate) number: u64,
+}
+
+impl PlantId {
+    const BITS: u32 = 21;
+    const MIDDLE: i32 = 1 << (Self::BITS - 1);
+
+    /// Its species.
+    pub fn species(self) -> SpeciesId {
+        self.species
+    }
+
+    /// `point` is in the lattice's steps. Saved scenes rely on this arithmetic.
+    pub(crate) fn scattered(species: SpeciesId, point: [i32; 2]) -> Self {
+        let [x, z] = point.map(|it| (it + Self::MIDDLE) as u64);
+        Self { species, number: x << Self::BITS | z }
+    }
+
+    pub(crate) fn placed(species: SpeciesId, bits: u64) -> Self {
+        Self { species, number: 1 << 63 | bits }
+    }
+
+    /// Where it was scattered, in field space, to within a step of 1/128 m.
+    pub(crate) fn scattered_at(self) -> Option<Vec2> {
+        let along =
+            |bits: u64| ((bits % (1 << Self::BITS)) as f32 - Self::MIDDLE as f32 + 0.5) / 128.0;
+        (self.number >> 63 == 0)
+            .then(|| Vec2::new(along(self.number >> Self::BITS), along(self.number)))
     }
 }

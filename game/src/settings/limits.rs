@@ -64,6 +64,8 @@ impl Limit<'_> {
                 self.report("", value, &used);
                 *value = used;
             }
+        } else if let Some(list) = value.downcast_mut::<InheritableVariable<Vec<f32>>>() {
+            list.get_value_mut_silent().iter_mut().for_each(|it| self.number(it, 1.0, ""));
         } else if let Some((range, default)) = values::<MinMax>(value, default) {
             self.range(range, default);
         } else if let Some((vector, default)) = values::<Vector2<f32>>(value, default) {

@@ -7,6 +7,7 @@ use super::{
     detail::GrassDetail,
     ids::SpeciesId,
     limits::enforce_limits,
+    mesh::{GrassMesh, PlantHabit},
     plant::{GrassGrowth, GrassResponse, PlantShape},
     prelude::*,
     species_rules::SpeciesRules,
@@ -29,7 +30,7 @@ use std::{
 macro_rules! copy_plant {
     ($from:expr => $to:expr) => {
         $crate::settings::copy_plant!($from => $to; shape texture_columns height width spacing
-            sway_yaw sway_pitch colors growth community response trails squish cutting detail)
+            sway_yaw sway_pitch mesh colors growth community response trails squish cutting detail)
     };
     ($from:expr => $to:expr; $($property:ident)+) => {{
         $($crate::settings::assign(&mut $to.$property, &$from.$property);)+
@@ -62,9 +63,11 @@ pub struct Species {
     /// What is scattered: curved blades, one-triangle blades, textured cards or a mesh.
     pub shape: InheritableVariable<PlantShape>,
 
-    /// For the Mesh shape: a model or prefab of at most 20,000 vertices and 8 surfaces.
-    /// Its diffuse textures and colours are used.
+    /// For the Mesh shape: a model or prefab of one plant or several, of up to a million vertices.
     pub model: InheritableVariable<Option<ModelResource>>,
+
+    /// For the Mesh shape: its variants, its habit and its collider.
+    pub mesh: GrassMesh,
 
     /// For the Cards shape: the picture on the cards, with its root at the bottom. Pixels under
     /// half alpha are cut out.
@@ -81,7 +84,7 @@ pub struct Species {
     pub density: InheritableVariable<f32>,
 
     /// The least and greatest height of a plant, in metres.
-    #[reflect(min_value = 0.005, max_value = 20.0, step = 0.05)]
+    #[reflect(min_value = 0.005, max_value = 100.0, step = 0.05)]
     pub height: InheritableVariable<MinMax>,
 
     /// The least and greatest width of a plant, in metres. A mesh keeps its own proportions.
@@ -141,6 +144,7 @@ impl Default for Species {
             name: Default::default(),
             shape: Default::default(),
             model: Default::default(),
+            mesh: Default::default(),
             texture: Default::default(),
             texture_columns: 1.into(),
             density: 150.0.into(),
@@ -195,6 +199,18 @@ impl Species {
         *self.name = name.trim().into();
     }
 
+    /// Whether its plants are models with variants, levels of detail and identities, and not blades.
+    pub fn is_model(&self) -> bool {
+        *self.shape == PlantShape::Mesh
+            && *self.mesh.habit != PlantHabit::Blade
+            && self.material.is_none()
+    }
+
+    /// For a species that is fitted to its model.
+    pub(crate) fn is_tree(&self) -> bool {
+        self.is_model() && *self.mesh.habit == PlantHabit::Tree
+    }
+
     /// Whether a cut takes anything from it.
     pub(crate) fn can_be_cut(&self, height_factor: f32) -> bool {
         self.height.max * height_factor > *self.cutting.stubble
@@ -218,7 +234,7 @@ impl Species {
                 enforce_limits(&mut it.$group, &defaults.$group, &prefix, problems);
             )+};
         }
-        groups!(colors community growth rules response trails squish cutting detail);
+        groups!(mesh colors community growth rules response trails squish cutting detail);
         it
     }
 }

@@ -2,8 +2,12 @@
 
 use super::regrowth::{Regrowth, RegrowthHistory};
 use super::tiles::{Texel, TileGrid, GRID_TILE_TEXELS};
-use crate::settings::{GrassCutting, SpeciesId};
+use crate::{
+    math::Vec2,
+    settings::{GrassCutting, PlantId, SpeciesId},
+};
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
+use std::collections::BTreeSet;
 
 const VERSION: &str = "1";
 const TILE_BYTES: usize = 8 + 4 * GRID_TILE_TEXELS;
@@ -28,9 +32,29 @@ pub(crate) struct Cuts {
     pub tiles: TileGrid<CutTexel>,
     pub now: f64,
     pub(super) history: RegrowthHistory,
+    /// The model plants that the game has taken away, and how often that has changed.
+    pub removed: BTreeSet<PlantId>,
+    pub removals: u64,
 }
 
 impl Cuts {
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty() && self.removed.is_empty()
+    }
+
+    pub fn at(&self, point: Vec2) -> Option<(CutTexel, f32)> {
+        self.tiles.at(point, self.now)
+    }
+
+    /// Returns whether that changed anything.
+    pub fn set_removed(&mut self, plant: PlantId, is_removed: bool) -> bool {
+        self.removals += 1;
+        match is_removed {
+            true => self.removed.insert(plant),
+            false => self.removed.remove(&plant),
+        }
+    }
+
     pub fn advance(&mut self, dt: f32) {
         self.now += f64::from(dt);
         match self.tiles.is_empty() {

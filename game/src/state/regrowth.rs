@@ -67,6 +67,16 @@ impl Regrowth {
         cut.map_or(1.0, |(cut, now)| smoothstep(self.start, self.end, self.steady_age(now - cut.0)))
     }
 
+    /// Of a plant that is `whole` metres tall when uncut.
+    pub fn height_left(
+        &self,
+        whole: f32,
+        settings: &GrassCutting,
+        cut: Option<(CutTexel, f32)>,
+    ) -> f32 {
+        whole - (whole - settings.stubble.min(whole)) * (1.0 - self.growth(cut))
+    }
+
     /// Plants that have grown back less than a quarter are still stubble, and are not cut again.
     pub fn is_standing(&self, cut: Option<(CutTexel, f32)>) -> bool {
         self.growth(cut) > 0.25

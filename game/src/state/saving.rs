@@ -2,6 +2,7 @@
 //! copied scene.
 
 use super::{cuts::Cuts, regrowth::Period};
+use crate::settings::{PlantId, SpeciesId};
 use fyrox::{
     core::{log::Log, pool::Handle, visitor::prelude::*},
     scene::node::Node,
@@ -21,11 +22,33 @@ struct Record {
     index: u32,
     cuts: String,
     regrowth: Vec<Period>,
+    /// As `docs/file-formats.md` specifies.
+    removed: String,
 }
 
 impl Record {
     fn new((node, index): CutsKey, cuts: &Cuts) -> Self {
-        Self { node, index, cuts: cuts.to_text(), regrowth: cuts.history.past.clone() }
+        let ids = cuts.removed.iter().map(|it| format!("{:x}_{:x}", it.species.0, it.number));
+        let removed = ids.collect::<Vec<_>>().join(" ");
+        Self { node, index, cuts: cuts.to_text(), regrowth: cuts.history.past.clone(), removed }
+    }
+
+    /// The error says what is wrong with it.
+    fn to_cuts(&self) -> Result<Cuts, &'static str> {
+        let id = |word: &str| {
+            let (species, number) = word.split_once('_')?;
+            let species = SpeciesId(u32::from_str_radix(species, 16).ok()?);
+            Some(PlantId { species, number: u64::from_str_radix(number, 16).ok()? })
+        };
+        let mut cuts = Cuts::from_text(&self.cuts)?;
+        cuts.removed = self
+            .removed
+            .split_whitespace()
+            .map(id)
+            .collect::<Option<_>>()
+            .ok_or("have a damaged list of removed plants")?;
+        cuts.history.past = self.regrowth.iter().copied().filter(Period::is_sound).collect();
+        Ok(cuts)
     }
 }
 
@@ -58,7 +81,7 @@ impl SavedCuts {
         let loaded = std::mem::take(&mut self.loaded);
         let all =
             std::mem::take(&mut self.by_field).into_iter().chain(std::mem::take(&mut self.removed));
-        for (key, cuts) in all.filter(|(_, cuts)| !cuts.tiles.is_empty()) {
+        for (key, cuts) in all.filter(|(_, cuts)| !cuts.is_empty()) {
             if has_script(key) {
                 self.by_field.insert(key, cuts);
             } else if loaded.contains(&key) {
@@ -92,10 +115,8 @@ impl SavedCuts {
                 continue;
             }
             (found, gap) = (found + 1, 0);
-            match Cuts::from_text(&record.cuts) {
-                Ok(mut cuts) => {
-                    cuts.history.past =
-                        record.regrowth.into_iter().filter(Period::is_sound).collect();
+            match record.to_cuts() {
+                Ok(cuts) => {
                     self.loaded.insert((record.node, record.index));
                     self.put((record.node, record.index), cuts);
                 }
@@ -117,7 +138,7 @@ impl Visit for SavedCuts {
             return Ok(());
         }
         let mut records = self.unreadable.clone();
-        let cut = self.by_field.iter().filter(|(_, cuts)| !cuts.tiles.is_empty());
+        let cut = self.by_field.iter().filter(|(_, cuts)| !cuts.is_empty());
         records.extend(cut.map(|(key, cuts)| (*key, Record::new(*key, cuts))));
         records.into_values().collect::<Vec<_>>().visit(name, visitor)
     }

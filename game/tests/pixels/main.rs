@@ -11,6 +11,7 @@ mod lenses;
 mod light;
 mod looks;
 mod memory;
+mod models;
 mod quality;
 mod ripples;
 mod set;

@@ -2,8 +2,10 @@
 
 mod mode;
 mod painter;
+mod planter;
 
 pub(crate) use painter::Painter;
+pub(crate) use planter::{PlantTool, Planter};
 
 use crate::{lines, selection, target::Target};
 use fyrox::core::{color::Color, TypeUuidProvider};
@@ -33,11 +35,22 @@ impl BrushTool {
         self.offer_mode(editor, target.is_some());
         let mut painter = self.painter.borrow_mut();
         if std::mem::replace(&mut painter.target, target) != target {
-            painter.hint = None;
+            (painter.hint, painter.planter.picked) = (None, None);
+            painter.planter.tool =
+                painter.planter.tool.filter(|_| target.and_then(Target::field).is_some());
+        }
+        if std::mem::take(&mut painter.planter.is_asked_to_delete) {
+            painter.record_strokes(editor, true);
+            painter.error = painter.planter.edit(editor, None).err().map(|it| it.to_string());
         }
         let Some(graph) = selection::graph(editor) else { return };
         painter.explain_gaps(graph);
         let rings = painter.rings(graph).filter(|_| is_painting_mode(editor));
+        let outlines =
+            if is_painting_mode(editor) { painter.planter.outline(graph) } else { Vec::new() };
+        for outline in outlines {
+            lines::draw_loop(editor, &outline, RING_COLOR);
+        }
         for (ring, color) in rings.iter().flatten().zip([CORE_COLOR, RING_COLOR]) {
             lines::draw_loop(editor, ring, color);
         }

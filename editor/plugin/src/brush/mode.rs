@@ -1,10 +1,14 @@
 //! The brush's button in the toolbar, and the viewport's mouse and keys while it is pressed.
 
-use super::painter::Painter;
+use super::{
+    painter::Painter,
+    planter::{Gesture, Pointer},
+};
+use crate::target::Target;
 use fyrox::{
     core::{algebra::Vector2, pool::Handle, type_traits::prelude::*},
     engine::Engine,
-    gui::{button::Button, message::KeyCode, BuildContext},
+    gui::{button::Button, key::HotKey, message::KeyCode, BuildContext},
 };
 use fyroxed_base::{
     interaction::{make_interaction_mode_button, InteractionMode},
@@ -23,6 +27,10 @@ const SIZE_STEP: f32 = 1.25;
 pub(super) struct BrushMode {
     painter: Rc<RefCell<Painter>>,
     sender: MessageSender,
+}
+
+fn pointer(scene: &GameScene, cursor: Vector2<f32>, frame_size: Vector2<f32>) -> Pointer {
+    Pointer { scene: scene.scene, camera: scene.camera_controller.camera, cursor, frame_size }
 }
 
 impl BrushMode {
@@ -62,8 +70,28 @@ impl InteractionMode for BrushMode {
     ) {
         self.aim(controller, engine, cursor, frame_size);
         if let Some(scene) = controller.downcast_ref::<GameScene>() {
-            let is_inverted = engine.user_interfaces.first().keyboard_modifiers().shift;
-            self.painter.borrow_mut().press(&mut engine.scenes, scene.scene, is_inverted);
+            let (keys, painter) = (
+                engine.user_interfaces.first().keyboard_modifiers(),
+                &mut *self.painter.borrow_mut(),
+            );
+            let Some(field) =
+                painter.target.and_then(Target::field).filter(|_| painter.planter.tool.is_some())
+            else {
+                return painter.press(&mut engine.scenes, scene.scene, keys.shift);
+            };
+            let gesture = match (keys.shift, keys.control) {
+                (true, _) => Gesture::Turn,
+                (_, true) => Gesture::Scale,
+                _ => Gesture::Move,
+            };
+            painter.release(&mut engine.scenes);
+            let pressed = painter.planter.press(
+                &mut engine.scenes,
+                field,
+                &pointer(scene, cursor, frame_size),
+                gesture,
+            );
+            painter.error = pressed.err().map(|it| it.to_string());
         }
     }
 
@@ -90,7 +118,14 @@ impl InteractionMode for BrushMode {
         _: &Settings,
     ) {
         self.aim(controller, engine, cursor, frame_size);
-        self.painter.borrow_mut().follow_cursor(&mut engine.scenes);
+        let painter = &mut *self.painter.borrow_mut();
+        painter.follow_cursor(&mut engine.scenes);
+        let Some(scene) = controller.downcast_ref() else { return };
+        if let Err(error) =
+            painter.planter.follow(&mut engine.scenes, &pointer(scene, cursor, frame_size))
+        {
+            painter.error = Some(error.to_string());
+        }
     }
 
     fn on_mouse_leave(
@@ -123,6 +158,20 @@ impl InteractionMode for BrushMode {
         };
         self.painter.borrow_mut().scale_brush(factor);
         true
+    }
+
+    // The editor's own Delete would take the whole field.
+    fn on_hot_key_pressed(
+        &mut self,
+        key: &HotKey,
+        _: &mut dyn SceneController,
+        _: &mut Engine,
+        settings: &Settings,
+    ) -> bool {
+        let planter = &mut self.painter.borrow_mut().planter;
+        let is_ours = planter.tool.is_some() && *key == settings.key_bindings.remove_selection;
+        planter.is_asked_to_delete |= is_ours;
+        is_ours
     }
 
     fn make_button(&mut self, ctx: &mut BuildContext, is_selected: bool) -> Handle<Button> {

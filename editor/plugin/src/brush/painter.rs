@@ -1,5 +1,6 @@
 //! Turns the cursor's path into strokes on one field or strip, or on all.
 
+use super::planter::Planter;
 use crate::{
     commands::{Change, FieldCommand},
     mix::display_name,
@@ -30,6 +31,7 @@ struct Drag {
 #[derive(Default)]
 pub(crate) struct Painter {
     pub brush: Brush,
+    pub planter: Planter,
     /// Whether erasing takes every field on the floor, or every strip.
     pub erases_all: bool,
     pub target: Option<Target>,
@@ -128,6 +130,7 @@ impl Painter {
 
     /// Does nothing unless a stroke is under way.
     pub fn release(&mut self, scenes: &mut SceneContainer) {
+        self.finished.extend(self.planter.release(scenes));
         let Some(drag) = self.drag.take() else { return };
         let Ok(scene) = scenes.try_get_mut(drag.scene) else { return };
         let finish = |(target, stroke): (Target, Stroke)| {
@@ -189,7 +192,8 @@ impl Painter {
 
     /// The edge of the brush's full strength, then its outer edge.
     pub fn rings(&self, graph: &Graph) -> Option<[Vec<Vector3<f32>>; 2]> {
-        let (target, hit) = (self.target?, self.hit(graph)?);
+        let (target, hit) =
+            (self.target.filter(|_| self.planter.tool.is_none())?, self.hit(graph)?);
         let radii = [self.brush.hardness, 1.0].map(|share| share * self.brush.size / 2.0);
         Some(radii.map(|radius| target.ring(graph, hit, radius)))
     }

@@ -8,6 +8,7 @@ mod files;
 mod ground;
 mod job;
 mod library;
+mod plant_rows;
 mod portrait;
 mod species_list;
 mod species_settings;
@@ -44,6 +45,7 @@ use fyrox_grass::GrassScene;
 use fyroxed_base::{asset::item::AssetItem, Editor};
 use ground::GroundRows;
 use library::Library;
+use plant_rows::PlantRows;
 use species_tab::SpeciesTab;
 use thumbnails::Thumbnails;
 use timings::Timings;
@@ -67,6 +69,7 @@ pub(crate) struct Palette {
     dock: Dock,
     content: Handle<UiNode>,
     brush_rows: BrushRows,
+    plant_rows: PlantRows,
     species: SpeciesTab,
     library: Library,
     ground: GroundRows,
@@ -110,9 +113,10 @@ impl Palette {
             ["Grass Figures", "Grass Warnings"].map(|name| widgets::note(ctx, name, ""));
         ctx[warnings].foreground.set_value_and_mark_modified(Fill::Solid(WARNING_COLOR).into());
 
+        let plant_rows = PlantRows::new(ctx);
         let head = widgets::column(
             ctx,
-            vec![invitation.to_base(), brush_rows.root, field_rows.fills, tab_bar],
+            vec![invitation.to_base(), brush_rows.root, field_rows.fills, plant_rows.root, tab_bar],
         );
         let timings = Timings::new(ctx);
         let foot = widgets::column(
@@ -132,6 +136,7 @@ impl Palette {
             dock: Dock::new(editor, content),
             content,
             brush_rows,
+            plant_rows,
             species,
             library,
             ground,
@@ -194,6 +199,11 @@ impl Palette {
         self.show_warning(ui, warnings.unwrap_or_default());
         widgets::show(ui, self.invitation, self.target.is_none());
         widgets::show(ui, self.tab_bar, field.is_some());
+        widgets::show(
+            ui,
+            self.plant_rows.root,
+            self.species.list.species.iter().any(|it| it.is_model()),
+        );
         for row in [
             self.brush_rows.root,
             self.field_rows.fills,
@@ -213,7 +223,10 @@ impl Palette {
         }
         painter.species.clone_from(&self.species.list.ticked);
         let ui = editor.engine.user_interfaces.first();
-        self.brush_rows.show(ui, painter, brush::is_painting_mode(editor));
+        let is_active = brush::is_painting_mode(editor);
+        self.brush_rows.show(ui, painter, is_active && painter.planter.tool.is_none());
+        painter.planter.species = self.species.list.selected;
+        self.plant_rows.show(editor, &painter.planter, is_active);
         painter.error.take().into_iter().for_each(|error| self.report(editor, error));
         if let Some(hint) = painter.hint.clone() {
             self.show_warning(ui, hint);
@@ -230,7 +243,9 @@ impl Palette {
     pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor, painter: &mut Painter) {
         self.dock.handle(message);
         self.field_rows.handle_cancel(message, editor);
-        if self.brush_rows.handle(message, painter) {
+        let plant_tool = self.plant_rows.chosen_tool(message);
+        if self.brush_rows.handle(message, painter) || plant_tool.is_some() {
+            painter.planter.tool = plant_tool;
             brush::start_painting(editor);
         }
         let chosen = self.tabs.iter().find(|(_, button, _)| widgets::is_click(message, *button));
@@ -260,6 +275,7 @@ impl Palette {
             };
         }
         let Some(target) = self.target else { return Ok(()) };
+        self.plant_rows.handle(message, editor, &painter.planter)?;
         self.field_rows.handle(message, editor, target, &self.species.list.ticked)?;
         field.map_or(Ok(()), |field| self.ground.handle(message, editor, field))?;
         self.species.handle(message, editor)

@@ -78,14 +78,14 @@ impl Portraits {
         if !is_blade {
             (*species.sway_yaw, *species.sway_pitch) = Default::default();
         }
-        let widest = species.width.max;
+        let mut widest = species.width.max;
         field.set_all_species(vec![species]);
         *field.count = if is_blade { 90 } else { 1 };
         self.plant(field, false);
 
         let (mut middle, mut tallest) = (Vector3::zeros(), 0.01f32);
         GrassScene::find(&self.scene.graph)?.field(self.field)?.for_each_blade(|blade| {
-            tallest = tallest.max(blade.height);
+            (tallest, widest) = (tallest.max(blade.height), widest.max(0.8 * blade.width));
             middle = if is_blade { middle } else { blade.root };
         });
         let look = middle + Vector3::y() * tallest * 0.48;
@@ -97,13 +97,21 @@ impl Portraits {
     pub fn of_mix(&mut self, engine: &mut Engine, species: &[Species]) -> Option<TextureResource> {
         let mut field = GrassField::default();
         *field.span = 40.0;
-        field.set_all_species(species.to_vec());
+        let mut species = species.to_vec();
+        // Whole meshes need no levels or impostors, which would take long to make.
+        species
+            .iter_mut()
+            .filter(|it| it.is_model())
+            .for_each(|it| *it.detail.full_distance = 500.0);
+        field.set_all_species(species);
         let mut path = Stroke::begin(&field, Brush::new(BrushTool::Erase, 1.2)).ok()?;
         for point in [[-1.2, -8.0], [-0.6, 0.0], [2.5, 9.0]] {
             path.move_to(&mut field, point.into()).ok()?;
         }
         self.plant(field, true);
-        let tallest = species.iter().map(|it| it.height.max).fold(0.8, f32::max).min(8.0);
+        let view = GrassScene::find(&self.scene.graph)?.field(self.field)?;
+        let tallest = view.species().map(|it| it.height.max).fold(0.8, f32::max).min(8.0);
+        drop(view);
         let look = Vector3::y() * 0.4 * tallest;
         self.shoot(engine, look + Vector3::new(0.0, 1.1, -4.2) * tallest.sqrt(), look)
     }

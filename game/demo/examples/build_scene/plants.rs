@@ -11,13 +11,23 @@ use fyrox::{
     },
     scene::{graph::Graph, node::Node, pivot::PivotBuilder},
 };
-use fyrox_grass::{Brush, BrushTool, GrassField, GrassPreset, Species, Stroke};
+use fyrox_grass::{
+    Brush, BrushTool, GrassField, GrassPreset, Paintable, Placement, Species, Stroke,
+};
 
 /// The middle line of the wheat, and its width.
 const WHEAT: ([[f32; 2]; 3], f32) = ([[-17.0, 22.0], [-24.0, 34.0], [-36.0, 44.0]], 17.0);
 
 /// The same for the tall grass that hides the player.
 const THICKET: ([[f32; 2]; 3], f32) = ([[8.0, 1.0], [11.0, 4.0], [17.0, 9.0]], 6.5);
+
+/// The same for the wood: an arm that reaches the player, and the far ridge.
+const WOODS: [([[f32; 2]; 3], f32); 2] = [
+    ([[33.0, 17.0], [48.0, 20.0], [78.0, 52.0]], 40.0),
+    ([[-85.0, 70.0], [-20.0, 98.0], [70.0, 92.0]], 46.0),
+];
+
+const LONE_OAK: [f32; 2] = [-13.0, 9.0];
 
 /// Finishes a stroke that has begun.
 fn drag(
@@ -84,6 +94,33 @@ pub fn add_meadow(
     let stroke = Stroke::begin(&field, gold)?.only(&ids(&["Meadow grass"], true))?;
     drag(&mut field, stroke, [[26.0, 40.0], [44.0, 58.0]])?;
 
+    for (points, width) in WOODS {
+        let stroke = Stroke::begin(&field, brush(BrushTool::Erase, width, 1.0, 0.7))?;
+        drag(&mut field, stroke.only(&ids(&["Meadow grass"], false))?, points)?;
+    }
+
+    let wood = wood_beside(&field, resources)?;
     PivotBuilder::new(placed("Meadow", Vector3::zeros()).with_script(field)).build(graph);
+    PivotBuilder::new(placed("Wood", Vector3::zeros()).with_script(wood)).build(graph);
     Ok(())
+}
+
+/// The meadow's grass goes on under it.
+fn wood_beside(meadow: &GrassField, resources: &ResourceManager) -> Outcome<GrassField> {
+    let (_, preset) =
+        GrassPreset::built_in_biomes().find(|(name, _)| *name == "Wood").ok_or("no such biome")?;
+    let mut species = preset.species(resources)?;
+    species.retain(Species::is_model);
+    let mut field = GrassField::default();
+    (field.span, field.surfaces, field.rules) =
+        (meadow.span.clone(), meadow.surfaces.clone(), meadow.rules.clone());
+    let oak = species[0].id();
+    field.set_all_species(species);
+    field.clear();
+    for (points, width) in WOODS {
+        let stroke = Stroke::begin(&field, brush(BrushTool::Paint, width, 1.0, 0.75))?;
+        drag(&mut field, stroke, points)?;
+    }
+    field.plants.place(oak, Placement::new(LONE_OAK.into(), 9.5))?;
+    Ok(field)
 }

@@ -8,48 +8,14 @@ use super::{
 use crate::{
     render::cache::{DrawStats, RenderCache},
     render::inputs::SpeciesInputs,
+    render::limits::TimeLimits,
     scatter::Cell,
     timing::Stage,
 };
-use std::time::Duration;
-
-/// Bare ground near the camera, as after a cut to a new place, may take this much over the budget.
-const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
-
-/// However small the budget is, a frame gets this far.
-const LEAST_BUDGET: Duration = Duration::from_micros(200);
 
 /// What a block depends on may change faster than the budget can follow. After this many frames it
 /// is made regardless.
 const OVERDUE_FRAMES: u64 = 60;
-
-/// How long the passes of a camera may have spent on making blades. `None` is for ever.
-#[derive(Clone, Copy)]
-pub(super) struct TimeLimits {
-    bare_nearby: Option<Duration>,
-    rest: Option<Duration>,
-    is_in_view: bool,
-}
-
-impl TimeLimits {
-    /// A level's first picture is whole near the camera, and a probe's is whole everywhere.
-    pub fn new(budget: Option<Duration>, cache: &RenderCache, is_first: bool) -> Self {
-        let budget = budget.filter(|_| !cache.view.is_probe);
-        let rest = budget.map(|it| it.saturating_mul(cache.frame_ticks).max(LEAST_BUDGET));
-        Self {
-            bare_nearby: rest.filter(|_| !is_first).map(|it| it.saturating_add(NEARBY_ALLOWANCE)),
-            rest,
-            is_in_view: true,
-        }
-    }
-
-    /// For a place that no camera is at yet. It gets no time while a camera has blades to make.
-    pub fn for_preloading(budget: Option<Duration>, cache: &RenderCache) -> Self {
-        let rest =
-            Self::new(budget, cache, false).rest.map(|it| it * u32::from(cache.growths[1] == 0));
-        Self { bare_nearby: rest, rest, is_in_view: false }
-    }
-}
 
 struct Job<'a> {
     chunk: Cell,
@@ -98,13 +64,8 @@ impl Growth<'_> {
             return;
         }
         self.stats.stopwatch.lap(Stage::Select);
-        // The species that are drawn first would leave the others no time, so each in turn gets some more.
-        let [earlier, all] = self.cache.growths;
-        let has_turn = self.limits.is_in_view && all > 1 && frame % all == earlier;
+        self.limits = self.limits.with_turn(self.cache, &self.stats.stopwatch);
         self.cache.growths[0] += u64::from(self.limits.is_in_view);
-        if let Some(limit) = self.limits.rest.as_mut().filter(|_| has_turn) {
-            *limit = (*limit).max(self.stats.stopwatch.time_of(Stage::Scatter) + *limit / 2);
-        }
         // Those that have waited longest go first, so that far ones get their turn under endless change.
         jobs.sort_unstable_by(|a, b| {
             let [first, second] =

@@ -8,12 +8,12 @@ use crate::{
     render::lighting::Lamp,
     render::meshes::PlantModel,
     render::shader::{BaseMaterial, Disturbance, ShaderVariants, Variant},
-    render::textures::{ramp_texture, CELLULAR_GUSTS, SMOOTH_GUSTS},
+    render::textures::{gusts_of, BakedRamp},
     resources::failure_of,
-    settings::{PlantShape, Species, WindKind},
+    settings::{PlantShape, Species},
 };
 use fyrox::{
-    core::{algebra::Vector4, color::Color, color_gradient::ColorGradient},
+    core::{algebra::Vector4, color::Color},
     material::{Material, MaterialResource},
     resource::texture::TextureResource,
 };
@@ -24,19 +24,6 @@ pub(super) struct PieceColors {
     texture: Option<TextureResource>,
     /// Replaces the species' root and tip colours.
     pub color: Option<Color>,
-}
-
-/// A gradient as a texture, which is made anew only when it changes.
-#[derive(Default)]
-struct BakedRamp(Option<(ColorGradient, TextureResource)>);
-
-impl BakedRamp {
-    /// `None` for a gradient without stops.
-    fn of(&mut self, ramp: &ColorGradient) -> Option<TextureResource> {
-        self.0.take_if(|(baked, _)| baked != ramp);
-        let bake = || (ramp.clone(), ramp_texture(ramp));
-        (!ramp.points().is_empty()).then(|| self.0.get_or_insert_with(bake).1.clone())
-    }
 }
 
 #[derive(Default)]
@@ -63,15 +50,7 @@ impl ChunkMaterials {
         let species = inputs.species;
         let colors = self.colors_for(species, model, problems);
         let wind = &frame.wind.settings;
-        let gusts = Some(match wind.kind {
-            WindKind::Cellular => CELLULAR_GUSTS.clone(),
-            WindKind::Texture => wind
-                .textured
-                .texture
-                .clone_inner()
-                .filter(|t| t.is_ok())
-                .unwrap_or_else(|| SMOOTH_GUSTS.clone()),
-        });
+        let gusts = Some(gusts_of(wind));
         let is_cutout = matches!(model.shape, PlantShape::Cards | PlantShape::Mesh);
         let petals = self.petal_ramp.of(&species.colors.petals).filter(|_| is_cutout);
         let variant = Variant {

@@ -17,8 +17,10 @@ pub(crate) use packing::texture_column;
 use super::{
     cache::{DrawStats, RenderCache},
     detail::Thinning,
+    frustum::Frustum,
     inputs::{Frame, SpeciesInputs},
     layout::{DrawUniforms, MAX_CHUNK_TEXELS, MAX_PLANTS_A_DRAW},
+    limits::TimeLimits,
     meshes::{PlantMesh, PlantModel},
 };
 use crate::{
@@ -38,10 +40,10 @@ use fyrox::{
     },
     scene::mesh::RenderPath,
 };
-use growth::{Growth, TimeLimits};
+use growth::Growth;
 use materials::ChunkMaterials;
 use packing::chunk_origin;
-use select::{Frustum, Selection, Selector};
+use select::{Selection, Selector};
 use state::StateWriter;
 use std::sync::Arc;
 use uniforms::{most_widening, shadow_width};

@@ -5,16 +5,15 @@
 
 use super::{block::BLOCKS, chunks::Chunks, packing::MAX_CHUNK_LEVEL};
 use crate::{
-    lanes::{lanes_of, CmpLt, Lanes},
     math::{distance_to_box, Aabb, Area, Vec3},
     render::clock::RenderClock,
     render::detail::Thinning,
+    render::frustum::Frustum,
     render::inputs::SpeciesInputs,
     render::viewpoint::Viewpoint,
     scatter::Cell,
     settings::MinMax,
 };
-use fyrox::core::algebra::Matrix4;
 use std::ops::Range;
 
 /// A chunk with more round it than a shader's arrays hold is split down to this many points.
@@ -23,34 +22,6 @@ const POINTS_A_BUSY_CHUNK: usize = 1536;
 /// A chunk of more than that is at most this many view distances across, or its blocks would hold
 /// much that is too far to show.
 const WIDEST_CHUNK: f32 = 2.5;
-
-/// The six planes round what a pass can see, facing in.
-pub(super) struct Frustum([[Lanes; 4]; 2]);
-
-impl Frustum {
-    pub fn new(to_clip: &Matrix4<f32>) -> Self {
-        let term = |plane: usize, term: usize| {
-            to_clip[(3, term)] + to_clip[(plane / 2, term)] * [1.0, -1.0][plane % 2]
-        };
-        Self(
-            [[0, 1, 2, 3], [4, 5, 4, 5]]
-                .map(|planes| [0, 1, 2, 3].map(|at| lanes_of(planes, |plane| term(plane, at)))),
-        )
-    }
-
-    /// For a box with this margin round it.
-    #[inline]
-    fn is_outside(&self, bounds: &Aabb, margin: f32) -> bool {
-        let behind = |planes: &[Lanes; 4]| {
-            let furthest = |axis: usize| {
-                (planes[axis] * (bounds.min[axis] - margin))
-                    .fast_max(planes[axis] * (bounds.max[axis] + margin))
-            };
-            (furthest(0) + furthest(1) + furthest(2) + planes[3]).cmp_lt(Lanes::ZERO)
-        };
-        (behind(&self.0[0]) | behind(&self.0[1])).any()
-    }
-}
 
 pub(super) struct SelectedChunk {
     pub cell: Cell,

@@ -3,7 +3,7 @@
 use super::dynamic::DynamicMesh;
 use crate::{
     math::{smoothstep, Vec3},
-    scatter::{Plant, RandomBytes},
+    scatter::RandomBytes,
     settings::Species,
 };
 use fyrox::{
@@ -53,16 +53,16 @@ pub(crate) struct Clippings {
 }
 
 impl Clippings {
-    pub fn throw(&mut self, blade: &Plant, species: &Species) {
+    /// From a plant of this width and height, with any bits of its own.
+    pub fn throw(&mut self, root: Vec3, [width, height]: [f32; 2], noise: u64) {
         if self.flying.len() == MAX_CLIPPINGS {
             self.flying.pop_front();
         }
-        let (width, bytes) = (species.width.at(blade.width), RandomBytes::new(!blade.point.noise));
         self.flying.push_back(Clipping {
-            root: blade.root,
-            height: blade.height,
+            root,
+            height,
             width,
-            bytes,
+            bytes: RandomBytes::new(!noise),
             age: 0.0,
         });
     }

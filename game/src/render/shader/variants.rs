@@ -124,11 +124,14 @@ pub(crate) struct ShaderVariants {
     /// By the address of the source's cache index, which a reload replaces.
     by_source: FxHashMap<(usize, Variant), Specialised>,
     warm_up: WarmUp,
+    /// Those of model plants that have been asked for since the last sweep.
+    others: Vec<ShaderResource>,
 }
 
 impl ShaderVariants {
     /// Forgets those that nothing has asked for since the last call, once the engine has too.
     pub fn sweep(&mut self) {
+        self.others.clear();
         self.by_source.retain(|_, it| {
             let index = it.shader.data_ref().cache_index.get();
             std::mem::take(&mut it.is_used) || index != AtomicIndex::UNASSIGNED_INDEX
@@ -140,8 +143,13 @@ impl ShaderVariants {
         let in_use = || {
             self.by_source.values().filter(|it| it.is_used && !matches!(it.verdict, Some(Err(_))))
         };
-        let clippings = in_use().next().map(|_| ShaderResource::standard_twosides());
-        self.warm_up.draw(in_use().map(|it| &it.shader).chain(&clippings), ctx);
+        let clippings = (in_use().next().is_some() || !self.others.is_empty())
+            .then(ShaderResource::standard_twosides);
+        self.warm_up.draw(in_use().map(|it| &it.shader).chain(&clippings).chain(&self.others), ctx);
+    }
+
+    pub fn keep_warm(&mut self, shaders: &[ShaderResource]) {
+        self.others.extend_from_slice(shaders);
     }
 
     /// The form of a shader for each [`Disturbance`], or the driver's complaint.

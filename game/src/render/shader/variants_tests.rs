@@ -28,6 +28,7 @@ fn declaration(resource: &ShaderResourceDefinition) -> String {
         }
         ShaderPropertyKind::Matrix4 { .. } => format!("mat4 {name};"),
         ShaderPropertyKind::Vector4Array { max_len, .. } => format!("vec4 {name}[{max_len}];"),
+        ShaderPropertyKind::Matrix4Array { max_len, .. } => format!("mat4 {name}[{max_len}];"),
         other => panic!("{name} is a {other:?}, which this test cannot declare"),
     };
     let members: String = properties.iter().map(|p| member(&p.name, &p.kind)).collect();

@@ -27,6 +27,7 @@ const BIOMES: Files = files!("biomes":
     "Steppe" "steppe.biome",
     "Wheat field" "wheat_field.biome",
     "Woodland floor" "woodland_floor.biome",
+    "Wood" "wood.biome",
 );
 
 fn parse_all(files: Files) -> impl Iterator<Item = (&'static str, GrassPreset)> {

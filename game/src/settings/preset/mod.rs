@@ -11,6 +11,7 @@ use super::{
     community::GrassCommunity,
     cutting::GrassCutting,
     detail::GrassDetail,
+    mesh::{GrassMesh, PlantHabit},
     plant::{GrassGrowth, GrassResponse, PlantShape},
     prelude::*,
     rules::GrassRules,
@@ -25,7 +26,7 @@ use crate::error::GrassError;
 use errors::explain;
 use fyrox::asset::manager::ResourceManager;
 use ron::{extensions::Extensions, ser::PrettyConfig};
-use species_text::{check_names, SpeciesText};
+use species_text::{check_names, is_default, SpeciesText};
 
 /// The format of a preset that has `species`. One that does not say is read as the newest.
 const FORMAT: u32 = 2;
@@ -65,6 +66,8 @@ pub struct GrassPreset {
     #[serde(with = "inherited_whole")]
     texture_columns: InheritableVariable<u32>,
     model: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    mesh: GrassMesh,
     material: Option<String>,
     pub(crate) rules: GrassRules,
     detail: GrassDetail,
@@ -74,7 +77,7 @@ pub struct GrassPreset {
 
 fn known_format<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
     match whole(input)? {
-        ..=FORMAT => Ok(FORMAT),
+        known @ ..=FORMAT => Ok(known),
         newer => Err(serde::de::Error::custom(format!(
             "it has format {newer}, from a newer fyrox-grass; this one reads format {FORMAT}"
         ))),
@@ -134,7 +137,13 @@ impl GrassPreset {
             return Err(too_large());
         }
         let text = text.trim_start_matches('\u{feff}');
-        let preset: Self = options().from_str(text).map_err(|error| explain(error, text))?;
+        let mut preset: Self = options().from_str(text).map_err(|error| explain(error, text))?;
+        if std::mem::replace(&mut preset.format, FORMAT) < FORMAT
+            && *preset.shape == PlantShape::Mesh
+        {
+            *preset.mesh.habit = PlantHabit::Blade;
+        }
+        preset.species.iter_mut().for_each(SpeciesText::complete);
         check_names(&preset.species, preset.count > 0)?;
         Ok(preset)
     }
@@ -211,6 +220,7 @@ impl GrassPreset {
             texture: plant.texture,
             texture_columns: plant.texture_columns,
             model: plant.model,
+            mesh: plant.mesh,
             material: plant.material,
             rules,
             detail: plant.detail,

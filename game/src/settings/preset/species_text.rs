@@ -8,6 +8,7 @@ use crate::{
     settings::cutting::GrassCutting,
     settings::detail::GrassDetail,
     settings::ids::SpeciesId,
+    settings::mesh::GrassMesh,
     settings::plant::{GrassGrowth, GrassResponse, PlantShape},
     settings::prelude::*,
     settings::species::{copy_plant, Species},
@@ -34,10 +35,12 @@ pub(super) struct SpeciesText {
     #[serde(with = "inherited_whole")]
     pub texture_columns: InheritableVariable<u32>,
     pub model: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mesh: GrassMesh,
     pub material: Option<String>,
     #[serde(with = "inherited")]
     pub width: InheritableVariable<MinMax>,
-    #[serde(with = "inherited")]
+    #[serde(with = "inherited", default = "unstated")]
     pub height: InheritableVariable<MinMax>,
     #[serde(with = "inherited")]
     pub sway_yaw: InheritableVariable<MinMax>,
@@ -52,6 +55,15 @@ pub(super) struct SpeciesText {
     pub squish: GrassSquish,
     pub cutting: GrassCutting,
     pub detail: GrassDetail,
+}
+
+pub(super) fn is_default(mesh: &GrassMesh) -> bool {
+    *mesh == GrassMesh::default()
+}
+
+/// Stands for a height that a file leaves out.
+fn unstated() -> InheritableVariable<MinMax> {
+    MinMax::new(f32::MAX, f32::MIN).into()
 }
 
 impl Default for SpeciesText {
@@ -84,6 +96,14 @@ impl SpeciesText {
         Ok(species)
     }
 
+    /// A model whose height is not given keeps its own.
+    pub fn complete(&mut self) {
+        if self.height == unstated() {
+            self.height = Species::default().height;
+            *self.mesh.own_size |= *self.shape == PlantShape::Mesh;
+        }
+    }
+
     fn without_resources(species: &Species) -> Self {
         let it = species.clone();
         Self {
@@ -95,6 +115,7 @@ impl SpeciesText {
             texture: None,
             texture_columns: it.texture_columns,
             model: None,
+            mesh: it.mesh,
             material: None,
             width: it.width,
             height: it.height,

@@ -1,0 +1,114 @@
+//! 10,000 trees of 5,000 vertices on a square kilometre, against the same trees as ordinary nodes.
+//! It runs once drawn, and once with a driver that draws nothing.
+
+use fyrox::{
+    core::{algebra::Vector3, color::Color, pool::Handle},
+    graph::SceneGraph,
+    resource::model::{ModelResource, ModelResourceExtension},
+    scene::{base::BaseBuilder, node::Node, pivot::PivotBuilder, Scene},
+};
+use grass_lab::{median, models::*, props, testing::*, Studio, STEP};
+use image::Rgb;
+use std::{env, process::Command, time::Instant};
+
+const SPAN: f32 = 500.0;
+const DENSITY: f32 = 0.01;
+
+const VIEWS: [(&str, [Vector3<f32>; 2]); 2] = [
+    ("From the ground", [Vector3::new(0.0, 1.7, -450.0), Vector3::new(0.0, 3.0, -430.0)]),
+    ("From the air", [Vector3::new(0.0, 120.0, -500.0), Vector3::new(0.0, 0.0, -250.0)]),
+];
+
+fn main() {
+    fyrox::core::log::Log::enable_writing_to_stdout(false);
+    let is_drawn = env::var_os("GALLIUM_NOOP").is_none();
+    println!("{}", if is_drawn { "A wood. Drawn" } else { "A wood. CPU alone" });
+    let mut studio = Studio::open([640, 360]).unwrap();
+    let model = model_of(|graph| _ = tree(graph, at(0.0, 0.0, 0.0), 10.0, 1230));
+    for (name, view) in VIEWS {
+        let (pairs, [ours, bytes]) = (if is_drawn { 9 } else { 201 }, [0, 1]);
+        let figures = [SPAN * 10f32.sqrt(), SPAN].map(|span| {
+            let field = show_wood(&mut studio, &model, span, view);
+            let added = added_ms(&mut studio, field, pairs);
+            (field, [added, studio.grass().stats().bytes as f64 / 1e6])
+        });
+        let [(_, larger), (field, usual)] = figures;
+        let draws = studio.grass().stats().draw_calls;
+        println!("  {name}: {:.2} ms, {draws} draws, {:.1} MB", usual[ours], usual[bytes]);
+        println!("    Ten times the area: {:.2} ms, {:.1} MB", larger[ours], larger[bytes]);
+        if is_drawn {
+            let [shown, whole] = [true, false].map(|is_on| foliage(&mut studio, is_on));
+            println!("    Foliage, against every tree drawn whole: {:.3}", shown / whole);
+        }
+        let nodes = as_nodes(&mut studio, field, &model);
+        let theirs = added_ms(&mut studio, nodes, if is_drawn { 1 } else { 9 });
+        println!("    As nodes: {theirs:.0} ms, or {:.0} times ours", theirs / usual[ours]);
+    }
+    if is_drawn {
+        let mut again = Command::new(env::current_exe().unwrap());
+        again.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
+        assert!(again.status().unwrap().success());
+    }
+}
+
+fn show_wood(
+    studio: &mut Studio,
+    model: &ModelResource,
+    span: f32,
+    [eye, target]: [Vector3<f32>; 2],
+) -> Handle<Node> {
+    let (mut scene, mut species, origin) =
+        (Scene::new(), species_of(model.clone()), at(0.0, 0.0, 0.0));
+    (*species.density, *species.spacing) = (DENSITY, 0.0);
+    let field = props::scripted(&mut scene.graph, "Wood", origin, field_of(span, [species]));
+    props::ground(&mut scene.graph, origin, span, Color::opaque(255, 0, 255));
+    props::sun(&mut scene.graph);
+    props::camera(&mut scene.graph, eye, target);
+    studio.show(scene);
+    studio.settle();
+    field
+}
+
+/// Replaces a field with an instance for each of its plants, and returns their parent.
+fn as_nodes(studio: &mut Studio, field: Handle<Node>, model: &ModelResource) -> Handle<Node> {
+    let plants = studio.blades(field);
+    studio.graph().remove_node(field);
+    let parent = PivotBuilder::new(BaseBuilder::new()).build(studio.graph()).to_base();
+    for plant in plants {
+        let instance = model.begin_instantiation(studio.scene_mut()).with_position(plant.root);
+        let node = instance.with_scale(Vector3::repeat(plant.height / 10.0)).finish();
+        studio.graph().link_nodes(node, parent);
+    }
+    parent
+}
+
+/// The median of what some nodes add to a frame. A field's work is switched off, and its plants are
+/// kept. Plain nodes are only hidden, so what they cost an update is left out.
+fn added_ms(studio: &mut Studio, node: Handle<Node>, pairs: usize) -> f64 {
+    let is_field = studio.graph()[node].script_count() > 0;
+    let mut frame = |is_on: bool| {
+        let grass = studio.grass().handle();
+        match is_field {
+            true => studio.graph()[grass].set_enabled(is_on),
+            false => _ = studio.graph()[node].set_visibility(is_on),
+        }
+        // The engine hands the change down to every child, which a game does not pay for.
+        if !is_field {
+            studio.update(0.0);
+        }
+        let start = Instant::now();
+        studio.update(STEP);
+        studio.draw().unwrap();
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    frame(true);
+    median((0..pairs).map(|_| -frame(false) + frame(true)).collect())
+}
+
+fn foliage(studio: &mut Studio, is_thinned: bool) -> f64 {
+    studio.tune(|quality| quality.thinning = is_thinned);
+    studio.settle();
+    studio.draw().unwrap();
+    let is_leaf = |Rgb([r, g, b]): &&Rgb<u8>| g > r && g > b;
+    studio.picture(None).unwrap().pixels().filter(is_leaf).count() as f64
+}

@@ -1,0 +1,39 @@
+// The surface of a far plant, blended from the four nearest frames.
+
+in vec2 impostorUv;
+flat in vec4 impostorFrames;
+flat in vec3 impostorBlock;
+flat in vec3 impostorRight;
+flat in vec3 impostorToward;
+
+PlantSurface plant_surface() {
+    vec2 frameSize = 1.0 / (grass_atlas_blocks * vec2(2.0 * GRASS_AZIMUTHS, GRASS_ELEVATIONS));
+    // The finer of the two axes, or a slender tree would blur along its height.
+    float pixels = min(length(dFdx(impostorUv)), length(dFdy(impostorUv))) * grass_frame_side;
+    float mip = clamp(log2(max(pixels, 1.0)), 0.0, grass_last_mip);
+    plant_fade();
+    float edge = 0.5 * exp2(ceil(mip)) / grass_frame_side;
+    vec2 within = impostorBlock.xy + clamp(impostorUv, edge, 1.0 - edge);
+    vec4 color = vec4(0.0), form = vec4(0.0);
+    for (int corner = 0; corner < 4; ++corner) {
+        vec2 next = vec2(corner & 1, corner >> 1), shares = mix(1.0 - impostorFrames.zw, impostorFrames.zw, next);
+        vec2 frame = impostorFrames.xy + next;
+        vec2 uv = (within + vec2(mod(frame.x + 0.25, GRASS_AZIMUTHS) - 0.25, frame.y)) * frameSize;
+        vec4 texel = textureLod(grassAtlas, uv, mip);
+        float weight = shares.x * shares.y * (texel.a + 1e-3);
+        color += vec4(texel.rgb, 1.0) * weight;
+        form += textureLod(grassAtlas, uv + vec2(GRASS_AZIMUTHS * frameSize.x, 0.0), mip) * weight;
+    }
+    // Under a half, since frames that are blended agree in less than each covers.
+    if (color.a < 0.45) discard;
+    form /= color.a;
+
+    // It lies where the mesh would, so that it meets the ground and takes shadows as that does.
+    vec3 position = plantPosition + plant_toObserver(plantPosition) * ((form.a - 0.5) * impostorBlock.z - grass_shadow_offset * impostorBlock.z);
+    vec4 clip = fyrox_cameraData.viewProjectionMatrix * vec4(position, 1.0);
+    gl_FragDepth = clamp(0.5 + 0.5 * clip.z / max(clip.w, 1e-6), 0.0, 1.0);
+
+    vec2 turn = form.xy * 2.0 - 1.0;
+    vec3 normal = impostorRight * turn.x + cross(impostorToward, impostorRight) * turn.y + impostorToward * sqrt(max(0.75 - dot(turn, turn), 0.05));
+    return PlantSurface(position, color.rgb / color.a, normalize(normal), max(grass_mean_roughness, grass_least_roughness), form.b);
+}

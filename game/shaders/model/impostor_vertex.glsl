@@ -1,0 +1,49 @@
+// A corner of a far plant's quad, and the frames of model/bake.rs that it shows.
+
+layout(location = 0) in vec4 corner;  // X and Y as 0 or 1, then its plant's number
+
+out vec2 impostorUv;
+// The first azimuth and elevation, and how far toward the next of each.
+flat out vec4 impostorFrames;
+// The corner of its variant's block, in frames; and the depth that it spans, in metres.
+flat out vec3 impostorBlock;
+flat out vec3 impostorRight;
+flat out vec3 impostorToward;
+
+void main() {
+    int first = 2 * int(corner.z);
+    ivec2 texel = ivec2(first % GRASS_TEXELS_IN_A_ROW, first / GRASS_TEXELS_IN_A_ROW);
+    vec4 look = texelFetch(grassPlants, texel + ivec2(1, 0), 0);
+    Plant plant = plant_read(texelFetch(grassPlants, texel, 0), look);
+    vec3 centre = plant.root + plant.axes[1] * (0.5 * plant.height);
+
+    // As render/models/detail.rs has it. Thinned plants fade, and the rest widen to make up for them.
+    float apparent = max(distance(grass_eye, plant.root) * grass_apparent_scale + grass_apparent_offset, 1e-3);
+    float missing = max(2.0 * log2(apparent / grass_thinning_distance), 0.0) * grass_look_is_scattered(look);
+    float presence = clamp((-missing - grass_look_share(look)) / GRASS_THINNING_BAND + 1.0, 0.0, 1.0);
+    presence *= clamp(10.0 - 10.0 * apparent / grass_view_distance, 0.0, 1.0);
+    float beyond = apparent / max(plant.height * grass_mesh_distance, 1e-6);
+    plantFade = vec2(0.0, presence * clamp((beyond - 1.0) / GRASS_FADE_BAND + 1.0, 0.0, 1.0));
+
+    vec3 toward = normalize((grass_observer - centre) * grass_observer_is_point + grass_observer_backward + plant.axes[2] * 1e-4);
+    vec3 own = toward * plant.axes;
+    vec2 level = normalize(own.xz + vec2(0.0, 1e-5));
+    float rise = clamp(own.y, 0.0, 1.0), radius = grass_look_radius(look);
+    vec2 frames = vec2(fract(atan(level.x, level.y) * 0.15915494) * GRASS_AZIMUTHS, min(rise, 0.9999) * (GRASS_ELEVATIONS - 1.0));
+    // Blending two frames blurs them, so each is shown alone for a while.
+    impostorFrames = vec4(floor(frames), smoothstep(0.15, 0.85, fract(frames)));
+    impostorToward = toward;
+    impostorRight = plant.axes * vec3(level.y, 0.0, -level.x);
+
+    float variant = grass_look_variant(look), row = floor((variant + 0.5) / grass_atlas_blocks.x);
+    vec2 block = vec2(variant - row * grass_atlas_blocks.x, row) * vec2(2.0 * GRASS_AZIMUTHS, GRASS_ELEVATIONS);
+    impostorBlock = vec3(block, 2.0 * length(vec2(radius, 0.5)) * GRASS_FRAME_MARGIN * plant.height);
+    impostorUv = corner.xy;
+
+    radius *= min(exp2(0.5 * missing), GRASS_MOST_WIDENING);
+    vec2 side = (corner.xy * 2.0 - 1.0) * vec2(radius, 0.5 * length(own.xz) + radius * abs(own.y)) * GRASS_FRAME_MARGIN;
+    vec3 offset = impostorRight * side.x + cross(toward, impostorRight) * side.y + plant.axes[1] * 0.5;
+    float gust;
+    offset += plant_lean(plant, gust) * (0.8 * clamp(dot(offset, plant.axes[1]), 0.0, 1.0));
+    plant_emit(plant.root + offset * (plantFade.y > 0.0 ? plant.height : 0.0));
+}

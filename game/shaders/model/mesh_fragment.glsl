@@ -1,0 +1,33 @@
+// The surface of a near plant. render/models/shader.rs defines the three functions that read its maps.
+
+in vec2 meshUv;
+in vec3 meshNormal;
+in vec4 meshOutward;
+flat in vec4 meshColor;
+flat in vec4 meshMaps;
+
+PlantSurface plant_surface() {
+    vec2 uvX = dFdx(meshUv), uvY = dFdy(meshUv);
+    vec3 alongX = dFdx(plantPosition), alongY = dFdy(plantPosition);
+    plant_fade();
+    vec4 texel = plant_colorMap(meshMaps.x, meshUv, uvX, uvY);
+    // Mip-maps average thin stems away, so the cut is lowered where they are in use.
+    float mip = log2(max(max(length(uvX), length(uvY)) * 256.0, 1.0));
+    if (texel.a < 0.5 - 0.045 * min(mip, 5.0)) discard;
+
+    vec3 face = cross(alongX, alongY), normal = normalize(meshNormal + face * 1e-9);
+    float side = dot(face, normal) * dot(face, plant_toObserver(plantPosition)) < 0.0 ? -1.0 : 1.0;
+#ifdef GRASS_NORMAL_MAPS
+    // The tangent frame comes from derivatives. A map's green points against V.
+    vec3 first = cross(alongY, normal), second = cross(normal, alongX);
+    vec3 tangent = first * uvX.x + second * uvY.x, bitangent = first * uvX.y + second * uvY.y;
+    float scale = sign(dot(face, normal)) * inversesqrt(max(max(dot(tangent, tangent), dot(bitangent, bitangent)), 1e-30));
+    vec2 bump = plant_normalMap(meshMaps.y, meshUv, uvX, uvY).xy * 2.0 - 1.0;
+    normal = (tangent * bump.x - bitangent * bump.y) * scale + normal * sqrt(max(1.0 - dot(bump, bump), 0.05));
+#endif
+    // Leaves turn outward, so that a crown is lit as one soft body.
+    normal = mix(normalize(normal) * side, normalize(meshOutward.xyz + vec3(0.0, 1e-4, 0.0)), GRASS_ROUNDING * meshOutward.w);
+    vec2 rough = plant_roughnessMap(meshMaps.z, meshUv, uvX, uvY).rg;
+    float roughness = max(meshColor.a * mix(rough.r, rough.g, meshMaps.w), grass_least_roughness);
+    return PlantSurface(plantPosition, texel.rgb * meshColor.rgb, normalize(normal), roughness, meshOutward.w);
+}

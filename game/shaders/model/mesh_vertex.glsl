@@ -1,0 +1,59 @@
+// A vertex of a near plant. Each bone matrix of the draw holds one plant.
+
+// render/models/batch.rs packs these.
+layout(location = 0) in vec4 cornerPosition;  // then its plant's number
+layout(location = 1) in vec2 cornerUv;
+layout(location = 2) in vec4 cornerNormal;    // then whether it is a leaf
+layout(location = 3) in vec4 cornerColor;     // then its roughness
+layout(location = 4) in vec4 cornerMaps;
+
+out vec2 meshUv;
+out vec3 meshNormal;
+out vec4 meshOutward;
+flat out vec4 meshColor;
+flat out vec4 meshMaps;
+
+// As interaction/squish.rs does.
+vec3 plant_squish(vec3 offset, float intensity, vec4 dent) {
+    vec3 up = fyrox_instanceData.worldMatrix[1].xyz;
+    vec2 plan = (offset * mat3(fyrox_instanceData.worldMatrix)).xz;
+    intensity = max(intensity, 1.0 - distance(plan, vec2(grass_dent_x(dent), grass_dent_z(dent))) / grass_dent_radius(dent));
+    float height = dot(offset, up);
+    float lowest = height > grass_squish_threshold ? grass_squish_threshold : min(height, 0.0);
+    return offset + up * (max(height - intensity * grass_squish_strength * 0.5 * clamp(height, 0.0, 1.0), lowest) - height);
+}
+
+void main() {
+    mat4 words = fyrox_boneMatrices.matrices[int(cornerPosition.w)];
+    Plant plant = plant_read(words[0], words[1]);
+    plantFade = vec2(grass_motion_fade_from(words[2]), grass_motion_fade_to(words[2]));
+    vec3 corner = (cornerPosition.xyz / 32767.0 - 1.0) * grass_mesh_extent;
+    meshNormal = plant.axes * (cornerNormal.xyz / 127.0 - 1.0);
+
+    float gust, radius = grass_look_radius(words[1]), rise = max(corner.y, 0.0);
+    vec3 offset = plant.axes * corner * plant.height;
+    vec3 shift = plant_lean(plant, gust) * (rise * rise * plant.height);
+    // Branches move by how far out they reach, each part of the crown in its own time.
+    float reach = min(length(corner.xz) / radius, 1.0) * min(4.0 * rise, 1.0);
+    float phase = dot(corner, vec3(3.0, 9.0, 4.0) / vec3(radius, 1.0, radius)) + plant.random * 50.0;
+    gust = mix(gust, plant_gust(plant.root + offset), 0.5);
+    vec3 downwind = vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y);
+    vec3 wave = downwind * (gust + 0.5 * plant_sin(grass_time * 2.3 + phase)) + plant.axes[1] * (0.4 * plant_sin(grass_time * 2.9 + 1.3 * phase));
+    shift += wave * (grass_branch_sway * reach * reach * radius * plant.height * (0.35 + gust));
+
+    // Actors part a bush: its side that is nearest to them gives the most.
+    vec3 push = mat3(fyrox_instanceData.worldMatrix) * vec3(grass_motion_lean_x(words[2]), 0.0, grass_motion_lean_z(words[2]));
+    float nearer = -dot(offset, push) / (radius * plant.height * max(length(push), 1e-4));
+    shift += (push * (1.0 + 0.6 * nearer) - plant.axes[1] * (0.4 * min(length(push), 1.5))) * (rise * plant.height);
+
+    offset = plant_bend(offset, shift);
+    float quiver = plant_sin(grass_time * 9.0 + dot(offset, vec3(5.0, 7.0, 6.0)) + plant.random * 90.0);
+    offset += meshNormal * (quiver * cornerNormal.w * grass_flutter * min(plant.height, 2.0) * min(3.0 * rise, 1.0) * (0.3 + gust));
+    plant_emit(plant.root + plant_squish(offset, grass_motion_squish(words[2]), words[3]));
+
+    meshUv = cornerUv;
+    // As in model/bake.rs.
+    meshOutward = vec4(plant.axes * vec3(corner.x / radius, 1.2 * corner.y + 0.1, corner.z / radius), cornerNormal.w);
+    meshColor = cornerColor / 255.0;
+    meshMaps = cornerMaps;
+}

@@ -1,0 +1,80 @@
+// What the vertices of a mesh and of an impostor share: their plant, its sway and its colour.
+// render/models/layout.rs defines the values of one draw, and how to read a plant's words.
+
+out vec3 plantPosition;
+// The range of the dither within which this level shows.
+flat out vec2 plantFade;
+// What multiplies its colour, and the tint that is laid over that.
+flat out vec3 plantShade;
+flat out vec4 plantTint;
+
+struct Plant {
+    vec3 root;
+    mat3 axes;
+    float height;
+    float random;
+};
+
+float grass_bits(float word, int first, int count) {
+    return float(int((floatBitsToUint(word) >> uint(first)) & ((1u << uint(count)) - 1u)));
+}
+
+// GLSL promises sine only within half a turn of 0.
+float plant_sin(float angle) {
+    return sin(6.2831853 * (fract(angle * 0.15915494 + 0.5) - 0.5));
+}
+
+// The shortest turn from Y to `up`, after one about Y.
+mat3 plant_axes(vec2 up, float turns) {
+    float rise = sqrt(max(1.0 - dot(up, up), 0.0));
+    vec3 pivot = vec3(up.x, 1.0 + rise, up.y) / (1.0 + rise);
+    vec3 x = vec3(1.0, 0.0, 0.0) - pivot * up.x, z = vec3(0.0, 0.0, 1.0) - pivot * up.y;
+    float sine = plant_sin(turns * 6.2831853), cosine = plant_sin((turns + 0.25) * 6.2831853);
+    return mat3(x * cosine - z * sine, vec3(up.x, rise, up.y), x * sine + z * cosine);
+}
+
+Plant plant_read(vec4 place, vec4 look) {
+    mat4 toWorld = fyrox_instanceData.worldMatrix;
+    Plant plant;
+    plant.root = (toWorld * vec4(grass_place_x(place), grass_place_y(place), grass_place_z(place), 1.0)).xyz;
+    plant.axes = mat3(toWorld) * plant_axes(vec2(grass_look_up_x(look), grass_look_up_z(look)), grass_look_heading(look));
+    plant.height = grass_place_height(place);
+    plant.random = grass_look_random(look);
+
+    float patchy = 0.3 * smoothstep(0.42, 0.9, grass_look_shade(look)) * grass_variation;
+    vec4 tint = vec4(grass_look_red(look), grass_look_green(look), grass_look_blue(look), grass_look_tint(look));
+    plantTint = tint + vec4(grass_patch_color, 1.0) * (patchy * (1.0 - tint.a));
+    vec2 own = (fract(plant.random * vec2(13.0, 29.0)) - 0.5) * grass_variation;
+    plantShade = 1.0 + 0.25 * own.x + vec3(0.12, 0.0, -0.1) * own.y;
+    return plant;
+}
+
+// From 0 to 1, as the grass under it feels it.
+float plant_gust(vec3 at) {
+    float noise = textureLod(grassGusts, at.xz * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
+    float textured = clamp(2.0 * (noise - 0.5 + grass_texture_lean), 0.0, 1.0);
+    return mix(pow(max(noise, 1e-4), grass_gust_sharpness), textured, grass_is_texture_wind);
+}
+
+// How far the top leans at rest and in the wind, in heights. A tall plant is slow, so it answers to the
+// gusts of the last moments, which have gone on downwind. Rates are tenths, so time wraps unseen.
+vec3 plant_lean(Plant plant, out float gust) {
+    vec3 downwind = vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y), across = vec3(downwind.z, 0.0, -downwind.x);
+    vec3 past = downwind * (0.25 * min(plant.height, 12.0));
+    gust = (plant_gust(plant.root) + plant_gust(plant.root + past) + plant_gust(plant.root + 2.0 * past)) / 3.0;
+    float rate = floor(grass_sway_rate * (8.0 + 4.0 * plant.random)) * 0.1, phase = plant.random * 40.0;
+    vec2 swing = vec2(0.25 * plant_sin(grass_time * (rate + 0.3) + 2.0 * phase), 0.5 * plant_sin(grass_time * rate + phase));
+    vec2 lean = (vec2(0.0, gust) + swing * (0.35 + 0.65 * gust)) * grass_sway;
+    lean += mix(grass_least_sway, grass_most_sway, fract(plant.random * vec2(7.0, 17.0)));
+    return across * lean.x + downwind * lean.y;
+}
+
+// Bends a point, given from the root, at its own distance from that.
+vec3 plant_bend(vec3 offset, vec3 shift) {
+    return normalize(offset + shift + vec3(0.0, 1e-6, 0.0)) * length(offset);
+}
+
+void plant_emit(vec3 position) {
+    plantPosition = position;
+    gl_Position = fyrox_cameraData.viewProjectionMatrix * vec4(position, 1.0);
+}

@@ -1,0 +1,300 @@
+//! Questions about single model plants. The answers depend on no camera and no renderer.
+
+use super::{population::Population, Field};
+use crate::{
+    math::{distance_to_segment, Area, Vec3},
+    paint::Placement,
+    scatter::{Specimen, Stand},
+    settings::{FieldId, PlantCollider, PlantId},
+};
+use fyrox::core::algebra::UnitQuaternion;
+
+/// A line is followed through stands for this many metres from each end.
+const LONGEST_LINE: f32 = 600.0;
+
+/// How many plants' worth of width a trunk is to a line of sight.
+const SOLID: f32 = 20.0;
+
+/// One model plant at rest, from [`GrassScene::plants_near`](crate::GrassScene::plants_near).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelPlant {
+    /// The field that it grows in.
+    pub field: FieldId,
+    /// What names it within that field, whatever the density or the camera.
+    pub id: PlantId,
+    /// Its species' name. The first species has none.
+    pub name: String,
+    /// Where its stem meets the ground, in world space.
+    pub root: Vec3,
+    /// Turns its upright model as it stands, in world space.
+    pub rotation: UnitQuaternion<f32>,
+    /// How many times as large it is as in its file.
+    pub scale: f32,
+    /// From its stem to its furthest tip, in metres.
+    pub radius: f32,
+    /// Of its collider, in metres; 0 if it has none.
+    pub solid_radius: f32,
+    /// Its height, its variant, and how it stands in its field.
+    pub placement: Placement,
+    /// From 0 (whole) to 1 (stubble).
+    pub cut: f32,
+}
+
+/// A plant's collider, in world space.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Cylinder {
+    pub centre: Vec3,
+    pub rotation: UnitQuaternion<f32>,
+    pub radius: f32,
+    pub half_height: f32,
+}
+
+/// The model plants of one species of a field.
+#[derive(Clone, Copy)]
+struct Plants<'a> {
+    field: &'a Field,
+    population: &'a Population,
+    stand: &'a Stand,
+}
+
+impl Plants<'_> {
+    /// Those that the game has not removed.
+    fn visit(&self, area: Area, mut visit: impl FnMut(&Specimen)) {
+        let site = &self.field.site;
+        self.stand.visit(&self.population.maps(site), area, |it| {
+            if !site.cuts.removed.contains(&self.id_of(it)) {
+                visit(it);
+            }
+        });
+    }
+
+    fn id_of(&self, plant: &Specimen) -> PlantId {
+        PlantId { species: self.stand.id, number: plant.number }
+    }
+
+    /// In metres, after any cut.
+    fn height_of(&self, plant: &Specimen) -> f32 {
+        let Population { species, regrowth, .. } = self.population;
+        regrowth.height_left(
+            plant.height,
+            &species.cutting,
+            self.field.site.cuts.at(plant.root.xz()),
+        )
+    }
+
+    /// In units of a plant's height.
+    fn solid_radius(&self, plant: &Specimen) -> f32 {
+        let (mesh, profile) = (&self.population.species.mesh, self.stand.profile(plant));
+        *mesh.collider_width
+            * match *mesh.collider {
+                PlantCollider::Trunk => profile.stem_radius,
+                PlantCollider::Crown => profile.crown_radius(),
+                _ => 0.0,
+            }
+    }
+
+    fn describe(&self, plant: &Specimen) -> ModelPlant {
+        let (site, profile, height) =
+            (&self.field.site, self.stand.profile(plant), self.height_of(plant));
+        let stubble = *self.population.species.cutting.stubble;
+        ModelPlant {
+            field: self.field.id,
+            id: self.id_of(plant),
+            name: self.population.species.name.clone_inner(),
+            root: site.in_world(plant.root),
+            rotation: site.to_world.rotation * plant.rotation(),
+            scale: plant.height / profile.height,
+            radius: profile.radius * plant.height,
+            solid_radius: self.solid_radius(plant) * height,
+            placement: Placement {
+                position: plant.root.xz(),
+                heading: plant.heading * 360.0,
+                height: plant.height,
+                variant: plant.variant as u32,
+            },
+            cut: if height < plant.height {
+                (plant.height - height) / (plant.height - stubble)
+            } else {
+                0.0
+            },
+        }
+    }
+
+    /// Visits the plants that a line of field space passes near, each once.
+    fn along(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&Specimen)) {
+        let (site, reach) = (&self.field.site, self.stand.reach);
+        let Some([enter, leave]) = site.square().padded(reach).span_of_segment(from.xz(), to.xz())
+        else {
+            return;
+        };
+        let [from, to] = [enter, leave].map(|share| from.lerp(&to, share));
+        let (step, length) = ((to - from).xz(), (to - from).xz().norm());
+        let pieces = (length / (4.0 * reach).max(4.0)).ceil().max(1.0);
+        for piece in (0..pieces as u32).map(|it| it as f32) {
+            let [start, end] = [piece, piece + 1.0].map(|it| from.lerp(&to, it / pieces));
+            let area = Area::spanning(start.xz(), end.xz()).padded(reach);
+            let is_low = || {
+                site.ground
+                    .heights_in(area)
+                    .is_some_and(|it| start.y.min(end.y) < it.max + self.stand.tallest)
+            };
+            if piece.min(pieces - piece) * length / pieces < LONGEST_LINE
+                && (pieces < 4.0 || is_low())
+            {
+                self.visit(area, |it| {
+                    let share = (it.root - from).xz().dot(&step) / (length * length).max(1e-9);
+                    let is_near = distance_to_segment(it.root.xz(), from.xz(), to.xz()) < reach;
+                    if is_near && (share * pieces).floor().clamp(0.0, pieces - 1.0) == piece {
+                        visit(it);
+                    }
+                });
+            }
+        }
+    }
+
+    /// How many plants' worth of width a line of field space meets in one, and the share of the way
+    /// at which it first does.
+    fn crossing(&self, plant: &Specimen, from: Vec3, to: Vec3) -> (f32, f32) {
+        let (profile, height, turn) = (
+            self.stand.profile(plant),
+            self.height_of(plant).max(1e-6),
+            plant.rotation().inverse(),
+        );
+        let (start, step) = (turn * (from - plant.base()) / height, turn * (to - from) / height);
+        let (mut depth, mut first, slice) = (0.0, f32::INFINITY, 1.0 / profile.bands.len() as f32);
+        let bands =
+            profile.bands.iter().zip(0..).map(|(it, at)| {
+                (it.radius, [at, at + 1].map(|it| it as f32 * slice), it.extinction)
+            });
+        let trunk = self.population.species.is_tree().then_some((
+            profile.stem_radius,
+            [0.0, 0.5],
+            SOLID / profile.stem_radius,
+        ));
+        for (radius, heights, extinction) in bands.chain(trunk) {
+            if let Some([enter, leave]) = span_in_cylinder(start, step, radius, heights) {
+                (depth, first) =
+                    (depth + extinction * (leave - enter) * step.norm(), first.min(enter));
+            }
+        }
+        (depth, first)
+    }
+}
+
+/// The shares of `step` between which a line is within an upright cylinder round the origin.
+fn span_in_cylinder(start: Vec3, step: Vec3, radius: f32, heights: [f32; 2]) -> Option<[f32; 2]> {
+    let squared = step.xz().norm_squared().max(1e-12);
+    let nearest = -start.xz().dot(&step.xz()) / squared;
+    let inside = radius * radius - (start + step * nearest).xz().norm_squared();
+    let half = Some(inside / squared).filter(|it| *it > 0.0)?.sqrt();
+    let [a, b] = heights.map(|it| (it - start.y) / step.y);
+    let (enter, leave) =
+        ((nearest - half).max(a.min(b)).max(0.0), (nearest + half).min(a.max(b)).min(1.0));
+    (enter < leave).then_some([enter, leave])
+}
+
+impl Field {
+    fn plants(&self) -> impl Iterator<Item = Plants<'_>> {
+        self.populations.iter().filter_map(|it| {
+            Some(Plants { field: self, population: it, stand: it.stand(&self.site)? })
+        })
+    }
+
+    /// Those with any of their stem within `radius` of a point in world space.
+    pub fn plants_near(&self, point: Vec3, radius: f32, found: &mut Vec<ModelPlant>) {
+        let point = self.site.to_field(point);
+        for plants in self.plants() {
+            plants.visit(Area::spanning(point.xz(), point.xz()).padded(radius), |it| {
+                let nearest = it.root + Vec3::y() * (point.y - it.root.y).clamp(0.0, it.height);
+                found.extend(((point - nearest).norm() <= radius).then(|| plants.describe(it)));
+            });
+        }
+    }
+
+    pub fn plant(&self, id: PlantId) -> Option<ModelPlant> {
+        let plants = self
+            .plants()
+            .find(|it| it.stand.id == id.species && !self.site.cuts.removed.contains(&id))?;
+        Some(plants.describe(&plants.stand.find(&plants.population.maps(&self.site), id)?))
+    }
+
+    /// Returns whether that changed anything.
+    pub fn set_removed(&mut self, id: PlantId, is_removed: bool) -> bool {
+        self.site.cuts.set_removed(id, is_removed)
+    }
+
+    /// The first plant that a line in world space meets, of the species that are shown.
+    pub fn pick(&self, from: Vec3, to: Vec3) -> Option<ModelPlant> {
+        let ([from, to], mut best) =
+            ([from, to].map(|it| self.site.to_field(it)), (f32::INFINITY, None));
+        for plants in self.plants().filter(|it| !it.population.is_hidden) {
+            plants.along(from, to, |it| {
+                let (depth, first) = plants.crossing(it, from, to);
+                if first < best.0 && depth > 0.02 {
+                    best = (first, Some(plants.describe(it)));
+                }
+            });
+        }
+        best.1
+    }
+
+    /// How many plants' worth of width a line in world space passes through.
+    pub fn depth_along(&self, from: Vec3, to: Vec3) -> f32 {
+        let mut depth = 0.0;
+        for plants in self.plants() {
+            let [from, to] = [from, to].map(|it| self.site.to_field(it));
+            plants.along(from, to, |it| depth += plants.crossing(it, from, to).0);
+        }
+        depth
+    }
+
+    pub fn has_colliders(&self) -> bool {
+        self.plants().any(|it| *it.population.species.mesh.collider != PlantCollider::None)
+    }
+
+    /// Visits the colliders that come within `radius` of a point in world space.
+    pub fn colliders_near(
+        &self,
+        point: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(PlantId, Cylinder),
+    ) {
+        let point = self.site.to_field(point);
+        for plants in self.plants() {
+            let (mesh, stand) = (&plants.population.species.mesh, plants.stand);
+            let widest = match *mesh.collider {
+                PlantCollider::None => continue,
+                PlantCollider::Trunk => {
+                    stand.tallest
+                        * stand.model.profiles.iter().map(|it| it.stem_radius).fold(0.0, f32::max)
+                }
+                _ => stand.reach,
+            };
+            plants.visit(
+                Area::spanning(point.xz(), point.xz())
+                    .padded(radius + widest * *mesh.collider_width),
+                |it| {
+                    let half_height = plants.height_of(it) / 2.0;
+                    let (centre, own) = (
+                        it.base() + it.up * half_height,
+                        plants.solid_radius(it) * 2.0 * half_height,
+                    );
+                    let is_near = (point - centre).xz().norm() < radius + own
+                        && (point.y - centre.y).abs() < radius + half_height;
+                    // What is cut down is walked over.
+                    if is_near && half_height > it.height / 4.0 {
+                        let (centre, rotation) = (
+                            self.site.in_world(centre),
+                            self.site.to_world.rotation * it.rotation(),
+                        );
+                        visit(
+                            plants.id_of(it),
+                            Cylinder { centre, rotation, radius: own, half_height },
+                        );
+                    }
+                },
+            );
+        }
+    }
+}

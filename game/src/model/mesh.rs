@@ -1,0 +1,61 @@
+//! Plain triangles, each vertex of which knows its material.
+
+use crate::math::{Aabb, Vec2, Vec3};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+    /// Which of its model's looks it has.
+    pub look: u16,
+    /// Whether it is of a thin sheet, which flutters and lets light through.
+    pub is_leaf: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    pub fn bounds(&self) -> Aabb {
+        let mut bounds = Aabb::default();
+        self.vertices.iter().for_each(|it| bounds.add_point(it.position));
+        bounds
+    }
+
+    #[inline]
+    pub fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.vertices[index as usize].position)
+    }
+
+    /// Twice as long as its area.
+    #[inline]
+    pub fn face_normal(&self, triangle: &[u32; 3]) -> Vec3 {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(&(c - a))
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let first = self.vertices.len() as u32;
+        self.triangles.extend(other.triangles.iter().map(|it| it.map(|index| first + index)));
+        self.vertices.extend(&other.vertices);
+    }
+
+    /// Some of its triangles, with only the vertices that they use.
+    pub fn part(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
+        let (mut moved, mut vertices) = (vec![u32::MAX; self.vertices.len()], Vec::new());
+        let mut take = |index: u32| {
+            let new = &mut moved[index as usize];
+            if *new == u32::MAX {
+                *new = vertices.len() as u32;
+                vertices.push(self.vertices[index as usize]);
+            }
+            *new
+        };
+        let triangles = triangles.into_iter().map(|it| it.map(&mut take)).collect();
+        Self { vertices, triangles }
+    }
+}

@@ -1,0 +1,156 @@
+//! Stands a plant on its stem, and measures it.
+
+use super::{look::Look, mesh::Mesh, variants::Variant};
+use crate::math::{Area, Vec2, Vec3};
+
+/// A plant is measured in this many slices of its height.
+const BANDS: usize = 8;
+
+/// What lies under an origin that is within this share of the height from the bottom is roots.
+const DEEPEST_ROOTS: f32 = 0.3;
+
+/// The stem is found where it passes these shares of the height.
+const FOOT: f32 = 0.02;
+const KNEE: f32 = 0.08;
+
+/// One slice of a plant's height, as a cylinder.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Band {
+    /// Round all of it, and round most of its surface.
+    pub reach: f32,
+    pub radius: f32,
+    /// The layers of surface that a line meets for each unit of its length within that.
+    pub extinction: f32,
+}
+
+/// The size and form of one variant. All but the first are in units of its height.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Profile {
+    /// In the file's units.
+    pub height: f32,
+    /// From its stem to its furthest tip, in whole 64ths.
+    pub radius: f32,
+    pub stem_radius: f32,
+    pub bands: [Band; BANDS],
+}
+
+/// Where a mesh's edges pass a height.
+fn section(mesh: &Mesh, height: f32) -> Vec<Vec2> {
+    let edges = mesh
+        .triangles
+        .iter()
+        .map(|it| mesh.corners(it))
+        .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+    let crossing = edges.filter(|(a, b)| (a.y <= height) != (b.y <= height));
+    crossing.map(|(a, b)| a.lerp(&b, (height - a.y) / (b.y - a.y)).xz()).collect()
+}
+
+fn median(mut values: Vec<f32>) -> Option<f32> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+/// The middle of the thickest gathering of points, which a drooping tip here and there does not move.
+fn middle_of(points: &[Vec2]) -> Option<Vec2> {
+    let along = |axis: usize| median(points.iter().map(|it| it[axis]).collect());
+    let rough = Vec2::new(along(0)?, along(1)?);
+    let spread = median(points.iter().map(|it| (it - rough).norm()).collect())?;
+    let near =
+        Area::around(points.iter().copied().filter(|it| (it - rough).norm() <= 2.5 * spread))?;
+    Some((near.min + near.max) / 2.0)
+}
+
+fn root_of(mesh: &Mesh, pivots: &[Vec3]) -> Vec3 {
+    let bounds = mesh.bounds();
+    let height = bounds.max.y - bounds.min.y;
+    let is_ground = |level: &f32| (0.0..DEEPEST_ROOTS * height).contains(&(level - bounds.min.y));
+    let own =
+        pivots.iter().filter(|it| Area::under(&bounds).padded(0.01 * height).contains(it.xz()));
+    let ground = own.map(|it| it.y).filter(is_ground).reduce(f32::min);
+    // A branch may have its own origin, well up the trunk of a plant that stands on the file's floor.
+    let floor = Some(0.0).filter(|_| is_ground(&0.0) || bounds.min.y.abs() < FOOT * height);
+    let ground = floor.or(ground).unwrap_or(bounds.min.y).max(bounds.min.y);
+    let stem = middle_of(&section(mesh, ground + FOOT * height)).unwrap_or(bounds.center().xz());
+    Vec3::new(stem.x, ground, stem.y)
+}
+
+impl Profile {
+    /// Moves a variant's root to the origin and makes it one unit tall. `None` if it has no size.
+    pub(super) fn stand(variant: &mut Variant, looks: &[Look]) -> Option<Self> {
+        let (bounds, root) =
+            (variant.levels[0].bounds(), root_of(&variant.levels[0], &variant.pivots));
+        // A plant that lies flat is sized as if it were a tenth as tall as it is wide.
+        let height = Some((bounds.max.y - root.y).max((bounds.max - bounds.min).max() / 10.0))
+            .filter(|it| *it > 1e-9)?;
+        for vertex in variant.levels.iter_mut().flat_map(|it| &mut it.vertices) {
+            vertex.position = (vertex.position - root) / height;
+        }
+        let mesh = &variant.levels[0];
+        let furthest = mesh.vertices.iter().map(|it| it.position.xz().norm()).fold(0.0, f32::max);
+        let stem = median(section(mesh, KNEE).iter().map(|it| it.norm()).collect());
+        Some(Self {
+            height,
+            radius: (furthest * 64.0).ceil().clamp(1.0, 1023.0) / 64.0,
+            // Branches that sweep the ground are no trunk.
+            stem_radius: stem.unwrap_or(0.0).clamp(0.004, 0.08),
+            bands: bands_of(mesh, looks),
+        })
+    }
+
+    /// The radius of all that is under a height.
+    pub fn reach_under(&self, height: f32) -> f32 {
+        let bands = (height * BANDS as f32).ceil().max(1.0) as usize;
+        self.bands.iter().take(bands).map(|it| it.reach).fold(self.stem_radius, f32::max)
+    }
+
+    /// Round most of its widest part.
+    pub fn crown_radius(&self) -> f32 {
+        self.bands.iter().map(|it| it.radius).fold(self.stem_radius, f32::max)
+    }
+
+    /// Its greatest extent.
+    pub fn size(&self) -> f32 {
+        (2.0 * self.radius).max(1.0)
+    }
+}
+
+fn bands_of(mesh: &Mesh, looks: &[Look]) -> [Band; BANDS] {
+    let (mut bands, mut sums) = ([Band::default(); BANDS], [[0f32; 2]; BANDS]);
+    let band_at = |height: f32| ((height * BANDS as f32) as usize).min(BANDS - 1);
+    for triangle in &mesh.triangles {
+        let [a, b, c] = triangle.map(|it| mesh.vertices[it as usize]);
+        let (look, area) = (&looks[usize::from(a.look)], mesh.face_normal(triangle).norm() / 2.0);
+        let longest = (a.position - b.position).norm().max((a.position - c.position).norm());
+        let rows = ((longest * 3.0 * BANDS as f32) as usize).clamp(1, 32);
+        let share = 2.0 / (rows * (rows + 1)) as f32;
+        for (row, column) in
+            (0..rows).flat_map(|row| (0..rows - row).map(move |column| (row, column)))
+        {
+            let [u, v] = [row, column].map(|it| (it as f32 + 1.0 / 3.0) / rows as f32);
+            let at = a.position * (1.0 - u - v) + b.position * u + c.position * v;
+            if at.y < 0.0 || look.color_at(a.uv * (1.0 - u - v) + b.uv * u + c.uv * v).is_none() {
+                continue;
+            }
+            // A line through a solid meets two faces, and should be stopped all but wholly.
+            let layers = if look.is_cut_out { 1.0 } else { 2.0 };
+            let (band, away) = (band_at(at.y), at.xz().norm());
+            bands[band].reach = bands[band].reach.max(away);
+            sums[band] = [
+                sums[band][0] + layers * area * share,
+                sums[band][1] + layers * area * share * away * away,
+            ];
+        }
+        for corner in
+            [a, b, c].map(|it| it.position).iter().filter(|it| it.y >= 0.0 && !look.is_cut_out)
+        {
+            let band = &mut bands[band_at(corner.y)];
+            band.reach = band.reach.max(corner.xz().norm());
+        }
+    }
+    for (band, [area, moment]) in bands.iter_mut().zip(sums).filter(|it| it.1[0] > 0.0) {
+        // That of the even disc with the same spread. Surfaces at random show half of their area.
+        band.radius = (2.0 * moment / area).sqrt().min(band.reach).max(1e-3);
+        band.extinction = 0.5 * area * BANDS as f32 / (std::f32::consts::PI * band.radius.powi(2));
+    }
+    bands
+}

@@ -1,0 +1,203 @@
+//! Reads the meshes of a model's nodes, with the level of detail that each belongs to.
+
+use super::{
+    look::Maps,
+    mesh::{Mesh, Vertex},
+};
+use crate::math::Vec3;
+use fyrox::{
+    core::{algebra::Matrix4, pool::Handle},
+    fxhash::FxHashMap,
+    graph::SceneGraph,
+    scene::{
+        graph::Graph,
+        mesh::{
+            buffer::{VertexAttributeUsage, VertexReadTrait},
+            surface::SurfaceResource,
+        },
+        node::Node,
+    },
+};
+
+/// One surface of a model, with all that it takes to notice a change in it.
+#[derive(Clone, PartialEq)]
+pub(super) struct Source {
+    data: SurfaceResource,
+    transform: Matrix4<f32>,
+    pub maps: Maps,
+    pub node: Handle<Node>,
+    /// The topmost node over it that has a sibling with meshes.
+    pub branch: Handle<Node>,
+    /// `None` for what shows at every level.
+    pub level: Option<usize>,
+    /// A hash of its node's name without the level.
+    pub name: u64,
+    pub vertices: usize,
+    pub bytes: usize,
+}
+
+/// `Oak_LOD2` gives `Oak` and 2. Blender's `.001` may follow.
+fn split_level(name: &str) -> Option<(String, usize)> {
+    let name = name.to_ascii_lowercase();
+    let (stem, rest) = name.rsplit_once("lod")?;
+    let number = rest.trim_start_matches(['_', ' ']).split(['.', '_', ' ']).next()?;
+    let is_word = !stem.ends_with(|it: char| it.is_alphabetic());
+    Some((stem.into(), number.parse().ok().filter(|_| is_word)?))
+}
+
+/// Engines that import these names make colliders of them, and never draw them.
+fn is_collision(name: &str) -> bool {
+    ["UCX_", "UBX_", "USP_", "UCP_"].iter().any(|it| name.starts_with(it))
+        || name.ends_with("-colonly")
+}
+
+struct Walk<'a> {
+    graph: &'a Graph,
+    /// The levels that groups give their nodes, from the nearest.
+    grouped: FxHashMap<Handle<Node>, Vec<usize>>,
+    /// With the nodes from the root down to each.
+    found: Vec<(Source, Vec<Handle<Node>>)>,
+    path: Vec<Handle<Node>>,
+}
+
+impl Walk<'_> {
+    fn visit(
+        &mut self,
+        handle: Handle<Node>,
+        parent: &Matrix4<f32>,
+        levels: &[usize],
+    ) -> Option<()> {
+        let Ok(node) = self.graph.try_get_node(handle) else { return Some(()) };
+        let named = split_level(node.name());
+        let own = self.grouped.get(&handle).cloned().or_else(|| Some(vec![named.as_ref()?.1]));
+        if !node.visibility() && own.is_none() || is_collision(node.name()) {
+            return Some(());
+        }
+        let (transform, levels) =
+            (parent * node.local_transform().matrix(), own.as_deref().unwrap_or(levels));
+        let name = fyrox::fxhash::hash64(
+            &named.map_or_else(|| node.name().to_ascii_lowercase(), |it| it.0),
+        );
+        self.path.push(handle);
+        for surface in
+            node.cast::<fyrox::scene::mesh::Mesh>().into_iter().flat_map(|it| it.surfaces())
+        {
+            let (data, maps) = (surface.data(), Maps::of(surface.material())?);
+            if data.is_loading() {
+                return None;
+            }
+            let (vertices, bytes) = data.state().data_ref().map_or((0, 0), |it| {
+                let bytes = it.vertex_buffer.raw_data().len() + 12 * it.geometry_buffer.len();
+                (it.vertex_buffer.vertex_count() as usize, bytes)
+            });
+            for level in levels.iter().copied().map(Some).chain(levels.is_empty().then_some(None)) {
+                let (data, maps) = (data.clone(), maps.clone());
+                let source = Source {
+                    data,
+                    transform,
+                    maps,
+                    node: handle,
+                    branch: handle,
+                    level,
+                    name,
+                    vertices,
+                    bytes,
+                };
+                self.found.push((source, self.path.clone()));
+            }
+        }
+        node.children().iter().try_for_each(|child| self.visit(*child, &transform, levels))?;
+        self.path.pop().map(drop)
+    }
+}
+
+/// `None` while any part is loading. Levels count from 0, with no gaps.
+pub(super) fn sources_of(graph: &Graph) -> Option<Vec<Source>> {
+    let mut grouped = FxHashMap::<_, Vec<_>>::default();
+    for group in graph.linear_iter().filter_map(|node| node.lod_group()) {
+        let mut levels: Vec<_> = group.levels.iter().collect();
+        levels.sort_by(|a, b| a.begin().total_cmp(&b.begin()));
+        for (number, level) in levels.into_iter().enumerate() {
+            level.objects.iter().for_each(|node| grouped.entry(*node).or_default().push(number));
+        }
+    }
+    let mut walk = Walk { graph, grouped, found: Vec::new(), path: Vec::new() };
+    walk.visit(graph.root(), &Matrix4::identity(), &[])?;
+
+    let mut levels: Vec<_> = walk.found.iter().filter_map(|it| it.0.level).collect();
+    levels.sort_unstable();
+    levels.dedup();
+    let finest = || walk.found.iter().filter(|it| it.0.level.is_none_or(|it| it == levels[0]));
+    let first = finest().next().map_or(&[][..], |it| &it.1);
+    let shared = |path: &[Handle<Node>]| path.iter().zip(first).take_while(|(a, b)| a == b).count();
+    let depth = finest().map(|it| shared(&it.1)).min().unwrap_or(0);
+    let finish = |(source, path): (Source, Vec<_>)| Source {
+        branch: path.get(depth).copied().unwrap_or(source.node),
+        level: source.level.and_then(|level| levels.binary_search(&level).ok()),
+        ..source
+    };
+    Some(walk.found.into_iter().map(finish).collect())
+}
+
+impl Source {
+    /// In the file's space.
+    pub fn pivot(&self) -> Vec3 {
+        self.transform.column(3).xyz()
+    }
+
+    /// Leaves out triangles that are not sound, and gives faces without normals their own.
+    pub fn read(&self, look: u16) -> Mesh {
+        let state = self.data.state();
+        let Some(data) = state.data_ref() else { return Mesh::default() };
+        let basis = self.transform.fixed_view::<3, 3>(0, 0).normalize();
+        let for_normals = basis.try_inverse().unwrap_or(basis).transpose();
+        let mut mesh = Mesh::default();
+        mesh.vertices.extend(data.vertex_buffer.iter().map(|vertex| {
+            let [position, normal] = [VertexAttributeUsage::Position, VertexAttributeUsage::Normal]
+                .map(|usage| vertex.read_3_f32(usage).unwrap_or_default());
+            let uv = vertex
+                .read_2_f32(VertexAttributeUsage::TexCoord0)
+                .ok()
+                .filter(|it| it.sum().is_finite());
+            let normal =
+                (for_normals * normal).try_normalize(1e-12).filter(|it| it.sum().is_finite());
+            Vertex {
+                position: (self.transform * position.push(1.0)).xyz(),
+                normal: normal.unwrap_or_default(),
+                uv: uv.unwrap_or_default().component_mul(&self.maps.uv_scale),
+                look,
+                is_leaf: false,
+            }
+        }));
+        let is_sound = |index: &u32| {
+            mesh.vertices.get(*index as usize).is_some_and(|it| it.position.norm() < 1e9)
+        };
+        let mut mesh = mesh
+            .part(data.geometry_buffer.iter().map(|it| it.0).filter(|it| it.iter().all(is_sound)));
+        for at in 0..mesh.triangles.len() {
+            let triangle = mesh.triangles[at];
+            for index in triangle.map(|it| it as usize) {
+                if mesh.vertices[index].normal == Vec3::zeros() {
+                    mesh.vertices[index].normal =
+                        mesh.face_normal(&triangle).try_normalize(0.0).unwrap_or(Vec3::y());
+                }
+            }
+        }
+        mesh
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_are_read_from_names_as_exporters_write_them() {
+        let level = |name| split_level(name).map(|it| it.1);
+        assert_eq!(
+            ["Oak_LOD2", "oak.lod0", "LOD_1", "Oak_LOD3.001"].map(level),
+            [2, 0, 1, 3].map(Some)
+        );
+        assert_eq!(["Lodgepole", "Clod2", "Oak_LOD", "Oak2"].map(level), [None; 4]);
+    }
+}

@@ -1,0 +1,274 @@
+//! The levels of detail and the impostors of a scene's models. They are made a slice at a time, and
+//! shared by every field.
+
+use super::batch::{map_sets, packed_bytes, quads, Level, MapSet};
+use crate::model::{
+    bake_atlas, mark_leaves, pause, simplified, Atlas, LoadedModel, Look, Mesh, Sliced,
+};
+use fyrox::{
+    core::parking_lot::Mutex,
+    material::shader::ShaderDefinition,
+    resource::texture::{Texture, TextureImportOptions, TextureResource, TextureWrapMode},
+    scene::mesh::surface::SurfaceResource,
+};
+use std::sync::{Arc, Weak};
+
+/// A model's batches may take this many times its own bytes, or this many bytes if that is more.
+const BYTES_A_BYTE: f32 = 3.0;
+const LEAST_BYTES: f32 = 500_000.0;
+
+/// The plants in one draw of the finest level, were memory no limit. Each further level has four times
+/// as many in view.
+const FINEST_COPIES: f32 = 16.0;
+const MOST_VERTICES_A_BATCH: usize = 100_000;
+
+/// A frame's side, in pixels: at first, then for a plant under this many metres, and for a taller one.
+const ROUGH_SIDE: usize = 12;
+const SMALL_PLANT: f32 = 2.5;
+const SIDES: [usize; 2] = [48, 96];
+
+/// Impostors are drawn from the finest level that has no more triangles than this.
+const MOST_BAKED_TRIANGLES: usize = 25_000;
+
+/// What is ready, in the order that it is made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Readiness {
+    #[default]
+    Nothing,
+    Whole,
+    RoughImpostors,
+    All,
+}
+
+#[derive(Clone)]
+pub(super) struct Impostors {
+    pub texture: TextureResource,
+    pub blocks: [f32; 2],
+    pub frame_side: usize,
+    pub mips: usize,
+    bytes: usize,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct ModelAssets {
+    pub readiness: Readiness,
+    pub sets: Vec<MapSet>,
+    /// Of each variant, the finest first.
+    pub levels: Vec<Vec<Arc<Level>>>,
+    pub impostors: Option<Impostors>,
+    pub mean_roughness: f32,
+}
+
+type Shared = Arc<Mutex<Arc<ModelAssets>>>;
+
+/// The engine takes mip levels of one's own only from a DDS file.
+fn texture_of(atlas: Atlas, frame_side: usize) -> Option<Impostors> {
+    let ([width, height], mips) = (atlas.size.map(|it| it as u32), atlas.mips.len());
+    let mut header = [0u32; 32];
+    header[..8].copy_from_slice(&[
+        u32::from_le_bytes(*b"DDS "),
+        124,
+        0x2_100F,
+        height,
+        width,
+        4 * width,
+        0,
+        mips as u32,
+    ]);
+    header[19..28].copy_from_slice(&[
+        32,
+        0x41,
+        0,
+        32,
+        0xFF_0000,
+        0xFF00,
+        0xFF,
+        0xFF00_0000,
+        0x40_1008,
+    ]);
+    let mut file: Vec<u8> = header.iter().flat_map(|it| it.to_le_bytes()).collect();
+    atlas.mips.iter().for_each(|it| file.extend(it.as_flattened()));
+    let options = TextureImportOptions::default()
+        .with_anisotropy(1.0)
+        .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
+        .with_t_wrap_mode(TextureWrapMode::ClampToEdge);
+    let mut texture = Texture::load_from_memory(&file, options).ok()?;
+    texture.set_max_level(mips - 1);
+    let blocks = [atlas.columns as f32, atlas.rows as f32];
+    Some(Impostors {
+        texture: TextureResource::new_embedded(texture),
+        blocks,
+        frame_side,
+        mips,
+        bytes: file.len(),
+    })
+}
+
+/// How many copies each level of each variant gets, within about `budget` bytes.
+fn copies_within(meshes: &[Vec<Mesh>], budget: f32) -> Vec<Vec<usize>> {
+    let mut finest = FINEST_COPIES;
+    loop {
+        let copies = |(level, mesh): (usize, &Mesh)| {
+            let most = (MOST_VERTICES_A_BATCH / mesh.vertices.len().max(1))
+                .clamp(1, ShaderDefinition::MAX_BONE_MATRICES);
+            ((finest * 4f32.powi(level as i32)) as usize).clamp(1, most)
+        };
+        let all: Vec<Vec<_>> =
+            meshes.iter().map(|it| it.iter().enumerate().map(copies).collect()).collect();
+        let bytes: usize = meshes
+            .iter()
+            .flatten()
+            .zip(all.iter().flatten())
+            .map(|(mesh, copies)| packed_bytes(mesh) * copies)
+            .sum();
+        if bytes as f32 <= budget || finest < 0.01 {
+            return all;
+        }
+        finest *= 0.9;
+    }
+}
+
+async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, shared: Shared) {
+    let (sets, slots) = map_sets(&looks);
+    let mean_roughness = looks.iter().map(|it| it.maps.roughness).sum::<f32>() / looks.len() as f32;
+    let mut assets = ModelAssets { sets, mean_roughness, ..Default::default() };
+    let publish = |assets: &ModelAssets, readiness| {
+        *shared.lock() = Arc::new(ModelAssets { readiness, ..assets.clone() })
+    };
+    for levels in &mut meshes {
+        for mesh in levels.iter_mut() {
+            mark_leaves(mesh, &looks).await;
+        }
+        assets.levels.push(vec![Level::pack(&levels[0], &looks, &slots, 1).await.into()]);
+    }
+    publish(&assets, Readiness::Whole);
+    pause().await;
+
+    for (levels, radius) in meshes.iter_mut().zip(&model.radii) {
+        if let [whole] = &levels[..] {
+            levels.extend(simplified(whole, (2.0 * radius).max(1.0)).await);
+        }
+    }
+    let copies = copies_within(&meshes, (BYTES_A_BYTE * model.bytes as f32).max(LEAST_BYTES));
+    for ((packed, levels), copies) in assets.levels.iter_mut().zip(&meshes).zip(copies) {
+        packed.truncate(usize::from(copies[0] == 1));
+        for (mesh, copies) in levels.iter().zip(copies).skip(packed.len()) {
+            packed.push(Level::pack(mesh, &looks, &slots, copies).await.into());
+        }
+    }
+    for (readiness, side, most) in [
+        (Readiness::RoughImpostors, ROUGH_SIDE, 0),
+        (Readiness::All, model.side, MOST_BAKED_TRIANGLES),
+    ] {
+        let mut plants = Vec::new();
+        for (levels, radius) in meshes.iter().zip(&model.radii) {
+            let level =
+                levels.iter().position(|it| it.triangles.len() <= most).unwrap_or(levels.len() - 1);
+            plants.push((&levels[level], *radius));
+        }
+        pause().await;
+        assets.impostors = texture_of(bake_atlas(&plants, &looks, side).await, side);
+        publish(&assets, readiness);
+    }
+}
+
+/// What preparing a model needs to know of it.
+struct Measures {
+    radii: Vec<f32>,
+    bytes: usize,
+    side: usize,
+}
+
+struct Entry {
+    model: Weak<LoadedModel>,
+    assets: Shared,
+    work: Sliced,
+    /// The most that any pass has needed.
+    wanted: Readiness,
+}
+
+impl Entry {
+    fn new(model: &Arc<LoadedModel>) -> Self {
+        let (assets, (meshes, looks)) =
+            (Shared::default(), model.geometry.lock().take().unwrap_or_default());
+        let is_tall = model.profiles.iter().any(|it| it.height * model.metres >= SMALL_PLANT);
+        let measures = Measures {
+            radii: model.profiles.iter().map(|it| it.radius).collect(),
+            bytes: model.source_bytes,
+            side: SIDES[usize::from(is_tall && model.profiles.len() <= 12)],
+        };
+        let work = Sliced::new(prepare(meshes, looks, measures, assets.clone()));
+        Self { model: Arc::downgrade(model), assets, work, wanted: Readiness::Nothing }
+    }
+
+    fn readiness(&self) -> Readiness {
+        self.assets.lock().readiness
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct ModelLibrary {
+    entries: Vec<Entry>,
+    quads: Option<(SurfaceResource, usize)>,
+}
+
+impl ModelLibrary {
+    /// What is ready of a model, after making all up to `at_once`. The rest, up to `wanted`, is left
+    /// to [`work`](Self::work).
+    pub(super) fn get(
+        &mut self,
+        model: &Arc<LoadedModel>,
+        wanted: Readiness,
+        at_once: Readiness,
+    ) -> Arc<ModelAssets> {
+        let at = self
+            .entries
+            .iter()
+            .position(|it| it.model.as_ptr() == Arc::as_ptr(model))
+            .unwrap_or_else(|| {
+                self.entries.push(Entry::new(model));
+                self.entries.len() - 1
+            });
+        let entry = &mut self.entries[at];
+        entry.wanted = entry.wanted.max(wanted);
+        while entry.readiness() < at_once.min(wanted) {
+            entry.work.advance();
+        }
+
+        let assets = entry.assets.lock().clone();
+        assets
+    }
+
+    /// Works on the least ready models, for as long as there is time.
+    pub fn work(&mut self, mut has_time: impl FnMut() -> bool) {
+        let is_waiting = |it: &&mut Entry| it.readiness() < it.wanted;
+        while let Some(entry) =
+            self.entries.iter_mut().filter(is_waiting).min_by_key(|it| it.readiness())
+        {
+            entry.work.advance();
+            if !has_time() {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn quads(&mut self) -> &SurfaceResource {
+        &self.quads.get_or_insert_with(quads).0
+    }
+
+    /// Forgets the models that no field has.
+    pub fn sweep(&mut self) {
+        self.entries.retain(|it| it.model.strong_count() > 0);
+        self.quads.take_if(|_| self.entries.is_empty());
+    }
+
+    /// Of one copy; the GPU has another.
+    pub fn bytes(&self) -> usize {
+        let bytes = |entry: &Entry| {
+            let assets = entry.assets.lock();
+            assets.levels.iter().flatten().map(|it| it.bytes).sum::<usize>()
+                + assets.impostors.as_ref().map_or(0, |it| it.bytes)
+        };
+        self.entries.iter().map(bytes).sum::<usize>() + self.quads.as_ref().map_or(0, |it| it.1)
+    }
+}

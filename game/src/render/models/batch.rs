@@ -1,0 +1,195 @@
+//! Packs meshes for the GPU. The material path has no instancing, so a batch repeats its mesh, and each
+//! copy knows its number.
+
+use crate::model::{pause, Look, Mesh, Vertex};
+use bytemuck::{Pod, Zeroable};
+use fyrox::{
+    core::math::TriangleDefinition,
+    resource::texture::TextureResource,
+    scene::mesh::{
+        buffer::{
+            BytesStorage, TriangleBuffer, VertexAttributeDataType as Kind,
+            VertexAttributeDescriptor, VertexAttributeUsage as Usage, VertexBuffer,
+        },
+        surface::{SurfaceData, SurfaceResource},
+    },
+};
+
+/// Of the 16 that GLSL ES promises.
+const MAPS_A_DRAW: usize = 12;
+
+/// The most quads in one draw of impostors.
+pub(super) const QUADS_A_DRAW: usize = 8192;
+
+/// The textures that some of a model's looks are drawn with, in one draw.
+#[derive(Clone, Default)]
+pub(super) struct MapSet(pub [Vec<TextureResource>; 3]);
+
+/// For each look: its set, and its slot there for each kind of map, or 0.
+pub(super) type Slots = Vec<(usize, [u8; 3])>;
+
+/// Shares a model's looks out among as few sets as it can.
+pub(super) fn map_sets(looks: &[Look]) -> (Vec<MapSet>, Slots) {
+    let mut sets = vec![MapSet::default()];
+    let place = |look: &Look| {
+        let textures = &look.maps.textures;
+        let needed = |set: &MapSet| {
+            let is_new =
+                |kind: usize| textures[kind].as_ref().is_some_and(|it| !set.0[kind].contains(it));
+            (0..3).map(|kind| set.0[kind].len() + usize::from(is_new(kind))).sum::<usize>()
+        };
+        let set = sets.iter().position(|it| needed(it) <= MAPS_A_DRAW).unwrap_or_else(|| {
+            sets.push(MapSet::default());
+            sets.len() - 1
+        });
+        let slot = |kind: usize| {
+            let (Some(texture), list) = (&textures[kind], &mut sets[set].0[kind]) else { return 0 };
+            if !list.contains(texture) {
+                list.push(texture.clone());
+            }
+            list.iter().position(|it| it == texture).map_or(0, |at| at as u8 + 1)
+        };
+        (set, [0, 1, 2].map(slot))
+    };
+    let slots = looks.iter().map(place).collect();
+    (sets, slots)
+}
+
+/// `shaders/model/mesh_vertex.glsl` reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Corner {
+    position: [u16; 3],
+    copy: u16,
+    uv: [f32; 2],
+    normal: [u8; 4],
+    color: [u8; 4],
+    maps: [u8; 4],
+}
+
+impl Corner {
+    fn of(vertex: &Vertex, copy: u16, extent: f32, looks: &[Look], slots: &Slots) -> Self {
+        let (maps, [color, normal, rough]) =
+            (&looks[usize::from(vertex.look)].maps, slots[usize::from(vertex.look)].1);
+        let [x, y, z] = <[f32; 3]>::from(vertex.normal).map(|it| (it * 127.0 + 127.5) as u8);
+        Self {
+            position: <[f32; 3]>::from(vertex.position)
+                .map(|it| (it / extent * 32767.0 + 32767.5) as u16),
+            copy,
+            uv: vertex.uv.into(),
+            normal: [x, y, z, vertex.is_leaf.into()],
+            color: [maps.color.r, maps.color.g, maps.color.b, (maps.roughness * 255.0) as u8],
+            maps: [color, normal, rough, maps.is_gltf.into()],
+        }
+    }
+}
+
+/// Of one copy of a mesh.
+pub(super) fn packed_bytes(mesh: &Mesh) -> usize {
+    mesh.vertices.len() * size_of::<Corner>() + size_of_val(&*mesh.triangles)
+}
+
+/// The triangles of a mesh that one set of maps draws.
+pub(super) struct Batch {
+    pub set: usize,
+    pub surface: SurfaceResource,
+    /// Of one copy.
+    pub triangles: usize,
+}
+
+/// One level of detail of one variant.
+pub(super) struct Level {
+    pub batches: Vec<Batch>,
+    pub copies: usize,
+    /// What its packed positions span to each side.
+    pub extent: f32,
+    /// Of one plant.
+    pub triangles: usize,
+    pub bytes: usize,
+}
+
+fn surface(
+    attributes: &[(Usage, Kind, u8)],
+    count: usize,
+    vertices: Vec<u32>,
+    triangles: Vec<TriangleDefinition>,
+) -> SurfaceResource {
+    let describe = |(&(usage, data_type, size), shader_location)| VertexAttributeDescriptor {
+        usage,
+        data_type,
+        size,
+        divisor: 0,
+        shader_location,
+        normalized: false,
+    };
+    let layout: Vec<_> = attributes.iter().zip(0..).map(describe).collect();
+    let vertices = VertexBuffer::new_with_layout(&layout, count, BytesStorage::new(vertices))
+        .expect("the words follow the layout");
+    SurfaceResource::new_embedded(SurfaceData::new(vertices, TriangleBuffer::new(triangles)))
+}
+
+fn repeated(triangles: &[[u32; 3]], vertices: usize, copies: usize) -> Vec<TriangleDefinition> {
+    let copy = |copy| {
+        triangles
+            .iter()
+            .map(move |it| TriangleDefinition(it.map(|at| at + (copy * vertices) as u32)))
+    };
+    let mut all = Vec::with_capacity(copies * triangles.len());
+    all.extend((0..copies).flat_map(copy));
+    all
+}
+
+impl Level {
+    pub async fn pack(mesh: &Mesh, looks: &[Look], slots: &Slots, copies: usize) -> Self {
+        let extent = mesh.vertices.iter().map(|it| it.position.amax()).fold(1.0, f32::max);
+        let set_of =
+            |triangle: &[u32; 3]| slots[usize::from(mesh.vertices[triangle[0] as usize].look)].0;
+        let mut batches = Vec::new();
+        for set in 0..=slots.iter().map(|it| it.0).max().unwrap_or(0) {
+            let part = mesh.part(mesh.triangles.iter().copied().filter(|it| set_of(it) == set));
+            let mut words =
+                Vec::with_capacity(copies * part.vertices.len() * size_of::<Corner>() / 4);
+            for copy in 0..copies as u16 {
+                for slice in part.vertices.chunks(16_384) {
+                    words.extend(slice.iter().flat_map(|it| {
+                        bytemuck::cast::<_, [u32; 7]>(Corner::of(it, copy, extent, looks, slots))
+                    }));
+                    pause().await;
+                }
+            }
+            let attributes = [
+                (Usage::Position, Kind::U16, 4),
+                (Usage::TexCoord0, Kind::F32, 2),
+                (Usage::Normal, Kind::U8, 4),
+                (Usage::Color, Kind::U8, 4),
+                (Usage::Custom0, Kind::U8, 4),
+            ];
+            let (vertices, triangles) = (part.vertices.len(), part.triangles.len());
+            let surface = surface(
+                &attributes,
+                copies * vertices,
+                words,
+                repeated(&part.triangles, vertices, copies),
+            );
+            batches.extend((triangles > 0).then_some(Batch { set, surface, triangles }));
+        }
+        Self {
+            batches,
+            copies,
+            extent,
+            triangles: mesh.triangles.len(),
+            bytes: copies * packed_bytes(mesh),
+        }
+    }
+}
+
+/// The mesh of every draw of impostors, and its bytes.
+pub(super) fn quads() -> (SurfaceResource, usize) {
+    let corners = (0..4 * QUADS_A_DRAW as u32).flat_map(|at| [at & 1 | (at & 2) << 15, at / 4]);
+    let triangles = repeated(&[[0, 1, 2], [2, 1, 3]], 4, QUADS_A_DRAW);
+    let bytes = 32 * QUADS_A_DRAW + size_of_val(&*triangles);
+    (
+        surface(&[(Usage::Position, Kind::U16, 4)], 4 * QUADS_A_DRAW, corners.collect(), triangles),
+        bytes,
+    )
+}

@@ -1,0 +1,89 @@
+//! Finds the cells of one size that a pass can see, by walking the lattice's quadtree.
+
+use crate::{
+    math::{distance_to_box, Area, Vec3},
+    render::{frustum::Frustum, inputs::SpeciesInputs, viewpoint::Viewpoint},
+    scatter::Cell,
+    settings::MinMax,
+};
+use fyrox::fxhash::FxHashMap;
+
+/// The cache of heights starts again past this many, and a search ends at this many.
+const MOST_KNOWN: usize = 20_000;
+const MOST_FOUND: usize = 4000;
+
+/// What one pass sees, in field space.
+pub(super) struct Sight {
+    pub eye: Vec3,
+    /// In world space, and used only for its lens.
+    pub view: Viewpoint,
+    pub frustum: Option<Frustum>,
+}
+
+impl Sight {
+    pub fn apparent(&self, point: Vec3) -> f32 {
+        self.view.apparent((point - self.eye).norm())
+    }
+}
+
+/// The heights of the ground in the cells that have been looked at.
+#[derive(Default)]
+pub(super) struct Cells(FxHashMap<([i32; 2], u8), (Area, Option<MinMax>)>);
+
+impl Cells {
+    pub fn forget_in(&mut self, areas: &[Area]) {
+        if !areas.is_empty() || self.0.len() > MOST_KNOWN {
+            let is_full = self.0.len() > MOST_KNOWN;
+            self.0.retain(|_, (own, _)| !is_full && !areas.iter().any(|it| it.overlaps(own)));
+        }
+    }
+
+    pub fn heights(&mut self, cell: &Cell, inputs: &SpeciesInputs) -> Option<MinMax> {
+        let area = cell.area().clipped(Area::centred(inputs.span));
+        self.0
+            .entry((cell.corner, cell.level))
+            .or_insert_with(|| (area, inputs.maps.ground.heights_in(area)))
+            .1
+    }
+
+    /// The cells of a level within an apparent distance, each with its own, the nearest first. Plants
+    /// reach `tallest` up and `reach` sideways.
+    pub fn find(
+        &mut self,
+        inputs: &SpeciesInputs,
+        sight: &Sight,
+        level: u8,
+        within: f32,
+        [tallest, reach]: [f32; 2],
+    ) -> Vec<(Cell, f32)> {
+        let lattice = &inputs.scatter.lattice;
+        let (mut pending, mut found) = (vec![lattice.top], Vec::new());
+        while let Some(cell) = pending.pop().filter(|_| found.len() < MOST_FOUND) {
+            let area = cell.area();
+            if cell.level <= level || area.max.x - area.min.x <= 2.0 * inputs.span {
+                let Some(heights) = self.heights(&cell, inputs) else { continue };
+                let mut bounds = area
+                    .clipped(Area::centred(inputs.span))
+                    .between_heights(heights.min, heights.max);
+                let distance = sight.view.apparent(distance_to_box(sight.eye, &bounds));
+                bounds.max.y += tallest;
+                if distance >= within
+                    || sight.frustum.as_ref().is_some_and(|it| it.is_outside(&bounds, reach))
+                {
+                    continue;
+                }
+                if cell.level <= level {
+                    found.push((cell, distance));
+                    continue;
+                }
+            }
+            pending.extend(cell.children().filter(|it| lattice.touches(it)));
+        }
+        found.sort_by(|a, b| a.1.total_cmp(&b.1));
+        found
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() * 41
+    }
+}

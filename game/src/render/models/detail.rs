@@ -1,0 +1,179 @@
+//! Which level shows a model plant at each apparent distance, and how far impostors are thinned.
+
+use super::assets::{ModelAssets, Readiness};
+use crate::{
+    render::{cache::RenderCache, inputs::SpeciesInputs},
+    scatter::Stand,
+    settings::{GrassDetail, GrassQuality, GrassTier},
+};
+use std::f32::consts::FRAC_PI_4;
+
+/// A level fades into the next over this share of the distance at which it ends.
+pub(super) const FADE_BAND: f32 = 0.1;
+
+/// A thinned impostor fades while the share falls by this many octaves, and the rest widen at most
+/// this much.
+pub(super) const THINNING_BAND: f32 = 0.25;
+pub(super) const MOST_WIDENING: f32 = 3.0;
+
+/// Meshes reach this many times a plant's size, where an impostor's frame has about the pixels that
+/// a full HD picture gives it. They reach this many metres at the least, so that actors part them.
+const MESH_SIZES: f32 = 8.0;
+const MESH_METRES: f32 = 20.0;
+
+/// A species' meshes should take about this many draws at most, and for that may end at this many sizes.
+const MOST_DRAWS: f32 = 24.0;
+const LEAST_MESH_SIZES: f32 = 5.0;
+
+/// Every plant is drawn to this many heights, or to where a view holds this many if that is further.
+const WHOLE_HEIGHTS: f32 = 45.0;
+const WHOLE_PLANTS: f32 = 2500.0;
+
+/// Against the blade budget, a blade is this many triangles, and an impostor this many blades.
+const TRIANGLES_A_BLADE: f32 = 3.0;
+const BLADES_AN_IMPOSTOR: f32 = 4.0;
+
+/// Distances are apparent ones.
+#[derive(Clone, Copy)]
+pub(super) struct Detail {
+    /// In a plant's heights. Each finer level ends at half the distance of the next.
+    pub mesh_distance: f32,
+    /// Beyond it, the share of the plants falls with the square of distance.
+    pub thinning_distance: f32,
+    pub view_distance: f32,
+    /// What its model must have ready.
+    pub needs: Readiness,
+    /// It draws no more triangles of meshes than this.
+    pub most_triangles: usize,
+}
+
+/// Plants on a square metre, roughly.
+pub(super) fn density_of(inputs: &SpeciesInputs, stand: &Stand) -> f32 {
+    let scattered = inputs.scatter.lattice.density() * inputs.usual_share;
+    scattered + stand.placed_count() as f32 / (2.0 * inputs.span).powi(2)
+}
+
+/// How far every plant is drawn at the default quality, in metres.
+pub(super) fn whole_distance(inputs: &SpeciesInputs, stand: &Stand) -> f32 {
+    (WHOLE_HEIGHTS * stand.heights().max)
+        .max((WHOLE_PLANTS / FRAC_PI_4 / density_of(inputs, stand)).sqrt())
+        .min(1e6)
+}
+
+impl Detail {
+    /// `farthest` is the apparent distance of the field's furthest corner, and `altitude` the camera's.
+    pub fn new(
+        inputs: &SpeciesInputs,
+        stand: &Stand,
+        quality: &GrassQuality,
+        cache: &RenderCache,
+        [farthest, altitude]: [f32; 2],
+    ) -> Self {
+        let tier = match quality.tier {
+            GrassTier::Low => 0.7,
+            GrassTier::Medium => 1.0,
+            GrassTier::High => 1.5,
+        };
+        let scale =
+            tier * *inputs.species.detail.full_distance / *GrassDetail::default().full_distance;
+        let mesh_distance =
+            scale * (MESH_SIZES * size_of_plants(stand)).max(MESH_METRES / stand.heights().at(0.5));
+        let is_all_near = farthest < mesh_distance * stand.heights().min / 16.0;
+        match quality.thinning {
+            true => Self {
+                mesh_distance,
+                thinning_distance: (whole_distance(inputs, stand) * scale).hypot(altitude)
+                    * (-cache.budget.octaves / 2.0).exp2(),
+                view_distance: *inputs.species.detail.view_distance * cache.view.scale.max(1.0),
+                needs: if is_all_near { Readiness::Whole } else { Readiness::All },
+                most_triangles: (2.0 * TRIANGLES_A_BLADE * quality.blade_budget as f32) as usize,
+            },
+            false => Self {
+                mesh_distance: 1e12,
+                thinning_distance: 1e12,
+                view_distance: 1e9,
+                needs: Readiness::Whole,
+                most_triangles: usize::MAX,
+            },
+        }
+    }
+
+    /// Brings meshes and impostors nearer until a view of them fits the budget.
+    pub fn fit(
+        &mut self,
+        inputs: &SpeciesInputs,
+        stand: &Stand,
+        assets: &ModelAssets,
+        quality: &GrassQuality,
+        cache: &RenderCache,
+    ) {
+        if !quality.thinning {
+            return;
+        }
+        let (density, view, height) =
+            (density_of(inputs, stand), cache.view, stand.heights().at(0.5));
+        let plants_within = |distance: f32| {
+            let area = match view.is_orthographic() {
+                true if distance < view.offset => 0.0,
+                true => 2.4 * view.offset.powi(2) / view.backward.y.abs().max(0.1),
+                false => FRAC_PI_4 * distance.powi(2) / view.scale,
+            };
+            density * area.min((2.0 * inputs.span).powi(2))
+        };
+        let wish =
+            (*inputs.species.detail.full_distance / *GrassDetail::default().full_distance).max(1.0);
+        let is_heavy = |distance: f32| {
+            let (mut triangles, mut draws) = (0.0, 0.0);
+            for levels in &assets.levels {
+                let mut nearer = 0.0;
+                for (at, level) in levels.iter().enumerate() {
+                    let all = plants_within(end_of(distance, at, levels.len()) * height)
+                        / assets.levels.len() as f32;
+                    let own = all - std::mem::replace(&mut nearer, all);
+                    triangles += own * level.triangles as f32;
+                    draws += own * level.batches.len() as f32 / level.copies as f32;
+                }
+            }
+            let may_end =
+                distance > LEAST_MESH_SIZES * size_of_plants(stand) && assets.impostors.is_some();
+            triangles > TRIANGLES_A_BLADE * quality.blade_budget as f32 / 2.0
+                || may_end && draws > MOST_DRAWS * wish * wish
+        };
+        while self.mesh_distance > 0.01 && is_heavy(self.mesh_distance) {
+            self.mesh_distance *= 0.9;
+        }
+        let impostors = |whole: f32| match view.is_orthographic() {
+            true => plants_within(f32::MAX) * (whole / view.offset).min(1.0).powi(2),
+            false => {
+                plants_within(whole.min(self.view_distance))
+                    * (1.0
+                        + 2.0 * (self.view_distance.min(3.0 * inputs.span) / whole).max(1.0).ln())
+            }
+        };
+        let mut whole = self.thinning_distance;
+        while whole > 0.01 && impostors(whole) * BLADES_AN_IMPOSTOR > quality.blade_budget as f32 {
+            whole *= 0.9;
+        }
+        self.thinning_distance = whole;
+    }
+
+    /// How far a plant has faded from a level into the next, from 0 to 1. `distance` is in its heights.
+    pub fn faded(&self, distance: f32, level: usize, levels: usize) -> f32 {
+        ((distance / end_of(self.mesh_distance, level, levels) - 1.0) / FADE_BAND + 1.0)
+            .clamp(0.0, 1.0)
+    }
+
+    /// Of the scattered plants, those that show at all.
+    pub fn share_at(&self, distance: f32) -> f32 {
+        ((self.thinning_distance / distance).powi(2) * THINNING_BAND.exp2()).min(1.0)
+    }
+}
+
+fn end_of(mesh_distance: f32, level: usize, levels: usize) -> f32 {
+    mesh_distance / (1 << (levels - 1 - level)) as f32
+}
+
+/// In heights.
+fn size_of_plants(stand: &Stand) -> f32 {
+    stand.model.profiles.iter().map(|it| it.size()).sum::<f32>() / stand.model.profiles.len() as f32
+}

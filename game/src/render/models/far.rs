@@ -1,0 +1,286 @@
+//! Draws far plants as impostors, a chunk to a draw.
+//!
+//! A species is dealt into layers by rank. The first has three quarters of the plants, in the smallest
+//! chunks. Each further one has a quarter as many, is seen twice as far, and has chunks twice as wide.
+//! So a chunk is first needed where its plants are still faded out, and none is ever split or merged.
+
+use super::{
+    batch::QUADS_A_DRAW,
+    cells::Cells,
+    detail::{density_of, whole_distance, MOST_WIDENING},
+    layout::{pack_look, pack_place, LookTexel, PlaceTexel},
+    pass::Pass,
+};
+use crate::{
+    math::{Area, Vec3},
+    render::clock::RenderClock,
+    render::inputs::SpeciesInputs,
+    render::textures::{BladeTexture, TexturePool},
+    scatter::{Cell, Specimen, Stand, STEPS_PER_METRE},
+};
+use fyrox::{
+    fxhash::FxHashMap,
+    material::{Material, MaterialResource},
+    resource::texture::TexturePixelKind,
+};
+use std::ops::Range;
+
+/// A chunk of the first layer has up to about this many plants.
+const PLANTS_A_CHUNK: f32 = 3000.0;
+
+/// Time is looked at after this many points.
+const POINTS_A_SLICE: usize = 16;
+
+const KEEP_SECONDS: f64 = 4.0;
+
+/// While cut plants grow back, their heights are written this many seconds apart.
+const REGROWTH_STEP: f64 = 0.1;
+
+/// The plants of a chunk, the placed ones first and then by rank.
+#[derive(Default)]
+struct Plants {
+    /// The ids and the uncut heights.
+    known: Vec<(u64, f32)>,
+    /// The points that have been looked at.
+    scanned: u64,
+}
+
+/// A part of a chunk's plants that one draw can show.
+struct Page {
+    texture: BladeTexture,
+    material: MaterialResource,
+    generation: u64,
+}
+
+#[derive(Default)]
+struct Chunk {
+    plants: Plants,
+    pages: Vec<Page>,
+    /// What replaces its plants once it has as many, with their texels.
+    next: Option<(Plants, Vec<[[f32; 4]; 2]>)>,
+    is_stale: bool,
+    /// The revisions of the cuts and of the removals that it shows, and when it must look again.
+    shown_cuts: Option<([u64; 2], f64)>,
+    used_at: RenderClock,
+}
+
+/// The first layer's level, and the number of layers.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Layers(u8, u8);
+
+#[derive(Default)]
+pub(super) struct FarChunks {
+    chunks: FxHashMap<([i32; 2], u8), (Area, Chunk)>,
+    layers: Layers,
+}
+
+impl Chunk {
+    fn texels(&self, plant: usize) -> [[f32; 4]; 2] {
+        self.pages[plant / QUADS_A_DRAW].texture.get(plant % QUADS_A_DRAW)
+    }
+
+    /// How many of its plants are among a share of the species.
+    fn prefix(&self, share: f32) -> usize {
+        let (mut range, octaves) = (0..self.plants.known.len(), share.log2() + 0.02);
+        while !range.is_empty() {
+            let middle = range.start + range.len() / 2;
+            let is_shown = LookTexel::unpack(self.texels(middle)[1]).share <= octaves;
+            range = if is_shown { middle + 1..range.end } else { range.start..middle };
+        }
+        range.start
+    }
+
+    /// Puts texels in from a plant on.
+    fn write(&mut self, mut first: usize, mut texels: &[[[f32; 4]; 2]], pool: &mut TexturePool) {
+        while !texels.is_empty() {
+            let (page, start) = (first / QUADS_A_DRAW, first % QUADS_A_DRAW);
+            let (own, rest) = texels.split_at(texels.len().min(QUADS_A_DRAW - start));
+            if self.pages.get(page).is_none_or(|it| it.texture.bytes < 32 * (start + own.len())) {
+                let texture = pool.take(TexturePixelKind::RGBA32F, 2 * (start + own.len()));
+                let mut new = Page {
+                    texture,
+                    material: MaterialResource::new_embedded(Material::default()),
+                    generation: 0,
+                };
+                if let Some(old) = self.pages.get_mut(page) {
+                    new.texture.write(0, &old.texture.read::<[[f32; 4]; 2]>(0..start));
+                    std::mem::swap(old, &mut new);
+                    pool.put_back(new.texture);
+                } else {
+                    self.pages.push(new);
+                }
+            }
+            self.pages[page].texture.write(start, own);
+            (first, texels) = (first + own.len(), rest);
+        }
+        self.shown_cuts = None;
+    }
+
+    /// Shrinks the plants that are cut, and hides those that are removed.
+    fn follow_cuts(&mut self, area: Area, inputs: &SpeciesInputs) {
+        let cuts = inputs.cuts;
+        let is_current = self.shown_cuts.map_or(cuts.is_empty(), |([tiles, removals], until)| {
+            removals == cuts.removals
+                && cuts.now < until
+                && !cuts.tiles.is_revised_since(tiles, area)
+        });
+        let mut until = self.shown_cuts.map_or(f64::MAX, |it| it.1);
+        if !is_current {
+            until = f64::MAX;
+            for (plant, (number, whole)) in self.plants.known.iter().enumerate() {
+                let [place, look] = self.texels(plant);
+                let PlaceTexel { x, y, z, height: shown } = PlaceTexel::unpack(place);
+                let height = inputs.height_left(*number, [x, z].into(), *whole);
+                if height != shown {
+                    let texels = [pack_place(Vec3::new(x, y, z), height), look];
+                    self.pages[plant / QUADS_A_DRAW].texture.write(plant % QUADS_A_DRAW, &[texels]);
+                }
+                until =
+                    if height > 0.0 && height < *whole { cuts.now + REGROWTH_STEP } else { until };
+            }
+        }
+        self.shown_cuts = Some(([cuts.tiles.revision(), cuts.removals], until));
+    }
+
+    fn release(self, pool: &mut TexturePool) {
+        self.pages.into_iter().for_each(|it| pool.put_back(it.texture));
+    }
+}
+
+impl FarChunks {
+    /// `stale` lists the areas whose plants have changed.
+    pub fn update(
+        &mut self,
+        inputs: &SpeciesInputs,
+        stand: &Stand,
+        stale: &[Area],
+        now: RenderClock,
+        pool: &mut TexturePool,
+    ) {
+        let level_of = |metres: f32| (metres * STEPS_PER_METRE).log2();
+        let whole = (level_of(inputs.span).ceil() as u8).min(20);
+        let first = (level_of((PLANTS_A_CHUNK / density_of(inputs, stand)).sqrt()) as u8)
+            .clamp(8.min(whole), whole);
+        let doublings =
+            (*inputs.species.detail.view_distance / whole_distance(inputs, stand)).log2() as u8;
+        let layers = Layers(first, 1 + doublings.min(whole - first));
+        let is_new = std::mem::replace(&mut self.layers, layers) != layers;
+        for (_, (_, chunk)) in
+            self.chunks.extract_if(|_, it| is_new || now.is_long_after(it.1.used_at, KEEP_SECONDS))
+        {
+            chunk.release(pool);
+        }
+        if !stale.is_empty() {
+            self.chunks
+                .values_mut()
+                .for_each(|(area, it)| it.is_stale |= stale.iter().any(|it| it.overlaps(area)));
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let bytes = |(_, it): &(Area, Chunk)| {
+            let next = it.next.as_ref().map_or(0, |it| 48 * it.1.capacity());
+            size_of::<Chunk>()
+                + 16 * it.plants.known.capacity()
+                + next
+                + it.pages.iter().map(|it| 2 * it.texture.bytes).sum::<usize>()
+        };
+        self.chunks.values().map(bytes).sum()
+    }
+}
+
+impl Pass<'_> {
+    /// Makes the chunks in view, and draws them with copies of `material`, whose generation is given.
+    pub fn draw_impostors(
+        &mut self,
+        far: &mut FarChunks,
+        cells: &mut Cells,
+        material: Option<(&Material, u64)>,
+    ) {
+        let (inputs, stand, Layers(first, count)) = (self.inputs, self.stand, far.layers);
+        for layer in (0..count).rev() {
+            let is_last = layer + 1 == count;
+            let shares = if is_last { 0.0 } else { 0.25f32.powi(i32::from(layer) + 1) }
+                ..0.25f32.powi(layer.into());
+            let within = (1.1 * self.detail.thinning_distance / shares.start.sqrt())
+                .min(self.detail.view_distance);
+            let reach =
+                stand.reach * if self.detail.share_at(within) < 1.0 { MOST_WIDENING } else { 1.0 };
+            for (cell, distance) in
+                cells.find(inputs, &self.sight, first + layer, within, [stand.tallest, reach])
+            {
+                let (area, chunk) =
+                    far.chunks.entry((cell.corner, cell.level)).or_insert_with(|| {
+                        (cell.area(), Chunk { is_stale: true, ..Default::default() })
+                    });
+                chunk.used_at = self.now;
+                // Those that are about to fade in are made too.
+                let ranks = [shares.start, self.detail.share_at(0.9 * distance).min(shares.end)]
+                    .map(|it| inputs.scatter.rank_of_share(it));
+                self.grow(
+                    chunk,
+                    &cell,
+                    cell.points_under(ranks[0])..cell.points_under(ranks[1]),
+                    is_last,
+                );
+                let Some((material, generation)) = material else { continue };
+                chunk.follow_cuts(*area, inputs);
+                let shown = chunk.prefix(self.detail.share_at(distance));
+                for (page, start) in chunk.pages.iter_mut().zip((0..shown).step_by(QUADS_A_DRAW)) {
+                    if std::mem::replace(&mut page.generation, generation) != generation {
+                        let mut own = material.clone();
+                        own.bind("grassPlants", page.texture.resource.clone());
+                        *page.material.data_ref() = own;
+                    }
+                    self.submit(
+                        self.quads,
+                        &page.material,
+                        4 + distance as usize,
+                        0..2 * (shown - start).min(QUADS_A_DRAW),
+                        Default::default(),
+                    );
+                }
+                self.plants += shown;
+            }
+        }
+    }
+
+    /// A stale chunk shows its old plants until it has all of its new ones.
+    fn grow(&mut self, chunk: &mut Chunk, cell: &Cell, points: Range<u64>, has_placed: bool) {
+        let (inputs, stand) = (self.inputs, self.stand);
+        let add = |plants: &mut Plants, texels: &mut Vec<_>, plant: Specimen| {
+            plants.known.push((plant.number, plant.height));
+            texels.push([pack_place(plant.base(), plant.height), pack_look(&plant, stand)]);
+        };
+        if chunk.is_stale && chunk.next.is_none() {
+            let (mut plants, mut texels) =
+                (Plants { scanned: points.start, ..Default::default() }, Vec::new());
+            let placed =
+                has_placed.then(|| self.clock.timed(|| stand.placed_in(&inputs.maps, cell)));
+            placed.into_iter().flatten().for_each(|it| add(&mut plants, &mut texels, it));
+            (chunk.next, chunk.is_stale) = (Some((plants, texels)), false);
+        }
+        let (mut added, first) = (Vec::new(), chunk.plants.known.len());
+        let (plants, texels) = chunk
+            .next
+            .as_mut()
+            .map_or((&mut chunk.plants, &mut added), |it| (&mut it.0, &mut it.1));
+        while plants.scanned < points.end && self.clock.has_time(false) {
+            let slice = plants.scanned..points.end.min(plants.scanned + POINTS_A_SLICE as u64);
+            plants.scanned = slice.end;
+            self.clock.timed(|| {
+                slice
+                    .filter_map(|at| stand.grow(&inputs.maps, &cell.point(at)))
+                    .for_each(|it| add(plants, texels, it))
+            });
+        }
+        let is_whole = plants.scanned >= points.end;
+        self.waiting += usize::from(!is_whole || chunk.is_stale);
+        if let Some((plants, texels)) = chunk.next.take_if(|_| is_whole || first == 0) {
+            chunk.plants = plants;
+            chunk.write(0, &texels, self.pool);
+        } else if !added.is_empty() {
+            chunk.write(first, &added, self.pool);
+        }
+    }
+}

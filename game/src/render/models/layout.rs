@@ -1,0 +1,184 @@
+//! What the CPU hands to the shaders of model plants, each layout declared once.
+
+use super::detail::{FADE_BAND, MOST_WIDENING, THINNING_BAND};
+use crate::{
+    math::Vec3,
+    model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING},
+    render::declare::{texel, uniforms},
+    render::layout::TEXELS_IN_A_ROW,
+    scatter::{Specimen, Stand},
+};
+
+texel! {
+    /// Where a plant stands, in field space. A height of 0 hides it.
+    struct PlaceTexel as "place" {
+        floats 0: x;
+        floats 1: y;
+        floats 2: z;
+        floats 3: height;
+    }
+}
+
+texel! {
+    /// What a plant is like.
+    struct LookTexel as "look" {
+        fields 0 {
+            up_x: 9, -255.0, 255.0;
+            up_z: 9, -255.0, 255.0;
+            /// In heights.
+            radius: 10, 0.0, 64.0;
+        }
+        fields 1 {
+            /// In turns.
+            heading: 12, 0.0, 4096.0;
+            random: 8, 0.5, 256.0;
+            variant: 6, 0.0, 1.0;
+        }
+        fields 2 {
+            /// The painted colour, times its amount.
+            red: 8, 0.0, 255.0;
+            green: 8, 0.0, 255.0;
+            blue: 8, 0.0, 255.0;
+        }
+        fields 3 {
+            tint: 8, 0.0, 255.0;
+            shade: 6, 0.0, 63.0;
+            /// In octaves.
+            share: 11, -2047.0, 64.0;
+            is_scattered: 1, 0.0, 1.0;
+        }
+    }
+}
+
+texel! {
+    /// What is happening to a near plant.
+    struct MotionTexel as "motion" {
+        floats 0:
+            /// Of its top, in heights along the field's axes.
+            lean_x;
+        floats 1: lean_z;
+        floats 2: squish;
+        fields 3 {
+            /// The range of the dither within which it shows.
+            fade_from: 10, 0.0, 1023.0;
+            fade_to: 10, 0.0, 1023.0;
+        }
+    }
+}
+
+texel! {
+    /// The actor that dents it, from its root.
+    struct DentTexel as "dent" {
+        floats 0: x;
+        floats 1: z;
+        floats 2: radius;
+    }
+}
+
+uniforms! {
+    /// The values of one draw. Lengths are in metres, and colours in sRGB.
+    struct ModelUniforms {
+        /// The camera, whose distance chooses levels in its shadows too.
+        eye: [f32; 3],
+        apparent_scale: f32,
+        /// The camera or light of this pass: its place, or else the way toward it.
+        observer: [f32; 3],
+        observer_is_point: f32,
+        observer_backward: [f32; 3],
+        apparent_offset: f32,
+        /// Apparent distances. The first is in heights.
+        mesh_distance: f32,
+        thinning_distance: f32,
+        view_distance: f32,
+        /// How far an impostor's shadow starts behind it, as a share of its depth.
+        shadow_offset: f32,
+
+        wind_direction: [f32; 2],
+        wind_scroll: [f32; 2],
+        gust_tiles_per_metre: f32,
+        gust_sharpness: f32,
+        is_texture_wind: f32,
+        texture_lean: f32,
+        /// Resting leans across the wind and along it, then the wind's, in heights.
+        least_sway: [f32; 2],
+        most_sway: [f32; 2],
+        sway: f32,
+        /// In radians a second.
+        sway_rate: f32,
+        /// In a crown's radii.
+        branch_sway: f32,
+        /// For each metre of height.
+        flutter: f32,
+        time: f32,
+        squish_strength: f32,
+        squish_threshold: f32,
+        least_roughness: f32,
+
+        patch_color: [f32; 3],
+        variation: f32,
+        /// Toward it.
+        sun_direction: [f32; 3],
+        translucency: f32,
+        /// The sky's light that SSAO takes wrongly from leaves, in linear colour.
+        fill_light: [f32; 3],
+        mean_roughness: f32,
+        /// With how far it replaces the plant's.
+        debug_color: [f32; 4],
+
+        /// What a mesh's packed positions span to each side, in heights.
+        mesh_extent: f32,
+        /// In pixels.
+        frame_side: f32,
+        atlas_blocks: [f32; 2],
+        last_mip: f32,
+    }
+}
+
+/// In octaves.
+fn share_of(plant: &Specimen) -> f32 {
+    plant.share.unwrap_or(0.0).max(1e-9).log2()
+}
+
+pub(super) fn pack_place(base: Vec3, height: f32) -> [f32; 4] {
+    PlaceTexel { x: base.x, y: base.y, z: base.z, height }.pack()
+}
+
+pub(super) fn pack_look(plant: &Specimen, stand: &Stand) -> [f32; 4] {
+    let [red, green, blue, tint] = plant.tint.map(|it| f32::from(it) / 255.0);
+    let look = LookTexel {
+        up_x: plant.up.x,
+        up_z: plant.up.z,
+        radius: stand.profile(plant).radius,
+        heading: plant.heading,
+        random: plant.random,
+        variant: plant.variant as f32,
+        red,
+        green,
+        blue,
+        tint,
+        shade: plant.shade,
+        share: share_of(plant),
+        is_scattered: plant.share.is_some().into(),
+    };
+    look.pack()
+}
+
+/// The definitions that every stage starts with.
+pub(super) fn layout_glsl() -> String {
+    let mut glsl = format!(
+        "#define GRASS_TEXELS_IN_A_ROW {TEXELS_IN_A_ROW}\n\
+         #define GRASS_AZIMUTHS {AZIMUTHS}.0\n\
+         #define GRASS_ELEVATIONS {ELEVATIONS}.0\n\
+         #define GRASS_FRAME_MARGIN {FRAME_MARGIN:?}\n\
+         #define GRASS_ROUNDING {ROUNDING:?}\n\
+         #define GRASS_FADE_BAND {FADE_BAND:?}\n\
+         #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
+         #define GRASS_MOST_WIDENING {MOST_WIDENING:?}\n"
+    );
+    PlaceTexel::write_glsl(&mut glsl);
+    LookTexel::write_glsl(&mut glsl);
+    MotionTexel::write_glsl(&mut glsl);
+    DentTexel::write_glsl(&mut glsl);
+    ModelUniforms::write_glsl(&mut glsl);
+    glsl
+}

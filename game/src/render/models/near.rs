@@ -1,0 +1,125 @@
+//! Draws near plants as meshes. They are few, so each pass picks and culls them one by one, and hands
+//! them to the shader as bone matrices.
+
+use super::{
+    cells::Cells,
+    layout::{pack_look, pack_place, MotionTexel},
+    motion::motion_of,
+    pass::Pass,
+};
+use crate::{math::Aabb, scatter::Specimen};
+use fyrox::{
+    core::algebra::Matrix4, material::MaterialResource, renderer::bundle::SurfaceInstanceData,
+};
+use std::sync::Arc;
+
+/// For each variant and each of its levels, the plants that show it.
+type Lists = Vec<Vec<Vec<Matrix4<f32>>>>;
+
+impl Pass<'_> {
+    /// The tiles within reach of meshes, as far as time allows them to be made.
+    pub fn near_tiles(&mut self, cells: &mut Cells) -> Vec<Arc<[Specimen]>> {
+        let (inputs, stand) = (self.inputs, self.stand);
+        let within = (self.detail.mesh_distance * stand.tallest).min(self.detail.view_distance);
+        let found = cells.find(
+            inputs,
+            &self.sight,
+            stand.tile_level,
+            within,
+            [stand.tallest, stand.reach + 0.3 * stand.tallest],
+        );
+        let plants = |(cell, _)| {
+            let known = stand.peek(&cell);
+            if known.as_ref().is_some_and(|it| it.1) {
+                return known.map(|it| it.0);
+            }
+            if !self.clock.has_time(known.is_none()) {
+                self.waiting += 1;
+                return known.map(|it| it.0);
+            }
+            Some(self.clock.timed(|| stand.tile(&inputs.maps, &cell)))
+        };
+        found.into_iter().filter_map(plants).collect()
+    }
+
+    /// `materials` has one for each set of maps.
+    pub fn draw_meshes(&mut self, tiles: &[Arc<[Specimen]>], materials: &[MaterialResource]) {
+        let assets = self.assets;
+        let mut lists: Lists = assets.levels.iter().map(|it| vec![Vec::new(); it.len()]).collect();
+        let mut triangles = 0;
+        for plant in tiles.iter().flat_map(|it| it.iter()) {
+            if triangles < self.detail.most_triangles {
+                triangles += self.list(plant, &mut lists);
+            }
+        }
+        for (levels, lists) in assets.levels.iter().zip(lists) {
+            for (number, (level, list)) in levels.iter().zip(lists).enumerate() {
+                self.uniforms.mesh_extent = level.extent;
+                for (plants, batch) in list
+                    .chunks(level.copies)
+                    .flat_map(|it| level.batches.iter().map(move |batch| (it, batch)))
+                {
+                    let instance = SurfaceInstanceData {
+                        bone_matrices: plants.to_vec(),
+                        ..Default::default()
+                    };
+                    self.submit(
+                        &batch.surface,
+                        &materials[batch.set],
+                        number,
+                        0..plants.len() * batch.triangles,
+                        instance,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Returns the triangles that it adds.
+    fn list(&mut self, plant: &Specimen, lists: &mut Lists) -> usize {
+        let (inputs, base, levels) =
+            (self.inputs, plant.base(), &self.assets.levels[plant.variant]);
+        let apparent = self.sight.apparent(base);
+        if apparent >= (self.detail.mesh_distance * plant.height).min(self.detail.view_distance) {
+            return 0;
+        }
+        let radius = self.stand.profile(plant).radius;
+        let (top, margin) = (
+            base + plant.up * plant.height,
+            (radius + if inputs.species.is_tree() { 0.1 } else { 1.0 }) * plant.height,
+        );
+        if self
+            .sight
+            .frustum
+            .as_ref()
+            .is_some_and(|it| it.is_outside(&Aabb::from_points(&[base, top]), margin))
+        {
+            return 0;
+        }
+        let height = inputs.height_left(plant.number, plant.root.xz(), plant.height);
+        if height == 0.0 {
+            return 0;
+        }
+        let (motion, dent) = motion_of(plant, radius * plant.height, inputs, self.frame);
+        let [place, look] = [pack_place(base, height), pack_look(plant, self.stand)];
+        let presence = (10.0 - 10.0 * apparent / self.detail.view_distance).min(1.0);
+        let (mut fade_to, mut triangles) = (1f32, 0);
+        // A shadow is cast by the next coarser level.
+        let skipped =
+            usize::from(self.is_shadow && self.detail.mesh_distance < 1e9 && levels.len() > 1);
+        for level in skipped..levels.len() {
+            let last = if level + 1 == levels.len() { level } else { level - skipped };
+            // The impostor goes by the height that a cut has left.
+            let own = if level + 1 == levels.len() { height } else { plant.height };
+            let fade_from = self.detail.faded(apparent / own, last, levels.len()).min(fade_to);
+            if fade_from < fade_to.min(presence) {
+                let motion = MotionTexel { fade_from, fade_to: fade_to.min(presence), ..motion };
+                lists[plant.variant][level].push([place, look, motion.pack(), dent.pack()].into());
+                triangles += levels[level].triangles;
+            }
+            fade_to = fade_from;
+        }
+        self.plants += usize::from(triangles > 0);
+        triangles
+    }
+}

@@ -1,0 +1,107 @@
+//! One pass over one species of model plants, and the time that it may spend on making them.
+
+use super::{assets::ModelAssets, cells::Sight, detail::Detail, layout::ModelUniforms};
+use crate::{
+    render::cache::CameraStats,
+    render::clock::RenderClock,
+    render::inputs::{Frame, SpeciesInputs},
+    render::limits::TimeLimits,
+    render::textures::TexturePool,
+    scatter::Stand,
+    settings::DebugView,
+    timing::{Stage, Stopwatch},
+};
+use fyrox::{
+    graphics::ElementRange,
+    material::MaterialResource,
+    renderer::bundle::{RenderDataBundleStorageTrait, SurfaceInstanceData},
+    scene::mesh::{surface::SurfaceResource, RenderPath},
+};
+use std::ops::Range;
+
+/// After terrain, and before the grass that they hide.
+const FIRST_SORT_INDEX: u64 = 500;
+
+/// What the debug views show levels as. Impostors are the last.
+const LEVEL_COLORS: [[f32; 3]; 5] =
+    [[1.0; 3], [0.2, 0.8, 0.2], [0.2, 0.4, 1.0], [0.9, 0.8, 0.1], [0.9, 0.2, 0.2]];
+
+pub(super) struct GrowthClock<'a> {
+    pub stopwatch: &'a mut Stopwatch,
+    pub limits: TimeLimits,
+    pub has_worked: bool,
+}
+
+impl GrowthClock<'_> {
+    /// `is_urgent` is for bare ground near the camera.
+    pub fn has_time(&mut self, is_urgent: bool) -> bool {
+        self.has_worked = true;
+        let limit = if is_urgent { self.limits.bare_nearby } else { self.limits.rest };
+        limit.is_none_or(|it| self.stopwatch.time_of(Stage::Scatter) < it)
+    }
+
+    pub fn timed<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        self.stopwatch.lap(Stage::Select);
+        let result = work();
+        self.stopwatch.lap(Stage::Scatter);
+        result
+    }
+}
+
+pub(super) struct Pass<'a> {
+    pub inputs: &'a SpeciesInputs<'a>,
+    pub stand: &'a Stand,
+    pub frame: &'a Frame<'a>,
+    pub assets: &'a ModelAssets,
+    pub quads: &'a SurfaceResource,
+    pub sight: Sight,
+    pub detail: Detail,
+    pub is_shadow: bool,
+    pub uniforms: ModelUniforms,
+    pub clock: GrowthClock<'a>,
+    pub now: RenderClock,
+    pub pool: &'a mut TexturePool,
+    /// `None` while it only preloads.
+    pub storage: Option<&'a mut dyn RenderDataBundleStorageTrait>,
+    pub stats: &'a mut CameraStats,
+    /// The plants that it has drawn, and the tiles and chunks that lack some.
+    pub plants: usize,
+    pub waiting: usize,
+}
+
+impl Pass<'_> {
+    /// `order` is a mesh's level, or more for impostors.
+    pub fn submit(
+        &mut self,
+        surface: &SurfaceResource,
+        material: &MaterialResource,
+        order: usize,
+        triangles: Range<usize>,
+        instance: SurfaceInstanceData,
+    ) {
+        let Some(storage) = &mut self.storage else { return };
+        let is_debugging = self.frame.is_debugging();
+        let [red, green, blue] = match self.frame.debug_view {
+            DebugView::Detail => LEVEL_COLORS[order.min(4)],
+            DebugView::Chunks => {
+                [37, 59, 83].map(|step| (self.stats.draw_calls * step % 100) as f32 / 100.0)
+            }
+            _ => [0.35; 3],
+        };
+        self.uniforms.debug_color = [red, green, blue, is_debugging.into()];
+        let instance = SurfaceInstanceData {
+            world_transform: self.inputs.to_world.to_homogeneous(),
+            blend_shapes_weights: self.uniforms.to_floats(),
+            element_range: ElementRange::Specific {
+                offset: triangles.start,
+                count: triangles.len(),
+            },
+            ..instance
+        };
+        let is_unlit = *self.inputs.species.colors.unlit || is_debugging;
+        let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
+        storage.push(surface, material, path, FIRST_SORT_INDEX + order as u64, instance);
+        self.stats.draw_calls += 1;
+        self.stats.triangles += triangles.len();
+    }
+}

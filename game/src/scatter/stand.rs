@@ -1,0 +1,416 @@
+//! The model plants of one species, each with an identity. They are made a tile at a time for
+//! whoever asks: the renderer, the game's questions, colliders, and the species that they shade.
+
+use super::{
+    habitat::Scatter,
+    lattice::{Cell, STEPS_PER_METRE},
+    maps::SiteMaps,
+    noise::RandomBytes,
+    plants::Plant,
+};
+use crate::{
+    math::{quick_floor, smoothstep, Area, Vec2, Vec3},
+    model::{LoadedModel, Profile},
+    paint::{Paint, Placement, PlantEdits},
+    settings::{MinMax, PlantId, Species, SpeciesId},
+    spatial::AreaIndex,
+};
+use fyrox::{core::algebra::UnitQuaternion, fxhash::FxHashMap};
+use std::{cell::RefCell, f32::consts::TAU, sync::Arc};
+
+/// A tile has about this many points, and is from 2 to 64 m across.
+const POINTS_A_TILE: f32 = 64.0;
+const TILE_LEVELS: [u8; 2] = [8, 13];
+
+/// A tile is dropped when it has gone unused for this many updates, and all are past this many.
+const KEEP_UPDATES: u32 = 256;
+const MOST_TILES: usize = 4096;
+
+/// Crowns are listed for squares of this many metres.
+const SHADE_TILE: f32 = 8.0;
+
+/// One model plant, in field space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Specimen {
+    pub number: u64,
+    /// Where it meets the ground, and how far it is sunk from there.
+    pub root: Vec3,
+    pub sunk: f32,
+    pub up: Vec3,
+    /// In turns, from 0 to 1.
+    pub heading: f32,
+    pub height: f32,
+    pub variant: usize,
+    pub random: f32,
+    pub shade: f32,
+    pub tint: [u8; 4],
+    /// The share of its species that thinning keeps longer; `None` if it was placed, and always stays.
+    pub share: Option<f32>,
+}
+
+impl Specimen {
+    pub fn base(&self) -> Vec3 {
+        self.root - Vec3::y() * self.sunk
+    }
+
+    /// As `plant_axes` in `shaders/model/plant.glsl`.
+    pub fn rotation(&self) -> UnitQuaternion<f32> {
+        let tilt = UnitQuaternion::rotation_between(&Vec3::y(), &self.up).unwrap_or_default();
+        tilt * UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.heading * TAU)
+    }
+}
+
+/// A centre and a radius.
+type Clearing = (Vec2, f32);
+
+struct Tile {
+    plants: Arc<[Specimen]>,
+    is_stale: bool,
+    used_at: u32,
+}
+
+/// All that a stand's plants depend on, apart from paint, ground, edits and other stands.
+#[derive(Clone, PartialEq)]
+struct Form {
+    scatter: Scatter,
+    /// The running sum of the variants' weights.
+    weights: Vec<f32>,
+    alignment: f32,
+    sink: f32,
+    clearing: f32,
+}
+
+pub(crate) struct Stand {
+    pub id: SpeciesId,
+    pub model: Arc<LoadedModel>,
+    pub tile_level: u8,
+    /// Of any plant, and of its stem from its furthest tip, in metres.
+    pub tallest: f32,
+    pub reach: f32,
+    form: Form,
+    paint: Option<Paint>,
+    edits: PlantEdits,
+    placed: Vec<(u64, Placement)>,
+    placed_index: AreaIndex,
+    tiles: RefCell<FxHashMap<[i32; 2], Tile>>,
+    /// Those that reach each square.
+    clearings: RefCell<FxHashMap<[i32; 2], Vec<Clearing>>>,
+    updates: u32,
+}
+
+impl Stand {
+    /// `species` is fitted to `model`.
+    pub fn new(species: &Species, scatter: &Scatter, model: Arc<LoadedModel>) -> Self {
+        let weight = |variant| species.mesh.weights.get(variant).copied().unwrap_or(1.0);
+        let summed = |sum: &mut f32, variant| {
+            Some(std::mem::replace(sum, *sum + weight(variant)) + weight(variant))
+        };
+        let steps = (POINTS_A_TILE / scatter.lattice.density()).sqrt() * STEPS_PER_METRE;
+        Self {
+            id: species.id(),
+            tile_level: (steps.log2() as u8).clamp(TILE_LEVELS[0], TILE_LEVELS[1]),
+            form: Form {
+                scatter: scatter.clone(),
+                weights: (0..model.profiles.len()).scan(0.0, summed).collect(),
+                alignment: *species.growth.align_to_normal,
+                sink: *species.mesh.sink,
+                clearing: *species.mesh.clearing,
+            },
+            model,
+            tallest: 0.0,
+            reach: 0.0,
+            paint: None,
+            edits: PlantEdits::default(),
+            placed: Vec::new(),
+            placed_index: AreaIndex::default(),
+            tiles: Default::default(),
+            clearings: Default::default(),
+            updates: 0,
+        }
+    }
+
+    pub fn grows_as(&self, other: &Self) -> bool {
+        self.form == other.form && Arc::ptr_eq(&self.model, &other.model)
+    }
+
+    /// Takes the tiles of the stand that it replaces, which show until its own are made.
+    pub fn inherit(&mut self, earlier: Self) {
+        if self.tile_level == earlier.tile_level && Arc::ptr_eq(&self.model, &earlier.model) {
+            (self.tiles, self.updates) = (earlier.tiles, earlier.updates);
+        }
+    }
+
+    /// `stretch` is the most by which paint multiplies heights. Returns where the edits have changed.
+    pub fn follow(&mut self, paint: Option<Paint>, stretch: f32, edits: &PlantEdits) -> Vec<Area> {
+        let changed = edits.changed_since(&self.edits, self.id);
+        if !changed.is_empty() {
+            self.placed = edits
+                .of_species(self.id)
+                .filter_map(|(id, edit)| Some((id.number, (*edit)?)))
+                .collect();
+            self.placed_index = AreaIndex::new(
+                self.placed.iter().map(|(_, it)| Area::spanning(it.position, it.position)),
+            );
+        }
+        (self.paint, self.edits) = (paint, edits.clone());
+        self.tallest =
+            self.placed.iter().map(|it| it.1.height).fold(self.heights().max * stretch, f32::max);
+        self.reach =
+            self.tallest * self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
+        match changed.len() {
+            ..=64 => changed.into_iter().map(|at| Area::spanning(at, at)).collect(),
+            _ => Vec::from_iter(Area::around(changed)),
+        }
+    }
+
+    pub fn scatter(&self) -> &Scatter {
+        &self.form.scatter
+    }
+
+    pub fn heights(&self) -> MinMax {
+        self.form.scatter.height
+    }
+
+    /// How far from its stems it keeps shorter species away, in metres.
+    pub fn clearing_reach(&self) -> f32 {
+        self.form.clearing * self.reach
+    }
+
+    pub fn profile(&self, plant: &Specimen) -> &Profile {
+        &self.model.profiles[plant.variant]
+    }
+
+    /// Its own maps, from those of any species of its site that is no taller.
+    pub fn maps<'a>(&'a self, of_shorter: &SiteMaps<'a>) -> SiteMaps<'a> {
+        let own = self.paint.as_ref().map(|paint| (self.id, paint));
+        SiteMaps { own, shade: Self::shading(of_shorter.shade, self.heights().max), ..*of_shorter }
+    }
+
+    /// Of stands in order from the tallest, those that may shade a species of this height.
+    pub fn shading(stands: &[Self], height: f32) -> &[Self] {
+        let last =
+            stands.iter().rposition(|it| it.heights().max > height && it.form.clearing > 0.0);
+        &stands[..last.map_or(0, |at| at + 1)]
+    }
+
+    pub fn forget_in(&mut self, areas: &[Area]) {
+        if areas.is_empty() {
+            return;
+        }
+        let (side, reach) = (self.tile_side(), self.clearing_reach());
+        let is_touched = |[x, z]: [i32; 2], side: f32, margin: f32| {
+            let min = Vec2::new(x as f32, z as f32) * side;
+            let tile = Area { min, max: min.add_scalar(side) }.padded(margin);
+            areas.iter().any(|area| area.overlaps(&tile))
+        };
+        self.tiles
+            .get_mut()
+            .iter_mut()
+            .for_each(|(key, it)| it.is_stale |= is_touched(*key, side, 0.01));
+        self.clearings.get_mut().retain(|key, _| !is_touched(*key, SHADE_TILE, reach));
+    }
+
+    /// Once in each update.
+    pub fn age(&mut self) {
+        self.updates = self.updates.wrapping_add(1);
+        if self.updates.is_multiple_of(KEEP_UPDATES / 4) {
+            let now = self.updates;
+            self.tiles.get_mut().retain(|_, it| now.wrapping_sub(it.used_at) < KEEP_UPDATES);
+        }
+    }
+
+    /// What a tile had when it was last made, and whether that is up to date.
+    pub fn peek(&self, tile: &Cell) -> Option<(Arc<[Specimen]>, bool)> {
+        self.known(tile.corner.map(|it| it >> self.tile_level))
+    }
+
+    pub fn tile(&self, maps: &SiteMaps, tile: &Cell) -> Arc<[Specimen]> {
+        self.tile_at(maps, tile.corner.map(|it| it >> self.tile_level))
+    }
+
+    /// Visits the plants that are rooted in an area, in a set order.
+    pub fn visit(&self, maps: &SiteMaps, area: Area, mut visit: impl FnMut(&Specimen)) {
+        let within = area.clipped(self.form.scatter.lattice.square());
+        let [xs, zs] = [0, 1].map(|axis| {
+            quick_floor(within.min[axis] / self.tile_side())
+                ..=quick_floor(within.max[axis] / self.tile_side())
+        });
+        for key in zs.flat_map(|z| xs.clone().map(move |x| [x, z])) {
+            self.tile_at(maps, key)
+                .iter()
+                .filter(|it| area.contains(it.root.xz()))
+                .for_each(&mut visit);
+        }
+    }
+
+    /// Visits all of them, in no set order, and keeps none.
+    pub fn walk(&self, maps: &SiteMaps, mut visit: impl FnMut(Specimen)) {
+        let (scatter, all) = (&self.form.scatter, Area::centred(f32::MAX));
+        scatter.walk(maps, all, scatter.lattice.threshold, &mut |it| {
+            self.scattered(maps, &it).into_iter().for_each(&mut visit)
+        });
+        self.placed_in(maps, &scatter.lattice.top).into_iter().for_each(visit);
+    }
+
+    pub fn find(&self, maps: &SiteMaps, plant: PlantId) -> Option<Specimen> {
+        let placed = self.placed.binary_search_by_key(&plant.number, |it| it.0).ok();
+        let (at, mut found) =
+            (placed.map(|at| self.placed[at].1.position).or(plant.scattered_at())?, None);
+        self.visit(maps, Area::spanning(at, at).padded(0.01), |it| {
+            found = found.or(Some(*it).filter(|it| it.number == plant.number))
+        });
+        found
+    }
+
+    /// The plant on a point of its lattice, if one grows there.
+    pub fn grow(&self, maps: &SiteMaps, point: &Cell) -> Option<Specimen> {
+        let mut found = None;
+        self.form
+            .scatter
+            .grow(maps, point, 0..1, &mut |plant| found = self.scattered(maps, &plant));
+        found
+    }
+
+    pub fn placed_count(&self) -> usize {
+        self.placed.len()
+    }
+
+    /// Those that were placed within a cell, and have ground under them.
+    pub fn placed_in(&self, maps: &SiteMaps, cell: &Cell) -> Vec<Specimen> {
+        let (area, mut numbers) = (cell.area(), Vec::new());
+        self.placed_index
+            .visit(area.clipped(self.form.scatter.lattice.square()), |at| numbers.push(at));
+        numbers.sort_unstable();
+        let specimen = |at: usize| {
+            let (number, Placement { position, heading, height, variant }) = self.placed[at];
+            let ground = maps.ground.near(Area::spanning(position, position)).point(position);
+            let ground = ground.filter(|_| position.x < area.max.x && position.y < area.max.y)?;
+            let (root, bytes) =
+                (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(number));
+            let variant = variant as usize % self.model.profiles.len();
+            let (up, sunk) = self.footing(ground.normal, variant, height);
+            let (heading, tint) = ((heading / 360.0).rem_euclid(1.0), maps.tint(position));
+            Some(Specimen {
+                number,
+                root,
+                sunk,
+                up,
+                heading,
+                height,
+                variant,
+                random: bytes.unit(0),
+                shade: 0.0,
+                tint,
+                share: None,
+            })
+        };
+        numbers.into_iter().filter_map(specimen).collect()
+    }
+
+    /// The share of a shorter species that its clearings leave at a point. `maps` are that species'.
+    pub(super) fn light_at(&self, maps: &SiteMaps, at: Vec2) -> f32 {
+        if self.form.clearing == 0.0 {
+            return 1.0;
+        }
+        let key = [at.x, at.y].map(|it| quick_floor(it / SHADE_TILE));
+        let mut clearings = self.clearings.borrow_mut();
+        if clearings.len() > 16 * MOST_TILES {
+            clearings.clear();
+        }
+        let list = clearings.entry(key).or_insert_with(|| {
+            let (min, mut list) =
+                (Vec2::new(key[0] as f32, key[1] as f32) * SHADE_TILE, Vec::new());
+            let square = Area { min, max: min.add_scalar(SHADE_TILE) };
+            self.visit(&self.maps(maps), square.padded(self.clearing_reach()), |it| {
+                let radius = self.form.clearing * self.profile(it).crown_radius() * it.height;
+                list.extend(
+                    square.padded(radius).contains(it.root.xz()).then_some((it.root.xz(), radius)),
+                );
+            });
+            list
+        });
+        list.iter()
+            .map(|(centre, radius)| smoothstep(0.7 * radius, *radius, (at - centre).norm()))
+            .product()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let (tiles, clearings) = (self.tiles.borrow(), self.clearings.borrow());
+        tiles.values().map(|it| size_of::<Tile>() + size_of_val(&*it.plants)).sum::<usize>()
+            + clearings.values().map(|it| 32 + 12 * it.capacity()).sum::<usize>()
+            + size_of_val(&*self.placed)
+            + self.placed_index.bytes()
+    }
+
+    fn tile_side(&self) -> f32 {
+        (1 << self.tile_level) as f32 / STEPS_PER_METRE
+    }
+
+    fn known(&self, key: [i32; 2]) -> Option<(Arc<[Specimen]>, bool)> {
+        let mut tiles = self.tiles.borrow_mut();
+        let tile = tiles.get_mut(&key)?;
+        tile.used_at = self.updates;
+        Some((tile.plants.clone(), !tile.is_stale))
+    }
+
+    fn tile_at(&self, maps: &SiteMaps, key: [i32; 2]) -> Arc<[Specimen]> {
+        if let Some((plants, true)) = self.known(key) {
+            return plants;
+        }
+        let scatter = &self.form.scatter;
+        let cell = scatter.lattice.cell_at(key.map(|it| it << self.tile_level), self.tile_level);
+        let mut plants = self.placed_in(maps, &cell);
+        let points = 0..cell.points_under(scatter.lattice.threshold);
+        scatter.grow(maps, &cell, points, &mut |plant| plants.extend(self.scattered(maps, &plant)));
+        let (plants, mut tiles) = (Arc::<[_]>::from(plants), self.tiles.borrow_mut());
+        if tiles.len() >= MOST_TILES {
+            tiles.clear();
+        }
+        tiles.insert(key, Tile { plants: plants.clone(), is_stale: false, used_at: self.updates });
+        plants
+    }
+
+    /// The way that a plant grows, and how far it sinks for its stem to meet the ground all round.
+    fn footing(&self, normal: Vec3, variant: usize, height: f32) -> (Vec3, f32) {
+        let up =
+            Vec3::y().lerp(&normal, self.form.alignment).try_normalize(0.0).unwrap_or(Vec3::y());
+        let slope = up.cross(&normal).norm() / up.dot(&normal).max(0.3);
+        (up, self.form.sink + 1.5 * slope * self.model.profiles[variant].stem_radius * height)
+    }
+
+    /// Saved scenes rely on this arithmetic.
+    fn scattered(&self, maps: &SiteMaps, plant: &Plant) -> Option<Specimen> {
+        let (id, bytes) =
+            (PlantId::scattered(self.id, plant.point.corner), RandomBytes::new(!plant.point.noise));
+        let Form { scatter, weights, .. } = &self.form;
+        let pick = (bytes.unit(0) + (bytes.unit(1) - 0.5) / 256.0) * weights.last()?;
+        let variant = weights.iter().position(|sum| pick < *sum).filter(|_| !self.edits.has(id))?;
+        let height =
+            scatter.height.at(self.model.stature_of(variant, plant.stature)) * plant.height_factor;
+        let reach_under = |top: f32| {
+            self.model.profiles[variant].reach_under((top - plant.root.y) / height) * height
+        };
+        if height < *Placement::HEIGHTS.start()
+            || maps.ground.is_obstructed(plant.root.xz(), scatter.clear_margin(), reach_under)
+        {
+            return None;
+        }
+        let (up, sunk) = self.footing(plant.normal, variant, height);
+        let &Plant { root, random, shade, tint, .. } = plant;
+        let (heading, share) =
+            (plant.heading.rem_euclid(1.0), Some(scatter.share_under(plant.point.rank)));
+        Some(Specimen {
+            number: id.number,
+            root,
+            sunk,
+            up,
+            heading,
+            height,
+            variant,
+            random,
+            shade,
+            tint,
+            share,
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! The game's questions about single model plants, and their removal.
+
+use super::node::GrassScene;
+use crate::{
+    error::GrassError,
+    field::ModelPlant,
+    math::Vec3,
+    settings::{FieldId, PlantId},
+};
+use fyrox::{
+    core::pool::Handle,
+    resource::model::{ModelResource, ModelResourceExtension},
+    scene::{graph::Graph, node::Node, Scene},
+};
+
+/// The widest search or region of colliders, in metres.
+const MAX_RADIUS: f32 = 256.0;
+const MAX_REGIONS: usize = 1024;
+
+fn check_ball(centre: Vec3, radius: f32) -> Result<(), GrassError> {
+    match (centre.norm().is_finite(), (0.0..=MAX_RADIUS).contains(&radius)) {
+        (false, _) => Err(GrassError::new(format!("{centre:?} is not a place."))),
+        (_, false) => Err(GrassError::new(format!(
+            "The radius is {radius}, and must be from 0 to {MAX_RADIUS} m."
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl GrassScene {
+    /// The model plants with any of their stem within `radius` metres of a point in world space, the
+    /// nearest root first. Fails for a radius over 256 m, or a point that is not a place.
+    pub fn plants_near(&self, point: Vec3, radius: f32) -> Result<Vec<ModelPlant>, GrassError> {
+        check_ball(point, radius)?;
+        let mut found = Vec::new();
+        self.runtime()
+            .fields
+            .running
+            .values()
+            .for_each(|it| it.plants_near(point, radius, &mut found));
+        found.sort_by(|a, b| {
+            (a.root - point).norm_squared().total_cmp(&(b.root - point).norm_squared())
+        });
+        Ok(found)
+    }
+
+    /// Takes a model plant away, as when it is felled or picked, and returns it. That is saved with
+    /// the cuts. Fails if there is no such plant.
+    pub fn remove_plant(
+        &mut self,
+        field: impl Into<FieldId>,
+        plant: PlantId,
+    ) -> Result<ModelPlant, GrassError> {
+        let field = self.runtime_mut().fields.running.get_mut(&field.into());
+        let field = field
+            .ok_or_else(|| GrassError::new("Cannot remove the plant: its field is not running."))?;
+        let found = field.plant(plant).ok_or_else(|| {
+            GrassError::new("Cannot remove the plant: it is gone, or never grew.")
+        })?;
+        field.set_removed(plant, true);
+        Ok(found)
+    }
+
+    /// Brings back a plant that was removed, and says whether it had been.
+    pub fn restore_plant(&mut self, field: impl Into<FieldId>, plant: PlantId) -> bool {
+        self.runtime_mut()
+            .fields
+            .running
+            .get_mut(&field.into())
+            .is_some_and(|it| it.set_removed(plant, false))
+    }
+
+    /// Removes a plant, and puts an instance of `prefab` on its root, turned as it was and with its
+    /// [`scale`](ModelPlant::scale). Fails if there is no such plant, or the prefab has not loaded.
+    pub fn replace_plant(
+        scene: &mut Scene,
+        plant: &ModelPlant,
+        prefab: &ModelResource,
+    ) -> Result<Handle<Node>, GrassError> {
+        if !prefab.is_ok() {
+            return Err(GrassError::new("Cannot replace the plant: the prefab has not loaded."));
+        }
+        let graph: &mut Graph = &mut scene.graph;
+        let plant = Self::of(graph).remove_plant(plant.field, plant.id)?;
+        let instance = prefab.begin_instantiation(scene).with_position(plant.root);
+        Ok(instance.with_rotation(plant.rotation).with_scale(Vec3::repeat(plant.scale)).finish())
+    }
+
+    /// Plants have their colliders near actors and moving bodies. This keeps them within each of these
+    /// balls too, a centre and a radius in metres, from the next update until the next call. Fails for
+    /// more than 1,024, or a radius over 256 m.
+    pub fn keep_colliders(&mut self, regions: &[(Vec3, f32)]) -> Result<(), GrassError> {
+        if regions.len() > MAX_REGIONS {
+            return Err(GrassError::new(format!(
+                "Colliders can be kept in {MAX_REGIONS} regions, and not {}.",
+                regions.len()
+            )));
+        }
+        regions.iter().try_for_each(|(centre, radius)| check_ball(*centre, *radius))?;
+        regions.clone_into(&mut self.runtime_mut().colliders.regions);
+        Ok(())
+    }
+}

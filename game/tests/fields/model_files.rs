@@ -1,0 +1,174 @@
+//! What becomes of a model's file: its variants, its size, its footing and its limits.
+
+use fyrox::{
+    core::{
+        algebra::{Matrix4, UnitQuaternion, Vector3},
+        color::Color,
+    },
+    resource::model::ModelResource,
+    scene::{graph::Graph, mesh::surface::SurfaceData},
+};
+use fyrox_grass::{
+    Blade, GrassPreset, MinMax, ModelUp, PlantHabit, PlantShape, Species, VariantSplit,
+};
+use grass_lab::{models::*, props, testing::*, Studio};
+
+/// Its plants on 40 m of flat ground.
+fn grown(species: Species) -> Vec<Blade> {
+    let mut studio = Studio::empty();
+    let node = studio.add(at(0.0, 0.0, 0.0), field_of(20.0, [species]));
+    assert_eq!(studio.warnings(node), "");
+    studio.blades(node)
+}
+
+fn counts(plants: &[Blade]) -> Vec<usize> {
+    let variants = 0..=plants.iter().map(|it| it.variant).max().unwrap();
+    variants.map(|variant| plants.iter().filter(|it| it.variant == variant).count()).collect()
+}
+
+fn three_cones(graph: &mut Graph) {
+    for (x, height) in [(0.0, 0.5), (2.0, 0.7), (4.0, 1.0)] {
+        cone(graph, "Cone", at(x, 0.0, 0.0), height, Color::GREEN);
+    }
+}
+
+#[test]
+fn plants_side_by_side_become_variants_of_their_own_sizes_by_their_weights() {
+    let mut species = species_of(model_of(three_cones));
+    assert_eq!(*species.mesh.weights, [1.0; 3]);
+    *species.mesh.weights = vec![3.0, 0.0, 1.0];
+    let plants = grown(species);
+    let [first, 0, third] = counts(&plants)[..] else { panic!("{:?}", counts(&plants)) };
+    assert!((2.6..3.5).contains(&(first as f32 / third as f32)), "{first} to {third}");
+    for plant in plants {
+        let own = [0.5, 0.7, 1.0][plant.variant as usize];
+        assert!((0.75..1.25).contains(&(plant.height / own)) && plant.width < 0.6 * plant.height);
+    }
+}
+
+#[test]
+fn the_parts_of_one_plant_stay_together_and_the_artist_can_overrule_either_guess() {
+    let count = |model: ModelResource, how| {
+        let mut species = Species::named("Plant");
+        *species.mesh.variants = how;
+        species.grow_model(model).unwrap();
+        *species.density = 0.1;
+        *species.spacing = 0.0;
+        counts(&grown(species)).len()
+    };
+    let two_trees = model_of(|graph| {
+        [0.0, 12.0].into_iter().for_each(|x| _ = tree(graph, at(x, 0.0, 0.0), 8.0, 100))
+    });
+    assert_eq!(count(two_trees.clone(), VariantSplit::Guess), 2);
+    assert_eq!(count(two_trees.clone(), VariantSplit::Whole), 1);
+    assert_eq!(count(two_trees, VariantSplit::ByNode), 4);
+}
+
+#[test]
+fn levels_of_detail_are_not_taken_for_variants_even_side_by_side() {
+    let model = model_of(|graph| {
+        for (name, x) in [("Fir_LOD0", 0.0), ("Fir_LOD1", 5.0), ("Fir_LOD2", 10.0)] {
+            cone(graph, name, at(x, 0.0, 0.0), 1.0, Color::GREEN);
+        }
+    });
+    let plants = grown(species_of(model));
+    assert!(counts(&plants).len() == 1 && plants.iter().all(|it| it.width < 0.7));
+}
+
+#[test]
+fn units_up_axis_and_offset_change_nothing() {
+    let grow = |scale: f32, tilt: f32, offset: Vector3<f32>, up| {
+        let model = model_of(|graph| {
+            for node in tree(graph, offset, 8.0 * scale, 100) {
+                let turn = UnitQuaternion::from_euler_angles(tilt.to_radians(), 0.0, 0.0);
+                graph[node].local_transform_mut().set_rotation(turn);
+            }
+        });
+        let mut species = Species::named("Plant");
+        *species.mesh.up = up;
+        species.grow_model(model).unwrap();
+        grown(species)
+    };
+    let plain = grow(1.0, 0.0, Vector3::zeros(), ModelUp::Guess);
+    assert!(plain.len() > 3 && plain.iter().all(|it| (6.0..11.0).contains(&it.height)));
+    for (case, plants) in [
+        ("centimetres", grow(100.0, 0.0, Vector3::zeros(), ModelUp::Guess)),
+        ("Z up", grow(1.0, 90.0, Vector3::zeros(), ModelUp::Guess)),
+        ("upside down", grow(1.0, 180.0, Vector3::zeros(), ModelUp::MinusY)),
+        ("far from the origin", grow(1.0, 0.0, at(150.0, 40.0, -90.0), ModelUp::Guess)),
+    ] {
+        let is_same = |(a, b): (&Blade, &Blade)| {
+            a.root == b.root && (a.height - b.height).abs() + (a.width - b.width).abs() < 0.3
+        };
+        assert!(plants.len() == plain.len() && plants.iter().zip(&plain).all(is_same), "{case}");
+    }
+}
+
+#[test]
+fn a_listed_model_with_no_height_keeps_its_own_and_its_size_sets_its_habit() {
+    let mut studio = Studio::empty();
+    let listed = r#"(count: 0, span: 20, species: [
+        (name: "Oak", density: 0.02, shape: Mesh, model: "Grass Oak Model"),
+        (name: "Fern", density: 0.2, shape: Mesh, model: "Grass Fern Model"),
+        (name: "Bonsai", density: 0.1, shape: Mesh, model: "Grass Oak Model", height: (0.5, 0.6))])"#;
+    let field = GrassPreset::from_ron(listed).unwrap().to_field(&studio.engine.resource_manager);
+    let node = studio.add(at(0.0, 0.0, 0.0), field.unwrap());
+    let view = studio.grass().field(node).unwrap();
+    let [oak, fern, bonsai] = &view.species().collect::<Vec<_>>()[..] else { panic!() };
+    assert!(oak.height.min > 5.0 && fern.height.max < 1.5);
+    assert_eq!(*bonsai.height, MinMax::new(0.5, 0.6));
+    let habits = [oak, fern, bonsai].map(|it| *it.mesh.habit);
+    assert_eq!(habits, [PlantHabit::Tree, PlantHabit::Bush, PlantHabit::Bush]);
+    assert!(*oak.detail.view_distance > 1500.0 && view.variant_count(oak.id()) == 3);
+}
+
+fn ball_of(vertices: usize) -> ModelResource {
+    let side = (vertices / 6).isqrt();
+    let ball = SurfaceData::make_sphere(side, side, 0.5, &Matrix4::identity());
+    model_of(|graph| _ = props::mesh(graph, "Ball", at(0.0, 0.5, 0.0), ball, Color::GREEN))
+}
+
+#[test]
+fn a_heavy_model_grows_and_one_past_a_limit_or_with_nothing_in_it_is_refused_by_name() {
+    assert!(grown(species_of(ball_of(220_000))).len() > 100);
+    let crowd = model_of(|graph| {
+        (0..65).for_each(|x| _ = cone(graph, "Cone", at(x as f32, 0.0, 0.0), 1.0, Color::GREEN))
+    });
+    for (model, cause) in [
+        (ball_of(1_100_000), "vertices, and the most is 1000000"),
+        (crowd, "holds 65 plants, and the most is 64"),
+        (model_of(|_| ()), "has no triangles"),
+    ] {
+        let (mut studio, mut species) = (Studio::empty(), Species::named("Plant"));
+        assert!(species.grow_model(model.clone()).unwrap_err().to_string().contains(cause));
+        assert!(species == Species::named("Plant"));
+        (*species.shape, *species.model) = (PlantShape::Mesh, Some(model));
+        let node = studio.add(at(0.0, 0.0, 0.0), field_of(5.0, [species]));
+        assert!(studio.warnings(node).contains(cause) && studio.blades(node).is_empty());
+    }
+}
+
+#[test]
+fn a_mesh_of_the_first_format_is_still_drawn_as_a_blade() {
+    in_own_project(|| {
+        let mut studio = Studio::empty();
+        let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/scene.rgs");
+        let text = std::fs::read_to_string(stored).unwrap();
+        // Its flowers, with the shape after Cards.
+        let (before, after) = text.split_at(text.match_indices("\tShape[").nth(1).unwrap().0);
+        std::fs::write("old.rgs", [before, &after.replacen("u32:2", "u32:3", 1)].concat()).unwrap();
+        studio.reopen("old.rgs");
+        let field = studio.field(studio.named("Flowers"));
+        assert_eq!((*field.shape, *field.mesh.habit), (PlantShape::Mesh, PlantHabit::Blade));
+
+        *field.mesh.habit = PlantHabit::ByHeight;
+        save(studio.scene_mut(), "new.rgs");
+        studio.reopen("new.rgs");
+        assert_eq!(*studio.field(studio.named("Flowers")).mesh.habit, PlantHabit::ByHeight);
+
+        let preset = GrassPreset::from_ron("(format: 1, shape: Mesh)").unwrap().to_ron();
+        let field =
+            GrassPreset::from_ron(&preset).unwrap().to_field(&studio.engine.resource_manager);
+        assert_eq!(*field.unwrap().mesh.habit, PlantHabit::Blade);
+    });
+}

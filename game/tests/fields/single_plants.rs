@@ -1,0 +1,91 @@
+//! Model plants that were placed, moved or deleted one by one.
+
+use crate::model_plants::trees;
+use fyrox::core::algebra::Vector2;
+use fyrox_grass::{FieldId, GrassField, GrassPreset, Placement, Species};
+use grass_lab::{models::*, testing::*, Studio};
+use std::{fs, process::Command};
+
+fn spot(x: f32, z: f32) -> Placement {
+    Placement::new(Vector2::new(x, z), 7.0)
+}
+
+#[test]
+fn edits_hold_through_any_change_of_density() {
+    let (mut studio, species) = (Studio::empty(), trees());
+    let node = studio.add(at(0.0, 0.0, 0.0), field_of(40.0, [species.clone()]));
+    let near = studio.grass().plants_near(at(0.0, 0.0, 0.0), 40.0).unwrap();
+    let edits = &mut studio.field(node).plants;
+    let placed = edits.place(species.id(), spot(1.0, 2.0)).unwrap();
+    edits.set(near[0].id, spot(-30.0, 30.0)).unwrap();
+    edits.delete(near[1].id).unwrap();
+    for factor in [1.0, 0.0, 3.0] {
+        *studio.field(node).species[0].density = factor * *species.density;
+        let plants = studio.blades(node);
+        let count_at = |x, z| count_near(&plants, [x, z], 0.01);
+        assert_eq!([count_at(1.0, 2.0), count_at(-30.0, 30.0)], [1, 1]);
+        assert!(near[..2].iter().all(|it| count_at(it.root.x, it.root.z) == 0));
+        assert_eq!(plants.len() == 2, factor == 0.0);
+        let view = studio.grass().field(node).unwrap();
+        assert_eq!(view.plant(placed).unwrap().placement, spot(1.0, 2.0));
+        assert_eq!(view.species_count(species.id()), plants.len() as u64);
+    }
+}
+
+#[test]
+fn a_placement_out_of_range_is_refused() {
+    let (mut field, mut flat) = (GrassField::default(), spot(0.0, 0.0));
+    flat.height = 0.0;
+    for (placement, cause) in [(spot(f32::NAN, 0.0), "within"), (flat, "its height is 0")] {
+        let error = field.plants.place(Species::named("Oak").id(), placement).unwrap_err();
+        assert!(error.to_string().contains(cause) && field.plants.is_empty());
+    }
+}
+
+fn save_oaks(studio: &mut Studio) {
+    let oaks = r#"(count: 0, span: 40, species: [
+        (name: "Oak", density: 0.01, shape: Mesh, model: "Grass Oak Model")])"#;
+    let field = GrassPreset::from_ron(oaks).unwrap().to_field(&studio.engine.resource_manager);
+    let mut scene = fyrox::scene::Scene::new();
+    grass_lab::props::scripted(&mut scene.graph, "Oaks", at(0.0, 0.0, 0.0), field.unwrap());
+    save(&mut scene, "base.rgs");
+}
+
+fn plant_in(studio: &Studio, path: &str, placement: Placement) {
+    let mut scene = studio.load("base.rgs".as_ref()).unwrap();
+    let id = FieldId::all(&scene.graph).next().unwrap();
+    let field = id.get_mut(&mut scene.graph).unwrap();
+    field.plants.place(Species::named("Oak").id(), placement).unwrap();
+    save(&mut scene, path);
+}
+
+#[test]
+fn two_peoples_first_plants_merge_in_git() {
+    in_own_project(|| {
+        let mut studio = Studio::empty();
+        save_oaks(&mut studio);
+        plant_in(&studio, "mine.rgs", spot(3.0, 3.0));
+        plant_in(&studio, "theirs.rgs", spot(20.0, 3.0));
+        let merge =
+            Command::new("git").args(["merge-file", "mine.rgs", "base.rgs", "theirs.rgs"]).status();
+        assert!(merge.unwrap().success());
+        studio.reopen("mine.rgs");
+        let plants = studio.blades(studio.named("Oaks"));
+        assert_eq!([3.0, 20.0].map(|x| count_near(&plants, [x, 3.0], 0.01)), [1, 1]);
+    });
+}
+
+#[test]
+fn a_damaged_line_is_reported_and_saved_unchanged() {
+    in_own_project(|| {
+        let mut studio = Studio::empty();
+        save_oaks(&mut studio);
+        plant_in(&studio, "level.rgs", spot(3.0, 3.0));
+        let text = fs::read_to_string("level.rgs").unwrap();
+        fs::write("level.rgs", text.replace("2 3 3 0 7 0", "2 3 3 0 tall 0")).unwrap();
+        save(&mut studio.load("level.rgs".as_ref()).unwrap(), "again.rgs");
+        assert!(fs::read_to_string("again.rgs").unwrap().contains("2 3 3 0 tall 0"));
+        studio.reopen("again.rgs");
+        assert!(studio.warnings(studio.named("Oaks")).contains("single plants"));
+    });
+}
