@@ -88,8 +88,8 @@ fn a_scattered_plant_that_was_moved_outlasts_its_density_and_a_save() {
 #[test]
 fn planting_a_species_that_is_no_model_says_what_to_do() {
     in_editor(terrain, |artist| {
-        artist.select("Terrain");
-        artist.click("Grass Biome Pasture");
+        sow_bushes(artist, 0.0);
+        artist.click("Grass Species Clover");
         artist.click("Grass Plant One");
         artist.drag(&[at(1.0, 0.0, 1.0)]);
         assert!(artist.texts().iter().any(|text| text.contains("is not a model plant")));

@@ -9,6 +9,7 @@ use fyrox::{
         pool::Handle,
     },
     graph::NodeMapping,
+    material::Material,
     rand::{rngs::StdRng, Rng, SeedableRng},
     resource::{
         model::{Model, ModelResource},
@@ -75,7 +76,9 @@ pub fn tree(graph: &mut Graph, root: Vector3<f32>, height: f32, cards: u32) -> [
         SurfaceData::make_cylinder(12, height / 30.0, 0.7 * height, false, &Matrix4::identity());
     let crown = props::mesh(graph, "Crown", root, crown(height, cards), Color::WHITE);
     let surfaces = graph[crown].cast::<Mesh>().expect("it is a mesh").surfaces();
-    surfaces[0].material().data_ref().bind("diffuseTexture", leaf());
+    let mut material = Material::standard_two_sides();
+    material.bind("diffuseTexture", leaf());
+    *surfaces[0].material().data_ref() = material;
     [props::mesh(graph, "Trunk", root, trunk, BARK), crown]
 }
 

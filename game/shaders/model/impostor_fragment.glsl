@@ -35,5 +35,5 @@ PlantSurface plant_surface() {
 
     vec2 turn = form.xy * 2.0 - 1.0;
     vec3 normal = impostorRight * turn.x + cross(impostorToward, impostorRight) * turn.y + impostorToward * sqrt(max(0.75 - dot(turn, turn), 0.05));
-    return PlantSurface(position, color.rgb / color.a, normalize(normal), max(grass_mean_roughness, grass_least_roughness), form.b);
+    return PlantSurface(position, color.rgb / color.a, normalize(normal), max(grass_mean_roughness, grass_least_roughness), form.b, 1.0);
 }

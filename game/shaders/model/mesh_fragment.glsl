@@ -7,16 +7,21 @@ flat in vec4 meshColor;
 flat in vec4 meshMaps;
 
 PlantSurface plant_surface() {
-    vec2 uvX = dFdx(meshUv), uvY = dFdy(meshUv);
+    // A little sharper than the usual mip, since most leaves are seen aslant.
+    vec2 uvX = 0.7 * dFdx(meshUv), uvY = 0.7 * dFdy(meshUv);
     vec3 alongX = dFdx(plantPosition), alongY = dFdy(plantPosition);
     plant_fade();
     vec4 texel = plant_colorMap(meshMaps.x, meshUv, uvX, uvY);
     // Mip-maps average thin stems away, so the cut is lowered where they are in use.
     float mip = log2(max(max(length(uvX), length(uvY)) * 256.0, 1.0));
-    if (texel.a < 0.5 - 0.045 * min(mip, 5.0)) discard;
+    vec3 face = cross(alongX, alongY);
+    float facing = dot(face, plant_toObserver(plantPosition)) / max(length(face), 1e-20);
+    float edgeOn = grass_edge_fade * meshOutward.w * (1.0 - smoothstep(0.05, 0.3, abs(facing)));
+    // What is opaque all over is never cut.
+    if (texel.a < min(0.5 - 0.045 * min(mip, 5.0) + edgeOn, 0.99)) discard;
 
-    vec3 face = cross(alongX, alongY), normal = normalize(meshNormal + face * 1e-9);
-    float side = dot(face, normal) * dot(face, plant_toObserver(plantPosition)) < 0.0 ? -1.0 : 1.0;
+    vec3 normal = normalize(meshNormal + face * 1e-9);
+    float side = dot(face, normal) * facing < 0.0 ? -1.0 : 1.0;
 #ifdef GRASS_NORMAL_MAPS
     // The tangent frame comes from derivatives. A map's green points against V.
     vec3 first = cross(alongY, normal), second = cross(normal, alongX);
@@ -29,5 +34,5 @@ PlantSurface plant_surface() {
     normal = mix(normalize(normal) * side, normalize(meshOutward.xyz + vec3(0.0, 1e-4, 0.0)), GRASS_ROUNDING * meshOutward.w);
     vec2 rough = plant_roughnessMap(meshMaps.z, meshUv, uvX, uvY).rg;
     float roughness = max(meshColor.a * mix(rough.r, rough.g, meshMaps.w), grass_least_roughness);
-    return PlantSurface(plantPosition, texel.rgb * meshColor.rgb, normalize(normal), roughness, meshOutward.w);
+    return PlantSurface(plantPosition, texel.rgb * meshColor.rgb, normalize(normal), roughness, meshOutward.w, 0.0);
 }

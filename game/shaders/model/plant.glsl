@@ -7,6 +7,8 @@ flat out vec2 plantFade;
 // What multiplies its colour, and the tint that is laid over that.
 flat out vec3 plantShade;
 flat out vec4 plantTint;
+// The height of its root, one over its own, and how much darker its foot is.
+flat out vec3 plantCrown;
 
 struct Plant {
     vec3 root;
@@ -46,6 +48,9 @@ Plant plant_read(vec4 place, vec4 look) {
     plantTint = tint + vec4(grass_patch_color, 1.0) * (patchy * (1.0 - tint.a));
     vec2 own = (fract(plant.random * vec2(13.0, 29.0)) - 0.5) * grass_variation;
     plantShade = 1.0 + 0.25 * own.x + vec3(0.12, 0.0, -0.1) * own.y;
+    // The engine's shadows end at 64 m by default.
+    float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root));
+    plantCrown = vec3(plant.root.y, 1.0 / max(plant.height, 1e-4), grass_crown_shade * far * smoothstep(1.0, 4.0, plant.height));
     return plant;
 }
 

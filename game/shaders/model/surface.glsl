@@ -4,6 +4,7 @@ in vec3 plantPosition;
 flat in vec2 plantFade;
 flat in vec3 plantShade;
 flat in vec4 plantTint;
+flat in vec3 plantCrown;
 
 struct PlantSurface {
     vec3 position;
@@ -11,6 +12,7 @@ struct PlantSurface {
     vec3 normal;
     float roughness;
     float leaf;
+    float spread;  // 1 where the normal is the mean of many leaves'
 };
 
 // Two levels that fade share the pixels out between them, by Jimenez's interleaved gradient noise.
@@ -35,6 +37,7 @@ vec3 plant_color(PlantSurface surface) {
     // Bark keeps its colour.
     vec4 tint = plantTint * max(surface.leaf, smoothstep(1.0, 1.15, color.g / max(color.r, 0.01)));
     color = color * (1.0 - tint.a) + tint.rgb * (1.6 * dot(color, vec3(0.3, 0.55, 0.15)));
+    color *= 1.0 - plantCrown.z * (1.0 - smoothstep(0.3, 0.9, (surface.position.y - plantCrown.x) * plantCrown.y));
     return mix(color * plantShade, grass_debug_color.rgb, grass_debug_color.a);
 }
 
@@ -44,7 +47,11 @@ vec3 plant_litNormal(PlantSurface surface) {
     // What is seen edge-on would mirror the sky.
     vec3 normal = normalize(surface.normal + toEye * max(0.25 * surface.leaf - dot(surface.normal, toEye), 0.0));
     float facing = dot(normal, grass_sun_direction);
-    float wanted = mix(facing, max(facing, grass_translucency * (0.6 - 0.4 * min(facing, 0.0))), surface.leaf);
-    vec3 across = normalize(normal - grass_sun_direction * facing + vec3(1e-4, 0.0, 0.0));
+    // Among many leaves, some face the sun whichever way their mean does.
+    float least = grass_translucency * (0.6 - 0.4 * min(facing, 0.0)) + 0.11 * surface.spread;
+    float wanted = mix(facing, max(facing, min(least, 1.0)), surface.leaf);
+    // It turns toward the eye as well, or it would be seen edge-on after all.
+    normal += toEye * (3.0 * (wanted - facing));
+    vec3 across = normalize(normal - grass_sun_direction * dot(normal, grass_sun_direction) + vec3(1e-4, 0.0, 0.0));
     return normalize(across * sqrt(max(1.0 - wanted * wanted, 1e-4)) + grass_sun_direction * wanted);
 }

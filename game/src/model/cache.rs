@@ -32,8 +32,9 @@ pub(crate) struct LoadedModel {
     pub profiles: Vec<Profile>,
     /// In a unit of the file.
     pub metres: f32,
-    /// Of its meshes and textures, as the engine holds them.
-    pub source_bytes: usize,
+    /// As the engine holds them.
+    pub mesh_bytes: usize,
+    pub texture_bytes: usize,
     /// Until the renderer takes it.
     pub geometry: Mutex<Option<Geometry>>,
 }
@@ -88,8 +89,15 @@ impl LoadedModel {
         let metres = units
             .find(|it| PLAUSIBLE_HEIGHTS.contains(&(tallest * it)))
             .unwrap_or(KNEE_HIGH / tallest);
-        let source_bytes = sources.iter().map(|it| it.bytes).sum::<usize>() + texture_bytes(&looks);
-        Ok(Self { profiles, metres, source_bytes, geometry: Mutex::new(Some((meshes, looks))) })
+        let (mesh_bytes, texture_bytes) =
+            (sources.iter().map(|it| it.bytes).sum(), texture_bytes(&looks));
+        Ok(Self {
+            profiles,
+            metres,
+            mesh_bytes,
+            texture_bytes,
+            geometry: Mutex::new(Some((meshes, looks))),
+        })
     }
 
     /// Of what the renderer has not taken.

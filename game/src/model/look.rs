@@ -9,6 +9,10 @@ use fyrox::{
 };
 use std::sync::Arc;
 
+/// In an FBX file a texture replaces the colour, which exporters leave at one of these. The engine
+/// multiplies the two.
+const EXPORTERS_GREYS: [u8; 4] = [127, 149, 150, 204];
+
 /// As the material has it, so that it can be compared from one update to the next.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Maps {
@@ -37,7 +41,11 @@ impl Maps {
         if is_loading || textures.iter().flatten().any(|it| it.is_loading()) {
             return None;
         }
-        let color = color.unwrap_or(Color::WHITE);
+        let is_replaced = |it: &Color| {
+            let is_grey = EXPORTERS_GREYS.iter().any(|grey| [it.r, it.g, it.b] == [*grey; 3]);
+            is_grey && factor.is_none() && textures[0].as_ref().is_some_and(|it| it.is_ok())
+        };
+        let color = color.filter(|it| !is_replaced(it)).unwrap_or(Color::WHITE);
         let scale = property("texCoordScale").and_then(MaterialProperty::as_vector2);
         Some(Self {
             textures: textures.map(|it| it.filter(|it| it.is_ok())),

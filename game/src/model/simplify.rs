@@ -15,7 +15,7 @@ use optimesh::simplifier::{
 
 /// For each coarser level: the share of the triangles to aim at, the most of them, the share of the
 /// leaves, and the greatest error as a share of the plant's size.
-const LEVELS: [(f32, f32, f32, f32); 2] = [(0.35, 20_000.0, 0.6, 0.005), (0.1, 4000.0, 0.3, 0.012)];
+const LEVELS: [(f32, f32, f32, f32); 2] = [(0.5, 20_000.0, 0.6, 0.005), (0.17, 4000.0, 0.3, 0.012)];
 
 /// Pieces are thinned if they are under this share of the plant's size, and this many are left.
 const SMALL: f32 = 0.25;
@@ -39,7 +39,7 @@ pub(crate) async fn simplified(whole: &Mesh, size: f32) -> Vec<Mesh> {
     for (share, most, leaves, error) in LEVELS {
         let target = (share * count).min(most);
         // A leaf needs two triangles, and the wood needs some too.
-        let leaves = leaves.min(target / (3.0 * small)).max(LEAST_PIECES / small).min(1.0);
+        let leaves = leaves.min(target / (2.3 * small)).max(LEAST_PIECES / small).min(1.0);
         let (mut thinned, mut number) =
             (Mesh { vertices: whole.vertices.clone(), triangles: Vec::new() }, 0);
         pause().await;

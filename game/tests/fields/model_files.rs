@@ -122,20 +122,22 @@ fn a_listed_model_with_no_height_keeps_its_own_and_its_size_sets_its_habit() {
     assert!(*oak.detail.view_distance > 1500.0 && view.variant_count(oak.id()) == 3);
 }
 
-fn ball_of(vertices: usize) -> ModelResource {
-    let side = (vertices / 6).isqrt();
-    let ball = SurfaceData::make_sphere(side, side, 0.5, &Matrix4::identity());
-    model_of(|graph| _ = props::mesh(graph, "Ball", at(0.0, 0.5, 0.0), ball, Color::GREEN))
+/// Copies of a ball of 200,000 vertices.
+fn balls(count: usize) -> ModelResource {
+    let ball = SurfaceData::make_sphere(450, 450, 0.5, &Matrix4::identity());
+    assert!(ball.vertex_buffer.vertex_count() > 200_000);
+    let add = |graph: &mut _| props::mesh(graph, "Ball", at(0.0, 0.5, 0.0), ball.clone(), BARK);
+    model_of(|graph| (0..count).for_each(|_| _ = add(graph)))
 }
 
 #[test]
 fn a_heavy_model_grows_and_one_past_a_limit_or_with_nothing_in_it_is_refused_by_name() {
-    assert!(grown(species_of(ball_of(220_000))).len() > 100);
+    assert!(grown(species_of(balls(1))).len() > 100);
     let crowd = model_of(|graph| {
         (0..65).for_each(|x| _ = cone(graph, "Cone", at(x as f32, 0.0, 0.0), 1.0, Color::GREEN))
     });
     for (model, cause) in [
-        (ball_of(1_100_000), "vertices, and the most is 1000000"),
+        (balls(5), "vertices, and the most is 1000000"),
         (crowd, "holds 65 plants, and the most is 64"),
         (model_of(|_| ()), "has no triangles"),
     ] {

@@ -126,14 +126,16 @@ fn a_body_that_nobody_watches_bumps_into_a_trunk_until_it_is_felled() {
             .with_lin_vel(at(4.0, 0.0, 0.0))
             .build(studio.graph());
         studio.place(body.to_base(), tree.root + at(-2.0, 1.0, 0.0));
+        studio.graph().update_hierarchical_data();
         studio.run(1.0);
         let past = studio.graph()[body].global_position().x - tree.root.x;
         studio.graph().remove_node(body);
         past
     };
-    assert!(throw(&mut studio) < -0.4);
+    let standing = throw(&mut studio);
     studio.grass_mut().remove_plant(node, tree.id).unwrap();
-    assert!(throw(&mut studio) > 1.5);
+    let felled = throw(&mut studio);
+    assert!((-0.8..-0.4).contains(&standing) && felled > 1.5, "{standing}, then {felled}");
 }
 
 #[test]

@@ -245,7 +245,8 @@ fn a_missing_texture_model_or_material_is_named_and_saving_keeps_the_link() {
             studio.reopen("level.rgs");
             let node = studio.named("Field");
             let warnings = studio.warnings(node);
-            assert!(warnings.contains(&format!("its {key} could not be loaded")), "{warnings}");
+            let said = warnings.replacen(&format!(" \"{file}\""), "", 1);
+            assert!(said.contains(&format!("its {key} could not be loaded")), "{warnings}");
             save(studio.scene_mut(), "level.rgs");
 
             fs::rename("away", file).and(fs::rename("away.meta", &meta)).unwrap();

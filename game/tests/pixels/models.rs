@@ -12,6 +12,7 @@ use fyrox::{
     scene::{
         base::{LevelOfDetail, LodGroup},
         graph::Graph,
+        light::directional::FrustumSplitOptions,
         mesh::{surface::SurfaceData, Mesh},
         node::Node,
     },
@@ -62,8 +63,8 @@ fn a_plant_stands_where_the_same_model_would_and_has_its_colours() {
         for test in [is_leaf, is_bark] {
             let [theirs, ours] = [&by_hand, &grown].map(|it| pixels_where(it, test));
             assert!((middle_of(&theirs) - middle_of(&ours)).norm() < 5.0);
-            // The engine leaves out the leaves that face away.
-            assert!((0.75..1.4).contains(&(ours.len() as f32 / theirs.len() as f32)));
+            let ratio = ours.len() as f32 / theirs.len() as f32;
+            assert!((0.8..1.2).contains(&ratio), "{ratio}");
         }
     });
 }
@@ -85,8 +86,9 @@ fn a_stem_meets_its_spot_though_the_crown_leans_and_roots_stay_under_the_ground(
         assert!((middle_of(&bark).x - foot.x).abs() < 2.0 && (lowest - foot.y).abs() < 2.0);
 
         *set.field(node).species[0].mesh.sink = -1.0;
-        let is_root = |Rgb([r, g, b]): &Rgb<u8>| r.abs_diff(*g) < 20 && *b < g / 2;
-        assert!(share_of(&picture, is_root) < 0.001 && share_of(&set.shoot(), is_root) > 0.005);
+        let is_root = |Rgb([r, g, b]): &Rgb<u8>| *g > 60 && r.abs_diff(*g) < g / 3 && *b < g / 2;
+        let roots = [picture, set.shoot()].map(|it| share_of(&it, is_root));
+        assert!(roots[0] < 0.001 && roots[1] > 0.003, "{roots:?}");
     });
 }
 
@@ -166,6 +168,9 @@ fn a_wood_reaches_the_horizon_in_few_draws_and_a_second_field_shares_its_geometr
 fn a_plant_casts_its_shadow_from_near_and_from_the_air() {
     on_set(|set| {
         set.set_quality(true).unwrap();
+        let sun = set.named("Sun");
+        set.graph()[sun].as_directional_light_mut().csm_options.split_options =
+            FrustumSplitOptions::Absolute { far_planes: [5.0, 30.0, 120.0] };
         for (height, altitude) in [(0.6, 2.0), (10.0, 25.0), (10.0, 100.0)] {
             let node = plant_one(set, leafy(height), height);
             set.look_down(altitude);
@@ -263,7 +268,7 @@ fn a_gltf_files_linear_colours_come_out_as_the_file_means_them() {
 #[test]
 fn a_mesh_of_nearly_twenty_thousand_vertices_grows_as_a_blade() {
     on_set(|set| {
-        let ball = SurfaceData::make_sphere(55, 55, 0.5, &Matrix4::identity());
+        let ball = SurfaceData::make_sphere(134, 134, 0.5, &Matrix4::identity());
         assert!((16_385..20_000).contains(&ball.vertex_buffer.vertex_count()));
         let mut field = upright(2.0, 6, 1.0);
         *field.model = Some(model_of(|it| _ = props::mesh(it, "Ball", ORIGIN, ball, Color::GREEN)));

@@ -89,11 +89,13 @@ fn project_entries(resources: &ResourceManager) -> impl Iterator<Item = Entry> +
     paths.filter_map(entry).take(MAX_FILES_SHOWN)
 }
 
-/// The project's come first. The species of the built-in biomes are offered singly too.
+/// The project's come first, and then models. The species of the built-in biomes are offered singly too.
 fn entries(resources: &ResourceManager) -> Vec<Entry> {
     let built_in = GrassPreset::built_in_biomes().chain(GrassPreset::built_in());
     let built_in = built_in.filter_map(|(name, preset)| Entry::of(name, &preset, None, resources));
-    let mut entries: Vec<_> = project_entries(resources).chain(built_in).collect();
+    let mut entries: Vec<_> = project_entries(resources).collect();
+    let own = entries.len();
+    entries.extend(built_in);
     for (biome, preset) in GrassPreset::built_in_biomes() {
         for plant in preset.species(resources).unwrap_or_default() {
             let is_same = |it: &Entry| match &it.choice {
@@ -113,6 +115,7 @@ fn entries(resources: &ResourceManager) -> Vec<Entry> {
             }
         }
     }
+    entries[own..].sort_by_key(|it| !matches!(&it.choice, Choice::Plant(it) if it.is_model()));
     entries
 }
 

@@ -71,13 +71,13 @@ pub(super) fn oak(plant: &mut Plant, size: f32) {
         let toward = aim(heading + plant.between(-0.4, 0.4), lerp(1.45, 0.35, share));
         let limb = plant.path(from, toward, length, 5, [0.55, 0.2]);
         plant.limb(&limb, 5, |along| size * lerp(0.15, 0.05, share) * (1.1 - along));
-        clothe(plant, &limb, 10, 1.25, 0.0);
+        clothe(plant, &limb, 15, 1.0, 0.0);
         for (along, _) in spiral(if share < 0.7 { 5 } else { 3 }) {
             let (from, onward) = limb.at(lerp(0.4, 0.9, along));
             let toward = onward * 0.6 + plant.jitter();
             let branch = plant.path(from, toward, size * 1.5, 2, [0.3, 0.2]);
             plant.limb(&branch, 3, |along| 0.04 * (1.2 - along));
-            clothe(plant, &branch, 9, 1.2, 0.15);
+            clothe(plant, &branch, 14, 0.95, 0.15);
         }
     }
 }
@@ -91,7 +91,7 @@ pub(super) fn birch(plant: &mut Plant, size: f32) {
         );
         let limb = plant.path(from, aim(heading, lerp(0.85, 0.4, share)), length, 4, [-0.7, 0.12]);
         plant.limb(&limb, 3, |along| lerp(0.04, 0.015, share) * (1.15 - along));
-        clothe(plant, &limb, lerp(22.0, 8.0, share) as u32, 0.95, 0.75);
+        clothe(plant, &limb, lerp(34.0, 12.0, share) as u32, 0.72, 0.75);
     }
 }
 

@@ -13,9 +13,11 @@ use fyrox::{
 };
 use std::sync::{Arc, Weak};
 
-/// A model's batches may take this many times its own bytes, or this many bytes if that is more.
-const BYTES_A_BYTE: f32 = 3.0;
-const LEAST_BYTES: f32 = 500_000.0;
+/// A model's batches may take twice the bytes of its meshes, which with the GPU's copy is four times.
+/// A small mesh needs many copies, so they may take as much as its textures too, up to a limit.
+const BYTES_A_BYTE: usize = 2;
+const MOST_FOR_TEXTURES: usize = 1_000_000;
+const LEAST_BYTES: usize = 250_000;
 
 /// The plants in one draw of the finest level, were memory no limit. Each further level has four times
 /// as many in view.
@@ -149,7 +151,7 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
             levels.extend(simplified(whole, (2.0 * radius).max(1.0)).await);
         }
     }
-    let copies = copies_within(&meshes, (BYTES_A_BYTE * model.bytes as f32).max(LEAST_BYTES));
+    let copies = copies_within(&meshes, model.most_bytes as f32);
     for ((packed, levels), copies) in assets.levels.iter_mut().zip(&meshes).zip(copies) {
         packed.truncate(usize::from(copies[0] == 1));
         for (mesh, copies) in levels.iter().zip(copies).skip(packed.len()) {
@@ -175,7 +177,7 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
 /// What preparing a model needs to know of it.
 struct Measures {
     radii: Vec<f32>,
-    bytes: usize,
+    most_bytes: usize,
     side: usize,
 }
 
@@ -194,7 +196,9 @@ impl Entry {
         let is_tall = model.profiles.iter().any(|it| it.height * model.metres >= SMALL_PLANT);
         let measures = Measures {
             radii: model.profiles.iter().map(|it| it.radius).collect(),
-            bytes: model.source_bytes,
+            most_bytes: (BYTES_A_BYTE * model.mesh_bytes
+                + model.texture_bytes.min(MOST_FOR_TEXTURES))
+            .max(LEAST_BYTES),
             side: SIDES[usize::from(is_tall && model.profiles.len() <= 12)],
         };
         let work = Sliced::new(prepare(meshes, looks, measures, assets.clone()));

@@ -131,6 +131,10 @@ uniforms! {
         frame_side: f32,
         atlas_blocks: [f32; 2],
         last_mip: f32,
+        /// How much darker the foot of a far crown is.
+        crown_shade: f32,
+        /// How much more of a leaf is cut out when it is seen edge-on.
+        edge_fade: f32,
     }
 }
 

@@ -24,6 +24,12 @@ const SSAO_FILL: f32 = 0.35;
 /// Impostors of a light and of a camera do not quite agree, and would shade themselves all over.
 const SHADOW_OFFSET: f32 = 0.05;
 
+/// Of Root Shade. It stands in for a crown's shadow on itself, where the engine's shadows have ended.
+const CROWN_SHADE: f32 = 0.6;
+
+/// Cards that are seen edge-on would be streaks.
+const EDGE_FADE: f32 = 0.8;
+
 impl ModelUniforms {
     /// `observer` is the camera or the light of this pass.
     pub(super) fn new(
@@ -81,6 +87,8 @@ impl ModelUniforms {
             frame_side: impostors.map_or(1.0, |it| it.frame_side as f32),
             atlas_blocks: impostors.map_or([1.0; 2], |it| it.blocks),
             last_mip: impostors.map_or(0.0, |it| it.mips as f32 - 1.0),
+            crown_shade: CROWN_SHADE * *colors.root_shade,
+            edge_fade: EDGE_FADE * f32::from(!is_shadow),
         }
     }
 }
