@@ -89,7 +89,7 @@ fn added_ms(studio: &mut Studio, node: Handle<Node>, pairs: usize) -> f64 {
     let mut frame = |is_on: bool| {
         let grass = studio.grass().handle();
         match is_field {
-            true => studio.graph()[grass].set_enabled(is_on),
+            true => _ = studio.graph()[grass].set_enabled(is_on),
             false => _ = studio.graph()[node].set_visibility(is_on),
         }
         // The engine hands the change down to every child, which a game does not pay for.

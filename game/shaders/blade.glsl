@@ -112,7 +112,7 @@ GrassBlade grassBlade() {
     float presence = clamp((share - rank) / grass_thinning_band, 0.0, 1.0);
     float steepness = abs(dot(blade.grass_toEye, blade.groundNormal));
     float missing = max(0.5 * grass_thinning_band - share, 0.0);
-    float widening = min(exp2(missing * min(0.55 + 1.9 * steepness, 1.0)), grass_most_widening);
+    float widening = min(exp2(missing * min(0.55 + 2.3 * steepness, 1.0)), grass_most_widening);
     float outward = blade.grass_apparent / grass_view_distance;
     float nearness = clamp(4.0 - 4.0 * outward, 0.0, 1.0);
 #ifdef GRASS_CURVED
