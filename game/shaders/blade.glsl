@@ -102,7 +102,7 @@ GrassBlade grassBlade() {
 #endif
 
     // A blade shrinks away as the share drawn at its distance falls to its own rank. The others
-    // widen to make up for it: fully when seen from above, less where they hide each other.
+    // widen to make up for it: almost fully when seen from above, less where they hide each other.
     vec3 toEye = grass_eye - blade.root;
     blade.distance = max(length(toEye), 1e-3);
     blade.grass_toEye = toEye * (grass_is_perspective / blade.distance) + grass_backward;
@@ -112,7 +112,7 @@ GrassBlade grassBlade() {
     float presence = clamp((share - rank) / grass_thinning_band, 0.0, 1.0);
     float steepness = abs(dot(blade.grass_toEye, blade.groundNormal));
     float missing = max(0.5 * grass_thinning_band - share, 0.0);
-    float widening = min(exp2(missing * min(0.55 + 2.3 * steepness, 1.0)), grass_most_widening);
+    float widening = min(exp2(missing * min(0.55 + 2.3 * steepness, 0.985)), grass_most_widening);
     float outward = blade.grass_apparent / grass_view_distance;
     float nearness = clamp(4.0 - 4.0 * outward, 0.0, 1.0);
 #ifdef GRASS_CURVED

@@ -1,16 +1,23 @@
 //! Settings that suit a model or a picture, so that dropping one makes a usable species.
 
 use fyrox::{
-    core::{futures::executor::block_on, log::Log},
+    asset::{Resource, TypedResourceData},
+    core::log::Log,
     resource::{model::ModelResource, texture::TextureResource},
     scene::mesh::Mesh,
 };
 use fyrox_grass::{GrassError, MinMax, PlantShape, Species};
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
 const KNEE_HIGH: f32 = 0.6;
 
 /// Of a model whose size is not known, in plants a square metre.
 const UNKNOWN_DENSITY: f32 = 0.05;
+
+const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
 /// Two figures, which is what a person would have typed.
 fn rounded(value: f32) -> f32 {
@@ -21,17 +28,26 @@ fn range(min: f32, max: f32) -> MinMax {
     MinMax::new(rounded(min), rounded(max))
 }
 
+/// Whether a resource has loaded or failed in good time. One whose loader has panicked never does.
+pub(crate) fn wait_for<T: TypedResourceData>(resource: &Resource<T>) -> bool {
+    let start = Instant::now();
+    while resource.is_loading() && start.elapsed() < LONGEST_WAIT {
+        thread::sleep(Duration::from_millis(1));
+    }
+    !resource.is_loading()
+}
+
 /// Waits for a model and its textures, and makes a species grow it.
 pub(crate) fn suit_model(species: &mut Species, model: ModelResource) -> Result<(), GrassError> {
-    block_on(model.clone()).ok();
+    wait_for(&model);
     let mut materials = Vec::new();
     if let Some(model) = model.state().data_ref() {
         let meshes = model.get_scene().graph.linear_iter().filter_map(|it| it.cast::<Mesh>());
         materials.extend(meshes.flat_map(Mesh::surfaces).map(|it| it.material().clone()));
     }
-    for material in materials.into_iter().filter_map(|it| block_on(it).ok()) {
+    for material in materials.iter().filter(|it| wait_for(it) && it.is_ok()) {
         let bindings = material.data_ref().bindings().clone();
-        bindings.values().filter_map(|it| it.as_texture()).for_each(|it| drop(block_on(it)));
+        bindings.values().filter_map(|it| it.as_texture()).for_each(|it| _ = wait_for(&it));
     }
     species.grow_model(model)
 }
@@ -50,8 +66,7 @@ pub(crate) fn suit_picture(species: &mut Species, texture: TextureResource) {
 }
 
 /// Makes a model or picture that was just picked grow, if the shape would leave it unused, and a
-/// height that was just typed count. `path`
-/// names the property that was set.
+/// height that was just typed count. `path` names the property that was set.
 pub(crate) fn suit_new_resource(species: &mut Species, path: &str) -> bool {
     match (path, species.model.clone_inner(), species.texture.clone_inner()) {
         ("model", Some(model), _)

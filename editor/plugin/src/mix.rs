@@ -51,7 +51,12 @@ fn load<T: TypedResourceData>(
     path: &Path,
     resources: &ResourceManager,
 ) -> Option<Outcome<Resource<T>>> {
-    let loaded = block_on(resources.try_request::<T>(path)?);
+    let resource = resources.try_request::<T>(path)?;
+    if !crate::assets::wait_for(&resource) {
+        let advice = "has not loaded yet. Try again; if it never does, the file is damaged";
+        return Some(Err(format!("{} {advice}.", path.display()).into()));
+    }
+    let loaded = block_on(resource);
     Some(loaded.map_err(|error| format!("Cannot load {}: {error}", path.display()).into()))
 }
 

@@ -280,7 +280,7 @@ fn film_wood(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     let (_, wood) = GrassPreset::built_in_biomes().find(|it| it.0 == "Wood").ok_or("no wood")?;
     let mut pictures = Vec::new();
     for (eye, target) in
-        [(at(0.0, 1.7, -20.0), at(0.0, 2.5, -10.0)), (at(0.0, 45.0, -60.0), at(0.0, 0.0, 40.0))]
+        [(at(-40.0, 1.7, -30.0), at(-30.0, 3.0, -20.0)), (at(0.0, 45.0, -60.0), at(0.0, 0.0, 40.0))]
     {
         let (mut scene, mut field, origin) = (Scene::new(), field(900.0, 0), at(0.0, 0.0, 0.0));
         wood.apply_to(&mut field, &studio.engine.resource_manager)?;

@@ -11,7 +11,12 @@ use args::{Command, CommandLine};
 use clap::Parser;
 use fyrox::core::log::{Log, MessageKind};
 use stage::Stage;
-use std::{process::ExitCode, sync::mpsc};
+use std::{
+    panic,
+    process::{self, ExitCode},
+    sync::mpsc,
+    thread,
+};
 
 fn run(command: Command) -> Result<report::Report, String> {
     match command {
@@ -26,12 +31,27 @@ fn run(command: Command) -> Result<report::Report, String> {
     }
 }
 
+/// The engine would wait for that file for ever.
+fn stop_if_a_loader_panics() {
+    let (main, report) = (thread::current().id(), panic::take_hook());
+    panic::set_hook(Box::new(move |cause| {
+        if thread::current().id() != main {
+            eprintln!(
+                "error: A file is damaged, and the engine's loader has failed on it: {cause}"
+            );
+            process::exit(2);
+        }
+        report(cause);
+    }));
+}
+
 fn main() -> ExitCode {
     let command = CommandLine::parse().command;
     let (listener, log) = mpsc::channel();
     Log::enable_writing_to_stdout(false);
     Log::add_listener(listener);
 
+    stop_if_a_loader_panics();
     let result = run(command);
     // The lab plays no sound, so a missing sound card is no news.
     let problems = log.try_iter().filter(|line| {

@@ -51,6 +51,27 @@ fn the_player_hides_and_mows_among_a_crowd_in_over_a_million_blades() {
 }
 
 #[test]
+fn the_wood_has_undergrowth_and_the_player_bumps_into_a_trunk() {
+    with_scene(SCENES[0], |studio| {
+        let plants = studio.grass().plants_near(at(45.0, 0.0, 20.0), 25.0).unwrap();
+        assert!(["Hazel", "Wood fern"].iter().all(|name| plants.iter().any(|it| it.name == *name)));
+        let (tree, player) =
+            (plants.iter().find(|it| it.solid_radius > 0.0).unwrap(), studio.named("Player"));
+        studio.place(player, tree.root - at(1.5, 0.0, 0.0));
+        studio.graph().update_hierarchical_data();
+        let mut nearest = f32::MAX;
+        for _ in 0..90 {
+            let away = (tree.root - studio.graph()[player].global_position()).xz();
+            let intent = Intent { direction: away.normalize(), ..Default::default() };
+            studio.script::<Player>(player).autopilot = Some(intent);
+            studio.run(1.0 / 60.0);
+            nearest = nearest.min(away.norm() - tree.solid_radius);
+        }
+        assert!((0.25..0.35).contains(&nearest), "{nearest}");
+    });
+}
+
+#[test]
 fn the_squish_scene_has_walkers_that_cross_its_plants() {
     with_scene(SCENES[1], |studio| {
         let pacer = studio.named("Pacer");

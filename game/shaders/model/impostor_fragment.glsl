@@ -17,6 +17,7 @@ PlantSurface plant_surface() {
     vec4 color = vec4(0.0), form = vec4(0.0);
     for (int corner = 0; corner < 4; ++corner) {
         vec2 next = vec2(corner & 1, corner >> 1), shares = mix(1.0 - impostorFrames.zw, impostorFrames.zw, next);
+        if (shares.x * shares.y <= 0.0) continue;
         vec2 frame = impostorFrames.xy + next;
         vec2 uv = (within + vec2(mod(frame.x + 0.25, GRASS_AZIMUTHS) - 0.25, frame.y)) * frameSize;
         vec4 texel = textureLod(grassAtlas, uv, mip);

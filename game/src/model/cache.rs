@@ -22,6 +22,8 @@ const MAX_LEVELS: usize = 4;
 
 /// The tallest plant of a file is between these heights, in metres, or the file has other units.
 const PLAUSIBLE_HEIGHTS: std::ops::RangeInclusive<f32> = 0.03..=60.0;
+/// The same for a broad plant with no trunk.
+const TALLEST_BUSH: f32 = 20.0;
 const KNEE_HIGH: f32 = 0.6;
 
 /// The meshes of each variant, the finest first, with the looks that they refer to.
@@ -83,12 +85,14 @@ impl LoadedModel {
                 "holds {count} plants, and the most is {MAX_VARIANTS} unless Mesh > Variants is Whole"
             ));
         }
-        let tallest =
-            profiles.iter().map(|it| it.height).reduce(f32::max).ok_or("has no triangles")?;
-        let mut units = [1.0, 0.01, 0.001].into_iter();
-        let metres = units
-            .find(|it| PLAUSIBLE_HEIGHTS.contains(&(tallest * it)))
-            .unwrap_or(KNEE_HIGH / tallest);
+        let tallest = profiles.iter().max_by(|a, b| a.height.total_cmp(&b.height));
+        let tallest = tallest.ok_or("has no triangles (those of a glTF file need a material)")?;
+        let is_plausible = |metres: f32| {
+            PLAUSIBLE_HEIGHTS.contains(&metres)
+                && (metres < TALLEST_BUSH || tallest.is_like_a_tree())
+        };
+        let metres = [1.0, 0.01, 0.001].into_iter().find(|it| is_plausible(tallest.height * it));
+        let metres = metres.unwrap_or(KNEE_HIGH / tallest.height);
         let (mesh_bytes, texture_bytes) =
             (sources.iter().map(|it| it.bytes).sum(), texture_bytes(&looks));
         Ok(Self {

@@ -13,6 +13,9 @@ const DEEPEST_ROOTS: f32 = 0.3;
 const FOOT: f32 = 0.02;
 const KNEE: f32 = 0.08;
 
+/// A flat plant is lifted by this share of its height, or it would flicker against the ground.
+const LEAST_RISE: f32 = 0.15;
+
 /// One slice of a plant's height, as a cylinder.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Band {
@@ -77,11 +80,12 @@ fn root_of(mesh: &Mesh, pivots: &[Vec3]) -> Vec3 {
 impl Profile {
     /// Moves a variant's root to the origin and makes it one unit tall. `None` if it has no size.
     pub(super) fn stand(variant: &mut Variant, looks: &[Look]) -> Option<Self> {
-        let (bounds, root) =
+        let (bounds, mut root) =
             (variant.levels[0].bounds(), root_of(&variant.levels[0], &variant.pivots));
         // A plant that lies flat is sized as if it were a tenth as tall as it is wide.
         let height = Some((bounds.max.y - root.y).max((bounds.max - bounds.min).max() / 10.0))
             .filter(|it| *it > 1e-9)?;
+        root.y = root.y.min(bounds.max.y - LEAST_RISE * height);
         for vertex in variant.levels.iter_mut().flat_map(|it| &mut it.vertices) {
             vertex.position = (vertex.position - root) / height;
         }
@@ -106,6 +110,11 @@ impl Profile {
     /// Round most of its widest part.
     pub fn crown_radius(&self) -> f32 {
         self.bands.iter().map(|it| it.radius).fold(self.stem_radius, f32::max)
+    }
+
+    /// Whether it is slender, or has a crown on a bare trunk.
+    pub fn is_like_a_tree(&self) -> bool {
+        self.radius < 0.5 || self.radius < 0.8 && self.bands[1].reach < 0.25 * self.radius
     }
 
     /// Its greatest extent.

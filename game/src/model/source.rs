@@ -38,10 +38,11 @@ pub(super) struct Source {
 
 /// `Oak_LOD2` gives `Oak` and 2. Blender's `.001` may follow.
 fn split_level(name: &str) -> Option<(String, usize)> {
-    let name = name.to_ascii_lowercase();
-    let (stem, rest) = name.rsplit_once("lod")?;
+    let lower = name.to_ascii_lowercase();
+    let (stem, rest) = lower.rsplit_once("lod")?;
     let number = rest.trim_start_matches(['_', ' ']).split(['.', '_', ' ']).next()?;
-    let is_word = !stem.ends_with(|it: char| it.is_alphabetic());
+    let is_word = !stem.ends_with(char::is_alphabetic)
+        || name[..stem.len()].ends_with(char::is_lowercase) && name[stem.len()..].starts_with('L');
     Some((stem.into(), number.parse().ok().filter(|_| is_word)?))
 }
 
@@ -195,8 +196,8 @@ mod tests {
     fn levels_are_read_from_names_as_exporters_write_them() {
         let level = |name| split_level(name).map(|it| it.1);
         assert_eq!(
-            ["Oak_LOD2", "oak.lod0", "LOD_1", "Oak_LOD3.001"].map(level),
-            [2, 0, 1, 3].map(Some)
+            ["Oak_LOD2", "oak.lod0", "LOD_1", "Oak_LOD3.001", "OakLOD1"].map(level),
+            [2, 0, 1, 3, 1].map(Some)
         );
         assert_eq!(["Lodgepole", "Clod2", "Oak_LOD", "Oak2"].map(level), [None; 4]);
     }

@@ -2,11 +2,14 @@
 
 use super::{mesh::Mesh, source::Source};
 use crate::{
-    math::{Aabb, Area, Vec3},
+    math::{distance_to_box, Aabb, Area, Vec3},
     settings::{ModelUp, VariantSplit},
 };
 use fyrox::core::algebra::UnitQuaternion;
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f32::consts::{FRAC_PI_2, PI},
+};
 
 /// Parts are of one plant where this share of the smaller one's plan lies in the other's.
 const OVERLAP: f32 = 0.3;
@@ -19,6 +22,9 @@ const HANGING: f32 = 0.3;
 
 /// A part under this share of a neighbour's size, and no further from it than that, has fallen from it.
 const CRUMB: f32 = 0.12;
+
+/// A part this many times as wide as it is tall is of a mat of ground cover, and no plant of its own.
+const MAT: f32 = 8.0;
 
 /// Gaps are looked for among this many strips.
 const STRIPS: usize = 512;
@@ -42,8 +48,9 @@ pub(super) struct Variant {
 /// The turn that stands a file up, from its bounds.
 pub(super) fn upright(up: ModelUp, bounds: &Aabb) -> UnitQuaternion<f32> {
     let size = bounds.max - bounds.min;
-    let is_centred = |axis: usize| bounds.center()[axis].abs() < 0.25 * size[axis];
-    let lies_from = |end: f32| end.abs() < 0.1 * size.z && is_centred(0) && is_centred(1);
+    // A plant that stands along Y has little of itself under its origin.
+    let is_centred = bounds.center().y.abs() < 0.25 * size.y;
+    let lies_from = |end: f32| end.abs() < 0.1 * size.z && is_centred;
     let (axis, angle) = match up {
         ModelUp::Guess if lies_from(bounds.min.z) => (Vec3::x_axis(), -FRAC_PI_2),
         ModelUp::Guess if lies_from(bounds.max.z) => (Vec3::x_axis(), FRAC_PI_2),
@@ -128,26 +135,50 @@ fn cut_at_gaps(mesh: &Mesh, triangles: Vec<usize>, axis: usize) -> Vec<Vec<usize
     cut
 }
 
-/// The plants that stand side by side within one mesh.
-fn islands(mesh: Mesh) -> Vec<Mesh> {
+/// The bounds and the triangles of the plants that stand side by side within one mesh. There are none
+/// if it is one plant.
+fn islands(mesh: &Mesh) -> Vec<(Aabb, Vec<usize>)> {
     let mut groups = vec![(0..mesh.triangles.len()).collect::<Vec<_>>()];
     for axis in [2, 0, 2] {
-        groups = groups.into_iter().flat_map(|it| cut_at_gaps(&mesh, it, axis)).collect();
+        groups = groups.into_iter().flat_map(|it| cut_at_gaps(mesh, it, axis)).collect();
     }
     // So many are the blades of a tuft.
-    if !(2..=256).contains(&groups.len()) {
-        return vec![mesh];
+    if groups.len() > 256 {
+        return Vec::new();
     }
-    let plants = join(groups.into_iter().map(|it| (bounds_of(&mesh, &it), it)));
+    let plants = join(groups.into_iter().map(|it| (bounds_of(mesh, &it), it)));
+    let is_mat = |(it, _): &(Aabb, _)| (it.max - it.min).xz().max() > MAT * (it.max.y - it.min.y);
+    if plants.len() < 2 || plants.iter().any(is_mat) {
+        return Vec::new();
+    }
     plants
-        .into_iter()
-        .map(|(_, members)| mesh.part(members.into_iter().map(|at| mesh.triangles[at])))
-        .collect()
+}
+
+/// Whether a file's top nodes are whole plants that all stand on its origin: each starts on the same
+/// floor, and has the same several materials, such as bark and leaves.
+fn are_stacked(parts: &[&Part]) -> bool {
+    let mut branches = BTreeMap::<_, (Aabb, BTreeSet<u16>)>::new();
+    for part in parts {
+        let (bounds, looks) = branches.entry(part.source.branch).or_default();
+        bounds.add_box(part.mesh.bounds());
+        looks.insert(part.mesh.vertices[0].look);
+    }
+    branches.values().next().is_some_and(|(first, own)| {
+        let is_level =
+            |it: &Aabb| (it.min.y - first.min.y).abs() < 0.1 * (first.max.y - first.min.y);
+        let is_alike = |(bounds, looks): &(Aabb, _)| is_level(bounds) && looks == own;
+        branches.len() > 1 && own.len() > 1 && branches.values().all(is_alike)
+    })
 }
 
 /// `parts` have triangles, and some are of the finest level.
 pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
     let is_finest = |at: &usize| parts[*at].source.level.is_none_or(|it| it == 0);
+    let finest: Vec<_> = (0..parts.len()).filter(is_finest).map(|at| &parts[at]).collect();
+    let how =
+        if how == VariantSplit::Guess && are_stacked(&finest) { VariantSplit::ByNode } else { how };
+    let mut nodes = BTreeMap::<_, Aabb>::new();
+    parts.iter().for_each(|it| nodes.entry(it.source.node).or_default().add_box(it.mesh.bounds()));
     let key = |at: usize| match how {
         VariantSplit::Guess => Some(parts[at].source.node),
         VariantSplit::ByNode => Some(parts[at].source.branch),
@@ -166,7 +197,7 @@ pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
     let groups = if how == VariantSplit::Guess { join(groups) } else { groups };
     let mut variants = vec![Variant::default(); groups.len()];
     for (at, part) in parts.iter().enumerate() {
-        let (bounds, name) = (part.mesh.bounds(), part.source.name);
+        let (bounds, name) = (nodes[&part.source.node], part.source.name);
         let namesake = |members: &[usize]| {
             members.iter().map(|it| &parts[*it]).find(|it| it.source.name == name)
         };
@@ -179,7 +210,10 @@ pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
         let Some(owner) = (0..groups.len()).min_by_key(|it| rank(&groups[*it])) else { continue };
         let mut mesh = part.mesh.clone();
         // Some files lay a plant's levels out side by side.
-        if !is_finest(&at) && !are_one_plant(&bounds, &groups[owner].0) {
+        let (home, size) = (&groups[owner].0, groups[owner].0.max - groups[owner].0.min);
+        if !is_finest(&at)
+            && !Area::under(home).padded(0.05 * size.max()).contains(bounds.center().xz())
+        {
             let home = namesake(&groups[owner].1).unwrap_or(&parts[groups[owner].1[0]]);
             mesh.vertices.iter_mut().for_each(|it| it.position += home.pivot - part.pivot);
         }
@@ -197,10 +231,27 @@ fn finish(Variant { mut levels, pivots }: Variant, how: VariantSplit) -> Vec<Var
     let everywhere = levels.remove(0);
     levels.retain(|it| !it.triangles.is_empty());
     levels.iter_mut().for_each(|it| it.append(&everywhere));
-    if levels.len() > 1 {
+    if levels.is_empty() {
+        levels.push(everywhere);
+    }
+    let plants = if how == VariantSplit::Guess { islands(&levels[0]) } else { Vec::new() };
+    if plants.is_empty() {
         return vec![Variant { levels, pivots }];
     }
-    let whole = levels.pop().unwrap_or(everywhere);
-    let plants = if how == VariantSplit::Guess { islands(whole) } else { vec![whole] };
-    plants.into_iter().map(|it| Variant { levels: vec![it], pivots: pivots.clone() }).collect()
+    let mut variants = vec![Variant { levels: Vec::new(), pivots }; plants.len()];
+    for (level, mesh) in levels.iter().enumerate() {
+        let mut shares: Vec<_> = plants.iter().map(|it| it.1.clone()).collect();
+        if level > 0 {
+            shares.iter_mut().for_each(Vec::clear);
+            for (at, triangle) in mesh.triangles.iter().enumerate() {
+                let corner = mesh.corners(triangle)[0];
+                let apart = |it: &usize| distance_to_box(corner, &plants[*it].0).to_bits();
+                shares[(0..plants.len()).min_by_key(apart).unwrap_or(0)].push(at);
+            }
+        }
+        for (variant, own) in variants.iter_mut().zip(shares).filter(|it| !it.1.is_empty()) {
+            variant.levels.push(mesh.part(own.into_iter().map(|at| mesh.triangles[at])));
+        }
+    }
+    variants
 }

@@ -82,11 +82,11 @@ impl PlantEdits {
         while self.edits.contains_key(&id) {
             id = PlantId::placed(species, id.number.wrapping_add(1));
         }
-        self.set(id, placement).map(|()| id)
+        self.adjust(id, placement).map(|()| id)
     }
 
     /// Moves, turns or scales a plant, scattered or placed. Fails as [`place`](Self::place) does.
-    pub fn set(&mut self, plant: PlantId, placement: Placement) -> Result<(), GrassError> {
+    pub fn adjust(&mut self, plant: PlantId, placement: Placement) -> Result<(), GrassError> {
         placement.check()?;
         self.insert(plant, Some(placement))
     }
@@ -194,7 +194,7 @@ impl PlantEdits {
                     height,
                     variant: variant.parse().ok()?,
                 };
-                self.set(id, placement).ok()
+                self.adjust(id, placement).ok()
             }
             _ => None,
         }

@@ -4,7 +4,7 @@
 //! or migrate the old format. A new format gets a folder and hashes of its own.
 
 use fyrox::core::{reflect::prelude::*, visitor::Visitor};
-use fyrox_grass::{FieldId, GrassPreset};
+use fyrox_grass::{FieldId, GrassPreset, Placement};
 use grass_lab::{testing::*, Studio};
 use std::fs;
 
@@ -166,4 +166,23 @@ fn the_second_formats_biome_keeps_every_key() {
     };
     let kept = keys(&rewritten);
     assert!(keys(&fs::read_to_string(path).unwrap()).iter().all(|key| kept.contains(key)));
+}
+
+#[test]
+fn the_second_formats_wood_has_its_single_plants_and_its_save_game_its_felled_tree() {
+    in_own_project(|| {
+        let (mut studio, log) = (Studio::empty(), Warnings::listen());
+        let found = ["wood.rgs", "wood-save-game.rgs"].map(|file| {
+            studio.reopen(format!("{FORMAT_2}/{file}"));
+            let plants = studio.grass().plants_near(at(0.0, 0.0, 0.0), 50.0).unwrap();
+            let numbers = plants.iter().flat_map(|it| {
+                let Placement { position, heading, height, variant, .. } = it.placement;
+                // To a decimetre, since a model's size comes of many sines.
+                [position.x, position.y, heading, height / 100.0, variant as f32]
+            });
+            (plants.len(), hash(numbers))
+        });
+        assert_eq!(found, [(414, 2483028065), (413, 3600190568)]);
+        assert_eq!(log.about(""), [""; 0]);
+    });
 }

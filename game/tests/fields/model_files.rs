@@ -5,8 +5,15 @@ use fyrox::{
         algebra::{Matrix4, UnitQuaternion, Vector3},
         color::Color,
     },
+    graph::SceneGraph,
     resource::model::ModelResource,
-    scene::{graph::Graph, mesh::surface::SurfaceData},
+    scene::{
+        graph::Graph,
+        mesh::{
+            surface::{Surface, SurfaceData, SurfaceResource},
+            Mesh,
+        },
+    },
 };
 use fyrox_grass::{
     Blade, GrassPreset, MinMax, ModelUp, PlantHabit, PlantShape, Species, VariantSplit,
@@ -73,6 +80,51 @@ fn levels_of_detail_are_not_taken_for_variants_even_side_by_side() {
     });
     let plants = grown(species_of(model));
     assert!(counts(&plants).len() == 1 && plants.iter().all(|it| it.width < 0.7));
+}
+
+/// One node with the surfaces of a tree's trunk and crown, in the materials of the first such node.
+fn whole_tree(graph: &mut Graph, name: &str, root: Vector3<f32>, height: f32) {
+    let [trunk, crown] = tree(graph, root, height, 100);
+    let leaves = graph[crown].as_mesh().surfaces()[0].clone();
+    graph.remove_node(crown);
+    graph[trunk].as_mesh_mut().add_surface(leaves);
+    graph[trunk].set_name(name);
+    let first = graph.linear_iter().find_map(|it| it.cast::<Mesh>()).unwrap().surfaces().to_vec();
+    let own = graph[trunk].as_mesh_mut().surfaces_mut();
+    own.iter_mut().zip(first).for_each(|(own, first)| own.set_material(first.material().clone()));
+}
+
+#[test]
+fn whole_trees_on_one_origin_are_variants_and_their_levels_beside_them_are_not() {
+    let model = model_of(|graph| {
+        for (name, height) in [("A", 6.0), ("B", 8.0)] {
+            whole_tree(graph, &format!("{name}_LOD0"), at(0.0, 0.0, 0.0), height);
+            whole_tree(graph, &format!("{name}_LOD1"), at(6.0, 0.0, 0.0), height);
+        }
+    });
+    assert_eq!(*species_of(model).mesh.weights, [1.0; 2]);
+}
+
+#[test]
+fn a_set_in_one_mesh_is_split_at_every_level() {
+    let model = model_of(|graph| {
+        for name in ["Set_LOD0", "Set_LOD1"] {
+            let node = cone(graph, name, at(0.0, 0.0, 0.0), 1.0, Color::GREEN);
+            let beside = Matrix4::new_translation(&at(2.0, 0.0, 0.0));
+            let second =
+                SurfaceResource::new_embedded(SurfaceData::make_cone(8, 0.3, 1.0, &beside));
+            graph[node].as_mesh_mut().add_surface(Surface::new(second));
+        }
+    });
+    assert_eq!(counts(&grown(species_of(model))).len(), 2);
+}
+
+#[test]
+fn a_bush_in_centimetres_is_not_taken_for_a_giant() {
+    let dome = SurfaceData::make_cone(8, 40.0, 45.0, &Matrix4::identity());
+    let bush = model_of(|graph| _ = props::mesh(graph, "Bush", at(0.0, 0.0, 0.0), dome, BARK));
+    let fir = model_of(|graph| _ = cone(graph, "Fir", at(0.0, 0.0, 0.0), 45.0, BARK));
+    assert!(species_of(bush).height.max < 0.6 && species_of(fir).height.min > 30.0);
 }
 
 #[test]

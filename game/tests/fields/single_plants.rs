@@ -17,7 +17,7 @@ fn edits_hold_through_any_change_of_density() {
     let near = studio.grass().plants_near(at(0.0, 0.0, 0.0), 40.0).unwrap();
     let edits = &mut studio.field(node).plants;
     let placed = edits.place(species.id(), spot(1.0, 2.0)).unwrap();
-    edits.set(near[0].id, spot(-30.0, 30.0)).unwrap();
+    edits.adjust(near[0].id, spot(-30.0, 30.0)).unwrap();
     edits.delete(near[1].id).unwrap();
     for factor in [1.0, 0.0, 3.0] {
         *studio.field(node).species[0].density = factor * *species.density;

@@ -195,7 +195,7 @@ impl Planter {
                     (placement.height * (-moved.y / PIXELS_A_DOUBLING).exp2()).clamp(least, most);
             }
         }
-        Ok(drag.field.get_mut(graph).ok_or(GONE)?.plants.set(drag.plant, placement)?)
+        Ok(drag.field.get_mut(graph).ok_or(GONE)?.plants.adjust(drag.plant, placement)?)
     }
 
     /// The undo step of the drag under way, if that has changed anything.
@@ -218,7 +218,7 @@ impl Planter {
         let Some((id, plant)) = self.picked else { return Ok(()) };
         let step = if placement.is_some() { "Edit Plant" } else { "Delete Plant" };
         commands::edit_settings(editor, id, step, |field, _| match placement {
-            Some(placement) => Ok(field.plants.set(plant, placement)?),
+            Some(placement) => Ok(field.plants.adjust(plant, placement)?),
             None => Ok(field.plants.delete(plant)?),
         })
     }

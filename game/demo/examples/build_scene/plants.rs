@@ -27,7 +27,15 @@ const WOODS: [([[f32; 2]; 3], f32); 2] = [
     ([[-85.0, 70.0], [-20.0, 98.0], [70.0, 92.0]], 46.0),
 ];
 
-const LONE_OAK: [f32; 2] = [-13.0, 9.0];
+/// X, Z and height.
+const LONE_OAKS: [[f32; 3]; 6] = [
+    [-13.0, 12.0, 8.5],
+    [-6.0, 52.0, 10.0],
+    [-20.0, -22.0, 9.0],
+    [28.0, -14.0, 8.0],
+    [-48.0, 4.0, 11.0],
+    [4.0, -58.0, 11.5],
+];
 
 /// Finishes a stroke that has begun.
 fn drag(
@@ -121,6 +129,10 @@ fn wood_beside(meadow: &GrassField, resources: &ResourceManager) -> Outcome<Gras
         let stroke = Stroke::begin(&field, brush(BrushTool::Paint, width, 1.0, 0.75))?;
         drag(&mut field, stroke, points)?;
     }
-    field.plants.place(oak, Placement::new(LONE_OAK.into(), 9.5))?;
+    for ([x, z, height], variant) in LONE_OAKS.into_iter().zip(0..) {
+        let mut placement = Placement::new(Vector2::new(x, z), height);
+        (placement.variant, placement.heading) = (variant % 3, 70.0 * variant as f32);
+        field.plants.place(oak, placement)?;
+    }
     Ok(field)
 }

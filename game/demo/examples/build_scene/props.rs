@@ -1,4 +1,4 @@
-//! Characters, trees and rocks, from spheres and cylinders.
+//! Characters and rocks, from spheres and cylinders.
 
 use crate::land;
 use fyrox::{
@@ -31,23 +31,8 @@ const STRAW: Color = Color::opaque(222, 190, 112);
 const LEATHER: Color = Color::opaque(92, 64, 44);
 const BARK: Color = Color::opaque(104, 76, 52);
 const STONE: Color = Color::opaque(138, 134, 124);
-const LEAVES: [Color; 3] =
-    [Color::opaque(74, 116, 36), Color::opaque(98, 136, 38), Color::opaque(124, 148, 44)];
 
 /// X, Z and size.
-const TREES: [[f32; 3]; 11] = [
-    [10.5, 13.0, 1.15],
-    [-13.0, 12.0, 0.9],
-    [22.0, 34.0, 1.3],
-    [27.0, 31.0, 0.9],
-    [-6.0, 52.0, 1.3],
-    [-44.0, 60.0, 1.5],
-    [52.0, 78.0, 1.7],
-    [-20.0, -22.0, 1.2],
-    [24.0, -18.0, 1.1],
-    [-48.0, 4.0, 1.5],
-    [4.0, -58.0, 1.6],
-];
 const ROCKS: [[f32; 3]; 5] =
     [[-4.6, 2.5, 0.7], [-5.4, 1.6, 0.4], [8.0, 11.0, 0.6], [6.5, 27.0, 1.1], [-8.0, -9.0, 0.9]];
 
@@ -129,7 +114,7 @@ fn boulder() -> SurfaceData {
 }
 
 impl Props {
-    /// Returns the node that holds all trees and rocks.
+    /// Returns the node that holds all rocks.
     pub fn add_scenery(&mut self, graph: &mut Graph) -> Handle<Node> {
         let scenery = PivotBuilder::new(placed("Scenery", Vector3::zeros())).build(graph).to_base();
         let mut random = Pcg32::seed_from_u64(5);
@@ -142,27 +127,6 @@ impl Props {
             graph.link_nodes(node, scenery);
             node
         };
-        for place in TREES {
-            let tree = solid(graph, "Tree", place, 0.25);
-            self.add(graph, tree, "Trunk", (Form::Post, BARK), [0.0, -0.4, 0.0], [0.24, 3.6, 0.24]);
-            let crowns = [
-                [0.0, 4.5, 0.0, 1.7],
-                [1.3, 3.5, 0.3, 1.25],
-                [-1.1, 3.6, 0.7, 1.3],
-                [-0.1, 3.4, -1.2, 1.2],
-            ];
-            for ([x, y, z, size], color) in crowns.into_iter().zip(LEAVES.into_iter().rev().cycle())
-            {
-                self.add(
-                    graph,
-                    tree,
-                    "Crown",
-                    (Form::Boulder, color),
-                    [x, y, z],
-                    [size, size * 0.82, size],
-                );
-            }
-        }
         for place in ROCKS {
             let rock = solid(graph, "Rock", place, 1.0);
             self.add(
