@@ -30,6 +30,11 @@ use fyrox_grass::{
 /// In pixels. It is drawn at twice this, and averaged down.
 const SIDE: u32 = 96;
 
+/// The side of the ground that a mix grows on, in metres.
+const MIX_SPAN: f32 = 40.0;
+/// A mix taller than this is pictured from outside, where no crown hides it.
+const TREE_HEIGHT: f32 = 4.0;
+
 const FIELD_OF_VIEW: f32 = 0.6;
 const BACKDROP: Color = Color::opaque(44, 52, 60);
 const SKY: Color = Color::opaque(132, 176, 220);
@@ -96,7 +101,7 @@ impl Portraits {
     /// A meadow with a path through it, which shows the species that like edges.
     pub fn of_mix(&mut self, engine: &mut Engine, species: &[Species]) -> Option<TextureResource> {
         let mut field = GrassField::default();
-        *field.span = 40.0;
+        *field.span = MIX_SPAN;
         let mut species = species.to_vec();
         // Whole meshes need no levels or impostors, which would take long to make.
         species
@@ -110,10 +115,15 @@ impl Portraits {
         }
         self.plant(field, true);
         let view = GrassScene::find(&self.scene.graph)?.field(self.field)?;
-        let tallest = view.species().map(|it| it.height.max).fold(0.8, f32::max).min(8.0);
+        let tallest = view.species().map(|it| it.height.max).fold(0.8, f32::max);
         drop(view);
         let look = Vector3::y() * 0.4 * tallest;
-        self.shoot(engine, look + Vector3::new(0.0, 1.1, -4.2) * tallest.sqrt(), look)
+        let back = if tallest > TREE_HEIGHT {
+            Vector3::new(0.0, 0.5 * tallest, -0.5 * MIX_SPAN - 1.5 * tallest)
+        } else {
+            Vector3::new(0.0, 1.1, -4.2) * tallest.sqrt()
+        };
+        self.shoot(engine, look + back, look)
     }
 
     fn plant(&mut self, field: GrassField, is_outdoors: bool) {
