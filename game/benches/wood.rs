@@ -27,15 +27,16 @@ fn main() {
     let model = model_of(|graph| _ = tree(graph, at(0.0, 0.0, 0.0), 10.0, 1230));
     for (name, view) in VIEWS {
         let (pairs, [ours, bytes]) = (if is_drawn { 9 } else { 201 }, [0, 1]);
-        let figures = [SPAN * 10f32.sqrt(), SPAN].map(|span| {
+        let figures = [SPAN * 10.0, SPAN * 10f32.sqrt(), SPAN].map(|span| {
             let field = show_wood(&mut studio, &model, span, view);
             let added = added_ms(&mut studio, field, pairs);
             (field, [added, studio.grass().stats().bytes as f64 / 1e6])
         });
-        let [(_, larger), (field, usual)] = figures;
+        let [(_, largest), (_, larger), (field, usual)] = figures;
         let draws = studio.grass().stats().draw_calls;
         println!("  {name}: {:.2} ms, {draws} draws, {:.1} MB", usual[ours], usual[bytes]);
         println!("    Ten times the area: {:.2} ms, {:.1} MB", larger[ours], larger[bytes]);
+        println!("    A hundred times: {:.2} ms, {:.1} MB", largest[ours], largest[bytes]);
         if is_drawn {
             let [shown, whole] = [true, false].map(|is_on| foliage(&mut studio, is_on));
             println!("    Foliage, against every tree drawn whole: {:.3}", shown / whole);

@@ -4,18 +4,25 @@
 // What a tip of full translucency adds to its sRGB colour, for each unit of its glow's shape.
 #define GRASS_GAIN 0.5
 
-void grass_lamps(GrassBlade blade, inout GrassVertex vertex) {
-#ifndef GRASS_QUIET
+// Toward the lamps that reach a point, times their strength there.
+vec3 grass_lampPull(GrassBlade blade, vec3 position) {
     vec3 pull = vec3(0.0);
+#ifndef GRASS_QUIET
     for (int i = 0; i < grassActors.grass_lampCount; ++i) {
         vec4 place = grassActors.grass_lamps[GRASS_VECTORS_A_LAMP * i];
         vec4 beam = grassActors.grass_lamps[GRASS_VECTORS_A_LAMP * i + 1];
         vec2 cone = grassActors.grass_lamps[GRASS_VECTORS_A_LAMP * i + 2].xy;
-        vec3 toLamp = place.xyz - vertex.position;
+        vec3 toLamp = place.xyz - position;
         float reach = max(1.0 - dot(toLamp, toLamp) / (place.w * place.w), 0.0);
         toLamp = grass_normalize(toLamp, blade.up);
         pull += toLamp * (beam.w * reach * smoothstep(cone.x, cone.y, dot(beam.xyz, toLamp)));
     }
+#endif
+    return pull;
+}
+
+void grass_turnToLamps(GrassBlade blade, vec3 pull, inout GrassVertex vertex) {
+#ifndef GRASS_QUIET
     float strength = length(pull);
     pull = grass_normalize(pull, blade.up);
     float passing = mix(min(2.0 * grass_translucency, 1.0), 1.0, smoothstep(-0.3, 0.3, dot(pull, blade.grass_toEye)));
@@ -27,7 +34,10 @@ void grass_lamps(GrassBlade blade, inout GrassVertex vertex) {
 
 void grass_light(GrassBlade blade, inout GrassVertex vertex) {
     float backlit = max(-dot(blade.grass_toEye, grass_sun_direction), 0.0);
-    float thin = (1.0 - blade.grass_faded) * grass_shownWeight(blade);
+    vec3 pull = grass_lampPull(blade, vertex.position);
+    // A raised albedo takes more of every light, so it goes by the sun's share, and sets with the sun.
+    float sunShare = grass_sun_strength / max(grass_sun_strength + length(pull), 0.05);
+    float thin = sunShare * (1.0 - blade.grass_faded) * grass_shownWeight(blade);
     vertex.glow = vertex.grass_through = grass_sun_glow * thin * (0.3 + 1.5 * backlit * backlit * backlit);
     // SSAO darkens roots most, and hardly touches what is small in the picture.
     vertex.grass_fill = (1.0 - 0.6 * blade.weight) * grass_near(blade);
@@ -36,5 +46,5 @@ void grass_light(GrassBlade blade, inout GrassVertex vertex) {
     float passing = min(2.0 * grass_translucency, 1.0) * thin;
     vertex.normal += level * (passing * (0.35 * backlit + max(-dot(vertex.normal, level), 0.0)));
     vertex.roughness = mix(vertex.roughness, 1.0, passing * backlit);
-    grass_lamps(blade, vertex);
+    grass_turnToLamps(blade, pull, vertex);
 }

@@ -56,6 +56,7 @@ pub(crate) struct FieldSettings {
     pub cover: Paint,
     pub species_paint: SpeciesPaint,
     pub plants: PlantEdits,
+    pub is_biome_loading: bool,
 }
 
 /// What all the fields of a scene update with.
@@ -74,6 +75,8 @@ pub(crate) struct Field {
     /// Its place among its node's fields may change.
     pub id: FieldId,
     pub key: CutsKey,
+    /// Whether it waits for its biome or a model.
+    pub is_loading: bool,
     /// Of the settings that it follows; 0 before its first update.
     revision: u64,
     site: Site,
@@ -90,6 +93,7 @@ impl Field {
         Self {
             id,
             key,
+            is_loading: false,
             revision: 0,
             site: Site { cuts, ..Default::default() },
             populations: Vec::new(),
@@ -126,8 +130,10 @@ impl Field {
             ctx.geometry,
             &mut problems,
         );
+        self.is_loading = settings.is_biome_loading;
         let mut load = |species: &Species| {
             let loaded = species.is_model().then(|| ctx.models.get(species))?;
+            self.is_loading |= matches!(loaded, Ok(None));
             loaded.map_err(|cause| problems.push(species.label() + &cause)).ok()?
         };
         let models: Vec<_> = settings.species.iter().map(&mut load).collect();

@@ -21,6 +21,11 @@ fn pixel(at: &[u8]) -> Vec3 {
     Vec3::new(at[0].into(), at[1].into(), at[2].into())
 }
 
+/// The high bytes of 16-bit channels.
+fn deep_pixel(at: &[u8]) -> Vec3 {
+    pixel(&[at[1], at[3], at[5]])
+}
+
 /// A block's pixels each take one of four steps between two colours of 5, 6 and 5 bits.
 fn block(at: &[u8]) -> Vec3 {
     let [first, second] = [0, 2].map(|end| {
@@ -43,6 +48,12 @@ impl<'a> Cells<'a> {
             RGBA8 | SRGBA8 => (1, 4, pixel),
             BGR8 => (1, 3, |at| pixel(at).zyx()),
             BGRA8 => (1, 4, |at| pixel(at).zyx()),
+            Luminance8 => (1, 1, |at| Vec3::repeat(at[0].into())),
+            LuminanceAlpha8 => (1, 2, |at| Vec3::repeat(at[0].into())),
+            Luminance16 => (1, 2, |at| Vec3::repeat(at[1].into())),
+            LuminanceAlpha16 => (1, 4, |at| Vec3::repeat(at[1].into())),
+            RGB16 => (1, 6, deep_pixel),
+            RGBA16 => (1, 8, deep_pixel),
             DXT1RGB | DXT1RGBA => (4, 8, block),
             DXT3RGBA | DXT5RGBA => (4, 16, |at| block(&at[8..])),
             _ => return None,
@@ -125,5 +136,32 @@ impl ColorMap {
 
     pub fn bytes(&self) -> usize {
         self.levels.iter().map(|level| 3 * level.len()).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::resource::texture::TextureKind;
+
+    #[test]
+    fn grey_and_16_bit_pictures_give_their_colour() {
+        use TexturePixelKind::*;
+        for (kind, texel, color) in [
+            (Luminance8, &[51u8][..], [51u8; 3]),
+            (LuminanceAlpha8, &[51, 255], [51; 3]),
+            (Luminance16, &[9, 51], [51; 3]),
+            (LuminanceAlpha16, &[9, 51, 255, 255], [51; 3]),
+            (RGB16, &[9, 200, 9, 100, 9, 50], [200, 100, 50]),
+            (RGBA16, &[9, 200, 9, 100, 9, 50, 255, 255], [200, 100, 50]),
+        ] {
+            let size = TextureKind::Rectangle { width: 4, height: 4 };
+            let texture = Texture::from_bytes(size, kind, texel.repeat(16)).unwrap();
+            assert_eq!(
+                ColorMap::of(&texture).unwrap().average(),
+                pixel(&color) / 255.0,
+                "{kind:?}"
+            );
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What all the species of a scene draw with, and what they report.
 
 use super::{
-    clock::RenderClock, detail::BudgetThinning, lighting::Lighting, limits::TimeLimits,
+    budget::BudgetThinning, clock::RenderClock, lighting::Lighting, limits::TimeLimits,
     meshes::PlantMeshes, models::ModelLibrary, shader::ShaderVariants, textures::TexturePool,
     viewpoint::Viewpoint,
 };
@@ -60,12 +60,14 @@ impl RenderCache {
                 ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
             self.clock.frames += 1;
             self.pool.age(self.clock);
+            self.budget.begin_frame();
             self.cameras.clear();
         }
         self.cameras.push(camera);
         self.growths = [0, self.growths[0]];
         (self.view, self.z_far, self.cascades) =
             (Viewpoint::of(observer, probes), observer.z_far, 0);
+        self.budget.begin_camera(&self.view);
     }
 
     /// The engine does not say which cascade a pass is for, so they are counted.

@@ -6,7 +6,7 @@ use crate::settings::{GrassQuality, GrassTier, PlantShape};
 use std::f32::consts::PI;
 
 /// Beyond full detail, the share falls with distance to this power.
-const POWER: f32 = 1.75;
+pub(super) const POWER: f32 = 1.75;
 
 /// A blade shrinks away while the share falls by this many octaves.
 const BAND: f32 = 0.25;
@@ -134,35 +134,5 @@ impl Thinning {
     pub fn terms(&self) -> [f32; 4] {
         let power = if self.is_on { POWER } else { 0.0 };
         [BAND + power * self.full_distance.log2(), power, BAND, self.most]
-    }
-}
-
-/// Thins all of a scene's fields together while a camera is sent more plants than the budget.
-#[derive(Default)]
-pub(crate) struct BudgetThinning {
-    pub octaves: f32,
-    /// The most plants in one view since the last update.
-    busiest: Option<usize>,
-}
-
-impl BudgetThinning {
-    const MOST_OCTAVES: f32 = 16.0;
-
-    /// It eases off this much in a frame, so that the density does not pump.
-    const EASING: f32 = 0.02;
-
-    pub fn count(&mut self, plants: usize) {
-        self.busiest = self.busiest.max(Some(plants));
-    }
-
-    pub fn update(&mut self, budget: u32) {
-        let Some(plants) = self.busiest.take() else { return };
-        let excess = (plants as f32 / budget as f32).log2();
-        let change = if excess > 0.0 {
-            excess + 0.3 * excess.min(1.0) + 0.05
-        } else {
-            (excess + 0.3).min(0.0) * 0.1
-        };
-        self.octaves = (self.octaves + change.max(-Self::EASING)).clamp(0.0, Self::MOST_OCTAVES);
     }
 }

@@ -173,6 +173,7 @@ uniforms! {
         /// The sky's light that SSAO takes wrongly from a root, in linear colour.
         fill_light: [f32; 3],
         translucency: f32,
+        sun_strength: f32,
 
         /// The terms of [`Spring`].
         spring_hold: f32,

@@ -66,6 +66,8 @@ impl Lamp {
             }
             _ => return None,
         };
+        // The engine's light shrinks with its node's own scale, and is clipped where it would grow.
+        let radius = radius * node.local_transform().scale().max().min(1.0);
         let (position, strength) = (node.global_position(), light_of(light).mean());
         let axis = node.up_vector().try_normalize(0.0).unwrap_or_default();
         let is_sound =

@@ -1,6 +1,7 @@
 //! Draws plants through the engine's material path: a draw or so for each visible chunk.
 
 mod blades;
+mod budget;
 mod cache;
 mod clock;
 mod declare;

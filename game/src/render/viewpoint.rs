@@ -36,8 +36,10 @@ impl Viewpoint {
         Self { eye, scale: magnified, is_probe, ..Default::default() }
     }
 
-    pub fn is_finite(&self) -> bool {
-        ((self.eye + self.backward).sum() + self.scale + self.offset).is_finite()
+    /// Whether its place is a number, and its lens takes anything in.
+    pub fn is_sound(&self) -> bool {
+        let lens = self.scale + self.offset;
+        lens > 0.0 && ((self.eye + self.backward).sum() + lens).is_finite()
     }
 
     pub fn is_orthographic(&self) -> bool {

@@ -35,7 +35,8 @@ pub(super) struct Runtime {
     pub has_run: bool,
     /// The places whose plants are kept ready, in world space.
     pub preloaded: Vec<Vec3>,
-    has_refreshed_probes: bool,
+    /// Whether plants were still loading when the probes were last refreshed.
+    was_loading: Option<bool>,
     reader: ScriptReader,
     geometry: GeometryCache,
     models: ModelCache,
@@ -95,14 +96,17 @@ impl Runtime {
         stopwatch.lap(Stage::Trample);
     }
 
-    /// The engine draws a scene once before its scripts start, and a probe may keep that picture.
+    /// The engine draws a scene once before its scripts start, and a probe may keep that picture. So
+    /// it is refreshed when there are plants, and again when the last of their files has loaded.
     pub fn refresh_probes(&mut self, nodes: &mut NodePool) {
         let has_plants = || {
             self.fields.running.values().any(|field| field.has_species())
                 || self.world_2d.has_foliage()
         };
-        if !self.has_refreshed_probes && self.events.is_game() && has_plants() {
-            self.has_refreshed_probes = true;
+        let is_loading = || self.fields.running.values().any(|field| field.is_loading);
+        let is_due = self.was_loading.is_none_or(|was_loading| was_loading && !is_loading());
+        if is_due && self.events.is_game() && has_plants() {
+            self.was_loading = Some(is_loading());
             nodes.iter_mut().filter_map(|it| it.cast_mut()).for_each(ReflectionProbe::force_update);
         }
     }
@@ -140,7 +144,7 @@ impl Runtime {
             self.backdrop.draw(ctx);
         }
         cache.begin_pass(ctx.render_pass_name.as_str(), &self.surroundings.lighting);
-        if cache.view.is_finite() {
+        if cache.view.is_sound() {
             let frame = self.surroundings.frame();
             let (view, fields) = (cache.view, &mut self.fields.running);
             let is_camera = ctx.render_pass_name.as_str() == "GBuffer" && !view.is_probe;

@@ -236,6 +236,7 @@ impl GrassField {
         problems.extend(field.plants.problem());
         FieldSettings {
             identity: self.identity,
+            is_biome_loading: self.is_biome_loading(),
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
             cover: field.paint.take(),

@@ -97,6 +97,10 @@ impl GrassField {
         loaded.unwrap_or_else(|| if biome.is_failed_to_load() { FAILED } else { LOADING })
     }
 
+    pub(super) fn is_biome_loading(&self) -> bool {
+        self.biome_revision() == LOADING
+    }
+
     /// The species that can grow, within their ranges. The field's own numbers must be in theirs.
     pub(super) fn checked_species(&self, problems: &mut Vec<String>) -> Vec<Species> {
         let mut all = self.all_species();
@@ -107,7 +111,7 @@ impl GrassField {
             ));
         } else if all.is_empty() && self.biome.is_none() {
             problems.push("count is 0, so nothing grows.".into());
-        } else if all.is_empty() && self.biome_revision() != LOADING {
+        } else if all.is_empty() && !self.is_biome_loading() {
             problems.push("its biome has no species, so nothing grows.".into());
         }
         let mut names = FxHashMap::default();

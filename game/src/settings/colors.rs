@@ -58,8 +58,8 @@ pub struct GrassColors {
     #[serde(with = "inherited")]
     pub gust_shine: InheritableVariable<f32>,
 
-    /// How much light passes through the plants, from 0 to 1. They glow against the sun or a lamp,
-    /// and cast lighter shadows.
+    /// How much light passes through the plants, from 0 to 1. They glow against the sun. Blades and
+    /// cards also glow against a lamp, and cast lighter shadows.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     #[serde(with = "inherited")]
     pub translucency: InheritableVariable<f32>,

@@ -58,7 +58,7 @@ impl Cuts {
     pub fn advance(&mut self, dt: f32) {
         self.now += f64::from(dt);
         match self.tiles.is_empty() {
-            true => self.history.past.clear(),
+            true => self.history.forget_past(),
             false => self.history.advance(dt),
         }
     }

@@ -22,12 +22,6 @@ pub(super) struct Period {
     regrow_time: f32,
 }
 
-impl Period {
-    pub fn is_sound(&self) -> bool {
-        self.age >= 0.0 && self.regrow_time > 0.0
-    }
-}
-
 /// One species' way back, as it stands now.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Regrowth {
@@ -86,14 +80,44 @@ impl Regrowth {
 /// The paces that a field's species have had while it has had cuts.
 #[derive(Clone, Default)]
 pub(super) struct RegrowthHistory {
-    /// The newest first.
-    pub past: Vec<Period>,
+    /// The newest first, each with its exact age: a sum of frames in `f32` is seconds out in an hour.
+    past: Vec<(Period, f64)>,
     present: Vec<(SpeciesId, f32)>,
 }
 
 impl RegrowthHistory {
+    /// The present paces are saved as periods that have just ended, since the settings may be others
+    /// when they are loaded.
+    pub fn to_periods(&self) -> Vec<Period> {
+        let present = self.present.iter().map(|&(id, regrow_time)| Period {
+            species: id.0,
+            age: 0.0,
+            regrow_time,
+        });
+        present.chain(self.past.iter().map(|it| it.0)).collect()
+    }
+
+    pub fn from_periods(periods: &[Period]) -> Self {
+        let mut history = Self::default();
+        for period in periods.iter().filter(|it| it.age >= 0.0 && it.regrow_time > 0.0) {
+            let id = SpeciesId(period.species);
+            match period.age == 0.0 && history.present.iter().all(|it| it.0 != id) {
+                true => history.present.push((id, period.regrow_time)),
+                false => history.past.push((*period, period.age.into())),
+            }
+        }
+        history
+    }
+
     pub fn advance(&mut self, dt: f32) {
-        self.past.iter_mut().for_each(|period| period.age += dt);
+        for (period, age) in &mut self.past {
+            *age += f64::from(dt);
+            period.age = *age as f32;
+        }
+    }
+
+    pub fn forget_past(&mut self) {
+        self.past.clear();
     }
 
     /// Takes note of a species' settings, which must be within their ranges.
@@ -102,29 +126,29 @@ impl RegrowthHistory {
         match self.present.iter_mut().find(|(known, _)| *known == id) {
             Some((_, earlier)) if *earlier != end => {
                 let regrow_time = std::mem::replace(earlier, end);
-                self.past.insert(0, Period { species: id.0, age: 0.0, regrow_time });
+                self.past.insert(0, (Period { species: id.0, age: 0.0, regrow_time }, 0.0));
                 self.shorten(id);
             }
             Some(_) => (),
             None => self.present.push((id, end)),
         }
-        let past = self.past.iter().filter(|period| period.species == id.0).copied().collect();
+        let past = self.past.iter().map(|it| it.0).filter(|it| it.species == id.0).collect();
         Regrowth { start: 0.75 * end, end, past }
     }
 
     /// Joins the two neighbouring periods that are shortest together.
     fn shorten(&mut self, id: SpeciesId) {
         let own: Vec<_> =
-            (0..self.past.len()).filter(|at| self.past[*at].species == id.0).collect();
-        let span = |three: &&[usize]| self.past[three[2]].age - self.past[three[0]].age;
+            (0..self.past.len()).filter(|at| self.past[*at].0.species == id.0).collect();
+        let span = |three: &&[usize]| self.past[three[2]].1 - self.past[three[0]].1;
         let shortest = own.windows(3).min_by(|a, b| span(a).total_cmp(&span(b)));
         let Some(&[newer, older, next]) = shortest.filter(|_| own.len() > MAX_PERIODS) else {
             return;
         };
-        let [a, b, c] = [newer, older, next].map(|at| self.past[at]);
+        let [a, b, c] = [newer, older, next].map(|at| self.past[at].0);
         let progress = (b.age - a.age) / a.regrow_time + (c.age - b.age) / b.regrow_time;
         if progress > 0.0 {
-            self.past[newer].regrow_time = (c.age - a.age) / progress;
+            self.past[newer].0.regrow_time = (c.age - a.age) / progress;
         }
         self.past.remove(older);
     }

@@ -1,7 +1,10 @@
 //! The cuts of fields that are not running: disabled ones, removed ones, and those of a loaded or
 //! copied scene.
 
-use super::{cuts::Cuts, regrowth::Period};
+use super::{
+    cuts::Cuts,
+    regrowth::{Period, RegrowthHistory},
+};
 use crate::settings::{PlantId, SpeciesId};
 use fyrox::{
     core::{log::Log, pool::Handle, visitor::prelude::*},
@@ -30,7 +33,7 @@ impl Record {
     fn new((node, index): CutsKey, cuts: &Cuts) -> Self {
         let ids = cuts.removed.iter().map(|it| format!("{:x}_{:x}", it.species.0, it.number));
         let removed = ids.collect::<Vec<_>>().join(" ");
-        Self { node, index, cuts: cuts.to_text(), regrowth: cuts.history.past.clone(), removed }
+        Self { node, index, cuts: cuts.to_text(), regrowth: cuts.history.to_periods(), removed }
     }
 
     /// The error says what is wrong with it.
@@ -47,7 +50,7 @@ impl Record {
             .map(id)
             .collect::<Option<_>>()
             .ok_or("have a damaged list of removed plants")?;
-        cuts.history.past = self.regrowth.iter().copied().filter(Period::is_sound).collect();
+        cuts.history = RegrowthHistory::from_periods(&self.regrowth);
         Ok(cuts)
     }
 }

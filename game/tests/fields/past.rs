@@ -2,9 +2,9 @@
 
 use crate::stage::*;
 use fyrox::{
-    core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
+    core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     plugin::error::GameResult,
-    scene::Scene,
+    scene::{node::Node, Scene},
     script::{ScriptContext, ScriptTrait},
 };
 use fyrox_grass::{Cut, GrassField, GrassScene};
@@ -48,14 +48,10 @@ fn cuts_stay_with_their_field_when_another_is_removed_and_when_it_is_put_back() 
 #[test]
 fn a_change_of_regrowth_rewrites_no_past_even_through_a_save_game() {
     in_own_project(|| {
-        let (mut studio, node) = meadow();
-        cut_at(&mut studio, 0.4, 0.4);
-        studio.update(20.0);
-        cut_at(&mut studio, 1.6, 1.6);
-        studio.update(15.0);
+        let (mut studio, node) = with_an_old_cut_and_a_new_one();
         *studio.field(node).cutting.regrows = false;
         studio.settle();
-        let cuts = |studio: &Studio| [0.4, 1.6].map(|at| sample(studio, at, at).cut);
+        let cuts = old_and_new;
         studio.update(500.0);
         assert_eq!(cuts(&studio), [0.0, 1.0]);
         save(studio.scene_mut(), "game.rgs");
@@ -71,6 +67,43 @@ fn a_change_of_regrowth_rewrites_no_past_even_through_a_save_game() {
         assert_eq!(cuts(&studio), [0.0, 1.0]);
         studio.update(8.5);
         assert_eq!(cuts(&studio), [0.0, 0.0]);
+    });
+}
+
+/// The first cut has grown back, and the second is half way.
+fn with_an_old_cut_and_a_new_one() -> (Studio, Handle<Node>) {
+    let (mut studio, node) = meadow();
+    cut_at(&mut studio, 0.4, 0.4);
+    studio.update(20.0);
+    cut_at(&mut studio, 1.6, 1.6);
+    studio.update(15.0);
+    (studio, node)
+}
+
+fn old_and_new(studio: &Studio) -> [f32; 2] {
+    [0.4, 1.6].map(|at| sample(studio, at, at).cut)
+}
+
+#[test]
+fn stubble_that_does_not_regrow_stays_through_many_frames_of_a_long_game() {
+    let (mut studio, node) = with_an_old_cut_and_a_new_one();
+    *studio.field(node).cutting.regrows = false;
+    studio.settle();
+    // From here on, an `f32` would take each frame for no time at all.
+    studio.update(600_000.0);
+    studio.run(20.0);
+    assert_eq!(old_and_new(&studio), [0.0, 1.0]);
+}
+
+#[test]
+fn a_change_of_regrowth_as_a_save_game_loads_rewrites_no_past() {
+    in_own_project(|| {
+        let (mut studio, node) = with_an_old_cut_and_a_new_one();
+        // No update sees this before the save does.
+        *studio.field(node).cutting.regrows = false;
+        save(studio.scene_mut(), "game.rgs");
+        studio.reopen("game.rgs");
+        assert_eq!(old_and_new(&studio), [0.0, 1.0]);
     });
 }
 

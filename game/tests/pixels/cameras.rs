@@ -34,6 +34,37 @@ fn two_cameras_each_get_the_detail_for_their_own_place() {
 }
 
 #[test]
+fn a_scope_that_passes_the_blade_budget_thins_no_other_camera_nor_its_own_next_lens() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(200.0, 16_000_000));
+        set.tune(|quality| quality.blade_budget = 60_000);
+        let (eye, target) = (at(0.0, 1.7, 0.0), at(0.0, 0.0, 60.0));
+        let sent = |set: &mut Set, frames: usize| {
+            (0..frames).for_each(|_| _ = set.shoot());
+            set.grass().stats().blades_drawn as f32
+        };
+        set.look(eye, target);
+        let (usual, alone) = (sent(set, 6), set.shoot());
+        for degrees in [3.0, 0.0] {
+            set.lens(props::perspective(degrees));
+            assert!(sent(set, 6) <= 60_000.0);
+            set.lens(props::perspective(60.0));
+            let after = sent(set, 3);
+            assert!(after > 0.7 * usual, "{after} of {usual} after {degrees}°");
+        }
+
+        set.tune(|quality| quality.blade_budget = 60_001);
+        set.tune(|quality| quality.blade_budget = 60_000);
+        let scope = props::camera(set.graph(), eye, target);
+        let camera = set.graph()[scope].cast_mut::<Camera>().unwrap();
+        camera.set_projection(props::perspective(3.0));
+        camera.set_render_target(Some(TextureResource::new_render_target(32, 32)));
+        sent(set, 6);
+        assert_eq!(changes(&set.shoot(), &alone).len(), 0);
+    });
+}
+
+#[test]
 fn culling_and_thinning_draw_a_fraction_of_the_blades_and_cover_the_same_ground() {
     on_set(|set| {
         set.add(at(0.0, 0.0, 0.0), field(40.0, 640_000));

@@ -2,7 +2,7 @@
 
 use crate::set::*;
 use fyrox::{
-    core::{color::Color, log::Log},
+    core::{color::Color, log::Log, Uuid},
     graph::SceneGraph,
     material::{shader::ShaderResource, Material, MaterialResource},
     renderer::{LuminanceCalculationMethod, QualitySettings, ShadowMapPrecision},
@@ -14,7 +14,7 @@ use fyrox::{
         probe::{ReflectionProbeBuilder, UpdateMode},
     },
 };
-use fyrox_grass::{parse_shader, Cut, Foliage2d, GrassActor, Impact};
+use fyrox_grass::{parse_shader, Biome, BiomeResource, Cut, Foliage2d, GrassActor, Impact};
 use grass_lab::{props, testing::*, Studio};
 use rand::{Rng, SeedableRng};
 use std::time::Duration;
@@ -125,6 +125,31 @@ fn a_probe_that_was_drawn_before_the_scripts_started_gets_all_the_grass() {
             (set.grass().stats().chunks_waiting, set.grass().stats().chunks_built),
             (0, built)
         );
+    });
+}
+
+#[test]
+fn a_probe_gets_the_plants_of_a_biome_that_loads_late() {
+    on_set(|set| {
+        set.look(at(0.0, 900.0, 0.0), at(0.0, 1000.0, 0.0));
+        add_probe(set, 0.0, UpdateMode::Once);
+        let (early, mut late) = (field(3.0, 1000), field(3.0, 0));
+        let species = early.all_species();
+        let biome = BiomeResource::new_pending(Uuid::from_u128(1), Default::default());
+        *late.biome = Some(biome.clone());
+        for field in [early, late] {
+            props::scripted(set.graph(), "Field", at(0.0, 0.0, 0.0), field);
+        }
+        // The camera looks away, so only the probe has chunks made.
+        let built = |set: &mut Set| {
+            set.update(0.0);
+            set.draw().unwrap();
+            set.grass().stats().chunks_built
+        };
+        let before = built(set);
+        assert!(before > 0 && built(set) == before);
+        biome.clone().into_untyped().commit_ok(Biome::new(species));
+        assert!(built(set) > before);
     });
 }
 

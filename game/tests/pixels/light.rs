@@ -6,7 +6,12 @@ use fyrox::{
     graph::SceneGraph,
     scene::{
         base::BaseBuilder,
-        light::{point::PointLightBuilder, spot::SpotLightBuilder, BaseLightBuilder},
+        light::{
+            directional::DirectionalLightBuilder,
+            point::{PointLight, PointLightBuilder},
+            spot::SpotLightBuilder,
+            BaseLightBuilder,
+        },
         node::Node,
         EnvironmentLightingSource,
     },
@@ -91,7 +96,9 @@ fn by_lamplight(lamp: Node, set: &mut Set) -> [[f32; 2]; 2] {
 }
 
 fn lamp() -> BaseLightBuilder {
-    BaseLightBuilder::new(BaseBuilder::new()).with_intensity(2.0).with_scatter_enabled(false)
+    BaseLightBuilder::new(BaseBuilder::new().with_name("Lamp"))
+        .with_intensity(2.0)
+        .with_scatter_enabled(false)
 }
 
 #[test]
@@ -113,5 +120,29 @@ fn so_does_a_torch_that_shines_at_the_camera() {
         torch.local_transform_mut().set_rotation(UnitQuaternion::from_euler_angles(1.5, 0.0, 0.0));
         let [low, _] = by_lamplight(torch, set);
         assert!(low[1] > 0.05 && low[1] > 2.0 * low[0], "{low:?}");
+    });
+}
+
+#[test]
+fn lamplit_grass_is_the_same_as_the_last_of_the_sun_goes_and_for_a_lamp_that_is_scaled_down() {
+    on_turf(|set| {
+        by_lamplight(PointLightBuilder::new(lamp()).with_radius(5.0).build_node(), set);
+        let lantern = set.named("Lamp");
+        set.place(lantern, at(0.0, 0.3, 0.0));
+        let light = |set: &mut Set| light_of(&set.shoot(), |_, _| true);
+        let night = light(set);
+
+        let mut sun = DirectionalLightBuilder::new(lamp().with_intensity(1e-3)).build_node();
+        sun.local_transform_mut().set_rotation(UnitQuaternion::from_euler_angles(1.4, 0.0, 0.0));
+        let sun = set.graph().add_node(sun);
+        let dusk = light(set);
+        set.graph().remove_node(sun);
+
+        set.graph()[lantern].local_transform_mut().set_scale(at(0.2, 0.2, 0.2));
+        set.graph()[lantern].cast_mut::<PointLight>().unwrap().set_radius(25.0);
+        let scaled = light(set);
+        for other in [dusk, scaled] {
+            assert!((other / night - 1.0).abs() < 0.05, "{night} {dusk} {scaled}");
+        }
     });
 }

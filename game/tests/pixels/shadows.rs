@@ -4,13 +4,14 @@ use crate::set::*;
 use fyrox::{
     core::algebra::UnitQuaternion,
     graph::SceneGraph,
+    material::{shader::ShaderResource, Material, MaterialResource},
     scene::{
         base::BaseBuilder,
         light::{point::PointLightBuilder, spot::SpotLightBuilder, BaseLightBuilder},
         node::Node,
     },
 };
-use fyrox_grass::MinMax;
+use fyrox_grass::{parse_shader, MinMax};
 use grass_lab::testing::*;
 
 fn lamp() -> BaseLightBuilder {
@@ -61,4 +62,30 @@ fn so_do_those_of_a_point_light() {
     assert_shadows_follow_the_blades(Some(
         PointLightBuilder::new(lamp()).with_radius(15.0).build_node(),
     ));
+}
+
+#[test]
+fn a_shaders_own_shadow_pass_lets_as_much_light_through_as_the_built_in_one() {
+    on_set(|set| {
+        set.set_quality(true).unwrap();
+        let (sun, slant) = (set.named("Sun"), UnitQuaternion::from_euler_angles(1.1, 0.0, 0.0));
+        set.graph()[sun].local_transform_mut().set_rotation(slant);
+        set.look(at(0.0, 1.2, -1.7), at(0.0, 0.0, -1.7));
+        let light = |set: &mut Set| light_of(&set.shoot(), |_, _| true);
+        let (bare, mut script) = (light(set), upright(0.5, 6, 1.0));
+        *script.width = MinMax::new(0.2, 0.2);
+        let node = set.add(at(0.0, 0.0, 0.0), script);
+        let built_in = bare - light(set);
+
+        let source = include_str!("../../shaders/grass.shader");
+        let source = ["$ACTORS", "$LAMP_VECTORS", "$FLOW_VECTORS"]
+            .iter()
+            .fold(source.replace("grass_halfShadow();", ""), |text, length| {
+                text.replace(length, "1")
+            });
+        let shader = ShaderResource::new_embedded(parse_shader(&source).unwrap());
+        *set.field(node).material = MaterialResource::new_embedded(Material::from_shader(shader));
+        let own = bare - light(set);
+        assert!(built_in > 0.0 && (0.7..1.4).contains(&(own / built_in)), "{own} {built_in}");
+    });
 }

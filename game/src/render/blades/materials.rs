@@ -34,6 +34,7 @@ pub(super) struct ChunkMaterials {
     ramp: BakedRamp,
     petal_ramp: BakedRamp,
     petals: Option<TextureResource>,
+    can_dither_shadow: bool,
     /// Rises whenever chunks need new materials.
     generation: u64,
 }
@@ -70,6 +71,7 @@ impl ChunkMaterials {
             || gusts != self.gusts
             || petals != self.petals
         {
+            self.can_dither_shadow = base.can_dither_shadow();
             (self.base, self.colors, self.gusts, self.petals) = (Some(base), colors, gusts, petals);
             self.generation += 1;
         }
@@ -77,6 +79,10 @@ impl ChunkMaterials {
 
     pub fn is_custom(&self) -> bool {
         self.base.as_ref().is_some_and(BaseMaterial::is_custom)
+    }
+
+    pub fn can_dither_shadow(&self) -> bool {
+        self.can_dither_shadow
     }
 
     /// Brings a chunk's materials for one disturbance up to date.

@@ -161,8 +161,10 @@ impl BladeRenderer {
         ctx: &mut RenderContext,
         stats: &mut DrawStats,
     ) {
-        let (is_shadow, shadow_width) =
-            (is_shadow_pass(ctx.render_pass_name), shadow_width(inputs, frame, ctx));
+        let (is_shadow, shadow_width) = (
+            is_shadow_pass(ctx.render_pass_name),
+            shadow_width(inputs, frame, self.materials.can_dither_shadow(), ctx),
+        );
         if is_shadow && shadow_width == 0.0 {
             return;
         }
@@ -209,7 +211,7 @@ impl BladeRenderer {
     fn thinning_for(&mut self, inputs: &SpeciesInputs, cache: &RenderCache) -> Thinning {
         let ground = self.chunks.visit(inputs.scatter.lattice.top, &inputs.maps, cache.clock);
         let height = eye_of(inputs, cache).y - ground.heights.unwrap_or_default().max;
-        self.thinning.seen_from(&cache.view, height).thinned_by(cache.budget.octaves)
+        self.thinning.seen_from(&cache.view, height).thinned_by(cache.budget.octaves())
     }
 
     fn select(

@@ -38,8 +38,14 @@ fn dithers_shadow(species: &Species, frame: &Frame) -> bool {
         && *species.colors.translucency >= 0.1
 }
 
-/// The share of their width with which plants shade the light of this pass.
-pub(super) fn shadow_width(inputs: &SpeciesInputs, frame: &Frame, ctx: &RenderContext) -> f32 {
+/// The share of their width with which plants shade the light of this pass. A user's own pass cannot
+/// dither.
+pub(super) fn shadow_width(
+    inputs: &SpeciesInputs,
+    frame: &Frame,
+    can_dither: bool,
+    ctx: &RenderContext,
+) -> f32 {
     let (species, pass) = (inputs.species, ctx.render_pass_name.as_str());
     let passing = (2.0 * *species.colors.translucency).min(1.0);
     let share = match *species.shape {
@@ -48,7 +54,7 @@ pub(super) fn shadow_width(inputs: &SpeciesInputs, frame: &Frame, ctx: &RenderCo
         _ => lerp(1.0, 0.5, passing),
     };
     if !["PointShadow", "SpotShadow"].contains(&pass) {
-        return if dithers_shadow(species, frame) { 1.0 } else { share };
+        return if can_dither && dithers_shadow(species, frame) { 1.0 } else { share };
     }
     // A lamp among the plants would light only the nearest, where real leaves pass its light on.
     let lamp = inputs.to_world.inverse_transform_point(&ctx.observer_position.translation.into());
@@ -140,6 +146,7 @@ impl DrawUniforms {
             daylight: lighting.daylight(),
             fill_light: (lighting.ambient * SSAO_FILL * ssao).into(),
             translucency: *colors.translucency,
+            sun_strength: sun.light.mean(),
 
             spring_hold: spring.hold,
             spring_release: spring.release,

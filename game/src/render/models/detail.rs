@@ -83,7 +83,7 @@ impl Detail {
             true => Self {
                 mesh_distance,
                 thinning_distance: (whole_distance(inputs, stand) * scale).hypot(altitude)
-                    * (-cache.budget.octaves / 2.0).exp2(),
+                    * (-cache.budget.octaves() / 2.0).exp2(),
                 view_distance: *inputs.species.detail.view_distance * cache.view.scale.max(1.0),
                 needs: if is_all_near { Readiness::Whole } else { Readiness::All },
                 most_triangles: (2.0 * TRIANGLES_A_BLADE * quality.blade_budget as f32) as usize,

@@ -70,6 +70,17 @@ impl BaseMaterial {
         *self.source.shader() != SHADER.resource
     }
 
+    /// Whether it casts the sun's shadows with the built-in pass.
+    pub fn can_dither_shadow(&self) -> bool {
+        self.source.shader().state().data_ref().is_some_and(|shader| {
+            shader
+                .definition
+                .passes
+                .iter()
+                .any(|it| it.fragment_shader.contains("grass_halfShadow();"))
+        })
+    }
+
     pub fn instantiate(&self, disturbance: Disturbance) -> Material {
         let mut material = Material::from_shader(self.shaders[disturbance as usize].clone());
         for (name, binding) in self.source.bindings() {
