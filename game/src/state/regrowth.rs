@@ -77,11 +77,25 @@ impl Regrowth {
     }
 }
 
+/// A [`Period`] as it ages. A sum of frames in `f32` is seconds out in an hour.
+#[derive(Clone)]
+struct AgingPeriod {
+    species: SpeciesId,
+    age: f64,
+    regrow_time: f32,
+}
+
+impl AgingPeriod {
+    fn period(&self) -> Period {
+        Period { species: self.species.0, age: self.age as f32, regrow_time: self.regrow_time }
+    }
+}
+
 /// The paces that a field's species have had while it has had cuts.
 #[derive(Clone, Default)]
 pub(super) struct RegrowthHistory {
-    /// The newest first, each with its exact age: a sum of frames in `f32` is seconds out in an hour.
-    past: Vec<(Period, f64)>,
+    /// The newest first.
+    past: Vec<AgingPeriod>,
     present: Vec<(SpeciesId, f32)>,
 }
 
@@ -94,26 +108,24 @@ impl RegrowthHistory {
             age: 0.0,
             regrow_time,
         });
-        present.chain(self.past.iter().map(|it| it.0)).collect()
+        present.chain(self.past.iter().map(AgingPeriod::period)).collect()
     }
 
     pub fn from_periods(periods: &[Period]) -> Self {
         let mut history = Self::default();
         for period in periods.iter().filter(|it| it.age >= 0.0 && it.regrow_time > 0.0) {
-            let id = SpeciesId(period.species);
-            match period.age == 0.0 && history.present.iter().all(|it| it.0 != id) {
-                true => history.present.push((id, period.regrow_time)),
-                false => history.past.push((*period, period.age.into())),
+            let (species, regrow_time) = (SpeciesId(period.species), period.regrow_time);
+            if period.age == 0.0 && history.present.iter().all(|it| it.0 != species) {
+                history.present.push((species, regrow_time));
+            } else {
+                history.past.push(AgingPeriod { species, age: period.age.into(), regrow_time });
             }
         }
         history
     }
 
     pub fn advance(&mut self, dt: f32) {
-        for (period, age) in &mut self.past {
-            *age += f64::from(dt);
-            period.age = *age as f32;
-        }
+        self.past.iter_mut().for_each(|period| period.age += f64::from(dt));
     }
 
     pub fn forget_past(&mut self) {
@@ -126,29 +138,29 @@ impl RegrowthHistory {
         match self.present.iter_mut().find(|(known, _)| *known == id) {
             Some((_, earlier)) if *earlier != end => {
                 let regrow_time = std::mem::replace(earlier, end);
-                self.past.insert(0, (Period { species: id.0, age: 0.0, regrow_time }, 0.0));
+                self.past.insert(0, AgingPeriod { species: id, age: 0.0, regrow_time });
                 self.shorten(id);
             }
             Some(_) => (),
             None => self.present.push((id, end)),
         }
-        let past = self.past.iter().map(|it| it.0).filter(|it| it.species == id.0).collect();
+        let past =
+            self.past.iter().filter(|it| it.species == id).map(AgingPeriod::period).collect();
         Regrowth { start: 0.75 * end, end, past }
     }
 
     /// Joins the two neighbouring periods that are shortest together.
     fn shorten(&mut self, id: SpeciesId) {
-        let own: Vec<_> =
-            (0..self.past.len()).filter(|at| self.past[*at].0.species == id.0).collect();
-        let span = |three: &&[usize]| self.past[three[2]].1 - self.past[three[0]].1;
+        let own: Vec<_> = (0..self.past.len()).filter(|at| self.past[*at].species == id).collect();
+        let span = |three: &&[usize]| self.past[three[2]].age - self.past[three[0]].age;
         let shortest = own.windows(3).min_by(|a, b| span(a).total_cmp(&span(b)));
         let Some(&[newer, older, next]) = shortest.filter(|_| own.len() > MAX_PERIODS) else {
             return;
         };
-        let [a, b, c] = [newer, older, next].map(|at| self.past[at].0);
+        let [a, b, c] = [newer, older, next].map(|at| self.past[at].period());
         let progress = (b.age - a.age) / a.regrow_time + (c.age - b.age) / b.regrow_time;
         if progress > 0.0 {
-            self.past[newer].0.regrow_time = (c.age - a.age) / progress;
+            self.past[newer].regrow_time = (c.age - a.age) / progress;
         }
         self.past.remove(older);
     }

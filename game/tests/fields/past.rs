@@ -51,12 +51,11 @@ fn a_change_of_regrowth_rewrites_no_past_even_through_a_save_game() {
         let (mut studio, node) = with_an_old_cut_and_a_new_one();
         *studio.field(node).cutting.regrows = false;
         studio.settle();
-        let cuts = old_and_new;
         studio.update(500.0);
-        assert_eq!(cuts(&studio), [0.0, 1.0]);
+        assert_eq!(old_and_new(&studio), [0.0, 1.0]);
         save(studio.scene_mut(), "game.rgs");
         studio.reopen("game.rgs");
-        assert_eq!(cuts(&studio), [0.0, 1.0]);
+        assert_eq!(old_and_new(&studio), [0.0, 1.0]);
 
         // The second is half way, and goes on from there, however often the pace is touched.
         *studio.field(node).cutting.regrows = true;
@@ -64,9 +63,9 @@ fn a_change_of_regrowth_rewrites_no_past_even_through_a_save_game() {
             *studio.field(node).cutting.regrow_time = 30.0 + step as f32 * 1e-3;
             studio.update(0.07);
         }
-        assert_eq!(cuts(&studio), [0.0, 1.0]);
+        assert_eq!(old_and_new(&studio), [0.0, 1.0]);
         studio.update(8.5);
-        assert_eq!(cuts(&studio), [0.0, 0.0]);
+        assert_eq!(old_and_new(&studio), [0.0, 0.0]);
     });
 }
 

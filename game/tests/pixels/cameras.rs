@@ -53,6 +53,7 @@ fn a_scope_that_passes_the_blade_budget_thins_no_other_camera_nor_its_own_next_l
             assert!(after > 0.7 * usual, "{after} of {usual} after {degrees}°");
         }
 
+        // A change of quality starts the budget's thinning afresh.
         set.tune(|quality| quality.blade_budget = 60_001);
         set.tune(|quality| quality.blade_budget = 60_000);
         let scope = props::camera(set.graph(), eye, target);
