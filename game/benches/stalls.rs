@@ -8,10 +8,11 @@ mod common;
 use common::*;
 use fyrox::{
     core::{algebra::UnitQuaternion, color::Color, pool::Handle},
+    graph::SceneGraph,
     material::{shader::ShaderResource, Material, MaterialResource},
     scene::{graph::Graph, node::Node, Scene},
 };
-use fyrox_grass::{GrassField, GrassQuality, MinMax};
+use fyrox_grass::{Foliage2d, GrassArea, GrassField, GrassQuality, MinMax};
 use grass_lab::{median, props, testing::*, Studio, STEP};
 use std::f32::consts::PI;
 
@@ -23,7 +24,7 @@ type Action = Box<dyn FnMut(&mut Studio, u32)>;
 /// Builds a level at 1 or 10 times its size, and returns its action.
 type Case = fn(&mut Graph, u32) -> Action;
 
-const CASES: [(&str, Case); 15] = [
+const CASES: [(&str, Case); 22] = [
     ("2,000 far props in Keep Clear", |graph, times| kept_clear(graph, 2000 * times, 1, 10.0)),
     ("The same in eight fields", |graph, times| kept_clear(graph, 2000 * times, 8, 10.0)),
     ("The same among the plants", |graph, times| kept_clear(graph, 2000 * times, 8, 400.0)),
@@ -50,6 +51,23 @@ const CASES: [(&str, Case); 15] = [
     }),
     ("Moving a field's ground", moving_ground),
     ("Setting a value in a material", custom_material),
+    ("Area: none, for comparison", |graph, _| far_areas(graph, 0)),
+    ("Area: 1,000 out of view", |graph, times| far_areas(graph, 1000 * times)),
+    ("Area: dragging a 500 m road", dragged_road),
+    ("Area: a cart, among 1,000", cart),
+    ("Surface: a spinning planet", spinning_planet),
+    ("Surface: 100 boulders", boulders),
+    ("100,000 top-down plants", |graph, times| {
+        let side = 50.0 * (times as f32).sqrt();
+        props::scripted(graph, "Field", at(0.0, 0.0, 0.0), Foliage2d::top_down(side, side, 10.0));
+        let (walker, camera) = (
+            props::sprite(graph, at(0.0, 0.0, 0.0), [1.0; 2], Color::RED),
+            props::flat_camera(graph, 8.0),
+        );
+        graph[walker].add_script(actor_of(0.5));
+        graph.link_nodes(camera, walker);
+        Box::new(move |studio, frame| studio.place(walker, at(frame as f32 * 0.06, 0.0, 0.0)))
+    }),
 ];
 
 fn eye_level(graph: &mut Graph) -> Handle<Node> {
@@ -157,6 +175,62 @@ fn custom_material(graph: &mut Graph, times: u32) -> Action {
     add(graph, script);
     eye_level(graph);
     Box::new(move |_, _| material.data_ref().set_property("near", Color::RED))
+}
+
+/// They are on the field, behind the camera.
+fn far_areas(graph: &mut Graph, count: u32) -> Action {
+    add(graph, meadow(2500.0, 50.0));
+    (0..count).for_each(|it| {
+        _ = props::scripted(
+            graph,
+            "Plot",
+            spread(it, 400.0) - at(0.0, 0.0, 500.0),
+            GrassArea::default(),
+        )
+    });
+    eye_level(graph);
+    Box::new(|_, _| ())
+}
+
+fn dragged_road(graph: &mut Graph, times: u32) -> Action {
+    _ = far_areas(graph, 0);
+    let points =
+        (0..=50 * times).map(|it| at(3.0 * (it as f32).sin(), 0.0, 10.0 * it as f32 - 250.0));
+    let road = props::scripted(graph, "Road", at(0.0, 0.0, 0.0), GrassArea::path(points, 3.0));
+    Box::new(move |studio, frame| {
+        studio.script::<GrassArea>(road).points[26].position.x = 5.0 * (frame as f32 / 20.0).sin()
+    })
+}
+
+fn cart(graph: &mut Graph, times: u32) -> Action {
+    _ = far_areas(graph, 1000 * times);
+    let cart = props::scripted(graph, "Cart", at(0.0, 0.0, 0.0), GrassArea::default());
+    Box::new(move |studio, frame| studio.place(cart, at(0.0, 0.0, frame as f32 * 0.06)))
+}
+
+/// The camera rides on it. Ten times the size is ten times the triangles.
+fn spinning_planet(graph: &mut Graph, times: u32) -> Action {
+    let ball =
+        props::ball(graph, at(0.0, 0.0, 0.0), 500.0, (128.0 * (times as f32).sqrt()) as usize);
+    add(graph, covering(ball, 100.0));
+    let camera = props::camera(graph, at(0.0, 501.7, -9.0), at(0.0, 500.0, 0.6));
+    graph.link_nodes(camera, ball);
+    Box::new(move |studio, frame| {
+        _ = studio.graph()[ball].local_transform_mut().set_rotation(
+            UnitQuaternion::from_euler_angles(0.01 * frame as f32, 0.02 * frame as f32, 0.0),
+        )
+    })
+}
+
+fn boulders(graph: &mut Graph, times: u32) -> Action {
+    let rocks: Vec<_> = (0..100 * times)
+        .map(|it| props::ball(graph, spread(it, 50.0 * (times as f32).sqrt()), 1.0, 16))
+        .collect();
+    let mut moss = covering(rocks[0], 400.0);
+    *moss.surfaces = rocks;
+    add(graph, moss);
+    eye_level(graph);
+    Box::new(|_, _| ())
 }
 
 fn main() {

@@ -9,6 +9,11 @@ vec3 grass_normalize(vec3 v, vec3 otherwise) {
     return squared > 1e-10 ? v * inversesqrt(squared) : otherwise;
 }
 
+// The part of a vector that runs along a blade's ground.
+vec3 grass_along(GrassBlade blade, vec3 v) {
+    return v - blade.groundNormal * dot(v, blade.groundNormal);
+}
+
 // GLSL promises sine and cosine only within half a turn of 0.
 float grass_wrap(float angle) {
     return 6.2831853 * (fract(angle * 0.15915494 + 0.5) - 0.5);
@@ -68,7 +73,12 @@ GrassBlade grassBlade() {
 #ifdef GRASS_SOIL
     vec2 slope = vec2(grass_blade_normal_x(data), grass_blade_normal_z(data));
     blade.groundNormal = axes * vec3(slope.x, sqrt(max(1.0 - dot(slope, slope), 0.01)), slope.y);
+#ifdef GRASS_SURFACE
+    vec3 sky = grass_normalize(mix(grass_sky.xyz, blade.root - grass_sky.xyz, grass_sky.w), axes[1]);
+    blade.up = grass_normalize(mix(sky, blade.groundNormal, grass_align_to_normal), blade.groundNormal);
+#else
     blade.up = normalize(mix(axes[1], blade.groundNormal, grass_align_to_normal));
+#endif
 #else
     blade.up = blade.groundNormal = axes[1];
 #endif
@@ -79,6 +89,10 @@ GrassBlade grassBlade() {
     blade.side = cross(blade.groundNormal, blade.facing);
 #ifdef GRASS_SOIL
     blade.side = normalize(blade.side);
+#endif
+#ifdef GRASS_SURFACE
+    blade.side = grass_normalize(cross(blade.up, cross(blade.side, blade.groundNormal)), blade.side);
+    blade.facing = cross(blade.side, blade.up);
 #endif
     blade.shade = grass_blade_shade(data);
     float random = grass_blade_random(data), sixteens = floor(random / 16.0);
@@ -99,6 +113,18 @@ GrassBlade grassBlade() {
 #endif
 #ifndef GRASS_PLAIN
     if (grass_state_age >= 0.0) grass_remember(texel, axes, blade);
+#endif
+#ifdef GRASS_LEAN
+    if (grass_is_laid > 0.0) {
+        vec4 laid = texelFetch(grassLeans, texel, 0);
+        vec3 lean = axes * vec3(laid.x - 0.502, 0.0, laid.y - 0.502) * (2.008 * laid.w);
+        // Each blade falls a little to its own side.
+        lean += cross(axes[1], lean) * (0.7 * blade.random - 0.35);
+        blade.trample = mix(lean, blade.trample, smoothstep(0.7, 1.3, length(blade.trample) / max(length(lean), 1e-4)));
+    }
+#endif
+#if defined(GRASS_SURFACE) && !defined(GRASS_PLAIN)
+    blade.trample = grass_normalize(grass_along(blade, blade.trample), vec3(0.0)) * length(blade.trample);
 #endif
 
     // A blade shrinks away as the share drawn at its distance falls to its own rank. The others

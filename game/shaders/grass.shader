@@ -11,6 +11,7 @@
         (name: "grassMarks", kind: Texture(kind: Sampler2D, fallback: Black), binding: 5),
         (name: "grassSoils", kind: Texture(kind: Sampler2D, fallback: Black), binding: 6),
         (name: "grassPetals", kind: Texture(kind: Sampler2D, fallback: Black), binding: 7),
+        (name: "grassLeans", kind: Texture(kind: Sampler2D, fallback: Black), binding: 8),
         (
             name: "grassActors",
             kind: PropertyGroup([

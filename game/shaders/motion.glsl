@@ -14,19 +14,34 @@ void grass_flow(GrassBlade blade, inout GrassWind wind) {
         vec4 band = grassActors.grass_flows[GRASS_VECTORS_A_FLOW * i + 2];
         vec3 away = blade.root - place.xyz;
         float within = 1.0 - smoothstep(band.x, band.y, abs(length(away) - place.w));
-        float radius = length(away.xz);
-        vec2 outward = away.xz / max(radius, 0.2);
-        float ripple = sin(grass_wrap(grass_phase * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.y + 2.5 * blade.random));
-        vec2 lean = (leans.xy + outward * leans.z + vec2(outward.y, -outward.x) * leans.w) * (within * (1.0 + band.z * ripple));
-        wind.shift.xz += lean * blade.height;
-        wind.grass_local.xz += lean;
+#ifdef GRASS_SURFACE
+        vec3 up = blade.groundNormal;
+#else
+        vec3 up = vec3(0.0, 1.0, 0.0);
+#endif
+        away -= up * dot(away, up);
+        float radius = length(away);
+        vec3 outward = away / max(radius, 0.2);
+        float ripple = sin(grass_wrap(grass_phase * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.z + 2.5 * blade.random));
+        vec3 lean = (vec3(leans.x, 0.0, leans.y) + outward * leans.z + cross(up, outward) * leans.w) * (within * (1.0 + band.z * ripple));
+        lean -= up * dot(lean, up);
+        wind.shift += lean * blade.height;
+        wind.grass_local += lean;
         wind.gust = max(wind.gust, min(length(lean) * 0.6, 1.0));
     }
 #endif
 }
 
 GrassWind grassWind(GrassBlade blade) {
-    float noise = textureLod(grassGusts, blade.root.xz * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
+#ifdef GRASS_SURFACE
+    // Gusts are cast at a slant, or a whole wall would bow at once.
+    vec2 place = blade.root.xz + vec2(0.55, -0.7) * blade.root.y;
+    vec3 downwind = grass_along(blade, grass_downwind());
+#else
+    vec2 place = blade.root.xz;
+    vec3 downwind = grass_downwind();
+#endif
+    float noise = textureLod(grassGusts, place * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
     float cellular = pow(max(noise, 1e-4), grass_gust_sharpness);
     float n = noise - 0.5 + grass_texture_lean;
 
@@ -34,7 +49,10 @@ GrassWind grassWind(GrassBlade blade) {
     GrassWind wind;
     wind.gust = mix(cellular, clamp(2.0 * n, 0.0, 1.0), grass_is_texture_wind);
     wind.turn = grass_gust_turn * cellular;
-    wind.shift = grass_downwind() * (n * grass_texture_strength) + blade.up * ((1.0 - n) * grass_texture_vertical_strength);
+#ifdef GRASS_SURFACE
+    wind.turn *= length(downwind);
+#endif
+    wind.shift = downwind * (n * grass_texture_strength) + blade.up * ((1.0 - n) * grass_texture_vertical_strength);
     grass_flow(blade, wind);
 #if defined(GRASS_CURVED) || defined(GRASS_CUTOUT)
     float quiver = sin(grass_wrap(grass_phase * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0));
@@ -90,7 +108,11 @@ vec3 grass_chord(GrassBlade blade, vec3 aim) {
 // Presses a vertex down, as interaction/squish.rs does.
 vec3 grass_squish(GrassBlade blade, vec3 position) {
 #ifndef GRASS_PLAIN
+#ifdef GRASS_SURFACE
+    vec3 up = blade.groundNormal;
+#else
     vec3 up = fyrox_instanceData.worldMatrix[1].xyz;
+#endif
     float intensity = blade.squish;
 #ifndef GRASS_QUIET
     for (int i = 0; i < grassActors.count * int(grass_is_dented); ++i) {

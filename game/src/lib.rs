@@ -3,6 +3,7 @@
 //! Add [`GrassPlugin`] to the executor, and attach these scripts in the editor or in code:
 //!
 //! - [`GrassField`] grows a plant, or a mix of [`Species`], over an area;
+//! - [`GrassArea`] clears or changes the plants of a plot or a road, or lines it with a row;
 //! - [`GrassActor`] makes a character push, trample and cut it;
 //! - [`GrassWind`] sets the wind;
 //! - [`Squishable`] makes a bush press down underfoot;
@@ -32,6 +33,7 @@ mod art;
 mod error;
 mod lanes;
 mod math;
+mod noise;
 mod notices;
 mod resources;
 mod roster;
@@ -66,21 +68,25 @@ mod plugin;
 
 pub use dim2::{FoliageView, Plant2d};
 pub use error::GrassError;
-pub use field::{Blade, FieldView, GrassSample, Harvest, ModelPlant, SpeciesSample};
+pub use field::{Blade, FieldView, GrassSample, GrassSurface, Harvest, ModelPlant, SpeciesSample};
 pub use interaction::{Cut, GrassEvent, GrassMessage, Impact, Ripple};
 pub use paint::{
-    Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Placement, PlantEdits, SpeciesPaint,
-    Stroke,
+    Brush, BrushTip, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Placement, PlantEdits,
+    SpeciesPaint, Stroke,
 };
 pub use plugin::GrassPlugin;
 pub use render::parse_shader;
 pub use scene::{GrassScene, GrassStats};
-pub use scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable};
+pub use scripts::{
+    Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
+};
 pub use settings::{
-    Biome, BiomeResource, CellularWind, DebugView, FieldId, FoliageLayout, FoliageSpring,
-    FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMesh,
-    GrassPlacement, GrassPreset, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier,
-    GrassTrails, MinMax, ModelUp, PlantCollider, PlantHabit, PlantId, PlantShape, RippleSide,
-    RippleWave, Species, SpeciesId, SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis,
-    VariantSplit, WindKind, WindZone, WindZoneKind,
+    AreaEffect, AreaPoint, AreaRow, AreaShape, Biome, BiomeResource, CellularWind, DebugView,
+    FieldId, FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors,
+    GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMask, GrassMesh, GrassPlacement,
+    GrassPreset, GrassProjection, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier,
+    GrassTrails, GrowDirection, MaskChannel, MaskSource, MinMax, ModelUp, PlantCollider,
+    PlantHabit, PlantId, PlantShape, RippleSide, RippleWave, RowLayout, Species, SpeciesId,
+    SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone,
+    WindZoneKind,
 };

@@ -5,6 +5,7 @@ use fyrox::core::{
     math::aabb::AxisAlignedBoundingBox,
 };
 use fyrox::scene::collider::BitMask;
+use parry3d::query::PointQuery;
 
 pub(crate) type Vec2 = Vector2<f32>;
 pub(crate) type Vec3 = Vector3<f32>;
@@ -57,6 +58,43 @@ pub(crate) fn distance_to_segment(point: Vec2, start: Vec2, end: Vec2) -> f32 {
     let along = end - start;
     let t = (point - start).dot(&along) / along.norm_squared().max(1e-12);
     (point - start - along * t.clamp(0.0, 1.0)).norm()
+}
+
+/// The share of the way along a segment at which it is nearest to `point`.
+#[inline]
+pub(crate) fn share_along(point: Vec3, start: Vec3, end: Vec3) -> f32 {
+    let along = end - start;
+    ((point - start).dot(&along) / along.norm_squared().max(1e-12)).clamp(0.0, 1.0)
+}
+
+/// What is left of a vector in the plane of a unit normal.
+#[inline]
+pub(crate) fn tangent_part(vector: Vec3, normal: Vec3) -> Vec3 {
+    vector - normal * vector.dot(&normal)
+}
+
+/// Two unit vectors at right angles to a unit normal. For Y they are X and Z.
+pub(crate) fn tangents_of(normal: Vec3) -> [Vec3; 2] {
+    let first =
+        tangent_part(if normal.x.abs() < 0.9 { Vec3::x() } else { Vec3::z() }, normal).normalize();
+    [first, first.cross(&normal)]
+}
+
+/// The weights of a triangle's corners at a point of its plan. All are positive inside it.
+#[inline]
+pub(crate) fn weights_in_plan([a, b, c]: &[Vec3; 3], at: Vec2) -> Vec3 {
+    let (ab, ac, from_a) = (b.xz() - a.xz(), c.xz() - a.xz(), at - a.xz());
+    let scale = ab.perp(&ac).recip();
+    let (u, v) = (from_a.perp(&ac) * scale, ab.perp(&from_a) * scale);
+    Vec3::new(1.0 - u - v, u, v)
+}
+
+/// The point of a triangle that is nearest to another.
+pub(crate) fn nearest_on_triangle(corners: &[Vec3; 3], point: Vec3) -> Vec3 {
+    let [a, b, c] = corners.map(|it| parry3d::math::Vector::new(it.x, it.y, it.z));
+    let point = parry3d::math::Vector::new(point.x, point.y, point.z);
+    let found = parry3d::shape::Triangle::new(a, b, c).project_local_point(point, true).point;
+    Vec3::new(found.x, found.y, found.z)
 }
 
 /// A vector along a node's axes in world space, without the node's scale.

@@ -150,3 +150,13 @@ def brush_icon() -> Image.Image:
     for root, tip in [(17, (3, 17)), (21, (15, 3)), (26, (32, 2)), (31, (45, 15))]:
         canvas.stroke((root, 44), (root, 20), tip, lambda t: 3.2 * (1 - t) + 0.5, (white, white))
     return bleed(canvas.finish())
+
+
+def area_icon() -> Image.Image:
+    canvas, white = Canvas((48, 48)), (255, 255, 255)
+    points = [(8, 40), (24, 24), (40, 8)]
+    for start, bend, end in zip(points, [(6, 22), (42, 26)], points[1:], strict=False):
+        canvas.stroke(start, bend, end, lambda _: 2.0, (white, white))
+    for point in points:
+        canvas.dot(point, 5.5, white)
+    return bleed(canvas.finish())

@@ -1,10 +1,15 @@
 //! The undo steps of the grass tools.
 
 use crate::{selection, target::Target};
-use fyrox::{asset::manager::ResourceManager, core::log::Log};
+use fyrox::{
+    asset::manager::ResourceManager,
+    core::{log::Log, pool::Handle},
+    graph::SceneGraph,
+    scene::node::Node,
+};
 use fyrox_grass::{
-    Biome, BiomeResource, FieldId, GrassField, GrassPreset, PaintEdit, Paintable, Species,
-    SpeciesId,
+    Biome, BiomeResource, FieldId, GrassArea, GrassField, GrassPreset, PaintEdit, Paintable,
+    Species, SpeciesId,
 };
 use fyroxed_base::{
     command::{Command, CommandContext, CommandTrait},
@@ -19,6 +24,7 @@ pub(crate) enum Change {
     /// The whole script, which shares its paint with the one in the scene.
     Settings(FieldId, Box<GrassField>),
     Biome(Box<BiomeEdit>),
+    Area(Handle<Node>, Box<GrassArea>),
 }
 
 /// The other state of one species of a biome. The rest of the file is shared, and may have been
@@ -94,6 +100,13 @@ impl FieldCommand {
                 Change::Paint(target, edit) => target.script(graph).map(|script| edit.swap(script)),
                 Change::Settings(id, other) => {
                     id.get_mut(graph).map(|field| std::mem::swap(field, other))
+                }
+                Change::Area(node, other) => {
+                    let area = graph
+                        .try_get_node_mut(*node)
+                        .ok()
+                        .and_then(|it| it.try_get_script_mut::<GrassArea>());
+                    area.map(|area| std::mem::swap(area, other))
                 }
                 Change::Biome(edit) => {
                     edit.swap(resource_manager).map_err(|error| Log::warn(error.to_string())).ok()

@@ -1,4 +1,4 @@
-//! Outlines of what is selected: the bounds of a field or strip, the reach of an actor or a wind.
+//! Outlines of what is selected: the bounds of a field, a strip or an area, the reach of an actor or a wind.
 
 use crate::{
     lines::{circle, draw_loop},
@@ -9,7 +9,7 @@ use fyrox::{
     core::{algebra::Vector3, color::Color},
     graph::SceneGraph,
 };
-use fyrox_grass::{FieldId, GrassActor, GrassScene, GrassWind, WindZoneKind};
+use fyrox_grass::{FieldId, GrassActor, GrassArea, GrassScene, GrassWind, WindZoneKind};
 use fyroxed_base::Editor;
 
 const FIELD_COLOR: Color = Color::opaque(255, 214, 64);
@@ -44,6 +44,13 @@ pub(crate) fn draw_selection(editor: &mut Editor) {
         {
             let outlines = capsule(node.global_position(), Vector3::zeros(), *wind.zone.radius);
             loops.extend(outlines.map(|points| (points, FIELD_COLOR)));
+        }
+        for area in node.try_get_scripts::<GrassArea>() {
+            loops.extend(
+                area.outline(&node.global_transform())
+                    .into_iter()
+                    .map(|points| (points, FIELD_COLOR)),
+            );
         }
         let strip =
             Target::strip_on(node).and_then(|_| GrassScene::find(graph)?.foliage(node.handle()));

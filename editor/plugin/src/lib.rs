@@ -7,6 +7,7 @@
 
 #![warn(missing_docs)]
 
+mod area;
 mod assets;
 mod brush;
 mod commands;
@@ -21,6 +22,7 @@ mod mix;
 mod palette;
 mod paste;
 mod plugin;
+mod pointer;
 mod preview;
 mod ripple;
 mod selection;

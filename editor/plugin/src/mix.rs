@@ -11,7 +11,8 @@ use fyrox::{
     resource::{model::Model, texture::Texture},
 };
 use fyrox_grass::{
-    Biome, BiomeResource, FieldId, GrassField, GrassPreset, Paint, Species, SpeciesId,
+    Biome, BiomeResource, FieldId, GrassField, GrassPreset, GrassProjection, GrowDirection, Paint,
+    Species, SpeciesId,
 };
 use fyroxed_base::Editor;
 use std::{
@@ -106,6 +107,11 @@ impl Choice {
                     field.species.clear();
                 }
             }
+        }
+        if *field.placement.projection == GrassProjection::Surface
+            && *field.placement.grows != GrowDirection::FromCentre
+        {
+            field.cover_all_sides();
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Passes the editor's events to the grass tools.
 
 use crate::{
+    area::AreaTool,
     brush::BrushTool,
     create::CreateMenu,
     curves::CurveFraming,
@@ -37,6 +38,7 @@ struct Tools {
     create: CreateMenu,
     header: Header,
     brush: BrushTool,
+    area: AreaTool,
     palette: Palette,
     paste: Paste,
     /// Stands for the chosen field's biome, whose file may change with no edit in the editor.
@@ -70,6 +72,7 @@ impl EditorPlugin for GrassEditorPlugin {
             create: CreateMenu::new(editor),
             header: Header::new(editor),
             brush: BrushTool::default(),
+            area: AreaTool::default(),
             palette: Palette::new(editor),
             paste: Paste::default(),
             biome: None,
@@ -110,6 +113,7 @@ impl EditorPlugin for GrassEditorPlugin {
         let target = tools.choice.current();
         tools.paste.update(editor);
         tools.brush.update(editor, target);
+        tools.area.update(editor);
         if is_new_choice {
             tools.palette.choose(editor, target);
         }
@@ -130,7 +134,12 @@ impl EditorPlugin for GrassEditorPlugin {
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
         let Some(tools) = &mut self.0 else { return };
-        tools.brush.before_message(message, editor);
+        let is_harmless = matches!(
+            message,
+            Message::ForceSync | Message::SyncInteractionModes | Message::SyncNodeHandleName { .. }
+        );
+        tools.brush.before_message(is_harmless, editor);
+        tools.area.before_message(!is_harmless, editor);
         tools.paste.before_message(message, editor);
         let field = tools.choice.current().and_then(Target::field);
         if let (Message::OpenMaterialEditor(material), Some(field)) = (message, field) {

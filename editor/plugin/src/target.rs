@@ -6,14 +6,18 @@ use crate::{
 };
 use fyrox::{
     core::{
-        algebra::{Vector2, Vector3},
+        algebra::{UnitQuaternion, Vector2, Vector3},
+        color::Color,
         math::ray::Ray,
         pool::Handle,
     },
     graph::SceneGraph,
     scene::{graph::Graph, node::Node, Scene},
 };
-use fyrox_grass::{FieldId, FieldView, Foliage2d, GrassField, GrassScene, Paintable};
+use fyrox_grass::{
+    FieldId, FieldView, Foliage2d, GrassError, GrassField, GrassScene, GrassSurface, Paintable,
+    SpeciesId, Stroke,
+};
 use fyroxed_base::Editor;
 
 /// A field whose ground is further than this from the cursor, in metres, is on another floor.
@@ -36,7 +40,7 @@ impl Target {
     /// The strip on a node. A single sprite has nothing to paint.
     pub fn strip_on(node: &Node) -> Option<Self> {
         let script = node.try_get_script::<Foliage2d>()?;
-        (*script.count > 0).then(|| Self::Strip(node.handle()))
+        (*script.count > 0 || *script.top_down.density > 0.0).then(|| Self::Strip(node.handle()))
     }
 
     pub fn field(self) -> Option<FieldId> {
@@ -61,6 +65,11 @@ impl Target {
                 Some(graph.try_get_node_mut(node).ok()?.try_get_script_mut::<Foliage2d>()?)
             }
         }
+    }
+
+    /// What it covers, if it is a field on a surface.
+    pub fn surface(self, graph: &Graph) -> Option<GrassSurface> {
+        GrassScene::find(graph)?.field(self.field()?)?.surface()
     }
 
     /// Where the cursor's ray meets its ground or its plane.
@@ -90,9 +99,74 @@ impl Target {
         }
     }
 
+    /// Moves a stroke to the point that the cursor has hit. `None` if that is not on its ground, and it is
+    /// not the chosen target.
+    pub fn paint(
+        self,
+        graph: &mut Graph,
+        stroke: &mut Stroke,
+        cursor: &Ray,
+        hit: Vector3<f32>,
+        is_chosen: bool,
+    ) -> Option<Result<(), GrassError>> {
+        if let Some(surface) = self.surface(graph) {
+            let own = surface.cast_ray(cursor).filter(|it| (it.0 - hit).norm() <= SAME_FLOOR)?;
+            return Some(stroke.move_on(self.script(graph)?, &surface, own));
+        }
+        let (at, _) =
+            self.locate(graph, hit).filter(|(_, is_on_floor)| *is_on_floor || is_chosen)?;
+        Some(stroke.move_to(self.script(graph)?, at))
+    }
+
+    /// The colour that is painted at a point of the world: on the first of `species` that has any, or on
+    /// all. Where none is, it is that of the tips of the first species there.
+    pub fn tint_at(
+        self,
+        graph: &Graph,
+        point: Vector3<f32>,
+        species: &[SpeciesId],
+    ) -> Option<Color> {
+        let color_of = |[r, g, b, amount]: [u8; 4]| {
+            let [r, g, b] =
+                [r, g, b].map(|it| (f32::from(it) * 255.0 / f32::from(amount)).round() as u8);
+            (amount > 8).then_some(Color::opaque(r, g, b))
+        };
+        let id = match self {
+            Self::Field(id) => id,
+            Self::Strip(node) => {
+                return color_of(
+                    graph
+                        .try_get_node(node)
+                        .ok()?
+                        .try_get_script::<Foliage2d>()?
+                        .paint
+                        .tint(self.locate(graph, point)?.0),
+                )
+            }
+        };
+        let field = GrassScene::find(graph)?.field(id)?;
+        let meant: Vec<_> =
+            field.species().filter(|it| species.is_empty() || species.contains(&it.id())).collect();
+        let own = || {
+            meant
+                .iter()
+                .find(|it| field.why_bare_near(it.id(), point).is_none())
+                .map(|it| *it.colors.tip)
+        };
+        meant.iter().find_map(|it| color_of(field.tint_near(it.id(), point))).or_else(own)
+    }
+
     /// A circle on its ground, or in its plane.
     pub fn ring(self, graph: &Graph, centre: Vector3<f32>, radius: f32) -> Vec<Vector3<f32>> {
         let field = self.field().and_then(|id| GrassScene::find(graph)?.field(id));
+        if let Some((surface, (_, normal))) =
+            self.surface(graph).and_then(|it| Some((it.clone(), it.nearest(centre, 1.0)?)))
+        {
+            let turn = UnitQuaternion::rotation_between(&Vector3::y(), &normal).unwrap_or_default();
+            let level = lines::circle()
+                .map(|(sin, cos)| centre + turn * Vector3::new(sin, 0.0, cos) * radius);
+            return level.map(|it| surface.nearest(it, radius).map_or(it, |it| it.0)).collect();
+        }
         let point = |(sin, cos)| {
             let offset = Vector2::new(sin, cos) * radius;
             let Some(field) = &field else { return centre + offset.push(0.0) };

@@ -1,5 +1,6 @@
 //! Drives the real editor, without a window, through its interface and its commands.
 
+mod anywhere;
 mod artist;
 mod driver;
 mod editing;

@@ -123,6 +123,12 @@ pub fn block(
     mesh(graph, name, centre, cube, Color::opaque(128, 128, 128))
 }
 
+/// A grey ball of about `2 × sides²` triangles.
+pub fn ball(graph: &mut Graph, centre: Vector3<f32>, radius: f32, sides: usize) -> Handle<Node> {
+    let ball = SurfaceData::make_sphere(sides, sides, radius, &Matrix4::identity());
+    mesh(graph, "Ball", centre, ball, Color::opaque(128, 128, 128))
+}
+
 /// A 2D camera on the Z axis that sees `half_height` metres up and down, with +X on the left.
 pub fn flat_camera(graph: &mut Graph, half_height: f32) -> Handle<Node> {
     let view = OrthographicProjection { vertical_size: half_height, z_near: 0.0, z_far: 20.0 };

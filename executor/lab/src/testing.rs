@@ -13,8 +13,8 @@ use fyrox::{
     script::ScriptTrait,
 };
 use fyrox_grass::{
-    Blade, Brush, BrushTool, FieldId, GrassActor, GrassField, GrassQuality, GrassScene, PaintEdit,
-    Paintable, Plant2d, Stroke,
+    Blade, Brush, BrushTool, FieldId, GrassActor, GrassArea, GrassField, GrassQuality, GrassScene,
+    PaintEdit, Paintable, Plant2d, Stroke,
 };
 use image::Rgb;
 use std::{env, fs, path::Path, process::Command, sync::mpsc, thread};
@@ -68,6 +68,21 @@ pub fn field(span: f32, count: u32) -> GrassField {
     let mut field = GrassField::default();
     (*field.span, *field.count) = (span, count);
     field
+}
+
+/// A default field that covers every side of a surface, with this many blades on a square metre.
+pub fn covering(surface: Handle<Node>, density: f64) -> GrassField {
+    let mut field = GrassField::default();
+    field.set_density(density);
+    *field.surfaces = vec![surface];
+    field.cover_all_sides();
+    field
+}
+
+/// An area with a crisp edge.
+pub fn crisp(mut area: GrassArea) -> GrassArea {
+    (*area.softness, *area.raggedness) = (0.0, 0.0);
+    area
 }
 
 /// A brush with a crisp edge.

@@ -2,7 +2,7 @@
 
 use fyrox::core::algebra::Vector2;
 use fyrox_grass::{FieldId, GrassActor};
-use grass_demo::{DemoPlugin, Guard, Hop, Hopper, Intent, Player, SCENES};
+use grass_demo::{DemoPlugin, Guard, Hop, Hopper, Intent, Player, Stroller, SCENES};
 use grass_lab::{testing::*, Studio};
 
 fn with_scene(scene: &str, test: impl FnOnce(&mut Studio)) {
@@ -100,5 +100,38 @@ fn both_hoppers_run_through_foliage_and_ripple_their_own_ground() {
         assert!(running.ripples == 0 && running.plants_awake > 40, "{running:?}");
         assert_eq!(play(studio, Hop { jumps: true, ..Default::default() }, 0.1).ripples, 0);
         assert_eq!(play(studio, Hop::default(), 0.9).ripples, 2);
+    });
+}
+
+#[test]
+fn the_player_walks_all_round_the_planet_and_mows_it() {
+    with_scene(SCENES[3], |studio| {
+        let ([player, planet], mut lowest) =
+            (["Player", "Planet"].map(|it| studio.named(it)), 1f32);
+        for second in 0..14 {
+            let intent = Intent {
+                direction: Vector2::new(1.8, 0.6),
+                mows: second % 4 == 3,
+                ..Default::default()
+            };
+            studio.script::<Player>(player).autopilot = Some(intent);
+            studio.run(1.0);
+            assert!(studio.graph()[player].global_position().norm() < 0.3);
+            lowest = lowest.min(studio.graph()[planet].up_vector().y);
+        }
+        assert!(lowest < -0.8 && studio.script::<Player>(player).blades_cut > 500, "{lowest}");
+    });
+}
+
+#[test]
+fn the_stroller_parts_the_top_down_field() {
+    with_scene(SCENES[4], |studio| {
+        let stroller = studio.named("Stroller");
+        studio.script::<Stroller>(stroller).autopilot = Some(Vector2::y());
+        studio.run(1.0);
+        assert!(
+            studio.graph()[stroller].global_position().y > 3.0
+                && studio.grass().stats().plants_awake > 20
+        );
     });
 }

@@ -1,5 +1,5 @@
-//! The demo game: a player, a guard and a crowd in a meadow, and a 2D level, with an overlay of
-//! keys and figures. It uses only the public API of `fyrox-grass`.
+//! The demo game: a player, a guard and a crowd in a meadow, a planet and two 2D levels, with an
+//! overlay of keys and figures. It uses only the public API of `fyrox-grass`.
 
 mod camera;
 mod crowd;
@@ -11,6 +11,8 @@ mod overlay;
 mod pacer;
 mod player;
 mod plugin;
+mod stroller;
+mod treadmill;
 mod walker;
 mod wanderer;
 
@@ -22,6 +24,8 @@ pub use hopper::{Hop, Hopper, SideCamera};
 pub use pacer::Pacer;
 pub use player::{Intent, Player};
 pub use plugin::{DemoPlugin, SCENE, SCENES};
+pub use stroller::Stroller;
+pub use treadmill::Treadmill;
 pub use walker::Solid;
 pub use wanderer::Wanderer;
 
@@ -31,6 +35,7 @@ pub use wanderer::Wanderer;
 #[doc = include_str!("../../../docs/artists-guide.md")]
 #[doc = include_str!("../../../docs/models.md")]
 #[doc = include_str!("../../../docs/2d.md")]
+#[doc = include_str!("../../../docs/areas-and-surfaces.md")]
 #[doc = include_str!("../../../docs/performance.md")]
 struct Manual;
 

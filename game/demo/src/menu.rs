@@ -18,7 +18,7 @@ use fyrox_ui::{
 };
 
 const WIDTH: f32 = 270.0;
-const SCENE_NAMES: [&str; SCENES.len()] = ["Meadow", "Squish", "Platformer"];
+const SCENE_NAMES: [&str; SCENES.len()] = ["Meadow", "Squish", "Platformer", "Planet", "Top-Down"];
 const TIERS: [GrassTier; 3] = [GrassTier::Low, GrassTier::Medium, GrassTier::High];
 const VIEWS: [DebugView; 4] =
     [DebugView::Off, DebugView::Chunks, DebugView::Detail, DebugView::Trampling];
@@ -90,6 +90,7 @@ impl Menu {
         };
         let mut rows = vec![
             row(&[0, 1, 2].map(|scene| (SCENE_NAMES[scene], Choice::Scene(SCENES[scene])))),
+            row(&[3, 4].map(|scene| (SCENE_NAMES[scene], Choice::Scene(SCENES[scene])))),
             row(&[
                 ("Noon", Choice::Daylight(Daylight::Noon)),
                 ("Sunset", Choice::Daylight(Daylight::Sunset)),

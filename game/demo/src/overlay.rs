@@ -1,6 +1,6 @@
 //! The keys, the frame time and the blade counts, over the game.
 
-use crate::{menu::shaded, Guard, Hopper, Player};
+use crate::{menu::shaded, Guard, Hopper, Player, Stroller};
 use fyrox::{
     core::{color::Color, instant::Instant, pool::Handle},
     scene::{graph::Graph, node::Node},
@@ -14,8 +14,9 @@ use fyrox_ui::{
 };
 
 const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
-    Right-drag or arrows  look     1 2 3  scenes     Esc  quit";
-const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 2 3  scenes     Esc  quit";
+    Right-drag or arrows  look     1 to 5  scenes     Esc  quit";
+const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 to 5  scenes     Esc  quit";
+const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     1 to 5  scenes     Esc  quit";
 const REFRESH_SECONDS: f32 = 0.5;
 
 /// The scene's caption, and what the player has achieved.
@@ -89,8 +90,13 @@ impl Overlay {
         if seconds < REFRESH_SECONDS {
             return;
         }
-        let is_2d = graph.linear_iter().any(|node| node.has_script::<Hopper>());
-        let keys = if is_2d { KEYS_2D } else { KEYS };
+        let keys_of = |node: &Node| {
+            node.has_script::<Hopper>()
+                .then_some(KEYS_2D)
+                .or(node.has_script::<Stroller>().then_some(KEYS_TOP_DOWN))
+        };
+        let keys_2d = graph.linear_iter().find_map(keys_of);
+        let (is_2d, keys) = (keys_2d.is_some(), keys_2d.unwrap_or(KEYS));
         let mut text = format!("{keys}\n\nFrame  {:.1} ms", 1000.0 * seconds / self.frames as f32);
         if let Some(grass) = GrassScene::find(graph) {
             if self.blades_total == 0 {

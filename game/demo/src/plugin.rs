@@ -3,7 +3,8 @@ use crate::{
     menu::{Choice, Menu},
     overlay::Overlay,
     prelude::*,
-    Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Wanderer,
+    Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Stroller, Treadmill,
+    Wanderer,
 };
 use fyrox::{
     core::log::Log,
@@ -18,7 +19,8 @@ use fyrox_ui::{message::UiMessage, UserInterface};
 pub const SCENE: &str = "data/scene.rgs";
 
 /// The scenes that the menu and the number keys choose.
-pub const SCENES: [&str; 3] = [SCENE, "data/squish.rgs", "data/platformer.rgs"];
+pub const SCENES: [&str; 5] =
+    [SCENE, "data/squish.rgs", "data/platformer.rgs", "data/planet.rgs", "data/top_down.rgs"];
 
 /// Registers the demo's scripts, and loads its scene.
 #[derive(Clone, Debug, Default, Reflect, Visit)]
@@ -65,6 +67,7 @@ impl Plugin for DemoPlugin {
         scripts.add::<FollowCamera>("Demo Follow Camera").add::<Solid>("Demo Solid");
         scripts.add::<Guard>("Demo Guard").add::<Crowd>("Demo Crowd").add::<Pacer>("Demo Pacer");
         scripts.add::<Hopper>("Demo Hopper").add::<SideCamera>("Demo Side Camera");
+        scripts.add::<Stroller>("Demo Stroller").add::<Treadmill>("Demo Treadmill");
         Ok(())
     }
 
@@ -83,7 +86,9 @@ impl Plugin for DemoPlugin {
             context.loop_controller.exit();
         }
         for (key, path) in
-            [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3].into_iter().zip(SCENES)
+            [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5]
+                .into_iter()
+                .zip(SCENES)
         {
             if context.input_state.is_key_pressed(key) {
                 load(path, context);

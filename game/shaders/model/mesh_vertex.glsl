@@ -37,7 +37,7 @@ void main() {
     float reach = min(length(corner.xz) / radius, 1.0) * min(4.0 * rise, 1.0);
     float phase = dot(corner, vec3(3.0, 9.0, 4.0) / vec3(radius, 1.0, radius)) + plant.random * 50.0;
     gust = mix(gust, plant_gust(plant.root + offset), 0.5);
-    vec3 downwind = vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y);
+    vec3 downwind = plant_downwind(plant);
     vec3 wave = downwind * (gust + 0.5 * plant_sin(grass_time * 2.3 + phase)) + plant.axes[1] * (0.4 * plant_sin(grass_time * 2.9 + 1.3 * phase));
     shift += wave * (grass_branch_sway * reach * reach * radius * plant.height * (0.35 + gust));
 

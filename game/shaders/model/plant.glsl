@@ -27,8 +27,8 @@ float plant_sin(float angle) {
 }
 
 // The shortest turn from Y to `up`, after one about Y.
-mat3 plant_axes(vec2 up, float turns) {
-    float rise = sqrt(max(1.0 - dot(up, up), 0.0));
+mat3 plant_axes(vec2 up, float hangs, float turns) {
+    float rise = max(sqrt(max(1.0 - dot(up, up), 0.0)) * (1.0 - 2.0 * hangs), -0.999);
     vec3 pivot = vec3(up.x, 1.0 + rise, up.y) / (1.0 + rise);
     vec3 x = vec3(1.0, 0.0, 0.0) - pivot * up.x, z = vec3(0.0, 0.0, 1.0) - pivot * up.y;
     float sine = plant_sin(turns * 6.2831853), cosine = plant_sin((turns + 0.25) * 6.2831853);
@@ -39,7 +39,7 @@ Plant plant_read(vec4 place, vec4 look) {
     mat4 toWorld = fyrox_instanceData.worldMatrix;
     Plant plant;
     plant.root = (toWorld * vec4(grass_place_x(place), grass_place_y(place), grass_place_z(place), 1.0)).xyz;
-    plant.axes = mat3(toWorld) * plant_axes(vec2(grass_look_up_x(look), grass_look_up_z(look)), grass_look_heading(look));
+    plant.axes = mat3(toWorld) * plant_axes(vec2(grass_look_up_x(look), grass_look_up_z(look)), grass_look_hangs(look), grass_look_heading(look));
     plant.height = grass_place_height(place);
     plant.random = grass_look_random(look);
 
@@ -56,15 +56,21 @@ Plant plant_read(vec4 place, vec4 look) {
 
 // From 0 to 1, as the grass under it feels it.
 float plant_gust(vec3 at) {
-    float noise = textureLod(grassGusts, at.xz * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
+    float noise = textureLod(grassGusts, (at.xz + vec2(0.55, -0.7) * (at.y * grass_is_on_surface)) * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
     float textured = clamp(2.0 * (noise - 0.5 + grass_texture_lean), 0.0, 1.0);
     return mix(pow(max(noise, 1e-4), grass_gust_sharpness), textured, grass_is_texture_wind);
+}
+
+// On a surface, only the part of the wind that runs along the ground.
+vec3 plant_downwind(Plant plant) {
+    vec3 level = vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y);
+    return level - plant.axes[1] * (dot(level, plant.axes[1]) * grass_is_on_surface);
 }
 
 // How far the top leans at rest and in the wind, in heights. A tall plant is slow, so it answers to the
 // gusts of the last moments, which have gone on downwind. Rates are tenths, so time wraps unseen.
 vec3 plant_lean(Plant plant, out float gust) {
-    vec3 downwind = vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y), across = vec3(downwind.z, 0.0, -downwind.x);
+    vec3 downwind = plant_downwind(plant), across = cross(mix(vec3(0.0, 1.0, 0.0), plant.axes[1], grass_is_on_surface), downwind);
     vec3 past = downwind * (0.25 * min(plant.height, 12.0));
     gust = (plant_gust(plant.root) + plant_gust(plant.root + past) + plant_gust(plant.root + 2.0 * past)) / 3.0;
     float rate = floor(grass_sway_rate * (8.0 + 4.0 * plant.random)) * 0.1, phase = plant.random * 40.0;

@@ -5,6 +5,7 @@ use super::{
     foliage::{Foliage, OWN_SPRITE},
     pictures::SpritePicture,
     quad::{Pose, Quad, CLIPPING_SECONDS},
+    sorting::SortedQuads,
     sprites::{view_of_plane, Sprites},
     strip::SpritePlant,
     sway::Sway,
@@ -22,6 +23,10 @@ use fyrox::{
 
 /// No gale or kick shows a plant bent further than this.
 const FURTHEST_OFFSET: f32 = 3.0;
+/// Bounds on one view of top-down plants: their number, and their square metres.
+const MOST_IN_VIEW: f32 = 250_000.0;
+const MOST_AREA_IN_VIEW: f32 = 4e6;
+const TRODDEN_SHADE: f32 = 0.3;
 
 impl Foliage {
     /// Returns the number of plants drawn.
@@ -49,7 +54,9 @@ impl Foliage {
         }
         let is_shown =
             node.global_visibility() && share_a_layer(*node.render_mask, ctx.render_mask);
-        if is_shown && !self.pictures.is_empty() {
+        if is_shown && self.settings.is_top_down() {
+            drawn += self.draw_top_down(frame, colliders, &mut sprites.sorted, ctx);
+        } else if is_shown && !self.pictures.is_empty() {
             for is_in_front in [false, true] {
                 drawn += self.draw_layer(is_in_front, frame, colliders, sprites, ctx);
             }
@@ -103,15 +110,79 @@ impl Foliage {
         drawn
     }
 
+    fn draw_top_down(
+        &mut self,
+        frame: u64,
+        colliders: &Colliders,
+        sorted: &mut SortedQuads,
+        ctx: &RenderContext,
+    ) -> usize {
+        let Some(view) = Area::around(
+            view_of_plane(ctx.observer_position, self.z).map(|it| self.plane.local(it)),
+        ) else {
+            return 0;
+        };
+        let mut view = view
+            .padded(FURTHEST_OFFSET * *self.settings.spring.bend_factor)
+            .clipped(self.settings.area().padded(self.strip().largest().max()));
+        if view.min.x > view.max.x || view.min.y > view.max.y || self.pictures.is_empty() {
+            return 0;
+        }
+        // A view of more than this is far too wide to show single plants, so only its middle has them.
+        let (middle, most) = (
+            (view.min + view.max) / 2.0,
+            (MOST_IN_VIEW / *self.settings.top_down.density).min(MOST_AREA_IN_VIEW),
+        );
+        let half = (view.max - middle) * (most / (view.max - view.min).product()).sqrt().min(1.0);
+        view = Area::spanning(middle - half, middle + half);
+        let groups: Vec<_> =
+            self.refresh_near(view, colliders).filter(|at| *at != OWN_SPRITE).collect();
+        groups.iter().for_each(|index| self.show(*index, frame));
+        let z = sorted.begin(self.z, &self.settings.top_down.sorted);
+        let materials: Vec<_> =
+            self.pictures.iter().map(|it| sorted.material(&it.material)).collect();
+        let (view, mut drawn) = (view.padded(self.strip().largest().max()), 0);
+        for (plant, sway) in groups
+            .iter()
+            .flat_map(|index| &self.groups[index].plants)
+            .filter(|it| view.contains(it.0.root))
+        {
+            let (mut quad, pose) =
+                (self.quad(plant, &self.pictures[plant.picture], z), self.pose(plant, sway));
+            // A trail is darker, so that it shows from above.
+            let shade =
+                |channel: u8| (f32::from(channel) * (1.0 - TRODDEN_SHADE * pose.trodden)) as u8;
+            quad.0.iter_mut().filter(|_| pose.trodden > 0.0).for_each(|it| {
+                it.color = Color::from_rgba(
+                    shade(it.color.r),
+                    shade(it.color.g),
+                    shade(it.color.b),
+                    it.color.a,
+                )
+            });
+            for quad in [quad.standing(&pose)].into_iter().chain(quad.clipping(&pose)) {
+                sorted.push(self.plane.in_world(plant.root).y, materials[plant.picture], quad);
+            }
+            drawn += 1;
+        }
+        drawn
+    }
+
     pub fn pose(&self, plant: &SpritePlant, sway: &Sway) -> Pose {
         let cutting = &self.settings.cutting;
         let cut = self.cuts.tiles.at(plant.cut_point(), self.cuts.now);
         let stubble = (*cutting.stubble / plant.size.y).min(1.0);
         let age = cut.map(|(cut, now)| now - cut.0).filter(|age| *age < CLIPPING_SECONDS);
         let throws = (plant.random * 7.0).fract() < *cutting.clippings && stubble < 1.0;
+        let trail =
+            (!self.trails.is_empty()).then(|| self.trails.at(plant.root, self.cuts.now)).flatten();
+        let lean = trail.map_or(Vec2::zeros(), |(it, now)| {
+            Vec2::from(it.lean.map(f32::from)) / 127.0 * self.trails.spring.lean(now - it.time)
+        });
         Pose {
             plane: self.plane,
-            slide: sway.offset.clamp(-FURTHEST_OFFSET, FURTHEST_OFFSET)
+            trodden: lean.norm().min(1.0),
+            slide: (sway.offset + lean.x).clamp(-FURTHEST_OFFSET, FURTHEST_OFFSET)
                 * *self.settings.spring.bend_factor,
             standing: lerp(1.0, stubble, 1.0 - self.regrowth.growth(cut)),
             clipping: age.filter(|_| throws).map(|age| (age, plant.random)),

@@ -5,6 +5,7 @@ use super::{
     air::{Air, Breeze},
     colliders::Colliders,
     pictures::{SpritePicture, TextureMaterials},
+    plot::{Plot, Tiles},
     settings::FoliageSettings,
     strip::{SpritePlant, Strip},
     sway::{Sway, SwayStep},
@@ -13,15 +14,15 @@ use crate::{
     interaction::{body_2d_of, Contacts},
     math::{Area, Plane, Vec2},
     notices::Notices,
-    settings::{Checked, SpeciesId},
-    state::{Cuts, Regrowth},
+    settings::{Checked, GrassTrails, SpeciesId},
+    state::{Cuts, Regrowth, Spring, Trails},
 };
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashMap,
     scene::{dim2::rectangle::Rectangle, graph::NodePool, node::Node, rigidbody::RigidBodyType},
 };
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 const SLOTS_A_GROUP: u32 = 32;
 
@@ -40,6 +41,8 @@ pub(crate) struct PlantGroup {
     pub is_touched: bool,
     idle_seconds: f32,
     is_current: bool,
+    /// Of the tiles that it was made on.
+    tiles: u64,
 }
 
 #[derive(Default)]
@@ -56,6 +59,9 @@ pub(crate) struct Foliage {
     /// The moving body that it rides on, which is then its only ground.
     carrier: Option<Handle<Node>>,
     has_ground: bool,
+    tiles: Option<Tiles>,
+    /// Only top-down plants keep any. Their clock is the cuts'.
+    pub trails: Trails,
     pub cuts: Cuts,
     pub regrowth: Regrowth,
     breeze: Breeze,
@@ -100,13 +106,20 @@ impl Foliage {
 
         if self.revision != checked.revision {
             is_stale |= checked.settings != self.settings;
+            if checked.settings.top_down.density != self.settings.top_down.density {
+                // Groups are numbered otherwise now.
+                self.groups.retain(|index, _| *index == OWN_SPRITE);
+            }
             (self.revision, self.settings) = (checked.revision, checked.settings.clone());
         }
         self.regrowth = self.cuts.regrowth(SpeciesId::FIRST, &self.settings.cutting);
         let mut problems = checked.problems.clone();
-        if self.settings.count > 0 {
+        if self.settings.scatters() {
             materials.read_pictures(&self.settings, node, nodes, &mut self.pictures, &mut problems);
-            self.follow_strip(is_stale, node, nodes, colliders);
+            match self.settings.is_top_down() {
+                true => self.follow_plot(is_stale, nodes, &mut problems),
+                false => self.follow_strip(is_stale, node, nodes, colliders),
+            }
         } else {
             (self.pictures, self.aspects) = Default::default();
             self.groups.retain(|index, _| *index == OWN_SPRITE);
@@ -153,23 +166,46 @@ impl Foliage {
         }
     }
 
+    fn follow_plot(&mut self, is_stale: bool, nodes: &NodePool, problems: &mut Vec<String>) {
+        let aspects: Vec<_> = self.pictures.iter().map(|picture| picture.aspect).collect();
+        let tiles = Tiles::of(&self.settings, nodes, problems);
+        if is_stale || aspects != self.aspects || tiles != self.tiles {
+            (self.aspects, self.tiles) = (aspects, tiles);
+            self.groups.values_mut().for_each(|group| group.is_current = false);
+        }
+        let recovery_time = self.settings.top_down.recovery_time.clone();
+        self.trails.spring = Spring::new(&GrassTrails { recovery_time, ..Default::default() });
+    }
+
+    fn plot(&self) -> Option<Plot<'_>> {
+        self.settings.is_top_down().then(|| Plot {
+            strip: self.strip(),
+            plane: self.plane,
+            tiles: self.tiles.as_ref(),
+        })
+    }
+
     fn whole_area(&self) -> Area {
         self.strip().area_of(&(0..self.settings.count))
     }
 
     /// The strip's groups whose plants may reach into an area of its plane.
-    pub fn groups_near(&self, area: Area) -> Range<u32> {
-        if self.settings.count == 0 {
-            return 0..0;
+    pub fn groups_near(&self, area: Area) -> Vec<u32> {
+        let area = area.padded(self.strip().largest().max());
+        if let Some(plot) = self.plot() {
+            return plot.cells_in(area).collect();
         }
-        let slots = self.strip().slots_in(area.padded(self.strip().largest().max()));
+        let slots = if self.settings.count == 0 { 0..0 } else { self.strip().slots_in(area) };
         match slots.is_empty() {
-            true => 0..0,
-            false => slots.start / SLOTS_A_GROUP..slots.end.div_ceil(SLOTS_A_GROUP),
+            true => Vec::new(),
+            false => (slots.start / SLOTS_A_GROUP..slots.end.div_ceil(SLOTS_A_GROUP)).collect(),
         }
     }
 
     pub fn grow(&self, group: u32, colliders: &Colliders) -> Vec<SpritePlant> {
+        if let Some(plot) = self.plot() {
+            return plot.grow(group);
+        }
         let first = group * SLOTS_A_GROUP;
         let slots = first..(first + SLOTS_A_GROUP).min(self.settings.count);
         let ground = self.has_ground.then(|| {
@@ -182,19 +218,22 @@ impl Foliage {
     /// Brings the groups near an area up to date, and returns them with the node's own sprite.
     pub fn refresh_near(&mut self, area: Area, colliders: &Colliders) -> impl Iterator<Item = u32> {
         let near = self.groups_near(area);
-        for index in near.clone() {
-            if self.groups.get(&index).is_none_or(|group| !group.is_current) {
+        for &index in &near {
+            let tiles = self.plot().map_or(0, |it| it.tiles_signature(index));
+            if self.groups.get(&index).is_none_or(|group| !group.is_current || group.tiles != tiles)
+            {
                 let plants = self.grow(index, colliders);
                 let group = self.groups.entry(index).or_default();
                 let mut swaying: FxHashMap<_, _> =
                     group.plants.drain(..).map(|(plant, sway)| (plant.id, sway)).collect();
                 let resume =
                     |plant: SpritePlant| (plant, swaying.remove(&plant.id).unwrap_or_default());
+                group.tiles = tiles;
                 (group.plants, group.is_current) = (plants.into_iter().map(resume).collect(), true);
             }
             self.groups.entry(index).and_modify(|group| group.idle_seconds = 0.0);
         }
-        near.chain(self.groups.contains_key(&OWN_SPRITE).then_some(OWN_SPRITE))
+        near.into_iter().chain(self.groups.contains_key(&OWN_SPRITE).then_some(OWN_SPRITE))
     }
 
     /// Notes that a group shows in this `frame`. Plants that slept while unseen are swaying already.
@@ -218,6 +257,7 @@ impl Foliage {
     pub fn advance(&mut self, air: &Air, frame: u64, dt: f32) {
         let Self { settings, plane, groups, cuts, .. } = self;
         cuts.advance(dt);
+        self.trails.end_update(cuts.now, self.trails.spring.lifetime());
         self.regrowth = cuts.regrowth(SpeciesId::FIRST, &settings.cutting);
         if !cuts.tiles.is_empty() {
             cuts.tiles.forget_before(cuts.now - f64::from(self.regrowth.lifetime()));
@@ -253,6 +293,7 @@ impl Foliage {
             + groups * size_of::<(u32, PlantGroup)>()
             + plants * size_of::<(SpritePlant, Sway)>()
             + self.cuts.tiles.bytes()
+            + self.trails.bytes()
             + self.settings.paint.bytes()
     }
 }

@@ -6,11 +6,13 @@ mod drawing;
 mod floors;
 mod foliage;
 mod pictures;
+mod plot;
 mod quad;
 mod resting;
 mod ripple_pass;
 mod ripples;
 mod settings;
+mod sorting;
 mod sprites;
 mod strip;
 mod sway;
@@ -114,6 +116,11 @@ impl World2d {
             self.saved.put((foliage.node, 0), std::mem::take(&mut foliage.cuts));
         });
         self.materials.forget_unused();
+        let is_top_down = found.foliage.iter().any(|it| it.checked.settings.is_top_down());
+        self.sprites
+            .sorted
+            .actors
+            .splice(.., actors.steps.iter().take_while(|_| is_top_down).map(|it| it.id.0));
     }
 
     /// `cut` must be within its limits. Returns what fell from each node.

@@ -26,7 +26,7 @@ pub(crate) struct SpritePicture {
 
 impl SpritePicture {
     /// A sprite that is flipped over hangs from its top, which is still its picture's foot.
-    fn of_sprite(sprite: &Rectangle) -> Self {
+    pub fn of_sprite(sprite: &Rectangle) -> Self {
         let (rect, transform) = (sprite.uv_rect(), sprite.global_transform());
         let mut uv = [rect.position + rect.size, rect.position];
         if sprite.is_flip_x() {

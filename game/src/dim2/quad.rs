@@ -6,6 +6,9 @@ use fyrox::{core::algebra::Rotation2, scene::dim2::rectangle::RectangleVertex};
 /// How long the top of a cut plant flies, in seconds.
 pub(crate) const CLIPPING_SECONDS: f32 = 0.9;
 
+/// A plant that is trodden flat loses this share of its height.
+pub(crate) const TRODDEN_LOSS: f32 = 0.68;
+
 /// In world space: the two corners at the tip, then the two under them.
 #[derive(Clone, Copy)]
 pub(crate) struct Quad(pub [RectangleVertex; 4]);
@@ -18,6 +21,8 @@ pub(crate) struct Pose {
     pub slide: f32,
     /// The share of its height that stands.
     pub standing: f32,
+    /// How far it is trodden down, from 0 to 1.
+    pub trodden: f32,
     /// The age of a top that is flying off, and a number from 0 to 1 for its throw.
     pub clipping: Option<(f32, f32)>,
 }
@@ -31,7 +36,12 @@ impl Pose {
 impl Quad {
     pub fn standing(self, pose: &Pose) -> Self {
         let mut quad = if pose.standing < 1.0 { self.between(0.0, pose.standing) } else { self };
-        for corner in &mut quad.0[..2] {
+        for tip in 0..2 {
+            let foot = quad.0[3 - tip].position;
+            let corner = &mut quad.0[tip];
+            if pose.trodden > 0.0 {
+                corner.position = corner.position.lerp(&foot, TRODDEN_LOSS * pose.trodden);
+            }
             corner.position += (pose.plane.right() * pose.slide * pose.standing).push(0.0);
         }
         quad

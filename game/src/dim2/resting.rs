@@ -38,7 +38,7 @@ fn is_hanging(node: &Node) -> Option<bool> {
 impl Rest {
     /// `None` for a strip, or for a sprite that moves, is cut, or was shown in the last `frame`.
     pub fn of(foliage: &Foliage, node: &Node, revision: u64, frame: u64) -> Option<Self> {
-        let own = foliage.groups.get(&OWN_SPRITE).filter(|_| foliage.settings.count == 0)?;
+        let own = foliage.groups.get(&OWN_SPRITE).filter(|_| !foliage.settings.scatters())?;
         let is_idle = own.awake == 0
             && own.seen_in != Some(frame)
             && foliage.cuts.tiles.is_empty()

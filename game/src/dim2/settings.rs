@@ -1,7 +1,7 @@
 use crate::{
     math::{Area, Vec2},
     paint::Paint,
-    settings::{FoliageLayout, FoliageSpring, FoliageWind, GrassCutting, MinMax},
+    settings::{FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassCutting, MinMax},
 };
 use fyrox::{
     core::pool::Handle,
@@ -21,6 +21,7 @@ pub(crate) struct FoliageSettings {
     pub sprites: Vec<Handle<Node>>,
     pub textures: Vec<Option<TextureResource>>,
     pub layout: FoliageLayout,
+    pub top_down: FoliageTopDown,
     pub spring: FoliageSpring,
     pub wind: FoliageWind,
     pub cutting: GrassCutting,
@@ -29,6 +30,15 @@ pub(crate) struct FoliageSettings {
 }
 
 impl FoliageSettings {
+    pub fn is_top_down(&self) -> bool {
+        *self.top_down.density > 0.0
+    }
+
+    /// Whether it has plants besides its own sprite.
+    pub fn scatters(&self) -> bool {
+        self.count > 0 || self.is_top_down()
+    }
+
     /// Where the strip may grow, in its own space.
     pub fn area(&self) -> Area {
         let corner = Vec2::new(self.span, self.reach);

@@ -4,7 +4,10 @@
 //! so it keeps its material, its batch and its place in the order. Strips have meshes of their
 //! own, one for each material and depth, because the engine's batches repeat for each camera.
 
-use super::quad::{Pose, Quad};
+use super::{
+    quad::{Pose, Quad},
+    sorting::SortedQuads,
+};
 use crate::math::{Vec2, Vec3};
 use fyrox::{
     core::math::TriangleDefinition,
@@ -52,6 +55,7 @@ pub(crate) struct Sprites {
     /// The keys of all strips' materials, each once. Equal places in the order would swap from frame
     /// to frame, so each material is drawn as many places further out as it is down this list.
     pub materials: Vec<u64>,
+    pub sorted: SortedQuads,
 }
 
 fn corners(first: Vec3, third: Vec3) -> Corners {
@@ -110,6 +114,21 @@ impl Sprites {
 
     /// Returns the number of draws that it has added.
     pub fn finish(&mut self, ctx: &mut RenderContext) -> usize {
+        let mut sorted = std::mem::take(&mut self.sorted);
+        for sprite in sorted.add_sprites(ctx) {
+            let hidden = Pose {
+                plane: Default::default(),
+                slide: 0.0,
+                standing: 0.0,
+                trodden: 0.0,
+                clipping: None,
+            };
+            self.bend(sprite, hidden, ctx);
+        }
+        sorted.finish(ctx, |material, order, quads| {
+            self.layer(material, order).extend(quads.flat_map(|it| it.0))
+        });
+        self.sorted = sorted;
         for ((_, order), mut bent) in self.bent.drain() {
             ctx.storage.push_triangles(
                 ctx.dynamic_surface_cache,
@@ -158,7 +177,7 @@ impl Sprites {
                 + data.vertex_buffer.raw_data().len()
                 + 2 * size_of_val(data.geometry_buffer.triangles_ref())
         };
-        layers.map(bytes).sum()
+        layers.map(bytes).sum::<usize>() + self.sorted.bytes()
     }
 }
 

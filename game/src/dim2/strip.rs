@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     math::{lerp, Area, Vec2},
-    scatter::{mix, RandomBytes},
+    noise::{mix, RandomBytes},
 };
 use std::ops::Range;
 
@@ -29,6 +29,7 @@ pub(crate) struct SpritePlant {
     pub picture: usize,
     pub is_mirrored: bool,
     pub is_in_front: bool,
+    pub is_top_down: bool,
     /// Multiplies the picture's red, green and blue.
     pub tint: [f32; 3],
     pub random: f32,
@@ -42,6 +43,9 @@ impl SpritePlant {
 
     /// Where its cuts are kept. Floors lie at round heights, where rounding would cross a texel.
     pub fn cut_point(&self) -> Vec2 {
+        if self.is_top_down {
+            return self.root;
+        }
         Vec2::new(self.root.x, ((self.root.y + 0.37) * 4.0).floor() / 4.0 + 0.03)
     }
 }
@@ -109,7 +113,7 @@ impl Strip<'_> {
         plants
     }
 
-    fn plant(&self, id: u64, x: f32, floor: Floor) -> Option<SpritePlant> {
+    pub fn plant(&self, id: u64, x: f32, floor: Floor) -> Option<SpritePlant> {
         let (FoliageSettings { paint, layout, .. }, root) =
             (self.settings, Vec2::new(x, floor.height));
         let (bytes, more) = (RandomBytes::new(id), RandomBytes::new(!id));
@@ -119,7 +123,7 @@ impl Strip<'_> {
         }
         let picture = (bytes.unit(3) * self.aspects.len() as f32) as usize;
         let width = height * self.aspects[picture] * self.settings.stretch.at(bytes.unit(4));
-        let is_in_front = bytes.unit(5) < *layout.in_front;
+        let is_in_front = self.settings.is_top_down() || bytes.unit(5) < *layout.in_front;
         let shade = if is_in_front { 0.0 } else { *layout.back_shade };
         let brightness = (1.0 - shade) * lerp(1.0, more.unit(0), *layout.variation);
         let color = layout.color.as_frgb() * brightness;
@@ -132,6 +136,7 @@ impl Strip<'_> {
             picture,
             is_mirrored: *layout.mirrors && bytes.unit(6) < 0.5,
             is_in_front,
+            is_top_down: self.settings.is_top_down(),
             tint: [0, 1, 2].map(|channel| color[channel] * (1.0 - painted[3] + painted[channel])),
             random: bytes.unit(7),
         })

@@ -89,6 +89,8 @@ pub(crate) struct Sway {
     contacts: Vec<Contact>,
     /// The actor that drags it, and how far the plant is from where that would put it.
     held: Option<(u64, f32)>,
+    /// The offset that actors hold it aside at in this update, in a top-down game.
+    parted: f32,
 }
 
 impl Sway {
@@ -139,11 +141,22 @@ impl Sway {
         (contact.at, contact.is_present) = (to.clamp(-1.0, 1.0), to.abs() < 1.0);
     }
 
+    /// Holds it aside for one update. Call it before [`advance`](Self::advance).
+    pub fn part(&mut self, offset: f32) {
+        if offset.abs() > self.parted.abs() {
+            self.parted = offset;
+        }
+    }
+
     /// `push` is the wind, in offsets a second squared.
     pub fn advance(&mut self, push: f32, step: &SwayStep) {
         match self.held {
             Some((actor, gap)) => self.drag(actor, gap * step.catch_decay, step),
             None => self.swing(push, step),
+        }
+        let parted = std::mem::take(&mut self.parted);
+        if parted != 0.0 && self.offset / parted < 1.0 {
+            (self.offset, self.speed) = (parted + (self.offset - parted) * step.catch_decay, 0.0);
         }
         self.contacts.retain_mut(|contact| std::mem::take(&mut contact.is_present));
     }

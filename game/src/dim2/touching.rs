@@ -8,13 +8,21 @@ use super::{
 };
 use crate::{
     interaction::{ActorStep, Actors, Cut, Events, Push},
-    math::{lerp, share_a_layer, Area, Plane, Vec2, Vec3},
+    math::{lerp, share_a_layer, smoothstep, Area, Plane, Vec2, Vec3},
     settings::SpeciesId,
-    state::CutTexel,
+    state::{CutTexel, TrailSegment},
 };
 
 /// A cut is looked for at points this many metres apart up a plant: less than its thinnest blade.
 const CUT_SPACING: f32 = 0.06;
+
+/// Seen from above, a plant under an actor is held at this offset.
+const PARTED: f32 = 1.1;
+/// Slower than this, in metres a second, an actor leaves no trail.
+const STANDING_SPEED: f32 = 0.08;
+/// Bounds on the work of one step: a trail's radius in metres, and its pieces.
+const WIDEST_TRAIL: f32 = 8.0;
+const MOST_PIECES: f32 = 512.0;
 
 /// An actor's box in the foliage's plane, and where its centre has come from.
 struct Mover {
@@ -66,7 +74,10 @@ impl Foliage {
                 continue;
             }
             let mover = Mover::new(push, step, &self.plane, was_at);
-            let is_among = self.brush(&mover, step, colliders, dt);
+            let is_among = match self.settings.is_top_down() {
+                true => self.wade(&mover, step, colliders, dt),
+                false => self.brush(&mover, step, colliders, dt),
+            };
             if !events.is_game() {
                 continue;
             }
@@ -107,6 +118,51 @@ impl Foliage {
         is_among
     }
 
+    /// The same in a top-down game, where plants part round the actor and are trodden under it.
+    fn wade(&mut self, mover: &Mover, step: &ActorStep, colliders: &Colliders, dt: f32) -> bool {
+        let (from, to, radius) = (mover.from, mover.to, mover.half_size.min().min(WIDEST_TRAIL));
+        let area = Area::spanning(from, to).padded(radius);
+        if !area.overlaps(&self.settings.area()) {
+            return false;
+        }
+        if *self.settings.top_down.recovery_time > 0.0
+            && step.depth > 0.0
+            && dt > 0.0
+            && (to - from).norm() > STANDING_SPEED * dt
+        {
+            let (pieces, now) =
+                (((to - from).norm() / radius.max(0.5)).ceil().min(MOST_PIECES), self.cuts.now);
+            let piece = |piece: u32| {
+                let shares = [piece, piece + 1].map(|it| it as f32 / pieces);
+                let ([from, to], times) = (
+                    shares.map(|it| from.lerp(&to, it)),
+                    shares.map(|it| now + f64::from(dt * it)),
+                );
+                TrailSegment { from, to, times, radius, depth: step.depth, by: step.signature() }
+            };
+            self.trails.tread((step.id.key(), 0), (0..pieces as u32).map(piece));
+        }
+        let mut is_among = false;
+        for index in self.refresh_near(Area::spanning(to, to).padded(radius), colliders) {
+            let Some(group) = self.groups.get_mut(&index) else { continue };
+            for (plant, sway) in &mut group.plants {
+                let (away, reach) = (plant.root - to, radius + plant.size.x / 2.0);
+                if away.norm_squared() < reach * reach {
+                    sway.part(
+                        away.x.signum()
+                            * PARTED
+                            * (1.0 - smoothstep(0.3, 1.0, away.norm() / reach)),
+                    );
+                    group.is_touched = true;
+                    is_among |= self
+                        .regrowth
+                        .is_standing(self.cuts.tiles.at(plant.cut_point(), self.cuts.now));
+                }
+            }
+        }
+        is_among
+    }
+
     /// `cut` is in world space, and within its limits. Returns how many plants fell.
     pub fn cut(&mut self, cut: &Cut, colliders: &Colliders) -> u64 {
         if !share_a_layer(cut.layers, self.settings.layers) {
@@ -119,8 +175,9 @@ impl Foliage {
         let area = cut.area();
         let near = self.refresh_near(area, colliders);
         let falls = |plant: &&SpritePlant| {
-            let (low, high) =
-                (plant.root.y.max(area.min.y), (plant.root.y + plant.size.y).min(area.max.y));
+            // From above, its height does not lie along Y.
+            let top = plant.root.y + f32::from(!plant.is_top_down) * plant.size.y;
+            let (low, high) = (plant.root.y.max(area.min.y), top.min(area.max.y));
             let steps = ((high - low) / CUT_SPACING).ceil().max(1.0);
             let point = |step| Vec2::new(plant.root.x, lerp(low, high, step as f32 / steps));
             plant.size.y > stubble

@@ -2,6 +2,7 @@
 
 use super::{
     foliage::{Foliage, OWN_SPRITE},
+    quad::TRODDEN_LOSS,
     strip::SpritePlant,
     sway::Sway,
     World2d,
@@ -18,11 +19,11 @@ pub struct Plant2d {
     pub root: Vec2,
     /// In metres.
     pub width: f32,
-    /// In metres, after cutting.
+    /// In metres, after cutting and treading.
     pub height: f32,
     /// How far it is bent: 1 is a full drag along +X of an upright strip.
     pub offset: f32,
-    /// Whether it is drawn in front of the characters.
+    /// Whether it is drawn in front of the characters. Top-down plants are sorted with them instead.
     pub is_in_front: bool,
 }
 
@@ -47,12 +48,13 @@ impl<'a> FoliageView<'a> {
         let plants_of =
             |index| foliage.groups.get(&index).into_iter().flat_map(|group| &group.plants);
         let mut describe = |plant: &SpritePlant, sway: &Sway| {
+            let pose = foliage.pose(plant, sway);
             visit(Plant2d {
                 root: foliage.plane.in_world(plant.root),
                 width: plant.size.x,
-                height: plant.size.y * foliage.pose(plant, sway).standing,
+                height: plant.size.y * pose.standing * (1.0 - TRODDEN_LOSS * pose.trodden),
                 offset: sway.offset,
-                is_in_front: plant.is_in_front,
+                is_in_front: plant.is_in_front && !plant.is_top_down,
             });
         };
         plants_of(OWN_SPRITE).for_each(|(plant, sway)| describe(plant, sway));

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     interaction::Cut,
-    math::{Area, Vec2},
-    scatter::RandomBytes,
+    math::{Area, Vec2, Vec3},
+    noise::RandomBytes,
     settings::{FieldId, PlantId, SpeciesId},
     state::{CutTexel, Cuts, Texel},
 };
@@ -98,6 +98,7 @@ impl Mown {
 /// `cut` is in field space, and within its limits. Adds to each population's count in `fallen`.
 pub(super) fn mow(site: &mut Site, populations: &mut [Population], cut: &Cut, fallen: &mut [u64]) {
     let mut cuts = std::mem::take(&mut site.cuts);
+    let stamp = if site.bearing.is_some() { stamp_surface } else { stamp };
     let stamped = stamp(&mut cuts, site, populations, cut);
     site.cuts = cuts;
     let Some(mown) = stamped else { return };
@@ -156,6 +157,50 @@ fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) ->
         if falls {
             *texel = CutTexel(time);
             mown.add(centre, age);
+        }
+        falls
+    });
+    mown.extent = mown.extent.padded(0.5 / CutTexel::TEXELS_PER_METRE);
+    (mown.count > 0).then_some(mown)
+}
+
+/// The same on a facet of a surface, where each spot has its own way up.
+fn stamp_surface(
+    cuts: &mut Cuts,
+    site: &Site,
+    populations: &[Population],
+    cut: &Cut,
+) -> Option<Mown> {
+    let cuttable = || {
+        populations.iter().filter(|it| {
+            populations.len() == 1 || it.species.can_be_cut(it.maps(site).greatest_height())
+        })
+    };
+    let tallest = cuttable().map(|it| it.tallest(site)).fold(0.0, f32::max);
+    let area = cut.area().padded(tallest).clipped(Area::under(&site.ground.sheet()?.bounds()));
+    let (heights, reach) = (
+        (area.min <= area.max).then(|| site.ground.heights_in(area))??,
+        cut.reach_in_height() + tallest,
+    );
+    let middle = cut.heights().at(0.5);
+    if middle + reach < heights.min || middle - reach > heights.max {
+        return None;
+    }
+    let (region, mut mown) = (site.ground.near(area), Mown::within(area));
+    // A texel on a facet's rim has plants, though its middle may have no ground.
+    let rim = [[0.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
+        .map(|it| Vec2::from(it) * 0.5 / CutTexel::TEXELS_PER_METRE);
+    cuts.tiles.stamp(area, cuts.now, |texel, centre, time| {
+        let Some(ground) = rim.iter().find_map(|it| region.point(centre + it)) else {
+            return false;
+        };
+        let root = Vec3::new(centre.x, ground.height, centre.y);
+        let falls = cuttable().any(|it| {
+            it.regrowth.is_standing(Some((*texel, time)))
+                && cut.takes(root, ground.normal, it.tallest(site))
+        });
+        if falls {
+            mown.add(centre, time - std::mem::replace(texel, CutTexel(time)).0);
         }
         falls
     });

@@ -1,6 +1,7 @@
-//! A running field: one site, and the species that grow on it.
+//! A running field. It has one facet if it projects downward, and several if it covers a surface.
 
 mod cutting;
+mod facet;
 mod plants;
 mod population;
 mod queries;
@@ -8,6 +9,7 @@ mod sight;
 mod site;
 mod spot;
 mod stands;
+mod surface;
 mod trampling;
 mod view;
 
@@ -16,33 +18,35 @@ pub(crate) use plants::Cylinder;
 pub use plants::ModelPlant;
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use sight::SightLine;
+pub use surface::GrassSurface;
 pub use view::{Blade, FieldView};
 
 use crate::{
-    ground::GeometryCache,
-    interaction::{Actors, Contacts, Cut, Events, Flow},
+    ground::{GeometryCache, Mask, SurfacePoint},
+    interaction::{ActorStep, Actors, Contacts, Cut, Events, Flow, Push},
     math::{share_a_layer, Vec3},
     model::{LoadedModel, ModelCache},
     notices::Notices,
     paint::{Paint, PlantEdits, SpeciesPaint},
     render::{DrawStats, Frame, RenderCache},
-    scatter::{EdgeCache, Stand},
-    settings::{Checked, FieldId, SiteSettings, Species, SpeciesId},
+    scatter::SceneArea,
+    settings::{Checked, FacetId, FieldId, MaskSource, SiteSettings, Species, SpeciesId},
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
-use cutting::mow;
+use facet::{Facet, FacetInputs};
 use fyrox::{
-    core::algebra::Matrix4,
+    core::algebra::{Isometry3, Matrix4},
     renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
-use population::Population;
 use queries::Queries;
-use site::Site;
-use stands::{follow_stands, spread_changes};
 use std::sync::Arc;
+use surface::FieldSurface;
 use trampling::Trampling;
+
+/// A point belongs to the nearest surface within this many metres.
+const SURFACE_REACH: f32 = 2.0;
 
 /// All that an artist has said about a field, within its ranges.
 pub(crate) struct FieldSettings {
@@ -63,12 +67,28 @@ pub(crate) struct FieldSettings {
 pub(crate) struct FieldContext<'a> {
     pub nodes: &'a NodePool,
     pub frame: &'a Frame<'a>,
+    /// In the order that they act in, with a number that rises when any changes.
+    pub areas: (&'a [SceneArea], u64),
     pub geometry: &'a mut GeometryCache,
     pub models: &'a mut ModelCache,
     pub cache: &'a mut RenderCache,
     pub events: &'a mut Events,
     pub stopwatch: &'a mut Stopwatch,
     pub dt: f32,
+}
+
+/// What a species has loaded.
+#[derive(Clone)]
+struct SpeciesFiles {
+    model: Option<Arc<LoadedModel>>,
+    mask: Option<Mask>,
+}
+
+impl PartialEq for SpeciesFiles {
+    fn eq(&self, other: &Self) -> bool {
+        self.model.as_ref().map(Arc::as_ptr) == other.model.as_ref().map(Arc::as_ptr)
+            && self.mask == other.mask
+    }
 }
 
 pub(crate) struct Field {
@@ -79,8 +99,13 @@ pub(crate) struct Field {
     pub is_loading: bool,
     /// Of the settings that it follows; 0 before its first update.
     revision: u64,
-    site: Site,
-    populations: Vec<Population>,
+    to_world: Isometry3<f32>,
+    /// `None` while it projects downward.
+    surface: Option<FieldSurface>,
+    /// The first is the top one. It is always there, and keeps the cuts of those that are not.
+    facets: Vec<Facet>,
+    files: Vec<SpeciesFiles>,
+    hidden: Vec<SpeciesId>,
     contacts: Contacts,
     notices: Notices,
     /// The cameras that see it; none while its node is hidden.
@@ -95,8 +120,11 @@ impl Field {
             key,
             is_loading: false,
             revision: 0,
-            site: Site { cuts, ..Default::default() },
-            populations: Vec::new(),
+            to_world: Isometry3::identity(),
+            surface: None,
+            facets: vec![Facet::new(FacetId::TOP, cuts)],
+            files: Vec::new(),
+            hidden: Vec::new(),
             contacts: Contacts::default(),
             notices: Notices::default(),
             render_mask: BitMask::none(),
@@ -112,134 +140,235 @@ impl Field {
         ctx: &mut FieldContext,
     ) {
         let (settings, mut problems) = (&checked.settings, checked.problems.clone());
-        let to_world = settings.site.placement.frame(&node.global_transform());
         if !node.global_transform().sum().is_finite() {
             problems.push("its node's position, rotation or scale is not a number, so it may be out of place. Set them again.".into());
         }
-        let earlier = std::mem::replace(&mut self.revision, checked.revision);
-        let was_at = if earlier > 0 { self.site.to_world } else { to_world };
-        self.site.to_world = to_world;
         self.render_mask =
             if node.global_visibility() { *node.render_mask } else { BitMask::none() };
         self.casts_shadows = node.cast_shadows();
+        self.to_world = settings.site.placement.frame(&node.global_transform());
+        self.follow_surface(&settings.site, ctx, &mut problems);
 
-        let stale = self.site.follow(
+        let files = self.load(settings, ctx, &mut problems);
+        let is_edited = std::mem::replace(&mut self.revision, checked.revision) != checked.revision
+            || files != self.files;
+        self.files = files;
+        let inputs = FacetInputs {
+            node: self.id.node,
             settings,
-            earlier != checked.revision,
-            ctx.nodes,
-            ctx.geometry,
-            &mut problems,
-        );
-        self.is_loading = settings.is_biome_loading;
-        let mut load = |species: &Species| {
-            let loaded = species.is_model().then(|| ctx.models.get(species))?;
-            self.is_loading |= matches!(loaded, Ok(None));
-            loaded.map_err(|cause| problems.push(species.label() + &cause)).ok()?
+            files: &self.files,
+            is_edited,
+            to_world: self.to_world,
+            surface: self.surface.as_ref(),
         };
-        let models: Vec<_> = settings.species.iter().map(&mut load).collect();
-        let is_known = |(it, model): (&Population, &Option<_>)| {
-            it.model.as_ref().map(Arc::as_ptr) == model.as_ref().map(Arc::as_ptr)
-        };
-        let is_edited =
-            earlier != checked.revision || !self.populations.iter().zip(&models).all(is_known);
-        if is_edited {
-            let lasted = self.trail_lifetime();
-            self.follow_species(settings, models, ctx.stopwatch);
-            if self.trail_lifetime() > lasted {
-                self.site
-                    .trails
-                    .tiles
-                    .clear_where(self.site.cuts.now, |it, now| now - it.time > lasted);
+        for (index, facet) in self.facets.iter_mut().enumerate() {
+            for problem in facet.follow(&inputs, index, ctx) {
+                if !problems.contains(&problem) {
+                    problems.push(problem);
+                }
             }
         }
-        for population in &mut self.populations {
-            population.regrowth =
-                self.site.cuts.regrowth(population.id, &population.species.cutting);
-            if was_at != to_world && population.species.rules.limits_altitude() {
-                population.rescatter(&self.site);
-            }
-            population.forget_in(&stale);
-        }
-        let has_moved = |stand: &Stand| {
-            self.populations.iter().any(|it| it.id == stand.id && it.scatter != *stand.scatter())
-        };
-        if is_edited || self.site.stands.iter().any(has_moved) {
-            follow_stands(&mut self.site, &mut self.populations, &settings.plants);
-        }
-        spread_changes(&mut self.site, &mut self.populations);
-        for population in &mut self.populations {
-            problems.extend(population.prepare(&self.site, ctx.frame, ctx.cache));
-        }
+        problems.extend(self.mask_problem(settings));
         self.notices.publish("Grass field", node.name(), problems);
         ctx.stopwatch.lap(Stage::Ground);
 
-        self.age(ctx.dt);
-        let Self { id, site, populations, contacts, .. } = self;
-        Trampling { id: *id, site, populations, contacts, events: ctx.events, dt: ctx.dt }
-            .follow(ctx.frame.actors, &was_at);
-        self.site.trails.end_update(self.site.now(), self.trail_lifetime());
+        self.trample(ctx);
         ctx.stopwatch.lap(Stage::Trample);
+    }
+
+    /// Gives it a facet for each sheet of its surface, or only the top one.
+    fn follow_surface(
+        &mut self,
+        site: &SiteSettings,
+        ctx: &mut FieldContext,
+        problems: &mut Vec<String>,
+    ) {
+        let is_surface = site.placement.is_surface() && site.surfaces.iter().any(|it| it.is_some());
+        if is_surface != self.surface.is_some() {
+            (self.facets, self.surface) = (
+                vec![Facet::new(FacetId::TOP, self.cuts())],
+                is_surface.then(FieldSurface::default),
+            );
+        }
+        let Some(surface) = &mut self.surface else { return };
+        self.to_world = surface.update(site, &self.to_world, ctx, problems);
+        let wanted = || surface.tracker.surface.sheets.iter().map(|it| it.facet);
+        if wanted().eq(self.facets.iter().map(|it| it.id)) {
+            return;
+        }
+        let mut earlier = self.facets.split_off(1);
+        for id in wanted().skip(1) {
+            let known = earlier.iter().position(|it| it.id == id).map(|at| earlier.swap_remove(at));
+            let facet =
+                known.unwrap_or_else(|| Facet::new(id, self.facets[0].site.cuts.take_facet(id)));
+            self.facets.push(facet);
+        }
+        earlier
+            .iter()
+            .for_each(|gone| self.facets[0].site.cuts.add_facet(gone.id, &gone.site.cuts));
+    }
+
+    fn load(
+        &mut self,
+        settings: &FieldSettings,
+        ctx: &mut FieldContext,
+        problems: &mut Vec<String>,
+    ) -> Vec<SpeciesFiles> {
+        self.is_loading = settings.is_biome_loading;
+        let load = |species: &Species| {
+            let mut report = |cause: String| problems.push(species.label() + &cause);
+            let model = species.is_model().then(|| ctx.models.get(species));
+            self.is_loading |= matches!(model, Some(Ok(None)));
+            let model = model.and_then(|it| it.map_err(&mut report).ok()?);
+            SpeciesFiles {
+                model,
+                mask: ctx.geometry.masks.get(species).map_err(report).ok().flatten(),
+            }
+        };
+        settings.species.iter().map(load).collect()
+    }
+
+    fn mask_problem(&self, settings: &FieldSettings) -> Option<String> {
+        let masked = settings.species.iter().find(|it| *it.mask.source != MaskSource::None)?;
+        let ground = &self.facets[0].site.ground;
+        let has_colors = || {
+            self.surface
+                .as_ref()
+                .map_or(ground.has_vertex_colors(), |it| it.tracker.has_vertex_colors())
+        };
+        let cause = match *masked.mask.source {
+_ if ground.is_flat() => "its mask needs a mesh or a terrain under Surfaces.",
+MaskSource::VertexColor if !has_colors() => "its ground has no vertex colours, so its mask is white. Fyrox drops them from the models that it imports: bake them to a texture.",
+_ => return None,
+};
+        Some(masked.label() + cause)
+    }
+
+    fn trample(&mut self, ctx: &mut FieldContext) {
+        let actors = ctx.frame.actors;
+        let near = |(push, step): (&Push, &ActorStep)| {
+            let found = self.surface_near(push.lower_end(), push.radius + SURFACE_REACH)?;
+            actors.note_ground(step.id, self.to_world * found.facet.in_field(found.normal));
+            Some(found)
+        };
+        let footings: Option<Vec<_>> = self
+            .surface
+            .as_ref()
+            .map(|_| actors.pushes.iter().zip(&actors.steps).map(near).collect());
+        for facet in &mut self.facets {
+            facet.age(ctx.dt);
+            let Facet { site, populations, was_at, .. } = facet;
+            let (contacts, footings) = (&mut self.contacts, footings.as_deref());
+            Trampling {
+                id: self.id,
+                site,
+                populations,
+                contacts,
+                footings,
+                events: ctx.events,
+                dt: ctx.dt,
+            }
+            .follow(actors, was_at);
+            facet.end_update();
+        }
+        self.contacts.end_frame(self.id, ctx.events);
+    }
+
+    /// For a point in world space.
+    fn surface_near(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
+        self.surface
+            .as_ref()?
+            .tracker
+            .surface
+            .nearest(self.to_world.inverse_transform_point(&point.into()).coords, reach)
     }
 
     /// Tells its actors that they have left, and gives up its cuts.
     pub fn close(mut self, events: &mut Events) -> Cuts {
         self.contacts.end_frame(self.id, events);
-        self.site.cuts
+        let cuts = std::mem::take(&mut self.facets[0].site.cuts);
+        self.with_other_cuts(cuts)
+    }
+
+    /// Those of all its facets.
+    pub fn cuts(&self) -> Cuts {
+        self.with_other_cuts(self.facets[0].site.cuts.clone())
+    }
+
+    fn with_other_cuts(&self, mut cuts: Cuts) -> Cuts {
+        self.facets[1..].iter().for_each(|it| cuts.add_facet(it.id, &it.site.cuts));
+        cuts
     }
 
     /// The whole world has moved by this much since the last update.
     pub fn shift_origin(&mut self, offset: Vec3) {
-        self.site.to_world.translation.vector += offset;
-        self.site.actors.field_motion.shift(offset);
-        if offset.y != 0.0 {
-            self.populations.iter_mut().for_each(|population| population.rescatter(&self.site));
-        }
+        self.to_world.translation.vector += offset;
+        self.facets.iter_mut().for_each(|it| it.shift_origin(offset));
     }
 
     pub fn has_species(&self) -> bool {
-        !self.populations.is_empty()
+        !self.facets[0].populations.is_empty()
     }
 
     /// No blade of it stands taller, in metres.
     pub fn tallest(&self) -> f32 {
-        self.populations
-            .iter()
-            .filter(|it| !it.species.is_model())
-            .map(|it| it.tallest(&self.site))
-            .fold(0.0, f32::max)
-    }
-
-    pub fn cuts(&self) -> &Cuts {
-        &self.site.cuts
+        self.facets.iter().map(Facet::tallest).fold(0.0, f32::max)
     }
 
     /// `cut` is in world space, and within its limits.
     pub fn cut(&mut self, cut: &Cut) -> Vec<Harvest> {
-        if !share_a_layer(cut.layers, self.site.settings.layers) {
-            return Vec::new();
-        }
-        let mut fallen = vec![0; self.populations.len()];
-        let cut = cut.moved(&self.site.to_world.inverse());
-        mow(&mut self.site, &mut self.populations, &cut, &mut fallen);
-        let harvest = |(it, plants): (&Population, u64)| Harvest {
+        let mut fallen = vec![0; self.facets[0].populations.len()];
+        self.facets.iter_mut().for_each(|it| it.cut(cut, &mut fallen));
+        let all = self.facets[0].populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0);
+        all.map(|(it, plants)| Harvest {
             field: self.id,
             species: it.id,
             name: it.species.name.clone_inner(),
             plants,
-        };
-        self.populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0).map(harvest).collect()
+        })
+        .collect()
     }
 
-    pub fn queries<'a>(&'a self, actors: &'a Actors) -> Queries<'a> {
-        Queries { id: self.id, site: &self.site, populations: &self.populations, actors }
+    /// Those of each facet.
+    pub fn queries<'a>(&'a self, actors: &'a Actors) -> impl Iterator<Item = Queries<'a>> {
+        self.facets.iter().map(move |it| Queries {
+            id: self.id,
+            site: &it.site,
+            populations: &it.populations,
+            actors,
+        })
+    }
+
+    /// Visits each species that grows at a point in world space.
+    pub fn sample(
+        &self,
+        point: Vec3,
+        actors: &Actors,
+        spares_target: bool,
+        visit: impl FnMut(FieldId, &Species, GrassSample),
+    ) {
+        let mut all = self.queries(actors);
+        let found = match self.surface {
+            None => all.next().map(|it| (it.site.to_field(point), it)),
+            Some(_) => {
+                self.surface_near(point, SURFACE_REACH.max(self.tallest())).and_then(|near| {
+                    Some((near.position, all.find(|it| it.site.facet() == near.facet)?))
+                })
+            }
+        };
+        if let Some((point, queries)) = found {
+            queries.sample(point, spares_target, visit);
+        }
     }
 
     pub fn feel(&mut self, flows: &[Flow]) {
-        self.populations.iter_mut().for_each(|population| population.feel(flows, &self.site));
+        for Facet { site, populations, .. } in &mut self.facets {
+            populations.iter_mut().for_each(|it| it.feel(flows, site));
+        }
     }
 
     pub fn hide(&mut self, species: &[SpeciesId]) {
-        self.populations.iter_mut().for_each(|it| it.is_hidden = species.contains(&it.id));
+        species.clone_into(&mut self.hidden);
     }
 
     pub fn draw(
@@ -253,8 +382,10 @@ impl Field {
         if is_masked || is_shadow_pass(ctx.render_pass_name) && !self.casts_shadows {
             return;
         }
-        for population in self.populations.iter_mut().filter(|it| !it.is_hidden) {
-            population.draw(&self.site, frame, cache, ctx, stats);
+        for Facet { site, populations, .. } in &mut self.facets {
+            for population in populations.iter_mut().filter(|it| !self.hidden.contains(&it.id)) {
+                population.draw(site, frame, cache, ctx, stats);
+            }
         }
     }
 
@@ -265,60 +396,17 @@ impl Field {
         cache: &mut RenderCache,
         stats: &mut DrawStats,
     ) {
-        for population in self.populations.iter_mut().filter(|it| !it.is_hidden) {
-            population.preload(&self.site, frame, to_clip, cache, stats);
+        for Facet { site, populations, .. } in &mut self.facets {
+            for population in populations.iter_mut().filter(|it| !self.hidden.contains(&it.id)) {
+                population.preload(site, frame, to_clip, cache, stats);
+            }
         }
     }
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.contacts.bytes()
-            + self.site.bytes()
-            + self.populations.iter().map(Population::bytes).sum::<usize>()
-    }
-
-    /// A species keeps what has been made of it, wherever it moves in the list.
-    fn follow_species(
-        &mut self,
-        settings: &FieldSettings,
-        models: Vec<Option<Arc<LoadedModel>>>,
-        stopwatch: &mut Stopwatch,
-    ) {
-        let mut earlier = std::mem::take(&mut self.populations);
-        for (species, model) in settings.species.iter().zip(models) {
-            let known = earlier.iter().position(|it| it.id == species.id());
-            let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
-                stopwatch.lap(Stage::Ground);
-                let population = Population::new(species, settings, &self.site);
-                let lattice_time = stopwatch.lap(Stage::Ground);
-                stopwatch.scatter_total += lattice_time;
-                population
-            });
-            population.edit(species, model, settings, &mut self.site);
-            self.populations.push(population);
-        }
-        if !earlier.is_empty() {
-            self.site.edges = EdgeCache::default();
-        }
-    }
-
-    /// The age at which every species has got up again.
-    fn trail_lifetime(&self) -> f32 {
-        self.populations.iter().map(|it| it.spring.lifetime()).fold(0.0, f32::max)
-    }
-
-    /// Lets time pass, and forgets the cuts that no species shows any longer.
-    fn age(&mut self, dt: f32) {
-        self.site.cuts.advance(dt);
-        let now = self.site.now();
-
-        for population in &mut self.populations {
-            population.clippings.advance(dt);
-            population.regrowth =
-                self.site.cuts.regrowth(population.id, &population.species.cutting);
-        }
-        // A field whose biome is missing or still loading keeps its cuts.
-        let longest = self.populations.iter().map(|it| it.regrowth.lifetime()).reduce(f32::max);
-        self.site.cuts.tiles.forget_before(now - longest.map_or(f64::MAX, f64::from));
+            + self.surface.as_ref().map_or(0, |it| it.tracker.surface.bytes())
+            + self.facets.iter().map(Facet::bytes).sum::<usize>()
     }
 }

@@ -1,8 +1,8 @@
 //! Questions about single model plants. The answers depend on no camera and no renderer.
 
-use super::{population::Population, Field};
+use super::{population::Population, site::Site, Field};
 use crate::{
-    math::{distance_to_segment, Area, Vec3},
+    math::{distance_to_segment, tangent_part, Area, Vec3},
     paint::Placement,
     scatter::{Specimen, Stand},
     settings::{FieldId, PlantCollider, PlantId},
@@ -53,7 +53,8 @@ pub(crate) struct Cylinder {
 /// The model plants of one species of a field.
 #[derive(Clone, Copy)]
 struct Plants<'a> {
-    field: &'a Field,
+    field: FieldId,
+    site: &'a Site,
     population: &'a Population,
     stand: &'a Stand,
 }
@@ -61,12 +62,25 @@ struct Plants<'a> {
 impl Plants<'_> {
     /// Those that the game has not removed.
     fn visit(&self, area: Area, mut visit: impl FnMut(&Specimen)) {
-        let site = &self.field.site;
+        let site = self.site;
         self.stand.visit(&self.population.maps(site), area, |it| {
             if !site.cuts.removed.contains(&self.id_of(it)) {
                 visit(it);
             }
         });
+    }
+
+    /// How far a stem may be from its root in the plan.
+    fn overhang(&self) -> f32 {
+        self.stand.spread() - self.stand.reach
+    }
+
+    fn stem_of(&self, plant: &Specimen) -> Vec3 {
+        if self.site.bearing.is_some() {
+            plant.up
+        } else {
+            Vec3::y()
+        }
     }
 
     fn id_of(&self, plant: &Specimen) -> PlantId {
@@ -76,11 +90,7 @@ impl Plants<'_> {
     /// In metres, after any cut.
     fn height_of(&self, plant: &Specimen) -> f32 {
         let Population { species, regrowth, .. } = self.population;
-        regrowth.height_left(
-            plant.height,
-            &species.cutting,
-            self.field.site.cuts.at(plant.root.xz()),
-        )
+        regrowth.height_left(plant.height, &species.cutting, self.site.cuts.at(plant.root.xz()))
     }
 
     /// In units of a plant's height.
@@ -95,11 +105,10 @@ impl Plants<'_> {
     }
 
     fn describe(&self, plant: &Specimen) -> ModelPlant {
-        let (site, profile, height) =
-            (&self.field.site, self.stand.profile(plant), self.height_of(plant));
+        let (site, profile, height) = (self.site, self.stand.profile(plant), self.height_of(plant));
         let stubble = *self.population.species.cutting.stubble;
         ModelPlant {
-            field: self.field.id,
+            field: self.field,
             id: self.id_of(plant),
             name: self.population.species.name.clone_inner(),
             root: site.in_world(plant.root),
@@ -112,6 +121,7 @@ impl Plants<'_> {
                 heading: plant.heading * 360.0,
                 height: plant.height,
                 variant: plant.variant as u32,
+                facet: site.facet().0,
             },
             cut: if height < plant.height {
                 (plant.height - height) / (plant.height - stubble)
@@ -123,7 +133,7 @@ impl Plants<'_> {
 
     /// Visits the plants that a line of field space passes near, each once.
     fn along(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&Specimen)) {
-        let (site, reach) = (&self.field.site, self.stand.reach);
+        let (site, reach) = (self.site, self.stand.spread());
         let Some([enter, leave]) = site.square().padded(reach).span_of_segment(from.xz(), to.xz())
         else {
             return;
@@ -196,39 +206,50 @@ fn span_in_cylinder(start: Vec3, step: Vec3, radius: f32, heights: [f32; 2]) -> 
 
 impl Field {
     fn plants(&self) -> impl Iterator<Item = Plants<'_>> {
-        self.populations.iter().filter_map(|it| {
-            Some(Plants { field: self, population: it, stand: it.stand(&self.site)? })
+        self.facets.iter().flat_map(move |facet| {
+            let site = &facet.site;
+            facet.populations.iter().filter_map(move |it| {
+                Some(Plants { field: self.id, site, population: it, stand: it.stand(site)? })
+            })
         })
     }
 
     /// Those with any of their stem within `radius` of a point in world space.
     pub fn plants_near(&self, point: Vec3, radius: f32, found: &mut Vec<ModelPlant>) {
-        let point = self.site.to_field(point);
         for plants in self.plants() {
-            plants.visit(Area::spanning(point.xz(), point.xz()).padded(radius), |it| {
-                let nearest = it.root + Vec3::y() * (point.y - it.root.y).clamp(0.0, it.height);
-                found.extend(((point - nearest).norm() <= radius).then(|| plants.describe(it)));
-            });
+            let point = plants.site.to_field(point);
+            plants.visit(
+                Area::spanning(point.xz(), point.xz()).padded(radius + plants.overhang()),
+                |it| {
+                    let stem = plants.stem_of(it);
+                    let nearest =
+                        it.root + stem * (point - it.root).dot(&stem).clamp(0.0, it.height);
+                    found.extend(((point - nearest).norm() <= radius).then(|| plants.describe(it)));
+                },
+            );
         }
     }
 
     pub fn plant(&self, id: PlantId) -> Option<ModelPlant> {
-        let plants = self
+        let mut all = self
             .plants()
-            .find(|it| it.stand.id == id.species && !self.site.cuts.removed.contains(&id))?;
-        Some(plants.describe(&plants.stand.find(&plants.population.maps(&self.site), id)?))
+            .filter(|it| it.stand.id == id.species && !it.site.cuts.removed.contains(&id));
+        all.find_map(|it| Some(it.describe(&it.stand.find(&it.population.maps(it.site), id)?)))
     }
 
     /// Returns whether that changed anything.
     pub fn set_removed(&mut self, id: PlantId, is_removed: bool) -> bool {
-        self.site.cuts.set_removed(id, is_removed)
+        self.facets
+            .iter_mut()
+            .map(|it| it.site.cuts.set_removed(id, is_removed))
+            .fold(false, |any, it| any | it)
     }
 
     /// The first plant that a line in world space meets, of the species that are shown.
     pub fn pick(&self, from: Vec3, to: Vec3) -> Option<ModelPlant> {
-        let ([from, to], mut best) =
-            ([from, to].map(|it| self.site.to_field(it)), (f32::INFINITY, None));
-        for plants in self.plants().filter(|it| !it.population.is_hidden) {
+        let mut best = (f32::INFINITY, None);
+        for plants in self.plants().filter(|it| !self.hidden.contains(&it.stand.id)) {
+            let [from, to] = [from, to].map(|it| plants.site.to_field(it));
             plants.along(from, to, |it| {
                 let (depth, first) = plants.crossing(it, from, to);
                 if first < best.0 && depth > 0.02 {
@@ -243,7 +264,7 @@ impl Field {
     pub fn depth_along(&self, from: Vec3, to: Vec3) -> f32 {
         let mut depth = 0.0;
         for plants in self.plants() {
-            let [from, to] = [from, to].map(|it| self.site.to_field(it));
+            let [from, to] = [from, to].map(|it| plants.site.to_field(it));
             plants.along(from, to, |it| depth += plants.crossing(it, from, to).0);
         }
         depth
@@ -260,8 +281,8 @@ impl Field {
         radius: f32,
         mut visit: impl FnMut(PlantId, Cylinder),
     ) {
-        let point = self.site.to_field(point);
         for plants in self.plants() {
+            let point = plants.site.to_field(point);
             let (mesh, stand) = (&plants.population.species.mesh, plants.stand);
             let widest = match *mesh.collider {
                 PlantCollider::None => continue,
@@ -273,20 +294,21 @@ impl Field {
             };
             plants.visit(
                 Area::spanning(point.xz(), point.xz())
-                    .padded(radius + widest * *mesh.collider_width),
+                    .padded(radius + widest * *mesh.collider_width + plants.overhang()),
                 |it| {
                     let half_height = plants.height_of(it) / 2.0;
                     let (centre, own) = (
                         it.base() + it.up * half_height,
                         plants.solid_radius(it) * 2.0 * half_height,
                     );
-                    let is_near = (point - centre).xz().norm() < radius + own
-                        && (point.y - centre.y).abs() < radius + half_height;
+                    let (away, stem) = (point - centre, plants.stem_of(it));
+                    let is_near = tangent_part(away, stem).norm() < radius + own
+                        && away.dot(&stem).abs() < radius + half_height;
                     // What is cut down is walked over.
                     if is_near && half_height > it.height / 4.0 {
                         let (centre, rotation) = (
-                            self.site.in_world(centre),
-                            self.site.to_world.rotation * it.rotation(),
+                            plants.site.in_world(centre),
+                            plants.site.to_world.rotation * it.rotation(),
                         );
                         visit(
                             plants.id_of(it),

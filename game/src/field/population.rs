@@ -1,16 +1,17 @@
 //! The plants of one species on one site.
 
-use super::{site::Site, spot::Spot, FieldSettings};
+use super::{site::Site, spot::Spot, FieldSettings, SpeciesFiles};
 use crate::{
+    ground::Mask,
     interaction::Flow,
-    math::{share_a_layer, Area, Vec3},
+    math::{share_a_layer, Area, Vec2, Vec3},
     model::LoadedModel,
     paint::Paint,
     render::{
         BladeRenderer, Clippings, DrawStats, Frame, ModelRenderer, RenderCache, SpeciesInputs,
     },
     scatter::{Lattice, Plant, Scatter, SiteMaps, Stand},
-    settings::{MinMax, SiteSettings, Species, SpeciesId},
+    settings::{FacetId, GrowDirection, MinMax, SiteSettings, Species, SpeciesId},
     state::{Regrowth, Spring},
 };
 use fyrox::{
@@ -28,6 +29,8 @@ pub(super) struct Canopy {
     pub normal: Vec3,
     pub cover: f32,
     pub heights: MinMax,
+    /// How far an area lays them over, from 0 to 1.
+    pub flattened: f32,
 }
 
 /// All that a lattice is made from: the seed, the span, the first species' count and the density.
@@ -49,7 +52,7 @@ pub(super) struct Population {
     /// Roughly the share of its lattice's points that have plants.
     usual_share: f32,
     pub clippings: Clippings,
-    pub is_hidden: bool,
+    mask: Option<Mask>,
     /// `None` while it has none of its own.
     pub paint: Option<Paint>,
     lattice: (LatticeKey, Lattice),
@@ -60,7 +63,10 @@ pub(super) struct Population {
     models: ModelRenderer,
 }
 
-fn lattice_key(species: &Species, field: &FieldSettings) -> LatticeKey {
+fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> LatticeKey {
+    if site.bearing.is_some() {
+        return (field.site.seed, site.settings.span, None, *species.density * FacetId::MOST_SLANT);
+    }
     let site = &field.site;
     let count = (species.id() == SpeciesId::FIRST).then(|| {
         let area = SiteSettings::area_of_span(site.span);
@@ -79,18 +85,25 @@ fn lattice_of(id: SpeciesId, (seed, span, count, density): LatticeKey) -> Lattic
 
 impl Population {
     pub fn new(species: &Species, field: &FieldSettings, site: &Site) -> Self {
-        let key = lattice_key(species, field);
+        let key = lattice_key(species, field, site);
         let lattice = lattice_of(species.id(), key);
         Self {
             id: species.id(),
             species: species.clone(),
-            scatter: Scatter::new(species, &field.site, lattice, &site.to_world),
+            scatter: Scatter::new(
+                species,
+                &field.site,
+                lattice,
+                &site.to_world,
+                site.bearing,
+                None,
+            ),
             spring: Spring::new(&species.trails),
             regrowth: Regrowth::default(),
             density: 0.0,
             usual_share: 1.0,
             clippings: Clippings::default(),
-            is_hidden: false,
+            mask: None,
             paint: None,
             lattice: (key, lattice),
             stale: Vec::new(),
@@ -106,7 +119,7 @@ impl Population {
     pub fn edit(
         &mut self,
         species: &Species,
-        model: Option<Arc<LoadedModel>>,
+        SpeciesFiles { model, mask }: SpeciesFiles,
         field: &FieldSettings,
         site: &mut Site,
     ) {
@@ -117,8 +130,11 @@ impl Population {
             self.renderer = BladeRenderer::default();
         }
         self.species = model.as_ref().map_or_else(|| species.clone(), |it| it.fitted(species));
-        (self.spring, self.model) = (Spring::new(&species.trails), model);
-        let key = lattice_key(species, field);
+        (self.spring, self.model, self.mask) = (Spring::new(&species.trails), model, mask);
+        if site.bearing.is_some_and(|it| it.grows == GrowDirection::Normal) {
+            *self.species.growth.align_to_normal = 1.0;
+        }
+        let key = lattice_key(species, field, site);
         if key != self.lattice.0 {
             self.lattice = (key, lattice_of(self.id, key));
         }
@@ -130,18 +146,25 @@ impl Population {
             Some(count) => f64::from(count) / SiteSettings::area_of_span(span),
             None if *species.spacing == 0.0 => density.into(),
             None => (self.scatter.lattice.density() * self.scatter.spaced_share()).into(),
-        };
+        } * f64::from(self.scatter.level_share());
 
-        let paint = field.species_paint.get(self.id);
+        let paint = field.species_paint.get(self.id).of_facet(site.facet());
         let repainted = paint.areas_changed_since(&self.paint.take().unwrap_or_default());
         site.edges.forget_in(&repainted);
         self.forget_in(&repainted);
-        self.paint = Some(paint.clone()).filter(|paint| !paint.is_empty());
+        self.paint = Some(paint).filter(|paint| !paint.is_empty());
     }
 
     /// Its altitude rule follows the field's place in the world.
     pub fn rescatter(&mut self, site: &Site) {
-        let scatter = Scatter::new(&self.species, &site.settings, self.lattice.1, &site.to_world);
+        let scatter = Scatter::new(
+            &self.species,
+            &site.settings,
+            self.lattice.1,
+            &site.to_world,
+            site.bearing,
+            self.mask.clone(),
+        );
         if !scatter.places_as(&self.scatter) {
             self.stale.push(Area::centred(f32::MAX));
         }
@@ -170,10 +193,24 @@ impl Population {
         problems.into_iter().map(|problem| self.species.label() + &problem).collect()
     }
 
+    /// Takes away at once the blades in these areas that the site's areas clear.
+    pub fn cull(&mut self, site: &Site, cleared: &[Area], cache: &mut RenderCache) {
+        let is_gone = |root, normal| site.areas.influence(self.id, root, normal).cover == 0.0;
+        self.renderer.cull(cleared, &self.scatter, is_gone, cache);
+    }
+
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
-        let own = self.paint.as_ref().map(|paint| (self.id, paint));
+        let own = self.paint.as_ref();
         let shade = Stand::shading(&site.stands, self.species.height.max);
-        SiteMaps { cover: &site.cover, own, ground: &site.ground, edges: &site.edges, shade }
+        SiteMaps {
+            species: self.id,
+            areas: &site.areas,
+            cover: &site.cover,
+            own,
+            ground: &site.ground,
+            edges: &site.edges,
+            shade,
+        }
     }
 
     pub fn stand<'a>(&self, site: &'a Site) -> Option<&'a Stand> {
@@ -197,11 +234,13 @@ impl Population {
         }
         let maps = self.maps(site);
         let habitat = self.scatter.habitat(&maps, spot.region, spot.at, 1e-3, || spot.ground())?;
-        let (factor, height) = (maps.height(spot.at) * habitat.vigour, *self.species.height);
+        let (factor, height) =
+            ((maps.height(spot.at) * habitat.vigour).min(2.0), *self.species.height);
         Some(Canopy {
             ground: habitat.ground.height,
             normal: habitat.ground.normal,
             cover: habitat.cover,
+            flattened: Vec2::from(habitat.lean.map(f32::from)).norm() / 127.0,
             heights: MinMax::new(height.min * factor, height.max * factor),
         })
     }
@@ -214,7 +253,12 @@ impl Population {
 
     /// Exact if it is sparse, or nothing is taken away; otherwise an estimate.
     pub fn count(&self, site: &Site) -> u64 {
-        let points = self.scatter.lattice.count();
+        let points = match site.ground.sheet().map(|it| Area::under(&it.bounds())) {
+            Some(plan) => (self.scatter.lattice.density()
+                * (plan.max - plan.min).map(|it| it.max(0.0)).product())
+            .ceil() as u64,
+            None => self.scatter.lattice.count(),
+        };
         match self.stand(site) {
             Some(stand) if points <= ESTIMATE_SAMPLES => {
                 let mut found = 0;
@@ -308,6 +352,7 @@ impl Population {
             usual_share: self.usual_share,
             maps: self.maps(site),
             span: site.settings.span,
+            surface_bounds: site.surface_bounds.as_ref(),
             to_world: &site.to_world,
             trails: &site.trails,
             spring: &self.spring,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     interaction::{Actors, NearbyActor, Push},
-    math::{distance_to_segment, lerp, Area, Vec2, Vec3},
+    math::{distance_to_segment, lerp, tangent_part, Area, Vec2, Vec3},
     settings::{FieldId, MinMax, Species, SpeciesId},
     state::FLAT_RADIANS,
 };
@@ -65,14 +65,13 @@ pub(crate) struct Queries<'a> {
 }
 
 impl Queries<'_> {
-    /// Visits each species that grows at a point in world space.
+    /// Visits each species that grows at a point of its site.
     pub fn sample(
         &self,
         point: Vec3,
         spares_target: bool,
         mut visit: impl FnMut(FieldId, &Species, GrassSample),
     ) {
-        let point = self.site.to_field(point);
         let region = self.site.ground.near(Area::spanning(point.xz(), point.xz()));
         let (spot, mut disturbers) = (Spot::new(&region, point.xz()), None);
         for population in self.populations.iter().filter(|it| !it.species.is_tree()) {
@@ -126,7 +125,8 @@ impl Queries<'_> {
         let push = |actor: &Push| {
             actor.on_plant(root, canopy.normal, &self.actors.falloffs[actor.falloff])
         };
-        let aim = Vec3::y() * height
+        let up = if site.bearing.is_some() { canopy.normal } else { Vec3::y() };
+        let aim = up * height
             + disturbers
                 .pushes
                 .iter()
@@ -134,12 +134,10 @@ impl Queries<'_> {
                 .map(push)
                 .sum::<Vec3>()
                 * *species.response.push;
-        let pushed = if aim.xz() == Vec2::zeros() && aim.y >= 0.0 {
-            0.0
-        } else {
-            aim.xz().norm().atan2(aim.y)
-        };
-        let trampled = trodden.max(pushed / FLAT_RADIANS).min(1.0);
+        let (aside, rise) =
+            (if aim == up * height { 0.0 } else { tangent_part(aim, up).norm() }, aim.dot(&up));
+        let pushed = if aside == 0.0 && rise >= 0.0 { 0.0 } else { aside.atan2(rise) };
+        let trampled = trodden.max(canopy.flattened).max(pushed / FLAT_RADIANS).min(1.0);
         GrassSample {
             height: height * (trampled * FLAT_RADIANS).cos(),
             density: population.density as f32 * canopy.cover,

@@ -117,8 +117,9 @@ impl SightLine {
                 match is_smooth {
                     true => self.measure(middle, point, step, &region),
                     false => {
-                        self.heights[middle] =
-                            spot.ground().map_or(f32::INFINITY, |it| point.y - it.height)
+                        self.heights[middle] = spot
+                            .ground()
+                            .map_or(f32::INFINITY, |it| (point.y - it.height) / it.slant)
                     }
                 }
             }

@@ -1,16 +1,16 @@
-//! What all the species of a field share: its square, ground, cover paint, trails, cuts and clock.
+//! What all the species of a facet share: its square, ground, areas, cover paint, trails, cuts and
+//! clock. Below a field, "field space" is that of its facet.
 
-use super::FieldSettings;
 use crate::{
-    ground::{track_ground, GeometryCache, Ground},
+    ground::Ground,
     interaction::NearbyActors,
-    math::{Area, Vec3},
+    math::{Aabb, Area, Vec3},
     paint::Paint,
-    scatter::{EdgeCache, Stand},
-    settings::SiteSettings,
+    scatter::{AreaMap, Bearing, EdgeCache, Stand},
+    settings::{FacetId, SiteSettings},
     state::{Cuts, Trails},
 };
-use fyrox::{core::algebra::Isometry3, scene::graph::NodePool};
+use fyrox::core::algebra::Isometry3;
 
 #[derive(Default)]
 pub(super) struct Site {
@@ -18,6 +18,10 @@ pub(super) struct Site {
     pub cover: Paint,
     pub to_world: Isometry3<f32>,
     pub ground: Ground,
+    /// On a surface: which way is up, and the box round all of its facets.
+    pub bearing: Option<Bearing>,
+    pub surface_bounds: Option<Aabb>,
+    pub areas: AreaMap,
     pub edges: EdgeCache,
     /// Its species of model plants, the tallest first.
     pub stands: Vec<Stand>,
@@ -30,26 +34,8 @@ pub(super) struct Site {
 }
 
 impl Site {
-    /// Follows the ground and the cover. Returns the areas in which plants may have changed.
-    pub fn follow(
-        &mut self,
-        field: &FieldSettings,
-        is_edited: bool,
-        nodes: &NodePool,
-        geometry: &mut GeometryCache,
-        problems: &mut Vec<String>,
-    ) -> Vec<Area> {
-        let to_field = self.to_world.inverse().to_homogeneous();
-        let mut stale =
-            track_ground(&mut self.ground, &field.site, &to_field, nodes, geometry, problems);
-        if is_edited {
-            stale.extend(field.cover.areas_changed_since(&self.cover));
-            self.cover = field.cover.clone();
-            self.settings.clone_from(&field.site);
-            self.trail_depth = field.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
-        }
-        self.edges.forget_in(&stale);
-        stale
+    pub fn facet(&self) -> FacetId {
+        self.bearing.map_or(FacetId::TOP, |it| it.facet)
     }
 
     pub fn now(&self) -> f64 {
@@ -77,5 +63,6 @@ impl Site {
             + self.ground.bytes()
             + self.cover.bytes()
             + self.edges.bytes()
+            + self.areas.bytes()
     }
 }

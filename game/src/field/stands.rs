@@ -24,7 +24,7 @@ pub(super) fn follow_stands(site: &mut Site, populations: &mut [Population], edi
             None => (),
         }
         let (stretch, reach) = (population.maps(site).greatest_height(), stand.clearing_reach());
-        let changed = stand.follow(population.paint.clone(), stretch, edits);
+        let changed = stand.follow(population.paint.clone(), stretch, edits, &site.areas);
         population.stale.extend(if is_new { vec![Area::centred(f32::MAX)] } else { changed });
         if is_new || stand.clearing_reach() < reach {
             note(&stand);

@@ -2,8 +2,9 @@
 
 use super::{cutting::mow, population::Population, site::Site, spot::Spot};
 use crate::{
+    ground::SurfacePoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
-    math::{quick_floor, share_a_layer, smoothstep, Area, Vec3},
+    math::{quick_floor, share_a_layer, smoothstep, tangent_part, Area, Vec3},
     settings::{FieldId, SquishMode},
     state::TrailSegment,
 };
@@ -25,12 +26,18 @@ const MOST_PIECES: f32 = 512.0;
 const ENTERS_AT: f32 = 0.25;
 const LEAVES_AT: f32 = 0.1;
 
-/// One update of one field.
+/// A face that is turned further than this cosine from the one that an actor is on is the other side
+/// of something thin.
+const OTHER_SIDE: f32 = -0.35;
+
+/// One update of one facet.
 pub(super) struct Trampling<'a> {
     pub id: FieldId,
     pub site: &'a mut Site,
     pub populations: &'a mut [Population],
     pub contacts: &'a mut Contacts,
+    /// On a surface, the point of it that each actor is nearest to.
+    pub footings: Option<&'a [Option<SurfacePoint>]>,
     pub events: &'a mut Events,
     pub dt: f32,
 }
@@ -74,12 +81,22 @@ impl Trampling<'_> {
             if !self.site.actors.add(index, [start, &now], square, actors) {
                 continue;
             }
+            let footing = self.footings.map(|all| all[index]);
             if let Some(earlier) = &earlier {
-                self.tread(earlier, &now, step);
+                self.tread(earlier, &now, step, footing.flatten());
             }
-            let landed_on = step.landing.and_then(|_| self.ground_touched(&now));
+            // On a surface, only the facet that an actor is nearest to has it among its plants.
+            let own = footing.flatten().filter(|it| it.facet == self.site.facet());
+            let landed_on = step.landing.and_then(|_| match footing {
+                None => self.ground_touched(&now),
+                Some(_) => own.filter(|it| it.distance <= now.radius + HOVER).map(|it| it.position),
+            });
             if self.events.is_game() {
-                self.touch(&now, step, &species, landed_on.is_some());
+                let foot = footing.map_or(Some(now.lower_end()), |_| {
+                    own.map(|it| it.position + Vec3::y() * it.distance)
+                });
+                foot.into_iter()
+                    .for_each(|foot| self.touch(&now, foot, step, &species, landed_on.is_some()));
                 if step.cuts {
                     self.mow_along(start, &now, step);
                 }
@@ -94,10 +111,15 @@ impl Trampling<'_> {
                 age: 0.0,
             }));
         }
-        self.contacts.end_frame(self.id, self.events);
     }
 
-    fn tread(&mut self, earlier: &Push, now: &Push, step: &ActorStep) {
+    fn tread(
+        &mut self,
+        earlier: &Push,
+        now: &Push,
+        step: &ActorStep,
+        footing: Option<SurfacePoint>,
+    ) {
         let (square, time, dt) = (self.site.square(), self.site.now(), self.dt);
         let Site { trails, ground, trail_depth, .. } = &mut *self.site;
         let depth = step.depth * *trail_depth;
@@ -122,8 +144,23 @@ impl Trampling<'_> {
                 let middle = (from + to) / 2.0;
                 let is_near =
                     square.padded(radius + distance / pieces as f32).contains(middle.xz());
-                let ground = is_near.then(|| ground.height_at(middle.xz()))??;
-                let gap = (middle.y - ground).abs() - now.radius;
+                let ([mut from, mut to], mut radius) = ([from, to], radius);
+                let gap = if let Some(sheet) = ground.sheet() {
+                    let near = is_near.then(|| sheet.nearest(middle, now.radius + HOVER))??;
+                    if footing.is_some_and(|it| {
+                        it.facet.in_field(it.normal).dot(&near.facet.in_field(near.normal))
+                            < OTHER_SIDE
+                    }) {
+                        return None;
+                    }
+                    // The face may end short of the ball, at a seam. On a slant, the trail keeps its area.
+                    [from, to] = [from, to]
+                        .map(|it| near.position + tangent_part(it - near.position, near.normal));
+                    radius *= near.normal.y.sqrt();
+                    (middle - near.position).dot(&near.normal).abs() - now.radius
+                } else {
+                    (middle.y - is_near.then(|| ground.height_at(middle.xz()))??).abs() - now.radius
+                };
                 let depth = depth * (1.0 - smoothstep(0.0, HOVER, gap));
                 let times = shares.map(|share| time - f64::from(dt * (1.0 - share)));
                 let (from, to, by) = (from.xz(), to.xz(), step.signature());
@@ -134,8 +171,15 @@ impl Trampling<'_> {
     }
 
     /// Finds the species that stand uncut where an actor's lower end is among them.
-    fn touch(&mut self, actor: &Push, step: &ActorStep, species: &[usize], is_on_ground: bool) {
-        let (site, foot) = (&*self.site, actor.lower_end());
+    fn touch(
+        &mut self,
+        actor: &Push,
+        foot: Vec3,
+        step: &ActorStep,
+        species: &[usize],
+        is_on_ground: bool,
+    ) {
+        let site = &*self.site;
         let region = site.ground.near(Area::spanning(foot.xz(), foot.xz()));
         let (spot, cut) =
             (Spot::new(&region, foot.xz()), site.cuts.tiles.at(foot.xz(), site.now()));

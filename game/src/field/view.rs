@@ -1,6 +1,6 @@
 //! Questions about one field. The answers depend on no camera and no renderer.
 
-use super::{plants::ModelPlant, population::Population, Field};
+use super::{plants::ModelPlant, population::Population, site::Site, surface::GrassSurface, Field};
 use crate::{
     math::{Aabb, Area, Vec2, Vec3},
     render::texture_column,
@@ -34,8 +34,7 @@ impl FieldView<'_> {
     /// Visits every plant of every species, in no set order. This makes them all, at some millions
     /// a second.
     pub fn for_each_blade(&self, mut visit: impl FnMut(Blade)) {
-        let site = &self.0.site;
-        for population in &self.0.populations {
+        for (site, population) in self.populations() {
             let species = &population.species;
             if let Some(stand) = population.stand(site) {
                 stand.walk(&population.maps(site), |it| {
@@ -63,12 +62,16 @@ impl FieldView<'_> {
             let columns =
                 if *species.shape == PlantShape::Cards { *species.texture_columns } else { 1 };
             population.walk(site, Area::centred(f32::MAX), 1.0, |plant| {
-                let up = Vec3::y().lerp(&plant.normal, *species.growth.align_to_normal);
+                let up = population.scatter.up_at(
+                    plant.root,
+                    plant.normal,
+                    *species.growth.align_to_normal,
+                );
                 visit(Blade {
                     root: site.in_world(plant.root),
                     width: species.width.at(plant.width),
                     height: plant.height,
-                    up: site.to_world * up.try_normalize(0.0).unwrap_or(Vec3::y()),
+                    up: site.to_world * up,
                     species: population.id,
                     variant: texture_column(&plant, &population.species, columns),
                 });
@@ -79,12 +82,12 @@ impl FieldView<'_> {
     /// How many plants grow. Exact for a species that is sparse, or flat with nothing taken away.
     /// Otherwise it comes from 20,000 evenly spread samples of each, which takes some milliseconds.
     pub fn blade_count(&self) -> u64 {
-        self.0.populations.iter().map(|population| population.count(&self.0.site)).sum()
+        self.populations().map(|(site, population)| population.count(site)).sum()
     }
 
     /// Its species as they grow: with every number in its range, and fitted to their models.
     pub fn species(&self) -> impl Iterator<Item = &Species> {
-        self.0.populations.iter().map(|population| &population.species)
+        self.0.facets[0].populations.iter().map(|population| &population.species)
     }
 
     /// The name of one of its species, such as that of a message.
@@ -94,7 +97,7 @@ impl FieldView<'_> {
 
     /// As [`blade_count`](Self::blade_count), for one species.
     pub fn species_count(&self, species: SpeciesId) -> u64 {
-        self.population(species).map_or(0, |population| population.count(&self.0.site))
+        self.populations().filter(|it| it.1.id == species).map(|(site, it)| it.count(site)).sum()
     }
 
     /// How many variants a species' model has; 0 for blades, and while it is loading or unusable.
@@ -122,13 +125,40 @@ impl FieldView<'_> {
         if population.density == 0.0 {
             return Some("its density is 0");
         }
-        population.scatter.why_bare(&population.maps(&self.0.site), at)
+        population.scatter.why_bare(&population.maps(self.top()), at)
+    }
+
+    /// The same at a point in world space, which may be anywhere on a surface.
+    pub fn why_bare_near(&self, species: SpeciesId, point: Vec3) -> Option<&'static str> {
+        let (site, population, at) = self.locate(species, point)?;
+        if population.density == 0.0 {
+            return Some("its density is 0");
+        }
+        population.scatter.why_bare(&population.maps(site), at)
+    }
+
+    /// The tint that is painted on a species at a point in world space, as [`Paint::tint`](crate::Paint::tint)
+    /// gives it.
+    pub fn tint_near(&self, species: SpeciesId, point: Vec3) -> [u8; 4] {
+        self.locate(species, point)
+            .map_or([0; 4], |(site, population, at)| population.maps(site).tint(at))
+    }
+
+    /// What it covers, if its projection is [`Surface`](crate::GrassProjection::Surface).
+    pub fn surface(&self) -> Option<GrassSurface> {
+        Some(GrassSurface {
+            surface: self.0.surface.as_ref()?.tracker.surface.clone(),
+            to_world: self.0.to_world,
+        })
     }
 
     /// Where a ray in world space first meets the field's own floor, within the length of its
     /// direction. The floor goes on past the field's square.
     pub fn cast_ray(&self, ray: &Ray) -> Option<Vec3> {
-        let site = &self.0.site;
+        if let Some(surface) = self.surface() {
+            return Some(surface.cast_ray(ray)?.0);
+        }
+        let site = self.top();
         let origin = site.to_field(ray.origin);
         let direction = site.to_world.inverse_transform_vector(&ray.dir).try_normalize(0.0)?;
         let is_finite = (origin + direction).sum().is_finite();
@@ -138,13 +168,17 @@ impl FieldView<'_> {
 
     /// The world position of the floor at a point of field space, if there is any.
     pub fn ground_at(&self, at: Vec2) -> Option<Vec3> {
-        let height = self.0.site.ground.height_at(at)?;
-        Some(self.0.site.in_world(Vec3::new(at.x, height, at.y)))
+        let height = self.top().ground.height_at(at)?;
+        Some(self.top().in_world(Vec3::new(at.x, height, at.y)))
     }
 
-    /// The box around the field's plants, in field space; `None` if it has no ground.
+    /// The box around the field's plants, or the surface that it covers, in field space;
+    /// `None` if it has no ground.
     pub fn bounds(&self) -> Option<Aabb> {
-        let site = &self.0.site;
+        if let Some(surface) = &self.0.surface {
+            return surface.tracker.surface.bounds;
+        }
+        let site = self.top();
         let ground = site.ground.heights_in(site.square())?;
         let tallest = site.stands.iter().map(|it| it.tallest).fold(self.0.tallest(), f32::max);
         Some(site.square().between_heights(ground.min, ground.max + tallest))
@@ -152,7 +186,7 @@ impl FieldView<'_> {
 
     /// Field space to world space.
     pub fn frame(&self) -> Isometry3<f32> {
-        self.0.site.to_world
+        self.top().to_world
     }
 
     /// What is wrong with the field now. Each was also logged once.
@@ -160,7 +194,25 @@ impl FieldView<'_> {
         self.0.notices.current()
     }
 
+    /// The facet that is nearest to a point in world space, and the point of its plan.
+    fn locate(&self, species: SpeciesId, point: Vec3) -> Option<(&Site, &Population, Vec2)> {
+        let on_plan = (self.top().facet(), self.top().to_field(point));
+        let (facet, at) =
+            self.0.surface_near(point, f32::MAX).map_or(on_plan, |it| (it.facet, it.position));
+        let (site, population) =
+            self.populations().find(|it| it.1.id == species && it.0.facet() == facet)?;
+        Some((site, population, at.xz()))
+    }
+
+    fn top(&self) -> &Site {
+        &self.0.facets[0].site
+    }
+
+    fn populations(&self) -> impl Iterator<Item = (&Site, &Population)> {
+        self.0.facets.iter().flat_map(|facet| facet.populations.iter().map(|it| (&facet.site, it)))
+    }
+
     fn population(&self, species: SpeciesId) -> Option<&Population> {
-        self.0.populations.iter().find(|population| population.id == species)
+        self.0.facets[0].populations.iter().find(|population| population.id == species)
     }
 }

@@ -17,12 +17,17 @@ use std::{
 /// A plant takes the average colour of about this many metres round its root.
 const FOOTPRINT: f32 = 0.25;
 
+/// Texels along the side of the copy of a ground's texture.
+const MOST_TEXELS: usize = 256;
+
 /// Where a point lies on a surface's texture.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TexturePoint {
     pub uv: Vec2,
     /// How far that moves for each metre of the surface.
     pub per_metre: f32,
+    /// Of its mesh's vertices, if they have any.
+    pub color: Option<[u8; 3]>,
 }
 
 /// The colours of one terrain layer or mesh surface, in sRGB from 0 to 1.
@@ -107,7 +112,7 @@ impl ColorCache {
         let read = || Known {
             _texture: texture.clone(),
             edits,
-            map: ColorMap::of(data).map(Arc::new),
+            map: ColorMap::of(data, MOST_TEXELS).map(Arc::new),
             is_used: true,
         };
         let known = self.0.entry(texture.key()).or_insert_with(read);

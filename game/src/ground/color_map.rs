@@ -3,9 +3,6 @@
 use crate::math::{Vec2, Vec3};
 use fyrox::resource::texture::{Texture, TexturePixelKind, TextureWrapMode};
 
-/// Texels along the side of the finest level. It is a power of two.
-const MOST_TEXELS: usize = 256;
-
 /// Gives the colour of the pixel or compressed block that the bytes start with.
 type ReadColor = fn(&[u8]) -> Vec3;
 
@@ -95,9 +92,10 @@ pub(super) struct ColorMap {
 }
 
 impl ColorMap {
-    pub fn of(texture: &Texture) -> Option<Self> {
-        let cells = Cells::of(texture, MOST_TEXELS)?;
-        let mut side = cells.size[0].max(cells.size[1]).next_power_of_two().min(MOST_TEXELS);
+    /// It is at most `most` texels across, which is a power of two.
+    pub fn of(texture: &Texture, most: usize) -> Option<Self> {
+        let cells = Cells::of(texture, most)?;
+        let mut side = cells.size[0].max(cells.size[1]).next_power_of_two().min(most);
         let mut levels = vec![cells.resampled(side)];
         while side > 1 {
             let finer =
@@ -158,7 +156,7 @@ mod tests {
             let size = TextureKind::Rectangle { width: 4, height: 4 };
             let texture = Texture::from_bytes(size, kind, texel.repeat(16)).unwrap();
             assert_eq!(
-                ColorMap::of(&texture).unwrap().average(),
+                ColorMap::of(&texture, 256).unwrap().average(),
                 pixel(&color) / 255.0,
                 "{kind:?}"
             );

@@ -1,10 +1,10 @@
 //! What terrain chunks and meshes have in common: triangles under a bounding volume hierarchy.
 
 use super::{color::TexturePoint, heightfield::Heightfield, mesh::TriangleMesh};
-use crate::math::{Aabb, Vec3};
+use crate::math::{distance_to_box, Aabb, Vec3};
 use parry3d::{
     math::Vector,
-    partitioning::{Bvh, BvhBuildStrategy, TraversalAction},
+    partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction},
 };
 use std::cell::Cell;
 
@@ -39,6 +39,21 @@ impl Geometry {
         }
     }
 
+    pub fn triangles(&self) -> Box<dyn ExactSizeIterator<Item = [Vec3; 3]> + '_> {
+        match self {
+            Self::Terrain(terrain) => Box::new(terrain.triangles()),
+            Self::Mesh(mesh) => Box::new(mesh.triangles()),
+        }
+    }
+
+    /// At these weights of the corners of one of its triangles.
+    pub fn hit_on(&self, triangle: usize, weights: Vec3) -> Option<Hit> {
+        match self {
+            Self::Terrain(terrain) => terrain.hit_on(triangle, weights),
+            Self::Mesh(mesh) => Some(mesh.hit_on(triangle, weights)),
+        }
+    }
+
     /// The nearest face that the ray meets from the front.
     pub fn cast(&self, ray: LocalRay) -> Option<Hit> {
         match self {
@@ -48,7 +63,7 @@ impl Geometry {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tree().bvh.total_memory_size()
+        self.tree().bytes()
             + match self {
                 Self::Terrain(terrain) => terrain.bytes(),
                 Self::Mesh(mesh) => mesh.bytes(),
@@ -91,6 +106,12 @@ fn to_parry(v: Vec3) -> Vector {
     Vector::new(v.x, v.y, v.z)
 }
 
+#[inline(always)]
+fn bounds_of(node: &BvhNode) -> Aabb {
+    let (min, max) = (node.mins(), node.maxs());
+    Aabb::from_min_max(Vec3::new(min.x, min.y, min.z), Vec3::new(max.x, max.y, max.z))
+}
+
 impl BoxTree {
     /// The boxes must be finite.
     pub fn new(leaves: &[Aabb]) -> Self {
@@ -123,12 +144,39 @@ impl BoxTree {
         nearest.get()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.bvh.total_memory_size()
+    }
+
+    /// The leaf for which `distance` gives the least, if that is under `reach`.
+    pub fn nearest(
+        &self,
+        point: Vec3,
+        reach: f32,
+        distance: impl Fn(usize) -> f32,
+    ) -> Option<(usize, f32)> {
+        let to_box = |node: &BvhNode, _| distance_to_box(point, &bounds_of(node));
+        let found = self.bvh.find_best(reach, to_box, |leaf, _| Some(distance(leaf as usize)));
+        found.filter(|it| it.1 < reach).map(|(leaf, distance)| (leaf as usize, distance))
+    }
+
+    /// Visits the leaves that overlap a box, until `visit` returns false.
+    #[inline]
+    pub fn visit(&self, within: &Aabb, mut visit: impl FnMut(usize) -> bool) {
+        self.bvh.traverse(|node| match bounds_of(node).is_intersects_aabb(within) {
+            false => TraversalAction::Prune,
+            true if node.leaf_data().is_none_or(|leaf| visit(leaf as usize)) => {
+                TraversalAction::Continue
+            }
+            true => TraversalAction::EarlyExit,
+        });
+    }
+
     /// Visits boxes from the root down, entering those for which `enter` says so. It is told
-    /// whether the box is a leaf.
-    pub fn descend(&self, mut enter: impl FnMut(Aabb, bool) -> bool) {
+    /// the number of a leaf.
+    pub fn descend(&self, mut enter: impl FnMut(Aabb, Option<usize>) -> bool) {
         self.bvh.traverse(|node| {
-            let [min, max] = [node.mins(), node.maxs()].map(|v| Vec3::new(v.x, v.y, v.z));
-            match enter(Aabb::from_min_max(min, max), node.is_leaf()) {
+            match enter(bounds_of(node), node.leaf_data().map(|it| it as usize)) {
                 true => TraversalAction::Continue,
                 false => TraversalAction::Prune,
             }

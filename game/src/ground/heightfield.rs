@@ -74,6 +74,12 @@ pub(super) struct Heightfield {
     pub tree: BoxTree,
 }
 
+/// The two triangles of a cell.
+#[inline(always)]
+fn halves_of(x: usize, z: usize) -> [[[usize; 2]; 3]; 2] {
+    [[[x, z], [x, z + 1], [x + 1, z + 1]], [[x + 1, z + 1], [x + 1, z], [x, z]]]
+}
+
 impl Heightfield {
     pub fn new(chunk: &Chunk) -> Option<Self> {
         let mut heights = Grid::<f32>::read(chunk.heightmap())?;
@@ -109,6 +115,18 @@ impl Heightfield {
         }
         let [x, z] = self.cell_at(ray.origin.xz());
         self.cast_in_cell(x, z, ray)
+    }
+
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + '_ {
+        (0..2 * self.cells[0] * self.cells[1])
+            .map(|it| self.corners_of(it).map(|it| self.vertex(it)))
+    }
+
+    /// At these weights of a triangle's corners; `None` in a hole.
+    pub fn hit_on(&self, triangle: usize, weights: Vec3) -> Option<Hit> {
+        let corners = self.corners_of(triangle);
+        let at = (0..3).map(|it| self.vertex(corners[it]).xz() * weights[it]).sum();
+        Some(self.hit_at(corners, weights, at)).filter(|hit| self.is_whole_at(hit.texture.uv))
     }
 
     /// With a little to spare, so that no point falls between two chunks.
@@ -242,21 +260,35 @@ impl Heightfield {
     }
 
     fn cast_in_cell(&self, x: usize, z: usize, ray: LocalRay) -> Option<Hit> {
-        let halves = [[[x, z], [x, z + 1], [x + 1, z + 1]], [[x + 1, z + 1], [x + 1, z], [x, z]]];
-        let hit = halves.into_iter().find_map(|[a, b, c]| {
+        let hit = halves_of(x, z).into_iter().find_map(|corners @ [a, b, c]| {
             let (distance, weights) =
                 ray.meet_triangle([self.vertex(a), self.vertex(b), self.vertex(c)])?;
-            let [a, b, c] = [self.normal(a), self.normal(b), self.normal(c)];
-            let uv = ray.at(distance).xz().component_div(&self.size);
-            let texture = TexturePoint { uv, per_metre: 1.0 / self.size.max() };
-            Some(Hit { distance, texture, normal: a * weights.x + b * weights.y + c * weights.z })
+            Some(Hit { distance, ..self.hit_at(corners, weights, ray.at(distance).xz()) })
         })?;
-        // The engine does not filter holes.
-        let is_whole = |holes: &Grid<u8>| {
-            let [x, z] =
-                [0, 1].map(|axis| (hit.texture.uv[axis] * holes.size[axis] as f32) as usize);
-            holes.at(x, z) >= 128
+        self.is_whole_at(hit.texture.uv).then_some(hit)
+    }
+
+    #[inline(always)]
+    fn hit_at(&self, [a, b, c]: [[usize; 2]; 3], weights: Vec3, at: Vec2) -> Hit {
+        let [a, b, c] = [self.normal(a), self.normal(b), self.normal(c)];
+        let texture = TexturePoint {
+            uv: at.component_div(&self.size),
+            per_metre: 1.0 / self.size.max(),
+            color: None,
         };
-        self.holes.as_ref().is_none_or(is_whole).then_some(hit)
+        Hit { distance: 0.0, texture, normal: a * weights.x + b * weights.y + c * weights.z }
+    }
+
+    /// The engine does not filter holes.
+    #[inline(always)]
+    fn is_whole_at(&self, uv: Vec2) -> bool {
+        self.holes.as_ref().is_none_or(|holes| {
+            let [x, z] = [0, 1].map(|axis| (uv[axis] * holes.size[axis] as f32) as usize);
+            holes.at(x, z) >= 128
+        })
+    }
+
+    fn corners_of(&self, triangle: usize) -> [[usize; 2]; 3] {
+        halves_of(triangle / 2 % self.cells[0], triangle / 2 / self.cells[0])[triangle % 2]
     }
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::math::{Aabb, Vec2, Vec3};
 use fyrox::scene::mesh::{
-    buffer::{VertexAttributeUsage, VertexReadTrait},
+    buffer::{VertexAttributeDataType, VertexAttributeUsage, VertexReadTrait},
     surface::SurfaceData,
 };
 
@@ -15,8 +15,25 @@ pub(super) struct TriangleMesh {
     /// Zero where the mesh has none.
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
+    /// Empty where the mesh has none.
+    colors: Vec<[u8; 3]>,
     triangles: Vec<[u32; 3]>,
     pub tree: BoxTree,
+}
+
+/// A mesh holds them as four bytes, or as three or four floats.
+fn colors_of(data: &SurfaceData) -> Vec<[u8; 3]> {
+    let usage = VertexAttributeUsage::Color;
+    let layout = data.vertex_buffer.layout().iter().find(|it| it.usage == usage);
+    let colors =
+        data.vertex_buffer.iter().map(|vertex| match layout.map(|it| (it.data_type, it.size))? {
+            (VertexAttributeDataType::U8, 4) => Some(vertex.read_4_u8(usage).ok()?.xyz().into()),
+            (VertexAttributeDataType::F32, 3..) => {
+                Some(vertex.read_3_f32(usage).ok()?.map(|it| (it * 255.0 + 0.5) as u8).into())
+            }
+            _ => None,
+        });
+    colors.collect::<Option<_>>().unwrap_or_default()
 }
 
 impl TriangleMesh {
@@ -43,13 +60,14 @@ impl TriangleMesh {
                 .iter()
                 .map(|it| it.read_2_f32(VertexAttributeUsage::TexCoord0).unwrap_or_default())
                 .collect(),
+            colors: colors_of(data),
             tree: BoxTree::new(&leaves),
             positions,
             triangles,
         })
     }
 
-    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + '_ {
         self.triangles.iter().map(|triangle| triangle.map(|i| self.positions[i as usize]))
     }
 
@@ -57,26 +75,36 @@ impl TriangleMesh {
         self.tree.cast(ray, |leaf, ray| {
             let [a, b, c] = self.triangles[leaf].map(|i| self.positions[i as usize]);
             let (distance, weights) = ray.meet_triangle([a, b, c])?;
-            let [na, nb, nc] = self.triangles[leaf].map(|i| self.normals[i as usize]);
-            let smooth = na * weights.x + nb * weights.y + nc * weights.z;
-            let flat = (b - a).cross(&(c - a));
-            let [ta, tb, tc] = self.triangles[leaf].map(|i| self.uvs[i as usize]);
-            let texture = TexturePoint {
-                uv: ta * weights.x + tb * weights.y + tc * weights.z,
-                per_metre: ((tb - ta).perp(&(tc - ta)).abs() / flat.norm()).sqrt(),
-            };
-            Some(Hit {
-                distance,
-                texture,
-                normal: if smooth.dot(&flat) > 0.0 { smooth } else { flat },
-            })
+            Some(Hit { distance, ..self.hit_on(leaf, weights) })
         })
+    }
+
+    pub fn has_colors(&self) -> bool {
+        !self.colors.is_empty()
+    }
+
+    /// At these weights of a triangle's corners.
+    #[inline]
+    pub fn hit_on(&self, triangle: usize, weights: Vec3) -> Hit {
+        let corners = self.triangles[triangle].map(|i| i as usize);
+        let blend = |[a, b, c]: [Vec3; 3]| a * weights.x + b * weights.y + c * weights.z;
+        let [a, b, c] = corners.map(|i| self.positions[i]);
+        let (smooth, flat) = (blend(corners.map(|i| self.normals[i])), (b - a).cross(&(c - a)));
+        let [ta, tb, tc] = corners.map(|i| self.uvs[i]);
+        let color = || blend(corners.map(|i| self.colors[i].map(f32::from).into()));
+        let texture = TexturePoint {
+            uv: ta * weights.x + tb * weights.y + tc * weights.z,
+            per_metre: ((tb - ta).perp(&(tc - ta)).abs() / flat.norm()).sqrt(),
+            color: self.has_colors().then(|| color().map(|it| (it + 0.5) as u8).into()),
+        };
+        Hit { distance: 0.0, texture, normal: if smooth.dot(&flat) > 0.0 { smooth } else { flat } }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.positions)
             + size_of_val(&*self.normals)
             + size_of_val(&*self.uvs)
+            + size_of_val(&*self.colors)
             + size_of_val(&*self.triangles)
     }
 }

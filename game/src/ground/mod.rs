@@ -4,15 +4,23 @@ mod color;
 mod color_map;
 mod geometry;
 mod heightfield;
+mod mask;
 mod mesh;
 mod obstacles;
 mod outline;
 mod part;
+mod sheet;
 mod sources;
+mod surface;
+mod surface_tracker;
 mod tracker;
 
 pub(crate) use color_map::average_color;
+pub(crate) use mask::Mask;
+pub(crate) use sheet::{Sheet, SurfacePoint};
 pub(crate) use sources::{bounds_of, GeometryCache};
+pub(crate) use surface::Surface;
+pub(crate) use surface_tracker::SurfaceTracker;
 pub(crate) use tracker::track_ground;
 
 use crate::{
@@ -26,10 +34,17 @@ use heightfield::Heightfield;
 use obstacles::{Obstacle, Obstacles};
 use outline::Clearing;
 use part::GroundPart;
+use sheet::FewFaces;
 use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// Outlines that are no longer used are looked for once in this many updates.
+const SWEEP_UPDATES: u32 = 512;
 
 #[derive(Default)]
 pub(crate) struct Ground {
+    /// Takes the place of the parts, in one facet of a surface.
+    sheet: Option<Arc<Sheet>>,
     /// `None` for the field's own plane.
     parts: Option<Vec<GroundPart>>,
     part_index: AreaIndex,
@@ -46,6 +61,7 @@ pub(crate) struct Ground {
 pub(crate) struct GroundRegion<'a> {
     ground: &'a Ground,
     parts: Option<SmallVec<[&'a GroundPart; 4]>>,
+    faces: Option<FewFaces<'a>>,
     obstacles: SmallVec<[&'a Obstacle; 4]>,
 }
 
@@ -54,6 +70,8 @@ pub(crate) struct GroundRegion<'a> {
 pub(crate) struct GroundPoint<'a> {
     pub height: f32,
     pub normal: Vec3,
+    /// On a surface, the ground over each square metre of the plan. Otherwise 1.
+    pub slant: f32,
     pub terrain: Option<TerrainPoint<'a>>,
     colors: &'a [Option<SurfaceColors>],
     texture: TexturePoint,
@@ -65,7 +83,23 @@ pub(crate) struct TerrainPoint<'a>(&'a Heightfield, Vec2);
 
 impl Ground {
     pub fn is_flat(&self) -> bool {
-        self.parts.is_none()
+        self.parts.is_none() && self.sheet.is_none()
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        self.sheet.as_deref()
+    }
+
+    pub fn has_vertex_colors(&self) -> bool {
+        self.parts.iter().flatten().any(GroundPart::has_vertex_colors)
+    }
+
+    /// Once in each update.
+    fn age(&mut self) {
+        self.updates = (self.updates + 1) % SWEEP_UPDATES;
+        if self.updates == 0 {
+            self.obstacles.forget_unused();
+        }
     }
 
     pub fn has_obstacles(&self) -> bool {
@@ -94,7 +128,8 @@ impl Ground {
             numbers.sort_unstable();
             numbers.iter().map(|number| &all[*number]).collect()
         });
-        GroundRegion { ground: self, parts, obstacles: SmallVec::new() }
+        let faces = self.sheet.as_ref().and_then(|sheet| sheet.faces_in(area));
+        GroundRegion { ground: self, parts, faces, obstacles: SmallVec::new() }
     }
 
     /// Traces the obstacles in an area, for as long as there is time. Returns whether all are done.
@@ -138,6 +173,9 @@ impl Ground {
 
     /// Bounds on the height of roots in `area`; `None` where there is no ground.
     pub fn heights_in(&self, area: Area) -> Option<MinMax> {
+        if let Some(sheet) = &self.sheet {
+            return sheet.heights_in(area);
+        }
         let Some(parts) = self.floor_near(area).parts else { return Some(MinMax::default()) };
         let column = area.between_heights(self.heights.min, self.heights.max);
         (parts.iter().filter_map(|part| part.heights_in(&column)))
@@ -174,8 +212,12 @@ impl<'a> GroundRegion<'a> {
     #[inline]
     pub fn point(&self, at: Vec2) -> Option<GroundPoint<'a>> {
         let Some(parts) = &self.parts else {
+            if let Some(sheet) = &self.ground.sheet {
+                return sheet.point(at, self.faces.as_ref());
+            }
             return Some(GroundPoint {
                 height: 0.0,
+                slant: 1.0,
                 normal: Vec3::y(),
                 terrain: None,
                 colors: &[],
@@ -192,7 +234,7 @@ impl<'a> GroundRegion<'a> {
 
     /// Whether it is a plane or one upright terrain, which have no steps.
     pub fn is_smooth(&self) -> bool {
-        let Some(parts) = &self.parts else { return true };
+        let Some(parts) = &self.parts else { return self.ground.is_flat() };
         let is_within = |part: &GroundPart| {
             self.ground.heights.min <= part.bounds.min.y
                 && part.bounds.max.y <= self.ground.heights.max
@@ -210,8 +252,11 @@ impl<'a> GroundRegion<'a> {
         parts.iter().find_map(|part| part.height_and_slope(at))
     }
 
-    /// The terrain under `at`, found without a ray: only its layers are known.
+    /// The terrain under `at`, found more quickly than its point: only its layers are known.
     pub fn terrain_at(&self, at: Vec2) -> Option<TerrainPoint<'a>> {
+        if self.ground.sheet.is_some() {
+            return self.point(at)?.terrain;
+        }
         self.parts.iter().flatten().find_map(|part| part.terrain_at(at))
     }
 

@@ -80,7 +80,9 @@ impl GroundPart {
     pub fn stands_where(&self, other: &Self) -> bool {
         let shift = self.to_field - other.to_field;
         let corners = self.geometry.tree().bounds.corners();
-        corners.iter().all(|corner| (shift * corner.push(1.0)).xyz().amax() < STILL)
+        // Rounding grows with size, as on a planet that spins.
+        let still = STILL.max(8e-6 * (self.bounds.max - self.bounds.min).amax());
+        corners.iter().all(|corner| (shift * corner.push(1.0)).xyz().amax() < still)
     }
 
     /// The hit's normal is in the geometry's own space.
@@ -100,10 +102,16 @@ impl GroundPart {
             return None;
         }
         let hit = self.cast(Vec3::new(at.x, top, at.y), -Vec3::y(), top - bottom)?;
-        let height = top - hit.distance;
+        Some(self.point_of(hit, Vec3::new(at.x, top - hit.distance, at.y)))
+    }
+
+    /// The ground at a hit, which is at a point of field space.
+    #[inline(always)]
+    pub fn point_of(&self, hit: Hit, at: Vec3) -> GroundPoint<'_> {
         let normal = self.to_local.fixed_view::<3, 3>(0, 0).tr_mul(&hit.normal);
-        Some(GroundPoint {
-            height,
+        GroundPoint {
+            height: at.y,
+            slant: 1.0,
             colors: &self.colors,
             texture: TexturePoint {
                 per_metre: hit.texture.per_metre * self.units_a_metre,
@@ -111,13 +119,16 @@ impl GroundPart {
             },
             normal: normal.try_normalize(0.0).unwrap_or(Vec3::y()),
             terrain: match &*self.geometry {
-                Geometry::Terrain(terrain) => Some(TerrainPoint(
-                    terrain,
-                    self.to_local_space(Vec3::new(at.x, height, at.y)).xz(),
-                )),
+                Geometry::Terrain(terrain) => {
+                    Some(TerrainPoint(terrain, self.to_local_space(at).xz()))
+                }
                 Geometry::Mesh(_) => None,
             },
-        })
+        }
+    }
+
+    pub fn has_vertex_colors(&self) -> bool {
+        matches!(&*self.geometry, Geometry::Mesh(mesh) if mesh.has_colors())
     }
 
     /// Takes the terrain to be upright in field space.
@@ -134,10 +145,10 @@ impl GroundPart {
         }
         let small = (column.max - column.min).xz().max() / 2.0;
         let mut found = Aabb::default();
-        self.geometry.tree().descend(|bounds, is_leaf| {
+        self.geometry.tree().descend(|bounds, leaf| {
             let bounds = bounds.transform(&self.to_field);
             let overlaps = bounds.is_intersects_aabb(column);
-            let is_final = is_leaf || (bounds.max - bounds.min).xz().max() <= small;
+            let is_final = leaf.is_some() || (bounds.max - bounds.min).xz().max() <= small;
             if overlaps && is_final {
                 found.add_box(bounds);
             }

@@ -1,10 +1,13 @@
 //! Reads terrains and meshes out of the scene, and keeps one shared copy of each.
 
 use super::{
-    color::ColorCache, geometry::Geometry, heightfield::Heightfield, mesh::TriangleMesh,
-    obstacles::LazyOutline, part::GroundPart,
+    color::ColorCache, geometry::Geometry, heightfield::Heightfield, mask::MaskCache,
+    mesh::TriangleMesh, obstacles::LazyOutline, part::GroundPart,
 };
-use crate::math::{Aabb, Area};
+use crate::{
+    math::{Aabb, Area},
+    settings::SiteSettings,
+};
 use fyrox::{
     asset::untyped::UntypedResource,
     core::{algebra::Matrix4, pool::Handle},
@@ -38,6 +41,7 @@ struct Cached {
 pub(crate) struct GeometryCache {
     by_resource: FxHashMap<u64, Cached>,
     colors: ColorCache,
+    pub masks: MaskCache,
     /// Of each list that was looked at in this update, by a hash of the list.
     signatures: FxHashMap<u64, u64>,
     /// Those that were made in this update, for the other fields that need the same.
@@ -51,6 +55,17 @@ pub(super) struct NodeList<'a> {
     pub roots: &'a [Handle<Node>],
     pub excluded: &'a [Handle<Node>],
     pub is_ground: bool,
+}
+
+impl<'a> NodeList<'a> {
+    /// Its surfaces, and what it keeps clear of.
+    pub fn of_site(site: &'a SiteSettings) -> [Self; 2] {
+        let (surfaces, keep_clear) = (&site.surfaces, &site.rules.keep_clear);
+        [
+            Self { roots: surfaces, excluded: keep_clear, is_ground: true },
+            Self { roots: keep_clear, excluded: surfaces, is_ground: false },
+        ]
+    }
 }
 
 impl NodeList<'_> {
@@ -94,6 +109,7 @@ impl GeometryCache {
         self.signatures.clear();
         self.outlines = FxHashMap::default();
         self.colors.sweep();
+        self.masks.sweep();
     }
 
     pub fn bytes(&self) -> usize {
@@ -103,6 +119,7 @@ impl GeometryCache {
             .map(Geometry::bytes)
             .sum::<usize>()
             + self.colors.bytes()
+            + self.masks.bytes()
     }
 
     /// A number that changes whenever a list's parts may have. It costs far less than reading them.

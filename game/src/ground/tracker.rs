@@ -19,9 +19,6 @@ use std::sync::Arc;
 /// An obstacle this many metres outside a field's square can still make an edge that is felt in it.
 const OBSTACLE_MARGIN: f32 = 32.0;
 
-/// Outlines that are no longer used are looked for once in this many updates.
-const SWEEP_UPDATES: u32 = 512;
-
 /// Updates `ground`. Returns the areas in which blades may have changed.
 pub(crate) fn track_ground(
     ground: &mut Ground,
@@ -31,16 +28,10 @@ pub(crate) fn track_ground(
     cache: &mut GeometryCache,
     problems: &mut Vec<String>,
 ) -> Vec<Area> {
-    let rules = &site.rules;
-    let surfaces = NodeList { roots: &site.surfaces, excluded: &rules.keep_clear, is_ground: true };
-    let keep_clear =
-        NodeList { roots: &rules.keep_clear, excluded: &site.surfaces, is_ground: false };
+    let [surfaces, keep_clear] = NodeList::of_site(site);
     let is_flat = site.surfaces.iter().all(|surface| surface.is_none());
     let heights = *site.placement.height_range;
-    let clearing = Clearing {
-        height: *rules.clear_height,
-        reach: *rules.clear_margin + *rules.clear_softness,
-    };
+    let clearing = clearing_of(site);
 
     let place = (world_to_field.map(f32::to_bits), [heights.min, heights.max].map(f32::to_bits));
     let floor = hash64(&(cache.signature(surfaces, nodes), is_flat, place));
@@ -66,15 +57,17 @@ pub(crate) fn track_ground(
         let parts = cache.parts_of(keep_clear, &node, world_to_field, Some(within));
         update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
     }
-    ground.updates = (ground.updates + 1) % SWEEP_UPDATES;
-    if ground.updates == 0 {
-        ground.obstacles.forget_unused();
-    }
+    ground.age();
     problems.extend(surface_problem(site, nodes, ground.parts.as_deref()));
     changed
 }
 
-fn surface_problem(
+pub(super) fn clearing_of(site: &SiteSettings) -> Clearing {
+    let rules = &site.rules;
+    Clearing { height: *rules.clear_height, reach: *rules.clear_margin + *rules.clear_softness }
+}
+
+pub(super) fn surface_problem(
     site: &SiteSettings,
     nodes: &NodePool,
     parts: Option<&[GroundPart]>,
@@ -91,7 +84,7 @@ fn surface_problem(
 }
 
 /// A part that has barely moved is kept as it was, so that slow movement adds up.
-fn update_parts(
+pub(super) fn update_parts(
     earlier: Vec<GroundPart>,
     parts: Vec<GroundPart>,
     changed: &mut Vec<Area>,
@@ -123,7 +116,7 @@ fn update_parts(
 
 /// Gives up the outlines of the obstacles that have changed, or whose ground has. `changed` is `None`
 /// where everything has.
-fn update_obstacles(
+pub(super) fn update_obstacles(
     ground: &mut Ground,
     parts: Vec<GroundPart>,
     cache: &mut GeometryCache,

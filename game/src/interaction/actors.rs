@@ -80,6 +80,8 @@ impl ActorStep {
 }
 
 struct Tracked {
+    /// Of the surface that it was near in the last update, in world space.
+    ground_normal: std::cell::Cell<Option<Vec3>>,
     revision: u64,
     teleports: u32,
     /// Its row in the table of curves.
@@ -132,6 +134,14 @@ impl Actors {
         }
     }
 
+    /// Has an actor's next step count as a fall if it is toward this surface, as on a planet.
+    pub fn note_ground(&self, actor: ActorId, normal: Vec3) {
+        self.tracked
+            .get(&actor.key())
+            .into_iter()
+            .for_each(|it| it.ground_normal.set(Some(normal)));
+    }
+
     pub fn shift(&mut self, offset: Vec3) {
         let motions = self.tracked.values_mut().flat_map(|tracked| &mut tracked.motion);
         motions.for_each(|(motion, _)| motion.shift(offset));
@@ -155,6 +165,7 @@ impl Actors {
             motion: None,
             velocity: Vec3::zeros(),
             teleporting: 0,
+            ground_normal: None.into(),
         });
         if std::mem::replace(&mut tracked.teleports, actor.teleports) != actor.teleports {
             tracked.teleporting = TELEPORT_UPDATES;
@@ -186,7 +197,8 @@ impl Actors {
         let (motion, _) = tracked.motion.insert((motion, half_axis));
         let up = if actor.falls_up || floats(node, nodes) { -1.0 } else { 1.0 };
 
-        let fall = motion.advance(centre, dt, actor.history_length as usize, -Vec3::y() * up);
+        let down = -tracked.ground_normal.take().unwrap_or(Vec3::y() * up);
+        let fall = motion.advance(centre, dt, actor.history_length as usize, down);
 
         let first_sample = self.histories.len();
         if lists_history {

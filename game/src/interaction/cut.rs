@@ -1,7 +1,7 @@
 use super::requests::{check_points, check_range};
 use crate::{
     error::GrassError,
-    math::{distance_to_segment, Area, Vec2, Vec3},
+    math::{distance_to_segment, tangents_of, Area, Vec2, Vec3},
     settings::MinMax,
 };
 use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
@@ -152,6 +152,27 @@ impl Cut {
             CutShape::Arc { centre, .. } => Some(centre.xz()),
             CutShape::Sweep(_) => None,
         }
+    }
+
+    /// Whether it takes a plant of this height on ground that may face any way.
+    pub(crate) fn takes(&self, root: Vec3, normal: Vec3, height: f32) -> bool {
+        let [across, ahead] = tangents_of(normal);
+        let level =
+            self.mapped(|it| [across, normal, ahead].map(|axis| axis.dot(&(it - root))).into());
+        let is_reached = match level.shape {
+            // A circle follows the ground as far as a ball of its size reaches.
+            CutShape::Arc { centre, .. } => {
+                centre.xz().norm().hypot((centre.y - height - LEEWAY).max(-centre.y).max(0.0))
+                    <= self.radius
+            }
+            CutShape::Sweep(_) => level.heights().max >= 0.0 && level.heights().min <= height,
+        };
+        is_reached && level.covers(Vec2::zeros())
+    }
+
+    /// How far from the middle of its [`heights`](Self::heights) a plant's tip may be, and be taken.
+    pub(crate) fn reach_in_height(&self) -> f32 {
+        (self.heights().max - self.heights().min) / 2.0 + self.radius
     }
 
     #[inline]

@@ -1,7 +1,13 @@
 use super::{layer::Layer, NORMAL_HEIGHT};
-use crate::{error::GrassError, math::smoothstep};
+use crate::{
+    error::GrassError,
+    math::{smoothstep, Vec3},
+    noise::NoisePoint,
+};
 use fyrox::core::color::Color;
 use std::ops::RangeInclusive;
+
+const NOISE_SEED: u64 = 0x6272_7573;
 
 /// What a [`Brush`] does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +47,10 @@ pub struct Brush {
     /// When it adds plants of [chosen species](crate::Stroke::only): they grow in their natural
     /// patches, drifts and clusters, and not all over the stroke.
     pub keeps_drifts: bool,
+    /// How far noise breaks the stroke up, from 0 (not at all) to 1 (into scattered patches).
+    pub noise: f32,
+    /// The width of that noise's patches, in metres, from 0.1 to 64.
+    pub noise_size: f32,
 }
 
 impl Default for Brush {
@@ -64,6 +74,8 @@ impl Brush {
             color: Color::opaque(0xC8, 0xA8, 0x48),
             inverted: false,
             keeps_drifts: false,
+            noise: 0.0,
+            noise_size: 1.0,
         }
     }
 
@@ -73,6 +85,8 @@ impl Brush {
             ("strength", self.strength, 0.0..=1.0),
             ("hardness", self.hardness, 0.0..=1.0),
             ("height", self.height, 0.0..=2.0),
+            ("noise", self.noise, 0.0..=1.0),
+            ("noise size", self.noise_size, Self::SIZES),
         ] {
             if !range.contains(&value) {
                 let (min, max) = range.into_inner();
@@ -117,8 +131,22 @@ impl Brush {
         (self.size / 2.0).max(0.75 / layer.texels_per_metre())
     }
 
-    /// Its effect, out of 255, at a distance from its centre given in radii.
-    pub(super) fn weight(&self, distance: f32) -> u8 {
-        ((1.0 - smoothstep(self.hardness, 1.0, distance)) * self.strength * 255.0 + 0.5) as u8
+    /// Its share of full strength, at a distance from its centre given in radii.
+    pub(super) fn falloff(&self, distance: f32) -> f32 {
+        1.0 - smoothstep(self.hardness, 1.0, distance)
+    }
+
+    /// Its effect at a point of field space, out of 255, where its shape has this share of full strength.
+    pub(super) fn weight(&self, mut share: f32, at: Vec3) -> u8 {
+        if self.noise > 0.0 && share > 0.0 {
+            // The noise crowds round a half, so this leaves about a fifth at the most.
+            let edge = 0.05 + 0.6 * self.noise.sqrt();
+            share *= smoothstep(
+                edge - 0.08,
+                edge + 0.04,
+                NoisePoint::Space(at / self.noise_size).patches(NOISE_SEED),
+            );
+        }
+        (share * self.strength * 255.0 + 0.5) as u8
     }
 }

@@ -3,7 +3,9 @@
 
 mod brush;
 mod canvas;
+mod dab;
 mod edit;
+mod footprint;
 mod layer;
 mod lines;
 mod plant_edits;
@@ -14,21 +16,25 @@ mod store;
 mod stretch;
 mod stroke;
 mod tiles;
+mod tip;
 
 pub use brush::{Brush, BrushTool};
 pub(crate) use canvas::{edit_maps, MapId};
 pub use canvas::{Canvas, CanvasSize, Paintable};
 pub use edit::{PaintEdit, Snapshot};
+pub(crate) use footprint::FacetFaces;
 pub(crate) use layer::Layer;
 pub use layer::PaintLayer;
 pub use plant_edits::{Placement, PlantEdits};
 pub(crate) use png::{export_image, import_image};
 pub use species_paint::SpeciesPaint;
 pub use stroke::Stroke;
+pub use tip::BrushTip;
 
 use crate::{
     error::GrassError,
     math::{Area, Vec2},
+    settings::FacetId,
 };
 use fyrox::core::reflect::prelude::*;
 use std::{fmt, sync::Arc};
@@ -80,6 +86,15 @@ impl Paint {
     #[inline]
     pub fn tint(&self, at: Vec2) -> [u8; 4] {
         self.sample(Layer::Tint, at)
+    }
+
+    /// What is painted on one facet of a surface.
+    pub(crate) fn of_facet(&self, facet: FacetId) -> Self {
+        Self {
+            covered: self.covered.map(|it| if facet == FacetId::TOP { it } else { 0 }),
+            layers: self.layers.each_ref().map(|it| it.of_facet(facet.0)),
+            unread: self.unread.clone(),
+        }
     }
 
     pub(crate) fn is_covered(&self) -> bool {
@@ -263,7 +278,7 @@ impl Paint {
     fn trim_tiles(&mut self, square: TexelRect) {
         let layer = Layer::Density;
         let tiles = self.tiles(layer).clone();
-        for (key, tile) in tiles.iter() {
+        for (key, tile) in tiles.iter().filter(|(key, _)| tiles::split_key(*key).0 == 0) {
             let rect = TexelRect::of_tile(key);
             if let Some(texels) = tile.texels.as_ref().filter(|_| rect.clipped(square) != rect) {
                 let trimmed = tiles::build(layer, key, |texel| match square.contains(texel) {

@@ -19,7 +19,7 @@ const SLOTS: u32 = 64;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placement {
-    /// X and Z in field space, in metres.
+    /// X and Z in field space, or in that of its facet, in metres.
     pub position: Vec2,
     /// Its turn about the way that it grows, in degrees.
     pub heading: f32,
@@ -27,6 +27,9 @@ pub struct Placement {
     pub height: f32,
     /// Which of its model's plants it is, from 0.
     pub variant: u32,
+    /// On a surface, which of its flat views the position is in: see
+    /// [`GrassSurface::place`](crate::GrassSurface::place). Otherwise 0.
+    pub facet: u8,
 }
 
 impl Placement {
@@ -35,7 +38,7 @@ impl Placement {
 
     /// The first variant, unturned.
     pub fn new(position: Vec2, height: f32) -> Self {
-        Self { position, heading: 0.0, height, variant: 0 }
+        Self { position, heading: 0.0, height, variant: 0, facet: 0 }
     }
 
     fn check(&self) -> Result<(), GrassError> {
@@ -166,8 +169,13 @@ impl PlantEdits {
                 [at.x, at.y].map(|it| usize::from(it >= 0.0) * 4 + (it.abs() / 16.0) as usize % 4);
             let text = match edit {
                 Some(it) => format!(
-                    "{FORMAT} {} {} {} {} {}",
-                    it.position.x, it.position.y, it.heading, it.height, it.variant
+                    "{FORMAT} {} {} {} {} {}{}",
+                    it.position.x,
+                    it.position.y,
+                    it.heading,
+                    it.height,
+                    it.variant,
+                    if it.facet > 0 { format!(" {}", it.facet) } else { String::new() }
                 ),
                 None => format!("{FORMAT} deleted"),
             };
@@ -185,7 +193,7 @@ impl PlantEdits {
             .filter(|it| !self.has(*it))?;
         match text.split_whitespace().collect::<Vec<_>>()[..] {
             [FORMAT, "deleted"] => self.insert(id, None).ok(),
-            [FORMAT, x, z, heading, height, variant] => {
+            [FORMAT, x, z, heading, height, variant, ref facet @ ..] if facet.len() < 2 => {
                 let [x, z, heading, height] =
                     [x, z, heading, height].map(|it| it.parse().unwrap_or(f32::NAN));
                 let placement = Placement {
@@ -193,6 +201,7 @@ impl PlantEdits {
                     heading,
                     height,
                     variant: variant.parse().ok()?,
+                    facet: facet.first().unwrap_or(&"0").parse().ok()?,
                 };
                 self.adjust(id, placement).ok()
             }

@@ -80,8 +80,13 @@ impl Paint {
         for quarter in 0..4 {
             lines.push(Line { name: format!("{}_quarter_{quarter}", layer.name()), text: None });
             let in_quarter = |[x, z]: TileKey| i32::from(x >= 0) + 2 * i32::from(z >= 0) == quarter;
-            for ([x, z], tile) in self.tiles(layer).iter().filter(|(key, _)| in_quarter(*key)) {
-                let name = format!("{}_{x}_{z}", layer.name());
+            for (key, tile) in
+                self.tiles(layer).iter().filter(|(key, _)| in_quarter(tiles::split_key(*key).1))
+            {
+                let name = match tiles::split_key(key) {
+                    (0, [x, z]) => format!("{}_{x}_{z}", layer.name()),
+                    (facet, [x, z]) => format!("{}_{x}_{z}_{facet}", layer.name()),
+                };
                 let text = tile.stored.get_or_init(|| {
                     signed(&name, &pack(tile.texels.as_deref().unwrap_or_default(), layer))
                 });
@@ -157,7 +162,11 @@ fn parse_tile_name(name: &str) -> Option<(Layer, TileKey)> {
         at.filter(|at: &i32| at.to_string() == text)
     };
     let (x, z) = key.split_once('_')?;
-    Some((layer, [number(x)?, number(z)?]))
+    let (z, facet) = match z.split_once('_') {
+        Some((z, facet)) => (z, number(facet).filter(|it| (1..256).contains(it))?),
+        None => (z, 0),
+    };
+    Some((layer, [number(x)?, number(z)? + facet * tiles::FACET_STRIDE]))
 }
 
 fn checksum(name: &str, payload: &str) -> String {

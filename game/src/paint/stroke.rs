@@ -7,15 +7,18 @@
 use super::{
     brush::Brush,
     canvas::{make_room, map_mut, MapId, Paintable},
+    dab::Dabs,
     edit::{PaintEdit, Snapshot},
+    footprint::{FacetFaces, Footprint},
     layer::Layer,
     smooth::Blurred,
     tiles::{self, TexelRect, TileKey, TILE_TEXELS},
+    tip::BrushTip,
     Paint,
 };
 use crate::{
     error::GrassError,
-    math::{distance_to_segment, Area, Vec2},
+    math::{Aabb, Area, Vec2, Vec3},
     settings::{SiteSettings, SpeciesId},
 };
 use std::collections::BTreeMap;
@@ -43,7 +46,7 @@ pub struct Stroke {
     /// The cover that the brush blends from, which changes only as the canvas grows.
     cover: Paint,
     passes: Vec<Pass>,
-    last: Option<Vec2>,
+    dabs: Dabs,
 }
 
 /// What a stroke does to one layer of one map.
@@ -75,7 +78,7 @@ impl Stroke {
         before.cover.check_editable()?;
         let exempt: Vec<_> = before.species.exempt().collect();
         let cover = (*before.cover).clone();
-        let mut stroke = Self { brush, before, cover, passes: Vec::new(), last: None };
+        let mut stroke = Self { brush, before, cover, passes: Vec::new(), dabs: Dabs::default() };
         stroke.add_brush_passes(None);
         if brush.layers() == [Layer::Density] && !brush.adds_plants() {
             exempt.into_iter().for_each(|id| stroke.add_pass(Some(id), Layer::Exempt, NOTHING));
@@ -109,6 +112,12 @@ impl Stroke {
         Ok(self)
     }
 
+    /// Makes a new stroke stamp a picture along its path. The brush's hardness is then not used.
+    pub fn with_tip(mut self, tip: BrushTip) -> Self {
+        self.dabs.tip = Some(tip);
+        self
+    }
+
     /// Paints from the previous point to `point`, which is in the space of
     /// [`GrassField::frame`](crate::GrassField::frame): X and Z in metres from the field's
     /// centre. On a strip it is in the space of
@@ -127,14 +136,26 @@ impl Stroke {
         if self.brush.adds_plants() {
             make_room(script, point.abs().add_scalar(self.brush.size / 2.0), &mut self.cover)?;
         }
-        let start = self.last.replace(point).unwrap_or(point);
-        // In pieces, so that a long diagonal does not visit all of the rectangle around it.
-        let pieces = ((point - start).norm() / (self.brush.size + 2.0)).ceil().max(1.0);
-        for piece in 0..pieces as u32 {
-            let [from, to] = [piece, piece + 1].map(|at| start.lerp(&point, at as f32 / pieces));
-            for pass in &mut self.passes {
-                let base = pass.map.map_or(&self.cover, |id| self.before.species.get(id));
-                pass.sweep(script, &self.brush, [base, &self.cover], [from, to])?;
+        let (brush, square) = (self.brush, script.paintable_area());
+        for dab in self.dabs.advance(Vec3::new(point.x, 0.0, point.y), Vec3::y(), brush.size) {
+            self.press(script, square, |layer| Footprint::on_plan(&dab, &brush, layer, square))?;
+        }
+        Ok(())
+    }
+
+    /// The same over a surface, in field space. `faces_in` gives the faces that may reach into a box.
+    pub(crate) fn move_over(
+        &mut self,
+        script: &mut dyn Paintable,
+        [point, normal]: [Vec3; 2],
+        faces_in: impl Fn(&Aabb) -> Vec<FacetFaces>,
+    ) -> Result<(), GrassError> {
+        let (brush, square) = (self.brush, Area::centred(SiteSettings::MAX_SPAN));
+        for dab in self.dabs.advance(point, normal, brush.size) {
+            for faces in faces_in(&dab.bounds(brush.radius_on(Layer::Tint))) {
+                self.press(script, square, |layer| {
+                    Footprint::on_faces(&dab, &brush, layer, &faces)
+                })?;
             }
         }
         Ok(())
@@ -142,12 +163,42 @@ impl Stroke {
 
     /// Lifts the brush: the next point is not joined to the previous one.
     pub fn lift(&mut self) {
-        self.last = None;
+        self.dabs.last = None;
     }
 
     /// Ends the stroke, and returns what undoes it.
     pub fn finish(self, script: &mut dyn Paintable) -> PaintEdit {
         self.before.edit_to(script)
+    }
+
+    fn press(
+        &mut self,
+        script: &mut dyn Paintable,
+        square: Area,
+        footprint: impl Fn(Layer) -> Footprint,
+    ) -> Result<(), GrassError> {
+        // Layers with texels of one size share theirs.
+        let mut footprints = [None, None];
+        for pass in &mut self.passes {
+            let base = pass.map.map_or(&self.cover, |id| self.before.species.get(id));
+            let is_idle = match pass.goal {
+                Goal::Texel(_) => false,
+                Goal::Blur => pass.layer != Layer::Density && base.tiles(pass.layer).len() == 0,
+                Goal::WhereBare => self.cover.is_covered(),
+            };
+            if !is_idle {
+                let shared =
+                    &mut footprints[usize::from(matches!(pass.layer, Layer::Height | Layer::Tint))];
+                pass.press(
+                    script,
+                    &self.brush,
+                    [base, &self.cover],
+                    square,
+                    shared.get_or_insert_with(|| footprint(pass.layer)),
+                )?;
+            }
+        }
+        Ok(())
     }
 
     fn add_brush_passes(&mut self, map: MapId) {
@@ -162,22 +213,18 @@ impl Stroke {
 
 impl Pass {
     /// `base` is its own map before the stroke, and `cover` the cover then.
-    fn sweep(
+    fn press(
         &mut self,
         canvas: &mut dyn Paintable,
         brush: &Brush,
         [base, cover]: [&Paint; 2],
-        [from, to]: [Vec2; 2],
+        square: Area,
+        footprint: &Footprint,
     ) -> Result<(), GrassError> {
         let (layer, radius) = (self.layer, brush.radius_on(self.layer));
-        let square = layer.texels_of(canvas.paintable_area());
-        let rect = layer.texels_of(Area::spanning(from, to).padded(radius)).clipped(square);
-        let is_idle = match self.goal {
-            Goal::Texel(_) => false,
-            Goal::Blur => layer != Layer::Density && base.tiles(layer).len() == 0,
-            Goal::WhereBare => cover.is_covered(),
-        };
-        if is_idle || rect.size().contains(&0) {
+        let [rect, square] =
+            [footprint.rect, layer.texels_of(square)].map(|it| it.on_facet(footprint.facet.0));
+        if footprint.weights.iter().all(|it| *it == 0) {
             return Ok(());
         }
         let Some(paint) = map_mut(canvas, self.map) else { return Ok(()) };
@@ -199,8 +246,8 @@ impl Pass {
             let mut texels = current.to_vec();
             let weights = self.weights.entry(key).or_insert_with(|| vec![0; TILE_TEXELS]);
             for texel in rect.clipped(TexelRect::of_tile(key)).texels() {
-                let centre = Vec2::from(texel.map(|at| at as f32 + 0.5)) / layer.texels_per_metre();
-                let weight = brush.weight(distance_to_segment(centre, from, to) / radius);
+                let weight = footprint.weights[footprint
+                    .index_of([texel[0], texel[1] - rect.min[1] + footprint.rect.min[1]])];
                 let index = tiles::locate(texel).1;
                 if weight > weights[index] {
                     weights[index] = weight;

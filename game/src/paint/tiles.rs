@@ -14,6 +14,15 @@ pub(super) const TILE_SIDE: i32 = 128;
 pub(super) const TILE_TEXELS: usize = (TILE_SIDE * TILE_SIDE) as usize;
 const BLOCK_SIDE: i32 = 16;
 
+/// Each facet's tiles lie this much further along Z than those of the one before.
+pub(super) const FACET_STRIDE: i32 = 4096;
+
+/// The facet that a tile is on, and its key there.
+pub(super) fn split_key([x, z]: TileKey) -> (u8, TileKey) {
+    let facet = (z + FACET_STRIDE / 2).div_euclid(FACET_STRIDE);
+    (facet as u8, [x, z - facet * FACET_STRIDE])
+}
+
 /// A tile's X and Z, counted in tiles from the field's centre.
 pub(super) type TileKey = [i32; 2];
 
@@ -86,6 +95,12 @@ impl TexelRect {
             min: [0, 1].map(|axis| self.min[axis].max(other.min[axis])),
             end: [0, 1].map(|axis| self.end[axis].min(other.end[axis])),
         }
+    }
+
+    /// The same texels, as a facet stores them.
+    pub fn on_facet(self, facet: u8) -> Self {
+        let shifted = |[x, z]: [i32; 2]| [x, z + i32::from(facet) * FACET_STRIDE * TILE_SIDE];
+        Self { min: shifted(self.min), end: shifted(self.end) }
     }
 
     pub fn padded(self, margin: i32) -> Self {
@@ -175,6 +190,19 @@ impl TileMap {
 
     pub fn iter(&self) -> impl Iterator<Item = (TileKey, &Arc<Tile>)> {
         self.blocks.values().flat_map(|block| block.iter().map(|(key, tile)| (*key, tile)))
+    }
+
+    /// The tiles of one facet, under their keys there.
+    pub fn of_facet(&self, facet: u8) -> Self {
+        let is_own = |key: &[i32; 2]| split_key(key.map(|it| it * BLOCK_SIDE)).0 == facet;
+        if facet == 0 && self.blocks.keys().all(is_own) {
+            return self.clone();
+        }
+        let mut own = Self::default();
+        for (key, tile) in self.blocks.iter().filter(|it| is_own(it.0)).flat_map(|it| it.1.iter()) {
+            own.replace(split_key(*key).1, Some(tile.clone()));
+        }
+        own
     }
 
     /// Sets or removes a tile, and returns the one that was there.

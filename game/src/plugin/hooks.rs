@@ -3,7 +3,7 @@
 use super::GrassPlugin;
 use crate::{
     scene::{warn_unless_registered, GrassScene},
-    scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
+    scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
 };
 use fyrox::{
     plugin::error::GameResult,
@@ -53,6 +53,13 @@ impl ScriptTrait for GrassActor {
 }
 
 impl ScriptTrait for GrassWind {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        warn_unless_registered();
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GrassArea {
     fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
         warn_unless_registered();
         Ok(())

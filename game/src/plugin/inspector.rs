@@ -3,11 +3,13 @@
 use crate::{
     paint::{Paint, PlantEdits, SpeciesPaint},
     settings::{
-        CellularWind, FoliageLayout, FoliageSpring, FoliageWind, GrassColors, GrassCommunity,
-        GrassCutting, GrassDetail, GrassGrowth, GrassMesh, GrassPlacement, GrassResponse,
-        GrassRules, GrassSquish, GrassTrails, MinMax, ModelUp, PlantCollider, PlantHabit,
-        PlantShape, RippleSide, RippleWave, SpeciesList, SpeciesRules, SquishMode, TextureWind,
-        UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
+        AreaEffect, AreaPoint, AreaRow, AreaShape, CellularWind, FoliageLayout, FoliageSpring,
+        FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail,
+        GrassGrowth, GrassMask, GrassMesh, GrassPlacement, GrassProjection, GrassResponse,
+        GrassRules, GrassSquish, GrassTrails, GrowDirection, MaskChannel, MaskSource, MinMax,
+        ModelUp, PlantCollider, PlantHabit, PlantShape, RippleSide, RippleWave, RowLayout,
+        SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind,
+        WindZone, WindZoneKind,
     },
 };
 use fyrox::core::{algebra::Vector2, reflect::Reflect};
@@ -52,28 +54,22 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<FoliageSpring>::new());
     editors.insert(Group::<FoliageWind>::new());
 
-    editors.insert(EnumPropertyEditorDefinition::<RippleSide>::new());
-    editors.insert(Inheritable::<RippleSide>::new());
-    editors.insert(EnumPropertyEditorDefinition::<RippleWave>::new());
-    editors.insert(Inheritable::<RippleWave>::new());
-    editors.insert(EnumPropertyEditorDefinition::<PlantShape>::new());
-    editors.insert(Inheritable::<PlantShape>::new());
-    editors.insert(EnumPropertyEditorDefinition::<UpAxis>::new());
-    editors.insert(Inheritable::<UpAxis>::new());
-    editors.insert(EnumPropertyEditorDefinition::<WindKind>::new());
-    editors.insert(Inheritable::<WindKind>::new());
-    editors.insert(EnumPropertyEditorDefinition::<WindZoneKind>::new());
-    editors.insert(Inheritable::<WindZoneKind>::new());
-    editors.insert(EnumPropertyEditorDefinition::<SquishMode>::new());
-    editors.insert(Inheritable::<SquishMode>::new());
-    editors.insert(EnumPropertyEditorDefinition::<PlantHabit>::new());
-    editors.insert(Inheritable::<PlantHabit>::new());
-    editors.insert(EnumPropertyEditorDefinition::<VariantSplit>::new());
-    editors.insert(Inheritable::<VariantSplit>::new());
-    editors.insert(EnumPropertyEditorDefinition::<ModelUp>::new());
-    editors.insert(Inheritable::<ModelUp>::new());
-    editors.insert(EnumPropertyEditorDefinition::<PlantCollider>::new());
-    editors.insert(Inheritable::<PlantCollider>::new());
+    editors.insert(Group::<FoliageTopDown>::new());
+    editors.insert(Group::<GrassMask>::new());
+    editors.insert(Group::<AreaRow>::new());
+    editors.insert(Group::<AreaPoint>::new());
+    macro_rules! choices {
+        ($($choice:ty)+) => {$(
+            editors.insert(EnumPropertyEditorDefinition::<$choice>::new());
+            editors.insert(Inheritable::<$choice>::new());
+        )+};
+    }
+    choices!(RippleSide RippleWave PlantShape UpAxis WindKind WindZoneKind SquishMode PlantHabit);
+    choices!(VariantSplit ModelUp PlantCollider GrassProjection GrowDirection MaskSource MaskChannel);
+    choices!(AreaShape AreaEffect RowLayout);
+    editors.insert(VecCollectionPropertyEditorDefinition::<AreaPoint>::new());
+    editors.insert(Inheritable::<Vec<AreaPoint>>::new());
+    editors.insert(Inheritable::<Vec<String>>::new());
     editors.insert(VecCollectionPropertyEditorDefinition::<f32>::new());
     editors.insert(Inheritable::<Vec<f32>>::new());
     editors.insert(VecCollectionPropertyEditorDefinition::<u32>::new());

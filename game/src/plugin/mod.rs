@@ -12,7 +12,7 @@ use crate::{
     render::register_shader,
     resources::remember_paths,
     scene::{note_registered, GrassScene},
-    scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
+    scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
     settings::BiomeLoader,
 };
 use fyrox::{
@@ -62,6 +62,7 @@ impl Plugin for GrassPlugin {
         note_registered();
         let serialization = context.serialization_context;
         add_script::<GrassField>(serialization, "GrassField");
+        add_script::<GrassArea>(serialization, "GrassArea");
         add_script::<GrassActor>(serialization, "GrassActor");
         add_script::<GrassWind>(serialization, "GrassWind");
         add_script::<Squishable>(serialization, "Squishable");

@@ -107,7 +107,7 @@ impl Thinning {
 
     /// Roughly, for a camera in the field that sees a quarter of the way round.
     pub fn blades_in_view(&self, inputs: &SpeciesInputs) -> f32 {
-        let density = inputs.scatter.lattice.density();
+        let density = inputs.scatter.lattice.density() * inputs.scatter.level_share();
         let count = density * (2.0 * inputs.span).powi(2);
         if !self.is_on {
             return count;

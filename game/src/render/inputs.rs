@@ -3,7 +3,7 @@
 use super::lighting::Lighting;
 use crate::{
     interaction::{Actors, Flow, NearbyActors, Wind},
-    math::Vec2,
+    math::{distance_to_box, Aabb, Vec2, Vec3},
     scatter::{Scatter, SiteMaps},
     settings::{DebugView, GrassQuality, PlantId, Species, SpeciesId},
     state::{Cuts, Regrowth, Spring, Trails},
@@ -20,6 +20,8 @@ pub(crate) struct SpeciesInputs<'a> {
     pub maps: SiteMaps<'a>,
     /// Half the side of the field's square.
     pub span: f32,
+    /// Round all the facets of its surface, if it is on one.
+    pub surface_bounds: Option<&'a Aabb>,
     pub to_world: &'a Isometry3<f32>,
     pub trails: &'a Trails,
     pub spring: &'a Spring,
@@ -33,6 +35,11 @@ pub(crate) struct SpeciesInputs<'a> {
 }
 
 impl SpeciesInputs<'_> {
+    /// How high a point is over ground whose top is at `highest`. All the facets of a surface agree.
+    pub(super) fn height_over(&self, point: Vec3, highest: f32) -> f32 {
+        self.surface_bounds.map_or(point.y - highest, |it| distance_to_box(point, it))
+    }
+
     /// Of a model plant at a point of the plan that is `whole` metres tall when uncut; 0 if it is removed.
     pub(super) fn height_left(&self, number: u64, at: Vec2, whole: f32) -> f32 {
         let cuts = self.cuts;

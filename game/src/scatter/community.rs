@@ -3,9 +3,9 @@
 //!
 //! Saved scenes rely on this arithmetic.
 
-use super::noise::{mix, nearest_clump, patches};
+use crate::noise::{mix, nearest_clump, nearest_clump_in_space, NoisePoint};
 use crate::{
-    math::{lerp, smoothstep, Vec2},
+    math::{lerp, smoothstep},
     settings::{GrassCommunity, MinMax},
 };
 use std::f32::consts::PI;
@@ -28,8 +28,8 @@ pub(super) fn by_patchiness(patchiness: f32, patch: f32) -> f32 {
 }
 
 /// `site_noise` is the same for all species of a field, so two drifts that share an end add up to 1.
-pub(super) fn by_drift(community: &GrassCommunity, site_noise: u64, at: Vec2) -> f32 {
-    let place = evened(patches(mix(site_noise), at / *community.drift_size));
+pub(super) fn by_drift(community: &GrassCommunity, site_noise: u64, at: NoisePoint) -> f32 {
+    let place = evened(at.map(|it| it / *community.drift_size).patches(mix(site_noise)));
     let past = |end: f32| {
         // Narrower near 0 and 1, so that a thin drift there still has a full core and an end.
         let softness = community.drift_softness.min(end).min(1.0 - end);
@@ -39,13 +39,23 @@ pub(super) fn by_drift(community: &GrassCommunity, site_noise: u64, at: Vec2) ->
     (past(min) - if max < 1.0 { past(max) } else { 0.0 }).max(0.0)
 }
 
-pub(super) fn by_clusters(community: &GrassCommunity, noise: u64, at: Vec2) -> f32 {
+pub(super) fn by_clusters(community: &GrassCommunity, noise: u64, at: NoisePoint) -> f32 {
     let (clustering, size) = (*community.clustering, *community.cluster_size);
     // In cells of a grid that is as wide as it must be to leave that share of the ground out.
-    let radius = ((1.0 - clustering) / (CLUSTER_CHANCE * PI)).sqrt().min(0.5);
-    let (offset, cluster) = nearest_clump(mix(noise), at * (2.0 * radius / size));
-    let ragged = 0.7 + 0.6 * patches(!noise, at * (1.5 / size));
-    let distance = offset.norm() * ragged / (radius * (0.7 + 0.6 * cluster.unit(2)));
+    let share = (1.0 - clustering) / (CLUSTER_CHANCE * PI);
+    let radius = match at {
+        NoisePoint::Plan(_) => share.sqrt().min(0.5),
+        NoisePoint::Space(_) => libm::cbrtf(0.75 * share.min(0.25)),
+    };
+    let (offset, cluster) = match at.map(|it| it * (2.0 * radius / size)) {
+        NoisePoint::Plan(at) => {
+            let (offset, cluster) = nearest_clump(mix(noise), at);
+            (offset.norm(), cluster)
+        }
+        NoisePoint::Space(at) => nearest_clump_in_space(mix(noise), at),
+    };
+    let ragged = 0.7 + 0.6 * at.map(|it| it * (1.5 / size)).patches(!noise);
+    let distance = offset * ragged / (radius * (0.7 + 0.6 * cluster.unit(2)));
     let inside =
         f32::from(cluster.unit(3) < CLUSTER_CHANCE) * (1.0 - smoothstep(0.6, 1.35, distance));
     // Clusters cover at most half of the ground. For more, the gaps between them fill in.

@@ -1,17 +1,19 @@
 //! Decides how well a species grows at a point: every factor of paint, pattern and rule.
 
 use super::{
+    areas::Influence,
+    bearing::Bearing,
     community::{by_clusters, by_drift, by_edge, by_patchiness},
     edges::edge_tiles_in,
     lattice::Lattice,
     maps::SiteMaps,
-    noise::patches,
     rules::{by_altitude, by_clearance, by_layers, by_slope},
 };
 use crate::{
-    ground::{GroundPoint, GroundRegion},
-    math::{lerp, smoothstep, Area, Vec2},
-    settings::{GrassCommunity, GrassGrowth, MinMax, SiteSettings, Species, SpeciesRules},
+    ground::{GroundPoint, GroundRegion, Mask},
+    math::{lerp, smoothstep, Area, Vec2, Vec3},
+    noise::NoisePoint,
+    settings::{FacetId, GrassCommunity, GrassGrowth, MinMax, SiteSettings, Species, SpeciesRules},
 };
 use fyrox::core::algebra::{Isometry3, Vector4};
 use std::f32::consts::PI;
@@ -27,9 +29,12 @@ const PATHSIDE_HEIGHT: f32 = 0.45;
 const POINTS_IN_SPACING: f32 = 3.0;
 
 /// All that a species' plants depend on, apart from the paint and the ground.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Scatter {
     pub lattice: Lattice,
+    /// `None` where the field projects downward.
+    pub bearing: Option<Bearing>,
+    mask: Option<Mask>,
     pub height: MinMax,
     pub(super) growth: GrassGrowth,
     pub(super) spacing: f32,
@@ -52,11 +57,19 @@ pub(crate) struct Habitat<'a> {
     pub vigour: f32,
     /// The noise that makes patches, of colour and of bare ground, if that was needed.
     pub(super) patch: Option<f32>,
+    /// What areas do to them besides, as colours and leans are packed.
+    pub(super) tint: [u8; 4],
+    pub lean: [i8; 2],
 }
 
 impl<'a> Habitat<'a> {
     pub(super) fn whole(ground: GroundPoint<'a>) -> Self {
-        Self { ground, cover: 1.0, vigour: 1.0, patch: None }
+        Self { ground, cover: 1.0, vigour: 1.0, patch: None, tint: [0; 4], lean: [0; 2] }
+    }
+
+    fn take(&mut self, areas: &Influence) {
+        self.vigour *= areas.height;
+        (self.tint, self.lean) = (areas.packed_tint(), areas.packed_lean());
     }
 }
 
@@ -66,10 +79,17 @@ impl Scatter {
         site: &SiteSettings,
         lattice: Lattice,
         to_world: &Isometry3<f32>,
+        bearing: Option<Bearing>,
+        mask: Option<Mask>,
     ) -> Self {
-        let altitude = || to_world.to_homogeneous().row(1).transpose();
+        let altitude = || match bearing.is_some_and(|it| it.is_radial()) {
+            true => Vector4::zeros(),
+            false => to_world.to_homogeneous().row(1).transpose(),
+        };
         Self {
             lattice: lattice.limited_to(POINTS_IN_SPACING / species.spacing.powi(2)),
+            bearing,
+            mask,
             height: *species.height,
             // The shader applies these two.
             growth: GrassGrowth {
@@ -89,6 +109,28 @@ impl Scatter {
     /// Whether it has the same plants, apart from their range of heights.
     pub fn places_as(&self, other: &Self) -> bool {
         Self { height: other.height, ..self.clone() } == *other
+    }
+
+    pub fn facet(&self) -> FacetId {
+        self.bearing.map_or(FacetId::TOP, |it| it.facet)
+    }
+
+    /// The way that a plant grows, which follows its ground's normal by `alignment`.
+    pub fn up_at(&self, root: Vec3, normal: Vec3, alignment: f32) -> Vec3 {
+        self.bearing
+            .map_or(Vec3::y(), |it| it.up_at(root))
+            .lerp(&normal, alignment)
+            .try_normalize(0.0)
+            .unwrap_or(Vec3::y())
+    }
+
+    /// The share of the lattice's points that level ground takes. A slanting face takes more.
+    pub fn level_share(&self) -> f32 {
+        if self.bearing.is_some() {
+            FacetId::MOST_SLANT.recip()
+        } else {
+            1.0
+        }
     }
 
     /// The share of the lattice's points that spacing leaves, as in Matérn's second process.
@@ -132,9 +174,10 @@ impl Scatter {
                 f32::from(index % 8) * 37.3,
                 f32::from(index / 8) * 41.9 + f32::from(index) * 3.1,
             );
+            let at = self.noise_point(at, f32::from(index) * 7.7);
             self.pattern(self.patch_at(at), at)
         };
-        (0..64).map(share).sum::<f32>() / 64.0 * self.spaced_share()
+        (0..64).map(share).sum::<f32>() / 64.0 * self.spaced_share() * self.level_share()
     }
 
     /// The same points, with none taken away for standing too close.
@@ -183,6 +226,8 @@ impl Scatter {
             && maps.cover.is_covered()
             && maps.own.is_none()
             && maps.shade.is_empty()
+            && maps.areas.is_empty()
+            && self.mask.is_none()
             && *self.growth.patchiness == 0.0
             && self.community == GrassCommunity::default()
             && self.spacing == 0.0
@@ -199,26 +244,43 @@ impl Scatter {
         region: &GroundRegion<'a>,
         at: Vec2,
         least: f32,
-        ground: impl FnOnce() -> Option<GroundPoint<'a>>,
+        ground: impl Fn() -> Option<GroundPoint<'a>>,
     ) -> Option<Habitat<'a>> {
-        let mut cover = maps.density(at);
+        let (mut cover, mut sown) = (maps.density(at), maps.sown(at));
+        if cover < least && !maps.areas.sows(maps.species) {
+            return None;
+        }
+        // Areas, and the patterns of a surface, are in space.
+        let has_areas = maps.areas.touches(maps.species, Area { min: at, max: at });
+        let found = if has_areas || self.bearing.is_some() { Some(ground()?) } else { None };
+        let areas = found.as_ref().filter(|_| has_areas).map(|it| {
+            maps.areas.influence(maps.species, Vec3::new(at.x, it.height, at.y), it.normal)
+        });
+        if let Some(areas) = &areas {
+            (cover, sown) =
+                if areas.is_in_row { (areas.cover, 1.0) } else { (cover * areas.cover, sown) };
+        }
+        let place = self.noise_point(at, found.as_ref().map_or(0.0, |it| it.height));
+        let patch = (*self.growth.patchiness > 0.0).then(|| self.patch_at(place));
+        cover *= lerp(self.pattern(patch.unwrap_or(0.0), place), 1.0, sown);
         if cover < least {
             return None;
         }
-        let (patch, sown) =
-            ((*self.growth.patchiness > 0.0).then(|| self.patch_at(at)), maps.sown(at));
-        cover *= lerp(self.pattern(patch.unwrap_or(0.0), at), 1.0, sown);
-        if cover < least {
-            return None;
-        }
-        let ground = ground()?;
-        cover *= by_slope(&self.rules, ground.normal)
+        let ground = found.or_else(ground)?;
+        cover *= self.by_slope(at, &ground)
             * by_layers(&self.rules, ground.terrain)
             * by_clearance(self.clearance, region.clearance(at))
             * self.by_altitude(at, ground.height)
-            * maps.light(at);
-        let mut habitat = Habitat { ground, cover, vigour: lerp(EDGE_HEIGHT, 1.0, cover), patch };
-        if cover >= least && self.influence() > 0.0 {
+            * maps.light(at)
+            * self.by_mask(&ground);
+        let mut habitat = Habitat {
+            cover,
+            vigour: lerp(EDGE_HEIGHT, 1.0, cover),
+            patch,
+            ..Habitat::whole(ground)
+        };
+        areas.iter().for_each(|it| habitat.take(it));
+        if cover >= least && self.influence() > 0.0 && !areas.is_some_and(|it| it.is_in_row) {
             self.apply_edges(&mut habitat, maps, at, sown);
         }
         (habitat.cover >= least).then_some(habitat)
@@ -231,15 +293,19 @@ impl Scatter {
         let sown = maps.sown(at);
         let mut edges = Habitat::whole(ground);
         self.apply_edges(&mut edges, maps, at, sown);
+        let (root, place) =
+            (Vec3::new(at.x, ground.height, at.y), self.noise_point(at, ground.height));
         let factors = [
-            (by_slope(&self.rules, ground.normal), "the ground is outside its Slope"),
+            (maps.areas.influence(maps.species, root, ground.normal).cover, "an area keeps it out"),
+            (self.by_mask(&ground), "its Mask is dark"),
+            (self.by_slope(at, &ground), "the ground is outside its Slope"),
             (by_layers(&self.rules, ground.terrain), "it does not grow on this terrain layer"),
             (by_clearance(self.clearance, region.clearance(at)), "a Keep Clear node is in the way"),
             (self.by_altitude(at, ground.height), "the ground is outside its Altitude"),
             (maps.density(at), "it is erased"),
             (maps.light(at), "a taller plant's Clearing keeps it out"),
             (
-                lerp(self.pattern(self.patch_at(at), at), 1.0, sown),
+                lerp(self.pattern(self.patch_at(place), place), 1.0, sown),
                 "its patches, drifts or clusters leave a gap",
             ),
             (edges.cover, "its rules for edges leave a gap"),
@@ -249,12 +315,32 @@ impl Scatter {
     }
 
     #[inline(always)]
-    pub(super) fn patch_at(&self, at: Vec2) -> f32 {
-        patches(self.lattice.top.noise, at * self.growth.patch_size.recip())
+    pub(super) fn noise_point(&self, at: Vec2, height: f32) -> NoisePoint {
+        self.bearing.as_ref().map_or(NoisePoint::Plan(at), |it| {
+            NoisePoint::Space(it.facet.in_field(Vec3::new(at.x, height, at.y)))
+        })
     }
 
     #[inline(always)]
-    fn pattern(&self, patch: f32, at: Vec2) -> f32 {
+    pub(super) fn patch_at(&self, at: NoisePoint) -> f32 {
+        let scale = self.growth.patch_size.recip();
+        at.map(|it| it * scale).patches(self.lattice.top.noise)
+    }
+
+    #[inline(always)]
+    fn by_slope(&self, at: Vec2, ground: &GroundPoint) -> f32 {
+        let rise =
+            |it: &Bearing| it.up_at(Vec3::new(at.x, ground.height, at.y)).dot(&ground.normal);
+        by_slope(&self.rules, self.bearing.as_ref().map_or(ground.normal.y, rise))
+    }
+
+    #[inline(always)]
+    fn by_mask(&self, ground: &GroundPoint) -> f32 {
+        self.mask.as_ref().map_or(1.0, |it| it.density(ground))
+    }
+
+    #[inline(always)]
+    fn pattern(&self, patch: f32, at: NoisePoint) -> f32 {
         let mut share = by_patchiness(*self.growth.patchiness, 1.0 - patch);
         if self.community.has_drifts() {
             share *= by_drift(&self.community, self.site_noise, at);
@@ -268,7 +354,12 @@ impl Scatter {
     #[inline(always)]
     fn by_altitude(&self, at: Vec2, height: f32) -> f32 {
         let root = Vector4::new(at.x, height, at.y, 1.0);
-        self.altitude.map_or(1.0, |row| by_altitude(&self.rules, row.dot(&root)))
+        let altitude = |row: Vector4<f32>| {
+            self.bearing
+                .filter(Bearing::is_radial)
+                .map_or(row.dot(&root), |it| (root.xyz() - it.centre).norm())
+        };
+        self.altitude.map_or(1.0, |row| by_altitude(&self.rules, altitude(row)))
     }
 
     fn apply_edges(&self, habitat: &mut Habitat, maps: &SiteMaps, at: Vec2, sown: f32) {

@@ -8,7 +8,7 @@
 //!
 //! Saved scenes rely on this arithmetic: changing it moves every blade.
 
-use super::noise::{mix, scramble};
+use crate::noise::{mix, scramble};
 use crate::{
     math::{Area, Vec2},
     settings::SpeciesId,

@@ -1,13 +1,14 @@
 //! The paint and the ground that one species reads.
 
 use super::{
+    areas::AreaMap,
     edges::{find_bare_cells, find_broad_bare_cells, EdgeCache, EdgeKind, EDGE_REACH},
     rules::by_layers,
     stand::Stand,
 };
 use crate::{
     ground::Ground,
-    math::{Area, Vec2},
+    math::{Area, Vec2, Vec3},
     paint::{Layer, Paint},
     settings::{SpeciesId, SpeciesRules},
 };
@@ -15,13 +16,22 @@ use crate::{
 /// Paint that leaves under this share of the plants makes an edge.
 const BARE_PAINT: f32 = 0.15;
 
+/// Both are colours times their amounts, then the amounts.
+#[inline(always)]
+pub(super) fn laid_over(over: [u8; 4], under: [u8; 4]) -> [u8; 4] {
+    let through = |channel: u8| (u16::from(channel) * u16::from(255 - over[3]) / 255) as u8;
+    std::array::from_fn(|i| over[i].saturating_add(through(under[i])))
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct SiteMaps<'a> {
+    pub species: SpeciesId,
     /// The paint that all species share.
     pub cover: &'a Paint,
     /// `None` for a species that has no paint of its own.
-    pub own: Option<(SpeciesId, &'a Paint)>,
+    pub own: Option<&'a Paint>,
     pub ground: &'a Ground,
+    pub areas: &'a AreaMap,
     pub edges: &'a EdgeCache,
     /// The taller model plants that may keep it out from under them.
     pub shade: &'a [Stand],
@@ -31,7 +41,7 @@ impl SiteMaps<'_> {
     #[inline(always)]
     pub fn density(&self, at: Vec2) -> f32 {
         let cover = self.cover.density(at);
-        let Some((_, own)) = self.own else { return cover };
+        let Some(own) = self.own else { return cover };
         own.density(at) * if cover < 1.0 { cover.max(own.amount(Layer::Exempt, at)) } else { cover }
     }
 
@@ -43,54 +53,78 @@ impl SiteMaps<'_> {
 
     #[inline(always)]
     pub fn sown(&self, at: Vec2) -> f32 {
-        self.own.map_or(0.0, |(_, own)| own.amount(Layer::Sown, at))
+        self.own.map_or(0.0, |own| own.amount(Layer::Sown, at))
     }
 
     /// The factor on plants' height, from 0 to 2.
     #[inline(always)]
     pub fn height(&self, at: Vec2) -> f32 {
         let cover = self.cover.height(at);
-        self.own.map_or(cover, |(_, own)| (cover * own.height(at)).min(2.0))
+        self.own.map_or(cover, |own| (cover * own.height(at)).min(2.0))
     }
 
-    /// The most that [`height`](Self::height) can be.
+    /// The most that [`height`](Self::height) can be, with that of areas.
     pub fn greatest_height(&self) -> f32 {
-        self.cover.greatest_height().max(self.own.map_or(1.0, |(_, own)| own.greatest_height()))
+        if self.areas.has_taller {
+            return 2.0;
+        }
+        self.cover.greatest_height().max(self.own.map_or(1.0, |own| own.greatest_height()))
     }
 
-    /// Whether paint plainly leaves no plant in an area.
+    /// Whether paint or areas plainly leave no plant in an area.
     pub fn is_bare_in(&self, area: Area) -> bool {
-        let own = self.own.map(|(_, own)| own);
+        if self.areas.leaves_bare(self.species, area) {
+            return true;
+        }
+        if self.areas.sows(self.species) && self.areas.touches(self.species, area) {
+            return false;
+        }
+        let own = self.own;
         own.is_some_and(|own| own.is_bare_in(area))
             || self.cover.is_bare_in(area)
                 && own.is_none_or(|own| !own.has_tiles_in(Layer::Exempt, area))
     }
 
     pub fn has_tint(&self) -> bool {
-        self.cover.has_tint() || self.own.is_some_and(|(_, own)| own.has_tint())
+        self.cover.has_tint() || self.areas.has_tint || self.own.is_some_and(|own| own.has_tint())
     }
 
     /// The species' own tint, over the cover's.
     #[inline(always)]
     pub fn tint(&self, at: Vec2) -> [u8; 4] {
         let under = self.cover.tint(at);
-        let Some(over) = self.own.map(|(_, own)| own.tint(at)) else { return under };
-        let through = |channel: u8| (u16::from(channel) * u16::from(255 - over[3]) / 255) as u8;
-        std::array::from_fn(|i| over[i].saturating_add(through(under[i])))
+        self.own.map_or(under, |own| laid_over(own.tint(at), under))
     }
 
-    /// To the nearest erased ground or Keep Clear node, in metres.
+    /// To the nearest erased ground, clearing area or Keep Clear node, in metres.
     pub(super) fn distance_to_bare(&self, at: Vec2) -> f32 {
-        self.edges.distance(EdgeKind::Paint(self.own.map(|(id, _)| id)), at, |tile| {
+        let is_own = self.own.is_some() || self.areas.names_species;
+        self.edges.distance(EdgeKind::Paint(is_own.then_some(self.species)), at, |tile| {
             let region = self.ground.near(tile);
             let is_covered = self.cover.is_covered_in(tile)
-                && self.own.is_none_or(|(_, own)| own.is_covered_in(tile));
-            if is_covered && !region.has_obstacles() {
+                && self.own.is_none_or(|own| own.is_covered_in(tile));
+            let has_areas = self.areas.touches(self.species, tile);
+            if is_covered && !region.has_obstacles() && !has_areas {
                 return None;
             }
+            let is_cleared = |at: Vec2| {
+                let ground = self
+                    .areas
+                    .touches(self.species, Area::spanning(at, at))
+                    .then(|| region.point(at))
+                    .flatten();
+                ground.is_some_and(|it| {
+                    self.areas
+                        .influence(self.species, Vec3::new(at.x, it.height, at.y), it.normal)
+                        .cover
+                        < BARE_PAINT
+                })
+            };
             // Half a cell, so that a thin post is not missed.
             find_bare_cells(tile, |at| {
-                self.density(at) < BARE_PAINT || region.clearance(at) < 0.125
+                self.density(at) < BARE_PAINT
+                    || region.clearance(at) < 0.125
+                    || has_areas && is_cleared(at)
             })
         })
     }

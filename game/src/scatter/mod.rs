@@ -1,19 +1,22 @@
 //! Turns a seed, a species, paint and ground into plants. Knows nothing of graphs or rendering.
 
+mod areas;
+mod bearing;
 mod community;
 mod edges;
 mod habitat;
 mod lattice;
 mod maps;
-mod noise;
+
 mod plants;
 mod rules;
 mod stand;
 
+pub(crate) use areas::{outline_of, AreaChanges, AreaContext, AreaKey, AreaMap, SceneArea};
+pub(crate) use bearing::Bearing;
 pub(crate) use edges::EdgeCache;
 pub(crate) use habitat::Scatter;
 pub(crate) use lattice::{Cell, Lattice, STEPS_PER_METRE};
 pub(crate) use maps::SiteMaps;
-pub(crate) use noise::{mix, RandomBytes};
 pub(crate) use plants::Plant;
 pub(crate) use stand::{Specimen, Stand};

@@ -3,13 +3,14 @@
 use super::{
     habitat::{Habitat, Scatter},
     lattice::Cell,
-    maps::SiteMaps,
-    noise::{nearest_clump, RandomBytes},
+    maps::{laid_over, SiteMaps},
 };
 use crate::{
-    ground::GroundRegion,
+    ground::{GroundPoint, GroundRegion},
     math::{lerp, Area, Vec2, Vec3},
+    noise::{nearest_clump, RandomBytes},
     paint::Paint,
+    settings::FacetId,
 };
 use std::ops::Range;
 
@@ -41,6 +42,8 @@ pub(crate) struct Plant {
     pub tint: [u8; 4],
     /// The colour of its ground, in the same form.
     pub soil: [u8; 4],
+    /// How an area lays it over. A length of 127 is flat.
+    pub lean: [i8; 2],
 }
 
 /// A point on which a plant grows, before anything else is known of that.
@@ -101,6 +104,9 @@ impl Scatter {
             if cell.rank >= limit || !self.lattice.touches(&cell) || !area.overlaps(&cell.area()) {
                 continue;
             }
+            if maps.ground.sheet().is_some() && maps.ground.heights_in(cell.area()).is_none() {
+                continue;
+            }
             let is_inside = area.contains(cell.area().min) && area.contains(cell.area().max);
             if cell.level > WALK_LEVEL
                 || cell.points_under(limit) > WALK_POINTS
@@ -139,7 +145,14 @@ impl Scatter {
         point: Cell,
     ) -> Option<Root<'a>> {
         let (at, least) = (self.lattice.position(&point), RandomBytes::new(point.noise).unit(0));
-        let habitat = self.habitat(maps, region, at, least, || region.point(at))?;
+        // A surface's lattice is dense enough for its steepest faces, and the others take their share.
+        let is_taken = |it: &GroundPoint| {
+            self.bearing.is_none()
+                || RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MOST_SLANT
+                    < it.slant
+        };
+        let habitat =
+            self.habitat(maps, region, at, least, || region.point(at).filter(is_taken))?;
         let is_crowded_out =
             self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing);
         (!is_crowded_out).then_some(Root { point, at, habitat })
@@ -163,15 +176,23 @@ impl Scatter {
             root: Vec3::new(at.x, habitat.ground.height, at.y),
             normal: habitat.ground.normal,
             width: bytes.unit(1),
-            height: self.height.at(stature) * painted * habitat.vigour,
+            height: (self.height.at(stature) * painted * habitat.vigour)
+                .min(2.0 * self.height.at(stature)),
             stature,
-            height_factor: painted * habitat.vigour,
+            height_factor: (painted * habitat.vigour).min(2.0),
             heading,
-            shade: (habitat.patch.unwrap_or_else(|| self.patch_at(at))
+            shade: (habitat
+                .patch
+                .unwrap_or_else(|| self.patch_at(self.noise_point(at, habitat.ground.height)))
                 + (clump.unit(3) - 0.5) * clumping * 0.5)
                 .clamp(0.0, 1.0),
             random: bytes.unit(4),
-            tint: maps.tint(nearby),
+            tint: if habitat.tint[3] > 0 {
+                laid_over(habitat.tint, maps.tint(nearby))
+            } else {
+                maps.tint(nearby)
+            },
+            lean: habitat.lean,
             soil: habitat.ground.color(),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     ground::TerrainPoint,
-    math::{smoothstep, Vec3},
+    math::smoothstep,
     settings::{MinMax, SpeciesRules},
 };
 
@@ -12,14 +12,15 @@ fn within(range: MinMax, softness: f32, value: f32) -> f32 {
     smoothstep(-softness, 0.0, -beyond)
 }
 
+/// `rise` is the cosine of the slope.
 #[inline]
-pub(super) fn by_slope(rules: &SpeciesRules, normal: Vec3) -> f32 {
+pub(super) fn by_slope(rules: &SpeciesRules, rise: f32) -> f32 {
     // The series is never under the cosine, and spares most ground the arc cosine.
     let squared = rules.slope.max.to_radians().powi(2);
-    if rules.slope.min <= 0.0 && normal.y > 1.0001 - squared / 2.0 + squared * squared / 24.0 {
+    if rules.slope.min <= 0.0 && rise > 1.0001 - squared / 2.0 + squared * squared / 24.0 {
         return 1.0;
     }
-    let degrees = if normal.y >= 1.0 { 0.0 } else { libm::acosf(normal.y).to_degrees() };
+    let degrees = if rise >= 1.0 { 0.0 } else { libm::acosf(rise.max(-1.0)).to_degrees() };
     within(*rules.slope, *rules.slope_softness, degrees)
 }
 

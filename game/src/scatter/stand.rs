@@ -2,15 +2,16 @@
 //! whoever asks: the renderer, the game's questions, colliders, and the species that they shade.
 
 use super::{
+    areas::AreaMap,
     habitat::Scatter,
     lattice::{Cell, STEPS_PER_METRE},
-    maps::SiteMaps,
-    noise::RandomBytes,
+    maps::{laid_over, SiteMaps},
     plants::Plant,
 };
 use crate::{
     math::{quick_floor, smoothstep, Area, Vec2, Vec3},
     model::{LoadedModel, Profile},
+    noise::RandomBytes,
     paint::{Paint, Placement, PlantEdits},
     settings::{MinMax, PlantId, Species, SpeciesId},
     spatial::AreaIndex,
@@ -35,7 +36,7 @@ pub(crate) struct Specimen {
     pub number: u64,
     /// Where it meets the ground, and how far it is sunk from there.
     pub root: Vec3,
-    pub sunk: f32,
+    pub sunk: Vec3,
     pub up: Vec3,
     /// In turns, from 0 to 1.
     pub heading: f32,
@@ -44,13 +45,15 @@ pub(crate) struct Specimen {
     pub random: f32,
     pub shade: f32,
     pub tint: [u8; 4],
+    /// How an area lays it over. A length of 127 is flat.
+    pub lean: [i8; 2],
     /// The share of its species that thinning keeps longer; `None` if it was placed, and always stays.
     pub share: Option<f32>,
 }
 
 impl Specimen {
     pub fn base(&self) -> Vec3 {
-        self.root - Vec3::y() * self.sunk
+        self.root - self.sunk
     }
 
     /// As `plant_axes` in `shaders/model/plant.glsl`.
@@ -90,7 +93,8 @@ pub(crate) struct Stand {
     form: Form,
     paint: Option<Paint>,
     edits: PlantEdits,
-    placed: Vec<(u64, Placement)>,
+    /// By their numbers. One in a row has its area's order.
+    placed: Vec<(u64, Placement, Option<i32>)>,
     placed_index: AreaIndex,
     tiles: RefCell<FxHashMap<[i32; 2], Tile>>,
     /// Those that reach each square.
@@ -140,26 +144,91 @@ impl Stand {
         }
     }
 
-    /// `stretch` is the most by which paint multiplies heights. Returns where the edits have changed.
-    pub fn follow(&mut self, paint: Option<Paint>, stretch: f32, edits: &PlantEdits) -> Vec<Area> {
-        let changed = edits.changed_since(&self.edits, self.id);
-        if !changed.is_empty() {
-            self.placed = edits
-                .of_species(self.id)
-                .filter_map(|(id, edit)| Some((id.number, (*edit)?)))
-                .collect();
+    /// Those that the artist has placed on its facet, and those in rows that the artist has left alone.
+    fn list_placed(
+        &self,
+        edits: &PlantEdits,
+        areas: &AreaMap,
+    ) -> Vec<(u64, Placement, Option<i32>)> {
+        let facet = self.form.scatter.facet();
+        let placed = edits.of_species(self.id).filter_map(|(id, edit)| {
+            Some((id.number, edit.filter(|it| it.facet == facet.0)?, None))
+        });
+        let in_row = |(position, number, order): (Vec2, u64, i32)| {
+            let (id, bytes) = (PlantId::in_row(self.id, facet, position), RandomBytes::new(number));
+            let variant = self.pick_variant(bytes).filter(|_| !edits.has(id))?;
+            let height = self.heights().at(self.model.stature_of(variant, bytes.unit(2)));
+            let placement = Placement {
+                position,
+                heading: 360.0 * bytes.unit(3),
+                height,
+                variant: variant as u32,
+                facet: facet.0,
+            };
+            Some((id.number, placement, Some(order)))
+        };
+        let mut all: Vec<_> = placed.chain(areas.row_spots(self.id).filter_map(in_row)).collect();
+        all.sort_by_key(|it| it.0);
+        all.dedup_by_key(|it| it.0);
+        all
+    }
+
+    /// `stretch` is the most by which paint multiplies heights. Returns where single plants have changed.
+    pub fn follow(
+        &mut self,
+        paint: Option<Paint>,
+        stretch: f32,
+        edits: &PlantEdits,
+        areas: &AreaMap,
+    ) -> Vec<Area> {
+        let mut changed = edits.changed_since(&self.edits, self.id);
+        let has_rows = areas.row_spots(self.id).next().is_some()
+            || self.placed.iter().any(|it| it.2.is_some());
+        if !changed.is_empty() || has_rows {
+            let placed = self.list_placed(edits, areas);
+            for (own, other) in [(&placed, &self.placed), (&self.placed, &placed)] {
+                let has = |plant: &&(u64, _, _)| {
+                    other
+                        .binary_search_by_key(&plant.0, |it| it.0)
+                        .is_ok_and(|at| other[at] == **plant)
+                };
+                changed.extend(
+                    own.iter().filter(|it| it.2.is_some() && !has(it)).map(|it| it.1.position),
+                );
+            }
             self.placed_index = AreaIndex::new(
-                self.placed.iter().map(|(_, it)| Area::spanning(it.position, it.position)),
+                placed.iter().map(|it| Area::spanning(it.1.position, it.1.position)),
             );
+            self.placed = placed;
         }
         (self.paint, self.edits) = (paint, edits.clone());
-        self.tallest =
-            self.placed.iter().map(|it| it.1.height).fold(self.heights().max * stretch, f32::max);
+        self.tallest = self
+            .placed
+            .iter()
+            .map(|it| it.1.height * it.2.map_or(1.0, |_| stretch))
+            .fold(self.heights().max * stretch, f32::max);
         self.reach =
             self.tallest * self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
         match changed.len() {
             ..=64 => changed.into_iter().map(|at| Area::spanning(at, at)).collect(),
             _ => Vec::from_iter(Area::around(changed)),
+        }
+    }
+
+    /// How far from its root a plant may reach in the plan. On a surface it may lie on its side.
+    pub fn spread(&self) -> f32 {
+        self.reach + f32::from(self.form.scatter.bearing.is_some()) * self.tallest
+    }
+
+    /// Takes plants out of the tiles that have been made, until those are made again.
+    pub fn cull(&mut self, is_gone: impl Fn(&Specimen) -> bool) {
+        for tile in self.tiles.get_mut().values_mut().filter(|it| it.is_stale) {
+            tile.plants = tile
+                .plants
+                .iter()
+                .filter(|it| it.share.is_none() || !is_gone(it))
+                .copied()
+                .collect();
         }
     }
 
@@ -182,8 +251,12 @@ impl Stand {
 
     /// Its own maps, from those of any species of its site that is no taller.
     pub fn maps<'a>(&'a self, of_shorter: &SiteMaps<'a>) -> SiteMaps<'a> {
-        let own = self.paint.as_ref().map(|paint| (self.id, paint));
-        SiteMaps { own, shade: Self::shading(of_shorter.shade, self.heights().max), ..*of_shorter }
+        SiteMaps {
+            species: self.id,
+            own: self.paint.as_ref(),
+            shade: Self::shading(of_shorter.shade, self.heights().max),
+            ..*of_shorter
+        }
     }
 
     /// Of stands in order from the tallest, those that may shade a species of this height.
@@ -282,14 +355,22 @@ impl Stand {
             .visit(area.clipped(self.form.scatter.lattice.square()), |at| numbers.push(at));
         numbers.sort_unstable();
         let specimen = |at: usize| {
-            let (number, Placement { position, heading, height, variant }) = self.placed[at];
+            let (number, Placement { position, heading, height, variant, .. }, row) =
+                self.placed[at];
             let ground = maps.ground.near(Area::spanning(position, position)).point(position);
             let ground = ground.filter(|_| position.x < area.max.x && position.y < area.max.y)?;
             let (root, bytes) =
                 (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(number));
             let variant = variant as usize % self.model.profiles.len();
-            let (up, sunk) = self.footing(ground.normal, variant, height);
-            let (heading, tint) = ((heading / 360.0).rem_euclid(1.0), maps.tint(position));
+            let areas =
+                maps.areas.influence_over(row.unwrap_or(i32::MAX), self.id, root, ground.normal);
+            let height = Some(height * areas.height.min(2.0))
+                .filter(|it| areas.cover >= 0.5 && it >= Placement::HEIGHTS.start())?;
+            let (up, sunk) = self.footing(root, ground.normal, variant, height);
+            let (heading, tint) = (
+                (heading / 360.0).rem_euclid(1.0),
+                laid_over(areas.packed_tint(), maps.tint(position)),
+            );
             Some(Specimen {
                 number,
                 root,
@@ -301,6 +382,7 @@ impl Stand {
                 random: bytes.unit(0),
                 shade: 0.0,
                 tint,
+                lean: areas.packed_lean(),
                 share: None,
             })
         };
@@ -371,20 +453,31 @@ impl Stand {
     }
 
     /// The way that a plant grows, and how far it sinks for its stem to meet the ground all round.
-    fn footing(&self, normal: Vec3, variant: usize, height: f32) -> (Vec3, f32) {
-        let up =
-            Vec3::y().lerp(&normal, self.form.alignment).try_normalize(0.0).unwrap_or(Vec3::y());
+    fn footing(&self, root: Vec3, normal: Vec3, variant: usize, height: f32) -> (Vec3, Vec3) {
+        let up = self.form.scatter.up_at(root, normal, self.form.alignment);
         let slope = up.cross(&normal).norm() / up.dot(&normal).max(0.3);
-        (up, self.form.sink + 1.5 * slope * self.model.profiles[variant].stem_radius * height)
+        let outward = if self.form.scatter.bearing.is_some() { up } else { Vec3::y() };
+        (
+            up,
+            outward
+                * (self.form.sink
+                    + 1.5 * slope * self.model.profiles[variant].stem_radius * height),
+        )
+    }
+
+    fn pick_variant(&self, bytes: RandomBytes) -> Option<usize> {
+        let pick = (bytes.unit(0) + (bytes.unit(1) - 0.5) / 256.0) * self.form.weights.last()?;
+        self.form.weights.iter().position(|sum| pick < *sum)
     }
 
     /// Saved scenes rely on this arithmetic.
     fn scattered(&self, maps: &SiteMaps, plant: &Plant) -> Option<Specimen> {
-        let (id, bytes) =
-            (PlantId::scattered(self.id, plant.point.corner), RandomBytes::new(!plant.point.noise));
-        let Form { scatter, weights, .. } = &self.form;
-        let pick = (bytes.unit(0) + (bytes.unit(1) - 0.5) / 256.0) * weights.last()?;
-        let variant = weights.iter().position(|sum| pick < *sum).filter(|_| !self.edits.has(id))?;
+        let (id, bytes) = (
+            PlantId::scattered(self.id, self.form.scatter.facet(), plant.point.corner),
+            RandomBytes::new(!plant.point.noise),
+        );
+        let scatter = &self.form.scatter;
+        let variant = self.pick_variant(bytes).filter(|_| !self.edits.has(id))?;
         let height =
             scatter.height.at(self.model.stature_of(variant, plant.stature)) * plant.height_factor;
         let reach_under = |top: f32| {
@@ -395,8 +488,8 @@ impl Stand {
         {
             return None;
         }
-        let (up, sunk) = self.footing(plant.normal, variant, height);
-        let &Plant { root, random, shade, tint, .. } = plant;
+        let (up, sunk) = self.footing(plant.root, plant.normal, variant, height);
+        let &Plant { root, random, shade, tint, lean, .. } = plant;
         let (heading, share) =
             (plant.heading.rem_euclid(1.0), Some(scatter.share_under(plant.point.rank)));
         Some(Specimen {
@@ -410,6 +503,7 @@ impl Stand {
             random,
             shade,
             tint,
+            lean,
             share,
         })
     }

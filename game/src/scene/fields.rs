@@ -72,7 +72,7 @@ impl Fields {
     /// The cuts of every field, running or not.
     pub fn all_cuts(&self) -> SavedCuts {
         let mut saved = self.saved.clone();
-        self.running.values().for_each(|field| saved.put(field.key, field.cuts().clone()));
+        self.running.values().for_each(|field| saved.put(field.key, field.cuts()));
         saved
     }
 }

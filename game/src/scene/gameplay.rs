@@ -56,7 +56,7 @@ impl GrassScene {
     ) {
         let runtime = self.runtime();
         for field in runtime.fields.running.values() {
-            field.queries(&runtime.surroundings.actors).sample(point, spares_target, &mut visit);
+            field.sample(point, &runtime.surroundings.actors, spares_target, &mut visit);
         }
     }
 
@@ -69,7 +69,9 @@ impl GrassScene {
         let mut line =
             SightLine::new(eye, target, fields.clone().map(|it| it.tallest()).fold(0.0, f32::max));
         fields.clone().for_each(|field| line.pass_models(field));
-        fields.for_each(|field| line.pass_through(&field.queries(&runtime.surroundings.actors)));
+        fields
+            .flat_map(|it| it.queries(&runtime.surroundings.actors))
+            .for_each(|it| line.pass_through(&it));
         line.blocked()
     }
 

@@ -4,8 +4,8 @@ use super::script_cache::ScriptCache;
 use crate::{
     dim2::{FoliageSettings, Nodes2d},
     field::FieldSettings,
-    scripts::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable},
-    settings::{ActorSettings, RippleSettings, Scripted, SquishMode},
+    scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
+    settings::{ActorSettings, AreaSettings, RippleSettings, Scripted, SquishMode},
 };
 use fyrox::scene::{
     dim2::collider::Collider,
@@ -15,13 +15,14 @@ use fyrox::scene::{
     probe::ReflectionProbe,
     rigidbody::RigidBody,
 };
-use std::any::TypeId;
+use std::{any::TypeId, sync::Arc};
 
 /// What the enabled nodes of a scene ask for in one frame.
 #[derive(Default)]
 pub(super) struct SceneInputs<'a> {
     pub fields: Vec<Scripted<'a, FieldSettings>>,
     pub actors: Vec<Scripted<'a, ActorSettings>>,
+    pub areas: Vec<Scripted<'a, Arc<AreaSettings>>>,
     pub winds: Vec<(&'a GrassWind, &'a Node)>,
     pub squishables: Vec<(&'a Squishable, &'a Node)>,
     pub lights: Vec<&'a Node>,
@@ -43,6 +44,7 @@ impl SceneInputs<'_> {
 struct Noted<'a> {
     fields: Vec<(&'a Node, usize)>,
     actors: Vec<(&'a Node, usize)>,
+    areas: Vec<(&'a Node, usize)>,
     foliage: Vec<(&'a Node, usize)>,
     ripples: Vec<(&'a Node, usize)>,
 }
@@ -51,6 +53,7 @@ struct Noted<'a> {
 pub(super) struct ScriptReader {
     fields: ScriptCache<GrassField, FieldSettings>,
     actors: ScriptCache<GrassActor, ActorSettings>,
+    areas: ScriptCache<GrassArea, Arc<AreaSettings>>,
     foliage: ScriptCache<Foliage2d, FoliageSettings>,
     ripples: ScriptCache<GroundRipple, RippleSettings>,
 }
@@ -80,13 +83,18 @@ impl ScriptReader {
         }
         inputs.fields = self.fields.finish(noted.fields);
         inputs.actors = self.actors.finish(noted.actors);
+        inputs.areas = self.areas.finish(noted.areas);
         inputs.nodes_2d.foliage = self.foliage.finish(noted.foliage);
         inputs.nodes_2d.ripples = self.ripples.finish(noted.ripples);
         inputs
     }
 
     pub fn bytes(&self) -> usize {
-        self.fields.bytes() + self.actors.bytes() + self.foliage.bytes() + self.ripples.bytes()
+        self.fields.bytes()
+            + self.areas.bytes()
+            + self.actors.bytes()
+            + self.foliage.bytes()
+            + self.ripples.bytes()
     }
 
     fn read_scripts<'a>(
@@ -95,7 +103,7 @@ impl ScriptReader {
         noted: &mut Noted<'a>,
         inputs: &mut SceneInputs<'a>,
     ) {
-        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables] = [0; 5];
+        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables, mut areas] = [0; 6];
         let next = |count: &mut usize| (node, std::mem::replace(count, *count + 1));
         let is_alone = node.script_count() == 1;
         for script in node.scripts().map(|script| script.as_any_ref()) {
@@ -117,6 +125,10 @@ impl ScriptReader {
                     problems.extend((all > 1).then(|| ignored.into()));
                     script.settings(problems)
                 });
+            } else if let Some(area) = script.downcast_ref::<GrassArea>() {
+                noted.areas.push((node, areas));
+                self.areas
+                    .note(next(&mut areas), area, 0, |it, problems| it.settings(problems).into());
             } else if let Some(field) = script.downcast_ref::<GrassField>() {
                 noted.fields.push((node, fields));
                 self.fields.note(

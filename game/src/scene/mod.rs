@@ -1,5 +1,6 @@
 //! The node that runs the grass of a scene, and the steps of its frame.
 
+mod areas;
 mod colliders;
 mod fields;
 mod gameplay;

@@ -1,8 +1,9 @@
 //! The steps of a frame: one update, then a draw for each camera and each of its shadow passes.
 
 use super::{
-    colliders::Colliders, fields::Fields, inputs::ScriptReader, renderer::RendererState,
-    squishables::Squishables, stats::GrassStats, surroundings::Surroundings,
+    areas::Areas, colliders::Colliders, fields::Fields, inputs::ScriptReader,
+    renderer::RendererState, squishables::Squishables, stats::GrassStats,
+    surroundings::Surroundings,
 };
 use crate::{
     dim2::{Air, World2d},
@@ -38,6 +39,7 @@ pub(super) struct Runtime {
     /// Whether plants were still loading when the probes were last refreshed.
     was_loading: Option<bool>,
     reader: ScriptReader,
+    areas: Areas,
     geometry: GeometryCache,
     models: ModelCache,
     dots: Dots,
@@ -62,13 +64,24 @@ impl Runtime {
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         let inputs = self.reader.read(nodes);
         surroundings.update(&inputs, nodes, dt);
+        self.areas.update(&inputs.areas, &inputs.fields);
         cache.advance(dt, &surroundings.quality);
         stopwatch.lap(Stage::Read);
 
         let frame = &surroundings.frame();
         events.rings.iter_mut().for_each(|ring| ring.age += dt);
-        let ctx =
-            &mut FieldContext { nodes, frame, geometry, models, cache, events, stopwatch, dt };
+        let areas = (&self.areas.all[..], self.areas.revision);
+        let ctx = &mut FieldContext {
+            nodes,
+            frame,
+            areas,
+            geometry,
+            models,
+            cache,
+            events,
+            stopwatch,
+            dt,
+        };
         fields.update(&inputs.fields, ctx);
         geometry.sweep();
         models.sweep();
@@ -186,6 +199,7 @@ impl Runtime {
                 + self.colliders.bytes()
                 + self.squishables.bytes()
                 + self.reader.bytes()
+                + self.areas.bytes()
                 + self.surroundings.actors.bytes()
                 + self.cache.bytes(),
             cpu_time: stopwatch.times.total(),

@@ -7,7 +7,7 @@ use crate::{
     settings::prelude::*,
     settings::{
         enforce_limits, BiomeResource, FieldId, GrassColors, GrassCommunity, GrassCutting,
-        GrassDetail, GrassGrowth, GrassMesh, GrassPlacement, GrassPreset, GrassResponse,
+        GrassDetail, GrassGrowth, GrassMask, GrassMesh, GrassPlacement, GrassPreset, GrassResponse,
         GrassRules, GrassSquish, GrassTrails, PlantShape, SiteSettings, Species, SpeciesList,
     },
 };
@@ -31,6 +31,7 @@ use fyrox::{
 #[visit(optional, pre_visit_method = "before_visit", post_visit_method = "after_visit")]
 pub struct GrassField {
     /// Half the side of the field's square, in metres. The same count of plants spreads over it.
+    /// On a Surface, the two only give the density.
     #[reflect(min_value = 0.125, max_value = 8192.0, step = 1.0)]
     pub span: InheritableVariable<f32>,
 
@@ -125,6 +126,10 @@ pub struct GrassField {
 
     /// Where on its surface the field may grow.
     pub rules: GrassRules,
+    /// Takes the density from the ground's vertex colours, or from a texture.
+    pub mask: GrassMask,
+    /// For a Mask whose source is Texture: a picture on the ground's UVs, read at up to 2,048 pixels.
+    pub mask_texture: InheritableVariable<Option<TextureResource>>,
 
     /// How far the field's own plant is drawn.
     pub detail: GrassDetail,
@@ -182,6 +187,8 @@ impl Default for GrassField {
             surfaces: Default::default(),
             placement: Default::default(),
             rules: Default::default(),
+            mask: plant.mask,
+            mask_texture: plant.mask_texture,
             detail: plant.detail,
             paint: Default::default(),
             species_paint: Default::default(),
@@ -212,7 +219,8 @@ impl GrassField {
     }
 
     /// Field space to world space, for a field on a node with this global transform. Field space
-    /// is in metres from the centre of the square, with Y up.
+    /// is in metres from the centre of the square, with Y up. A field that covers a surface is
+    /// in the space of that instead: see [`FieldView::frame`](crate::FieldView::frame).
     pub fn frame(&self, node_transform: &Matrix4<f32>) -> Isometry3<f32> {
         self.placement.frame(node_transform)
     }
@@ -234,6 +242,11 @@ impl GrassField {
         let species = field.checked_species(problems);
         problems.extend(field.paint.problem().into_iter().chain(field.species_paint.problem()));
         problems.extend(field.plants.problem());
+        if field.placement.is_surface() && field.surfaces.iter().all(|it| it.is_none()) {
+            problems.push(
+                "its Projection is Surface but it has no Surfaces, so it is flat. Pick one.".into(),
+            );
+        }
         FieldSettings {
             identity: self.identity,
             is_biome_loading: self.is_biome_loading(),

@@ -18,6 +18,7 @@ impl GrassPreset {
         if field.biome.is_some() {
             let mut preset = Self::of_species(&species, resources)?;
             preset.seed = *field.seed;
+            preset.placement = (&field.placement).into();
             return Ok(preset);
         }
         if *field.count == 0 && species.iter().all(|it| it.id() != SpeciesId::FIRST) {
@@ -25,6 +26,7 @@ impl GrassPreset {
         }
         let mut preset = Self::of_species(&species, resources)?;
         preset.seed = *field.seed;
+        preset.placement = (&field.placement).into();
         if *field.count > 0 || preset.count == 0 {
             (preset.span, preset.count) = (*field.span, *field.count);
             preset.rules = field.rules.clone();
@@ -39,13 +41,15 @@ impl GrassPreset {
         self.apply_to(&mut field, resources)?;
         (*field.span, *field.count, *field.seed) = (self.span, self.count, self.seed);
         field.rules = self.rules.clone();
+        (*field.placement.projection, *field.placement.grows) =
+            (self.placement.projection, self.placement.grows);
         mark_inheritable_properties_modified(&mut field.rules, &[]);
         Ok(field)
     }
 
     /// Gives a field this plant and its density. A biome also replaces the field's list of
     /// species with a copy of its own. The field then refers to no biome file, and keeps its area,
-    /// seed, surfaces, rules and paint. Fails if a path is not of the right kind of file.
+    /// seed, surfaces, placement, rules and paint. Fails if a path is not of the right kind of file.
     pub fn apply_to(
         &self,
         field: &mut GrassField,
@@ -67,10 +71,11 @@ impl GrassPreset {
                 }
             };
         }
-        mark!(shape texture_columns height width spacing sway_yaw sway_pitch mesh colors growth community
+        mark!(shape texture_columns height width spacing sway_yaw sway_pitch mesh mask colors growth community
             response trails squish cutting detail);
         field.texture.mark_modified();
         field.model.mark_modified();
+        field.mask_texture.mark_modified();
         field.material.mark_modified();
         Ok(())
     }

@@ -61,6 +61,7 @@ impl GrassField {
         copy_plant!(self => species);
         *species.density = self.density() as f32;
         (species.texture, species.model) = (self.texture.clone(), self.model.clone());
+        species.mask_texture = self.mask_texture.clone();
         *species.material = Some(self.material.clone_inner()).filter(|it| *it != MATERIAL.resource);
         // Its layer rules are left empty, so that it takes the field's as any species does.
         species.rules = SpeciesRules {
@@ -77,6 +78,7 @@ impl GrassField {
         copy_plant!(species => self);
         assign(&mut self.texture, &species.texture);
         assign(&mut self.model, &species.model);
+        assign(&mut self.mask_texture, &species.mask_texture);
         let material = species.material.clone_inner().unwrap_or_else(|| MATERIAL.resource());
         assign(&mut self.material, &material.into());
     }

@@ -4,7 +4,7 @@ use super::field::GrassField;
 use crate::{
     error::GrassError,
     ground::bounds_of,
-    settings::{FieldId, SiteSettings, UpAxis},
+    settings::{FieldId, GrassProjection, SiteSettings, Species, UpAxis},
 };
 use fyrox::{
     core::pool::Handle,
@@ -43,6 +43,17 @@ impl GrassField {
         *self.surfaces = surfaces.to_vec();
         self.is_settled = true;
         Ok(())
+    }
+
+    /// Makes it cover every side of its surfaces. Those of its own species whose Slope is the default
+    /// get one that takes in walls and roofs; a biome file's are left as they are.
+    pub fn cover_all_sides(&mut self) {
+        *self.placement.projection = GrassProjection::Surface;
+        if self.biome.is_none() {
+            let mut species = self.all_species();
+            species.iter_mut().for_each(Species::open_slope);
+            self.set_all_species(species);
+        }
     }
 
     /// Fits each field that has never run, and has no surfaces, to its own node if that is a

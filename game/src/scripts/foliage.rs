@@ -4,7 +4,9 @@ use crate::{
     math::Vec2,
     paint::Paint,
     settings::prelude::*,
-    settings::{enforce_limits, FoliageLayout, FoliageSpring, FoliageWind, GrassCutting},
+    settings::{
+        enforce_limits, FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassCutting,
+    },
 };
 use fyrox::{
     core::pool::Handle,
@@ -13,7 +15,7 @@ use fyrox::{
 };
 
 /// Spring foliage for 2D games. On a sprite, it makes that plant bend and swing. With a Count, on
-/// any node, it also scatters a strip of plants.
+/// any node, it also scatters a strip of plants, or with a top-down density, an area of them.
 ///
 /// Plants grow along the node's Y axis, so turn a strip over for a ceiling. The sprite and its
 /// material are never changed.
@@ -57,6 +59,8 @@ pub struct Foliage2d {
 
     /// How the strip's plants stand and look.
     pub layout: FoliageLayout,
+    /// Fills the whole rectangle, for a game that is seen from above.
+    pub top_down: FoliageTopDown,
 
     /// How plants bend and swing back.
     pub spring: FoliageSpring,
@@ -86,6 +90,7 @@ impl Default for Foliage2d {
             sprites: Default::default(),
             textures: Default::default(),
             layout: Default::default(),
+            top_down: Default::default(),
             spring: Default::default(),
             wind: Default::default(),
             cutting: Default::default(),
@@ -105,11 +110,19 @@ impl Foliage2d {
         Self { span: span.into(), count: count.into(), ..Default::default() }
     }
 
+    /// For a top-down game: this many plants on each square metre, `span` metres to each side of its
+    /// node and `reach` up and down.
+    pub fn top_down(span: f32, reach: f32, density: f32) -> Self {
+        let top_down = FoliageTopDown { density: density.into(), ..Default::default() };
+        Self { span: span.into(), reach: reach.into(), top_down, ..Default::default() }
+    }
+
     /// `problems` gets a line for each number that was out of its range.
     pub(crate) fn settings(&self, problems: &mut Vec<String>) -> FoliageSettings {
         let (mut foliage, defaults) = (self.clone(), &Self::default());
         enforce_limits(&mut foliage, defaults, "", problems);
         enforce_limits(&mut foliage.layout, &defaults.layout, "layout.", problems);
+        enforce_limits(&mut foliage.top_down, &defaults.top_down, "top_down.", problems);
         enforce_limits(&mut foliage.spring, &defaults.spring, "spring.", problems);
         enforce_limits(&mut foliage.wind, &defaults.wind, "wind.", problems);
         enforce_limits(&mut foliage.cutting, &defaults.cutting, "cutting.", problems);
@@ -126,6 +139,7 @@ impl Foliage2d {
             textures: foliage.textures.take(),
             paint: foliage.paint.take(),
             layout: foliage.layout,
+            top_down: foliage.top_down,
             spring: foliage.spring,
             wind: foliage.wind,
             cutting: foliage.cutting,
@@ -135,6 +149,13 @@ impl Foliage2d {
     /// Enlarges the strip to hold `corner`, by whole plants, so that none of them moves.
     pub(crate) fn widen_to(&mut self, corner: Vec2) -> Result<(), GrassError> {
         let used = self.settings(&mut Vec::new());
+        if used.is_top_down() {
+            if corner.x > Self::MAX_SPAN || corner.y > Self::MAX_REACH {
+                return Err(GrassError::new(format!("The foliage cannot grow that far: it may reach {} m sideways and {} m up or down.", Self::MAX_SPAN, Self::MAX_REACH)));
+            }
+            (*self.span, *self.reach) = (used.span.max(corner.x), used.reach.max(corner.y));
+            return Ok(());
+        }
         if used.count == 0 {
             return Err(GrassError::new("There is no strip to paint, as Count is 0. Raise it."));
         }

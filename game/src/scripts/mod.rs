@@ -2,6 +2,7 @@
 //! does the work, because scripts do not run in the editor.
 
 mod actor;
+mod area;
 mod field;
 mod field_preset;
 mod field_species;
@@ -13,6 +14,7 @@ mod squishable;
 mod wind;
 
 pub use actor::GrassActor;
+pub use area::GrassArea;
 pub use field::GrassField;
 pub use foliage::Foliage2d;
 pub use ripple::GroundRipple;

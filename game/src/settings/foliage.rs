@@ -1,5 +1,8 @@
 use super::prelude::*;
-use fyrox::core::color::Color;
+use fyrox::{
+    core::{color::Color, pool::Handle},
+    scene::{node::Node, tilemap::TileDefinitionHandle},
+};
 
 /// How a 2D plant bends and swings back. An offset of 1 is a full drag.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit)]
@@ -119,6 +122,39 @@ impl Default for FoliageLayout {
             back_shade: 0.35.into(),
             variation: 0.25.into(),
             mirrors: true.into(),
+        }
+    }
+}
+
+/// Fills an area of a top-down game, in place of a strip.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit)]
+#[visit(optional)]
+#[non_exhaustive]
+pub struct FoliageTopDown {
+    /// Plants on a square metre of the rectangle that Span and Reach give. Above 0, it takes the
+    /// place of Count. Raising it adds plants and moves none.
+    #[reflect(min_value = 0.0, max_value = 400.0, step = 0.5)]
+    pub density: InheritableVariable<f32>,
+    /// With a tile map here, plants grow only on its tiles.
+    pub tile_map: InheritableVariable<Handle<Node>>,
+    /// The tiles of that map which have plants. With none, every tile has.
+    pub tiles: InheritableVariable<Vec<TileDefinitionHandle>>,
+    /// Nodes whose sprites stand among the plants and are sorted with them by Y, such as trees and
+    /// houses. Those of every grass actor are, without being listed.
+    pub sorted: InheritableVariable<Vec<Handle<Node>>>,
+    /// How long trodden plants lie before they spring back, in seconds. 0 leaves no trail.
+    #[reflect(min_value = 0.0, max_value = 3600.0, step = 0.5)]
+    pub recovery_time: InheritableVariable<f32>,
+}
+
+impl Default for FoliageTopDown {
+    fn default() -> Self {
+        Self {
+            density: 0.0.into(),
+            tile_map: Default::default(),
+            tiles: Default::default(),
+            sorted: Default::default(),
+            recovery_time: 6.0.into(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What names a field, a species within it, and a plant of that.
 
+use super::facet::FacetId;
 use crate::math::Vec2;
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -42,7 +43,7 @@ impl SpeciesId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Visit)]
 pub struct PlantId {
     pub(crate) species: SpeciesId,
-    /// The X and Z of its lattice point, or any bits under a top one for a plant that was placed.
+    /// The facet, X and Z of its lattice point, or any bits under a top one for a plant that was placed.
     pub(crate) number: u64,
 }
 
@@ -56,9 +57,16 @@ impl PlantId {
     }
 
     /// `point` is in the lattice's steps. Saved scenes rely on this arithmetic.
-    pub(crate) fn scattered(species: SpeciesId, point: [i32; 2]) -> Self {
+    pub(crate) fn scattered(species: SpeciesId, facet: FacetId, point: [i32; 2]) -> Self {
         let [x, z] = point.map(|it| (it + Self::MIDDLE) as u64);
-        Self { species, number: x << Self::BITS | z }
+        Self { species, number: (u64::from(facet.0) << Self::BITS | x) << Self::BITS | z }
+    }
+
+    /// A plant of an area's row is named by the lattice point that it is nearest to.
+    pub(crate) fn in_row(species: SpeciesId, facet: FacetId, at: Vec2) -> Self {
+        let point = [at.x, at.y]
+            .map(|it| ((it * 128.0).floor() as i32).clamp(-Self::MIDDLE, Self::MIDDLE - 1));
+        Self { species, number: 1 << 62 | Self::scattered(species, facet, point).number }
     }
 
     pub(crate) fn placed(species: SpeciesId, bits: u64) -> Self {

@@ -1,15 +1,18 @@
 //! What artists author: groups of settings, species, presets and biomes, and the limits on their values.
 
 mod actor;
+mod area;
 mod biome;
 mod checked;
 mod colors;
 mod community;
 mod cutting;
 mod detail;
+mod facet;
 mod foliage;
 mod ids;
 mod limits;
+mod mask;
 mod mesh;
 mod min_max;
 mod placement;
@@ -28,6 +31,8 @@ mod wind;
 mod wind_zone;
 
 pub(crate) use actor::ActorSettings;
+pub use area::{AreaEffect, AreaPoint, AreaRow, AreaShape, RowLayout};
+pub(crate) use area::{AreaSettings, RowSettings};
 pub(crate) use biome::BiomeLoader;
 pub use biome::{Biome, BiomeResource};
 pub(crate) use checked::{Checked, Scripted};
@@ -35,12 +40,14 @@ pub use colors::GrassColors;
 pub use community::GrassCommunity;
 pub use cutting::GrassCutting;
 pub use detail::GrassDetail;
-pub use foliage::{FoliageLayout, FoliageSpring, FoliageWind};
+pub(crate) use facet::FacetId;
+pub use foliage::{FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind};
 pub use ids::{FieldId, PlantId, SpeciesId};
 pub(crate) use limits::enforce_limits;
+pub use mask::{GrassMask, MaskChannel, MaskSource};
 pub use mesh::{GrassMesh, ModelUp, PlantCollider, PlantHabit, VariantSplit};
 pub use min_max::MinMax;
-pub use placement::{GrassPlacement, UpAxis};
+pub use placement::{GrassPlacement, GrassProjection, GrowDirection, UpAxis};
 pub use plant::{GrassGrowth, GrassResponse, PlantShape};
 pub use preset::GrassPreset;
 pub use quality::{DebugView, GrassQuality, GrassTier};

@@ -17,6 +17,34 @@ choices! {
     }
 }
 
+choices! {
+    /// How a field finds its ground.
+    #[type_uuid(id = "a8e35c14-6b90-4d7f-92c6-3f1d0b7e84a2")]
+    #[derive(Serialize, Deserialize)]
+    pub enum GrassProjection {
+        /// Plants grow where a ray from above lands, within the field's square.
+        #[default]
+        Down,
+        /// Plants cover all of its surfaces, whichever way those face.
+        Surface,
+    }
+}
+
+choices! {
+    /// The way that plants grow on a [`Surface`](GrassProjection::Surface).
+    #[type_uuid(id = "c60f92d7-1e4b-4a85-b7e3-85a4d2c9f013")]
+    #[derive(Serialize, Deserialize)]
+    pub enum GrowDirection {
+        /// Straight out of it, as moss does.
+        #[default]
+        Normal,
+        /// Along the field's up axis.
+        Sky,
+        /// Away from the field's centre, as on a planet.
+        FromCentre,
+    }
+}
+
 impl UpAxis {
     /// The axis of a node with this world transform that points most nearly at the sky.
     pub(crate) fn skyward(transform: &Matrix4<f32>) -> Self {
@@ -46,6 +74,12 @@ impl UpAxis {
 #[visit(optional)]
 #[non_exhaustive]
 pub struct GrassPlacement {
+    /// Down grows where a ray from above lands. Surface covers all of the Surfaces, with their
+    /// cliffs, roofs and undersides, and moves with the first of them. Widen Slope to reach those.
+    pub projection: InheritableVariable<GrassProjection>,
+    /// For Surface: plants grow straight out of it, toward the sky, or away from the centre. From
+    /// Centre measures Slope and Altitude from there too.
+    pub grows: InheritableVariable<GrowDirection>,
     /// The centre of the square, in metres from the node. The paint moves with it.
     #[reflect(min_value = -100000.0, max_value = 100000.0, step = 0.5)]
     pub offset: InheritableVariable<Vector3<f32>>,
@@ -62,6 +96,8 @@ pub struct GrassPlacement {
 impl Default for GrassPlacement {
     fn default() -> Self {
         Self {
+            projection: Default::default(),
+            grows: Default::default(),
             offset: Default::default(),
             up_axis: Default::default(),
             height_range: MinMax::new(-1000.0, 1000.0).into(),
@@ -70,6 +106,10 @@ impl Default for GrassPlacement {
 }
 
 impl GrassPlacement {
+    pub(crate) fn is_surface(&self) -> bool {
+        *self.projection == GrassProjection::Surface
+    }
+
     /// Field space to world space. Scale is left out, so that field space is in metres under
     /// any node.
     pub(crate) fn frame(&self, node_transform: &Matrix4<f32>) -> Isometry3<f32> {

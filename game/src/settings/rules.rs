@@ -9,8 +9,8 @@ use fyrox::{core::pool::Handle, scene::node::Node};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GrassRules {
-    /// The steepness that the field's own plant grows on, in degrees from level.
-    #[reflect(min_value = 0.0, max_value = 90.0, step = 1.0)]
+    /// The steepness that the field's own plant grows on, in degrees from level. A wall is 90, and a roof 180.
+    #[reflect(min_value = 0.0, max_value = 180.0, step = 1.0)]
     #[serde(with = "inherited")]
     pub slope: InheritableVariable<MinMax>,
 
@@ -73,6 +73,7 @@ pub struct GrassRules {
     pub clear_softness: InheritableVariable<f32>,
 }
 
+pub(super) const ANY_SLOPE: MinMax = MinMax::new(0.0, 180.0);
 pub(super) const ANY_ALTITUDE: MinMax = MinMax::new(-10000.0, 10000.0);
 
 impl Default for GrassRules {

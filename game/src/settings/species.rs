@@ -7,9 +7,11 @@ use super::{
     detail::GrassDetail,
     ids::SpeciesId,
     limits::enforce_limits,
+    mask::GrassMask,
     mesh::{GrassMesh, PlantHabit},
     plant::{GrassGrowth, GrassResponse, PlantShape},
     prelude::*,
+    rules::ANY_SLOPE,
     species_rules::SpeciesRules,
     squish::GrassSquish,
     trails::GrassTrails,
@@ -30,7 +32,7 @@ use std::{
 macro_rules! copy_plant {
     ($from:expr => $to:expr) => {
         $crate::settings::copy_plant!($from => $to; shape texture_columns height width spacing
-            sway_yaw sway_pitch mesh colors growth community response trails squish cutting detail)
+            sway_yaw sway_pitch mesh mask colors growth community response trails squish cutting detail)
     };
     ($from:expr => $to:expr; $($property:ident)+) => {{
         $($crate::settings::assign(&mut $to.$property, &$from.$property);)+
@@ -114,6 +116,10 @@ pub struct Species {
 
     /// Where on its field's surface it may grow.
     pub rules: SpeciesRules,
+    /// Takes the density from the ground's vertex colours, or from a texture.
+    pub mask: GrassMask,
+    /// For a Mask whose source is Texture: a picture on the ground's UVs, read at up to 2,048 pixels.
+    pub mask_texture: InheritableVariable<Option<TextureResource>>,
 
     /// How readily the plants move.
     pub response: GrassResponse,
@@ -157,6 +163,8 @@ impl Default for Species {
             community: Default::default(),
             growth: Default::default(),
             rules: Default::default(),
+            mask: Default::default(),
+            mask_texture: Default::default(),
             response: Default::default(),
             trails: Default::default(),
             squish: Default::default(),
@@ -209,6 +217,18 @@ impl Species {
     /// For a species that is fitted to its model.
     pub(crate) fn is_tree(&self) -> bool {
         self.is_model() && *self.mesh.habit == PlantHabit::Tree
+    }
+
+    /// Whether an area means it by this name: its own, or the one that it was given first.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        *self.name == name.trim() || self.id() == SpeciesId::of_name(name)
+    }
+
+    /// Lets it grow on every side of a surface, unless its Slope has been changed.
+    pub(crate) fn open_slope(&mut self) {
+        if self.rules.slope == SpeciesRules::default().slope {
+            *self.rules.slope = ANY_SLOPE;
+        }
     }
 
     /// Whether a cut takes anything from it.

@@ -10,8 +10,8 @@ use super::{
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SpeciesRules {
-    /// The steepness that it grows on, in degrees from level.
-    #[reflect(min_value = 0.0, max_value = 90.0, step = 1.0)]
+    /// The steepness that it grows on, in degrees from level. A wall is 90, and a roof 180.
+    #[reflect(min_value = 0.0, max_value = 180.0, step = 1.0)]
     #[serde(with = "inherited")]
     pub slope: InheritableVariable<MinMax>,
 

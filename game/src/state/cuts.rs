@@ -4,7 +4,7 @@ use super::regrowth::{Regrowth, RegrowthHistory};
 use super::tiles::{Texel, TileGrid, GRID_TILE_TEXELS};
 use crate::{
     math::Vec2,
-    settings::{GrassCutting, PlantId, SpeciesId},
+    settings::{FacetId, GrassCutting, PlantId, SpeciesId},
 };
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use std::collections::BTreeSet;
@@ -14,6 +14,9 @@ const TILE_BYTES: usize = 8 + 4 * GRID_TILE_TEXELS;
 
 /// A square kilometre of stubble.
 const MAX_STORED_BYTES: usize = 1 << 30;
+
+/// Where all facets' cuts are kept together, each one's tiles lie this much further along Z.
+const FACET_STRIDE: i32 = 16_384;
 
 /// The time of a cut; infinitely early where there was none.
 #[derive(Clone, Copy)]
@@ -53,6 +56,20 @@ impl Cuts {
             true => self.removed.insert(plant),
             false => self.removed.remove(&plant),
         }
+    }
+
+    /// Takes out those of one facet of a surface.
+    pub fn take_facet(&mut self, facet: FacetId) -> Self {
+        let tiles = self.tiles.take_rows(i32::from(facet.0) * FACET_STRIDE, FACET_STRIDE / 2);
+        Self { tiles, history: self.history.clone(), removed: self.removed.clone(), ..*self }
+    }
+
+    /// The reverse of that.
+    pub fn add_facet(&mut self, facet: FacetId, own: &Self) {
+        if self.tiles.is_empty() {
+            self.history = own.history.clone();
+        }
+        self.tiles.add_rows(&own.tiles, i32::from(facet.0) * FACET_STRIDE);
     }
 
     pub fn advance(&mut self, dt: f32) {

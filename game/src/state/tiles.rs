@@ -218,6 +218,22 @@ impl<T: Texel> TileGrid<T> {
             + self.tiles.capacity() * size_of::<([i32; 2], TimedTile<T>)>()
     }
 
+    /// Takes out the rows of tiles round `middle`, which becomes their row 0.
+    pub(super) fn take_rows(&mut self, middle: i32, reach: i32) -> Self {
+        let taken = self.tiles.extract_if(|[_, z], _| (middle - reach..middle + reach).contains(z));
+        Self {
+            tiles: taken.map(|([x, z], tile)| ([x, z - middle], tile)).collect(),
+            revision: self.revision,
+            ..Default::default()
+        }
+    }
+
+    /// The reverse of that.
+    pub(super) fn add_rows(&mut self, other: &Self, middle: i32) {
+        self.tiles
+            .extend(other.tiles.iter().map(|([x, z], tile)| ([*x, z + middle], tile.clone())));
+    }
+
     /// Adds a tile whose texels count their times from `now`, and are all earlier.
     pub(super) fn restore(&mut self, key: [i32; 2], texels: Box<[T; GRID_TILE_TEXELS]>, now: f64) {
         self.revision += 1;

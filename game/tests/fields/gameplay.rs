@@ -11,10 +11,10 @@ use grass_lab::{testing::*, Studio};
 
 #[derive(Clone, Debug, Default, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "0e5b0c6a-7a57-4c57-9d0e-6f1f4a1d7c01")]
-struct Listener {
+pub struct Listener {
     #[reflect(hidden)]
     #[visit(skip)]
-    events: Vec<GrassEvent>,
+    pub events: Vec<GrassEvent>,
 }
 
 impl ScriptTrait for Listener {

@@ -1,5 +1,7 @@
 //! Fields in a running engine that has no renderer.
 
+mod all_sides;
+mod areas;
 mod biomes;
 mod brushes;
 mod cutting;
@@ -12,6 +14,7 @@ mod images;
 mod imports;
 mod installation;
 mod limits;
+mod masks;
 mod model_files;
 mod model_plants;
 mod past;
@@ -26,4 +29,6 @@ mod stage;
 mod storage;
 mod strips;
 mod surfaces;
+mod tips;
+mod top_down;
 mod trails;

@@ -25,6 +25,7 @@ fn describe(value: &dyn Reflect) -> (Option<String>, bool) {
     }
     let number = shown(value, f32::to_string)
         .or_else(|| shown(value, u32::to_string))
+        .or_else(|| shown(value, i32::to_string))
         .or_else(|| shown(value, |it: &MinMax| format!("{} to {}", it.min, it.max)))
         .or_else(|| shown(value, |it: &Vector2<f32>| format!("{}, {}", it.x, it.y)))
         .or_else(|| shown(value, |it: &Vector3<f32>| format!("{}, {}, {}", it.x, it.y, it.z)));
@@ -43,6 +44,7 @@ fn list(settings: &dyn Reflect, group: &str, page: &mut String) {
             value.as_inheritable_variable(&mut |variable| {
                 described = variable.map(|variable| describe(variable.inner_value_ref()));
             });
+            let described = described.or(Some(describe(value)).filter(|it| it.1));
             let Some((default, is_number)) = described else {
                 writeln!(page, "| **{name}** | | | {tooltip} |").unwrap();
                 list(value, &format!("{name}."), page);
@@ -59,9 +61,11 @@ fn list(settings: &dyn Reflect, group: &str, page: &mut String) {
 
 #[test]
 fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
-    let scripts: [(&str, &dyn Reflect); 7] = [
+    let scripts: [(&str, &dyn Reflect); 9] = [
         ("GrassField", &GrassField::default()),
         ("Species", &Species::default()),
+        ("GrassArea", &GrassArea::default()),
+        ("AreaPoint", &AreaPoint::default()),
         ("GrassActor", &GrassActor::default()),
         ("GrassWind", &GrassWind::default()),
         ("Squishable", &Squishable::default()),

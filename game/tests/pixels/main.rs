@@ -1,6 +1,7 @@
 //! What the real renderer draws. These tests need a display, and fail without one.
 
 mod actors;
+mod anywhere;
 mod budget;
 mod cameras;
 mod engine;

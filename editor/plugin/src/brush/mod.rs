@@ -56,12 +56,8 @@ impl BrushTool {
         }
     }
 
-    /// Runs before the editor applies `message`, while the scene of any stroke is still current.
-    pub fn before_message(&mut self, message: &Message, editor: &mut Editor) {
-        let is_harmless = matches!(
-            message,
-            Message::ForceSync | Message::SyncInteractionModes | Message::SyncNodeHandleName { .. }
-        );
+    /// Runs before the editor applies a message, while the scene of any stroke is still current.
+    pub fn before_message(&mut self, is_harmless: bool, editor: &mut Editor) {
         let mut painter = self.painter.borrow_mut();
         painter.record_strokes(editor, !is_harmless);
         if !is_harmless {

@@ -1,10 +1,7 @@
 //! The brush's button in the toolbar, and the viewport's mouse and keys while it is pressed.
 
-use super::{
-    painter::Painter,
-    planter::{Gesture, Pointer},
-};
-use crate::target::Target;
+use super::{painter::Painter, planter::Gesture};
+use crate::{pointer::Pointer, target::Target};
 use fyrox::{
     core::{algebra::Vector2, pool::Handle, type_traits::prelude::*},
     engine::Engine,
@@ -27,10 +24,6 @@ const SIZE_STEP: f32 = 1.25;
 pub(super) struct BrushMode {
     painter: Rc<RefCell<Painter>>,
     sender: MessageSender,
-}
-
-fn pointer(scene: &GameScene, cursor: Vector2<f32>, frame_size: Vector2<f32>) -> Pointer {
-    Pointer { scene: scene.scene, camera: scene.camera_controller.camera, cursor, frame_size }
 }
 
 impl BrushMode {
@@ -74,10 +67,13 @@ impl InteractionMode for BrushMode {
                 engine.user_interfaces.first().keyboard_modifiers(),
                 &mut *self.painter.borrow_mut(),
             );
+            if painter.is_picking_color {
+                return painter.pick_color(&engine.scenes[scene.scene].graph);
+            }
             let Some(field) =
                 painter.target.and_then(Target::field).filter(|_| painter.planter.tool.is_some())
             else {
-                return painter.press(&mut engine.scenes, scene.scene, keys.shift);
+                return painter.press(&mut engine.scenes, scene.scene, keys.shift, keys.control);
             };
             let gesture = match (keys.shift, keys.control) {
                 (true, _) => Gesture::Turn,
@@ -88,7 +84,7 @@ impl InteractionMode for BrushMode {
             let pressed = painter.planter.press(
                 &mut engine.scenes,
                 field,
-                &pointer(scene, cursor, frame_size),
+                &Pointer::new(scene, cursor, frame_size),
                 gesture,
             );
             painter.error = pressed.err().map(|it| it.to_string());
@@ -122,7 +118,7 @@ impl InteractionMode for BrushMode {
         painter.follow_cursor(&mut engine.scenes);
         let Some(scene) = controller.downcast_ref() else { return };
         if let Err(error) =
-            painter.planter.follow(&mut engine.scenes, &pointer(scene, cursor, frame_size))
+            painter.planter.follow(&mut engine.scenes, &Pointer::new(scene, cursor, frame_size))
         {
             painter.error = Some(error.to_string());
         }
@@ -176,7 +172,7 @@ impl InteractionMode for BrushMode {
 
     fn make_button(&mut self, ctx: &mut BuildContext, is_selected: bool) -> Handle<Button> {
         let tooltip =
-            "Paint Grass\n\nDrag to paint the selected field. Shift inverts; [ and ] resize.";
+            "Paint Grass\n\nDrag to paint the selected field. Shift inverts; [ and ] resize.\nCtrl+click draws a straight line from where the last stroke ended.";
         let button = make_interaction_mode_button(
             ctx,
             include_bytes!("../../assets/brush.png"),

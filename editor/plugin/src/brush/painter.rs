@@ -7,30 +7,33 @@ use crate::{
     target::Target,
 };
 use fyrox::{
-    core::{
-        algebra::{Vector2, Vector3},
-        math::ray::Ray,
-        pool::Handle,
-    },
+    core::{algebra::Vector3, math::ray::Ray, pool::Handle},
     scene::{graph::Graph, Scene, SceneContainer},
 };
-use fyrox_grass::{Brush, BrushTool, FieldId, GrassError, GrassScene, Species, SpeciesId, Stroke};
+use fyrox_grass::{
+    Brush, BrushTip, BrushTool, FieldId, GrassError, GrassScene, Species, SpeciesId, Stroke,
+};
 use fyroxed_base::Editor;
 
+const LINE_STEPS: u32 = 48;
 /// How many points of a stroke are asked why nothing grows there.
 const POINTS_EXPLAINED: usize = 32;
 
 struct Drag {
     scene: Handle<Scene>,
     brush: Brush,
-    /// Where it has been on the chosen target.
-    path: Vec<Vector2<f32>>,
+    /// Where it has been, in world space.
+    path: Vec<Vector3<f32>>,
     strokes: Vec<(Target, Stroke)>,
 }
 
 #[derive(Default)]
 pub(crate) struct Painter {
     pub brush: Brush,
+    /// `None` for the round brush.
+    pub tip: Option<BrushTip>,
+    /// Whether the next click takes the tint's colour from the plants.
+    pub is_picking_color: bool,
     pub planter: Planter,
     /// Whether erasing takes every field on the floor, or every strip.
     pub erases_all: bool,
@@ -47,7 +50,9 @@ pub(crate) struct Painter {
     /// Why the last stroke left gaps.
     pub hint: Option<String>,
     /// The path of a stroke that added plants, and the updates until the field shows all of it.
-    unexplained: Option<(Vec<Vector2<f32>>, u8)>,
+    unexplained: Option<(Vec<Vector3<f32>>, u8)>,
+    /// The ray at which the last stroke ended, and what it was on.
+    last_end: Option<(Handle<Scene>, Target, Ray)>,
     drag: Option<Drag>,
 }
 
@@ -68,7 +73,14 @@ fn step_name(brush: &Brush) -> &'static str {
 }
 
 impl Painter {
-    pub fn press(&mut self, scenes: &mut SceneContainer, scene: Handle<Scene>, inverted: bool) {
+    /// With `is_line`, the stroke starts where the last one ended.
+    pub fn press(
+        &mut self,
+        scenes: &mut SceneContainer,
+        scene: Handle<Scene>,
+        inverted: bool,
+        is_line: bool,
+    ) {
         self.release(scenes);
         let (Some(chosen), graph) = (self.target, &mut scenes[scene].graph) else { return };
         let mut brush = self.brush;
@@ -76,7 +88,10 @@ impl Painter {
         let erases_all = brush.tool == BrushTool::Erase && !inverted && self.erases_all;
         let mut strokes = Vec::new();
         for target in if erases_all { chosen.peers(graph) } else { vec![chosen] } {
-            let stroke = target.script(graph).map(|script| Stroke::begin(script, brush));
+            let stroke = target.script(graph).map(|script| {
+                Stroke::begin(script, brush)
+                    .map(|it| self.tip.iter().cloned().fold(it, Stroke::with_tip))
+            });
             let field = target.field().filter(|_| !erases_all);
             match stroke.map(|stroke| self.narrow(stroke?, field, graph)) {
                 Some(Ok(stroke)) => strokes.push((target, stroke)),
@@ -85,7 +100,31 @@ impl Painter {
             }
         }
         (self.drag, self.hint) = (Some(Drag { scene, brush, path: Vec::new(), strokes }), None);
+        let start =
+            self.last_end.filter(|it| is_line && (it.0, it.1) == (scene, chosen)).map(|it| it.2);
+        if let Some((from, to)) = start.zip(self.cursor) {
+            // On a plan the two ends are enough. Over a surface the line must follow its bumps.
+            let steps = if chosen.surface(&scenes[scene].graph).is_some() { LINE_STEPS } else { 1 };
+            for share in (0..steps).map(|it| it as f32 / steps as f32) {
+                self.cursor = Some(Ray::new(
+                    from.origin.lerp(&to.origin, share),
+                    from.dir.lerp(&to.dir, share),
+                ));
+                self.follow_cursor(scenes);
+            }
+            self.cursor = Some(to);
+        }
         self.follow_cursor(scenes);
+    }
+
+    /// Takes the tint's colour from the plants under the cursor.
+    pub fn pick_color(&mut self, graph: &Graph) {
+        self.is_picking_color = false;
+        let tint = self.hit(graph).and_then(|hit| self.target?.tint_at(graph, hit, &self.species));
+        match tint {
+            Some(color) => (self.brush.color, self.hint) = (color, None),
+            None => self.error = Some("There are no plants there to take a colour from.".into()),
+        }
     }
 
     /// Keeps a stroke on a field to the ticked species, if there are any.
@@ -110,18 +149,21 @@ impl Painter {
         };
         let graph = &mut scene.graph;
         let hit = self.hit(graph);
-        let Some(Drag { strokes, path, .. }) = &mut self.drag else { return };
+        let Some(Drag { scene, strokes, path, .. }) = &mut self.drag else { return };
+        path.extend(hit);
+        if let Some((target, cursor)) = self.target.zip(self.cursor).filter(|_| hit.is_some()) {
+            self.last_end = Some((*scene, target, cursor));
+        }
         for (target, stroke) in strokes {
-            let place = hit.and_then(|hit| target.locate(graph, hit));
-            let place =
-                place.filter(|(_, is_on_floor)| *is_on_floor || Some(*target) == self.target);
-            match place.zip(target.script(graph)) {
-                Some(((at, _), script)) => {
-                    path.push(at);
-                    if let Err(error) = stroke.move_to(script, at) {
-                        self.error = Some(error.to_string());
-                        return self.release(scenes);
-                    }
+            let is_chosen = Some(*target) == self.target;
+            match hit
+                .zip(self.cursor)
+                .and_then(|(hit, cursor)| target.paint(graph, stroke, &cursor, hit, is_chosen))
+            {
+                Some(Ok(())) => (),
+                Some(Err(error)) => {
+                    self.error = Some(error.to_string());
+                    return self.release(scenes);
                 }
                 None => stroke.lift(),
             }
@@ -166,7 +208,7 @@ impl Painter {
         };
         let gap = |at| {
             let causes: Option<Vec<_>> =
-                meant.iter().map(|it| field.why_bare(it.id(), at)).collect();
+                meant.iter().map(|it| field.why_bare_near(it.id(), at)).collect();
             causes?.first().copied()
         };
         let gaps: Vec<_> =

@@ -4,6 +4,7 @@ use crate::{
     commands::{self, Change, FieldCommand},
     lines,
     mix::{display_name, Outcome, GONE},
+    pointer::Pointer,
     target::Target,
 };
 use fyrox::{
@@ -13,7 +14,7 @@ use fyrox::{
         pool::Handle,
     },
     rand::{seq::SliceRandom, thread_rng, Rng},
-    scene::{camera::Camera, graph::Graph, Scene, SceneContainer},
+    scene::{graph::Graph, Scene, SceneContainer},
 };
 use fyrox_grass::{FieldId, GrassField, GrassScene, ModelPlant, Placement, PlantId, SpeciesId};
 use fyroxed_base::Editor;
@@ -38,20 +39,6 @@ pub(super) enum Gesture {
     Move,
     Turn,
     Scale,
-}
-
-/// The viewport at one event of the mouse.
-pub(super) struct Pointer {
-    pub scene: Handle<Scene>,
-    pub camera: Handle<Camera>,
-    pub cursor: Vector2<f32>,
-    pub frame_size: Vector2<f32>,
-}
-
-impl Pointer {
-    fn ray(&self, graph: &Graph, offset: Vector2<f32>) -> Ray {
-        graph[self.camera].make_ray(self.cursor + offset, self.frame_size)
-    }
 }
 
 struct Drag {
@@ -151,7 +138,7 @@ impl Planter {
             .into());
         }
         let position = field.frame().inverse_transform_point(&at.into()).coords.xz();
-        if position.amax() >= *id.get(graph).ok_or(GONE)?.span {
+        if field.surface().is_none() && position.amax() >= *id.get(graph).ok_or(GONE)?.span {
             return Err(
                 "That is outside the field's square. Paint there first, or raise its Span.".into(),
             );
@@ -163,7 +150,10 @@ impl Planter {
             Placement::new(position, random.gen_range(species.height.min..=species.height.max));
         placement.heading = random.gen_range(0.0..360f32).round();
         placement.variant = variants.choose_weighted(&mut random, weight).copied().unwrap_or(0);
-        Ok((species.id(), placement))
+        Ok((
+            species.id(),
+            field.surface().and_then(|it| it.place(placement, at)).unwrap_or(placement),
+        ))
     }
 
     pub(super) fn follow(&mut self, scenes: &mut SceneContainer, pointer: &Pointer) -> Outcome {
@@ -178,12 +168,16 @@ impl Planter {
             Gesture::Move => {
                 let (target, span) = (Target::Field(drag.field), *drag.before.span);
                 let hit = target.hit(graph, &pointer.ray(graph, drag.to_root));
-                let Some((at, _)) =
-                    hit.and_then(|it| target.locate(graph, it)).filter(|it| it.0.amax() < span)
-                else {
-                    return Ok(());
-                };
-                placement.position = at;
+                let moved = hit.and_then(|hit| match target.surface(graph) {
+                    Some(surface) => surface.place(placement, hit),
+                    None => {
+                        placement.position =
+                            target.locate(graph, hit).filter(|it| it.0.amax() < span)?.0;
+                        Some(placement)
+                    }
+                });
+                let Some(moved) = moved else { return Ok(()) };
+                placement = moved;
             }
             Gesture::Turn => {
                 placement.heading =

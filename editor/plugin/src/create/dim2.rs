@@ -5,7 +5,10 @@ use crate::{selection, target::Target};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{camera::Projection, dim2::rectangle::Rectangle, node::Node, pivot::PivotBuilder},
+    scene::{
+        camera::Projection, dim2::rectangle::Rectangle, node::Node, pivot::PivotBuilder,
+        tilemap::TileMap,
+    },
     script::ScriptTrait,
 };
 use fyrox_grass::{Foliage2d, GroundRipple};
@@ -14,8 +17,30 @@ use fyroxed_base::{command::CommandGroup, scene::commands::graph::AddNodeCommand
 const TUFTS_A_METRE: f32 = 8.0;
 const SPRITES_A_METRE: f32 = 1.5;
 
-/// It lies across the view, and copies the selected sprites.
+/// Seen from above, on a square metre.
+const TUFTS_IN_AN_AREA: f32 = 14.0;
+
 pub(super) fn create_strip(editor: &Editor) -> Option<CommandGroup> {
+    add_in_view("Foliage Strip", strip_for(editor)?, editor)
+}
+
+/// It grows on the selected tile map, if there is one.
+pub(super) fn create_top_down(editor: &Editor) -> Option<CommandGroup> {
+    let (graph, mut area) = (selection::graph(editor)?, strip_for(editor)?);
+    (*area.count, *area.top_down.density) =
+        (0, if area.sprites.is_empty() { TUFTS_IN_AN_AREA } else { SPRITES_A_METRE });
+    let map = selection::selected_nodes(editor)
+        .iter()
+        .find_map(|it| graph.try_get_node(*it).ok()?.cast::<TileMap>());
+    if let Some(map) = map {
+        // Only the tiles in view cost anything.
+        (*area.top_down.tile_map, *area.span, *area.reach) = (map.handle(), 1000.0, 1000.0);
+    }
+    add_in_view("Foliage Area", area, editor)
+}
+
+/// It lies across the view, and copies the selected sprites.
+fn strip_for(editor: &Editor) -> Option<Foliage2d> {
     let (scene, graph) = (selection::game_scene(editor)?, selection::graph(editor)?);
     let camera = &graph[scene.camera_controller.camera];
     let half_view = match camera.projection() {
@@ -32,8 +57,7 @@ pub(super) fn create_strip(editor: &Editor) -> Option<CommandGroup> {
     let mut strip = Foliage2d::strip(span, (2.0 * span * density) as u32);
     *strip.seed += graph.linear_iter().filter_map(Target::strip_on).count() as u32;
     (*strip.reach, *strip.sprites) = (half_view, sprites);
-
-    add_in_view("Foliage Strip", strip, editor)
+    Some(strip)
 }
 
 pub(super) fn create_ripple(editor: &Editor) -> Option<CommandGroup> {

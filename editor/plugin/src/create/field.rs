@@ -121,7 +121,7 @@ fn could_be_ground(node: &Node) -> bool {
     node.cast::<Terrain>().is_some() || node.cast::<Mesh>().is_some() && is_wide()
 }
 
-fn place_in_view(graph: &Graph, camera: Handle<Node>) -> Vector3<f32> {
+pub(super) fn place_in_view(graph: &Graph, camera: Handle<Node>) -> Vector3<f32> {
     let (eye, look) = (graph[camera].global_position(), graph[camera].look_vector().normalize());
     let distance =
         Some(-eye.y / look.y).filter(|distance| (0.0..FARTHEST_PLACEMENT).contains(distance));

@@ -1,5 +1,6 @@
 //! The plugin's items in the Create menu.
 
+mod area;
 mod dim2;
 mod field;
 
@@ -22,10 +23,14 @@ use fyroxed_base::{command::CommandGroup, menu::create_menu_item, Editor};
 
 type Create = fn(&Editor) -> Option<CommandGroup>;
 
-const ITEMS: [(&str, Create); 3] = [
+const ITEMS: [(&str, Create); 7] = [
     ("Grass Field", field::create_field),
     ("Foliage Strip (2D)", dim2::create_strip),
     ("Ground Ripple (2D)", dim2::create_ripple),
+    ("Grass Path", area::create_path),
+    ("Grass Polygon", area::create_polygon),
+    ("Grass Box", area::create_box),
+    ("Foliage Area (2D, Top-Down)", dim2::create_top_down),
 ];
 
 const FIRST_ITEM_ID: u128 = 0xd4a9f0c2_6e31_4b57_8a2d_90c7b5e1f306;

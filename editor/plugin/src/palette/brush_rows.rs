@@ -1,5 +1,6 @@
 //! The rows for the brush: its tools and their settings.
 
+use super::tips::TipList;
 use crate::{
     brush::Painter,
     widgets::{self, is_click},
@@ -55,9 +56,11 @@ pub(super) struct BrushRows {
     dials: Vec<Dial>,
     switches: Vec<Switch>,
     color: Handle<ColorField>,
+    pick: Handle<Button>,
+    pub tips: TipList,
     /// Rows that only one tool uses. Paint's are for ticked species alone.
     tool_rows: Vec<(BrushTool, Handle<UiNode>)>,
-    shown: Option<(Brush, bool, bool)>,
+    shown: Option<(Brush, [bool; 3])>,
 }
 
 impl BrushRows {
@@ -83,6 +86,17 @@ impl BrushRows {
         let tip = "Multiplies the plants' height, from 0 to 2.";
         let height = dial("Factor", 62.0, tip, 0.0..=2.0, |brush| &mut brush.height);
 
+        let tip = "Breaks the stroke up, from 0 (not at all) to 1 (into scattered patches).";
+        let noise = dial("Noise", 42.0, tip, 0.0..=1.0, |brush| &mut brush.noise);
+        let tip = "The width of the noise's patches, in metres.";
+        let noise_size = dial("Patch", 42.0, tip, Brush::SIZES, |brush| &mut brush.noise_size);
+        let tips = TipList::new(ctx);
+        let pick = widgets::button(
+            ctx,
+            "Pick Color",
+            "The next click in the viewport takes the colour of the plants there.",
+        );
+
         let mut switches = Vec::new();
         let mut switch = |label, tooltip, value: fn(&mut Painter) -> &mut bool| {
             let control = widgets::check_box(ctx, label, false);
@@ -100,31 +114,35 @@ impl BrushRows {
         let color = ColorFieldBuilder::new(widgets::control("Color"));
         let color = color.with_color(Brush::default().color).build(ctx);
         let tip = "The colour that Tint paints.";
+        let color_row = widgets::labelled(ctx, "Color", 62.0, tip, color.to_base());
         let tool_rows = vec![
             (BrushTool::Paint, widgets::side_by_side(ctx, &[keep_drifts, replace])),
             (BrushTool::Erase, all_fields),
             (BrushTool::Height, height),
-            (BrushTool::Tint, widgets::labelled(ctx, "Color", 62.0, tip, color.to_base())),
+            (BrushTool::Tint, widgets::side_by_side(ctx, &[color_row, pick.to_base()])),
         ];
         let mut rows = vec![
             widgets::side_by_side(ctx, &buttons),
             widgets::side_by_side(ctx, &[size, strength, hardness]),
+            widgets::side_by_side(ctx, &[tips.root, noise, noise_size]),
         ];
         rows.extend(tool_rows.iter().map(|(_, row)| *row));
         let root = widgets::column(ctx, rows);
-        Self { root, tools, dials, switches, color, tool_rows, shown: None }
+        Self { root, tools, dials, switches, color, pick, tips, tool_rows, shown: None }
     }
 
     /// `is_active` says whether the viewport is in the brush's mode.
     pub fn show(&mut self, ui: &UserInterface, painter: &Painter, is_active: bool) {
         let (brush, has_ticks) = (painter.brush, !painter.species.is_empty());
-        let state = Some((brush, is_active, has_ticks));
+        let state = Some((brush, [is_active, has_ticks, painter.is_picking_color]));
         if std::mem::replace(&mut self.shown, state) == state {
             return;
         }
         for (tool, button) in &self.tools {
             widgets::highlight(ui, *button, is_active && *tool == brush.tool);
         }
+        widgets::highlight(ui, self.pick, painter.is_picking_color);
+        ui.send_sync(self.color, ColorFieldMessage::Color(brush.color));
         for dial in &self.dials {
             ui.send_sync(dial.control, NumericUpDownMessage::Value(*(dial.value)(&mut { brush })));
         }
@@ -161,6 +179,10 @@ impl BrushRows {
             painter.brush.color = *color;
         }
         let picked = self.tools.iter().find(|(_, button)| is_click(message, *button));
-        picked.inspect(|(tool, _)| painter.brush.tool = *tool).is_some()
+        let picks_color = is_click(message, self.pick);
+        if picks_color || picked.is_some() {
+            painter.is_picking_color = picks_color;
+        }
+        picked.inspect(|(tool, _)| painter.brush.tool = *tool).is_some() || picks_color
     }
 }

@@ -34,6 +34,7 @@ pub(super) struct GroundRows {
     boxes: Vec<Handle<CheckBox>>,
     grow_on: Handle<Button>,
     keep_clear: Handle<Button>,
+    all_sides: Handle<Button>,
 }
 
 /// Layers have no names, so their textures stand in.
@@ -73,7 +74,13 @@ impl GroundRows {
         let tooltip = "Keeps the selected fields out of the other selected nodes, such as a house.";
         self.keep_clear = widgets::button(ctx, "Keep Selected Clear", tooltip);
         let buttons = [self.grow_on.to_base(), self.keep_clear.to_base()];
-        vec![self.layer_list.to_base(), widgets::side_by_side(ctx, &buttons)]
+        let tooltip = "Grows the field on every side of its surfaces: cliffs, roofs and undersides.\nIt sets Placement > Projection to Surface, and opens Slopes that are at their default.";
+        self.all_sides = widgets::button(ctx, "Cover All Sides", tooltip);
+        vec![
+            self.layer_list.to_base(),
+            widgets::side_by_side(ctx, &buttons),
+            self.all_sides.to_base(),
+        ]
     }
 
     pub fn refresh(&mut self, editor: &mut Editor, field: Option<FieldId>) {
@@ -109,6 +116,18 @@ impl GroundRows {
                 } else if !grows_on(field, layer) {
                     field.rules.grow_on_layers.push(layer);
                 }
+                Ok(())
+            });
+        }
+        if widgets::is_click(message, self.all_sides) {
+            return commands::edit_settings(editor, id, "Cover All Sides", |field, _| {
+                if field.surfaces.is_empty() {
+                    return Err(
+                        "The field has no surfaces. Select one too, and click Grow On Selected."
+                            .into(),
+                    );
+                }
+                field.cover_all_sides();
                 Ok(())
             });
         }

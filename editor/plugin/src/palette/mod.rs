@@ -15,6 +15,7 @@ mod species_settings;
 mod species_tab;
 mod thumbnails;
 mod timings;
+mod tips;
 
 use crate::{
     brush::{self, Painter},
@@ -41,7 +42,7 @@ use fyrox::{
         UiNode, UserInterface,
     },
 };
-use fyrox_grass::GrassScene;
+use fyrox_grass::{Foliage2d, GrassScene};
 use fyroxed_base::{asset::item::AssetItem, Editor};
 use ground::GroundRows;
 use library::Library;
@@ -187,8 +188,16 @@ impl Palette {
             }
             Some((Target::Strip(node), grass)) => {
                 let (strip, mut plants) = (grass.foliage(node), 0);
-                strip.iter().for_each(|strip| strip.for_each_plant(|_| plants += 1));
-                summary = format!("{} in all", counts::plants(plants, &[]));
+                // A top-down area may have billions.
+                let script = selection::graph(editor)
+                    .and_then(|it| it.try_get_node(node).ok()?.try_get_script::<Foliage2d>());
+                if script.is_some_and(|it| {
+                    *it.top_down.density == 0.0
+                        || *it.top_down.density * *it.span * *it.reach < 50_000.0
+                }) {
+                    strip.iter().for_each(|strip| strip.for_each_plant(|_| plants += 1));
+                    summary = format!("{} in all", counts::plants(plants, &[]));
+                }
                 warnings = strip.map(|strip| strip.warnings().join("\n"));
             }
             None => (),
@@ -264,6 +273,7 @@ impl Palette {
             painter.record_strokes(editor, true);
             painter.hint = None;
         }
+        self.brush_rows.tips.handle(message, editor, painter)?;
         let field = self.target.and_then(Target::field);
         if let Some(choice) =
             self.library.picked(message).map(Ok).or_else(|| self.dropped(message, editor))

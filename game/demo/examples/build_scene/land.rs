@@ -18,14 +18,14 @@ use fyrox::{
 
 /// Half the terrain's side, in metres.
 pub const SPAN: f32 = 128.0;
-pub const PATH_LAYER: u32 = 1;
+const PATH_LAYER: u32 = 1;
 
 /// Puts the ground under the place where the editor's camera starts, in metres.
 const SUNK: f32 = 2.8;
 
 const CELLS: u32 = 256;
 const MASK_SIDE: u32 = 512;
-const PATH_HALF_WIDTH: f32 = 0.95;
+pub const PATH_HALF_WIDTH: f32 = 0.95;
 
 fn height(x: f32, z: f32) -> f32 {
     let from_centre = x.hypot(z);

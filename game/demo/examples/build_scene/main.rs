@@ -6,10 +6,12 @@ mod bush;
 mod cast;
 mod land;
 mod meadow;
+mod planet;
 mod plants;
 mod platformer;
 mod props;
 mod squish;
+mod top_down;
 
 use fyrox::{
     core::{algebra::Vector3, futures::executor::block_on, visitor::Visitor},
@@ -25,9 +27,9 @@ use fyrox::{
     },
 };
 use fyrox_grass::{GrassPlugin, GrassWind};
-use grass_demo::Daylight;
+use grass_demo::{Daylight, SCENES};
 use props::placed;
-use std::error::Error;
+use std::{env, error::Error};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -37,7 +39,16 @@ fn main() -> Outcome {
     let resources = &engine.resource_manager;
     resources.update_or_load_registry();
 
-    for (path, build) in grass_demo::SCENES.into_iter().zip([meadow::build, squish::build]) {
+    // Names of scenes on the command line choose among them.
+    let is_wanted = |path: &str| {
+        env::args().len() == 1 || env::args().skip(1).any(|name| path == format!("data/{name}.rgs"))
+    };
+    let in_3d = [0, 1, 3].map(|at| SCENES[at]).into_iter().zip([
+        meadow::build,
+        squish::build,
+        planet::build,
+    ]);
+    for (path, build) in in_3d.filter(|it| is_wanted(it.0)) {
         let mut scene = Scene::new();
         add_sun(&mut scene.graph);
         Daylight::Noon.light(&mut scene, block_on(Daylight::Noon.sky(resources)));
@@ -47,7 +58,13 @@ fn main() -> Outcome {
         build(graph, resources)?;
         save(scene, path)?;
     }
-    save(platformer::build(resources)?, grass_demo::SCENES[2])?;
+    for (path, build) in [SCENES[2], SCENES[4]]
+        .into_iter()
+        .zip([platformer::build, top_down::build])
+        .filter(|it| is_wanted(it.0))
+    {
+        save(build(resources)?, path)?;
+    }
     resources.update_or_load_registry();
     Ok(())
 }

@@ -12,7 +12,8 @@ use fyrox::{
     scene::{graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use fyrox_grass::{
-    Brush, BrushTool, GrassField, GrassPreset, Paintable, Placement, Species, Stroke,
+    AreaEffect, Brush, BrushTool, GrassArea, GrassField, GrassPreset, Paintable, Placement,
+    Species, Stroke,
 };
 
 /// The middle line of the wheat, and its width.
@@ -27,6 +28,7 @@ const WOODS: [([[f32; 2]; 3], f32); 2] = [
     ([[-85.0, 70.0], [-20.0, 98.0], [70.0, 92.0]], 46.0),
 ];
 
+const TRACK: [[f32; 2]; 4] = [[2.0, 9.0], [-3.0, 12.5], [-9.0, 14.5], [-14.0, 18.5]];
 /// X, Z and height.
 const LONE_OAKS: [[f32; 3]; 6] = [
     [-13.0, 12.0, 8.5],
@@ -76,8 +78,7 @@ pub fn add_meadow(
     *field.biome =
         Some(block_on(resources.request("data/meadow.biome")).map_err(|it| it.to_string())?);
     *field.surfaces = vec![terrain];
-    *field.rules.avoid_layers = vec![land::PATH_LAYER];
-    (*field.rules.keep_clear, *field.rules.layer_distance) = (vec![scenery], 1.25);
+    *field.rules.keep_clear = vec![scenery];
 
     let all = field.all_species();
     let ids = |names: &[&str], are_listed: bool| -> Vec<_> {
@@ -110,7 +111,24 @@ pub fn add_meadow(
     let wood = wood_beside(&field, resources)?;
     PivotBuilder::new(placed("Meadow", Vector3::zeros()).with_script(field)).build(graph);
     PivotBuilder::new(placed("Wood", Vector3::zeros()).with_script(wood)).build(graph);
+    add_paths(graph);
     Ok(())
+}
+
+/// The bare path, its shorter verges, and a track that has been worn from it to the wheat.
+fn add_paths(graph: &mut Graph) {
+    let points =
+        || (-21..=21).map(|step| step as f32 * 6.0).map(|z| land::on_ground(land::path_x(z), z));
+    let mut path = GrassArea::path(points(), 2.0 * land::PATH_HALF_WIDTH - 0.5);
+    let mut verges = GrassArea::path(points(), 2.0 * land::PATH_HALF_WIDTH);
+    (*path.softness, *path.raggedness) = (0.5, 0.3);
+    (*verges.effect, *verges.plant_height, *verges.density, *verges.softness) =
+        (AreaEffect::Adjust, 0.6, 0.6, 1.25);
+    let mut track = GrassArea::path(TRACK.map(|[x, z]| land::on_ground(x, z)), 0.6);
+    (*track.effect, *track.flatten, *track.tint_amount) = (AreaEffect::Adjust, 0.85, 0.3);
+    for (name, area) in [("Path", path), ("Verges", verges), ("Worn Track", track)] {
+        PivotBuilder::new(placed(name, Vector3::zeros()).with_script(area)).build(graph);
+    }
 }
 
 /// The meadow's grass goes on under it.

@@ -60,7 +60,7 @@ const PLANTS: [(f32, f32, u8); 9] = [
     (19.0, 1.4, 0),
 ];
 
-fn sized(name: &str, position: Vector3<f32>, size: [f32; 2], turn: f32) -> BaseBuilder {
+pub fn sized(name: &str, position: Vector3<f32>, size: [f32; 2], turn: f32) -> BaseBuilder {
     let transform = TransformBuilder::new()
         .with_local_position(position)
         .with_local_scale(Vector2::from(size).push(1.0))
@@ -68,7 +68,7 @@ fn sized(name: &str, position: Vector3<f32>, size: [f32; 2], turn: f32) -> BaseB
     BaseBuilder::new().with_name(name).with_local_transform(transform.build())
 }
 
-fn column(index: u8) -> Rect<f32> {
+pub fn column(index: u8) -> Rect<f32> {
     Rect::new(f32::from(index) / 4.0, 0.005, 0.25, 0.99)
 }
 

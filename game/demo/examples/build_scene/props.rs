@@ -233,6 +233,27 @@ impl Props {
         self.add(graph, lantern, "Cap", (Form::Ball, LEATHER), [0.0, 0.1, 0.0], [0.08, 0.03, 0.08]);
     }
 
+    /// A smooth ball of ground.
+    pub fn add_globe(&mut self, graph: &mut Graph, radius: f32) -> Handle<Node> {
+        let ball = SurfaceData::make_sphere(40, 40, radius, &Matrix4::identity());
+        let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(ball))
+            .with_material(self.material(Color::opaque(0x62, 0x5C, 0x32)));
+        MeshBuilder::new(placed("Planet", -Vector3::y() * radius))
+            .with_surfaces(vec![surface.build()])
+            .build(graph)
+            .to_base()
+    }
+
+    pub fn add_boulder(
+        &mut self,
+        graph: &mut Graph,
+        parent: Handle<Node>,
+        at: Vector3<f32>,
+        size: f32,
+    ) -> Handle<Node> {
+        self.add(graph, parent, "Boulder", (Form::Boulder, STONE), at.into(), [size; 3])
+    }
+
     /// A disc of ground whose top is at height 0.
     pub fn add_lawn(&mut self, graph: &mut Graph, radius: f32) -> Handle<Node> {
         let turf = (Form::Post, Color::opaque(0x44, 0x76, 0x26));

@@ -29,6 +29,7 @@ pub(super) struct Block {
     pub points: Vec<u16>,
     /// Its blades are out of date. They are drawn until there is time to make new ones.
     pub is_stale: bool,
+    /// Whether any of its blades is tinted, or laid over by an area.
     pub is_tinted: bool,
     /// The first frame that wanted more of it than there was time for.
     pub waiting_since: Option<u64>,
@@ -109,6 +110,8 @@ pub(super) struct Blades {
     pub texels: Vec<[f32; 4]>,
     pub tints: Vec<[u8; 4]>,
     pub soils: Vec<[u8; 4]>,
+    /// X and Z about 128, and last whether there is any lean.
+    pub leans: Vec<[u8; 4]>,
 }
 
 impl Blades {
@@ -126,6 +129,8 @@ impl Blades {
             blades.texels.push(pack_plant(&plant, chunk, inputs.scatter));
             blades.tints.push(plant.tint);
             blades.soils.push(plant.soil);
+            let [x, z] = plant.lean.map(|it| it as u8 ^ 128);
+            blades.leans.push([x, z, 0, 255 * u8::from(plant.lean != [0; 2])]);
         });
         blades
     }
@@ -138,6 +143,7 @@ impl Blades {
         self.texels.push(texel.pack());
         self.tints.push(from.tints.get(blade).copied().unwrap_or_default());
         self.soils.push(from.soils.get(blade).copied().unwrap_or_default());
+        self.leans.push(from.leans.get(blade).copied().unwrap_or_default());
     }
 
     /// Where one stands, in field space.
@@ -151,6 +157,7 @@ impl Blades {
             texels: Vec::with_capacity(most),
             tints: Vec::with_capacity(most),
             soils: Vec::with_capacity(most),
+            leans: Vec::with_capacity(most),
         }
     }
 }

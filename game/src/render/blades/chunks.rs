@@ -1,12 +1,16 @@
 //! The blades that have been made so far: only those that a camera has needed, for as long as
 //! one does.
 
-use super::block::{Blades, Block, BlockMarks, BLOCKS_ACROSS};
+use super::{
+    block::{Blades, Block, BlockMarks, BLOCKS_ACROSS},
+    packing::chunk_origin,
+};
 use crate::{
-    math::Area,
+    math::{Area, Vec2, Vec3},
     render::clock::{RenderClock, KEEP_FRAMES},
+    render::layout::BladeTexel,
     render::textures::{BladeTexture, Splice, TexturePool},
-    scatter::{Cell, SiteMaps},
+    scatter::{Cell, Scatter, SiteMaps},
     settings::MinMax,
 };
 use fyrox::{fxhash::FxHashMap, material::MaterialResource, resource::texture::TexturePixelKind};
@@ -36,6 +40,7 @@ pub(super) struct Chunk {
     pub blades: Option<BladeTexture>,
     pub tints: Option<BladeTexture>,
     pub soils: Option<BladeTexture>,
+    pub leans: Option<BladeTexture>,
     pub states: Option<BladeTexture>,
     /// The time, by the field's clock, from which its states count their ages.
     pub epoch: f64,
@@ -57,6 +62,7 @@ impl Chunk {
             blades: None,
             tints: None,
             soils: None,
+            leans: None,
             states: None,
             epoch: 0.0,
             materials: Default::default(),
@@ -91,6 +97,7 @@ impl Chunk {
             texels: self.blades.as_ref().map_or(Vec::new(), |it| it.read(block.texels())),
             tints: colors(&self.tints),
             soils: colors(&self.soils),
+            leans: colors(&self.leans),
         }
     }
 
@@ -102,7 +109,8 @@ impl Chunk {
             return;
         }
         let has_color = |colors: &[[u8; 4]]| colors.iter().any(|color| color[3] > 0);
-        block.is_tinted = kept > 0 && block.is_tinted || has_color(&new.tints);
+        block.is_tinted =
+            kept > 0 && block.is_tinted || has_color(&new.tints) || has_color(&new.leans);
         block.points.truncate(kept);
         block.points.reserve_exact(new.points.len());
         block.points.extend(new.points);
@@ -117,7 +125,11 @@ impl Chunk {
             is_replaced |=
                 pool.splice(&mut self.states, wide, &splice, &vec![[0f32; 4]; new.texels.len()]);
         }
-        for (texture, colors) in [(&mut self.tints, new.tints), (&mut self.soils, new.soils)] {
+        for (texture, colors) in [
+            (&mut self.tints, new.tints),
+            (&mut self.soils, new.soils),
+            (&mut self.leans, new.leans),
+        ] {
             if texture.is_none() && has_color(&colors) {
                 *texture = Some(pool.take(TexturePixelKind::RGBA8, total.max(self.room)));
                 is_replaced = true;
@@ -137,13 +149,14 @@ impl Chunk {
 
     fn empty(&mut self, pool: &mut TexturePool) {
         (self.blocks, self.materials, self.room) = Default::default();
-        let textures = [&mut self.blades, &mut self.tints, &mut self.soils, &mut self.states];
+        let textures =
+            [&mut self.blades, &mut self.tints, &mut self.soils, &mut self.leans, &mut self.states];
         textures.into_iter().filter_map(Option::take).for_each(|texture| pool.put_back(texture));
     }
 
     /// On the CPU and the GPU together.
     fn bytes(&self) -> usize {
-        let textures = [&self.blades, &self.tints, &self.soils, &self.states];
+        let textures = [&self.blades, &self.tints, &self.soils, &self.leans, &self.states];
         let textures: usize = textures.into_iter().flatten().map(|texture| texture.bytes).sum();
         let materials: usize = self.materials.iter().map(|(all, _)| all.len()).sum();
         2 * textures + 2 * self.len() + size_of_val(&*self.blocks) + materials * MATERIAL_BYTES
@@ -199,6 +212,37 @@ impl Chunks {
             chunk.has_heights = false;
             for block in chunk.blocks.iter_mut().filter(|block| is_changed(block.cell.area())) {
                 (block.is_stale, block.heights) = (!block.is_bare(), None);
+            }
+        }
+    }
+
+    /// Takes blades out of the stale blocks in these areas, which is far quicker than making them again.
+    pub fn cull(
+        &mut self,
+        areas: &[Area],
+        scatter: &Scatter,
+        is_gone: &impl Fn(Vec3, Vec3) -> bool,
+        pool: &mut TexturePool,
+    ) {
+        let is_touched = |cell: &Cell| areas.iter().any(|it| it.overlaps(&cell.area()));
+        for chunk in self.by_key.values_mut().filter(|it| is_touched(&it.cell)) {
+            for index in 0..chunk.blocks.len() {
+                let block = &chunk.blocks[index];
+                if !block.is_stale || !is_touched(&block.cell) {
+                    continue;
+                }
+                let (all, mut kept, origin) =
+                    (chunk.blades_of(block), Blades::default(), chunk_origin(&chunk.cell, scatter));
+                for (blade, texel) in
+                    all.texels.iter().map(|it| BladeTexel::unpack(*it)).enumerate()
+                {
+                    if !is_gone(texel.root(origin), texel.normal()) {
+                        kept.adopt(all.points[blade].into(), (&all, blade), Vec2::zeros());
+                    }
+                }
+                if kept.points.len() < all.points.len() {
+                    chunk.replace(index, 0, kept, pool);
+                }
             }
         }
     }

@@ -61,6 +61,8 @@ impl ChunkMaterials {
             shows_gusts: wind.show_gusts,
             is_debugging: frame.is_debugging(),
             has_soil: !inputs.maps.ground.is_flat(),
+            is_on_surface: inputs.scatter.bearing.is_some(),
+            has_lean: inputs.maps.areas.has_lean,
             has_tint: inputs.maps.has_tint(),
             has_petals: petals.is_some(),
             disturbance: Disturbance::Live,
@@ -101,9 +103,11 @@ impl ChunkMaterials {
             });
             for (resource, colors) in materials.iter().zip(&self.colors) {
                 let mut material = base.instantiate(disturbance);
-                let own = [&chunk.blades, &chunk.tints, &chunk.soils, &chunk.states];
+                let own = [&chunk.blades, &chunk.tints, &chunk.soils, &chunk.leans, &chunk.states];
                 for (name, texture) in
-                    ["grassBlades", "grassTints", "grassSoils", "grassMarks"].into_iter().zip(own)
+                    ["grassBlades", "grassTints", "grassSoils", "grassLeans", "grassMarks"]
+                        .into_iter()
+                        .zip(own)
                 {
                     material.bind(name, texture.as_ref().map(|texture| texture.resource.clone()));
                 }

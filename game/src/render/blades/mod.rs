@@ -25,6 +25,7 @@ use super::{
 };
 use crate::{
     math::{Area, Vec3},
+    scatter::Scatter,
     settings::PlantShape,
     timing::Stage,
 };
@@ -113,6 +114,19 @@ impl BladeRenderer {
         for chunks in [&mut self.chunks, &mut self.shadow_chunks] {
             chunks.outdate(stale);
             chunks.forget_unseen(cache.clock, &mut cache.pool);
+        }
+    }
+
+    /// Takes away the blades in these areas for whose root and normal `is_gone` holds.
+    pub fn cull(
+        &mut self,
+        areas: &[Area],
+        scatter: &Scatter,
+        is_gone: impl Fn(Vec3, Vec3) -> bool,
+        cache: &mut RenderCache,
+    ) {
+        for chunks in [&mut self.chunks, &mut self.shadow_chunks] {
+            chunks.cull(areas, scatter, &is_gone, &mut cache.pool);
         }
     }
 
@@ -210,7 +224,8 @@ impl BladeRenderer {
 
     fn thinning_for(&mut self, inputs: &SpeciesInputs, cache: &RenderCache) -> Thinning {
         let ground = self.chunks.visit(inputs.scatter.lattice.top, &inputs.maps, cache.clock);
-        let height = eye_of(inputs, cache).y - ground.heights.unwrap_or_default().max;
+        let height =
+            inputs.height_over(eye_of(inputs, cache), ground.heights.unwrap_or_default().max);
         self.thinning.seen_from(&cache.view, height).thinned_by(cache.budget.octaves())
     }
 
@@ -284,6 +299,7 @@ impl BladeRenderer {
             let world_transform =
                 (inputs.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
             uniforms.is_tinted = chunk.tints.is_some().into();
+            uniforms.is_laid = chunk.leans.is_some().into();
             uniforms.state_age =
                 chunk.states.as_ref().map_or(-1.0, |_| (batcher.now - chunk.epoch) as f32);
             for draw in batcher.draws(chunk, blocks, forces) {

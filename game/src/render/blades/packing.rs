@@ -72,6 +72,11 @@ impl BladeTexel {
         Vec3::new(origin.x + self.root_x, self.root_y, origin.y + self.root_z)
     }
 
+    pub(super) fn normal(&self) -> Vec3 {
+        let (x, z) = (self.normal_x, self.normal_z);
+        Vec3::new(x, (1.0 - x * x - z * z).max(0.01).sqrt(), z)
+    }
+
     /// In metres.
     pub(super) fn height(&self, scatter: &Scatter) -> f32 {
         scatter.height.at(self.stature) * self.height_factor

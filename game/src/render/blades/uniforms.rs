@@ -4,11 +4,12 @@ use super::packing::drifting;
 use crate::{
     interaction::RAGGEDNESS_PERIOD,
     math::{lerp, smoothstep, Vec2},
+    noise::RandomBytes,
     render::detail::Thinning,
     render::inputs::{Frame, SpeciesInputs},
     render::layout::{DrawUniforms, RUNS_A_DRAW},
     render::viewpoint::Viewpoint,
-    scatter::{Cell, RandomBytes},
+    scatter::Cell,
     settings::{DebugView, PlantShape, Species, SquishMode, WindKind},
 };
 use fyrox::{core::color::Color, renderer::bundle::RenderContext};
@@ -165,6 +166,11 @@ impl DrawUniforms {
             risen: 1.0,
             state_age: -1.0,
             is_tinted: 0.0,
+            is_laid: 0.0,
+            sky: inputs.scatter.bearing.map_or([0.0; 4], |it| match it.is_radial() {
+                true => inputs.to_world.transform_point(&it.centre.into()).coords.push(1.0).into(),
+                false => (inputs.to_world * it.sky).push(0.0).into(),
+            }),
             runs_0: [0.0; 4],
             runs_1: [0.0; 4],
             runs_2: [0.0; 4],

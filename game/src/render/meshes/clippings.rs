@@ -3,7 +3,7 @@
 use super::dynamic::DynamicMesh;
 use crate::{
     math::{smoothstep, Vec3},
-    scatter::RandomBytes,
+    noise::RandomBytes,
     settings::Species,
 };
 use fyrox::{

@@ -204,8 +204,8 @@ impl Pass<'_> {
                 ..0.25f32.powi(layer.into());
             let within = (1.1 * self.detail.thinning_distance / shares.start.sqrt())
                 .min(self.detail.view_distance);
-            let reach =
-                stand.reach * if self.detail.share_at(within) < 1.0 { MOST_WIDENING } else { 1.0 };
+            let reach = stand.spread()
+                * if self.detail.share_at(within) < 1.0 { MOST_WIDENING } else { 1.0 };
             for (cell, distance) in
                 cells.find(inputs, &self.sight, first + layer, within, [stand.tallest, reach])
             {

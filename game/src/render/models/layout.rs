@@ -27,6 +27,8 @@ texel! {
             up_z: 9, -255.0, 255.0;
             /// In heights.
             radius: 10, 0.0, 64.0;
+/// 1 where it points below its facet's horizon.
+hangs: 1, 0.0, 1.0;
         }
         fields 1 {
             /// In turns.
@@ -135,6 +137,8 @@ uniforms! {
         crown_shade: f32,
         /// How much more of a leaf is cut out when it is seen edge-on.
         edge_fade: f32,
+/// 1 where wind blows along the ground, whichever way that faces.
+is_on_surface: f32,
     }
 }
 
@@ -152,6 +156,7 @@ pub(super) fn pack_look(plant: &Specimen, stand: &Stand) -> [f32; 4] {
     let look = LookTexel {
         up_x: plant.up.x,
         up_z: plant.up.z,
+        hangs: f32::from(plant.up.y < 0.0),
         radius: stand.profile(plant).radius,
         heading: plant.heading,
         random: plant.random,

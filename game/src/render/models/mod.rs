@@ -127,7 +127,8 @@ impl ModelRenderer {
         let bounds = Area::centred(inputs.span).between_heights(ground.min, ground.max);
         let farthest =
             bounds.corners().map(|it| sight.apparent(it)).into_iter().fold(0.0, f32::max);
-        let altitude = sight.view.apparent_height((sight.eye.y - ground.max).max(0.0));
+        let altitude =
+            sight.view.apparent_height(inputs.height_over(sight.eye, ground.max).max(0.0));
         let mut detail = Detail::new(inputs, stand, &frame.quality, cache, [farthest, altitude]);
         if is_shadow {
             let tier = match frame.quality.tier {

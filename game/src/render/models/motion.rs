@@ -3,7 +3,7 @@
 use super::layout::{DentTexel, MotionTexel};
 use crate::{
     interaction::{PlantBounds, Push},
-    math::{smoothstep, Area, Vec2, Vec3},
+    math::{smoothstep, tangent_part, Area, Vec2, Vec3},
     render::inputs::{Frame, SpeciesInputs},
     scatter::Specimen,
     settings::SquishMode,
@@ -32,18 +32,21 @@ pub(super) fn motion_of(
     for flow in inputs.flows {
         let away = root - flow.centre;
         let within = 1.0 - smoothstep(flow.inner, flow.outer, (away.norm() - flow.front).abs());
-        let outward = away.xz() / away.xz().norm().max(0.2);
+        let up =
+            if inputs.scatter.bearing.is_some() { inputs.to_world * plant.up } else { Vec3::y() };
+        let outward = tangent_part(away, up) / tangent_part(away, up).norm().max(0.2);
         let ripple =
             (11.0 * frame.wind.time() + 40.0 * plant.random).sin() * f32::from(!species.is_tree());
-        let world =
-            flow.along + outward * flow.outward + Vec2::new(outward.y, -outward.x) * flow.around;
+        let world = Vec3::new(flow.along.x, 0.0, flow.along.y)
+            + outward * flow.outward
+            + up.cross(&outward) * flow.around;
         let share = within
             * (1.0 + 0.5 * flow.turbulence * ripple)
             * if species.is_tree() { TREE_YIELD } else { 0.4 };
-        lean += inputs.to_world.inverse_transform_vector(&Vec3::new(world.x, 0.0, world.y)).xz()
-            * share;
+        lean += inputs.to_world.inverse_transform_vector(&world).xz() * share;
     }
     if !species.is_tree() {
+        lean += Vec2::from(plant.lean.map(f32::from)) * (FLAT_LEAN / 127.0 / plant.height.max(1.0));
         if let Some((trail, now)) = inputs.trails.at(at, inputs.cuts.now) {
             let left = inputs.spring.lean(now - trail.time) * inputs.trail_depth;
             lean += Vec2::from(trail.lean.map(f32::from))

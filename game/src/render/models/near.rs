@@ -26,7 +26,7 @@ impl Pass<'_> {
             &self.sight,
             stand.tile_level,
             within,
-            [stand.tallest, stand.reach + 0.3 * stand.tallest],
+            [stand.tallest, stand.spread() + 0.3 * stand.tallest],
         );
         let plants = |(cell, _)| {
             let known = stand.peek(&cell);

@@ -87,7 +87,10 @@ impl ModelUniforms {
             frame_side: impostors.map_or(1.0, |it| it.frame_side as f32),
             atlas_blocks: impostors.map_or([1.0; 2], |it| it.blocks),
             last_mip: impostors.map_or(0.0, |it| it.mips as f32 - 1.0),
-            crown_shade: CROWN_SHADE * *colors.root_shade,
+            crown_shade: CROWN_SHADE
+                * *colors.root_shade
+                * f32::from(inputs.scatter.bearing.is_none()),
+            is_on_surface: inputs.scatter.bearing.is_some().into(),
             edge_fade: EDGE_FADE * f32::from(!is_shadow),
         }
     }

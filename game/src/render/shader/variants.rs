@@ -37,7 +37,11 @@ pub(crate) struct Variant {
     pub is_debugging: bool,
     /// Grows on surfaces, whose colours it is told.
     pub has_soil: bool,
+    /// Its ground may face any way.
+    pub is_on_surface: bool,
     pub has_tint: bool,
+    /// Areas lay some of it over.
+    pub has_lean: bool,
     pub has_petals: bool,
     pub disturbance: Disturbance,
 }
@@ -54,6 +58,8 @@ impl Variant {
             ("DEBUG", self.is_debugging),
             ("SOIL", self.has_soil),
             ("TINT", self.has_tint && !is_plain),
+            ("SURFACE", self.is_on_surface),
+            ("LEAN", self.has_lean && !is_plain),
             ("PETALS", self.has_petals),
             ("PLAIN", is_plain),
             ("QUIET", is_quiet),
@@ -73,6 +79,7 @@ impl Variant {
         // The engine binds every resource for every draw. A user's shader may name any of them.
         definition.resources.retain(|resource| match resource.name.as_str() {
             "grassPetals" => self.has_petals,
+            "grassLeans" => self.has_lean && !is_plain,
             _ if !is_built_in => true,
             "grassTexture" => self.is_textured,
             "grassSoils" => self.has_soil,

@@ -75,6 +75,8 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 is_debugging,
                 has_soil,
                 has_tint: has_soil,
+                is_on_surface: has_soil && !is_debugging,
+                has_lean: !shows_gusts,
                 has_petals: is_cutout && !is_debugging,
                 disturbance,
             };

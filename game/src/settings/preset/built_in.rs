@@ -18,6 +18,7 @@ const PRESETS: Files = files!("presets":
     "Dry steppe" "dry_steppe.ron",
     "Flowers" "flowers.ron",
     "Stylised" "stylised.ron",
+    "Moss" "moss.ron",
 );
 
 const BIOMES: Files = files!("biomes":

@@ -26,7 +26,7 @@ pub(super) fn explain(error: SpannedError, text: &str) -> GrassError {
 fn right_form(text: &str) -> Option<String> {
     let defaults = pretty(&GrassPreset::default(), 1)
         + &GrassPreset::default().to_ron()
-        + "density: 150.0\nname: \"Fern\"";
+        + "density: 150.0\nname: \"Fern\"\nplacement: (projection: Surface)\nprojection: Surface";
     let form = |before_colon: &str| {
         let key =
             before_colon.trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next()?;

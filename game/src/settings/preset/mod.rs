@@ -4,6 +4,7 @@ mod built_in;
 mod errors;
 #[cfg(not(target_arch = "wasm32"))]
 mod files;
+mod placement_text;
 mod species_text;
 
 use super::{
@@ -11,7 +12,9 @@ use super::{
     community::GrassCommunity,
     cutting::GrassCutting,
     detail::GrassDetail,
+    mask::GrassMask,
     mesh::{GrassMesh, PlantHabit},
+    placement::GrassProjection,
     plant::{GrassGrowth, GrassResponse, PlantShape},
     prelude::*,
     rules::GrassRules,
@@ -25,13 +28,14 @@ use super::{
 use crate::error::GrassError;
 use errors::explain;
 use fyrox::asset::manager::ResourceManager;
+use placement_text::PlacementText;
 use ron::{extensions::Extensions, ser::PrettyConfig};
 use species_text::{check_names, is_default, SpeciesText};
 
 /// The format of a preset that has `species`. One that does not say is read as the newest.
 const FORMAT: u32 = 2;
 
-/// The settings of a [`GrassField`](crate::GrassField), without its surfaces, placement or paint.
+/// The settings of a [`GrassField`](crate::GrassField), without its surfaces, its place or its paint.
 /// Keys that a file leaves out take the defaults of a new field. Resources are named by their paths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,7 +73,14 @@ pub struct GrassPreset {
     #[serde(skip_serializing_if = "is_default")]
     mesh: GrassMesh,
     material: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) placement: PlacementText,
     pub(crate) rules: GrassRules,
+    #[serde(skip_serializing_if = "is_default")]
+    mask: GrassMask,
+    #[serde(skip_serializing_if = "is_default")]
+    mask_texture: Option<String>,
+
     detail: GrassDetail,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     species: Vec<SpeciesText>,
@@ -145,6 +156,9 @@ impl GrassPreset {
         }
         preset.species.iter_mut().for_each(SpeciesText::complete);
         check_names(&preset.species, preset.count > 0)?;
+        if preset.placement.projection == GrassProjection::Surface {
+            preset.open_unstated_slopes(text)?;
+        }
         Ok(preset)
     }
 
@@ -181,6 +195,7 @@ impl GrassPreset {
             density: self.density() as f32,
             texture: self.texture.clone(),
             model: self.model.clone(),
+            mask_texture: self.mask_texture.clone(),
             material: self.material.clone(),
             rules: SpeciesRules::from(&self.rules),
             ..Default::default()
@@ -221,6 +236,9 @@ impl GrassPreset {
             texture_columns: plant.texture_columns,
             model: plant.model,
             mesh: plant.mesh,
+            mask: plant.mask,
+            mask_texture: plant.mask_texture,
+            placement: PlacementText::default(),
             material: plant.material,
             rules,
             detail: plant.detail,

@@ -8,6 +8,7 @@ use crate::{
     settings::cutting::GrassCutting,
     settings::detail::GrassDetail,
     settings::ids::SpeciesId,
+    settings::mask::GrassMask,
     settings::mesh::GrassMesh,
     settings::plant::{GrassGrowth, GrassResponse, PlantShape},
     settings::prelude::*,
@@ -50,6 +51,11 @@ pub(super) struct SpeciesText {
     pub growth: GrassGrowth,
     pub community: GrassCommunity,
     pub rules: SpeciesRules,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mask: GrassMask,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mask_texture: Option<String>,
+
     pub response: GrassResponse,
     pub trails: GrassTrails,
     pub squish: GrassSquish,
@@ -57,8 +63,8 @@ pub(super) struct SpeciesText {
     pub detail: GrassDetail,
 }
 
-pub(super) fn is_default(mesh: &GrassMesh) -> bool {
-    *mesh == GrassMesh::default()
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Stands for a height that a file leaves out.
@@ -77,6 +83,8 @@ impl SpeciesText {
         let named = |error| about(species, error);
         Ok(Self {
             texture: path_of("texture", &species.texture, resources).map_err(named)?,
+            mask_texture: path_of("mask texture", &species.mask_texture, resources)
+                .map_err(named)?,
             model: path_of("model", &species.model, resources).map_err(named)?,
             material: path_of("material", &species.material, resources).map_err(named)?,
             ..Self::without_resources(species)
@@ -92,6 +100,8 @@ impl SpeciesText {
         let texture = request_path("texture", &self.texture, resources).map_err(named)?;
         let model = request_path("model", &self.model, resources).map_err(named)?;
         let material = request_path("material", &self.material, resources).map_err(named)?;
+        let mask = request_path("mask texture", &self.mask_texture, resources).map_err(named)?;
+        *species.mask_texture = mask;
         (*species.texture, *species.model, *species.material) = (texture, model, material);
         Ok(species)
     }
@@ -116,6 +126,8 @@ impl SpeciesText {
             texture_columns: it.texture_columns,
             model: None,
             mesh: it.mesh,
+            mask: it.mask,
+            mask_texture: None,
             material: None,
             width: it.width,
             height: it.height,

@@ -1,6 +1,6 @@
 //! Hashes and noise with fixed algorithms, so that a saved seed always gives the same field.
 
-use crate::math::{lerp, quick_round, Vec2};
+use crate::math::{lerp, quick_floor, quick_round, Vec2, Vec3};
 
 /// Scrambles bits; the high ones of the result are the best mixed.
 pub(crate) fn mix(bits: u64) -> u64 {
@@ -84,4 +84,58 @@ pub(crate) fn nearest_clump(seed: u64, at: Vec2) -> (Vec2, RandomBytes) {
     let key = |i: usize| (xs[i] * xs[i] + zs[i] * zs[i]).to_bits() & !3 | i as u32;
     let nearest = (key(0).min(key(1)).min(key(2).min(key(3))) & 3) as usize;
     (Vec2::new(xs[nearest], zs[nearest]), corners[nearest])
+}
+
+/// Where a pattern is read. Over a surface it must be in space, or it would break at each seam.
+#[derive(Clone, Copy)]
+pub(crate) enum NoisePoint {
+    Plan(Vec2),
+    Space(Vec3),
+}
+
+impl NoisePoint {
+    #[inline(always)]
+    pub fn map(self, scale: impl Fn(f32) -> f32) -> Self {
+        match self {
+            Self::Plan(at) => Self::Plan(Vec2::new(scale(at.x), scale(at.y))),
+            Self::Space(at) => Self::Space(Vec3::new(scale(at.x), scale(at.y), scale(at.z))),
+        }
+    }
+
+    /// As [`patches`], with the same spread of values in space.
+    #[inline(always)]
+    pub fn patches(self, seed: u64) -> f32 {
+        match self {
+            Self::Plan(at) => patches(seed, at),
+            Self::Space(at) => patches_in_space(seed, at),
+        }
+    }
+}
+
+/// The seeds of the level slices under and over a height, and how far it is between them.
+fn slices(seed: u64, height: f32) -> ([u64; 2], f32) {
+    let under = i64::from(quick_floor(height));
+    ([under, under + 1].map(|it| scramble(seed ^ mix(it as u64))), height - under as f32)
+}
+
+fn patches_in_space(seed: u64, at: Vec3) -> f32 {
+    let (seeds, rise) = slices(seed, at.y);
+    let ([under, over], t) =
+        (seeds.map(|it| patches(it, at.xz())), rise * rise * (3.0 - 2.0 * rise));
+    // A blend of two varies less than either.
+    (0.5 + (lerp(under, over, t) - 0.5) / (t * t + (1.0 - t) * (1.0 - t)).sqrt()).clamp(0.0, 1.0)
+}
+
+/// As [`nearest_clump`], for the corners of a unit cube: the distance, and the random bytes.
+pub(crate) fn nearest_clump_in_space(seed: u64, at: Vec3) -> (f32, RandomBytes) {
+    let (seeds, rise) = slices(seed, at.y);
+    let [under, over] = [0, 1].map(|slice| {
+        let (offset, bytes) = nearest_clump(seeds[slice], at.xz());
+        (offset.push(rise - slice as f32 + 0.35 - 0.7 * bytes.unit(6)).norm(), bytes)
+    });
+    if under.0 < over.0 {
+        under
+    } else {
+        over
+    }
 }

@@ -1,0 +1,278 @@
+//! One site, and the species that grow on it.
+
+use super::{
+    cutting::mow,
+    population::Population,
+    site::Site,
+    stands::{follow_stands, spread_changes},
+    surface::FieldSurface,
+    FieldContext, FieldSettings, SpeciesFiles,
+};
+use crate::{
+    ground::track_ground,
+    interaction::Cut,
+    math::{share_a_layer, Area, Vec3},
+    scatter::{AreaChanges, AreaContext, EdgeCache, Stand},
+    settings::{FacetId, SiteSettings},
+    state::Cuts,
+    timing::{Stage, Stopwatch},
+};
+use fyrox::{
+    core::{algebra::Isometry3, pool::Handle},
+    fxhash::{hash64, FxHasher64},
+    scene::node::Node,
+};
+use std::hash::{Hash, Hasher};
+
+/// What the facets of a field follow in one update.
+pub(super) struct FacetInputs<'a> {
+    pub node: Handle<Node>,
+    pub settings: &'a FieldSettings,
+    /// For each species.
+    pub files: &'a [SpeciesFiles],
+    /// Whether those two have changed.
+    pub is_edited: bool,
+    pub to_world: Isometry3<f32>,
+    pub surface: Option<&'a FieldSurface>,
+}
+
+pub(super) struct Facet {
+    pub id: FacetId,
+    pub site: Site,
+    pub populations: Vec<Population>,
+    /// Where its site stood in the last update.
+    pub was_at: Isometry3<f32>,
+    /// Of the surface that it follows; `None` before its first update.
+    surface_revision: Option<u64>,
+    /// Of what its areas are placed by.
+    signature: u64,
+}
+
+impl Facet {
+    pub fn new(id: FacetId, cuts: Cuts) -> Self {
+        Self {
+            id,
+            site: Site { cuts, ..Default::default() },
+            populations: Vec::new(),
+            was_at: Isometry3::identity(),
+            surface_revision: None,
+            signature: 0,
+        }
+    }
+
+    /// `index` is its place among its field's. Returns what is wrong with it.
+    pub fn follow(
+        &mut self,
+        field: &FacetInputs,
+        index: usize,
+        ctx: &mut FieldContext,
+    ) -> Vec<String> {
+        let (settings, mut problems) = (field.settings, Vec::new());
+        let to_world = if self.id == FacetId::TOP {
+            field.to_world
+        } else {
+            field.to_world * self.id.rotation()
+        };
+        let was_at = std::mem::replace(&mut self.site.to_world, to_world);
+        self.was_at = self.surface_revision.map_or(to_world, |_| was_at);
+        let revision = Some(field.surface.map_or(0, FieldSurface::revision));
+        let is_edited =
+            (std::mem::replace(&mut self.surface_revision, revision) != revision) | field.is_edited;
+
+        let mut stale = self.follow_ground(field, index, ctx, &mut problems);
+        if is_edited {
+            stale.extend(self.follow_site(field));
+        }
+        let areas = self.follow_areas(field, ctx);
+        stale.extend(&areas.stale);
+        self.site.edges.forget_in(&stale);
+        problems.extend(self.site.areas.problems.iter().cloned());
+        if is_edited {
+            self.follow_species(field, ctx.stopwatch);
+        }
+
+        for population in &mut self.populations {
+            population.regrowth =
+                self.site.cuts.regrowth(population.id, &population.species.cutting);
+            if self.was_at != to_world && population.species.rules.limits_altitude() {
+                population.rescatter(&self.site);
+            }
+            population.forget_in(&stale);
+        }
+        let has_moved = |stand: &Stand| {
+            self.populations.iter().any(|it| it.id == stand.id && it.scatter != *stand.scatter())
+        };
+        if is_edited || areas.has_new_rows || self.site.stands.iter().any(has_moved) {
+            follow_stands(&mut self.site, &mut self.populations, &settings.plants);
+        }
+        spread_changes(&mut self.site, &mut self.populations);
+        for population in &mut self.populations {
+            problems.extend(population.prepare(&self.site, ctx.frame, ctx.cache));
+        }
+        if !areas.cleared.is_empty() {
+            self.cull(&areas.cleared, ctx);
+        }
+        problems
+    }
+
+    /// Like the next two, it returns the areas in which plants may have changed.
+    fn follow_ground(
+        &mut self,
+        field: &FacetInputs,
+        index: usize,
+        ctx: &mut FieldContext,
+        problems: &mut Vec<String>,
+    ) -> Vec<Area> {
+        let (ground, settings) = (&mut self.site.ground, &field.settings.site);
+        match field.surface.map(|it| &it.tracker) {
+            Some(tracker) => {
+                tracker.follow_sheet(ground, &tracker.surface.sheets[index], settings, ctx.geometry)
+            }
+            None => {
+                let to_field = self.site.to_world.inverse().to_homogeneous();
+                track_ground(ground, settings, &to_field, ctx.nodes, ctx.geometry, problems)
+            }
+        }
+    }
+
+    fn follow_site(&mut self, field: &FacetInputs) -> Vec<Area> {
+        let (site, settings) = (&mut self.site, field.settings);
+        let cover = settings.cover.of_facet(self.id);
+        let stale = cover.areas_changed_since(&site.cover);
+        site.cover = cover;
+        site.settings.clone_from(&settings.site);
+        site.trail_depth = settings.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
+        site.bearing = field.surface.map(|it| it.bearing.on_facet(self.id));
+        site.surface_bounds = field.surface.and_then(|it| {
+            Some(
+                it.tracker
+                    .surface
+                    .bounds?
+                    .transform(&self.id.matrix().transpose().to_homogeneous()),
+            )
+        });
+        if let Some(sheet) = site.ground.sheet() {
+            let plan = Area::under(&sheet.bounds());
+            let reach =
+                if sheet.is_empty() { 0.0 } else { plan.min.amax().max(plan.max.amax()) * 1.002 };
+            site.settings.span = reach.ceil().clamp(SiteSettings::MIN_SPAN, SiteSettings::MAX_SPAN);
+        }
+        let mut state = FxHasher64::default();
+        settings
+            .species
+            .iter()
+            .for_each(|it| (it.id(), it.name.as_str(), it.is_model()).hash(&mut state));
+        self.signature =
+            hash64(&(state.finish(), self.surface_revision, site.settings.span.to_bits()));
+        stale
+    }
+
+    fn follow_areas(&mut self, field: &FacetInputs, ctx: &FieldContext) -> AreaChanges {
+        let (square, had_taller) = (self.site.square(), self.site.areas.has_taller);
+        let mut changes = self.site.areas.follow(&AreaContext {
+            areas: ctx.areas,
+            node: field.node,
+            species: &field.settings.species,
+            to_world: self.site.to_world,
+            square,
+            facet: self.id,
+            surface: field.surface.map(|it| &it.tracker.surface),
+            signature: self.signature,
+        });
+        // Stands then have other bounds.
+        changes.has_new_rows |= had_taller != self.site.areas.has_taller;
+        changes
+    }
+
+    /// A species keeps what has been made of it, wherever it moves in the list.
+    fn follow_species(&mut self, field: &FacetInputs, stopwatch: &mut Stopwatch) {
+        let (lasted, settings) = (self.trail_lifetime(), field.settings);
+        let mut earlier = std::mem::take(&mut self.populations);
+        for (species, files) in settings.species.iter().zip(field.files) {
+            let known = earlier.iter().position(|it| it.id == species.id());
+            let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
+                stopwatch.lap(Stage::Ground);
+                let population = Population::new(species, settings, &self.site);
+                let lattice_time = stopwatch.lap(Stage::Ground);
+                stopwatch.scatter_total += lattice_time;
+                population
+            });
+            population.edit(species, files.clone(), settings, &mut self.site);
+            self.populations.push(population);
+        }
+        if !earlier.is_empty() {
+            self.site.edges = EdgeCache::default();
+        }
+        if self.trail_lifetime() > lasted {
+            self.site
+                .trails
+                .tiles
+                .clear_where(self.site.cuts.now, |it, now| now - it.time > lasted);
+        }
+    }
+
+    /// What a new area clears must not show through it while it waits for the time budget.
+    fn cull(&mut self, cleared: &[Area], ctx: &mut FieldContext) {
+        let Site { stands, areas, .. } = &mut self.site;
+        for stand in stands {
+            let species = stand.id;
+            stand.cull(|it| areas.influence(species, it.root, it.up).cover == 0.0);
+        }
+        self.populations.iter_mut().for_each(|it| it.cull(&self.site, cleared, ctx.cache));
+    }
+
+    /// The age at which every species has got up again.
+    fn trail_lifetime(&self) -> f32 {
+        self.populations.iter().map(|it| it.spring.lifetime()).fold(0.0, f32::max)
+    }
+
+    /// Lets time pass, and forgets the cuts that no species shows any longer.
+    pub fn age(&mut self, dt: f32) {
+        self.site.cuts.advance(dt);
+        let now = self.site.now();
+
+        for population in &mut self.populations {
+            population.clippings.advance(dt);
+            population.regrowth =
+                self.site.cuts.regrowth(population.id, &population.species.cutting);
+        }
+        // A field whose biome is missing or still loading keeps its cuts.
+        let longest = self.populations.iter().map(|it| it.regrowth.lifetime()).reduce(f32::max);
+        self.site.cuts.tiles.forget_before(now - longest.map_or(f64::MAX, f64::from));
+    }
+
+    pub fn end_update(&mut self) {
+        self.site.trails.end_update(self.site.now(), self.trail_lifetime());
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.site.to_world.translation.vector += offset;
+        self.site.actors.field_motion.shift(offset);
+        if offset.y != 0.0 {
+            self.populations.iter_mut().for_each(|population| population.rescatter(&self.site));
+        }
+    }
+
+    /// No blade of it stands taller, in metres.
+    pub fn tallest(&self) -> f32 {
+        self.populations
+            .iter()
+            .filter(|it| !it.species.is_model())
+            .map(|it| it.tallest(&self.site))
+            .fold(0.0, f32::max)
+    }
+
+    /// `cut` is in world space. Adds to each species' count in `fallen`.
+    pub fn cut(&mut self, cut: &Cut, fallen: &mut [u64]) {
+        if share_a_layer(cut.layers, self.site.settings.layers) {
+            let cut = cut.moved(&self.site.to_world.inverse());
+            mow(&mut self.site, &mut self.populations, &cut, fallen);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.site.bytes()
+            + self.populations.iter().map(Population::bytes).sum::<usize>()
+    }
+}

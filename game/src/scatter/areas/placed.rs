@@ -1,0 +1,191 @@
+//! One area, as one site sees it.
+
+use super::{
+    figure::{differing, Figure},
+    rows::{spots_of, MOST_SPOTS},
+    AreaContext, Influence, SceneArea,
+};
+use crate::{
+    math::{lerp, smoothstep, Area, Vec2, Vec3},
+    noise::NoisePoint,
+    settings::{AreaEffect, AreaSettings, RowLayout, Species, SpeciesId},
+    spatial::AreaIndex,
+};
+use fyrox::core::algebra::{Matrix4, Vector4};
+use std::sync::Arc;
+
+/// An area that has moved less than this, in metres, has not moved. Rounding alone shifts one on a
+/// ship in the space of the field there.
+const STILL: f32 = 0.004;
+/// A row's plants take the nearest surface within this many metres.
+const ROW_REACH: f32 = 8.0;
+const NOISE_SEED: u64 = 0x6172_6561;
+
+pub(super) struct Row {
+    pub species: SpeciesId,
+    /// In the site's plan, each with its number.
+    pub spots: Vec<(Vec2, u64)>,
+    /// For blades and cards: the radius of their tufts, and where those are.
+    tufts: Option<(f32, AreaIndex)>,
+}
+
+impl Row {
+    fn tuft_at(&self, spot: Vec2) -> Option<Area> {
+        Some(Area { min: spot, max: spot }.padded(self.tufts.as_ref()?.0))
+    }
+
+    pub fn is_of_tufts(&self) -> bool {
+        self.tufts.is_some()
+    }
+
+    fn regions(&self) -> impl Iterator<Item = Area> + '_ {
+        self.spots.iter().filter_map(|it| self.tuft_at(it.0))
+    }
+}
+
+pub(super) struct PlacedArea {
+    pub settings: Arc<AreaSettings>,
+    /// Its node's, in the site's space.
+    transform: Matrix4<f32>,
+    figure: Figure,
+    /// `None` for all.
+    pub species: Option<Vec<SpeciesId>>,
+    pub row: Option<Row>,
+    pub problem: Option<String>,
+}
+
+impl PlacedArea {
+    pub fn new(source: &SceneArea, transform: Matrix4<f32>, ctx: &AreaContext) -> Self {
+        let settings = source.settings.clone();
+        let figure = Figure::new(&settings, &transform, ctx.surface.is_some());
+        let is_named = |it: &&Species| settings.species.iter().any(|name| it.answers_to(name));
+        let species = (!settings.species.is_empty())
+            .then(|| ctx.species.iter().filter(is_named).map(Species::id).collect());
+        let mut placed = Self { settings, transform, figure, species, row: None, problem: None };
+        let row = &source.settings.row;
+        if let Some(species) = ctx
+            .species
+            .iter()
+            .find(|it| row.layout != RowLayout::None && it.answers_to(&row.species))
+        {
+            placed.row = placed.row_of(species, ctx);
+            placed.problem = placed.row.is_none().then(|| {
+                format!("the area \"{}\" would put over {MOST_SPOTS} plants in rows, so it puts none. Raise its Spacing or its Gap.", source.name)
+            });
+        }
+        placed
+    }
+
+    fn row_of(&self, species: &Species, ctx: &AreaContext) -> Option<Row> {
+        let nearest = |at: Vec3| ctx.surface?.nearest(ctx.facet.in_field(at), ROW_REACH);
+        let up = |at: Vec3| {
+            nearest(at).map_or(Vec3::y(), |it| ctx.facet.local(it.facet.in_field(it.normal)))
+        };
+        let on_ground = |(at, number): (Vec3, u64)| match ctx.surface {
+            None => Some((at.xz(), number)),
+            Some(_) => {
+                nearest(at).filter(|it| it.facet == ctx.facet).map(|it| (it.position.xz(), number))
+            }
+        };
+        let spots: Vec<_> = spots_of(&self.figure, &self.settings.row, up)?
+            .into_iter()
+            .filter_map(on_ground)
+            .collect();
+        let radius = self.settings.row.tuft_size / 2.0;
+        let index =
+            || AreaIndex::new(spots.iter().map(|it| Area { min: it.0, max: it.0 }.padded(radius)));
+        Some(Row {
+            species: species.id(),
+            tufts: (!species.is_model()).then(|| (radius, index())),
+            spots,
+        })
+    }
+
+    pub fn is_current(&self, source: &SceneArea, transform: &Matrix4<f32>) -> bool {
+        let shift = (transform - self.transform).abs();
+        Arc::ptr_eq(&self.settings, &source.settings)
+            && shift.column(3).max() < STILL
+            && shift.fixed_view::<3, 3>(0, 0).max() * self.settings.extent < STILL
+    }
+
+    /// It is felt nowhere else.
+    pub fn regions(&self) -> Vec<Area> {
+        self.figure.regions().into_iter().chain(self.row.iter().flat_map(Row::regions)).collect()
+    }
+
+    /// Where plants may differ from those under an earlier state of it.
+    pub fn changed_since(&self, earlier: &Self) -> Vec<Area> {
+        let is_alike = self.settings.acts_as(&earlier.settings) && self.species == earlier.species;
+        match (
+            self.figure.changed_since(&earlier.figure).filter(|_| is_alike),
+            &self.row,
+            &earlier.row,
+        ) {
+            (Some(changed), None, None) => changed,
+            (Some(changed), Some(now), Some(then))
+                if (now.species, now.is_of_tufts()) == (then.species, then.is_of_tufts()) =>
+            {
+                let moved = differing([&now.spots, &then.spots], |it| it.0.map(f32::to_bits));
+                changed.into_iter().chain(moved.iter().filter_map(|it| now.tuft_at(it.0))).collect()
+            }
+            _ => [self.regions(), earlier.regions()].concat(),
+        }
+    }
+
+    pub fn acts_on(&self, species: SpeciesId) -> bool {
+        self.species.as_ref().is_none_or(|it| it.contains(&species))
+    }
+
+    /// From 0 (outside) to 1, with the way that it lays plants.
+    #[inline]
+    fn weight(&self, root: Vec3, normal: Vec3) -> (f32, Vec3) {
+        let (area, (mut distance, way)) = (&self.settings, self.figure.distance(root, normal));
+        if distance > 0.0 && distance < area.fringe() && area.raggedness > 0.0 {
+            // In its own space, so that the edge travels with it.
+            let own = self.figure.frame.inverse_transform_point(&root.into()).coords;
+            let noise = NoisePoint::Space(own / (0.4 + 2.0 * area.raggedness)).patches(NOISE_SEED);
+            distance -= area.raggedness * smoothstep(0.2, 0.8, noise);
+        }
+        (1.0 - smoothstep(0.0, area.softness.max(1e-6), distance), way)
+    }
+
+    #[inline]
+    pub fn apply(&self, species: SpeciesId, root: Vec3, normal: Vec3, all: &mut Influence) {
+        let (area, (weight, way)) = (&self.settings, self.weight(root, normal));
+        if weight > 0.0 && self.acts_on(species) {
+            match area.effect {
+                AreaEffect::Clear => all.cover *= 1.0 - weight,
+                AreaEffect::Adjust => (),
+                AreaEffect::Only => all.cover = lerp(all.cover, 1.0, weight),
+                AreaEffect::Restore => all.fade(weight),
+            }
+            all.cover *= lerp(1.0, area.density, weight);
+            all.height *= lerp(1.0, area.plant_height, weight);
+            all.tint = all
+                .tint
+                .lerp(&Vector4::from(area.tint.as_frgb().push(1.0)), weight * area.tint_amount);
+            if area.flatten > 0.0 {
+                let lean =
+                    way.xz().try_normalize(1e-6).unwrap_or(Vec2::y()) * area.flatten * weight;
+                all.lean = if lean.norm() > all.lean.norm() { lean } else { all.lean };
+            }
+        }
+        let Some(Row { spots, tufts: Some((radius, index)), .. }) =
+            self.row.as_ref().filter(|it| it.species == species)
+        else {
+            return;
+        };
+        index.visit(Area { min: root.xz(), max: root.xz() }, |spot| {
+            if (spots[spot].0 - root.xz()).norm() < *radius {
+                (all.cover, all.is_in_row) = (1.0, true);
+            }
+        });
+    }
+
+    pub fn bytes(&self) -> usize {
+        let row = self.row.as_ref().map_or(0, |it| {
+            size_of_val(&*it.spots) + it.tufts.as_ref().map_or(0, |it| it.1.bytes())
+        });
+        size_of::<Self>() + self.figure.bytes() + row
+    }
+}

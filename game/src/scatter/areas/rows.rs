@@ -1,0 +1,135 @@
+//! The places of the plants in an area's rows.
+
+use super::{
+    figure::{Figure, Form},
+    path::{beside, Path},
+};
+use crate::{
+    math::{tangents_of, Vec3},
+    noise::RandomBytes,
+    settings::{RowLayout, RowSettings},
+};
+
+pub(super) const MOST_SPOTS: usize = 100_000;
+
+/// A plant's place, and a number for it that stays while the area moves.
+pub(super) type Spot = (Vec3, u64);
+
+/// Points `spacing` apart along a line. Round a loop they are spread to come out even.
+fn along(line: &[Vec3], spacing: f32) -> impl Iterator<Item = Vec3> + '_ {
+    let length: f32 = line.windows(2).map(|it| (it[1] - it[0]).norm()).sum();
+    let is_loop = line.len() > 2
+        && (line[0] - line[line.len() - 1]).norm() < spacing / 2.0
+        && length > spacing;
+    let (count, spacing) = match is_loop {
+        true => ((length / spacing).round(), length / (length / spacing).round()),
+        false => ((length / spacing + 1e-3).floor() + 1.0, spacing),
+    };
+    let (mut piece, mut passed) = (0, 0.0);
+    (0..if line.len() > 1 { count as usize } else { 0 }).map(move |index| loop {
+        let (from, to, left) = (line[piece], line[piece + 1], index as f32 * spacing - passed);
+        if left <= (to - from).norm() || piece + 2 == line.len() {
+            break from + (to - from).cap_magnitude(left.max(0.0));
+        }
+        (piece, passed) = (piece + 1, passed + (to - from).norm());
+    })
+}
+
+/// A loop that runs `offset` metres outside a polygon.
+fn around(corners: &[Vec3], offset: f32) -> Vec<Vec3> {
+    let corner = |index: usize| corners[index % corners.len()];
+    let winding = (0..corners.len())
+        .map(|it| corner(it).xz().perp(&corner(it + 1).xz()))
+        .sum::<f32>()
+        .signum();
+    let outward = |edge: usize| {
+        Vec3::y().cross(&(corner(edge + 1) - corner(edge))).try_normalize(1e-9).unwrap_or_default()
+            * winding
+    };
+    let moved = |index: usize| {
+        let (before, after) = (outward(index), outward(index + 1));
+        // A mitre, which is cut short at a very sharp corner.
+        corner(index + 1) + (before + after) * (offset / (1.0 + before.dot(&after)).max(0.25))
+    };
+    (0..corners.len() + usize::from(!corners.is_empty())).map(moved).collect()
+}
+
+/// The numbers of the lines that are `gap` apart and within a range.
+fn lines_within(least: f32, most: f32, gap: f32) -> std::ops::RangeInclusive<i32> {
+    (least / gap).ceil() as i32..=(most / gap).floor() as i32
+}
+
+/// Returns false past the limit.
+fn add(spots: &mut Vec<Spot>, line: i32, points: impl Iterator<Item = Vec3>) -> bool {
+    spots.extend(points.zip((line as u64) << 32..).take(MOST_SPOTS + 1 - spots.len()));
+    spots.len() <= MOST_SPOTS
+}
+
+fn on_path(
+    path: &Path,
+    row: &RowSettings,
+    up: &impl Fn(Vec3) -> Vec3,
+    spots: &mut Vec<Spot>,
+) -> bool {
+    let half_width = path.line.iter().map(|it| it.half_width).fold(0.0, f32::max);
+    let lines = match row.layout {
+        RowLayout::Edge => 0..=1,
+        _ => lines_within(0.25 * row.gap - half_width, half_width - 0.25 * row.gap, row.gap),
+    };
+    let fits = { *lines.start().min(&0)..=*lines.end().max(&0) }.all(|number| {
+        let line = beside(&path.line, up, |it| match row.layout {
+            RowLayout::Edge => (it.half_width + row.offset) * (2 * number - 1) as f32,
+            _ => number as f32 * row.gap,
+        });
+        add(spots, number, along(&line, row.spacing))
+    });
+    // Inside a tight bend a row would cross the path, and where that narrows it would leave it.
+    spots.retain(|(at, number)| match row.layout {
+        RowLayout::Edge => path.distance(*at, up(*at)).0 > row.offset.min(0.0) - 0.25,
+        _ => number >> 32 == 0 || path.distance(*at, up(*at)).0 <= 0.0,
+    });
+    fits
+}
+
+fn in_figure(figure: &Figure, row: &RowSettings, spots: &mut Vec<Spot>) -> bool {
+    let (min, max) = (figure.extent.min, figure.extent.max);
+    let fits = match row.layout {
+        RowLayout::Edge => {
+            add(spots, 0, along(&around(&figure.corners(), row.offset), row.spacing))
+        }
+        _ => {
+            let steps = lines_within(min.z, max.z, row.spacing);
+            let place = |line: i32, step: i32| {
+                Vec3::new(line as f32 * row.gap, (min.y + max.y) / 2.0, step as f32 * row.spacing)
+            };
+            let fits = steps.is_empty()
+                || lines_within(min.x, max.x, row.gap)
+                    .all(|line| add(spots, line, steps.clone().map(|it| place(line, it))));
+            spots.retain(|(at, _)| figure.distance_in_plan(at.xz()) <= 0.0);
+            fits
+        }
+    };
+    spots.iter_mut().for_each(|(at, _)| *at = figure.frame.transform_point(&(*at).into()).coords);
+    fits
+}
+
+/// `None` for more than the limit. `up` gives the normal of the ground near a point.
+pub(super) fn spots_of(
+    figure: &Figure,
+    row: &RowSettings,
+    up: impl Fn(Vec3) -> Vec3,
+) -> Option<Vec<Spot>> {
+    let mut spots = Vec::new();
+    let fits = match &figure.form {
+        Form::Nothing => true,
+        Form::Path(path) => on_path(path, row, &up, &mut spots),
+        _ => in_figure(figure, row, &mut spots),
+    };
+    for (at, number) in spots.iter_mut().filter(|_| fits && row.jitter > 0.0) {
+        let (bytes, [across, ahead]) = (RandomBytes::new(!*number), tangents_of(up(*at)));
+        *at += (across * (bytes.unit(0) - 0.5) + ahead * (bytes.unit(1) - 0.5)).cap_magnitude(0.5)
+            * 2.0
+            * row.jitter;
+    }
+    fits.then_some(spots)
+}

@@ -1,0 +1,36 @@
+//! Which way is up on one facet of a surface.
+
+use crate::{
+    math::Vec3,
+    settings::{FacetId, GrowDirection},
+};
+
+/// In its facet's space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bearing {
+    pub facet: FacetId,
+    pub grows: GrowDirection,
+    /// The field's up axis, and its centre.
+    pub sky: Vec3,
+    pub centre: Vec3,
+}
+
+impl Bearing {
+    /// From field space.
+    pub fn on_facet(self, facet: FacetId) -> Self {
+        Self { facet, sky: facet.local(self.sky), centre: facet.local(self.centre), ..self }
+    }
+
+    pub fn is_radial(&self) -> bool {
+        self.grows == GrowDirection::FromCentre
+    }
+
+    /// What slopes are measured from, and plants grow along unless they follow their ground.
+    #[inline]
+    pub fn up_at(&self, root: Vec3) -> Vec3 {
+        match self.is_radial() {
+            true => (root - self.centre).try_normalize(1e-6).unwrap_or(self.sky),
+            false => self.sky,
+        }
+    }
+}
