@@ -6,7 +6,6 @@ use fyrox::{
         algebra::{UnitQuaternion, Vector3},
         color::Color,
     },
-    graph::SceneGraph,
     scene::Scene,
 };
 use fyrox_grass::{GrassActor, GrassPreset, GrassProjection, GrowDirection};

@@ -1,7 +1,11 @@
 //! The viewport at one event of the mouse.
 
 use fyrox::{
-    core::{algebra::Vector2, math::ray::Ray, pool::Handle},
+    core::{
+        algebra::{Vector2, Vector3},
+        math::ray::Ray,
+        pool::Handle,
+    },
     scene::{camera::Camera, graph::Graph, Scene},
 };
 use fyroxed_base::scene::GameScene;
@@ -16,6 +20,18 @@ pub(crate) struct Pointer {
 impl Pointer {
     pub fn new(scene: &GameScene, cursor: Vector2<f32>, frame_size: Vector2<f32>) -> Self {
         Self { scene: scene.scene, camera: scene.camera_controller.camera, cursor, frame_size }
+    }
+
+    /// Where a point shows, unless it is behind the camera. The engine's own fails for most of an
+    /// orthographic view.
+    pub fn project(&self, graph: &Graph, point: Vector3<f32>) -> Option<Vector2<f32>> {
+        let clip = Some(graph[self.camera].view_projection_matrix() * point.push(1.0))
+            .filter(|it| it.w > 0.0)?;
+        Some(
+            self.frame_size
+                .component_mul(&Vector2::new(1.0 + clip.x / clip.w, 1.0 - clip.y / clip.w))
+                / 2.0,
+        )
     }
 
     /// Through the pixel that is `offset` from the cursor.

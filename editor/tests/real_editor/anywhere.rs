@@ -3,7 +3,6 @@
 use crate::driver::*;
 use fyrox::{
     core::color::Color,
-    graph::SceneGraph,
     gui::message::{KeyCode, KeyboardModifiers, OsEvent},
     scene::graph::Graph,
 };

@@ -8,7 +8,7 @@ use fyrox::{
     scene::Scene,
 };
 use fyrox_grass::{GrassPreset, GrassTier, GrassWind, Impact, WindZoneKind};
-use grass_demo::{Daylight, DemoPlugin, Hop, Hopper, Intent, Player, Wanderer, SCENES};
+use grass_demo::{Daylight, DemoPlugin, Hop, Hopper, Intent, Player, Stroller, Wanderer, SCENES};
 use grass_lab::{
     props,
     testing::{at, field},
@@ -263,13 +263,7 @@ fn film_presets(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
             studio.show(scene);
             pictures.push(photograph(studio, 1536 / columns)?);
         }
-        if pictures.len() % columns as usize != 0 {
-            pictures.push(RgbImage::from_pixel(
-                pictures[0].width(),
-                pictures[0].height(),
-                [255; 3].into(),
-            ));
-        }
+
         save_sheet(&pictures, columns, name)?;
     }
     Ok(())
@@ -292,6 +286,23 @@ fn film_wood(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
         pictures.push(photograph(studio, 704)?);
     }
     save_sheet(&pictures, 2, "wood")
+}
+
+/// The little planet, and the top-down field after a stroll.
+fn film_small_worlds(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    studio.reopen(SCENES[3]);
+    studio.run(1.0);
+    save_sheet(&[photograph(studio, 896)?], 1, "planet")?;
+    studio.reopen(SCENES[4]);
+    let stroller = studio.named("Stroller");
+    studio.place(stroller, at(5.5, 2.6, 0.0));
+    studio.settle();
+    for step in 0..10 {
+        studio.script::<Stroller>(stroller).autopilot =
+            Some(Vector2::new(1.0, 0.5 - 0.14 * step as f32));
+        studio.run(0.15);
+    }
+    save_sheet(&[photograph(studio, 896)?], 1, "top-down")
 }
 
 fn film_run(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
@@ -318,7 +329,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    let films: [(_, fn(&mut Studio) -> _); 5] = [
+    let films: [(_, fn(&mut Studio) -> _); 6] = [
+        ("worlds", film_small_worlds),
         ("meadow", film_meadow),
         ("presets", film_presets),
         ("wood", film_wood),

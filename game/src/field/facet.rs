@@ -143,6 +143,7 @@ impl Facet {
         site.settings.clone_from(&settings.site);
         site.trail_depth = settings.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
         site.bearing = field.surface.map(|it| it.bearing.on_facet(self.id));
+        site.radii = field.surface.and_then(|it| it.radii);
         site.surface_bounds = field.surface.and_then(|it| {
             Some(
                 it.tracker

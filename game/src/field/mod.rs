@@ -29,7 +29,7 @@ use crate::{
     notices::Notices,
     paint::{Paint, PlantEdits, SpeciesPaint},
     render::{DrawStats, Frame, RenderCache},
-    scatter::SceneArea,
+    scatter::AreaList,
     settings::{Checked, FacetId, FieldId, MaskSource, SiteSettings, Species, SpeciesId},
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
@@ -67,8 +67,7 @@ pub(crate) struct FieldSettings {
 pub(crate) struct FieldContext<'a> {
     pub nodes: &'a NodePool,
     pub frame: &'a Frame<'a>,
-    /// In the order that they act in, with a number that rises when any changes.
-    pub areas: (&'a [SceneArea], u64),
+    pub areas: AreaList<'a>,
     pub geometry: &'a mut GeometryCache,
     pub models: &'a mut ModelCache,
     pub cache: &'a mut RenderCache,

@@ -353,6 +353,7 @@ impl Population {
             maps: self.maps(site),
             span: site.settings.span,
             surface_bounds: site.surface_bounds.as_ref(),
+            radii: site.radii,
             to_world: &site.to_world,
             trails: &site.trails,
             spring: &self.spring,

@@ -7,7 +7,7 @@ use crate::{
     math::{Aabb, Area, Vec3},
     paint::Paint,
     scatter::{AreaMap, Bearing, EdgeCache, Stand},
-    settings::{FacetId, SiteSettings},
+    settings::{FacetId, MinMax, SiteSettings},
     state::{Cuts, Trails},
 };
 use fyrox::core::algebra::Isometry3;
@@ -21,6 +21,8 @@ pub(super) struct Site {
     /// On a surface: which way is up, and the box round all of its facets.
     pub bearing: Option<Bearing>,
     pub surface_bounds: Option<Aabb>,
+    /// Of a planet's lowest and highest ground.
+    pub radii: Option<MinMax>,
     pub areas: AreaMap,
     pub edges: EdgeCache,
     /// Its species of model plants, the tallest first.

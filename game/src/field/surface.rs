@@ -7,7 +7,7 @@ use crate::{
     math::{Aabb, Vec3},
     paint::{FacetFaces, Paintable, Placement, Stroke},
     scatter::Bearing,
-    settings::{FacetId, GrassPlacement, SiteSettings},
+    settings::{FacetId, GrassPlacement, MinMax, SiteSettings},
 };
 use fyrox::{
     core::{algebra::Isometry3, math::ray::Ray, pool::Handle},
@@ -25,6 +25,8 @@ pub(super) struct FieldSurface {
     /// What that was last taken from, and how often it has changed.
     taken_from: Option<(Handle<Node>, GrassPlacement)>,
     changes: u64,
+    /// Of a planet's lowest and highest ground.
+    pub radii: Option<MinMax>,
 }
 
 impl Default for FieldSurface {
@@ -35,7 +37,13 @@ impl Default for FieldSurface {
             sky: Vec3::y(),
             centre: Vec3::zeros(),
         };
-        Self { tracker: SurfaceTracker::default(), bearing, taken_from: None, changes: 0 }
+        Self {
+            tracker: SurfaceTracker::default(),
+            bearing,
+            taken_from: None,
+            changes: 0,
+            radii: None,
+        }
     }
 }
 
@@ -49,6 +57,7 @@ impl FieldSurface {
         ctx: &mut FieldContext,
         problems: &mut Vec<String>,
     ) -> Isometry3<f32> {
+        let revision = self.revision();
         let anchor = site.surfaces.iter().find_map(|it| ctx.nodes.try_borrow(*it).ok());
         let to_world =
             anchor.map_or(*own, |it| GrassPlacement::default().frame(&it.global_transform()));
@@ -79,6 +88,13 @@ impl FieldSurface {
         if is_new || !ctx.events.is_game() && moved.amax() > STILL {
             (self.bearing, self.taken_from) = (now, Some((anchor, site.placement.clone())));
             self.changes += 1;
+        }
+        if revision != self.revision() {
+            self.radii = self
+                .bearing
+                .is_radial()
+                .then(|| self.tracker.surface.radii_round(self.bearing.centre))
+                .flatten();
         }
         to_world
     }

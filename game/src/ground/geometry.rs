@@ -35,14 +35,29 @@ impl Geometry {
     pub fn tree(&self) -> &BoxTree {
         match self {
             Self::Terrain(terrain) => &terrain.tree,
-            Self::Mesh(mesh) => &mesh.tree,
+            Self::Mesh(mesh) => mesh.tree(),
         }
     }
 
-    pub fn triangles(&self) -> Box<dyn ExactSizeIterator<Item = [Vec3; 3]> + '_> {
+    pub fn bounds(&self) -> Aabb {
         match self {
-            Self::Terrain(terrain) => Box::new(terrain.triangles()),
-            Self::Mesh(mesh) => Box::new(mesh.triangles()),
+            Self::Terrain(terrain) => terrain.tree.bounds,
+            Self::Mesh(mesh) => mesh.bounds,
+        }
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        match self {
+            Self::Terrain(terrain) => terrain.triangle_count(),
+            Self::Mesh(mesh) => mesh.triangles().len(),
+        }
+    }
+
+    #[inline]
+    pub fn triangle(&self, index: usize) -> [Vec3; 3] {
+        match self {
+            Self::Terrain(terrain) => terrain.triangle(index),
+            Self::Mesh(mesh) => mesh.triangle(index),
         }
     }
 
@@ -63,11 +78,10 @@ impl Geometry {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tree().bytes()
-            + match self {
-                Self::Terrain(terrain) => terrain.bytes(),
-                Self::Mesh(mesh) => mesh.bytes(),
-            }
+        match self {
+            Self::Terrain(terrain) => terrain.tree.bytes() + terrain.bytes(),
+            Self::Mesh(mesh) => mesh.bytes(),
+        }
     }
 }
 

@@ -117,9 +117,12 @@ impl Heightfield {
         self.cast_in_cell(x, z, ray)
     }
 
-    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + '_ {
-        (0..2 * self.cells[0] * self.cells[1])
-            .map(|it| self.corners_of(it).map(|it| self.vertex(it)))
+    pub fn triangle_count(&self) -> usize {
+        2 * self.cells[0] * self.cells[1]
+    }
+
+    pub fn triangle(&self, index: usize) -> [Vec3; 3] {
+        self.corners_of(index).map(|it| self.vertex(it))
     }
 
     /// At these weights of a triangle's corners; `None` in a hole.

@@ -9,6 +9,7 @@ use fyrox::scene::mesh::{
     buffer::{VertexAttributeDataType, VertexAttributeUsage, VertexReadTrait},
     surface::SurfaceData,
 };
+use std::sync::OnceLock;
 
 pub(super) struct TriangleMesh {
     positions: Vec<Vec3>,
@@ -18,7 +19,9 @@ pub(super) struct TriangleMesh {
     /// Empty where the mesh has none.
     colors: Vec<[u8; 3]>,
     triangles: Vec<[u32; 3]>,
-    pub tree: BoxTree,
+    pub bounds: Aabb,
+    /// It is made at the first ray. A surface has trees of its own, and never asks.
+    tree: OnceLock<BoxTree>,
 }
 
 /// A mesh holds them as four bytes, or as three or four floats.
@@ -50,10 +53,9 @@ impl TriangleMesh {
             |index: &u32| positions.get(*index as usize).is_some_and(|p| p.norm().is_finite());
         let triangles: Vec<_> =
             data.geometry_buffer.iter().map(|t| t.0).filter(|t| t.iter().all(is_sound)).collect();
-        let bounds =
-            |triangle: &[u32; 3]| Aabb::from_points(&triangle.map(|i| positions[i as usize]));
-        let leaves: Vec<_> = triangles.iter().map(bounds).collect();
-        (!leaves.is_empty()).then(|| Self {
+        let mut bounds = Aabb::default();
+        triangles.iter().flatten().for_each(|it| bounds.add_point(positions[*it as usize]));
+        (!triangles.is_empty()).then(|| Self {
             normals: read(VertexAttributeUsage::Normal, 0.0),
             uvs: data
                 .vertex_buffer
@@ -61,7 +63,8 @@ impl TriangleMesh {
                 .map(|it| it.read_2_f32(VertexAttributeUsage::TexCoord0).unwrap_or_default())
                 .collect(),
             colors: colors_of(data),
-            tree: BoxTree::new(&leaves),
+            bounds,
+            tree: OnceLock::new(),
             positions,
             triangles,
         })
@@ -71,10 +74,20 @@ impl TriangleMesh {
         self.triangles.iter().map(|triangle| triangle.map(|i| self.positions[i as usize]))
     }
 
+    #[inline]
+    pub fn triangle(&self, index: usize) -> [Vec3; 3] {
+        self.triangles[index].map(|i| self.positions[i as usize])
+    }
+
+    pub fn tree(&self) -> &BoxTree {
+        self.tree.get_or_init(|| {
+            BoxTree::new(&self.triangles().map(|it| Aabb::from_points(&it)).collect::<Vec<_>>())
+        })
+    }
+
     pub fn cast(&self, ray: LocalRay) -> Option<Hit> {
-        self.tree.cast(ray, |leaf, ray| {
-            let [a, b, c] = self.triangles[leaf].map(|i| self.positions[i as usize]);
-            let (distance, weights) = ray.meet_triangle([a, b, c])?;
+        self.tree().cast(ray, |leaf, ray| {
+            let (distance, weights) = ray.meet_triangle(self.triangle(leaf))?;
             Some(Hit { distance, ..self.hit_on(leaf, weights) })
         })
     }
@@ -105,6 +118,7 @@ impl TriangleMesh {
             + size_of_val(&*self.normals)
             + size_of_val(&*self.uvs)
             + size_of_val(&*self.colors)
+            + self.tree.get().map_or(0, BoxTree::bytes)
             + size_of_val(&*self.triangles)
     }
 }

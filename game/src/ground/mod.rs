@@ -2,6 +2,7 @@
 
 mod color;
 mod color_map;
+mod face;
 mod geometry;
 mod heightfield;
 mod mask;
@@ -29,12 +30,12 @@ use crate::{
     spatial::AreaIndex,
 };
 use color::{SurfaceColors, TexturePoint};
+use face::Face;
 use fyrox::core::algebra::Vector4;
 use heightfield::Heightfield;
 use obstacles::{Obstacle, Obstacles};
 use outline::Clearing;
 use part::GroundPart;
-use sheet::FewFaces;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -61,7 +62,7 @@ pub(crate) struct Ground {
 pub(crate) struct GroundRegion<'a> {
     ground: &'a Ground,
     parts: Option<SmallVec<[&'a GroundPart; 4]>>,
-    faces: Option<FewFaces<'a>>,
+    faces: Option<Vec<Face>>,
     obstacles: SmallVec<[&'a Obstacle; 4]>,
 }
 
@@ -213,7 +214,7 @@ impl<'a> GroundRegion<'a> {
     pub fn point(&self, at: Vec2) -> Option<GroundPoint<'a>> {
         let Some(parts) = &self.parts else {
             if let Some(sheet) = &self.ground.sheet {
-                return sheet.point(at, self.faces.as_ref());
+                return sheet.point(at, self.faces.as_deref());
             }
             return Some(GroundPoint {
                 height: 0.0,

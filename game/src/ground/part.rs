@@ -42,7 +42,7 @@ impl GroundPart {
         to_field: Matrix4<f32>,
     ) -> Option<Self> {
         let to_local = to_field.try_inverse().filter(|inverse| inverse.sum().is_finite())?;
-        let bounds = geometry.tree().bounds.transform(&to_field);
+        let bounds = geometry.bounds().transform(&to_field);
         bounds.volume().is_finite().then_some(Self {
             id,
             geometry,
@@ -79,7 +79,7 @@ impl GroundPart {
 
     pub fn stands_where(&self, other: &Self) -> bool {
         let shift = self.to_field - other.to_field;
-        let corners = self.geometry.tree().bounds.corners();
+        let corners = self.geometry.bounds().corners();
         // Rounding grows with size, as on a planet that spins.
         let still = STILL.max(8e-6 * (self.bounds.max - self.bounds.min).amax());
         corners.iter().all(|corner| (shift * corner.push(1.0)).xyz().amax() < still)
@@ -129,6 +129,14 @@ impl GroundPart {
 
     pub fn has_vertex_colors(&self) -> bool {
         matches!(&*self.geometry, Geometry::Mesh(mesh) if mesh.has_colors())
+    }
+
+    /// One of its triangles in field space, with its corners anticlockwise from the front unless it is mirrored.
+    #[inline]
+    pub fn triangle(&self, index: usize) -> [Vec3; 3] {
+        self.geometry
+            .triangle(index)
+            .map(|it| self.to_field.fixed_view::<3, 3>(0, 0) * it + self.to_field.column(3).xyz())
     }
 
     /// Takes the terrain to be upright in field space.

@@ -2,6 +2,7 @@
 //! are ground like any other, with one height at each point of the plan.
 
 use super::{
+    face::{gather, Face, FaceId},
     geometry::{BoxTree, Hit, LocalRay},
     part::GroundPart,
     GroundPoint,
@@ -10,48 +11,17 @@ use crate::{
     math::{nearest_on_triangle, weights_in_plan, Aabb, Area, Vec2, Vec3},
     settings::{FacetId, MinMax},
 };
-use smallvec::SmallVec;
+
 use std::sync::Arc;
 
 /// A face that a point is behind counts as this many metres further, so that of two that lie back
 /// to back, the point takes its own side.
 const BEHIND: f32 = 0.02;
 
+/// The faces in one leaf of the tree.
+const LEAF: usize = 6;
 /// So few faces are quicker to try in turn than to look up.
-pub(super) type FewFaces<'a> = SmallVec<[&'a Face; 6]>;
-
-/// One triangle, in its facet's space.
-pub(super) struct Face {
-    pub corners: [Vec3; 3],
-    /// Of its plane, with unit length.
-    pub normal: Vec3,
-    pub part: u32,
-    pub triangle: u32,
-}
-
-impl Face {
-    pub fn area(&self) -> Area {
-        let [a, b, c] = self.corners.map(|it| it.xz());
-        Area::spanning(a, b).joined(Area::spanning(c, c))
-    }
-
-    /// Of its plane.
-    #[inline]
-    fn height_at(&self, at: Vec2) -> f32 {
-        self.corners[0].y - self.normal.xz().dot(&(at - self.corners[0].xz())) / self.normal.y
-    }
-
-    /// Whether all of some points lie outside one of its edges, or less than `slack` metres inside.
-    pub fn is_apart_from(&self, points: &[Vec2], slack: f32) -> bool {
-        let plan = self.corners.map(|it| it.xz());
-        let winding = (plan[1] - plan[0]).perp(&(plan[2] - plan[0])).signum();
-        (0..3).any(|edge| {
-            let along = (plan[(edge + 1) % 3] - plan[edge]) * winding;
-            let limit = slack * along.norm();
-            points.iter().all(|it| along.perp(&(it - plan[edge])) <= limit)
-        })
-    }
-}
+const FEW: usize = 12;
 
 /// A point on a surface, in the space of its facet.
 #[derive(Clone, Copy)]
@@ -65,7 +35,7 @@ pub(crate) struct SurfacePoint {
 
 pub(crate) struct Sheet {
     pub facet: FacetId,
-    faces: Vec<Face>,
+    faces: Vec<FaceId>,
     tree: BoxTree,
     /// In field space.
     parts: Arc<[GroundPart]>,
@@ -76,9 +46,20 @@ fn column(area: Area) -> Aabb {
 }
 
 impl Sheet {
-    pub(super) fn new(facet: FacetId, faces: Vec<Face>, parts: Arc<[GroundPart]>) -> Self {
-        let leaves: Vec<_> = faces.iter().map(|it| Aabb::from_points(&it.corners)).collect();
-        Self { facet, tree: BoxTree::new(&leaves), faces, parts }
+    pub(super) fn new(facet: FacetId, mut faces: Vec<Face>, parts: Arc<[GroundPart]>) -> Self {
+        gather(&mut faces, LEAF, &|it| it.corners[0].xz());
+        let bounds = |faces: &[Face]| {
+            let mut all = Aabb::default();
+            faces.iter().flat_map(|it| it.corners).for_each(|it| all.add_point(it));
+            all
+        };
+        let leaves: Vec<_> = faces.chunks(LEAF).map(bounds).collect();
+        Self {
+            facet,
+            tree: BoxTree::new(&leaves),
+            faces: faces.iter().map(|it| it.id).collect(),
+            parts,
+        }
     }
 
     /// Inside out if it has no faces.
@@ -90,97 +71,111 @@ impl Sheet {
         self.faces.is_empty()
     }
 
+    #[inline]
+    fn leaf(&self, leaf: usize) -> impl Iterator<Item = Face> + '_ {
+        self.faces[LEAF * leaf..]
+            .iter()
+            .take(LEAF)
+            .map(|id| Face::new(*id, &self.parts, self.facet))
+    }
+
     /// `None` where there are many.
-    pub(super) fn faces_in(&self, area: Area) -> Option<FewFaces<'_>> {
-        let (mut faces, mut are_few) = (FewFaces::new(), true);
-        self.tree.visit(&column(area.padded(0.01)), |face| {
-            are_few = faces.len() < faces.inline_size();
-            faces.extend(are_few.then_some(&self.faces[face]));
-            are_few
+    pub(super) fn faces_in(&self, area: Area) -> Option<Vec<Face>> {
+        let (mut faces, area) = (Vec::new(), area.padded(0.01));
+        self.tree.visit(&column(area), |leaf| {
+            faces.extend(self.leaf(leaf).filter(|it| it.area().overlaps(&area)));
+            faces.len() <= FEW
         });
-        are_few.then_some(faces)
+        (faces.len() <= FEW).then_some(faces)
     }
 
     /// `near` is what [`faces_in`](Self::faces_in) gave for an area round the point.
-    pub(super) fn point<'a>(
-        &'a self,
-        at: Vec2,
-        near: Option<&FewFaces<'a>>,
-    ) -> Option<GroundPoint<'a>> {
+    pub(super) fn point(&self, at: Vec2, near: Option<&[Face]>) -> Option<GroundPoint<'_>> {
         // Lets no point slip between two triangles that share an edge.
-        let within = |face: &'a Face| {
+        let within = |face: Face| {
             Some((face, weights_in_plan(&face.corners, at))).filter(|it| it.1.min() >= -1e-6)
         };
         let mut found = near.and_then(|faces| faces.iter().copied().find_map(within));
         if near.is_none() {
-            self.tree.visit(&column(Area { min: at, max: at }), |face| {
-                found = within(&self.faces[face]);
+            self.tree.visit(&column(Area { min: at, max: at }), |leaf| {
+                found = self.leaf(leaf).find_map(within);
                 found.is_none()
             });
         }
         let (face, weights) = found?;
-        let (part, height) = (&self.parts[face.part as usize], face.height_at(at));
-        let hit = part.geometry.hit_on(face.triangle as usize, weights)?;
+        let (part, flat) = (&self.parts[face.id.part as usize], face.normal());
+        let (hit, height) =
+            (part.geometry.hit_on(face.id.triangle as usize, weights)?, face.height_at(at, flat));
         let point = part.point_of(hit, self.facet.in_field(Vec3::new(at.x, height, at.y)));
         // A blade can hold only a normal that is above its facet's horizon.
-        let normal =
-            Some(self.facet.local(point.normal)).filter(|it| it.y > 0.1).unwrap_or(face.normal);
-        Some(GroundPoint { height, normal, slant: face.normal.y.recip(), ..point })
+        let normal = Some(self.facet.local(point.normal)).filter(|it| it.y > 0.1).unwrap_or(flat);
+        Some(GroundPoint { height, normal, slant: flat.y.recip(), ..point })
     }
 
     pub(super) fn heights_in(&self, area: Area) -> Option<MinMax> {
         let (within, small, corners) =
             (column(area), (area.max - area.min).max() / 4.0, area.corners());
         let mut found = MinMax::new(f32::MAX, f32::MIN);
+        let mut add =
+            |low: f32, high: f32| found = MinMax::new(found.min.min(low), found.max.max(high));
+        let range = |heights: &[f32]| {
+            heights
+                .iter()
+                .fold([f32::MAX, f32::MIN], |[low, high], it| [low.min(*it), high.max(*it)])
+        };
         self.tree.descend(|bounds, leaf| {
-            let (mut low, mut high) = (bounds.min.y, bounds.max.y);
-            let face = leaf.map(|it| &self.faces[it]);
-            if !bounds.is_intersects_aabb(&within)
-                || face.is_some_and(|it| it.is_apart_from(&corners, -0.01))
-            {
+            if !bounds.is_intersects_aabb(&within) {
                 return false;
             }
-            if let Some(face) = face {
-                // A large face rises far more than it does over a small area.
-                let heights = corners.map(|it| face.height_at(it));
-                low = low.max(heights.into_iter().fold(f32::MAX, f32::min)).min(high);
-                high = high.min(heights.into_iter().fold(f32::MIN, f32::max)).max(low);
-            } else if (bounds.max - bounds.min).xz().max() > small {
-                return true;
+            if (bounds.max - bounds.min).xz().max() <= small {
+                add(bounds.min.y, bounds.max.y);
+                return false;
             }
-            found = MinMax::new(found.min.min(low), found.max.max(high));
-            false
+            for face in leaf
+                .into_iter()
+                .flat_map(|it| self.leaf(it))
+                .filter(|it| it.area().overlaps(&area) && !it.is_apart_from(&corners, -0.01))
+            {
+                // A large face rises far more than it does over a small area.
+                let ([low, high], normal) = (range(&face.corners.map(|it| it.y)), face.normal());
+                let [from, to] = range(&corners.map(|it| face.height_at(it, normal)));
+                add(from.max(low).min(high), to.min(high).max(low));
+            }
+            true
         });
         (found.min <= found.max).then_some(found)
     }
 
     /// `point` is in its own space.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
-        let measure = |face: usize| {
-            let face = &self.faces[face];
-            let away = point - nearest_on_triangle(&face.corners, point);
-            away.norm() + BEHIND * f32::from(away.dot(&face.normal) < 0.0)
+        let on_face = |face: Face| {
+            let (position, normal) = (nearest_on_triangle(&face.corners, point), face.normal());
+            let distance = (point - position).norm()
+                + BEHIND * f32::from((point - position).dot(&normal) < 0.0);
+            SurfacePoint { facet: self.facet, position, normal, distance }
         };
-        let (face, distance) = self.tree.nearest(point, reach, measure)?;
-        let Face { corners, normal, .. } = &self.faces[face];
-        Some(SurfacePoint {
-            facet: self.facet,
-            position: nearest_on_triangle(corners, point),
-            normal: *normal,
-            distance,
-        })
+        let in_leaf = |leaf: usize| {
+            self.leaf(leaf).map(on_face).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        };
+        let (leaf, _) = self
+            .tree
+            .nearest(point, reach, |leaf| in_leaf(leaf).map_or(f32::MAX, |it| it.distance))?;
+        in_leaf(leaf)
     }
 
     /// The ray is in its own space, and meets only fronts.
     pub(super) fn cast(&self, ray: LocalRay) -> Option<SurfacePoint> {
-        let hit = self.tree.cast(ray, |face, ray| {
-            let Face { corners: [a, b, c], normal, part, triangle } = self.faces[face];
-            let is_mirrored = (b - a).cross(&(c - a)).y < 0.0;
-            let (distance, weights) =
-                ray.meet_triangle(if is_mirrored { [a, c, b] } else { [a, b, c] })?;
-            let weights = if is_mirrored { weights.xzy() } else { weights };
-            let hit = self.parts[part as usize].geometry.hit_on(triangle as usize, weights)?;
-            Some(Hit { distance, normal, ..hit })
+        let hit = self.tree.cast(ray, |leaf, ray| {
+            let meet = |face @ Face { id, corners: [a, b, c] }: Face| {
+                let is_mirrored = (b - a).cross(&(c - a)).y < 0.0;
+                let (distance, weights) =
+                    ray.meet_triangle(if is_mirrored { [a, c, b] } else { [a, b, c] })?;
+                let weights = if is_mirrored { weights.xzy() } else { weights };
+                let hit =
+                    self.parts[id.part as usize].geometry.hit_on(id.triangle as usize, weights)?;
+                Some(Hit { distance, normal: face.normal(), ..hit })
+            };
+            self.leaf(leaf).filter_map(meet).min_by(|a, b| a.distance.total_cmp(&b.distance))
         })?;
         Some(SurfacePoint {
             facet: self.facet,
@@ -192,8 +187,8 @@ impl Sheet {
 
     /// Visits the corners and the normal of each face that may reach into a box of its own space.
     pub fn visit_faces(&self, within: &Aabb, mut visit: impl FnMut([Vec3; 3], Vec3)) {
-        self.tree.visit(within, |face| {
-            visit(self.faces[face].corners, self.faces[face].normal);
+        self.tree.visit(within, |leaf| {
+            self.leaf(leaf).for_each(|it| visit(it.corners, it.normal()));
             true
         });
     }

@@ -3,15 +3,15 @@
 //!
 //! Saved paint relies on the outcome.
 
-use super::geometry::BoxTree;
 use super::{
-    geometry::LocalRay,
+    face::{gather, Face, FaceId},
+    geometry::{BoxTree, LocalRay},
     part::GroundPart,
-    sheet::{Face, Sheet, SurfacePoint},
+    sheet::{Sheet, SurfacePoint},
 };
 use crate::{
-    math::{Aabb, Vec3},
-    settings::{FacetId, SiteSettings},
+    math::{Aabb, Area, Vec3},
+    settings::{FacetId, MinMax, SiteSettings},
 };
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -42,13 +42,15 @@ fn faces_by_direction(parts: &[GroundPart]) -> [Vec<Face>; FacetId::DIRECTIONS a
     let mut faces: [Vec<Face>; FacetId::DIRECTIONS as usize] = Default::default();
     for (source, part) in parts.iter().zip(0..) {
         let handedness = source.to_field.determinant().signum();
-        for (corners, triangle) in source.geometry.triangles().zip(0..) {
-            let corners @ [a, b, c] = corners.map(|it| (source.to_field * it.push(1.0)).xyz());
+        for triangle in 0..source.geometry.triangle_count() as u32 {
+            let corners @ [a, b, c] = source.triangle(triangle as usize);
             let normal = ((b - a).cross(&(c - a)) * handedness).try_normalize(1e-10);
             let Some(normal) = normal.filter(|it| it.norm() > 0.5) else { continue };
             let facet = FacetId::facing(normal);
-            let (corners, normal) = (corners.map(|it| facet.local(it)), facet.local(normal));
-            faces[usize::from(facet.0)].push(Face { corners, normal, part, triangle });
+            faces[usize::from(facet.0)].push(Face {
+                id: FaceId { part, triangle },
+                corners: corners.map(|it| facet.local(it)),
+            });
         }
     }
     faces
@@ -56,20 +58,29 @@ fn faces_by_direction(parts: &[GroundPart]) -> [Vec<Face>; FacetId::DIRECTIONS a
 
 /// For each face, the first layer in which it overlaps no earlier one.
 fn layers_of(faces: &[Face]) -> Vec<Option<u8>> {
-    let boxes: Vec<_> = faces.iter().map(|it| it.area().between_heights(0.0, 1e-3)).collect();
-    let (tree, mut layers) = (BoxTree::new(&boxes), Vec::<Option<u8>>::with_capacity(faces.len()));
-    let plan = |face: &Face| face.corners.map(|it| it.xz());
+    const LEAF: usize = 8;
+    let mut boxes: Vec<_> = faces.iter().map(Face::area).enumerate().collect();
+    gather(&mut boxes, LEAF, &|it| it.1.min);
+    let leaves =
+        boxes.chunks(LEAF).filter_map(|some| some.iter().map(|it| it.1).reduce(Area::joined));
+    let tree = BoxTree::new(&leaves.map(|it| it.between_heights(0.0, 1e-3)).collect::<Vec<_>>());
+    let (mut layers, size) =
+        (Vec::<Option<u8>>::with_capacity(faces.len()), |it: &Area| (it.max - it.min).product());
     for face in faces {
-        let (mut taken, mut seen) = (0u32, 0);
-        tree.visit(&face.area().padded(-TOUCHING).between_heights(-1.0, 1.0), |other| {
-            let layer = layers.get(other).copied().flatten().filter(|it| taken >> it & 1 == 0);
-            let overlaps = |other: &Face| {
-                !face.is_apart_from(&plan(other), TOUCHING)
-                    && !other.is_apart_from(&plan(face), TOUCHING)
-            };
-            taken |= layer.filter(|_| overlaps(&faces[other])).map_or(0, |it| 1 << it);
-            // A large face has any number of small ones over it.
-            seen += usize::from(boxes[other].volume() >= boxes[layers.len()].volume() / 2.0);
+        let (mut taken, mut seen, area) = (0u32, 0, face.area().padded(-TOUCHING));
+        let overlaps = |other: &Face| {
+            !face.is_apart_from(&other.plan(), TOUCHING)
+                && !other.is_apart_from(&face.plan(), TOUCHING)
+        };
+        tree.visit(&area.between_heights(-1.0, 1.0), |leaf| {
+            for (other, bounds) in
+                boxes[LEAF * leaf..].iter().take(LEAF).filter(|it| it.1.overlaps(&area))
+            {
+                let layer = layers.get(*other).copied().flatten().filter(|it| taken >> it & 1 == 0);
+                taken |= layer.filter(|_| overlaps(&faces[*other])).map_or(0, |it| 1 << it);
+                // A large face may have any number of small ones over it.
+                seen += usize::from(size(bounds) >= size(&area) / 2.0);
+            }
             taken |= if seen > MOST_NEIGHBOURS { u32::MAX } else { 0 };
             taken != u32::MAX
         });
@@ -83,7 +94,7 @@ impl Surface {
     /// first, and then what lies furthest back, so that adding a rock moves no paint.
     pub(super) fn new(mut parts: Vec<GroundPart>, places: &[usize]) -> Self {
         let mut problem = None;
-        let triangles = parts.iter().map(|it| it.geometry.triangles().len()).sum();
+        let triangles = parts.iter().map(|it| it.geometry.triangle_count()).sum();
         if triangles > MOST_TRIANGLES {
             parts.clear();
             problem = Some(format!(
@@ -93,7 +104,7 @@ impl Surface {
         let (mut dealt, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
         for (mut faces, direction) in faces_by_direction(&parts).into_iter().zip(0..) {
             let depth = |it: &Face| it.corners.iter().map(|it| it.y).sum::<f32>();
-            let place = |it: &Face| places[it.part as usize];
+            let place = |it: &Face| places[it.id.part as usize];
             faces.sort_by(|a, b| place(a).cmp(&place(b)).then(depth(a).total_cmp(&depth(b))));
             for (layer, face) in layers_of(&faces).into_iter().zip(faces) {
                 match layer {
@@ -123,6 +134,27 @@ impl Surface {
         let parts = Arc::<[_]>::from(parts);
         let sheet = |(facet, faces)| Arc::new(Sheet::new(facet, faces, parts.clone()));
         Self { sheets: dealt.into_iter().map(sheet).collect(), bounds, triangles, problem }
+    }
+
+    /// If it closes round a point: the radii of a ball there that it holds, and of one that holds it.
+    pub fn radii_round(&self, centre: Vec3) -> Option<MinMax> {
+        let (mut solid_angle, mut farthest, all) =
+            (0f64, 0f32, Aabb::from_min_max(Vec3::repeat(f32::MIN), Vec3::repeat(f32::MAX)));
+        for sheet in &self.sheets {
+            sheet.visit_faces(&all, |corners, normal| {
+                let from_centre = corners.map(|it| it - sheet.facet.local(centre));
+                let [a, b, c] = from_centre.map(|it| it.cast::<f64>().normalize());
+                // Van Oosterom and Strackee's formula.
+                let angle =
+                    2.0 * a.dot(&b.cross(&c)).abs().atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a));
+                solid_angle += angle.copysign(normal.dot(&from_centre[0]).into());
+                farthest = from_centre.iter().map(|it| it.norm()).fold(farthest, f32::max);
+            });
+        }
+        let nearest = self
+            .nearest(centre, f32::MAX)
+            .filter(|_| (solid_angle / (4.0 * std::f64::consts::PI) - 1.0).abs() < 1e-3)?;
+        Some(MinMax::new((nearest.facet.in_field(nearest.position) - centre).norm(), farthest))
     }
 
     /// To a point of field space.

@@ -47,6 +47,8 @@ pub(crate) fn track_ground(
         let parts = (!is_flat).then(|| cache.parts_of(surfaces, &node, world_to_field, None));
         let old = ground.parts.take().unwrap_or_default();
         ground.parts = parts.map(|parts| update_parts(old, parts, &mut changed));
+        // Scattering must not find a mesh without its tree, in the middle of its time budget.
+        ground.parts.iter().flatten().for_each(|it| _ = it.geometry.tree());
         ground.part_index = AreaIndex::new(ground.parts.iter().flatten().map(GroundPart::area));
     }
     if is_all_new {

@@ -5,7 +5,7 @@ use crate::{
     interaction::{Actors, Flow, NearbyActors, Wind},
     math::{distance_to_box, Aabb, Vec2, Vec3},
     scatter::{Scatter, SiteMaps},
-    settings::{DebugView, GrassQuality, PlantId, Species, SpeciesId},
+    settings::{DebugView, GrassQuality, MinMax, PlantId, Species, SpeciesId},
     state::{Cuts, Regrowth, Spring, Trails},
 };
 use fyrox::{core::algebra::Isometry3, resource::texture::TextureResource};
@@ -22,6 +22,8 @@ pub(crate) struct SpeciesInputs<'a> {
     pub span: f32,
     /// Round all the facets of its surface, if it is on one.
     pub surface_bounds: Option<&'a Aabb>,
+    /// Of a planet's lowest and highest ground.
+    pub radii: Option<MinMax>,
     pub to_world: &'a Isometry3<f32>,
     pub trails: &'a Trails,
     pub spring: &'a Spring,
@@ -35,8 +37,22 @@ pub(crate) struct SpeciesInputs<'a> {
 }
 
 impl SpeciesInputs<'_> {
+    /// The distance from an eye beyond which a planet hides all plants of this height.
+    pub(super) fn horizon(&self, eye: Vec3, height: f32) -> f32 {
+        let Some((radii, bearing)) = self.radii.zip(self.scatter.bearing) else {
+            return f32::INFINITY;
+        };
+        let to_horizon = |radius: f32| (radius * radius - radii.min * radii.min).sqrt();
+        // From inside, the root is not a number, and nothing is hidden.
+        (to_horizon((eye - bearing.centre).norm()) + to_horizon(radii.max + height) + height)
+            .min(f32::INFINITY)
+    }
+
     /// How high a point is over ground whose top is at `highest`. All the facets of a surface agree.
     pub(super) fn height_over(&self, point: Vec3, highest: f32) -> f32 {
+        if let Some((radii, bearing)) = self.radii.zip(self.scatter.bearing) {
+            return (point - bearing.centre).norm() - radii.max;
+        }
         self.surface_bounds.map_or(point.y - highest, |it| distance_to_box(point, it))
     }
 

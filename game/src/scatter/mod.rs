@@ -12,7 +12,9 @@ mod plants;
 mod rules;
 mod stand;
 
-pub(crate) use areas::{outline_of, AreaChanges, AreaContext, AreaKey, AreaMap, SceneArea};
+pub(crate) use areas::{
+    outline_of, AreaChanges, AreaContext, AreaKey, AreaList, AreaMap, SceneArea,
+};
 pub(crate) use bearing::Bearing;
 pub(crate) use edges::EdgeCache;
 pub(crate) use habitat::Scatter;

@@ -3,7 +3,7 @@
 use crate::{
     field::FieldSettings,
     notices::Notices,
-    scatter::{AreaKey, SceneArea},
+    scatter::{AreaKey, AreaList, SceneArea},
     settings::{AreaEffect, AreaSettings, RowLayout, Scripted},
 };
 use fyrox::fxhash::FxHashMap;
@@ -11,9 +11,11 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Areas {
-    pub all: Vec<SceneArea>,
+    all: Vec<SceneArea>,
     /// Rises whenever any changes.
-    pub revision: u64,
+    revision: u64,
+    /// The places of those that changed with the last rise; `None` if the list itself did.
+    changed: Option<Vec<usize>>,
     /// For each script in the graph's order, its place in the list.
     places: Vec<usize>,
     /// The sum of the fields' revisions when names were last checked.
@@ -24,6 +26,11 @@ pub(super) struct Areas {
 
 fn key_of(script: &Scripted<Arc<AreaSettings>>) -> AreaKey {
     (script.node.handle(), script.index)
+}
+
+/// Among those of one order, a clearing shows in what another allows.
+fn rank_of(area: &AreaSettings) -> (i32, bool) {
+    (area.order, matches!(area.effect, AreaEffect::Adjust | AreaEffect::Clear))
 }
 
 /// What it names that is not there.
@@ -55,21 +62,31 @@ impl Areas {
         scripts: &[Scripted<Arc<AreaSettings>>],
         fields: &[Scripted<FieldSettings>],
     ) {
-        let (mut is_edited, mut has_moved) = (scripts.len() != self.all.len(), false);
+        let (mut is_relisted, mut is_edited, mut changed) =
+            (scripts.len() != self.all.len(), false, Vec::new());
         for (script, place) in scripts.iter().zip(&self.places) {
-            let (known, transform) = (&mut self.all[*place], script.node.global_transform());
-            is_edited |= known.key != key_of(script)
-                || !Arc::ptr_eq(&known.settings, &script.checked.settings);
-            if known.transform != transform {
-                (known.transform, has_moved) = (transform, true);
+            let (known, transform, settings) =
+                (&mut self.all[*place], script.node.global_transform(), &script.checked.settings);
+            let is_new = !Arc::ptr_eq(&known.settings, settings);
+            is_relisted |= known.key != key_of(script)
+                || is_new && rank_of(&known.settings) != rank_of(settings);
+            if is_new || known.transform != transform {
+                (known.transform, known.settings, is_edited) =
+                    (transform, settings.clone(), is_edited || is_new);
+                changed.push(*place);
             }
         }
-        self.revision += u64::from(is_edited || has_moved);
-        if is_edited {
+        if is_relisted {
             self.list(scripts);
         }
+        if is_relisted || !changed.is_empty() {
+            (self.revision, self.changed) = (self.revision + 1, (!is_relisted).then_some(changed));
+        }
         let revisions = fields.iter().map(|it| it.checked.revision).sum();
-        if (std::mem::replace(&mut self.checked_against, revisions) != revisions) | is_edited {
+        if (std::mem::replace(&mut self.checked_against, revisions) != revisions)
+            | is_edited
+            | is_relisted
+        {
             let mut earlier = std::mem::take(&mut self.notices);
             for script in scripts {
                 let problems =
@@ -87,12 +104,8 @@ impl Areas {
     }
 
     fn list(&mut self, scripts: &[Scripted<Arc<AreaSettings>>]) {
-        // Among those of one order, a clearing shows in what another allows.
-        let rank = |area: &AreaSettings| {
-            (area.order, matches!(area.effect, AreaEffect::Adjust | AreaEffect::Clear))
-        };
         let mut sorted: Vec<_> = scripts.iter().enumerate().collect();
-        sorted.sort_by_key(|(_, it)| rank(&it.checked.settings));
+        sorted.sort_by_key(|(_, it)| rank_of(&it.checked.settings));
         self.places.resize(scripts.len(), 0);
         sorted.iter().enumerate().for_each(|(place, (index, _))| self.places[*index] = place);
         let area = |(_, it): (usize, &Scripted<Arc<AreaSettings>>)| SceneArea {
@@ -102,6 +115,10 @@ impl Areas {
             settings: it.checked.settings.clone(),
         };
         self.all = sorted.into_iter().map(area).collect();
+    }
+
+    pub fn as_list(&self) -> AreaList<'_> {
+        AreaList { all: &self.all, revision: self.revision, changed: self.changed.as_deref() }
     }
 
     pub fn bytes(&self) -> usize {

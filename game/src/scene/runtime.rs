@@ -70,7 +70,7 @@ impl Runtime {
 
         let frame = &surroundings.frame();
         events.rings.iter_mut().for_each(|ring| ring.age += dt);
-        let areas = (&self.areas.all[..], self.areas.revision);
+        let areas = self.areas.as_list();
         let ctx = &mut FieldContext {
             nodes,
             frame,

@@ -232,10 +232,8 @@ fn a_walk_round_a_planet_leaves_an_unbroken_trail_and_a_jump_lands_underneath() 
     studio.graph().link_nodes(jumper, heard);
     studio.walk(jumper, at(0.0, -RADIUS, 0.0), 0.3, 60.0);
     studio.run(0.2);
-    assert!(matches!(
-        studio.script::<Listener>(heard).events[..],
-        [GrassEvent::Entered, GrassEvent::Landed(_)]
-    ));
+    let events = &studio.script::<Listener>(heard).events;
+    assert!(matches!(events[..], [GrassEvent::Entered, GrassEvent::Landed(_)]), "{events:?}");
 }
 
 #[test]

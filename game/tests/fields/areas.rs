@@ -223,7 +223,13 @@ fn an_area_is_saved_and_comes_and_goes_with_a_prefab() {
         let cleared = studio.blades(field);
         save(studio.scene_mut(), "data/level.rgs");
         studio.reopen("data/level.rgs");
-        assert!(studio.blades(field) == cleared);
+        let plot = studio.named("Plot");
+        assert!(
+            studio.blades(field) == cleared,
+            "{:?} {:?}",
+            studio.graph()[plot].global_position(),
+            studio.graph()[plot].try_get_script::<GrassArea>()
+        );
         let plot = studio.named("Plot");
         studio.graph()[plot].set_enabled(false);
         assert!(studio.blades(field) == whole);

@@ -1,6 +1,5 @@
 //! Density from a ground's vertex colours, or from a texture on its UVs.
 
-use fyrox::graph::SceneGraph;
 use fyrox::{
     core::{color::Color, pool::Handle},
     resource::texture::{Texture, TextureKind, TexturePixelKind, TextureResource, TextureWrapMode},

@@ -17,7 +17,7 @@ fn every_built_in_preset_grows_without_warnings_and_survives_a_file() {
         assert_eq!(studio.warnings(node), "", "{name}");
         assert!(studio.grass().field(node).unwrap().blade_count() > 1000, "{name}");
     }
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 7);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 8);
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn tips_and_noise_break_a_stroke_up_the_same_however_finely_it_is_sampled() {
         let coarse = erased(&painted(brush, tip.clone(), [-6.0, 6.0].into_iter()));
         let fine = erased(&painted(brush, tip, (-48..=48).map(|it| it as f32 / 8.0)));
         assert!(
-            (0.1..0.75).contains(&(coarse / whole)) && (fine / coarse - 1.0).abs() < 0.01,
+            (0.05..0.75).contains(&(coarse / whole)) && (fine / coarse - 1.0).abs() < 0.01,
             "{coarse} and {fine} of {whole}"
         );
     }

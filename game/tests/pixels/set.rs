@@ -86,7 +86,8 @@ impl Set {
     /// Where a point shows in the last picture.
     pub fn pixel_of(&self, point: Vector3<f32>) -> Vector2<f32> {
         let camera = self.scene().graph[self.camera].cast::<Camera>().unwrap();
-        camera.project(point, Vector2::repeat(SIDE as f32)).unwrap()
+        let clip = camera.view_projection_matrix().transform_point(&point.into());
+        Vector2::new(1.0 + clip.x, 1.0 - clip.y) * SIDE as f32 / 2.0
     }
 
     pub fn wind(&mut self) -> &mut GrassWind {

@@ -113,7 +113,7 @@ impl PointEditor {
         self.release(scenes);
         let graph = &mut scenes[pointer.scene].graph;
         let before = Box::new(area_on(graph, self.node)?.clone());
-        let project = |it: Vector3<f32>| graph[pointer.camera].project(it, pointer.frame_size);
+        let project = |it: Vector3<f32>| pointer.project(graph, it);
         let on_screen: Vec<_> =
             points_in_world(&graph[self.node]).into_iter().map(project).collect();
         let gaps = on_screen

@@ -98,9 +98,7 @@ impl Planter {
             (found.id, found.placement, found.root, gesture, step)
         };
         let (scene, pressed_at) = (pointer.scene, pointer.cursor);
-        let to_root = graph[pointer.camera]
-            .project(root, pointer.frame_size)
-            .map_or(Vector2::zeros(), |it| it - pressed_at);
+        let to_root = pointer.project(graph, root).map_or(Vector2::zeros(), |it| it - pressed_at);
         self.picked = Some((field, plant));
         self.drag = Some(Drag {
             scene,

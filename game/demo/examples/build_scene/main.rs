@@ -56,6 +56,9 @@ fn main() -> Outcome {
         PivotBuilder::new(placed("Wind", Vector3::y() * 10.0).with_script(GrassWind::default()))
             .build(graph);
         build(graph, resources)?;
+        if path == SCENES[3] {
+            scene.set_skybox(planet::sky(resources));
+        }
         save(scene, path)?;
     }
     for (path, build) in [SCENES[2], SCENES[4]]

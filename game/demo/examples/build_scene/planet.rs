@@ -8,9 +8,14 @@ use crate::{
 };
 use fyrox::{
     asset::manager::ResourceManager,
-    core::algebra::Vector3,
+    core::{algebra::Vector3, futures::executor::block_on},
     graph::SceneGraph,
-    scene::{graph::Graph, pivot::PivotBuilder},
+    resource::texture::Texture,
+    scene::{
+        graph::Graph,
+        pivot::PivotBuilder,
+        skybox::{SkyBox, SkyBoxBuilder},
+    },
 };
 use fyrox_grass::{
     GrassArea, GrassField, GrassPreset, GrassProjection, GrowDirection, MinMax, RowLayout, Species,
@@ -26,17 +31,26 @@ fn species_of(biome: &str, resources: &ResourceManager) -> Outcome<Vec<Species>>
     Ok(preset.species(resources)?)
 }
 
+/// The top of the usual sky on every side, since there is no land below.
+pub fn sky(resources: &ResourceManager) -> Option<SkyBox> {
+    let [left, right, top, bottom, front, back] =
+        [(); 6].map(|()| block_on(resources.request::<Texture>("data/sky/top.jpg")).ok());
+    SkyBoxBuilder { left, right, top, bottom, front, back }.build().ok()
+}
+
 pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let props = &mut Props::new(resources);
     let planet = props.add_globe(graph, RADIUS);
-    let rock = props.add_boulder(graph, planet, Vector3::new(3.3, 8.3, 2.4), 1.1);
+    let rock = props.add_boulder(graph, planet, Vector3::new(3.2, 8.5, -1.6), 1.0);
 
     let mut species = species_of("Wildflower meadow", resources)?;
     let mut birch = species_of("Wood", resources)?
         .into_iter()
         .find(|it| *it.name == "Birch")
         .ok_or("no birch")?;
-    (*birch.density, *birch.height) = (0.0, MinMax::new(3.0, 4.5));
+    (*birch.density, *birch.height, *birch.mesh.own_size) = (0.0, MinMax::new(3.0, 4.5), false);
+    // Much of a small planet is seen from straight above, where upright blades cover little.
+    *species[0].density *= 2.0;
     species.push(birch);
     let mut meadow = GrassField::default();
     meadow.set_all_species(species);
@@ -62,10 +76,10 @@ pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let path = PivotBuilder::new(placed("Path", Vector3::zeros()).with_script(path)).build(graph);
     graph.link_nodes(path, planet);
 
-    let player = cast::add_player(graph, props, Vector3::zeros(), [0.45, -0.1]);
+    let player = cast::add_player(graph, props, Vector3::zeros(), [0.38, -0.1]);
     graph[planet].add_script(Treadmill { walker: player.into() });
     let cameras =
         graph.pair_iter_mut().flat_map(|(_, node)| node.try_get_scripts_mut::<FollowCamera>());
-    cameras.for_each(|camera| (*camera.distance, *camera.height) = (8.5, 0.4));
+    cameras.for_each(|camera| (*camera.distance, *camera.height) = (11.0, -0.6));
     Ok(())
 }

@@ -237,7 +237,7 @@ impl Props {
     pub fn add_globe(&mut self, graph: &mut Graph, radius: f32) -> Handle<Node> {
         let ball = SurfaceData::make_sphere(40, 40, radius, &Matrix4::identity());
         let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(ball))
-            .with_material(self.material(Color::opaque(0x62, 0x5C, 0x32)));
+            .with_material(self.material(Color::opaque(0x66, 0x74, 0x30)));
         MeshBuilder::new(placed("Planet", -Vector3::y() * radius))
             .with_surfaces(vec![surface.build()])
             .build(graph)

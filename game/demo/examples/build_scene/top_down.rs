@@ -38,7 +38,7 @@ const BUSHES: [([f32; 2], f32, u8); 6] = [
 ];
 
 fn painted_field() -> Outcome<Foliage2d> {
-    let mut field = Foliage2d::top_down(SPAN, SPAN, 14.0);
+    let mut field = Foliage2d::top_down(SPAN, SPAN, 20.0);
     (*field.height, *field.cutting.regrow_time, *field.cutting.stubble) =
         (MinMax::new(0.45, 0.75), 10.0, 0.14);
     let (mut lane, mut gold) =
@@ -68,7 +68,7 @@ pub fn build(resources: &ResourceManager) -> Outcome<Scene> {
     let graph = &mut scene.graph;
     RectangleBuilder::new(sized("Ground", Vector3::z(), [2.0 * SPAN; 2], 0.0))
         .with_material(dirt)
-        .with_color(Color::opaque(190, 215, 150))
+        .with_color(Color::opaque(150, 195, 120))
         .with_uv_rect(Rect::new(0.0, 0.0, 24.0, 24.0))
         .build(graph);
     PivotBuilder::new(placed("Wind", Vector3::zeros()).with_script(GrassWind::default()))

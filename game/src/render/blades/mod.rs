@@ -247,6 +247,11 @@ impl BladeRenderer {
             eye: eye_of(inputs, cache),
             view: cache.view,
             frustum,
+            horizon: if cache.view.is_orthographic() {
+                f32::INFINITY
+            } else {
+                inputs.horizon(eye_of(inputs, cache), plant_height)
+            },
             capacity: ((self.plants_a_chunk
                 / (inputs.usual_share * thinning.usual_fill()).max(0.125))
                 as usize)

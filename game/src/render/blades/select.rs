@@ -69,6 +69,8 @@ pub(super) struct Selector<'a> {
     /// In world space, and used only for its lens.
     pub view: Viewpoint,
     pub frustum: Option<Frustum>,
+    /// No root that is further from the eye shows, in metres.
+    pub horizon: f32,
     /// The most points in one chunk.
     pub capacity: usize,
     /// How far a plant reaches from its root, before and by each unit of widening.
@@ -109,7 +111,7 @@ impl Selector<'_> {
         let Some(heights) = chunk.heights else { return };
         let roots = self.roots_of(&cell, heights);
         let distance = distance_to_box(self.eye, &roots);
-        if self.view.apparent(distance) >= thinning.view_distance {
+        if self.view.apparent(distance) >= thinning.view_distance || distance > self.horizon {
             return;
         }
         let farthest = self.view.apparent(distance + (roots.max - roots.min).norm());
@@ -142,7 +144,7 @@ impl Selector<'_> {
             }
             let distance = distance_to_box(self.eye, &roots).max(distance);
             let apparent = self.view.apparent(distance);
-            if apparent < thinning.view_distance {
+            if apparent < thinning.view_distance && distance <= self.horizon {
                 let points = self.points_of(&block.cell, distance, &thinning);
                 let is_far = apparent >= thinning.curve_distance;
                 found.points += points as u64;

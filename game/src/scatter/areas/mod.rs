@@ -38,10 +38,19 @@ pub(crate) struct SceneArea {
     pub settings: Arc<AreaSettings>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct AreaList<'a> {
+    /// In the order that they act in.
+    pub all: &'a [SceneArea],
+    /// Rises when any changes.
+    pub revision: u64,
+    /// The places of those that changed with the last rise; `None` if the list itself did.
+    pub changed: Option<&'a [usize]>,
+}
+
 /// What a site places its areas by.
 pub(crate) struct AreaContext<'a> {
-    /// In the order that they act in, with a number that rises when any changes.
-    pub areas: (&'a [SceneArea], u64),
+    pub areas: AreaList<'a>,
     /// The field's.
     pub node: Handle<Node>,
     pub species: &'a [Species],
@@ -100,9 +109,18 @@ pub(crate) struct AreaChanges {
     pub has_new_rows: bool,
 }
 
+struct Entry {
+    key: AreaKey,
+    /// In the scene's list.
+    place: usize,
+    bounds: Area,
+    area: Box<PlacedArea>,
+}
+
 #[derive(Default)]
 pub(crate) struct AreaMap {
-    placed: Vec<(AreaKey, PlacedArea, Area)>,
+    /// In the order of their list.
+    placed: Vec<Entry>,
     index: AreaIndex,
     /// The species that grow only in areas, and those with rows of tufts.
     confined: Vec<SpeciesId>,
@@ -124,48 +142,90 @@ fn coalesced(areas: Vec<Area>) -> Vec<Area> {
     areas.chunks(areas.len().div_ceil(MOST_CHANGES).max(1)).filter_map(joined).collect()
 }
 
+impl Entry {
+    fn new(place: usize, source: &SceneArea, transform: Matrix4<f32>, ctx: &AreaContext) -> Self {
+        let area = Box::new(PlacedArea::new(source, transform, ctx));
+        Self {
+            key: source.key,
+            place,
+            bounds: area.regions().into_iter().reduce(Area::joined).unwrap_or(NOWHERE),
+            area,
+        }
+    }
+}
+
+impl AreaChanges {
+    fn note(&mut self, new: Option<&PlacedArea>, old: Option<&PlacedArea>, is_all_new: bool) {
+        self.has_new_rows |= new.into_iter().chain(old).any(|it| it.row.is_some());
+        let stale = match (new, old) {
+            (Some(new), Some(old)) => new.changed_since(old),
+            _ => new.or(old).map(PlacedArea::regions).unwrap_or_default(),
+        };
+        if old.is_none()
+            && !is_all_new
+            && new.is_some_and(|it| it.settings.effect == AreaEffect::Clear)
+        {
+            self.cleared.extend(&stale);
+        }
+        self.stale.extend(stale);
+    }
+}
+
 impl AreaMap {
     pub fn follow(&mut self, ctx: &AreaContext) -> AreaChanges {
-        let (mut changes, (areas, revision)) = (AreaChanges::default(), ctx.areas);
+        let (mut changes, AreaList { all, revision, changed }) =
+            (AreaChanges::default(), ctx.areas);
         let followed = self.followed.replace((revision, ctx.signature, ctx.to_world));
-        if followed == self.followed || areas.is_empty() && self.placed.is_empty() {
+        if followed == self.followed || all.is_empty() && self.placed.is_empty() {
             return changes;
         }
         let is_all_new = followed.is_none_or(|it| it.1 != ctx.signature);
-        let (to_site, mut is_changed) = (ctx.to_world.inverse().to_homogeneous(), is_all_new);
-        let mut earlier: FxHashMap<_, _> =
-            self.placed.drain(..).map(|(key, it, bounds)| (key, (it, bounds))).collect();
-        for source in areas
-            .iter()
-            .filter(|it| it.settings.fields.is_empty() || it.settings.fields.contains(&ctx.node))
-        {
-            let transform = to_site * source.transform;
-            if !may_reach(&source.settings, &transform, ctx.square) {
-                continue;
-            }
-            let (placed, bounds) = match earlier.remove(&source.key) {
-                Some(old) if !is_all_new && old.0.is_current(source, &transform) => old,
-                old => {
-                    let placed = PlacedArea::new(source, transform, ctx);
-                    let regions = placed.regions();
-                    let bounds = regions.iter().copied().reduce(Area::joined).unwrap_or(NOWHERE);
-                    let clears =
-                        old.is_none() && !is_all_new && source.settings.effect == AreaEffect::Clear;
-                    changes.cleared.extend(regions.iter().filter(|_| clears));
-                    changes.has_new_rows |=
-                        placed.row.is_some() || old.as_ref().is_some_and(|it| it.0.row.is_some());
-                    changes.stale.extend(old.map_or(regions, |old| placed.changed_since(&old.0)));
-                    is_changed = true;
-                    (placed, bounds)
+        let (to_site, mut is_changed) =
+            (ctx.to_world.inverse().to_homogeneous(), is_all_new || changed.is_none());
+        // Takes what was placed for one of the list, and returns what is now.
+        let mut renew = |place: Option<usize>, old: Option<Entry>| {
+            let source = place.map(|it| (it, &all[it], to_site * all[it].transform));
+            let source = source.filter(|(_, it, transform)| {
+                (it.settings.fields.is_empty() || it.settings.fields.contains(&ctx.node))
+                    && may_reach(&it.settings, transform, ctx.square)
+            });
+            match (source, old) {
+                (Some((place, it, transform)), Some(old))
+                    if !is_all_new && old.area.is_current(it, &transform) =>
+                {
+                    Some(Entry { place, ..old })
                 }
-            };
-            self.placed.push((source.key, placed, bounds));
+                (source, old) => {
+                    let new =
+                        source.map(|(place, it, transform)| Entry::new(place, it, transform, ctx));
+                    changes.note(
+                        new.as_ref().map(|it| &*it.area),
+                        old.as_ref().map(|it| &*it.area),
+                        is_all_new,
+                    );
+                    is_changed |= new.is_some() || old.is_some();
+                    new
+                }
+            }
+        };
+        if let Some(changed) = changed
+            .filter(|_| followed == Some((revision.wrapping_sub(1), ctx.signature, ctx.to_world)))
+        {
+            for place in changed {
+                let found = self.placed.binary_search_by_key(place, |it| it.place);
+                let (old, Ok(at) | Err(at)) = (found.ok().map(|at| self.placed.remove(at)), found);
+                self.placed.splice(at..at, renew(Some(*place), old));
+            }
+        } else {
+            let mut earlier: FxHashMap<_, _> =
+                self.placed.drain(..).map(|it| (it.key, it)).collect();
+            self.placed.extend(
+                (0..all.len())
+                    .filter_map(|place| renew(Some(place), earlier.remove(&all[place].key))),
+            );
+            earlier.into_values().for_each(|gone| drop(renew(None, Some(gone))));
         }
-        for (gone, _) in earlier.values() {
-            changes.stale.extend(gone.regions());
-            changes.has_new_rows |= gone.row.is_some();
-        }
-        if (is_changed || !earlier.is_empty()) && self.summarise(ctx.species) {
+        if is_changed && self.summarise(ctx.species) {
             changes.stale = vec![Area::centred(f32::MAX)];
         }
         AreaChanges {
@@ -177,8 +237,8 @@ impl AreaMap {
 
     /// Returns whether other species are confined to areas now.
     fn summarise(&mut self, species: &[Species]) -> bool {
-        let all = || self.placed.iter().map(|it| &it.1);
-        self.index = AreaIndex::new(self.placed.iter().map(|it| it.2));
+        let all = || self.placed.iter().map(|it| &*it.area);
+        self.index = AreaIndex::new(self.placed.iter().map(|it| it.bounds));
         self.has_tint = all().any(|it| it.settings.tint_amount > 0.0);
         self.has_lean = all().any(|it| it.settings.flatten > 0.0);
         self.has_taller = all().any(|it| it.settings.plant_height > 1.0);
@@ -253,7 +313,7 @@ impl AreaMap {
         let mut found = SmallVec::<[usize; 8]>::new();
         self.index.visit(Area { min: root.xz(), max: root.xz() }, |it| found.push(it));
         found.sort_unstable();
-        let areas = found.iter().map(|it| &self.placed[*it].1);
+        let areas = found.iter().map(|it| &self.placed[*it].area);
         areas
             .filter(|it| i64::from(it.settings.order) > over)
             .for_each(|it| it.apply(species, root, normal, &mut all));
@@ -262,7 +322,7 @@ impl AreaMap {
 
     /// The places of a model's plants in rows, each with its number and its area's order.
     pub fn row_spots(&self, species: SpeciesId) -> impl Iterator<Item = (Vec2, u64, i32)> + '_ {
-        self.placed.iter().flat_map(move |(_, area, _)| {
+        self.placed.iter().flat_map(move |Entry { area, .. }| {
             let spots =
                 area.row.iter().filter(move |it| it.species == species).flat_map(|it| &it.spots);
             spots.map(|(at, number)| (*at, *number, area.settings.order))
@@ -270,7 +330,8 @@ impl AreaMap {
     }
 
     pub fn bytes(&self) -> usize {
-        self.index.bytes() + self.placed.iter().map(|it| it.1.bytes()).sum::<usize>()
+        self.index.bytes()
+            + self.placed.iter().map(|it| size_of::<Entry>() + it.area.bytes()).sum::<usize>()
     }
 }
 

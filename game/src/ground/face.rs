@@ -1,0 +1,82 @@
+//! One triangle of a surface, in its facet's space.
+
+use super::part::GroundPart;
+use crate::{
+    math::{Area, Vec2, Vec3},
+    settings::FacetId,
+};
+
+/// All that is kept of a face, since a planet has very many.
+#[derive(Clone, Copy)]
+pub(super) struct FaceId {
+    pub part: u32,
+    pub triangle: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub id: FaceId,
+    pub corners: [Vec3; 3],
+}
+
+impl Face {
+    #[inline]
+    pub fn new(id: FaceId, parts: &[GroundPart], facet: FacetId) -> Self {
+        Self {
+            id,
+            corners: parts[id.part as usize]
+                .triangle(id.triangle as usize)
+                .map(|it| facet.local(it)),
+        }
+    }
+
+    /// Of its plane, with unit length.
+    #[inline]
+    pub fn normal(&self) -> Vec3 {
+        let [a, b, c] = self.corners;
+        let across = (b - a).cross(&(c - a));
+        across / across.norm().copysign(across.y)
+    }
+
+    #[inline]
+    pub fn plan(&self) -> [Vec2; 3] {
+        self.corners.map(|it| Vec2::new(it.x, it.z))
+    }
+
+    #[inline]
+    pub fn area(&self) -> Area {
+        let [a, b, c] = self.plan();
+        Area::spanning(a, b).joined(Area { min: c, max: c })
+    }
+
+    /// Of its plane.
+    #[inline]
+    pub fn height_at(&self, at: Vec2, normal: Vec3) -> f32 {
+        let first = self.corners[0];
+        first.y - (normal.x * (at.x - first.x) + normal.z * (at.y - first.z)) / normal.y
+    }
+
+    /// Whether all of some points lie outside one of its edges, or less than `slack` metres inside.
+    pub fn is_apart_from(&self, points: &[Vec2], slack: f32) -> bool {
+        let plan = self.plan();
+        let winding = (plan[1] - plan[0]).perp(&(plan[2] - plan[0])).signum();
+        (0..3).any(|edge| {
+            let along = (plan[(edge + 1) % 3] - plan[edge]) * winding;
+            let limit = slack * along.norm();
+            points.iter().all(|it| along.perp(&(it - plan[edge])) <= limit)
+        })
+    }
+}
+
+/// Orders a list so that each run of `size` lies close together in the plan, by splitting it at medians.
+pub(super) fn gather<T>(items: &mut [T], size: usize, place: &impl Fn(&T) -> Vec2) {
+    let Some(extent) = Area::around(items.iter().map(place)).filter(|_| items.len() > size) else {
+        return;
+    };
+    let (axis, middle) =
+        ((extent.max - extent.min).imax(), (items.len() / 2).next_multiple_of(size));
+    items.select_nth_unstable_by(middle, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+    let (first, second) = items.split_at_mut(middle);
+    gather(first, size, place);
+    gather(second, size, place);
+}
