@@ -29,7 +29,10 @@ fn scene_at(place: Option<[f32; 3]>, studio: &Studio) -> Scene {
         (&mut scene.graph, preset.to_field(&studio.engine.resource_manager).unwrap());
     let centre = place.map_or(at(0.0, 0.0, 45.0), |_| at(0.0, -RADIUS, 0.0));
     match place {
-        None => _ = props::ground(graph, centre, 50.0, Color::opaque(128, 128, 128)),
+        None => {
+            props::ground(graph, centre, 50.0, Color::opaque(128, 128, 128));
+            props::scripted(graph, "Field", centre, field);
+        }
         Some(way) => {
             let ball = props::ball(graph, centre, RADIUS, 128);
             let turn = UnitQuaternion::rotation_between(&way.into(), &Vector3::y()).unwrap();
@@ -37,9 +40,10 @@ fn scene_at(place: Option<[f32; 3]>, studio: &Studio) -> Scene {
             (*field.placement.projection, *field.placement.grows) =
                 (GrassProjection::Surface, GrowDirection::FromCentre);
             *field.surfaces = vec![ball];
+            let node = props::scripted(graph, "Field", centre, field);
+            graph[node].local_transform_mut().set_rotation(turn);
         }
     }
-    props::scripted(graph, "Field", centre, field);
     props::scripted(graph, "Actor", at(0.0, 0.0, 4.0), GrassActor::default());
     props::sun(graph);
     props::camera(graph, at(0.0, 1.7, 0.0), at(0.0, 0.0, 9.64));

@@ -26,6 +26,10 @@ use std::collections::BTreeMap;
 
 const SLOTS_A_GROUP: u32 = 32;
 
+/// Top-down plants further than this outside an area are left out of it, in metres, so that a huge
+/// sprite does not grow a whole level.
+const FURTHEST_ROOT: f32 = 8.0;
+
 /// The group that holds only the node's own sprite.
 pub(super) const OWN_SPRITE: u32 = u32::MAX;
 
@@ -191,10 +195,11 @@ impl Foliage {
 
     /// The strip's groups whose plants may reach into an area of its plane.
     pub fn groups_near(&self, area: Area) -> Vec<u32> {
-        let area = area.padded(self.strip().largest().max());
+        let largest = self.strip().largest().max();
         if let Some(plot) = self.plot() {
-            return plot.cells_in(area).collect();
+            return plot.cells_in(area.padded(largest.min(FURTHEST_ROOT))).collect();
         }
+        let area = area.padded(largest);
         let slots = if self.settings.count == 0 { 0..0 } else { self.strip().slots_in(area) };
         match slots.is_empty() {
             true => Vec::new(),

@@ -34,6 +34,19 @@ impl Pose {
 }
 
 impl Quad {
+    /// Poses a sprite's corners, and returns its clipping.
+    pub fn pose_sprite(&mut self, pose: &Pose, is_hanging: bool) -> Option<Self> {
+        if is_hanging {
+            self.0.reverse();
+        }
+        let clipping = Self(self.0).clipping(pose);
+        *self = Self(self.0).standing(pose);
+        if is_hanging {
+            self.0.reverse();
+        }
+        clipping
+    }
+
     pub fn standing(self, pose: &Pose) -> Self {
         let mut quad = if pose.standing < 1.0 { self.between(0.0, pose.standing) } else { self };
         for tip in 0..2 {

@@ -3,7 +3,10 @@
 //! All are drawn at one depth. Sprites cut the plants into bands, and a band takes one draw for each
 //! of its materials.
 
-use super::{pictures::SpritePicture, quad::Quad};
+use super::{
+    pictures::SpritePicture,
+    quad::{Pose, Quad},
+};
 use crate::math::{Area, Vec2};
 use fyrox::{
     core::pool::Handle,
@@ -76,12 +79,15 @@ impl SortedQuads {
         self.quads.push(quad);
     }
 
-    /// Adds the sprites in view that stand among the plants, and returns them, to be hidden where they
-    /// drew themselves. An actor's all stand on the lowest edge of any, and a prop's each on its own.
-    pub fn add_sprites<'a>(&mut self, ctx: &RenderContext<'a>) -> Vec<&'a Rectangle> {
-        let (Some(z), mut taken, mut seen) = (self.z, Vec::new(), FxHashSet::default()) else {
-            return Vec::new();
-        };
+    /// Adds the sprites in view that stand among the plants, and has `take` hide each where it drew
+    /// itself, and give up its pose. An actor's all stand on the lowest edge of any, and a prop's
+    /// each on its own.
+    pub fn add_sprites(
+        &mut self,
+        ctx: &RenderContext,
+        mut take: impl FnMut(&Rectangle) -> Option<Pose>,
+    ) {
+        let (Some(z), mut seen) = (self.z, FxHashSet::default()) else { return };
         let roots = [(self.actors.clone(), true), (std::mem::take(&mut self.props), false)];
         let depth = |it: &Rectangle| ctx.calculate_sorting_index(it.global_position());
         for (root, is_one_body) in roots
@@ -106,12 +112,15 @@ impl SortedQuads {
                     if is_one_body { lowest } else { foot_of(sprite) },
                     self.material(sprite.material()),
                 );
-                self.items.push(Item { y, material, is_sprite: true, quad: self.quads.len() });
-                self.quads.push(quad_of(sprite, z));
+                let mut quad = quad_of(sprite, z);
+                let clipping =
+                    take(sprite).and_then(|pose| quad.pose_sprite(&pose, sprite.is_flip_y()));
+                for quad in [quad].into_iter().chain(clipping) {
+                    self.items.push(Item { y, material, is_sprite: true, quad: self.quads.len() });
+                    self.quads.push(quad);
+                }
             }
-            taken.extend(sprites);
         }
-        taken
     }
 
     /// Hands `draw` each run of quads with its material and its place in the order, and starts afresh.

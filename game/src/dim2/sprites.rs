@@ -102,20 +102,21 @@ impl Sprites {
 
     /// Poses a sprite that has already drawn itself in this pass.
     pub fn bend(&mut self, sprite: &Rectangle, pose: Pose, ctx: &RenderContext) {
+        self.poses_of(sprite, ctx).push((pose, sprite.is_flip_y()));
+    }
+
+    fn poses_of(&mut self, sprite: &Rectangle, ctx: &RenderContext) -> &mut Vec<(Pose, bool)> {
         let key = (sprite.material().key(), ctx.calculate_sorting_index(sprite.global_position()));
         let new = || Bent { material: (**sprite.material()).clone(), poses: Default::default() };
         let corner = |at| sprite.global_transform().transform_point(&[at, at, 0.0].into()).coords;
         let poses = &mut self.bent.entry(key).or_insert_with(new).poses;
-        poses
-            .entry(corners(corner(0.5), corner(-0.5)))
-            .or_default()
-            .push((pose, sprite.is_flip_y()));
+        poses.entry(corners(corner(0.5), corner(-0.5))).or_default()
     }
 
     /// Returns the number of draws that it has added.
     pub fn finish(&mut self, ctx: &mut RenderContext) -> usize {
         let mut sorted = std::mem::take(&mut self.sorted);
-        for sprite in sorted.add_sprites(ctx) {
+        sorted.add_sprites(ctx, |sprite| {
             let hidden = Pose {
                 plane: Default::default(),
                 slide: 0.0,
@@ -123,8 +124,12 @@ impl Sprites {
                 trodden: 0.0,
                 clipping: None,
             };
-            self.bend(sprite, hidden, ctx);
-        }
+            let poses = self.poses_of(sprite, ctx);
+            let own = poses.iter().position(|it| it.0.standing > 0.0 || it.0.clipping.is_some());
+            let own = own.map(|at| poses.swap_remove(at).0);
+            poses.push((hidden, false));
+            own
+        });
         sorted.finish(ctx, |material, order, quads| {
             self.layer(material, order).extend(quads.flat_map(|it| it.0))
         });
@@ -191,14 +196,9 @@ fn pose_in_place(
     for four in vertices.as_chunks_mut::<4>().0 {
         let found = poses.get_mut(&corners(four[0].position, four[2].position));
         let Some((pose, is_hanging)) = found.and_then(Vec::pop) else { continue };
-        if is_hanging {
-            four.reverse();
-        }
-        clippings.extend(Quad(*four).clipping(&pose));
-        *four = Quad(*four).standing(&pose).0;
-        if is_hanging {
-            four.reverse();
-        }
+        let mut quad = Quad(*four);
+        clippings.extend(quad.pose_sprite(&pose, is_hanging));
+        *four = quad.0;
     }
     clippings
 }

@@ -12,7 +12,7 @@ use crate::{
     ground::track_ground,
     interaction::Cut,
     math::{share_a_layer, Area, Vec3},
-    scatter::{AreaChanges, AreaContext, EdgeCache, Stand},
+    scatter::{AreaChanges, AreaContext, Bearing, EdgeCache, Stand},
     settings::{FacetId, SiteSettings},
     state::Cuts,
     timing::{Stage, Stopwatch},
@@ -91,10 +91,13 @@ impl Facet {
             self.follow_species(field, ctx.stopwatch);
         }
 
+        // In a game, plants ride on a surface whatever its altitude.
+        let is_placed_anew =
+            self.was_at != to_world && !(field.surface.is_some() && ctx.events.is_game());
         for population in &mut self.populations {
             population.regrowth =
                 self.site.cuts.regrowth(population.id, &population.species.cutting);
-            if self.was_at != to_world && population.species.rules.limits_altitude() {
+            if is_placed_anew && population.species.rules.limits_altitude() {
                 population.rescatter(&self.site);
             }
             population.forget_in(&stale);
@@ -142,7 +145,7 @@ impl Facet {
         site.cover = cover;
         site.settings.clone_from(&settings.site);
         site.trail_depth = settings.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
-        site.bearing = field.surface.map(|it| it.bearing.on_facet(self.id));
+        site.bearing = field.surface.map(|it| Bearing::new(self.id, it.grows));
         site.radii = field.surface.and_then(|it| it.radii);
         site.surface_bounds = field.surface.and_then(|it| {
             Some(

@@ -30,7 +30,7 @@ use crate::{
     paint::{Paint, PlantEdits, SpeciesPaint},
     render::{DrawStats, Frame, RenderCache},
     scatter::AreaList,
-    settings::{Checked, FacetId, FieldId, MaskSource, SiteSettings, Species, SpeciesId},
+    settings::{Checked, FacetId, FieldId, MaskSource, Mount, SiteSettings, Species, SpeciesId},
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
@@ -52,6 +52,7 @@ const SURFACE_REACH: f32 = 2.0;
 pub(crate) struct FieldSettings {
     /// What its cuts are kept under, once it has run in a game.
     pub identity: Option<u32>,
+    pub mount: Option<Mount>,
     pub site: SiteSettings,
     /// No two have the same id.
     pub species: Vec<Species>,
@@ -146,7 +147,7 @@ impl Field {
             if node.global_visibility() { *node.render_mask } else { BitMask::none() };
         self.casts_shadows = node.cast_shadows();
         self.to_world = settings.site.placement.frame(&node.global_transform());
-        self.follow_surface(&settings.site, ctx, &mut problems);
+        self.follow_surface(settings, node, ctx, &mut problems);
 
         let files = self.load(settings, ctx, &mut problems);
         let is_edited = std::mem::replace(&mut self.revision, checked.revision) != checked.revision
@@ -178,10 +179,12 @@ impl Field {
     /// Gives it a facet for each sheet of its surface, or only the top one.
     fn follow_surface(
         &mut self,
-        site: &SiteSettings,
+        settings: &FieldSettings,
+        node: &Node,
         ctx: &mut FieldContext,
         problems: &mut Vec<String>,
     ) {
+        let site = &settings.site;
         let is_surface = site.placement.is_surface() && site.surfaces.iter().any(|it| it.is_some());
         if is_surface != self.surface.is_some() {
             (self.facets, self.surface) = (
@@ -190,7 +193,7 @@ impl Field {
             );
         }
         let Some(surface) = &mut self.surface else { return };
-        self.to_world = surface.update(site, &self.to_world, ctx, problems);
+        self.to_world = surface.update(settings, node, ctx, problems);
         let wanted = || surface.tracker.surface.sheets.iter().map(|it| it.facet);
         if wanted().eq(self.facets.iter().map(|it| it.id)) {
             return;

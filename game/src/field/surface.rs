@@ -1,102 +1,80 @@
 //! The surface that a field covers: where it is, which way is up on it, and painting on it.
 
-use super::FieldContext;
+use super::{FieldContext, FieldSettings};
 use crate::{
     error::GrassError,
     ground::{Sheet, Surface, SurfaceTracker},
     math::{Aabb, Vec3},
     paint::{FacetFaces, Paintable, Placement, Stroke},
-    scatter::Bearing,
-    settings::{FacetId, GrassPlacement, MinMax, SiteSettings},
+    settings::{FacetId, GrassPlacement, GrowDirection, MinMax, Mount, SiteSettings},
 };
 use fyrox::{
-    core::{algebra::Isometry3, math::ray::Ray, pool::Handle},
+    core::{
+        algebra::{Isometry3, Matrix4},
+        math::ray::Ray,
+    },
     scene::node::Node,
 };
 use std::sync::Arc;
 
-/// A sky or a centre that has moved less than this is where it was.
-const STILL: f32 = 0.005;
-
+#[derive(Default)]
 pub(super) struct FieldSurface {
     pub tracker: SurfaceTracker,
-    /// In field space.
-    pub bearing: Bearing,
-    /// What that was last taken from, and how often it has changed.
-    taken_from: Option<(Handle<Node>, GrassPlacement)>,
+    pub grows: GrowDirection,
+    /// How often that has changed.
     changes: u64,
     /// Of a planet's lowest and highest ground.
     pub radii: Option<MinMax>,
-}
-
-impl Default for FieldSurface {
-    fn default() -> Self {
-        let bearing = Bearing {
-            facet: FacetId::TOP,
-            grows: Default::default(),
-            sky: Vec3::y(),
-            centre: Vec3::zeros(),
-        };
-        Self {
-            tracker: SurfaceTracker::default(),
-            bearing,
-            taken_from: None,
-            changes: 0,
-            radii: None,
-        }
-    }
+    /// In a game: what it rides on, and where that was in the last update.
+    ride: Option<(Mount, Isometry3<f32>)>,
 }
 
 impl FieldSurface {
-    /// Returns field space, which is that of the first surface, so that plants ride on it for nothing.
-    /// `own` is the frame of the field's own node.
+    /// Returns field space. In a game that rides on the first surface, which so moves for nothing.
     pub fn update(
         &mut self,
-        site: &SiteSettings,
-        own: &Isometry3<f32>,
+        settings: &FieldSettings,
+        node: &Node,
         ctx: &mut FieldContext,
         problems: &mut Vec<String>,
     ) -> Isometry3<f32> {
-        let revision = self.revision();
-        let anchor = site.surfaces.iter().find_map(|it| ctx.nodes.try_borrow(*it).ok());
-        let to_world =
-            anchor.map_or(*own, |it| GrassPlacement::default().frame(&it.global_transform()));
-        self.tracker.update(
-            site,
-            &to_world.inverse().to_homogeneous(),
-            ctx.nodes,
-            ctx.geometry,
-            problems,
-        );
-
-        // In a game, a rock that rolls keeps its moss where that was. In the editor it is being placed.
-        let anchor = anchor.map_or(Handle::NONE, |it| it.handle());
-        let is_new =
-            self.taken_from.as_ref().is_none_or(|it| it.0 != anchor || it.1 != site.placement);
-        let own = to_world.inverse() * own;
-        let now = Bearing {
-            grows: *site.placement.grows,
-            sky: own * Vec3::y(),
-            centre: own.translation.vector,
-            ..self.bearing
+        let (site, revision) = (&settings.site, self.revision());
+        let carrier = site.surfaces.iter().find_map(|it| ctx.nodes.try_borrow(*it).ok());
+        let to_world = match carrier.filter(|_| ctx.events.is_game()) {
+            Some(carrier) => self.ride_on(carrier, node, settings),
+            None => site.placement.frame(&node.global_transform()),
         };
-        let moved = if now.is_radial() {
-            now.centre - self.bearing.centre
-        } else {
-            now.sky - self.bearing.sky
-        };
-        if is_new || !ctx.events.is_game() && moved.amax() > STILL {
-            (self.bearing, self.taken_from) = (now, Some((anchor, site.placement.clone())));
-            self.changes += 1;
-        }
+        let to_field = to_world.inverse().to_homogeneous();
+        self.tracker.update(site, &to_field, ctx.nodes, ctx.geometry, problems);
+        let grows = *site.placement.grows;
+        self.changes += u64::from(std::mem::replace(&mut self.grows, grows) != grows);
         if revision != self.revision() {
-            self.radii = self
-                .bearing
-                .is_radial()
-                .then(|| self.tracker.surface.radii_round(self.bearing.centre))
-                .flatten();
+            self.radii =
+                self.tracker.surface.radii().filter(|_| grows == GrowDirection::FromCentre);
         }
         to_world
+    }
+
+    fn ride_on(&mut self, carrier: &Node, node: &Node, settings: &FieldSettings) -> Isometry3<f32> {
+        let (surface, surface_transform) = (carrier.handle(), carrier.global_transform());
+        let frame_of = |transform: &Matrix4<f32>| GrassPlacement::default().frame(transform);
+        let here = |node_transform| Mount { surface, surface_transform, node_transform };
+        let mount = match self.ride {
+            Some((mount, _)) if mount.surface == surface => mount,
+            // Its first surface has gone, and it stays where that left it.
+            Some((mount, left_at)) => {
+                let moved = left_at * frame_of(&mount.surface_transform).inverse();
+                here(moved.to_homogeneous() * mount.node_transform)
+            }
+            None => settings
+                .mount
+                .filter(|it| it.surface == surface)
+                .unwrap_or(here(node.global_transform())),
+        };
+        let now = frame_of(&surface_transform);
+        self.ride = mount.is_finite().then_some((mount, now));
+        let start = frame_of(&mount.surface_transform);
+        now * (start.inverse() * settings.site.placement.frame(&mount.node_transform))
     }
 
     /// Rises whenever its sheets or its bearing change.

@@ -104,7 +104,7 @@ impl Surface {
         let (mut dealt, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
         for (mut faces, direction) in faces_by_direction(&parts).into_iter().zip(0..) {
             let depth = |it: &Face| it.corners.iter().map(|it| it.y).sum::<f32>();
-            let place = |it: &Face| places[it.id.part as usize];
+            let place = |it: &Face| (places[it.id.part as usize], it.id.part);
             faces.sort_by(|a, b| place(a).cmp(&place(b)).then(depth(a).total_cmp(&depth(b))));
             for (layer, face) in layers_of(&faces).into_iter().zip(faces) {
                 match layer {
@@ -126,35 +126,32 @@ impl Surface {
             ));
         } else if bounds.is_some_and(|it| it.min.amax().max(it.max.amax()) > SiteSettings::MAX_SPAN)
         {
-            problem = Some(format!(
-                "plants reach only {} m from its first surface's origin.",
-                SiteSettings::MAX_SPAN
-            ));
+            problem =
+                Some(format!("plants reach only {} m from its centre.", SiteSettings::MAX_SPAN));
         }
         let parts = Arc::<[_]>::from(parts);
         let sheet = |(facet, faces)| Arc::new(Sheet::new(facet, faces, parts.clone()));
         Self { sheets: dealt.into_iter().map(sheet).collect(), bounds, triangles, problem }
     }
 
-    /// If it closes round a point: the radii of a ball there that it holds, and of one that holds it.
-    pub fn radii_round(&self, centre: Vec3) -> Option<MinMax> {
+    /// If it closes round the origin: the radii of a ball there that it holds, and of one that holds it.
+    pub fn radii(&self) -> Option<MinMax> {
         let (mut solid_angle, mut farthest, all) =
             (0f64, 0f32, Aabb::from_min_max(Vec3::repeat(f32::MIN), Vec3::repeat(f32::MAX)));
         for sheet in &self.sheets {
             sheet.visit_faces(&all, |corners, normal| {
-                let from_centre = corners.map(|it| it - sheet.facet.local(centre));
-                let [a, b, c] = from_centre.map(|it| it.cast::<f64>().normalize());
+                let [a, b, c] = corners.map(|it| it.cast::<f64>().normalize());
                 // Van Oosterom and Strackee's formula.
                 let angle =
                     2.0 * a.dot(&b.cross(&c)).abs().atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a));
-                solid_angle += angle.copysign(normal.dot(&from_centre[0]).into());
-                farthest = from_centre.iter().map(|it| it.norm()).fold(farthest, f32::max);
+                solid_angle += angle.copysign(normal.dot(&corners[0]).into());
+                farthest = corners.iter().map(|it| it.norm()).fold(farthest, f32::max);
             });
         }
         let nearest = self
-            .nearest(centre, f32::MAX)
+            .nearest(Vec3::zeros(), f32::MAX)
             .filter(|_| (solid_angle / (4.0 * std::f64::consts::PI) - 1.0).abs() < 1e-3)?;
-        Some(MinMax::new((nearest.facet.in_field(nearest.position) - centre).norm(), farthest))
+        Some(MinMax::new(nearest.position.norm(), farthest))
     }
 
     /// To a point of field space.

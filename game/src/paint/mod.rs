@@ -91,7 +91,7 @@ impl Paint {
     /// What is painted on one facet of a surface.
     pub(crate) fn of_facet(&self, facet: FacetId) -> Self {
         Self {
-            covered: self.covered.map(|it| if facet == FacetId::TOP { it } else { 0 }),
+            covered: self.covered.filter(|reach| facet == FacetId::TOP || *reach == 0),
             layers: self.layers.each_ref().map(|it| it.of_facet(facet.0)),
             unread: self.unread.clone(),
         }
@@ -201,7 +201,10 @@ impl Paint {
     /// What a texel holds where nothing is painted.
     #[inline]
     fn blank_texel(&self, layer: Layer, texel: [i32; 2]) -> [u8; 4] {
-        let is_covered = |reach: i32| texel.iter().all(|at| (-reach..reach).contains(at));
+        let is_covered = |reach: i32| {
+            texel.iter().all(|at| (-reach..reach).contains(at))
+                || reach > 0 && tiles::split_key(tiles::locate(texel).0).0 != FacetId::TOP.0
+        };
         match layer {
             Layer::Density if self.covered.is_none_or(is_covered) => [255, 0, 0, 0],
             Layer::Height => [NORMAL_HEIGHT, 0, 0, 0],

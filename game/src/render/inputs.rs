@@ -39,19 +39,18 @@ pub(crate) struct SpeciesInputs<'a> {
 impl SpeciesInputs<'_> {
     /// The distance from an eye beyond which a planet hides all plants of this height.
     pub(super) fn horizon(&self, eye: Vec3, height: f32) -> f32 {
-        let Some((radii, bearing)) = self.radii.zip(self.scatter.bearing) else {
+        let Some(radii) = self.radii else {
             return f32::INFINITY;
         };
         let to_horizon = |radius: f32| (radius * radius - radii.min * radii.min).sqrt();
         // From inside, the root is not a number, and nothing is hidden.
-        (to_horizon((eye - bearing.centre).norm()) + to_horizon(radii.max + height) + height)
-            .min(f32::INFINITY)
+        (to_horizon(eye.norm()) + to_horizon(radii.max + height) + height).min(f32::INFINITY)
     }
 
     /// How high a point is over ground whose top is at `highest`. All the facets of a surface agree.
     pub(super) fn height_over(&self, point: Vec3, highest: f32) -> f32 {
-        if let Some((radii, bearing)) = self.radii.zip(self.scatter.bearing) {
-            return (point - bearing.centre).norm() - radii.max;
+        if let Some(radii) = self.radii {
+            return point.norm() - radii.max;
         }
         self.surface_bounds.map_or(point.y - highest, |it| distance_to_box(point, it))
     }

@@ -10,15 +10,13 @@ use crate::{
 pub(crate) struct Bearing {
     pub facet: FacetId,
     pub grows: GrowDirection,
-    /// The field's up axis, and its centre.
+    /// The field's up axis.
     pub sky: Vec3,
-    pub centre: Vec3,
 }
 
 impl Bearing {
-    /// From field space.
-    pub fn on_facet(self, facet: FacetId) -> Self {
-        Self { facet, sky: facet.local(self.sky), centre: facet.local(self.centre), ..self }
+    pub fn new(facet: FacetId, grows: GrowDirection) -> Self {
+        Self { facet, grows, sky: facet.local(Vec3::y()) }
     }
 
     pub fn is_radial(&self) -> bool {
@@ -29,7 +27,7 @@ impl Bearing {
     #[inline]
     pub fn up_at(&self, root: Vec3) -> Vec3 {
         match self.is_radial() {
-            true => (root - self.centre).try_normalize(1e-6).unwrap_or(self.sky),
+            true => root.try_normalize(1e-6).unwrap_or(self.sky),
             false => self.sky,
         }
     }

@@ -258,7 +258,7 @@ impl Scatter {
         });
         if let Some(areas) = &areas {
             (cover, sown) =
-                if areas.is_in_row { (areas.cover, 1.0) } else { (cover * areas.cover, sown) };
+                if areas.row.is_some() { (areas.cover, 1.0) } else { (cover * areas.cover, sown) };
         }
         let place = self.noise_point(at, found.as_ref().map_or(0.0, |it| it.height));
         let patch = (*self.growth.patchiness > 0.0).then(|| self.patch_at(place));
@@ -280,7 +280,7 @@ impl Scatter {
             ..Habitat::whole(ground)
         };
         areas.iter().for_each(|it| habitat.take(it));
-        if cover >= least && self.influence() > 0.0 && !areas.is_some_and(|it| it.is_in_row) {
+        if cover >= least && self.influence() > 0.0 && areas.is_none_or(|it| it.row.is_none()) {
             self.apply_edges(&mut habitat, maps, at, sown);
         }
         (habitat.cover >= least).then_some(habitat)
@@ -355,9 +355,7 @@ impl Scatter {
     fn by_altitude(&self, at: Vec2, height: f32) -> f32 {
         let root = Vector4::new(at.x, height, at.y, 1.0);
         let altitude = |row: Vector4<f32>| {
-            self.bearing
-                .filter(Bearing::is_radial)
-                .map_or(row.dot(&root), |it| (root.xyz() - it.centre).norm())
+            self.bearing.filter(Bearing::is_radial).map_or(row.dot(&root), |_| root.xyz().norm())
         };
         self.altitude.map_or(1.0, |row| by_altitude(&self.rules, altitude(row)))
     }

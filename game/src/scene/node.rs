@@ -9,6 +9,7 @@ use crate::{
     interaction::GrassMessage,
     math::{Aabb, Vec3},
     scripts::GrassField,
+    settings::Mount,
     settings::{DebugView, FieldId, GrassQuality, SpeciesId},
     timing::Stage,
 };
@@ -174,7 +175,7 @@ impl GrassScene {
         }
     }
 
-    /// Gives a running script the identity that its cuts are kept under.
+    /// Gives a running script the identity that its cuts are kept under, and its mount.
     pub(crate) fn identify(field: &mut GrassField, ctx: &mut ScriptContext) {
         let node = &ctx.scene.graph[ctx.handle];
         let is_field =
@@ -185,6 +186,12 @@ impl GrassScene {
             node.try_get_scripts::<GrassField>().filter_map(|it| it.identity).collect();
         let fields = &mut Self::started(&mut ctx.scene.graph).runtime_mut().fields;
         field.identity = Some(fields.identify(id, field.identity, &others));
+        let graph = &ctx.scene.graph;
+        let first = field.surfaces.iter().find(|it| graph.is_valid_handle(**it));
+        field.mount = first.filter(|_| field.placement.is_surface()).and_then(|surface| {
+            let kept = field.mount.filter(|it| it.surface == *surface);
+            kept.or(Some(Mount::new(graph, ctx.handle, *surface))).filter(Mount::is_finite)
+        });
     }
 
     /// A field as it stood at the last update; `None` if it was absent or disabled then.

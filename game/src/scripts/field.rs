@@ -8,7 +8,8 @@ use crate::{
     settings::{
         enforce_limits, BiomeResource, FieldId, GrassColors, GrassCommunity, GrassCutting,
         GrassDetail, GrassGrowth, GrassMask, GrassMesh, GrassPlacement, GrassPreset, GrassResponse,
-        GrassRules, GrassSquish, GrassTrails, PlantShape, SiteSettings, Species, SpeciesList,
+        GrassRules, GrassSquish, GrassTrails, Mount, PlantShape, SiteSettings, Species,
+        SpeciesList,
     },
 };
 use fyrox::{
@@ -151,6 +152,10 @@ pub struct GrassField {
     #[reflect(hidden)]
     pub(crate) identity: Option<u32>,
 
+    /// For a Surface. A game gives it one as it starts.
+    #[reflect(hidden)]
+    pub(crate) mount: Option<Mount>,
+
     /// What it was saved in. Format 1 did not say.
     #[reflect(hidden)]
     pub(crate) format: u32,
@@ -195,6 +200,7 @@ impl Default for GrassField {
             plants: Default::default(),
             is_settled: false,
             identity: None,
+            mount: None,
             format: Self::FORMAT,
         }
     }
@@ -219,8 +225,8 @@ impl GrassField {
     }
 
     /// Field space to world space, for a field on a node with this global transform. Field space
-    /// is in metres from the centre of the square, with Y up. A field that covers a surface is
-    /// in the space of that instead: see [`FieldView::frame`](crate::FieldView::frame).
+    /// is in metres from the centre of the square, with Y up. In a game, a field that covers a
+    /// surface moves with that: see [`FieldView::frame`](crate::FieldView::frame).
     pub fn frame(&self, node_transform: &Matrix4<f32>) -> Isometry3<f32> {
         self.placement.frame(node_transform)
     }
@@ -249,6 +255,7 @@ impl GrassField {
         }
         FieldSettings {
             identity: self.identity,
+            mount: self.mount,
             is_biome_loading: self.is_biome_loading(),
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),

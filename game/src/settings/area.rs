@@ -147,6 +147,7 @@ impl From<AreaRow> for RowSettings {
 }
 
 /// An area's settings, within their ranges.
+#[derive(PartialEq)]
 pub(crate) struct AreaSettings {
     pub shape: AreaShape,
     pub size: Vec3,

@@ -227,10 +227,11 @@ fn a_walk_round_a_planet_leaves_an_unbroken_trail_and_a_jump_lands_underneath() 
         assert!(on > 0.4 && off == 0.0, "{on} and {off} at {step}");
     }
 
-    let jumper = studio.add(at(0.0, -RADIUS - 1.5, 0.0), GrassActor::default());
+    let jumper = studio.add(at(0.0, -RADIUS - 5.0, 0.0), GrassActor::default());
     let heard = studio.add(ORIGIN, Listener::default());
     studio.graph().link_nodes(jumper, heard);
-    studio.walk(jumper, at(0.0, -RADIUS, 0.0), 0.3, 60.0);
+    studio.run(0.1);
+    studio.walk(jumper, at(0.0, -RADIUS, 0.0), 1.0, 60.0);
     studio.run(0.2);
     let events = &studio.script::<Listener>(heard).events;
     assert!(matches!(events[..], [GrassEvent::Entered, GrassEvent::Landed(_)]), "{events:?}");
@@ -329,4 +330,36 @@ fn degenerate_triangles_heaps_and_a_deleted_surface_do_no_harm() {
         .for_each(|it| studio.graph().remove_node(it));
     assert!(studio.warnings(field).contains("was deleted") && studio.blades(field).is_empty());
     assert_eq!(studio.grass().sample(at(f32::NAN, 0.0, 0.0)).density, 0.0);
+}
+
+#[test]
+fn a_save_game_finds_its_cuts_on_a_surface_that_has_rolled_away_from_its_field() {
+    in_own_project(|| {
+        let (mut studio, ball, field) = planet(20.0);
+        studio.blades(field);
+        studio.grass_mut().cut(Cut::circle(at(RADIUS, 0.0, 0.0), 1.0)).unwrap();
+        let (turn, shift) = (UnitQuaternion::from_euler_angles(0.4, 1.0, 2.0), at(30.0, 4.0, 0.0));
+        studio.graph()[ball].local_transform_mut().set_rotation(turn).set_position(shift);
+        studio.update(0.0);
+        save(studio.scene_mut(), "data/game.rgs");
+        studio.reopen("data/game.rgs");
+        let cut =
+            [RADIUS, -RADIUS].map(|x| studio.grass().sample(turn * at(x, 0.0, 0.0) + shift).cut);
+        assert_eq!(cut, [1.0, 0.0]);
+    });
+}
+
+#[test]
+fn paint_stays_where_it_is_when_a_field_begins_to_cover_all_sides() {
+    let mut studio = Studio::empty();
+    let ground = props::ground(studio.graph(), at(3.0, 0.0, 2.0), 10.0, Color::WHITE);
+    let mut script = covering(ground, 50.0);
+    *script.placement.projection = GrassProjection::Down;
+    stroke(&mut script, hard(BrushTool::Erase, 2.0), &[[1.0, 1.0]]);
+    script.cover_all_sides();
+    let field = studio.add(ORIGIN, script);
+    let blades = studio.blades(field);
+    assert!(
+        near(&blades, at(1.0, 0.0, 1.0), 0.4) == 0 && near(&blades, at(4.0, 0.0, 3.0), 0.4) > 10
+    );
 }

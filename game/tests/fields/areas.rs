@@ -217,19 +217,14 @@ fn an_area_is_saved_and_comes_and_goes_with_a_prefab() {
             studio.engine.resource_manager.request::<Model>("data/house.rgs"),
         );
         let prefab = fyrox::core::futures::executor::block_on(loading).unwrap();
-        prefab.begin_instantiation(studio.scene_mut()).with_position(at(0.0, 0.0, 4.0)).finish();
+        let house = prefab.instantiate(studio.scene_mut());
+        studio.place(house, at(0.0, 0.0, 4.0));
         studio.update(0.0);
         assert_eq!(sample(&studio, 0.0, 4.0).density, 0.0);
         let cleared = studio.blades(field);
         save(studio.scene_mut(), "data/level.rgs");
         studio.reopen("data/level.rgs");
-        let plot = studio.named("Plot");
-        assert!(
-            studio.blades(field) == cleared,
-            "{:?} {:?}",
-            studio.graph()[plot].global_position(),
-            studio.graph()[plot].try_get_script::<GrassArea>()
-        );
+        assert!(studio.blades(field) == cleared);
         let plot = studio.named("Plot");
         studio.graph()[plot].set_enabled(false);
         assert!(studio.blades(field) == whole);
@@ -305,5 +300,25 @@ fn plants_after_any_series_of_edits_are_those_of_a_new_scene() {
             studio.settle();
         }
         assert!(edited.len() > 100 && edited == plants(&studio), "step {step}");
+    }
+}
+
+#[test]
+fn a_row_gives_way_to_a_higher_order_alone() {
+    let (mut studio, _) = nursery();
+    let bushes = |studio: &mut Studio| {
+        studio.update(0.0);
+        studio.grass().plants_near(ORIGIN, 50.0).unwrap().len()
+    };
+    studio.add(ORIGIN, with_row(road(3.0), RowLayout::Edge));
+    let whole = bushes(&mut studio);
+    for effect in [AreaEffect::Clear, AreaEffect::Restore] {
+        let mut over = shaped(AreaShape::Box);
+        (*over.effect, *over.size) = (effect, at(10.0, 4.0, 10.0));
+        let node = studio.add(ORIGIN, over);
+        assert_eq!(bushes(&mut studio), whole);
+        *studio.script::<GrassArea>(node).order = 1;
+        assert!((1..whole).contains(&bushes(&mut studio)), "{effect:?}");
+        studio.graph().remove_node(node);
     }
 }

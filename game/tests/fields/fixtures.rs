@@ -186,3 +186,20 @@ fn the_second_formats_wood_has_its_single_plants_and_its_save_game_its_felled_tr
         assert_eq!(log.about(""), [""; 0]);
     });
 }
+
+#[test]
+fn the_second_formats_areas_surface_and_top_down_plants_are_whole() {
+    in_own_project(|| {
+        let (mut studio, log) = (Studio::empty(), Warnings::listen());
+        studio.reopen(format!("{FORMAT_2}/anywhere-save-game.rgs"));
+        assert_eq!(blades(&mut studio, "Meadow"), (2817, 204344528));
+        assert_eq!(plants(&mut studio, "Crop"), (208, 452095949));
+        // The ball has rolled to here, and its underside is erased.
+        let moss = studio.blades(studio.named("Moss"));
+        let near = |y| moss.iter().filter(|it| (it.root - at(40.0, y, 0.0)).norm() < 0.6).count();
+        assert!(moss.len() == 1817 && near(-2.0) == 0 && near(2.0) > 20);
+        let cut = [-2.0, 2.0].map(|z| studio.grass().sample(at(40.0, 0.0, z)).cut);
+        assert_eq!(cut, [1.0, 0.0]);
+        assert_eq!(log.about(""), [""; 0]);
+    });
+}

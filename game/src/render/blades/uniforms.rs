@@ -168,7 +168,7 @@ impl DrawUniforms {
             is_tinted: 0.0,
             is_laid: 0.0,
             sky: inputs.scatter.bearing.map_or([0.0; 4], |it| match it.is_radial() {
-                true => inputs.to_world.transform_point(&it.centre.into()).coords.push(1.0).into(),
+                true => inputs.to_world.translation.vector.push(1.0).into(),
                 false => (inputs.to_world * it.sky).push(0.0).into(),
             }),
             runs_0: [0.0; 4],

@@ -91,8 +91,12 @@ impl Figure {
                 )
             }
         };
-        let is_sound =
-            extent.half_extents().xz().min() > 0.0 && transform.norm() < 1e9 && level_scale < 1e4;
+        let has_height =
+            half_height > 0.0 || matches!(area.shape, AreaShape::Box | AreaShape::Ball);
+        let is_sound = has_height
+            && extent.half_extents().min() > 0.0
+            && transform.norm() < 1e9
+            && level_scale < 1e4;
         Self { frame, form: if is_sound { form } else { Form::Nothing }, extent, fringe }
     }
 
@@ -180,7 +184,7 @@ impl Figure {
         let heights = |it: &Self| [it.extent.min.y, it.extent.max.y];
         match (&self.form, &earlier.form) {
             _ if self.frame != earlier.frame => None,
-            (Form::Path(now), Form::Path(then)) => {
+            (Form::Path(now), Form::Path(then)) if now.half_height == then.half_height => {
                 let [new, old] = [now, then].map(|it| it.line.windows(2).collect::<Vec<_>>());
                 let key = |it: &&[Knot]| {
                     [it[0], it[1]].map(|it| it.at.push(it.half_width).map(f32::to_bits))

@@ -72,8 +72,8 @@ pub(crate) struct Influence {
     pub tint: Vector4<f32>,
     /// A length of 1 is flat.
     pub lean: Vec2,
-    /// It grows in spite of paint and patterns.
-    pub is_in_row: bool,
+    /// The order of the area in whose row it stands, in spite of paint and patterns.
+    pub row: Option<i32>,
 }
 
 impl Influence {
@@ -82,7 +82,7 @@ impl Influence {
         height: 1.0,
         tint: Vector4::new(0.0, 0.0, 0.0, 0.0),
         lean: Vec2::new(0.0, 0.0),
-        is_in_row: false,
+        row: None,
     };
 
     pub fn packed_tint(&self) -> [u8; 4] {
@@ -95,6 +95,7 @@ impl Influence {
     }
 
     fn fade(&mut self, by: f32) {
+        self.row.take_if(|_| by > 0.5);
         (self.cover, self.height) = (lerp(self.cover, 1.0, by), lerp(self.height, 1.0, by));
         (self.tint, self.lean) = (self.tint * (1.0 - by), self.lean * (1.0 - by));
     }
@@ -288,7 +289,7 @@ impl AreaMap {
     pub fn influence(&self, species: SpeciesId, root: Vec3, normal: Vec3) -> Influence {
         let start =
             Influence { cover: f32::from(!self.confined.contains(&species)), ..Influence::NONE };
-        self.apply(start, i64::MIN, species, root, normal)
+        self.apply(start, species, root, normal)
     }
 
     /// The same, for a plant in the row of an area of this order.
@@ -299,24 +300,16 @@ impl AreaMap {
         root: Vec3,
         normal: Vec3,
     ) -> Influence {
-        self.apply(Influence::NONE, order.into(), species, root, normal)
+        let all =
+            self.apply(Influence { row: Some(order), ..Influence::NONE }, species, root, normal);
+        Influence { cover: all.row.map_or(0.0, |_| all.cover), ..all }
     }
 
-    fn apply(
-        &self,
-        mut all: Influence,
-        over: i64,
-        species: SpeciesId,
-        root: Vec3,
-        normal: Vec3,
-    ) -> Influence {
+    fn apply(&self, mut all: Influence, species: SpeciesId, root: Vec3, normal: Vec3) -> Influence {
         let mut found = SmallVec::<[usize; 8]>::new();
         self.index.visit(Area { min: root.xz(), max: root.xz() }, |it| found.push(it));
         found.sort_unstable();
-        let areas = found.iter().map(|it| &self.placed[*it].area);
-        areas
-            .filter(|it| i64::from(it.settings.order) > over)
-            .for_each(|it| it.apply(species, root, normal, &mut all));
+        found.iter().for_each(|it| self.placed[*it].area.apply(species, root, normal, &mut all));
         all
     }
 

@@ -68,7 +68,7 @@ pub(super) struct Path {
     pub line: Vec<Knot>,
     /// How far it is felt beside its edges, and over and under itself.
     fringe: f32,
-    half_height: f32,
+    pub half_height: f32,
     is_on_surface: bool,
     index: AreaIndex,
 }

@@ -103,7 +103,7 @@ impl PlacedArea {
 
     pub fn is_current(&self, source: &SceneArea, transform: &Matrix4<f32>) -> bool {
         let shift = (transform - self.transform).abs();
-        Arc::ptr_eq(&self.settings, &source.settings)
+        (Arc::ptr_eq(&self.settings, &source.settings) || self.settings == source.settings)
             && shift.column(3).max() < STILL
             && shift.fixed_view::<3, 3>(0, 0).max() * self.settings.extent < STILL
     }
@@ -152,7 +152,8 @@ impl PlacedArea {
     #[inline]
     pub fn apply(&self, species: SpeciesId, root: Vec3, normal: Vec3, all: &mut Influence) {
         let (area, (weight, way)) = (&self.settings, self.weight(root, normal));
-        if weight > 0.0 && self.acts_on(species) {
+        let yields_to_row = all.row.is_some_and(|order| area.order <= order);
+        if weight > 0.0 && !yields_to_row && self.acts_on(species) {
             match area.effect {
                 AreaEffect::Clear => all.cover *= 1.0 - weight,
                 AreaEffect::Adjust => (),
@@ -177,7 +178,7 @@ impl PlacedArea {
         };
         index.visit(Area { min: root.xz(), max: root.xz() }, |spot| {
             if (spots[spot].0 - root.xz()).norm() < *radius {
-                (all.cover, all.is_in_row) = (1.0, true);
+                (all.cover, all.row) = (1.0, Some(area.order));
             }
         });
     }

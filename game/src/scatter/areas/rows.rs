@@ -12,6 +12,9 @@ use crate::{
 
 pub(super) const MOST_SPOTS: usize = 100_000;
 
+/// A slanting or hollow polygon fills only a part of its bounds.
+const MOST_TRIES: usize = 10 * MOST_SPOTS;
+
 /// A plant's place, and a number for it that stays while the area moves.
 pub(super) type Spot = (Vec3, u64);
 
@@ -59,57 +62,74 @@ fn lines_within(least: f32, most: f32, gap: f32) -> std::ops::RangeInclusive<i32
     (least / gap).ceil() as i32..=(most / gap).floor() as i32
 }
 
-/// Returns false past the limit.
-fn add(spots: &mut Vec<Spot>, line: i32, points: impl Iterator<Item = Vec3>) -> bool {
-    spots.extend(points.zip((line as u64) << 32..).take(MOST_SPOTS + 1 - spots.len()));
-    spots.len() <= MOST_SPOTS
+struct Sowing {
+    spots: Vec<Spot>,
+    tries_left: usize,
+}
+
+impl Sowing {
+    /// Adds those of a line's points that `keeps` takes. Returns false past a limit.
+    fn add(
+        &mut self,
+        line: i32,
+        points: impl Iterator<Item = Vec3>,
+        keeps: impl Fn(Vec3) -> bool,
+    ) -> bool {
+        points.zip((line as u64) << 32..).all(|spot| {
+            self.spots.extend(keeps(spot.0).then_some(spot));
+            self.tries_left -= 1;
+            self.tries_left > 0 && self.spots.len() <= MOST_SPOTS
+        })
+    }
 }
 
 fn on_path(
     path: &Path,
     row: &RowSettings,
     up: &impl Fn(Vec3) -> Vec3,
-    spots: &mut Vec<Spot>,
+    sowing: &mut Sowing,
 ) -> bool {
     let half_width = path.line.iter().map(|it| it.half_width).fold(0.0, f32::max);
     let lines = match row.layout {
         RowLayout::Edge => 0..=1,
         _ => lines_within(0.25 * row.gap - half_width, half_width - 0.25 * row.gap, row.gap),
     };
-    let fits = { *lines.start().min(&0)..=*lines.end().max(&0) }.all(|number| {
+    let mut lines = *lines.start().min(&0)..=*lines.end().max(&0);
+    lines.all(|number| {
         let line = beside(&path.line, up, |it| match row.layout {
             RowLayout::Edge => (it.half_width + row.offset) * (2 * number - 1) as f32,
             _ => number as f32 * row.gap,
         });
-        add(spots, number, along(&line, row.spacing))
-    });
-    // Inside a tight bend a row would cross the path, and where that narrows it would leave it.
-    spots.retain(|(at, number)| match row.layout {
-        RowLayout::Edge => path.distance(*at, up(*at)).0 > row.offset.min(0.0) - 0.25,
-        _ => number >> 32 == 0 || path.distance(*at, up(*at)).0 <= 0.0,
-    });
-    fits
+        // Inside a tight bend a row would cross the path, and where that narrows it would leave it.
+        sowing.add(number, along(&line, row.spacing), |at| match row.layout {
+            RowLayout::Edge => path.distance(at, up(at)).0 > row.offset.min(0.0) - 0.25,
+            _ => number == 0 || path.distance(at, up(at)).0 <= 0.0,
+        })
+    })
 }
 
-fn in_figure(figure: &Figure, row: &RowSettings, spots: &mut Vec<Spot>) -> bool {
+fn in_figure(figure: &Figure, row: &RowSettings, sowing: &mut Sowing) -> bool {
     let (min, max) = (figure.extent.min, figure.extent.max);
     let fits = match row.layout {
         RowLayout::Edge => {
-            add(spots, 0, along(&around(&figure.corners(), row.offset), row.spacing))
+            sowing.add(0, along(&around(&figure.corners(), row.offset), row.spacing), |_| true)
         }
         _ => {
             let steps = lines_within(min.z, max.z, row.spacing);
             let place = |line: i32, step: i32| {
                 Vec3::new(line as f32 * row.gap, (min.y + max.y) / 2.0, step as f32 * row.spacing)
             };
-            let fits = steps.is_empty()
-                || lines_within(min.x, max.x, row.gap)
-                    .all(|line| add(spots, line, steps.clone().map(|it| place(line, it))));
-            spots.retain(|(at, _)| figure.distance_in_plan(at.xz()) <= 0.0);
-            fits
+            let is_inside = |at: Vec3| figure.distance_in_plan(at.xz()) <= 0.0;
+            steps.is_empty()
+                || lines_within(min.x, max.x, row.gap).all(|line| {
+                    sowing.add(line, steps.clone().map(|it| place(line, it)), is_inside)
+                })
         }
     };
-    spots.iter_mut().for_each(|(at, _)| *at = figure.frame.transform_point(&(*at).into()).coords);
+    sowing
+        .spots
+        .iter_mut()
+        .for_each(|(at, _)| *at = figure.frame.transform_point(&(*at).into()).coords);
     fits
 }
 
@@ -119,17 +139,17 @@ pub(super) fn spots_of(
     row: &RowSettings,
     up: impl Fn(Vec3) -> Vec3,
 ) -> Option<Vec<Spot>> {
-    let mut spots = Vec::new();
+    let mut sowing = Sowing { spots: Vec::new(), tries_left: MOST_TRIES };
     let fits = match &figure.form {
         Form::Nothing => true,
-        Form::Path(path) => on_path(path, row, &up, &mut spots),
-        _ => in_figure(figure, row, &mut spots),
+        Form::Path(path) => on_path(path, row, &up, &mut sowing),
+        _ => in_figure(figure, row, &mut sowing),
     };
-    for (at, number) in spots.iter_mut().filter(|_| fits && row.jitter > 0.0) {
+    for (at, number) in sowing.spots.iter_mut().filter(|_| fits && row.jitter > 0.0) {
         let (bytes, [across, ahead]) = (RandomBytes::new(!*number), tangents_of(up(*at)));
         *at += (across * (bytes.unit(0) - 0.5) + ahead * (bytes.unit(1) - 0.5)).cap_magnitude(0.5)
             * 2.0
             * row.jitter;
     }
-    fits.then_some(spots)
+    fits.then_some(sowing.spots)
 }
