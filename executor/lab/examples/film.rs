@@ -7,7 +7,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::Scene,
 };
-use fyrox_grass::{GrassPreset, GrassTier, GrassWind, Impact, WindZoneKind};
+use fyrox_grass::{GrassArea, GrassPreset, GrassTier, GrassWind, Impact, RowLayout, WindZoneKind};
 use grass_demo::{Daylight, DemoPlugin, Hop, Hopper, Intent, Player, Stroller, Wanderer, SCENES};
 use grass_lab::{
     props,
@@ -288,6 +288,33 @@ fn film_wood(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     save_sheet(&pictures, 2, "wood")
 }
 
+/// An avenue through a meadow, before and after one of its points is moved.
+fn film_road(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    let (mut scene, mut field, origin) = (Scene::new(), field(200.0, 0), at(0.0, 0.0, 0.0));
+    let biome = |name| GrassPreset::built_in_biomes().find(|it| it.0 == name).ok_or(name);
+    biome("Wood")?.1.apply_to(&mut field, &studio.engine.resource_manager)?;
+    let mut birch =
+        field.all_species().into_iter().find(|it| *it.name == "Birch").ok_or("no birch")?;
+    *birch.density = 0.0;
+    biome("Wildflower meadow")?.1.apply_to(&mut field, &studio.engine.resource_manager)?;
+    field.species.push(birch);
+    let mut road = GrassArea::path(
+        [at(0.0, 0.0, -12.0), at(-4.0, 0.0, 12.0), at(0.0, 0.0, 36.0), at(0.0, 0.0, 70.0)],
+        3.0,
+    );
+    (*road.row.layout, *road.row.species) = (RowLayout::Edge, "Birch".into());
+    (*road.row.spacing, *road.row.offset) = (11.0, 2.0);
+    props::ground(&mut scene.graph, origin, 200.0, Color::opaque(112, 98, 62));
+    props::scripted(&mut scene.graph, "Field", origin, field);
+    let road = props::scripted(&mut scene.graph, "Road", origin, road);
+    props::sun(&mut scene.graph);
+    props::camera(&mut scene.graph, at(0.0, 5.0, -10.0), at(0.0, 1.5, 8.0));
+    studio.show(scene);
+    let before = photograph(studio, 640)?;
+    studio.script::<GrassArea>(road).points[1].position.x = 6.0;
+    save_sheet(&[before, photograph(studio, 640)?], 2, "road")
+}
+
 /// The little planet, and the top-down field after a stroll.
 fn film_small_worlds(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     studio.reopen(SCENES[3]);
@@ -329,7 +356,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    let films: [(_, fn(&mut Studio) -> _); 6] = [
+    let films: [(_, fn(&mut Studio) -> _); 7] = [
+        ("road", film_road),
         ("worlds", film_small_worlds),
         ("meadow", film_meadow),
         ("presets", film_presets),
