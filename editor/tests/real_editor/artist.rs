@@ -15,6 +15,7 @@ use fyrox::{
         file_browser::FileSelectorMessage,
         message::{ButtonState, KeyCode, KeyboardModifiers, MouseButton, OsEvent},
         numeric::{NumericType, NumericUpDown, NumericUpDownMessage},
+        scroll_viewer::{ScrollViewer, ScrollViewerMessage},
         text::Text,
         UiNode, UserInterface,
     },
@@ -207,6 +208,17 @@ impl Artist {
         at_once.event(OsEvent::CursorMoved { position: centre + Vector2::new(0.7, 2.3) });
         self.hurried(1).press();
         self.release();
+    }
+
+    /// Scrolls the list that a widget is in, from its top down to that.
+    pub fn scroll_to(&self, label: &'static str) {
+        self.ui(move |ui| {
+            let target = widget(ui, label).expect(label);
+            let (list, _) =
+                ui.find_up(target, &mut |it| it.cast::<ScrollViewer>().is_some()).unwrap();
+            let depth = ui[target].screen_position().y - ui[list].screen_position().y;
+            ui.send(list, ScrollViewerMessage::VerticalScroll(depth));
+        });
     }
 
     /// Clicks a button, and answers the dialog that it opens.

@@ -169,6 +169,7 @@ fn a_preset_from_the_panel_is_one_undo_step() {
         |artist| {
             artist.select("Field");
             artist.click("Grass Library Tab");
+            artist.scroll_to("Grass Plant Flowers");
             artist.hold_shift(true);
             artist.click("Grass Plant Flowers");
             artist.hold_shift(false);
