@@ -17,6 +17,8 @@ impl ScriptTrait for Treadmill {
         let outward = **walker.local_transform().position() - centre;
         let turn = UnitQuaternion::rotation_between(&outward, &Vector3::y()).unwrap_or_default();
         graph[*self.walker].local_transform_mut().set_position(centre + turn * outward);
+        // The walker's own script may run next, and starts from its global position.
+        graph.update_hierarchical_data_for_descendants(*self.walker);
         let planet = graph[ctx.handle].local_transform_mut();
         planet.set_rotation(UnitQuaternion::new_normalize(*(turn * **planet.rotation())));
         Ok(())
