@@ -9,8 +9,8 @@ use fyrox::{
     scene::Scene,
 };
 use fyrox_grass::{GrassActor, GrassPreset, GrassProjection, GrowDirection};
-use grass_lab::{median, props, testing::*, Studio, STEP};
-use std::{env, process::Command, time::Instant};
+use grass_lab::{median, props, testing::*, Studio};
+use std::{env, process::Command};
 
 const RADIUS: f32 = 500.0;
 
@@ -50,20 +50,6 @@ fn scene_at(place: Option<[f32; 3]>, studio: &Studio) -> Scene {
     scene
 }
 
-/// The median of what the grass adds to a frame.
-fn added_ms(studio: &mut Studio, pairs: usize) -> f64 {
-    let mut frame = |is_on: bool| {
-        let grass = studio.grass().handle();
-        studio.graph()[grass].set_enabled(is_on);
-        let start = Instant::now();
-        studio.update(STEP);
-        studio.draw().unwrap();
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    frame(true);
-    median((0..pairs).map(|_| -frame(false) + frame(true)).collect())
-}
-
 fn main() {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
     let is_drawn = env::var_os("GALLIUM_NOOP").is_none();
@@ -73,7 +59,7 @@ fn main() {
         for ((name, place), times) in PLACES.into_iter().zip(&mut rounds) {
             studio.show(scene_at(place, &studio));
             studio.settle();
-            times.push(added_ms(&mut studio, if is_drawn { 9 } else { 301 }));
+            times.push(studio.added_ms(if is_drawn { 9 } else { 301 }, Studio::switch_grass));
             if round == 2 {
                 let (added, stats) = (median(times.clone()), studio.grass().stats());
                 println!(

@@ -7,9 +7,9 @@ use fyrox::{
     resource::model::{ModelResource, ModelResourceExtension},
     scene::{base::BaseBuilder, node::Node, pivot::PivotBuilder, Scene},
 };
-use grass_lab::{median, models::*, props, testing::*, Studio, STEP};
+use grass_lab::{models::*, props, testing::*, Studio};
 use image::Rgb;
-use std::{env, process::Command, time::Instant};
+use std::{env, process::Command};
 
 const SPAN: f32 = 500.0;
 const DENSITY: f32 = 0.01;
@@ -29,7 +29,7 @@ fn main() {
         let (pairs, [ours, bytes]) = (if is_drawn { 9 } else { 201 }, [0, 1]);
         let figures = [SPAN * 10.0, SPAN * 10f32.sqrt(), SPAN].map(|span| {
             let field = show_wood(&mut studio, &model, span, view);
-            let added = added_ms(&mut studio, field, pairs);
+            let added = studio.added_ms(pairs, Studio::switch_grass);
             (field, [added, studio.grass().stats().bytes as f64 / 1e6])
         });
         let [(_, largest), (_, larger), (field, usual)] = figures;
@@ -42,7 +42,11 @@ fn main() {
             println!("    Foliage, against every tree drawn whole: {:.3}", shown / whole);
         }
         let nodes = as_nodes(&mut studio, field, &model);
-        let theirs = added_ms(&mut studio, nodes, if is_drawn { 1 } else { 9 });
+        let theirs = studio.added_ms(if is_drawn { 1 } else { 9 }, |studio, is_on| {
+            // They are only hidden, so what they cost an update is left out. So is handing the change down to each.
+            studio.graph()[nodes].set_visibility(is_on);
+            studio.update(0.0);
+        });
         println!("    As nodes: {theirs:.0} ms, or {:.0} times ours", theirs / usual[ours]);
     }
     if is_drawn {
@@ -81,29 +85,6 @@ fn as_nodes(studio: &mut Studio, field: Handle<Node>, model: &ModelResource) -> 
         studio.graph().link_nodes(node, parent);
     }
     parent
-}
-
-/// The median of what some nodes add to a frame. A field's work is switched off, and its plants are
-/// kept. Plain nodes are only hidden, so what they cost an update is left out.
-fn added_ms(studio: &mut Studio, node: Handle<Node>, pairs: usize) -> f64 {
-    let is_field = studio.graph()[node].script_count() > 0;
-    let mut frame = |is_on: bool| {
-        let grass = studio.grass().handle();
-        match is_field {
-            true => _ = studio.graph()[grass].set_enabled(is_on),
-            false => _ = studio.graph()[node].set_visibility(is_on),
-        }
-        // The engine hands the change down to every child, which a game does not pay for.
-        if !is_field {
-            studio.update(0.0);
-        }
-        let start = Instant::now();
-        studio.update(STEP);
-        studio.draw().unwrap();
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    frame(true);
-    median((0..pairs).map(|_| -frame(false) + frame(true)).collect())
 }
 
 fn foliage(studio: &mut Studio, is_thinned: bool) -> f64 {

@@ -68,15 +68,17 @@ mod plugin;
 
 pub use dim2::{FoliageView, Plant2d};
 pub use error::GrassError;
-pub use field::{Blade, FieldView, GrassSample, GrassSurface, Harvest, ModelPlant, SpeciesSample};
+pub use field::{
+    Blade, FieldView, GrassSample, GrassSurface, Harvest, ModelPlant, SpeciesSample, SurfacePoint,
+};
 pub use interaction::{Cut, GrassEvent, GrassMessage, Impact, Ripple};
 pub use paint::{
-    Brush, BrushTip, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, Placement, PlantEdits,
-    SpeciesPaint, Stroke,
+    Brush, BrushTip, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, PlantEdits,
+    PlantPlacement, SpeciesPaint, Stroke,
 };
 pub use plugin::GrassPlugin;
 pub use render::parse_shader;
-pub use scene::{GrassScene, GrassStats};
+pub use scene::{ColliderRegion, GrassScene, GrassStats};
 pub use scripts::{
     Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
 };

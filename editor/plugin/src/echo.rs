@@ -15,7 +15,9 @@ use fyrox::{
     },
     scene::node::Node,
 };
-use fyrox_grass::{Foliage2d, GrassActor, GrassField, GrassWind, GroundRipple, Squishable};
+use fyrox_grass::{
+    Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
+};
 use fyroxed_base::{plugin::EditorPlugin, plugins::inspector::InspectorPlugin, Editor};
 
 /// Must come before the inspector's plugin.
@@ -23,6 +25,7 @@ pub(crate) struct EchoFilter;
 
 fn has_grass_script(node: &Node) -> bool {
     node.has_script::<GrassField>()
+        || node.has_script::<GrassArea>()
         || node.has_script::<Squishable>()
         || node.has_script::<GrassActor>()
         || node.has_script::<GrassWind>()

@@ -22,7 +22,7 @@ pub(crate) fn grow_picked_resource(change: &PropertyChanged, editor: &mut Editor
     let Ok(field) = mix::field_of(editor, id) else { return false };
     let mut all = field.all_species();
     let first =
-        all.iter_mut().find(|it| it.id() == SpeciesId::FIRST).filter(|_| field.biome.is_none());
+        all.iter_mut().find(|it| it.id() == SpeciesId::OWN_PLANT).filter(|_| field.biome.is_none());
     let Some(first) = first else { return false };
     let earlier = first.clone();
     PropertyAction::from_field_action(&change.action).apply(

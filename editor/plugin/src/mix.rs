@@ -36,7 +36,7 @@ pub(crate) enum Choice {
 
 pub(crate) fn display_name(species: &Species) -> &str {
     match (species.name.as_str(), species.id()) {
-        ("", SpeciesId::FIRST) => "Own plant",
+        ("", SpeciesId::OWN_PLANT) => "Own plant",
         (name, _) => name,
     }
 }

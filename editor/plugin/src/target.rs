@@ -16,7 +16,7 @@ use fyrox::{
 };
 use fyrox_grass::{
     FieldId, FieldView, Foliage2d, GrassError, GrassField, GrassScene, GrassSurface, Paintable,
-    SpeciesId, Stroke,
+    SpeciesId, Stroke, SurfacePoint,
 };
 use fyroxed_base::Editor;
 
@@ -110,7 +110,8 @@ impl Target {
         is_chosen: bool,
     ) -> Option<Result<(), GrassError>> {
         if let Some(surface) = self.surface(graph) {
-            let own = surface.cast_ray(cursor).filter(|it| (it.0 - hit).norm() <= SAME_FLOOR)?;
+            let own =
+                surface.cast_ray(cursor).filter(|it| (it.position - hit).norm() <= SAME_FLOOR)?;
             return Some(stroke.move_on(self.script(graph)?, &surface, own));
         }
         let (at, _) =
@@ -150,22 +151,24 @@ impl Target {
         let own = || {
             meant
                 .iter()
-                .find(|it| field.why_bare_near(it.id(), point).is_none())
+                .find(|it| field.why_bare(it.id(), point).is_none())
                 .map(|it| *it.colors.tip)
         };
-        meant.iter().find_map(|it| color_of(field.tint_near(it.id(), point))).or_else(own)
+        meant.iter().find_map(|it| color_of(field.tint(it.id(), point))).or_else(own)
     }
 
     /// A circle on its ground, or in its plane.
     pub fn ring(self, graph: &Graph, centre: Vector3<f32>, radius: f32) -> Vec<Vector3<f32>> {
         let field = self.field().and_then(|id| GrassScene::find(graph)?.field(id));
-        if let Some((surface, (_, normal))) =
+        if let Some((surface, SurfacePoint { normal, .. })) =
             self.surface(graph).and_then(|it| Some((it.clone(), it.nearest(centre, 1.0)?)))
         {
             let turn = UnitQuaternion::rotation_between(&Vector3::y(), &normal).unwrap_or_default();
             let level = lines::circle()
                 .map(|(sin, cos)| centre + turn * Vector3::new(sin, 0.0, cos) * radius);
-            return level.map(|it| surface.nearest(it, radius).map_or(it, |it| it.0)).collect();
+            return level
+                .map(|it| surface.nearest(it, radius).map_or(it, |it| it.position))
+                .collect();
         }
         let point = |(sin, cos)| {
             let offset = Vector2::new(sin, cos) * radius;

@@ -64,6 +64,19 @@ fn a_road_is_clicked_out_dragged_widened_and_cut_back_in_one_step_each() {
 }
 
 #[test]
+fn undoing_an_areas_number_leaves_it_to_be_redone() {
+    in_editor(meadow, |artist| {
+        artist.click("Create");
+        artist.click("Grass Path");
+        artist.enter("Width", 7f32);
+        artist.undo();
+        assert_eq!(road(artist).width, GrassArea::default().width);
+        artist.redo();
+        assert_eq!(*road(artist).width, 7.0);
+    });
+}
+
+#[test]
 fn moss_covers_a_rock_and_its_side_is_erased_and_undone() {
     in_editor(
         |graph| _ = props::block(graph, "Rock", at(0.0, 0.0, 0.0), at(4.0, 4.0, 4.0)),

@@ -1,6 +1,6 @@
 //! Thousands of random actions in the real editor, against a model of what they should leave.
 
-use crate::driver::*;
+use crate::{driver::*, haste::hasten};
 use fyrox::{core::pool::Handle, scene::node::Node};
 use fyrox_grass::{FieldId, GrassField};
 use fyroxed_base::{
@@ -79,7 +79,7 @@ fn dab(artist: &Artist, [x, z]: [f32; 2]) {
     artist.release();
 }
 
-fn duplicate(editor: &mut Editor) {
+pub fn duplicate(editor: &mut Editor) {
     let entry = editor.scenes.current_scene_entry_mut();
     let scene = entry.controller.downcast_mut::<GameScene>().unwrap();
     scene.clipboard.fill_from_selection(
@@ -90,7 +90,7 @@ fn duplicate(editor: &mut Editor) {
     editor.message_sender.do_command(PasteCommand::new(scene.scene_content_root));
 }
 
-fn delete(editor: &Editor) -> Message {
+pub fn delete(editor: &Editor) -> Message {
     let selection = &editor.scenes.current_scene_entry_ref().selection;
     Message::DoCommand(make_delete_selection_command(selection, game_scene(editor), &editor.engine))
 }
@@ -147,6 +147,7 @@ fn thousands_of_random_actions_leave_the_expected_paint() {
     let build =
         |graph: &mut _| _ = props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field(8.0, 50));
     in_editor(build, |artist| {
+        hasten(artist);
         artist.select("Field");
         artist.enter("Hardness", 1f32);
         artist.save_and_reopen();

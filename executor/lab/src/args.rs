@@ -32,6 +32,8 @@ pub enum Command {
         #[arg(long, value_name = "FILE.csv", requires = "preset")]
         plants: Option<PathBuf>,
     },
+    /// Names the device that draws.
+    Renderer,
     /// Times pairs of frames without and with grass.
     Bench {
         #[command(flatten)]

@@ -12,7 +12,7 @@ const WARM_UP_PAIRS: u32 = 2;
 
 /// Returns the frame's seconds and draw calls.
 fn timed_frame(stage: &mut Stage, has_grass: bool) -> Result<(f64, usize), String> {
-    stage.switch_grass(has_grass);
+    stage.studio.switch_grass(has_grass);
     let start = Instant::now();
     stage.step();
     let draws = stage.studio.draw()?;

@@ -5,6 +5,8 @@ pub mod models;
 pub mod props;
 mod studio;
 pub mod testing;
+#[cfg(not(target_arch = "wasm32"))]
+mod window;
 
 pub use gif::Gif;
 pub use studio::{collect_for, Studio, STEP};

@@ -27,6 +27,10 @@ fn run(command: Command) -> Result<report::Report, String> {
             plants.map(|path| listing::write_plants(&staged, &path)).transpose()?;
             render::run(&mut staged, stage.time, output)
         }
+        Command::Renderer => {
+            let name = grass_lab::Studio::open([64; 2])?.renderer_name();
+            Ok([("renderer".into(), name.into())].into_iter().collect())
+        }
         Command::Bench { stage, pairs } => bench::run(&mut Stage::new(&stage)?, stage.time, pairs),
     }
 }

@@ -43,7 +43,7 @@ pub fn run(stage: &mut Stage, seconds: f32, output: Output) -> Result<Report, St
     stage.studio.update(0.0);
     let draws = stage.studio.draw()?;
     let timed = stage.grass().stats();
-    stage.switch_grass(false);
+    stage.studio.switch_grass(false);
     stage.studio.update(0.0);
     let draws_without = stage.studio.draw()?;
     Ok(report::of(stage, draws.saturating_sub(draws_without), &[timed]))

@@ -90,12 +90,6 @@ impl Stage {
         self.studio.grass()
     }
 
-    /// Switched off, the grass does no work at all.
-    pub fn switch_grass(&mut self, is_on: bool) {
-        let node = self.grass().handle();
-        self.studio.scene_mut().graph[node].set_enabled(is_on);
-    }
-
     pub fn step(&mut self) {
         self.steps += 1;
         let walked = WALKING_SPEED * STEP * self.steps as f32;

@@ -1,5 +1,7 @@
 //! An engine with the real renderer, which updates and draws only when told to.
 
+#[cfg(not(target_arch = "wasm32"))]
+use crate::window::Window;
 use fyrox::{
     asset::{io::FsResourceIo, manager::ResourceManager},
     core::{futures::executor::block_on, pool::Handle, task::TaskPool},
@@ -8,10 +10,9 @@ use fyrox::{
         ApplicationLoopController, Engine, EngineInitParams, GraphicsContextParams,
         SerializationContext,
     },
-    event_loop::EventLoop,
     graphics::framebuffer::ReadTarget,
+    graphics_gl::server::GlGraphicsServer,
     gui::constructor::new_widget_constructor_container,
-    platform::pump_events::EventLoopExtPumpEvents,
     renderer::{
         bundle::RenderDataBundleStorage, observer::ObserverPosition, QualitySettings,
         RenderDataContainer, Renderer,
@@ -20,6 +21,7 @@ use fyrox::{
     window::WindowAttributes,
 };
 use fyrox_grass::{GrassPlugin, GrassScene};
+use glow::HasContext;
 use image::{imageops, DynamicImage, RgbImage, RgbaImage};
 use std::{cell::Cell, path::Path, sync::Arc, time::Duration};
 
@@ -33,20 +35,8 @@ pub struct Studio {
     /// The grass's time budget for making blades. With none, the same scene gives the same picture.
     pub scatter_budget: Option<Duration>,
     scene: Handle<Scene>,
-    events: Option<EventLoop<()>>,
-}
-
-fn event_loop() -> Result<EventLoop<()>, String> {
-    #[allow(unused_mut)]
-    let mut builder = EventLoop::builder();
-    // Tests do not run on the main thread.
-    #[cfg(target_os = "linux")]
-    fyrox::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-    #[cfg(target_os = "windows")]
-    fyrox::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    builder
-        .build()
-        .map_err(|error| format!("There is no display to draw on; try xvfb-run. ({error})"))
+    #[cfg(not(target_arch = "wasm32"))]
+    window: Option<Window>,
 }
 
 fn engine(window_attributes: WindowAttributes) -> Result<Engine, String> {
@@ -65,7 +55,7 @@ fn engine(window_attributes: WindowAttributes) -> Result<Engine, String> {
     })
     .map_err(|error| format!("Cannot start the engine: {error}"))?;
     engine.add_plugin(GrassPlugin::default());
-    if Path::new("data").is_dir() {
+    if cfg!(target_arch = "wasm32") || Path::new("data").is_dir() {
         engine.resource_manager.update_or_load_registry();
     } else {
         // Scanning would create the folder.
@@ -84,37 +74,33 @@ pub fn collect_for(graph: &Graph, camera: &Camera) {
 impl Studio {
     /// An engine with no window, which cannot draw.
     pub fn headless() -> Result<Self, String> {
-        let engine = engine(WindowAttributes::default())?;
-        Ok(Self { engine, scatter_budget: None, scene: Handle::NONE, events: None })
+        Self::unopened([1; 2])
+    }
+
+    /// An engine whose window will have this many pixels, once its graphics context is made.
+    pub fn unopened([width, height]: [u32; 2]) -> Result<Self, String> {
+        let window = WindowAttributes::default().with_title("grass-lab").with_resizable(false);
+        Ok(Self {
+            engine: engine(window.with_inner_size(PhysicalSize::new(width, height)))?,
+            scatter_budget: None,
+            scene: Handle::NONE,
+            #[cfg(not(target_arch = "wasm32"))]
+            window: None,
+        })
     }
 
     /// Opens a window of this many pixels. A process can open only one.
-    pub fn open([width, height]: [u32; 2]) -> Result<Self, String> {
-        let events = Some(event_loop()?);
-        let engine = engine(
-            WindowAttributes::default()
-                .with_title("grass-lab")
-                .with_resizable(false)
-                .with_inner_size(PhysicalSize::new(width, height)),
-        )?;
-        let mut studio = Self { engine, scatter_budget: None, scene: Handle::NONE, events };
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn open(size: [u32; 2]) -> Result<Self, String> {
+        let mut studio = Self { window: Some(Window::new()?), ..Self::unopened(size)? };
         studio.start_graphics()?;
         Ok(studio)
     }
 
     /// Makes the window and its graphics context, as a game does each time it is resumed.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn start_graphics(&mut self) -> Result<(), String> {
-        let (engine, mut started) = (&mut self.engine, None);
-        let events = self.events.as_mut().ok_or("A headless engine cannot draw.")?;
-        while started.is_none() {
-            #[allow(deprecated)]
-            events.pump_events(Some(Duration::ZERO), |_, active| {
-                if started.is_none() {
-                    started = Some(engine.initialize_graphics_context(active));
-                }
-            });
-        }
-        started.transpose().map_err(|error| format!("Cannot start the renderer: {error}"))?;
+        self.window.as_mut().ok_or("A headless engine cannot draw.")?.open(&mut self.engine)?;
         self.set_quality(false)
     }
 
@@ -139,6 +125,11 @@ impl Studio {
 
     /// Reads a scene file, and waits for what it uses.
     pub fn load(&self, path: &Path) -> Result<Scene, String> {
+        block_on(self.read(path))
+    }
+
+    /// The same, for a browser, which cannot block.
+    pub async fn read(&self, path: &Path) -> Result<Scene, String> {
         let engine = &self.engine;
         let loading = SceneLoader::from_file(
             path,
@@ -147,9 +138,10 @@ impl Studio {
             engine.dyn_type_constructors.clone(),
             engine.resource_manager.clone(),
         );
-        let (loader, _) = block_on(loading)
+        let (loader, _) = loading
+            .await
             .map_err(|error| format!("Cannot read the scene {}: {error}", path.display()))?;
-        Ok(block_on(loader.finish()))
+        Ok(loader.finish().await)
     }
 
     /// Replaces the scene, waits for its resources, and starts its scripts without letting time pass.
@@ -226,6 +218,15 @@ impl Studio {
             quality.scatter_budget = self.scatter_budget;
             grass.set_quality(quality);
         }
+    }
+
+    /// The name of the device that draws, and its driver's version. Panics without a window.
+    pub fn renderer_name(&mut self) -> String {
+        let server = self.renderer().graphics_server().as_any().downcast_ref::<GlGraphicsServer>();
+        // SAFETY: the engine's context is current on this thread, and these only read from it.
+        let text =
+            |name| unsafe { server.map(|it| it.gl.get_parameter_string(name)).unwrap_or_default() };
+        format!("{}; {}", text(glow::RENDERER), text(glow::VERSION))
     }
 
     /// Panics without a window.

@@ -1,6 +1,6 @@
 //! What the workspace's tests share. Everything here panics where it fails.
 
-use crate::{props, Studio, STEP};
+use crate::{median, props, Studio, STEP};
 use fyrox::{
     core::{
         algebra::{Vector2, Vector3},
@@ -17,7 +17,7 @@ use fyrox_grass::{
     PaintEdit, Paintable, Plant2d, Stroke,
 };
 use image::Rgb;
-use std::{env, fs, path::Path, process::Command, sync::mpsc, thread};
+use std::{env, fs, path::Path, process::Command, sync::mpsc, thread, time::Instant};
 
 const IS_CHILD: &str = "GRASS_TEST_IS_CHILD";
 
@@ -210,6 +210,25 @@ impl Studio {
             bare.chunks_exact(bare.len() / 10).map(share).collect::<Vec<_>>()
         });
         full.iter().zip(thinned).map(|(full, thinned)| (full - thinned).abs()).fold(0.0, f32::max)
+    }
+
+    /// The median milliseconds that a frame gains when `switch` has turned something on.
+    pub fn added_ms(&mut self, pairs: usize, switch: impl Fn(&mut Self, bool)) -> f64 {
+        let mut frame = |is_on: bool| {
+            switch(self, is_on);
+            let start = Instant::now();
+            self.update(STEP);
+            self.draw().unwrap();
+            start.elapsed().as_secs_f64() * 1e3
+        };
+        frame(true);
+        median((0..pairs).map(|_| -frame(false) + frame(true)).collect())
+    }
+
+    /// Switched off, the grass does no work, and keeps its plants.
+    pub fn switch_grass(&mut self, is_on: bool) {
+        let grass = self.grass().handle();
+        self.graph()[grass].set_enabled(is_on);
     }
 
     /// A node's first script of a type, to change.

@@ -151,3 +151,10 @@ fn a_biome_is_listed_by_species_with_names_that_stay_text_and_each_step_is_timed
         );
     });
 }
+
+#[test]
+fn the_renderer_is_named_with_its_version() {
+    let report = lab("renderer").unwrap();
+    let (device, version) = report["renderer"].as_str().unwrap().rsplit_once("; ").unwrap();
+    assert!(!device.is_empty() && version.contains('.'), "{report}");
+}

@@ -15,7 +15,7 @@ const ISOMETRIC_PITCH: f32 = 0.6155;
 const ISOMETRIC_HALF_HEIGHT: f32 = 8.0;
 const ISOMETRIC_DISTANCE: f32 = 30.0;
 
-/// Follows a node. Dragging with the right mouse button, or the arrow keys, orbit it.
+/// Follows a node. Dragging, or the arrow keys, orbit it.
 #[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "a2c4e6f8-1357-4b9d-8ace-0f1e2d3c4b04")]
 #[visit(optional)]
@@ -82,7 +82,9 @@ impl ScriptTrait for FollowCamera {
         let focus = self.focus.unwrap_or(goal).lerp(&goal, 1.0 - (-FOLLOWING * ctx.dt).exp());
         self.focus = Some(focus);
 
-        let is_dragging = input.is_right_mouse_button_down();
+        let is_on_panel = ctx.user_interfaces.iter().any(|ui| ui.captured_node().is_some());
+        let is_dragging =
+            input.is_right_mouse_button_down() || input.is_left_mouse_button_down() && !is_on_panel;
         let cursor = is_dragging.then(|| input.mouse_position());
         let dragged = cursor
             .zip(std::mem::replace(&mut self.cursor, cursor))

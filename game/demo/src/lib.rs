@@ -6,6 +6,7 @@ mod crowd;
 mod daylight;
 mod guard;
 mod hopper;
+mod layout;
 mod menu;
 mod overlay;
 mod pacer;

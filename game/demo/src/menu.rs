@@ -8,16 +8,16 @@ use fyrox_ui::{
     brush::Brush,
     button::{Button, ButtonBuilder, ButtonMessage},
     message::UiMessage,
-    screen::ScreenBuilder,
     scroll_bar::{ScrollBar, ScrollBarBuilder, ScrollBarMessage},
     stack_panel::StackPanelBuilder,
     text::{Text, TextBuilder, TextMessage},
-    widget::WidgetBuilder,
-    BuildContext, HorizontalAlignment, Orientation, Thickness, UiNode, UserInterface,
-    VerticalAlignment,
+    widget::{WidgetBuilder, WidgetMessage},
+    BuildContext, Orientation, Thickness, UiNode, UserInterface,
 };
 
 const WIDTH: f32 = 270.0;
+const FOLDED_WIDTH: f32 = 64.0;
+const SPACING: f32 = 3.0;
 const SCENE_NAMES: [&str; SCENES.len()] = ["Meadow", "Squish", "Platformer", "Planet", "Top-Down"];
 const TIERS: [GrassTier; 3] = [GrassTier::Low, GrassTier::Medium, GrassTier::High];
 const VIEWS: [DebugView; 4] =
@@ -28,6 +28,7 @@ pub(crate) enum Choice {
     Scene(&'static str),
     Daylight(Daylight),
     Isometric(bool),
+    Fold,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +41,9 @@ struct Slider {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Menu {
+    pub panel: Handle<UiNode>,
+    rows: Handle<UiNode>,
+    fold: Handle<Button>,
     buttons: Vec<(Handle<Button>, Choice)>,
     wind: Slider,
     quality: Slider,
@@ -53,7 +57,7 @@ fn nearest<T: Copy>(list: &[T], value: f32) -> T {
 }
 
 fn spaced() -> WidgetBuilder {
-    WidgetBuilder::new().with_margin(Thickness::uniform(3.0))
+    WidgetBuilder::new().with_margin(Thickness::uniform(SPACING))
 }
 
 impl Slider {
@@ -109,14 +113,22 @@ impl Menu {
         }
 
         let rows =
-            StackPanelBuilder::new(spaced().with_width(WIDTH).with_children(rows)).build(ctx);
-        let corner = WidgetBuilder::new()
-            .with_margin(Thickness::uniform(12.0))
-            .with_horizontal_alignment(HorizontalAlignment::Right)
-            .with_vertical_alignment(VerticalAlignment::Top);
-        let panel = shaded(ctx, corner.with_child(rows));
-        ScreenBuilder::new(WidgetBuilder::new().with_child(panel)).build(ctx);
-        Self { buttons, wind, quality, view, is_isometric: false }
+            StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base();
+        let fold = ButtonBuilder::new(spaced().with_height(32.0)).with_text("Menu").build(ctx);
+        ctx[fold].accepts_input = false;
+        buttons.push((fold, Choice::Fold));
+        let content = StackPanelBuilder::new(spaced().with_child(fold).with_child(rows)).build(ctx);
+        let panel = shaded(ctx, WidgetBuilder::new().with_child(content));
+        Self { panel, rows, fold, buttons, wind, quality, view, is_isometric: false }
+    }
+
+    /// Returns the width that it then has.
+    pub fn show(&self, ui: &UserInterface, has_button: bool, has_rows: bool) -> f32 {
+        let width = if has_rows { WIDTH } else { FOLDED_WIDTH } + 2.0 * SPACING;
+        ui.send(self.fold, WidgetMessage::Visibility(has_button));
+        ui.send(self.rows, WidgetMessage::Visibility(has_rows));
+        ui.send(self.panel, WidgetMessage::Width(width));
+        width
     }
 
     pub fn handle(&mut self, message: &UiMessage, ui: &UserInterface) -> Option<Choice> {

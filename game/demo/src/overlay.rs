@@ -8,16 +8,22 @@ use fyrox::{
 use fyrox_grass::{FieldId, GrassScene, GrassStats};
 use fyrox_ui::{
     brush::Brush,
+    formatted_text::WrapMode,
     text::{Text, TextBuilder, TextMessage},
-    widget::WidgetBuilder,
-    Thickness, UserInterface,
+    widget::{WidgetBuilder, WidgetMessage},
+    Thickness, UiNode, UserInterface,
 };
 
 const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
-    Right-drag or arrows  look     1 to 5  scenes     Esc  quit";
-const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 to 5  scenes     Esc  quit";
-const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     1 to 5  scenes     Esc  quit";
+    Drag or arrows  look     1 to 5  scenes";
+const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 to 5  scenes";
+const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     1 to 5  scenes";
+/// A page has nothing to quit to.
+pub(crate) const CAN_QUIT: bool = !cfg!(target_arch = "wasm32");
 const REFRESH_SECONDS: f32 = 0.5;
+const PADDING: f32 = 10.0;
+/// That of the longest line, in logical pixels.
+const WIDTH: f32 = 560.0;
 
 /// The scene's caption, and what the player has achieved.
 fn news(graph: &Graph) -> String {
@@ -52,11 +58,14 @@ fn dearest_steps(stats: &GrassStats) -> String {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Overlay {
+    pub panel: Handle<UiNode>,
     text: Handle<Text>,
     since: Instant,
     frames: u32,
     /// Counting takes some milliseconds, so it is done once.
     blades_total: u64,
+    /// A small window has no room for the steps' times.
+    is_small: bool,
 }
 
 impl Overlay {
@@ -64,16 +73,22 @@ impl Overlay {
         let ctx = &mut ui.build_ctx();
         let white = Brush::Solid(Color::WHITE).into();
         let text = TextBuilder::new(
-            WidgetBuilder::new().with_margin(Thickness::uniform(10.0)).with_foreground(white),
+            WidgetBuilder::new().with_margin(Thickness::uniform(PADDING)).with_foreground(white),
         )
-        .with_font_size(15.0.into())
+        .with_wrap(WrapMode::Word)
         .with_text("Loading...")
         .build(ctx);
-        shaded(
-            ctx,
-            WidgetBuilder::new().with_desired_position([12.0, 12.0].into()).with_child(text),
-        );
-        Self { text, since: Instant::now(), frames: 0, blades_total: 0 }
+        let panel = shaded(ctx, WidgetBuilder::new().with_child(text));
+        Self { panel, text, since: Instant::now(), frames: 0, blades_total: 0, is_small: false }
+    }
+
+    /// Wraps the text to take at most `room` across.
+    pub fn fit(&mut self, ui: &UserInterface, room: f32, is_small: bool) {
+        self.is_small = is_small;
+        let font_size: f32 = if is_small { 11.0 } else { 15.0 };
+        let width = room.min(WIDTH * font_size / 15.0) - 2.0 * PADDING;
+        ui.send(self.text, TextMessage::FontSize(font_size.into()));
+        ui.send(self.text, WidgetMessage::Width(width.max(0.0)));
     }
 
     pub fn show(&self, ui: &UserInterface, text: String) {
@@ -97,7 +112,9 @@ impl Overlay {
         };
         let keys_2d = graph.linear_iter().find_map(keys_of);
         let (is_2d, keys) = (keys_2d.is_some(), keys_2d.unwrap_or(KEYS));
-        let mut text = format!("{keys}\n\nFrame  {:.1} ms", 1000.0 * seconds / self.frames as f32);
+        let quit = if CAN_QUIT { "     Esc  quit" } else { "" };
+        let mut text =
+            format!("{keys}{quit}\n\nFrame  {:.1} ms", 1000.0 * seconds / self.frames as f32);
         if let Some(grass) = GrassScene::find(graph) {
             if self.blades_total == 0 {
                 self.blades_total =
@@ -113,9 +130,9 @@ impl Overlay {
                 ),
             };
             text += &format!(
-                "     Grass on the CPU  {:.2} ms\n{}\n{plants} drawn in {} calls",
+                "     Grass on the CPU  {:.2} ms\n{}{plants} drawn in {} calls",
                 stats.cpu_time.as_secs_f32() * 1000.0,
-                dearest_steps(&stats),
+                if self.is_small { String::new() } else { dearest_steps(&stats) + "\n" },
                 stats.draw_calls
             );
         }

@@ -1,7 +1,8 @@
 use crate::{
+    layout::Layout,
     lighten_sky,
     menu::{Choice, Menu},
-    overlay::Overlay,
+    overlay::{Overlay, CAN_QUIT},
     prelude::*,
     Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Stroller, Treadmill,
     Wanderer,
@@ -32,6 +33,10 @@ pub struct DemoPlugin {
     #[reflect(hidden)]
     #[visit(skip)]
     menu: Option<Menu>,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    layout: Option<Layout>,
+    is_unfolded: bool,
 }
 
 /// The scene that is playing stays until the new one is ready.
@@ -60,6 +65,22 @@ fn load(path: &str, context: &mut PluginContext) {
     });
 }
 
+impl DemoPlugin {
+    fn lay_out(&mut self, context: &PluginContext) {
+        let (GraphicsContext::Initialized(graphics), Some(overlay), Some(menu)) =
+            (&*context.graphics_context, &mut self.overlay, &self.menu)
+        else {
+            return;
+        };
+        let scale = graphics.window.scale_factor() as f32;
+        let width = graphics.window.inner_size().width as f32 / scale;
+        let layout = Layout { width, scale, is_unfolded: self.is_unfolded };
+        if self.layout.replace(layout) != Some(layout) {
+            layout.apply(context.user_interfaces.first(), overlay, menu);
+        }
+    }
+}
+
 impl Plugin for DemoPlugin {
     fn register(&self, context: PluginRegistrationContext) -> GameResult {
         let scripts = &context.serialization_context.script_constructors;
@@ -82,7 +103,8 @@ impl Plugin for DemoPlugin {
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
-        if context.input_state.is_key_pressed(KeyCode::Escape) {
+        self.lay_out(context);
+        if CAN_QUIT && context.input_state.is_key_pressed(KeyCode::Escape) {
             context.loop_controller.exit();
         }
         for (key, path) in
@@ -126,6 +148,7 @@ impl Plugin for DemoPlugin {
             Some(Choice::Isometric(is_on)) => {
                 self.menu.iter_mut().for_each(|it| it.is_isometric = is_on)
             }
+            Some(Choice::Fold) => self.is_unfolded = !self.is_unfolded,
             None => (),
         }
         Ok(())

@@ -116,7 +116,7 @@ impl Foliage {
             }
             (self.revision, self.settings) = (checked.revision, checked.settings.clone());
         }
-        self.regrowth = self.cuts.regrowth(SpeciesId::FIRST, &self.settings.cutting);
+        self.regrowth = self.cuts.regrowth(SpeciesId::OWN_PLANT, &self.settings.cutting);
         let mut problems = checked.problems.clone();
         if self.settings.scatters() {
             materials.read_pictures(&self.settings, node, nodes, &mut self.pictures, &mut problems);
@@ -263,7 +263,7 @@ impl Foliage {
         let Self { settings, plane, groups, cuts, .. } = self;
         cuts.advance(dt);
         self.trails.end_update(cuts.now, self.trails.spring.lifetime());
-        self.regrowth = cuts.regrowth(SpeciesId::FIRST, &settings.cutting);
+        self.regrowth = cuts.regrowth(SpeciesId::OWN_PLANT, &settings.cutting);
         if !cuts.tiles.is_empty() {
             cuts.tiles.forget_before(cuts.now - f64::from(self.regrowth.lifetime()));
         }

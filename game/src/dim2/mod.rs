@@ -130,7 +130,7 @@ impl World2d {
             *rest = None;
             Some(Harvest {
                 field: foliage.node.into(),
-                species: SpeciesId::FIRST,
+                species: SpeciesId::OWN_PLANT,
                 name: String::new(),
                 plants,
             })

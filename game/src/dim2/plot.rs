@@ -140,7 +140,7 @@ impl Plot<'_> {
         let settings = self.strip.settings;
         let lattice = Lattice::of_species(
             settings.seed,
-            SpeciesId::FIRST,
+            SpeciesId::OWN_PLANT,
             f32::MAX,
             *settings.top_down.density,
         );

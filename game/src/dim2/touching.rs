@@ -82,7 +82,7 @@ impl Foliage {
                 continue;
             }
             if is_among {
-                self.contacts.touch(step, field, SpeciesId::FIRST, true, events);
+                self.contacts.touch(step, field, SpeciesId::OWN_PLANT, true, events);
             }
             if step.cuts {
                 let earlier = step
@@ -91,7 +91,7 @@ impl Foliage {
                     .unwrap_or((push.centre, push.half_axis));
                 let sweeps = Cut::sweeps(earlier, (push.centre, push.half_axis), push.radius);
                 let fallen = sweeps.map(|sweep| self.cut(&sweep, colliders)).sum();
-                events.tell_cut(step, field, SpeciesId::FIRST, fallen);
+                events.tell_cut(step, field, SpeciesId::OWN_PLANT, fallen);
             }
         }
         self.contacts.end_frame(field, events);

@@ -128,7 +128,7 @@ fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) ->
         let is_reached = it.regrowth.is_standing(Some(earlier))
             && anchor.or_else(|| Some(spot.ground()?.height)).is_some_and(is_level);
         let can_fall = !is_mixed || it.species.can_be_cut(factor);
-        (is_reached && can_fall, can_fall || it.id == SpeciesId::FIRST)
+        (is_reached && can_fall, can_fall || it.id == SpeciesId::OWN_PLANT)
     };
     // In a mix, a high swing must not mow the grass for the sake of reeds that are elsewhere. So only
     // a cut that reaches all or none is sure without a look at what grows there.
@@ -273,7 +273,7 @@ impl Population {
     /// From 0 (stubble) to 1 (whole), under the cut at a point. What is too low to cut is whole.
     pub(super) fn growth(&self, canopy: &Canopy, cut: Option<(CutTexel, f32)>) -> f32 {
         let is_spared =
-            self.id != SpeciesId::FIRST && canopy.heights.max <= *self.species.cutting.stubble;
+            self.id != SpeciesId::OWN_PLANT && canopy.heights.max <= *self.species.cutting.stubble;
         if is_spared {
             1.0
         } else {

@@ -18,11 +18,11 @@ pub(crate) use plants::Cylinder;
 pub use plants::ModelPlant;
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use sight::SightLine;
-pub use surface::GrassSurface;
+pub use surface::{GrassSurface, SurfacePoint};
 pub use view::{Blade, FieldView};
 
 use crate::{
-    ground::{GeometryCache, Mask, SurfacePoint},
+    ground::{GeometryCache, Mask, SheetPoint},
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Flow, Push},
     math::{share_a_layer, Vec3},
     model::{LoadedModel, ModelCache},
@@ -277,7 +277,7 @@ _ => return None,
     }
 
     /// For a point in world space.
-    fn surface_near(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
+    fn surface_near(&self, point: Vec3, reach: f32) -> Option<SheetPoint> {
         self.surface
             .as_ref()?
             .tracker

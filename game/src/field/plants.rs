@@ -3,7 +3,7 @@
 use super::{population::Population, site::Site, Field};
 use crate::{
     math::{distance_to_segment, tangent_part, Area, Vec3},
-    paint::Placement,
+    paint::PlantPlacement,
     scatter::{Specimen, Stand},
     settings::{FieldId, PlantCollider, PlantId},
 };
@@ -23,7 +23,7 @@ pub struct ModelPlant {
     pub field: FieldId,
     /// What names it within that field, whatever the density or the camera.
     pub id: PlantId,
-    /// Its species' name. The first species has none.
+    /// Its species' name. A field's own plant has none.
     pub name: String,
     /// Where its stem meets the ground, in world space.
     pub root: Vec3,
@@ -36,7 +36,7 @@ pub struct ModelPlant {
     /// Of its collider, in metres; 0 if it has none.
     pub solid_radius: f32,
     /// Its height, its variant, and how it stands in its field.
-    pub placement: Placement,
+    pub placement: PlantPlacement,
     /// From 0 (whole) to 1 (stubble).
     pub cut: f32,
 }
@@ -116,7 +116,7 @@ impl Plants<'_> {
             scale: plant.height / profile.height,
             radius: profile.radius * plant.height,
             solid_radius: self.solid_radius(plant) * height,
-            placement: Placement {
+            placement: PlantPlacement {
                 position: plant.root.xz(),
                 heading: plant.heading * 360.0,
                 height: plant.height,

@@ -68,7 +68,7 @@ fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> Lattice
         return (field.site.seed, site.settings.span, None, *species.density * FacetId::MOST_SLANT);
     }
     let site = &field.site;
-    let count = (species.id() == SpeciesId::FIRST).then(|| {
+    let count = (species.id() == SpeciesId::OWN_PLANT).then(|| {
         let area = SiteSettings::area_of_span(site.span);
         field.first_count.unwrap_or((f64::from(*species.density) * area).round() as u32)
     });

@@ -5,7 +5,7 @@ use crate::{
     error::GrassError,
     ground::{Sheet, Surface, SurfaceTracker},
     math::{Aabb, Vec3},
-    paint::{FacetFaces, Paintable, Placement, Stroke},
+    paint::{FacetFaces, Paintable, PlantPlacement, Stroke},
     settings::{FacetId, GrassPlacement, GrowDirection, MinMax, Mount, SiteSettings},
 };
 use fyrox::{
@@ -92,10 +92,25 @@ pub struct GrassSurface {
     pub(super) to_world: Isometry3<f32>,
 }
 
+impl std::fmt::Debug for GrassSurface {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GrassSurface").finish_non_exhaustive()
+    }
+}
+
+/// A point of a [`GrassSurface`], in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfacePoint {
+    /// Where it is.
+    pub position: Vec3,
+    /// The way that the surface faces there, with a length of 1.
+    pub normal: Vec3,
+}
+
 impl GrassSurface {
-    /// The point and the normal at which a ray first meets a front face, within the length of its
-    /// direction.
-    pub fn cast_ray(&self, ray: &Ray) -> Option<(Vec3, Vec3)> {
+    /// Where a ray first meets a front face, within the length of its direction.
+    pub fn cast_ray(&self, ray: &Ray) -> Option<SurfacePoint> {
         let (origin, direction) = (
             self.local(ray.origin),
             self.to_world.inverse_transform_vector(&ray.dir).try_normalize(0.0)?,
@@ -107,27 +122,27 @@ impl GrassSurface {
         Some(self.in_world(hit.facet, hit.position, hit.normal))
     }
 
-    /// The point of it that is nearest to another, within `reach` metres, and its normal there.
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<(Vec3, Vec3)> {
+    /// The point of it that is nearest to another, within `reach` metres.
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
         let found = self.surface.nearest(self.local(point), reach)?;
         Some(self.in_world(found.facet, found.position, found.normal))
     }
 
     /// Moves a placement to the point of it that is nearest to another. `None` if it has no faces.
-    pub fn place(&self, placement: Placement, point: Vec3) -> Option<Placement> {
+    pub fn place(&self, placement: PlantPlacement, point: Vec3) -> Option<PlantPlacement> {
         let found = self.surface.nearest(self.local(point), f32::MAX)?;
-        Some(Placement { position: found.position.xz(), facet: found.facet.0, ..placement })
+        Some(PlantPlacement { position: found.position.xz(), facet: found.facet.0, ..placement })
     }
 
     fn local(&self, point: Vec3) -> Vec3 {
         self.to_world.inverse_transform_point(&point.into()).coords
     }
 
-    fn in_world(&self, facet: FacetId, position: Vec3, normal: Vec3) -> (Vec3, Vec3) {
-        (
-            self.to_world.transform_point(&facet.in_field(position).into()).coords,
-            self.to_world * facet.in_field(normal),
-        )
+    fn in_world(&self, facet: FacetId, position: Vec3, normal: Vec3) -> SurfacePoint {
+        SurfacePoint {
+            position: self.to_world.transform_point(&facet.in_field(position).into()).coords,
+            normal: self.to_world * facet.in_field(normal),
+        }
     }
 
     fn faces_in(&self, bounds: &Aabb) -> Vec<FacetFaces> {
@@ -143,14 +158,15 @@ impl GrassSurface {
 }
 
 impl Stroke {
-    /// As [`move_to`](Self::move_to), over a surface, to a point and a normal that it has given. The
-    /// brush is a ball, which leaves alone what faces the other way, such as the back of a wall.
+    /// As [`move_to`](Self::move_to), over a surface, to a point that it has given. The brush is a
+    /// ball, which leaves alone what faces the other way, such as the back of a wall.
     pub fn move_on(
         &mut self,
         script: &mut dyn Paintable,
         surface: &GrassSurface,
-        (point, normal): (Vec3, Vec3),
+        to: SurfacePoint,
     ) -> Result<(), GrassError> {
+        let SurfacePoint { position: point, normal } = to;
         let at = surface.local(point);
         let normal = surface
             .to_world

@@ -2,7 +2,7 @@
 
 use super::{cutting::mow, population::Population, site::Site, spot::Spot};
 use crate::{
-    ground::SurfacePoint,
+    ground::SheetPoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
     math::{quick_floor, share_a_layer, smoothstep, tangent_part, Area, Vec3},
     settings::{FieldId, SquishMode},
@@ -37,7 +37,7 @@ pub(super) struct Trampling<'a> {
     pub populations: &'a mut [Population],
     pub contacts: &'a mut Contacts,
     /// On a surface, the point of it that each actor is nearest to.
-    pub footings: Option<&'a [Option<SurfacePoint>]>,
+    pub footings: Option<&'a [Option<SheetPoint>]>,
     pub events: &'a mut Events,
     pub dt: f32,
 }
@@ -113,13 +113,7 @@ impl Trampling<'_> {
         }
     }
 
-    fn tread(
-        &mut self,
-        earlier: &Push,
-        now: &Push,
-        step: &ActorStep,
-        footing: Option<SurfacePoint>,
-    ) {
+    fn tread(&mut self, earlier: &Push, now: &Push, step: &ActorStep, footing: Option<SheetPoint>) {
         let (square, time, dt) = (self.site.square(), self.site.now(), self.dt);
         let Site { trails, ground, trail_depth, .. } = &mut *self.site;
         let depth = step.depth * *trail_depth;

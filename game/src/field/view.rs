@@ -95,8 +95,14 @@ impl FieldView<'_> {
         Some(self.population(species)?.species.name.as_str())
     }
 
+    /// The species that has this name, or was renamed from it.
+    pub fn species_id(&self, name: &str) -> Option<SpeciesId> {
+        let named = self.species().find(|it| *it.name == name.trim());
+        named.or_else(|| self.species().find(|it| it.answers_to(name))).map(Species::id)
+    }
+
     /// As [`blade_count`](Self::blade_count), for one species.
-    pub fn species_count(&self, species: SpeciesId) -> u64 {
+    pub fn blade_count_of(&self, species: SpeciesId) -> u64 {
         self.populations().filter(|it| it.1.id == species).map(|(site, it)| it.count(site)).sum()
     }
 
@@ -118,18 +124,9 @@ impl FieldView<'_> {
         self.0.pick(ray.origin, self.cast_ray(ray).unwrap_or(ray.origin + ray.dir))
     }
 
-    /// Why few or none of a species grow at a point of field space, as a phrase for a person to
+    /// Why few or none of a species grow at a point in world space, as a phrase for a person to
     /// read. `None` where over half of them do.
-    pub fn why_bare(&self, species: SpeciesId, at: Vec2) -> Option<&'static str> {
-        let population = self.population(species)?;
-        if population.density == 0.0 {
-            return Some("its density is 0");
-        }
-        population.scatter.why_bare(&population.maps(self.top()), at)
-    }
-
-    /// The same at a point in world space, which may be anywhere on a surface.
-    pub fn why_bare_near(&self, species: SpeciesId, point: Vec3) -> Option<&'static str> {
+    pub fn why_bare(&self, species: SpeciesId, point: Vec3) -> Option<&'static str> {
         let (site, population, at) = self.locate(species, point)?;
         if population.density == 0.0 {
             return Some("its density is 0");
@@ -139,7 +136,7 @@ impl FieldView<'_> {
 
     /// The tint that is painted on a species at a point in world space, as [`Paint::tint`](crate::Paint::tint)
     /// gives it.
-    pub fn tint_near(&self, species: SpeciesId, point: Vec3) -> [u8; 4] {
+    pub fn tint(&self, species: SpeciesId, point: Vec3) -> [u8; 4] {
         self.locate(species, point)
             .map_or([0; 4], |(site, population, at)| population.maps(site).tint(at))
     }
@@ -156,7 +153,7 @@ impl FieldView<'_> {
     /// direction. The floor goes on past the field's square.
     pub fn cast_ray(&self, ray: &Ray) -> Option<Vec3> {
         if let Some(surface) = self.surface() {
-            return Some(surface.cast_ray(ray)?.0);
+            return Some(surface.cast_ray(ray)?.position);
         }
         let site = self.top();
         let origin = site.to_field(ray.origin);

@@ -18,7 +18,7 @@ mod tracker;
 
 pub(crate) use color_map::average_color;
 pub(crate) use mask::Mask;
-pub(crate) use sheet::{Sheet, SurfacePoint};
+pub(crate) use sheet::{Sheet, SheetPoint};
 pub(crate) use sources::{bounds_of, GeometryCache};
 pub(crate) use surface::Surface;
 pub(crate) use surface_tracker::SurfaceTracker;

@@ -25,7 +25,7 @@ const FEW: usize = 12;
 
 /// A point on a surface, in the space of its facet.
 #[derive(Clone, Copy)]
-pub(crate) struct SurfacePoint {
+pub(crate) struct SheetPoint {
     pub facet: FacetId,
     pub position: Vec3,
     pub normal: Vec3,
@@ -147,12 +147,12 @@ impl Sheet {
     }
 
     /// `point` is in its own space.
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SheetPoint> {
         let on_face = |face: Face| {
             let (position, normal) = (nearest_on_triangle(&face.corners, point), face.normal());
             let distance = (point - position).norm()
                 + BEHIND * f32::from((point - position).dot(&normal) < 0.0);
-            SurfacePoint { facet: self.facet, position, normal, distance }
+            SheetPoint { facet: self.facet, position, normal, distance }
         };
         let in_leaf = |leaf: usize| {
             self.leaf(leaf).map(on_face).min_by(|a, b| a.distance.total_cmp(&b.distance))
@@ -164,7 +164,7 @@ impl Sheet {
     }
 
     /// The ray is in its own space, and meets only fronts.
-    pub(super) fn cast(&self, ray: LocalRay) -> Option<SurfacePoint> {
+    pub(super) fn cast(&self, ray: LocalRay) -> Option<SheetPoint> {
         let hit = self.tree.cast(ray, |leaf, ray| {
             let meet = |face @ Face { id, corners: [a, b, c] }: Face| {
                 let is_mirrored = (b - a).cross(&(c - a)).y < 0.0;
@@ -177,7 +177,7 @@ impl Sheet {
             };
             self.leaf(leaf).filter_map(meet).min_by(|a, b| a.distance.total_cmp(&b.distance))
         })?;
-        Some(SurfacePoint {
+        Some(SheetPoint {
             facet: self.facet,
             position: ray.at(hit.distance),
             normal: hit.normal,

@@ -7,7 +7,7 @@ use super::{
     face::{gather, Face, FaceId},
     geometry::{BoxTree, LocalRay},
     part::GroundPart,
-    sheet::{Sheet, SurfacePoint},
+    sheet::{Sheet, SheetPoint},
 };
 use crate::{
     math::{Aabb, Area, Vec3},
@@ -155,15 +155,15 @@ impl Surface {
     }
 
     /// To a point of field space.
-    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SurfacePoint> {
-        self.sheets.iter().fold(None, |best: Option<SurfacePoint>, sheet| {
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<SheetPoint> {
+        self.sheets.iter().fold(None, |best: Option<SheetPoint>, sheet| {
             sheet.nearest(sheet.facet.local(point), best.map_or(reach, |it| it.distance)).or(best)
         })
     }
 
     /// The first front that a ray of field space meets. `direction` has unit length.
-    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<SurfacePoint> {
-        self.sheets.iter().fold(None, |best: Option<SurfacePoint>, sheet| {
+    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<SheetPoint> {
+        self.sheets.iter().fold(None, |best: Option<SheetPoint>, sheet| {
             let [origin, direction] = [origin, direction].map(|it| sheet.facet.local(it));
             sheet
                 .cast(LocalRay { origin, direction, reach: best.map_or(reach, |it| it.distance) })

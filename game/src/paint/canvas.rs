@@ -20,6 +20,7 @@ const GROWTH_STEP: f32 = 4.0;
 /// [`Foliage2d`](crate::Foliage2d).
 ///
 /// Edits of a whole layer drop stored paint that could not be read, until they are undone.
+/// The methods of its supertrait are private, and may change.
 pub trait Paintable: Canvas {
     /// Covers all of it with plants. Height and tint stay, and so does each species' own paint.
     fn fill(&mut self) -> PaintEdit {

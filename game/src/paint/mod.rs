@@ -25,7 +25,7 @@ pub use edit::{PaintEdit, Snapshot};
 pub(crate) use footprint::FacetFaces;
 pub(crate) use layer::Layer;
 pub use layer::PaintLayer;
-pub use plant_edits::{Placement, PlantEdits};
+pub use plant_edits::{PlantEdits, PlantPlacement};
 pub(crate) use png::{export_image, import_image};
 pub use species_paint::SpeciesPaint;
 pub use stroke::Stroke;

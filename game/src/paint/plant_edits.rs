@@ -18,7 +18,7 @@ const SLOTS: u32 = 64;
 /// How one plant stands. It is on its field's ground, wherever that is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Placement {
+pub struct PlantPlacement {
     /// X and Z in field space, or in that of its facet, in metres.
     pub position: Vec2,
     /// Its turn about the way that it grows, in degrees.
@@ -29,10 +29,10 @@ pub struct Placement {
     pub variant: u32,
     /// On a surface, which of its flat views the position is in: see
     /// [`GrassSurface::place`](crate::GrassSurface::place). Otherwise 0.
-    pub facet: u8,
+    pub(crate) facet: u8,
 }
 
-impl Placement {
+impl PlantPlacement {
     /// The heights that a plant may have, in metres.
     pub const HEIGHTS: RangeInclusive<f32> = 0.005..=200.0;
 
@@ -62,7 +62,7 @@ impl Placement {
 #[reflect(hide_all)]
 pub struct PlantEdits {
     /// `None` for a scattered plant that was deleted.
-    edits: Arc<BTreeMap<PlantId, Option<Placement>>>,
+    edits: Arc<BTreeMap<PlantId, Option<PlantPlacement>>>,
     /// Stored lines that could not be read, which are written back as they came.
     strays: Vec<Line>,
     /// Whether the slots are written while empty, so that git merges two people's first plants.
@@ -77,7 +77,7 @@ impl PlantEdits {
     pub fn place(
         &mut self,
         species: SpeciesId,
-        placement: Placement,
+        placement: PlantPlacement,
     ) -> Result<PlantId, GrassError> {
         // From its place, so that two people's plants get different ids.
         let bits: [u32; 2] = placement.position.map(f32::to_bits).into();
@@ -89,7 +89,7 @@ impl PlantEdits {
     }
 
     /// Moves, turns or scales a plant, scattered or placed. Fails as [`place`](Self::place) does.
-    pub fn adjust(&mut self, plant: PlantId, placement: Placement) -> Result<(), GrassError> {
+    pub fn adjust(&mut self, plant: PlantId, placement: PlantPlacement) -> Result<(), GrassError> {
         placement.check()?;
         self.insert(plant, Some(placement))
     }
@@ -115,7 +115,7 @@ impl PlantEdits {
     pub(crate) fn of_species(
         &self,
         species: SpeciesId,
-    ) -> impl Iterator<Item = (&PlantId, &Option<Placement>)> {
+    ) -> impl Iterator<Item = (&PlantId, &Option<PlantPlacement>)> {
         self.edits.range(PlantId { species, number: 0 }..=PlantId { species, number: u64::MAX })
     }
 
@@ -147,7 +147,7 @@ impl PlantEdits {
         ))
     }
 
-    fn insert(&mut self, plant: PlantId, edit: Option<Placement>) -> Result<(), GrassError> {
+    fn insert(&mut self, plant: PlantId, edit: Option<PlantPlacement>) -> Result<(), GrassError> {
         if self.edits.len() >= Self::MAX && !self.has(plant) {
             return Err(GrassError::new(format!(
                 "A field holds at most {} single plants and deletions.",
@@ -196,7 +196,7 @@ impl PlantEdits {
             [FORMAT, x, z, heading, height, variant, ref facet @ ..] if facet.len() < 2 => {
                 let [x, z, heading, height] =
                     [x, z, heading, height].map(|it| it.parse().unwrap_or(f32::NAN));
-                let placement = Placement {
+                let placement = PlantPlacement {
                     position: Vec2::new(x, z),
                     heading,
                     height,

@@ -60,7 +60,7 @@ impl PlantBody {
 #[derive(Default)]
 pub(super) struct Colliders {
     /// Balls in world space that the game has asked for, and those round moving bodies.
-    pub regions: Vec<(Vec3, f32)>,
+    pub regions: Vec<ColliderRegion>,
     bodies: Vec<(Vec3, f32)>,
     standing: FxHashMap<(FieldId, PlantId), (Cylinder, Collider)>,
     /// The engine logs a line for each that it makes, so they are used again.
@@ -134,7 +134,7 @@ impl Colliders {
             .copied()
             .chain(near_actors)
             .filter_map(shared)
-            .chain(self.regions.iter().copied())
+            .chain(self.regions.iter().map(|it| (it.centre, it.radius)))
             .collect();
         let (mut wanted, mut is_full) = (FxHashMap::default(), false);
         for field in fields.running.values().filter(|it| it.has_colliders()) {
@@ -152,5 +152,22 @@ impl Colliders {
             ));
         }
         wanted
+    }
+}
+
+/// A ball in which [`GrassScene::keep_colliders`](crate::GrassScene::keep_colliders) keeps plants solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColliderRegion {
+    /// In world space.
+    pub centre: Vec3,
+    /// In metres.
+    pub radius: f32,
+}
+
+impl ColliderRegion {
+    /// All within `radius` metres of `centre`.
+    pub fn ball(centre: Vec3, radius: f32) -> Self {
+        Self { centre, radius }
     }
 }

@@ -16,6 +16,7 @@ mod stats;
 mod surroundings;
 mod weather;
 
+pub use colliders::ColliderRegion;
 pub use node::GrassScene;
 pub(crate) use registration::{note_registered, warn_unless_registered};
 pub use stats::GrassStats;

@@ -1,6 +1,6 @@
 //! The game's questions about single model plants, and their removal.
 
-use super::node::GrassScene;
+use super::{colliders::ColliderRegion, node::GrassScene};
 use crate::{
     error::GrassError,
     field::ModelPlant,
@@ -87,16 +87,16 @@ impl GrassScene {
     }
 
     /// Plants have their colliders near actors and moving bodies. This keeps them within each of these
-    /// balls too, a centre and a radius in metres, from the next update until the next call. Fails for
+    /// regions too, from the next update until the next call. Fails for
     /// more than 1,024, or a radius over 256 m.
-    pub fn keep_colliders(&mut self, regions: &[(Vec3, f32)]) -> Result<(), GrassError> {
+    pub fn keep_colliders(&mut self, regions: &[ColliderRegion]) -> Result<(), GrassError> {
         if regions.len() > MAX_REGIONS {
             return Err(GrassError::new(format!(
                 "Colliders can be kept in {MAX_REGIONS} regions, and not {}.",
                 regions.len()
             )));
         }
-        regions.iter().try_for_each(|(centre, radius)| check_ball(*centre, *radius))?;
+        regions.iter().try_for_each(|it| check_ball(it.centre, it.radius))?;
         regions.clone_into(&mut self.runtime_mut().colliders.regions);
         Ok(())
     }

@@ -131,7 +131,7 @@ impl Runtime {
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
         self.fields.running.values_mut().for_each(|field| field.shift_origin(offset));
         self.preloaded.iter_mut().for_each(|eye| *eye += offset);
-        self.colliders.regions.iter_mut().for_each(|(centre, _)| *centre += offset);
+        self.colliders.regions.iter_mut().for_each(|it| it.centre += offset);
         self.squishables.shift_origin(offset);
         self.world_2d.shift_origin(offset);
     }

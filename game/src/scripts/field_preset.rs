@@ -21,7 +21,7 @@ impl GrassPreset {
             preset.placement = (&field.placement).into();
             return Ok(preset);
         }
-        if *field.count == 0 && species.iter().all(|it| it.id() != SpeciesId::FIRST) {
+        if *field.count == 0 && species.iter().all(|it| it.id() != SpeciesId::OWN_PLANT) {
             species.insert(0, field.first_species());
         }
         let mut preset = Self::of_species(&species, resources)?;

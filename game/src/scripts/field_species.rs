@@ -40,7 +40,7 @@ impl GrassField {
         let is_first = |it: &Species| {
             let has_own_layers = it.rules.names_layers() || *it.rules.layer_distance > 0.0;
             let has_plants = f64::from(*it.density) * area >= 0.5;
-            it.id() == SpeciesId::FIRST && it.name.is_empty() && !has_own_layers && has_plants
+            it.id() == SpeciesId::OWN_PLANT && it.name.is_empty() && !has_own_layers && has_plants
         };
         match species.iter().position(is_first).map(|at| species.remove(at)) {
             Some(first) => self.set_first_species(&first),
@@ -68,7 +68,7 @@ impl GrassField {
             grow_on_layers: Default::default(),
             avoid_layers: Default::default(),
             layer_distance: 0.0.into(),
-            ..SpeciesRules::from(&self.rules)
+            ..SpeciesRules::of_field(&self.rules)
         };
         species
     }

@@ -53,6 +53,8 @@ impl GrassField {
             let mut species = self.all_species();
             species.iter_mut().for_each(Species::open_slope);
             self.set_all_species(species);
+        } else if !self.species.is_empty() {
+            self.species.iter_mut().for_each(Species::open_slope);
         }
     }
 

@@ -30,9 +30,9 @@ pub struct SpeciesId(pub(crate) u32);
 
 impl SpeciesId {
     /// The plant that a field's own properties describe, which has no name. 2D foliage has it too.
-    pub const FIRST: Self = Self(0);
+    pub const OWN_PLANT: Self = Self(0);
 
-    /// Saved scenes rely on this arithmetic. The empty name gives [`Self::FIRST`].
+    /// Saved scenes rely on this arithmetic. The empty name gives [`Self::OWN_PLANT`].
     pub(crate) fn of_name(name: &str) -> Self {
         Self(crc32fast::hash(name.trim().as_bytes()))
     }

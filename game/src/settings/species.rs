@@ -265,6 +265,12 @@ impl Species {
 #[reflect(hide_all)]
 pub struct SpeciesList(Vec<Species>);
 
+impl From<Vec<Species>> for SpeciesList {
+    fn from(species: Vec<Species>) -> Self {
+        Self(species)
+    }
+}
+
 impl Deref for SpeciesList {
     type Target = Vec<Species>;
 

@@ -54,12 +54,12 @@ pub struct SpeciesRules {
 
 impl Default for SpeciesRules {
     fn default() -> Self {
-        Self::from(&GrassRules::default())
+        Self::of_field(&GrassRules::default())
     }
 }
 
-impl From<&GrassRules> for SpeciesRules {
-    fn from(rules: &GrassRules) -> Self {
+impl SpeciesRules {
+    pub(crate) fn of_field(rules: &GrassRules) -> Self {
         Self {
             slope: rules.slope.clone(),
             slope_softness: rules.slope_softness.clone(),

@@ -274,7 +274,7 @@ fn trees_grow_from_the_centre_and_are_placed_found_and_kept_off_a_road() {
 
     let (surface, under) =
         (studio.grass().field(field).unwrap().surface().unwrap(), at(0.0, -4.0, -3.0));
-    let placement = surface.place(Placement::new(Default::default(), 2.0), under).unwrap();
+    let placement = surface.place(PlantPlacement::new(Default::default(), 2.0), under).unwrap();
     let id = studio.field(field).plants.place(trees[0].id.species(), placement).unwrap();
     let mut equator = crisp(GrassArea::path(
         (0..12).map(|it| it as f32 * PI / 6.0).map(|it| at(it.cos(), it.sin(), 0.0) * RADIUS),
@@ -362,4 +362,13 @@ fn paint_stays_where_it_is_when_a_field_begins_to_cover_all_sides() {
     assert!(
         near(&blades, at(1.0, 0.0, 1.0), 0.4) == 0 && near(&blades, at(4.0, 0.0, 3.0), 0.4) > 10
     );
+}
+
+#[test]
+fn covering_all_sides_opens_the_slopes_of_species_beside_a_biome() {
+    let mut script = field(5.0, 0);
+    *script.biome = Some(fyrox_grass::BiomeResource::new_embedded(Default::default()));
+    *script.species = vec![fyrox_grass::Species::default()].into();
+    script.cover_all_sides();
+    assert!(script.biome.is_some() && script.species[0].rules.slope.max == 180.0);
 }

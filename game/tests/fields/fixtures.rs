@@ -4,7 +4,7 @@
 //! or migrate the old format. A new format gets a folder and hashes of its own.
 
 use fyrox::core::{reflect::prelude::*, visitor::Visitor};
-use fyrox_grass::{FieldId, GrassPreset, Placement};
+use fyrox_grass::{FieldId, GrassPreset, PlantPlacement};
 use grass_lab::{testing::*, Studio};
 use std::fs;
 
@@ -176,7 +176,7 @@ fn the_second_formats_wood_has_its_single_plants_and_its_save_game_its_felled_tr
             studio.reopen(format!("{FORMAT_2}/{file}"));
             let plants = studio.grass().plants_near(at(0.0, 0.0, 0.0), 50.0).unwrap();
             let numbers = plants.iter().flat_map(|it| {
-                let Placement { position, heading, height, variant, .. } = it.placement;
+                let PlantPlacement { position, heading, height, variant, .. } = it.placement;
                 // To a decimetre, since a model's size comes of many sines.
                 [position.x, position.y, heading, height / 100.0, variant as f32]
             });

@@ -5,6 +5,8 @@ mod areas;
 mod biomes;
 mod brushes;
 mod cutting;
+#[path = "../common/edits.rs"]
+mod edits;
 mod first_release;
 mod fixtures;
 mod foliage;
@@ -19,6 +21,7 @@ mod model_files;
 mod model_plants;
 mod past;
 mod presets;
+mod properties;
 mod reference;
 mod rules;
 mod scatter;

@@ -220,9 +220,16 @@ fn a_mesh_of_the_first_format_is_still_drawn_as_a_blade() {
         studio.reopen("new.rgs");
         assert_eq!(*studio.field(studio.named("Flowers")).mesh.habit, PlantHabit::ByHeight);
 
-        let preset = GrassPreset::from_ron("(format: 1, shape: Mesh)").unwrap().to_ron();
-        let field =
-            GrassPreset::from_ron(&preset).unwrap().to_field(&studio.engine.resource_manager);
-        assert_eq!(*field.unwrap().mesh.habit, PlantHabit::Blade);
+        let saved = include_str!("../fixtures/format-1/preset.ron").replace("Curved", "Mesh");
+        for (text, habit) in [
+            (&*saved, PlantHabit::Blade),
+            ("(format: 1, shape: Mesh)", PlantHabit::Blade),
+            ("(shape: Mesh)", PlantHabit::ByHeight),
+        ] {
+            let preset = GrassPreset::from_ron(text).unwrap().to_ron();
+            let field =
+                GrassPreset::from_ron(&preset).unwrap().to_field(&studio.engine.resource_manager);
+            assert_eq!(*field.unwrap().mesh.habit, habit, "{text}");
+        }
     });
 }

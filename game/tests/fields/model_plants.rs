@@ -11,7 +11,9 @@ use fyrox::{
         rigidbody::RigidBodyBuilder,
     },
 };
-use fyrox_grass::{Cut, GrassActor, GrassScene, ModelPlant, PlantCollider, Species};
+use fyrox_grass::{
+    ColliderRegion, Cut, GrassActor, GrassScene, ModelPlant, PlantCollider, Species,
+};
 use grass_lab::{models::*, props, testing::*, Studio};
 use std::fs;
 
@@ -100,7 +102,7 @@ fn trunks_are_solid_near_actors_and_where_the_game_asks_and_are_never_saved() {
         assert!((radius - here.solid_radius).abs() < 0.01 && (0.2..0.4).contains(&radius));
         assert_eq!((solid_radius(&studio, &there), studio.graph().node_count()), (None, nodes + 1));
 
-        studio.grass_mut().keep_colliders(&[(there.root, 5.0)]).unwrap();
+        studio.grass_mut().keep_colliders(&[ColliderRegion::ball(there.root, 5.0)]).unwrap();
         studio.place(actor, at(0.0, 0.0, 0.0));
         studio.run(0.1);
         assert!(solid_radius(&studio, &there).is_some() && solid_radius(&studio, &here).is_none());
@@ -110,7 +112,10 @@ fn trunks_are_solid_near_actors_and_where_the_game_asks_and_are_never_saved() {
         *studio.field(node).species[0].mesh.collider = PlantCollider::None;
         studio.run(0.1);
         assert_eq!(solid_radius(&studio, &there), None);
-        assert!(studio.grass_mut().keep_colliders(&[(there.root, f32::NAN)]).is_err());
+        assert!(studio
+            .grass_mut()
+            .keep_colliders(&[ColliderRegion::ball(there.root, f32::NAN)])
+            .is_err());
     });
 }
 

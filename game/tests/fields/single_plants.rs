@@ -2,12 +2,12 @@
 
 use crate::model_plants::trees;
 use fyrox::core::algebra::Vector2;
-use fyrox_grass::{FieldId, GrassField, GrassPreset, Placement, Species};
+use fyrox_grass::{FieldId, GrassField, GrassPreset, PlantPlacement, Species};
 use grass_lab::{models::*, testing::*, Studio};
 use std::{fs, process::Command};
 
-fn spot(x: f32, z: f32) -> Placement {
-    Placement::new(Vector2::new(x, z), 7.0)
+fn spot(x: f32, z: f32) -> PlantPlacement {
+    PlantPlacement::new(Vector2::new(x, z), 7.0)
 }
 
 #[test]
@@ -28,7 +28,9 @@ fn edits_hold_through_any_change_of_density() {
         assert_eq!(plants.len() == 2, factor == 0.0);
         let view = studio.grass().field(node).unwrap();
         assert_eq!(view.plant(placed).unwrap().placement, spot(1.0, 2.0));
-        assert_eq!(view.species_count(species.id()), plants.len() as u64);
+        assert_eq!(view.species_id(&species.name), Some(species.id()));
+        assert_eq!(view.species_id("No such plant"), None);
+        assert_eq!(view.blade_count_of(species.id()), plants.len() as u64);
     }
 }
 
@@ -51,7 +53,7 @@ fn save_oaks(studio: &mut Studio) {
     save(&mut scene, "base.rgs");
 }
 
-fn plant_in(studio: &Studio, path: &str, placement: Placement) {
+fn plant_in(studio: &Studio, path: &str, placement: PlantPlacement) {
     let mut scene = studio.load("base.rgs".as_ref()).unwrap();
     let id = FieldId::all(&scene.graph).next().unwrap();
     let field = id.get_mut(&mut scene.graph).unwrap();

@@ -283,7 +283,7 @@ fn a_painted_species_fills_its_natural_gaps_and_can_replace_the_others() {
     brush.keeps_drifts = true;
     stroke_on(studio.field(node), &["Daisy"], brush, [0.0, 0.0]);
     assert_eq!(counts_near(&mut studio, node, [0.0, 0.0]), [full[0], 0]);
-    let why = studio.grass().field(node).unwrap().why_bare(id("Daisy"), Vector2::zeros());
+    let why = studio.grass().field(node).unwrap().why_bare(id("Daisy"), at(0.0, 0.0, 0.0));
     assert!(why.unwrap().contains("drifts"));
 
     let field = studio.field(node);
@@ -291,7 +291,7 @@ fn a_painted_species_fills_its_natural_gaps_and_can_replace_the_others() {
     let mut stroke = stroke.unwrap().replacing(&[id("Grass")]).unwrap();
     stroke.move_to(field, Vector2::zeros()).unwrap();
     assert_eq!(counts_near(&mut studio, node, [0.0, 0.0]), [0, full[1]]);
-    assert_eq!(studio.grass().field(node).unwrap().why_bare(id("Daisy"), Vector2::zeros()), None);
+    assert_eq!(studio.grass().field(node).unwrap().why_bare(id("Daisy"), at(0.0, 0.0, 0.0)), None);
 }
 
 #[test]

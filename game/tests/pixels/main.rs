@@ -4,6 +4,8 @@ mod actors;
 mod anywhere;
 mod budget;
 mod cameras;
+#[path = "../common/edits.rs"]
+mod edits;
 mod engine;
 mod first_release;
 mod flat;
@@ -13,6 +15,7 @@ mod light;
 mod looks;
 mod memory;
 mod models;
+mod properties;
 mod quality;
 mod ripples;
 mod set;

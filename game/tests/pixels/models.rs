@@ -17,7 +17,7 @@ use fyrox::{
         node::Node,
     },
 };
-use fyrox_grass::{GrassActor, MinMax, Placement, PlantHabit, PlantShape, SquishMode};
+use fyrox_grass::{GrassActor, MinMax, PlantHabit, PlantPlacement, PlantShape, SquishMode};
 use grass_lab::{models::*, props, testing::*};
 use image::{Rgb, RgbImage};
 
@@ -33,7 +33,7 @@ fn plant_one(set: &mut Set, model: ModelResource, height: f32) -> Handle<Node> {
     (*species.density, *species.colors.variation) = (0.0, 0.0);
     (*species.sway_yaw, *species.sway_pitch) = Default::default();
     let (id, mut field) = (species.id(), field_of(50.0, [species]));
-    field.plants.place(id, Placement::new(Vector2::zeros(), height)).unwrap();
+    field.plants.place(id, PlantPlacement::new(Vector2::zeros(), height)).unwrap();
     set.add(ORIGIN, field)
 }
 

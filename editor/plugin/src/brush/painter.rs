@@ -208,7 +208,7 @@ impl Painter {
         };
         let gap = |at| {
             let causes: Option<Vec<_>> =
-                meant.iter().map(|it| field.why_bare_near(it.id(), at)).collect();
+                meant.iter().map(|it| field.why_bare(it.id(), at)).collect();
             causes?.first().copied()
         };
         let gaps: Vec<_> =

@@ -16,7 +16,9 @@ use fyrox::{
     rand::{seq::SliceRandom, thread_rng, Rng},
     scene::{graph::Graph, Scene, SceneContainer},
 };
-use fyrox_grass::{FieldId, GrassField, GrassScene, ModelPlant, Placement, PlantId, SpeciesId};
+use fyrox_grass::{
+    FieldId, GrassField, GrassScene, ModelPlant, PlantId, PlantPlacement, SpeciesId,
+};
 use fyroxed_base::Editor;
 
 /// A press is a click until the cursor has gone this many pixels.
@@ -48,7 +50,7 @@ struct Drag {
     step: &'static str,
     gesture: Gesture,
     before: Box<GrassField>,
-    start: Placement,
+    start: PlantPlacement,
     pressed_at: Vector2<f32>,
     /// From the cursor to the plant's root, in pixels.
     to_root: Vector2<f32>,
@@ -121,7 +123,7 @@ impl Planter {
         graph: &Graph,
         id: FieldId,
         at: Vector3<f32>,
-    ) -> Outcome<(SpeciesId, Placement)> {
+    ) -> Outcome<(SpeciesId, PlantPlacement)> {
         let field = GrassScene::find(graph).and_then(|it| it.field(id)).ok_or(GONE)?;
         let species = field
             .species()
@@ -144,8 +146,10 @@ impl Planter {
         let (mut random, weight) = (thread_rng(), |it: &u32| {
             species.mesh.weights.get(*it as usize).copied().unwrap_or(1.0)
         });
-        let mut placement =
-            Placement::new(position, random.gen_range(species.height.min..=species.height.max));
+        let mut placement = PlantPlacement::new(
+            position,
+            random.gen_range(species.height.min..=species.height.max),
+        );
         placement.heading = random.gen_range(0.0..360f32).round();
         placement.variant = variants.choose_weighted(&mut random, weight).copied().unwrap_or(0);
         Ok((
@@ -182,7 +186,7 @@ impl Planter {
                     (placement.heading + moved.x * DEGREES_A_PIXEL).rem_euclid(360.0)
             }
             Gesture::Scale => {
-                let (least, most) = Placement::HEIGHTS.into_inner();
+                let (least, most) = PlantPlacement::HEIGHTS.into_inner();
                 placement.height =
                     (placement.height * (-moved.y / PIXELS_A_DOUBLING).exp2()).clamp(least, most);
             }
@@ -206,7 +210,7 @@ impl Planter {
     }
 
     /// Changes the picked plant, or with `None` deletes it, as one undo step.
-    pub fn edit(&self, editor: &mut Editor, placement: Option<Placement>) -> Outcome {
+    pub fn edit(&self, editor: &mut Editor, placement: Option<PlantPlacement>) -> Outcome {
         let Some((id, plant)) = self.picked else { return Ok(()) };
         let step = if placement.is_some() { "Edit Plant" } else { "Delete Plant" };
         commands::edit_settings(editor, id, step, |field, _| match placement {

@@ -15,7 +15,7 @@ use fyrox::{
         BuildContext, UiNode,
     },
 };
-use fyrox_grass::{GrassScene, Placement};
+use fyrox_grass::{GrassScene, PlantPlacement};
 use fyroxed_base::Editor;
 
 const TOOLS: [(PlantTool, &str, &str); 2] = [
@@ -35,14 +35,14 @@ pub(super) struct PlantRows {
     height: Handle<NumericUpDown<f32>>,
     variant: Handle<Button>,
     delete: Handle<Button>,
-    shown: Option<(Option<PlantTool>, Option<Placement>)>,
+    shown: Option<(Option<PlantTool>, Option<PlantPlacement>)>,
 }
 
 impl PlantRows {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let tools = TOOLS.map(|(tool, label, tip)| (tool, widgets::button(ctx, label, tip)));
         let heading = widgets::number(ctx, "Plant Turn", -360.0..=720.0, 15.0, 0.0);
-        let height = widgets::number(ctx, "Plant Height", Placement::HEIGHTS, 0.1, 1.0);
+        let height = widgets::number(ctx, "Plant Height", PlantPlacement::HEIGHTS, 0.1, 1.0);
         let variant = widgets::button(
             ctx,
             "Next Variant",

@@ -152,7 +152,7 @@ impl SpeciesRows {
     pub fn count_next(&mut self, ui: &UserInterface, field: Option<&FieldView>) -> Option<u64> {
         let (row, species) =
             self.rows.iter_mut().zip(&self.species).find(|(row, _)| row.count.is_none())?;
-        let count = *row.count.insert(field.map_or(0, |field| field.species_count(row.id)));
+        let count = *row.count.insert(field.map_or(0, |field| field.blade_count_of(row.id)));
         let plants = counts::plants(count, std::slice::from_ref(species));
         let text = format!("{plants}, {}", counts::density((*species.density).into()));
         ui.send(row.figures, TextMessage::Text(text));

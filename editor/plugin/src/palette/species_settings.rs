@@ -8,16 +8,19 @@ use fyrox::{
         check_box::CheckBox,
         inspector::{
             Inspector, InspectorBuilder, InspectorContext, InspectorContextArgs, InspectorMessage,
-            PropertyAction,
+            PropertyAction, PropertyFilter,
         },
         message::UiMessage,
         widget::WidgetBuilder,
         BuildContext, UiNode, UserInterface,
     },
 };
-use fyrox_grass::{PlantShape, Species, SpeciesId};
+use fyrox_grass::{
+    GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMask, GrassResponse, GrassSquish,
+    GrassTrails, PlantShape, Species, SpeciesRules,
+};
 use fyroxed_base::{plugins::inspector::EditorEnvironment, Editor};
-use std::sync::Arc;
+use std::{any::TypeId, sync::Arc};
 
 const NAME_COLUMN_WIDTH: f32 = 120.0;
 
@@ -26,7 +29,9 @@ pub(super) struct SpeciesSettings {
     inspector: Handle<Inspector>,
     all_settings: Handle<CheckBox>,
     shows_all: bool,
-    shown: Option<SpeciesId>,
+    /// What the rows hold, unless one has been edited since.
+    shown: Option<Species>,
+    is_edited: bool,
     /// Updates until the rows have stopped reporting the numbers that they were given, which they
     /// may have clamped, as edits.
     echoing: u8,
@@ -48,6 +53,27 @@ fn is_main(path: &str, shape: PlantShape) -> bool {
     }
 }
 
+/// Leaves out the groups that have no main property. They are most of the rows, and each row slows
+/// every message of the editor, hidden or not.
+fn main_groups() -> PropertyFilter {
+    let others = [
+        TypeId::of::<GrassCommunity>(),
+        TypeId::of::<GrassGrowth>(),
+        TypeId::of::<SpeciesRules>(),
+        TypeId::of::<GrassMask>(),
+        TypeId::of::<GrassResponse>(),
+        TypeId::of::<GrassTrails>(),
+        TypeId::of::<GrassSquish>(),
+        TypeId::of::<GrassCutting>(),
+        TypeId::of::<GrassDetail>(),
+    ];
+    PropertyFilter::new(move |value| {
+        let mut is_main = true;
+        value.as_any(&mut |value| is_main = !others.contains(&value.type_id()));
+        is_main
+    })
+}
+
 fn show_rows(ui: &UserInterface, context: &InspectorContext, is_shown: &dyn Fn(&str) -> bool) {
     for entry in &context.entries {
         widgets::show(ui, entry.property_container, is_shown(&entry.property_path));
@@ -67,7 +93,15 @@ impl SpeciesSettings {
         let switch =
             widgets::labelled(ctx, "All Settings", NAME_COLUMN_WIDTH, tip, all_settings.to_base());
         let root = widgets::column(ctx, vec![switch, inspector.to_base()]);
-        Self { root, inspector, all_settings, shows_all: false, shown: None, echoing: 0 }
+        Self {
+            root,
+            inspector,
+            all_settings,
+            shows_all: false,
+            shown: None,
+            is_edited: false,
+            echoing: 0,
+        }
     }
 
     /// Has the rows made anew by the next [`show`](Self::show).
@@ -76,15 +110,22 @@ impl SpeciesSettings {
     }
 
     pub fn show(&mut self, editor: &mut Editor, species: Option<&Species>) {
+        if !std::mem::take(&mut self.is_edited)
+            && species.is_some()
+            && self.shown.as_ref() == species
+        {
+            return;
+        }
         let environment = environment(editor);
         self.echoing = 2;
         let ui = editor.engine.user_interfaces.first_mut();
         widgets::show(ui, self.root, species.is_some());
-        let was_shown = std::mem::replace(&mut self.shown, species.map(Species::id)) == self.shown;
+        let was_shown = self.shown.as_ref().map(Species::id) == species.map(Species::id);
+        self.shown = species.cloned();
         let Some(species) = species else { return };
+        let filter = if self.shows_all { PropertyFilter::default() } else { main_groups() };
         let mut context = ui[self.inspector].context().clone();
-        if !was_shown
-            || context.sync(species, ui, 0, true, Default::default(), String::new()).is_err()
+        if !was_shown || context.sync(species, ui, 0, true, filter.clone(), String::new()).is_err()
         {
             context = InspectorContext::from_object(InspectorContextArgs {
                 object: species,
@@ -93,7 +134,7 @@ impl SpeciesSettings {
                 environment: Some(Arc::new(environment)),
                 layer_index: 0,
                 generate_property_string_values: true,
-                filter: Default::default(),
+                filter,
                 name_column_width: NAME_COLUMN_WIDTH,
                 base_path: String::new(),
                 has_parent_object: false,
@@ -106,7 +147,7 @@ impl SpeciesSettings {
     /// Returns whether the rows that are shown must change.
     pub fn handle_switch(&mut self, message: &UiMessage) -> bool {
         widgets::checked(message, self.all_settings)
-            .inspect(|is_on| self.shows_all = *is_on)
+            .inspect(|is_on| (self.shows_all, self.shown) = (*is_on, None))
             .is_some()
     }
 
@@ -122,11 +163,12 @@ impl SpeciesSettings {
     }
 
     /// The species as a message from its rows asks for it, with the path of what changed.
-    pub fn edited(&self, message: &UiMessage, species: &Species) -> Option<(String, Species)> {
+    pub fn edited(&mut self, message: &UiMessage, species: &Species) -> Option<(String, Species)> {
         let Some(InspectorMessage::PropertyChanged(change)) = message.data_from(self.inspector)
         else {
             return None;
         };
+        self.is_edited = true;
         let (path, mut edited) = (change.path(), species.clone());
         let action = PropertyAction::from_field_action(&change.action);
         action.apply(&path, &mut edited as &mut dyn Reflect, &mut |_| ());

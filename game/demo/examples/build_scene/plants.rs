@@ -12,7 +12,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use fyrox_grass::{
-    AreaEffect, Brush, BrushTool, GrassArea, GrassField, GrassPreset, Paintable, Placement,
+    AreaEffect, Brush, BrushTool, GrassArea, GrassField, GrassPreset, Paintable, PlantPlacement,
     Species, Stroke,
 };
 
@@ -148,7 +148,7 @@ fn wood_beside(meadow: &GrassField, resources: &ResourceManager) -> Outcome<Gras
         drag(&mut field, stroke, points)?;
     }
     for ([x, z, height], variant) in LONE_OAKS.into_iter().zip(0..) {
-        let mut placement = Placement::new(Vector2::new(x, z), height);
+        let mut placement = PlantPlacement::new(Vector2::new(x, z), height);
         (placement.variant, placement.heading) = (variant % 3, 70.0 * variant as f32);
         field.plants.place(oak, placement)?;
     }

@@ -30,6 +30,7 @@ use errors::explain;
 use fyrox::asset::manager::ResourceManager;
 use placement_text::PlacementText;
 use ron::{extensions::Extensions, ser::PrettyConfig};
+use serde::de::IgnoredAny;
 use species_text::{check_names, is_default, SpeciesText};
 
 /// The format of a preset that has `species`. One that does not say is read as the newest.
@@ -95,6 +96,19 @@ fn known_format<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u32, D::Er
     }
 }
 
+/// Format 1 was saved with every key, and had none for the format. Nobody types a mesh's
+/// `texture_columns`, which only cards use.
+fn is_saved_without_format(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Stated {
+        format: Option<IgnoredAny>,
+        mesh: Option<IgnoredAny>,
+        texture_columns: Option<IgnoredAny>,
+    }
+    let stated = options().from_str(text);
+    matches!(stated, Ok(Stated { format: None, mesh: None, texture_columns: Some(_) }))
+}
+
 impl Default for GrassPreset {
     fn default() -> Self {
         Self::of_plant(SpeciesText::default())
@@ -149,9 +163,8 @@ impl GrassPreset {
         }
         let text = text.trim_start_matches('\u{feff}');
         let mut preset: Self = options().from_str(text).map_err(|error| explain(error, text))?;
-        if std::mem::replace(&mut preset.format, FORMAT) < FORMAT
-            && *preset.shape == PlantShape::Mesh
-        {
+        let is_older = std::mem::replace(&mut preset.format, FORMAT) < FORMAT;
+        if *preset.shape == PlantShape::Mesh && (is_older || is_saved_without_format(text)) {
             *preset.mesh.habit = PlantHabit::Blade;
         }
         preset.species.iter_mut().for_each(SpeciesText::complete);
@@ -197,7 +210,7 @@ impl GrassPreset {
             model: self.model.clone(),
             mask_texture: self.mask_texture.clone(),
             material: self.material.clone(),
-            rules: SpeciesRules::from(&self.rules),
+            rules: SpeciesRules::of_field(&self.rules),
             ..Default::default()
         };
         copy_plant!(self => text);

@@ -1,23 +1,25 @@
 //! The model plants of one species, each with an identity. They are made a tile at a time for
 //! whoever asks: the renderer, the game's questions, colliders, and the species that they shade.
 
+mod specimen;
+
+pub(crate) use specimen::Specimen;
+
 use super::{
     areas::AreaMap,
     habitat::Scatter,
     lattice::{Cell, STEPS_PER_METRE},
-    maps::{laid_over, SiteMaps},
-    plants::Plant,
+    maps::SiteMaps,
 };
 use crate::{
-    math::{quick_floor, smoothstep, Area, Vec2, Vec3},
+    math::{quick_floor, smoothstep, Area, Vec2},
     model::{LoadedModel, Profile},
-    noise::RandomBytes,
-    paint::{Paint, Placement, PlantEdits},
+    paint::{Paint, PlantEdits, PlantPlacement},
     settings::{MinMax, PlantId, Species, SpeciesId},
     spatial::AreaIndex,
 };
-use fyrox::{core::algebra::UnitQuaternion, fxhash::FxHashMap};
-use std::{cell::RefCell, f32::consts::TAU, sync::Arc};
+use fyrox::fxhash::FxHashMap;
+use std::{cell::RefCell, sync::Arc};
 
 /// A tile has about this many points, and is from 2 to 64 m across.
 const POINTS_A_TILE: f32 = 64.0;
@@ -29,39 +31,6 @@ const MOST_TILES: usize = 4096;
 
 /// Crowns are listed for squares of this many metres.
 const SHADE_TILE: f32 = 8.0;
-
-/// One model plant, in field space.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Specimen {
-    pub number: u64,
-    /// Where it meets the ground, and how far it is sunk from there.
-    pub root: Vec3,
-    pub sunk: Vec3,
-    pub up: Vec3,
-    /// In turns, from 0 to 1.
-    pub heading: f32,
-    pub height: f32,
-    pub variant: usize,
-    pub random: f32,
-    pub shade: f32,
-    pub tint: [u8; 4],
-    /// How an area lays it over. A length of 127 is flat.
-    pub lean: [i8; 2],
-    /// The share of its species that thinning keeps longer; `None` if it was placed, and always stays.
-    pub share: Option<f32>,
-}
-
-impl Specimen {
-    pub fn base(&self) -> Vec3 {
-        self.root - self.sunk
-    }
-
-    /// As `plant_axes` in `shaders/model/plant.glsl`.
-    pub fn rotation(&self) -> UnitQuaternion<f32> {
-        let tilt = UnitQuaternion::rotation_between(&Vec3::y(), &self.up).unwrap_or_default();
-        tilt * UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.heading * TAU)
-    }
-}
 
 /// A centre and a radius.
 type Clearing = (Vec2, f32);
@@ -94,7 +63,7 @@ pub(crate) struct Stand {
     paint: Option<Paint>,
     edits: PlantEdits,
     /// By their numbers. One in a row has its area's order.
-    placed: Vec<(u64, Placement, Option<i32>)>,
+    placed: Vec<(u64, PlantPlacement, Option<i32>)>,
     placed_index: AreaIndex,
     tiles: RefCell<FxHashMap<[i32; 2], Tile>>,
     /// Those that reach each square.
@@ -142,35 +111,6 @@ impl Stand {
         if self.tile_level == earlier.tile_level && Arc::ptr_eq(&self.model, &earlier.model) {
             (self.tiles, self.updates) = (earlier.tiles, earlier.updates);
         }
-    }
-
-    /// Those that the artist has placed on its facet, and those in rows that the artist has left alone.
-    fn list_placed(
-        &self,
-        edits: &PlantEdits,
-        areas: &AreaMap,
-    ) -> Vec<(u64, Placement, Option<i32>)> {
-        let facet = self.form.scatter.facet();
-        let placed = edits.of_species(self.id).filter_map(|(id, edit)| {
-            Some((id.number, edit.filter(|it| it.facet == facet.0)?, None))
-        });
-        let in_row = |(position, number, order): (Vec2, u64, i32)| {
-            let (id, bytes) = (PlantId::in_row(self.id, facet, position), RandomBytes::new(number));
-            let variant = self.pick_variant(bytes).filter(|_| !edits.has(id))?;
-            let height = self.heights().at(self.model.stature_of(variant, bytes.unit(2)));
-            let placement = Placement {
-                position,
-                heading: 360.0 * bytes.unit(3),
-                height,
-                variant: variant as u32,
-                facet: facet.0,
-            };
-            Some((id.number, placement, Some(order)))
-        };
-        let mut all: Vec<_> = placed.chain(areas.row_spots(self.id).filter_map(in_row)).collect();
-        all.sort_by_key(|it| it.0);
-        all.dedup_by_key(|it| it.0);
-        all
     }
 
     /// `stretch` is the most by which paint multiplies heights. Returns where single plants have changed.
@@ -348,47 +288,6 @@ impl Stand {
         self.placed.len()
     }
 
-    /// Those that were placed within a cell, and have ground under them.
-    pub fn placed_in(&self, maps: &SiteMaps, cell: &Cell) -> Vec<Specimen> {
-        let (area, mut numbers) = (cell.area(), Vec::new());
-        self.placed_index
-            .visit(area.clipped(self.form.scatter.lattice.square()), |at| numbers.push(at));
-        numbers.sort_unstable();
-        let specimen = |at: usize| {
-            let (number, Placement { position, heading, height, variant, .. }, row) =
-                self.placed[at];
-            let ground = maps.ground.near(Area::spanning(position, position)).point(position);
-            let ground = ground.filter(|_| position.x < area.max.x && position.y < area.max.y)?;
-            let (root, bytes) =
-                (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(number));
-            let variant = variant as usize % self.model.profiles.len();
-            let areas =
-                maps.areas.influence_over(row.unwrap_or(i32::MAX), self.id, root, ground.normal);
-            let height = Some(height * areas.height.min(2.0))
-                .filter(|it| areas.cover >= 0.5 && it >= Placement::HEIGHTS.start())?;
-            let (up, sunk) = self.footing(root, ground.normal, variant, height);
-            let (heading, tint) = (
-                (heading / 360.0).rem_euclid(1.0),
-                laid_over(areas.packed_tint(), maps.tint(position)),
-            );
-            Some(Specimen {
-                number,
-                root,
-                sunk,
-                up,
-                heading,
-                height,
-                variant,
-                random: bytes.unit(0),
-                shade: 0.0,
-                tint,
-                lean: areas.packed_lean(),
-                share: None,
-            })
-        };
-        numbers.into_iter().filter_map(specimen).collect()
-    }
-
     /// The share of a shorter species that its clearings leave at a point. `maps` are that species'.
     pub(super) fn light_at(&self, maps: &SiteMaps, at: Vec2) -> f32 {
         if self.form.clearing == 0.0 {
@@ -450,61 +349,5 @@ impl Stand {
         }
         tiles.insert(key, Tile { plants: plants.clone(), is_stale: false, used_at: self.updates });
         plants
-    }
-
-    /// The way that a plant grows, and how far it sinks for its stem to meet the ground all round.
-    fn footing(&self, root: Vec3, normal: Vec3, variant: usize, height: f32) -> (Vec3, Vec3) {
-        let up = self.form.scatter.up_at(root, normal, self.form.alignment);
-        let slope = up.cross(&normal).norm() / up.dot(&normal).max(0.3);
-        let outward = if self.form.scatter.bearing.is_some() { up } else { Vec3::y() };
-        (
-            up,
-            outward
-                * (self.form.sink
-                    + 1.5 * slope * self.model.profiles[variant].stem_radius * height),
-        )
-    }
-
-    fn pick_variant(&self, bytes: RandomBytes) -> Option<usize> {
-        let pick = (bytes.unit(0) + (bytes.unit(1) - 0.5) / 256.0) * self.form.weights.last()?;
-        self.form.weights.iter().position(|sum| pick < *sum)
-    }
-
-    /// Saved scenes rely on this arithmetic.
-    fn scattered(&self, maps: &SiteMaps, plant: &Plant) -> Option<Specimen> {
-        let (id, bytes) = (
-            PlantId::scattered(self.id, self.form.scatter.facet(), plant.point.corner),
-            RandomBytes::new(!plant.point.noise),
-        );
-        let scatter = &self.form.scatter;
-        let variant = self.pick_variant(bytes).filter(|_| !self.edits.has(id))?;
-        let height =
-            scatter.height.at(self.model.stature_of(variant, plant.stature)) * plant.height_factor;
-        let reach_under = |top: f32| {
-            self.model.profiles[variant].reach_under((top - plant.root.y) / height) * height
-        };
-        if height < *Placement::HEIGHTS.start()
-            || maps.ground.is_obstructed(plant.root.xz(), scatter.clear_margin(), reach_under)
-        {
-            return None;
-        }
-        let (up, sunk) = self.footing(plant.root, plant.normal, variant, height);
-        let &Plant { root, random, shade, tint, lean, .. } = plant;
-        let (heading, share) =
-            (plant.heading.rem_euclid(1.0), Some(scatter.share_under(plant.point.rank)));
-        Some(Specimen {
-            number: id.number,
-            root,
-            sunk,
-            up,
-            heading,
-            height,
-            variant,
-            random,
-            shade,
-            tint,
-            lean,
-            share,
-        })
     }
 }

@@ -1,0 +1,43 @@
+//! Makes the pictures and plants of `native.rs` in a browser.
+
+#![cfg(target_arch = "wasm32")]
+
+mod record;
+mod shots;
+
+use fyrox::{
+    core::{
+        futures::channel::oneshot,
+        js_sys::{Map, Uint8Array},
+        wasm_bindgen::{self, prelude::*},
+        wasm_bindgen_futures,
+    },
+    event_loop::EventLoop,
+    platform::web::EventLoopExtWebSys,
+};
+use grass_lab::Studio;
+
+async fn open() -> Result<Studio, String> {
+    let (sender, opened) = oneshot::channel();
+    let mut waiting = Some((Studio::unopened(record::SIZE)?, sender));
+    #[allow(deprecated)]
+    EventLoop::new().map_err(|error| error.to_string())?.spawn(move |_, active| {
+        if let Some((mut studio, sender)) = waiting.take() {
+            let started = studio.engine.initialize_graphics_context(active);
+            let sized =
+                started.and_then(|()| Ok(studio.engine.set_frame_size(record::SIZE.into())?));
+            drop(sender.send(sized.map(|()| studio).map_err(|error| error.to_string())));
+        }
+    });
+    opened.await.map_err(|error| error.to_string())?
+}
+
+/// The bytes of each file, by its name.
+#[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
+pub async fn files() -> Result<Map, String> {
+    let files = Map::new();
+    for (name, bytes) in record::all(&mut open().await?).await? {
+        files.set(&name.into(), &Uint8Array::from(&bytes[..]));
+    }
+    Ok(files)
+}

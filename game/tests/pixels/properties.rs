@@ -1,0 +1,60 @@
+//! The picture depends on the level as it is now, and not on its past.
+
+use crate::{edits::*, set::*};
+use fyrox::{core::algebra::Vector3, graph::SceneGraph};
+use grass_lab::{props, testing::*, Studio};
+use image::RgbImage;
+use proptest::{collection::vec, prelude::*, test_runner::TestCaseResult};
+use std::{cell::RefCell, time::Duration};
+
+const EYE: Vector3<f32> = Vector3::new(1.0, 4.0, -8.0);
+
+fn shoot(level: &mut Level, eye: Vector3<f32>) -> RgbImage {
+    let camera = props::camera(level.studio.graph(), eye, Vector3::zeros());
+    level.studio.settle();
+    level.studio.draw().unwrap();
+    level.studio.graph().remove_node(camera);
+    level.studio.picture(None).unwrap()
+}
+
+/// After `past`, the picture must be the one that new grass gives.
+fn check_forgotten<T: std::fmt::Debug>(
+    strategy: impl Strategy<Value = T>,
+    past: impl Fn(&mut Level, T),
+) {
+    in_own_project(|| {
+        let studio = RefCell::new(Studio::open([SIDE; 2]).unwrap());
+        check((any::<bool>(), strategy), |(is_surface, steps)| -> TestCaseResult {
+            let studio = &mut studio.borrow_mut();
+            let mut level = Level::new(studio, is_surface);
+            past(&mut level, steps);
+            level.studio.scatter_budget = None;
+            let followed = shoot(&mut level, EYE);
+            level.start_afresh();
+            prop_assert_eq!(changes(&followed, &shoot(&mut level, EYE)).len(), 0);
+            Ok(())
+        });
+    });
+}
+
+#[test]
+fn the_same_seed_gives_the_same_picture_wherever_the_camera_has_been() {
+    let eye = (-30f32..30.0, 0.5f32..40.0, -30f32..30.0).prop_map(|(x, y, z)| at(x, y, z));
+    check_forgotten((any::<u32>(), vec((eye, any::<bool>()), 1..5)), |level, (seed, flight)| {
+        level.apply(&Edit::Seed(seed));
+        for (eye, is_hurried) in flight {
+            level.studio.scatter_budget = is_hurried.then_some(Duration::ZERO);
+            shoot(level, eye);
+        }
+    });
+}
+
+#[test]
+fn a_picture_that_followed_each_edit_equals_one_made_from_scratch() {
+    check_forgotten(vec(edit(), 1..6), |level, edits| {
+        for edit in &edits {
+            shoot(level, EYE);
+            level.apply(edit);
+        }
+    });
+}
