@@ -31,7 +31,9 @@ COLUMNS = [
 ]
 
 # With these, Mesa accepts every call and draws nothing, which leaves the CPU's share.
-CPU_ALONE = {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
+# Other drivers cannot, so on a GPU those rows are drawn too.
+IS_ON_GPU = "GRASS_ON_GPU" in os.environ
+CPU_ALONE = {} if IS_ON_GPU else {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
 
 
 def figures_of(command: list[str], settings: dict[str, str], folder: Path) -> Figures:
@@ -52,6 +54,7 @@ def compare(title: str, measures: dict[str, Measure], rounds: int = ROUNDS) -> l
         {key: statistics.median(run[key] for run in own) for key in own[0]}
         for own in zip(*runs, strict=True)
     ]
+    title = title.replace("CPU alone", "Drawn") if IS_ON_GPU else title
     print(f"\n{title:<32}", *COLUMNS, "added/empty")
     for name, row in zip(measures, medians, strict=True):
         cells = (

@@ -15,9 +15,10 @@ pub fn work(editor: Editor) {
             artist.click(label);
         }
         artist.drag(&[
-            Vector3::new(-3.5, 0.0, -2.0),
-            Vector3::new(-1.5, 0.0, 0.0),
-            Vector3::new(-2.0, 0.0, 4.0),
+            Vector3::new(-2.0, 0.0, -2.5),
+            Vector3::new(-2.5, 0.0, 3.0),
+            Vector3::new(-4.5, 0.0, 3.0),
+            Vector3::new(-4.0, 0.0, -2.0),
         ]);
 
         let [field, cube, camera] = ["Grass Field", "Cube", "Camera"].map(|name| artist.node(name));
@@ -28,7 +29,7 @@ pub fn work(editor: Editor) {
             transform.set_position(Vector3::new(0.0, 3.0, -5.0)).set_rotation(pitch);
             GrassScene::find(graph).unwrap().field(field).unwrap().blade_count()
         });
-        assert!((1000..10_000).contains(&blades), "the stroke has left {blades} blades");
+        assert!((1000..20_000).contains(&blades), "the stroke has left {blades} blades");
         artist.save();
         println!("Painted {blades} blades.");
     });

@@ -1,0 +1,1 @@
+"""Tests of the web build, in a real browser."""
