@@ -5,7 +5,7 @@ use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     gui::{
-        inspector::{Inspector, InspectorBuilder, InspectorMessage},
+        inspector::{Inspector, InspectorBuilder},
         menu::MenuItem,
         message::UiMessage,
         text::Text,
@@ -25,15 +25,17 @@ pub const CREATE_ITEMS: [&str; 7] = [
     "Ground Ripple (2D)",
 ];
 
-/// The inspector searches all its rows for the sender of every message, and then ignores any that
-/// is not an inspector's. One of these before it gives it no rows for those, and one after it puts
-/// them back.
-struct Rows(Handle<Inspector>);
+/// The inspector searches all its rows for the sender of every message, which only its context menu
+/// needs. One of these before it gives it no rows, and one after it puts them back.
+struct Rows {
+    given: Handle<Inspector>,
+    all: Handle<Inspector>,
+}
 
 impl EditorPlugin for Rows {
     fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
-        if message.data::<InspectorMessage>().is_none() {
-            editor.plugins.get_mut::<InspectorPlugin>().inspector = self.0;
+        if message.destination() != self.all {
+            editor.plugins.get_mut::<InspectorPlugin>().inspector = self.given;
         }
     }
 }
@@ -53,6 +55,7 @@ pub fn hasten(artist: &Artist) {
     artist.with(|editor| {
         let ui = editor.engine.user_interfaces.first_mut();
         remove_menu_items(ui);
+        ui.send(editor.root_grid, WidgetMessage::Height(500.0));
         for panel in
             ["AssetBrowser", "AudioPanel", "CommandStackPanel", "LogPanel", "WorldOutliner"]
         {
@@ -64,7 +67,7 @@ pub fn hasten(artist: &Artist) {
             it.as_ref().is_some_and(|it| (**it).as_any().is::<InspectorPlugin>())
         };
         let place = editor.plugins.0.iter().position(is_inspector).unwrap();
-        editor.plugins.0.insert(place + 1, Some(Box::new(Rows(all))));
-        editor.plugins.0.insert(place, Some(Box::new(Rows(none))));
+        editor.plugins.0.insert(place + 1, Some(Box::new(Rows { given: all, all })));
+        editor.plugins.0.insert(place, Some(Box::new(Rows { given: none, all })));
     });
 }

@@ -78,11 +78,10 @@ fn a_field_that_followed_each_edit_equals_one_built_from_scratch() {
         }
         let followed = growth(&mut level);
         level.start_afresh();
-        prop_assert!(
-            followed == growth(&mut level),
-            "{:?}",
-            check_same(&followed, &growth(&mut level))
-        );
+        let fresh = growth(&mut level);
+        check_same(&followed, &fresh)?;
+        // A surface that turns keeps its plants, so their last digits come by another sum.
+        prop_assert!(is_surface || followed == fresh);
         Ok(())
     });
 }

@@ -13,6 +13,14 @@ fn shoot(level: &mut Level, eye: Vector3<f32>) -> RgbImage {
     let camera = props::camera(level.studio.graph(), eye, Vector3::zeros());
     level.studio.settle();
     level.studio.draw().unwrap();
+    // What a small budget left bare takes some frames to rise.
+    for _ in 0..30 {
+        if level.studio.scatter_budget.is_none() && level.studio.grass().stats().chunks_waiting > 0
+        {
+            level.studio.settle();
+            level.studio.draw().unwrap();
+        }
+    }
     level.studio.graph().remove_node(camera);
     level.studio.picture(None).unwrap()
 }
