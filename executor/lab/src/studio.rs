@@ -40,7 +40,7 @@ pub struct Studio {
 }
 
 fn engine(window_attributes: WindowAttributes) -> Result<Engine, String> {
-    let task_pool = Arc::new(TaskPool::new());
+    let task_pool = Arc::from(TaskPool::new());
     let mut engine = Engine::new(EngineInitParams {
         graphics_context_params: GraphicsContextParams {
             window_attributes,

@@ -75,7 +75,8 @@ export function addTouchControls(canvas) {
     const { clientX, clientY } = event ?? last ?? {};
     /** @type {(type: string, button: number, buttons: number) => void} */
     const send = (type, button, buttons) => {
-      const init = { pointerType: "mouse", clientX, clientY, button, buttons };
+      // Without a view, Chromium misplaces the event on a dense screen.
+      const init = { view: window, pointerType: "mouse", clientX, clientY, button, buttons };
       canvas.dispatchEvent(new PointerEvent(type, init));
     };
     if (!event) send("pointerup", 0, 0);

@@ -8,9 +8,10 @@ mod shots;
 use fyrox::{
     core::{
         futures::channel::oneshot,
-        js_sys::{Map, Uint8Array},
+        js_sys::{Map, Promise, Uint8Array},
         wasm_bindgen::{self, prelude::*},
-        wasm_bindgen_futures,
+        wasm_bindgen_futures::{self, JsFuture},
+        web_sys,
     },
     event_loop::EventLoop,
     platform::web::EventLoopExtWebSys,
@@ -29,7 +30,13 @@ async fn open() -> Result<Studio, String> {
             drop(sender.send(sized.map(|()| studio).map_err(|error| error.to_string())));
         }
     });
-    opened.await.map_err(|error| error.to_string())?
+    let studio = opened.await.map_err(|error| error.to_string())??;
+    while !studio.engine.resource_manager.registry_is_loaded() {
+        let window = web_sys::window().ok_or("There is no page.")?;
+        let pause = Promise::new(&mut |wake, _| drop(window.set_timeout_with_callback(&wake)));
+        JsFuture::from(pause).await.ok();
+    }
+    Ok(studio)
 }
 
 /// The bytes of each file, by its name.
