@@ -20,7 +20,10 @@ PLANT_TOLERANCE = 1e-4
 MAKE_FILES = """async () => {
     const { default: init, files } = await import("./parity_web.js");
     await init();
-    return [...(await files())].map(([name, bytes]) => [name, bytes.toBase64()]);
+    // A panic leaves the promise waiting for ever.
+    const crash = new Promise((_, fail) => addEventListener("error", (it) => fail(it.error)));
+    const made = await Promise.race([files(), crash]);
+    return [...made].map(([name, bytes]) => [name, bytes.toBase64()]);
 }"""
 
 

@@ -22,8 +22,9 @@ use fyrox::{
         graph::Graph,
         mesh::{
             buffer::{
-                TriangleBufferRefMut, VertexAttributeDescriptor, VertexAttributeUsage::Position,
-                VertexBufferRefMut, VertexReadTrait, VertexWriteTrait,
+                BytesStorage, TriangleBufferRefMut, VertexAttributeDescriptor,
+                VertexAttributeUsage::Position, VertexBuffer, VertexBufferRefMut, VertexReadTrait,
+                VertexWriteTrait,
             },
             surface::{SurfaceData, SurfaceResource},
             RenderPath,
@@ -168,7 +169,7 @@ impl Squisher<'_> {
         {
             // A clone of the whole would share the original's buffer on the GPU.
             let mut copy =
-                SurfaceData::new(data.vertex_buffer.clone(), data.geometry_buffer.clone());
+                SurfaceData::new(copy_vertices(&data.vertex_buffer)?, data.geometry_buffer.clone());
             copy.blend_shapes_container = data.blend_shapes_container.clone();
             self.copies.insert(
                 key,
@@ -194,6 +195,13 @@ impl Squisher<'_> {
         (copy.made_for, copy.idle_seconds) = (wanted, 0.0);
         Some(copy.surface.clone())
     }
+}
+
+/// The engine's `clone` frees its copy by the original's capacity, which a browser's allocator refuses.
+fn copy_vertices(vertices: &VertexBuffer) -> Option<VertexBuffer> {
+    let layout: Vec<_> = vertices.layout_descriptor().collect();
+    let bytes = BytesStorage::new(vertices.raw_data().to_vec());
+    VertexBuffer::new_with_layout(&layout, vertices.vertex_count() as usize, bytes).ok()
 }
 
 impl RenderDataBundleStorageTrait for Squisher<'_> {
