@@ -11,7 +11,7 @@ def photograph(address: str, flags: list[str], path: Path) -> None:
     """Starts a game from the page of Fyrox's template, and keeps a picture of it."""
     with browser.opened(address, (800, 600), flags) as page:
         page.click("#button-start")
-        page.wait_for_selector("canvas")
+        page.locator("canvas").evaluate("it => { it.width = 800; it.height = 600; }")
         page.evaluate("""async () => {
             for (let frame = 0; frame < 40; frame++) await new Promise(requestAnimationFrame);
         }""")

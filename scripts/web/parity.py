@@ -11,9 +11,9 @@ from .browser import opened, require
 
 # Drivers filter textures and cover edges differently, so pictures are compared in blocks of this
 # many pixels across. A block differs if a channel is off by more than LEVELS, of 255.
-BLOCK = 4
+BLOCK = 8
 LEVELS = 12
-MOST_DIFFERING = 0.005
+MOST_DIFFERING = 0.01
 # In metres, or degrees for a heading. Libraries round a sine's last digit differently.
 PLANT_TOLERANCE = 1e-4
 

@@ -7,7 +7,10 @@ use grass_lab::{props, testing::*, Studio};
 type Stage = Box<dyn Fn(&mut Studio)>;
 
 fn outdoors(studio: &mut Studio, height: f32) {
-    props::ground(studio.graph(), at(0.0, 0.0, 0.0), 200.0, Color::opaque(120, 90, 60));
+    let ground =
+        props::ground(studio.graph(), at(0.0, 0.0, 0.0), 200.0, Color::opaque(120, 90, 60));
+    // SwiftShader rounds so large a quad's corners enough for it to shade itself.
+    studio.graph()[ground].set_cast_shadows(false);
     props::sun(studio.graph());
     props::camera(studio.graph(), at(0.0, height, -1.6 * height), at(0.0, 0.0, 0.0));
 }
