@@ -11,6 +11,9 @@ use fyrox::core::visitor::prelude::*;
 /// The time to grow back of what never does.
 const NEVER: f32 = 1e20;
 
+/// Far under any setting. Only a damaged save has less, and dividing by it would overflow.
+const QUICKEST: f32 = 1e-3;
+
 /// Past this many changes for one species, two are averaged.
 const MAX_PERIODS: usize = 32;
 
@@ -113,7 +116,10 @@ impl RegrowthHistory {
 
     pub fn from_periods(periods: &[Period]) -> Self {
         let mut history = Self::default();
-        for period in periods.iter().filter(|it| it.age >= 0.0 && it.regrow_time > 0.0) {
+        let is_sound = |it: &&Period| {
+            (0.0..=NEVER).contains(&it.age) && (QUICKEST..=2.0 * NEVER).contains(&it.regrow_time)
+        };
+        for period in periods.iter().filter(is_sound) {
             let (species, regrow_time) = (SpeciesId(period.species), period.regrow_time);
             if period.age == 0.0 && history.present.iter().all(|it| it.0 != species) {
                 history.present.push((species, regrow_time));
@@ -121,6 +127,7 @@ impl RegrowthHistory {
                 history.past.push(AgingPeriod { species, age: period.age.into(), regrow_time });
             }
         }
+        history.past.sort_by(|a, b| a.age.total_cmp(&b.age));
         history
     }
 
@@ -163,5 +170,22 @@ impl RegrowthHistory {
             self.past[newer].regrow_time = (c.age - a.age) / progress;
         }
         self.past.remove(older);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_pace_in_a_save_is_left_out() {
+        for (age, regrow_time) in
+            [(0.0, 1e-40), (2.0, 1e-40), (2.0, f32::NAN), (f32::INFINITY, 5.0)]
+        {
+            let mut history =
+                RegrowthHistory::from_periods(&[Period { species: 0, age, regrow_time }]);
+            let regrowth = history.follow(SpeciesId(0), &GrassCutting::default());
+            assert_eq!((regrowth.steady_age(1.0), regrowth.lifetime()), (1.0, regrowth.end));
+        }
     }
 }
