@@ -179,7 +179,7 @@ impl PlantEdits {
                 ),
                 None => format!("{FORMAT} deleted"),
             };
-            let name = format!("{:08x}_{:016x}", id.species.0, id.number);
+            let name = line_name(*id);
             let end = gap(format!("{name}_end"));
             slots[8 * z + x].extend([Line { name, text: Some(text) }, end]);
         }
@@ -190,7 +190,7 @@ impl PlantEdits {
         let (species, number) = name.split_once('_')?;
         let species = SpeciesId(u32::from_str_radix(species, 16).ok()?);
         let id = Some(PlantId { species, number: u64::from_str_radix(number, 16).ok()? })
-            .filter(|it| !self.has(*it))?;
+            .filter(|it| line_name(*it) == name && !self.has(*it))?;
         match text.split_whitespace().collect::<Vec<_>>()[..] {
             [FORMAT, "deleted"] => self.insert(id, None).ok(),
             [FORMAT, x, z, heading, height, variant, ref facet @ ..] if facet.len() < 2 => {
@@ -208,6 +208,11 @@ impl PlantEdits {
             _ => None,
         }
     }
+}
+
+/// A plant has this one spelling, so that a line under another cannot take its place.
+fn line_name(id: PlantId) -> String {
+    format!("{:08x}_{:016x}", id.species.0, id.number)
 }
 
 impl PartialEq for PlantEdits {

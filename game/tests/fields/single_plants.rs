@@ -91,3 +91,20 @@ fn a_damaged_line_is_reported_and_saved_unchanged() {
         assert!(studio.warnings(studio.named("Oaks")).contains("single plants"));
     });
 }
+
+#[test]
+fn a_line_that_spells_a_plants_name_another_way_is_reported_and_saved_unchanged() {
+    in_own_project(|| {
+        let mut studio = Studio::empty();
+        save_oaks(&mut studio);
+        plant_in(&studio, "level.rgs", spot(3.0, 3.0));
+        let text = fs::read_to_string("level.rgs").unwrap();
+        let line = text.lines().find(|it| it.contains("2 3 3 0 7 0")).unwrap().trim();
+        let respelled = format!("0{line}");
+        fs::write("level.rgs", text.replace(line, &respelled)).unwrap();
+        save(&mut studio.load("level.rgs".as_ref()).unwrap(), "again.rgs");
+        assert!(fs::read_to_string("again.rgs").unwrap().contains(&respelled));
+        studio.reopen("again.rgs");
+        assert!(studio.warnings(studio.named("Oaks")).contains("single plants"));
+    });
+}
