@@ -66,8 +66,13 @@ pub fn hasten(artist: &Artist) {
         let is_inspector = |it: &Option<Box<dyn EditorPlugin>>| {
             it.as_ref().is_some_and(|it| (**it).as_any().is::<InspectorPlugin>())
         };
-        let place = editor.plugins.0.iter().position(is_inspector).unwrap();
-        editor.plugins.0.insert(place + 1, Some(Box::new(Rows { given: all, all })));
-        editor.plugins.0.insert(place, Some(Box::new(Rows { given: none, all })));
+        let plugins = &mut editor.plugins.0;
+        // The editor has taken out the plugin that runs this, and puts it back by its index.
+        let running = plugins.iter().position(Option::is_none).unwrap();
+        plugins.remove(running);
+        let place = plugins.iter().position(is_inspector).unwrap();
+        plugins.insert(place + 1, Some(Box::new(Rows { given: all, all })));
+        plugins.insert(place, Some(Box::new(Rows { given: none, all })));
+        plugins.insert(running, None);
     });
 }
