@@ -1,7 +1,7 @@
 //! Keeps undo and redo working on nodes with grass scripts.
 //!
-//! When Fyrox 1.0.1 shows a changed number of an inheritable variable, the inspector reports that
-//! as an edit. An undo is then followed by a new step, which changes nothing and wipes out redo.
+//! When Fyrox 1.0.1 shows a changed inheritable variable or item of a list, the inspector reports
+//! that as an edit. An undo is then followed by a new step, which changes nothing and wipes out redo.
 
 use crate::{inspector::grow_picked_resource, selection};
 use fyrox::{
@@ -13,7 +13,8 @@ use fyrox::{
         inspector::{InspectorMessage, PropertyAction, PropertyChanged},
         message::UiMessage,
     },
-    scene::node::Node,
+    resource::texture::TextureResource,
+    scene::{node::Node, tilemap::TileDefinitionHandle},
 };
 use fyrox_grass::{
     Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
@@ -33,6 +34,24 @@ fn has_grass_script(node: &Node) -> bool {
         || node.has_script::<GroundRipple>()
 }
 
+fn are_equal<T: Reflect + PartialEq>(left: &dyn Reflect, right: &dyn Reflect) -> bool {
+    let mut are_equal = false;
+    left.downcast_ref::<T>(&mut |left| {
+        right.downcast_ref::<T>(&mut |right| are_equal = left.is_some() && left == right);
+    });
+    are_equal
+}
+
+/// Knows the plain types that the scripts keep lists of.
+fn are_equal_items(left: &dyn Reflect, right: &dyn Reflect) -> bool {
+    are_equal::<u32>(left, right)
+        || are_equal::<f32>(left, right)
+        || are_equal::<String>(left, right)
+        || are_equal::<Handle<Node>>(left, right)
+        || are_equal::<Option<TextureResource>>(left, right)
+        || are_equal::<TileDefinitionHandle>(left, right)
+}
+
 /// Whether `change` gives a property the value that it has.
 pub(crate) fn is_echo(change: &PropertyChanged, object: &dyn Reflect) -> bool {
     let PropertyAction::Modify { value } = PropertyAction::from_field_action(&change.action) else {
@@ -42,9 +61,10 @@ pub(crate) fn is_echo(change: &PropertyChanged, object: &dyn Reflect) -> bool {
     object.resolve_path(&change.path(), &mut |found| {
         let Ok(property) = found else { return };
         Reflect::as_inheritable_variable(property, &mut |variable| {
-            is_same = variable.is_some_and(|variable| {
-                format!("{:?}", variable.inner_value_ref()) == format!("{value:?}")
-            });
+            is_same = match variable {
+                Some(it) => format!("{:?}", it.inner_value_ref()) == format!("{value:?}"),
+                None => are_equal_items(property, &*value),
+            };
         });
     });
     is_same

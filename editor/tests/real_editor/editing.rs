@@ -1,16 +1,22 @@
 use crate::driver::*;
 use fyrox::{
     core::pool::Handle,
+    resource::texture::PLACEHOLDER,
     scene::{
+        graph::Graph,
         mesh::buffer::{VertexAttributeUsage, VertexReadTrait},
         node::Node,
+        tilemap::TileDefinitionHandle,
     },
 };
 use fyrox_grass::{
-    BrushTool, FieldId, Foliage2d, GrassActor, GrassField, GrassScene, GrassWind, GroundRipple,
-    PlantShape, Squishable,
+    BrushTool, FieldId, Foliage2d, GrassActor, GrassArea, GrassField, GrassScene, GrassWind,
+    GroundRipple, PlantShape, Squishable,
 };
-use fyroxed_base::scene::commands::graph::{DeleteSubGraphCommand, MoveNodeCommand};
+use fyroxed_base::{
+    scene::commands::graph::{DeleteSubGraphCommand, MoveNodeCommand},
+    Message,
+};
 use grass_lab::{props, testing::*, Studio};
 
 fn create_field(artist: &Artist) {
@@ -52,6 +58,57 @@ fn a_field_is_created_edited_undone_saved_and_reopened() {
             assert_eq!(game.blades(game.named("Grass Field")), edited);
         },
     );
+}
+
+#[test]
+fn an_edit_of_a_lists_item_is_undone_and_redone() {
+    let build = |graph: &mut _| {
+        let mut field = field(2.0, 100);
+        *field.rules.avoid_layers = vec![0];
+        props::scripted(graph, "Field", at(0.0, 0.0, 0.0), field);
+    };
+    in_editor(build, |artist| {
+        let layers = || artist.field("Field").rules.avoid_layers.clone_inner();
+        artist.select("Field");
+        artist.enter("Avoid Layers", 2u32);
+        artist.enter("Avoid Layers", 3u32);
+        (0..2).for_each(|_| artist.undo());
+        assert_eq!(layers(), [0]);
+        (0..2).for_each(|_| artist.redo());
+        assert_eq!(layers(), [3]);
+    });
+}
+
+#[test]
+fn showing_the_changed_items_of_any_list_makes_no_undo_step() {
+    let build = |graph: &mut Graph| {
+        let node = props::scripted(graph, "Lists", at(0.0, 0.0, 0.0), field(2.0, 100));
+        graph[node].add_script(GrassArea::default());
+        graph[node].add_script(Foliage2d::default());
+        props::block(graph, "Rock", at(9.0, 0.0, 0.0), at(1.0, 1.0, 1.0));
+        props::block(graph, "Log", at(-9.0, 0.0, 0.0), at(1.0, 1.0, 1.0));
+    };
+    in_editor(build, |artist| {
+        let node = artist.node("Lists");
+        artist.select("Lists");
+        let step = artist.last_step();
+        for (number, name) in [(1u8, "Rock"), (2, "Log")] {
+            let other = artist.node(name);
+            artist.graph(move |graph| {
+                let field = graph[node].try_get_script_mut::<GrassField>().unwrap();
+                *field.rules.keep_clear = vec![other];
+                *field.mesh.weights = vec![number.into()];
+                let area = graph[node].try_get_script_mut::<GrassArea>().unwrap();
+                *area.species = vec![name.into()];
+                *area.points = vec![at(number.into(), 0.0, 0.0).into()];
+                let foliage = graph[node].try_get_script_mut::<Foliage2d>().unwrap();
+                *foliage.textures = vec![(number == 2).then(|| PLACEHOLDER.resource())];
+                *foliage.top_down.tiles = vec![TileDefinitionHandle::new(0, 0, number.into(), 0)];
+            });
+            artist.send(|_| Message::ForceSync);
+            assert_eq!(artist.last_step(), step);
+        }
+    });
 }
 
 #[test]
