@@ -7,9 +7,12 @@ use grass_lab::{props, testing::*, Studio};
 type Stage = Box<dyn Fn(&mut Studio)>;
 
 fn outdoors(studio: &mut Studio, height: f32) {
-    let ground =
-        props::ground(studio.graph(), at(0.0, 0.0, 0.0), 200.0, Color::opaque(120, 90, 60));
-    // SwiftShader rounds so large a quad's corners enough for it to shade itself.
+    on_ground(studio, height, 200.0);
+}
+
+fn on_ground(studio: &mut Studio, height: f32, size: f32) {
+    let ground = props::ground(studio.graph(), at(0.0, 0.0, 0.0), size, Color::opaque(120, 90, 60));
+    // SwiftShader rounds a large quad's corners enough for it to shade itself.
     studio.graph()[ground].set_cast_shadows(false);
     props::sun(studio.graph());
     props::camera(studio.graph(), at(0.0, height, -1.6 * height), at(0.0, 0.0, 0.0));
@@ -47,7 +50,8 @@ fn ring(studio: &mut Studio) {
 }
 
 fn squish(studio: &mut Studio) {
-    outdoors(studio, 1.5);
+    // On a large quad, that rounding also moves the long edge of the bush's shadow by a pixel.
+    on_ground(studio, 1.5, 3.0);
     let bush = props::ball(studio.graph(), at(0.0, 0.7, 0.0), 0.8, 24);
     studio.graph()[bush].add_script(Squishable::default());
     let actor = studio.add(at(2.0, 0.0, 0.0), actor_of(0.8));
