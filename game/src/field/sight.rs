@@ -2,7 +2,7 @@
 
 use super::{population::Population, queries::Queries, spot::Spot, Field};
 use crate::{
-    ground::GroundRegion,
+    ground::{GroundPoint, GroundRegion},
     math::{Area, Vec3},
     settings::{PlantShape, Species},
 };
@@ -40,8 +40,23 @@ fn shortened(from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
     (ends[0].norm() + ends[1].norm()).is_finite().then_some(ends)
 }
 
+/// What is known of one step of a line over a floor.
+#[derive(Clone, Copy)]
+enum Step {
+    Unknown,
+    /// No plant reaches it, nor any other before this one.
+    Clear {
+        until: u16,
+    },
+    /// How high it is over the floor, and which of the line's grounds is under it.
+    Low {
+        above: f32,
+        ground: Option<u16>,
+    },
+}
+
 /// A line in world space, on its way through one field after another.
-pub(crate) struct SightLine {
+pub(crate) struct SightLine<'a> {
     ends: Option<[Vec3; 2]>,
     /// No plant of any field stands taller, in metres.
     tallest: f32,
@@ -49,14 +64,20 @@ pub(crate) struct SightLine {
     depth: f32,
     /// The floor and the span of the last field. The next often has the same.
     floor: Option<(u64, f32)>,
-    /// How high each step is over that floor: not a number until that is known, and infinite where it
-    /// is clear of any plants.
-    heights: Vec<f32>,
+    steps: Vec<Step>,
+    grounds: Vec<Option<GroundPoint<'a>>>,
 }
 
-impl SightLine {
+impl<'a> SightLine<'a> {
     pub fn new(from: Vec3, to: Vec3, tallest: f32) -> Self {
-        Self { ends: shortened(from, to), tallest, depth: 0.0, floor: None, heights: Vec::new() }
+        Self {
+            ends: shortened(from, to),
+            tallest,
+            depth: 0.0,
+            floor: None,
+            steps: Vec::new(),
+            grounds: Vec::new(),
+        }
     }
 
     /// From 0 to 1.
@@ -68,7 +89,7 @@ impl SightLine {
         self.depth += self.ends.map_or(0.0, |[eye, target]| field.depth_along(eye, target));
     }
 
-    pub fn pass_through(&mut self, field: &Queries) {
+    pub fn pass_through(&mut self, field: &Queries<'a>) {
         let (site, Some(ends)) = (field.site, self.ends.filter(|_| self.depth < OPAQUE)) else {
             return;
         };
@@ -81,8 +102,11 @@ impl SightLine {
         let (step, steps) = ((to - from) / steps, steps as usize);
         let floor = Some((site.ground.floor_signature(), site.settings.span));
         if std::mem::replace(&mut self.floor, floor) != floor {
-            self.heights.splice(.., std::iter::repeat_n(f32::NAN, steps));
+            self.steps.clear();
+            self.steps.resize(steps, Step::Unknown);
+            self.grounds.clear();
         }
+        let Some(mut next) = self.first_open(0) else { return };
         // Plants stand upright, so little of them is in the way of a look from above.
         let stride = step.xz().norm().max(0.3 * step.norm());
         // Model plants are met one by one.
@@ -92,7 +116,7 @@ impl SightLine {
         let thickest =
             |it: &Population| it.density as f32 * solid_width(&it.species, tallest_of(it));
         let most_a_step = field.populations.iter().map(thickest).sum::<f32>() * stride;
-        if self.heights.iter().all(|height| *height >= tallest) {
+        if tallest == 0.0 {
             return;
         }
         let (region, mut disturbers) = (site.ground.near(Area::spanning(from.xz(), to.xz())), None);
@@ -101,32 +125,26 @@ impl SightLine {
         let run_at = |depth: f32| {
             (TOLERANCE * depth.exp() / most_a_step).clamp(1.0, LONGEST_RUN).max(1.0) as usize
         };
-        let (mut next, mut run) = (0, run_at(self.depth));
-        while next < self.heights.len() && self.depth < OPAQUE {
-            let Some(clear) = self.heights[next..].iter().position(|it| *it != f32::INFINITY)
-            else {
-                break;
-            };
-            next += clear;
-            let taken = run.min(self.heights.len() - next);
-            let middle = next + taken / 2;
-            next += taken;
+        let mut run = run_at(self.depth);
+        while let Some(first) = self.first_open(next).filter(|_| self.depth < OPAQUE) {
+            let taken = run.min(self.steps.len() - first);
+            let middle = first + taken / 2;
+            next = first + taken;
             let point = from + step * (middle as f32 + 0.5);
-            let spot = Spot::new(&region, point.xz());
-            if self.heights[middle].is_nan() {
+            if matches!(self.steps[middle], Step::Unknown) {
                 match is_smooth {
-                    true => self.measure(middle, point, step, &region),
-                    false => {
-                        self.heights[middle] = spot
-                            .ground()
-                            .map_or(f32::INFINITY, |it| (point.y - it.height) / it.slant)
-                    }
+                    true => self.measure_smooth(middle, point, step, &region),
+                    false => self.measure(middle, point, &region),
                 }
             }
-            let above = self.heights[middle];
+            let Step::Low { above, ground } = self.steps[middle] else { continue };
             if !(0.0..tallest).contains(&above) {
                 continue;
             }
+            let spot = match ground {
+                Some(known) => Spot::on(&region, point.xz(), self.grounds[usize::from(known)]),
+                None => Spot::new(&region, point.xz()),
+            };
             let mut thickness = |population: &Population| {
                 let canopy =
                     (above < tallest_of(population)).then(|| population.canopy(site, &spot))??;
@@ -142,24 +160,57 @@ impl SightLine {
             self.depth += field.populations.iter().filter_map(&mut thickness).sum::<f32>()
                 * stride
                 * taken as f32;
-            run = run_at(self.depth);
+            if let (None, Some(found)) = (ground, spot.ground_found()) {
+                self.keep_ground(middle, above, *found);
+            }
+            // Runs only grow.
+            if run < LONGEST_RUN as usize {
+                run = run_at(self.depth);
+            }
         }
     }
 
-    /// Finds the height of one step over smooth ground, and rules out those after it that must be clear.
-    fn measure(&mut self, index: usize, point: Vec3, step: Vec3, region: &GroundRegion) {
-        self.heights[index] = f32::INFINITY;
-        let Some((ground, slope)) = region.height_and_slope(point.xz()) else { return };
+    /// The first step from this one on that plants may reach.
+    fn first_open(&self, mut index: usize) -> Option<usize> {
+        while let Step::Clear { until } = self.steps.get(index)? {
+            index = usize::from(*until);
+        }
+        Some(index)
+    }
+
+    fn keep_ground(&mut self, index: usize, above: f32, ground: Option<GroundPoint<'a>>) {
+        self.steps[index] = Step::Low { above, ground: Some(self.grounds.len() as u16) };
+        self.grounds.push(ground);
+    }
+
+    fn rule_out(&mut self, first: usize, count: usize) {
+        let until = (first + count).min(self.steps.len());
+        self.steps[first..until].fill(Step::Clear { until: until as u16 });
+    }
+
+    /// Finds the height of one step.
+    fn measure(&mut self, index: usize, point: Vec3, region: &GroundRegion<'a>) {
+        match region.point(point.xz()) {
+            Some(it) => self.keep_ground(index, (point.y - it.height) / it.slant, Some(it)),
+            None => self.rule_out(index, 1),
+        }
+    }
+
+    /// The same over smooth ground, which also rules out the steps after it that must be clear.
+    fn measure_smooth(&mut self, index: usize, point: Vec3, step: Vec3, region: &GroundRegion) {
+        let Some((ground, slope)) = region.height_and_slope(point.xz()) else {
+            return self.rule_out(index, 1);
+        };
         let above = point.y - ground;
         let gap = (above - self.tallest).max(-above);
         if gap <= 0.0 {
-            self.heights[index] = above;
+            self.steps[index] = Step::Low { above, ground: None };
             return;
         }
         let rise = step.y - slope.dot(&step.xz());
         let closing = (-rise * above.signum()).max(0.0) + STEEPENING * step.xz().norm();
         let clear = (gap / closing).min(LONGEST_SKIP) as usize;
-        self.heights.iter_mut().skip(index).take(clear + 1).for_each(|it| *it = f32::INFINITY);
+        self.rule_out(index, clear + 1);
     }
 }
 

@@ -16,6 +16,16 @@ impl<'r, 'a> Spot<'r, 'a> {
         Self { at, region, ground: OnceCell::new() }
     }
 
+    /// For a point whose ground was found before.
+    pub fn on(region: &'r GroundRegion<'a>, at: Vec2, ground: Option<GroundPoint<'a>>) -> Self {
+        Self { at, region, ground: ground.into() }
+    }
+
+    /// Its ground, if anything has asked for that.
+    pub fn ground_found(&self) -> Option<&Option<GroundPoint<'a>>> {
+        self.ground.get()
+    }
+
     pub fn ground(&self) -> Option<GroundPoint<'a>> {
         *self.ground.get_or_init(|| self.region.point(self.at))
     }

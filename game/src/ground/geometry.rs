@@ -8,6 +8,9 @@ use parry3d::{
 };
 use std::cell::Cell;
 
+/// Lets no ray slip between two triangles that share an edge, as a share of their size.
+pub(super) const EDGE_SLACK: f32 = 1e-4;
+
 /// Geometry in its own space.
 pub(super) enum Geometry {
     Terrain(Heightfield),
@@ -93,8 +96,6 @@ impl LocalRay {
     /// Möller and Trumbore's test, for front faces: the distance, and the corners' weights.
     #[inline(always)]
     pub fn meet_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
-        // Lets no ray slip between two triangles that share an edge.
-        const SLACK: f32 = 1e-4;
         let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
         let normal = ab.cross(&ac);
         let facing = -self.direction.dot(&normal);
@@ -104,7 +105,7 @@ impl LocalRay {
         let turn = from_a.cross(&self.direction);
         let (u, v) = (ac.dot(&turn) / facing, -ab.dot(&turn) / facing);
         let distance = from_a.dot(&normal) / facing;
-        let is_inside = u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK;
+        let is_inside = u >= -EDGE_SLACK && v >= -EDGE_SLACK && u + v <= 1.0 + EDGE_SLACK;
         (is_inside && (0.0..=self.reach).contains(&distance))
             .then(|| (distance, Vec3::new(1.0 - u - v, u, v)))
     }

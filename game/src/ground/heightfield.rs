@@ -4,7 +4,7 @@
 
 use super::{
     color::TexturePoint,
-    geometry::{BoxTree, Hit, LocalRay},
+    geometry::{BoxTree, Hit, LocalRay, EDGE_SLACK},
 };
 use crate::math::{lerp, Aabb, Area, Vec2, Vec3};
 use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
@@ -31,6 +31,7 @@ impl<T: bytemuck::Pod + PartialEq> Grid<T> {
     }
 
     /// Clamps to the edges.
+    #[inline(always)]
     fn at(&self, x: usize, z: usize) -> T {
         self.values[z.min(self.size[1] - 1) * self.size[0] + x.min(self.size[0] - 1)]
     }
@@ -117,6 +118,23 @@ impl Heightfield {
         self.cast_in_cell(x, z, ray)
     }
 
+    /// What a ray straight down would meet: its height, and the hit, which has no distance.
+    #[inline(always)]
+    pub fn hit_under(&self, at: Vec2) -> Option<(f32, Hit)> {
+        let ([x, z], [u, v]) = self.place_of(at);
+        if !(u.min(v) >= -EDGE_SLACK && u.max(v) <= 1.0 + EDGE_SLACK) {
+            return None;
+        }
+        let (corners, weights) = match halves_of(x, z) {
+            [half, _] if u <= v => (half, Vec3::new(1.0 - v, v - u, u)),
+            [_, half] => (half, Vec3::new(v, u - v, 1.0 - u)),
+        };
+        let [a, b, c] = corners.map(|[x, z]| self.heights.at(x + 1, z + 1));
+        let hit = self.hit_at(corners, weights, at);
+        self.is_whole_at(hit.texture.uv)
+            .then(|| (a + (b - a) * weights.y + (c - a) * weights.z, hit))
+    }
+
     pub fn triangle_count(&self) -> usize {
         2 * self.cells[0] * self.cells[1]
     }
@@ -144,10 +162,8 @@ impl Heightfield {
         if !self.holds(at) {
             return None;
         }
-        let [x, z] = self.cell_at(at);
+        let ([x, z], [u, v]) = self.place_of(at);
         let height = |across: usize, along: usize| self.heights.at(x + 1 + across, z + 1 + along);
-        let (u, v) =
-            (at.x / self.cell_size.x - x as i32 as f32, at.y / self.cell_size.y - z as i32 as f32);
         let (first, last, third) =
             (height(0, 0), height(1, 1), height(usize::from(u >= v), usize::from(u < v)));
         let (across, along) =
@@ -208,6 +224,14 @@ impl Heightfield {
             ((at[axis] / self.cell_size[axis]) as u32 as usize).min(self.cells[axis] - 1)
         };
         [along(0), along(1)]
+    }
+
+    /// That cell, and how far across it the point is, from 0 to 1 on each axis.
+    #[inline(always)]
+    fn place_of(&self, at: Vec2) -> ([usize; 2], [f32; 2]) {
+        let cell = self.cell_at(at);
+        let across = |axis: usize| at[axis] / self.cell_size[axis] - cell[axis] as i32 as f32;
+        (cell, [across(0), across(1)])
     }
 
     #[inline(always)]

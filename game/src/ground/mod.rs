@@ -242,7 +242,7 @@ impl<'a> GroundRegion<'a> {
         };
         parts
             .iter()
-            .all(|part| part.is_upright_terrain() && is_within(part) && part.id.0 == parts[0].id.0)
+            .all(|part| part.is_upright_terrain && is_within(part) && part.id.0 == parts[0].id.0)
     }
 
     /// For smooth ground: the height at a point, and how it rises along X and Z. It is far quicker

@@ -31,6 +31,7 @@ pub(super) struct GroundPart {
     /// Of its own space, along the ground.
     units_a_metre: f32,
     pub bounds: Aabb,
+    pub is_upright_terrain: bool,
 }
 
 impl GroundPart {
@@ -43,6 +44,9 @@ impl GroundPart {
     ) -> Option<Self> {
         let to_local = to_field.try_inverse().filter(|inverse| inverse.sum().is_finite())?;
         let bounds = geometry.bounds().transform(&to_field);
+        let lean: f32 = [(0, 1), (2, 1), (1, 0), (1, 2)].map(|at| to_field[at].abs()).iter().sum();
+        let is_upright_terrain =
+            matches!(*geometry, Geometry::Terrain(_)) && lean < 1e-5 && to_field[(1, 1)] > 0.0;
         bounds.volume().is_finite().then_some(Self {
             id,
             geometry,
@@ -51,6 +55,7 @@ impl GroundPart {
             to_local,
             units_a_metre: to_local.column(0).xyz().norm(),
             bounds,
+            is_upright_terrain,
         })
     }
 
@@ -58,20 +63,12 @@ impl GroundPart {
         Area::under(&self.bounds).padded(STILL)
     }
 
-    pub fn is_upright_terrain(&self) -> bool {
-        let leans = [(0, 1), (2, 1), (1, 0), (1, 2)].map(|at| self.to_field[at].abs());
-        matches!(*self.geometry, Geometry::Terrain(_))
-            && leans.iter().sum::<f32>() < 1e-5
-            && self.to_field[(1, 1)] > 0.0
-    }
-
     /// For an upright terrain: the height at a point, and how it rises along X and Z.
     #[inline]
     pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
         let Geometry::Terrain(terrain) = &*self.geometry else { return None };
         let (local, rise) = (&self.to_local, self.to_field[(1, 1)]);
-        let along = |row: usize| local[(row, 0)] * at.x + local[(row, 2)] * at.y + local[(row, 3)];
-        let (height, slope) = terrain.height_and_slope(Vec2::new(along(0), along(2)))?;
+        let (height, slope) = terrain.height_and_slope(self.to_local_plan(at))?;
         let slope_along =
             |axis: usize| (slope.x * local[(0, axis)] + slope.y * local[(2, axis)]) * rise;
         Some((height * rise + self.to_field[(1, 3)], Vec2::new(slope_along(0), slope_along(2))))
@@ -100,6 +97,15 @@ impl GroundPart {
         let bottom = heights.min.max(self.bounds.min.y) - STILL;
         if top < bottom || !self.area().contains(at) {
             return None;
+        }
+        if let (Geometry::Terrain(terrain), true) = (&*self.geometry, self.is_upright_terrain) {
+            let plan = self.to_local_plan(at);
+            let (height, hit) = terrain.hit_under(plan)?;
+            let row = |column: usize| self.to_field[(1, column)];
+            let height = row(0) * plan.x + row(1) * height + row(2) * plan.y + row(3);
+            return (bottom..=top)
+                .contains(&height)
+                .then(|| self.point_of(hit, Vec3::new(at.x, height, at.y)));
         }
         let hit = self.cast(Vec3::new(at.x, top, at.y), -Vec3::y(), top - bottom)?;
         Some(self.point_of(hit, Vec3::new(at.x, top - hit.distance, at.y)))
@@ -164,6 +170,14 @@ impl GroundPart {
         });
         let heights = MinMax::new(found.min.y.max(column.min.y), found.max.y.min(column.max.y));
         (heights.min <= heights.max).then_some(heights)
+    }
+
+    /// For an upright terrain.
+    #[inline(always)]
+    fn to_local_plan(&self, at: Vec2) -> Vec2 {
+        let local = &self.to_local;
+        let along = |row: usize| local[(row, 0)] * at.x + local[(row, 2)] * at.y + local[(row, 3)];
+        Vec2::new(along(0), along(2))
     }
 
     fn to_local_space(&self, point: Vec3) -> Vec3 {

@@ -145,6 +145,9 @@ impl Trails {
 
     /// The trail at a point, and the seconds from its epoch to `now`.
     pub fn at(&self, point: Vec2, now: f64) -> Option<(TrailTexel, f32)> {
+        if self.is_empty() {
+            return None;
+        }
         let mut found = self.tiles.at(point, now);
         let centre = TrailTexel::centre_of(TrailTexel::texel_at(point));
         self.visit_recent(Area::spanning(centre, centre), |segment, is_stamped| {

@@ -134,6 +134,48 @@ fn a_slanting_ray_meets_the_terrain_where_it_is() {
 }
 
 #[test]
+fn roots_lie_on_the_triangles_that_rays_meet_on_a_rough_terrain_that_is_turned_and_scaled() {
+    let (mut studio, terrain, node) = on_terrain(|x, z| 0.4 * (x * 5.0 + z * z).sin());
+    studio.graph()[terrain]
+        .local_transform_mut()
+        .set_rotation(UnitQuaternion::from_euler_angles(0.0, 0.7, 0.0))
+        .set_scale(at(0.8, 1.5, 0.6))
+        .set_position(at(0.3, 2.0, -0.2));
+    *studio.field(node).rules.slope = MinMax::new(0.0, 90.0);
+    let blades = studio.blades(node);
+    assert!((blades.len() as f32 / (6400.0 * 0.8 * 0.6) - 1.0).abs() < 0.02, "{}", blades.len());
+    let field = studio.grass().field(node).unwrap();
+    for root in blades.iter().map(|it| it.root) {
+        let hit = field.cast_ray(&Ray::new(root + at(0.0, 4.0, 0.0), at(0.0, -8.0, 0.0))).unwrap();
+        assert!((hit - root).norm() < 1e-3, "{hit} for {root}");
+    }
+}
+
+#[test]
+fn fields_on_one_terrain_hide_as_much_together_as_they_do_in_turn() {
+    let hidden = |slopes: &[[f32; 2]]| -> Vec<f32> {
+        let (mut studio, terrain, node) = on_terrain(hills);
+        *studio.field(node).count = 0;
+        for [least, most] in slopes {
+            let mut script = field(8.0, 3000);
+            (*script.surfaces, *script.rules.slope) =
+                (vec![terrain.to_base()], MinMax::new(*least, *most));
+            studio.add(at(0.0, 0.0, 0.0), script);
+        }
+        let low = |x, z| at(x, hills(x, z) + 0.25, z);
+        let line = |z| studio.grass().sight_blocked(low(-7.0, z), low(7.0, -z));
+        (-7..8).map(|z| line(z as f32)).collect()
+    };
+    let (level, steep) = ([0.0, 8.0], [16.0, 90.0]);
+    let (first, second, both) = (hidden(&[level]), hidden(&[steep]), hidden(&[level, steep]));
+    assert!([&first, &second].iter().all(|it| it.iter().sum::<f32>() > 0.5));
+    for ((first, second), both) in first.iter().zip(second).zip(both) {
+        let in_turn = 1.0 - (1.0 - first) * (1.0 - second);
+        assert!((both - in_turn).abs() < 0.02, "{both} for {first} and {second}");
+    }
+}
+
+#[test]
 fn a_deleted_surface_warns_keeps_the_paint_and_regrows_when_it_is_back() {
     let (mut studio, terrain, node) = on_terrain(hills);
     stroke(studio.field(node), hard(BrushTool::Erase, 3.0), &[[0.0, 0.0]]);
