@@ -1,6 +1,7 @@
 //! Cuts a field's plants, and counts them by species.
 
 use super::{
+    mown::Mown,
     population::{Canopy, Population},
     site::Site,
     spot::Spot,
@@ -33,66 +34,6 @@ pub struct Harvest {
     pub name: String,
     /// How many fell.
     pub plants: u64,
-}
-
-/// The texels that a cut has stamped.
-struct Mown {
-    first: [i32; 2],
-    size: [usize; 2],
-    /// A bit for each texel.
-    stamped: Vec<u64>,
-    /// How long ago each was last cut. It stays empty while none was.
-    ages: Vec<f32>,
-    count: usize,
-    /// Of those that were.
-    extent: Area,
-}
-
-impl Mown {
-    fn within(area: Area) -> Self {
-        let [first, last] = [area.min, area.max].map(CutTexel::texel_at);
-        let size = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
-        let extent = Area { min: area.max, max: area.min };
-        Self {
-            first,
-            size,
-            stamped: vec![0; (size[0] * size[1]).div_ceil(64)],
-            ages: Vec::new(),
-            count: 0,
-            extent,
-        }
-    }
-
-    #[inline]
-    fn index_at(&self, at: Vec2) -> Option<usize> {
-        let texel = CutTexel::texel_at(at);
-        let [x, z] = [0, 1].map(|axis| texel[axis].wrapping_sub(self.first[axis]) as usize);
-        (x < self.size[0] && z < self.size[1]).then(|| z * self.size[0] + x)
-    }
-
-    #[inline]
-    fn add(&mut self, centre: Vec2, age: f32) {
-        let Some(index) = self.index_at(centre) else { return };
-        self.stamped[index / 64] |= 1 << (index % 64);
-        if age.is_finite() {
-            self.ages.resize(self.size[0] * self.size[1], f32::INFINITY);
-            self.ages[index] = age;
-        }
-        for axis in 0..2 {
-            let (min, max) = (&mut self.extent.min[axis], &mut self.extent.max[axis]);
-            *min = if centre[axis] < *min { centre[axis] } else { *min };
-            *max = if centre[axis] > *max { centre[axis] } else { *max };
-        }
-        self.count += 1;
-    }
-
-    /// The cut that a point had before, if it was stamped.
-    #[inline]
-    fn earlier_at(&self, at: Vec2) -> Option<(CutTexel, f32)> {
-        let index =
-            self.index_at(at).filter(|index| self.stamped[index / 64] >> (index % 64) & 1 == 1)?;
-        Some((CutTexel(0.0), self.ages.get(index).copied().unwrap_or(f32::INFINITY)))
-    }
 }
 
 /// `cut` is in field space, and within its limits. Adds to each population's count in `fallen`.
@@ -141,27 +82,20 @@ fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) ->
     };
     let is_even =
         anchor.is_some() && populations.iter().all(|it| it.maps(site).greatest_height() == 1.0);
-    let (mut mown, mut last) = (Mown::within(area), (f32::NAN, None));
-    cuts.tiles.stamp(area, cuts.now, |texel, centre, time| {
+    let mut last = (f32::NAN, None);
+    Mown::stamp(cuts, area, |centre, earlier @ (texel, time)| {
         if !cut.covers(centre) {
             return false;
         }
-        let (spot, earlier, age) = (|| Spot::new(&region, centre), (*texel, time), time - texel.0);
+        let (spot, age) = (|| Spot::new(&region, centre), time - texel.0);
         if !is_even || age != last.0 {
             last = (age, sure_verdict(&spot(), earlier));
         }
-        let falls = last.1.unwrap_or_else(|| {
+        last.1.unwrap_or_else(|| {
             let spot = spot();
             populations.iter().any(|it| judge(it, &spot, earlier).0 && it.grows_at(site, &spot))
-        });
-        if falls {
-            *texel = CutTexel(time);
-            mown.add(centre, age);
-        }
-        falls
-    });
-    mown.extent = mown.extent.padded(0.5 / CutTexel::TEXELS_PER_METRE);
-    (mown.count > 0).then_some(mown)
+        })
+    })
 }
 
 /// The same on a facet of a surface, where each spot has its own way up.
@@ -186,26 +120,20 @@ fn stamp_surface(
     if middle + reach < heights.min || middle - reach > heights.max {
         return None;
     }
-    let (region, mut mown) = (site.ground.near(area), Mown::within(area));
+    let region = site.ground.near(area);
     // A texel on a facet's rim has plants, though its middle may have no ground.
     let rim = [[0.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
         .map(|it| Vec2::from(it) * 0.5 / CutTexel::TEXELS_PER_METRE);
-    cuts.tiles.stamp(area, cuts.now, |texel, centre, time| {
+    Mown::stamp(cuts, area, |centre, earlier| {
         let Some(ground) = rim.iter().find_map(|it| region.point(centre + it)) else {
             return false;
         };
         let root = Vec3::new(centre.x, ground.height, centre.y);
-        let falls = cuttable().any(|it| {
-            it.regrowth.is_standing(Some((*texel, time)))
+        cuttable().any(|it| {
+            it.regrowth.is_standing(Some(earlier))
                 && cut.takes(root, ground.normal, it.tallest(site))
-        });
-        if falls {
-            mown.add(centre, time - std::mem::replace(texel, CutTexel(time)).0);
-        }
-        falls
-    });
-    mown.extent = mown.extent.padded(0.5 / CutTexel::TEXELS_PER_METRE);
-    (mown.count > 0).then_some(mown)
+        })
+    })
 }
 
 /// Counts the plants that stood on the mown texels, and throws their clippings.
@@ -217,15 +145,14 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
         (MOST_COUNTED / (density * f64::from((extent.max - extent.min).product()))).min(1.0);
     let flying = cutting.clippings.min(MOST_CLIPPINGS / (expected * share) as f32);
     let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
-    let stood =
-        |at: Vec2| mown.earlier_at(at).is_some_and(|it| population.regrowth.is_standing(Some(it)));
+    let stood = |at: Vec2| mown.had_standing(at, &population.regrowth);
     let (maps, scatter) = (population.maps(site), &population.scatter);
     let ranks = (scatter.lattice.threshold as f64 * share) as u64;
-    scatter.walk_roots(&maps, extent, ranks, stood, &mut |root| {
-        if scatter.is_taller(&maps, &root, *cutting.stubble) {
+    scatter.walk_roots(&maps, extent, ranks, |it| mown.is_all_fresh(it), stood, &mut |root| {
+        if scatter.is_taller(&maps, root, *cutting.stubble) {
             fallen += 1;
             if RandomBytes::new(root.point.rank).unit(0) < flying {
-                let plant = scatter.plant(&maps, &root);
+                let plant = scatter.plant(&maps, root);
                 clippings.throw(
                     plant.root,
                     [population.species.width.at(plant.width), plant.height],
@@ -244,9 +171,7 @@ fn fell_models(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
     let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
     let cutting = &population.species.cutting;
     stand.visit(&population.maps(site), mown.extent, |it| {
-        let stood = mown
-            .earlier_at(it.root.xz())
-            .is_some_and(|it| population.regrowth.is_standing(Some(it)));
+        let stood = mown.had_standing(it.root.xz(), &population.regrowth);
         let is_there =
             !site.cuts.removed.contains(&PlantId { species: stand.id, number: it.number });
         if stood && is_there && it.height > *cutting.stubble {

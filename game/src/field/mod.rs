@@ -2,6 +2,7 @@
 
 mod cutting;
 mod facet;
+mod mown;
 mod plants;
 mod population;
 mod queries;

@@ -175,28 +175,29 @@ impl Cut {
         (self.heights().max - self.heights().min) / 2.0 + self.radius
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn covers(&self, at: Vec2) -> bool {
-        match self.shape {
+        match &self.shape {
             CutShape::Arc { centre, direction, degrees } => {
                 let away = at - centre.xz();
                 away.norm() <= self.radius
-                    && (degrees >= 360.0
-                        || direction.xz() != Vec2::zeros()
-                            && away.angle(&direction.xz()).to_degrees() <= degrees / 2.0)
+                    && (*degrees >= 360.0 || is_in_slice(away, direction.xz(), *degrees))
             }
-            CutShape::Sweep(corners) => {
-                let edges = [0, 1, 2, 3].map(|i| (corners[i].xz(), corners[(i + 1) % 4].xz()));
-                // A ray from a point inside crosses the outline an odd number of times.
-                let crosses = |(a, b): &&(Vec2, Vec2)| {
-                    (a.y > at.y) != (b.y > at.y)
-                        && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
-                };
-                edges.iter().filter(crosses).count() % 2 == 1
-                    || edges
-                        .iter()
-                        .any(|(a, b)| distance_to_segment(at, *a, *b) <= self.radius.max(THINNEST))
-            }
+            CutShape::Sweep(corners) => is_swept(at, corners, self.radius.max(THINNEST)),
         }
     }
+}
+
+fn is_in_slice(away: Vec2, direction: Vec2, degrees: f32) -> bool {
+    direction != Vec2::zeros() && away.angle(&direction).to_degrees() <= degrees / 2.0
+}
+
+fn is_swept(at: Vec2, corners: &[Vec3; 4], radius: f32) -> bool {
+    let edges = [0, 1, 2, 3].map(|i| (corners[i].xz(), corners[(i + 1) % 4].xz()));
+    // A ray from a point inside crosses the outline an odd number of times.
+    let crosses = |(a, b): &&(Vec2, Vec2)| {
+        (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    edges.iter().filter(crosses).count() % 2 == 1
+        || edges.iter().any(|(a, b)| distance_to_segment(at, *a, *b) <= radius)
 }

@@ -87,17 +87,21 @@ impl Scatter {
 
     /// Visits the plants of `area` whose rank is under `limit`, in no set order.
     pub fn walk(&self, maps: &SiteMaps, area: Area, limit: u64, found: &mut impl FnMut(Plant)) {
-        self.walk_roots(maps, area, limit, |_| true, &mut |root| found(self.plant(maps, &root)));
+        self.walk_roots(maps, area, limit, |_| true, |_| true, &mut |root| {
+            found(self.plant(maps, root))
+        });
     }
 
-    /// The same for the roots at the places that are wanted, which is quicker.
+    /// The same for the roots at the places that are wanted, which is quicker. `is_wanted` is spared
+    /// in the areas that are wanted whole.
     pub fn walk_roots(
         &self,
         maps: &SiteMaps,
         area: Area,
         limit: u64,
+        is_wanted_whole: impl Fn(Area) -> bool,
         is_wanted: impl Fn(Vec2) -> bool,
-        found: &mut impl FnMut(Root),
+        found: &mut impl FnMut(&Root),
     ) {
         let (mut pending, is_whole) = (vec![self.lattice.top], self.is_whole(maps));
         while let Some(cell) = pending.pop() {
@@ -115,16 +119,25 @@ impl Scatter {
                 pending.extend(cell.children());
                 continue;
             }
-            let region = maps.ground.near(cell.area());
+            let (region, is_all_wanted) =
+                (maps.ground.near(cell.area()), is_wanted_whole(cell.area()));
+            // Where every point grows, the ground is a plane, and one habitat serves them all.
+            let plane = is_whole.then(|| region.point(Vec2::zeros())).flatten();
+            let mut whole = plane.map(|it| Root {
+                point: cell,
+                at: Vec2::zeros(),
+                habitat: Habitat::whole(it),
+            });
             self.lattice.visit(cell, &(0..limit), &mut |point| {
                 let at = self.lattice.position(&point);
-                let whole = || Some(Root { point, at, habitat: Habitat::whole(region.point(at)?) });
-                if is_wanted(at) {
-                    if let Some(root) =
-                        if is_whole { whole() } else { self.root(maps, &region, point) }
-                    {
-                        found(root);
-                    }
+                if !is_all_wanted && !is_wanted(at) {
+                    return;
+                }
+                if let Some(root) = &mut whole {
+                    (root.point, root.at) = (point, at);
+                    found(root);
+                } else if let Some(root) = &self.root(maps, &region, point) {
+                    found(root);
                 }
             });
         }

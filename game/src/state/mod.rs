@@ -12,6 +12,6 @@ pub(crate) use cuts::{CutTexel, Cuts};
 pub(crate) use regrowth::Regrowth;
 pub(crate) use saving::{CutsKey, SavedCuts};
 pub(crate) use spring::{Spring, TIME_CONSTANTS_TO_REST};
-pub(crate) use tiles::{Texel, TileWindow};
+pub(crate) use tiles::{Texel, TileWindow, SIDE as GRID_TILE_SIDE};
 pub(crate) use trails::Trails;
 pub(crate) use tread::{TrailLanes, TrailSegment, TrailTexel, Tread, FLAT_RADIANS};

@@ -5,7 +5,7 @@ use fyrox::fxhash::FxHashMap;
 use std::ops::Range;
 
 /// Texels along a tile's side.
-const SIDE: i32 = 32;
+pub(crate) const SIDE: i32 = 32;
 pub(super) const GRID_TILE_TEXELS: usize = (SIDE * SIDE) as usize;
 
 /// Old tiles are looked for at most this many seconds apart.
@@ -66,7 +66,11 @@ fn index_of([x, z]: [i32; 2]) -> usize {
 
 impl<T: Texel> TileGrid<T> {
     /// The stamp at a point, and the seconds from its tile's epoch to `now`.
+    #[inline]
     pub fn at(&self, point: Vec2, now: f64) -> Option<(T, f32)> {
+        if self.tiles.is_empty() {
+            return None;
+        }
         let texel = T::texel_at(point);
         let tile = self.tiles.get(&tile_of(texel))?;
         Some((tile.texels[index_of(texel)], (now - tile.epoch) as f32))

@@ -33,6 +33,19 @@ fn each_shape_cuts_its_area_once_and_counts_the_blades() {
 }
 
 #[test]
+fn a_wide_cut_counts_each_blade_once_though_it_overlaps_an_earlier_one() {
+    let (mut studio, node) = meadow();
+    let mut fallen = 0;
+    for (centre, radius) in [(at(-2.3, 0.0, 0.7), 6.1), (at(1.9, 0.0, -1.2), 7.3)] {
+        fallen += cut(&mut studio, Cut::circle(centre, radius));
+        let is_cut = |blade: &&fyrox_grass::Blade| studio.grass().sample(blade.root).cut == 1.0;
+        let blades = blades_of(&studio.scene().graph, node);
+        assert_eq!(blades.iter().filter(is_cut).count() as u64, fallen);
+    }
+    assert!(fallen > 18_000, "{fallen}");
+}
+
+#[test]
 fn a_cut_spares_other_layers_bare_ground_and_plants_below_the_blade() {
     let (mut studio, node) = meadow();
     let high = |z| [at(-1.0, 1.0, z), at(1.0, 1.0, z)];

@@ -1,0 +1,105 @@
+//! The texels that one cut has stamped, from which its plants are counted.
+
+use crate::{
+    math::{Area, Vec2},
+    state::{CutTexel, Cuts, Regrowth, Texel, GRID_TILE_SIDE},
+};
+
+const WORD: usize = GRID_TILE_SIDE as usize;
+
+pub(super) struct Mown {
+    /// Its X is at the edge of a tile, so that each row of a tile is one word.
+    first: [i32; 2],
+    size: [usize; 2],
+    /// A bit for each texel.
+    stamped: Vec<u32>,
+    /// How long ago each was last cut. It stays empty while none was.
+    ages: Vec<f32>,
+    pub count: usize,
+    /// Of those that were stamped.
+    pub extent: Area,
+}
+
+impl Mown {
+    /// Stamps the texels of an area for which `falls` holds. It is given their centres, and the cuts
+    /// that they had. `None` if there are none.
+    #[inline(always)]
+    pub fn stamp(
+        cuts: &mut Cuts,
+        area: Area,
+        mut falls: impl FnMut(Vec2, (CutTexel, f32)) -> bool,
+    ) -> Option<Self> {
+        let mut mown = Self::within(area);
+        cuts.tiles.stamp_rows(area, cuts.now, |row, columns, [left, z], time| {
+            let (start, mut bits) = (mown.index_of([left, z]).unwrap_or_default(), 0u32);
+            for column in columns {
+                let earlier = row[column];
+                if falls(CutTexel::centre_of([left + column as i32, z]), (earlier, time)) {
+                    (row[column], bits) = (CutTexel(time), bits | 1 << column);
+                    if earlier.0.is_finite() {
+                        mown.set_age(start + column, time - earlier.0);
+                    }
+                }
+            }
+            if bits != 0 {
+                mown.stamped[start / WORD] = bits;
+                mown.count += bits.count_ones() as usize;
+                let ends = [bits.trailing_zeros(), bits.ilog2()];
+                let [min, max] = ends.map(|column| CutTexel::centre_of([left + column as i32, z]));
+                mown.extent = mown.extent.joined(Area { min, max });
+            }
+            bits != 0
+        });
+        mown.extent = mown.extent.padded(0.5 / CutTexel::TEXELS_PER_METRE);
+        (mown.count > 0).then_some(mown)
+    }
+
+    /// Whether a point was stamped, and a plant there had grown back from any earlier cut.
+    #[inline(always)]
+    pub fn had_standing(&self, at: Vec2, regrowth: &Regrowth) -> bool {
+        let Some(index) = self.index_of(CutTexel::texel_at(at)) else { return false };
+        self.stamped[index / WORD] >> (index % WORD) & 1 == 1
+            && self
+                .ages
+                .get(index)
+                .is_none_or(|age| regrowth.is_standing(Some((CutTexel(0.0), *age))))
+    }
+
+    /// Whether that plainly holds throughout an area.
+    pub fn is_all_fresh(&self, area: Area) -> bool {
+        let corners = [area.min, area.max].map(|it| self.index_of(CutTexel::texel_at(it)));
+        let [Some(first), Some(last)] = corners else { return false };
+        let (width, words) =
+            (self.size[0], last % self.size[0] / WORD - first % self.size[0] / WORD + 1);
+        let is_full =
+            |start: usize| self.stamped[start / WORD..][..words].iter().all(|it| *it == u32::MAX);
+        self.ages.is_empty()
+            && (first / width..=last / width).all(|row| is_full(row * width + first % width))
+    }
+
+    fn within(area: Area) -> Self {
+        let [mut first, last] = [area.min, area.max].map(CutTexel::texel_at);
+        first[0] -= first[0].rem_euclid(GRID_TILE_SIDE);
+        let [across, along] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
+        let size = [across.next_multiple_of(WORD), along];
+        Self {
+            first,
+            size,
+            stamped: vec![0; size[0] * size[1] / WORD],
+            ages: Vec::new(),
+            count: 0,
+            extent: Area { min: Vec2::repeat(f32::MAX), max: Vec2::repeat(f32::MIN) },
+        }
+    }
+
+    #[inline(always)]
+    fn index_of(&self, texel: [i32; 2]) -> Option<usize> {
+        let [x, z] = [0, 1].map(|axis| texel[axis].wrapping_sub(self.first[axis]) as usize);
+        (x < self.size[0] && z < self.size[1]).then(|| z * self.size[0] + x)
+    }
+
+    fn set_age(&mut self, index: usize, age: f32) {
+        self.ages.resize(self.size[0] * self.size[1], f32::INFINITY);
+        self.ages[index] = age;
+    }
+}
