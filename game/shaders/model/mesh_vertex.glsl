@@ -1,4 +1,4 @@
-// A vertex of a near plant. Each bone matrix of the draw holds one plant.
+// A vertex of a near plant. A draw's plants come as bone matrices or, if they are few, after its values.
 
 // render/models/batch.rs packs these.
 layout(location = 0) in vec4 cornerPosition;  // then its plant's number
@@ -23,8 +23,15 @@ vec3 plant_squish(vec3 offset, float intensity, vec4 dent) {
     return offset + up * (max(height - intensity * grass_squish_strength * 0.5 * clamp(height, 0.0, 1.0), lowest) - height);
 }
 
+mat4 plant_words(int number) {
+    if (fyrox_instanceData.useSkeletalAnimation) return fyrox_boneMatrices.matrices[number];
+    mat4 words;
+    for (int i = 0; i < 4; ++i) words[i] = fyrox_instanceData.blendShapesWeights[GRASS_FIRST_PLANT_WEIGHT + 4 * number + i];
+    return words;
+}
+
 void main() {
-    mat4 words = fyrox_boneMatrices.matrices[int(cornerPosition.w)];
+    mat4 words = plant_words(int(cornerPosition.w));
     Plant plant = plant_read(words[0], words[1]);
     plantFade = vec2(grass_motion_fade_from(words[2]), grass_motion_fade_to(words[2]));
     vec3 corner = (cornerPosition.xyz / 32767.0 - 1.0) * grass_mesh_extent;

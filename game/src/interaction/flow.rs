@@ -11,7 +11,7 @@ const RING_SECONDS: f32 = 0.42;
 
 /// It bends the plants at `front` metres from its centre, fully out to `inner` metres either side
 /// of that and not at all past `outer`. Leans are in plant heights at the tip.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Flow {
     pub centre: Vec3,
     pub front: f32,

@@ -25,6 +25,8 @@ pub(crate) struct RenderCache {
     pub budget: BudgetThinning,
     /// The camera whose passes are being drawn. Shadows use it too, so that they match their plants.
     pub view: Viewpoint,
+    /// Rises with each picture that a camera starts.
+    pub camera: u64,
     /// The sixtieths of a second since the last frame, within limits.
     pub frame_ticks: u32,
     /// The depth from which the camera uses the shadows of this pass, in metres.
@@ -64,6 +66,7 @@ impl RenderCache {
             self.cameras.clear();
         }
         self.cameras.push(camera);
+        self.camera += 1;
         self.growths = [0, self.growths[0]];
         (self.view, self.z_far, self.cascades) =
             (Viewpoint::of(observer, probes), observer.z_far, 0);

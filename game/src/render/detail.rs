@@ -95,16 +95,6 @@ impl Thinning {
         Self { view_distance, most: SHADOW_SHARE, curve_distance: 0.0, ..self }
     }
 
-    /// Roughly the most of a chunk's points that a pass draws. Shadows reach so short a way that they
-    /// seldom take in half of one.
-    pub fn usual_fill(&self) -> f32 {
-        if self.most == SHADOW_SHARE {
-            0.5
-        } else {
-            1.0
-        }
-    }
-
     /// Roughly, for a camera in the field that sees a quarter of the way round.
     pub fn blades_in_view(&self, inputs: &SpeciesInputs) -> f32 {
         let density = inputs.scatter.lattice.density() * inputs.scatter.level_share();

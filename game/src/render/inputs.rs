@@ -37,6 +37,11 @@ pub(crate) struct SpeciesInputs<'a> {
 }
 
 impl SpeciesInputs<'_> {
+    /// No blade of it stands taller, in metres.
+    pub(super) fn plant_height(&self) -> f32 {
+        self.species.height.max * self.maps.greatest_height()
+    }
+
     /// The distance from an eye beyond which a planet hides all plants of this height.
     pub(super) fn horizon(&self, eye: Vec3, height: f32) -> f32 {
         let Some(radii) = self.radii else {

@@ -189,8 +189,9 @@ uniforms! {
         squish_threshold: f32,
         is_dented: f32,
         debug_view: f32,
-/// On a surface, up is toward these three from the origin, or with a 1 after them, away from them.
-sky: [f32; 4],
+        /// On a surface, up is toward these three from the origin, or with a 1 after them, away
+        /// from them.
+        sky: [f32; 4],
 
         /// The rest differ from chunk to chunk. This is its origin, within one period of raggedness.
         chunk_origin: [f32; 2],
@@ -198,7 +199,8 @@ sky: [f32; 4],
         /// The time since the epoch of its states, or under 0 if it has none.
         state_age: f32,
         debug_tint: [f32; 3],
-        is_tinted: f32, is_laid: f32,
+        is_tinted: f32,
+        is_laid: f32,
         /// Each from [`pack_run`].
         runs_0: [f32; 4],
         runs_1: [f32; 4],

@@ -25,7 +25,7 @@ pub(crate) struct Sun {
 }
 
 /// A point or spot light, in world space.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Lamp {
     pub position: Vec3,
     pub radius: f32,

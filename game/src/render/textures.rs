@@ -90,7 +90,7 @@ impl FalloffTexture {
     }
 }
 
-/// A texture with one texel for each blade of a chunk.
+/// A texture with one texel for each blade of a page.
 pub(super) struct BladeTexture {
     pub resource: TextureResource,
     pixel: TexturePixelKind,
@@ -118,15 +118,15 @@ impl BladeTexture {
     }
 }
 
-/// A run of a chunk's blades that is being replaced.
+/// A run of a page's blades that is being replaced.
 pub(super) struct Splice {
     pub blades: Range<usize>,
-    /// How many the chunk has before, and how many to make room for if it needs a new texture.
+    /// How many the page has before, and how many to make room for if it needs a new texture.
     pub total: usize,
     pub room: usize,
 }
 
-/// Chunk textures waiting to be used again. The engine keeps a dropped texture on the GPU for a
+/// Pages' textures waiting to be used again. The engine keeps a dropped texture on the GPU for a
 /// minute, so without reuse a moving camera would pile them up.
 #[derive(Default)]
 pub(crate) struct TexturePool {

@@ -14,6 +14,9 @@ pub(super) const BLOCKS_ACROSS: usize = 4;
 pub(super) const BLOCKS: usize = RUNS_A_DRAW;
 pub(super) const MAX_POINTS_A_BLOCK: usize = MAX_CHUNK_TEXELS / BLOCKS;
 
+/// A bit for each block of a chunk.
+pub(super) type BlockBits = u32;
+
 /// A block that had to wait rises out of the ground over this many frames.
 const RISING_FRAMES: u64 = 10;
 
@@ -23,7 +26,7 @@ pub(super) struct Block {
     pub heights: Option<MinMax>,
     /// How many of the cell's lowest-ranked points have been considered.
     pub scanned: usize,
-    /// Where its blades start in the chunk's textures.
+    /// Where its blades start among its chunk's.
     pub start: usize,
     /// Which of those points each blade is, in rising order.
     pub points: Vec<u16>,
@@ -103,7 +106,7 @@ impl Block {
     }
 }
 
-/// Some of a block's blades, on their way into a chunk's textures.
+/// Some of a block's blades, on their way into a page's textures.
 #[derive(Default)]
 pub(super) struct Blades {
     pub points: Vec<u16>,
@@ -141,9 +144,14 @@ impl Blades {
         (texel.root_x, texel.root_z) = (texel.root_x + offset.x, texel.root_z + offset.y);
         self.points.push(point as u16);
         self.texels.push(texel.pack());
-        self.tints.push(from.tints.get(blade).copied().unwrap_or_default());
-        self.soils.push(from.soils.get(blade).copied().unwrap_or_default());
-        self.leans.push(from.leans.get(blade).copied().unwrap_or_default());
+        self.tints.push(from.tints[blade]);
+        self.soils.push(from.soils[blade]);
+        self.leans.push(from.leans[blade]);
+    }
+
+    /// Whether any of these tints, soils or leans is more than nothing.
+    pub fn has_any(colors: &[[u8; 4]]) -> bool {
+        colors.iter().any(|color| color[3] > 0)
     }
 
     /// Where one stands, in field space.

@@ -2,26 +2,50 @@
 //! one does.
 
 use super::{
-    block::{Blades, Block, BlockMarks, BLOCKS_ACROSS},
+    block::{Blades, Block, BlockBits, BlockMarks, BLOCKS_ACROSS},
+    forces::LiveBlocks,
     packing::chunk_origin,
+    pages::{ChunkKey, Page, Pages},
 };
 use crate::{
     math::{Area, Vec2, Vec3},
     render::clock::{RenderClock, KEEP_FRAMES},
     render::layout::BladeTexel,
-    render::textures::{BladeTexture, Splice, TexturePool},
+    render::textures::TexturePool,
     scatter::{Cell, Scatter, SiteMaps},
     settings::MinMax,
 };
-use fyrox::{fxhash::FxHashMap, material::MaterialResource, resource::texture::TexturePixelKind};
+use fyrox::fxhash::FxHashMap;
 
 /// A chunk is dropped once it has been unseen for this long, or sooner while its species holds more
 /// than this much.
 const KEEP_SECONDS: f64 = 2.0;
 const MOST_BYTES: usize = 64 << 20;
 
-/// What the engine's material takes, with its bindings, as measured.
-const MATERIAL_BYTES: usize = 1200;
+/// Which of a chunk's blocks have their states up to date for a camera.
+#[derive(Default)]
+pub(super) struct MarkedBlocks {
+    camera: u64,
+    /// By that camera's passes so far.
+    wanted: BlockBits,
+    done: BlockBits,
+}
+
+impl MarkedBlocks {
+    /// The blocks to mark before a pass draws these. A camera's first pass also takes those that
+    /// the last camera's shadows wanted, which saves the later ones their own work and upload.
+    pub fn due(&mut self, wanted: BlockBits, camera: u64) -> Option<BlockBits> {
+        let mut likely = 0;
+        if self.camera != camera {
+            likely = std::mem::replace(self, Self { camera, wanted: 0, done: 0 }).wanted;
+        }
+        self.wanted |= wanted;
+        (wanted & !self.done != 0).then(|| {
+            self.done |= self.wanted | likely;
+            self.done
+        })
+    }
+}
 
 /// One cell of the quadtree that a camera has looked into. Only those drawn have blocks.
 ///
@@ -37,16 +61,12 @@ pub(super) struct Chunk {
     pub blocks: Vec<Block>,
     /// How many blades it is likely to have soon.
     pub room: usize,
-    pub blades: Option<BladeTexture>,
-    pub tints: Option<BladeTexture>,
-    pub soils: Option<BladeTexture>,
-    pub leans: Option<BladeTexture>,
-    pub states: Option<BladeTexture>,
-    /// The time, by the field's clock, from which its states count their ages.
-    pub epoch: f64,
-    /// For each disturbance, one for each piece of the plant, and the generation of its species'
-    /// materials that those have. It is 0 after a texture has been replaced.
-    pub materials: [(Vec<MaterialResource>, u64); 3],
+    /// The number of the one that holds its blades, once it has had any.
+    pub page: Option<usize>,
+    /// The time, by the field's clock, from which its states count their ages, if it has any.
+    pub epoch: Option<f64>,
+    pub marked: MarkedBlocks,
+    pub live: LiveBlocks,
 }
 
 impl Chunk {
@@ -59,14 +79,15 @@ impl Chunk {
             last_drawn: RenderClock::default(),
             blocks: Vec::new(),
             room: 0,
-            blades: None,
-            tints: None,
-            soils: None,
-            leans: None,
-            states: None,
-            epoch: 0.0,
-            materials: Default::default(),
+            page: None,
+            epoch: None,
+            marked: MarkedBlocks::default(),
+            live: LiveBlocks::default(),
         }
+    }
+
+    pub fn key(&self) -> ChunkKey {
+        (self.cell.corner, self.cell.level)
     }
 
     pub fn note_drawn(&mut self, now: RenderClock) {
@@ -88,87 +109,82 @@ impl Chunk {
         self.blocks.get(z as usize * BLOCKS_ACROSS + x as usize)
     }
 
-    pub fn blades_of(&self, block: &Block) -> Blades {
-        let colors = |it: &Option<BladeTexture>| {
-            it.as_ref().map_or(Vec::new(), |it| it.read(block.texels()))
-        };
-        Blades {
-            points: block.points.clone(),
-            texels: self.blades.as_ref().map_or(Vec::new(), |it| it.read(block.texels())),
-            tints: colors(&self.tints),
-            soils: colors(&self.soils),
-            leans: colors(&self.leans),
-        }
+    pub fn blades_of(&self, block: &Block, pages: &Pages) -> Blades {
+        let blades = self.page.map(|it| pages[it].read(self.key(), block.texels()));
+        Blades { points: block.points.clone(), ..blades.unwrap_or_default() }
     }
 
     /// Puts `new` after the first `kept` of a block's blades, in place of the rest.
-    pub fn replace(&mut self, index: usize, kept: usize, new: Blades, pool: &mut TexturePool) {
-        let (total, block) = (self.len(), &mut self.blocks[index]);
-        let blades = block.start + kept..block.texels().end;
-        if blades.is_empty() && new.points.is_empty() {
+    pub fn replace(
+        &mut self,
+        index: usize,
+        kept: usize,
+        new: Blades,
+        pages: &mut Pages,
+        pool: &mut TexturePool,
+    ) {
+        let old = self.blocks[index].start + kept..self.blocks[index].texels().end;
+        if old.is_empty() && new.points.is_empty() {
             return;
         }
-        let has_color = |colors: &[[u8; 4]]| colors.iter().any(|color| color[3] > 0);
-        block.is_tinted =
-            kept > 0 && block.is_tinted || has_color(&new.tints) || has_color(&new.leans);
+        let room = self.room.max(self.len() - old.len() + new.points.len());
+        let page = self.page_with(room, pages, pool);
+        pages[page].replace(self.key(), old, &new, room, pool);
+
+        let block = &mut self.blocks[index];
+        block.is_tinted = kept > 0 && block.is_tinted
+            || Blades::has_any(&new.tints)
+            || Blades::has_any(&new.leans);
         block.points.truncate(kept);
         block.points.reserve_exact(new.points.len());
         block.points.extend(new.points);
-        // Its states are left as zeros, which are not blank, for the next update to write.
-        block.marks = BlockMarks { is_written: self.states.is_some(), ..Default::default() };
+        // The next marking must blank its new states.
+        block.marks = BlockMarks { is_written: self.epoch.is_some(), ..Default::default() };
+        self.marked.done = 0;
         (1..self.blocks.len())
             .for_each(|at| self.blocks[at].start = self.blocks[at - 1].texels().end);
+    }
 
-        let (splice, wide) = (Splice { blades, total, room: self.room }, TexturePixelKind::RGBA32F);
-        let mut is_replaced = pool.splice(&mut self.blades, wide, &splice, &new.texels);
-        if self.states.is_some() {
-            is_replaced |=
-                pool.splice(&mut self.states, wide, &splice, &vec![[0f32; 4]; new.texels.len()]);
+    pub fn drop_states(&mut self, page: &mut Page, pool: &mut TexturePool) {
+        if self.epoch.take().is_some() {
+            page.drop_states(self.key(), pool);
+            self.blocks.iter_mut().for_each(|block| block.marks = BlockMarks::default());
         }
-        for (texture, colors) in [
-            (&mut self.tints, new.tints),
-            (&mut self.soils, new.soils),
-            (&mut self.leans, new.leans),
-        ] {
-            if texture.is_none() && has_color(&colors) {
-                *texture = Some(pool.take(TexturePixelKind::RGBA8, total.max(self.room)));
-                is_replaced = true;
+    }
+
+    /// Its page, or another that it moves to for want of room. Its states are then read afresh.
+    fn page_with(&mut self, room: usize, pages: &mut Pages, pool: &mut TexturePool) -> usize {
+        let (key, mut blades) = (self.key(), Blades::default());
+        if let Some(old) = self.page {
+            if pages[old].can_keep(key, room) {
+                return old;
             }
-            if texture.is_some() {
-                is_replaced |= pool.splice(texture, TexturePixelKind::RGBA8, &splice, &colors);
-            }
+            blades = pages[old].read(key, 0..self.len());
+            self.drop_states(&mut pages[old], pool);
+            pages[old].remove(key, pool);
         }
-        if is_replaced {
-            self.forget_materials();
+        let new = *self.page.insert(pages.add(key, room));
+        if !blades.texels.is_empty() {
+            pages[new].replace(key, 0..0, &blades, room, pool);
         }
+        new
     }
 
-    pub fn forget_materials(&mut self) {
-        self.materials.iter_mut().for_each(|(_, generation)| *generation = 0);
+    fn empty(&mut self, pages: &mut Pages, pool: &mut TexturePool) {
+        self.page.take().into_iter().for_each(|it| pages[it].remove(self.key(), pool));
+        (self.blocks, self.room, self.epoch, self.marked, self.live) = Default::default();
     }
 
-    fn empty(&mut self, pool: &mut TexturePool) {
-        (self.blocks, self.materials, self.room) = Default::default();
-        let textures =
-            [&mut self.blades, &mut self.tints, &mut self.soils, &mut self.leans, &mut self.states];
-        textures.into_iter().filter_map(Option::take).for_each(|texture| pool.put_back(texture));
-    }
-
-    /// On the CPU and the GPU together.
+    /// Without its page.
     fn bytes(&self) -> usize {
-        let textures = [&self.blades, &self.tints, &self.soils, &self.leans, &self.states];
-        let textures: usize = textures.into_iter().flatten().map(|texture| texture.bytes).sum();
-        let materials: usize = self.materials.iter().map(|(all, _)| all.len()).sum();
-        2 * textures + 2 * self.len() + size_of_val(&*self.blocks) + materials * MATERIAL_BYTES
+        2 * self.len() + size_of_val(&*self.blocks) + self.live.forces.bytes()
     }
 }
-
-/// A corner and a level. It leaves the seed out, so that a new one finds the old plants.
-pub(super) type ChunkKey = ([i32; 2], u8);
 
 #[derive(Default)]
 pub(super) struct Chunks {
     by_key: FxHashMap<ChunkKey, Chunk>,
+    pub pages: Pages,
     swept_in: u64,
 }
 
@@ -200,7 +216,13 @@ impl Chunks {
 
     /// One that has been visited since the last sweep.
     pub fn get_mut(&mut self, cell: &Cell) -> &mut Chunk {
-        self.by_key.entry((cell.corner, cell.level)).or_insert_with(|| Chunk::new(*cell))
+        self.with_pages(cell).0
+    }
+
+    /// The same, with the pages that hold its blades.
+    pub fn with_pages(&mut self, cell: &Cell) -> (&mut Chunk, &mut Pages) {
+        let chunk = self.by_key.entry((cell.corner, cell.level));
+        (chunk.or_insert_with(|| Chunk::new(*cell)), &mut self.pages)
     }
 
     /// Has the blades in these areas made again.
@@ -231,8 +253,11 @@ impl Chunks {
                 if !block.is_stale || !is_touched(&block.cell) {
                     continue;
                 }
-                let (all, mut kept, origin) =
-                    (chunk.blades_of(block), Blades::default(), chunk_origin(&chunk.cell, scatter));
+                let (all, mut kept, origin) = (
+                    chunk.blades_of(block, &self.pages),
+                    Blades::default(),
+                    chunk_origin(&chunk.cell, scatter),
+                );
                 for (blade, texel) in
                     all.texels.iter().map(|it| BladeTexel::unpack(*it)).enumerate()
                 {
@@ -241,7 +266,7 @@ impl Chunks {
                     }
                 }
                 if kept.points.len() < all.points.len() {
-                    chunk.replace(index, 0, kept, pool);
+                    chunk.replace(index, 0, kept, &mut self.pages, pool);
                 }
             }
         }
@@ -256,7 +281,7 @@ impl Chunks {
         self.by_key.retain(|_, chunk| {
             // A cell that has been split is still looked into, but its own blades are not drawn.
             if now.is_long_after(chunk.last_drawn, seconds) && !chunk.blocks.is_empty() {
-                chunk.empty(pool);
+                chunk.empty(&mut self.pages, pool);
             }
             !now.is_long_after(chunk.last_seen, seconds)
         });
@@ -269,5 +294,6 @@ impl Chunks {
     pub fn bytes(&self) -> usize {
         self.by_key.capacity() * size_of::<(ChunkKey, Chunk)>()
             + self.by_key.values().map(Chunk::bytes).sum::<usize>()
+            + self.pages.bytes()
     }
 }

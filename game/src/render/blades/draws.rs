@@ -1,6 +1,6 @@
 //! Joins a chunk's blocks into as few draws as can show them.
 
-use super::{chunks::Chunk, forces::ChunkForces, select::SelectedBlock};
+use super::{chunks::Chunk, select::SelectedBlock};
 use crate::render::{
     layout::{pack_run, RUNS_A_DRAW},
     shader::Disturbance,
@@ -27,6 +27,18 @@ pub(super) struct Draw {
 /// shows just the same.
 const FEW_VERTICES: usize = 6000;
 
+/// Of a straightened blade.
+const FAR_VERTICES: usize = 3;
+
+/// The shader that each [`Disturbance`] is drawn with, given the vertices that need each.
+pub(super) fn promotions([plain, marked, live]: [usize; 3]) -> [Disturbance; 3] {
+    use Disturbance::{Live, Marked, None};
+    let joins = plain < FEW_VERTICES && marked + live > 0;
+    let is_few = marked + if joins { plain } else { 0 } < FEW_VERTICES;
+    let for_marked = if live > 0 && is_few { Live } else { Marked };
+    [if joins { for_marked } else { None }, for_marked, Live]
+}
+
 /// How one pass draws one species.
 pub(super) struct Batcher {
     /// By the field's clock.
@@ -40,16 +52,21 @@ pub(super) struct Batcher {
 }
 
 impl Batcher {
+    pub fn vertices_of(&self, kind: DrawKind, blades: usize) -> usize {
+        blades * if kind.is_far { FAR_VERTICES } else { self.vertices_a_plant }
+    }
+
+    /// `start` is where the chunk's blades start on its page.
     pub fn draws(
         &self,
         chunk: &Chunk,
+        start: usize,
         blocks: &[SelectedBlock],
-        forces: &ChunkForces,
     ) -> SmallVec<[Draw; 4]> {
         let describe = |selected: &SelectedBlock| {
             let block = &chunk.blocks[selected.index];
             let disturbance = match (
-                forces.is_live[selected.index],
+                chunk.live.blocks >> selected.index & 1 == 1,
                 block.is_tinted || block.marks.is_showing(self.now),
             ) {
                 (true, _) => Disturbance::Live,
@@ -59,27 +76,16 @@ impl Batcher {
             let risen = self.frame.map_or(1.0, |frame| block.risen(frame));
             let kind =
                 DrawKind { disturbance, is_far: selected.is_far && self.has_far_mesh, risen };
-            (kind, block.start, block.blades_among(selected.points))
+            (kind, start + block.start, block.blades_among(selected.points))
         };
         let mut runs: SmallVec<[_; RUNS_A_DRAW]> =
             blocks.iter().map(describe).filter(|run| run.2 > 0).collect();
-        for [lesser, greater] in [
-            [Disturbance::None, Disturbance::Marked],
-            [Disturbance::None, Disturbance::Live],
-            [Disturbance::Marked, Disturbance::Live],
-        ] {
-            let blades = |wanted| {
-                runs.iter()
-                    .filter(|run| run.0.disturbance == wanted)
-                    .map(|run| run.2)
-                    .sum::<usize>()
-            };
-            if blades(greater) > 0 && blades(lesser) * self.vertices_a_plant < FEW_VERTICES {
-                runs.iter_mut()
-                    .filter(|run| run.0.disturbance == lesser)
-                    .for_each(|run| run.0.disturbance = greater);
-            }
+        let mut vertices = [0; 3];
+        for (kind, _, blades) in &runs {
+            vertices[kind.disturbance as usize] += self.vertices_of(*kind, *blades);
         }
+        let promotions = promotions(vertices);
+        runs.iter_mut().for_each(|(it, ..)| it.disturbance = promotions[it.disturbance as usize]);
         let mut draws = SmallVec::<[Draw; 4]>::new();
         for (kind, mut start, mut blades) in runs {
             while blades > 0 {

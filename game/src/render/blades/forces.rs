@@ -1,12 +1,12 @@
 //! What touches a chunk in this frame: actors, fresh trails, zones, rings and lamps.
 
 use super::{
-    block::{BLOCKS, BLOCKS_ACROSS},
+    block::{BlockBits, BLOCKS, BLOCKS_ACROSS},
     marking::TRAIL_MARGIN,
     select::SelectedChunk,
 };
 use crate::{
-    interaction::{Flow, NearbyActor},
+    interaction::{Flow, NearbyActor, Push},
     math::{distance_to_box, Aabb, Area, Vec2, Vec3},
     render::inputs::{Frame, SpeciesInputs},
     render::layout::{MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
@@ -54,6 +54,29 @@ fn around(centre: Vec2, radius: f32) -> Area {
     Area { min: centre, max: centre }.padded(radius)
 }
 
+/// What a shader is told of, in world space.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct LiveForces {
+    pub actors: Vec<Push>,
+    /// Whether it applies their push too, which is otherwise summed on the CPU.
+    pub are_pushing: bool,
+    pub flows: Vec<Flow>,
+    pub lamps: Vec<Lamp>,
+}
+
+impl LiveForces {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.actors) + size_of_val(&*self.flows) + size_of_val(&*self.lamps)
+    }
+}
+
+/// The blocks of a chunk whose shader must look at any of its forces.
+#[derive(Default)]
+pub(super) struct LiveBlocks {
+    pub blocks: BlockBits,
+    pub forces: LiveForces,
+}
+
 pub(super) struct ChunkForces<'a> {
     pub inputs: &'a SpeciesInputs<'a>,
     pub frame: &'a Frame<'a>,
@@ -68,10 +91,6 @@ pub(super) struct ChunkForces<'a> {
     /// With whether the tiles have each.
     pub segments: Vec<(TrailSegment, bool)>,
     pub segment_bins: Bins,
-    pub flows: Vec<Flow>,
-    pub lamps: Vec<Lamp>,
-    /// The blocks for which the shader must look at any of these.
-    pub is_live: [bool; BLOCKS],
 }
 
 impl<'a> ChunkForces<'a> {
@@ -90,9 +109,6 @@ impl<'a> ChunkForces<'a> {
             actor_bins: Bins::default(),
             segments: Vec::new(),
             segment_bins: Bins::default(),
-            flows: Vec::new(),
-            lamps: Vec::new(),
-            is_live: [false; BLOCKS],
         }
     }
 
@@ -110,7 +126,13 @@ impl<'a> ChunkForces<'a> {
     }
 
     /// `eye` is in field space.
-    pub fn gather(&mut self, chunk: &SelectedChunk, blades: usize, plant_height: f32, eye: Vec3) {
+    pub fn gather(
+        &mut self,
+        chunk: &SelectedChunk,
+        blades: usize,
+        eye: Vec3,
+        live: &mut LiveBlocks,
+    ) {
         let (inputs, area, mode) =
             (self.inputs, chunk.cell.area(), *self.inputs.species.squish.mode);
         // A dent is measured from each vertex, and all else from the root.
@@ -123,7 +145,7 @@ impl<'a> ChunkForces<'a> {
             }
         };
         let felt = |it: &&NearbyActor| around(it.push.centre.xz(), reach(it) + overhang);
-        let (roots, mut is_live) = (Area::under(&chunk.roots), [false; BLOCKS]);
+        let (roots, plant_height) = (Area::under(&chunk.roots), inputs.plant_height());
         self.actors.clear();
         inputs.actors.visit(roots.padded(overhang), |actor| {
             let (height, reach) = (actor.push.centre.y, reach(actor));
@@ -148,13 +170,19 @@ impl<'a> ChunkForces<'a> {
         if self.is_summed() {
             self.actor_bins.fill(area, self.actors.iter().map(felt));
         }
-        let mut touch = |within: Area| visit_blocks(area, within, |block| is_live[block] = true);
+        let LiveBlocks { blocks, forces: LiveForces { actors, are_pushing, flows, lamps } } = live;
+        *blocks = 0;
+        let mut touch = |within: Area| visit_blocks(area, within, |block| *blocks |= 1 << block);
         self.in_array().iter().map(felt).for_each(&mut touch);
-        let flows = self.flows_on(&chunk.roots).take(MAX_CHUNK_FLOWS);
-        let flows = flows.inspect(|(_, within)| touch(*within)).map(|(flow, _)| flow).collect();
-        let lamps = self.lamps_on(&chunk.roots).take(MAX_CHUNK_LAMPS);
-        let lamps = lamps.inspect(|(_, within)| touch(*within)).map(|(lamp, _)| lamp).collect();
-        (self.flows, self.lamps, self.is_live) = (flows, lamps, is_live);
+        actors.clear();
+        actors.extend(self.in_array().iter().map(|it| self.frame.actors.pushes[it.actor].clone()));
+        *are_pushing = !actors.is_empty() && !self.is_pushed_here;
+        let felt = self.flows_on(&chunk.roots).take(MAX_CHUNK_FLOWS);
+        flows.clear();
+        flows.extend(felt.inspect(|it| touch(it.1)).map(|it| it.0));
+        let seen = self.lamps_on(&chunk.roots).take(MAX_CHUNK_LAMPS);
+        lamps.clear();
+        lamps.extend(seen.inspect(|it| touch(it.1)).map(|it| it.0));
     }
 
     /// Finds the trails that were made `since` a time, or all that the tiles may lack.

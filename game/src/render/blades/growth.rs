@@ -106,7 +106,7 @@ impl Growth<'_> {
     /// Returns whether it made any blades.
     fn grow(&mut self, job: &Job, points: usize) -> bool {
         let is_overdue = job.waiting_since + OVERDUE_FRAMES < self.cache.clock.frames;
-        let (inputs, chunk) = (self.inputs, self.chunks.get_mut(&job.chunk));
+        let (inputs, (chunk, pages)) = (self.inputs, self.chunks.with_pages(&job.chunk));
         let limit = if job.is_urgent { self.limits.bare_nearby } else { self.limits.rest };
         let stopwatch = &mut self.stats.stopwatch;
         let mut has_time = || {
@@ -141,7 +141,7 @@ impl Growth<'_> {
             None => Blades::default(),
         };
         (block.scanned, block.is_stale) = (last, false);
-        chunk.replace(job.block.index, kept, blades, &mut self.cache.pool);
+        chunk.replace(job.block.index, kept, blades, pages, &mut self.cache.pool);
         true
     }
 
@@ -157,10 +157,10 @@ impl Growth<'_> {
         let found =
             self.take_from_larger(&cell, &job.chunk).or_else(|| self.take_from_smaller(&cell, job));
         if let Some((blades, scanned, is_stale)) = found {
-            let chunk = self.chunks.get_mut(&job.chunk);
+            let (chunk, pages) = self.chunks.with_pages(&job.chunk);
             let block = &mut chunk.blocks[job.block.index];
             (block.scanned, block.is_stale) = (scanned, is_stale);
-            chunk.replace(job.block.index, 0, blades, &mut self.cache.pool);
+            chunk.replace(job.block.index, 0, blades, pages, &mut self.cache.pool);
         }
     }
 
@@ -168,7 +168,7 @@ impl Growth<'_> {
     fn take_from_larger(&self, cell: &Cell, chunk: &Cell) -> Option<(Blades, usize, bool)> {
         let larger = self.chunks.around(cell.corner, chunk.level + 1)?;
         let source = larger.block_at(cell.corner).filter(|it| !it.is_bare())?;
-        let (all, mut blades) = (larger.blades_of(source), Blades::default());
+        let (all, mut blades) = (larger.blades_of(source, &self.chunks.pages), Blades::default());
         let offset = larger.cell.area().min - chunk.area().min;
         for blade in 0..all.points.len() {
             if cell.area().contains(all.place_of(blade, &larger.cell, self.inputs)) {
@@ -184,7 +184,8 @@ impl Growth<'_> {
         let smaller: &Chunk = self.chunks.around(cell.corner, job.chunk.level - 1)?;
         let sources: Vec<_> =
             cell.children().map(|it| smaller.block_at(it.corner)).collect::<Option<_>>()?;
-        let all: Vec<_> = sources.iter().map(|source| smaller.blades_of(source)).collect();
+        let all: Vec<_> =
+            sources.iter().map(|source| smaller.blades_of(source, &self.chunks.pages)).collect();
         let offset = smaller.cell.area().min - job.chunk.area().min;
         let (mut blades, mut next) = (Blades::default(), [0; 4]);
         for point in 0..job.block.points {

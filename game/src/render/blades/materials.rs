@@ -1,6 +1,9 @@
-//! What a species' chunks are drawn with, apart from their blades.
+//! What a species' pages are drawn with, apart from their blades.
 
-use super::{chunks::Chunk, forces::ChunkForces};
+use super::{
+    forces::LiveForces,
+    pages::{Page, PageTextures},
+};
 use crate::{
     interaction::{Flow, Push},
     render::inputs::{Frame, SpeciesInputs},
@@ -17,6 +20,37 @@ use fyrox::{
     material::{Material, MaterialResource},
     resource::texture::TextureResource,
 };
+use std::sync::Arc;
+
+/// What the engine's material takes, with its bindings, as measured.
+const MATERIAL_BYTES: usize = 1200;
+
+/// One for each piece of the plant.
+pub(super) type Materials = Arc<[MaterialResource]>;
+
+/// Materials that have been told of some forces, and the last frame that drew with them.
+struct LiveMaterials {
+    materials: Materials,
+    forces: LiveForces,
+    used_in: u64,
+}
+
+/// The materials that bind one page's textures.
+#[derive(Default)]
+pub(super) struct PageMaterials {
+    /// Of its species' materials.
+    generation: u64,
+    /// For the two lesser disturbances.
+    quiet: [Option<Materials>; 2],
+    live: Vec<LiveMaterials>,
+}
+
+impl PageMaterials {
+    pub fn bytes(&self) -> usize {
+        let all = self.quiet.iter().flatten().chain(self.live.iter().map(|it| &it.materials));
+        MATERIAL_BYTES * all.map(|it| it.len()).sum::<usize>()
+    }
+}
 
 /// The colours of one piece of the plant.
 #[derive(Clone, PartialEq)]
@@ -27,19 +61,20 @@ pub(super) struct PieceColors {
 }
 
 #[derive(Default)]
-pub(super) struct ChunkMaterials {
+pub(super) struct SpeciesMaterials {
     base: Option<BaseMaterial>,
     pub colors: Vec<PieceColors>,
     gusts: Option<TextureResource>,
     ramp: BakedRamp,
     petal_ramp: BakedRamp,
     petals: Option<TextureResource>,
+    falloffs: Option<TextureResource>,
     can_dither_shadow: bool,
-    /// Rises whenever chunks need new materials.
+    /// Rises whenever pages need new materials.
     generation: u64,
 }
 
-impl ChunkMaterials {
+impl SpeciesMaterials {
     pub fn update(
         &mut self,
         inputs: &SpeciesInputs,
@@ -72,7 +107,9 @@ impl ChunkMaterials {
             || colors != self.colors
             || gusts != self.gusts
             || petals != self.petals
+            || frame.falloff_texture != self.falloffs.as_ref()
         {
+            self.falloffs = frame.falloff_texture.cloned();
             self.can_dither_shadow = base.can_dither_shadow();
             (self.base, self.colors, self.gusts, self.petals) = (Some(base), colors, gusts, petals);
             self.generation += 1;
@@ -87,51 +124,57 @@ impl ChunkMaterials {
         self.can_dither_shadow
     }
 
-    /// Brings a chunk's materials for one disturbance up to date.
-    pub fn apply(
+    /// Draws that feel the same `forces` get the same materials. `frame` is the present one.
+    pub fn of_page(
         &self,
-        chunk: &mut Chunk,
+        page: &mut Page,
         disturbance: Disturbance,
-        forces: &ChunkForces,
-        frame: &Frame,
-    ) {
-        let Some(base) = &self.base else { return };
-        let (materials, generation) = &mut chunk.materials[disturbance as usize];
-        if std::mem::replace(generation, self.generation) != self.generation {
-            materials.resize_with(self.colors.len(), || {
-                MaterialResource::new_embedded(Material::default())
-            });
-            for (resource, colors) in materials.iter().zip(&self.colors) {
-                let mut material = base.instantiate(disturbance);
-                let own = [&chunk.blades, &chunk.tints, &chunk.soils, &chunk.leans, &chunk.states];
-                for (name, texture) in
-                    ["grassBlades", "grassTints", "grassSoils", "grassLeans", "grassMarks"]
-                        .into_iter()
-                        .zip(own)
-                {
-                    material.bind(name, texture.as_ref().map(|texture| texture.resource.clone()));
-                }
-                material.bind("grassGusts", self.gusts.clone());
-                material.bind("grassPetals", self.petals.clone());
-                material.bind("grassTexture", colors.texture.clone());
-                *resource.data_ref() = material;
-            }
+        forces: &LiveForces,
+        frame: u64,
+    ) -> Materials {
+        let (known, make) = (&mut page.materials, || self.make(&page.textures, disturbance));
+        if known.generation != self.generation {
+            *known = PageMaterials { generation: self.generation, ..Default::default() };
         }
-        if disturbance == Disturbance::Live {
-            materials
-                .iter()
-                .for_each(|material| Self::tell_of(forces, frame, &mut material.data_ref()));
+        if disturbance != Disturbance::Live {
+            return known.quiet[disturbance as usize].get_or_insert_with(make).clone();
         }
+        if let Some(same) = known.live.iter_mut().find(|it| it.forces == *forces) {
+            same.used_in = frame;
+            return same.materials.clone();
+        }
+        let spare = known.live.iter().position(|it| it.used_in != frame);
+        let materials = spare.map_or_else(make, |at| known.live.swap_remove(at).materials);
+        materials.iter().for_each(|it| Self::tell_of(forces, &mut it.data_ref()));
+        let forces = forces.clone();
+        known.live.push(LiveMaterials { materials: materials.clone(), forces, used_in: frame });
+        materials
     }
 
-    fn tell_of(forces: &ChunkForces, frame: &Frame, material: &mut Material) {
-        let array = |value: fn(&Push) -> Vector4<f32>| -> Vec<_> {
-            forces
-                .in_array()
-                .iter()
-                .map(|nearby| value(&frame.actors.pushes[nearby.actor]))
-                .collect()
+    fn make(&self, textures: &PageTextures, disturbance: Disturbance) -> Materials {
+        let make = |colors: &PieceColors| {
+            let mut material = self.base.as_ref()?.instantiate(disturbance);
+            for (name, texture) in [
+                ("grassBlades", &textures.blades),
+                ("grassTints", &textures.tints),
+                ("grassSoils", &textures.soils),
+                ("grassLeans", &textures.leans),
+                ("grassMarks", &textures.states),
+            ] {
+                material.bind(name, texture.as_ref().map(|it| it.resource.clone()));
+            }
+            material.bind("grassGusts", self.gusts.clone());
+            material.bind("grassPetals", self.petals.clone());
+            material.bind("grassFalloffs", self.falloffs.clone());
+            material.bind("grassTexture", colors.texture.clone());
+            Some(MaterialResource::new_embedded(material))
         };
+        self.colors.iter().filter_map(make).collect()
+    }
+
+    fn tell_of(forces: &LiveForces, material: &mut Material) {
+        let array =
+            |value: fn(&Push) -> Vector4<f32>| forces.actors.iter().map(value).collect::<Vec<_>>();
         let style = |actor: &Push| {
             Vector4::new(
                 actor.strength,
@@ -154,10 +197,9 @@ impl ChunkMaterials {
                 Vector4::new(lamp.cone[0], lamp.cone[1], 0.0, 0.0),
             ]
         };
-        material.bind("grassFalloffs", frame.falloff_texture.cloned());
         let group = material.try_get_or_insert_property_group("grassActors");
-        let pushing = if forces.is_pushed_here { 0 } else { forces.actors.len() };
-        group.set_property("count", forces.in_array().len() as i32);
+        let pushing = if forces.are_pushing { forces.actors.len() } else { 0 };
+        group.set_property("count", forces.actors.len() as i32);
         group.set_property("positions", array(|actor| actor.centre.push(actor.radius)));
         group.set_property("styles", array(style));
         group.set_property("axes", array(|actor| actor.half_axis.push(0.0)));

@@ -8,8 +8,10 @@ mod growth;
 mod marking;
 mod materials;
 mod packing;
+mod pages;
 mod select;
 mod state;
+mod submit;
 mod uniforms;
 
 pub(crate) use packing::texture_column;
@@ -33,20 +35,15 @@ use chunks::Chunks;
 use draws::Batcher;
 use forces::ChunkForces;
 use fyrox::{
-    core::algebra::{Matrix4, Translation3},
-    graphics::ElementRange,
-    renderer::{
-        bundle::{RenderContext, SurfaceInstanceData},
-        is_shadow_pass,
-    },
+    core::algebra::Matrix4,
+    renderer::{bundle::RenderContext, is_shadow_pass},
     scene::mesh::RenderPath,
 };
 use growth::Growth;
-use materials::ChunkMaterials;
-use packing::chunk_origin;
+use materials::SpeciesMaterials;
 use select::{Selection, Selector};
-use state::StateWriter;
 use std::sync::Arc;
+use submit::Submission;
 use uniforms::{most_widening, shadow_width};
 
 /// A chunk holds this many plants, or fewer large ones, unless a view would then need more than
@@ -59,9 +56,6 @@ const FULL_CHUNKS_A_VIEW: f32 = 7.0;
 const MAX_VERTICES_A_CHUNK: usize = 1 << 20;
 const LEAST_PLANTS_A_CHUNK: usize = 64;
 
-/// Terrain layers sort from 0, and blend with what is under them. Grass follows, near to far.
-const FIRST_SORT_INDEX: u64 = 1000;
-
 #[derive(Default)]
 pub(crate) struct BladeRenderer {
     chunks: Chunks,
@@ -72,17 +66,13 @@ pub(crate) struct BladeRenderer {
     /// The most that a chunk's nearest corner may call for.
     plants_a_chunk: f32,
     thinning: Thinning,
-    materials: ChunkMaterials,
+    materials: SpeciesMaterials,
     /// The first frame that might have shown it.
     first_frame: Option<u64>,
 }
 
 fn is_unlit(inputs: &SpeciesInputs, frame: &Frame) -> bool {
     *inputs.species.colors.unlit || frame.is_debugging()
-}
-
-fn plant_height(inputs: &SpeciesInputs) -> f32 {
-    inputs.species.height.max * inputs.maps.greatest_height()
 }
 
 impl BladeRenderer {
@@ -145,7 +135,7 @@ impl BladeRenderer {
         thinning.most_points =
             thinning.most_points.saturating_mul(if frustum.is_some() { 1 } else { 4 });
         let forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
-        let selection = self.select(inputs, thinning, frustum, &forces, cache);
+        let selection = self.select(inputs, [thinning; 2], frustum, &forces, cache);
         let limits = TimeLimits::for_preloading(frame.quality.scatter_budget, cache);
         Growth { chunks: &mut self.chunks, inputs, cache, stats, limits }.run(&selection);
         stats.stopwatch.lap(Stage::Select);
@@ -185,10 +175,10 @@ impl BladeRenderer {
         // A paused scene is drawn, and not updated.
         self.chunks.forget_unseen(cache.clock, &mut cache.pool);
         let is_first = *self.first_frame.get_or_insert(cache.clock.frames) == cache.clock.frames;
-        let wanted = self.thinning_for(inputs, cache);
-        let wanted = if is_shadow { wanted.for_shadows() } else { wanted };
+        let of_camera = self.thinning_for(inputs, cache);
+        let wanted = if is_shadow { of_camera.for_shadows() } else { of_camera };
         // The further cascades take in the near grass too, but no ground that they shade is near it.
-        let longest_shadow = 2.0 * plant_height(inputs) / frame.lighting.sun.direction.y.max(0.01);
+        let longest_shadow = 2.0 * inputs.plant_height() / frame.lighting.sun.direction.y.max(0.01);
         if (cache.shadows_from - longest_shadow) * cache.view.scale > wanted.view_distance {
             return;
         }
@@ -196,8 +186,8 @@ impl BladeRenderer {
         let to_clip =
             || observer.projection_matrix * observer.view_matrix * inputs.to_world.to_homogeneous();
         let frustum = ctx.frustum.map(|_| Frustum::new(&to_clip()));
-        let mut forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
-        let selection = self.select(inputs, wanted, frustum, &forces, cache);
+        let forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
+        let selection = self.select(inputs, [wanted, of_camera], frustum, &forces, cache);
         if selection.is_empty() {
             stats.stopwatch.lap(Stage::Select);
             return;
@@ -208,7 +198,26 @@ impl BladeRenderer {
 
         let mut uniforms = DrawUniforms::new(inputs, frame, &cache.view, &selection.thinning);
         uniforms.width_scale = if is_shadow { shadow_width } else { 1.0 };
-        let blades = self.submit(&selection, &mut forces, uniforms, cache, ctx, stats);
+        let Some(mesh) = &self.mesh else { return };
+        let submission = Submission {
+            selection: &selection,
+            forces,
+            chunks: &mut self.chunks,
+            mesh,
+            materials: &self.materials,
+            batcher: Batcher {
+                now: inputs.cuts.now,
+                frame: (!cache.view.is_probe).then_some(cache.clock.frames),
+                has_far_mesh: mesh.pieces.iter().any(|piece| piece.far.is_some()),
+                vertices_a_plant: self.vertices_a_plant,
+                most_plants: mesh.copies,
+            },
+            path: if is_unlit(inputs, frame) { RenderPath::Forward } else { RenderPath::Deferred },
+            eye: eye_of(inputs, cache),
+            cache,
+            stats,
+        };
+        let blades = submission.run(uniforms, ctx);
         if !is_shadow {
             let withheld = wanted.times_denser_than(&selection.thinning) - 1.0;
             stats.camera.blades += blades;
@@ -229,10 +238,11 @@ impl BladeRenderer {
         self.thinning.seen_from(&cache.view, height).thinned_by(cache.budget.octaves())
     }
 
+    /// `thinnings` are the pass's and its camera's.
     fn select(
         &mut self,
         inputs: &SpeciesInputs,
-        thinning: Thinning,
+        thinnings: [Thinning; 2],
         frustum: Option<Frustum>,
         forces: &ChunkForces,
         cache: &RenderCache,
@@ -240,7 +250,7 @@ impl BladeRenderer {
         let Some(mesh) = self.mesh.as_ref().filter(|mesh| !mesh.pieces.is_empty()) else {
             return Selection::default();
         };
-        let (species, plant_height) = (inputs.species, plant_height(inputs));
+        let (species, plant_height) = (inputs.species, inputs.plant_height());
         let selector = Selector {
             inputs,
             now: cache.clock,
@@ -252,9 +262,7 @@ impl BladeRenderer {
             } else {
                 inputs.horizon(eye_of(inputs, cache), plant_height)
             },
-            capacity: ((self.plants_a_chunk
-                / (inputs.usual_share * thinning.usual_fill()).max(0.125))
-                as usize)
+            capacity: ((self.plants_a_chunk / inputs.usual_share.max(0.125)) as usize)
                 .min(MAX_CHUNK_TEXELS),
             plant_height,
             plant_half_width: match *species.shape {
@@ -264,78 +272,7 @@ impl BladeRenderer {
             most_widening: most_widening(*species.shape),
             is_busy: &|roots| forces.is_busy(roots),
         };
-        selector.select(thinning, &mut self.chunks)
-    }
-
-    /// Returns the number of plants.
-    fn submit(
-        &mut self,
-        selection: &Selection,
-        forces: &mut ChunkForces,
-        mut uniforms: DrawUniforms,
-        cache: &mut RenderCache,
-        ctx: &mut RenderContext,
-        stats: &mut DrawStats,
-    ) -> usize {
-        let Some(mesh) = &self.mesh else { return 0 };
-        let (inputs, frame, mut blades) = (forces.inputs, forces.frame, 0);
-
-        let path = if is_unlit(inputs, frame) { RenderPath::Forward } else { RenderPath::Deferred };
-        let batcher = Batcher {
-            now: inputs.cuts.now,
-            frame: (!cache.view.is_probe).then_some(cache.clock.frames),
-            has_far_mesh: mesh.pieces.iter().any(|piece| piece.far.is_some()),
-            vertices_a_plant: self.vertices_a_plant,
-            most_plants: mesh.copies,
-        };
-        let (mut states, eye) = (StateWriter::new(inputs, frame), eye_of(inputs, cache));
-        for (selected, blocks) in selection.iter() {
-            let chunk = self.chunks.get_mut(&selected.cell);
-            if chunk.blades.is_none() {
-                continue;
-            }
-            stats.stopwatch.lap(Stage::Submit);
-            forces.gather(selected, chunk.len(), plant_height(inputs), eye);
-            stats.states_written +=
-                usize::from(states.update(chunk, blocks, forces, &mut cache.pool));
-            stats.stopwatch.lap(Stage::BladeState);
-
-            let corner = chunk_origin(&selected.cell, inputs.scatter);
-            let world_transform =
-                (inputs.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
-            uniforms.is_tinted = chunk.tints.is_some().into();
-            uniforms.is_laid = chunk.leans.is_some().into();
-            uniforms.state_age =
-                chunk.states.as_ref().map_or(-1.0, |_| (batcher.now - chunk.epoch) as f32);
-            for draw in batcher.draws(chunk, blocks, forces) {
-                self.materials.apply(chunk, draw.kind.disturbance, forces, frame);
-                uniforms.set_chunk(&selected.cell, corner, draw.kind.is_far, frame.debug_view);
-                uniforms.set_runs(draw.runs);
-                uniforms.risen = draw.kind.risen;
-                let materials = &chunk.materials[draw.kind.disturbance as usize].0;
-                for ((piece, material), colors) in
-                    mesh.pieces.iter().zip(materials).zip(&self.materials.colors)
-                {
-                    uniforms.set_color(colors.color, inputs.species);
-                    let batch =
-                        piece.far.as_ref().filter(|_| draw.kind.is_far).unwrap_or(&piece.near);
-                    let count = draw.blades * batch.triangles_a_plant;
-                    let instance = SurfaceInstanceData {
-                        world_transform,
-                        blend_shapes_weights: uniforms.to_floats(),
-                        element_range: ElementRange::Specific { offset: 0, count },
-                        ..Default::default()
-                    };
-                    let order = FIRST_SORT_INDEX + (selected.distance * 100.0) as u64;
-                    ctx.storage.push(&batch.mesh, material, path, order, instance);
-                    stats.camera.draw_calls += 1;
-                    stats.camera.triangles += count;
-                }
-                blades += draw.blades;
-                stats.camera.chunks_waiting += usize::from(draw.kind.risen < 1.0);
-            }
-        }
-        blades
+        selector.select(thinnings, &mut self.chunks)
     }
 }
 

@@ -49,11 +49,17 @@ pub(super) struct Selection {
     blocks: Vec<SelectedBlock>,
     points: u64,
     pub thinning: Thinning,
+    /// Cells are split by this one, so that shadows draw the chunks that their camera does.
+    of_camera: Thinning,
 }
 
 impl Selection {
     pub fn iter(&self) -> impl Iterator<Item = (&SelectedChunk, &[SelectedBlock])> {
         self.chunks.iter().map(|chunk| (chunk, &self.blocks[chunk.blocks.clone()]))
+    }
+
+    pub fn len(&self) -> usize {
+        self.chunks.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -82,13 +88,13 @@ pub(super) struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    pub fn select(&self, thinning: Thinning, chunks: &mut Chunks) -> Selection {
-        let mut found = Selection { thinning, ..Default::default() };
+    pub fn select(&self, [thinning, of_camera]: [Thinning; 2], chunks: &mut Chunks) -> Selection {
+        let mut found = Selection { thinning, of_camera, ..Default::default() };
         found.blocks.reserve(128);
         self.visit(self.inputs.scatter.lattice.top, chunks, &mut found);
         // A very long lens, or a level orthographic view, takes in any number of large plants.
         if found.points > thinning.most_points && thinning.full_distance > 1e-6 {
-            return self.select(thinning.thinned_by(1.0), chunks);
+            return self.select([thinning, of_camera].map(|it| it.thinned_by(1.0)), chunks);
         }
         found.chunks.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
         found
@@ -120,15 +126,22 @@ impl Selector<'_> {
         if self.is_outside(&roots, half_width) {
             return;
         }
-        let points = self.points_of(&cell, distance, &thinning);
+        let points = self.points_of(&cell, distance, &found.of_camera);
         // Each block may round its share of them up.
         if points + BLOCKS > self.capacity
             || cell.level > MAX_CHUNK_LEVEL
             || points > POINTS_A_BUSY_CHUNK
-                && side * self.view.scale > WIDEST_CHUNK * thinning.view_distance
+                && side * self.view.scale > WIDEST_CHUNK * found.of_camera.view_distance
             || points > POINTS_A_BUSY_CHUNK && (self.is_busy)(&roots)
         {
-            return cell.children().for_each(|child| self.visit(child, chunks, found));
+            // What is out of view even at its parent's heights needs no chunk to say so.
+            let may_show = |child: &Cell| {
+                let roots = self.roots_of(child, heights);
+                !self.is_outside(&roots, half_width)
+                    && self.view.apparent(distance_to_box(self.eye, &roots))
+                        < thinning.view_distance
+            };
+            return cell.children().filter(may_show).for_each(|it| self.visit(it, chunks, found));
         }
         if points == 0 {
             return;

@@ -5,19 +5,19 @@
 //! new happens to it. A crowd is summed here too, which is why there is no limit on actors.
 
 use super::{
-    block::{Block, BlockMarks, BLOCKS},
+    block::{Block, BlockBits, BlockMarks, BLOCKS},
     chunks::Chunk,
     forces::ChunkForces,
-    marking::{Marking, Scratch, BLANK, TRAIL_MARGIN},
+    marking::{Marking, Scratch, TRAIL_MARGIN},
     packing::chunk_origin,
-    select::SelectedBlock,
+    pages::Page,
 };
 use crate::{
     render::inputs::{Frame, SpeciesInputs},
     render::textures::TexturePool,
     state::Tread,
 };
-use fyrox::{fxhash::hash64, resource::texture::TexturePixelKind};
+use fyrox::fxhash::hash64;
 use smallvec::SmallVec;
 
 /// Ages count from a new epoch after this many seconds, which keeps them precise.
@@ -52,34 +52,39 @@ impl<'a> StateWriter<'a> {
         }
     }
 
-    /// Returns whether the chunk's texture had to be written.
+    /// Returns whether the page's texture had to be written.
     pub fn update(
         &mut self,
         chunk: &mut Chunk,
-        blocks: &[SelectedBlock],
+        page: &mut Page,
+        blocks: BlockBits,
         forces: &mut ChunkForces,
         pool: &mut TexturePool,
     ) -> bool {
         let has_past = !self.inputs.trails.is_empty() || !self.inputs.cuts.tiles.is_empty();
-        if !has_past && !forces.is_summed() || self.now - chunk.epoch > LONGEST_EPOCH {
-            drop_states(chunk, pool);
+        let is_old = chunk.epoch.is_some_and(|it| self.now - it > LONGEST_EPOCH);
+        if !has_past && !forces.is_summed() || is_old {
+            chunk.drop_states(page, pool);
         }
         if !has_past && !forces.is_summed() {
             return false;
         }
-        let caught_up: SmallVec<[_; BLOCKS]> =
-            blocks.iter().map(|it| self.caught_up_to(&chunk.blocks[it.index])).collect();
+        let due = chunk.blocks.iter().enumerate();
+        let caught_up: SmallVec<[_; BLOCKS]> = due
+            .filter(|(index, block)| blocks >> index & 1 == 1 && !block.points.is_empty())
+            .map(|(index, block)| (index, self.caught_up_to(block)))
+            .collect();
         if self.lifetimes[0] > 0.0 {
             let earliest =
-                caught_up.iter().try_fold(self.now, |earliest, it| Some(earliest.min((*it)?)));
+                caught_up.iter().try_fold(self.now, |earliest, it| Some(earliest.min(it.1?)));
             forces.gather_segments(chunk.cell.area(), earliest);
         }
         let mut is_written = false;
-        for (block, since) in blocks.iter().zip(caught_up) {
-            is_written |= self.update_block(chunk, block.index, since, forces, pool);
+        for (index, since) in caught_up {
+            is_written |= self.update_block(chunk, page, index, since, forces, pool);
         }
         if !chunk.blocks.iter().any(|block| block.marks.is_showing(self.now)) {
-            drop_states(chunk, pool);
+            chunk.drop_states(page, pool);
         }
         is_written
     }
@@ -88,9 +93,6 @@ impl<'a> StateWriter<'a> {
     /// must start again from the tiles.
     fn caught_up_to(&self, block: &Block) -> Option<f64> {
         let (inputs, marks, area) = (self.inputs, &block.marks, block.cell.area());
-        if block.points.is_empty() {
-            return Some(self.now);
-        }
         marks.updated_at.filter(|then| {
             *then >= inputs.trails.listed_since
                 && marks.settings == self.settings
@@ -105,15 +107,13 @@ impl<'a> StateWriter<'a> {
     fn update_block(
         &mut self,
         chunk: &mut Chunk,
+        page: &mut Page,
         index: usize,
         since: Option<f64>,
         forces: &ChunkForces,
         pool: &mut TexturePool,
     ) -> bool {
         let (inputs, now, block) = (self.inputs, self.now, &mut chunk.blocks[index]);
-        if block.points.is_empty() {
-            return false;
-        }
         let (area, earlier) = (block.cell.area(), block.marks);
         let trail_area = area.padded(TRAIL_MARGIN);
         let mut lasts_until = if since.is_some() { earlier.lasts_until } else { 0.0 };
@@ -164,14 +164,14 @@ impl<'a> StateWriter<'a> {
             return false;
         }
 
-        let texels = block.texels();
-        if chunk.states.is_none() {
-            let states = pool.take(TexturePixelKind::RGBA32F, chunk.len());
-            states.write(0, &vec![BLANK.pack(); chunk.len()]);
-            (chunk.states, chunk.epoch) = (Some(states), now);
-            chunk.forget_materials();
-        }
-        let Some((blades, texture)) = chunk.blades.as_ref().zip(chunk.states.as_ref()) else {
+        let (texels, key) = (block.texels(), chunk.key());
+        let start = page.start_of(key);
+        let texels = start + texels.start..start + texels.end;
+        let epoch = *chunk.epoch.get_or_insert_with(|| {
+            page.add_states(key, pool);
+            now
+        });
+        let (Some(blades), Some(texture)) = (&page.textures.blades, &page.textures.states) else {
             return false;
         };
         let (blades, mut texture) = (blades.resource.data_ref(), texture.resource.data_ref());
@@ -180,7 +180,7 @@ impl<'a> StateWriter<'a> {
             blades: &blades.data().as_chunks().0[texels.clone()],
             states: &mut texture.data_mut().as_chunks_mut().0[texels],
             origin: chunk_origin(&chunk.cell, inputs.scatter),
-            time: (now - chunk.epoch) as f32,
+            time: (now - epoch) as f32,
             inputs,
             scratch: &mut self.scratch,
         };
@@ -207,12 +207,4 @@ fn hash_of(actors: &[u32], forces: &ChunkForces) -> u64 {
             .rotate_left(2 * u32::from(is_in_array) + u32::from(forces.is_pushed_here))
     };
     actors.iter().map(hash).reduce(u64::wrapping_add).map_or(0, |sum| sum | 1)
-}
-
-fn drop_states(chunk: &mut Chunk, pool: &mut TexturePool) {
-    if let Some(states) = chunk.states.take() {
-        pool.put_back(states);
-        chunk.blocks.iter_mut().for_each(|block| block.marks = BlockMarks::default());
-        chunk.forget_materials();
-    }
 }

@@ -7,13 +7,15 @@
 use super::{
     batch::QUADS_A_DRAW,
     cells::Cells,
-    detail::{density_of, whole_distance, MOST_WIDENING},
+    detail::{density_of, whole_distance, FADE_BAND, MOST_WIDENING},
     layout::{pack_look, pack_place, LookTexel, PlaceTexel},
     pass::Pass,
 };
 use crate::{
-    math::{Area, Vec3},
+    math::{Aabb, Area, Vec3},
+    model::FRAME_MARGIN,
     render::clock::RenderClock,
+    render::frustum::Frustum,
     render::inputs::SpeciesInputs,
     render::textures::{BladeTexture, TexturePool},
     scatter::{Cell, Specimen, Stand, STEPS_PER_METRE},
@@ -30,6 +32,9 @@ const PLANTS_A_CHUNK: f32 = 3000.0;
 
 /// Time is looked at after this many points.
 const POINTS_A_SLICE: usize = 16;
+
+/// Looking through this many plants for one that shows costs less than a draw.
+const FEW_PLANTS: usize = 1024;
 
 const KEEP_SECONDS: f64 = 4.0;
 
@@ -226,6 +231,9 @@ impl Pass<'_> {
                 let Some((material, generation)) = material else { continue };
                 chunk.follow_cuts(*area, inputs);
                 let shown = chunk.prefix(self.detail.share_at(distance));
+                if shown <= FEW_PLANTS && !self.shows_any(chunk, shown, reach) {
+                    continue;
+                }
                 for (page, start) in chunk.pages.iter_mut().zip((0..shown).step_by(QUADS_A_DRAW)) {
                     if std::mem::replace(&mut page.generation, generation) != generation {
                         let mut own = material.clone();
@@ -236,13 +244,32 @@ impl Pass<'_> {
                         self.quads,
                         &page.material,
                         4 + distance as usize,
-                        0..2 * (shown - start).min(QUADS_A_DRAW),
-                        Default::default(),
+                        2 * (shown - start).min(QUADS_A_DRAW),
+                        &[],
                     );
                 }
                 self.plants += shown;
             }
         }
+    }
+
+    /// Whether any of a chunk's first plants, which reach this far sideways, shows as an impostor.
+    fn shows_any(&self, chunk: &Chunk, plants: usize, reach: f32) -> bool {
+        let Some(page) = chunk.pages.first() else { return false };
+        let texture = page.texture.resource.data_ref();
+        texture.data().as_chunks::<32>().0[..plants].iter().any(|texels| {
+            let [place, _]: [[f32; 4]; 2] = bytemuck::cast(*texels);
+            let PlaceTexel { x, y, z, height } = PlaceTexel::unpack(place);
+            let base = Vec3::new(x, y, z);
+            let apparent = self.sight.apparent(base);
+            // A quad turns to face its observer, and its plant may grow any way up.
+            let margin = FRAME_MARGIN * (height + reach);
+            let is_outside = |it: &Frustum| it.is_outside(&Aabb::from_point(base), margin);
+            height > 0.0
+                && apparent < self.detail.view_distance
+                && apparent > (1.0 - FADE_BAND) * height * self.detail.mesh_distance
+                && !self.sight.frustum.as_ref().is_some_and(is_outside)
+        })
     }
 
     /// A stale chunk shows its old plants until it has all of its new ones.

@@ -27,8 +27,8 @@ texel! {
             up_z: 9, -255.0, 255.0;
             /// In heights.
             radius: 10, 0.0, 64.0;
-/// 1 where it points below its facet's horizon.
-hangs: 1, 0.0, 1.0;
+            /// 1 where it points below its facet's horizon.
+            hangs: 1, 0.0, 1.0;
         }
         fields 1 {
             /// In turns.
@@ -137,10 +137,14 @@ uniforms! {
         crown_shade: f32,
         /// How much more of a leaf is cut out when it is seen edge-on.
         edge_fade: f32,
-/// 1 where wind blows along the ground, whichever way that faces.
-is_on_surface: f32,
+        /// 1 where wind blows along the ground, whichever way that faces.
+        is_on_surface: f32,
     }
 }
+
+/// So many near plants fit after those values, among the 128 that the engine takes for a draw.
+pub(super) const PLANTS_IN_WEIGHTS: usize = (128 - ModelUniforms::FLOATS) / 16;
+const _: () = assert!(PLANTS_IN_WEIGHTS >= 4);
 
 /// In octaves.
 fn share_of(plant: &Specimen) -> f32 {
@@ -182,7 +186,9 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_ROUNDING {ROUNDING:?}\n\
          #define GRASS_FADE_BAND {FADE_BAND:?}\n\
          #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
-         #define GRASS_MOST_WIDENING {MOST_WIDENING:?}\n"
+         #define GRASS_MOST_WIDENING {MOST_WIDENING:?}\n\
+         #define GRASS_FIRST_PLANT_WEIGHT {}\n",
+        ModelUniforms::FLOATS / 4
     );
     PlaceTexel::write_glsl(&mut glsl);
     LookTexel::write_glsl(&mut glsl);

@@ -1,17 +1,19 @@
 //! Draws near plants as meshes. They are few, so each pass picks and culls them one by one, and hands
-//! them to the shader as bone matrices.
+//! them to the shader with each draw.
 
 use super::{
     cells::Cells,
-    layout::{pack_look, pack_place, MotionTexel},
+    layout::{pack_look, pack_place, MotionTexel, PLANTS_IN_WEIGHTS},
     motion::motion_of,
     pass::Pass,
 };
 use crate::{math::Aabb, scatter::Specimen};
-use fyrox::{
-    core::algebra::Matrix4, material::MaterialResource, renderer::bundle::SurfaceInstanceData,
-};
+use fyrox::{core::algebra::Matrix4, material::MaterialResource};
 use std::sync::Arc;
+
+/// The engine writes out 16 KB for any number of bone matrices, which costs about as much as this
+/// many further draws that have none.
+const DRAWS_FOR_BONES: usize = 4;
 
 /// For each variant and each of its levels, the plants that show it.
 type Lists = Vec<Vec<Vec<Matrix4<f32>>>>;
@@ -55,21 +57,16 @@ impl Pass<'_> {
         for (levels, lists) in assets.levels.iter().zip(lists) {
             for (number, (level, list)) in levels.iter().zip(lists).enumerate() {
                 self.uniforms.mesh_extent = level.extent;
-                for (plants, batch) in list
-                    .chunks(level.copies)
-                    .flat_map(|it| level.batches.iter().map(move |batch| (it, batch)))
-                {
-                    let instance = SurfaceInstanceData {
-                        bone_matrices: plants.to_vec(),
-                        ..Default::default()
-                    };
-                    self.submit(
-                        &batch.surface,
-                        &materials[batch.set],
-                        number,
-                        0..plants.len() * batch.triangles,
-                        instance,
-                    );
+                for plants in list.chunks(level.copies) {
+                    let is_few = plants.len() <= DRAWS_FOR_BONES * PLANTS_IN_WEIGHTS;
+                    let a_draw = if is_few { PLANTS_IN_WEIGHTS } else { plants.len() };
+                    for plants in plants.chunks(a_draw) {
+                        for batch in &level.batches {
+                            let (material, triangles) =
+                                (&materials[batch.set], plants.len() * batch.triangles);
+                            self.submit(&batch.surface, material, number, triangles, plants);
+                        }
+                    }
                 }
             }
         }

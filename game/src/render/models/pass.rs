@@ -1,6 +1,11 @@
 //! One pass over one species of model plants, and the time that it may spend on making them.
 
-use super::{assets::ModelAssets, cells::Sight, detail::Detail, layout::ModelUniforms};
+use super::{
+    assets::ModelAssets,
+    cells::Sight,
+    detail::Detail,
+    layout::{ModelUniforms, PLANTS_IN_WEIGHTS},
+};
 use crate::{
     render::cache::CameraStats,
     render::clock::RenderClock,
@@ -12,12 +17,12 @@ use crate::{
     timing::{Stage, Stopwatch},
 };
 use fyrox::{
+    core::algebra::Matrix4,
     graphics::ElementRange,
     material::MaterialResource,
     renderer::bundle::{RenderDataBundleStorageTrait, SurfaceInstanceData},
     scene::mesh::{surface::SurfaceResource, RenderPath},
 };
-use std::ops::Range;
 
 /// After terrain, and before the grass that they hide.
 const FIRST_SORT_INDEX: u64 = 500;
@@ -70,14 +75,14 @@ pub(super) struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// `order` is a mesh's level, or more for impostors.
+    /// `order` is a mesh's level, or more for impostors, which have no `plants` here.
     pub fn submit(
         &mut self,
         surface: &SurfaceResource,
         material: &MaterialResource,
         order: usize,
-        triangles: Range<usize>,
-        instance: SurfaceInstanceData,
+        triangles: usize,
+        plants: &[Matrix4<f32>],
     ) {
         let Some(storage) = &mut self.storage else { return };
         let is_debugging = self.frame.is_debugging();
@@ -89,19 +94,21 @@ impl Pass<'_> {
             _ => [0.35; 3],
         };
         self.uniforms.debug_color = [red, green, blue, is_debugging.into()];
-        let instance = SurfaceInstanceData {
+        let mut instance = SurfaceInstanceData {
             world_transform: self.inputs.to_world.to_homogeneous(),
             blend_shapes_weights: self.uniforms.to_floats(),
-            element_range: ElementRange::Specific {
-                offset: triangles.start,
-                count: triangles.len(),
-            },
-            ..instance
+            element_range: ElementRange::Specific { offset: 0, count: triangles },
+            ..Default::default()
         };
+        if plants.len() <= PLANTS_IN_WEIGHTS {
+            instance.blend_shapes_weights.extend(plants.iter().flatten());
+        } else {
+            instance.bone_matrices = plants.to_vec();
+        }
         let is_unlit = *self.inputs.species.colors.unlit || is_debugging;
         let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
         storage.push(surface, material, path, FIRST_SORT_INDEX + order as u64, instance);
         self.stats.draw_calls += 1;
-        self.stats.triangles += triangles.len();
+        self.stats.triangles += triangles;
     }
 }

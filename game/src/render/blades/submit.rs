@@ -1,0 +1,159 @@
+//! Hands the chunks that one pass has selected to the engine.
+
+use super::{
+    chunks::Chunks,
+    draws::{promotions, Batcher, Draw},
+    forces::ChunkForces,
+    materials::{Materials, SpeciesMaterials},
+    packing::chunk_origin,
+    select::{SelectedChunk, Selection},
+    state::StateWriter,
+};
+use crate::{
+    math::Vec3,
+    render::cache::{DrawStats, RenderCache},
+    render::layout::DrawUniforms,
+    render::meshes::PlantMesh,
+    render::shader::Disturbance,
+    timing::Stage,
+};
+use fyrox::{
+    core::algebra::Translation3,
+    graphics::ElementRange,
+    renderer::bundle::{RenderContext, SurfaceInstanceData},
+    scene::mesh::RenderPath,
+};
+
+/// Terrain layers sort from 0, and blend with what is under them. Grass follows, near to far.
+const FIRST_SORT_INDEX: u64 = 1000;
+
+/// A draw, with what it takes from its chunk and its page.
+struct Queued<'a> {
+    chunk: &'a SelectedChunk,
+    draw: Draw,
+    page: usize,
+    materials: Materials,
+    /// Whether those would leave the blades of other chunks as they are.
+    is_shareable: bool,
+    state_age: f32,
+}
+
+pub(super) struct Submission<'a, 'b> {
+    pub selection: &'a Selection,
+    pub forces: ChunkForces<'b>,
+    pub chunks: &'a mut Chunks,
+    pub mesh: &'a PlantMesh,
+    pub materials: &'a SpeciesMaterials,
+    pub batcher: Batcher,
+    pub path: RenderPath,
+    /// In field space.
+    pub eye: Vec3,
+    pub cache: &'a mut RenderCache,
+    pub stats: &'a mut DrawStats,
+}
+
+impl<'a> Submission<'a, '_> {
+    /// Returns the number of plants.
+    pub fn run(mut self, uniforms: DrawUniforms, ctx: &mut RenderContext) -> usize {
+        self.mark();
+        self.stats.stopwatch.lap(Stage::BladeState);
+        let mut queue = self.queue();
+        let binding = |it: &Queued| (it.page, it.draw.kind.is_far);
+        queue.sort_by_key(binding);
+        for draws in queue.chunk_by_mut(|a, b| binding(a) == binding(b)) {
+            self.share_materials(draws);
+        }
+        self.push(&queue, uniforms, ctx);
+        queue.iter().map(|it| it.draw.blades).sum()
+    }
+
+    /// Brings the states of the chunks up to date, once for a camera and all its shadows.
+    fn mark(&mut self) {
+        let mut states = StateWriter::new(self.forces.inputs, self.forces.frame);
+        for (selected, blocks) in self.selection.iter() {
+            let (chunk, pages) = self.chunks.with_pages(&selected.cell);
+            let Some(page) = chunk.page else { continue };
+            let wanted = blocks.iter().fold(0, |bits, it| bits | 1 << it.index);
+            if let Some(due) = chunk.marked.due(wanted, self.cache.camera) {
+                self.forces.gather(selected, chunk.len(), self.eye, &mut chunk.live);
+                let (page, pool) = (&mut pages[page], &mut self.cache.pool);
+                let is_written = states.update(chunk, page, due, &mut self.forces, pool);
+                self.stats.states_written += usize::from(is_written);
+            }
+        }
+    }
+
+    fn queue(&mut self) -> Vec<Queued<'a>> {
+        let mut queue = Vec::with_capacity(2 * self.selection.len());
+        for (selected, blocks) in self.selection.iter() {
+            let (chunk, pages) = self.chunks.with_pages(&selected.cell);
+            let Some(number) = chunk.page else { continue };
+            let page = &mut pages[number];
+            for draw in self.batcher.draws(chunk, page.start_of(chunk.key()), blocks) {
+                let (disturbance, frame) = (draw.kind.disturbance, self.cache.clock.frames);
+                let live = &chunk.live.forces;
+                queue.push(Queued {
+                    chunk: selected,
+                    draw,
+                    page: number,
+                    materials: self.materials.of_page(page, disturbance, live, frame),
+                    is_shareable: disturbance != Disturbance::Live || live.actors.is_empty(),
+                    state_age: chunk.epoch.map_or(-1.0, |it| (self.batcher.now - it) as f32),
+                });
+            }
+        }
+        queue
+    }
+
+    /// Among the draws of one page and mesh, lets a few vertices take materials that are bound anyway.
+    fn share_materials(&self, draws: &mut [Queued]) {
+        let (mut vertices, mut hosts) = ([0; 3], [const { None }; 3]);
+        for Queued { draw, materials, .. } in draws.iter().filter(|it| it.is_shareable) {
+            let form = draw.kind.disturbance as usize;
+            vertices[form] += self.batcher.vertices_of(draw.kind, draw.blades);
+            hosts[form].get_or_insert_with(|| materials.clone());
+        }
+        let promotions = promotions(vertices);
+        for Queued { draw, materials, .. } in draws {
+            let form = promotions[draw.kind.disturbance as usize];
+            if let Some(host) =
+                hosts[form as usize].as_ref().filter(|_| form != draw.kind.disturbance)
+            {
+                *materials = host.clone();
+            }
+        }
+    }
+
+    fn push(&mut self, queue: &[Queued], mut uniforms: DrawUniforms, ctx: &mut RenderContext) {
+        let (inputs, view) = (self.forces.inputs, self.forces.frame.debug_view);
+        let stats = &mut self.stats.camera;
+        for Queued { chunk, draw, page, materials, state_age, .. } in queue {
+            let corner = chunk_origin(&chunk.cell, inputs.scatter);
+            let world_transform =
+                (inputs.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
+            let textures = &self.chunks.pages[*page].textures;
+            uniforms.is_tinted = textures.tints.is_some().into();
+            uniforms.is_laid = textures.leans.is_some().into();
+            (uniforms.state_age, uniforms.risen) = (*state_age, draw.kind.risen);
+            uniforms.set_chunk(&chunk.cell, corner, draw.kind.is_far, view);
+            uniforms.set_runs(draw.runs);
+            let pieces = self.mesh.pieces.iter().zip(materials.iter());
+            for ((piece, material), colors) in pieces.zip(&self.materials.colors) {
+                uniforms.set_color(colors.color, inputs.species);
+                let batch = piece.far.as_ref().filter(|_| draw.kind.is_far).unwrap_or(&piece.near);
+                let count = draw.blades * batch.triangles_a_plant;
+                let instance = SurfaceInstanceData {
+                    world_transform,
+                    blend_shapes_weights: uniforms.to_floats(),
+                    element_range: ElementRange::Specific { offset: 0, count },
+                    ..Default::default()
+                };
+                let order = FIRST_SORT_INDEX + (chunk.distance * 100.0) as u64;
+                ctx.storage.push(&batch.mesh, material, self.path, order, instance);
+                stats.draw_calls += 1;
+                stats.triangles += count;
+            }
+            stats.chunks_waiting += usize::from(draw.kind.risen < 1.0);
+        }
+    }
+}
