@@ -209,10 +209,12 @@ impl Area {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
     pub fn joined(self, other: Self) -> Self {
         Self { min: least(self.min, other.min), max: greatest(self.max, other.max) }
     }
 
+    #[inline]
     pub fn clipped(self, other: Self) -> Self {
         Self { min: greatest(self.min, other.min), max: least(self.max, other.max) }
     }

@@ -191,14 +191,11 @@ impl Foliage {
         let cut_points: Vec<_> =
             plants.map(|(plant, _)| plant).filter(falls).map(SpritePlant::cut_point).collect();
         for point in &cut_points {
-            self.cuts.tiles.stamp(
-                Area::spanning(*point, *point),
-                self.cuts.now,
-                |texel, _, now| {
-                    *texel = CutTexel(now);
-                    true
-                },
-            );
+            let area = Area::spanning(*point, *point);
+            self.cuts.tiles.stamp_rows(area, self.cuts.now, |row, columns, _, now| {
+                row[columns].fill(CutTexel(now));
+                true
+            });
         }
         cut_points.len() as u64
     }

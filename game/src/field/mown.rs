@@ -5,7 +5,8 @@ use crate::{
     state::{CutTexel, Cuts, Regrowth, Texel, GRID_TILE_SIDE},
 };
 
-const WORD: usize = GRID_TILE_SIDE as usize;
+const WORD: usize = u32::BITS as usize;
+const _: () = assert!(WORD == GRID_TILE_SIDE as usize);
 
 pub(super) struct Mown {
     /// Its X is at the edge of a tile, so that each row of a tile is one word.

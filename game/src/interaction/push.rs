@@ -34,9 +34,10 @@ impl Falloff {
     fn at(&self, inside: Lanes) -> Lanes {
         let along = inside * FALLOFF_STEPS as f32;
         let steps = along.fast_min((FALLOFF_STEPS as f32 - 0.5).into()).fast_trunc_int();
-        let [from, to] = [0, 1].map(|end| {
+        let end = |end: usize| {
             lanes_of(steps.to_array(), |step| self.0[step as usize % FALLOFF_STEPS + end])
-        });
+        };
+        let (from, to) = (end(0), end(1));
         from + (to - from) * (along - steps.round_float())
     }
 }

@@ -47,6 +47,25 @@ macro_rules! texel {
                 )?)*
                 Self { $($float: words[$float_word], $($low,)?)* $($($field,)+)* }
             }
+
+            /// The reverse of that. A float keeps the bits that it lends as they are.
+            #[inline(always)]
+            #[allow(dead_code, unused_assignments)]
+            pub fn pack_four(&self) -> [[u8; 16]; 4] {
+                use $crate::lanes::Lanes;
+                let mut words = [Lanes::ZERO; 4];
+                $(words[$float_word] = self.$float;)*
+                $(
+                    let (mut word, mut first) = (wide::i32x4::splat($crate::render::declare::NORMAL_FLOAT as i32), 0);
+                    $(
+                        let code = (self.$field * $divisor - $bias).fast_max(Lanes::ZERO);
+                        word |= code.fast_min(Lanes::splat(((1 << $bits) - 1) as f32)).fast_round_int() << first;
+                        first += $bits;
+                    )+
+                    words[$word] = bytemuck::cast(word);
+                )*
+                bytemuck::cast(Lanes::transpose(words))
+            }
         }
 
         impl $name {

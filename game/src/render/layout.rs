@@ -31,6 +31,7 @@ pub(super) const RUNS_A_DRAW: usize = 16;
 /// The bits that number a texel of a chunk. Those left of a word number a plant of a draw.
 const TEXEL_BITS: u32 = 15;
 pub(super) const MAX_CHUNK_TEXELS: usize = 1 << TEXEL_BITS;
+pub(super) const MAX_POINTS_A_BLOCK: usize = MAX_CHUNK_TEXELS / RUNS_A_DRAW;
 pub(super) const MAX_PLANTS_A_DRAW: usize = (NORMAL_FLOAT >> TEXEL_BITS) as usize;
 
 /// Says that a draw's plants from `first_plant` on are its chunk's from `first_texel` on. Taken from
@@ -250,5 +251,8 @@ mod tests {
         let expected = StateTexel { lean_z: 127.0, push_y: 0.0, push_z: -4.0, ..state };
         assert_eq!(StateTexel::unpack(state.pack()), expected);
         assert!(state.pack().iter().all(|word| word.is_normal()));
+        let four = [state, expected, StateTexel { squish: 0.3, ..state }, state];
+        let four = four.map(|it| bytemuck::cast(it.pack()));
+        assert_eq!(StateTexel::unpack_four(four).pack_four(), four);
     }
 }

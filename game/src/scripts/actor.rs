@@ -13,7 +13,7 @@ use fyrox::{
 
 /// Makes a node push, squish, trample and cut plants, in 3D or 2D. It needs no physics body and
 /// no link to a field.
-#[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
+#[derive(Clone, Debug, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "f15a7e26-0c93-4d58-9b47-a6e2c3b1d804")]
 #[visit(optional)]
 #[non_exhaustive]
@@ -91,6 +91,28 @@ pub struct GrassActor {
     #[reflect(hidden)]
     #[visit(skip)]
     pub(crate) teleports: u32,
+}
+
+/// Each actor is compared in every update. On some processors `memcmp` takes longer over the curve's
+/// empty name than all the rest does, so that is spared.
+impl PartialEq for GrassActor {
+    fn eq(&self, other: &Self) -> bool {
+        macro_rules! are_equal {
+            ($($field:ident)+) => {{
+                let Self { falloff: _, $($field),+ } = self;
+                $(*$field == other.$field)&&+
+            }};
+        }
+        let (own, theirs) = (&*self.falloff, &*other.falloff);
+        own.id == theirs.id
+            && own.keys == theirs.keys
+            && (own.name.is_empty() && theirs.name.is_empty() || own.name == theirs.name)
+            && are_equal! {
+                radius offset length axis layers push_strength horizontal_only edge_noise weight cuts
+                landing_speed falls_up landing_ring teleport_speed history_length show_history
+                teleports
+            }
+    }
 }
 
 impl Default for GrassActor {

@@ -76,25 +76,8 @@ impl<T: Texel> TileGrid<T> {
         Some((tile.texels[index_of(texel)], (now - tile.epoch) as f32))
     }
 
-    /// Offers `change` each texel of `area`, with its centre and the seconds from its tile's epoch
-    /// to `now`. It returns whether it has stamped that texel.
-    pub fn stamp(
-        &mut self,
-        area: Area,
-        now: f64,
-        mut change: impl FnMut(&mut T, Vec2, f32) -> bool,
-    ) {
-        self.stamp_rows(area, now, |row, columns, [left, z], time| {
-            let mut is_stamped = false;
-            for column in columns {
-                is_stamped |=
-                    change(&mut row[column], T::centre_of([left + column as i32, z]), time);
-            }
-            is_stamped
-        });
-    }
-
-    /// The same, for a tile's row at a time: its texels, those that are in the area, and where it starts.
+    /// Offers `change` an area a tile's row at a time: its texels, those that are in the area, where
+    /// it starts, and the seconds from the tile's epoch to `now`. It returns whether it has stamped any.
     pub fn stamp_rows(
         &mut self,
         area: Area,

@@ -1,10 +1,13 @@
 //! A sixteenth of a chunk. Blocks are culled, thinned and grown one by one, and drawn together.
 
-use super::packing::{chunk_origin, pack_plant};
+use super::{
+    packing::{chunk_origin, pack_plant},
+    roots::Roots,
+};
 use crate::{
     math::{smoothstep, Vec2},
     render::inputs::SpeciesInputs,
-    render::layout::{BladeTexel, MAX_CHUNK_TEXELS, RUNS_A_DRAW},
+    render::layout::{BladeTexel, RUNS_A_DRAW},
     scatter::Cell,
     settings::MinMax,
 };
@@ -12,7 +15,6 @@ use std::ops::Range;
 
 pub(super) const BLOCKS_ACROSS: usize = 4;
 pub(super) const BLOCKS: usize = RUNS_A_DRAW;
-pub(super) const MAX_POINTS_A_BLOCK: usize = MAX_CHUNK_TEXELS / BLOCKS;
 
 /// A bit for each block of a chunk.
 pub(super) type BlockBits = u32;
@@ -39,6 +41,8 @@ pub(super) struct Block {
     /// The last frame in which it had nothing to show.
     pub bare_in: Option<u64>,
     pub marks: BlockMarks,
+    /// Kept while actors are among its blades.
+    pub roots: Option<Box<Roots>>,
 }
 
 /// What a block's states were last brought up to date with.
@@ -79,6 +83,7 @@ impl Block {
             waiting_since: None,
             bare_in: None,
             marks: BlockMarks::default(),
+            roots: None,
         };
         cells.into_iter().map(new).collect()
     }

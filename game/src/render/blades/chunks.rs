@@ -140,7 +140,7 @@ impl Chunk {
         block.points.extend(new.points);
         // The next marking must blank its new states.
         block.marks = BlockMarks { is_written: self.epoch.is_some(), ..Default::default() };
-        self.marked.done = 0;
+        (block.roots, self.marked.done) = (None, 0);
         (1..self.blocks.len())
             .for_each(|at| self.blocks[at].start = self.blocks[at - 1].texels().end);
     }
@@ -148,7 +148,7 @@ impl Chunk {
     pub fn drop_states(&mut self, page: &mut Page, pool: &mut TexturePool) {
         if self.epoch.take().is_some() {
             page.drop_states(self.key(), pool);
-            self.blocks.iter_mut().for_each(|block| block.marks = BlockMarks::default());
+            self.blocks.iter_mut().for_each(|it| (it.marks, it.roots) = Default::default());
         }
     }
 
@@ -177,7 +177,11 @@ impl Chunk {
 
     /// Without its page.
     fn bytes(&self) -> usize {
-        2 * self.len() + size_of_val(&*self.blocks) + self.live.forces.bytes()
+        let roots = self.blocks.iter().flat_map(|it| &it.roots).map(|it| it.bytes());
+        2 * self.len()
+            + size_of_val(&*self.blocks)
+            + roots.sum::<usize>()
+            + self.live.forces.bytes()
     }
 }
 

@@ -1,13 +1,14 @@
 //! Makes the blades that a pass lacks, the most urgent first, for as long as the time budget lasts.
 
 use super::{
-    block::{Blades, Block, MAX_POINTS_A_BLOCK},
+    block::{Blades, Block},
     chunks::{Chunk, Chunks},
     select::{SelectedBlock, Selection},
 };
 use crate::{
     render::cache::{DrawStats, RenderCache},
     render::inputs::SpeciesInputs,
+    render::layout::MAX_POINTS_A_BLOCK,
     render::limits::TimeLimits,
     scatter::Cell,
     timing::Stage,

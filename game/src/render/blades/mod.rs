@@ -9,6 +9,7 @@ mod marking;
 mod materials;
 mod packing;
 mod pages;
+mod roots;
 mod select;
 mod state;
 mod submit;

@@ -6,6 +6,7 @@ use crate::{
     render::layout::{BladeTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
     scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
     settings::Species,
+    state::{Texel, TrailTexel},
 };
 
 /// The largest chunk whose lattice steps fit a texel: 128 m.
@@ -90,11 +91,17 @@ impl BladeTexel<Lanes> {
         [self.root_x + origin.x, self.root_y, self.root_z + origin.y]
     }
 
-    /// Two numbers from -0.5 to 0.5 that differ from plant to plant.
+    /// The middles of the texels from which they read the trails. Reading a little to one side, by a
+    /// different amount for each, hides the texels' grid.
     #[inline(always)]
-    pub(super) fn jitters(&self) -> [Lanes; 2] {
+    pub(super) fn trail_places(&self, origin: Vec2) -> [Lanes; 2] {
         let sixteens = (self.random / 16.0).fast_trunc_int().round_float();
-        [(self.random - 16.0 * sixteens - 7.5) / 16.0, (sixteens - 7.5) / 16.0]
+        let middle = |at: Lanes, sixteenths: Lanes| {
+            let texel = at * TrailTexel::TEXELS_PER_METRE + (sixteenths - 7.5) / 16.0 - 0.49;
+            (texel.fast_round_int().round_float() + 0.5) / TrailTexel::TEXELS_PER_METRE
+        };
+        let [x, _, z] = self.roots(origin);
+        [middle(x, self.random - 16.0 * sixteens), middle(z, sixteens)]
     }
 
     #[inline(always)]

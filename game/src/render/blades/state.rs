@@ -8,39 +8,37 @@ use super::{
     block::{Block, BlockBits, BlockMarks, BLOCKS},
     chunks::Chunk,
     forces::ChunkForces,
-    marking::{Marking, Scratch, TRAIL_MARGIN},
+    marking::{Marking, Sums, TRAIL_MARGIN},
     packing::chunk_origin,
     pages::Page,
+    roots::Roots,
 };
-use crate::{
-    render::inputs::{Frame, SpeciesInputs},
-    render::textures::TexturePool,
-    state::Tread,
-};
+use crate::{render::inputs::SpeciesInputs, render::textures::TexturePool, state::Tread};
 use fyrox::fxhash::hash64;
 use smallvec::SmallVec;
 
 /// Ages count from a new epoch after this many seconds, which keeps them precise.
 const LONGEST_EPOCH: f64 = 1000.0;
 
+/// A block's sorted roots are dropped this many seconds after the last actor has left it.
+const KEEP_ROOTS: f64 = 1.0;
+
 /// Brings the states of one species' chunks up to date.
 pub(super) struct StateWriter<'a> {
     inputs: &'a SpeciesInputs<'a>,
-    frame: &'a Frame<'a>,
     now: f64,
     /// How long the species shows a trail and a cut, and a hash of all that changes how it does.
     lifetimes: [f64; 2],
     settings: u64,
     treads: Vec<Tread>,
-    scratch: Scratch,
+    sums: Sums,
 }
 
 impl<'a> StateWriter<'a> {
-    pub fn new(inputs: &'a SpeciesInputs<'a>, frame: &'a Frame<'a>) -> Self {
+    pub fn new(inputs: &'a SpeciesInputs<'a>) -> Self {
         let trodden = if inputs.trail_depth > 0.0 { inputs.spring.lifetime() } else { 0.0 };
         Self {
             inputs,
-            frame,
             now: inputs.cuts.now,
             lifetimes: [trodden, inputs.regrowth.lifetime()].map(f64::from),
             settings: hash64(&(
@@ -48,7 +46,7 @@ impl<'a> StateWriter<'a> {
                 *inputs.species.squish.mode as u8,
             )),
             treads: Vec::new(),
-            scratch: Scratch::default(),
+            sums: Sums::new(),
         }
     }
 
@@ -161,6 +159,7 @@ impl<'a> StateWriter<'a> {
             is_written: earlier.is_written || is_new,
         };
         if !is_new {
+            block.roots.take_if(|it| crowd == 0 && now - it.used_at > KEEP_ROOTS);
             return false;
         }
 
@@ -182,18 +181,19 @@ impl<'a> StateWriter<'a> {
             origin: chunk_origin(&chunk.cell, inputs.scatter),
             time: (now - epoch) as f32,
             inputs,
-            scratch: &mut self.scratch,
         };
-        marking.find_roots();
         if let Some((trails, cuts)) = tiles {
             marking.read_tiles(trails, cuts);
         }
-        // Summing goes through the states in order, which has them in the cache for the trails.
-        if has_new_crowd {
-            marking.sum(actors, forces, self.frame);
+        if has_new_crowd || !self.treads.is_empty() {
+            let sort = || Box::new(Roots::new(marking.blades, marking.origin));
+            let roots = chunk.blocks[index].roots.get_or_insert_with(sort);
+            roots.used_at = now;
+            if has_new_crowd {
+                marking.sum(actors, forces, roots, &mut self.sums);
+            }
+            self.treads.iter().for_each(|tread| marking.tread(tread, roots));
         }
-        self.treads.iter().for_each(|tread| marking.tread(tread));
-
         true
     }
 }

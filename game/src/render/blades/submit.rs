@@ -69,7 +69,7 @@ impl<'a> Submission<'a, '_> {
 
     /// Brings the states of the chunks up to date, once for a camera and all its shadows.
     fn mark(&mut self) {
-        let mut states = StateWriter::new(self.forces.inputs, self.forces.frame);
+        let mut states = StateWriter::new(self.forces.inputs);
         for (selected, blocks) in self.selection.iter() {
             let (chunk, pages) = self.chunks.with_pages(&selected.cell);
             let Some(page) = chunk.page else { continue };

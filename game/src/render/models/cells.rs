@@ -39,11 +39,11 @@ impl Cells {
     }
 
     pub fn heights(&mut self, cell: &Cell, inputs: &SpeciesInputs) -> Option<MinMax> {
-        let area = cell.area().clipped(Area::centred(inputs.span));
-        self.0
-            .entry((cell.corner, cell.level))
-            .or_insert_with(|| (area, inputs.maps.ground.heights_in(area)))
-            .1
+        let measure = || {
+            let area = cell.area().clipped(Area::centred(inputs.span));
+            (area, inputs.maps.ground.heights_in(area))
+        };
+        self.0.entry((cell.corner, cell.level)).or_insert_with(measure).1
     }
 
     /// The cells of a level within an apparent distance, each with its own, the nearest first. Plants
@@ -57,27 +57,30 @@ impl Cells {
         [tallest, reach]: [f32; 2],
     ) -> Vec<(Cell, f32)> {
         let lattice = &inputs.scatter.lattice;
+        let distance_if_seen = |cell: &Cell, heights: MinMax| {
+            let plan = cell.area().clipped(Area::centred(inputs.span));
+            let mut bounds = plan.between_heights(heights.min, heights.max);
+            let distance = sight.view.apparent(distance_to_box(sight.eye, &bounds));
+            bounds.max.y += tallest;
+            let is_outside = |it: &Frustum| it.is_outside(&bounds, reach);
+            (distance < within && !sight.frustum.as_ref().is_some_and(is_outside))
+                .then_some(distance)
+        };
         let (mut pending, mut found) = (vec![lattice.top], Vec::new());
         while let Some(cell) = pending.pop().filter(|_| found.len() < MOST_FOUND) {
-            let area = cell.area();
-            if cell.level <= level || area.max.x - area.min.x <= 2.0 * inputs.span {
-                let Some(heights) = self.heights(&cell, inputs) else { continue };
-                let mut bounds = area
-                    .clipped(Area::centred(inputs.span))
-                    .between_heights(heights.min, heights.max);
-                let distance = sight.view.apparent(distance_to_box(sight.eye, &bounds));
-                bounds.max.y += tallest;
-                if distance >= within
-                    || sight.frustum.as_ref().is_some_and(|it| it.is_outside(&bounds, reach))
-                {
-                    continue;
-                }
-                if cell.level <= level {
-                    found.push((cell, distance));
-                    continue;
-                }
+            let (area, children) = (cell.area(), cell.children().filter(|it| lattice.touches(it)));
+            if cell.level > level && area.max.x - area.min.x > 2.0 * inputs.span {
+                pending.extend(children);
+                continue;
             }
-            pending.extend(cell.children().filter(|it| lattice.touches(it)));
+            let Some(heights) = self.heights(&cell, inputs) else { continue };
+            let Some(distance) = distance_if_seen(&cell, heights) else { continue };
+            if cell.level <= level {
+                found.push((cell, distance));
+            } else {
+                // What is out of view even at its parent's heights needs none of its own.
+                pending.extend(children.filter(|it| distance_if_seen(it, heights).is_some()));
+            }
         }
         found.sort_by(|a, b| a.1.total_cmp(&b.1));
         found
