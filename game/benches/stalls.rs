@@ -12,7 +12,7 @@ use fyrox::{
     material::{shader::ShaderResource, Material, MaterialResource},
     scene::{graph::Graph, node::Node, Scene},
 };
-use fyrox_grass::{Foliage2d, GrassArea, GrassField, GrassQuality, MinMax};
+use fyrox_grass::{Foliage2d, GrassArea, GrassField, GrassQuality, GrassStats, MinMax};
 use grass_lab::{median, props, testing::*, Studio, STEP};
 use std::f32::consts::PI;
 
@@ -239,7 +239,7 @@ fn main() {
     let mut studio = Studio::headless().unwrap();
     studio.scatter_budget = GrassQuality::default().scatter_budget;
     println!(
-        "{:<34} {:>5} {:>9} {:>9} {:>9} {:>8}",
+        "{:<34} {:>5} {:>9} {:>9} {:>9} {:>8}  dearest step of the worst",
         "grass_cpu_ms", "size", "start", "median", "worst", "most MB"
     );
     for (name, case) in CASES.into_iter().filter(|(name, _)| name.contains(&wanted)) {
@@ -254,14 +254,18 @@ fn main() {
                 studio.update(STEP);
                 studio.collect();
                 let stats = studio.grass().stats();
-                frames.push(stats.cpu_time.as_secs_f64() * 1e3);
                 bytes = bytes.max(stats.bytes);
+                frames.push(stats);
             }
-            let (start, worst) =
-                (first_update + frames[0], frames[1..].iter().copied().fold(0.0, f64::max));
-            let (median, megabytes) = (median(frames), bytes as f64 / 1e6);
+            let milliseconds = |frame: &GrassStats| frame.cpu_time.as_secs_f64() * 1e3;
+            let worst = frames[1..].iter().max_by_key(|it| it.cpu_time).unwrap();
+            let (step, time) = worst.stage_times().max_by_key(|it| it.1).unwrap();
+            let (start, worst) = (first_update + milliseconds(&frames[0]), milliseconds(worst));
+            let median = median(frames.iter().map(milliseconds).collect());
+            let megabytes = bytes as f64 / 1e6;
             println!(
-                "{name:<34} {times:>4}x {start:>9.2} {median:>9.2} {worst:>9.2} {megabytes:>8.1}"
+                "{name:<34} {times:>4}x {start:>9.2} {median:>9.2} {worst:>9.2} {megabytes:>8.1}  \
+                 {step}, {time:.1?}"
             );
         }
     }

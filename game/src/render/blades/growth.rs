@@ -11,8 +11,9 @@ use crate::{
     render::layout::MAX_POINTS_A_BLOCK,
     render::limits::TimeLimits,
     scatter::Cell,
-    timing::Stage,
+    timing::{Stage, Stopwatch},
 };
+use std::time::Duration;
 
 /// What a block depends on may change faster than the budget can follow. After this many frames it
 /// is made regardless.
@@ -35,6 +36,16 @@ pub(super) struct Growth<'a> {
 
 fn lacks(block: &Block, points: usize) -> bool {
     block.is_stale || block.scanned < points
+}
+
+/// The clock is not read again once the limit has passed.
+fn is_within(limit: Option<Duration>, stopwatch: &mut Stopwatch) -> bool {
+    limit.is_none_or(|limit| {
+        if stopwatch.time_of(Stage::Scatter) < limit {
+            stopwatch.lap(Stage::Scatter);
+        }
+        stopwatch.time_of(Stage::Scatter) < limit
+    })
 }
 
 impl Growth<'_> {
@@ -73,7 +84,12 @@ impl Growth<'_> {
                 [a, b].map(|it| (!it.is_urgent, if it.is_urgent { 0 } else { it.waiting_since }));
             first.cmp(&second).then(a.block.distance.total_cmp(&b.block.distance))
         });
-        jobs.iter().for_each(|job| self.inherit(job));
+        for job in &jobs {
+            // In view this cannot wait, or the ground would show.
+            if self.limits.is_in_view || is_within(self.limits.rest, &mut self.stats.stopwatch) {
+                self.inherit(job);
+            }
+        }
 
         let mut grown = Vec::new();
         // A thin cover everywhere is better than a thick one that ends a few metres off.
@@ -109,15 +125,7 @@ impl Growth<'_> {
         let is_overdue = job.waiting_since + OVERDUE_FRAMES < self.cache.clock.frames;
         let (inputs, (chunk, pages)) = (self.inputs, self.chunks.with_pages(&job.chunk));
         let limit = if job.is_urgent { self.limits.bare_nearby } else { self.limits.rest };
-        let stopwatch = &mut self.stats.stopwatch;
-        let mut has_time = || {
-            limit.is_none_or(|limit| {
-                if stopwatch.time_of(Stage::Scatter) < limit {
-                    stopwatch.lap(Stage::Scatter);
-                }
-                stopwatch.time_of(Stage::Scatter) < limit
-            })
-        };
+        let mut has_time = || is_within(limit, &mut self.stats.stopwatch);
         let block = &mut chunk.blocks[job.block.index];
         let area = block.cell.area();
         let may_wait = !is_overdue || !block.is_stale;
