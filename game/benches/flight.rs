@@ -1,15 +1,29 @@
-//! Flies 2 km at 20 m/s, 10 m over a field of a billion blades, with the default budgets. Each
-//! frame's draws are collected and not rasterised, which does not change the grass's own work.
+//! Flies 2 km at 20 m/s, 10 m over a field of a billion blades, with the default budgets. It
+//! runs on the driver that draws nothing, so the whole frame's time takes in the uploads of new plants.
 
 use fyrox::scene::Scene;
 use fyrox_grass::GrassQuality;
 use grass_lab::{median, props, testing::*, Studio, STEP};
+use std::{env, process::Command, time::Instant};
 
 const SPEED: f32 = 20.0;
 const LEGS: u32 = 8;
 const FRAMES_A_LEG: u32 = (250.0 / SPEED / STEP) as u32;
 
+/// In milliseconds.
+fn timed_frame(studio: &mut Studio) -> f64 {
+    let start = Instant::now();
+    studio.update(STEP);
+    studio.draw().unwrap();
+    start.elapsed().as_secs_f64() * 1e3
+}
+
 fn main() {
+    if env::var_os("GALLIUM_NOOP").is_none() {
+        let mut again = Command::new(env::current_exe().unwrap());
+        again.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
+        return assert!(again.status().unwrap().success());
+    }
     fyrox::core::log::Log::enable_writing_to_stdout(false);
     let mut studio = Studio::open([640, 360]).unwrap();
     studio.scatter_budget = GrassQuality::default().scatter_budget;
@@ -20,11 +34,10 @@ fn main() {
     let camera = props::camera(&mut scene.graph, start, start + way - at(0.0, 0.25, 0.0));
     studio.show(scene);
 
-    let (mut times, mut megabytes) = (Vec::new(), Vec::new());
+    let (mut frames, mut times, mut megabytes) = (Vec::new(), Vec::new(), Vec::new());
     for frame in 1..=LEGS * FRAMES_A_LEG {
         studio.place(camera, start + way * SPEED * STEP * frame as f32);
-        studio.update(STEP);
-        studio.collect();
+        frames.push(timed_frame(&mut studio));
         let stats = studio.grass().stats();
         times.push(stats.cpu_time.as_secs_f64() * 1e3);
         if frame % FRAMES_A_LEG == 0 {
@@ -38,4 +51,7 @@ fn main() {
         times[0],
         median(times.clone())
     );
+    studio.switch_grass(false);
+    let empty = median((0..201).map(|_| timed_frame(&mut studio)).collect());
+    println!("added_frame_ms: {:.2}; empty_frame_ms: {empty:.2}", median(frames) - empty);
 }

@@ -65,10 +65,10 @@ fn engine(window_attributes: WindowAttributes) -> Result<Engine, String> {
 }
 
 /// Has a graph hand over its draws for a camera, and draws none of them.
-pub fn collect_for(graph: &Graph, camera: &Camera) {
+pub fn collect_for(graph: &Graph, camera: &Camera) -> RenderDataBundleStorage {
     let (view, cache) = (ObserverPosition::from_camera(camera), &mut Default::default());
     let (mask, pass) = (*camera.render_mask, "GBuffer".into());
-    RenderDataBundleStorage::from_graph(graph, mask, 0.0, &view, pass, Default::default(), cache);
+    RenderDataBundleStorage::from_graph(graph, mask, 0.0, &view, pass, Default::default(), cache)
 }
 
 impl Studio {
@@ -193,7 +193,7 @@ impl Studio {
         self.apply_scatter_budget();
         let graph = &self.scene().graph;
         let cameras = graph.linear_iter().filter_map(|node| node.cast::<Camera>());
-        cameras.for_each(|camera| collect_for(graph, camera));
+        cameras.for_each(|camera| _ = collect_for(graph, camera));
     }
 
     /// The last frame drawn, or with a `camera`, what that drew to its own render target.

@@ -46,6 +46,20 @@ fn a_wide_cut_counts_each_blade_once_though_it_overlaps_an_earlier_one() {
 }
 
 #[test]
+fn a_cut_counts_the_blades_that_have_grown_back_and_not_those_that_are_stubble() {
+    let (mut studio, _) = meadow();
+    let [left, right, both] =
+        [(-3.0, 2.0), (3.0, 2.0), (0.0, 6.0)].map(|(x, size)| Cut::circle(at(x, 0.0, 0.0), size));
+    let all = cut(&mut meadow().0, both);
+    assert!(cut(&mut studio, left) > 1000);
+    while studio.grass().sample(at(-3.0, 0.0, 0.0)).cut > 0.1 {
+        studio.update(0.25);
+    }
+    let stubble = cut(&mut studio, right);
+    assert_eq!(cut(&mut studio, both), all - stubble);
+}
+
+#[test]
 fn a_cut_spares_other_layers_bare_ground_and_plants_below_the_blade() {
     let (mut studio, node) = meadow();
     let high = |z| [at(-1.0, 1.0, z), at(1.0, 1.0, z)];

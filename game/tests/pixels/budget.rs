@@ -6,8 +6,8 @@ use fyrox::{
     graph::SceneGraph,
     material::{shader::ShaderResource, Material, MaterialResource},
 };
-use fyrox_grass::{BrushTool, DebugView, GrassActor, MinMax};
-use grass_lab::{props, testing::*, STEP};
+use fyrox_grass::{BrushTool, DebugView, GrassActor, GrassWind, MinMax, WindZoneKind};
+use grass_lab::{collect_for, props, testing::*, STEP};
 use std::time::Duration;
 
 /// Returns how many frames that took.
@@ -30,6 +30,28 @@ fn the_reference_meadow_takes_at_most_forty_draws() {
         set.look(at(0.0, 1.7, -45.0), at(0.0, 0.0, -35.36));
         assert!(share_of(&set.shoot(), is_grass) > 0.4);
         assert!(set.grass().stats().draw_calls <= 40, "{:?}", set.grass().stats());
+    });
+}
+
+#[test]
+fn the_chunks_of_a_sparse_species_share_a_material_under_a_zone_of_wind_too() {
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field(300.0, 200_000));
+        set.look(at(0.0, 1.7, 0.0), at(0.5, 1.0, 10.0));
+        let materials_and_draws = |set: &mut Set| {
+            assert!(share_of(&set.shoot(), is_grass) > 0.002);
+            let (graph, grass) = (&set.scene().graph, set.grass().handle());
+            let mut bundles = collect_for(graph, graph[set.camera].cast().unwrap()).bundles;
+            bundles.retain(|it| it.instances[0].node_handle == grass.to_base());
+            (bundles.len(), set.grass().stats().draw_calls)
+        };
+        let calm = materials_and_draws(set);
+        let mut wind = GrassWind::default();
+        (*wind.zone.kind, *wind.zone.radius) = (WindZoneKind::Swirl, 100.0);
+        set.add(at(0.0, 0.0, 0.0), wind);
+        for (materials, draws) in [calm, materials_and_draws(set)] {
+            assert!(materials > 0 && 2 * materials <= draws, "{materials} for {draws}");
+        }
     });
 }
 

@@ -301,3 +301,69 @@ impl Chunks {
             + self.pages.bytes()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::blades::{block::BLOCKS, marking::BLANK};
+    use rand::{Rng, SeedableRng};
+
+    /// Each says whose it is, and some have a tint.
+    fn blades(count: usize, step: u32) -> Blades {
+        let tint = [step as u8, 0, 0, u8::from(step.is_multiple_of(7))];
+        Blades {
+            points: (0..count as u16).collect(),
+            texels: (0..count).map(|it| [step as f32, it as f32, 1.0, 1.0]).collect(),
+            tints: vec![if tint[3] > 0 { tint } else { [0; 4] }; count],
+            soils: vec![[0; 4]; count],
+            leans: vec![[0; 4]; count],
+        }
+    }
+
+    #[test]
+    fn chunks_keep_their_blades_and_states_while_others_on_their_page_grow_move_and_leave() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(5);
+        let (mut pages, mut pool) = (Pages::default(), TexturePool::default());
+        let cell = |x: i32| Cell { corner: [x << 10, 0], level: 10, noise: 0, rank: 0 };
+        let mut chunks: Vec<_> = (0..9).map(|it| Chunk::new(cell(it))).collect();
+        let mut expected = vec![[(0, 0); BLOCKS]; chunks.len()];
+        let (mut moves, mut most_on_a_page) = (0, 0);
+        for step in 1..600 {
+            let (at, block) = (random.gen_range(0..chunks.len()), random.gen_range(0..BLOCKS));
+            let (chunk, count) = (&mut chunks[at], random.gen_range(0..100 * (at + 1)));
+            let earlier = chunk.page;
+            if random.gen_bool(0.03) {
+                chunk.empty(&mut pages, &mut pool);
+                expected[at] = [(0, 0); BLOCKS];
+            } else {
+                chunk.note_drawn(RenderClock::default());
+                chunk.replace(block, 0, blades(count, step), &mut pages, &mut pool);
+                expected[at][block] = (count, step);
+            }
+            if let Some(page) = chunk.page {
+                moves += usize::from(earlier.is_some_and(|it| it != page));
+                chunk.drop_states(&mut pages[page], &mut pool);
+                if random.gen_bool(0.5) {
+                    pages[page].add_states(chunk.key(), &mut pool);
+                    chunk.epoch = Some(0.0);
+                }
+                let sharing = chunks.iter().filter(|it| it.page == Some(page));
+                most_on_a_page = most_on_a_page.max(sharing.count());
+            }
+            for (chunk, expected) in chunks.iter().zip(&expected) {
+                for (block, (count, step)) in chunk.blocks.iter().zip(expected) {
+                    let (found, wanted) = (chunk.blades_of(block, &pages), blades(*count, *step));
+                    assert!(found.texels == wanted.texels && found.tints == wanted.tints);
+                }
+                if let Some(page) = chunk.epoch.and(chunk.page).map(|it| &pages[it]) {
+                    let (states, start) = (&page.textures.states, page.start_of(chunk.key()));
+                    let states = states.as_ref().unwrap().read(start..start + chunk.len());
+                    assert!(states.iter().all(|it: &[f32; 4]| *it == BLANK.pack()));
+                }
+            }
+        }
+        assert!(moves > 3 && most_on_a_page > 3, "{moves} {most_on_a_page}");
+        chunks.iter_mut().for_each(|it| it.empty(&mut pages, &mut pool));
+        assert!(pages.bytes() < 10_000);
+    }
+}
