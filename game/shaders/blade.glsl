@@ -1,4 +1,4 @@
-// Reads a vertex's plant from its chunk's textures.
+// Reads a vertex's plant from its page's textures.
 
 float grass_bits(float word, int first, int count) {
     return float(int((floatBitsToUint(word) >> uint(first)) & ((1u << uint(count)) - 1u)));
@@ -49,7 +49,7 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
 }
 #endif
 
-// Which of its chunk's texels a draw's plant has, by pack_run in render/layout.rs.
+// Which of its page's texels a draw's plant has, by pack_run in render/layout.rs.
 int grass_texelOf(uint plant) {
     uint mask = (1u << GRASS_TEXEL_BITS) - 1u;
     uvec4 own = uvec4(GRASS_NORMAL_FLOAT | plant << GRASS_TEXEL_BITS | mask);

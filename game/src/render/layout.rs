@@ -18,23 +18,23 @@ pub(super) const VECTORS_A_FLOW: usize = 3;
 pub(super) const MAX_CHUNK_LAMPS: usize = 8;
 pub(super) const VECTORS_A_LAMP: usize = 3;
 
-/// Plants in a row of a chunk's textures.
+/// Plants in a row of a page's textures.
 pub(super) const TEXELS_IN_A_ROW: usize = 128;
 
 /// A rank is kept as the logarithm of its share of the species, in these steps up to this code.
 pub(super) const RANK_STEPS_AN_OCTAVE: f32 = 64.0;
 pub(super) const TOP_RANK: f32 = 1023.0;
 
-/// A draw takes its plants from this many runs of its chunk's texels.
+/// A draw takes its plants from this many runs of its page's texels.
 pub(super) const RUNS_A_DRAW: usize = 16;
 
-/// The bits that number a texel of a chunk. Those left of a word number a plant of a draw.
+/// The bits that number a texel of a page. Those left of a word number a plant of a draw.
 const TEXEL_BITS: u32 = 15;
 pub(super) const MAX_CHUNK_TEXELS: usize = 1 << TEXEL_BITS;
 pub(super) const MAX_POINTS_A_BLOCK: usize = MAX_CHUNK_TEXELS / RUNS_A_DRAW;
 pub(super) const MAX_PLANTS_A_DRAW: usize = (NORMAL_FLOAT >> TEXEL_BITS) as usize;
 
-/// Says that a draw's plants from `first_plant` on are its chunk's from `first_texel` on. Taken from
+/// Says that a draw's plants from `first_plant` on are its page's from `first_texel` on. Taken from
 /// the same word for a plant and texel 0, the run that holds that plant leaves the least.
 pub(super) fn pack_run(first_plant: usize, first_texel: usize) -> f32 {
     let word = first_plant << TEXEL_BITS | (MAX_CHUNK_TEXELS - 1 - first_texel);
@@ -98,7 +98,7 @@ impl StateTexel {
 
 uniforms! {
     /// The values of one draw. They travel as blend-shape weights, the only values that the engine
-    /// takes for each draw, which leaves a chunk's material untouched from frame to frame.
+    /// takes for each draw, which leaves a page's material untouched from frame to frame.
     /// Lengths are in metres, angles in radians, and colours in sRGB.
     struct DrawUniforms {
         eye: [f32; 3],

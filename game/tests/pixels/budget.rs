@@ -233,3 +233,25 @@ fn a_field_that_never_stops_changing_leaves_others_their_turn() {
         assert!((0..3000).take_while(is_still_there).count() < 3000);
     });
 }
+
+#[test]
+fn a_shadow_that_has_the_turn_to_make_plants_again_makes_all_that_its_camera_shows() {
+    on_set(|set| {
+        set.set_quality(true).unwrap();
+        let mut script = field(6.0, 60_000);
+        (*script.detail.full_distance, *script.detail.shadow_distance) = (40.0, 60.0);
+        let node = set.add(at(0.0, 0.0, 0.0), script);
+        // Nearer, thin grass would be filled in at once.
+        set.look(at(0.0, 1.7, -28.0), at(0.0, 0.0, 0.0));
+        set.shoot();
+        let all = set.grass().stats().blades_drawn;
+        set.scatter_budget = Some(Duration::ZERO);
+        *set.field(node).seed += 1;
+        for frame in 0..20 {
+            set.shoot();
+            let drawn = set.grass().stats().blades_drawn;
+            // The new seed gives each block one blade more or fewer.
+            assert!(drawn + 60 > all, "{drawn} of {all} in frame {frame}");
+        }
+    });
+}

@@ -32,6 +32,8 @@ pub(super) struct Growth<'a> {
     pub cache: &'a mut RenderCache,
     pub stats: &'a mut DrawStats,
     pub limits: TimeLimits,
+    /// A shadow wants only some of the blades that its camera shows.
+    pub is_shadow: bool,
 }
 
 fn lacks(block: &Block, points: usize) -> bool {
@@ -143,7 +145,9 @@ impl Growth<'_> {
             .cell
             .points_under(inputs.scatter.lattice.threshold)
             .min(MAX_POINTS_A_BLOCK as u64);
-        let last = if is_approached { (points + points / 4).min(all as usize) } else { points };
+        let ahead = if is_approached { points + points / 4 } else { 0 };
+        let earlier = if self.is_shadow { block.scanned } else { 0 };
+        let last = ahead.max(earlier).min(all as usize).max(points);
         block.heights = block.heights.or_else(|| inputs.maps.ground.heights_in(area));
         let blades = match block.heights {
             Some(_) => Blades::scatter(&block.cell, first..last, &job.chunk, inputs),

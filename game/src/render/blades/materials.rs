@@ -28,11 +28,11 @@ const MATERIAL_BYTES: usize = 1200;
 /// One for each piece of the plant.
 pub(super) type Materials = Arc<[MaterialResource]>;
 
-/// Materials that have been told of some forces, and the last frame that drew with them.
+/// Materials that have been told of some forces, and the last camera that drew with them.
 struct LiveMaterials {
     materials: Materials,
     forces: LiveForces,
-    used_in: u64,
+    used_by: u64,
 }
 
 /// The materials that bind one page's textures.
@@ -124,13 +124,13 @@ impl SpeciesMaterials {
         self.can_dither_shadow
     }
 
-    /// Draws that feel the same `forces` get the same materials. `frame` is the present one.
+    /// Draws that feel the same `forces` get the same materials. `camera` is the cache's.
     pub fn of_page(
         &self,
         page: &mut Page,
         disturbance: Disturbance,
         forces: &LiveForces,
-        frame: u64,
+        camera: u64,
     ) -> Materials {
         let (known, make) = (&mut page.materials, || self.make(&page.textures, disturbance));
         if known.generation != self.generation {
@@ -140,14 +140,14 @@ impl SpeciesMaterials {
             return known.quiet[disturbance as usize].get_or_insert_with(make).clone();
         }
         if let Some(same) = known.live.iter_mut().find(|it| it.forces == *forces) {
-            same.used_in = frame;
+            same.used_by = camera;
             return same.materials.clone();
         }
-        let spare = known.live.iter().position(|it| it.used_in != frame);
+        let spare = known.live.iter().position(|it| it.used_by != camera);
         let materials = spare.map_or_else(make, |at| known.live.swap_remove(at).materials);
         materials.iter().for_each(|it| Self::tell_of(forces, &mut it.data_ref()));
         let forces = forces.clone();
-        known.live.push(LiveMaterials { materials: materials.clone(), forces, used_in: frame });
+        known.live.push(LiveMaterials { materials: materials.clone(), forces, used_by: camera });
         materials
     }
 

@@ -138,7 +138,8 @@ impl BladeRenderer {
         let forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
         let selection = self.select(inputs, [thinning; 2], frustum, &forces, cache);
         let limits = TimeLimits::for_preloading(frame.quality.scatter_budget, cache);
-        Growth { chunks: &mut self.chunks, inputs, cache, stats, limits }.run(&selection);
+        Growth { chunks: &mut self.chunks, inputs, cache, stats, limits, is_shadow: false }
+            .run(&selection);
         stats.stopwatch.lap(Stage::Select);
     }
 
@@ -194,7 +195,8 @@ impl BladeRenderer {
             return;
         }
         let limits = TimeLimits::new(frame.quality.scatter_budget, cache, is_first);
-        Growth { chunks: &mut self.chunks, inputs, cache, stats, limits }.run(&selection);
+        Growth { chunks: &mut self.chunks, inputs, cache, stats, limits, is_shadow }
+            .run(&selection);
         stats.stopwatch.lap(Stage::Select);
 
         let mut uniforms = DrawUniforms::new(inputs, frame, &cache.view, &selection.thinning);

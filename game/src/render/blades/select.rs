@@ -49,7 +49,8 @@ pub(super) struct Selection {
     blocks: Vec<SelectedBlock>,
     points: u64,
     pub thinning: Thinning,
-    /// Cells are split by this one, so that shadows draw the chunks that their camera does.
+    /// Cells are split by this one, so that shadows draw the chunks that their camera does, unless
+    /// that had to be cut short.
     of_camera: Thinning,
 }
 

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 /// Ages count from a new epoch after this many seconds, which keeps them precise.
 const LONGEST_EPOCH: f64 = 1000.0;
 
-/// A block's sorted roots are dropped this many seconds after the last actor has left it.
+/// A block in view drops its sorted roots this many seconds after the last actor has left it.
 const KEEP_ROOTS: f64 = 1.0;
 
 /// Brings the states of one species' chunks up to date.

@@ -90,13 +90,13 @@ impl<'a> Submission<'a, '_> {
             let Some(number) = chunk.page else { continue };
             let page = &mut pages[number];
             for draw in self.batcher.draws(chunk, page.start_of(chunk.key()), blocks) {
-                let (disturbance, frame) = (draw.kind.disturbance, self.cache.clock.frames);
+                let (disturbance, camera) = (draw.kind.disturbance, self.cache.camera);
                 let live = &chunk.live.forces;
                 queue.push(Queued {
                     chunk: selected,
                     draw,
                     page: number,
-                    materials: self.materials.of_page(page, disturbance, live, frame),
+                    materials: self.materials.of_page(page, disturbance, live, camera),
                     is_shareable: disturbance != Disturbance::Live || live.actors.is_empty(),
                     state_age: chunk.epoch.map_or(-1.0, |it| (self.batcher.now - it) as f32),
                 });
