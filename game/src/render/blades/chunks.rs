@@ -3,7 +3,7 @@
 
 use super::{
     block::{Blades, Block, BlockBits, BlockMarks, BLOCKS_ACROSS},
-    forces::LiveBlocks,
+    live::LiveBlocks,
     packing::chunk_origin,
     pages::{ChunkKey, Page, Pages},
 };
@@ -305,7 +305,7 @@ impl Chunks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::blades::{block::BLOCKS, marking::BLANK};
+    use crate::render::blades::{block::BLOCKS, packing::BLANK};
     use rand::{Rng, SeedableRng};
 
     /// Each says whose it is, and some have a tint.

@@ -1,12 +1,13 @@
 //! What touches a chunk in this frame: actors, fresh trails, zones, rings and lamps.
 
 use super::{
-    block::{BlockBits, BLOCKS, BLOCKS_ACROSS},
-    marking::TRAIL_MARGIN,
+    block::{BLOCKS, BLOCKS_ACROSS},
+    live::{LiveBlocks, LiveForces},
+    packing::TRAIL_MARGIN,
     select::SelectedChunk,
 };
 use crate::{
-    interaction::{Flow, NearbyActor, Push},
+    interaction::{Flow, NearbyActor},
     math::{distance_to_box, Aabb, Area, Vec2, Vec3},
     render::inputs::{Frame, SpeciesInputs},
     render::layout::{MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
@@ -52,29 +53,6 @@ fn visit_blocks(chunk: Area, area: Area, mut visit: impl FnMut(usize)) {
 
 fn around(centre: Vec2, radius: f32) -> Area {
     Area { min: centre, max: centre }.padded(radius)
-}
-
-/// What a shader is told of, in world space.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct LiveForces {
-    pub actors: Vec<Push>,
-    /// Whether it applies their push too, which is otherwise summed on the CPU.
-    pub are_pushing: bool,
-    pub flows: Vec<Flow>,
-    pub lamps: Vec<Lamp>,
-}
-
-impl LiveForces {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.actors) + size_of_val(&*self.flows) + size_of_val(&*self.lamps)
-    }
-}
-
-/// The blocks of a chunk whose shader must look at any of its forces.
-#[derive(Default)]
-pub(super) struct LiveBlocks {
-    pub blocks: BlockBits,
-    pub forces: LiveForces,
 }
 
 pub(super) struct ChunkForces<'a> {

@@ -3,6 +3,7 @@
 
 use super::{
     forces::ChunkForces,
+    packing::{BLANK, LONG_AGO, TRAIL_MARGIN},
     roots::{gather, FourBits, Roots},
 };
 use crate::{
@@ -12,27 +13,10 @@ use crate::{
     render::inputs::SpeciesInputs,
     render::layout::{BladeTexel, StateTexel, TexelBytes, MAX_CHUNK_ACTORS},
     settings::SquishMode,
-    state::{CutTexel, Texel, TileWindow, TrailLanes, TrailTexel, Tread},
+    state::{CutTexel, TileWindow, TrailLanes, TrailTexel, Tread},
 };
 use bytemuck::cast;
 use std::ops::Range;
-
-/// An age at which any spring has settled and any cut has grown back.
-const LONG_AGO: f32 = 1e30;
-
-/// A blade reads the trails up to this many metres from its root.
-pub(super) const TRAIL_MARGIN: f32 = 1.4 / TrailTexel::TEXELS_PER_METRE;
-
-pub(super) const BLANK: StateTexel = StateTexel {
-    trail_age: LONG_AGO,
-    cut_age: LONG_AGO,
-    lean_x: 0.0,
-    lean_z: 0.0,
-    squish: 0.0,
-    push_x: 0.0,
-    push_y: 0.0,
-    push_z: 0.0,
-};
 
 /// For each four of a block, the push on their tips and then their squish. One block after another
 /// uses it, and leaves it at zero.

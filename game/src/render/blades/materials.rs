@@ -1,8 +1,8 @@
 //! What a species' pages are drawn with, apart from their blades.
 
 use super::{
-    forces::LiveForces,
-    pages::{Page, PageTextures},
+    live::LiveForces,
+    pages::{LiveMaterials, Materials, Page, PageMaterials, PageTextures},
 };
 use crate::{
     interaction::{Flow, Push},
@@ -20,37 +20,6 @@ use fyrox::{
     material::{Material, MaterialResource},
     resource::texture::TextureResource,
 };
-use std::sync::Arc;
-
-/// What the engine's material takes, with its bindings, as measured.
-const MATERIAL_BYTES: usize = 1200;
-
-/// One for each piece of the plant.
-pub(super) type Materials = Arc<[MaterialResource]>;
-
-/// Materials that have been told of some forces, and the last camera that drew with them.
-struct LiveMaterials {
-    materials: Materials,
-    forces: LiveForces,
-    used_by: u64,
-}
-
-/// The materials that bind one page's textures.
-#[derive(Default)]
-pub(super) struct PageMaterials {
-    /// Of its species' materials.
-    generation: u64,
-    /// For the two lesser disturbances.
-    quiet: [Option<Materials>; 2],
-    live: Vec<LiveMaterials>,
-}
-
-impl PageMaterials {
-    pub fn bytes(&self) -> usize {
-        let all = self.quiet.iter().flatten().chain(self.live.iter().map(|it| &it.materials));
-        MATERIAL_BYTES * all.map(|it| it.len()).sum::<usize>()
-    }
-}
 
 /// The colours of one piece of the plant.
 #[derive(Clone, PartialEq)]

@@ -5,6 +5,7 @@ mod chunks;
 mod draws;
 mod forces;
 mod growth;
+mod live;
 mod marking;
 mod materials;
 mod packing;

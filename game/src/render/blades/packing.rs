@@ -3,7 +3,7 @@
 use crate::{
     lanes::Lanes,
     math::{quick_round, Vec2, Vec3},
-    render::layout::{BladeTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
+    render::layout::{BladeTexel, StateTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
     scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
     settings::Species,
     state::{Texel, TrailTexel},
@@ -11,6 +11,23 @@ use crate::{
 
 /// The largest chunk whose lattice steps fit a texel: 128 m.
 pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
+
+/// An age at which any spring has settled and any cut has grown back.
+pub(super) const LONG_AGO: f32 = 1e30;
+
+/// A blade reads the trails up to this many metres from its root.
+pub(super) const TRAIL_MARGIN: f32 = 1.4 / TrailTexel::TEXELS_PER_METRE;
+
+pub(super) const BLANK: StateTexel = StateTexel {
+    trail_age: LONG_AGO,
+    cut_age: LONG_AGO,
+    lean_x: 0.0,
+    lean_z: 0.0,
+    squish: 0.0,
+    push_x: 0.0,
+    push_y: 0.0,
+    push_z: 0.0,
+};
 
 /// Orders plants as their ranks do. The shader hides those at or above the code of its share.
 fn rank_code(log2_share: f32) -> u16 {

@@ -1,10 +1,16 @@
 //! The textures that hold a species' blades. Small chunks share a page, and so its materials: the
 //! engine binds those once for all their draws, which is most of what a draw costs it.
 
-use super::{block::Blades, marking::BLANK, materials::PageMaterials};
+use super::{block::Blades, live::LiveForces, packing::BLANK};
 use crate::render::textures::{BladeTexture, Splice, TexturePool};
-use fyrox::resource::texture::TexturePixelKind::{RGBA32F, RGBA8};
-use std::ops::{Index, IndexMut, Range};
+use fyrox::{
+    material::MaterialResource,
+    resource::texture::TexturePixelKind::{RGBA32F, RGBA8},
+};
+use std::{
+    ops::{Index, IndexMut, Range},
+    sync::Arc,
+};
 
 /// A changed texture is uploaded whole. For this many blades that costs about as much as binding
 /// another material, so a larger chunk has a page to itself.
@@ -13,6 +19,36 @@ const CHUNKS_A_PAGE: usize = 32;
 
 /// A corner and a level. It leaves the seed out, so that a new one finds the old plants.
 pub(super) type ChunkKey = ([i32; 2], u8);
+
+/// What the engine's material takes, with its bindings, as measured.
+const MATERIAL_BYTES: usize = 1200;
+
+/// One for each piece of the plant.
+pub(super) type Materials = Arc<[MaterialResource]>;
+
+/// Materials that have been told of some forces, and the last camera that drew with them.
+pub(super) struct LiveMaterials {
+    pub materials: Materials,
+    pub forces: LiveForces,
+    pub used_by: u64,
+}
+
+/// The materials that bind one page's textures.
+#[derive(Default)]
+pub(super) struct PageMaterials {
+    /// Of its species' materials.
+    pub generation: u64,
+    /// For the two lesser disturbances.
+    pub quiet: [Option<Materials>; 2],
+    pub live: Vec<LiveMaterials>,
+}
+
+impl PageMaterials {
+    fn bytes(&self) -> usize {
+        let all = self.quiet.iter().flatten().chain(self.live.iter().map(|it| &it.materials));
+        MATERIAL_BYTES * all.map(|it| it.len()).sum::<usize>()
+    }
+}
 
 /// One chunk's part of a page.
 struct Section {

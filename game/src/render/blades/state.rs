@@ -8,8 +8,8 @@ use super::{
     block::{Block, BlockBits, BlockMarks, BLOCKS},
     chunks::Chunk,
     forces::ChunkForces,
-    marking::{Marking, Sums, TRAIL_MARGIN},
-    packing::chunk_origin,
+    marking::{Marking, Sums},
+    packing::{chunk_origin, TRAIL_MARGIN},
     pages::Page,
     roots::Roots,
 };

@@ -4,8 +4,9 @@ use super::{
     chunks::Chunks,
     draws::{promotions, Batcher, Draw},
     forces::ChunkForces,
-    materials::{Materials, SpeciesMaterials},
+    materials::SpeciesMaterials,
     packing::chunk_origin,
+    pages::Materials,
     select::{SelectedChunk, Selection},
     state::StateWriter,
 };
