@@ -4,25 +4,14 @@
 use fyrox::scene::Scene;
 use fyrox_grass::GrassQuality;
 use grass_lab::{median, props, testing::*, Studio, STEP};
-use std::{env, process::Command, time::Instant};
 
 const SPEED: f32 = 20.0;
 const LEGS: u32 = 8;
 const FRAMES_A_LEG: u32 = (250.0 / SPEED / STEP) as u32;
 
-/// In milliseconds.
-fn timed_frame(studio: &mut Studio) -> f64 {
-    let start = Instant::now();
-    studio.update(STEP);
-    studio.draw().unwrap();
-    start.elapsed().as_secs_f64() * 1e3
-}
-
 fn main() {
-    if env::var_os("GALLIUM_NOOP").is_none() {
-        let mut again = Command::new(env::current_exe().unwrap());
-        again.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
-        return assert!(again.status().unwrap().success());
+    if is_drawn() {
+        return run_again_undrawn();
     }
     fyrox::core::log::Log::enable_writing_to_stdout(false);
     let mut studio = Studio::open([640, 360]).unwrap();
@@ -37,7 +26,7 @@ fn main() {
     let (mut frames, mut times, mut megabytes) = (Vec::new(), Vec::new(), Vec::new());
     for frame in 1..=LEGS * FRAMES_A_LEG {
         studio.place(camera, start + way * SPEED * STEP * frame as f32);
-        frames.push(timed_frame(&mut studio));
+        frames.push(studio.timed_frame());
         let stats = studio.grass().stats();
         times.push(stats.cpu_time.as_secs_f64() * 1e3);
         if frame % FRAMES_A_LEG == 0 {
@@ -52,6 +41,6 @@ fn main() {
         median(times.clone())
     );
     studio.switch_grass(false);
-    let empty = median((0..201).map(|_| timed_frame(&mut studio)).collect());
+    let empty = median((0..201).map(|_| studio.timed_frame()).collect());
     println!("added_frame_ms: {:.2}; empty_frame_ms: {empty:.2}", median(frames) - empty);
 }

@@ -10,7 +10,6 @@ use fyrox::{
 };
 use fyrox_grass::{GrassActor, GrassPreset, GrassProjection, GrowDirection};
 use grass_lab::{median, props, testing::*, Studio};
-use std::{env, process::Command};
 
 const RADIUS: f32 = 500.0;
 
@@ -52,7 +51,7 @@ fn scene_at(place: Option<[f32; 3]>, studio: &Studio) -> Scene {
 
 fn main() {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
-    let is_drawn = env::var_os("GALLIUM_NOOP").is_none();
+    let is_drawn = is_drawn();
     println!("{}", if is_drawn { "A planet. Drawn" } else { "A planet. CPU alone" });
     let (mut studio, mut rounds) = (Studio::open([640, 360]).unwrap(), PLACES.map(|_| Vec::new()));
     for round in 0..3 {
@@ -72,8 +71,6 @@ fn main() {
         }
     }
     if is_drawn {
-        let mut again = Command::new(env::current_exe().unwrap());
-        again.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
-        assert!(again.status().unwrap().success());
+        run_again_undrawn();
     }
 }

@@ -9,7 +9,6 @@ use fyrox::{
 };
 use grass_lab::{models::*, props, testing::*, Studio};
 use image::Rgb;
-use std::{env, process::Command};
 
 const SPAN: f32 = 500.0;
 const DENSITY: f32 = 0.01;
@@ -21,7 +20,7 @@ const VIEWS: [(&str, [Vector3<f32>; 2]); 2] = [
 
 fn main() {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
-    let is_drawn = env::var_os("GALLIUM_NOOP").is_none();
+    let is_drawn = is_drawn();
     println!("{}", if is_drawn { "A wood. Drawn" } else { "A wood. CPU alone" });
     let mut studio = Studio::open([640, 360]).unwrap();
     let model = model_of(|graph| _ = tree(graph, at(0.0, 0.0, 0.0), 10.0, 1230));
@@ -50,9 +49,7 @@ fn main() {
         println!("    As nodes: {theirs:.0} ms, or {:.0} times ours", theirs / usual[ours]);
     }
     if is_drawn {
-        let mut again = Command::new(env::current_exe().unwrap());
-        again.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
-        assert!(again.status().unwrap().success());
+        run_again_undrawn();
     }
 }
 

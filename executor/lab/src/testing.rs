@@ -143,6 +143,18 @@ pub fn field_in_file(path: &str) -> String {
     lines.take_while(|line| *line != end).collect()
 }
 
+/// Whether this process draws, or has the driver that times the CPU alone.
+pub fn is_drawn() -> bool {
+    env::var_os("GALLIUM_NOOP").is_none()
+}
+
+/// Runs this program again, on the driver that draws nothing.
+pub fn run_again_undrawn() {
+    let mut again = Command::new(env::current_exe().unwrap());
+    again.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
+    assert!(again.status().unwrap().success());
+}
+
 impl Studio {
     /// An empty scene in an engine with no window.
     pub fn empty() -> Self {
@@ -212,14 +224,19 @@ impl Studio {
         full.iter().zip(thinned).map(|(full, thinned)| (full - thinned).abs()).fold(0.0, f32::max)
     }
 
+    /// Updates and draws, and returns the milliseconds that took.
+    pub fn timed_frame(&mut self) -> f64 {
+        let start = Instant::now();
+        self.update(STEP);
+        self.draw().unwrap();
+        start.elapsed().as_secs_f64() * 1e3
+    }
+
     /// The median milliseconds that a frame gains when `switch` has turned something on.
     pub fn added_ms(&mut self, pairs: usize, switch: impl Fn(&mut Self, bool)) -> f64 {
         let mut frame = |is_on: bool| {
             switch(self, is_on);
-            let start = Instant::now();
-            self.update(STEP);
-            self.draw().unwrap();
-            start.elapsed().as_secs_f64() * 1e3
+            self.timed_frame()
         };
         frame(true);
         median((0..pairs).map(|_| -frame(false) + frame(true)).collect())
