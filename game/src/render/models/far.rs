@@ -51,7 +51,7 @@ struct Plants {
 }
 
 /// A part of a chunk's plants that one draw can show.
-struct Page {
+struct Batch {
     texture: BladeTexture,
     material: MaterialResource,
     generation: u64,
@@ -60,7 +60,7 @@ struct Page {
 #[derive(Default)]
 struct Chunk {
     plants: Plants,
-    pages: Vec<Page>,
+    batches: Vec<Batch>,
     /// What replaces its plants once it has as many, with their texels.
     next: Option<(Plants, Vec<[[f32; 4]; 2]>)>,
     is_stale: bool,
@@ -81,7 +81,7 @@ pub(super) struct FarChunks {
 
 impl Chunk {
     fn texels(&self, plant: usize) -> [[f32; 4]; 2] {
-        self.pages[plant / QUADS_A_DRAW].texture.get(plant % QUADS_A_DRAW)
+        self.batches[plant / QUADS_A_DRAW].texture.get(plant % QUADS_A_DRAW)
     }
 
     /// How many of its plants are among a share of the species.
@@ -98,24 +98,25 @@ impl Chunk {
     /// Puts texels in from a plant on.
     fn write(&mut self, mut first: usize, mut texels: &[[[f32; 4]; 2]], pool: &mut TexturePool) {
         while !texels.is_empty() {
-            let (page, start) = (first / QUADS_A_DRAW, first % QUADS_A_DRAW);
+            let (batch, start) = (first / QUADS_A_DRAW, first % QUADS_A_DRAW);
             let (own, rest) = texels.split_at(texels.len().min(QUADS_A_DRAW - start));
-            if self.pages.get(page).is_none_or(|it| it.texture.bytes < 32 * (start + own.len())) {
+            if self.batches.get(batch).is_none_or(|it| it.texture.bytes < 32 * (start + own.len()))
+            {
                 let texture = pool.take(TexturePixelKind::RGBA32F, 2 * (start + own.len()));
-                let mut new = Page {
+                let mut new = Batch {
                     texture,
                     material: MaterialResource::new_embedded(Material::default()),
                     generation: 0,
                 };
-                if let Some(old) = self.pages.get_mut(page) {
+                if let Some(old) = self.batches.get_mut(batch) {
                     new.texture.write(0, &old.texture.read::<[[f32; 4]; 2]>(0..start));
                     std::mem::swap(old, &mut new);
                     pool.put_back(new.texture);
                 } else {
-                    self.pages.push(new);
+                    self.batches.push(new);
                 }
             }
-            self.pages[page].texture.write(start, own);
+            self.batches[batch].texture.write(start, own);
             (first, texels) = (first + own.len(), rest);
         }
         self.shown_cuts = None;
@@ -138,7 +139,9 @@ impl Chunk {
                 let height = inputs.height_left(*number, [x, z].into(), *whole);
                 if height != shown {
                     let texels = [pack_place(Vec3::new(x, y, z), height), look];
-                    self.pages[plant / QUADS_A_DRAW].texture.write(plant % QUADS_A_DRAW, &[texels]);
+                    self.batches[plant / QUADS_A_DRAW]
+                        .texture
+                        .write(plant % QUADS_A_DRAW, &[texels]);
                 }
                 until =
                     if height > 0.0 && height < *whole { cuts.now + REGROWTH_STEP } else { until };
@@ -148,7 +151,7 @@ impl Chunk {
     }
 
     fn release(self, pool: &mut TexturePool) {
-        self.pages.into_iter().for_each(|it| pool.put_back(it.texture));
+        self.batches.into_iter().for_each(|it| pool.put_back(it.texture));
     }
 }
 
@@ -188,7 +191,7 @@ impl FarChunks {
             size_of::<Chunk>()
                 + 16 * it.plants.known.capacity()
                 + next
-                + it.pages.iter().map(|it| 2 * it.texture.bytes).sum::<usize>()
+                + it.batches.iter().map(|it| 2 * it.texture.bytes).sum::<usize>()
         };
         self.chunks.values().map(bytes).sum()
     }
@@ -234,15 +237,16 @@ impl Pass<'_> {
                 if shown <= FEW_PLANTS && !self.shows_any(chunk, shown, reach) {
                     continue;
                 }
-                for (page, start) in chunk.pages.iter_mut().zip((0..shown).step_by(QUADS_A_DRAW)) {
-                    if std::mem::replace(&mut page.generation, generation) != generation {
+                for (batch, start) in chunk.batches.iter_mut().zip((0..shown).step_by(QUADS_A_DRAW))
+                {
+                    if std::mem::replace(&mut batch.generation, generation) != generation {
                         let mut own = material.clone();
-                        own.bind("grassPlants", page.texture.resource.clone());
-                        *page.material.data_ref() = own;
+                        own.bind("grassPlants", batch.texture.resource.clone());
+                        *batch.material.data_ref() = own;
                     }
                     self.submit(
                         self.quads,
-                        &page.material,
+                        &batch.material,
                         4 + distance as usize,
                         2 * (shown - start).min(QUADS_A_DRAW),
                         &[],
@@ -255,8 +259,8 @@ impl Pass<'_> {
 
     /// Whether any of a chunk's first plants, which reach this far sideways, shows as an impostor.
     fn shows_any(&self, chunk: &Chunk, plants: usize, reach: f32) -> bool {
-        let Some(page) = chunk.pages.first() else { return false };
-        let texture = page.texture.resource.data_ref();
+        let Some(batch) = chunk.batches.first() else { return false };
+        let texture = batch.texture.resource.data_ref();
         texture.data().as_chunks::<32>().0[..plants].iter().any(|texels| {
             let [place, _]: [[f32; 4]; 2] = bytemuck::cast(*texels);
             let PlaceTexel { x, y, z, height } = PlaceTexel::unpack(place);
