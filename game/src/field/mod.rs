@@ -2,6 +2,7 @@
 
 mod cutting;
 mod facet;
+mod floor_profile;
 mod mown;
 mod plants;
 mod population;

@@ -33,6 +33,13 @@ pub(super) struct Canopy {
     pub flattened: f32,
 }
 
+impl Canopy {
+    /// Of a species that grows in full, on level ground at this height.
+    pub fn whole(species: &Species, ground: f32) -> Self {
+        Self { ground, normal: Vec3::y(), cover: 1.0, heights: *species.height, flattened: 0.0 }
+    }
+}
+
 /// All that a lattice is made from: the seed, the span, the first species' count and the density.
 type LatticeKey = (u32, f32, Option<u32>, f32);
 

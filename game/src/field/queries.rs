@@ -57,6 +57,12 @@ pub(super) struct Disturbers {
     ignored: Vec<u16>,
 }
 
+impl Disturbers {
+    pub fn has_pushes(&self) -> bool {
+        !self.pushes.is_empty()
+    }
+}
+
 pub(crate) struct Queries<'a> {
     pub(super) id: FieldId,
     pub(super) site: &'a Site,

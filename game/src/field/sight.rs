@@ -1,11 +1,16 @@
 //! How much of a line of sight plants block.
 
-use super::{population::Population, queries::Queries, spot::Spot, Field};
+use super::{
+    floor_profile::FloorProfile,
+    population::{Canopy, Population},
+    queries::Queries,
+    Field,
+};
 use crate::{
-    ground::{GroundPoint, GroundRegion},
     math::{Area, Vec3},
     settings::{PlantShape, Species},
 };
+use smallvec::SmallVec;
 use std::f32::consts::FRAC_2_PI;
 
 /// A line is cut into steps of this many metres, or into this many if that is fewer.
@@ -19,10 +24,6 @@ const TOLERANCE: f32 = 0.02;
 
 /// Behind this many plants' worth of width, under a ten-thousandth of the view is left.
 const OPAQUE: f32 = 9.3;
-
-/// Over terrain, the line skips ahead as if the ground might get this much steeper within so many steps.
-const STEEPENING: f32 = 0.5;
-const LONGEST_SKIP: f32 = 24.0;
 
 /// In metres. It is more than crosses any field.
 const LONGEST_SIGHT: f64 = 1e5;
@@ -40,21 +41,6 @@ fn shortened(from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
     (ends[0].norm() + ends[1].norm()).is_finite().then_some(ends)
 }
 
-/// What is known of one step of a line over a floor.
-#[derive(Clone, Copy)]
-enum Step {
-    Unknown,
-    /// No plant reaches it, nor any other before this one.
-    Clear {
-        until: u16,
-    },
-    /// How high it is over the floor, and which of the line's grounds is under it.
-    Low {
-        above: f32,
-        ground: Option<u16>,
-    },
-}
-
 /// A line in world space, on its way through one field after another.
 pub(crate) struct SightLine<'a> {
     ends: Option<[Vec3; 2]>,
@@ -64,8 +50,7 @@ pub(crate) struct SightLine<'a> {
     depth: f32,
     /// The floor and the span of the last field. The next often has the same.
     floor: Option<(u64, f32)>,
-    steps: Vec<Step>,
-    grounds: Vec<Option<GroundPoint<'a>>>,
+    profile: FloorProfile<'a>,
 }
 
 impl<'a> SightLine<'a> {
@@ -75,8 +60,7 @@ impl<'a> SightLine<'a> {
             tallest,
             depth: 0.0,
             floor: None,
-            steps: Vec::new(),
-            grounds: Vec::new(),
+            profile: FloorProfile::default(),
         }
     }
 
@@ -93,124 +77,99 @@ impl<'a> SightLine<'a> {
         let (site, Some(ends)) = (field.site, self.ends.filter(|_| self.depth < OPAQUE)) else {
             return;
         };
+        // Model plants are met one by one.
+        let blades = field.populations.iter().filter(|it| !it.species.is_model());
+        if blades.clone().next().is_none() {
+            return;
+        }
         let [eye, target] = ends.map(|end| site.to_field(end));
         let Some([enter, leave]) = site.square().span_of_segment(eye.xz(), target.xz()) else {
             return;
         };
         let (from, to) = (eye.lerp(&target, enter), eye.lerp(&target, leave));
         let steps = ((to - from).norm() / STEP).ceil().clamp(1.0, MOST_STEPS);
-        let (step, steps) = ((to - from) / steps, steps as usize);
         let floor = Some((site.ground.floor_signature(), site.settings.span));
         if std::mem::replace(&mut self.floor, floor) != floor {
-            self.steps.clear();
-            self.steps.resize(steps, Step::Unknown);
-            self.grounds.clear();
+            let region = site.ground.near(Area::spanning(from.xz(), to.xz()));
+            self.profile = FloorProfile::new([from, to], steps as usize, self.tallest, &region);
         }
-        let Some(mut next) = self.first_open(0) else { return };
+        let Some(area) = self.profile.area else { return };
+        let (region, disturbers) = (site.ground.near(area), field.disturbers(eye, target, true));
+        // A push needs the ground's normal.
+        let is_plain = !region.has_obstacles() && !disturbers.has_pushes();
+        let least_rise = self.profile.least_rise.filter(|_| is_plain);
+        let describe = |population: &'a Population| {
+            let is_even = |rise| population.scatter.is_even_in(&population.maps(site), area, rise);
+            (population, population.tallest(site), least_rise.is_some_and(is_even))
+        };
+        let blades: SmallVec<[_; 16]> = blades.map(describe).collect();
         // Plants stand upright, so little of them is in the way of a look from above.
-        let stride = step.xz().norm().max(0.3 * step.norm());
-        // Model plants are met one by one.
-        let tallest_of =
-            |it: &Population| if it.species.is_model() { 0.0 } else { it.tallest(site) };
-        let tallest = field.populations.iter().map(tallest_of).fold(0.0, f32::max);
-        let thickest =
-            |it: &Population| it.density as f32 * solid_width(&it.species, tallest_of(it));
-        let most_a_step = field.populations.iter().map(thickest).sum::<f32>() * stride;
-        if tallest == 0.0 {
-            return;
-        }
-        let (region, mut disturbers) = (site.ground.near(Area::spanning(from.xz(), to.xz())), None);
-
-        let is_smooth = region.is_smooth();
-        let run_at = |depth: f32| {
-            (TOLERANCE * depth.exp() / most_a_step).clamp(1.0, LONGEST_RUN).max(1.0) as usize
+        let stride = (to - from).xz().norm().max(0.3 * (to - from).norm()) / steps;
+        let thickest = |(it, tallest, _): &(&Population, f32, bool)| {
+            it.density as f32 * solid_width(&it.species, *tallest)
         };
-        let mut run = run_at(self.depth);
-        while let Some(first) = self.first_open(next).filter(|_| self.depth < OPAQUE) {
-            let taken = run.min(self.steps.len() - first);
-            let middle = first + taken / 2;
-            next = first + taken;
-            let point = from + step * (middle as f32 + 0.5);
-            if matches!(self.steps[middle], Step::Unknown) {
-                match is_smooth {
-                    true => self.measure_smooth(middle, point, step, &region),
-                    false => self.measure(middle, point, &region),
-                }
+        let mut runs = Runs::new(blades.iter().map(thickest).sum::<f32>() * stride);
+
+        for span in 0..self.profile.spans.len() {
+            let mut left = self.profile.spans[span].clone();
+            while !left.is_empty() && self.depth < OPAQUE {
+                let taken = runs.length_behind(self.depth).min(left.len());
+                let middle = left.start + taken / 2;
+                left.start += taken;
+                let above = self.profile.above(middle, &region);
+                let Some(above) = above.filter(|it| *it >= 0.0) else { continue };
+                let (point, spot) =
+                    (self.profile.point(middle), self.profile.spot(middle, &region));
+                let thickness = |&(population, tallest, is_even): &(&Population, f32, bool)| {
+                    let canopy = match is_even {
+                        _ if above >= tallest => return None,
+                        true => Canopy::whole(&population.species, point.y - above),
+                        false => population.canopy(site, &spot)?,
+                    };
+                    if above >= canopy.heights.max {
+                        return None;
+                    }
+                    let now = field.disturbed(population, &canopy, spot.at, &disturbers);
+                    let whole = canopy.heights.at(0.5);
+                    let [shortest, tallest] = [canopy.heights.min, canopy.heights.max]
+                        .map(|it| it * (now.height / whole));
+                    let taller =
+                        ((tallest - above) / (tallest - shortest).max(1e-3)).clamp(0.0, 1.0);
+                    Some(now.density * taller * solid_width(&population.species, whole))
+                };
+                self.depth +=
+                    blades.iter().filter_map(thickness).sum::<f32>() * stride * taken as i32 as f32;
+                self.profile.keep(middle, &spot);
             }
-            let Step::Low { above, ground } = self.steps[middle] else { continue };
-            if !(0.0..tallest).contains(&above) {
-                continue;
-            }
-            let spot = match ground {
-                Some(known) => Spot::on(&region, point.xz(), self.grounds[usize::from(known)]),
-                None => Spot::new(&region, point.xz()),
+        }
+    }
+}
+
+/// How many steps one sample stands for. That only grows along a line.
+struct Runs {
+    /// The most that one step can add to the depth.
+    most_a_step: f32,
+    length: usize,
+    /// The depth from which they are longer.
+    longer_from: f32,
+}
+
+impl Runs {
+    fn new(most_a_step: f32) -> Self {
+        Self { most_a_step, length: 1, longer_from: 0.0 }
+    }
+
+    #[inline]
+    fn length_behind(&mut self, depth: f32) -> usize {
+        if depth >= self.longer_from {
+            let length = (TOLERANCE * depth.exp() / self.most_a_step).clamp(1.0, LONGEST_RUN);
+            self.length = (length as usize).max(1);
+            self.longer_from = match length < LONGEST_RUN {
+                true => ((self.length + 1) as f32 * self.most_a_step / TOLERANCE).ln(),
+                false => f32::INFINITY,
             };
-            let mut thickness = |population: &Population| {
-                let canopy =
-                    (above < tallest_of(population)).then(|| population.canopy(site, &spot))??;
-                let canopy = Some(canopy).filter(|it| above < it.heights.max)?;
-                let near = disturbers.get_or_insert_with(|| field.disturbers(eye, target, true));
-                let (now, whole) =
-                    (field.disturbed(population, &canopy, spot.at, near), canopy.heights.at(0.5));
-                let [shortest, tallest] =
-                    [canopy.heights.min, canopy.heights.max].map(|it| it * (now.height / whole));
-                let taller = ((tallest - above) / (tallest - shortest).max(1e-3)).clamp(0.0, 1.0);
-                Some(now.density * taller * solid_width(&population.species, whole))
-            };
-            self.depth += field.populations.iter().filter_map(&mut thickness).sum::<f32>()
-                * stride
-                * taken as f32;
-            if let (None, Some(found)) = (ground, spot.ground_found()) {
-                self.keep_ground(middle, above, *found);
-            }
-            // Runs only grow.
-            if run < LONGEST_RUN as usize {
-                run = run_at(self.depth);
-            }
         }
-    }
-
-    /// The first step from this one on that plants may reach.
-    fn first_open(&self, mut index: usize) -> Option<usize> {
-        while let Step::Clear { until } = self.steps.get(index)? {
-            index = usize::from(*until);
-        }
-        Some(index)
-    }
-
-    fn keep_ground(&mut self, index: usize, above: f32, ground: Option<GroundPoint<'a>>) {
-        self.steps[index] = Step::Low { above, ground: Some(self.grounds.len() as u16) };
-        self.grounds.push(ground);
-    }
-
-    fn rule_out(&mut self, first: usize, count: usize) {
-        let until = (first + count).min(self.steps.len());
-        self.steps[first..until].fill(Step::Clear { until: until as u16 });
-    }
-
-    /// Finds the height of one step.
-    fn measure(&mut self, index: usize, point: Vec3, region: &GroundRegion<'a>) {
-        match region.point(point.xz()) {
-            Some(it) => self.keep_ground(index, (point.y - it.height) / it.slant, Some(it)),
-            None => self.rule_out(index, 1),
-        }
-    }
-
-    /// The same over smooth ground, which also rules out the steps after it that must be clear.
-    fn measure_smooth(&mut self, index: usize, point: Vec3, step: Vec3, region: &GroundRegion) {
-        let Some((ground, slope)) = region.height_and_slope(point.xz()) else {
-            return self.rule_out(index, 1);
-        };
-        let above = point.y - ground;
-        let gap = (above - self.tallest).max(-above);
-        if gap <= 0.0 {
-            self.steps[index] = Step::Low { above, ground: None };
-            return;
-        }
-        let rise = step.y - slope.dot(&step.xz());
-        let closing = (-rise * above.signum()).max(0.0) + STEEPENING * step.xz().norm();
-        let clear = (gap / closing).min(LONGEST_SKIP) as usize;
-        self.rule_out(index, clear + 1);
+        self.length
     }
 }
 

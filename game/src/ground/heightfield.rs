@@ -6,12 +6,18 @@ use super::{
     color::TexturePoint,
     geometry::{BoxTree, Hit, LocalRay, EDGE_SLACK},
 };
-use crate::math::{lerp, Aabb, Area, Vec2, Vec3};
+use crate::{
+    lanes::{lanes_of, CmpGe, Lanes},
+    math::{lerp, Aabb, Area, Vec2, Vec3},
+};
 use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
 use std::ops::{Add, Mul};
 
 /// Cells along the side of one leaf of the tree.
 const BLOCK: usize = 8;
+
+/// The least value of a hole mask at which there is ground.
+const WHOLE: u8 = 128;
 
 /// The values of a texture with one channel.
 struct Grid<T> {
@@ -73,6 +79,8 @@ pub(super) struct Heightfield {
     holes: Option<Grid<u8>>,
     layers: Vec<Option<Grid<u8>>>,
     pub tree: BoxTree,
+    /// For each block, the tangent of its steepest normal.
+    steepest: Vec<f32>,
 }
 
 /// The two triangles of a cell.
@@ -94,18 +102,21 @@ impl Heightfield {
         if cells.contains(&0) || !(size.min() > 0.0 && size.sum().is_finite()) {
             return None;
         }
+        let holes = chunk.hole_mask().and_then(Grid::<u8>::read);
         let mut field = Self {
             size,
             cells,
             cell_size: size.component_div(&Vec2::from(cells.map(|n| n as f32))),
             heights,
-            holes: chunk.hole_mask().and_then(Grid::read),
+            holes: holes.filter(|it| it.values.iter().any(|it| *it < WHOLE)),
             layers: chunk.layer_masks.iter().map(Grid::read).collect(),
             tree: BoxTree::new(&[Aabb::unit()]),
+            steepest: Vec::new(),
         };
         let blocks = cells[0].div_ceil(BLOCK) * cells[1].div_ceil(BLOCK);
         field.tree =
             BoxTree::new(&(0..blocks).map(|block| field.block_bounds(block)).collect::<Vec<_>>());
+        field.steepest = (0..blocks).map(|block| field.steepest_of(block)).collect();
         Some(field)
     }
 
@@ -152,26 +163,39 @@ impl Heightfield {
 
     /// With a little to spare, so that no point falls between two chunks.
     #[inline]
-    pub fn holds(&self, at: Vec2) -> bool {
-        Area { min: Vec2::zeros(), max: self.size }.padded(1e-4 * self.size.x).contains(at)
+    pub fn area(&self) -> Area {
+        Area { min: Vec2::zeros(), max: self.size }.padded(1e-4 * self.size.x)
     }
 
-    /// The height at a point, and how it rises along X and Z, without a ray. Holes are not left out.
-    #[inline]
-    pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
-        if !self.holds(at) {
-            return None;
-        }
-        let ([x, z], [u, v]) = self.place_of(at);
-        let height = |across: usize, along: usize| self.heights.at(x + 1 + across, z + 1 + along);
-        let (first, last, third) =
-            (height(0, 0), height(1, 1), height(usize::from(u >= v), usize::from(u < v)));
-        let (across, along) =
-            if u >= v { (third - first, last - third) } else { (last - third, third - first) };
-        Some((
-            first + across * u + along * v,
-            Vec2::new(across / self.cell_size.x, along / self.cell_size.y),
-        ))
+    /// The heights at four points, without a ray. One that is off the chunk takes the nearest cell's
+    /// plane, and holes are not left out.
+    #[inline(always)]
+    pub fn heights_at(&self, points: [Lanes; 2]) -> Lanes {
+        let place = |axis: usize| {
+            let along = points[axis] * self.cell_size[axis].recip();
+            let last = Lanes::splat(self.cells[axis] as i32 as f32 - 0.5);
+            let cells = along.fast_max(Lanes::ZERO).fast_min(last).fast_trunc_int();
+            (cells.to_array(), along - cells.round_float())
+        };
+        let ((xs, u), (zs, v), width) = (place(0), place(1), self.heights.size[0]);
+        let corners = |lane: usize| {
+            let first = (zs[lane] as usize + 1) * width + xs[lane] as usize + 1;
+            let rows = &self.heights.values[first..first + width + 2];
+            [rows[0], rows[1], rows[width], rows[width + 1]]
+        };
+        let corners = [corners(0), corners(1), corners(2), corners(3)];
+        let corner = |at: usize| lanes_of(corners, |it| it[at]);
+        let (first, third, last) = (corner(0), u.cmp_ge(v).blend(corner(1), corner(2)), corner(3));
+        first + (third - first) * u.fast_max(v) + (last - third) * u.fast_min(v)
+    }
+
+    /// No normal in an area has a greater tangent. `None` for a chunk with holes.
+    pub fn steepest_in(&self, area: Area) -> Option<f32> {
+        let [first, last] = [area.min, area.max].map(|it| self.cell_at(it).map(|it| it / BLOCK));
+        let row =
+            |z: usize| &self.steepest[z * self.cells[0].div_ceil(BLOCK)..][first[0]..=last[0]];
+        let blocks = (first[1]..=last[1]).flat_map(row);
+        self.holes.is_none().then(|| blocks.copied().fold(0.0, f32::max))
     }
 
     /// Later layers are drawn over earlier ones.
@@ -214,7 +238,9 @@ impl Heightfield {
 
     pub fn bytes(&self) -> usize {
         let masks = self.layers.iter().chain([&self.holes]).flatten();
-        size_of_val(&*self.heights.values) + masks.map(|mask| mask.values.len()).sum::<usize>()
+        size_of_val(&*self.steepest)
+            + size_of_val(&*self.heights.values)
+            + masks.map(|mask| mask.values.len()).sum::<usize>()
     }
 
     /// The nearest cell, for a point off the chunk.
@@ -269,6 +295,13 @@ impl Heightfield {
         bounds
     }
 
+    fn steepest_of(&self, block: usize) -> f32 {
+        let [xs, zs] = self.block_cells(block);
+        let vertices =
+            (zs.start..zs.end + 1).flat_map(|z| (xs.start..xs.end + 1).map(move |x| [x, z]));
+        vertices.map(|it| self.normal(it).xz().norm_squared()).fold(0.0, f32::max).sqrt()
+    }
+
     /// Tests the cells that the ray is over while it is between the chunk's heights.
     fn cast_in_block(&self, block: usize, ray: LocalRay) -> Option<Hit> {
         let distance =
@@ -311,7 +344,7 @@ impl Heightfield {
     fn is_whole_at(&self, uv: Vec2) -> bool {
         self.holes.as_ref().is_none_or(|holes| {
             let [x, z] = [0, 1].map(|axis| (uv[axis] * holes.size[axis] as f32) as usize);
-            holes.at(x, z) >= 128
+            holes.at(x, z) >= WHOLE
         })
     }
 

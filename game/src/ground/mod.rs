@@ -245,12 +245,20 @@ impl<'a> GroundRegion<'a> {
             .all(|part| part.is_upright_terrain && is_within(part) && part.id.0 == parts[0].id.0)
     }
 
-    /// For smooth ground: the height at a point, and how it rises along X and Z. It is far quicker
-    /// than [`point`](Self::point), and knows no holes.
-    #[inline]
-    pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
-        let Some(parts) = &self.parts else { return Some((0.0, Vec2::zeros())) };
-        parts.iter().find_map(|part| part.height_and_slope(at))
+    /// For smooth ground: sets the heights at even steps along a line, and leaves those where there is
+    /// none. It is far quicker than [`point`](Self::point), and knows no holes.
+    pub fn heights_along(&self, first: Vec2, step: Vec2, heights: &mut [f32]) {
+        match &self.parts {
+            Some(parts) => parts.iter().for_each(|it| it.heights_along(first, step, heights)),
+            None => heights.fill(0.0),
+        }
+    }
+
+    /// For smooth ground without holes: no normal in an area has a lesser Y.
+    pub fn least_rise_in(&self, area: Area) -> Option<f32> {
+        let mut parts = self.parts.iter().flatten().filter(|it| it.area().overlaps(&area));
+        let steepest = parts.try_fold(0f32, |most, it| Some(most.max(it.steepest_in(area)?)))?;
+        Some((1.0 + steepest * steepest).sqrt().recip())
     }
 
     /// The terrain under `at`, found more quickly than its point: only its layers are known.

@@ -6,6 +6,7 @@ use super::{
     {GroundPoint, TerrainPoint},
 };
 use crate::{
+    lanes::Lanes,
     math::{Aabb, Area, Vec2, Vec3},
     settings::MinMax,
 };
@@ -63,15 +64,33 @@ impl GroundPart {
         Area::under(&self.bounds).padded(STILL)
     }
 
-    /// For an upright terrain: the height at a point, and how it rises along X and Z.
-    #[inline]
-    pub fn height_and_slope(&self, at: Vec2) -> Option<(f32, Vec2)> {
+    /// For an upright terrain: sets the heights of those steps along a line that are over it.
+    pub fn heights_along(&self, first: Vec2, step: Vec2, heights: &mut [f32]) {
+        let Geometry::Terrain(terrain) = &*self.geometry else { return };
+        let count = heights.len() as f32;
+        let [from, to] = [first, first + step * count].map(|it| self.to_local_plan(it));
+        let Some([enter, leave]) = terrain.area().span_of_segment(from, to) else { return };
+        let (start, step) = ((enter * count).ceil(), (to - from) / count);
+        let end = ((leave * count) as usize + 1).min(heights.len());
+        let mut steps = Lanes::new([0.0, 1.0, 2.0, 3.0]) + start;
+        let mut next_four = || {
+            let local = terrain.heights_at([from.x + steps * step.x, from.y + steps * step.y]);
+            steps += Lanes::splat(4.0);
+            (local * self.to_field[(1, 1)] + self.to_field[(1, 3)]).to_array()
+        };
+        let (fours, rest) = heights[(start as usize).min(end)..end].as_chunks_mut();
+        fours.iter_mut().for_each(|four| *four = next_four());
+        rest.iter_mut().zip(next_four()).for_each(|(height, found)| *height = found);
+    }
+
+    /// For an upright terrain without holes: no normal in an area has a greater tangent.
+    pub fn steepest_in(&self, area: Area) -> Option<f32> {
         let Geometry::Terrain(terrain) = &*self.geometry else { return None };
-        let (local, rise) = (&self.to_local, self.to_field[(1, 1)]);
-        let (height, slope) = terrain.height_and_slope(self.to_local_plan(at))?;
-        let slope_along =
-            |axis: usize| (slope.x * local[(0, axis)] + slope.y * local[(2, axis)]) * rise;
-        Some((height * rise + self.to_field[(1, 3)], Vec2::new(slope_along(0), slope_along(2))))
+        let local = Area::around(area.corners().map(|it| self.to_local_plan(it)))?;
+        // The most that the plan is stretched in any direction.
+        let [a, b, c, d] = [(0, 0), (0, 2), (2, 0), (2, 2)].map(|at| self.to_local[at]);
+        let stretch = (Vec2::new(a + d, b - c).norm() + Vec2::new(a - d, b + c).norm()) / 2.0;
+        Some(terrain.steepest_in(local)? * stretch * self.to_field[(1, 1)])
     }
 
     pub fn stands_where(&self, other: &Self) -> bool {
@@ -149,7 +168,7 @@ impl GroundPart {
     pub fn terrain_at(&self, at: Vec2) -> Option<TerrainPoint<'_>> {
         let Geometry::Terrain(terrain) = &*self.geometry else { return None };
         let point = self.to_local_space(Vec3::new(at.x, self.bounds.min.y, at.y)).xz();
-        terrain.holds(point).then_some(TerrainPoint(terrain, point))
+        terrain.area().contains(point).then_some(TerrainPoint(terrain, point))
     }
 
     /// Bounds on the heights at which the part passes through `column`.

@@ -13,6 +13,7 @@ use crate::{
     ground::{GroundPoint, GroundRegion, Mask},
     math::{lerp, smoothstep, Area, Vec2, Vec3},
     noise::NoisePoint,
+    paint::Layer,
     settings::{FacetId, GrassCommunity, GrassGrowth, MinMax, SiteSettings, Species, SpeciesRules},
 };
 use fyrox::core::algebra::{Isometry3, Vector4};
@@ -224,13 +225,30 @@ impl Scatter {
         maps.ground.is_flat()
             && !maps.ground.has_obstacles()
             && maps.cover.is_covered()
-            && maps.own.is_none()
-            && maps.shade.is_empty()
             && maps.areas.is_empty()
+            && self.spacing == 0.0
+            && self.has_no_pattern(maps)
+    }
+
+    /// Whether it plainly grows in full, and at its own height, all over an area that has no obstacles.
+    /// No normal there has a Y under `least_rise`.
+    pub fn is_even_in(&self, maps: &SiteMaps, area: Area, least_rise: f32) -> bool {
+        self.has_no_pattern(maps)
+            && self.influence() == 0.0
+            && !self.rules.names_layers()
+            && by_slope(&self.rules, least_rise) == 1.0
+            && maps.cover.is_covered_in(area)
+            && !maps.cover.has_tiles_in(Layer::Height, area)
+            && !maps.areas.touches(maps.species, area)
+    }
+
+    /// Whether nothing of its own thins it on level ground.
+    fn has_no_pattern(&self, maps: &SiteMaps) -> bool {
+        maps.own.is_none()
+            && maps.shade.is_empty()
             && self.mask.is_none()
             && *self.growth.patchiness == 0.0
             && self.community == GrassCommunity::default()
-            && self.spacing == 0.0
             && self.rules.slope.min == 0.0
             && self.altitude.is_none()
     }

@@ -177,3 +177,38 @@ fn sight_lines_follow_a_terrain_that_is_turned_under_its_field() {
         assert!(low > 0.5 && high == 0.0, "{low} and {high} at {x}, {z}");
     }
 }
+
+#[test]
+fn sight_lines_heed_slope_and_paint_alike_over_any_kind_of_ground_and_pattern() {
+    let blocked = |tilt: f32, patchiness: f32| {
+        let mut studio = Studio::empty();
+        let terrain = grass_lab::props::terrain(studio.graph(), 40.0, 64);
+        let hill = |x: f32, z: f32| 0.2 * (x * 0.3).sin() + 0.02 * z.max(0.0).powi(2);
+        grass_lab::props::sculpt(&mut studio.graph()[terrain], hill);
+        let turn = fyrox::core::algebra::UnitQuaternion::from_euler_angles(tilt, 0.5, 0.0);
+        let place = studio.graph()[terrain].local_transform_mut();
+        place.set_rotation(turn).set_scale(at(1.5, 2.0, 0.8));
+        let mut script = field(22.0, 40_000);
+        (*script.surfaces, *script.growth.patchiness) = (vec![terrain.to_base()], patchiness);
+        *script.rules.slope = MinMax::new(0.0, 25.0);
+        stroke(&mut script, hard(BrushTool::Erase, 8.0), &[[-16.0, -16.0]]);
+        let node = studio.add(at(0.0, 0.0, 0.0), script);
+        let grass = studio.grass();
+        let line = |index: u16| {
+            let (x, z) = (f32::from(index % 20) * 2.0 - 20.0, f32::from(index / 20) * 2.0 - 20.0);
+            let [from, to] = [[x, z], [x + 2.5, z + 1.0]]
+                .map(|it| grass.field(node).unwrap().ground_at(it.into()).unwrap());
+            grass.sight_blocked(from + at(0.0, 0.3, 0.0), to + at(0.0, 0.1, 0.0))
+        };
+        (0..400).map(line).collect::<Vec<_>>()
+    };
+    let even = blocked(0.0, 0.0);
+    let [open, hidden] =
+        [0.0..0.01, 0.3..1.0].map(|range| even.iter().filter(|it| range.contains(*it)).count());
+    assert!(open > 40 && hidden > 100, "{open} and {hidden}");
+    // Neither changes a plant, but each makes every step look at its own ground.
+    for (others, leeway) in [(blocked(0.0, 1e-6), 1e-4), (blocked(1e-4, 0.0), 0.03)] {
+        let off = even.iter().zip(others).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        assert!(off < leeway, "{off}");
+    }
+}
