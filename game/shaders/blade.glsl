@@ -68,6 +68,9 @@ GrassBlade grassBlade() {
 
     GrassBlade blade;
     vec3 place = vec3(grass_blade_root_x(data), grass_blade_root_y(data), grass_blade_root_z(data));
+    blade.grass_plan = place.xz;
+    // This is exact, so a blade does not stir when it moves to another draw.
+    place.xz = grass_window + mod(place.xz - grass_window, GRASS_WINDOW_METRES);
     blade.root = axes * place + fyrox_instanceData.worldMatrix[3].xyz;
 
 #ifdef GRASS_SOIL
@@ -83,7 +86,6 @@ GrassBlade grassBlade() {
     blade.up = blade.groundNormal = axes[1];
 #endif
 
-    blade.grass_plan = grass_chunk_origin + place.xz;
     float heading = (grass_blade_heading(data) - 0.5) * 6.2831853;
     blade.facing = -(axes[0] * sin(heading) + axes[2] * cos(heading));
     blade.side = cross(blade.groundNormal, blade.facing);

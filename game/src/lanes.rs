@@ -32,7 +32,7 @@ pub(crate) fn quick_sine(turns: Lanes) -> Lanes {
 
 /// Visits the places of the bits that are set.
 #[inline(always)]
-pub(crate) fn for_each_bit(mut bits: u32, mut visit: impl FnMut(usize)) {
+pub(crate) fn for_each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
     while bits != 0 {
         visit(bits.trailing_zeros() as usize);
         bits &= bits - 1;

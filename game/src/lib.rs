@@ -35,6 +35,8 @@ mod lanes;
 mod math;
 mod noise;
 mod notices;
+mod octagon;
+mod prefetch;
 mod resources;
 mod roster;
 mod spatial;

@@ -48,6 +48,11 @@ impl<K: Ord, V> Roster<K, V> {
         }
     }
 
+    /// The one that is likely to be called after this many more.
+    pub fn upcoming(&self, calls: usize) -> Option<&V> {
+        self.entries.get(self.next + calls).map(|entry| &entry.value)
+    }
+
     /// Ends the round, and drops what was not called in it.
     pub fn finish(&mut self, mut gone: impl FnMut(&mut V)) {
         if self.called < self.entries.len() {

@@ -1,6 +1,11 @@
 //! What the actors' steps do to one field: trails, cuts, landings and messages.
 
-use super::{cutting::mow, population::Population, site::Site, spot::Spot};
+use super::{
+    cutting::mow,
+    population::{Canopy, Population},
+    site::Site,
+    spot::Spot,
+};
 use crate::{
     ground::SheetPoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
@@ -45,7 +50,8 @@ pub(super) struct Trampling<'a> {
 impl Trampling<'_> {
     /// `was_at` is where the field stood in the last update.
     pub fn follow(mut self, actors: &Actors, was_at: &Isometry3<f32>) {
-        let (to_field, to_earlier_field) = (self.site.to_world.inverse(), was_at.inverse());
+        let [to_field, to_earlier_field] =
+            [&self.site.to_world, was_at].map(|it| it.inverse().to_homogeneous());
         let has_histories =
             self.populations.iter().any(|it| *it.species.squish.mode == SquishMode::History);
         self.site.actors.begin_frame(&self.site.to_world, has_histories, self.dt);
@@ -54,25 +60,27 @@ impl Trampling<'_> {
         let spring =
             springs.map(|it| it.spring).max_by(|a, b| a.lifetime().total_cmp(&b.lifetime()));
         self.site.trails.spring = spring.unwrap_or(self.site.trails.spring);
-        let (square, plan) = (self.site.square(), to_field.to_homogeneous());
+        let square = self.site.square();
 
         // In order of their ids, which is the order that contacts are kept in.
         let mut species: Vec<_> = (0..self.populations.len())
             .filter(|at| !actors.steps.is_empty() && !self.populations[*at].species.is_tree())
             .collect();
         species.sort_unstable_by_key(|at| self.populations[*at].id.0);
+        let is_lawn = self.site.ground.is_flat()
+            && !self.site.ground.has_obstacles()
+            && species.iter().map(|at| &self.populations[*at]).all(|it| {
+                it.density > 0.0
+                    && it.scatter.is_even_in(&it.maps(self.site), square.padded(0.01), 1.0)
+            });
 
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
-            let along = |axis: usize| {
-                (0..3)
-                    .fold(plan[(axis, 3)], |sum, it| sum + plan[(axis, it)] * world.centre[it])
-                    .abs()
-            };
-            let is_far = along(0).max(along(2)) > square.max.x + world.reach() + step.longest;
+            let now = world.moved(&to_field);
+            let is_far = now.centre.x.abs().max(now.centre.z.abs())
+                > square.max.x + world.reach() + step.longest;
             if is_far && !has_histories || !share_a_layer(world.layers, self.site.settings.layers) {
                 continue;
             }
-            let now = world.moved(&to_field);
             let earlier = step.from.map(|(centre, half_axis)| {
                 Push { centre, half_axis, ..now.clone() }.moved(&to_earlier_field)
             });
@@ -95,8 +103,9 @@ impl Trampling<'_> {
                 let foot = footing.map_or(Some(now.lower_end()), |_| {
                     own.map(|it| it.position + Vec3::y() * it.distance)
                 });
-                foot.into_iter()
-                    .for_each(|foot| self.touch(&now, foot, step, &species, landed_on.is_some()));
+                foot.into_iter().for_each(|foot| {
+                    self.touch(&now, foot, step, (&species, is_lawn), landed_on.is_some())
+                });
                 if step.cuts {
                     self.mow_along(start, &now, step);
                 }
@@ -164,21 +173,26 @@ impl Trampling<'_> {
         }
     }
 
-    /// Finds the species that stand uncut where an actor's lower end is among them.
+    /// Finds the species that stand uncut where an actor's lower end is among them. On a lawn, they
+    /// all grow in full everywhere.
     fn touch(
         &mut self,
         actor: &Push,
         foot: Vec3,
         step: &ActorStep,
-        species: &[usize],
+        (species, is_lawn): (&[usize], bool),
         is_on_ground: bool,
     ) {
         let site = &*self.site;
-        let region = site.ground.near(Area::spanning(foot.xz(), foot.xz()));
-        let (spot, cut) =
-            (Spot::new(&region, foot.xz()), site.cuts.tiles.at(foot.xz(), site.now()));
+        let (at, cut) = (foot.xz(), site.cuts.tiles.at(foot.xz(), site.now()));
+        let region = (!is_lawn).then(|| site.ground.near(Area::spanning(at, at)));
+        let spot = region.as_ref().map(|region| Spot::new(region, at));
         for population in species.iter().map(|at| &self.populations[*at]) {
-            let Some(canopy) = population.canopy(site, &spot) else { continue };
+            let canopy = match &spot {
+                Some(spot) => population.canopy(site, spot),
+                None => site.square().contains(at).then(|| Canopy::whole(&population.species, 0.0)),
+            };
+            let Some(canopy) = canopy else { continue };
             let above = foot.y - canopy.ground;
             let is_level = above - actor.radius < canopy.heights.max && above + actor.reach() > 0.0;
             let standing = f32::from(is_level) * canopy.cover * population.growth(&canopy, cut);

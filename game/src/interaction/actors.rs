@@ -7,12 +7,13 @@ use super::{
 use crate::{
     math::{capsule_half_axis, offset_point, Vec3},
     notices::Notices,
+    prefetch::AHEAD,
     roster::Roster,
     settings::{ActorSettings, Scripted},
 };
 use fyrox::{
     core::pool::Handle,
-    scene::{dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
+    scene::{base::Base, dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
 };
 
 /// Rows in the table of falloff curves. Actors with yet other curves use the first.
@@ -79,6 +80,30 @@ impl ActorStep {
     }
 }
 
+/// What is read from an actor's node, in world space.
+struct Pose {
+    id: ActorId,
+    parent: Handle<Node>,
+    centre: Vec3,
+    half_axis: Vec3,
+    up: f32,
+}
+
+impl Pose {
+    #[inline]
+    fn of(script: &Scripted<ActorSettings>, floats: bool) -> Self {
+        let (node, actor): (&Base, _) = (script.node, &script.checked.settings);
+        let transform = node.global_transform();
+        Self {
+            id: ActorId(node.handle(), script.index),
+            parent: node.parent(),
+            centre: offset_point(&transform, actor.offset),
+            half_axis: capsule_half_axis(&transform, actor.axis, actor.length),
+            up: if actor.falls_up || floats { -1.0 } else { 1.0 },
+        }
+    }
+}
+
 struct Tracked {
     /// Of the surface that it was near in the last update, in world space.
     ground_normal: std::cell::Cell<Option<Vec3>>,
@@ -110,11 +135,12 @@ pub(crate) struct Actors {
 }
 
 impl Actors {
+    /// `floats` tells whether a node's gravity is turned over.
     pub fn update(
         &mut self,
         scripts: &[Scripted<ActorSettings>],
         lists_histories: bool,
-        nodes: &NodePool,
+        floats: impl Fn(&Node) -> bool,
         dt: f32,
     ) {
         self.pushes.clear();
@@ -127,7 +153,16 @@ impl Actors {
             self.falloffs.clear();
             self.tracked.values_mut().for_each(|tracked| tracked.revision = 0);
         }
-        scripts.iter().for_each(|script| self.add(script, lists_histories, nodes, dt));
+        // A short loop of its own lets the processor wait for the memory of many nodes at once.
+        let poses: Vec<_> = scripts.iter().map(|it| Pose::of(it, floats(it.node))).collect();
+        for (script, pose) in scripts.iter().zip(poses) {
+            self.tracked
+                .upcoming(AHEAD)
+                .iter()
+                .flat_map(|it| &it.motion)
+                .for_each(|it| it.0.prefetch());
+            self.add(script, pose, lists_histories, dt);
+        }
         self.tracked.finish(|_| ());
         if scripts.is_empty() {
             *self = Self::default();
@@ -150,12 +185,12 @@ impl Actors {
     fn add(
         &mut self,
         script: &Scripted<ActorSettings>,
+        Pose { id, parent, centre, half_axis, up }: Pose,
         lists_history: bool,
-        nodes: &NodePool,
         dt: f32,
     ) {
-        let Scripted { node, index, checked } = *script;
-        let (id, actor) = (ActorId(node.handle(), index), &checked.settings);
+        let Scripted { node, checked, .. } = *script;
+        let actor = &checked.settings;
         let tracked = self.tracked.call(id.key(), || Tracked {
             revision: 0,
             teleports: actor.teleports,
@@ -176,9 +211,6 @@ impl Actors {
             tracked.notices.publish("Grass actor", node.name(), checked.problems.clone());
         }
 
-        let transform = node.global_transform();
-        let centre = offset_point(&transform, actor.offset);
-        let half_axis = capsule_half_axis(&transform, actor.axis, actor.length);
         let longest = actor.teleport_speed * dt;
         // On a fast ship it keeps its speed. Each field then judges the step in its own space.
         let step = tracked.motion.as_ref().map_or(Vec3::zeros(), |(it, _)| centre - it.position());
@@ -195,7 +227,6 @@ impl Actors {
         let from = earlier.as_ref().map(|(motion, half_axis)| (motion.position(), *half_axis));
         let motion = earlier.map_or_else(|| MotionTracker::new(centre), |(motion, _)| motion);
         let (motion, _) = tracked.motion.insert((motion, half_axis));
-        let up = if actor.falls_up || floats(node, nodes) { -1.0 } else { 1.0 };
 
         let down = -tracked.ground_normal.take().unwrap_or(Vec3::y() * up);
         let fall = motion.advance(centre, dt, actor.history_length as usize, down);
@@ -226,7 +257,7 @@ impl Actors {
 
         self.steps.push(ActorStep {
             id,
-            whereabouts: Whereabouts { position: centre, parent: node.parent() },
+            whereabouts: Whereabouts { position: centre, parent },
             from,
             longest,
             depth: tracked.depth,
@@ -255,11 +286,6 @@ impl Actors {
 pub(crate) fn body_2d_of<'a>(node: &'a Node, nodes: &'a NodePool) -> Option<&'a RigidBody> {
     std::iter::successors(Some(node), |node| nodes.try_borrow(node.parent()).ok())
         .find_map(|node| node.cast())
-}
-
-/// Whether a node is, or is under, a 2D body with its gravity turned over.
-fn floats(node: &Node, nodes: &NodePool) -> bool {
-    body_2d_of(node, nodes).is_some_and(|body| body.gravity_scale() < 0.0)
 }
 
 /// Finds or adds the actor's curve.

@@ -1,7 +1,10 @@
 //! What an actor's positions say about it: where it came from, whether it has landed, and its
 //! recent history. It needs no physics body.
 
-use crate::math::{quick_floor, Vec3};
+use crate::{
+    math::{quick_floor, Vec3},
+    prefetch::prefetch,
+};
 use std::collections::VecDeque;
 
 pub(super) const SAMPLES_A_SECOND: f32 = 60.0;
@@ -40,6 +43,11 @@ impl MotionTracker {
         self.position
     }
 
+    /// Asks for the end of its history, which the next step adds to.
+    pub fn prefetch(&self) {
+        self.history.back().into_iter().for_each(prefetch);
+    }
+
     pub fn bytes(&self) -> usize {
         self.history.capacity() * size_of::<Vec3>()
     }
@@ -54,12 +62,14 @@ impl MotionTracker {
 
     /// Moves on by `dt` seconds, and keeps `samples` positions. Returns the speed of a fall along
     /// `down` that has just stopped abruptly.
+    #[inline]
     pub fn advance(&mut self, to: Vec3, dt: f32, samples: usize, down: Vec3) -> Option<f32> {
         let from = std::mem::replace(&mut self.position, to);
         self.record(from, to, dt, samples);
         (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
     }
 
+    #[inline]
     fn record(&mut self, from: Vec3, to: Vec3, dt: f32, samples: usize) {
         let elapsed = dt * SAMPLES_A_SECOND;
         // The slack keeps rounding from skipping a sample at exactly the sampling rate.

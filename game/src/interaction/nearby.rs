@@ -44,7 +44,7 @@ fn hash_of(push: &Push, falloff: &Falloff, history: &[Vec3]) -> u64 {
         |a: f32, b: f32| state.write_u64(u64::from(a.to_bits()) << 32 | u64::from(b.to_bits()));
     (0..3).for_each(|axis| add(push.centre[axis], push.half_axis[axis]));
     add(push.radius, push.strength);
-    add(push.edge_noise, falloff.0[24]);
+    add(push.edge_noise, falloff.samples[24]);
     history.iter().for_each(|at| add(at.x + at.y, at.z));
     state.write_usize(2 * push.falloff + usize::from(push.is_horizontal));
     (state.finish() ^ state.finish() >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15)

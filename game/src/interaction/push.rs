@@ -3,10 +3,10 @@
 
 use crate::{
     lanes::{ease, lanes_of, quick_sine, CmpLt, Lanes},
-    math::{distance_to_segment, Vec3},
+    math::{distance_to_segment, lerp, Vec3},
 };
 use fyrox::{
-    core::{algebra::Isometry3, math::curve::Curve},
+    core::{algebra::Matrix4, math::curve::Curve},
     scene::collider::BitMask,
 };
 use std::ops::Range;
@@ -16,26 +16,37 @@ pub(crate) const FALLOFF_STEPS: usize = 64;
 
 /// A falloff curve, sampled evenly from the rim to the centre.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Falloff(pub [f32; FALLOFF_STEPS + 1]);
+pub(crate) struct Falloff {
+    pub samples: [f32; FALLOFF_STEPS + 1],
+    /// As the default is. It then needs no looking up.
+    is_straight: bool,
+}
 
 impl Falloff {
     pub fn bake(curve: &Curve) -> Self {
-        Self(std::array::from_fn(|step| {
+        let samples: [f32; FALLOFF_STEPS + 1] = std::array::from_fn(|step| {
             let value = curve.value_at(step as f32 / FALLOFF_STEPS as f32);
             if value.is_nan() {
                 0.0
             } else {
                 value.clamp(-100.0, 100.0)
             }
-        }))
+        });
+        let line =
+            |step| lerp(samples[0], samples[FALLOFF_STEPS], step as f32 / FALLOFF_STEPS as f32);
+        let is_straight = (0..FALLOFF_STEPS).all(|step| (samples[step] - line(step)).abs() < 1e-6);
+        Self { samples, is_straight }
     }
 
     #[inline(always)]
     fn at(&self, inside: Lanes) -> Lanes {
+        if self.is_straight {
+            return self.samples[0] + inside * (self.samples[FALLOFF_STEPS] - self.samples[0]);
+        }
         let along = inside * FALLOFF_STEPS as f32;
         let steps = along.fast_min((FALLOFF_STEPS as f32 - 0.5).into()).fast_trunc_int();
         let end = |end: usize| {
-            lanes_of(steps.to_array(), |step| self.0[step as usize % FALLOFF_STEPS + end])
+            lanes_of(steps.to_array(), |step| self.samples[step as usize % FALLOFF_STEPS + end])
         };
         let (from, to) = (end(0), end(1));
         from + (to - from) * (along - steps.round_float())
@@ -61,9 +72,13 @@ pub(crate) struct Push {
 
 impl Push {
     #[inline]
-    pub fn moved(&self, by: &Isometry3<f32>) -> Self {
-        let centre = by.transform_point(&self.centre.into()).coords;
-        Self { centre, half_axis: by.transform_vector(&self.half_axis), ..self.clone() }
+    pub fn moved(&self, by: &Matrix4<f32>) -> Self {
+        let turned = |it: Vec3| {
+            let along = |row| by[(row, 0)] * it.x + by[(row, 1)] * it.y + by[(row, 2)] * it.z;
+            Vec3::new(along(0), along(1), along(2))
+        };
+        let centre = turned(self.centre) + Vec3::new(by[(0, 3)], by[(1, 3)], by[(2, 3)]);
+        Self { centre, half_axis: turned(self.half_axis), ..self.clone() }
     }
 
     /// The radius of a sphere around all of it.

@@ -11,12 +11,16 @@ use std::ops::Range;
 
 pub(super) type TexelBytes = [u8; 16];
 
-/// The lengths of the arrays in `grassActors`.
+/// The greatest lengths of the arrays in `grassActors`.
 pub(super) const MAX_CHUNK_ACTORS: usize = 64;
 pub(super) const MAX_CHUNK_FLOWS: usize = 8;
 pub(super) const VECTORS_A_FLOW: usize = 3;
 pub(super) const MAX_CHUNK_LAMPS: usize = 8;
 pub(super) const VECTORS_A_LAMP: usize = 3;
+
+/// With more actors than this, looping over them for every vertex costs more than summing on the CPU. So
+/// only a shader that reads them for more than their push is told of more.
+pub(super) const FEW_ACTORS: usize = 4;
 
 /// Plants in a row of a page's textures.
 pub(super) const TEXELS_IN_A_ROW: usize = 128;
@@ -24,6 +28,14 @@ pub(super) const TEXELS_IN_A_ROW: usize = 128;
 /// A rank is kept as the logarithm of its share of the species, in these steps up to this code.
 pub(super) const RANK_STEPS_AN_OCTAVE: f32 = 64.0;
 pub(super) const TOP_RANK: f32 = 1023.0;
+
+/// A texel holds this many bits of its root's steps along X and Z. So no chunk is wider than this many
+/// metres, and no draw's plants lie further apart.
+pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
+const WINDOW_METRES: f32 = (1 << MAX_CHUNK_LEVEL) as f32 / STEPS_PER_METRE;
+
+/// The shader takes a wrapped root for its place in the pattern of raggedness.
+const _: () = assert!(WINDOW_METRES % RAGGEDNESS_PERIOD == 0.0);
 
 /// A draw takes its plants from this many runs of its page's texels.
 pub(super) const RUNS_A_DRAW: usize = 16;
@@ -42,7 +54,7 @@ pub(super) fn pack_run(first_plant: usize, first_texel: usize) -> f32 {
 }
 
 texel! {
-    /// A plant at rest, in its chunk's space.
+    /// A plant at rest. X and Z wrap round at [`WINDOW_METRES`].
     struct BladeTexel as "blade" {
         floats 1: root_y,
             /// Within its species' range of heights.
@@ -93,6 +105,7 @@ texel! {
 impl StateTexel {
     /// The words that hold these, for writing them alone.
     pub const TRAIL_WORDS: Range<usize> = 0..2;
+    pub const SQUISH_WORDS: Range<usize> = 0..1;
     pub const PUSH_WORDS: Range<usize> = 3..4;
 }
 
@@ -194,8 +207,8 @@ uniforms! {
         /// from them.
         sky: [f32; 4],
 
-        /// The rest differ from chunk to chunk. This is its origin, within one period of raggedness.
-        chunk_origin: [f32; 2],
+        /// The rest differ from draw to draw. Its roots lie within [`WINDOW_METRES`] past this corner.
+        window: [f32; 2],
         risen: f32,
         /// The time since the epoch of its states, or under 0 if it has none.
         state_age: f32,
@@ -214,6 +227,7 @@ uniforms! {
 pub(super) fn layout_glsl() -> String {
     let mut glsl = format!(
         "#define GRASS_TEXELS_IN_A_ROW {TEXELS_IN_A_ROW}\n\
+         #define GRASS_WINDOW_METRES {WINDOW_METRES:?}\n\
          #define GRASS_TEXEL_BITS {TEXEL_BITS}u\n\
          #define GRASS_NORMAL_FLOAT {NORMAL_FLOAT}u\n\
          #define GRASS_VECTORS_A_FLOW {VECTORS_A_FLOW}\n\

@@ -77,7 +77,7 @@ impl FalloffTexture {
     pub fn update(&mut self, curves: &[Falloff]) {
         self.0.take_if(|(baked, _)| baked != curves);
         if self.0.is_none() && !curves.is_empty() {
-            let pieces = curves.iter().flat_map(|curve| curve.0.windows(2));
+            let pieces = curves.iter().flat_map(|curve| curve.samples.windows(2));
             let texels: Vec<_> = pieces.map(|ends| [ends[0], ends[1], 0.0, 0.0]).collect();
             let bytes = bytemuck::cast_slice(&texels).to_vec();
             let rows = texture(FALLOFF_STEPS, TexturePixelKind::RGBA32F, bytes);

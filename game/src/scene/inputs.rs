@@ -1,6 +1,6 @@
 //! Finds a scene's scripts in each frame, and turns them into checked settings.
 
-use super::script_cache::ScriptCache;
+use super::script_cache::{Found, ScriptCache};
 use crate::{
     dim2::{FoliageSettings, Nodes2d},
     field::FieldSettings,
@@ -8,7 +8,8 @@ use crate::{
     settings::{ActorSettings, AreaSettings, RippleSettings, Scripted, SquishMode},
 };
 use fyrox::scene::{
-    dim2::collider::Collider,
+    base::Base,
+    dim2::{collider::Collider, rigidbody::RigidBody as RigidBody2d},
     graph::NodePool,
     light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
     node::{Node, NodeAsAny},
@@ -28,6 +29,7 @@ pub(super) struct SceneInputs<'a> {
     pub lights: Vec<&'a Node>,
     pub probes: Vec<&'a ReflectionProbe>,
     pub bodies: Vec<&'a RigidBody>,
+    pub has_bodies_2d: bool,
     pub nodes_2d: Nodes2d<'a>,
 }
 
@@ -39,14 +41,53 @@ impl SceneInputs<'_> {
     }
 }
 
-/// The scripts of one frame, each as its node and its place among those of its type there.
+/// The scripts of one frame that are yet to be compared with their last copies.
 #[derive(Default)]
-struct Noted<'a> {
-    fields: Vec<(&'a Node, usize)>,
-    actors: Vec<(&'a Node, usize)>,
-    areas: Vec<(&'a Node, usize)>,
-    foliage: Vec<(&'a Node, usize)>,
-    ripples: Vec<(&'a Node, usize)>,
+struct FoundScripts<'a> {
+    fields: Vec<Found<'a, GrassField>>,
+    actors: Vec<Found<'a, GrassActor>>,
+    areas: Vec<Found<'a, GrassArea>>,
+    foliage: Vec<Found<'a, Foliage2d>>,
+    ripples: Vec<Found<'a, GroundRipple>>,
+}
+
+impl<'a> FoundScripts<'a> {
+    fn add(&mut self, node: &'a Node, base: &'a Base, inputs: &mut SceneInputs<'a>) {
+        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables, mut areas] = [0; 6];
+        let (handle, is_alone) = (base.handle(), base.script_count() == 1);
+        macro_rules! add {
+            ($list:ident, $script:expr, $extra:expr) => {{
+                self.$list.push(Found {
+                    node,
+                    handle,
+                    index: $list,
+                    script: $script,
+                    extra: $extra,
+                });
+                $list += 1;
+            }};
+        }
+        for script in base.scripts().map(|script| script.as_any_ref()) {
+            if let Some(actor) = script.downcast_ref() {
+                let all = if is_alone { 1 } else { base.try_get_scripts::<GrassActor>().count() };
+                add!(actors, actor, all);
+            } else if let Some(first) = script.downcast_ref().filter(|_| foliage == 0) {
+                let all = if is_alone { 1 } else { base.try_get_scripts::<Foliage2d>().count() };
+                add!(foliage, first, all);
+            } else if let Some(area) = script.downcast_ref() {
+                add!(areas, area, 0);
+            } else if let Some(field) = script.downcast_ref::<GrassField>() {
+                add!(fields, field, field.biome_revision());
+            } else if let Some(ripple) = script.downcast_ref().filter(|_| ripples == 0) {
+                add!(ripples, ripple, 0);
+            } else if let Some(plant) = script.downcast_ref().filter(|_| squishables == 0) {
+                squishables += 1;
+                inputs.squishables.push((plant, node));
+            } else {
+                inputs.winds.extend(script.downcast_ref().map(|wind| (wind, node)));
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -59,15 +100,23 @@ pub(super) struct ScriptReader {
 }
 
 impl ScriptReader {
+    /// Nodes, their scripts and the scripts' contents are gone through in turn. Short loops let the
+    /// processor wait for the memory of many at once.
     pub fn read<'a>(&'a mut self, nodes: &'a NodePool) -> SceneInputs<'a> {
-        let (mut inputs, mut noted) = (SceneInputs::default(), Noted::default());
-        noted.actors.reserve(self.actors.len());
+        let (mut inputs, mut found) = (SceneInputs::default(), FoundScripts::default());
+        let mut scripted = Vec::with_capacity(self.actors.len() + self.foliage.len());
+        found.actors.reserve(self.actors.len());
+        found.foliage.reserve(self.foliage.len());
         let lights = [
             TypeId::of::<DirectionalLight>(),
             TypeId::of::<PointLight>(),
             TypeId::of::<SpotLight>(),
         ];
-        for node in nodes.iter().filter(|node| node.is_globally_enabled()) {
+        for node in nodes.iter() {
+            let base: &Base = node;
+            if !base.is_globally_enabled() {
+                continue;
+            }
             // Each cast of a node costs two virtual calls, and this is done for every node.
             let kind = NodeAsAny::as_any(&**node).type_id();
             if lights.contains(&kind) {
@@ -79,13 +128,28 @@ impl ScriptReader {
             } else if kind == TypeId::of::<Collider>() {
                 inputs.nodes_2d.colliders.extend(node.cast::<Collider>());
             }
-            self.read_scripts(node, &mut noted, &mut inputs);
+            inputs.has_bodies_2d |= kind == TypeId::of::<RigidBody2d>();
+            if base.script_count() > 0 {
+                scripted.push((node, base));
+            }
         }
-        inputs.fields = self.fields.finish(noted.fields);
-        inputs.actors = self.actors.finish(noted.actors);
-        inputs.areas = self.areas.finish(noted.areas);
-        inputs.nodes_2d.foliage = self.foliage.finish(noted.foliage);
-        inputs.nodes_2d.ripples = self.ripples.finish(noted.ripples);
+        scripted.into_iter().for_each(|(node, base)| found.add(node, base, &mut inputs));
+        inputs.fields = self.fields.read(&found.fields, |it, _, problems| it.settings(problems));
+        inputs.actors = self.actors.read(&found.actors, |actor, all, problems| {
+            // When one is added or removed, the others must not take up each other's paths.
+            let mut settings = actor.settings(problems);
+            settings.teleports = settings.teleports.wrapping_add((all as u32) << 16);
+            settings
+        });
+        inputs.areas =
+            self.areas.read(&found.areas, |it, _, problems| it.settings(problems).into());
+        inputs.nodes_2d.foliage = self.foliage.read(&found.foliage, |script, all, problems| {
+            let ignored = "its node has several, and only the first is used.";
+            problems.extend((all > 1).then(|| ignored.into()));
+            script.settings(problems)
+        });
+        inputs.nodes_2d.ripples =
+            self.ripples.read(&found.ripples, |it, _, problems| it.settings(problems));
         inputs
     }
 
@@ -95,59 +159,5 @@ impl ScriptReader {
             + self.actors.bytes()
             + self.foliage.bytes()
             + self.ripples.bytes()
-    }
-
-    fn read_scripts<'a>(
-        &mut self,
-        node: &'a Node,
-        noted: &mut Noted<'a>,
-        inputs: &mut SceneInputs<'a>,
-    ) {
-        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables, mut areas] = [0; 6];
-        let next = |count: &mut usize| (node, std::mem::replace(count, *count + 1));
-        let is_alone = node.script_count() == 1;
-        for script in node.scripts().map(|script| script.as_any_ref()) {
-            if let Some(actor) = script.downcast_ref::<GrassActor>() {
-                let all = if is_alone { 1 } else { node.try_get_scripts::<GrassActor>().count() };
-                noted.actors.push((node, actors));
-                self.actors.note(next(&mut actors), actor, all, |actor, problems| {
-                    // When one is added or removed, the others must not take up each other's paths.
-                    let mut settings = actor.settings(problems);
-                    settings.teleports = settings.teleports.wrapping_add((all as u32) << 16);
-                    settings
-                });
-            } else if let Some(first) = script.downcast_ref::<Foliage2d>().filter(|_| foliage == 0)
-            {
-                let all = if is_alone { 1 } else { node.try_get_scripts::<Foliage2d>().count() };
-                noted.foliage.push((node, 0));
-                self.foliage.note(next(&mut foliage), first, all, |script, problems| {
-                    let ignored = "its node has several, and only the first is used.";
-                    problems.extend((all > 1).then(|| ignored.into()));
-                    script.settings(problems)
-                });
-            } else if let Some(area) = script.downcast_ref::<GrassArea>() {
-                noted.areas.push((node, areas));
-                self.areas
-                    .note(next(&mut areas), area, 0, |it, problems| it.settings(problems).into());
-            } else if let Some(field) = script.downcast_ref::<GrassField>() {
-                noted.fields.push((node, fields));
-                self.fields.note(
-                    next(&mut fields),
-                    field,
-                    field.biome_revision(),
-                    GrassField::settings,
-                );
-            } else if let Some(ripple) =
-                script.downcast_ref::<GroundRipple>().filter(|_| ripples == 0)
-            {
-                noted.ripples.push((node, 0));
-                self.ripples.note(next(&mut ripples), ripple, 0, GroundRipple::settings);
-            } else if let Some(plant) = script.downcast_ref().filter(|_| squishables == 0) {
-                squishables += 1;
-                inputs.squishables.push((plant, node));
-            } else {
-                inputs.winds.extend(script.downcast_ref().map(|wind| (wind, node)));
-            }
-        }
     }
 }

@@ -1,16 +1,28 @@
 //! Checks a script only after it has changed.
 
 use crate::{
+    prefetch::{prefetch, AHEAD},
     roster::Roster,
     settings::{Checked, Scripted},
 };
-use fyrox::scene::node::Node;
+use fyrox::{core::pool::Handle, scene::node::Node};
 
 /// A script is compared with this many of those last checked, in search of an equal one.
 const LATEST: usize = 8;
 
+/// A script as one frame finds it.
+pub(super) struct Found<'a, S> {
+    pub node: &'a Node,
+    pub handle: Handle<Node>,
+    /// Its place among its node's scripts of this type.
+    pub index: usize,
+    pub script: &'a S,
+    /// Whatever else its settings depend on.
+    pub extra: usize,
+}
+
 struct Known<S, T> {
-    /// As the script had it, to notice edits, with the revision of what else it depends on.
+    /// As the script had it, to notice edits, with its extra.
     given: (S, usize),
     checked: Checked<T>,
     users: usize,
@@ -53,19 +65,41 @@ fn release<S, T>(
 }
 
 impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
+    /// Takes all of a frame's scripts, in the order of their nodes, and forgets any others.
+    pub fn read<'a>(
+        &'a mut self,
+        found: &[Found<'a, S>],
+        check: impl Fn(&S, usize, &mut Vec<String>) -> T,
+    ) -> Vec<Scripted<'a, T>> {
+        for (at, it) in found.iter().enumerate() {
+            found.get(at + AHEAD).into_iter().for_each(|later| prefetch(later.script));
+            self.note(it, &check);
+        }
+        self.latest.clear();
+        self.scripts.finish(|slot| release(*slot, &mut self.slots, &mut self.free));
+        if self.scripts.is_empty() {
+            (self.slots, self.free) = Default::default();
+        }
+        let mut scripts = Vec::with_capacity(found.len());
+        for (&Found { node, index, .. }, slot) in found.iter().zip(self.scripts.values().flatten())
+        {
+            let known = self.slots[*slot].iter();
+            scripts.extend(known.map(|it| Scripted { node, index, checked: &it.checked }));
+        }
+        scripts
+    }
+
     #[inline]
-    pub fn note(
+    fn note(
         &mut self,
-        (node, index): (&Node, usize),
-        script: &S,
-        extra: usize,
-        check: impl FnOnce(&S, &mut Vec<String>) -> T,
+        &Found { handle, index, script, extra, .. }: &Found<S>,
+        check: impl Fn(&S, usize, &mut Vec<String>) -> T,
     ) {
         let Self { scripts, slots, free, latest, revisions } = self;
         let is_same = |slot: &usize| {
             slots[*slot].as_ref().is_some_and(|it| it.given.1 == extra && it.given.0 == *script)
         };
-        let own = scripts.call((node.handle().index(), node.handle().generation(), index), || None);
+        let own = scripts.call((handle.index(), handle.generation(), index), || None);
         if own.as_ref().is_some_and(is_same) {
             return;
         }
@@ -74,8 +108,11 @@ impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
         let slot = equal.unwrap_or_else(|| {
             *revisions += 1;
             let mut problems = Vec::new();
-            let checked =
-                Checked { settings: check(script, &mut problems), problems, revision: *revisions };
+            let checked = Checked {
+                settings: check(script, extra, &mut problems),
+                problems,
+                revision: *revisions,
+            };
             let slot = free.pop().unwrap_or(slots.len());
             slots.resize_with(slots.len().max(slot + 1), || None);
             slots[slot] =
@@ -84,24 +121,6 @@ impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
             slot
         });
         slots[*own.insert(slot)].iter_mut().for_each(|known| known.users += 1);
-    }
-
-    /// Forgets the scripts that were not noted since the last call. `noted` lists the rest in order.
-    pub fn finish<'a>(&'a mut self, noted: Vec<(&'a Node, usize)>) -> Vec<Scripted<'a, T>> {
-        self.latest.clear();
-        self.scripts.finish(|slot| release(*slot, &mut self.slots, &mut self.free));
-        if self.scripts.is_empty() {
-            (self.slots, self.free) = Default::default();
-        }
-        let mut scripts = Vec::with_capacity(noted.len());
-        for ((node, index), slot) in noted.into_iter().zip(self.scripts.values().flatten()) {
-            scripts.extend(self.slots[*slot].iter().map(|it| Scripted {
-                node,
-                index,
-                checked: &it.checked,
-            }));
-        }
-        scripts
     }
 
     pub fn len(&self) -> usize {

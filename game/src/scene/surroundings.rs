@@ -2,11 +2,12 @@
 
 use super::{inputs::SceneInputs, weather::Weather};
 use crate::{
-    interaction::Actors,
+    interaction::{body_2d_of, Actors},
     math::Vec3,
     render::{FalloffTexture, Frame, Lighting},
     settings::{DebugView, GrassQuality},
 };
+use fyrox::scene::{graph::NodePool, node::Node};
 
 #[derive(Default)]
 pub(super) struct Surroundings {
@@ -22,8 +23,12 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn update(&mut self, inputs: &SceneInputs, nodes: &fyrox::scene::graph::NodePool, dt: f32) {
-        self.actors.update(&inputs.actors, inputs.squishes_by_history(), nodes, dt);
+    pub fn update(&mut self, inputs: &SceneInputs, nodes: &NodePool, dt: f32) {
+        let floats = |node: &Node| {
+            inputs.has_bodies_2d
+                && body_2d_of(node, nodes).is_some_and(|it| it.gravity_scale() < 0.0)
+        };
+        self.actors.update(&inputs.actors, inputs.squishes_by_history(), floats, dt);
         self.falloffs.update(&self.actors.falloffs);
         self.lighting.follow(&inputs.lights);
         self.probes.splice(.., inputs.probes.iter().map(|it| it.global_rendering_position()));

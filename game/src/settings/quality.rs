@@ -58,7 +58,7 @@ pub enum DebugView {
     /// Their own colours.
     #[default]
     Off,
-    /// A colour for each chunk, which is most often one draw.
+    /// A colour for each chunk. Chunks then share no draws.
     Chunks,
     /// White at full detail, then a new colour each time the plants halve. Blades that have been
     /// simplified to one triangle are darker.

@@ -63,7 +63,7 @@ impl Spring {
             return leans;
         }
         let (mut leans, ages) = (leans.to_array(), ages.to_array());
-        for_each_bit(is_swinging.move_mask() as u32, |lane| leans[lane] = self.lean(ages[lane]));
+        for_each_bit(is_swinging.move_mask() as u64, |lane| leans[lane] = self.lean(ages[lane]));
         leans.into()
     }
 

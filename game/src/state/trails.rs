@@ -88,12 +88,7 @@ fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spri
         for group in columns.start / 4..columns.end.div_ceil(4) {
             let first = TrailTexel::centre_of([left + 4 * group as i32, z]);
             let (x, z) = (steps + first.x, Lanes::splat(first.y));
-            if tread.covers(x, z).any() {
-                let four = &mut row.as_chunks_mut::<4>().0[group];
-                tread.press([x, z], (*four).into(), time, spring, |lane, new| {
-                    (four[lane], is_stamped) = (new, true)
-                });
-            }
+            is_stamped |= tread.stamp([x, z], &mut row.as_chunks_mut().0[group], time, spring);
         }
         is_stamped
     });
@@ -151,12 +146,11 @@ impl Trails {
         let mut found = self.tiles.at(point, now);
         let centre = TrailTexel::centre_of(TrailTexel::texel_at(point));
         self.visit_recent(Area::spanning(centre, centre), |segment, is_stamped| {
-            let (x, z) = (centre.x.into(), centre.y.into());
-            if let Some(tread) =
-                segment.tread(now).filter(|it| !is_stamped && it.covers(x, z).any())
-            {
-                let (texel, time) = found.get_or_insert((TrailTexel::NONE, 0.0));
-                tread.press([x, z], [*texel; 4].into(), *time, &self.spring, |_, new| *texel = new);
+            let Some(tread) = segment.tread(now).filter(|_| !is_stamped) else { return };
+            let (texel, time) = found.unwrap_or((TrailTexel::NONE, 0.0));
+            let mut four = [texel; 4];
+            if tread.stamp([centre.x.into(), centre.y.into()], &mut four, time, &self.spring) {
+                found = Some((four[0], time));
             }
         });
         found

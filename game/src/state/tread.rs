@@ -2,9 +2,12 @@
 
 use super::{spring::Spring, tiles::Texel};
 use crate::{
-    lanes::{for_each_bit, lanes_of, saturate, CmpGe, CmpGt, CmpLt, Lanes},
+    lanes::{saturate, CmpGe, CmpGt, CmpLt, Lanes},
     math::{Area, Vec2},
+    octagon::Octagon,
 };
+use bytemuck::{cast, Pod, Zeroable};
+use wide::i32x4;
 
 /// The lean of a plant laid flat, from upright.
 pub(crate) const FLAT_RADIANS: f32 = 1.45;
@@ -12,7 +15,8 @@ pub(crate) const FLAT_RADIANS: f32 = 1.45;
 /// How far plants at a trail's side fall outward, for each unit that they fall forward.
 const SPLAY: f32 = 0.8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct TrailTexel {
     /// In the field's X and Z; a length of 127 is flat.
     pub lean: [i8; 2],
@@ -37,17 +41,10 @@ impl TrailTexel {
 }
 
 /// Four texels.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct TrailLanes {
     pub lean: [Lanes; 2],
     pub time: Lanes,
-}
-
-impl From<[TrailTexel; 4]> for TrailLanes {
-    #[inline(always)]
-    fn from(four: [TrailTexel; 4]) -> Self {
-        let lean = |axis: usize| lanes_of(four, |it| it.lean[axis].into());
-        Self { lean: [lean(0), lean(1)], time: lanes_of(four, |it| it.time) }
-    }
 }
 
 /// A ball rolling straight over the ground at a steady speed, in field space.
@@ -124,27 +121,49 @@ pub(crate) struct Tread {
 }
 
 impl Tread {
-    /// The centre and the radius of a circle round all that it reaches.
-    pub fn bounds(&self) -> (Vec2, f32) {
-        (self.from + self.heading * (self.length / 2.0), self.reach + self.length / 2.0)
-    }
-
-    /// How far points are along its way from its start.
+    /// Round all that it reaches.
     #[inline(always)]
-    pub fn ahead(&self, x: Lanes, z: Lanes) -> Lanes {
-        self.place_of(x, z).0
+    pub fn bounds(&self) -> Octagon {
+        Octagon::of_sweep(self.from, self.heading, self.length, self.reach)
     }
 
     /// Which of four points it reaches. The ball was nearest to what is behind it in an earlier segment.
     #[inline(always)]
-    pub fn covers(&self, x: Lanes, z: Lanes) -> Lanes {
+    fn covers(&self, x: Lanes, z: Lanes) -> Lanes {
         let (ahead, aside) = self.place_of(x, z);
         let beyond = (ahead - self.length).fast_max(Lanes::ZERO);
         ahead.cmp_ge(Lanes::ZERO)
             & (beyond * beyond + aside * aside).cmp_lt(Lanes::splat(self.reach * self.reach))
     }
 
-    /// Tells `pressed` which of four texels change, and to what. `now` is by their clock.
+    /// Presses four texels of a tile, and says whether any has changed.
+    #[inline(always)]
+    pub fn stamp(
+        &self,
+        [x, z]: [Lanes; 2],
+        four: &mut [TrailTexel; 4],
+        now: f32,
+        spring: &Spring,
+    ) -> bool {
+        if self.covers(x, z).none() {
+            return false;
+        }
+        // A texel's first word has its leans and its signature, from the lowest byte up.
+        let old: [i32; 8] = cast(*four);
+        let words = i32x4::new([old[0], old[2], old[4], old[6]]);
+        let byte = |at: i32| ((words << (24 - 8 * at)) >> 24i32).round_float();
+        let time = cast([old[1], old[3], old[5], old[7]]);
+        let mut trails = TrailLanes { lean: [byte(0), byte(1)], time };
+        let is_pressed = self.press([x, z], &mut trails, now, spring);
+        let byte = |at: usize| trails.lean[at].fast_trunc_int() & i32x4::splat(255);
+        let new = byte(0) | (byte(1) << 8i32) | i32x4::splat(i32::from(self.by) << 16);
+        let words: [i32; 4] = cast(is_pressed.blend(cast(new), cast(words)));
+        let times: [i32; 4] = cast(trails.time);
+        *four = cast([0, 1, 2, 3].map(|lane| [words[lane], times[lane]]));
+        is_pressed.any()
+    }
+
+    /// Returns which of four texels have changed. `now` is by their clock.
     ///
     /// A texel takes the moment at which the ball came nearest, unless it lies flatter as it is. The
     /// result therefore depends on the path, and not on how often that was sampled, or which of two
@@ -153,11 +172,10 @@ impl Tread {
     pub fn press(
         &self,
         [x, z]: [Lanes; 2],
-        old: TrailLanes,
+        old: &mut TrailLanes,
         now: f32,
         spring: &Spring,
-        mut pressed: impl FnMut(usize, TrailTexel),
-    ) {
+    ) -> Lanes {
         let (ahead, aside) = self.place_of(x, z);
         let nearest = ahead.fast_min(self.length.into());
         let away = ((ahead - nearest) * (ahead - nearest) + aside * aside).sqrt();
@@ -165,28 +183,27 @@ impl Tread {
         let is_covered = ahead.cmp_ge(Lanes::ZERO) & amount.cmp_gt(Lanes::ZERO);
         let time = (now - self.age) + nearest * self.pace;
 
-        let was = (old.lean[0] * old.lean[0] + old.lean[1] * old.lean[1]).sqrt();
+        // Amounts are compared by their squares.
+        let (was, new) = (old.lean[0] * old.lean[0] + old.lean[1] * old.lean[1], amount * amount);
         let later = time - old.time;
         let is_later = later.cmp_ge(Lanes::ZERO);
-        let left = spring.leans(later.abs(), is_covered & !(is_later & amount.cmp_gt(was))).abs();
-        let is_flatter = is_later.blend(amount.cmp_gt(was * left), (amount * left).cmp_gt(was));
+        let left = spring.leans(later.abs(), is_covered & !(is_later & new.cmp_gt(was)));
+        let left = left * left;
+        let is_pressed =
+            is_covered & is_later.blend(new.cmp_gt(was * left), (new * left).cmp_gt(was));
 
         let outward = aside * self.splay;
         let scale = amount / (1.0 + outward * outward).sqrt();
         let (along_x, along_z) = (self.heading.x, self.heading.y);
-        let lean_x = ((along_x - along_z * outward) * scale).fast_trunc_int().to_array();
-        let lean_z = ((along_z + along_x * outward) * scale).fast_trunc_int().to_array();
-        let times = time.to_array();
-        for_each_bit((is_covered & is_flatter).move_mask() as u32 & 15, |lane| {
-            pressed(
-                lane,
-                TrailTexel {
-                    lean: [lean_x[lane] as i8, lean_z[lane] as i8],
-                    by: self.by,
-                    time: times[lane],
-                },
-            );
-        });
+        let lean = |way: Lanes, old: Lanes| {
+            is_pressed.blend((way * scale).fast_trunc_int().round_float(), old)
+        };
+        old.lean = [
+            lean(along_x - along_z * outward, old.lean[0]),
+            lean(along_z + along_x * outward, old.lean[1]),
+        ];
+        old.time = is_pressed.blend(time, old.time);
+        is_pressed
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use crate::set::*;
 use fyrox::{
-    core::color::Color,
+    core::{algebra::Vector2, color::Color},
     graph::SceneGraph,
     material::{shader::ShaderResource, Material, MaterialResource},
 };
@@ -34,7 +34,7 @@ fn the_reference_meadow_takes_at_most_forty_draws() {
 }
 
 #[test]
-fn the_chunks_of_a_sparse_species_share_a_material_under_a_zone_of_wind_too() {
+fn the_chunks_of_a_sparse_species_share_materials_and_draws_under_a_zone_of_wind_too() {
     on_set(|set| {
         set.add(at(0.0, 0.0, 0.0), field(300.0, 200_000));
         set.look(at(0.0, 1.7, 0.0), at(0.5, 1.0, 10.0));
@@ -46,11 +46,41 @@ fn the_chunks_of_a_sparse_species_share_a_material_under_a_zone_of_wind_too() {
             (bundles.len(), set.grass().stats().draw_calls)
         };
         let calm = materials_and_draws(set);
+        // This view keeps each chunk's draws apart.
+        set.grass_mut().set_debug_view(DebugView::Chunks);
+        set.shoot();
+        let chunks = set.grass().stats().draw_calls;
+        set.grass_mut().set_debug_view(DebugView::Off);
         let mut wind = GrassWind::default();
         (*wind.zone.kind, *wind.zone.radius) = (WindZoneKind::Swirl, 100.0);
         set.add(at(0.0, 0.0, 0.0), wind);
         for (materials, draws) in [calm, materials_and_draws(set)] {
-            assert!(materials > 0 && 2 * materials <= draws, "{materials} for {draws}");
+            assert!(materials > 0 && 2 * materials <= chunks, "{materials} for {chunks}");
+            assert!(draws < chunks, "{draws} for {chunks}");
+        }
+    });
+}
+
+#[test]
+fn plants_that_share_a_draw_across_the_seams_of_the_lattice_each_stand_at_their_own_root() {
+    on_set(|set| {
+        let mut script = upright(300.0, 400, 2.0);
+        (*script.width, *script.detail.view_distance) = (MinMax::new(2.0, 2.0), 1000.0);
+        (*script.detail.full_distance, *script.detail.shadow_distance) = (500.0, 0.0);
+        let node = set.add(at(0.0, 0.0, 0.0), script);
+        for middle in [at(0.0, 0.0, 0.0), at(128.0, 0.0, -128.0), at(-120.0, 0.0, 20.0)] {
+            set.look(middle + at(0.0, 50.0, -50.0), middle);
+            set.lens(props::orthographic(40.0));
+            let (grass, blades) = (pixels_where(&set.shoot(), is_grass), set.blades(node));
+            let plants: Vec<_> =
+                blades.iter().map(|it| set.pixel_of(it.root + at(0.0, 1.0, 0.0))).collect();
+            let is_near = |a: &Vector2<f32>, others: &[Vector2<f32>]| {
+                others.iter().any(|b| (a - b).norm() < 5.0)
+            };
+            let seen: Vec<_> =
+                plants.iter().filter(|it| it.min() > 5.0 && it.max() < SIDE as f32 - 5.0).collect();
+            assert!(seen.len() > 5 && seen.iter().all(|it| is_near(it, &grass)), "{middle}");
+            assert!(grass.iter().all(|it| is_near(it, &plants)), "{middle}");
         }
     });
 }

@@ -58,6 +58,30 @@ fn a_tuft_lies_the_way_it_was_crossed_at_its_own_length_and_wobbles_back() {
 }
 
 #[test]
+fn a_trail_looks_the_same_at_any_time_of_a_long_game() {
+    on_set(|set| {
+        set.look(at(0.0, 3.0, -3.0), at(0.0, 0.0, 0.0));
+        // In the later ones it lies across the moment at which the renderer starts to count anew.
+        let [early, late, later] = [0.0, 1022.5, 65_534.5].map(|start| {
+            let node = set.add(at(0.0, 0.0, 0.0), upright(2.0, 3000, 0.6));
+            *set.field(node).trails.recovery_time = 4.0;
+            let whole = set.shoot();
+            set.update(start);
+            let walker = set.add(at(-4.0, 0.0, 0.0), actor_of(0.7));
+            set.walk(walker, at(4.0, 0.0, 0.0), 0.8, 30.0);
+            set.shoot();
+            set.run(2.0);
+            let trodden = set.shoot();
+            assert!(changes(&whole, &trodden).len() > 1000, "{start}");
+            [node, walker].into_iter().for_each(|it| set.graph().remove_node(it));
+            trodden
+        });
+        let off = [late, later].map(|it| changes(&early, &it).len());
+        assert!(off.iter().all(|it| *it < 100), "{off:?}");
+    });
+}
+
+#[test]
 fn grass_that_nothing_new_happens_to_is_not_uploaded() {
     on_set(|set| {
         set.look_down(8.0);

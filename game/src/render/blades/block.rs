@@ -94,10 +94,15 @@ impl Block {
 
     /// How many blades are among its first `points`.
     pub fn blades_among(&self, points: usize) -> usize {
-        match self.points.len() == self.scanned && !self.is_stale {
-            true => points.min(self.scanned),
-            false => self.points.partition_point(|point| usize::from(*point) < points),
+        let all = self.points.len();
+        if !self.is_stale && (points >= self.scanned || all == self.scanned) {
+            return points.min(all);
         }
+        // They are evenly spread, so looking from a guess reads less memory than halving would.
+        let (before, after) = self.points.split_at((points * all / self.scanned.max(1)).min(all));
+        let is_among = |point: &&u16| usize::from(**point) < points;
+        before.len() - before.iter().rev().take_while(|it| !is_among(it)).count()
+            + after.iter().take_while(is_among).count()
     }
 
     pub fn is_bare(&self) -> bool {
@@ -124,17 +129,12 @@ pub(super) struct Blades {
 
 impl Blades {
     /// Those among these of a block's points.
-    pub fn scatter(
-        block: &Cell,
-        points: Range<usize>,
-        chunk: &Cell,
-        inputs: &SpeciesInputs,
-    ) -> Self {
+    pub fn scatter(block: &Cell, points: Range<usize>, inputs: &SpeciesInputs) -> Self {
         let mut blades = Self::with_capacity(points.len());
         let points = points.start as u64..points.end as u64;
         inputs.scatter.grow(&inputs.maps, block, points, &mut |plant| {
             blades.points.push(block.points_under(plant.point.rank) as u16);
-            blades.texels.push(pack_plant(&plant, chunk, inputs.scatter));
+            blades.texels.push(pack_plant(&plant, inputs.scatter));
             blades.tints.push(plant.tint);
             blades.soils.push(plant.soil);
             let [x, z] = plant.lean.map(|it| it as u8 ^ 128);
@@ -143,12 +143,10 @@ impl Blades {
         blades
     }
 
-    /// Adds one that belongs to another chunk, whose origin lies at `offset` from its new one's.
-    pub fn adopt(&mut self, point: usize, (from, blade): (&Self, usize), offset: Vec2) {
-        let mut texel = BladeTexel::unpack(from.texels[blade]);
-        (texel.root_x, texel.root_z) = (texel.root_x + offset.x, texel.root_z + offset.y);
+    /// Adds one of some others, as this one of its block's points.
+    pub fn adopt(&mut self, point: usize, (from, blade): (&Self, usize)) {
         self.points.push(point as u16);
-        self.texels.push(texel.pack());
+        self.texels.push(from.texels[blade]);
         self.tints.push(from.tints[blade]);
         self.soils.push(from.soils[blade]);
         self.leans.push(from.leans[blade]);

@@ -8,7 +8,7 @@ use super::{
     pages::{ChunkKey, Page, Pages},
 };
 use crate::{
-    math::{Area, Vec2, Vec3},
+    math::{Area, Vec3},
     render::clock::{RenderClock, KEEP_FRAMES},
     render::layout::BladeTexel,
     render::textures::TexturePool,
@@ -138,7 +138,7 @@ impl Chunk {
         block.points.truncate(kept);
         block.points.reserve_exact(new.points.len());
         block.points.extend(new.points);
-        // The next marking must blank its new states.
+        // The next marking must start its states again.
         block.marks = BlockMarks { is_written: self.epoch.is_some(), ..Default::default() };
         (block.roots, self.marked.done) = (None, 0);
         (1..self.blocks.len())
@@ -266,7 +266,7 @@ impl Chunks {
                     all.texels.iter().map(|it| BladeTexel::unpack(*it)).enumerate()
                 {
                     if !is_gone(texel.root(origin), texel.normal()) {
-                        kept.adopt(all.points[blade].into(), (&all, blade), Vec2::zeros());
+                        kept.adopt(all.points[blade].into(), (&all, blade));
                     }
                 }
                 if kept.points.len() < all.points.len() {
@@ -346,6 +346,13 @@ mod tests {
                 if random.gen_bool(0.5) {
                     pages[page].add_states(chunk.key(), &mut pool);
                     chunk.epoch = Some(0.0);
+                    // What it has written must not outlast its states.
+                    let (start, states) =
+                        (pages[page].start_of(chunk.key()), &pages[page].textures.states);
+                    states.as_ref().unwrap().write(start, &vec![[7f32; 4]; chunk.len()]);
+                    chunk.drop_states(&mut pages[page], &mut pool);
+                    pages[page].add_states(chunk.key(), &mut pool);
+                    chunk.epoch = Some(0.0);
                 }
                 let sharing = chunks.iter().filter(|it| it.page == Some(page));
                 most_on_a_page = most_on_a_page.max(sharing.count());
@@ -355,9 +362,12 @@ mod tests {
                     let (found, wanted) = (chunk.blades_of(block, &pages), blades(*count, *step));
                     assert!(found.texels == wanted.texels && found.tints == wanted.tints);
                 }
-                if let Some(page) = chunk.epoch.and(chunk.page).map(|it| &pages[it]) {
-                    let (states, start) = (&page.textures.states, page.start_of(chunk.key()));
-                    let states = states.as_ref().unwrap().read(start..start + chunk.len());
+                let page = chunk.page.map(|it| &pages[it]);
+                if let Some((page, states)) =
+                    page.and_then(|it| Some((it, it.textures.states.as_ref()?)))
+                {
+                    let start = page.start_of(chunk.key());
+                    let states = states.read(start..start + chunk.len());
                     assert!(states.iter().all(|it: &[f32; 4]| *it == BLANK.pack()));
                 }
             }

@@ -1,9 +1,10 @@
-//! Joins a chunk's blocks into as few draws as can show them.
+//! Joins blocks into as few draws as can show them.
 
 use super::{chunks::Chunk, select::SelectedBlock};
-use crate::render::{
-    layout::{pack_run, RUNS_A_DRAW},
-    shader::Disturbance,
+use crate::{
+    render::layout::{pack_run, MAX_CHUNK_LEVEL, RUNS_A_DRAW},
+    render::shader::Disturbance,
+    scatter::{Cell, STEPS_PER_METRE},
 };
 use smallvec::SmallVec;
 
@@ -16,16 +17,67 @@ pub(super) struct DrawKind {
     pub risen: f32,
 }
 
+/// The least and the greatest corner round some cells, in steps of the lattice.
+#[derive(Clone, Copy)]
+pub(super) struct Window([i32; 2], [i32; 2]);
+
+impl Window {
+    /// The least one, in metres.
+    pub fn corner(self) -> [f32; 2] {
+        self.0.map(|at| at as f32 / STEPS_PER_METRE)
+    }
+
+    fn of(cell: &Cell) -> Self {
+        Self(cell.corner, cell.corner.map(|at| at + (1 << cell.level)))
+    }
+
+    fn joined(self, Self(min, max): Self) -> Self {
+        let Self(own_min, own_max) = self;
+        Self([0, 1].map(|it| min[it].min(own_min[it])), [0, 1].map(|it| max[it].max(own_max[it])))
+    }
+
+    /// Whether the shader can tell where each of its wrapped roots stands.
+    fn is_drawable(self) -> bool {
+        (0..2).all(|axis| self.1[axis] - self.0[axis] <= 1 << MAX_CHUNK_LEVEL)
+    }
+}
+
+/// Some blades that lie together on a page.
+#[derive(Clone, Copy)]
+struct Run {
+    kind: DrawKind,
+    start: usize,
+    blades: usize,
+    window: Window,
+}
+
 pub(super) struct Draw {
     pub kind: DrawKind,
     pub blades: usize,
-    pub runs: [f32; RUNS_A_DRAW],
+    pub window: Window,
+    /// The first plant and the first texel of each.
+    runs: [[u16; 2]; RUNS_A_DRAW],
     used: usize,
+}
+
+impl Draw {
+    pub fn packed_runs(&self) -> [f32; RUNS_A_DRAW] {
+        self.runs.map(|[plant, texel]| pack_run(plant.into(), texel.into()))
+    }
+
+    fn add(&mut self, start: usize, blades: usize) {
+        self.runs[self.used] = [self.blades as u16, start as u16];
+        (self.blades, self.used) = (self.blades + blades, self.used + 1);
+    }
 }
 
 /// A draw of their own is not worth it for fewer vertices than this, which a dearer shader
 /// shows just the same.
 const FEW_VERTICES: usize = 6000;
+
+/// A small chunk is drawn whole, as one run, if that adds no more than this many vertices. The shader
+/// hides them, and more chunks then fit a draw.
+const SPARE_VERTICES: usize = 600;
 
 /// Of a straightened blade.
 const FAR_VERTICES: usize = 3;
@@ -76,38 +128,69 @@ impl Batcher {
             let risen = self.frame.map_or(1.0, |frame| block.risen(frame));
             let kind =
                 DrawKind { disturbance, is_far: selected.is_far && self.has_far_mesh, risen };
-            (kind, start + block.start, block.blades_among(selected.points))
+            let blades = block.blades_among(selected.points);
+            Run { kind, start: start + block.start, blades, window: Window::of(&block.cell) }
         };
         let mut runs: SmallVec<[_; RUNS_A_DRAW]> =
-            blocks.iter().map(describe).filter(|run| run.2 > 0).collect();
+            blocks.iter().map(describe).filter(|run| run.blades > 0).collect();
         let mut vertices = [0; 3];
-        for (kind, _, blades) in &runs {
+        for Run { kind, blades, .. } in &runs {
             vertices[kind.disturbance as usize] += self.vertices_of(*kind, *blades);
         }
         let promotions = promotions(vertices);
-        runs.iter_mut().for_each(|(it, ..)| it.disturbance = promotions[it.disturbance as usize]);
+        for Run { kind, .. } in &mut runs {
+            kind.disturbance = promotions[kind.disturbance as usize];
+        }
+        if let Some(whole) = self.as_one_run(chunk, start, &runs) {
+            runs.truncate(1);
+            runs[0] = whole;
+        }
         let mut draws = SmallVec::<[Draw; 4]>::new();
-        for (kind, mut start, mut blades) in runs {
+        for Run { kind, mut start, mut blades, window } in runs {
             while blades > 0 {
                 let has_room = |draw: &Draw| {
                     draw.kind == kind && draw.blades < self.most_plants && draw.used < RUNS_A_DRAW
                 };
                 let index = draws.iter().position(has_room).unwrap_or_else(|| {
-                    draws.push(Draw {
-                        kind,
-                        blades: 0,
-                        runs: [pack_run(0, start); RUNS_A_DRAW],
-                        used: 0,
-                    });
+                    let runs = [[0, start as u16]; RUNS_A_DRAW];
+                    draws.push(Draw { kind, blades: 0, window, runs, used: 0 });
                     draws.len() - 1
                 });
                 let draw = &mut draws[index];
                 let taken = blades.min(self.most_plants - draw.blades);
-                draw.runs[draw.used] = pack_run(draw.blades, start);
-                (draw.blades, draw.used) = (draw.blades + taken, draw.used + 1);
+                draw.add(start, taken);
+                draw.window = draw.window.joined(window);
                 (start, blades) = (start + taken, blades - taken);
             }
         }
         draws
+    }
+
+    /// Adds one draw to another of the same page, mesh and materials, if it fits.
+    pub fn join(&self, draw: &mut Draw, other: &Draw) -> bool {
+        let window = draw.window.joined(other.window);
+        let fits = draw.used + other.used <= RUNS_A_DRAW
+            && draw.blades + other.blades <= self.most_plants
+            && draw.kind.risen == other.kind.risen
+            && window.is_drawable();
+        if fits {
+            let runs = other.runs[..other.used].iter();
+            let moved = runs.map(|[plant, texel]| [plant + draw.blades as u16, *texel]);
+            draw.runs[draw.used..].iter_mut().zip(moved).for_each(|(own, new)| *own = new);
+            (draw.blades, draw.used) = (draw.blades + other.blades, draw.used + other.used);
+            draw.window = window;
+        }
+        fits
+    }
+
+    fn as_one_run(&self, chunk: &Chunk, start: usize, runs: &[Run]) -> Option<Run> {
+        let (kind, shown) = (runs.get(1)?.kind, runs.iter().map(|it| it.blades).sum::<usize>());
+        let is_worth_it = runs.iter().all(|it| it.kind == kind)
+            && self.vertices_of(kind, chunk.len()) <= FEW_VERTICES
+            && self.vertices_of(kind, chunk.len() - shown) <= SPARE_VERTICES;
+        let grown = chunk.blocks.iter().filter(|it| !it.points.is_empty());
+        let window =
+            is_worth_it.then(|| grown.map(|it| Window::of(&it.cell)).reduce(Window::joined))??;
+        Some(Run { kind, start, blades: chunk.len(), window })
     }
 }

@@ -10,15 +10,12 @@ use crate::{
     interaction::{Flow, NearbyActor},
     math::{distance_to_box, Aabb, Area, Vec2, Vec3},
     render::inputs::{Frame, SpeciesInputs},
-    render::layout::{MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
+    render::layout::{FEW_ACTORS, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
     render::lighting::Lamp,
     settings::SquishMode,
     state::TrailSegment,
 };
 use std::f32::consts::PI;
-
-/// With more actors than this, looping over them for every vertex costs more than summing on the CPU.
-const FEW_ACTORS: usize = 4;
 
 /// Summing for fewer blades than this costs less than telling a shader of the actors.
 const FEW_BLADES: f32 = 1500.0;

@@ -150,7 +150,7 @@ impl Growth<'_> {
         let last = ahead.max(earlier).min(all as usize).max(points);
         block.heights = block.heights.or_else(|| inputs.maps.ground.heights_in(area));
         let blades = match block.heights {
-            Some(_) => Blades::scatter(&block.cell, first..last, &job.chunk, inputs),
+            Some(_) => Blades::scatter(&block.cell, first..last, inputs),
             None => Blades::default(),
         };
         (block.scanned, block.is_stale) = (last, false);
@@ -182,10 +182,9 @@ impl Growth<'_> {
         let larger = self.chunks.around(cell.corner, chunk.level + 1)?;
         let source = larger.block_at(cell.corner).filter(|it| !it.is_bare())?;
         let (all, mut blades) = (larger.blades_of(source, &self.chunks.pages), Blades::default());
-        let offset = larger.cell.area().min - chunk.area().min;
         for blade in 0..all.points.len() {
             if cell.area().contains(all.place_of(blade, &larger.cell, self.inputs)) {
-                blades.adopt(usize::from(all.points[blade]) / 4, (&all, blade), offset);
+                blades.adopt(usize::from(all.points[blade]) / 4, (&all, blade));
             }
         }
         // A cell deals its points to its four children in turn.
@@ -199,12 +198,11 @@ impl Growth<'_> {
             cell.children().map(|it| smaller.block_at(it.corner)).collect::<Option<_>>()?;
         let all: Vec<_> =
             sources.iter().map(|source| smaller.blades_of(source, &self.chunks.pages)).collect();
-        let offset = smaller.cell.area().min - job.chunk.area().min;
         let (mut blades, mut next) = (Blades::default(), [0; 4]);
         for point in 0..job.block.points {
             let (from, blade) = (&all[point % 4], &mut next[point % 4]);
             if from.points.get(*blade).is_some_and(|it| usize::from(*it) <= point / 4) {
-                blades.adopt(point, (from, *blade), offset);
+                blades.adopt(point, (from, *blade));
                 *blade += 1;
             }
         }

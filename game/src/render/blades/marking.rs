@@ -1,15 +1,20 @@
-//! Works out the states of one block's blades. Each actor and each trail looks only at the blades
-//! that it reaches, four at a time.
+//! Works out the states of one block's blades, four at a time. Each actor and each trail looks only at
+//! the fours that it reaches.
+//!
+//! Those are listed first. A loop over the list has no branch to mispredict, so the processor overlaps
+//! the long chains of roots and divisions of one four and the next.
 
 use super::{
     forces::ChunkForces,
-    packing::{BLANK, LONG_AGO, TRAIL_MARGIN},
-    roots::{gather, FourBits, Roots},
+    packing::{BLANK, LONG_AGO},
+    roots::{for_each_four, gather, Part, Reach, Roots},
 };
 use crate::{
-    interaction::PlantBounds,
-    lanes::{for_each_bit, lanes_of, CmpGt, Lanes},
+    interaction::{NearbyActor, PlantBounds},
+    lanes::{lanes_of, Lanes},
     math::Vec2,
+    octagon::Octagon,
+    prefetch::{prefetch, AHEAD},
     render::inputs::SpeciesInputs,
     render::layout::{BladeTexel, StateTexel, TexelBytes, MAX_CHUNK_ACTORS},
     settings::SquishMode,
@@ -18,17 +23,22 @@ use crate::{
 use bytemuck::cast;
 use std::ops::Range;
 
-/// For each four of a block, the push on their tips and then their squish. One block after another
-/// uses it, and leaves it at zero.
-pub(super) type Sums = Vec<[Lanes; 4]>;
+/// One block after another uses these. The last two have a place for each four.
+#[derive(Default)]
+pub(super) struct Scratch {
+    reaches: Vec<Reach>,
+    /// The push on their tips, and then their squish. They are left at zero.
+    sums: Vec<[Lanes; 4]>,
+    trails: Vec<TrailLanes>,
+}
 
 /// Of one block, which has some blades.
 pub(super) struct Marking<'a> {
     pub blades: &'a [TexelBytes],
     pub states: &'a mut [TexelBytes],
-    /// Of the chunk, in field space.
+    /// Of its texels, in field space.
     pub origin: Vec2,
-    /// The seconds from the chunk's epoch to now.
+    /// The seconds from the states' epoch to now.
     pub time: f32,
     pub inputs: &'a SpeciesInputs<'a>,
 }
@@ -49,10 +59,8 @@ impl Marking<'_> {
                 if let Some((trail, now)) =
                     trails.as_ref().and_then(|it| it.at(Vec2::new(x[lane], z[lane])))
                 {
-                    read = with_trail(
-                        read,
-                        TrailTexel { time: trail.time - now + self.time, ..trail },
-                    );
+                    [read.lean_x, read.lean_z] = trail.lean.map(f32::from);
+                    read.trail_age = -(trail.time - now + self.time);
                 }
                 if let Some((cut, now)) =
                     cuts.as_ref().and_then(|it| it.at(Vec2::new(root_x[lane], root_z[lane])))
@@ -65,26 +73,29 @@ impl Marking<'_> {
         }
     }
 
-    pub fn tread(&mut self, tread: &Tread, roots: &Roots) {
-        let (centre, radius) = tread.bounds();
-        let spring = &self.inputs.trails.spring;
-        roots.search(
-            (centre, radius + TRAIL_MARGIN),
-            |it| (tread.ahead(it.x, it.z) + it.radius).cmp_gt(Lanes::splat(-TRAIL_MARGIN)),
-            |_, four| {
-                let (blades, [x, z]) = (four.blades(), four.trail_places);
-                if tread.covers(x, z).none() {
-                    return;
-                }
-                let old = StateTexel::unpack_four(gather(self.states, blades));
-                let old = TrailLanes { lean: [old.lean_x, old.lean_z], time: -old.trail_age };
-                tread.press([x, z], old, self.time, spring, |lane, new| {
-                    let state = &mut self.states[blades[lane]];
-                    let new = with_trail(StateTexel::unpack(cast(*state)), new);
-                    set_words(state, cast(new.pack()), StateTexel::TRAIL_WORDS);
-                });
-            },
-        );
+    pub fn tread(&mut self, treads: &[Tread], roots: &Roots, scratch: &mut Scratch) {
+        let (spring, Scratch { reaches, trails, .. }) = (self.inputs.trails.spring, scratch);
+        let reached = roots.search(Part::TrailPlaces, treads.iter().map(Tread::bounds), reaches);
+        trails.resize(trails.len().max(roots.fours.len()), TrailLanes::default());
+        for_each_four(reached, |four| {
+            prefetch(&roots.fours[four].trail_places[1]);
+            let old = StateTexel::unpack_four(gather(self.states, roots.blades_of(four)));
+            trails[four] = TrailLanes { lean: [old.lean_x, old.lean_z], time: -old.trail_age };
+        });
+        for Reach { four, shape } in reaches {
+            let (four, tread) = (*four as usize, &treads[*shape as usize]);
+            tread.press(roots.fours[four].trail_places, &mut trails[four], self.time, &spring);
+        }
+        for_each_four(reached, |four| {
+            let (TrailLanes { lean: [lean_x, lean_z], time }, blades) =
+                (trails[four], roots.blades_of(four));
+            let old = StateTexel::unpack_four(gather(self.states, blades));
+            self.write(
+                blades,
+                StateTexel { lean_x, lean_z, trail_age: -time, ..old },
+                StateTexel::TRAIL_WORDS,
+            );
+        });
     }
 
     /// Replaces the push and the squish with those of these of the chunk's actors.
@@ -93,59 +104,73 @@ impl Marking<'_> {
         actors: &[u32],
         forces: &ChunkForces,
         roots: &mut Roots,
-        sums: &mut Sums,
+        Scratch { reaches, sums, .. }: &mut Scratch,
     ) {
-        let (mode, anywhere) = (*self.inputs.species.squish.mode, |_: &_| !Lanes::ZERO);
-        let mut reached = FourBits::default();
+        let actor = |number: &u32| forces.actors[*number as usize];
+        let mode = *self.inputs.species.squish.mode;
+        let reach = |it: &NearbyActor| match mode {
+            SquishMode::Off => it.reach,
+            _ => it.history_reach,
+        };
+        let disc = |it: &NearbyActor| Octagon::of_disc(it.push.centre.xz(), reach(it));
+        let reached = roots.search(Part::Roots, actors.iter().map(actor).map(disc), reaches);
         sums.resize(sums.len().max(roots.fours.len()), [Lanes::ZERO; 4]);
-        for number in actors.iter().map(|number| *number as usize) {
-            let (actor, push) = (forces.actors[number], &forces.actors[number].push);
-            if forces.is_pushed_here {
+        if forces.is_pushed_here {
+            let ask = |it: &Reach| {
+                let four = &roots.fours[it.four as usize];
+                [&four.roots[0], &four.raggedness].into_iter().for_each(prefetch);
+            };
+            reaches.iter().take(AHEAD).for_each(ask);
+            for (at, Reach { four, shape }) in reaches.iter().enumerate() {
+                reaches.get(at + AHEAD).into_iter().for_each(ask);
+                let (four, push) = (*four as usize, &actor(&actors[*shape as usize]).push);
+                let (own, blades) = (&roots.fours[four], roots.blades_of(four));
+                blades.into_iter().for_each(|it| prefetch(&self.states[it]));
+                let normals = || BladeTexel::unpack_four(gather(self.blades, blades)).normals();
                 let falloff = &forces.frame.actors.falloffs[push.falloff];
-                roots.search((push.centre.xz(), actor.reach), anywhere, |at, four| {
-                    let normals =
-                        || BladeTexel::unpack_four(gather(self.blades, four.blades())).normals();
-                    let tips = push.on_plants(four.roots, normals, four.raggedness, falloff);
-                    sums[at].iter_mut().zip(tips).for_each(|(sum, tip)| *sum += tip);
-                    reached[at / 32] |= 1 << (at % 32);
-                });
+                let tips = push.on_plants(own.roots, normals, own.raggedness, falloff);
+                sums[four].iter_mut().zip(tips).for_each(|(sum, tip)| *sum += tip);
             }
-            let is_shaders_job = mode == SquishMode::VertexDistance && number < MAX_CHUNK_ACTORS;
-            if mode != SquishMode::Off && !is_shaders_job {
-                let history = self.inputs.actors.history_of(actor);
-                roots.search((push.centre.xz(), actor.history_reach), anywhere, |at, four| {
-                    let squish = |blade| self.bounds_of(blade).intensity(mode, push, history);
-                    sums[at][3] = sums[at][3].fast_max(lanes_of(four.blades(), squish));
-                    reached[at / 32] |= 1 << (at % 32);
-                });
+        }
+        for Reach { four, shape } in reaches.iter().filter(|_| mode != SquishMode::Off) {
+            let (four, number) = (*four as usize, &actors[*shape as usize]);
+            let is_shaders_job =
+                mode == SquishMode::VertexDistance && (*number as usize) < MAX_CHUNK_ACTORS;
+            if !is_shaders_job {
+                sums[four][3] =
+                    sums[four][3].fast_max(self.squish_of(roots.blades_of(four), actor(number)));
             }
         }
         let earlier = std::mem::replace(&mut roots.pushed, reached);
-        for (word, (earlier, now)) in earlier.into_iter().zip(reached).enumerate() {
-            for_each_bit(earlier | now, |bit| {
-                let (sums, four) = (&mut sums[32 * word + bit], &roots.fours[32 * word + bit]);
-                self.write_sums(four.blades(), std::mem::take(sums), mode != SquishMode::Off);
-            });
-        }
-    }
-
-    fn bounds_of(&self, blade: usize) -> PlantBounds {
-        let blade = BladeTexel::unpack(cast(self.blades[blade]));
-        PlantBounds { base: blade.root(self.origin), height: blade.height(self.inputs.scatter) }
-    }
-
-    #[inline(always)]
-    fn write_sums(&mut self, blades: [usize; 4], [x, y, z, squish]: [Lanes; 4], has_squish: bool) {
-        let root = |sum: Lanes| sum.abs().sqrt().copysign(sum);
-        let (push_x, push_y, push_z) = (root(x), root(y), root(z));
-        let old = StateTexel::unpack_four(gather(self.states, blades));
-        let new = StateTexel { push_x, push_y, push_z, squish, ..old };
-        if has_squish {
-            blades.into_iter().zip(new.pack_four()).for_each(|(at, new)| self.states[at] = new);
-        } else {
-            for (at, new) in blades.into_iter().zip(new.pack_four()) {
-                set_words(&mut self.states[at], new, StateTexel::PUSH_WORDS);
+        for_each_four(std::array::from_fn(|word| earlier[word] | reached[word]), |four| {
+            let ([x, y, z, squish], blades) =
+                (std::mem::take(&mut sums[four]), roots.blades_of(four));
+            let root = |sum: Lanes| sum.abs().sqrt().copysign(sum);
+            let old = StateTexel::unpack_four(gather(self.states, blades));
+            let new =
+                StateTexel { push_x: root(x), push_y: root(y), push_z: root(z), squish, ..old };
+            self.write(blades, new, StateTexel::PUSH_WORDS);
+            if mode != SquishMode::Off {
+                self.write(blades, new, StateTexel::SQUISH_WORDS);
             }
+        });
+    }
+
+    fn squish_of(&self, blades: [usize; 4], actor: &NearbyActor) -> Lanes {
+        let (inputs, history) = (self.inputs, self.inputs.actors.history_of(actor));
+        lanes_of(blades, |blade| {
+            let blade = BladeTexel::unpack(cast(self.blades[blade]));
+            PlantBounds { base: blade.root(self.origin), height: blade.height(inputs.scatter) }
+                .intensity(*inputs.species.squish.mode, &actor.push, history)
+        })
+    }
+
+    /// Inlined with constant `words`, it packs nothing else.
+    #[inline(always)]
+    fn write(&mut self, blades: [usize; 4], new: StateTexel<Lanes>, words: Range<usize>) {
+        let (new, bytes) = (new.pack_four(), 4 * words.start..4 * words.end);
+        for lane in 0..4 {
+            self.states[blades[lane]][bytes.clone()].copy_from_slice(&new[lane][bytes.clone()]);
         }
     }
 }
@@ -155,16 +180,4 @@ impl Marking<'_> {
 fn four_from(blades: &[TexelBytes], first: usize) -> BladeTexel<Lanes> {
     let at = |lane: usize| (first + lane).min(blades.len() - 1);
     BladeTexel::unpack_four(gather(blades, [at(0), at(1), at(2), at(3)]))
-}
-
-/// A trail's time counts from the chunk's epoch.
-#[inline(always)]
-fn with_trail(state: StateTexel, TrailTexel { lean: [x, z], time, .. }: TrailTexel) -> StateTexel {
-    StateTexel { lean_x: x.into(), lean_z: z.into(), trail_age: -time, ..state }
-}
-
-#[inline(always)]
-fn set_words(state: &mut TexelBytes, new: TexelBytes, words: Range<usize>) {
-    let bytes = 4 * words.start..4 * words.end;
-    state[bytes.clone()].copy_from_slice(&new[bytes]);
 }

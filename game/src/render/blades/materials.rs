@@ -13,7 +13,7 @@ use crate::{
     render::shader::{BaseMaterial, Disturbance, ShaderVariants, Variant},
     render::textures::{gusts_of, BakedRamp},
     resources::failure_of,
-    settings::{PlantShape, Species},
+    settings::{PlantShape, Species, SquishMode},
 };
 use fyrox::{
     core::{algebra::Vector4, color::Color},
@@ -69,6 +69,7 @@ impl SpeciesMaterials {
             has_lean: inputs.maps.areas.has_lean,
             has_tint: inputs.maps.has_tint(),
             has_petals: petals.is_some(),
+            is_dented: *species.squish.mode == SquishMode::VertexDistance,
             disturbance: Disturbance::Live,
         };
         let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);

@@ -1,4 +1,4 @@
-//! Puts one species into the renderer's passes, a chunk of its lattice to a draw.
+//! Puts one species into the renderer's passes, as chunks of its lattice.
 
 mod block;
 mod chunks;

@@ -3,14 +3,11 @@
 use crate::{
     lanes::Lanes,
     math::{quick_round, Vec2, Vec3},
-    render::layout::{BladeTexel, StateTexel, RANK_STEPS_AN_OCTAVE, TOP_RANK},
+    render::layout::{BladeTexel, StateTexel, MAX_CHUNK_LEVEL, RANK_STEPS_AN_OCTAVE, TOP_RANK},
     scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
     settings::Species,
     state::{Texel, TrailTexel},
 };
-
-/// The largest chunk whose lattice steps fit a texel: 128 m.
-pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
 
 /// An age at which any spring has settled and any cut has grown back.
 pub(super) const LONG_AGO: f32 = 1e30;
@@ -42,7 +39,8 @@ fn rough_log2(value: f32) -> f32 {
 
 /// Where the texels of a chunk have their origin, in field space.
 pub(super) fn chunk_origin(chunk: &Cell, scatter: &Scatter) -> Vec2 {
-    chunk.area().min + scatter.lattice.shift
+    let corner = chunk.corner.map(|at| at >> MAX_CHUNK_LEVEL << MAX_CHUNK_LEVEL);
+    Cell { corner, ..*chunk }.area().min + scatter.lattice.shift
 }
 
 /// The share of a species' plants that show the same picture as their neighbours.
@@ -60,11 +58,11 @@ pub(crate) fn texture_column(plant: &Plant, species: &Species, columns: u32) -> 
 }
 
 #[inline]
-pub(super) fn pack_plant(plant: &Plant, chunk: &Cell, scatter: &Scatter) -> [f32; 4] {
+pub(super) fn pack_plant(plant: &Plant, scatter: &Scatter) -> [f32; 4] {
     let share = plant.point.rank as i64 as f32 / scatter.lattice.threshold as i64 as f32;
     let rank = rank_code(rough_log2(share));
     let along = |axis: usize| {
-        ((plant.point.corner[axis] - chunk.corner[axis]) as f32 + 0.5) / STEPS_PER_METRE
+        (plant.point.corner[axis].rem_euclid(1 << MAX_CHUNK_LEVEL) as f32 + 0.5) / STEPS_PER_METRE
     };
     let texel = BladeTexel {
         root_x: along(0),

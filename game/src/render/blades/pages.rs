@@ -2,7 +2,10 @@
 //! engine binds those once for all their draws, which is most of what a draw costs it.
 
 use super::{block::Blades, live::LiveForces, packing::BLANK};
-use crate::render::textures::{BladeTexture, Splice, TexturePool};
+use crate::render::{
+    layout::StateTexel,
+    textures::{BladeTexture, Splice, TexturePool},
+};
 use fyrox::{
     material::MaterialResource,
     resource::texture::TexturePixelKind::{RGBA32F, RGBA8},
@@ -105,8 +108,7 @@ impl Page {
         }
     }
 
-    /// Puts `new` in place of some of a chunk's blades. Their states are left as zeros, which are
-    /// not blank.
+    /// Puts `new` in place of some of a chunk's blades. Their states are blank.
     pub fn replace(
         &mut self,
         chunk: ChunkKey,
@@ -125,8 +127,8 @@ impl Page {
         let PageTextures { blades, tints, soils, leans, states } = &mut self.textures;
         let mut is_replaced = pool.splice(blades, RGBA32F, &splice, &new.texels);
         if states.is_some() {
-            let zeros = vec![[0f32; 4]; new.texels.len()];
-            is_replaced |= pool.splice(states, RGBA32F, &splice, &zeros);
+            let blanks = vec![BLANK.pack(); new.texels.len()];
+            is_replaced |= pool.splice(states, RGBA32F, &splice, &blanks);
         }
         for (texture, colors) in [(tints, &new.tints), (soils, &new.soils), (leans, &new.leans)] {
             if texture.is_none() && Blades::has_any(colors) {
@@ -142,26 +144,39 @@ impl Page {
         }
     }
 
-    /// Gives each of a chunk's blades a blank state.
+    /// Lets a chunk write its states. Those of any other chunk stay blank, so that one draw can show both.
     pub fn add_states(&mut self, chunk: ChunkKey, pool: &mut TexturePool) {
-        let (start, total) = (self.start_of(chunk), self.len());
-        let Some(section) = self.section(chunk) else { return };
-        section.has_states = true;
-        let blanks = vec![BLANK.pack(); section.blades];
-        let states = self.textures.states.get_or_insert_with(|| {
-            self.materials = PageMaterials::default();
-            pool.take(RGBA32F, total)
-        });
-        states.write(start, &blanks);
+        self.section(chunk).into_iter().for_each(|it| it.has_states = true);
+        if self.textures.states.is_none() {
+            let states = pool.take(RGBA32F, self.len());
+            states.write(0, &vec![BLANK.pack(); self.len()]);
+            (self.textures.states, self.materials) = (Some(states), PageMaterials::default());
+        }
+    }
+
+    /// Has the states of a chunk's blades count from an epoch that is this many seconds later.
+    pub fn age_states(&self, chunk: ChunkKey, blades: usize, seconds: f32) {
+        let (Some(states), start) = (&self.textures.states, self.start_of(chunk)) else { return };
+        let aged = |texel| {
+            let old = StateTexel::unpack(texel);
+            StateTexel { trail_age: old.trail_age + seconds, cut_age: old.cut_age + seconds, ..old }
+                .pack()
+        };
+        let old = states.read(start..start + blades);
+        states.write(start, &old.into_iter().map(aged).collect::<Vec<_>>());
     }
 
     pub fn drop_states(&mut self, chunk: ChunkKey, pool: &mut TexturePool) {
-        self.section(chunk).into_iter().for_each(|it| it.has_states = false);
+        let start = self.start_of(chunk);
+        let Some(section) = self.section(chunk).filter(|it| it.has_states) else { return };
+        section.has_states = false;
+        let blades = section.blades;
         let is_needed = self.sections.iter().any(|it| it.has_states);
         if let Some(states) = self.textures.states.take_if(|_| !is_needed) {
             pool.put_back(states);
             self.materials = PageMaterials::default();
         }
+        self.textures.states.iter().for_each(|it| it.write(start, &vec![BLANK.pack(); blades]));
     }
 
     pub fn remove(&mut self, chunk: ChunkKey, pool: &mut TexturePool) {

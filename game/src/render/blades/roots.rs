@@ -1,53 +1,71 @@
-//! A block's roots, sorted into fours of neighbours, so that an actor or a trail goes straight to the
-//! few that it reaches.
+//! A block's roots, sorted into fours of neighbours, and which few of a crowd may reach each four.
 
 use crate::{
     interaction::raggedness,
-    lanes::{for_each_bit, CmpLt, Lanes},
+    lanes::{for_each_bit, CmpGt, Lanes},
     math::Vec2,
+    octagon::Octagon,
+    prefetch::prefetch,
     render::layout::{BladeTexel, TexelBytes, MAX_POINTS_A_BLOCK},
     scatter::STEPS_PER_METRE,
 };
+use wide::i8x16;
 
-/// Four blades that stand near each other, in field space. A block's last blade may come again.
+/// Bounds are kept as bytes up to this far from 0. The two beyond are for fours that are left over.
+const GREATEST_BYTE: f32 = 126.0;
+
+/// Four blades that stand near each other, in field space.
 pub(super) struct FourRoots {
     pub roots: [Lanes; 3],
     pub raggedness: Lanes,
     pub trail_places: [Lanes; 2],
-    /// Their places in the block.
-    blades: [u16; 4],
 }
 
-impl FourRoots {
-    #[inline(always)]
-    pub fn blades(&self) -> [usize; 4] {
-        let [a, b, c, d] = self.blades;
-        [a.into(), b.into(), c.into(), d.into()]
-    }
-}
+/// The octagons of sixteen fours: the low end of each axis, and then the high end of each.
+type SixteenBounds = [i8x16; 8];
 
-/// The circles round four such fours.
-pub(super) struct Circles {
-    pub x: Lanes,
-    pub z: Lanes,
-    pub radius: Lanes,
+/// What of a four must be reached.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Roots,
+    TrailPlaces,
 }
 
 /// A bit for each four of a block.
-pub(super) type FourBits = [u32; MAX_POINTS_A_BLOCK.div_ceil(4 * 32)];
+pub(super) type FourBits = [u64; MAX_POINTS_A_BLOCK.div_ceil(4 * 64)];
 
 pub(super) struct Roots {
     pub fours: Vec<FourRoots>,
-    circles: Vec<Circles>,
+    /// Each four's places in the block. Its last blade may come again.
+    blades: Vec<[u16; 4]>,
+    /// Of each [`Part`].
+    bounds: Vec<[SixteenBounds; 2]>,
+    /// Of the block, along each axis of an octagon.
+    middle: Lanes,
+    bytes_a_metre: Lanes,
     /// Those whose states hold a push or a squish.
     pub pushed: FourBits,
     /// By the field's clock.
     pub used_at: f64,
 }
 
+/// A four of a block, and the number of a shape that may reach it.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub four: u32,
+    pub shape: u32,
+}
+
 #[inline(always)]
 pub(super) fn gather(texels: &[TexelBytes], [a, b, c, d]: [usize; 4]) -> [TexelBytes; 4] {
     [texels[a], texels[b], texels[c], texels[d]]
+}
+
+#[inline(always)]
+pub(super) fn for_each_four(fours: FourBits, mut visit: impl FnMut(usize)) {
+    for (word, bits) in fours.into_iter().enumerate() {
+        for_each_bit(bits, |bit| visit(64 * word + bit));
+    }
 }
 
 /// Puts the blades in rows, and each row in order, which makes each four in turn about square.
@@ -67,64 +85,108 @@ fn sorted(blades: &[TexelBytes]) -> Vec<u16> {
 }
 
 impl Roots {
-    /// `origin` is that of the block's chunk.
+    /// `origin` is that of the block's texels.
     pub fn new(blades: &[TexelBytes], origin: Vec2) -> Self {
-        let four = |places: &[u16]| {
-            let places = [0, 1, 2, 3].map(|lane| places[lane.min(places.len() - 1)]);
+        let filled = |places: &[u16]| [0, 1, 2, 3].map(|lane| places[lane.min(places.len() - 1)]);
+        let places: Vec<_> = sorted(blades).chunks(4).map(filled).collect();
+        let four = |places: &[u16; 4]| {
             let texels = BladeTexel::unpack_four(gather(blades, places.map(usize::from)));
             let roots = texels.roots(origin);
             FourRoots {
                 roots,
                 raggedness: raggedness(roots[0], roots[2]),
                 trail_places: texels.trail_places(origin),
-                blades: places,
             }
         };
-        let fours: Vec<_> = sorted(blades).chunks(4).map(four).collect();
-        let circles = fours.chunks(4).map(Circles::round).collect();
-        Self { fours, circles, pushed: FourBits::default(), used_at: 0.0 }
+        let fours: Vec<_> = places.iter().map(four).collect();
+        let octagons = |it: &FourRoots| {
+            let ([x, _, z], [trail_x, trail_z]) = (it.roots, it.trail_places);
+            [Octagon::of_four(x, z), Octagon::of_four(trail_x, trail_z)]
+        };
+        let octagons: Vec<_> = fours.iter().map(octagons).collect();
+        let whole = octagons.iter().flatten().copied().reduce(Octagon::joined);
+        let Octagon { low, high } = whole.unwrap_or(Octagon::of_disc(origin, 0.0));
+        let mut new = Self {
+            fours,
+            blades: places,
+            bounds: Vec::new(),
+            middle: (low + high) / 2.0,
+            // A little short, so that a shape beyond the block is beyond all its fours.
+            bytes_a_metre: 2.0 * (GREATEST_BYTE - 1.0) / (high - low + 0.01),
+            pushed: FourBits::default(),
+            used_at: 0.0,
+        };
+        let sixteen = |octagons: &[[Octagon; 2]], part: usize| {
+            let mut ends = [[[i8::MAX; 16]; 4], [[i8::MIN; 16]; 4]];
+            for (four, both) in octagons.iter().enumerate() {
+                let bytes = new.bytes_of(both[part]);
+                ends.iter_mut().flatten().zip(bytes).for_each(|(end, it)| end[four] = it);
+            }
+            bytemuck::cast(ends)
+        };
+        new.bounds = octagons.chunks(16).map(|it| [sixteen(it, 0), sixteen(it, 1)]).collect();
+        new
     }
 
-    /// Visits the numbers of the fours that may reach into a circle, and whose own pass a test.
     #[inline(always)]
-    pub fn search(
-        &self,
-        (centre, radius): (Vec2, f32),
-        is_wanted: impl Fn(&Circles) -> Lanes,
-        mut visit: impl FnMut(usize, &FourRoots),
-    ) {
-        // The bits are gathered first and then gone through, which mispredicts fewer branches.
-        for (word, circles) in self.circles.chunks(8).enumerate() {
-            let mut bits = 0;
-            for (at, it) in circles.iter().enumerate() {
-                let (x, z, reach) = (it.x - centre.x, it.z - centre.y, it.radius + radius);
-                let is_hit = (x * x + z * z).cmp_lt(reach * reach) & is_wanted(it);
-                bits |= (is_hit.move_mask() as u32) << (4 * at);
-            }
-            for_each_bit(bits, |bit| visit(32 * word + bit, &self.fours[32 * word + bit]));
-        }
+    pub fn blades_of(&self, four: usize) -> [usize; 4] {
+        let [a, b, c, d] = self.blades[four];
+        [a.into(), b.into(), c.into(), d.into()]
+    }
+
+    /// Asks for what any search reads.
+    pub fn prefetch(&self) {
+        self.bounds.as_flattened().as_flattened().iter().step_by(4).for_each(prefetch);
+        self.blades.iter().step_by(8).for_each(prefetch);
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.fours) + size_of_val(&*self.circles)
+        size_of::<Self>()
+            + size_of_val(&*self.fours)
+            + size_of_val(&*self.blades)
+            + size_of_val(&*self.bounds)
     }
-}
 
-impl Circles {
-    /// Of up to four. Nothing is within a circle that is left over, as it is not a number.
-    fn round(fours: &[FourRoots]) -> Self {
-        let of_lane = |axis: usize| {
-            let own = |at: usize| fours.get(at).map_or(f32::NAN.into(), |it| it.roots[axis]);
-            Lanes::transpose([own(0), own(1), own(2), own(3)])
+    /// Lists which fours each of some shapes may reach, shape by shape, and returns all of those fours.
+    #[inline(always)]
+    pub fn search(
+        &self,
+        part: Part,
+        shapes: impl Iterator<Item = Octagon>,
+        found: &mut Vec<Reach>,
+    ) -> FourBits {
+        let mut reached = FourBits::default();
+        found.clear();
+        for (octagon, shape) in shapes.zip(0..) {
+            let bytes = self.bytes_of(octagon);
+            let ends: SixteenBounds = std::array::from_fn(|at| i8x16::splat(bytes[at]));
+            let hits = |bounds: &[SixteenBounds; 2]| {
+                let own = &bounds[part as usize];
+                let apart = |axis: usize| {
+                    own[axis].cmp_gt(ends[4 + axis]) | ends[axis].cmp_gt(own[4 + axis])
+                };
+                u64::from(!(apart(0) | apart(1) | apart(2) | apart(3)).move_mask() as u16)
+            };
+            for (word, bounds) in self.bounds.chunks(4).enumerate() {
+                let bits = bounds.iter().rev().fold(0, |bits, it| bits << 16 | hits(it));
+                reached[word] |= bits;
+                for_each_bit(bits, |bit| {
+                    found.push(Reach { four: (64 * word + bit) as u32, shape })
+                });
+            }
+        }
+        reached
+    }
+
+    /// Fours and shapes are rounded alike, so two that overlap still do.
+    #[inline(always)]
+    fn bytes_of(&self, shape: Octagon) -> [i8; 8] {
+        let rounded = |ends: Lanes| {
+            let ends = ((ends - self.middle) * self.bytes_a_metre).fast_min(GREATEST_BYTE.into());
+            ends.fast_max((-GREATEST_BYTE).into()).fast_round_int()
         };
-        let middle = |[a, b, c, d]: [Lanes; 4]| {
-            (a.fast_min(b).fast_min(c.fast_min(d)) + a.fast_max(b).fast_max(c.fast_max(d))) * 0.5
-        };
-        let (xs, zs) = (of_lane(0), of_lane(2));
-        let (x, z) = (middle(xs), middle(zs));
-        let apart = |at: usize| (xs[at] - x) * (xs[at] - x) + (zs[at] - z) * (zs[at] - z);
-        let radius = apart(0).fast_max(apart(1)).fast_max(apart(2).fast_max(apart(3))).sqrt();
-        Self { x, z, radius }
+        let both: [i32; 8] = bytemuck::cast([rounded(shape.low), rounded(shape.high)]);
+        std::array::from_fn(|at| both[at] as i8)
     }
 }
 
@@ -134,7 +196,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     #[test]
-    fn a_search_finds_every_blade_in_its_circle_and_few_others() {
+    fn each_disc_and_sweep_of_a_crowd_is_told_to_every_blade_that_it_covers_and_few_others() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(3);
         let (origin, blank) = (Vec2::new(-300.0, 40.0), BladeTexel::unpack([1.0; 4]));
         for count in [1, 3, 4, 17, 130, MAX_POINTS_A_BLOCK] {
@@ -143,18 +205,33 @@ mod tests {
                 bytemuck::cast(BladeTexel { root_x, root_z, ..blank }.pack())
             };
             let blades: Vec<TexelBytes> = (0..count).map(&mut blade).collect();
-            let roots = Roots::new(&blades, origin);
-            for _ in 0..20 {
-                let centre = origin + Vec2::from_fn(|_, _| random.gen_range(0.0..8.0));
-                let mut found = Vec::new();
-                roots.search((centre, 1.0), |_| !Lanes::ZERO, |_, it| found.extend(it.blades()));
-                let is_inside = |at: &usize| {
+            let mut shape = |number: usize| {
+                let (sin, cos) = random.gen_range(0f32..7.0).sin_cos();
+                let centre = origin + Vec2::from_fn(|_, _| random.gen_range(-2.0..10.0));
+                (centre, number.is_multiple_of(2).then_some(Vec2::new(sin, cos)))
+            };
+            let shapes: Vec<_> = (0..[150, 1, 3][count % 3]).map(&mut shape).collect();
+            let (roots, mut found) = (Roots::new(&blades, origin), Vec::new());
+            let octagon = |(centre, heading): &(Vec2, Option<Vec2>)| match heading {
+                Some(heading) => Octagon::of_sweep(*centre, *heading, 0.7, 1.0),
+                None => Octagon::of_disc(*centre, 1.0),
+            };
+            let reached = roots.search(Part::Roots, shapes.iter().map(octagon), &mut found);
+            let mut told = vec![Vec::new(); shapes.len()];
+            for Reach { four, shape } in found {
+                assert_eq!(reached[four as usize / 64] >> (four % 64) & 1, 1);
+                told[shape as usize].extend(roots.blades_of(four as usize));
+            }
+            for ((centre, heading), told) in shapes.iter().zip(told) {
+                let is_covered = |at: &usize| {
                     let root = BladeTexel::unpack(bytemuck::cast(blades[*at])).root(origin);
-                    (root.xz() - centre).norm() < 0.999
+                    let (offset, heading) = (root.xz() - centre, heading.unwrap_or_default());
+                    let ahead = offset.dot(&heading);
+                    ahead >= 0.0 && (offset - heading * ahead.min(0.7)).norm() < 0.999
                 };
-                let inside: Vec<_> = (0..count).filter(is_inside).collect();
-                assert!(inside.iter().all(|it| found.contains(it)), "{count}");
-                assert!(found.len() <= 2 * inside.len() + 32, "{count}: {}", found.len());
+                let covered: Vec<_> = (0..count).filter(is_covered).collect();
+                assert!(covered.iter().all(|it| told.contains(it)), "{count}");
+                assert!(told.len() <= 2 * covered.len() + 48, "{count}: {}", told.len());
             }
         }
     }

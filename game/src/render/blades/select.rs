@@ -3,13 +3,15 @@
 //! A cell is split until the blades that its distance calls for fit one draw. Far chunks are
 //! therefore large and near ones small, and the number of draws follows the view, not the field.
 
-use super::{block::BLOCKS, chunks::Chunks, packing::MAX_CHUNK_LEVEL};
+use super::{block::BLOCKS, chunks::Chunks};
 use crate::{
     math::{distance_to_box, Aabb, Area, Vec3},
+    prefetch::prefetch,
     render::clock::RenderClock,
     render::detail::Thinning,
     render::frustum::Frustum,
     render::inputs::SpeciesInputs,
+    render::layout::MAX_CHUNK_LEVEL,
     render::viewpoint::Viewpoint,
     scatter::Cell,
     settings::MinMax,
@@ -121,6 +123,7 @@ impl Selector<'_> {
         if self.view.apparent(distance) >= thinning.view_distance || distance > self.horizon {
             return;
         }
+        chunk.blocks.iter().for_each(|it| prefetch(&it.cell));
         let farthest = self.view.apparent(distance + (roots.max - roots.min).norm());
         let widening = thinning.widening_at(farthest.min(thinning.view_distance));
         let half_width = self.plant_half_width * widening.min(self.most_widening);

@@ -8,17 +8,24 @@ use super::{
     block::{Block, BlockBits, BlockMarks, BLOCKS},
     chunks::Chunk,
     forces::ChunkForces,
-    marking::{Marking, Sums},
+    marking::{Marking, Scratch},
     packing::{chunk_origin, TRAIL_MARGIN},
     pages::Page,
     roots::Roots,
 };
-use crate::{render::inputs::SpeciesInputs, render::textures::TexturePool, state::Tread};
+use crate::{
+    prefetch::prefetch, render::inputs::SpeciesInputs, render::textures::TexturePool, state::Tread,
+};
 use fyrox::fxhash::hash64;
 use smallvec::SmallVec;
 
-/// Ages count from a new epoch after this many seconds, which keeps them precise.
-const LONGEST_EPOCH: f64 = 1000.0;
+/// Ages count from the last multiple of this many seconds, which keeps them precise.
+const EPOCH_SECONDS: f64 = 1024.0;
+
+/// It is the same for all chunks, so that one draw can show several.
+pub(super) fn epoch_of(now: f64) -> f64 {
+    (now / EPOCH_SECONDS).floor() * EPOCH_SECONDS
+}
 
 /// A block in view drops its sorted roots this many seconds after the last actor has left it.
 const KEEP_ROOTS: f64 = 1.0;
@@ -27,11 +34,12 @@ const KEEP_ROOTS: f64 = 1.0;
 pub(super) struct StateWriter<'a> {
     inputs: &'a SpeciesInputs<'a>,
     now: f64,
+    epoch: f64,
     /// How long the species shows a trail and a cut, and a hash of all that changes how it does.
     lifetimes: [f64; 2],
     settings: u64,
     treads: Vec<Tread>,
-    sums: Sums,
+    scratch: Scratch,
 }
 
 impl<'a> StateWriter<'a> {
@@ -40,13 +48,14 @@ impl<'a> StateWriter<'a> {
         Self {
             inputs,
             now: inputs.cuts.now,
+            epoch: epoch_of(inputs.cuts.now),
             lifetimes: [trodden, inputs.regrowth.lifetime()].map(f64::from),
             settings: hash64(&(
                 [trodden, inputs.regrowth.end].map(f32::to_bits),
                 *inputs.species.squish.mode as u8,
             )),
             treads: Vec::new(),
-            sums: Sums::new(),
+            scratch: Scratch::default(),
         }
     }
 
@@ -60,12 +69,13 @@ impl<'a> StateWriter<'a> {
         pool: &mut TexturePool,
     ) -> bool {
         let has_past = !self.inputs.trails.is_empty() || !self.inputs.cuts.tiles.is_empty();
-        let is_old = chunk.epoch.is_some_and(|it| self.now - it > LONGEST_EPOCH);
-        if !has_past && !forces.is_summed() || is_old {
-            chunk.drop_states(page, pool);
-        }
         if !has_past && !forces.is_summed() {
+            chunk.drop_states(page, pool);
             return false;
+        }
+        if let Some(earlier) = chunk.epoch.filter(|it| *it != self.epoch) {
+            page.age_states(chunk.key(), chunk.len(), (self.epoch - earlier) as f32);
+            chunk.epoch = Some(self.epoch);
         }
         let due = chunk.blocks.iter().enumerate();
         let caught_up: SmallVec<[_; BLOCKS]> = due
@@ -78,7 +88,10 @@ impl<'a> StateWriter<'a> {
             forces.gather_segments(chunk.cell.area(), earliest);
         }
         let mut is_written = false;
-        for (index, since) in caught_up {
+        chunk.blocks.iter().flat_map(|it| it.roots.as_deref()).for_each(prefetch);
+        for (at, &(index, since)) in caught_up.iter().enumerate() {
+            let next = caught_up.get(at + 1).and_then(|it| chunk.blocks[it.0].roots.as_ref());
+            next.into_iter().for_each(|it| it.prefetch());
             is_written |= self.update_block(chunk, page, index, since, forces, pool);
         }
         if !chunk.blocks.iter().any(|block| block.marks.is_showing(self.now)) {
@@ -119,12 +132,11 @@ impl<'a> StateWriter<'a> {
         for number in &forces.segment_bins.0[index] {
             let (segment, is_stamped) = &forces.segments[*number as usize];
             let new = since.map_or((!is_stamped).then_some(*segment), |then| segment.since(then));
-            if let Some(tread) =
-                new.filter(|it| it.area().overlaps(&trail_area)).and_then(|it| it.tread(now))
-            {
-                self.treads.push(tread);
-                lasts_until = lasts_until.max(now + self.lifetimes[0]);
-            }
+            let new = new.filter(|it| it.area().overlaps(&trail_area));
+            self.treads.extend(new.and_then(|it| it.tread(now)));
+        }
+        if !self.treads.is_empty() {
+            lasts_until = lasts_until.max(now + self.lifetimes[0]);
         }
         let mut lasts = |last_stamped: f64, lifetime: f64| {
             lasts_until = lasts_until.max(last_stamped + lifetime);
@@ -168,7 +180,7 @@ impl<'a> StateWriter<'a> {
         let texels = start + texels.start..start + texels.end;
         let epoch = *chunk.epoch.get_or_insert_with(|| {
             page.add_states(key, pool);
-            now
+            self.epoch
         });
         let (Some(blades), Some(texture)) = (&page.textures.blades, &page.textures.states) else {
             return false;
@@ -190,9 +202,11 @@ impl<'a> StateWriter<'a> {
             let roots = chunk.blocks[index].roots.get_or_insert_with(sort);
             roots.used_at = now;
             if has_new_crowd {
-                marking.sum(actors, forces, roots, &mut self.sums);
+                marking.sum(actors, forces, roots, &mut self.scratch);
             }
-            self.treads.iter().for_each(|tread| marking.tread(tread, roots));
+            if !self.treads.is_empty() {
+                marking.tread(&self.treads, roots, &mut self.scratch);
+            }
         }
         true
     }

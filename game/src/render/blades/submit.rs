@@ -5,10 +5,9 @@ use super::{
     draws::{promotions, Batcher, Draw},
     forces::ChunkForces,
     materials::SpeciesMaterials,
-    packing::chunk_origin,
     pages::Materials,
     select::{SelectedChunk, Selection},
-    state::StateWriter,
+    state::{epoch_of, StateWriter},
 };
 use crate::{
     math::Vec3,
@@ -16,6 +15,7 @@ use crate::{
     render::layout::DrawUniforms,
     render::meshes::PlantMesh,
     render::shader::Disturbance,
+    settings::DebugView,
     timing::Stage,
 };
 use fyrox::{
@@ -24,11 +24,12 @@ use fyrox::{
     renderer::bundle::{RenderContext, SurfaceInstanceData},
     scene::mesh::RenderPath,
 };
+use std::sync::Arc;
 
 /// Terrain layers sort from 0, and blend with what is under them. Grass follows, near to far.
 const FIRST_SORT_INDEX: u64 = 1000;
 
-/// A draw, with what it takes from its chunk and its page.
+/// A draw, with what it takes from its nearest chunk and its page.
 struct Queued<'a> {
     chunk: &'a SelectedChunk,
     draw: Draw,
@@ -36,7 +37,12 @@ struct Queued<'a> {
     materials: Materials,
     /// Whether those would leave the blades of other chunks as they are.
     is_shareable: bool,
-    state_age: f32,
+}
+
+impl Queued<'_> {
+    fn binding(&self) -> (usize, bool) {
+        (self.page, self.draw.kind.is_far)
+    }
 }
 
 pub(super) struct Submission<'a, 'b> {
@@ -59,10 +65,14 @@ impl<'a> Submission<'a, '_> {
         self.mark();
         self.stats.stopwatch.lap(Stage::BladeState);
         let mut queue = self.queue();
-        let binding = |it: &Queued| (it.page, it.draw.kind.is_far);
-        queue.sort_by_key(binding);
-        for draws in queue.chunk_by_mut(|a, b| binding(a) == binding(b)) {
+        self.stats.camera.chunks_waiting +=
+            queue.iter().filter(|it| it.draw.kind.risen < 1.0).count();
+        queue.sort_by_key(Queued::binding);
+        for draws in queue.chunk_by_mut(|a, b| a.binding() == b.binding()) {
             self.share_materials(draws);
+        }
+        if self.forces.frame.debug_view != DebugView::Chunks {
+            queue = self.joined(queue);
         }
         self.push(&queue, uniforms, ctx);
         queue.iter().map(|it| it.draw.blades).sum()
@@ -99,7 +109,6 @@ impl<'a> Submission<'a, '_> {
                     page: number,
                     materials: self.materials.of_page(page, disturbance, live, camera),
                     is_shareable: disturbance != Disturbance::Live || live.actors.is_empty(),
-                    state_age: chunk.epoch.map_or(-1.0, |it| (self.batcher.now - it) as f32),
                 });
             }
         }
@@ -125,19 +134,35 @@ impl<'a> Submission<'a, '_> {
         }
     }
 
+    /// Puts the draws of chunks that share materials together, as far as they fit.
+    fn joined(&self, queue: Vec<Queued<'a>>) -> Vec<Queued<'a>> {
+        let mut joined = Vec::<Queued>::with_capacity(queue.len());
+        for next in queue {
+            let alike = joined.iter_mut().rev().take_while(|it| it.binding() == next.binding());
+            let mut alike = alike.filter(|it| Arc::ptr_eq(&it.materials, &next.materials));
+            if !alike.any(|it| self.batcher.join(&mut it.draw, &next.draw)) {
+                joined.push(next);
+            }
+        }
+        joined
+    }
+
     fn push(&mut self, queue: &[Queued], mut uniforms: DrawUniforms, ctx: &mut RenderContext) {
         let (inputs, view) = (self.forces.inputs, self.forces.frame.debug_view);
         let stats = &mut self.stats.camera;
-        for Queued { chunk, draw, page, materials, state_age, .. } in queue {
-            let corner = chunk_origin(&chunk.cell, inputs.scatter);
-            let world_transform =
-                (inputs.to_world * Translation3::new(corner.x, 0.0, corner.y)).to_homogeneous();
+        let state_age = (self.batcher.now - epoch_of(self.batcher.now)) as f32;
+        let shift = inputs.scatter.lattice.shift;
+        let world_transform =
+            (inputs.to_world * Translation3::new(shift.x, 0.0, shift.y)).to_homogeneous();
+        for Queued { chunk, draw, page, materials, .. } in queue {
+            uniforms.window = draw.window.corner();
             let textures = &self.chunks.pages[*page].textures;
             uniforms.is_tinted = textures.tints.is_some().into();
             uniforms.is_laid = textures.leans.is_some().into();
-            (uniforms.state_age, uniforms.risen) = (*state_age, draw.kind.risen);
-            uniforms.set_chunk(&chunk.cell, corner, draw.kind.is_far, view);
-            uniforms.set_runs(draw.runs);
+            uniforms.state_age = if textures.states.is_some() { state_age } else { -1.0 };
+            uniforms.risen = draw.kind.risen;
+            uniforms.set_debug_tint(&chunk.cell, draw.kind.is_far, view);
+            uniforms.set_runs(draw.packed_runs());
             let pieces = self.mesh.pieces.iter().zip(materials.iter());
             for ((piece, material), colors) in pieces.zip(&self.materials.colors) {
                 uniforms.set_color(colors.color, inputs.species);
@@ -154,7 +179,6 @@ impl<'a> Submission<'a, '_> {
                 stats.draw_calls += 1;
                 stats.triangles += count;
             }
-            stats.chunks_waiting += usize::from(draw.kind.risen < 1.0);
         }
     }
 }

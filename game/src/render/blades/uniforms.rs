@@ -2,8 +2,7 @@
 
 use super::packing::drifting;
 use crate::{
-    interaction::RAGGEDNESS_PERIOD,
-    math::{lerp, smoothstep, Vec2},
+    math::{lerp, smoothstep},
     noise::RandomBytes,
     render::detail::Thinning,
     render::inputs::{Frame, SpeciesInputs},
@@ -161,7 +160,7 @@ impl DrawUniforms {
             is_dented: f32::from(*squish.mode == SquishMode::VertexDistance),
             debug_view: frame.debug_view as u8 as f32,
 
-            chunk_origin: [0.0; 2],
+            window: [0.0; 2],
             debug_tint: [1.0; 3],
             risen: 1.0,
             state_age: -1.0,
@@ -184,12 +183,11 @@ impl DrawUniforms {
         [self.root_color, self.tip_color] = color.map_or(own, |color| [color; 2]).map(rgb);
     }
 
-    pub(super) fn set_chunk(&mut self, cell: &Cell, origin: Vec2, is_far: bool, view: DebugView) {
+    pub(super) fn set_debug_tint(&mut self, cell: &Cell, is_far: bool, view: DebugView) {
         self.debug_tint = [0, 1, 2].map(|index| match view {
             DebugView::Chunks => RandomBytes::new(cell.noise).unit(index),
             _ => 1.0 - 0.35 * f32::from(is_far),
         });
-        self.chunk_origin = origin.map(|at| at.rem_euclid(RAGGEDNESS_PERIOD)).into();
     }
 
     pub(super) fn set_runs(&mut self, runs: [f32; RUNS_A_DRAW]) {

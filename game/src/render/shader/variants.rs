@@ -1,7 +1,7 @@
 //! Specialises a shader for each kind of plant.
 
 use super::{built_in::SHADER, compiler::try_to_compile, warm_up::WarmUp};
-
+use crate::render::layout::FEW_ACTORS;
 use fyrox::{
     core::{parking_lot::Mutex, sparse::AtomicIndex},
     fxhash::FxHashMap,
@@ -43,6 +43,8 @@ pub(crate) struct Variant {
     /// Areas lay some of it over.
     pub has_lean: bool,
     pub has_petals: bool,
+    /// Its squish is measured from each vertex.
+    pub is_dented: bool,
     pub disturbance: Disturbance,
 }
 
@@ -90,14 +92,21 @@ impl Variant {
         });
         // The engine writes out an array's whole length for every draw.
         for resource in
-            definition.resources.iter_mut().filter(|r| is_quiet && r.name.as_str() == "grassActors")
+            definition.resources.iter_mut().filter(|it| it.name.as_str() == "grassActors")
         {
             let ShaderResourceKind::PropertyGroup(properties) = &mut resource.kind else {
                 continue;
             };
             for property in properties {
-                if let ShaderPropertyKind::Vector4Array { max_len, .. } = &mut property.kind {
+                let ShaderPropertyKind::Vector4Array { max_len, .. } = &mut property.kind else {
+                    continue;
+                };
+                let is_of_actors =
+                    ["positions", "styles", "axes"].contains(&property.name.as_str());
+                if is_quiet {
                     *max_len = 1;
+                } else if is_of_actors && is_built_in && !self.is_dented {
+                    *max_len = FEW_ACTORS;
                 }
             }
         }

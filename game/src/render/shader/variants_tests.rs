@@ -78,6 +78,7 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 is_on_surface: has_soil && !is_debugging,
                 has_lean: !shows_gusts,
                 has_petals: is_cutout && !is_debugging,
+                is_dented: has_soil,
                 disturbance,
             };
             assert_compiles(&variant.specialise(&source, true), 5, &format!("{variant:?}"));

@@ -1,0 +1,51 @@
+//! Bounds along X, Z and both diagonals, which fit a disc far more closely than a rectangle does.
+
+use crate::{
+    lanes::{CmpGt, Lanes},
+    math::Vec2,
+};
+use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+
+/// Each lane is one of the four axes.
+#[derive(Clone, Copy)]
+pub(crate) struct Octagon {
+    pub low: Lanes,
+    pub high: Lanes,
+}
+
+#[inline(always)]
+fn along_axes(point: Vec2) -> Lanes {
+    Lanes::new([1.0, 0.0, DIAGONAL, DIAGONAL]) * point.x
+        + Lanes::new([0.0, 1.0, DIAGONAL, -DIAGONAL]) * point.y
+}
+
+impl Octagon {
+    #[inline(always)]
+    pub fn of_disc(centre: Vec2, radius: f32) -> Self {
+        Self { low: along_axes(centre) - radius, high: along_axes(centre) + radius }
+    }
+
+    /// Round what the front half of a disc sweeps on its way. `heading` has unit length.
+    #[inline(always)]
+    pub fn of_sweep(from: Vec2, heading: Vec2, length: f32, radius: f32) -> Self {
+        let (start, ahead) = (along_axes(from), along_axes(heading));
+        // The extra is for rounding, as the straight edge may lie along an axis.
+        let aside = along_axes(Vec2::new(-heading.y, heading.x)).abs() * radius + 0.005;
+        let (end, is_ahead) = (start + ahead * length, ahead.cmp_gt(Lanes::ZERO));
+        Self {
+            low: is_ahead.blend(start - aside, end - radius),
+            high: is_ahead.blend(end + radius, start + aside),
+        }
+    }
+
+    pub fn of_four(x: Lanes, z: Lanes) -> Self {
+        let point = |lane: usize| Vec2::new(x.to_array()[lane], z.to_array()[lane]);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|lane| Self::of_disc(point(lane), 0.0));
+        a.joined(b).joined(c.joined(d))
+    }
+
+    #[inline(always)]
+    pub fn joined(self, other: Self) -> Self {
+        Self { low: self.low.fast_min(other.low), high: self.high.fast_max(other.high) }
+    }
+}
