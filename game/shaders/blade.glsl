@@ -137,9 +137,9 @@ GrassBlade grassBlade() {
     blade.grass_apparent = max(blade.distance * grass_apparent_scale + grass_apparent_offset, 1e-3);
     float share = min(grass_share_at_one_metre - grass_thinning_power * log2(blade.grass_apparent), grass_most_share);
     float rank = grass_blade_rank(data);
-    float presence = clamp((share - rank) / grass_thinning_band, 0.0, 1.0);
+    float presence = clamp((share - rank) / GRASS_THINNING_BAND, 0.0, 1.0);
     float steepness = abs(dot(blade.grass_toEye, blade.groundNormal));
-    float missing = max(0.5 * grass_thinning_band - share, 0.0);
+    float missing = max(0.5 * GRASS_THINNING_BAND - share, 0.0);
     float widening = min(exp2(missing * min(0.55 + 2.3 * steepness, 0.985)), grass_most_widening);
     float outward = blade.grass_apparent / grass_view_distance;
     float nearness = clamp(4.0 - 4.0 * outward, 0.0, 1.0);
@@ -150,7 +150,10 @@ GrassBlade grassBlade() {
 #endif
     blade.grass_faded = smoothstep(0.4, 0.92, outward);
 
-    blade.width = mix(grass_widths.x, grass_widths.y, grass_blade_width(data)) + blade.height * grass_width_per_height;
+    blade.width = mix(grass_widths.x, grass_widths.y, grass_blade_width(data));
+#ifdef GRASS_CUTOUT
+    blade.width += blade.height * grass_width_per_height;
+#endif
     blade.width *= widening * presence * min(4.0 * nearness, 1.0) * grass_width_scale;
     blade.height *= nearness * grass_risen;
     blade.grass_missing = missing;

@@ -21,7 +21,7 @@ struct GrassSurface {
 
 // Discards the fragment where a card or mesh is cut out.
 GrassSurface grassSurface() {
-    GrassSurface surface = GrassSurface(grassOutColor.rgb, grassOutNormal.xyz, grassOutColor.a, grassOutNormal.w);
+    GrassSurface surface = GrassSurface(grassOutColor.rgb, grassOutNormal.xyz, grassOutColor.a, grassOutLight.x);
 #ifdef GRASS_TEXTURED
     vec4 texel = texture(grassTexture, grassOutUv);
     vec3 tint = grassOutTint.rgb;

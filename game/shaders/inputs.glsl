@@ -9,8 +9,8 @@ layout(location = 2) in vec3 grassCornerNormal;
 #endif
 
 out vec4 grassOutColor;   // colour, roughness
-out vec4 grassOutNormal;  // normal, glow
-out vec2 grassOutLight;   // gain on direct light, share of the fill light
+out vec4 grassOutNormal;  // normal, gain on direct light
+out vec2 grassOutLight;   // glow, share of the fill light
 #ifdef GRASS_TEXTURED
 out vec2 grassOutUv;
 out vec4 grassOutTint;

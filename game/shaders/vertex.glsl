@@ -63,8 +63,9 @@ void grassEmit(GrassVertex vertex) {
     grassOutColor = vec4(vertex.color, vertex.roughness);
     // Glow that a user's shader has added shows in shadow too.
     float through = clamp(vertex.glow, 0.0, vertex.grass_through);
-    grassOutNormal = vec4(normalize(vertex.normal), vertex.glow - through);
-    grassOutLight = vec2(1.0 + GRASS_GAIN * grass_translucency * through / max(grass_sun_glow, 1e-6), vertex.grass_fill);
+    float gain = 1.0 + GRASS_GAIN * grass_translucency * through / max(grass_sun_glow, 1e-6);
+    grassOutNormal = vec4(normalize(vertex.normal), gain);
+    grassOutLight = vec2(vertex.glow - through, vertex.grass_fill);
 #ifdef GRASS_CUTOUT
     grassOutPetals = vertex.grass_petals;
     grassOutSoil = vertex.grass_soil;

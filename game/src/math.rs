@@ -97,6 +97,18 @@ pub(crate) fn nearest_on_triangle(corners: &[Vec3; 3], point: Vec3) -> Vec3 {
     Vec3::new(found.x, found.y, found.z)
 }
 
+/// The matrix's own methods divide by its last row, and are not inlined.
+#[inline(always)]
+pub(crate) fn turned(by: &Matrix4<f32>, it: Vec3) -> Vec3 {
+    let along = |row| by[(row, 0)] * it.x + by[(row, 1)] * it.y + by[(row, 2)] * it.z;
+    Vec3::new(along(0), along(1), along(2))
+}
+
+#[inline(always)]
+pub(crate) fn transformed(by: &Matrix4<f32>, point: Vec3) -> Vec3 {
+    turned(by, point) + Vec3::new(by[(0, 3)], by[(1, 3)], by[(2, 3)])
+}
+
 /// A vector along a node's axes in world space, without the node's scale.
 fn unscaled(node_transform: &Matrix4<f32>, vector: Vec3) -> Vec3 {
     let axis = |index| node_transform.column(index).xyz().try_normalize(0.0).unwrap_or_default();
@@ -104,6 +116,7 @@ fn unscaled(node_transform: &Matrix4<f32>, vector: Vec3) -> Vec3 {
 }
 
 /// The point that lies `offset` metres along a node's axes, in world space.
+#[inline]
 pub(crate) fn offset_point(node_transform: &Matrix4<f32>, offset: Vec3) -> Vec3 {
     let origin = node_transform.column(3).xyz();
     if offset == Vec3::zeros() {
@@ -114,6 +127,7 @@ pub(crate) fn offset_point(node_transform: &Matrix4<f32>, offset: Vec3) -> Vec3 
 }
 
 /// Half of `length` along one of a node's directions, in world space.
+#[inline]
 pub(crate) fn capsule_half_axis(node_transform: &Matrix4<f32>, axis: Vec3, length: f32) -> Vec3 {
     if length == 0.0 {
         return Vec3::zeros();

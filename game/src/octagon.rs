@@ -2,9 +2,9 @@
 
 use crate::{
     lanes::{CmpGt, Lanes},
-    math::Vec2,
+    math::{Area, Vec2},
 };
-use std::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+use std::f32::consts::{FRAC_1_SQRT_2 as DIAGONAL, SQRT_2};
 
 /// Each lane is one of the four axes.
 #[derive(Clone, Copy)]
@@ -42,6 +42,23 @@ impl Octagon {
         let point = |lane: usize| Vec2::new(x.to_array()[lane], z.to_array()[lane]);
         let [a, b, c, d] = [0, 1, 2, 3].map(|lane| Self::of_disc(point(lane), 0.0));
         a.joined(b).joined(c.joined(d))
+    }
+
+    #[inline(always)]
+    pub fn area(&self) -> Area {
+        let corner = |ends: Lanes| Vec2::new(ends.to_array()[0], ends.to_array()[1]);
+        Area { min: corner(self.low), max: corner(self.high) }
+    }
+
+    /// The least and the greatest X that it has at a Z within its area.
+    #[inline(always)]
+    pub fn span_at(&self, z: f32) -> [f32; 2] {
+        let along = |ends: Lanes| {
+            let [x, _, rising, falling] = ends.to_array();
+            [x, rising * SQRT_2 - z, falling * SQRT_2 + z]
+        };
+        let ([a, b, c], [d, e, f]) = (along(self.low), along(self.high));
+        [a.max(b).max(c), d.min(e).min(f)]
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ struct Entry<K, V> {
     value: V,
 }
 
-/// Every frame calls each key that is present once, and then finishes. Keys that come in rising
+/// Every frame calls each key that is present, once or several times running, and then finishes. Keys that come in rising
 /// order, as a graph's nodes do, are found without a hash or a search.
 pub(crate) struct Roster<K, V> {
     /// In order of their keys.
@@ -40,9 +40,11 @@ impl<K: Ord, V> Roster<K, V> {
                 &mut entry.value
             }
             Err(at) => {
-                let last = self.added.len();
                 self.next = at;
-                self.added.push(Entry { key, round: self.round, value: new() });
+                if self.added.last().is_none_or(|it| it.key != key) {
+                    self.added.push(Entry { key, round: self.round, value: new() });
+                }
+                let last = self.added.len() - 1;
                 &mut self.added[last].value
             }
         }
@@ -121,11 +123,11 @@ mod tests {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
         let (mut roster, mut born) = (Roster::default(), BTreeMap::new());
         for round in 0..200 {
-            let mut keys: Vec<_> = (0..30).filter(|_| random.gen_bool(0.8)).collect();
+            let mut keys: Vec<usize> = (0..30).filter(|_| random.gen_bool(0.8)).collect();
             if round % 3 == 0 {
                 keys.shuffle(&mut random);
             }
-            for key in &keys {
+            for key in keys.iter().flat_map(|it| std::iter::repeat_n(it, 1 + it % 2)) {
                 assert_eq!(
                     roster.call(*key, || (*key, round)).1,
                     *born.entry(*key).or_insert(round)

@@ -55,11 +55,29 @@ impl AreaIndex {
     /// Visits the number of each rectangle that overlaps `area`, once, in no set order.
     #[inline]
     pub fn visit(&self, area: Area, mut found: impl FnMut(usize)) {
-        let mut look = |areas: &[(Area, u32)]| {
+        self.visit_runs(area, |areas| {
             areas.iter().filter(|it| it.0.overlaps(&area)).for_each(|it| found(it.1 as usize));
-        };
+        });
+    }
+
+    /// Lists the same. It has no branch to mispredict, which is quicker where many are found.
+    pub fn list(&self, area: Area, found: &mut Vec<u32>) {
+        found.clear();
+        self.visit_runs(area, |areas| {
+            let mut length = found.len();
+            found.resize(length + areas.len(), 0);
+            for (own, number) in areas {
+                found[length] = *number;
+                length += usize::from(own.overlaps(&area));
+            }
+            found.truncate(length);
+        });
+    }
+
+    /// Visits runs of rectangles, which hold all those that overlap `area`.
+    #[inline]
+    fn visit_runs(&self, area: Area, mut look: impl FnMut(&[(Area, u32)])) {
         let Some(wide) = self.starts.last() else { return look(&self.areas) };
-        look(&self.areas[*wide as usize..]);
         let across = self.cells_across;
         // The extra centimetre is for rounding.
         let first = self.cell_at(area.min.add_scalar(-self.widest - 0.01));
@@ -67,6 +85,10 @@ impl AreaIndex {
         let [columns, rows] = [0, 1].map(|axis| {
             (i64::from(last[axis]) - i64::from(first[axis]) + 1).clamp(0, across as i64) as usize
         });
+        if rows * FEW / 2 > self.areas.len() {
+            return look(&self.areas);
+        }
+        look(&self.areas[*wide as usize..]);
         let [left, top] = first.map(|at| at as usize & (across - 1));
         for row in top..top + rows {
             let starts = &self.starts[(row & (across - 1)) * across..];
@@ -106,6 +128,9 @@ mod tests {
             for query in (0..200).map(|_| area()).chain([Area::centred(f32::MAX)]) {
                 let mut found = Vec::new();
                 index.visit(query, |number| found.push(number));
+                let mut listed = vec![7];
+                index.list(query, &mut listed);
+                assert!(listed.iter().map(|it| *it as usize).eq(found.iter().copied()));
                 found.sort_unstable();
                 assert!(found.into_iter().eq((0..count).filter(|it| areas[*it].overlaps(&query))));
             }

@@ -140,7 +140,7 @@ impl Foliage {
                 );
                 TrailSegment { from, to, times, radius, depth: step.depth, by: step.signature() }
             };
-            self.trails.tread((step.id.key(), 0), (0..pieces as u32).map(piece));
+            (0..pieces as u32).map(piece).for_each(|it| self.trails.tread((step.id.key(), 0), it));
         }
         let mut is_among = false;
         for index in self.refresh_near(Area::spanning(to, to).padded(radius), colliders) {

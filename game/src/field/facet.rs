@@ -145,6 +145,7 @@ impl Facet {
         site.cover = cover;
         site.settings.clone_from(&settings.site);
         site.trail_depth = settings.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
+        site.blade_species = settings.species.iter().filter(|it| !it.is_model()).count();
         site.bearing = field.surface.map(|it| Bearing::new(self.id, it.grows));
         site.radii = field.surface.and_then(|it| it.radii);
         site.surface_bounds = field.surface.and_then(|it| {

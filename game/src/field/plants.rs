@@ -8,6 +8,7 @@ use crate::{
     settings::{FieldId, PlantCollider, PlantId},
 };
 use fyrox::core::algebra::UnitQuaternion;
+use smallvec::SmallVec;
 
 /// A line is followed through stands for this many metres from each end.
 const LONGEST_LINE: f32 = 600.0;
@@ -274,15 +275,9 @@ impl Field {
         self.plants().any(|it| *it.population.species.mesh.collider != PlantCollider::None)
     }
 
-    /// Visits the colliders that come within `radius` of a point in world space.
-    pub fn colliders_near(
-        &self,
-        point: Vec3,
-        radius: f32,
-        mut visit: impl FnMut(PlantId, Cylinder),
-    ) {
+    /// Visits the colliders that come within any of some balls in world space, which lie together.
+    pub fn colliders_near(&self, balls: &[(Vec3, f32)], mut visit: impl FnMut(PlantId, Cylinder)) {
         for plants in self.plants() {
-            let point = plants.site.to_field(point);
             let (mesh, stand) = (&plants.population.species.mesh, plants.stand);
             let widest = match *mesh.collider {
                 PlantCollider::None => continue,
@@ -292,31 +287,32 @@ impl Field {
                 }
                 _ => stand.reach,
             };
-            plants.visit(
-                Area::spanning(point.xz(), point.xz())
-                    .padded(radius + widest * *mesh.collider_width + plants.overhang()),
-                |it| {
-                    let half_height = plants.height_of(it) / 2.0;
-                    let (centre, own) = (
-                        it.base() + it.up * half_height,
-                        plants.solid_radius(it) * 2.0 * half_height,
+            let in_field =
+                |(centre, radius): &(Vec3, f32)| (plants.site.to_field(*centre), *radius);
+            let balls: SmallVec<[_; 16]> = balls.iter().map(in_field).collect();
+            let around =
+                |(at, radius): &(Vec3, f32)| Area::spanning(at.xz(), at.xz()).padded(*radius);
+            let Some(area) = balls.iter().map(around).reduce(Area::joined) else { return };
+            plants.visit(area.padded(widest * *mesh.collider_width + plants.overhang()), |it| {
+                let (half_height, stem) = (plants.height_of(it) / 2.0, plants.stem_of(it));
+                let (centre, own) =
+                    (it.base() + it.up * half_height, plants.solid_radius(it) * 2.0 * half_height);
+                let is_near = |(point, radius): &(Vec3, f32)| {
+                    tangent_part(point - centre, stem).norm() < radius + own
+                        && (point - centre).dot(&stem).abs() < radius + half_height
+                };
+                // What is cut down is walked over.
+                if half_height > it.height / 4.0 && balls.iter().any(is_near) {
+                    let (centre, rotation) = (
+                        plants.site.in_world(centre),
+                        plants.site.to_world.rotation * it.rotation(),
                     );
-                    let (away, stem) = (point - centre, plants.stem_of(it));
-                    let is_near = tangent_part(away, stem).norm() < radius + own
-                        && away.dot(&stem).abs() < radius + half_height;
-                    // What is cut down is walked over.
-                    if is_near && half_height > it.height / 4.0 {
-                        let (centre, rotation) = (
-                            plants.site.in_world(centre),
-                            plants.site.to_world.rotation * it.rotation(),
-                        );
-                        visit(
-                            plants.id_of(it),
-                            Cylinder { centre, rotation, radius: own, half_height },
-                        );
-                    }
-                },
-            );
+                    visit(
+                        plants.id_of(it),
+                        Cylinder { centre, rotation, radius: own, half_height },
+                    );
+                }
+            });
         }
     }
 }

@@ -236,11 +236,16 @@ impl Population {
 
     /// `None` where it does not grow.
     pub fn canopy(&self, site: &Site, spot: &Spot) -> Option<Canopy> {
+        self.canopy_over(site, spot, 1e-3)
+    }
+
+    /// `None` where its cover is under `least`, which is quicker to find out.
+    pub fn canopy_over(&self, site: &Site, spot: &Spot, least: f32) -> Option<Canopy> {
         if self.density == 0.0 || !site.square().contains(spot.at) {
             return None;
         }
         let maps = self.maps(site);
-        let habitat = self.scatter.habitat(&maps, spot.region, spot.at, 1e-3, || spot.ground())?;
+        let habitat = self.scatter.habitat(&maps, spot.region, spot.at, least, || spot.ground())?;
         let (factor, height) =
             ((maps.height(spot.at) * habitat.vigour).min(2.0), *self.species.height);
         Some(Canopy {
@@ -359,6 +364,7 @@ impl Population {
             usual_share: self.usual_share,
             maps: self.maps(site),
             span: site.settings.span,
+            blade_species: site.blade_species,
             surface_bounds: site.surface_bounds.as_ref(),
             radii: site.radii,
             to_world: &site.to_world,

@@ -30,6 +30,8 @@ pub(super) struct Site {
     pub trails: Trails,
     /// Trails are stamped as deep as those of the species that lies flattest.
     pub trail_depth: f32,
+    /// How many of its species are not model plants.
+    pub blade_species: usize,
     /// Its clock is the trails' too.
     pub cuts: Cuts,
     pub actors: NearbyActors,

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     ground::SheetPoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
-    math::{quick_floor, share_a_layer, smoothstep, tangent_part, Area, Vec3},
+    math::{quick_floor, share_a_layer, smoothstep, tangent_part, transformed, Area, Vec3},
     settings::{FieldId, SquishMode},
     state::TrailSegment,
 };
@@ -75,12 +75,13 @@ impl Trampling<'_> {
             });
 
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
-            let now = world.moved(&to_field);
-            let is_far = now.centre.x.abs().max(now.centre.z.abs())
-                > square.max.x + world.reach() + step.longest;
+            let centre = transformed(&to_field, world.centre);
+            let is_far =
+                centre.x.abs().max(centre.z.abs()) > square.max.x + world.reach() + step.longest;
             if is_far && !has_histories || !share_a_layer(world.layers, self.site.settings.layers) {
                 continue;
             }
+            let now = world.moved(&to_field);
             let earlier = step.from.map(|(centre, half_axis)| {
                 Push { centre, half_axis, ..now.clone() }.moved(&to_earlier_field)
             });
@@ -132,7 +133,8 @@ impl Trampling<'_> {
         // Rounding up by a cast is much quicker than `ceil` on plain x86-64.
         let count = |amount: f32, most: f32| -quick_floor(-amount.min(most)) as u32;
         let radius = now.radius.min(WIDEST_TRAIL);
-        let gaps = count(4.0 * now.half_axis.norm() / radius, MOST_BALLS);
+        let is_ball = now.half_axis == Vec3::zeros();
+        let gaps = if is_ball { 0 } else { count(4.0 * now.half_axis.norm() / radius, MOST_BALLS) };
         for ball in 0..gaps + 1 {
             let along = 2.0 * ball as f32 / gaps.max(1) as f32 - 1.0;
             let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
@@ -140,7 +142,9 @@ impl Trampling<'_> {
             if distance < STANDING_SPEED * dt {
                 continue;
             }
-            let pieces = count(distance / radius.max(0.5), MOST_PIECES);
+            let longest = radius.max(0.5);
+            let pieces =
+                if distance <= longest { 1 } else { count(distance / longest, MOST_PIECES) };
             let piece = |piece: u32| {
                 let shares = [piece, piece + 1].map(|at| at as f32 / pieces as f32);
                 let [from, to] = shares.map(|share| start + (end - start) * share);
@@ -169,7 +173,7 @@ impl Trampling<'_> {
                 let (from, to, by) = (from.xz(), to.xz(), step.signature());
                 (depth > 0.0).then_some(TrailSegment { from, to, times, radius, depth, by })
             };
-            trails.tread((step.id.key(), ball), (0..pieces).filter_map(piece));
+            (0..pieces).filter_map(piece).for_each(|it| trails.tread((step.id.key(), ball), it));
         }
     }
 
@@ -189,7 +193,7 @@ impl Trampling<'_> {
         let spot = region.as_ref().map(|region| Spot::new(region, at));
         for population in species.iter().map(|at| &self.populations[*at]) {
             let canopy = match &spot {
-                Some(spot) => population.canopy(site, spot),
+                Some(spot) => population.canopy_over(site, spot, LEAVES_AT),
                 None => site.square().contains(at).then(|| Canopy::whole(&population.species, 0.0)),
             };
             let Some(canopy) = canopy else { continue };

@@ -11,7 +11,10 @@ use crate::{
     math::{lerp, Aabb, Area, Vec2, Vec3},
 };
 use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
-use std::ops::{Add, Mul};
+use std::{
+    ops::{Add, Mul},
+    sync::OnceLock,
+};
 
 /// Cells along the side of one leaf of the tree.
 const BLOCK: usize = 8;
@@ -79,8 +82,8 @@ pub(super) struct Heightfield {
     holes: Option<Grid<u8>>,
     layers: Vec<Option<Grid<u8>>>,
     pub tree: BoxTree,
-    /// For each block, the tangent of its steepest normal.
-    steepest: Vec<f32>,
+    /// For each block, the tangent of its steepest normal, once a sight line has asked.
+    steepest: Vec<OnceLock<f32>>,
 }
 
 /// The two triangles of a cell.
@@ -116,7 +119,7 @@ impl Heightfield {
         let blocks = cells[0].div_ceil(BLOCK) * cells[1].div_ceil(BLOCK);
         field.tree =
             BoxTree::new(&(0..blocks).map(|block| field.block_bounds(block)).collect::<Vec<_>>());
-        field.steepest = (0..blocks).map(|block| field.steepest_of(block)).collect();
+        field.steepest = vec![OnceLock::new(); blocks];
         Some(field)
     }
 
@@ -192,10 +195,11 @@ impl Heightfield {
     /// No normal in an area has a greater tangent. `None` for a chunk with holes.
     pub fn steepest_in(&self, area: Area) -> Option<f32> {
         let [first, last] = [area.min, area.max].map(|it| self.cell_at(it).map(|it| it / BLOCK));
-        let row =
-            |z: usize| &self.steepest[z * self.cells[0].div_ceil(BLOCK)..][first[0]..=last[0]];
-        let blocks = (first[1]..=last[1]).flat_map(row);
-        self.holes.is_none().then(|| blocks.copied().fold(0.0, f32::max))
+        let across = self.cells[0].div_ceil(BLOCK);
+        let blocks =
+            (first[1]..last[1] + 1).flat_map(|z| z * across + first[0]..z * across + last[0] + 1);
+        let steepest = |block: usize| *self.steepest[block].get_or_init(|| self.steepest_of(block));
+        self.holes.is_none().then(|| blocks.map(steepest).fold(0.0, f32::max))
     }
 
     /// Later layers are drawn over earlier ones.
@@ -286,20 +290,20 @@ impl Heightfield {
         [0, 1].map(|axis| first[axis]..(first[axis] + BLOCK).min(self.cells[axis]))
     }
 
-    fn block_bounds(&self, block: usize) -> Aabb {
+    fn vertices_of(&self, block: usize) -> impl Iterator<Item = [usize; 2]> {
         let [xs, zs] = self.block_cells(block);
+        (zs.start..zs.end + 1).flat_map(move |z| (xs.start..xs.end + 1).map(move |x| [x, z]))
+    }
+
+    fn block_bounds(&self, block: usize) -> Aabb {
         let mut bounds = Aabb::default();
-        for z in zs.start..=zs.end {
-            (xs.start..=xs.end).for_each(|x| bounds.add_point(self.vertex([x, z])));
-        }
+        self.vertices_of(block).for_each(|it| bounds.add_point(self.vertex(it)));
         bounds
     }
 
     fn steepest_of(&self, block: usize) -> f32 {
-        let [xs, zs] = self.block_cells(block);
-        let vertices =
-            (zs.start..zs.end + 1).flat_map(|z| (xs.start..xs.end + 1).map(move |x| [x, z]));
-        vertices.map(|it| self.normal(it).xz().norm_squared()).fold(0.0, f32::max).sqrt()
+        let squared = self.vertices_of(block).map(|it| self.normal(it).xz().norm_squared());
+        squared.fold(0.0, f32::max).sqrt()
     }
 
     /// Tests the cells that the ray is over while it is between the chunk's heights.

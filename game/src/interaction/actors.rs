@@ -12,7 +12,7 @@ use crate::{
     settings::{ActorSettings, Scripted},
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Matrix4, pool::Handle},
     scene::{base::Base, dim2::rigidbody::RigidBody, graph::NodePool, node::Node},
 };
 
@@ -80,27 +80,17 @@ impl ActorStep {
     }
 }
 
-/// What is read from an actor's node, in world space.
-struct Pose {
-    id: ActorId,
+/// What is read from an actor's node, while that is in the processor's cache.
+pub(crate) struct ActorNode {
+    handle: Handle<Node>,
     parent: Handle<Node>,
-    centre: Vec3,
-    half_axis: Vec3,
-    up: f32,
+    transform: Matrix4<f32>,
 }
 
-impl Pose {
+impl ActorNode {
     #[inline]
-    fn of(script: &Scripted<ActorSettings>, floats: bool) -> Self {
-        let (node, actor): (&Base, _) = (script.node, &script.checked.settings);
-        let transform = node.global_transform();
-        Self {
-            id: ActorId(node.handle(), script.index),
-            parent: node.parent(),
-            centre: offset_point(&transform, actor.offset),
-            half_axis: capsule_half_axis(&transform, actor.axis, actor.length),
-            up: if actor.falls_up || floats { -1.0 } else { 1.0 },
-        }
+    pub fn of(node: &Base) -> Self {
+        Self { handle: node.handle(), parent: node.parent(), transform: node.global_transform() }
     }
 }
 
@@ -135,10 +125,11 @@ pub(crate) struct Actors {
 }
 
 impl Actors {
-    /// `floats` tells whether a node's gravity is turned over.
+    /// There is one of `nodes` for each script. `floats` tells whether a node's gravity is turned over.
     pub fn update(
         &mut self,
         scripts: &[Scripted<ActorSettings>],
+        nodes: &[ActorNode],
         lists_histories: bool,
         floats: impl Fn(&Node) -> bool,
         dt: f32,
@@ -153,15 +144,10 @@ impl Actors {
             self.falloffs.clear();
             self.tracked.values_mut().for_each(|tracked| tracked.revision = 0);
         }
-        // A short loop of its own lets the processor wait for the memory of many nodes at once.
-        let poses: Vec<_> = scripts.iter().map(|it| Pose::of(it, floats(it.node))).collect();
-        for (script, pose) in scripts.iter().zip(poses) {
-            self.tracked
-                .upcoming(AHEAD)
-                .iter()
-                .flat_map(|it| &it.motion)
-                .for_each(|it| it.0.prefetch());
-            self.add(script, pose, lists_histories, dt);
+        for (script, node) in scripts.iter().zip(nodes) {
+            let later = self.tracked.upcoming(AHEAD);
+            later.and_then(|it| it.motion.as_ref()).inspect(|it| it.0.prefetch());
+            self.add(script, node, floats(script.node), lists_histories, dt);
         }
         self.tracked.finish(|_| ());
         if scripts.is_empty() {
@@ -182,15 +168,20 @@ impl Actors {
         motions.for_each(|(motion, _)| motion.shift(offset));
     }
 
+    #[inline]
     fn add(
         &mut self,
         script: &Scripted<ActorSettings>,
-        Pose { id, parent, centre, half_axis, up }: Pose,
+        &ActorNode { handle, parent, ref transform }: &ActorNode,
+        floats: bool,
         lists_history: bool,
         dt: f32,
     ) {
-        let Scripted { node, checked, .. } = *script;
-        let actor = &checked.settings;
+        let Scripted { node, checked, index } = *script;
+        let (id, actor) = (ActorId(handle, index), &checked.settings);
+        let centre = offset_point(transform, actor.offset);
+        let half_axis = capsule_half_axis(transform, actor.axis, actor.length);
+        let up = if actor.falls_up || floats { -1.0 } else { 1.0 };
         let tracked = self.tracked.call(id.key(), || Tracked {
             revision: 0,
             teleports: actor.teleports,
@@ -214,19 +205,23 @@ impl Actors {
         let longest = actor.teleport_speed * dt;
         // On a fast ship it keeps its speed. Each field then judges the step in its own space.
         let step = tracked.motion.as_ref().map_or(Vec3::zeros(), |(it, _)| centre - it.position());
-        let surprise = step.norm().min((step - tracked.velocity * dt).norm());
+        let surprise = step.norm_squared().min((step - tracked.velocity * dt).norm_squared());
         if dt > 0.0 {
-            tracked.velocity = step / dt;
+            tracked.velocity = step * dt.recip();
         }
-        let earlier =
-            tracked.motion.take().filter(|_| tracked.teleporting == 0 && surprise <= longest);
+        let is_sound = (centre + half_axis).norm_squared().is_finite();
+        let goes_on = is_sound && tracked.teleporting == 0 && surprise <= longest * longest;
         tracked.teleporting = tracked.teleporting.saturating_sub(1);
-        if !(centre + half_axis).norm().is_finite() {
+        if !goes_on {
+            tracked.motion = None;
+        }
+        if !is_sound {
             return;
         }
-        let from = earlier.as_ref().map(|(motion, half_axis)| (motion.position(), *half_axis));
-        let motion = earlier.map_or_else(|| MotionTracker::new(centre), |(motion, _)| motion);
-        let (motion, _) = tracked.motion.insert((motion, half_axis));
+        let from = tracked.motion.as_ref().map(|(it, half_axis)| (it.position(), *half_axis));
+        let (motion, last_half_axis) =
+            tracked.motion.get_or_insert_with(|| (MotionTracker::new(centre), half_axis));
+        *last_half_axis = half_axis;
 
         let down = -tracked.ground_normal.take().unwrap_or(Vec3::y() * up);
         let fall = motion.advance(centre, dt, actor.history_length as usize, down);

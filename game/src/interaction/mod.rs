@@ -15,7 +15,7 @@ mod squish;
 mod transform_history;
 mod wind;
 
-pub(crate) use actors::{body_2d_of, ActorStep, Actors};
+pub(crate) use actors::{body_2d_of, ActorNode, ActorStep, Actors};
 pub(crate) use contacts::{Contacts, Events};
 pub use cut::Cut;
 pub(crate) use flow::{Flow, Ring};

@@ -5,7 +5,6 @@ use crate::{
     math::{quick_floor, Vec3},
     prefetch::prefetch,
 };
-use std::collections::VecDeque;
 
 pub(super) const SAMPLES_A_SECOND: f32 = 60.0;
 
@@ -17,8 +16,9 @@ const SHORTEST_FALL_SECONDS: f32 = 0.08;
 
 pub(crate) struct MotionTracker {
     position: Vec3,
-    /// The newest is last.
-    history: VecDeque<Vec3>,
+    /// A ring, which starts at its oldest.
+    history: Vec<Vec3>,
+    oldest: usize,
     /// The share of the time between two samples that has passed.
     phase: f32,
     fall: Fall,
@@ -36,16 +36,16 @@ struct Fall {
 impl MotionTracker {
     /// At rest, as after a spawn or a teleport.
     pub fn new(position: Vec3) -> Self {
-        Self { position, history: [position].into(), phase: 0.0, fall: Fall::default() }
+        Self { position, history: vec![position], oldest: 0, phase: 0.0, fall: Fall::default() }
     }
 
     pub fn position(&self) -> Vec3 {
         self.position
     }
 
-    /// Asks for the end of its history, which the next step adds to.
+    /// Asks for the sample that the next step replaces.
     pub fn prefetch(&self) {
-        self.history.back().into_iter().for_each(prefetch);
+        self.history.get(self.oldest).into_iter().for_each(prefetch);
     }
 
     pub fn bytes(&self) -> usize {
@@ -56,8 +56,10 @@ impl MotionTracker {
         self.history.iter_mut().chain([&mut self.position]).for_each(|spot| *spot += offset);
     }
 
+    /// The newest is last.
     pub fn history(&self) -> impl Iterator<Item = Vec3> + '_ {
-        self.history.iter().copied()
+        let (newer, older) = self.history.split_at(self.oldest);
+        older.iter().chain(newer).copied()
     }
 
     /// Moves on by `dt` seconds, and keeps `samples` positions. Returns the speed of a fall along
@@ -65,29 +67,31 @@ impl MotionTracker {
     #[inline]
     pub fn advance(&mut self, to: Vec3, dt: f32, samples: usize, down: Vec3) -> Option<f32> {
         let from = std::mem::replace(&mut self.position, to);
-        self.record(from, to, dt, samples);
+        if self.history.len() != samples {
+            self.resize(samples);
+        }
+        self.record(from, to, dt);
         (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
     }
 
+    /// Keeps the newest samples, and repeats the oldest.
+    fn resize(&mut self, samples: usize) {
+        let (old, length): (Vec<_>, _) = (self.history().collect(), samples.max(1));
+        let sample = |at: usize| old[(at + old.len()).saturating_sub(length)];
+        (self.history, self.oldest) = ((0..length).map(sample).collect(), 0);
+    }
+
     #[inline]
-    fn record(&mut self, from: Vec3, to: Vec3, dt: f32, samples: usize) {
+    fn record(&mut self, from: Vec3, to: Vec3, dt: f32) {
         let elapsed = dt * SAMPLES_A_SECOND;
         // The slack keeps rounding from skipping a sample at exactly the sampling rate.
-        let due = quick_floor(self.phase + elapsed + 1e-3) as f32;
-        for before_last in (0..(due as usize).min(samples)).rev() {
-            let share = (due - before_last as f32 - self.phase) / elapsed;
-            if self.history.len() >= samples {
-                self.history.pop_front();
-            }
-            self.history.push_back(from + (to - from) * share.clamp(0.0, 1.0));
+        let due = quick_floor(self.phase + elapsed + 1e-3);
+        for before_last in (0..due.min(self.history.len() as i32)).rev() {
+            let share = ((due - before_last) as f32 - self.phase) / elapsed;
+            self.history[self.oldest] = from + (to - from) * share.clamp(0.0, 1.0);
+            self.oldest = if self.oldest + 1 < self.history.len() { self.oldest + 1 } else { 0 };
         }
-        self.phase += elapsed - due;
-        while self.history.len() > samples {
-            self.history.pop_front();
-        }
-        while self.history.len() < samples {
-            self.history.push_front(self.history[0]);
-        }
+        self.phase += elapsed - due as f32;
     }
 }
 

@@ -92,13 +92,26 @@ impl NearbyActors {
 
     /// Visits those that may reach into an area, in no set order.
     pub fn visit<'a>(&'a self, area: Area, mut visit: impl FnMut(&'a NearbyActor)) {
+        self.index().inspect(|it| it.visit(area, |number| visit(&self.all[number])));
+    }
+
+    /// Lists their numbers.
+    pub fn list(&self, area: Area, found: &mut Vec<u32>) {
+        found.clear();
+        self.index().inspect(|it| it.list(area, found));
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> &NearbyActor {
+        &self.all[number as usize]
+    }
+
+    fn index(&self) -> Option<&AreaIndex> {
         let around = |it: &NearbyActor| {
             Area { min: it.push.centre.xz(), max: it.push.centre.xz() }.padded(it.history_reach)
         };
-        if !self.all.is_empty() {
-            let index = self.index.get_or_init(|| AreaIndex::new(self.all.iter().map(around)));
-            index.visit(area, |number| visit(&self.all[number]));
-        }
+        let make = || AreaIndex::new(self.all.iter().map(around));
+        (!self.all.is_empty()).then(|| self.index.get_or_init(make))
     }
 
     pub fn history_of(&self, actor: &NearbyActor) -> &[Vec3] {

@@ -3,7 +3,7 @@
 
 use crate::{
     lanes::{ease, lanes_of, quick_sine, CmpLt, Lanes},
-    math::{distance_to_segment, lerp, Vec3},
+    math::{distance_to_segment, lerp, transformed, turned, Vec3},
 };
 use fyrox::{
     core::{algebra::Matrix4, math::curve::Curve},
@@ -73,12 +73,8 @@ pub(crate) struct Push {
 impl Push {
     #[inline]
     pub fn moved(&self, by: &Matrix4<f32>) -> Self {
-        let turned = |it: Vec3| {
-            let along = |row| by[(row, 0)] * it.x + by[(row, 1)] * it.y + by[(row, 2)] * it.z;
-            Vec3::new(along(0), along(1), along(2))
-        };
-        let centre = turned(self.centre) + Vec3::new(by[(0, 3)], by[(1, 3)], by[(2, 3)]);
-        Self { centre, half_axis: turned(self.half_axis), ..self.clone() }
+        let (centre, half_axis) = (transformed(by, self.centre), turned(by, self.half_axis));
+        Self { centre, half_axis, ..self.clone() }
     }
 
     /// The radius of a sphere around all of it.
@@ -123,17 +119,16 @@ impl Push {
             away =
                 less(away, splat(self.half_axis), along.fast_max(-Lanes::ONE).fast_min(Lanes::ONE));
         }
-        let distance =
-            dot(away, away).sqrt() / (self.radius * (1.0 - self.edge_noise * raggedness));
+        let per_metre = 1.0 / (self.radius * (1.0 - self.edge_noise * raggedness));
+        let distance = dot(away, away).sqrt() * per_metre;
         if self.is_horizontal {
             let normals = normals();
             away = less(away, normals, dot(away, normals));
         }
         // The nudge gives a way to fall to a plant that it stands exactly on or above.
         away[0] += Lanes::splat(0.002);
-        let amount =
-            falloff.at(1.0 - ease(distance)) * self.strength / (dot(away, away) + 1e-20).sqrt();
-        let amount = amount & distance.cmp_lt(Lanes::ONE);
+        let strength = self.strength / (dot(away, away) + 1e-20).sqrt();
+        let amount = (falloff.at(1.0 - ease(distance)) * strength) & distance.cmp_lt(Lanes::ONE);
         [away[0] * amount, away[1] * amount, away[2] * amount]
     }
 

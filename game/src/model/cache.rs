@@ -136,7 +136,11 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(crate) struct ModelCache(Vec<Entry>);
+pub(crate) struct ModelCache {
+    entries: Vec<Entry>,
+    /// Looking for a change means walking a model's nodes, so one model has its turn in each update.
+    turn: usize,
+}
 
 impl ModelCache {
     /// `None` while it loads. It is read anew if the file has changed.
@@ -147,12 +151,18 @@ impl ModelCache {
             .clone_inner()
             .ok_or_else(|| advice("its shape is Mesh but it has no model"))?;
         let key = (model, *species.mesh.up, *species.mesh.variants);
-        let at = self.0.iter().position(|it| it.key == key).unwrap_or_else(|| {
-            self.0.push(Entry { key, sources: Vec::new(), outcome: Ok(None), is_used: false });
-            self.0.len() - 1
+        let at = self.entries.iter().position(|it| it.key == key).unwrap_or_else(|| {
+            self.entries.push(Entry {
+                key,
+                sources: Vec::new(),
+                outcome: Ok(None),
+                is_used: false,
+            });
+            self.entries.len() - 1
         });
-        let Entry { key: (model, up, how), sources, outcome, is_used } = &mut self.0[at];
-        if !std::mem::replace(is_used, true) {
+        let Entry { key: (model, up, how), sources, outcome, is_used } = &mut self.entries[at];
+        let is_due = at == self.turn || !matches!(outcome, Ok(Some(_)));
+        if !std::mem::replace(is_used, true) && is_due {
             match sources_in(model) {
                 Ok(Some(new)) if new != *sources || new.is_empty() => {
                     *outcome = LoadedModel::read(&new, *up, *how).map(|it| Some(it.into()));
@@ -167,10 +177,15 @@ impl ModelCache {
 
     /// Forgets those that nothing has asked for since the last call.
     pub fn sweep(&mut self) {
-        self.0.retain_mut(|it| std::mem::take(&mut it.is_used));
+        self.entries.retain_mut(|it| std::mem::take(&mut it.is_used));
+        self.turn = (self.turn + 1) % self.entries.len().max(1);
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().filter_map(|it| it.outcome.as_ref().ok()?.as_ref()).map(|it| it.bytes()).sum()
+        self.entries
+            .iter()
+            .filter_map(|it| it.outcome.as_ref().ok()?.as_ref())
+            .map(|it| it.bytes())
+            .sum()
     }
 }

@@ -1,9 +1,9 @@
 //! What all the species of a scene draw with, and what they report.
 
 use super::{
-    budget::BudgetThinning, clock::RenderClock, lighting::Lighting, limits::TimeLimits,
-    meshes::PlantMeshes, models::ModelLibrary, shader::ShaderVariants, textures::TexturePool,
-    viewpoint::Viewpoint,
+    blades::BladeLists, budget::BudgetThinning, clock::RenderClock, lighting::Lighting,
+    limits::TimeLimits, meshes::PlantMeshes, models::ModelLibrary, shader::ShaderVariants,
+    textures::TexturePool, viewpoint::Viewpoint,
 };
 use crate::{
     math::Vec3,
@@ -15,12 +15,17 @@ use fyrox::{
     scene::light::directional::CSM_NUM_CASCADES,
 };
 
+/// The lists of passes start again this often, so that a crowd that has gone leaves no memory behind.
+const KEEP_LISTS_FRAMES: u64 = 256;
+
 #[derive(Default)]
 pub(crate) struct RenderCache {
     pub pool: TexturePool,
     pub shaders: ShaderVariants,
     pub meshes: PlantMeshes,
     pub(super) models: ModelLibrary,
+    /// `None` while a pass has them.
+    pub(super) blade_lists: Option<Box<BladeLists>>,
     pub clock: RenderClock,
     pub budget: BudgetThinning,
     /// The camera whose passes are being drawn. Shadows use it too, so that they match their plants.
@@ -52,6 +57,12 @@ impl RenderCache {
         self.cameras.clear();
     }
 
+    /// Drops what is kept only to be used again.
+    pub fn drop_spares(&mut self) {
+        self.pool.clear();
+        self.blade_lists = None;
+    }
+
     /// A frame starts with the first camera after an update, or in a paused scene, with one that
     /// has drawn already.
     pub fn begin_camera(&mut self, observer: &ObserverPosition, probes: &[Vec3]) {
@@ -62,6 +73,7 @@ impl RenderCache {
                 ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
             self.clock.frames += 1;
             self.pool.age(self.clock);
+            self.blade_lists.take_if(|_| self.clock.frames.is_multiple_of(KEEP_LISTS_FRAMES));
             self.budget.begin_frame();
             self.cameras.clear();
         }
@@ -97,6 +109,7 @@ impl RenderCache {
     /// On the CPU and the GPU together.
     pub fn bytes(&self) -> usize {
         2 * (self.pool.bytes() + self.meshes.bytes() + self.models.bytes())
+            + self.blade_lists.as_ref().map_or(0, |it| it.bytes())
     }
 }
 

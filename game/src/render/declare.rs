@@ -160,15 +160,17 @@ macro_rules! uniforms {
                 used.next_multiple_of(4)
             };
 
+            /// With room for `more`.
             #[allow(unused_assignments)]
-            pub fn to_floats(&self) -> Vec<f32> {
-                let (mut floats, mut used) = ([0.0; Self::FLOATS], 0);
+            pub fn to_floats(&self, more: usize) -> Vec<f32> {
+                let (mut floats, mut used) = (Vec::with_capacity(Self::FLOATS + more), 0);
+                floats.resize(Self::FLOATS, 0.0);
                 $(
                     let values: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&self.$field));
                     used = $crate::render::declare::aligned(used, values.len()) + values.len();
                     floats[used - values.len()..used].copy_from_slice(values);
                 )+
-                floats.to_vec()
+                floats
             }
 
             fn write_glsl(glsl: &mut String) {

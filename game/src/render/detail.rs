@@ -2,14 +2,17 @@
 //! `shaders/blade.glsl` applies the same law to each blade, so chunks make no seams.
 
 use super::{inputs::SpeciesInputs, viewpoint::Viewpoint};
-use crate::settings::{GrassQuality, GrassTier, PlantShape};
+use crate::{
+    lanes::Lanes,
+    settings::{GrassQuality, GrassTier, PlantShape},
+};
 use std::f32::consts::PI;
 
 /// Beyond full detail, the share falls with distance to this power.
 pub(super) const POWER: f32 = 1.75;
 
 /// A blade shrinks away while the share falls by this many octaves.
-const BAND: f32 = 0.25;
+pub(super) const BAND: f32 = 0.25;
 
 /// Shadows are cast by this share of the blades, in octaves, widened to match.
 const SHADOW_SHARE: f32 = -1.5;
@@ -27,7 +30,7 @@ pub(super) struct Thinning {
     pub curve_distance: f32,
     pub view_distance: f32,
     shadow_distance: f32,
-    /// The greatest share at any distance, in octaves.
+    /// The greatest share at any distance.
     most: f32,
     is_on: bool,
     /// A pass that would look at more points than this is thinned before any plant is made.
@@ -54,7 +57,7 @@ impl Thinning {
             curve_distance: full_distance * CURVE_REACH,
             view_distance: if quality.thinning { *species.detail.view_distance } else { 1e9 },
             shadow_distance: *species.detail.shadow_distance * shadows,
-            most: if quality.thinning { most } else { BAND },
+            most: if quality.thinning { most } else { BAND }.exp2(),
             is_on: quality.thinning,
         };
         while thinning.is_on
@@ -92,7 +95,7 @@ impl Thinning {
     pub fn for_shadows(self) -> Self {
         let view_distance = self.view_distance.min(self.shadow_distance);
         // A shadow is too coarse to show the curve of a blade.
-        Self { view_distance, most: SHADOW_SHARE, curve_distance: 0.0, ..self }
+        Self { view_distance, most: SHADOW_SHARE.exp2(), curve_distance: 0.0, ..self }
     }
 
     /// Roughly, for a camera in the field that sees a quarter of the way round.
@@ -109,20 +112,27 @@ impl Thinning {
         (density * PI / 4.0 * (full * full + thinned)).min(count)
     }
 
-    /// In octaves. At 0 and above, every blade is there.
-    pub fn share_at(&self, distance: f32) -> f32 {
-        let [at_one_metre, power, _, most] = self.terms();
-        (at_one_metre - power * distance.max(1e-3).log2()).min(most)
+    /// At 1 and above, every blade is there.
+    #[inline]
+    pub fn shares_at(&self, distances: Lanes) -> Lanes {
+        const _: () = assert!(POWER == 1.75, "roots take the place of a power");
+        let ratios = self.full_distance / distances.fast_max(1e-3.into());
+        let thinned = BAND.exp2() * ratios * ratios.sqrt() * ratios.sqrt().sqrt();
+        if self.is_on {
+            thinned.fast_min(self.most.into())
+        } else {
+            self.most.into()
+        }
     }
 
-    /// The most by which the shader widens blades at this distance.
-    pub fn widening_at(&self, distance: f32) -> f32 {
-        (BAND / 2.0 - self.share_at(distance)).max(0.0).exp2()
+    /// The most by which the shader widens blades that have this share.
+    pub fn widening_for(share: f32) -> f32 {
+        ((BAND / 2.0).exp2() / share).max(1.0)
     }
 
-    /// The share at one metre, the power, the band and the greatest share.
-    pub fn terms(&self) -> [f32; 4] {
+    /// In octaves: the share at one metre, the power and the greatest share.
+    pub fn terms(&self) -> [f32; 3] {
         let power = if self.is_on { POWER } else { 0.0 };
-        [BAND + power * self.full_distance.log2(), power, BAND, self.most]
+        [BAND + power * self.full_distance.log2(), power, self.most.log2()]
     }
 }

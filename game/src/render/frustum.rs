@@ -1,33 +1,62 @@
 use crate::{
     lanes::{lanes_of, CmpLt, Lanes},
-    math::Aabb,
+    math::{Aabb, Vec3},
 };
 use fyrox::core::algebra::Matrix4;
 
-/// The six planes round what a pass can see, facing in.
+/// The least and the greatest corners of four boxes.
+pub(super) struct FourBoxes(pub [[Lanes; 3]; 2]);
+
+impl FourBoxes {
+    /// From a point to the nearest point of each.
+    #[inline]
+    pub fn distances(&self, from: Vec3) -> Lanes {
+        let [min, max] = &self.0;
+        let squared = |axis: usize| {
+            let apart = (min[axis] - from[axis]).fast_max(from[axis] - max[axis]);
+            apart.fast_max(Lanes::ZERO) * apart
+        };
+        (squared(0) + squared(1) + squared(2)).sqrt()
+    }
+}
+
+/// The six planes round what a pass can see, facing in, with normals of unit length.
 pub(super) struct Frustum([[Lanes; 4]; 2]);
+
+/// Which of four boxes lie more than a margin behind which of four planes.
+#[inline(always)]
+fn are_behind(planes: [Lanes; 4], FourBoxes([min, max]): &FourBoxes, margin: f32) -> Lanes {
+    let furthest = |axis: usize| (planes[axis] * min[axis]).fast_max(planes[axis] * max[axis]);
+    (furthest(0) + furthest(1) + furthest(2) + planes[3]).cmp_lt(Lanes::splat(-margin))
+}
 
 impl Frustum {
     pub fn new(to_clip: &Matrix4<f32>) -> Self {
         let term = |plane: usize, term: usize| {
             to_clip[(3, term)] + to_clip[(plane / 2, term)] * [1.0, -1.0][plane % 2]
         };
-        Self(
-            [[0, 1, 2, 3], [4, 5, 4, 5]]
-                .map(|planes| [0, 1, 2, 3].map(|at| lanes_of(planes, |plane| term(plane, at)))),
-        )
+        Self([[0, 1, 2, 3], [4, 5, 4, 5]].map(|planes| {
+            let [x, y, z, w] = [0, 1, 2, 3].map(|at| lanes_of(planes, |plane| term(plane, at)));
+            let length = (x * x + y * y + z * z).sqrt();
+            [x / length, y / length, z / length, w / length]
+        }))
     }
 
-    /// For a box with this margin round it.
+    /// For all that lies within `margin` of a box.
     #[inline]
     pub fn is_outside(&self, bounds: &Aabb, margin: f32) -> bool {
-        let behind = |planes: &[Lanes; 4]| {
-            let furthest = |axis: usize| {
-                (planes[axis] * (bounds.min[axis] - margin))
-                    .fast_max(planes[axis] * (bounds.max[axis] + margin))
-            };
-            (furthest(0) + furthest(1) + furthest(2) + planes[3]).cmp_lt(Lanes::ZERO)
+        let splat = |it: Vec3| [it.x.into(), it.y.into(), it.z.into()];
+        let bounds = FourBoxes([splat(bounds.min), splat(bounds.max)]);
+        (are_behind(self.0[0], &bounds, margin) | are_behind(self.0[1], &bounds, margin)).any()
+    }
+
+    /// The same for four boxes.
+    #[inline]
+    pub fn are_outside(&self, boxes: &FourBoxes, margin: f32) -> Lanes {
+        let behind = |plane: usize| {
+            let term = |at: usize| self.0[plane / 4][at].as_array_ref()[plane % 4].into();
+            are_behind([term(0), term(1), term(2), term(3)], boxes, margin)
         };
-        (behind(&self.0[0]) | behind(&self.0[1])).any()
+        (0..6).fold(Lanes::ZERO, |any, plane| any | behind(plane))
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct SpeciesInputs<'a> {
     pub maps: SiteMaps<'a>,
     /// Half the side of the field's square.
     pub span: f32,
+    /// How many species of blades its field has.
+    pub blade_species: usize,
     /// Round all the facets of its surface, if it is on one.
     pub surface_bounds: Option<&'a Aabb>,
     /// Of a planet's lowest and highest ground.

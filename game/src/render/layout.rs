@@ -1,7 +1,10 @@
 //! What the CPU hands to the shaders of blades. Each layout is declared once, here, and [`layout_glsl`] gives
 //! the shaders their side of it.
 
-use super::declare::{texel, uniforms, NORMAL_FLOAT};
+use super::{
+    declare::{texel, uniforms, NORMAL_FLOAT},
+    detail::BAND,
+};
 use crate::{
     interaction::{FALLOFF_STEPS, RAGGEDNESS_PERIOD},
     scatter::STEPS_PER_METRE,
@@ -133,7 +136,6 @@ uniforms! {
         /// The terms of [`Thinning`], in octaves.
         share_at_one_metre: f32,
         thinning_power: f32,
-        thinning_band: f32,
         most_share: f32,
         curve_distance: f32,
         /// Beyond it a blade's colours blend into their average.
@@ -228,6 +230,7 @@ pub(super) fn layout_glsl() -> String {
     let mut glsl = format!(
         "#define GRASS_TEXELS_IN_A_ROW {TEXELS_IN_A_ROW}\n\
          #define GRASS_WINDOW_METRES {WINDOW_METRES:?}\n\
+         #define GRASS_THINNING_BAND {BAND:?}\n\
          #define GRASS_TEXEL_BITS {TEXEL_BITS}u\n\
          #define GRASS_NORMAL_FLOAT {NORMAL_FLOAT}u\n\
          #define GRASS_VECTORS_A_FLOW {VECTORS_A_FLOW}\n\

@@ -191,6 +191,10 @@ impl TexturePool {
         self.spare.push((texture, self.now));
     }
 
+    pub(super) fn clear(&mut self) {
+        self.spare.clear();
+    }
+
     pub(super) fn age(&mut self, now: RenderClock) {
         let mut bytes = self.bytes();
         self.now = now;

@@ -22,7 +22,12 @@ pub(crate) const STEPS_PER_METRE: f32 = 128.0;
 
 /// The level of the cell that holds the whole lattice, 16 km across.
 const TOP_LEVEL: u8 = 21;
+/// A lattice keeps its cells of this level round the origin, 128 m across, or larger ones if it must.
+const QUARTER_LEVEL: u8 = 14;
 const ALL_RANKS: u64 = 1 << (2 * TOP_LEVEL);
+
+/// The four points that are nearest to the origin, in steps.
+const ROUND_ORIGIN: [[i32; 2]; 4] = [[-1, -1], [0, -1], [-1, 0], [0, 0]];
 
 /// A square of the quadtree, `2^level` steps across.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +67,20 @@ impl Cell {
             noise: if turn == 0 { self.noise } else { fresh },
             rank: self.rank + turn * self.stride(),
         }
+    }
+
+    /// The child that holds a point, in steps.
+    fn child_at(&self, point: [i32; 2]) -> Self {
+        let level = self.level - 1;
+        let bit = |part: u8| self.noise >> (part * TOP_LEVEL + level) & 1;
+        let is_past = |axis: usize| ((point[axis] - self.corner[axis]) >> level) as u64 & 1;
+        let (x, z) = (is_past(0) ^ bit(0), is_past(1) ^ bit(1));
+        let is_across = x ^ z;
+        self.child(is_across << 1 | x ^ (is_across & bit(2)))
+    }
+
+    fn descendant_at(self, point: [i32; 2], level: u8) -> Self {
+        (level..self.level).fold(self, |cell, _| cell.child_at(point))
     }
 
     /// Requires a level above 0.
@@ -106,6 +125,8 @@ impl Cell {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
     pub top: Cell,
+    /// Walks start from these four, which hold the square.
+    quarters: [Cell; 4],
     /// Half the square's side, in steps.
     reach: i32,
     /// Points exist under this rank.
@@ -160,10 +181,14 @@ impl Lattice {
 
     /// The cell of a level that holds a point, in steps.
     pub fn cell_at(&self, point: [i32; 2], level: u8) -> Cell {
-        let holds =
-            |cell: &Cell| (0..2).all(|axis| (point[axis] - cell.corner[axis]) >> cell.level == 0);
-        (level..TOP_LEVEL)
-            .fold(self.top, |cell, _| cell.children().find(holds).unwrap_or(cell.child(0)))
+        self.top.descendant_at(point, level)
+    }
+
+    /// The four cells round the origin that just hold the square, or those of a higher level.
+    pub fn quarters(&self, least_level: u8) -> [Cell; 4] {
+        let level = Self::level_holding(self.reach).max(least_level).min(TOP_LEVEL - 1);
+        let above = |known: Cell| if level <= known.level { known } else { self.top };
+        std::array::from_fn(|at| above(self.quarters[at]).descendant_at(ROUND_ORIGIN[at], level))
     }
 
     /// Where a point stands, in metres.
@@ -187,7 +212,15 @@ impl Lattice {
 
     fn empty(noise: u64, span: f32) -> Self {
         let top = Cell { corner: [-(1 << (TOP_LEVEL - 1)); 2], level: TOP_LEVEL, noise, rank: 0 };
-        Self { top, reach: Self::reach_of(span), threshold: 0, shift: Vec2::zeros() }
+        let reach = Self::reach_of(span);
+        let level = Self::level_holding(reach).max(QUARTER_LEVEL);
+        let quarters = ROUND_ORIGIN.map(|point| top.descendant_at(point, level));
+        Self { top, quarters, reach, threshold: 0, shift: Vec2::zeros() }
+    }
+
+    /// That of the least cell with this many steps along its side.
+    fn level_holding(steps: i32) -> u8 {
+        (steps as u32).next_power_of_two().ilog2() as u8
     }
 
     fn threshold_at(density: f32) -> u64 {

@@ -8,7 +8,7 @@ use super::fields::Fields;
 use crate::{
     field::Cylinder,
     interaction::Actors,
-    math::Vec3,
+    math::{quick_floor, Vec3},
     settings::{FieldId, PlantId},
 };
 use fyrox::{
@@ -31,8 +31,10 @@ const NEARBY: f32 = 12.0;
 const LOOKAHEAD: f32 = 0.25;
 const FURTHEST: f32 = 100.0;
 
-/// Those who stand in one cube of this many metres share one search.
+/// Those who stand in one cube of this many metres share one ball, and the balls in one of that many
+/// share one search.
 const GRAIN: f32 = 4.0;
+const SEARCH_GRAIN: f32 = 32.0;
 
 const MAX_COLLIDERS: usize = 20_000;
 
@@ -119,6 +121,9 @@ impl Colliders {
         fields: &Fields,
         actors: &Actors,
     ) -> FxHashMap<(FieldId, PlantId), Cylinder> {
+        if !fields.running.values().any(|it| it.has_colliders()) {
+            return FxHashMap::default();
+        }
         let near_actors =
             actors.pushes.iter().map(|it| (it.centre, (NEARBY + it.reach()).min(FURTHEST)));
         let mut searched = FxHashSet::default();
@@ -128,18 +133,18 @@ impl Colliders {
                 && searched.insert((cube.map(f32::to_bits), steps.to_bits()));
             is_new.then_some((cube * GRAIN, steps * GRAIN))
         };
-        let balls: Vec<_> = self
-            .bodies
-            .iter()
-            .copied()
-            .chain(near_actors)
-            .filter_map(shared)
-            .chain(self.regions.iter().map(|it| (it.centre, it.radius)))
-            .collect();
+        let mut balls: Vec<_> =
+            self.bodies.iter().copied().chain(near_actors).filter_map(shared).collect();
+        let cube = |it: &(Vec3, f32)| {
+            <[i32; 3]>::from(it.0.map(|at| quick_floor(at / SEARCH_GRAIN + 0.5)))
+        };
+        balls.sort_unstable_by_key(cube);
+        let regions: Vec<_> = self.regions.iter().map(|it| (it.centre, it.radius)).collect();
         let (mut wanted, mut is_full) = (FxHashMap::default(), false);
+        wanted.reserve(self.standing.len());
         for field in fields.running.values().filter(|it| it.has_colliders()) {
-            for (centre, radius) in &balls {
-                field.colliders_near(*centre, *radius, |plant, cylinder| {
+            for balls in balls.chunk_by(|a, b| cube(a) == cube(b)).chain(regions.chunks(1)) {
+                field.colliders_near(balls, |plant, cylinder| {
                     is_full = wanted.len() >= MAX_COLLIDERS;
                     wanted.extend((!is_full).then_some(((field.id, plant), cylinder)));
                 });

@@ -4,6 +4,8 @@ use super::script_cache::{Found, ScriptCache};
 use crate::{
     dim2::{FoliageSettings, Nodes2d},
     field::FieldSettings,
+    interaction::ActorNode,
+    prefetch::prefetch,
     scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
     settings::{ActorSettings, AreaSettings, RippleSettings, Scripted, SquishMode},
 };
@@ -16,13 +18,19 @@ use fyrox::scene::{
     probe::ReflectionProbe,
     rigidbody::RigidBody,
 };
+use smallvec::SmallVec;
 use std::{any::TypeId, sync::Arc};
+
+/// The scripts of this many nodes are found together, while those are in the processor's cache.
+const NODES_A_BATCH: usize = 32;
 
 /// What the enabled nodes of a scene ask for in one frame.
 #[derive(Default)]
 pub(super) struct SceneInputs<'a> {
     pub fields: Vec<Scripted<'a, FieldSettings>>,
     pub actors: Vec<Scripted<'a, ActorSettings>>,
+    /// One for each of those.
+    pub actor_nodes: Vec<ActorNode>,
     pub areas: Vec<Scripted<'a, Arc<AreaSettings>>>,
     pub winds: Vec<(&'a GrassWind, &'a Node)>,
     pub squishables: Vec<(&'a Squishable, &'a Node)>,
@@ -71,6 +79,7 @@ impl<'a> FoundScripts<'a> {
             if let Some(actor) = script.downcast_ref() {
                 let all = if is_alone { 1 } else { base.try_get_scripts::<GrassActor>().count() };
                 add!(actors, actor, all);
+                inputs.actor_nodes.push(ActorNode::of(base));
             } else if let Some(first) = script.downcast_ref().filter(|_| foliage == 0) {
                 let all = if is_alone { 1 } else { base.try_get_scripts::<Foliage2d>().count() };
                 add!(foliage, first, all);
@@ -104,8 +113,9 @@ impl ScriptReader {
     /// processor wait for the memory of many at once.
     pub fn read<'a>(&'a mut self, nodes: &'a NodePool) -> SceneInputs<'a> {
         let (mut inputs, mut found) = (SceneInputs::default(), FoundScripts::default());
-        let mut scripted = Vec::with_capacity(self.actors.len() + self.foliage.len());
+        let mut scripted = SmallVec::<[_; NODES_A_BATCH]>::new();
         found.actors.reserve(self.actors.len());
+        inputs.actor_nodes.reserve(self.actors.len());
         found.foliage.reserve(self.foliage.len());
         let lights = [
             TypeId::of::<DirectionalLight>(),
@@ -132,24 +142,33 @@ impl ScriptReader {
             if base.script_count() > 0 {
                 scripted.push((node, base));
             }
+            if scripted.len() == NODES_A_BATCH {
+                scripted.drain(..).for_each(|(node, base)| found.add(node, base, &mut inputs));
+            }
         }
         scripted.into_iter().for_each(|(node, base)| found.add(node, base, &mut inputs));
-        inputs.fields = self.fields.read(&found.fields, |it, _, problems| it.settings(problems));
-        inputs.actors = self.actors.read(&found.actors, |actor, all, problems| {
+        inputs.fields =
+            self.fields.read(&found.fields, |_| (), |it, _, problems| it.settings(problems));
+        let curve_of = |actor: &GrassActor| prefetch(actor.falloff.keys());
+        inputs.actors = self.actors.read(&found.actors, curve_of, |actor, all, problems| {
             // When one is added or removed, the others must not take up each other's paths.
             let mut settings = actor.settings(problems);
             settings.teleports = settings.teleports.wrapping_add((all as u32) << 16);
             settings
         });
         inputs.areas =
-            self.areas.read(&found.areas, |it, _, problems| it.settings(problems).into());
-        inputs.nodes_2d.foliage = self.foliage.read(&found.foliage, |script, all, problems| {
-            let ignored = "its node has several, and only the first is used.";
-            problems.extend((all > 1).then(|| ignored.into()));
-            script.settings(problems)
-        });
+            self.areas.read(&found.areas, |_| (), |it, _, problems| it.settings(problems).into());
+        inputs.nodes_2d.foliage = self.foliage.read(
+            &found.foliage,
+            |_| (),
+            |script, all, problems| {
+                let ignored = "its node has several, and only the first is used.";
+                problems.extend((all > 1).then(|| ignored.into()));
+                script.settings(problems)
+            },
+        );
         inputs.nodes_2d.ripples =
-            self.ripples.read(&found.ripples, |it, _, problems| it.settings(problems));
+            self.ripples.read(&found.ripples, |_| (), |it, _, problems| it.settings(problems));
         inputs
     }
 

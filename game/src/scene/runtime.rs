@@ -83,6 +83,9 @@ impl Runtime {
             dt,
         };
         fields.update(&inputs.fields, ctx);
+        if fields.running.is_empty() {
+            cache.drop_spares();
+        }
         geometry.sweep();
         models.sweep();
         self.colliders.follow(&inputs.bodies);

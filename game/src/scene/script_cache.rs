@@ -66,13 +66,16 @@ fn release<S, T>(
 
 impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
     /// Takes all of a frame's scripts, in the order of their nodes, and forgets any others.
+    /// `prefetch_owned` asks for what comparing one reads outside it.
     pub fn read<'a>(
         &'a mut self,
         found: &[Found<'a, S>],
+        prefetch_owned: impl Fn(&S),
         check: impl Fn(&S, usize, &mut Vec<String>) -> T,
     ) -> Vec<Scripted<'a, T>> {
         for (at, it) in found.iter().enumerate() {
-            found.get(at + AHEAD).into_iter().for_each(|later| prefetch(later.script));
+            found.get(at + 2 * AHEAD).inspect(|later| prefetch(later.script));
+            found.get(at + AHEAD).inspect(|later| prefetch_owned(later.script));
             self.note(it, &check);
         }
         self.latest.clear();

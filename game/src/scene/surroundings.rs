@@ -28,7 +28,13 @@ impl Surroundings {
             inputs.has_bodies_2d
                 && body_2d_of(node, nodes).is_some_and(|it| it.gravity_scale() < 0.0)
         };
-        self.actors.update(&inputs.actors, inputs.squishes_by_history(), floats, dt);
+        self.actors.update(
+            &inputs.actors,
+            &inputs.actor_nodes,
+            inputs.squishes_by_history(),
+            floats,
+            dt,
+        );
         self.falloffs.update(&self.actors.falloffs);
         self.lighting.follow(&inputs.lights);
         self.probes.splice(.., inputs.probes.iter().map(|it| it.global_rendering_position()));

@@ -2,7 +2,7 @@
 //! rate can change the motion or blow it up. `grass_remember` in `shaders/blade.glsl` is the same.
 
 use crate::{
-    lanes::{ease, for_each_bit, CmpGt, CmpLt, Lanes},
+    lanes::{bits_of, ease, CmpGt, CmpLt, Lanes},
     math::{lerp, smoothstep},
     settings::GrassTrails,
 };
@@ -50,12 +50,17 @@ impl Spring {
         self.release * (-self.decay * time).exp() * (cos + sin * self.decay / self.frequency)
     }
 
-    /// The same for four ages. Only the lanes of `wanted` are right.
+    /// The same while plants only creep, which they do steadily, and 0 after.
+    #[inline(always)]
+    pub fn held_leans(&self, ages: Lanes) -> Lanes {
+        let creeping = 1.0 + (self.release - 1.0) * ease(ages * (1.0 / (self.hold + 1e-9)));
+        creeping & !ages.cmp_gt(Lanes::splat(self.hold))
+    }
+
+    /// [`lean`](Self::lean) for four ages. Only the lanes of `wanted` are right.
     #[inline(always)]
     pub fn leans(&self, ages: Lanes, wanted: Lanes) -> Lanes {
-        let is_past_hold = ages.cmp_gt(Lanes::splat(self.hold));
-        let creeping = 1.0 + (self.release - 1.0) * ease(ages * (1.0 / (self.hold + 1e-9)));
-        let leans = is_past_hold.blend(Lanes::ZERO, creeping);
+        let (is_past_hold, leans) = (ages.cmp_gt(Lanes::splat(self.hold)), self.held_leans(ages));
         let is_swinging = wanted
             & is_past_hold
             & ((ages - self.hold) * self.decay).cmp_lt(Lanes::splat(TIME_CONSTANTS_TO_REST));
@@ -63,7 +68,8 @@ impl Spring {
             return leans;
         }
         let (mut leans, ages) = (leans.to_array(), ages.to_array());
-        for_each_bit(is_swinging.move_mask() as u64, |lane| leans[lane] = self.lean(ages[lane]));
+        bits_of(is_swinging.move_mask() as u64)
+            .for_each(|lane| leans[lane] = self.lean(ages[lane]));
         leans.into()
     }
 

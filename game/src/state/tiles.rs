@@ -1,6 +1,9 @@
 //! A sparse grid of things that happened to the ground, and when. Only disturbed tiles exist.
 
-use crate::math::{quick_floor, Area, Vec2};
+use crate::{
+    math::{quick_floor, Area, Vec2},
+    prefetch::prefetch,
+};
 use fyrox::fxhash::FxHashMap;
 use std::ops::Range;
 
@@ -78,6 +81,7 @@ impl<T: Texel> TileGrid<T> {
 
     /// Offers `change` an area a tile's row at a time: its texels, those that are in the area, where
     /// it starts, and the seconds from the tile's epoch to `now`. It returns whether it has stamped any.
+    #[inline(always)]
     pub fn stamp_rows(
         &mut self,
         area: Area,
@@ -97,7 +101,10 @@ impl<T: Texel> TileGrid<T> {
                 let (time, mut is_stamped) = ((now - tile.epoch) as f32, false);
                 let [from, to] =
                     [first[0], last[0] + 1].map(|at| (at - x * SIDE).clamp(0, SIDE) as usize);
-                for row in first[1].max(z * SIDE)..last[1].min(z * SIDE + SIDE - 1) + 1 {
+                let rows = first[1].max(z * SIDE)..last[1].min(z * SIDE + SIDE - 1) + 1;
+                let texels_of = |row| tile.texels[index_of([0, row])..].get(from..to);
+                rows.clone().filter_map(texels_of).for_each(prefetch);
+                for row in rows {
                     let texels = &mut tile.texels[index_of([0, row])..][..SIDE as usize];
                     is_stamped |= change(texels, from..to, [x * SIDE, row], time);
                 }

@@ -10,8 +10,9 @@ use super::{
     tread::{TrailSegment, TrailTexel},
 };
 use crate::{
-    lanes::Lanes,
+    lanes::vectorized,
     math::{Area, Vec2},
+    prefetch::for_each_fetched,
     roster::Roster,
     spatial::AreaIndex,
 };
@@ -46,6 +47,7 @@ impl Stride {
         Self { segment, first_velocity: (segment.to - segment.from) / seconds }
     }
 
+    #[inline(always)]
     fn goes_on_with(&self, next: &TrailSegment) -> bool {
         let own = &self.segment;
         let seconds = (next.times[1] - own.times[0]) as f32;
@@ -63,6 +65,13 @@ impl Stride {
     }
 }
 
+/// The unfinished strides and then the finished, and where they lie.
+struct Recent {
+    segments: Vec<TrailSegment>,
+    unfinished: usize,
+    index: AreaIndex,
+}
+
 #[derive(Default)]
 pub(crate) struct Trails {
     pub tiles: TileGrid<TrailTexel>,
@@ -72,8 +81,7 @@ pub(crate) struct Trails {
     pub listed_since: f64,
     strides: Roster<BallId, Option<Stride>>,
     finished: VecDeque<TrailSegment>,
-    /// The unfinished strides and then the finished, how many are unfinished, and where they lie.
-    recent: OnceCell<(Vec<TrailSegment>, usize, AreaIndex)>,
+    recent: OnceCell<Recent>,
     fading: Vec<[i32; 2]>,
     /// When they last faded, and how many steps they have left.
     faded: (f64, i16),
@@ -82,34 +90,29 @@ pub(crate) struct Trails {
 fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spring) {
     let now = segment.times[1];
     let Some(tread) = segment.tread(now) else { return };
-    let steps = Lanes::new([0.0, 1.0, 2.0, 3.0]) / TrailTexel::TEXELS_PER_METRE;
-    tiles.stamp_rows(segment.area(), now, |row, columns, [left, z], time| {
-        let mut is_stamped = false;
-        for group in columns.start / 4..columns.end.div_ceil(4) {
-            let first = TrailTexel::centre_of([left + 4 * group as i32, z]);
-            let (x, z) = (steps + first.x, Lanes::splat(first.y));
-            is_stamped |= tread.stamp([x, z], &mut row.as_chunks_mut().0[group], time, spring);
-        }
-        is_stamped
-    });
+    vectorized(
+        #[inline(always)]
+        || {
+            tiles.stamp_rows(
+                tread.bounds().area(),
+                now,
+                #[inline(always)]
+                |row, _, first, time| tread.stamp_row(row, first, time, spring),
+            )
+        },
+    );
 }
 
 impl Trails {
-    /// Adds all of one ball's movement in this update, in order.
-    #[inline]
-    pub fn tread(&mut self, ball: BallId, steps: impl Iterator<Item = TrailSegment>) {
-        let mut steps = steps.peekable();
-        if steps.peek().is_none() {
-            return;
-        }
+    /// Adds a piece of one ball's movement. Those of an update come together, in order.
+    #[inline(always)]
+    pub fn tread(&mut self, ball: BallId, step: TrailSegment) {
         let stride = self.strides.call(ball, || None);
-        for step in steps {
-            if let Some(stride) = stride.as_mut().filter(|stride| stride.goes_on_with(&step)) {
-                (stride.segment.to, stride.segment.times[1]) = (step.to, step.times[1]);
-            } else if let Some(Stride { segment, .. }) = stride.replace(Stride::new(step)) {
-                stamp(&mut self.tiles, &segment, &self.spring);
-                self.finished.push_back(segment);
-            }
+        if let Some(stride) = stride.as_mut().filter(|stride| stride.goes_on_with(&step)) {
+            (stride.segment.to, stride.segment.times[1]) = (step.to, step.times[1]);
+        } else if let Some(Stride { segment, .. }) = stride.replace(Stride::new(step)) {
+            stamp(&mut self.tiles, &segment, &self.spring);
+            self.finished.push_back(segment);
         }
     }
 
@@ -145,8 +148,12 @@ impl Trails {
         }
         let mut found = self.tiles.at(point, now);
         let centre = TrailTexel::centre_of(TrailTexel::texel_at(point));
-        self.visit_recent(Area::spanning(centre, centre), |segment, is_stamped| {
-            let Some(tread) = segment.tread(now).filter(|_| !is_stamped) else { return };
+        let Some(Recent { segments, unfinished, index }) = self.recent() else { return found };
+        index.visit(Area::spanning(centre, centre), |number| {
+            let Some(tread) = segments[..*unfinished].get(number).and_then(|it| it.tread(now))
+            else {
+                return;
+            };
             let (texel, time) = found.unwrap_or((TrailTexel::NONE, 0.0));
             let mut four = [texel; 4];
             if tread.stamp([centre.x.into(), centre.y.into()], &mut four, time, &self.spring) {
@@ -156,25 +163,41 @@ impl Trails {
         found
     }
 
-    /// Visits the recent segments that touch an area, and says whether the tiles have each.
-    pub fn visit_recent(&self, area: Area, mut visit: impl FnMut(&TrailSegment, bool)) {
-        if self.strides.is_empty() && self.finished.is_empty() {
-            return;
-        }
-        let (segments, unfinished, index) = self.recent.get_or_init(|| {
-            let mut all = Vec::with_capacity(self.strides.len() + self.finished.len());
-            all.extend(self.strides.values().flatten().map(|stride| stride.segment));
-            let unfinished = all.len();
-            all.extend(&self.finished);
-            let index = AreaIndex::new(all.iter().map(TrailSegment::area));
-            (all, unfinished, index)
+    /// Visits the trails in an area that were made `since` a time, or all that the tiles lack.
+    /// `numbers` is room to work in.
+    #[inline]
+    pub fn visit_new(
+        &self,
+        area: Area,
+        since: Option<f64>,
+        numbers: &mut Vec<u32>,
+        mut visit: impl FnMut(&TrailSegment),
+    ) {
+        let Some(Recent { segments, unfinished, index }) = self.recent() else { return };
+        index.list(area, numbers);
+        let get = |number: u32| &segments[number as usize];
+        for_each_fetched(numbers, get, |number, segment| {
+            let unstamped = ((number as usize) < *unfinished).then_some(*segment);
+            since.map_or(unstamped, |then| segment.since(then)).inspect(&mut visit);
         });
-        index.visit(area, |number| visit(&segments[number], number >= *unfinished));
+    }
+
+    fn recent(&self) -> Option<&Recent> {
+        let list = || {
+            let mut segments = Vec::with_capacity(self.strides.len() + self.finished.len());
+            segments.extend(self.strides.values().flatten().map(|stride| stride.segment));
+            let unfinished = segments.len();
+            segments.extend(&self.finished);
+            let index = AreaIndex::new(segments.iter().map(TrailSegment::area));
+            Recent { segments, unfinished, index }
+        };
+        let has_any = !self.strides.is_empty() || !self.finished.is_empty();
+        has_any.then(|| self.recent.get_or_init(list))
     }
 
     pub fn bytes(&self) -> usize {
         let recent =
-            self.recent.get().map_or(0, |(all, _, index)| size_of_val(&**all) + index.bytes());
+            self.recent.get().map_or(0, |it| size_of_val(&*it.segments) + it.index.bytes());
         let finished = self.finished.capacity() * size_of::<TrailSegment>();
         self.tiles.bytes() + self.strides.bytes() + finished + recent
     }
@@ -224,7 +247,7 @@ mod tests {
             let [from, to] = times.map(path);
             let segment = TrailSegment { from, to, times, radius: 0.8, depth: 0.9, by: 7 };
             stamp(&mut plain, &segment, &joined.spring);
-            joined.tread((0, 0), [segment].into_iter());
+            joined.tread((0, 0), segment);
             joined.end_update(times[1], 10.0);
         }
         let amount = |it: Option<(TrailTexel, f32)>| {
@@ -253,7 +276,7 @@ mod tests {
             for ball in 0..45 {
                 let (from, to) = (place(update, ball), place(update, ball) + Vec2::x() * 0.2);
                 let segment = TrailSegment { from, to, times, radius: 0.3, depth: 1.0, by: 0 };
-                trails.tread((0, ball), [segment].into_iter());
+                trails.tread((0, ball), segment);
             }
             trails.end_update(times[1], 3600.0);
             assert!(trails.tiles.tiles.len() < TrailTexel::MOST_TILES);

@@ -47,6 +47,15 @@ pub(crate) struct TrailLanes {
     pub time: Lanes,
 }
 
+impl TrailLanes {
+    /// No trail that was made by `now` replaces one of them, unless it lays it further over than this.
+    #[inline(always)]
+    pub fn least_amounts(&self, now: f32, spring: &Spring) -> Lanes {
+        let [x, z] = self.lean;
+        (x * x + z * z).sqrt() * spring.held_leans(now - self.time)
+    }
+}
+
 /// A ball rolling straight over the ground at a steady speed, in field space.
 #[derive(Clone, Copy)]
 pub(crate) struct TrailSegment {
@@ -92,7 +101,8 @@ impl TrailSegment {
             from: self.from,
             heading: along / length,
             length,
-            reach,
+            // The rim of the soft edge is left standing, and its inner tenth lies flat.
+            reach: reach - 0.1 * edge,
             splay: SPLAY / reach,
             ramp: 1.25 / edge,
             age: (now - self.times[0]) as f32,
@@ -127,13 +137,37 @@ impl Tread {
         Octagon::of_sweep(self.from, self.heading, self.length, self.reach)
     }
 
-    /// Which of four points it reaches. The ball was nearest to what is behind it in an earlier segment.
+    /// Whether it may lay any of four points further over than `least`.
     #[inline(always)]
-    fn covers(&self, x: Lanes, z: Lanes) -> Lanes {
+    pub fn may_press(&self, [x, z]: [Lanes; 2], least: Lanes) -> bool {
         let (ahead, aside) = self.place_of(x, z);
         let beyond = (ahead - self.length).fast_max(Lanes::ZERO);
-        ahead.cmp_ge(Lanes::ZERO)
-            & (beyond * beyond + aside * aside).cmp_lt(Lanes::splat(self.reach * self.reach))
+        // The millimetre is for rounding.
+        let within = (self.reach + 1e-3) - least * (self.depth * 127.0 * self.ramp).recip();
+        let is_within = (beyond * beyond + aside * aside).cmp_lt(within * within.abs());
+        (is_within & ahead.cmp_ge(Lanes::ZERO) & least.cmp_lt(Lanes::splat(self.depth * 127.01)))
+            .any()
+    }
+
+    /// Presses a row of a tile, from its `first` texel on, and says whether any has changed.
+    #[inline(always)]
+    pub fn stamp_row(
+        &self,
+        row: &mut [TrailTexel],
+        first: [i32; 2],
+        now: f32,
+        spring: &Spring,
+    ) -> bool {
+        let (first, side) = (TrailTexel::centre_of(first), TrailTexel::TEXELS_PER_METRE.recip());
+        let [from, to] = self.bounds().span_at(first.y).map(|x| (x - first.x) / side);
+        // These round inward to whole texels, with a tenth to spare, and then outward to fours.
+        let [from, to] = [from + 0.9, to + 4.1].map(|it| usize::from(it as u8) / 4);
+        let mut is_stamped = false;
+        for (four, group) in row.as_chunks_mut().0.iter_mut().zip(0..).take(to).skip(from) {
+            let x = (Lanes::new([0.0, 1.0, 2.0, 3.0]) + (4 * group) as f32) * side + first.x;
+            is_stamped |= self.stamp([x, first.y.into()], four, now, spring);
+        }
+        is_stamped
     }
 
     /// Presses four texels of a tile, and says whether any has changed.
@@ -145,9 +179,6 @@ impl Tread {
         now: f32,
         spring: &Spring,
     ) -> bool {
-        if self.covers(x, z).none() {
-            return false;
-        }
         // A texel's first word has its leans and its signature, from the lowest byte up.
         let old: [i32; 8] = cast(*four);
         let words = i32x4::new([old[0], old[2], old[4], old[6]]);
@@ -179,7 +210,8 @@ impl Tread {
         let (ahead, aside) = self.place_of(x, z);
         let nearest = ahead.fast_min(self.length.into());
         let away = ((ahead - nearest) * (ahead - nearest) + aside * aside).sqrt();
-        let amount = saturate((self.reach - away) * self.ramp - 0.125) * (self.depth * 127.0);
+        let amount = saturate((self.reach - away) * self.ramp) * (self.depth * 127.0);
+        // The ball was nearest to what is behind it in an earlier segment.
         let is_covered = ahead.cmp_ge(Lanes::ZERO) & amount.cmp_gt(Lanes::ZERO);
         let time = (now - self.age) + nearest * self.pace;
 

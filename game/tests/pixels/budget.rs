@@ -88,8 +88,9 @@ fn plants_that_share_a_draw_across_the_seams_of_the_lattice_each_stand_at_their_
 #[test]
 fn sizes_change_at_once_without_a_blade_being_made() {
     on_set(|set| {
-        let node = set.add(at(0.0, 0.0, 0.0), field(8.0, 30_000));
-        set.look(at(0.0, 1.0, -9.0), at(0.0, 0.5, 0.0));
+        // All of it is in view, or taller plants would reach in from blocks that are yet to be made.
+        let node = set.add(at(0.0, 0.0, 0.0), field(2.0, 30_000));
+        set.look(at(0.0, 1.0, -5.5), at(0.0, 0.5, 0.0));
         let (before, built) = (set.shoot(), set.grass().stats().chunks_built);
         let script = set.field(node);
         (*script.height, *script.growth.curl) = (MinMax::new(0.2, 1.1), 50.0);

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     math::{smoothstep, Vec2},
+    prefetch::prefetch,
     render::inputs::SpeciesInputs,
     render::layout::{BladeTexel, RUNS_A_DRAW},
     scatter::Cell,
@@ -99,10 +100,21 @@ impl Block {
             return points.min(all);
         }
         // They are evenly spread, so looking from a guess reads less memory than halving would.
-        let (before, after) = self.points.split_at((points * all / self.scanned.max(1)).min(all));
+        let (before, after) = self.points.split_at(self.likely_among(points));
         let is_among = |point: &&u16| usize::from(**point) < points;
         before.len() - before.iter().rev().take_while(|it| !is_among(it)).count()
             + after.iter().take_while(is_among).count()
+    }
+
+    /// Asks for what that reads.
+    pub fn prefetch_among(&self, points: usize) {
+        if points < self.scanned && self.points.len() < self.scanned {
+            self.points.get(self.likely_among(points)).inspect(|it| prefetch(*it));
+        }
+    }
+
+    fn likely_among(&self, points: usize) -> usize {
+        (points * self.points.len() / self.scanned.max(1)).min(self.points.len())
     }
 
     pub fn is_bare(&self) -> bool {

@@ -75,9 +75,14 @@ impl Draw {
 /// shows just the same.
 const FEW_VERTICES: usize = 6000;
 
-/// A small chunk is drawn whole, as one run, if that adds no more than this many vertices. The shader
-/// hides them, and more chunks then fit a draw.
-const SPARE_VERTICES: usize = 600;
+/// The same for those that have states already, since forces add less to their shader.
+const FEW_MARKED_VERTICES: usize = 24_000;
+
+/// A chunk of up to this many plants is drawn whole, as one run, if that adds no more than this many
+/// plants and vertices. The shader hides them, and more chunks then fit a draw.
+const FEW_PLANTS: usize = 2000;
+const SPARE_PLANTS: usize = 200;
+const SPARE_VERTICES: usize = 2400;
 
 /// Of a straightened blade.
 const FAR_VERTICES: usize = 3;
@@ -86,7 +91,7 @@ const FAR_VERTICES: usize = 3;
 pub(super) fn promotions([plain, marked, live]: [usize; 3]) -> [Disturbance; 3] {
     use Disturbance::{Live, Marked, None};
     let joins = plain < FEW_VERTICES && marked + live > 0;
-    let is_few = marked + if joins { plain } else { 0 } < FEW_VERTICES;
+    let is_few = marked + if joins { plain } else { 0 } < FEW_MARKED_VERTICES;
     let for_marked = if live > 0 && is_few { Live } else { Marked };
     [if joins { for_marked } else { None }, for_marked, Live]
 }
@@ -186,7 +191,10 @@ impl Batcher {
     fn as_one_run(&self, chunk: &Chunk, start: usize, runs: &[Run]) -> Option<Run> {
         let (kind, shown) = (runs.get(1)?.kind, runs.iter().map(|it| it.blades).sum::<usize>());
         let is_worth_it = runs.iter().all(|it| it.kind == kind)
-            && self.vertices_of(kind, chunk.len()) <= FEW_VERTICES
+            && chunk.len() <= FEW_PLANTS
+            // One that no pass selects may keep blades that should be gone.
+            && !chunk.blocks.iter().any(|it| it.is_stale)
+            && chunk.len() - shown <= SPARE_PLANTS
             && self.vertices_of(kind, chunk.len() - shown) <= SPARE_VERTICES;
         let grown = chunk.blocks.iter().filter(|it| !it.points.is_empty());
         let window =

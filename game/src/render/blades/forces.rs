@@ -1,19 +1,18 @@
-//! What touches a chunk in this frame: actors, fresh trails, zones, rings and lamps.
+//! What touches a chunk in this frame: actors, zones, rings and lamps.
 
 use super::{
-    block::{BLOCKS, BLOCKS_ACROSS},
+    bins::{Bins, BlockGrid},
     live::{LiveBlocks, LiveForces},
-    packing::TRAIL_MARGIN,
     select::SelectedChunk,
 };
 use crate::{
     interaction::{Flow, NearbyActor},
     math::{distance_to_box, Aabb, Area, Vec2, Vec3},
+    prefetch::for_each_fetched,
     render::inputs::{Frame, SpeciesInputs},
     render::layout::{FEW_ACTORS, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
     render::lighting::Lamp,
     settings::SquishMode,
-    state::TrailSegment,
 };
 use std::f32::consts::PI;
 
@@ -23,28 +22,19 @@ const FEW_BLADES: f32 = 1500.0;
 /// A shader that must loop over them anyway gets smaller chunks past this many.
 const MANY_ACTORS: usize = 8;
 
-/// For each block of a chunk, the numbers of the things that touch it.
+/// The actors that touch one chunk, by their numbers among their field's.
 #[derive(Default)]
-pub(super) struct Bins(pub [Vec<u32>; BLOCKS]);
-
-impl Bins {
-    fn fill(&mut self, chunk: Area, areas: impl Iterator<Item = Area>) {
-        self.0.iter_mut().for_each(Vec::clear);
-        for (area, number) in areas.zip(0..) {
-            visit_blocks(chunk, area, |block| self.0[block].push(number));
-        }
-    }
+pub(super) struct ChunkActors {
+    /// Those nearest the camera are in the array.
+    pub numbers: Vec<u32>,
+    /// Of their places in that list. Filled only where they are summed.
+    pub bins: Bins,
+    candidates: Vec<u32>,
 }
 
-#[inline(always)]
-fn visit_blocks(chunk: Area, area: Area, mut visit: impl FnMut(usize)) {
-    let scale = BLOCKS_ACROSS as f32 / (chunk.max.x - chunk.min.x);
-    let block =
-        |at: f32, from: f32| usize::from(((at - from) * scale) as u8).min(BLOCKS_ACROSS - 1);
-    for z in block(area.min.y, chunk.min.y)..block(area.max.y, chunk.min.y) + 1 {
-        for x in block(area.min.x, chunk.min.x)..block(area.max.x, chunk.min.x) + 1 {
-            visit(z * BLOCKS_ACROSS + x);
-        }
+impl ChunkActors {
+    pub fn bytes(&self) -> usize {
+        4 * (self.numbers.capacity() + self.candidates.capacity()) + self.bins.bytes()
     }
 }
 
@@ -57,34 +47,19 @@ pub(super) struct ChunkForces<'a> {
     pub frame: &'a Frame<'a>,
     /// Whether the shader reads the array of actors even in a crowd.
     reads_actors: bool,
-    /// Those nearest the camera are in the array.
-    pub actors: Vec<&'a NearbyActor>,
+    pub actors: &'a mut ChunkActors,
     /// Whether their push is summed on the CPU.
     pub is_pushed_here: bool,
-    /// Filled only where actors are summed.
-    pub actor_bins: Bins,
-    /// With whether the tiles have each.
-    pub segments: Vec<(TrailSegment, bool)>,
-    pub segment_bins: Bins,
 }
 
 impl<'a> ChunkForces<'a> {
     pub fn new(
         inputs: &'a SpeciesInputs<'a>,
         frame: &'a Frame<'a>,
-        has_custom_shader: bool,
+        reads_actors: bool,
+        actors: &'a mut ChunkActors,
     ) -> Self {
-        Self {
-            inputs,
-            frame,
-            reads_actors: has_custom_shader
-                || *inputs.species.squish.mode == SquishMode::VertexDistance,
-            actors: Vec::new(),
-            is_pushed_here: false,
-            actor_bins: Bins::default(),
-            segments: Vec::new(),
-            segment_bins: Bins::default(),
-        }
+        Self { inputs, frame, reads_actors, actors, is_pushed_here: false }
     }
 
     /// Whether more touches these roots than a shader should be told of.
@@ -119,38 +94,41 @@ impl<'a> ChunkForces<'a> {
                 it.reach
             }
         };
-        let felt = |it: &&NearbyActor| around(it.push.centre.xz(), reach(it) + overhang);
+        let felt = |it: &NearbyActor| around(it.push.centre.xz(), reach(it) + overhang);
         let (roots, plant_height) = (Area::under(&chunk.roots), inputs.plant_height());
-        self.actors.clear();
-        inputs.actors.visit(roots.padded(overhang), |actor| {
-            let (height, reach) = (actor.push.centre.y, reach(actor));
+        let ChunkActors { numbers, candidates, .. } = &mut *self.actors;
+        let actor = |number: u32| inputs.actors.get(number);
+        inputs.actors.list(roots.padded(overhang), candidates);
+        numbers.clear();
+        for_each_fetched(candidates, actor, |number, it| {
+            let (height, reach) = (it.push.centre.y, reach(it));
             let is_level = height + reach > chunk.roots.min.y
                 && height - reach < chunk.roots.max.y + plant_height;
-            self.actors.extend((is_level && felt(&actor).overlaps(&roots)).then_some(actor));
+            numbers.extend((is_level && felt(it).overlaps(&roots)).then_some(number));
         });
-        if self.reads_actors && self.actors.len() > MAX_CHUNK_ACTORS {
-            let distance = |it: &NearbyActor| (it.push.centre - eye).norm_squared();
-            self.actors.select_nth_unstable_by(MAX_CHUNK_ACTORS, |a, b| {
-                distance(a).total_cmp(&distance(b))
-            });
+        if self.reads_actors && numbers.len() > MAX_CHUNK_ACTORS {
+            let distance = |it: &u32| (actor(*it).push.centre - eye).norm_squared().to_bits();
+            numbers.select_nth_unstable_by_key(MAX_CHUNK_ACTORS, distance);
         }
         let is_light = || {
-            let covered: f32 = self.actors.iter().map(|it| PI * it.reach.powi(2)).sum();
+            let covered: f32 = numbers.iter().map(|it| PI * actor(*it).reach.powi(2)).sum();
             !self.reads_actors
                 && blades as f32 * (covered / (area.max.x - area.min.x).powi(2)).min(1.0)
                     < FEW_BLADES
         };
-        self.is_pushed_here =
-            self.actors.len() > FEW_ACTORS || !self.actors.is_empty() && is_light();
-        if self.is_summed() {
-            self.actor_bins.fill(area, self.actors.iter().map(felt));
-        }
+        self.is_pushed_here = numbers.len() > FEW_ACTORS || !numbers.is_empty() && is_light();
+        let summed = if self.is_summed() { self.actors.numbers.len() } else { 0 };
+        let ChunkActors { numbers, bins, .. } = &mut *self.actors;
+        bins.start(area);
+        numbers[..summed].iter().for_each(|it| bins.add(felt(actor(*it))));
+
         let LiveBlocks { blocks, forces: LiveForces { actors, are_pushing, flows, lamps } } = live;
+        let (grid, in_array) = (BlockGrid::of(area), (0..self.in_array()).map(|it| self.actor(it)));
         *blocks = 0;
-        let mut touch = |within: Area| visit_blocks(area, within, |block| *blocks |= 1 << block);
-        self.in_array().iter().map(felt).for_each(&mut touch);
+        let mut touch = |within: Area| *blocks |= grid.blocks_under(within);
+        in_array.clone().map(felt).for_each(&mut touch);
         actors.clear();
-        actors.extend(self.in_array().iter().map(|it| self.frame.actors.pushes[it.actor].clone()));
+        actors.extend(in_array.map(|it| self.frame.actors.pushes[it.actor].clone()));
         *are_pushing = !actors.is_empty() && !self.is_pushed_here;
         let felt = self.flows_on(&chunk.roots).take(MAX_CHUNK_FLOWS);
         flows.clear();
@@ -160,32 +138,23 @@ impl<'a> ChunkForces<'a> {
         lamps.extend(seen.inspect(|it| touch(it.1)).map(|it| it.0));
     }
 
-    /// Finds the trails that were made `since` a time, or all that the tiles may lack.
-    pub fn gather_segments(&mut self, area: Area, since: Option<f64>) {
-        self.segments.clear();
-        self.inputs.trails.visit_recent(area.padded(TRAIL_MARGIN), |it, is_stamped| {
-            if since.is_none_or(|since| it.times[1] > since) {
-                self.segments.push((*it, is_stamped));
-            }
-        });
-        let earliest = since.unwrap_or(f64::MIN);
-        let new_part = |(it, _): &(TrailSegment, bool)| {
-            it.since(earliest).unwrap_or(*it).area().padded(TRAIL_MARGIN)
-        };
-        self.segment_bins.fill(area, self.segments.iter().map(new_part));
+    /// One of the chunk's, by its place among them.
+    #[inline]
+    pub fn actor(&self, place: u32) -> &'a NearbyActor {
+        self.inputs.actors.get(self.actors.numbers[place as usize])
     }
 
-    /// The actors that the shader is told of.
-    pub fn in_array(&self) -> &[&'a NearbyActor] {
+    /// The shader is told of this many of the first.
+    pub fn in_array(&self) -> u32 {
         let most = if self.reads_actors || !self.is_pushed_here { MAX_CHUNK_ACTORS } else { 0 };
-        &self.actors[..self.actors.len().min(most)]
+        self.actors.numbers.len().min(most) as u32
     }
 
     /// Whether the CPU works out any of what the actors do.
     pub fn is_summed(&self) -> bool {
         let mode = *self.inputs.species.squish.mode;
         self.is_pushed_here
-            || !self.actors.is_empty()
+            || !self.actors.numbers.is_empty()
                 && matches!(mode, SquishMode::ObjectDistance | SquishMode::History)
     }
 

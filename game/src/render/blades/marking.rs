@@ -1,20 +1,20 @@
 //! Works out the states of one block's blades, four at a time. Each actor and each trail looks only at
 //! the fours that it reaches.
 //!
-//! Those are listed first. A loop over the list has no branch to mispredict, so the processor overlaps
-//! the long chains of roots and divisions of one four and the next.
+//! Those are listed first. No branch then waits for arithmetic, so the processor overlaps the long
+//! chains of roots and divisions of one four and the next.
 
 use super::{
     forces::ChunkForces,
     packing::{BLANK, LONG_AGO},
-    roots::{for_each_four, gather, Part, Reach, Roots},
+    roots::{fours_in, gather, FourBits, Part, Reach, Roots},
 };
 use crate::{
     interaction::{NearbyActor, PlantBounds},
     lanes::{lanes_of, Lanes},
     math::Vec2,
     octagon::Octagon,
-    prefetch::{prefetch, AHEAD},
+    prefetch::prefetch,
     render::inputs::SpeciesInputs,
     render::layout::{BladeTexel, StateTexel, TexelBytes, MAX_CHUNK_ACTORS},
     settings::SquishMode,
@@ -29,7 +29,16 @@ pub(super) struct Scratch {
     reaches: Vec<Reach>,
     /// The push on their tips, and then their squish. They are left at zero.
     sums: Vec<[Lanes; 4]>,
-    trails: Vec<TrailLanes>,
+    /// With the least that a new one must lay them over to show.
+    trails: Vec<(TrailLanes, Lanes)>,
+}
+
+impl Scratch {
+    pub fn bytes(&self) -> usize {
+        self.reaches.capacity() * size_of::<Reach>()
+            + size_of_val(&*self.sums)
+            + size_of_val(&*self.trails)
+    }
 }
 
 /// Of one block, which has some blades.
@@ -73,32 +82,48 @@ impl Marking<'_> {
         }
     }
 
-    pub fn tread(&mut self, treads: &[Tread], roots: &Roots, scratch: &mut Scratch) {
+    /// Adds these of the chunk's trails.
+    #[inline(always)]
+    pub fn tread(&mut self, own: &[u32], treads: &[Tread], roots: &Roots, scratch: &mut Scratch) {
         let (spring, Scratch { reaches, trails, .. }) = (self.inputs.trails.spring, scratch);
-        let reached = roots.search(Part::TrailPlaces, treads.iter().map(Tread::bounds), reaches);
-        trails.resize(trails.len().max(roots.fours.len()), TrailLanes::default());
-        for_each_four(reached, |four| {
-            prefetch(&roots.fours[four].trail_places[1]);
+        let bounds = |number: u32| treads[number as usize].bounds();
+        let reached = roots.search(Part::TrailPlaces, own, bounds, reaches);
+        trails.resize(trails.len().max(roots.fours.len()), Default::default());
+        for four in fours_in(reached) {
+            prefetch(&roots.fours[four].trail_places);
             let old = StateTexel::unpack_four(gather(self.states, roots.blades_of(four)));
-            trails[four] = TrailLanes { lean: [old.lean_x, old.lean_z], time: -old.trail_age };
-        });
-        for Reach { four, shape } in reaches {
-            let (four, tread) = (*four as usize, &treads[*shape as usize]);
-            tread.press(roots.fours[four].trail_places, &mut trails[four], self.time, &spring);
+            let old = TrailLanes { lean: [old.lean_x, old.lean_z], time: -old.trail_age };
+            trails[four] = (old, old.least_amounts(self.time, &spring));
         }
-        for_each_four(reached, |four| {
+        // In a crowd, most of what a trail reaches lies flatter already.
+        let mut pressed = FourBits::default();
+        for reach in reaches.iter_mut() {
+            let (tread, mut bits) = (treads[reach.shape as usize], 0);
+            for four in reach.fours() {
+                let may_press = tread.may_press(roots.fours[four].trail_places, trails[four].1);
+                bits |= u64::from(may_press) << (four % 64);
+            }
+            pressed[reach.word as usize] |= bits;
+            reach.bits = bits;
+        }
+        for reach in reaches.iter() {
+            for four in reach.fours() {
+                let (tread, places) =
+                    (&treads[reach.shape as usize], roots.fours[four].trail_places);
+                tread.press(places, &mut trails[four].0, self.time, &spring);
+            }
+        }
+        for four in fours_in(pressed) {
             let (TrailLanes { lean: [lean_x, lean_z], time }, blades) =
-                (trails[four], roots.blades_of(four));
+                (trails[four].0, roots.blades_of(four));
             let old = StateTexel::unpack_four(gather(self.states, blades));
-            self.write(
-                blades,
-                StateTexel { lean_x, lean_z, trail_age: -time, ..old },
-                StateTexel::TRAIL_WORDS,
-            );
-        });
+            let new = StateTexel { lean_x, lean_z, trail_age: -time, ..old };
+            self.write(blades, new, StateTexel::TRAIL_WORDS);
+        }
     }
 
     /// Replaces the push and the squish with those of these of the chunk's actors.
+    #[inline(always)]
     pub fn sum(
         &mut self,
         actors: &[u32],
@@ -106,43 +131,41 @@ impl Marking<'_> {
         roots: &mut Roots,
         Scratch { reaches, sums, .. }: &mut Scratch,
     ) {
-        let actor = |number: &u32| forces.actors[*number as usize];
         let mode = *self.inputs.species.squish.mode;
         let reach = |it: &NearbyActor| match mode {
             SquishMode::Off => it.reach,
             _ => it.history_reach,
         };
         let disc = |it: &NearbyActor| Octagon::of_disc(it.push.centre.xz(), reach(it));
-        let reached = roots.search(Part::Roots, actors.iter().map(actor).map(disc), reaches);
+        let reached = roots.search(Part::Roots, actors, |it| disc(forces.actor(it)), reaches);
         sums.resize(sums.len().max(roots.fours.len()), [Lanes::ZERO; 4]);
-        if forces.is_pushed_here {
-            let ask = |it: &Reach| {
-                let four = &roots.fours[it.four as usize];
-                [&four.roots[0], &four.raggedness].into_iter().for_each(prefetch);
-            };
-            reaches.iter().take(AHEAD).for_each(ask);
-            for (at, Reach { four, shape }) in reaches.iter().enumerate() {
-                reaches.get(at + AHEAD).into_iter().for_each(ask);
-                let (four, push) = (*four as usize, &actor(&actors[*shape as usize]).push);
-                let (own, blades) = (&roots.fours[four], roots.blades_of(four));
-                blades.into_iter().for_each(|it| prefetch(&self.states[it]));
-                let normals = || BladeTexel::unpack_four(gather(self.blades, blades)).normals();
-                let falloff = &forces.frame.actors.falloffs[push.falloff];
+        for four in fours_in(reached) {
+            prefetch(&roots.fours[four]);
+            roots.blades_of(four).into_iter().for_each(|it| prefetch(&self.states[it][0]));
+        }
+        for reach in reaches.iter().filter(|_| forces.is_pushed_here) {
+            let push = forces.actor(reach.shape).push.clone();
+            let falloff = &forces.frame.actors.falloffs[push.falloff];
+            for four in reach.fours() {
+                let (own, blades) = (&roots.fours[four], || roots.blades_of(four));
+                let normals = || BladeTexel::unpack_four(gather(self.blades, blades())).normals();
                 let tips = push.on_plants(own.roots, normals, own.raggedness, falloff);
                 sums[four].iter_mut().zip(tips).for_each(|(sum, tip)| *sum += tip);
             }
         }
-        for Reach { four, shape } in reaches.iter().filter(|_| mode != SquishMode::Off) {
-            let (four, number) = (*four as usize, &actors[*shape as usize]);
-            let is_shaders_job =
-                mode == SquishMode::VertexDistance && (*number as usize) < MAX_CHUNK_ACTORS;
-            if !is_shaders_job {
-                sums[four][3] =
-                    sums[four][3].fast_max(self.squish_of(roots.blades_of(four), actor(number)));
+        let is_squished_here = |reach: &&Reach| match mode {
+            SquishMode::Off => false,
+            SquishMode::VertexDistance => reach.shape as usize >= MAX_CHUNK_ACTORS,
+            _ => true,
+        };
+        for reach in reaches.iter().filter(is_squished_here) {
+            for four in reach.fours() {
+                let squish = self.squish_of(roots.blades_of(four), forces.actor(reach.shape));
+                sums[four][3] = sums[four][3].fast_max(squish);
             }
         }
         let earlier = std::mem::replace(&mut roots.pushed, reached);
-        for_each_four(std::array::from_fn(|word| earlier[word] | reached[word]), |four| {
+        for four in fours_in(std::array::from_fn(|word| earlier[word] | reached[word])) {
             let ([x, y, z, squish], blades) =
                 (std::mem::take(&mut sums[four]), roots.blades_of(four));
             let root = |sum: Lanes| sum.abs().sqrt().copysign(sum);
@@ -153,7 +176,7 @@ impl Marking<'_> {
             if mode != SquishMode::Off {
                 self.write(blades, new, StateTexel::SQUISH_WORDS);
             }
-        });
+        }
     }
 
     fn squish_of(&self, blades: [usize; 4], actor: &NearbyActor) -> Lanes {

@@ -39,6 +39,8 @@ pub(super) struct SpeciesMaterials {
     petals: Option<TextureResource>,
     falloffs: Option<TextureResource>,
     can_dither_shadow: bool,
+    is_custom: bool,
+    variant: Variant,
     /// Rises whenever pages need new materials.
     generation: u64,
 }
@@ -69,10 +71,12 @@ impl SpeciesMaterials {
             has_lean: inputs.maps.areas.has_lean,
             has_tint: inputs.maps.has_tint(),
             has_petals: petals.is_some(),
+            has_fill: frame.lighting.has_ssao,
             is_dented: *species.squish.mode == SquishMode::VertexDistance,
             disturbance: Disturbance::Live,
         };
         let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);
+        (self.is_custom, self.variant) = (base.is_custom(), variant);
         if !self.base.as_ref().is_some_and(|old| old.is_same_as(&base))
             || colors != self.colors
             || gusts != self.gusts
@@ -87,7 +91,11 @@ impl SpeciesMaterials {
     }
 
     pub fn is_custom(&self) -> bool {
-        self.base.as_ref().is_some_and(BaseMaterial::is_custom)
+        self.is_custom
+    }
+
+    pub fn reads_actors(&self) -> bool {
+        self.variant.reads_actors(!self.is_custom)
     }
 
     pub fn can_dither_shadow(&self) -> bool {

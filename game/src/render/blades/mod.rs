@@ -1,5 +1,6 @@
 //! Puts one species into the renderer's passes, as chunks of its lattice.
 
+mod bins;
 mod block;
 mod chunks;
 mod draws;
@@ -35,7 +36,7 @@ use crate::{
 };
 use chunks::Chunks;
 use draws::Batcher;
-use forces::ChunkForces;
+use forces::{ChunkActors, ChunkForces};
 use fyrox::{
     core::algebra::Matrix4,
     renderer::{bundle::RenderContext, is_shadow_pass},
@@ -44,6 +45,7 @@ use fyrox::{
 use growth::Growth;
 use materials::SpeciesMaterials;
 use select::{Selection, Selector};
+use state::StateLists;
 use std::sync::Arc;
 use submit::Submission;
 use uniforms::{most_widening, shadow_width};
@@ -53,10 +55,30 @@ use uniforms::{most_widening, shadow_width};
 const PLANTS_A_CHUNK: usize = 8192;
 const VERTICES_A_CHUNK: usize = 65_536;
 const DRAWS_A_VIEW: f32 = 50.0;
-/// Most chunks are far from full, so a view of this many full ones takes some 40 draws.
-const FULL_CHUNKS_A_VIEW: f32 = 7.0;
+/// A view of a field is dealt into chunks as if this many were full, shared among its species. Most are
+/// far from full, so that makes some 50. Smaller ones send fewer blades that do not show, and cost the
+/// CPU more.
+const FULL_CHUNKS_A_VIEW: f32 = 12.0;
+const PLANTS_A_SMALL_CHUNK: usize = 4096;
 const MAX_VERTICES_A_CHUNK: usize = 1 << 20;
 const LEAST_PLANTS_A_CHUNK: usize = 64;
+
+/// A user's shader may move vertices, so its plants are culled as if they reached this many times as far.
+const CUSTOM_LEEWAY: f32 = 1.75;
+
+/// The lists that one pass after another fills. Keeping them spares the allocator.
+#[derive(Default)]
+pub(super) struct BladeLists {
+    selection: Selection,
+    actors: ChunkActors,
+    states: StateLists,
+}
+
+impl BladeLists {
+    pub fn bytes(&self) -> usize {
+        self.selection.bytes() + self.actors.bytes() + self.states.bytes()
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct BladeRenderer {
@@ -96,8 +118,9 @@ impl BladeRenderer {
         let copies = copies
             .min(MAX_VERTICES_A_CHUNK / model.vertices)
             .clamp(LEAST_PLANTS_A_CHUNK, MAX_PLANTS_A_DRAW);
-        self.plants_a_chunk =
-            (in_view / FULL_CHUNKS_A_VIEW).clamp(copies as f32, 2.0 * copies as f32);
+        let full_chunks = FULL_CHUNKS_A_VIEW / inputs.blade_species.max(1) as f32;
+        self.plants_a_chunk = (in_view / full_chunks)
+            .clamp(copies.min(PLANTS_A_SMALL_CHUNK) as f32, 2.0 * copies as f32);
         if !self.mesh.as_ref().is_some_and(|mesh| mesh.is_of(&model, copies)) {
             (self.mesh, self.vertices_a_plant) =
                 (Some(cache.meshes.get(&model, copies)), model.vertices);
@@ -136,11 +159,14 @@ impl BladeRenderer {
         let mut thinning = self.thinning_for(inputs, cache);
         thinning.most_points =
             thinning.most_points.saturating_mul(if frustum.is_some() { 1 } else { 4 });
-        let forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
-        let selection = self.select(inputs, [thinning; 2], frustum, &forces, cache);
+        let mut lists = cache.blade_lists.take().unwrap_or_default();
+        let BladeLists { selection, actors, .. } = &mut *lists;
+        let forces = ChunkForces::new(inputs, frame, self.materials.reads_actors(), actors);
+        self.select([thinning; 2], frustum, &forces, cache, selection);
         let limits = TimeLimits::for_preloading(frame.quality.scatter_budget, cache);
         Growth { chunks: &mut self.chunks, inputs, cache, stats, limits, is_shadow: false }
-            .run(&selection);
+            .run(selection);
+        cache.blade_lists = Some(lists);
         stats.stopwatch.lap(Stage::Select);
     }
 
@@ -155,9 +181,11 @@ impl BladeRenderer {
         let is_apart = is_unlit(inputs, frame) && is_shadow_pass(ctx.render_pass_name);
         let swap =
             |it: &mut Self| is_apart.then(|| std::mem::swap(&mut it.chunks, &mut it.shadow_chunks));
+        let mut lists = cache.blade_lists.take().unwrap_or_default();
         swap(self);
-        self.draw_pass(inputs, frame, cache, ctx, stats);
+        self.draw_pass(inputs, frame, cache, &mut lists, ctx, stats);
         swap(self);
+        cache.blade_lists = Some(lists);
     }
 
     fn draw_pass(
@@ -165,6 +193,7 @@ impl BladeRenderer {
         inputs: &SpeciesInputs,
         frame: &Frame,
         cache: &mut RenderCache,
+        BladeLists { selection, actors, states }: &mut BladeLists,
         ctx: &mut RenderContext,
         stats: &mut DrawStats,
     ) {
@@ -189,23 +218,23 @@ impl BladeRenderer {
         let to_clip =
             || observer.projection_matrix * observer.view_matrix * inputs.to_world.to_homogeneous();
         let frustum = ctx.frustum.map(|_| Frustum::new(&to_clip()));
-        let forces = ChunkForces::new(inputs, frame, self.materials.is_custom());
-        let selection = self.select(inputs, [wanted, of_camera], frustum, &forces, cache);
+        let forces = ChunkForces::new(inputs, frame, self.materials.reads_actors(), actors);
+        self.select([wanted, of_camera], frustum, &forces, cache, selection);
         if selection.is_empty() {
             stats.stopwatch.lap(Stage::Select);
             return;
         }
         let limits = TimeLimits::new(frame.quality.scatter_budget, cache, is_first);
-        Growth { chunks: &mut self.chunks, inputs, cache, stats, limits, is_shadow }
-            .run(&selection);
+        Growth { chunks: &mut self.chunks, inputs, cache, stats, limits, is_shadow }.run(selection);
         stats.stopwatch.lap(Stage::Select);
 
         let mut uniforms = DrawUniforms::new(inputs, frame, &cache.view, &selection.thinning);
         uniforms.width_scale = if is_shadow { shadow_width } else { 1.0 };
         let Some(mesh) = &self.mesh else { return };
         let submission = Submission {
-            selection: &selection,
+            selection,
             forces,
+            lists: states,
             chunks: &mut self.chunks,
             mesh,
             materials: &self.materials,
@@ -245,15 +274,16 @@ impl BladeRenderer {
     /// `thinnings` are the pass's and its camera's.
     fn select(
         &mut self,
-        inputs: &SpeciesInputs,
         thinnings: [Thinning; 2],
         frustum: Option<Frustum>,
         forces: &ChunkForces,
         cache: &RenderCache,
-    ) -> Selection {
+        found: &mut Selection,
+    ) {
         let Some(mesh) = self.mesh.as_ref().filter(|mesh| !mesh.pieces.is_empty()) else {
-            return Selection::default();
+            return found.clear();
         };
+        let inputs = forces.inputs;
         let (species, plant_height) = (inputs.species, inputs.plant_height());
         let selector = Selector {
             inputs,
@@ -274,9 +304,10 @@ impl BladeRenderer {
                 _ => species.width.max / 2.0,
             },
             most_widening: most_widening(*species.shape),
+            leeway: if self.materials.is_custom() { CUSTOM_LEEWAY } else { 1.0 },
             is_busy: &|roots| forces.is_busy(roots),
         };
-        selector.select(thinnings, &mut self.chunks)
+        selector.select(thinnings, &mut self.chunks, found);
     }
 }
 

@@ -16,8 +16,8 @@ use std::{
 };
 
 /// A changed texture is uploaded whole. For this many blades that costs about as much as binding
-/// another material, so a larger chunk has a page to itself.
-const BLADES_A_PAGE: usize = 8192;
+/// another material in each pass, so a larger chunk has a page to itself.
+const BLADES_A_PAGE: usize = 16_384;
 const CHUNKS_A_PAGE: usize = 32;
 
 /// A corner and a level. It leaves the seed out, so that a new one finds the old plants.
@@ -51,6 +51,11 @@ impl PageMaterials {
         let all = self.quiet.iter().flatten().chain(self.live.iter().map(|it| &it.materials));
         MATERIAL_BYTES * all.map(|it| it.len()).sum::<usize>()
     }
+}
+
+/// The states of blades that nothing has happened to.
+fn blanks(blades: usize) -> Vec<[f32; 4]> {
+    vec![BLANK.pack(); blades]
 }
 
 /// One chunk's part of a page.
@@ -127,8 +132,7 @@ impl Page {
         let PageTextures { blades, tints, soils, leans, states } = &mut self.textures;
         let mut is_replaced = pool.splice(blades, RGBA32F, &splice, &new.texels);
         if states.is_some() {
-            let blanks = vec![BLANK.pack(); new.texels.len()];
-            is_replaced |= pool.splice(states, RGBA32F, &splice, &blanks);
+            is_replaced |= pool.splice(states, RGBA32F, &splice, &blanks(new.texels.len()));
         }
         for (texture, colors) in [(tints, &new.tints), (soils, &new.soils), (leans, &new.leans)] {
             if texture.is_none() && Blades::has_any(colors) {
@@ -149,13 +153,14 @@ impl Page {
         self.section(chunk).into_iter().for_each(|it| it.has_states = true);
         if self.textures.states.is_none() {
             let states = pool.take(RGBA32F, self.len());
-            states.write(0, &vec![BLANK.pack(); self.len()]);
+            states.write(0, &blanks(self.len()));
             (self.textures.states, self.materials) = (Some(states), PageMaterials::default());
         }
     }
 
     /// Has the states of a chunk's blades count from an epoch that is this many seconds later.
-    pub fn age_states(&self, chunk: ChunkKey, blades: usize, seconds: f32) {
+    pub fn age_states(&self, chunk: ChunkKey, seconds: f32) {
+        let blades = self.sections.iter().find(|it| it.chunk == chunk).map_or(0, |it| it.blades);
         let (Some(states), start) = (&self.textures.states, self.start_of(chunk)) else { return };
         let aged = |texel| {
             let old = StateTexel::unpack(texel);
@@ -176,7 +181,7 @@ impl Page {
             pool.put_back(states);
             self.materials = PageMaterials::default();
         }
-        self.textures.states.iter().for_each(|it| it.write(start, &vec![BLANK.pack(); blades]));
+        self.textures.states.iter().for_each(|it| it.write(start, &blanks(blades)));
     }
 
     pub fn remove(&mut self, chunk: ChunkKey, pool: &mut TexturePool) {

@@ -2,7 +2,7 @@
 
 use crate::{
     interaction::raggedness,
-    lanes::{for_each_bit, CmpGt, Lanes},
+    lanes::{bits_of, CmpGt, Lanes},
     math::Vec2,
     octagon::Octagon,
     prefetch::prefetch,
@@ -49,11 +49,20 @@ pub(super) struct Roots {
     pub used_at: f64,
 }
 
-/// A four of a block, and the number of a shape that may reach it.
-#[derive(Clone, Copy)]
+/// The number of a shape, and which of 64 fours it may reach.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
-    pub four: u32,
     pub shape: u32,
+    /// Of [`FourBits`].
+    pub word: u32,
+    pub bits: u64,
+}
+
+impl Reach {
+    #[inline(always)]
+    pub fn fours(self) -> impl Iterator<Item = usize> {
+        bits_of(self.bits).map(move |bit| 64 * self.word as usize + bit)
+    }
 }
 
 #[inline(always)]
@@ -62,10 +71,16 @@ pub(super) fn gather(texels: &[TexelBytes], [a, b, c, d]: [usize; 4]) -> [TexelB
 }
 
 #[inline(always)]
-pub(super) fn for_each_four(fours: FourBits, mut visit: impl FnMut(usize)) {
-    for (word, bits) in fours.into_iter().enumerate() {
-        for_each_bit(bits, |bit| visit(64 * word + bit));
-    }
+pub(super) fn fours_in(mut fours: FourBits) -> impl Iterator<Item = usize> {
+    let mut word = 0;
+    std::iter::from_fn(move || {
+        while *fours.get(word)? == 0 {
+            word += 1;
+        }
+        let lowest = fours[word].trailing_zeros() as usize;
+        fours[word] &= fours[word] - 1;
+        Some(64 * word + lowest)
+    })
 }
 
 /// Puts the blades in rows, and each row in order, which makes each four in turn about square.
@@ -136,8 +151,8 @@ impl Roots {
 
     /// Asks for what any search reads.
     pub fn prefetch(&self) {
-        self.bounds.as_flattened().as_flattened().iter().step_by(4).for_each(prefetch);
-        self.blades.iter().step_by(8).for_each(prefetch);
+        prefetch(&*self.bounds);
+        prefetch(&*self.blades);
     }
 
     pub fn bytes(&self) -> usize {
@@ -152,13 +167,14 @@ impl Roots {
     pub fn search(
         &self,
         part: Part,
-        shapes: impl Iterator<Item = Octagon>,
+        shapes: &[u32],
+        bounds_of: impl Fn(u32) -> Octagon,
         found: &mut Vec<Reach>,
     ) -> FourBits {
-        let mut reached = FourBits::default();
-        found.clear();
-        for (octagon, shape) in shapes.zip(0..) {
-            let bytes = self.bytes_of(octagon);
+        let (mut reached, mut length) = (FourBits::default(), 0);
+        found.resize(shapes.len() * self.bounds.len().div_ceil(4), Reach::default());
+        for &shape in shapes {
+            let bytes = self.bytes_of(bounds_of(shape));
             let ends: SixteenBounds = std::array::from_fn(|at| i8x16::splat(bytes[at]));
             let hits = |bounds: &[SixteenBounds; 2]| {
                 let own = &bounds[part as usize];
@@ -170,11 +186,11 @@ impl Roots {
             for (word, bounds) in self.bounds.chunks(4).enumerate() {
                 let bits = bounds.iter().rev().fold(0, |bits, it| bits << 16 | hits(it));
                 reached[word] |= bits;
-                for_each_bit(bits, |bit| {
-                    found.push(Reach { four: (64 * word + bit) as u32, shape })
-                });
+                found[length] = Reach { shape, word: word as u32, bits };
+                length += usize::from(bits != 0);
             }
         }
+        found.truncate(length);
         reached
     }
 
@@ -216,11 +232,13 @@ mod tests {
                 Some(heading) => Octagon::of_sweep(*centre, *heading, 0.7, 1.0),
                 None => Octagon::of_disc(*centre, 1.0),
             };
-            let reached = roots.search(Part::Roots, shapes.iter().map(octagon), &mut found);
+            let numbers: Vec<_> = (0..shapes.len() as u32).collect();
+            let bounds = |number: u32| octagon(&shapes[number as usize]);
+            let reached = roots.search(Part::Roots, &numbers, bounds, &mut found);
             let mut told = vec![Vec::new(); shapes.len()];
-            for Reach { four, shape } in found {
-                assert_eq!(reached[four as usize / 64] >> (four % 64) & 1, 1);
-                told[shape as usize].extend(roots.blades_of(four as usize));
+            for reach in found {
+                assert!(reach.fours().all(|four| fours_in(reached).any(|it| it == four)));
+                told[reach.shape as usize].extend(reach.fours().flat_map(|it| roots.blades_of(it)));
             }
             for ((centre, heading), told) in shapes.iter().zip(told) {
                 let is_covered = |at: &usize| {

@@ -3,13 +3,17 @@
 //! A cell is split until the blades that its distance calls for fit one draw. Far chunks are
 //! therefore large and near ones small, and the number of draws follows the view, not the field.
 
-use super::{block::BLOCKS, chunks::Chunks};
+use super::{
+    block::{BLOCKS, BLOCKS_ACROSS},
+    chunks::{Chunk, Chunks},
+};
 use crate::{
+    lanes::{bits_of, lanes_of, CmpGt, CmpLt, Lanes},
     math::{distance_to_box, Aabb, Area, Vec3},
     prefetch::prefetch,
     render::clock::RenderClock,
     render::detail::Thinning,
-    render::frustum::Frustum,
+    render::frustum::{FourBoxes, Frustum},
     render::inputs::SpeciesInputs,
     render::layout::MAX_CHUNK_LEVEL,
     render::viewpoint::Viewpoint,
@@ -61,8 +65,15 @@ impl Selection {
         self.chunks.iter().map(|chunk| (chunk, &self.blocks[chunk.blocks.clone()]))
     }
 
-    pub fn len(&self) -> usize {
-        self.chunks.len()
+    pub fn bytes(&self) -> usize {
+        self.chunks.capacity() * size_of::<SelectedChunk>()
+            + self.blocks.capacity() * size_of::<SelectedBlock>()
+    }
+
+    pub fn clear(&mut self) {
+        self.chunks.clear();
+        self.blocks.clear();
+        self.points = 0;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,51 +97,49 @@ pub(super) struct Selector<'a> {
     pub plant_height: f32,
     pub plant_half_width: f32,
     pub most_widening: f32,
+    /// Culling allows for this many times that reach.
+    pub leeway: f32,
     /// Whether more touches these roots than a shader should be told of.
     pub is_busy: &'a dyn Fn(&Aabb) -> bool,
 }
 
 impl Selector<'_> {
-    pub fn select(&self, [thinning, of_camera]: [Thinning; 2], chunks: &mut Chunks) -> Selection {
-        let mut found = Selection { thinning, of_camera, ..Default::default() };
-        found.blocks.reserve(128);
-        self.visit(self.inputs.scatter.lattice.top, chunks, &mut found);
+    /// `thinnings` are the pass's and its camera's.
+    pub fn select(&self, thinnings: [Thinning; 2], chunks: &mut Chunks, found: &mut Selection) {
+        found.clear();
+        [found.thinning, found.of_camera] = thinnings;
+        for quarter in self.inputs.scatter.lattice.quarters(MAX_CHUNK_LEVEL) {
+            self.visit(quarter, chunks, found);
+        }
         // A very long lens, or a level orthographic view, takes in any number of large plants.
-        if found.points > thinning.most_points && thinning.full_distance > 1e-6 {
-            return self.select([thinning, of_camera].map(|it| it.thinned_by(1.0)), chunks);
+        if found.points > found.thinning.most_points && found.thinning.full_distance > 1e-6 {
+            return self.select(thinnings.map(|it| it.thinned_by(1.0)), chunks, found);
         }
         found.chunks.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
-        found
     }
 
     fn visit(&self, cell: Cell, chunks: &mut Chunks, found: &mut Selection) {
-        let (lattice, thinning) = (&self.inputs.scatter.lattice, found.thinning);
+        let thinning = &found.thinning;
         if found.points > thinning.most_points || !self.has_points(&cell) {
             return;
-        }
-        // Under the top, cells are at first only the same quarters of the square again.
-        let side = cell.area().max.x - cell.area().min.x;
-        if cell.level > MAX_CHUNK_LEVEL
-            && cell.level < lattice.top.level
-            && side > 2.0 * self.inputs.span
-        {
-            return cell.children().for_each(|child| self.visit(child, chunks, found));
         }
         let chunk = chunks.visit(cell, &self.inputs.maps, self.now);
         let Some(heights) = chunk.heights else { return };
         let roots = self.roots_of(&cell, heights);
-        let distance = distance_to_box(self.eye, &roots);
-        if self.view.apparent(distance) >= thinning.view_distance || distance > self.horizon {
+        let (distance, view_distance) = (distance_to_box(self.eye, &roots), thinning.view_distance);
+        if self.view.apparent(distance) >= view_distance || distance > self.horizon {
             return;
         }
-        chunk.blocks.iter().for_each(|it| prefetch(&it.cell));
         let farthest = self.view.apparent(distance + (roots.max - roots.min).norm());
-        let widening = thinning.widening_at(farthest.min(thinning.view_distance));
-        let half_width = self.plant_half_width * widening.min(self.most_widening);
-        if self.is_outside(&roots, half_width) {
+        let least_share = thinning.shares_at(farthest.min(view_distance).into()).to_array()[0];
+        let widening = Thinning::widening_for(least_share).min(self.most_widening);
+        let overhang = self.plant_height + self.plant_half_width * widening;
+        if self.is_outside(&roots, overhang) {
             return;
         }
-        let points = self.points_of(&cell, distance, &found.of_camera);
+        chunk.blocks.iter().for_each(|it| prefetch(&it.heights));
+        let share = found.of_camera.shares_at(self.view.apparent(distance).into()).to_array()[0];
+        let (points, side) = (self.points_of(&cell, share), cell.area().max.x - cell.area().min.x);
         // Each block may round its share of them up.
         if points + BLOCKS > self.capacity
             || cell.level > MAX_CHUNK_LEVEL
@@ -141,9 +150,8 @@ impl Selector<'_> {
             // What is out of view even at its parent's heights needs no chunk to say so.
             let may_show = |child: &Cell| {
                 let roots = self.roots_of(child, heights);
-                !self.is_outside(&roots, half_width)
-                    && self.view.apparent(distance_to_box(self.eye, &roots))
-                        < thinning.view_distance
+                !self.is_outside(&roots, overhang)
+                    && self.view.apparent(distance_to_box(self.eye, &roots)) < view_distance
             };
             return cell.children().filter(may_show).for_each(|it| self.visit(it, chunks, found));
         }
@@ -152,39 +160,59 @@ impl Selector<'_> {
         }
         chunk.note_drawn(self.now);
         let first = found.blocks.len();
-        for (index, block) in
-            chunk.blocks.iter().enumerate().filter(|(_, it)| self.has_points(&it.cell))
-        {
-            let roots = self.roots_of(&block.cell, block.heights.unwrap_or(heights));
-            if self.is_outside(&roots, half_width) {
-                continue;
-            }
-            let distance = distance_to_box(self.eye, &roots).max(distance);
-            let apparent = self.view.apparent(distance);
-            if apparent < thinning.view_distance && distance <= self.horizon {
-                let points = self.points_of(&block.cell, distance, &thinning);
-                let is_far = apparent >= thinning.curve_distance;
-                found.points += points as u64;
-                let has_nothing = points == 0
-                    || block.points.is_empty() && !block.is_stale && block.scanned >= points;
-                found.blocks.extend((!has_nothing).then_some(SelectedBlock {
-                    index,
-                    distance,
-                    is_far,
-                    points,
-                }));
-            }
+        let selected = SelectedChunk { cell, roots, overhang, distance, blocks: first..first };
+        for row in 0..BLOCKS_ACROSS {
+            self.visit_row(chunk, row, &selected, found);
         }
         // What is nearer hides what is further, if it is drawn first.
-        found.blocks[first..].sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
-        let (blocks, overhang) = (first..found.blocks.len(), self.plant_height + half_width);
-        found.chunks.extend((!blocks.is_empty()).then_some(SelectedChunk {
-            cell,
-            roots,
-            overhang,
-            distance,
-            blocks,
-        }));
+        found.blocks[first..].sort_unstable_by_key(|it| it.distance.to_bits());
+        let blocks = first..found.blocks.len();
+        found.chunks.extend((!blocks.is_empty()).then_some(SelectedChunk { blocks, ..selected }));
+    }
+
+    /// Takes the blocks of one row of a chunk together.
+    #[inline]
+    fn visit_row(&self, chunk: &Chunk, row: usize, whole: &SelectedChunk, found: &mut Selection) {
+        let heights = MinMax::new(whole.roots.min.y, whole.roots.max.y);
+        let (area, span) = (chunk.cell.area(), Lanes::splat(self.inputs.span));
+        let side = (area.max.x - area.min.x) / BLOCKS_ACROSS as f32;
+        let edge = |steps: Lanes, from: f32| (steps * side + from).fast_max(-span).fast_min(span);
+        let (xs, zs) = (Lanes::new([0.0, 1.0, 2.0, 3.0]), Lanes::splat(row as i32 as f32));
+        let blocks = chunk.blocks.as_chunks::<BLOCKS_ACROSS>().0[row].each_ref();
+        let [low, high] = [
+            lanes_of(blocks, |it| it.heights.unwrap_or(heights).min),
+            lanes_of(blocks, |it| it.heights.unwrap_or(heights).max),
+        ];
+        let roots = FourBoxes([
+            [edge(xs, area.min.x), low, edge(zs, area.min.y)],
+            [edge(xs + 1.0, area.min.x), high, edge(zs + 1.0, area.min.y)],
+        ]);
+        // No block then has more than its share of what fits the chunk.
+        let distances = roots.distances(self.eye).fast_max(whole.distance.into());
+        let apparent = distances * self.view.scale + self.view.offset;
+        let mut are_seen = apparent.cmp_lt(Lanes::splat(found.thinning.view_distance))
+            & !distances.cmp_gt(Lanes::splat(self.horizon));
+        if let Some(frustum) = self.frustum.as_ref().filter(|_| are_seen.any()) {
+            are_seen &= !frustum.are_outside(&roots, whole.overhang * self.leeway);
+        }
+        bits_of(are_seen.move_mask() as u64).for_each(|x| prefetch(blocks[x]));
+        let [distances, shares, apparent] =
+            [distances, found.thinning.shares_at(apparent), apparent].map(Lanes::to_array);
+        bits_of(are_seen.move_mask() as u64).for_each(|x| {
+            let block = blocks[x];
+            let points =
+                usize::from(self.has_points(&block.cell)) * self.points_of(&block.cell, shares[x]);
+            found.points += points as u64;
+            block.prefetch_among(points);
+            let has_nothing = points == 0
+                || block.points.is_empty() && !block.is_stale && block.scanned >= points;
+            found.blocks.extend((!has_nothing).then_some(SelectedBlock {
+                index: row * BLOCKS_ACROSS + x,
+                distance: distances[x],
+                is_far: apparent[x] >= found.thinning.curve_distance,
+                points,
+            }));
+        });
     }
 
     fn has_points(&self, cell: &Cell) -> bool {
@@ -198,20 +226,14 @@ impl Selector<'_> {
             .between_heights(heights.min, heights.max)
     }
 
-    fn is_outside(&self, roots: &Aabb, half_width: f32) -> bool {
-        self.frustum
-            .as_ref()
-            .is_some_and(|frustum| frustum.is_outside(roots, self.plant_height + half_width))
+    fn is_outside(&self, roots: &Aabb, overhang: f32) -> bool {
+        self.frustum.as_ref().is_some_and(|it| it.is_outside(roots, overhang * self.leeway))
     }
 
-    /// Those that show at this distance.
-    fn points_of(&self, cell: &Cell, distance: f32, thinning: &Thinning) -> usize {
-        let (all, share) = (
-            self.inputs.scatter.lattice.threshold,
-            thinning.share_at(self.view.apparent(distance)),
-        );
-        let ranks =
-            if share < 0.0 { (all as f64 * f64::from(share.exp2())) as u64 + 1 } else { all };
+    /// Those that show where the species has this share.
+    fn points_of(&self, cell: &Cell, share: f32) -> usize {
+        let all = self.inputs.scatter.lattice.threshold;
+        let ranks = (all as i64 as f64 * f64::from(share.min(1.0))) as i64 as u64 + 1;
         cell.points_under(ranks.min(all)).min(1 << 30) as usize
     }
 }

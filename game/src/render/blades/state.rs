@@ -5,6 +5,7 @@
 //! new happens to it. A crowd is summed here too, which is why there is no limit on actors.
 
 use super::{
+    bins::Bins,
     block::{Block, BlockBits, BlockMarks, BLOCKS},
     chunks::Chunk,
     forces::ChunkForces,
@@ -14,10 +15,14 @@ use super::{
     roots::Roots,
 };
 use crate::{
-    prefetch::prefetch, render::inputs::SpeciesInputs, render::textures::TexturePool, state::Tread,
+    lanes::{bits_of, vectorized},
+    math::Area,
+    prefetch::prefetch,
+    render::inputs::SpeciesInputs,
+    render::textures::TexturePool,
+    state::Tread,
 };
 use fyrox::fxhash::hash64;
-use smallvec::SmallVec;
 
 /// Ages count from the last multiple of this many seconds, which keeps them precise.
 const EPOCH_SECONDS: f64 = 1024.0;
@@ -30,6 +35,27 @@ pub(super) fn epoch_of(now: f64) -> f64 {
 /// A block in view drops its sorted roots this many seconds after the last actor has left it.
 const KEEP_ROOTS: f64 = 1.0;
 
+/// The lists that one chunk after another uses.
+#[derive(Default)]
+pub(super) struct StateLists {
+    /// The trails that some of its blocks lack.
+    treads: Vec<Tread>,
+    tread_bins: Bins,
+    /// The numbers of the actors and of the trails that touch one block.
+    actors: Vec<u32>,
+    own_treads: Vec<u32>,
+    marking: Scratch,
+}
+
+impl StateLists {
+    pub fn bytes(&self) -> usize {
+        self.treads.capacity() * size_of::<Tread>()
+            + self.tread_bins.bytes()
+            + 4 * (self.actors.capacity() + self.own_treads.capacity())
+            + self.marking.bytes()
+    }
+}
+
 /// Brings the states of one species' chunks up to date.
 pub(super) struct StateWriter<'a> {
     inputs: &'a SpeciesInputs<'a>,
@@ -38,12 +64,11 @@ pub(super) struct StateWriter<'a> {
     /// How long the species shows a trail and a cut, and a hash of all that changes how it does.
     lifetimes: [f64; 2],
     settings: u64,
-    treads: Vec<Tread>,
-    scratch: Scratch,
+    lists: &'a mut StateLists,
 }
 
 impl<'a> StateWriter<'a> {
-    pub fn new(inputs: &'a SpeciesInputs<'a>) -> Self {
+    pub fn new(inputs: &'a SpeciesInputs<'a>, lists: &'a mut StateLists) -> Self {
         let trodden = if inputs.trail_depth > 0.0 { inputs.spring.lifetime() } else { 0.0 };
         Self {
             inputs,
@@ -54,8 +79,7 @@ impl<'a> StateWriter<'a> {
                 [trodden, inputs.regrowth.end].map(f32::to_bits),
                 *inputs.species.squish.mode as u8,
             )),
-            treads: Vec::new(),
-            scratch: Scratch::default(),
+            lists,
         }
     }
 
@@ -65,7 +89,7 @@ impl<'a> StateWriter<'a> {
         chunk: &mut Chunk,
         page: &mut Page,
         blocks: BlockBits,
-        forces: &mut ChunkForces,
+        forces: &ChunkForces,
         pool: &mut TexturePool,
     ) -> bool {
         let has_past = !self.inputs.trails.is_empty() || !self.inputs.cuts.tiles.is_empty();
@@ -74,25 +98,27 @@ impl<'a> StateWriter<'a> {
             return false;
         }
         if let Some(earlier) = chunk.epoch.filter(|it| *it != self.epoch) {
-            page.age_states(chunk.key(), chunk.len(), (self.epoch - earlier) as f32);
+            page.age_states(chunk.key(), (self.epoch - earlier) as f32);
             chunk.epoch = Some(self.epoch);
         }
-        let due = chunk.blocks.iter().enumerate();
-        let caught_up: SmallVec<[_; BLOCKS]> = due
-            .filter(|(index, block)| blocks >> index & 1 == 1 && !block.points.is_empty())
-            .map(|(index, block)| (index, self.caught_up_to(block)))
-            .collect();
-        if self.lifetimes[0] > 0.0 {
-            let earliest =
-                caught_up.iter().try_fold(self.now, |earliest, it| Some(earliest.min(it.1?)));
-            forces.gather_segments(chunk.cell.area(), earliest);
-        }
-        let mut is_written = false;
-        chunk.blocks.iter().flat_map(|it| it.roots.as_deref()).for_each(prefetch);
-        for (at, &(index, since)) in caught_up.iter().enumerate() {
-            let next = caught_up.get(at + 1).and_then(|it| chunk.blocks[it.0].roots.as_ref());
-            next.into_iter().for_each(|it| it.prefetch());
-            is_written |= self.update_block(chunk, page, index, since, forces, pool);
+        let (mut due, mut caught_up_to, mut is_written) = (0, [None; BLOCKS], false);
+        bits_of(blocks.into()).for_each(|index| {
+            let block = &chunk.blocks[index];
+            if !block.points.is_empty() {
+                block.roots.as_deref().inspect(|it| prefetch(*it));
+                (due, caught_up_to[index]) = (due | 1 << index, self.caught_up_to(block));
+            }
+        });
+        // Blocks that are caught up to the same time, as most are, share one list of trails.
+        while due != 0u64 {
+            let (since, mut alike) = (caught_up_to[due.trailing_zeros() as usize], 0);
+            bits_of(due)
+                .for_each(|index| alike |= u64::from(caught_up_to[index] == since) << index);
+            self.gather_treads(chunk.cell.area(), since);
+            bits_of(alike).for_each(|index| {
+                is_written |= self.update_block(chunk, page, index, since, forces, pool);
+            });
+            due &= !alike;
         }
         if !chunk.blocks.iter().any(|block| block.marks.is_showing(self.now)) {
             chunk.drop_states(page, pool);
@@ -115,6 +141,24 @@ impl<'a> StateWriter<'a> {
         })
     }
 
+    /// Finds the trails that were made `since` a time, or all that the tiles lack.
+    fn gather_treads(&mut self, chunk: Area, since: Option<f64>) {
+        let StateLists { treads, tread_bins, own_treads: numbers, .. } = self.lists;
+        treads.clear();
+        tread_bins.start(chunk);
+        if self.lifetimes[0] == 0.0 {
+            return;
+        }
+        let within = chunk.padded(TRAIL_MARGIN);
+        self.inputs.trails.visit_new(within, since, numbers, |segment| {
+            let is_near = segment.area().overlaps(&within);
+            if let Some(tread) = is_near.then(|| segment.tread(self.now)).flatten() {
+                tread_bins.add(tread.bounds().area().padded(TRAIL_MARGIN));
+                treads.push(tread);
+            }
+        });
+    }
+
     fn update_block(
         &mut self,
         chunk: &mut Chunk,
@@ -128,14 +172,13 @@ impl<'a> StateWriter<'a> {
         let (area, earlier) = (block.cell.area(), block.marks);
         let trail_area = area.padded(TRAIL_MARGIN);
         let mut lasts_until = if since.is_some() { earlier.lasts_until } else { 0.0 };
-        self.treads.clear();
-        for number in &forces.segment_bins.0[index] {
-            let (segment, is_stamped) = &forces.segments[*number as usize];
-            let new = since.map_or((!is_stamped).then_some(*segment), |then| segment.since(then));
-            let new = new.filter(|it| it.area().overlaps(&trail_area));
-            self.treads.extend(new.and_then(|it| it.tread(now)));
+        let StateLists { treads, tread_bins, actors, own_treads, marking: scratch } = self.lists;
+        tread_bins.list(index, own_treads);
+        forces.actors.bins.list(index, actors);
+        if own_treads.len() + actors.len() > 0 {
+            block.roots.as_ref().inspect(|it| it.prefetch());
         }
-        if !self.treads.is_empty() {
+        if !own_treads.is_empty() {
             lasts_until = lasts_until.max(now + self.lifetimes[0]);
         }
         let mut lasts = |last_stamped: f64, lifetime: f64| {
@@ -154,10 +197,9 @@ impl<'a> StateWriter<'a> {
                     .filter(|it| lasts(it.last_stamped, self.lifetimes[1])),
             )
         });
-        let actors = if forces.is_summed() { &forces.actor_bins.0[index][..] } else { &[] };
         let crowd = hash_of(actors, forces);
         let has_new_crowd = crowd != if since.is_some() { earlier.crowd } else { 0 };
-        let is_new = !self.treads.is_empty()
+        let is_new = !own_treads.is_empty()
             || has_new_crowd
             || tiles.as_ref().is_some_and(|(trails, cuts)| {
                 trails.is_some() || cuts.is_some() || earlier.is_written
@@ -197,16 +239,21 @@ impl<'a> StateWriter<'a> {
         if let Some((trails, cuts)) = tiles {
             marking.read_tiles(trails, cuts);
         }
-        if has_new_crowd || !self.treads.is_empty() {
+        if has_new_crowd || !own_treads.is_empty() {
             let sort = || Box::new(Roots::new(marking.blades, marking.origin));
             let roots = chunk.blocks[index].roots.get_or_insert_with(sort);
             roots.used_at = now;
-            if has_new_crowd {
-                marking.sum(actors, forces, roots, &mut self.scratch);
-            }
-            if !self.treads.is_empty() {
-                marking.tread(&self.treads, roots, &mut self.scratch);
-            }
+            vectorized(
+                #[inline(always)]
+                || {
+                    if has_new_crowd {
+                        marking.sum(actors, forces, roots, scratch);
+                    }
+                    if !own_treads.is_empty() {
+                        marking.tread(own_treads, treads, roots, scratch);
+                    }
+                },
+            );
         }
         true
     }
@@ -215,8 +262,9 @@ impl<'a> StateWriter<'a> {
 /// It is 0 only for no actors, and the same for them in any order.
 fn hash_of(actors: &[u32], forces: &ChunkForces) -> u64 {
     let hash = |number: &u32| {
-        let is_in_array = (*number as usize) < forces.in_array().len();
-        forces.actors[*number as usize]
+        let is_in_array = *number < forces.in_array();
+        forces
+            .actor(*number)
             .hash
             .rotate_left(2 * u32::from(is_in_array) + u32::from(forces.is_pushed_here))
     };

@@ -7,7 +7,7 @@ use super::{
     materials::SpeciesMaterials,
     pages::Materials,
     select::{SelectedChunk, Selection},
-    state::{epoch_of, StateWriter},
+    state::{epoch_of, StateLists, StateWriter},
 };
 use crate::{
     math::Vec3,
@@ -24,6 +24,7 @@ use fyrox::{
     renderer::bundle::{RenderContext, SurfaceInstanceData},
     scene::mesh::RenderPath,
 };
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Terrain layers sort from 0, and blend with what is under them. Grass follows, near to far.
@@ -39,6 +40,8 @@ struct Queued<'a> {
     is_shareable: bool,
 }
 
+type Queue<'a> = SmallVec<[Queued<'a>; 48]>;
+
 impl Queued<'_> {
     fn binding(&self) -> (usize, bool) {
         (self.page, self.draw.kind.is_far)
@@ -48,6 +51,7 @@ impl Queued<'_> {
 pub(super) struct Submission<'a, 'b> {
     pub selection: &'a Selection,
     pub forces: ChunkForces<'b>,
+    pub lists: &'a mut StateLists,
     pub chunks: &'a mut Chunks,
     pub mesh: &'a PlantMesh,
     pub materials: &'a SpeciesMaterials,
@@ -64,7 +68,8 @@ impl<'a> Submission<'a, '_> {
     pub fn run(mut self, uniforms: DrawUniforms, ctx: &mut RenderContext) -> usize {
         self.mark();
         self.stats.stopwatch.lap(Stage::BladeState);
-        let mut queue = self.queue();
+        let mut queue = Queue::new();
+        self.fill(&mut queue);
         self.stats.camera.chunks_waiting +=
             queue.iter().filter(|it| it.draw.kind.risen < 1.0).count();
         queue.sort_by_key(Queued::binding);
@@ -72,7 +77,7 @@ impl<'a> Submission<'a, '_> {
             self.share_materials(draws);
         }
         if self.forces.frame.debug_view != DebugView::Chunks {
-            queue = self.joined(queue);
+            self.join(&mut queue);
         }
         self.push(&queue, uniforms, ctx);
         queue.iter().map(|it| it.draw.blades).sum()
@@ -80,7 +85,7 @@ impl<'a> Submission<'a, '_> {
 
     /// Brings the states of the chunks up to date, once for a camera and all its shadows.
     fn mark(&mut self) {
-        let mut states = StateWriter::new(self.forces.inputs);
+        let mut states = StateWriter::new(self.forces.inputs, self.lists);
         for (selected, blocks) in self.selection.iter() {
             let (chunk, pages) = self.chunks.with_pages(&selected.cell);
             let Some(page) = chunk.page else { continue };
@@ -88,14 +93,13 @@ impl<'a> Submission<'a, '_> {
             if let Some(due) = chunk.marked.due(wanted, self.cache.camera) {
                 self.forces.gather(selected, chunk.len(), self.eye, &mut chunk.live);
                 let (page, pool) = (&mut pages[page], &mut self.cache.pool);
-                let is_written = states.update(chunk, page, due, &mut self.forces, pool);
+                let is_written = states.update(chunk, page, due, &self.forces, pool);
                 self.stats.states_written += usize::from(is_written);
             }
         }
     }
 
-    fn queue(&mut self) -> Vec<Queued<'a>> {
-        let mut queue = Vec::with_capacity(2 * self.selection.len());
+    fn fill(&mut self, queue: &mut Queue<'a>) {
         for (selected, blocks) in self.selection.iter() {
             let (chunk, pages) = self.chunks.with_pages(&selected.cell);
             let Some(number) = chunk.page else { continue };
@@ -112,7 +116,6 @@ impl<'a> Submission<'a, '_> {
                 });
             }
         }
-        queue
     }
 
     /// Among the draws of one page and mesh, lets a few vertices take materials that are bound anyway.
@@ -135,16 +138,19 @@ impl<'a> Submission<'a, '_> {
     }
 
     /// Puts the draws of chunks that share materials together, as far as they fit.
-    fn joined(&self, queue: Vec<Queued<'a>>) -> Vec<Queued<'a>> {
-        let mut joined = Vec::<Queued>::with_capacity(queue.len());
-        for next in queue {
-            let alike = joined.iter_mut().rev().take_while(|it| it.binding() == next.binding());
-            let mut alike = alike.filter(|it| Arc::ptr_eq(&it.materials, &next.materials));
+    fn join(&self, queue: &mut Queue<'a>) {
+        let mut kept = 0;
+        for at in 0..queue.len() {
+            let (earlier, [next, ..]) = queue.split_at_mut(at) else { continue };
+            let alike = earlier[..kept].iter_mut().rev();
+            let mut alike = (alike.take_while(|it| it.binding() == next.binding()))
+                .filter(|it| Arc::ptr_eq(&it.materials, &next.materials));
             if !alike.any(|it| self.batcher.join(&mut it.draw, &next.draw)) {
-                joined.push(next);
+                queue.swap(kept, at);
+                kept += 1;
             }
         }
-        joined
+        queue.truncate(kept);
     }
 
     fn push(&mut self, queue: &[Queued], mut uniforms: DrawUniforms, ctx: &mut RenderContext) {
@@ -163,6 +169,7 @@ impl<'a> Submission<'a, '_> {
             uniforms.risen = draw.kind.risen;
             uniforms.set_debug_tint(&chunk.cell, draw.kind.is_far, view);
             uniforms.set_runs(draw.packed_runs());
+            let order = FIRST_SORT_INDEX + (chunk.distance * 100.0) as u64;
             let pieces = self.mesh.pieces.iter().zip(materials.iter());
             for ((piece, material), colors) in pieces.zip(&self.materials.colors) {
                 uniforms.set_color(colors.color, inputs.species);
@@ -170,11 +177,10 @@ impl<'a> Submission<'a, '_> {
                 let count = draw.blades * batch.triangles_a_plant;
                 let instance = SurfaceInstanceData {
                     world_transform,
-                    blend_shapes_weights: uniforms.to_floats(),
+                    blend_shapes_weights: uniforms.to_floats(0),
                     element_range: ElementRange::Specific { offset: 0, count },
                     ..Default::default()
                 };
-                let order = FIRST_SORT_INDEX + (chunk.distance * 100.0) as u64;
                 ctx.storage.push(&batch.mesh, material, self.path, order, instance);
                 stats.draw_calls += 1;
                 stats.triangles += count;

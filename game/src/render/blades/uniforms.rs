@@ -84,7 +84,7 @@ impl DrawUniforms {
         let is_texture_wind = f32::from(wind.settings.kind == WindKind::Texture);
         let (turning, blowing) = (force * (1.0 - is_texture_wind), force * is_texture_wind);
 
-        let [share_at_one_metre, thinning_power, thinning_band, most_share] = thinning.terms();
+        let [share_at_one_metre, thinning_power, most_share] = thinning.terms();
         let (spring, regrowth) = (inputs.spring, inputs.regrowth);
         let (lighting, sun) = (frame.lighting, frame.lighting.sun);
         let ssao = f32::from(lighting.has_ssao && !is_mesh && !*colors.unlit);
@@ -101,7 +101,6 @@ impl DrawUniforms {
             view_distance: thinning.view_distance,
             share_at_one_metre,
             thinning_power,
-            thinning_band,
             most_share,
             curve_distance: thinning.curve_distance,
             full_distance: *species.detail.full_distance,

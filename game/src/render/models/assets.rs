@@ -1,7 +1,7 @@
 //! The levels of detail and the impostors of a scene's models. They are made a slice at a time, and
 //! shared by every field.
 
-use super::batch::{map_sets, packed_bytes, quads, Level, MapSet};
+use super::batch::{map_sets, packed_bytes, quads, Level, MapSet, Packer, BYTES_A_SURFACE};
 use crate::model::{
     bake_atlas, mark_leaves, pause, simplified, Atlas, LoadedModel, Look, Mesh, Sliced,
 };
@@ -141,7 +141,9 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
         for mesh in levels.iter_mut() {
             mark_leaves(mesh, &looks).await;
         }
-        assets.levels.push(vec![Level::pack(&levels[0], &looks, &slots, 1).await.into()]);
+        let mut packer = Packer::new(&looks, &slots);
+        assets.levels.push(vec![packer.add(&levels[0], 1).await.into()]);
+        packer.finish();
     }
     publish(&assets, Readiness::Whole);
     pause().await;
@@ -152,12 +154,14 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
         }
     }
     let copies = copies_within(&meshes, model.most_bytes as f32);
+    let mut packer = Packer::new(&looks, &slots);
     for ((packed, levels), copies) in assets.levels.iter_mut().zip(&meshes).zip(copies) {
-        packed.truncate(usize::from(copies[0] == 1));
+        packed.truncate(usize::from(copies[0] == 1 && packed[0].bytes > BYTES_A_SURFACE / 2));
         for (mesh, copies) in levels.iter().zip(copies).skip(packed.len()) {
-            packed.push(Level::pack(mesh, &looks, &slots, copies).await.into());
+            packed.push(packer.add(mesh, copies).await.into());
         }
     }
+    packer.finish();
     for (readiness, side, most) in [
         (Readiness::RoughImpostors, ROUGH_SIDE, 0),
         (Readiness::All, model.side, MOST_BAKED_TRIANGLES),

@@ -18,6 +18,9 @@ use fyrox::{
 /// Of the 16 that GLSL ES promises.
 const MAPS_A_DRAW: usize = 12;
 
+/// Levels share a surface up to about this size, past which its upload would hold a frame up.
+pub(super) const BYTES_A_SURFACE: usize = 2 << 20;
+
 /// The most quads in one draw of impostors.
 pub(super) const QUADS_A_DRAW: usize = 8192;
 
@@ -93,6 +96,8 @@ pub(super) fn packed_bytes(mesh: &Mesh) -> usize {
 pub(super) struct Batch {
     pub set: usize,
     pub surface: SurfaceResource,
+    /// Where its triangles start in that.
+    pub first: usize,
     /// Of one copy.
     pub triangles: usize,
 }
@@ -113,7 +118,7 @@ fn surface(
     count: usize,
     vertices: Vec<u32>,
     triangles: Vec<TriangleDefinition>,
-) -> SurfaceResource {
+) -> SurfaceData {
     let describe = |(&(usage, data_type, size), shader_location)| VertexAttributeDescriptor {
         usage,
         data_type,
@@ -125,71 +130,105 @@ fn surface(
     let layout: Vec<_> = attributes.iter().zip(0..).map(describe).collect();
     let vertices = VertexBuffer::new_with_layout(&layout, count, BytesStorage::new(vertices))
         .expect("the words follow the layout");
-    SurfaceResource::new_embedded(SurfaceData::new(vertices, TriangleBuffer::new(triangles)))
+    SurfaceData::new(vertices, TriangleBuffer::new(triangles))
 }
 
-fn repeated(triangles: &[[u32; 3]], vertices: usize, copies: usize) -> Vec<TriangleDefinition> {
-    let copy = |copy| {
-        triangles
-            .iter()
-            .map(move |it| TriangleDefinition(it.map(|at| at + (copy * vertices) as u32)))
-    };
-    let mut all = Vec::with_capacity(copies * triangles.len());
-    all.extend((0..copies).flat_map(copy));
-    all
+/// Adds copies of the triangles of so many `vertices`, the first of which has this number.
+fn repeat(
+    triangles: &[[u32; 3]],
+    [first, vertices]: [usize; 2],
+    copies: usize,
+    all: &mut Vec<TriangleDefinition>,
+) {
+    all.reserve_exact(copies * triangles.len());
+    for start in (0..copies).map(|copy| (first + copy * vertices) as u32) {
+        all.extend(triangles.iter().map(|it| TriangleDefinition(it.map(|at| at + start))));
+    }
 }
 
-impl Level {
-    pub async fn pack(mesh: &Mesh, looks: &[Look], slots: &Slots, copies: usize) -> Self {
+const WORDS_A_CORNER: usize = size_of::<Corner>() / 4;
+
+/// A surface that is being filled.
+struct OpenSurface {
+    resource: SurfaceResource,
+    words: Vec<u32>,
+    triangles: Vec<TriangleDefinition>,
+}
+
+impl OpenSurface {
+    fn new() -> Self {
+        let resource = SurfaceResource::new_embedded(SurfaceData::default());
+        Self { resource, words: Vec::new(), triangles: Vec::new() }
+    }
+
+    fn close(self) {
+        let attributes = [
+            (Usage::Position, Kind::U16, 4),
+            (Usage::TexCoord0, Kind::F32, 2),
+            (Usage::Normal, Kind::U8, 4),
+            (Usage::Color, Kind::U8, 4),
+            (Usage::Custom0, Kind::U8, 4),
+        ];
+        let count = self.words.len() / WORDS_A_CORNER;
+        *self.resource.data_ref() = surface(&attributes, count, self.words, self.triangles);
+    }
+}
+
+/// Packs the levels of a model into few surfaces. The engine binds a material anew for each surface.
+pub(super) struct Packer<'a> {
+    looks: &'a [Look],
+    slots: &'a Slots,
+    /// For each set of maps.
+    surfaces: Vec<OpenSurface>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(looks: &'a [Look], slots: &'a Slots) -> Self {
+        let sets = 0..=slots.iter().map(|it| it.0).max().unwrap_or(0);
+        Self { looks, slots, surfaces: sets.map(|_| OpenSurface::new()).collect() }
+    }
+
+    /// The level can be drawn once the packer has finished.
+    pub async fn add(&mut self, mesh: &Mesh, copies: usize) -> Level {
+        let (looks, slots, bytes) = (self.looks, self.slots, copies * packed_bytes(mesh));
         let extent = mesh.vertices.iter().map(|it| it.position.amax()).fold(1.0, f32::max);
         let set_of =
             |triangle: &[u32; 3]| slots[usize::from(mesh.vertices[triangle[0] as usize].look)].0;
         let mut batches = Vec::new();
-        for set in 0..=slots.iter().map(|it| it.0).max().unwrap_or(0) {
+        for (set, open) in self.surfaces.iter_mut().enumerate() {
+            if size_of_val(&*open.words) + size_of_val(&*open.triangles) + bytes > BYTES_A_SURFACE {
+                std::mem::replace(open, OpenSurface::new()).close();
+            }
             let part = mesh.part(mesh.triangles.iter().copied().filter(|it| set_of(it) == set));
-            let mut words =
-                Vec::with_capacity(copies * part.vertices.len() * size_of::<Corner>() / 4);
+            let (first, triangles) = (open.triangles.len(), part.triangles.len());
+            let vertices = [open.words.len() / WORDS_A_CORNER, part.vertices.len()];
+            open.words.reserve_exact(copies * part.vertices.len() * WORDS_A_CORNER);
             for copy in 0..copies as u16 {
                 for slice in part.vertices.chunks(16_384) {
-                    words.extend(slice.iter().flat_map(|it| {
-                        bytemuck::cast::<_, [u32; 7]>(Corner::of(it, copy, extent, looks, slots))
-                    }));
+                    let corners = slice.iter().map(|it| Corner::of(it, copy, extent, looks, slots));
+                    open.words.extend(corners.flat_map(bytemuck::cast::<_, [u32; WORDS_A_CORNER]>));
                     pause().await;
                 }
             }
-            let attributes = [
-                (Usage::Position, Kind::U16, 4),
-                (Usage::TexCoord0, Kind::F32, 2),
-                (Usage::Normal, Kind::U8, 4),
-                (Usage::Color, Kind::U8, 4),
-                (Usage::Custom0, Kind::U8, 4),
-            ];
-            let (vertices, triangles) = (part.vertices.len(), part.triangles.len());
-            let surface = surface(
-                &attributes,
-                copies * vertices,
-                words,
-                repeated(&part.triangles, vertices, copies),
-            );
-            batches.extend((triangles > 0).then_some(Batch { set, surface, triangles }));
+            repeat(&part.triangles, vertices, copies, &mut open.triangles);
+            let surface = open.resource.clone();
+            batches.extend((triangles > 0).then_some(Batch { set, surface, first, triangles }));
         }
-        Self {
-            batches,
-            copies,
-            extent,
-            triangles: mesh.triangles.len(),
-            bytes: copies * packed_bytes(mesh),
-        }
+        Level { batches, copies, extent, triangles: mesh.triangles.len(), bytes }
+    }
+
+    pub fn finish(self) {
+        self.surfaces.into_iter().for_each(OpenSurface::close);
     }
 }
 
 /// The mesh of every draw of impostors, and its bytes.
 pub(super) fn quads() -> (SurfaceResource, usize) {
     let corners = (0..4 * QUADS_A_DRAW as u32).flat_map(|at| [at & 1 | (at & 2) << 15, at / 4]);
-    let triangles = repeated(&[[0, 1, 2], [2, 1, 3]], 4, QUADS_A_DRAW);
+    let mut triangles = Vec::new();
+    repeat(&[[0, 1, 2], [2, 1, 3]], [0, 4], QUADS_A_DRAW, &mut triangles);
     let bytes = 32 * QUADS_A_DRAW + size_of_val(&*triangles);
-    (
-        surface(&[(Usage::Position, Kind::U16, 4)], 4 * QUADS_A_DRAW, corners.collect(), triangles),
-        bytes,
-    )
+    let attributes = [(Usage::Position, Kind::U16, 4)];
+    let data = surface(&attributes, 4 * QUADS_A_DRAW, corners.collect(), triangles);
+    (SurfaceResource::new_embedded(data), bytes)
 }

@@ -7,6 +7,7 @@ use crate::{
     settings::MinMax,
 };
 use fyrox::fxhash::FxHashMap;
+use smallvec::SmallVec;
 
 /// The cache of heights starts again past this many, and a search ends at this many.
 const MOST_KNOWN: usize = 20_000;
@@ -55,7 +56,7 @@ impl Cells {
         level: u8,
         within: f32,
         [tallest, reach]: [f32; 2],
-    ) -> Vec<(Cell, f32)> {
+    ) -> SmallVec<[(Cell, f32); 24]> {
         let lattice = &inputs.scatter.lattice;
         let distance_if_seen = |cell: &Cell, heights: MinMax| {
             let plan = cell.area().clipped(Area::centred(inputs.span));
@@ -66,13 +67,10 @@ impl Cells {
             (distance < within && !sight.frustum.as_ref().is_some_and(is_outside))
                 .then_some(distance)
         };
-        let (mut pending, mut found) = (vec![lattice.top], Vec::new());
+        let mut pending = SmallVec::<[_; 48]>::from_slice(&lattice.quarters(level));
+        let mut found = SmallVec::<[(Cell, f32); 24]>::new();
         while let Some(cell) = pending.pop().filter(|_| found.len() < MOST_FOUND) {
-            let (area, children) = (cell.area(), cell.children().filter(|it| lattice.touches(it)));
-            if cell.level > level && area.max.x - area.min.x > 2.0 * inputs.span {
-                pending.extend(children);
-                continue;
-            }
+            let children = cell.children().filter(|it| lattice.touches(it));
             let Some(heights) = self.heights(&cell, inputs) else { continue };
             let Some(distance) = distance_if_seen(&cell, heights) else { continue };
             if cell.level <= level {

@@ -86,6 +86,9 @@ impl Chunk {
 
     /// How many of its plants are among a share of the species.
     fn prefix(&self, share: f32) -> usize {
+        if share >= 1.0 {
+            return self.plants.known.len();
+        }
         let (mut range, octaves) = (0..self.plants.known.len(), share.log2() + 0.02);
         while !range.is_empty() {
             let middle = range.start + range.len() / 2;
@@ -248,8 +251,8 @@ impl Pass<'_> {
                         self.quads,
                         &batch.material,
                         4 + distance as usize,
-                        2 * (shown - start).min(QUADS_A_DRAW),
-                        &[],
+                        0..2 * (shown - start).min(QUADS_A_DRAW),
+                        std::iter::empty(),
                     );
                 }
                 self.plants += shown;

@@ -2,6 +2,7 @@
 //! them to the shader with each draw.
 
 use super::{
+    batch::Batch,
     cells::Cells,
     layout::{pack_look, pack_place, MotionTexel, PLANTS_IN_WEIGHTS},
     motion::motion_of,
@@ -9,18 +10,19 @@ use super::{
 };
 use crate::{math::Aabb, scatter::Specimen};
 use fyrox::{core::algebra::Matrix4, material::MaterialResource};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The engine writes out 16 KB for any number of bone matrices, which costs about as much as this
 /// many further draws that have none.
 const DRAWS_FOR_BONES: usize = 4;
 
-/// For each variant and each of its levels, the plants that show it.
-type Lists = Vec<Vec<Vec<Matrix4<f32>>>>;
+/// The plants that a pass shows, each with its level and its variant.
+type Shown = SmallVec<[((usize, usize), Matrix4<f32>); 48]>;
 
 impl Pass<'_> {
     /// The tiles within reach of meshes, as far as time allows them to be made.
-    pub fn near_tiles(&mut self, cells: &mut Cells) -> Vec<Arc<[Specimen]>> {
+    pub fn near_tiles(&mut self, cells: &mut Cells) -> SmallVec<[Arc<[Specimen]>; 24]> {
         let (inputs, stand) = (self.inputs, self.stand);
         let within = (self.detail.mesh_distance * stand.tallest).min(self.detail.view_distance);
         let found = cells.find(
@@ -46,26 +48,24 @@ impl Pass<'_> {
 
     /// `materials` has one for each set of maps.
     pub fn draw_meshes(&mut self, tiles: &[Arc<[Specimen]>], materials: &[MaterialResource]) {
-        let assets = self.assets;
-        let mut lists: Lists = assets.levels.iter().map(|it| vec![Vec::new(); it.len()]).collect();
-        let mut triangles = 0;
+        let (mut shown, mut triangles) = (Shown::new(), 0);
         for plant in tiles.iter().flat_map(|it| it.iter()) {
             if triangles < self.detail.most_triangles {
-                triangles += self.list(plant, &mut lists);
+                triangles += self.list(plant, &mut shown);
             }
         }
-        for (levels, lists) in assets.levels.iter().zip(lists) {
-            for (number, (level, list)) in levels.iter().zip(lists).enumerate() {
-                self.uniforms.mesh_extent = level.extent;
-                for plants in list.chunks(level.copies) {
-                    let is_few = plants.len() <= DRAWS_FOR_BONES * PLANTS_IN_WEIGHTS;
-                    let a_draw = if is_few { PLANTS_IN_WEIGHTS } else { plants.len() };
-                    for plants in plants.chunks(a_draw) {
-                        for batch in &level.batches {
-                            let (material, triangles) =
-                                (&materials[batch.set], plants.len() * batch.triangles);
-                            self.submit(&batch.surface, material, number, triangles, plants);
-                        }
+        shown.sort_by_key(|it| it.0);
+        for alike in shown.chunk_by(|a, b| a.0 == b.0) {
+            let (number, variant) = alike[0].0;
+            let level = &self.assets.levels[variant][number];
+            self.uniforms.mesh_extent = level.extent;
+            for plants in alike.chunks(level.copies) {
+                let is_few = plants.len() <= DRAWS_FOR_BONES * PLANTS_IN_WEIGHTS;
+                for plants in plants.chunks(if is_few { PLANTS_IN_WEIGHTS } else { plants.len() }) {
+                    for Batch { set, surface, first, triangles } in &level.batches {
+                        let triangles = *first..first + plants.len() * triangles;
+                        let plants = plants.iter().map(|it| it.1);
+                        self.submit(surface, &materials[*set], number, triangles, plants);
                     }
                 }
             }
@@ -73,7 +73,7 @@ impl Pass<'_> {
     }
 
     /// Returns the triangles that it adds.
-    fn list(&mut self, plant: &Specimen, lists: &mut Lists) -> usize {
+    fn list(&mut self, plant: &Specimen, shown: &mut Shown) -> usize {
         let (inputs, base, levels) =
             (self.inputs, plant.base(), &self.assets.levels[plant.variant]);
         let apparent = self.sight.apparent(base);
@@ -111,7 +111,8 @@ impl Pass<'_> {
             let fade_from = self.detail.faded(apparent / own, last, levels.len()).min(fade_to);
             if fade_from < fade_to.min(presence) {
                 let motion = MotionTexel { fade_from, fade_to: fade_to.min(presence), ..motion };
-                lists[plant.variant][level].push([place, look, motion.pack(), dent.pack()].into());
+                let words = [place, look, motion.pack(), dent.pack()];
+                shown.push(((level, plant.variant), words.into()));
                 triangles += levels[level].triangles;
             }
             fade_to = fade_from;

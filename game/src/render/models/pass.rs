@@ -23,6 +23,7 @@ use fyrox::{
     renderer::bundle::{RenderDataBundleStorageTrait, SurfaceInstanceData},
     scene::mesh::{surface::SurfaceResource, RenderPath},
 };
+use std::ops::Range;
 
 /// After terrain, and before the grass that they hide.
 const FIRST_SORT_INDEX: u64 = 500;
@@ -81,8 +82,8 @@ impl Pass<'_> {
         surface: &SurfaceResource,
         material: &MaterialResource,
         order: usize,
-        triangles: usize,
-        plants: &[Matrix4<f32>],
+        triangles: Range<usize>,
+        plants: impl ExactSizeIterator<Item = Matrix4<f32>>,
     ) {
         let Some(storage) = &mut self.storage else { return };
         let is_debugging = self.frame.is_debugging();
@@ -94,21 +95,27 @@ impl Pass<'_> {
             _ => [0.35; 3],
         };
         self.uniforms.debug_color = [red, green, blue, is_debugging.into()];
+        let are_weights = plants.len() <= PLANTS_IN_WEIGHTS;
         let mut instance = SurfaceInstanceData {
             world_transform: self.inputs.to_world.to_homogeneous(),
-            blend_shapes_weights: self.uniforms.to_floats(),
-            element_range: ElementRange::Specific { offset: 0, count: triangles },
+            blend_shapes_weights: self
+                .uniforms
+                .to_floats(usize::from(are_weights) * 16 * plants.len()),
+            element_range: ElementRange::Specific {
+                offset: triangles.start,
+                count: triangles.len(),
+            },
             ..Default::default()
         };
-        if plants.len() <= PLANTS_IN_WEIGHTS {
-            instance.blend_shapes_weights.extend(plants.iter().flatten());
+        if are_weights {
+            plants.for_each(|it| instance.blend_shapes_weights.extend_from_slice(it.as_slice()));
         } else {
-            instance.bone_matrices = plants.to_vec();
+            instance.bone_matrices = plants.collect();
         }
         let is_unlit = *self.inputs.species.colors.unlit || is_debugging;
         let path = if is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
         storage.push(surface, material, path, FIRST_SORT_INDEX + order as u64, instance);
         self.stats.draw_calls += 1;
-        self.stats.triangles += triangles;
+        self.stats.triangles += triangles.len();
     }
 }

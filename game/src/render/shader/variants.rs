@@ -43,12 +43,19 @@ pub(crate) struct Variant {
     /// Areas lay some of it over.
     pub has_lean: bool,
     pub has_petals: bool,
+    /// It gives back some of the light that SSAO takes.
+    pub has_fill: bool,
     /// Its squish is measured from each vertex.
     pub is_dented: bool,
     pub disturbance: Disturbance,
 }
 
 impl Variant {
+    /// Whether its shader reads the array of actors for more than their push, and so even in a crowd.
+    pub fn reads_actors(self, is_built_in: bool) -> bool {
+        self.is_dented || !is_built_in
+    }
+
     fn specialise(self, source: &Shader, is_built_in: bool) -> Shader {
         let (is_plain, is_quiet) =
             (self.disturbance == Disturbance::None, self.disturbance != Disturbance::Live);
@@ -63,6 +70,8 @@ impl Variant {
             ("SURFACE", self.is_on_surface),
             ("LEAN", self.has_lean && !is_plain),
             ("PETALS", self.has_petals),
+            ("NO_GLOW", is_built_in),
+            ("NO_FILL", !self.has_fill),
             ("PLAIN", is_plain),
             ("QUIET", is_quiet),
         ];
@@ -105,7 +114,7 @@ impl Variant {
                     ["positions", "styles", "axes"].contains(&property.name.as_str());
                 if is_quiet {
                     *max_len = 1;
-                } else if is_of_actors && is_built_in && !self.is_dented {
+                } else if is_of_actors && !self.reads_actors(is_built_in) {
                     *max_len = FEW_ACTORS;
                 }
             }

@@ -78,10 +78,15 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 is_on_surface: has_soil && !is_debugging,
                 has_lean: !shows_gusts,
                 has_petals: is_cutout && !is_debugging,
+                has_fill: is_textured,
                 is_dented: has_soil,
                 disturbance,
             };
-            assert_compiles(&variant.specialise(&source, true), 5, &format!("{variant:?}"));
+            assert_compiles(
+                &variant.specialise(&source, !is_debugging),
+                5,
+                &format!("{variant:?}"),
+            );
         }
     }
 }
