@@ -31,11 +31,6 @@ impl Preview {
         else {
             return;
         };
-        if let Some(scene) =
-            selection::game_scene(editor).and_then(|it| editor.engine.scenes.try_get(it.scene).ok())
-        {
-            GrassScene::follow_renderer(scene, &editor.engine.graphics_context);
-        }
         let Some(scene) = selection::scene_mut(editor) else { return };
         let sways = |node: &Node| node.has_script::<GrassField>() || node.has_script::<Foliage2d>();
         self.has_plants = scene.graph.linear_iter().any(sways);
@@ -48,6 +43,11 @@ impl Preview {
             grass.set_debug_view(self.debug_view);
             let stats = grass.stats();
             self.is_settling = stats.ripples + stats.chunks_waiting > 0;
+        }
+        if let Some(scene) =
+            selection::game_scene(editor).and_then(|it| editor.engine.scenes.try_get(it.scene).ok())
+        {
+            GrassScene::follow_renderer(scene, &editor.engine.graphics_context);
         }
     }
 

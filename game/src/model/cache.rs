@@ -138,8 +138,9 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct ModelCache {
     entries: Vec<Entry>,
-    /// Looking for a change means walking a model's nodes, so one model has its turn in each update.
-    turn: usize,
+    /// Looking for a change means walking a model's nodes, so in a game only the one whose turn it is
+    /// gets that in an update. The editor may stop updating before a turn comes.
+    turn: Option<usize>,
 }
 
 impl ModelCache {
@@ -161,7 +162,7 @@ impl ModelCache {
             self.entries.len() - 1
         });
         let Entry { key: (model, up, how), sources, outcome, is_used } = &mut self.entries[at];
-        let is_due = at == self.turn || !matches!(outcome, Ok(Some(_)));
+        let is_due = self.turn.is_none_or(|it| it == at) || !matches!(outcome, Ok(Some(_)));
         if !std::mem::replace(is_used, true) && is_due {
             match sources_in(model) {
                 Ok(Some(new)) if new != *sources || new.is_empty() => {
@@ -176,9 +177,9 @@ impl ModelCache {
     }
 
     /// Forgets those that nothing has asked for since the last call.
-    pub fn sweep(&mut self) {
+    pub fn sweep(&mut self, is_game: bool) {
         self.entries.retain_mut(|it| std::mem::take(&mut it.is_used));
-        self.turn = (self.turn + 1) % self.entries.len().max(1);
+        self.turn = is_game.then(|| (self.turn.unwrap_or(0) + 1) % self.entries.len().max(1));
     }
 
     pub fn bytes(&self) -> usize {

@@ -14,7 +14,7 @@ impl FourBoxes {
         let [min, max] = &self.0;
         let squared = |axis: usize| {
             let apart = (min[axis] - from[axis]).fast_max(from[axis] - max[axis]);
-            apart.fast_max(Lanes::ZERO) * apart
+            apart.fast_max(Lanes::ZERO) * apart.fast_max(Lanes::ZERO)
         };
         (squared(0) + squared(1) + squared(2)).sqrt()
     }

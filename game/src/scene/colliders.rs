@@ -127,23 +127,27 @@ impl Colliders {
         let near_actors =
             actors.pushes.iter().map(|it| (it.centre, (NEARBY + it.reach()).min(FURTHEST)));
         let mut searched = FxHashSet::default();
-        let shared = |(centre, radius): (Vec3, f32)| {
+        let mut shared = |(centre, radius): (Vec3, f32)| {
             let (cube, steps) = ((centre / GRAIN).map(f32::round), (radius / GRAIN).ceil() + 1.0);
             let is_new = centre.norm().is_finite()
                 && searched.insert((cube.map(f32::to_bits), steps.to_bits()));
             is_new.then_some((cube * GRAIN, steps * GRAIN))
         };
-        let mut balls: Vec<_> =
-            self.bodies.iter().copied().chain(near_actors).filter_map(shared).collect();
+        let mut of_bodies: Vec<_> = self.bodies.iter().copied().filter_map(&mut shared).collect();
+        let mut of_actors: Vec<_> = near_actors.filter_map(shared).collect();
         let cube = |it: &(Vec3, f32)| {
             <[i32; 3]>::from(it.0.map(|at| quick_floor(at / SEARCH_GRAIN + 0.5)))
         };
-        balls.sort_unstable_by_key(cube);
+        of_bodies.sort_unstable_by_key(cube);
+        of_actors.sort_unstable_by_key(cube);
+        // Bodies come first, should there be too many.
+        let searches = [&of_bodies, &of_actors].map(|it| it.chunk_by(|a, b| cube(a) == cube(b)));
+        let searches: Vec<_> = searches.into_iter().flatten().collect();
         let regions: Vec<_> = self.regions.iter().map(|it| (it.centre, it.radius)).collect();
         let (mut wanted, mut is_full) = (FxHashMap::default(), false);
         wanted.reserve(self.standing.len());
         for field in fields.running.values().filter(|it| it.has_colliders()) {
-            for balls in balls.chunk_by(|a, b| cube(a) == cube(b)).chain(regions.chunks(1)) {
+            for balls in searches.iter().copied().chain(regions.chunks(1)) {
                 field.colliders_near(balls, |plant, cylinder| {
                     is_full = wanted.len() >= MAX_COLLIDERS;
                     wanted.extend((!is_full).then_some(((field.id, plant), cylinder)));

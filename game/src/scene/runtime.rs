@@ -87,7 +87,7 @@ impl Runtime {
             cache.drop_spares();
         }
         geometry.sweep();
-        models.sweep();
+        models.sweep(events.is_game());
         self.colliders.follow(&inputs.bodies);
         // Zones of wind come first, then the newest rings.
         events.rings.retain(|ring| ring.flow().is_some());

@@ -3,6 +3,7 @@
 use super::{
     live::LiveForces,
     pages::{LiveMaterials, Materials, Page, PageMaterials, PageTextures},
+    uniforms::has_fill,
 };
 use crate::{
     interaction::{Flow, Push},
@@ -71,7 +72,7 @@ impl SpeciesMaterials {
             has_lean: inputs.maps.areas.has_lean,
             has_tint: inputs.maps.has_tint(),
             has_petals: petals.is_some(),
-            has_fill: frame.lighting.has_ssao,
+            has_fill: has_fill(species, frame),
             is_dented: *species.squish.mode == SquishMode::VertexDistance,
             disturbance: Disturbance::Live,
         };

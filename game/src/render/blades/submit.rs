@@ -40,7 +40,7 @@ struct Queued<'a> {
     is_shareable: bool,
 }
 
-type Queue<'a> = SmallVec<[Queued<'a>; 48]>;
+type Queue<'a> = SmallVec<[Queued<'a>; 64]>;
 
 impl Queued<'_> {
     fn binding(&self) -> (usize, bool) {

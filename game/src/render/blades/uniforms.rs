@@ -31,6 +31,11 @@ pub(super) fn most_widening(shape: PlantShape) -> f32 {
     }
 }
 
+/// Whether a species is given back light that SSAO takes.
+pub(super) fn has_fill(species: &Species, frame: &Frame) -> bool {
+    frame.lighting.has_ssao && *species.shape != PlantShape::Mesh && !*species.colors.unlit
+}
+
 /// Filtered, a shadow that is cast on every other texel is a half shadow, however many overlap.
 fn dithers_shadow(species: &Species, frame: &Frame) -> bool {
     frame.lighting.has_soft_shadows
@@ -87,7 +92,7 @@ impl DrawUniforms {
         let [share_at_one_metre, thinning_power, most_share] = thinning.terms();
         let (spring, regrowth) = (inputs.spring, inputs.regrowth);
         let (lighting, sun) = (frame.lighting, frame.lighting.sun);
-        let ssao = f32::from(lighting.has_ssao && !is_mesh && !*colors.unlit);
+        let ssao = f32::from(has_fill(species, frame));
         Self {
             eye: view.eye.into(),
             backward: view.backward.into(),

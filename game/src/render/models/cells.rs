@@ -67,7 +67,7 @@ impl Cells {
             (distance < within && !sight.frustum.as_ref().is_some_and(is_outside))
                 .then_some(distance)
         };
-        let mut pending = SmallVec::<[_; 48]>::from_slice(&lattice.quarters(level));
+        let mut pending = SmallVec::<[_; 64]>::from_slice(&lattice.quarters(level));
         let mut found = SmallVec::<[(Cell, f32); 24]>::new();
         while let Some(cell) = pending.pop().filter(|_| found.len() < MOST_FOUND) {
             let children = cell.children().filter(|it| lattice.touches(it));

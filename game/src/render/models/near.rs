@@ -18,7 +18,7 @@ use std::sync::Arc;
 const DRAWS_FOR_BONES: usize = 4;
 
 /// The plants that a pass shows, each with its level and its variant.
-type Shown = SmallVec<[((usize, usize), Matrix4<f32>); 48]>;
+type Shown = SmallVec<[((usize, usize), Matrix4<f32>); 64]>;
 
 impl Pass<'_> {
     /// The tiles within reach of meshes, as far as time allows them to be made.
