@@ -18,7 +18,7 @@ use fyrox::{
     core::algebra::Matrix4,
     renderer::{bundle::RenderContext, is_shadow_pass},
 };
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 /// How many points an estimate of a species' plants looks at.
 const ESTIMATE_SAMPLES: u64 = 20_000;
@@ -66,8 +66,9 @@ pub(super) struct Population {
     /// The areas whose plants have changed since the renderer was told.
     pub stale: Vec<Area>,
     flows: Vec<Flow>,
-    renderer: BladeRenderer,
-    models: ModelRenderer,
+    /// They change while they read the rest.
+    renderer: RefCell<BladeRenderer>,
+    models: RefCell<ModelRenderer>,
 }
 
 fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> LatticeKey {
@@ -115,8 +116,8 @@ impl Population {
             lattice: (key, lattice),
             stale: Vec::new(),
             flows: Vec::new(),
-            renderer: BladeRenderer::default(),
-            models: ModelRenderer::default(),
+            renderer: RefCell::default(),
+            models: RefCell::default(),
             model: None,
             stands_over: 0,
         }
@@ -131,10 +132,10 @@ impl Population {
         site: &mut Site,
     ) {
         if model.is_none() {
-            self.models = ModelRenderer::default();
+            self.models = RefCell::default();
         }
         if species.is_model() {
-            self.renderer = BladeRenderer::default();
+            self.renderer = RefCell::default();
         }
         self.species = model.as_ref().map_or_else(|| species.clone(), |it| it.fitted(species));
         (self.spring, self.model, self.mask) = (Spring::new(&species.trails), model, mask);
@@ -188,13 +189,15 @@ impl Population {
     pub fn prepare(&mut self, site: &Site, frame: &Frame, cache: &mut RenderCache) -> Vec<String> {
         let mut problems = Vec::from_iter(self.paint.as_ref().and_then(Paint::problem));
         if let Some(stand) = self.stand(site) {
-            let mut models = std::mem::take(&mut self.models);
-            models.update(&self.inputs(site), stand, &self.stale, frame, cache);
-            self.models = models;
+            self.models.borrow_mut().update(&self.inputs(site), stand, &self.stale, frame, cache);
         } else if !self.species.is_model() {
-            let mut renderer = std::mem::take(&mut self.renderer);
-            renderer.update(&self.inputs(site), &self.stale, frame, cache, &mut problems);
-            self.renderer = renderer;
+            self.renderer.borrow_mut().update(
+                &self.inputs(site),
+                &self.stale,
+                frame,
+                cache,
+                &mut problems,
+            );
         }
         self.stale.clear();
         problems.into_iter().map(|problem| self.species.label() + &problem).collect()
@@ -203,7 +206,7 @@ impl Population {
     /// Takes away at once the blades in these areas that the site's areas clear.
     pub fn cull(&mut self, site: &Site, cleared: &[Area], cache: &mut RenderCache) {
         let is_gone = |root, normal| site.areas.influence(self.id, root, normal).cover == 0.0;
-        self.renderer.cull(cleared, &self.scatter, is_gone, cache);
+        self.renderer.get_mut().cull(cleared, &self.scatter, is_gone, cache);
     }
 
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
@@ -320,13 +323,9 @@ impl Population {
             stats.camera.draw_calls += self.clippings.draw(&self.species, &site.to_world, ctx);
         }
         if let Some(stand) = self.stand(site) {
-            let mut models = std::mem::take(&mut self.models);
-            models.draw(&self.inputs(site), stand, frame, cache, ctx, stats);
-            self.models = models;
+            self.models.borrow_mut().draw(&self.inputs(site), stand, frame, cache, ctx, stats);
         } else if !self.species.is_model() {
-            let mut renderer = std::mem::take(&mut self.renderer);
-            renderer.draw(&self.inputs(site), frame, cache, ctx, stats);
-            self.renderer = renderer;
+            self.renderer.borrow_mut().draw(&self.inputs(site), frame, cache, ctx, stats);
         }
     }
 
@@ -339,20 +338,23 @@ impl Population {
         stats: &mut DrawStats,
     ) {
         if let Some(stand) = self.stand(site) {
-            let mut models = std::mem::take(&mut self.models);
-            models.preload(&self.inputs(site), stand, frame, to_clip, cache, stats);
-            self.models = models;
+            self.models.borrow_mut().preload(
+                &self.inputs(site),
+                stand,
+                frame,
+                to_clip,
+                cache,
+                stats,
+            );
         } else if !self.species.is_model() {
-            let mut renderer = std::mem::take(&mut self.renderer);
-            renderer.preload(&self.inputs(site), frame, to_clip, cache, stats);
-            self.renderer = renderer;
+            self.renderer.borrow_mut().preload(&self.inputs(site), frame, to_clip, cache, stats);
         }
     }
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
-            + self.models.bytes()
-            + self.renderer.bytes()
+            + self.models.borrow().bytes()
+            + self.renderer.borrow().bytes()
             + self.paint.as_ref().map_or(0, Paint::bytes)
     }
 
