@@ -278,11 +278,13 @@ fn a_shadow_that_has_the_turn_to_make_plants_again_makes_all_that_its_camera_sho
         let all = set.grass().stats().blades_drawn;
         set.scatter_budget = Some(Duration::ZERO);
         *set.field(node).seed += 1;
+        // The new seed gives each of its 576 blocks one blade more or fewer. Then it can only gain.
+        let mut least = all - 100;
         for frame in 0..20 {
             set.shoot();
             let drawn = set.grass().stats().blades_drawn;
-            // The new seed gives each block one blade more or fewer.
-            assert!(drawn + 60 > all, "{drawn} of {all} in frame {frame}");
+            assert!(drawn >= least, "{drawn} of {all} in frame {frame}, after {least}");
+            least = drawn;
         }
     });
 }
