@@ -15,6 +15,8 @@ Figures = dict[str, float]
 Measure = Callable[[], Figures]
 
 ROUNDS = 5
+# A drawn frame is long, and a busy machine disturbs it more.
+DRAWN_ROUNDS = 15
 FIRST_RELEASE = "7faa152"
 MEADOW = Path("game/benches/meadow.ron")
 CAMERA = ["--eye", "0,1.7,-45", "--look", "0,0,-35.36"]
@@ -91,13 +93,13 @@ class Bench:
         """The reference meadow against Godot."""
         curved = self._preset("curved", {"Triangle": "Curved"})
         for title, is_drawn in (("CPU alone", False), ("Drawn", True)):
-            pairs = 15 if is_drawn else 401
+            pairs, rounds = (15, DRAWN_ROUNDS) if is_drawn else (401, ROUNDS)
             measures = {
                 "fyrox-grass": self._on(MEADOW, CHARACTER, pairs, is_drawn=is_drawn),
                 "Godot, tiled": self._godot("tiled", pairs, is_drawn=is_drawn),
                 "fyrox-grass, curved": self._on(curved, CHARACTER, pairs, is_drawn=is_drawn),
             }
-            ours, theirs, _ = compare(f"The meadow. {title}", measures)
+            ours, theirs, _ = compare(f"The meadow. {title}", measures, rounds)
             print_ratio("Tiled Godot over ours", theirs, ours)
         compare("The meadow. Drawn", {"Godot, plain": self._godot("plain", 3, is_drawn=True)}, 1)
 
@@ -127,7 +129,7 @@ class Bench:
             "1": self._on(MEADOW, one, 31, is_drawn=True),
             "1,000": self._on(MEADOW, walkers(1000), 31, is_drawn=True),
         }
-        few, many = compare("Walkers. Drawn", measures)
+        few, many = compare("Walkers. Drawn", measures, DRAWN_ROUNDS)
         print_ratio("A thousand over one", many, few)
 
     def worlds(self) -> None:

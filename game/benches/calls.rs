@@ -18,11 +18,21 @@ fn main() {
 /// Lines of 30 m from a standing eye to a crouching one, over eight fields on a terrain.
 #[divan::bench(args = [1000, 10_000], sample_count = 15)]
 fn sight_lines(bencher: Bencher, count: u32) {
+    time_sight_lines(bencher, count, 0.0);
+}
+
+/// The same, where each sample must read the ground and the rules.
+#[divan::bench(args = [1000, 10_000], sample_count = 5)]
+fn sight_lines_over_patches(bencher: Bencher, count: u32) {
+    time_sight_lines(bencher, count, 0.3);
+}
+
+fn time_sight_lines(bencher: Bencher, count: u32, patchiness: f32) {
     let mut studio = Studio::empty();
     let terrain = hills(studio.graph(), 64.0);
     let [first, ..] = [100.0, 30.0, 12.0, 6.0, 3.0, 2.0, 1.0, 0.5].map(|density| {
         let mut script = meadow(64.0, density);
-        *script.surfaces = vec![terrain];
+        (*script.surfaces, *script.growth.patchiness) = (vec![terrain], patchiness);
         studio.add(at(0.0, 0.0, 0.0), script)
     });
     let grass = studio.grass();

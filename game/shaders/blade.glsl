@@ -14,13 +14,29 @@ vec3 grass_along(GrassBlade blade, vec3 v) {
     return v - blade.groundNormal * dot(v, blade.groundNormal);
 }
 
-// GLSL promises sine and cosine only within half a turn of 0.
-float grass_wrap(float angle) {
-    return 6.2831853 * (fract(angle * 0.15915494 + 0.5) - 0.5);
+// To within a millionth, for angles within a quarter turn of 0. It is quicker than a software renderer's own.
+vec2 grass_smallSin(vec2 angles) {
+    vec2 squared = angles * angles;
+    return angles * (0.9999966 + squared * (squared * (0.00830629 - 0.00018363 * squared) - 0.16664824));
 }
 
-vec2 grass_wrap(vec2 angles) {
-    return vec2(grass_wrap(angles.x), grass_wrap(angles.y));
+// The same for any angles. GLSL promises its own only within half a turn of 0.
+vec2 grass_sin(vec2 angles) {
+    return grass_smallSin(1.5707963 - 6.2831853 * abs(fract(angles * 0.15915494 + 0.25) - 0.5));
+}
+
+vec2 grass_sinCos(float angle) {
+    return grass_sin(angle + vec2(0.0, 1.5707963));
+}
+
+mat3 grass_fieldAxes() {
+#ifdef GRASS_LEVEL
+    // These constants take much of the arithmetic that follows away.
+    vec2 x = fyrox_instanceData.worldMatrix[0].xz;
+    return mat3(x.x, 0.0, x.y, 0.0, 1.0, 0.0, -x.y, 0.0, x.x);
+#else
+    return mat3(fyrox_instanceData.worldMatrix);
+#endif
 }
 
 // From 0 to 1: the same over a drift for most plants, and random for the rest.
@@ -35,9 +51,9 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     vec2 ages = vec2(grass_state_trail_age(state), grass_state_cut_age(state)) + grass_state_age;
 
     float swing = clamp(ages.x - grass_spring_hold, 0.0, 1e6);
-    float turn = grass_wrap(swing * grass_spring_frequency * (0.9 + 0.2 * blade.random));
+    vec2 turn = grass_sinCos(swing * grass_spring_frequency * (0.9 + 0.2 * blade.random));
     float lean = mix(1.0, grass_spring_release, smoothstep(0.0, max(grass_spring_hold, 1e-6), ages.x));
-    lean *= swing * grass_spring_decay < GRASS_TIME_CONSTANTS_TO_REST ? exp(-swing * grass_spring_decay) * (cos(turn) + sin(turn) * grass_spring_decay / grass_spring_frequency) : 0.0;
+    lean *= swing * grass_spring_decay < GRASS_TIME_CONSTANTS_TO_REST ? exp(-swing * grass_spring_decay) * (turn.y + turn.x * grass_spring_decay / grass_spring_frequency) : 0.0;
     blade.trample = axes * (vec3(grass_state_lean_x(state), 0.0, grass_state_lean_z(state)) * (lean * grass_trail_depth / 127.0));
     blade.squish = grass_state_squish(state);
 
@@ -64,13 +80,13 @@ GrassBlade grassBlade() {
     uint index = uint(grass_texelOf(uint(int(grassCorner.w))));
     ivec2 texel = ivec2(index % uint(GRASS_TEXELS_IN_A_ROW), index / uint(GRASS_TEXELS_IN_A_ROW));
     vec4 data = texelFetch(grassBlades, texel, 0);
-    mat3 axes = mat3(fyrox_instanceData.worldMatrix);
+    mat3 axes = grass_fieldAxes();
 
     GrassBlade blade;
     vec3 place = vec3(grass_blade_root_x(data), grass_blade_root_y(data), grass_blade_root_z(data));
     blade.grass_plan = place.xz;
     // This is exact, so a blade does not stir when it moves to another draw.
-    place.xz = grass_window + mod(place.xz - grass_window, GRASS_WINDOW_METRES);
+    place.xz += GRASS_WINDOW_METRES * ceil((grass_window - place.xz) / GRASS_WINDOW_METRES);
     blade.root = axes * place + fyrox_instanceData.worldMatrix[3].xyz;
 
 #ifdef GRASS_SOIL
@@ -86,8 +102,8 @@ GrassBlade grassBlade() {
     blade.up = blade.groundNormal = axes[1];
 #endif
 
-    float heading = (grass_blade_heading(data) - 0.5) * 6.2831853;
-    blade.facing = -(axes[0] * sin(heading) + axes[2] * cos(heading));
+    vec2 heading = grass_sinCos(grass_blade_heading(data) * 6.2831853);
+    blade.facing = axes[0] * heading.x + axes[2] * heading.y;
     blade.side = cross(blade.groundNormal, blade.facing);
 #ifdef GRASS_SOIL
     blade.side = normalize(blade.side);

@@ -22,7 +22,7 @@ void grass_flow(GrassBlade blade, inout GrassWind wind) {
         away -= up * dot(away, up);
         float radius = length(away);
         vec3 outward = away / max(radius, 0.2);
-        float ripple = sin(grass_wrap(grass_phase * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.z + 2.5 * blade.random));
+        float ripple = grass_sinCos(grass_phase * 11.0 - 2.2 * radius + 2.0 * outward.x * outward.z + 2.5 * blade.random).x;
         vec3 lean = (vec3(leans.x, 0.0, leans.y) + outward * leans.z + cross(up, outward) * leans.w) * (within * (1.0 + band.z * ripple));
         lean -= up * dot(lean, up);
         wind.shift += lean * blade.height;
@@ -55,7 +55,7 @@ GrassWind grassWind(GrassBlade blade) {
     wind.shift = downwind * (n * grass_texture_strength) + blade.up * ((1.0 - n) * grass_texture_vertical_strength);
     grass_flow(blade, wind);
 #if defined(GRASS_CURVED) || defined(GRASS_CUTOUT)
-    float quiver = sin(grass_wrap(grass_phase * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0));
+    float quiver = grass_sinCos(grass_phase * (5.0 + floor(blade.random * 4.0)) + blade.random * 97.0).x;
     wind.turn += vec2(1.0, 0.5) * (quiver * grass_flutter * (0.3 + wind.gust));
 #endif
     return wind;
@@ -72,7 +72,7 @@ vec3 grassPush(GrassBlade blade) {
 #ifndef GRASS_QUIET
     for (int i = 0; i < grassActors.grass_pushing; ++i) {
         vec2 plan = blade.grass_plan * (6.2831853 / GRASS_RAGGEDNESS_PERIOD);
-        vec2 waves = sin(grass_wrap(plan * vec2(62.0, 54.0) + 1.7 * sin(grass_wrap(plan.yx * vec2(38.0, 44.0)))));
+        vec2 waves = grass_sin(plan * vec2(62.0, 54.0) + 1.7 * grass_sin(plan.yx * vec2(38.0, 44.0)));
         float ragged = 0.35 + 0.3 * waves.x * waves.y;
         vec4 actor = grassActors.positions[i];
         vec4 style = grassActors.styles[i];
@@ -95,7 +95,7 @@ vec3 grass_trample(GrassBlade blade, vec3 direction, float bend) {
     return direction;
 #else
     float amount = max(length(blade.trample), 1e-6);
-    float sine = sin(min(amount, 1.0) * GRASS_FLAT_RADIANS * (0.85 + 0.15 * bend));
+    float sine = grass_smallSin(vec2(min(amount, 1.0) * GRASS_FLAT_RADIANS * (0.85 + 0.15 * bend))).x;
     return grass_normalize(direction, blade.up) * sqrt(max(1.0 - sine * sine, 0.0)) + blade.trample * (sine / amount);
 #endif
 }
@@ -111,7 +111,7 @@ vec3 grass_squish(GrassBlade blade, vec3 position) {
 #ifdef GRASS_SURFACE
     vec3 up = blade.groundNormal;
 #else
-    vec3 up = fyrox_instanceData.worldMatrix[1].xyz;
+    vec3 up = grass_fieldAxes()[1];
 #endif
     float intensity = blade.squish;
 #ifndef GRASS_QUIET
@@ -135,7 +135,7 @@ vec3 grass_squish(GrassBlade blade, vec3 position) {
 vec3 grass_aim(GrassBlade blade, GrassWind wind, vec3 push, float bend) {
     vec3 downwind = grass_normalize(grass_downwind() - blade.up * dot(grass_downwind(), blade.up), blade.facing);
     vec2 turn = clamp(wind.turn * bend + blade.sway, -1.45, 1.45);
-    vec2 sine = sin(turn);
+    vec2 sine = grass_smallSin(turn);
     vec2 cosine = sqrt(1.0 - sine * sine);
     vec3 aim = (blade.up * cosine.x + cross(blade.up, downwind) * sine.x) * cosine.y + downwind * sine.y;
 #ifdef GRASS_CURVED

@@ -5,8 +5,7 @@ pub(crate) use wide::{CmpGe, CmpGt, CmpLt};
 /// Four numbers. A comparison gives a mask in the same form.
 pub(crate) type Lanes = wide::f32x4;
 
-/// Runs inlined code with AVX where the processor has it. That takes a third fewer instructions for the
-/// same results.
+/// Runs inlined code with AVX where the processor has it. The results are the same.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1"))]
 pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     work()

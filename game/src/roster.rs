@@ -6,8 +6,8 @@ struct Entry<K, V> {
     value: V,
 }
 
-/// Every frame calls each key that is present, once or several times running, and then finishes. Keys that come in rising
-/// order, as a graph's nodes do, are found without a hash or a search.
+/// Every frame calls each key that is present, once or several times running, and then finishes. Keys
+/// that come in rising order, as a graph's nodes do, are found without a hash or a search.
 pub(crate) struct Roster<K, V> {
     /// In order of their keys.
     entries: Vec<Entry<K, V>>,

@@ -60,7 +60,14 @@ impl AreaIndex {
         });
     }
 
-    /// Lists the same. It has no branch to mispredict, which is quicker where many are found.
+    /// Whether any does.
+    pub fn overlaps(&self, area: Area) -> bool {
+        let mut is_found = false;
+        self.visit(area, |_| is_found = true);
+        is_found
+    }
+
+    /// Lists those that do. It has no branch to mispredict, which is quicker where many are found.
     pub fn list(&self, area: Area, found: &mut Vec<u32>) {
         found.clear();
         self.visit_runs(area, |areas| {

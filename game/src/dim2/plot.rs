@@ -144,7 +144,12 @@ impl Plot<'_> {
             f32::MAX,
             *settings.top_down.density,
         );
-        let cell = lattice.cell_at(self.corner_of(cell), self.level());
+        let corner = self.corner_of(cell);
+        let cell = lattice.cell_at(corner, self.level());
+        // The widest area's edge touches a cell beyond the lattice.
+        if cell.corner != corner {
+            return Vec::new();
+        }
         let plant = |index: u64| {
             let point = cell.point(index);
             let at = Some(lattice.position(&point)).filter(|it| settings.area().contains(*it))?;

@@ -4,12 +4,12 @@ use super::{
     mown::Mown,
     population::{Canopy, Population},
     site::Site,
-    spot::Spot,
 };
 use crate::{
     interaction::Cut,
     math::{Area, Vec2, Vec3},
     noise::RandomBytes,
+    scatter::Spot,
     settings::{FieldId, PlantId, SpeciesId},
     state::{CutTexel, Cuts, Texel},
 };

@@ -1,9 +1,9 @@
 //! The floor under each step of a sight line. Fields that share a floor share this too.
 
-use super::spot::Spot;
 use crate::{
     ground::{GroundPoint, GroundRegion},
     math::{Area, Vec3},
+    scatter::Spot,
 };
 use smallvec::SmallVec;
 use std::ops::Range;

@@ -9,7 +9,6 @@ mod population;
 mod queries;
 mod sight;
 mod site;
-mod spot;
 mod stands;
 mod surface;
 mod trampling;

@@ -1,6 +1,6 @@
 //! The plants of one species on one site.
 
-use super::{site::Site, spot::Spot, FieldSettings, SpeciesFiles};
+use super::{site::Site, FieldSettings, SpeciesFiles};
 use crate::{
     ground::Mask,
     interaction::Flow,
@@ -10,7 +10,7 @@ use crate::{
     render::{
         BladeRenderer, Clippings, DrawStats, Frame, ModelRenderer, RenderCache, SpeciesInputs,
     },
-    scatter::{Lattice, Plant, Scatter, SiteMaps, Stand},
+    scatter::{Lattice, Plant, Scatter, SiteMaps, Spot, Stand},
     settings::{FacetId, GrowDirection, MinMax, SiteSettings, Species, SpeciesId},
     state::{Regrowth, Spring},
 };
@@ -248,7 +248,7 @@ impl Population {
             return None;
         }
         let maps = self.maps(site);
-        let habitat = self.scatter.habitat(&maps, spot.region, spot.at, least, || spot.ground())?;
+        let habitat = self.scatter.habitat(&maps, spot, least, |_| true)?;
         let (factor, height) =
             ((maps.height(spot.at) * habitat.vigour).min(2.0), *self.species.height);
         Some(Canopy {

@@ -4,11 +4,11 @@
 use super::{
     population::{Canopy, Population},
     site::Site,
-    spot::Spot,
 };
 use crate::{
     interaction::{Actors, NearbyActor, Push},
     math::{distance_to_segment, lerp, tangent_part, Area, Vec2, Vec3},
+    scatter::Spot,
     settings::{FieldId, MinMax, Species, SpeciesId},
     state::FLAT_RADIANS,
 };

@@ -4,12 +4,12 @@ use super::{
     cutting::mow,
     population::{Canopy, Population},
     site::Site,
-    spot::Spot,
 };
 use crate::{
     ground::SheetPoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
     math::{quick_floor, share_a_layer, smoothstep, tangent_part, transformed, Area, Vec3},
+    scatter::Spot,
     settings::{FieldId, SquishMode},
     state::TrailSegment,
 };

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     interaction::{FALLOFF_STEPS, RAGGEDNESS_PERIOD},
-    scatter::STEPS_PER_METRE,
+    scatter::{QUARTER_LEVEL, STEPS_PER_METRE},
     state::{FLAT_RADIANS, TIME_CONSTANTS_TO_REST},
 };
 use std::ops::Range;
@@ -34,7 +34,7 @@ pub(super) const TOP_RANK: f32 = 1023.0;
 
 /// A texel holds this many bits of its root's steps along X and Z. So no chunk is wider than this many
 /// metres, and no draw's plants lie further apart.
-pub(super) const MAX_CHUNK_LEVEL: u8 = 14;
+pub(super) const MAX_CHUNK_LEVEL: u8 = QUARTER_LEVEL;
 const WINDOW_METRES: f32 = (1 << MAX_CHUNK_LEVEL) as f32 / STEPS_PER_METRE;
 
 /// The shader takes a wrapped root for its place in the pattern of raggedness.

@@ -104,12 +104,6 @@ impl BladeTexture {
         bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
     }
 
-    pub fn get<T: bytemuck::Pod>(&self, index: usize) -> T {
-        bytemuck::pod_read_unaligned(
-            &self.resource.data_ref().data()[index * size_of::<T>()..][..size_of::<T>()],
-        )
-    }
-
     /// The engine then uploads all of it again.
     pub fn write<T: bytemuck::Pod>(&self, first_blade: usize, texels: &[T]) {
         let bytes: &[u8] = bytemuck::cast_slice(texels);

@@ -8,9 +8,10 @@ use super::{
     lattice::Lattice,
     maps::SiteMaps,
     rules::{by_altitude, by_clearance, by_layers, by_slope},
+    spot::Spot,
 };
 use crate::{
-    ground::{GroundPoint, GroundRegion, Mask},
+    ground::{GroundPoint, Mask},
     math::{lerp, smoothstep, Area, Vec2, Vec3},
     noise::NoisePoint,
     paint::Layer,
@@ -253,27 +254,26 @@ impl Scatter {
             && self.altitude.is_none()
     }
 
-    /// What paint, patterns and rules allow at a point; `None` where that is under `least`. The
-    /// ground is the dearest to find, so it is asked for only if the rest leaves a chance.
+    /// What paint, patterns and rules allow at a spot; `None` where that is under `least`, or on ground
+    /// that is not taken. The ground is the dearest to find, so it is asked for only if the rest leaves
+    /// a chance.
     #[inline(always)]
     pub fn habitat<'a>(
         &self,
         maps: &SiteMaps,
-        region: &GroundRegion<'a>,
-        at: Vec2,
+        spot: &Spot<'_, 'a>,
         least: f32,
-        ground: impl Fn() -> Option<GroundPoint<'a>>,
+        is_taken: impl Fn(&GroundPoint) -> bool,
     ) -> Option<Habitat<'a>> {
-        let (mut cover, mut sown) = (maps.density(at), maps.sown(at));
+        let (at, mut cover) = (spot.at, spot.density(maps));
         if cover < least && !maps.areas.sows(maps.species) {
             return None;
         }
+        let (mut sown, ground) = (maps.sown(at), || spot.ground().filter(&is_taken));
         // Areas, and the patterns of a surface, are in space.
-        let has_areas = maps.areas.touches(maps.species, Area { min: at, max: at });
+        let has_areas = spot.has_areas(maps);
         let found = if has_areas || self.bearing.is_some() { Some(ground()?) } else { None };
-        let areas = found.as_ref().filter(|_| has_areas).map(|it| {
-            maps.areas.influence(maps.species, Vec3::new(at.x, it.height, at.y), it.normal)
-        });
+        let areas = found.as_ref().filter(|_| has_areas).map(|it| spot.influence(maps, it));
         if let Some(areas) = &areas {
             (cover, sown) =
                 if areas.row.is_some() { (areas.cover, 1.0) } else { (cover * areas.cover, sown) };
@@ -287,9 +287,9 @@ impl Scatter {
         let ground = found.or_else(ground)?;
         cover *= self.by_slope(at, &ground)
             * by_layers(&self.rules, ground.terrain)
-            * by_clearance(self.clearance, region.clearance(at))
+            * by_clearance(self.clearance, spot.clearance())
             * self.by_altitude(at, ground.height)
-            * maps.light(at)
+            * spot.light(maps)
             * self.by_mask(&ground);
         let mut habitat = Habitat {
             cover,

@@ -23,7 +23,7 @@ pub(crate) const STEPS_PER_METRE: f32 = 128.0;
 /// The level of the cell that holds the whole lattice, 16 km across.
 const TOP_LEVEL: u8 = 21;
 /// A lattice keeps its cells of this level round the origin, 128 m across, or larger ones if it must.
-const QUARTER_LEVEL: u8 = 14;
+pub(crate) const QUARTER_LEVEL: u8 = 14;
 const ALL_RANKS: u64 = 1 << (2 * TOP_LEVEL);
 
 /// The four points that are nearest to the origin, in steps.
@@ -179,7 +179,7 @@ impl Lattice {
         Area::centred(self.reach as f32 / STEPS_PER_METRE)
     }
 
-    /// The cell of a level that holds a point, in steps.
+    /// The cell of a level that holds a point of the lattice, in steps.
     pub fn cell_at(&self, point: [i32; 2], level: u8) -> Cell {
         self.top.descendant_at(point, level)
     }

@@ -40,7 +40,12 @@ pub(crate) struct SiteMaps<'a> {
 impl SiteMaps<'_> {
     #[inline(always)]
     pub fn density(&self, at: Vec2) -> f32 {
-        let cover = self.cover.density(at);
+        self.density_under(self.cover.density(at), at)
+    }
+
+    /// The same, where the shared paint's is known.
+    #[inline(always)]
+    pub(super) fn density_under(&self, cover: f32, at: Vec2) -> f32 {
         let Some(own) = self.own else { return cover };
         own.density(at) * if cover < 1.0 { cover.max(own.amount(Layer::Exempt, at)) } else { cover }
     }

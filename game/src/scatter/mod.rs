@@ -7,9 +7,9 @@ mod edges;
 mod habitat;
 mod lattice;
 mod maps;
-
 mod plants;
 mod rules;
+mod spot;
 mod stand;
 
 pub(crate) use areas::{
@@ -18,7 +18,8 @@ pub(crate) use areas::{
 pub(crate) use bearing::Bearing;
 pub(crate) use edges::EdgeCache;
 pub(crate) use habitat::Scatter;
-pub(crate) use lattice::{Cell, Lattice, STEPS_PER_METRE};
+pub(crate) use lattice::{Cell, Lattice, QUARTER_LEVEL, STEPS_PER_METRE};
 pub(crate) use maps::SiteMaps;
 pub(crate) use plants::Plant;
+pub(crate) use spot::Spot;
 pub(crate) use stand::{Specimen, Stand};

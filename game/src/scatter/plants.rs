@@ -4,6 +4,7 @@ use super::{
     habitat::{Habitat, Scatter},
     lattice::Cell,
     maps::{laid_over, SiteMaps},
+    spot::Spot,
 };
 use crate::{
     ground::{GroundPoint, GroundRegion},
@@ -164,8 +165,7 @@ impl Scatter {
                 || RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MOST_SLANT
                     < it.slant
         };
-        let habitat =
-            self.habitat(maps, region, at, least, || region.point(at).filter(is_taken))?;
+        let habitat = self.habitat(maps, &Spot::new(region, at), least, is_taken)?;
         let is_crowded_out =
             self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing);
         (!is_crowded_out).then_some(Root { point, at, habitat })

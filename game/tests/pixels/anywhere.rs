@@ -140,6 +140,29 @@ fn a_planet_has_an_even_fringe_all_round_and_spins_without_making_a_plant() {
 }
 
 #[test]
+fn a_plane_of_grass_turns_and_tilts_with_its_node_and_comes_back_the_same() {
+    on_set(|set| {
+        let node = set.add(at(0.0, 3.0, 0.0), upright(1.5, 900, 0.5));
+        set.look(at(0.0, 3.0, -8.0), at(0.0, 3.0, 0.0));
+        set.lens(props::orthographic(2.5));
+        let turned = |set: &mut Set, roll: f32| {
+            let rotation = UnitQuaternion::from_euler_angles(0.0, 0.0, roll)
+                * UnitQuaternion::from_euler_angles(0.0, 0.7, 0.0);
+            set.graph()[node].local_transform_mut().set_rotation(rotation);
+            set.shoot()
+        };
+        let [level, tilted, again] = [0.0, 0.6, 0.0].map(|roll| turned(set, roll));
+        let cover = |picture, side: f32| {
+            share_near(picture, set.pixel_of(at(side, 3.3 + 0.68 * side, 0.0)), 3.0, is_grass)
+        };
+        assert!(cover(&level, 1.0) == 0.0 && cover(&level, -1.0) == 0.0);
+        let ends = [1.0, -1.0].map(|side| cover(&tilted, side));
+        assert!(ends.iter().all(|it| *it > 0.8), "{ends:?}");
+        assert!(changes(&level, &again).len() < 10);
+    });
+}
+
+#[test]
 fn wind_actors_and_cuts_move_the_grass_under_a_planet() {
     on_set(|set| {
         planet(set);

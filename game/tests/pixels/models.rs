@@ -17,7 +17,9 @@ use fyrox::{
         node::Node,
     },
 };
-use fyrox_grass::{GrassActor, MinMax, PlantHabit, PlantPlacement, PlantShape, SquishMode};
+use fyrox_grass::{
+    BrushTool, GrassActor, MinMax, PlantHabit, PlantPlacement, PlantShape, SquishMode, Stroke,
+};
 use grass_lab::{models::*, props, testing::*};
 use image::{Rgb, RgbImage};
 
@@ -236,6 +238,32 @@ fn a_removed_plant_is_gone_as_a_mesh_and_as_an_impostor() {
             assert!(whole > 0.0 && share_of(&set.shoot(), is_leaf) == 0.0);
             set.grass_mut().restore_plant(node, id);
             assert_eq!(share_of(&set.shoot(), is_leaf), whole);
+        }
+    });
+}
+
+#[test]
+fn plants_that_are_placed_or_painted_on_cleared_ground_show_as_meshes_and_as_impostors() {
+    on_set(|set| {
+        for distance in [15.0, 150.0] {
+            let mut species = species_of(leafy(8.0));
+            *species.density = 0.05;
+            let (id, mut field) = (species.id(), field_of(50.0, [species]));
+            field.clear_species(&[id]);
+            let node = set.add(ORIGIN, field);
+            set.look(at(0.0, 4.0, -distance), at(0.0, 4.0, 0.0));
+            let shown = |set: &mut Set| leaves(&set.shoot())[0];
+            assert_eq!(shown(set), 0.0);
+            let place = PlantPlacement::new(Vector2::new(-3.0, 1.0), 8.0);
+            set.field(node).plants.place(id, place).unwrap();
+            let one = shown(set);
+            let stroke = Stroke::begin(set.field(node), hard(BrushTool::Paint, 16.0)).unwrap();
+            let mut stroke = stroke.only(&[id]).unwrap();
+            stroke.move_to(set.field(node), Vector2::new(10.0, 18.0)).unwrap();
+            stroke.finish(set.field(node));
+            let many = shown(set);
+            assert!(one > 10.0 && many > 1.3 * one, "{one} and {many} at {distance}");
+            set.graph().remove_node(node);
         }
     });
 }

@@ -9,17 +9,13 @@ use wide::{i8x16, CmpEq};
 
 /// The ends of a chunk's columns, and of its rows. The outer ones go on for ever.
 #[derive(Default)]
-pub(super) struct BlockGrid([[Lanes; 2]; 2]);
+struct BlockGrid([[Lanes; 2]; 2]);
 
 impl BlockGrid {
-    pub fn of(chunk: Area) -> Self {
+    fn of(chunk: Area) -> Self {
         let side = (chunk.max.x - chunk.min.x) / BLOCKS_ACROSS as f32;
         let steps = [[f32::NEG_INFINITY, 1.0, 2.0, 3.0], [1.0, 2.0, 3.0, f32::INFINITY]];
         Self([chunk.min.x, chunk.min.y].map(|from| steps.map(|it| Lanes::new(it) * side + from)))
-    }
-
-    pub fn blocks_under(&self, area: Area) -> BlockBits {
-        blocks_of(self.lines_under(area))
     }
 
     /// A bit for each column, and above those one for each row.
@@ -67,6 +63,10 @@ impl Bins {
         (self.things, self.blocks) = (self.things + 1, self.blocks | blocks_of(lines));
     }
 
+    pub fn blocks_under(&self, area: Area) -> BlockBits {
+        blocks_of(self.grid.lines_under(area))
+    }
+
     /// Lists the things that touch a block.
     pub fn list(&self, block: usize, found: &mut Vec<u32>) {
         found.clear();
@@ -110,7 +110,7 @@ mod tests {
                     .iter()
                     .copied()
                     .eq((0..count).filter(|it| is_on(&areas[*it as usize]))));
-                let is_told = |it: &Area| BlockGrid::of(chunk).blocks_under(*it) >> block & 1 == 1;
+                let is_told = |it: &Area| bins.blocks_under(*it) >> block & 1 == 1;
                 assert!(areas.iter().all(|it| is_told(it) == is_on(it)));
             }
         }

@@ -73,7 +73,10 @@ impl Draw {
 
 /// A draw of their own is not worth it for fewer vertices than this, which a dearer shader
 /// shows just the same.
-const FEW_VERTICES: usize = 6000;
+pub(super) const FEW_VERTICES: usize = 6000;
+
+/// The same within one chunk. It is less, since the other chunks of its page may share that draw.
+const FEW_VERTICES_OF_A_CHUNK: usize = 1500;
 
 /// The same for those that have states already, since forces add less to their shader.
 const FEW_MARKED_VERTICES: usize = 24_000;
@@ -87,10 +90,11 @@ const SPARE_VERTICES: usize = 2400;
 /// Of a straightened blade.
 const FAR_VERTICES: usize = 3;
 
-/// The shader that each [`Disturbance`] is drawn with, given the vertices that need each.
-pub(super) fn promotions([plain, marked, live]: [usize; 3]) -> [Disturbance; 3] {
+/// The shader that each [`Disturbance`] is drawn with, given the vertices that need each. Under `few`
+/// plain ones take another.
+pub(super) fn promotions([plain, marked, live]: [usize; 3], few: usize) -> [Disturbance; 3] {
     use Disturbance::{Live, Marked, None};
-    let joins = plain < FEW_VERTICES && marked + live > 0;
+    let joins = plain < few && marked + live > 0;
     let is_few = marked + if joins { plain } else { 0 } < FEW_MARKED_VERTICES;
     let for_marked = if live > 0 && is_few { Live } else { Marked };
     [if joins { for_marked } else { None }, for_marked, Live]
@@ -142,7 +146,7 @@ impl Batcher {
         for Run { kind, blades, .. } in &runs {
             vertices[kind.disturbance as usize] += self.vertices_of(*kind, *blades);
         }
-        let promotions = promotions(vertices);
+        let promotions = promotions(vertices, FEW_VERTICES_OF_A_CHUNK);
         for Run { kind, .. } in &mut runs {
             kind.disturbance = promotions[kind.disturbance as usize];
         }
@@ -171,7 +175,7 @@ impl Batcher {
         draws
     }
 
-    /// Adds one draw to another of the same page, mesh and materials, if it fits.
+    /// Adds one draw to another of the same page, materials and near or far form, if it fits.
     pub fn join(&self, draw: &mut Draw, other: &Draw) -> bool {
         let window = draw.window.joined(other.window);
         let fits = draw.used + other.used <= RUNS_A_DRAW

@@ -1,7 +1,7 @@
 //! What touches a chunk in this frame: actors, zones, rings and lamps.
 
 use super::{
-    bins::{Bins, BlockGrid},
+    bins::Bins,
     live::{LiveBlocks, LiveForces},
     select::SelectedChunk,
 };
@@ -123,9 +123,9 @@ impl<'a> ChunkForces<'a> {
         numbers[..summed].iter().for_each(|it| bins.add(felt(actor(*it))));
 
         let LiveBlocks { blocks, forces: LiveForces { actors, are_pushing, flows, lamps } } = live;
-        let (grid, in_array) = (BlockGrid::of(area), (0..self.in_array()).map(|it| self.actor(it)));
+        let in_array = (0..self.in_array()).map(|it| self.actor(it));
         *blocks = 0;
-        let mut touch = |within: Area| *blocks |= grid.blocks_under(within);
+        let mut touch = |within: Area| *blocks |= self.actors.bins.blocks_under(within);
         in_array.clone().map(felt).for_each(&mut touch);
         actors.clear();
         actors.extend(in_array.map(|it| self.frame.actors.pushes[it.actor].clone()));

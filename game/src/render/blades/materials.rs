@@ -22,6 +22,9 @@ use fyrox::{
     resource::texture::TextureResource,
 };
 
+/// Rounding alone leaves this much of X and Z in the quaternion of a turn about Y.
+const ROUNDING_TILT: f32 = 1e-7;
+
 /// The colours of one piece of the plant.
 #[derive(Clone, PartialEq)]
 pub(super) struct PieceColors {
@@ -40,7 +43,6 @@ pub(super) struct SpeciesMaterials {
     petals: Option<TextureResource>,
     falloffs: Option<TextureResource>,
     can_dither_shadow: bool,
-    is_custom: bool,
     variant: Variant,
     /// Rises whenever pages need new materials.
     generation: u64,
@@ -61,6 +63,9 @@ impl SpeciesMaterials {
         let gusts = Some(gusts_of(wind));
         let is_cutout = matches!(model.shape, PlantShape::Cards | PlantShape::Mesh);
         let petals = self.petal_ramp.of(&species.colors.petals).filter(|_| is_cutout);
+        // One that rocks must not change its shaders back and forth.
+        let was_level = self.base.is_none() || self.variant.is_level;
+        let tilt = inputs.to_world.rotation.coords.xz().norm();
         let variant = Variant {
             is_curved: model.shape == PlantShape::Curved,
             is_cutout,
@@ -68,6 +73,7 @@ impl SpeciesMaterials {
             shows_gusts: wind.show_gusts,
             is_debugging: frame.is_debugging(),
             has_soil: !inputs.maps.ground.is_flat(),
+            is_level: was_level && inputs.maps.ground.is_flat() && tilt < ROUNDING_TILT,
             is_on_surface: inputs.scatter.bearing.is_some(),
             has_lean: inputs.maps.areas.has_lean,
             has_tint: inputs.maps.has_tint(),
@@ -77,7 +83,7 @@ impl SpeciesMaterials {
             disturbance: Disturbance::Live,
         };
         let base = BaseMaterial::new(species.material.as_ref(), variant, shaders, problems);
-        (self.is_custom, self.variant) = (base.is_custom(), variant);
+        self.variant = variant;
         if !self.base.as_ref().is_some_and(|old| old.is_same_as(&base))
             || colors != self.colors
             || gusts != self.gusts
@@ -92,11 +98,11 @@ impl SpeciesMaterials {
     }
 
     pub fn is_custom(&self) -> bool {
-        self.is_custom
+        self.base.as_ref().is_some_and(BaseMaterial::is_custom)
     }
 
     pub fn reads_actors(&self) -> bool {
-        self.variant.reads_actors(!self.is_custom)
+        self.variant.reads_actors(!self.is_custom())
     }
 
     pub fn can_dither_shadow(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{
     chunks::Chunks,
-    draws::{promotions, Batcher, Draw},
+    draws::{promotions, Batcher, Draw, FEW_VERTICES},
     forces::ChunkForces,
     materials::SpeciesMaterials,
     pages::Materials,
@@ -118,7 +118,7 @@ impl<'a> Submission<'a, '_> {
         }
     }
 
-    /// Among the draws of one page and mesh, lets a few vertices take materials that are bound anyway.
+    /// Among the near or the far draws of one page, lets a few vertices take materials that are bound anyway.
     fn share_materials(&self, draws: &mut [Queued]) {
         let (mut vertices, mut hosts) = ([0; 3], [const { None }; 3]);
         for Queued { draw, materials, .. } in draws.iter().filter(|it| it.is_shareable) {
@@ -126,7 +126,7 @@ impl<'a> Submission<'a, '_> {
             vertices[form] += self.batcher.vertices_of(draw.kind, draw.blades);
             hosts[form].get_or_insert_with(|| materials.clone());
         }
-        let promotions = promotions(vertices);
+        let promotions = promotions(vertices, FEW_VERTICES);
         for Queued { draw, materials, .. } in draws {
             let form = promotions[draw.kind.disturbance as usize];
             if let Some(host) =
@@ -178,10 +178,10 @@ impl<'a> Submission<'a, '_> {
                 let instance = SurfaceInstanceData {
                     world_transform,
                     blend_shapes_weights: uniforms.to_floats(0),
-                    element_range: ElementRange::Specific { offset: 0, count },
+                    element_range: ElementRange::Specific { offset: batch.first, count },
                     ..Default::default()
                 };
-                ctx.storage.push(&batch.mesh, material, self.path, order, instance);
+                ctx.storage.push(&piece.mesh, material, self.path, order, instance);
                 stats.draw_calls += 1;
                 stats.triangles += count;
             }

@@ -97,7 +97,8 @@ impl Template {
         }
     }
 
-    fn repeat(&self, copies: usize, is_cutout: bool) -> Batch {
+    /// `far` goes into the same buffers, so that the engine binds a material once for both.
+    fn repeat(&self, far: Option<&Self>, copies: usize, is_cutout: bool) -> PlantPiece {
         let attributes = [
             (VertexAttributeUsage::Position, 4),
             (VertexAttributeUsage::TexCoord0, 2),
@@ -113,46 +114,53 @@ impl Template {
                 normalized: false,
             })
             .collect();
-        let mut floats =
-            Vec::with_capacity(copies * self.corners.len() * if is_cutout { 9 } else { 4 });
-        let mut triangles = Vec::with_capacity(copies * self.triangles.len());
-        for copy in 0..copies {
-            for corner in &self.corners {
+        let both = || [self].into_iter().chain(far);
+        let corners = copies * both().map(|it| it.corners.len()).sum::<usize>();
+        let mut floats = Vec::with_capacity(corners * if is_cutout { 9 } else { 4 });
+        let mut triangles =
+            Vec::with_capacity(copies * both().map(|it| it.triangles.len()).sum::<usize>());
+        let mut first = 0;
+        for (template, copy) in both().flat_map(|it| (0..copies).map(move |copy| (it, copy))) {
+            for corner in &template.corners {
                 floats.extend(corner.position.push(copy as f32).iter());
                 if is_cutout {
                     floats.extend(corner.uv.iter().chain(&corner.normal));
                 }
             }
-            let first = (copy * self.corners.len()) as u32;
-            triangles
-                .extend(self.triangles.iter().map(|t| TriangleDefinition(t.map(|i| first + i))));
+            triangles.extend(
+                template.triangles.iter().map(|t| TriangleDefinition(t.map(|i| first + i))),
+            );
+            first += template.corners.len() as u32;
         }
         let bytes = size_of_val::<[f32]>(&floats) + size_of_val(&*triangles);
-        let vertices = VertexBuffer::new_with_layout(
-            &layout,
-            copies * self.corners.len(),
-            BytesStorage::new(floats),
-        )
-        .expect("the floats follow the layout");
+        let vertices = VertexBuffer::new_with_layout(&layout, corners, BytesStorage::new(floats))
+            .expect("the floats follow the layout");
         let mesh = SurfaceResource::new_embedded(SurfaceData::new(
             vertices,
             TriangleBuffer::new(triangles),
         ));
-        Batch { mesh, triangles_a_plant: self.triangles.len(), bytes }
+        let near = Batch { first: 0, triangles_a_plant: self.triangles.len() };
+        let far = far.map(|it| Batch {
+            first: copies * near.triangles_a_plant,
+            triangles_a_plant: it.triangles.len(),
+        });
+        PlantPiece { mesh, near, far, bytes }
     }
 }
 
+/// The copies of one form of a plant, among a mesh's triangles.
 pub(crate) struct Batch {
-    pub mesh: SurfaceResource,
+    pub first: usize,
     pub triangles_a_plant: usize,
-    bytes: usize,
 }
 
 /// One surface of a plant.
 pub(crate) struct PlantPiece {
+    pub mesh: SurfaceResource,
     pub near: Batch,
     /// What a curved blade becomes with distance.
     pub far: Option<Batch>,
+    bytes: usize,
 }
 
 /// One surface of a model, with all that it takes to notice a change in it.
@@ -191,20 +199,20 @@ impl PlantModel {
 
     /// Returns the pieces, and how far a model spreads sideways for each unit of its height.
     fn build(&self, copies: usize) -> (Vec<PlantPiece>, f32) {
-        let triangle = || Template::blade(&[0.0]).repeat(copies, false);
-        let (near, far) = match self.shape {
-            PlantShape::Triangle => (triangle(), None),
+        let triangle = Template::blade(&[0.0]);
+        let piece = match self.shape {
+            PlantShape::Triangle => triangle.repeat(None, copies, false),
             PlantShape::Curved => {
                 // Joints lie closer toward the tip, where a blade bends most.
                 let joints = self.vertices / 2;
                 let height = |joint| 1.0 - (1.0 - joint as f32 / joints as f32).powf(1.32);
                 let heights: Vec<_> = (0..joints).map(height).collect();
-                (Template::blade(&heights).repeat(copies, false), Some(triangle()))
+                Template::blade(&heights).repeat(Some(&triangle), copies, false)
             }
-            PlantShape::Cards => (Template::cards().repeat(copies, true), None),
+            PlantShape::Cards => Template::cards().repeat(None, copies, true),
             PlantShape::Mesh => return self.build_model(copies),
         };
-        (vec![PlantPiece { near, far }], 0.0)
+        (vec![piece], 0.0)
     }
 
     /// Stands the model on the middle of its base, one unit tall.
@@ -230,8 +238,7 @@ impl PlantModel {
         for corner in templates.iter_mut().flat_map(|t| &mut t.corners) {
             corner.position = (corner.position - base) / height;
         }
-        let pieces =
-            templates.iter().map(|t| PlantPiece { near: t.repeat(copies, true), far: None });
+        let pieces = templates.iter().map(|t| t.repeat(None, copies, true));
         (pieces.collect(), (size.xz().norm() / height / 2.0).min(10.0))
     }
 }
@@ -272,13 +279,7 @@ impl PlantMeshes {
 
     /// Of one copy; the GPU has another.
     pub fn bytes(&self) -> usize {
-        self.0.iter().flat_map(|mesh| &mesh.pieces).map(PlantPiece::bytes).sum()
-    }
-}
-
-impl PlantPiece {
-    fn bytes(&self) -> usize {
-        self.near.bytes + self.far.as_ref().map_or(0, |far| far.bytes)
+        self.0.iter().flat_map(|mesh| &mesh.pieces).map(|piece| piece.bytes).sum()
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     math::{distance_to_box, Area, Vec3},
     render::{frustum::Frustum, inputs::SpeciesInputs, viewpoint::Viewpoint},
-    scatter::Cell,
+    scatter::{Cell, Stand},
     settings::MinMax,
 };
 use fyrox::fxhash::FxHashMap;
@@ -27,42 +27,60 @@ impl Sight {
     }
 }
 
-/// The heights of the ground in the cells that have been looked at.
+#[derive(Clone, Copy)]
+struct Known {
+    area: Area,
+    /// Of its ground.
+    heights: Option<MinMax>,
+    /// It plainly has none of the species.
+    is_bare: bool,
+}
+
+/// The cells that have been looked at.
 #[derive(Default)]
-pub(super) struct Cells(FxHashMap<([i32; 2], u8), (Area, Option<MinMax>)>);
+pub(super) struct Cells(FxHashMap<([i32; 2], u8), Known>);
 
 impl Cells {
     pub fn forget_in(&mut self, areas: &[Area]) {
         if !areas.is_empty() || self.0.len() > MOST_KNOWN {
             let is_full = self.0.len() > MOST_KNOWN;
-            self.0.retain(|_, (own, _)| !is_full && !areas.iter().any(|it| it.overlaps(own)));
+            self.0.retain(|_, own| !is_full && !areas.iter().any(|it| it.overlaps(&own.area)));
         }
     }
 
-    pub fn heights(&mut self, cell: &Cell, inputs: &SpeciesInputs) -> Option<MinMax> {
+    /// Of all the site's ground.
+    pub fn heights(&mut self, inputs: &SpeciesInputs, stand: &Stand) -> Option<MinMax> {
+        self.visit(&inputs.scatter.lattice.top, inputs, stand).heights
+    }
+
+    #[inline]
+    fn visit(&mut self, cell: &Cell, inputs: &SpeciesInputs, stand: &Stand) -> Known {
         let measure = || {
             let area = cell.area().clipped(Area::centred(inputs.span));
-            (area, inputs.maps.ground.heights_in(area))
+            // A species' lattice is shifted a little.
+            let is_bare = stand.is_bare_in(&inputs.maps, area.padded(0.01));
+            Known { area: area.padded(0.01), heights: inputs.maps.ground.heights_in(area), is_bare }
         };
-        self.0.entry((cell.corner, cell.level)).or_insert_with(measure).1
+        *self.0.entry((cell.corner, cell.level)).or_insert_with(measure)
     }
 
     /// The cells of a level within an apparent distance, each with its own, the nearest first. Plants
-    /// reach `tallest` up and `reach` sideways.
+    /// reach `reach` sideways.
     pub fn find(
         &mut self,
         inputs: &SpeciesInputs,
+        stand: &Stand,
         sight: &Sight,
         level: u8,
         within: f32,
-        [tallest, reach]: [f32; 2],
+        reach: f32,
     ) -> SmallVec<[(Cell, f32); 24]> {
         let lattice = &inputs.scatter.lattice;
         let distance_if_seen = |cell: &Cell, heights: MinMax| {
             let plan = cell.area().clipped(Area::centred(inputs.span));
             let mut bounds = plan.between_heights(heights.min, heights.max);
             let distance = sight.view.apparent(distance_to_box(sight.eye, &bounds));
-            bounds.max.y += tallest;
+            bounds.max.y += stand.tallest;
             let is_outside = |it: &Frustum| it.is_outside(&bounds, reach);
             (distance < within && !sight.frustum.as_ref().is_some_and(is_outside))
                 .then_some(distance)
@@ -71,7 +89,11 @@ impl Cells {
         let mut found = SmallVec::<[(Cell, f32); 24]>::new();
         while let Some(cell) = pending.pop().filter(|_| found.len() < MOST_FOUND) {
             let children = cell.children().filter(|it| lattice.touches(it));
-            let Some(heights) = self.heights(&cell, inputs) else { continue };
+            let Known { heights: Some(heights), is_bare: false, .. } =
+                self.visit(&cell, inputs, stand)
+            else {
+                continue;
+            };
             let Some(distance) = distance_if_seen(&cell, heights) else { continue };
             if cell.level <= level {
                 found.push((cell, distance));
@@ -85,6 +107,6 @@ impl Cells {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.capacity() * 41
+        self.0.capacity() * (1 + size_of::<(([i32; 2], u8), Known)>())
     }
 }

@@ -9,6 +9,7 @@ use super::{
     cells::Cells,
     detail::{density_of, whole_distance, FADE_BAND, MOST_WIDENING},
     layout::{pack_look, pack_place, LookTexel, PlaceTexel},
+    pages::{FarPages, PlantTexels, Slot},
     pass::Pass,
 };
 use crate::{
@@ -17,14 +18,10 @@ use crate::{
     render::clock::RenderClock,
     render::frustum::Frustum,
     render::inputs::SpeciesInputs,
-    render::textures::{BladeTexture, TexturePool},
+    render::textures::TexturePool,
     scatter::{Cell, Specimen, Stand, STEPS_PER_METRE},
 };
-use fyrox::{
-    fxhash::FxHashMap,
-    material::{Material, MaterialResource},
-    resource::texture::TexturePixelKind,
-};
+use fyrox::{fxhash::FxHashMap, material::Material};
 use std::ops::Range;
 
 /// A chunk of the first layer has up to about this many plants.
@@ -50,19 +47,13 @@ struct Plants {
     scanned: u64,
 }
 
-/// A part of a chunk's plants that one draw can show.
-struct Batch {
-    texture: BladeTexture,
-    material: MaterialResource,
-    generation: u64,
-}
-
 #[derive(Default)]
 struct Chunk {
     plants: Plants,
-    batches: Vec<Batch>,
+    /// Each has as many of its plants as one draw can show.
+    slots: Vec<Slot>,
     /// What replaces its plants once it has as many, with their texels.
-    next: Option<(Plants, Vec<[[f32; 4]; 2]>)>,
+    next: Option<(Plants, Vec<PlantTexels>)>,
     is_stale: bool,
     /// The revisions of the cuts and of the removals that it shows, and when it must look again.
     shown_cuts: Option<([u64; 2], f64)>,
@@ -76,57 +67,57 @@ struct Layers(u8, u8);
 #[derive(Default)]
 pub(super) struct FarChunks {
     chunks: FxHashMap<([i32; 2], u8), (Area, Chunk)>,
+    pages: FarPages,
     layers: Layers,
 }
 
 impl Chunk {
-    fn texels(&self, plant: usize) -> [[f32; 4]; 2] {
-        self.batches[plant / QUADS_A_DRAW].texture.get(plant % QUADS_A_DRAW)
+    fn texels(&self, plant: usize, pages: &FarPages) -> PlantTexels {
+        pages.read(&self.slots[plant / QUADS_A_DRAW], |it| bytemuck::cast(it[plant % QUADS_A_DRAW]))
     }
 
     /// How many of its plants are among a share of the species.
-    fn prefix(&self, share: f32) -> usize {
+    fn prefix(&self, share: f32, pages: &FarPages) -> usize {
         if share >= 1.0 {
             return self.plants.known.len();
         }
         let (mut range, octaves) = (0..self.plants.known.len(), share.log2() + 0.02);
         while !range.is_empty() {
             let middle = range.start + range.len() / 2;
-            let is_shown = LookTexel::unpack(self.texels(middle)[1]).share <= octaves;
+            let is_shown = LookTexel::unpack(self.texels(middle, pages)[1]).share <= octaves;
             range = if is_shown { middle + 1..range.end } else { range.start..middle };
         }
         range.start
     }
 
     /// Puts texels in from a plant on.
-    fn write(&mut self, mut first: usize, mut texels: &[[[f32; 4]; 2]], pool: &mut TexturePool) {
+    fn write(
+        &mut self,
+        mut first: usize,
+        mut texels: &[PlantTexels],
+        pages: &mut FarPages,
+        pool: &mut TexturePool,
+    ) {
         while !texels.is_empty() {
-            let (batch, start) = (first / QUADS_A_DRAW, first % QUADS_A_DRAW);
+            let (at, start) = (first / QUADS_A_DRAW, first % QUADS_A_DRAW);
             let (own, rest) = texels.split_at(texels.len().min(QUADS_A_DRAW - start));
-            if self.batches.get(batch).is_none_or(|it| it.texture.bytes < 32 * (start + own.len()))
-            {
-                let texture = pool.take(TexturePixelKind::RGBA32F, 2 * (start + own.len()));
-                let mut new = Batch {
-                    texture,
-                    material: MaterialResource::new_embedded(Material::default()),
-                    generation: 0,
-                };
-                if let Some(old) = self.batches.get_mut(batch) {
-                    new.texture.write(0, &old.texture.read::<[[f32; 4]; 2]>(0..start));
-                    std::mem::swap(old, &mut new);
-                    pool.put_back(new.texture);
-                } else {
-                    self.batches.push(new);
+            if self.slots.get(at).is_none_or(|it| it.plants.len() < start + own.len()) {
+                let kept: Vec<_> =
+                    (first - start..first).map(|it| self.texels(it, pages)).collect();
+                if at < self.slots.len() {
+                    pages.put_back(self.slots.remove(at), pool);
                 }
+                self.slots.insert(at, pages.take(start + own.len(), pool));
+                pages.write(&self.slots[at], 0, &kept);
             }
-            self.batches[batch].texture.write(start, own);
+            pages.write(&self.slots[at], start, own);
             (first, texels) = (first + own.len(), rest);
         }
         self.shown_cuts = None;
     }
 
     /// Shrinks the plants that are cut, and hides those that are removed.
-    fn follow_cuts(&mut self, area: Area, inputs: &SpeciesInputs) {
+    fn follow_cuts(&mut self, area: Area, inputs: &SpeciesInputs, pages: &FarPages) {
         let cuts = inputs.cuts;
         let is_current = self.shown_cuts.map_or(cuts.is_empty(), |([tiles, removals], until)| {
             removals == cuts.removals
@@ -137,24 +128,18 @@ impl Chunk {
         if !is_current {
             until = f64::MAX;
             for (plant, (number, whole)) in self.plants.known.iter().enumerate() {
-                let [place, look] = self.texels(plant);
+                let [place, look] = self.texels(plant, pages);
                 let PlaceTexel { x, y, z, height: shown } = PlaceTexel::unpack(place);
                 let height = inputs.height_left(*number, [x, z].into(), *whole);
                 if height != shown {
                     let texels = [pack_place(Vec3::new(x, y, z), height), look];
-                    self.batches[plant / QUADS_A_DRAW]
-                        .texture
-                        .write(plant % QUADS_A_DRAW, &[texels]);
+                    pages.write(&self.slots[plant / QUADS_A_DRAW], plant % QUADS_A_DRAW, &[texels]);
                 }
                 until =
                     if height > 0.0 && height < *whole { cuts.now + REGROWTH_STEP } else { until };
             }
         }
         self.shown_cuts = Some(([cuts.tiles.revision(), cuts.removals], until));
-    }
-
-    fn release(self, pool: &mut TexturePool) {
-        self.batches.into_iter().for_each(|it| pool.put_back(it.texture));
     }
 }
 
@@ -179,7 +164,7 @@ impl FarChunks {
         for (_, (_, chunk)) in
             self.chunks.extract_if(|_, it| is_new || now.is_long_after(it.1.used_at, KEEP_SECONDS))
         {
-            chunk.release(pool);
+            chunk.slots.into_iter().for_each(|it| self.pages.put_back(it, pool));
         }
         if !stale.is_empty() {
             self.chunks
@@ -191,12 +176,9 @@ impl FarChunks {
     pub fn bytes(&self) -> usize {
         let bytes = |(_, it): &(Area, Chunk)| {
             let next = it.next.as_ref().map_or(0, |it| 48 * it.1.capacity());
-            size_of::<Chunk>()
-                + 16 * it.plants.known.capacity()
-                + next
-                + it.batches.iter().map(|it| 2 * it.texture.bytes).sum::<usize>()
+            size_of::<Chunk>() + 16 * it.plants.known.capacity() + next
         };
-        self.chunks.values().map(bytes).sum()
+        self.chunks.values().map(bytes).sum::<usize>() + self.pages.bytes()
     }
 }
 
@@ -218,7 +200,7 @@ impl Pass<'_> {
             let reach = stand.spread()
                 * if self.detail.share_at(within) < 1.0 { MOST_WIDENING } else { 1.0 };
             for (cell, distance) in
-                cells.find(inputs, &self.sight, first + layer, within, [stand.tallest, reach])
+                cells.find(inputs, stand, &self.sight, first + layer, within, reach)
             {
                 let (area, chunk) =
                     far.chunks.entry((cell.corner, cell.level)).or_insert_with(|| {
@@ -229,29 +211,26 @@ impl Pass<'_> {
                 let ranks = [shares.start, self.detail.share_at(0.9 * distance).min(shares.end)]
                     .map(|it| inputs.scatter.rank_of_share(it));
                 self.grow(
-                    chunk,
+                    (chunk, &mut far.pages),
                     &cell,
                     cell.points_under(ranks[0])..cell.points_under(ranks[1]),
                     is_last,
                 );
-                let Some((material, generation)) = material else { continue };
-                chunk.follow_cuts(*area, inputs);
-                let shown = chunk.prefix(self.detail.share_at(distance));
-                if shown <= FEW_PLANTS && !self.shows_any(chunk, shown, reach) {
+                let Some(material) = material else { continue };
+                chunk.follow_cuts(*area, inputs, &far.pages);
+                let shown = chunk.prefix(self.detail.share_at(distance), &far.pages);
+                let shows_any =
+                    |slot: &Slot| far.pages.read(slot, |it| self.shows_any(&it[..shown], reach));
+                if shown <= FEW_PLANTS && !chunk.slots.first().is_some_and(shows_any) {
                     continue;
                 }
-                for (batch, start) in chunk.batches.iter_mut().zip((0..shown).step_by(QUADS_A_DRAW))
-                {
-                    if std::mem::replace(&mut batch.generation, generation) != generation {
-                        let mut own = material.clone();
-                        own.bind("grassPlants", batch.texture.resource.clone());
-                        *batch.material.data_ref() = own;
-                    }
+                for (slot, start) in chunk.slots.iter().zip((0..shown).step_by(QUADS_A_DRAW)) {
+                    let (first, quads) = (slot.plants.start, (shown - start).min(QUADS_A_DRAW));
                     self.submit(
                         self.quads,
-                        &batch.material,
+                        far.pages.material(slot, material),
                         4 + distance as usize,
-                        0..2 * (shown - start).min(QUADS_A_DRAW),
+                        2 * first..2 * (first + quads),
                         std::iter::empty(),
                     );
                 }
@@ -260,12 +239,10 @@ impl Pass<'_> {
         }
     }
 
-    /// Whether any of a chunk's first plants, which reach this far sideways, shows as an impostor.
-    fn shows_any(&self, chunk: &Chunk, plants: usize, reach: f32) -> bool {
-        let Some(batch) = chunk.batches.first() else { return false };
-        let texture = batch.texture.resource.data_ref();
-        texture.data().as_chunks::<32>().0[..plants].iter().any(|texels| {
-            let [place, _]: [[f32; 4]; 2] = bytemuck::cast(*texels);
+    /// Whether any of these plants, which reach this far sideways, shows as an impostor.
+    fn shows_any(&self, plants: &[[u8; 32]], reach: f32) -> bool {
+        plants.iter().any(|texels| {
+            let [place, _]: PlantTexels = bytemuck::cast(*texels);
             let PlaceTexel { x, y, z, height } = PlaceTexel::unpack(place);
             let base = Vec3::new(x, y, z);
             let apparent = self.sight.apparent(base);
@@ -280,7 +257,13 @@ impl Pass<'_> {
     }
 
     /// A stale chunk shows its old plants until it has all of its new ones.
-    fn grow(&mut self, chunk: &mut Chunk, cell: &Cell, points: Range<u64>, has_placed: bool) {
+    fn grow(
+        &mut self,
+        (chunk, pages): (&mut Chunk, &mut FarPages),
+        cell: &Cell,
+        points: Range<u64>,
+        has_placed: bool,
+    ) {
         let (inputs, stand) = (self.inputs, self.stand);
         let add = |plants: &mut Plants, texels: &mut Vec<_>, plant: Specimen| {
             plants.known.push((plant.number, plant.height));
@@ -312,9 +295,9 @@ impl Pass<'_> {
         self.waiting += usize::from(!is_whole || chunk.is_stale);
         if let Some((plants, texels)) = chunk.next.take_if(|_| is_whole || first == 0) {
             chunk.plants = plants;
-            chunk.write(0, &texels, self.pool);
+            chunk.write(0, &texels, pages, self.pool);
         } else if !added.is_empty() {
-            chunk.write(first, &added, self.pool);
+            chunk.write(first, &added, pages, self.pool);
         }
     }
 }

@@ -14,7 +14,7 @@ use std::sync::{Arc, Weak};
 pub(super) struct ModelMaterials {
     /// For each set of maps.
     pub meshes: Vec<MaterialResource>,
-    /// Each chunk copies it, once the model has impostors.
+    /// Each page copies it, once the model has impostors.
     pub impostor: Option<Material>,
     /// Rises whenever they are made anew.
     pub generation: u64,

@@ -10,6 +10,7 @@ mod layout;
 mod materials;
 mod motion;
 mod near;
+mod pages;
 mod pass;
 mod shader;
 mod uniforms;
@@ -123,7 +124,7 @@ impl ModelRenderer {
         sight: &Sight,
         is_shadow: bool,
     ) -> Option<Detail> {
-        let ground = self.cells.heights(&inputs.scatter.lattice.top, inputs)?;
+        let ground = self.cells.heights(inputs, stand)?;
         let bounds = Area::centred(inputs.span).between_heights(ground.min, ground.max);
         let farthest =
             bounds.corners().map(|it| sight.apparent(it)).into_iter().fold(0.0, f32::max);

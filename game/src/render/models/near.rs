@@ -27,10 +27,11 @@ impl Pass<'_> {
         let within = (self.detail.mesh_distance * stand.tallest).min(self.detail.view_distance);
         let found = cells.find(
             inputs,
+            stand,
             &self.sight,
             stand.tile_level,
             within,
-            [stand.tallest, stand.spread() + 0.3 * stand.tallest],
+            stand.spread() + 0.3 * stand.tallest,
         );
         let plants = |(cell, _)| {
             let known = stand.peek(&cell);

@@ -37,6 +37,8 @@ pub(crate) struct Variant {
     pub is_debugging: bool,
     /// Grows on surfaces, whose colours it is told.
     pub has_soil: bool,
+    /// It has grown only on its field's plane, which has never been tilted.
+    pub is_level: bool,
     /// Its ground may face any way.
     pub is_on_surface: bool,
     pub has_tint: bool,
@@ -66,6 +68,7 @@ impl Variant {
             ("SHOW_GUSTS", self.shows_gusts),
             ("DEBUG", self.is_debugging),
             ("SOIL", self.has_soil),
+            ("LEVEL", self.is_level),
             ("TINT", self.has_tint && !is_plain),
             ("SURFACE", self.is_on_surface),
             ("LEAN", self.has_lean && !is_plain),

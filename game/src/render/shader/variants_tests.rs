@@ -74,6 +74,7 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 shows_gusts,
                 is_debugging,
                 has_soil,
+                is_level: !has_soil && !is_debugging,
                 has_tint: has_soil,
                 is_on_surface: has_soil && !is_debugging,
                 has_lean: !shows_gusts,
@@ -82,11 +83,10 @@ fn every_pass_of_every_variant_compiles_as_glsl_330_and_300_es() {
                 is_dented: has_soil,
                 disturbance,
             };
-            assert_compiles(
-                &variant.specialise(&source, !is_debugging),
-                5,
-                &format!("{variant:?}"),
-            );
+            for is_built_in in [true, false] {
+                let label = format!("{variant:?}, built in: {is_built_in}");
+                assert_compiles(&variant.specialise(&source, is_built_in), 5, &label);
+            }
         }
     }
 }

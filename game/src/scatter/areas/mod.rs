@@ -266,18 +266,22 @@ impl AreaMap {
     /// Whether any may do something to a species in an area.
     #[inline]
     pub fn touches(&self, species: SpeciesId, area: Area) -> bool {
-        !self.is_empty() && (self.overlaps(area) || self.confined.contains(&species))
+        !self.is_empty() && (self.overlaps(area) || self.confines(species))
     }
 
-    fn overlaps(&self, area: Area) -> bool {
-        let mut is_found = false;
-        self.index.visit(area, |_| is_found = true);
-        is_found
+    /// Whether the species grows only in areas.
+    #[inline]
+    pub fn confines(&self, species: SpeciesId) -> bool {
+        self.confined.contains(&species)
+    }
+
+    pub fn overlaps(&self, area: Area) -> bool {
+        self.index.overlaps(area)
     }
 
     /// Whether the species is confined to areas that are all elsewhere.
     pub fn leaves_bare(&self, species: SpeciesId, area: Area) -> bool {
-        self.confined.contains(&species) && !self.overlaps(area)
+        self.confines(species) && !self.overlaps(area)
     }
 
     /// Whether a row may put it where paint does not.
@@ -287,8 +291,7 @@ impl AreaMap {
     }
 
     pub fn influence(&self, species: SpeciesId, root: Vec3, normal: Vec3) -> Influence {
-        let start =
-            Influence { cover: f32::from(!self.confined.contains(&species)), ..Influence::NONE };
+        let start = Influence { cover: f32::from(!self.confines(species)), ..Influence::NONE };
         self.apply(start, species, root, normal)
     }
 

@@ -284,6 +284,11 @@ impl Stand {
         found
     }
 
+    /// Whether it plainly has no plant in an area.
+    pub fn is_bare_in(&self, maps: &SiteMaps, area: Area) -> bool {
+        maps.is_bare_in(area) && !self.placed_index.overlaps(area)
+    }
+
     pub fn placed_count(&self) -> usize {
         self.placed.len()
     }
@@ -343,7 +348,9 @@ impl Stand {
         let mut plants = self.placed_in(maps, &cell);
         let points = 0..cell.points_under(scatter.lattice.threshold);
         scatter.grow(maps, &cell, points, &mut |plant| plants.extend(self.scattered(maps, &plant)));
-        let (plants, mut tiles) = (Arc::<[_]>::from(plants), self.tiles.borrow_mut());
+        // Empty ones share one allocation, which stays in the processor's cache.
+        let plants = if plants.is_empty() { Arc::default() } else { Arc::<[_]>::from(plants) };
+        let mut tiles = self.tiles.borrow_mut();
         if tiles.len() >= MOST_TILES {
             tiles.clear();
         }

@@ -1,0 +1,91 @@
+//! A point of a site's plan. What its species have in common there is found at most once, however
+//! many of them ask.
+
+use super::{areas::Influence, maps::SiteMaps};
+use crate::{
+    ground::{GroundPoint, GroundRegion},
+    math::{Area, Vec2, Vec3},
+};
+use std::cell::{Cell, OnceCell};
+
+pub(crate) struct Spot<'r, 'a> {
+    pub at: Vec2,
+    region: &'r GroundRegion<'a>,
+    ground: OnceCell<Option<GroundPoint<'a>>>,
+    clearance: OnceCell<f32>,
+    /// Of the paint that all species share.
+    cover: OnceCell<f32>,
+    is_near_areas: OnceCell<bool>,
+    influence: OnceCell<Influence>,
+    /// With the number of stands that leave it. Those that shade a species are always the site's first.
+    light: Cell<(usize, f32)>,
+}
+
+impl<'r, 'a> Spot<'r, 'a> {
+    #[inline(always)]
+    pub fn new(region: &'r GroundRegion<'a>, at: Vec2) -> Self {
+        Self {
+            at,
+            region,
+            ground: OnceCell::new(),
+            clearance: OnceCell::new(),
+            cover: OnceCell::new(),
+            is_near_areas: OnceCell::new(),
+            influence: OnceCell::new(),
+            light: Cell::new((0, 1.0)),
+        }
+    }
+
+    /// For a point whose ground was found before.
+    pub fn on(region: &'r GroundRegion<'a>, at: Vec2, ground: Option<GroundPoint<'a>>) -> Self {
+        Self { ground: ground.into(), ..Self::new(region, at) }
+    }
+
+    /// Its ground, if anything has asked for that.
+    pub fn ground_found(&self) -> Option<&Option<GroundPoint<'a>>> {
+        self.ground.get()
+    }
+
+    #[inline(always)]
+    pub fn ground(&self) -> Option<GroundPoint<'a>> {
+        *self.ground.get_or_init(|| self.region.point(self.at))
+    }
+
+    /// To the nearest Keep Clear node, in metres.
+    #[inline(always)]
+    pub(super) fn clearance(&self) -> f32 {
+        *self.clearance.get_or_init(|| self.region.clearance(self.at))
+    }
+
+    /// The share of a species' plants that paint leaves.
+    #[inline(always)]
+    pub(super) fn density(&self, maps: &SiteMaps) -> f32 {
+        maps.density_under(*self.cover.get_or_init(|| maps.cover.density(self.at)), self.at)
+    }
+
+    /// Whether areas may do something to a species.
+    #[inline(always)]
+    pub(super) fn has_areas(&self, maps: &SiteMaps) -> bool {
+        let is_near = || maps.areas.overlaps(Area { min: self.at, max: self.at });
+        !maps.areas.is_empty()
+            && (*self.is_near_areas.get_or_init(is_near) || maps.areas.confines(maps.species))
+    }
+
+    pub(super) fn influence(&self, maps: &SiteMaps, ground: &GroundPoint) -> Influence {
+        let root = Vec3::new(self.at.x, ground.height, self.at.y);
+        let find = || maps.areas.influence(maps.species, root, ground.normal);
+        match maps.areas.names_species {
+            true => find(),
+            false => *self.influence.get_or_init(find),
+        }
+    }
+
+    /// The share of a species' plants that taller ones leave.
+    #[inline(always)]
+    pub(super) fn light(&self, maps: &SiteMaps) -> f32 {
+        if self.light.get().0 != maps.shade.len() {
+            self.light.set((maps.shade.len(), maps.light(self.at)));
+        }
+        self.light.get().1
+    }
+}
