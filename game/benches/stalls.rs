@@ -12,7 +12,7 @@ use fyrox::{
     material::{shader::ShaderResource, Material, MaterialResource},
     scene::{graph::Graph, node::Node, Scene},
 };
-use fyrox_grass::{Foliage2d, GrassArea, GrassField, GrassQuality, GrassStats, MinMax};
+use fyrox_grass::{Foliage2d, GrassArea, GrassField, GrassQuality, GrassStats, MinMax, Squishable};
 use grass_lab::{median, props, testing::*, Studio, STEP};
 use std::f32::consts::PI;
 
@@ -24,10 +24,11 @@ type Action = Box<dyn FnMut(&mut Studio, u32)>;
 /// Builds a level at 1 or 10 times its size, and returns its action.
 type Case = fn(&mut Graph, u32) -> Action;
 
-const CASES: [(&str, Case); 22] = [
+const CASES: [(&str, Case); 25] = [
     ("2,000 far props in Keep Clear", |graph, times| kept_clear(graph, 2000 * times, 1, 10.0)),
     ("The same in eight fields", |graph, times| kept_clear(graph, 2000 * times, 8, 10.0)),
     ("The same among the plants", |graph, times| kept_clear(graph, 2000 * times, 8, 400.0)),
+    ("The same, with one on the move", moving_prop),
     ("Animating a colour", |graph, times| {
         animated(graph, times, |field, share| field.colors.tip.r = (share * 255.0) as u8)
     }),
@@ -49,6 +50,7 @@ const CASES: [(&str, Case); 22] = [
         sprites(graph, 5000 * times);
         Box::new(|_, _| ())
     }),
+    ("2,000 squishy bushes", bushes),
     ("Moving a field's ground", moving_ground),
     ("Setting a value in a material", custom_material),
     ("Area: none, for comparison", |graph, _| far_areas(graph, 0)),
@@ -56,7 +58,8 @@ const CASES: [(&str, Case); 22] = [
     ("Area: dragging a 500 m road", dragged_road),
     ("Area: a cart, among 1,000", cart),
     ("Surface: a spinning planet", spinning_planet),
-    ("Surface: 100 boulders", boulders),
+    ("Surface: 100 boulders", |graph, times| boulders(graph, times, false)),
+    ("Surface: the same, one rolling", |graph, times| boulders(graph, times, true)),
     ("100,000 top-down plants", |graph, times| {
         let side = 50.0 * (times as f32).sqrt();
         props::scripted(graph, "Field", at(0.0, 0.0, 0.0), Foliage2d::top_down(side, side, 10.0));
@@ -89,6 +92,22 @@ fn kept_clear(graph: &mut Graph, count: u32, fields: u32, span: f32) -> Action {
     }
     eye_level(graph);
     Box::new(|_, _| ())
+}
+
+fn moving_prop(graph: &mut Graph, times: u32) -> Action {
+    _ = kept_clear(graph, 2000 * times, 8, 400.0);
+    let (cart, _) = graph.find_by_name_from_root("Rock").unwrap();
+    Box::new(move |studio, frame| studio.place(cart, at(0.0, 0.0, frame as f32 * 0.06)))
+}
+
+fn bushes(graph: &mut Graph, times: u32) -> Action {
+    for index in 0..2000 * times {
+        let bush = props::ball(graph, spread(index, 200.0 * (times as f32).sqrt()), 1.0, 8);
+        graph[bush].add_script(Squishable::default());
+    }
+    let walker = props::scripted(graph, "Walker", at(0.0, 0.0, 0.0), actor_of(0.5));
+    eye_level(graph);
+    Box::new(move |studio, frame| studio.place(walker, at(0.0, 0.0, frame as f32 * 0.06)))
 }
 
 /// Ten times the size is ten times the density.
@@ -222,15 +241,18 @@ fn spinning_planet(graph: &mut Graph, times: u32) -> Action {
     })
 }
 
-fn boulders(graph: &mut Graph, times: u32) -> Action {
+fn boulders(graph: &mut Graph, times: u32, rolls: bool) -> Action {
     let rocks: Vec<_> = (0..100 * times)
         .map(|it| props::ball(graph, spread(it, 50.0 * (times as f32).sqrt()), 1.0, 16))
         .collect();
     let mut moss = covering(rocks[0], 400.0);
+    let rolling = rolls.then_some(rocks[1]);
     *moss.surfaces = rocks;
     add(graph, moss);
     eye_level(graph);
-    Box::new(|_, _| ())
+    Box::new(move |studio, frame| {
+        rolling.inspect(|it| studio.place(*it, at(0.0, 0.0, frame as f32 * 0.06)));
+    })
 }
 
 fn main() {

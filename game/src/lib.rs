@@ -36,11 +36,15 @@ mod math;
 mod noise;
 mod notices;
 mod octagon;
+mod pause;
 mod prefetch;
 mod resources;
 mod roster;
 mod spatial;
 mod timing;
+mod watch;
+
+mod sleepers;
 
 mod settings;
 

@@ -175,6 +175,15 @@ impl Plane {
     }
 }
 
+/// Those of a frustum. The bits of each one's number are its signs along the axes of clip space.
+pub(crate) fn corners_of_view(to_clip: &Matrix4<f32>) -> [Vec3; 8] {
+    let from_clip = to_clip.try_inverse().unwrap_or_default();
+    std::array::from_fn(|signs| {
+        let clip = [0, 1, 2].map(|axis| [-1.0, 1.0][signs >> axis & 1]);
+        from_clip.transform_point(&clip.into()).coords
+    })
+}
+
 /// A rectangle in metres, in a 2D plane or on a field's ground plan, where its `y` is Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {

@@ -31,6 +31,11 @@ pub(crate) fn quoted_path<T: TypedResourceData>(resource: &Resource<T>) -> Strin
     path.map_or(String::new(), |it| format!(" \"{}\"", it.display()))
 }
 
+/// Whether anything but its cache holds what was read from a resource.
+pub(crate) fn is_held<T>(cached: Option<&Arc<T>>) -> bool {
+    cached.is_some_and(|it| Arc::strong_count(it) > 1)
+}
+
 /// Why a resource failed to load, if it has.
 pub(crate) fn failure_of<T: TypedResourceData>(resource: &Resource<T>) -> Option<String> {
     match &resource.header().state {

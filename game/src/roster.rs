@@ -29,6 +29,11 @@ impl<K: Ord, V> Roster<K, V> {
         Some(&self.entries[self.position(key).ok()?].value)
     }
 
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+        let at = self.position(key).ok()?;
+        Some(&mut self.entries[at].value)
+    }
+
     /// Says that `key` is present in this round.
     #[inline]
     pub fn call(&mut self, key: K, new: impl FnOnce() -> V) -> &mut V {
@@ -56,13 +61,24 @@ impl<K: Ord, V> Roster<K, V> {
     }
 
     /// Ends the round, and drops what was not called in it.
-    pub fn finish(&mut self, mut gone: impl FnMut(&mut V)) {
-        if self.called < self.entries.len() {
+    pub fn finish(&mut self, gone: impl FnMut(&mut V)) {
+        self.finish_sparing(0, |_| false, gone);
+    }
+
+    /// The same, but for exactly this many that were not called.
+    pub fn finish_sparing(
+        &mut self,
+        spared: usize,
+        is_spared: impl Fn(&K) -> bool,
+        mut gone: impl FnMut(&mut V),
+    ) {
+        if self.called + spared < self.entries.len() {
             self.entries.retain_mut(|entry| {
-                if entry.round != self.round {
+                let stays = entry.round == self.round || is_spared(&entry.key);
+                if !stays {
                     gone(&mut entry.value);
                 }
-                entry.round == self.round
+                stays
             });
             if self.entries.capacity() > 4 * self.entries.len() {
                 self.entries.shrink_to_fit();
@@ -87,6 +103,10 @@ impl<K: Ord, V> Roster<K, V> {
     /// In order of their keys.
     pub fn values(&self) -> impl Iterator<Item = &V> + Clone {
         self.entries.iter().map(|entry| &entry.value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> + Clone {
+        self.entries.iter().map(|entry| (&entry.key, &entry.value))
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {

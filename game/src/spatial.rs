@@ -5,6 +5,13 @@ use crate::math::{quick_floor, Area, Vec2};
 /// So few rectangles are quicker to look through than to sort.
 const FEW: usize = 12;
 
+/// Rectangles that have moved are listed with the wide ones, until there are some more than this.
+const MOST_MOVED: usize = 64;
+
+/// Takes the place in its cell of one that has moved. It overlaps nothing.
+const VACANT: (Area, u32) =
+    (Area { min: Vec2::new(f32::NAN, f32::NAN), max: Vec2::new(f32::NAN, f32::NAN) }, u32::MAX);
+
 /// A grid that wraps round, so that its size follows the number of rectangles and not their spread.
 #[derive(Clone, Default)]
 pub(crate) struct AreaIndex {
@@ -18,6 +25,7 @@ pub(crate) struct AreaIndex {
     cells_per_metre: f32,
     /// Of those in cells.
     widest: f32,
+    moved: usize,
 }
 
 impl AreaIndex {
@@ -36,8 +44,7 @@ impl AreaIndex {
         let count = |(area, _): &(Area, u32)| {
             let mut cell = cells_across.pow(2);
             if width(area) <= 2.0 * side {
-                let [x, z] = index.cell_at(area.min).map(|at| at as usize & (cells_across - 1));
-                (cell, widest) = (z * cells_across + x, widest.max(width(area)));
+                (cell, widest) = (index.cell_of(area), widest.max(width(area)));
             }
             starts[cell] += 1;
             cell
@@ -50,6 +57,28 @@ impl AreaIndex {
             index.areas[starts[cell] as usize] = area;
         }
         Self { starts, widest, ..index }
+    }
+
+    /// Moves one of them, which must have been at `old`.
+    pub fn replace(&mut self, number: usize, old: Area, new: Area) {
+        let (entry, wide) = ((new, number as u32), self.starts.last().map_or(0, |it| *it as usize));
+        if let Some(own) = self.areas[wide..].iter_mut().find(|it| it.1 == entry.1) {
+            *own = entry;
+            return;
+        }
+        let start = self.starts[self.cell_of(&old)] as usize;
+        self.areas[start..]
+            .iter_mut()
+            .find(|it| it.1 == entry.1)
+            .into_iter()
+            .for_each(|it| *it = VACANT);
+        self.areas.push(entry);
+        self.moved += 1;
+        if self.moved > MOST_MOVED + self.areas.len().isqrt() {
+            self.areas.retain(|it| it.1 != VACANT.1);
+            self.areas.sort_unstable_by_key(|it| it.1);
+            *self = Self::new(self.areas.iter().map(|it| it.0));
+        }
     }
 
     /// Visits the number of each rectangle that overlaps `area`, once, in no set order.
@@ -111,6 +140,11 @@ impl AreaIndex {
         size_of_val(&*self.areas) + size_of_val(&*self.starts)
     }
 
+    fn cell_of(&self, area: &Area) -> usize {
+        let [x, z] = self.cell_at(area.min).map(|at| at as usize & (self.cells_across - 1));
+        z * self.cells_across + x
+    }
+
     fn cell_at(&self, at: Vec2) -> [i32; 2] {
         [at.x, at.y].map(|at| quick_floor(at * self.cells_per_metre))
     }
@@ -122,7 +156,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     #[test]
-    fn it_finds_exactly_the_overlapping_rectangles_of_any_size_and_spread() {
+    fn it_finds_exactly_the_overlapping_rectangles_of_any_size_and_spread_while_they_move() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(2);
         for (count, spread) in [(0, 1.0), (5, 3.0), (40, 5.0), (500, 40.0), (500, 3000.0)] {
             let mut area = || {
@@ -130,9 +164,14 @@ mod tests {
                 let scale = 2f32.powf(random.gen_range(0f32..1.0).powi(6) * 10.0);
                 Area::spanning(corner, corner + Vec2::from_fn(|_, _| random.gen::<f32>()) * scale)
             };
-            let areas: Vec<_> = (0..count).map(|_| area()).collect();
-            let index = AreaIndex::new(areas.iter().copied());
-            for query in (0..200).map(|_| area()).chain([Area::centred(f32::MAX)]) {
+            let mut areas: Vec<_> = (0..count).map(|_| area()).collect();
+            let mut index = AreaIndex::new(areas.iter().copied());
+            for step in 0..=400 {
+                let query = if step % 200 == 0 { Area::centred(f32::MAX) } else { area() };
+                if step > 200 && count > 0 {
+                    let (number, new) = (step * step % count, area());
+                    index.replace(number, std::mem::replace(&mut areas[number], new), new);
+                }
                 let mut found = Vec::new();
                 index.visit(query, |number| found.push(number));
                 let mut listed = vec![7];

@@ -28,13 +28,15 @@ pub(crate) use wave::RippleBand;
 
 use crate::{
     field::Harvest,
-    interaction::{ActorStep, Actors, Cut, Events, Push},
+    interaction::{Actors, Cut, Events},
     math::{Area, Vec3},
     render::CameraStats,
     roster::Roster,
     settings::{RippleSettings, Scripted, SpeciesId},
+    sleepers::Sleepers,
     spatial::AreaIndex,
     state::SavedCuts,
+    watch::Skipped,
 };
 use colliders::Colliders;
 use foliage::Foliage;
@@ -46,20 +48,23 @@ use fyrox::{
 use pictures::TextureMaterials;
 use resting::{Rest, Slot};
 use ripples::Ripples;
-use sprites::Sprites;
+use sprites::{view_between, Sprites};
 
 /// The enabled nodes that matter in 2D.
-#[derive(Default)]
 pub(crate) struct Nodes2d<'a> {
     pub foliage: Vec<Scripted<'a, FoliageSettings>>,
+    pub skipped: Skipped<'a>,
     pub ripples: Vec<Scripted<'a, RippleSettings>>,
-    pub colliders: Vec<&'a Collider>,
+    pub colliders: &'a [&'a Collider],
 }
 
 #[derive(Default)]
 pub(crate) struct World2d {
     /// By their nodes' indices and generations.
     foliage: Roster<(u32, u32), Slot>,
+    pub sleepers: Sleepers,
+    /// The least and the greatest Z at which any sprite has rested.
+    depths: Option<[f32; 2]>,
     pub ripples: Ripples,
     pub saved: SavedCuts,
     pub colliders: Colliders,
@@ -87,31 +92,33 @@ impl World2d {
         self.is_drawing = false;
         let needs_ground = !found.ripples.is_empty()
             || found.foliage.iter().any(|it| it.checked.settings.count > 0);
-        let colliders = if needs_ground { &found.colliders[..] } else { &[] };
+        let colliders = if needs_ground { found.colliders } else { &[] };
         self.colliders.update(colliders, nodes, events.is_game());
         self.ripples.update(&found.ripples, actors, &self.colliders, dt);
 
-        let path = |(push, step): (&Push, &ActorStep)| {
-            let (from, half_axis) = step.from.unwrap_or((push.centre, push.half_axis));
-            // Its box may be turned any way.
-            Area::spanning(from.xy(), push.centre.xy())
-                .padded(1.5 * (push.reach() + half_axis.norm()))
-        };
-        let paths = actors.pushes.iter().zip(&actors.steps).map(path);
-        let paths = AreaIndex::new(paths.take_while(|_| !found.foliage.is_empty()));
+        let paths = actors.paths(|it| it.xy()).take_while(|_| !found.foliage.is_empty());
+        let paths = AreaIndex::new(paths);
+        self.sleepers.begin();
         for Scripted { node, checked, .. } in &found.foliage {
-            let new = || Slot::new(Foliage::new(node, self.saved.take((node.handle(), 0))));
-            let Slot { rest, foliage } = self.foliage.call(key_of(node.handle()), new);
-            if rest.as_ref().is_some_and(|rest| rest.goes_on(node, checked.revision, &paths)) {
-                continue;
+            let handle = node.handle();
+            let new = || Slot::new(Foliage::new(node, self.saved.take((handle, 0))));
+            let Slot { rest, foliage } = self.foliage.call(key_of(handle), new);
+            if !rest.as_ref().is_some_and(|rest| rest.goes_on(node, checked.revision, &paths)) {
+                let was_at = foliage.plane;
+                foliage.follow(checked, node, nodes, &self.colliders, &mut self.materials);
+                foliage.follow_actors(actors, &was_at, &self.colliders, dt, events);
+                foliage.advance(air, self.frame, dt);
+                *rest = Rest::of(foliage, node, checked.revision, self.frame);
+                if let Some(own) = rest.as_ref().map(Rest::depths) {
+                    let [low, high] = self.depths.unwrap_or(own);
+                    self.depths = Some([low.min(own[0]), high.max(own[1])]);
+                }
             }
-            let was_at = foliage.plane;
-            foliage.follow(checked, node, nodes, &self.colliders, &mut self.materials);
-            foliage.follow_actors(actors, &was_at, &self.colliders, dt, events);
-            foliage.advance(air, self.frame, dt);
-            *rest = Rest::of(foliage, node, checked.revision, self.frame);
+            self.sleepers.report(handle, rest.as_ref().map(Rest::area));
         }
-        self.foliage.finish(|Slot { foliage, .. }| {
+        self.sleepers.finish(found.skipped);
+        let is_skipped = |key: &(u32, u32)| found.skipped.contains(Handle::new(key.0, key.1));
+        self.foliage.finish_sparing(found.skipped.count, is_skipped, |Slot { foliage, .. }| {
             foliage.contacts.end_frame(foliage.node.into(), events);
             self.saved.put((foliage.node, 0), std::mem::take(&mut foliage.cuts));
         });
@@ -125,9 +132,12 @@ impl World2d {
 
     /// `cut` must be within its limits. Returns what fell from each node.
     pub fn cut(&mut self, cut: &Cut) -> Vec<Harvest> {
-        let harvest = |Slot { rest, foliage }: &mut Slot| {
+        let near = self.near(Some(cut.mapped(|it| Vec3::new(it.x, 0.0, it.y)).area()));
+        let harvest = |key| {
+            let Slot { rest, foliage } = self.foliage.get_mut(&key)?;
             let plants = Some(foliage.cut(cut, &self.colliders)).filter(|plants| *plants > 0)?;
             *rest = None;
+            self.sleepers.wake(foliage.node);
             Some(Harvest {
                 field: foliage.node.into(),
                 species: SpeciesId::OWN_PLANT,
@@ -135,7 +145,7 @@ impl World2d {
                 plants,
             })
         };
-        self.foliage.values_mut().filter_map(harvest).collect()
+        near.into_iter().filter_map(harvest).collect()
     }
 
     pub fn has_foliage(&self) -> bool {
@@ -145,6 +155,7 @@ impl World2d {
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.foliage.values_mut().for_each(|slot| slot.foliage.plane.origin += offset.xy());
         self.ripples.waves.iter_mut().for_each(|wave| wave.impact += offset);
+        self.sleepers.forget_places();
     }
 
     /// The cuts of all foliage, running or not.
@@ -156,16 +167,23 @@ impl World2d {
 
     pub fn draw(&mut self, air: &Air, ctx: &mut RenderContext, stats: &mut CameraStats) {
         self.frame += u64::from(!std::mem::replace(&mut self.is_drawing, true));
-        let mut materials = Vec::new();
-        for picture in self.active().flat_map(|foliage| &foliage.pictures) {
+        let view = match ctx.frustum {
+            Some(_) => self.depths.and_then(|it| view_between(ctx.observer_position, it)),
+            None => Some(Area::centred(f32::MAX)),
+        };
+        let (near, mut materials) = (self.near(view), Vec::new());
+        let slots = near.iter().filter_map(|key| self.foliage.get(key));
+        for picture in slots.flat_map(|slot| &slot.foliage.pictures) {
             if !materials.contains(&picture.material.key()) {
                 materials.push(picture.material.key());
             }
         }
         self.sprites.materials = materials;
-        for Slot { rest, foliage } in self.foliage.values_mut() {
+        for key in &near {
+            let Some(Slot { rest, foliage }) = self.foliage.get_mut(key) else { continue };
             if rest.take_if(|rest| rest.is_seen(ctx)).is_some() {
                 foliage.feel(air);
+                self.sleepers.wake(foliage.node);
             }
             if rest.is_none() {
                 stats.plants_2d +=
@@ -181,7 +199,16 @@ impl World2d {
 
     pub fn bytes(&self) -> usize {
         let foliage: usize = self.foliage.values().map(|slot| slot.foliage.bytes()).sum();
-        self.sprites.bytes() + self.foliage.bytes() + foliage
+        self.sprites.bytes() + self.sleepers.bytes() + self.foliage.bytes() + foliage
+    }
+
+    /// The keys of those that are awake or rest in an area, in order.
+    fn near(&self, area: Option<Area>) -> Vec<(u32, u32)> {
+        let mut keys: Vec<_> = self.sleepers.awake().map(key_of).collect();
+        area.inspect(|it| self.sleepers.visit(*it, |node, _| keys.push(key_of(node))));
+        keys.sort_unstable();
+        keys.dedup();
+        keys
     }
 
     fn foliage_of(&self, node: Handle<Node>) -> Option<&Foliage> {

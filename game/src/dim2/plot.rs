@@ -10,7 +10,7 @@ use super::{
 use crate::{
     math::{quick_floor, Area, Plane, Vec2},
     scatter::{Lattice, STEPS_PER_METRE},
-    settings::SpeciesId,
+    settings::{SiteSettings, SpeciesId},
 };
 use fyrox::{
     core::algebra::{Matrix4, Vector2},
@@ -95,9 +95,10 @@ impl Plot<'_> {
             area.clipped(self.strip.settings.area()),
             STEPS_PER_METRE / (1 << self.level()) as f32,
         );
+        // The widest area's edge touches a cell beyond the lattice.
+        let last = (SiteSettings::MAX_SPAN * scale) as i32 - 1;
         let [xs, ys] = [0, 1].map(|axis| {
-            quick_floor(within.min[axis] * scale)
-                ..=quick_floor(within.max[axis] * scale).min(MIDDLE - 1)
+            quick_floor(within.min[axis] * scale)..=quick_floor(within.max[axis] * scale).min(last)
         });
         let is_any = within.min <= within.max && !self.strip.aspects.is_empty();
         ys.rev()
@@ -144,12 +145,7 @@ impl Plot<'_> {
             f32::MAX,
             *settings.top_down.density,
         );
-        let corner = self.corner_of(cell);
-        let cell = lattice.cell_at(corner, self.level());
-        // The widest area's edge touches a cell beyond the lattice.
-        if cell.corner != corner {
-            return Vec::new();
-        }
+        let cell = lattice.cell_at(self.corner_of(cell), self.level());
         let plant = |index: u64| {
             let point = cell.point(index);
             let at = Some(lattice.position(&point)).filter(|it| settings.area().contains(*it))?;

@@ -1,4 +1,4 @@
-//! Lets a sprite that nothing sees or touches cost no more than a look at its transform.
+//! Lets a sprite that nothing sees or touches cost no more than a look at its transform, when its turn comes.
 
 use super::foliage::{Foliage, OWN_SPRITE};
 use crate::{
@@ -51,9 +51,7 @@ impl Rest {
     /// `paths` holds the areas that actors have passed through in this update.
     #[inline]
     pub fn goes_on(&self, node: &Node, revision: u64, paths: &AreaIndex) -> bool {
-        let (centre, mut is_passed) = (self.centre().xy(), false);
-        paths.visit(Area { min: centre, max: centre }.padded(self.radius), |_| is_passed = true);
-        !is_passed
+        !paths.overlaps(self.area())
             && (self.revision, self.is_hanging) == (revision, is_hanging(node))
             && self.transform == node.global_transform()
     }
@@ -62,6 +60,15 @@ impl Rest {
     pub fn is_seen(&self, ctx: &RenderContext) -> bool {
         let is_inside = |plane: &Plane| plane.dot(&self.centre()) >= -self.radius;
         ctx.frustum.is_none_or(|frustum| frustum.planes().iter().all(is_inside))
+    }
+
+    pub fn area(&self) -> Area {
+        Area::spanning(self.centre().xy(), self.centre().xy()).padded(self.radius)
+    }
+
+    /// The least and the greatest Z of its sphere.
+    pub fn depths(&self) -> [f32; 2] {
+        [self.centre().z - self.radius, self.centre().z + self.radius]
     }
 
     fn centre(&self) -> Vec3 {

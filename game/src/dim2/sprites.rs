@@ -8,7 +8,7 @@ use super::{
     quad::{Pose, Quad},
     sorting::SortedQuads,
 };
-use crate::math::{Vec2, Vec3};
+use crate::math::{corners_of_view, Area, Vec2, Vec3};
 use fyrox::{
     core::math::TriangleDefinition,
     fxhash::FxHashMap,
@@ -66,13 +66,16 @@ fn two_triangles(first: u32) -> [TriangleDefinition; 2] {
     [[0, 1, 2], [0, 2, 3]].map(|corners| TriangleDefinition(corners.map(|at| first + at)))
 }
 
+/// Round what a camera sees between two values of Z.
+pub(crate) fn view_between(view: &ObserverPosition, [low, high]: [f32; 2]) -> Option<Area> {
+    let corners = corners_of_view(&view.view_projection_matrix).into_iter();
+    let inside = corners.filter(|it| (low..=high).contains(&it.z)).map(|it| it.xy());
+    Area::around(inside.chain(view_of_plane(view, low)).chain(view_of_plane(view, high)))
+}
+
 /// The corners of what a camera sees of the plane at `z`, in no order.
 pub(crate) fn view_of_plane(view: &ObserverPosition, z: f32) -> impl Iterator<Item = Vec2> {
-    let from_clip = view.view_projection_matrix.try_inverse().unwrap_or_default();
-    let corners: [Vec3; 8] = std::array::from_fn(|signs| {
-        let clip = [0, 1, 2].map(|axis| [-1.0, 1.0][signs >> axis & 1]);
-        from_clip.transform_point(&clip.into()).coords
-    });
+    let corners = corners_of_view(&view.view_projection_matrix);
     let edges =
         (0..24).map(|edge| (edge / 3, (edge / 3) | 1 << (edge % 3))).filter(|(a, b)| a != b);
     edges.filter_map(move |(a, b)| {

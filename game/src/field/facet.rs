@@ -250,6 +250,12 @@ impl Facet {
         self.site.trails.end_update(self.site.now(), self.trail_lifetime());
     }
 
+    pub fn is_idle(&self) -> bool {
+        let Site { trails, cuts, actors, .. } = &self.site;
+        (trails.is_empty() && cuts.tiles.is_empty() && actors.is_empty())
+            && self.populations.iter().all(|it| it.clippings.is_empty())
+    }
+
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.site.to_world.translation.vector += offset;
         self.site.actors.field_motion.shift(offset);

@@ -25,7 +25,7 @@ pub use view::{Blade, FieldView};
 use crate::{
     ground::{GeometryCache, Mask, SheetPoint},
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Flow, Push},
-    math::{share_a_layer, Vec3},
+    math::{share_a_layer, Area, Vec3},
     model::{LoadedModel, ModelCache},
     notices::Notices,
     paint::{Paint, PlantEdits, SpeciesPaint},
@@ -48,6 +48,9 @@ use trampling::Trampling;
 
 /// A point belongs to the nearest surface within this many metres.
 const SURFACE_REACH: f32 = 2.0;
+
+/// No plant reaches further from its root than this many times its size, however it is painted or bent.
+const OVERHANG: f32 = 4.0;
 
 /// All that an artist has said about a field, within its ranges.
 pub(crate) struct FieldSettings {
@@ -316,6 +319,35 @@ _ => return None,
     /// No blade of it stands taller, in metres.
     pub fn tallest(&self) -> f32 {
         self.facets.iter().map(Facet::tallest).fold(0.0, f32::max)
+    }
+
+    /// Whether an update would do nothing, unless something changed or came near.
+    pub fn is_idle(&self) -> bool {
+        !self.is_loading
+            && self.notices.current().is_empty()
+            && self.surface.as_ref().is_none_or(|it| it.tracker.is_settled())
+            && self.facets.iter().all(Facet::is_idle)
+    }
+
+    /// The world's plan round all its plants, while it is idle. One that projects at a tilt has none.
+    pub fn resting_area(&self) -> Option<Area> {
+        let is_level = (self.to_world * Vec3::y()).xz().norm() < 1e-4;
+        let bounds = match &self.surface {
+            Some(surface) => surface.tracker.surface.bounds,
+            None => is_level.then(|| self.facets[0].site.square().between_heights(0.0, 0.0)),
+        };
+        let bounds = bounds.filter(|_| self.is_idle())?.transform(&self.to_world.to_homogeneous());
+        let size = self.greatest(|it| it.height.max + it.width.max);
+        Some(Area::under(&bounds).padded(OVERHANG * size + SURFACE_REACH))
+    }
+
+    /// As an apparent distance.
+    pub fn view_distance(&self) -> f32 {
+        self.greatest(|it| *it.detail.view_distance)
+    }
+
+    fn greatest(&self, of: impl Fn(&Species) -> f32) -> f32 {
+        self.facets[0].populations.iter().map(|it| of(&it.species)).fold(0.0, f32::max)
     }
 
     /// `cut` is in world space, and within its limits.

@@ -3,7 +3,7 @@
 use super::color_map::ColorMap;
 use crate::{
     math::{Vec2, Vec3},
-    resources::diffuse_of,
+    resources::{diffuse_of, is_held},
 };
 use fyrox::{
     core::color::Color, fxhash::FxHashMap, material::MaterialResource,
@@ -127,9 +127,9 @@ impl ColorCache {
         })
     }
 
-    /// Forgets the textures that nothing has asked for since the last call.
+    /// Forgets the textures that nothing holds, or has asked for since the last call.
     pub fn sweep(&mut self) {
-        self.0.retain(|_, known| std::mem::take(&mut known.is_used));
+        self.0.retain(|_, it| std::mem::take(&mut it.is_used) || is_held(it.map.as_ref()));
     }
 
     pub fn bytes(&self) -> usize {

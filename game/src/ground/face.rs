@@ -3,6 +3,7 @@
 use super::part::GroundPart;
 use crate::{
     math::{Area, Vec2, Vec3},
+    pause::Pace,
     settings::FacetId,
 };
 
@@ -69,14 +70,20 @@ impl Face {
 }
 
 /// Orders a list so that each run of `size` lies close together in the plan, by splitting it at medians.
-pub(super) fn gather<T>(items: &mut [T], size: usize, place: &impl Fn(&T) -> Vec2) {
-    let Some(extent) = Area::around(items.iter().map(place)).filter(|_| items.len() > size) else {
-        return;
-    };
-    let (axis, middle) =
-        ((extent.max - extent.min).imax(), (items.len() / 2).next_multiple_of(size));
-    items.select_nth_unstable_by(middle, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
-    let (first, second) = items.split_at_mut(middle);
-    gather(first, size, place);
-    gather(second, size, place);
+pub(super) async fn gather<T>(
+    items: &mut [T],
+    size: usize,
+    place: impl Fn(&T) -> Vec2,
+    pace: &mut Pace,
+) {
+    let mut pending = vec![items];
+    while let Some(items) = pending.pop() {
+        let extent = Area::around(items.iter().map(&place)).filter(|_| items.len() > size);
+        let Some(extent) = extent else { continue };
+        let (axis, middle) =
+            ((extent.max - extent.min).imax(), (items.len() / 2).next_multiple_of(size));
+        items.select_nth_unstable_by(middle, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+        pace.count(items.len()).await;
+        pending.extend(<[_; 2]>::from(items.split_at_mut(middle)));
+    }
 }

@@ -3,7 +3,7 @@
 use super::{color_map::ColorMap, GroundPoint};
 use crate::{
     math::Vec3,
-    resources::failure_of,
+    resources::{failure_of, is_held},
     settings::{MaskChannel, MaskSource, Species},
 };
 use fyrox::{fxhash::FxHashMap, resource::texture::TextureResource};
@@ -91,9 +91,9 @@ impl MaskCache {
         Ok(mask(Some(map)))
     }
 
-    /// Forgets the textures that nothing has asked for since the last call.
+    /// Forgets the textures that nothing holds, or has asked for since the last call.
     pub fn sweep(&mut self) {
-        self.0.retain(|_, known| std::mem::take(&mut known.is_used));
+        self.0.retain(|_, it| std::mem::take(&mut it.is_used) || is_held(it.map.as_ref()));
     }
 
     pub fn bytes(&self) -> usize {

@@ -5,8 +5,10 @@ mod color_map;
 mod face;
 mod geometry;
 mod heightfield;
+mod list_watch;
 mod mask;
 mod mesh;
+mod node_list;
 mod obstacles;
 mod outline;
 mod part;
@@ -15,6 +17,7 @@ mod sources;
 mod surface;
 mod surface_tracker;
 mod tracker;
+mod versions;
 
 pub(crate) use color_map::average_color;
 pub(crate) use mask::Mask;

@@ -5,9 +5,13 @@ use crate::{
     math::{Area, Vec2},
     spatial::AreaIndex,
 };
-use std::sync::{
-    atomic::{AtomicBool, Ordering},
-    Arc, OnceLock,
+use fyrox::{core::pool::Handle, scene::node::Node};
+use std::{
+    ops::Range,
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        Arc, OnceLock,
+    },
 };
 
 /// Past this many bytes, a field drops the outlines that it has not used lately.
@@ -27,6 +31,7 @@ impl LazyOutline {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Obstacle {
     pub part: GroundPart,
     /// It is felt nowhere else.
@@ -61,6 +66,7 @@ impl Obstacle {
 
 #[derive(Default)]
 pub(super) struct Obstacles {
+    /// In order of their parts' ids.
     pub all: Vec<Obstacle>,
     index: AreaIndex,
 }
@@ -68,6 +74,17 @@ pub(super) struct Obstacles {
 impl Obstacles {
     pub fn new(all: Vec<Obstacle>) -> Self {
         Self { index: AreaIndex::new(all.iter().map(|obstacle| obstacle.area)), all }
+    }
+
+    /// The numbers of a node's.
+    pub fn of_node(&self, node: Handle<Node>) -> Range<usize> {
+        self.all.partition_point(|it| it.part.id.0 < node)
+            ..self.all.partition_point(|it| it.part.id.0 <= node)
+    }
+
+    pub fn replace(&mut self, number: usize, new: Obstacle) {
+        self.index.replace(number, self.all[number].area, new.area);
+        self.all[number] = new;
     }
 
     #[inline]

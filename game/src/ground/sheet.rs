@@ -2,7 +2,7 @@
 //! are ground like any other, with one height at each point of the plan.
 
 use super::{
-    face::{gather, Face, FaceId},
+    face::{Face, FaceId},
     geometry::{BoxTree, Hit, LocalRay},
     part::GroundPart,
     GroundPoint,
@@ -18,8 +18,6 @@ use std::sync::Arc;
 /// to back, the point takes its own side.
 const BEHIND: f32 = 0.02;
 
-/// The faces in one leaf of the tree.
-const LEAF: usize = 6;
 /// So few faces are quicker to try in turn than to look up.
 const FEW: usize = 12;
 
@@ -46,14 +44,17 @@ fn column(area: Area) -> Aabb {
 }
 
 impl Sheet {
-    pub(super) fn new(facet: FacetId, mut faces: Vec<Face>, parts: Arc<[GroundPart]>) -> Self {
-        gather(&mut faces, LEAF, &|it| it.corners[0].xz());
+    /// The faces in one leaf of the tree.
+    pub(super) const LEAF: usize = 6;
+
+    /// Those of each leaf should lie close together.
+    pub(super) fn new(facet: FacetId, faces: &[Face], parts: Arc<[GroundPart]>) -> Self {
         let bounds = |faces: &[Face]| {
             let mut all = Aabb::default();
             faces.iter().flat_map(|it| it.corners).for_each(|it| all.add_point(it));
             all
         };
-        let leaves: Vec<_> = faces.chunks(LEAF).map(bounds).collect();
+        let leaves: Vec<_> = faces.chunks(Self::LEAF).map(bounds).collect();
         Self {
             facet,
             tree: BoxTree::new(&leaves),
@@ -73,9 +74,9 @@ impl Sheet {
 
     #[inline]
     fn leaf(&self, leaf: usize) -> impl Iterator<Item = Face> + '_ {
-        self.faces[LEAF * leaf..]
+        self.faces[Self::LEAF * leaf..]
             .iter()
-            .take(LEAF)
+            .take(Self::LEAF)
             .map(|id| Face::new(*id, &self.parts, self.facet))
     }
 

@@ -1,33 +1,35 @@
 //! Reads terrains and meshes out of the scene, and keeps one shared copy of each.
 
 use super::{
-    color::ColorCache, geometry::Geometry, heightfield::Heightfield, mask::MaskCache,
-    mesh::TriangleMesh, obstacles::LazyOutline, part::GroundPart,
+    color::ColorCache,
+    geometry::Geometry,
+    heightfield::Heightfield,
+    list_watch::ListWatch,
+    mask::MaskCache,
+    mesh::TriangleMesh,
+    node_list::NodeList,
+    obstacles::LazyOutline,
+    part::GroundPart,
+    versions::{textures_of, version_of_chunk, version_of_surface},
 };
 use crate::{
     math::{Aabb, Area},
+    resources::is_held,
     settings::SiteSettings,
 };
 use fyrox::{
     asset::untyped::UntypedResource,
     core::{algebra::Matrix4, pool::Handle},
-    fxhash::{hash64, FxHashMap, FxHashSet, FxHasher64},
+    fxhash::FxHashMap,
     graph::SceneGraph,
-    resource::texture::TextureResource,
     scene::{
         graph::{Graph, NodePool},
-        mesh::{
-            surface::{SurfaceData, SurfaceResource},
-            Mesh,
-        },
+        mesh::{surface::SurfaceResource, Mesh},
         node::Node,
         terrain::{Chunk, Terrain},
     },
 };
-use std::{
-    hash::{Hash, Hasher},
-    sync::Arc,
-};
+use std::sync::{Arc, Weak};
 
 struct Cached {
     /// Holding the originals keeps their addresses, which `version` hashes, from being reused.
@@ -37,76 +39,34 @@ struct Cached {
     is_used: bool,
 }
 
+/// The surfaces and the Keep Clear of the fields that have the same.
+#[derive(Default)]
+struct WatchedLists {
+    lists: [ListWatch; 2],
+    /// Of the last settings that asked. A field that rests does not ask in every update.
+    key: Weak<u64>,
+    is_current: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct GeometryCache {
     by_resource: FxHashMap<u64, Cached>,
     colors: ColorCache,
     pub masks: MaskCache,
-    /// Of each list that was looked at in this update, by a hash of the list.
-    signatures: FxHashMap<u64, u64>,
+    /// Whether this update may look at only some of a long list.
+    pub takes_turns: bool,
+    watched: FxHashMap<u64, WatchedLists>,
     /// Those that were made in this update, for the other fields that need the same.
     pub(super) outlines: FxHashMap<u64, Arc<LazyOutline>>,
-}
-
-/// Some nodes with their descendants, without the subtrees of `excluded`. For ground, descendants
-/// that are hidden or are coarser levels of detail are left out too.
-#[derive(Clone, Copy, Hash)]
-pub(super) struct NodeList<'a> {
-    pub roots: &'a [Handle<Node>],
-    pub excluded: &'a [Handle<Node>],
-    pub is_ground: bool,
-}
-
-impl<'a> NodeList<'a> {
-    /// Its surfaces, and what it keeps clear of.
-    pub fn of_site(site: &'a SiteSettings) -> [Self; 2] {
-        let (surfaces, keep_clear) = (&site.surfaces, &site.rules.keep_clear);
-        [
-            Self { roots: surfaces, excluded: keep_clear, is_ground: true },
-            Self { roots: keep_clear, excluded: surfaces, is_ground: false },
-        ]
-    }
-}
-
-impl NodeList<'_> {
-    fn visit<'a>(
-        &self,
-        nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>,
-        mut visit: impl FnMut(&'a Node),
-    ) {
-        let (mut excluded, mut pending) = (None::<FxHashSet<_>>, Vec::new());
-        let mut coarse = FxHashSet::default();
-        for root in self.roots {
-            pending.push(*root);
-            while let Some(handle) = pending.pop() {
-                let Some(node) = nodes(handle).filter(|node| node.is_globally_enabled()) else {
-                    continue;
-                };
-                visit(node);
-                coarse.extend(coarser_levels(node).filter(|_| self.is_ground));
-                for child in node.children() {
-                    let excluded =
-                        excluded.get_or_insert_with(|| self.excluded.iter().copied().collect());
-                    let is_shown =
-                        !self.is_ground || nodes(*child).is_some_and(|it| it.visibility());
-                    pending.extend(
-                        (is_shown && !excluded.contains(child) && !coarse.contains(child))
-                            .then_some(*child),
-                    );
-                }
-            }
-            coarse.clear();
-        }
-    }
 }
 
 impl GeometryCache {
     /// Ends an update, and forgets the geometry that no field holds.
     pub fn sweep(&mut self) {
-        let is_held =
-            |cached: &Cached| cached.geometry.as_ref().is_some_and(|it| Arc::strong_count(it) > 1);
-        self.by_resource.retain(|_, cached| std::mem::take(&mut cached.is_used) || is_held(cached));
-        self.signatures.clear();
+        self.by_resource
+            .retain(|_, it| std::mem::take(&mut it.is_used) || is_held(it.geometry.as_ref()));
+        self.watched
+            .retain(|_, it| std::mem::take(&mut it.is_current) || it.key.strong_count() > 0);
         self.outlines = FxHashMap::default();
         self.colors.sweep();
         self.masks.sweep();
@@ -118,57 +78,35 @@ impl GeometryCache {
             .filter_map(|cached| cached.geometry.as_deref())
             .map(Geometry::bytes)
             .sum::<usize>()
+            + self.watched.values().flat_map(|it| &it.lists).map(ListWatch::bytes).sum::<usize>()
             + self.colors.bytes()
             + self.masks.bytes()
     }
 
-    /// A number that changes whenever a list's parts may have. It costs far less than reading them.
-    pub(super) fn signature(&mut self, list: NodeList, nodes: &NodePool) -> u64 {
-        if list.roots.is_empty() {
-            return 0;
+    /// Looks for changes to a site's surfaces and its Keep Clear, once in an update.
+    pub(super) fn watch(&mut self, site: &SiteSettings, nodes: &NodePool) -> &[ListWatch; 2] {
+        let watched = self.watched.entry(*site.lists_key).or_default();
+        if !std::mem::replace(&mut watched.is_current, true) {
+            watched.key = Arc::downgrade(&site.lists_key);
+            for (watch, list) in watched.lists.iter_mut().zip(NodeList::of_site(site)) {
+                watch.update(list, nodes, &mut self.colors, self.takes_turns);
+            }
         }
-        *self.signatures.entry(hash64(&list)).or_insert_with(|| {
-            let mut state = FxHasher64::default();
-            list.visit(&|handle| nodes.try_borrow(handle).ok(), |node| {
-                let mut colors = |material, is_mesh, state: &mut FxHasher64| {
-                    list.is_ground.then(|| self.colors.colors_of(material, is_mesh)).hash(state);
-                };
-                node.handle().hash(&mut state);
-                state.write(bytemuck::cast_slice(node.global_transform().as_slice()));
-                if let Some(mesh) = node.cast::<Mesh>() {
-                    for surface in mesh.surfaces() {
-                        let data = surface.data_ref();
-                        (data.key(), data.state().data_ref().map(version_of_surface))
-                            .hash(&mut state);
-                        colors(surface.material(), true, &mut state);
-                    }
-                } else if let Some(terrain) = node.cast::<Terrain>() {
-                    terrain
-                        .layers()
-                        .iter()
-                        .for_each(|layer| colors(&layer.material, false, &mut state));
-                    for chunk in terrain.chunks_ref() {
-                        (version_of_chunk(chunk), chunk.position().map(f32::to_bits))
-                            .hash(&mut state);
-                    }
-                }
-            });
-            state.finish()
-        })
+        &watched.lists
     }
 
-    /// The parts of a list, in order of their ids. Meshes that lie wholly outside `within` are not read.
-    pub(super) fn parts_of<'a>(
+    /// The parts of some nodes, in order of their ids. Meshes that lie wholly outside `within` are not read.
+    pub(super) fn parts_of(
         &mut self,
-        list: NodeList,
-        nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>,
+        nodes: Vec<&Node>,
+        is_ground: bool,
         world_to_field: &Matrix4<f32>,
         within: Option<Area>,
     ) -> Vec<GroundPart> {
         let (mut parts, no_colors) = (Vec::new(), Arc::<[_]>::from([]));
-        list.visit(nodes, |node| {
+        for node in nodes {
             let to_field = world_to_field * node.global_transform();
-            if let Some(terrain) = node.cast::<Terrain>().filter(|_| list.is_ground) {
+            if let Some(terrain) = node.cast::<Terrain>().filter(|_| is_ground) {
                 let layers = terrain.layers().iter();
                 let colors: Arc<[_]> =
                     layers.map(|it| self.colors.colors_of(&it.material, false)).collect();
@@ -189,7 +127,7 @@ impl GeometryCache {
                 };
                 let surfaces = if within.is_some_and(is_outside) { &[] } else { mesh.surfaces() };
                 for (index, surface) in surfaces.iter().enumerate() {
-                    let colors = match list.is_ground {
+                    let colors = match is_ground {
                         true => [self.colors.colors_of(surface.material(), true)].into(),
                         false => no_colors.clone(),
                     };
@@ -197,7 +135,7 @@ impl GeometryCache {
                     parts.extend(self.surface(surface.data_ref()).and_then(part));
                 }
             }
-        });
+        }
         // A node that is listed twice, or with an ancestor, counts once.
         parts.sort_by_key(|part| part.id);
         parts.dedup_by_key(|part| part.id);
@@ -240,38 +178,6 @@ impl GeometryCache {
     }
 }
 
-fn textures_of(chunk: &Chunk) -> impl Iterator<Item = &TextureResource> {
-    [chunk.heightmap()].into_iter().chain(chunk.hole_mask()).chain(&chunk.layer_masks)
-}
-
-fn version_of_chunk(chunk: &Chunk) -> u64 {
-    let mut version = FxHasher64::default();
-    chunk.physical_size().map(f32::to_bits).hash(&mut version);
-    for texture in textures_of(chunk) {
-        let edits = texture.state().data_ref().map(|texture| texture.modifications_count());
-        (texture.key(), edits).hash(&mut version);
-    }
-    version.finish()
-}
-
-fn version_of_surface(data: &SurfaceData) -> u64 {
-    let (vertices, triangles) = (&data.vertex_buffer, &data.geometry_buffer);
-    let edits = [vertices.modifications_count(), triangles.modifications_count()];
-    hash64(&(edits, vertices.raw_data().as_ptr(), triangles.len()))
-}
-
-/// The nodes that a node's levels of detail show only from further off than their nearest.
-fn coarser_levels(node: &Node) -> impl Iterator<Item = Handle<Node>> + '_ {
-    let levels = node.lod_group().map_or(&[][..], |group| &group.levels);
-    let finest = levels.iter().min_by(|a, b| a.begin().total_cmp(&b.begin()));
-    let is_coarse = move |it: &Handle<Node>| {
-        !levels.iter().any(|level| {
-            level.objects.contains(it) && finest.is_some_and(|it| it.begin() == level.begin())
-        })
-    };
-    levels.iter().flat_map(|level| &level.objects).copied().filter(is_coarse)
-}
-
 /// The bounds, in field space, of the terrains and meshes under `roots`.
 pub(crate) fn bounds_of(
     graph: &Graph,
@@ -280,7 +186,7 @@ pub(crate) fn bounds_of(
 ) -> Option<Aabb> {
     let (list, nodes) =
         (NodeList { roots, excluded: &[], is_ground: true }, |it| graph.try_get_node(it).ok());
-    let parts = GeometryCache::default().parts_of(list, &nodes, world_to_field, None);
+    let parts = GeometryCache::default().parts_of(list.nodes(&nodes), true, world_to_field, None);
     parts.into_iter().map(|part| part.bounds).reduce(|mut all, bounds| {
         all.add_box(bounds);
         all

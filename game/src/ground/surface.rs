@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     math::{Aabb, Area, Vec3},
+    pause::Pace,
     settings::{FacetId, MinMax, SiteSettings},
 };
 use std::{collections::BTreeMap, sync::Arc};
@@ -20,6 +21,12 @@ const MOST_TRIANGLES: usize = 2_000_000;
 const TOUCHING: f32 = 0.001;
 /// A face with this many others in its box is in a hopeless heap, and is left out.
 const MOST_NEIGHBOURS: usize = 4096;
+
+/// Work is counted in steps of about 10 ns, for each face.
+const STEPS_A_SLICE: usize = 100_000;
+const STEPS_TO_READ: usize = 5;
+const STEPS_TO_SORT: usize = 15;
+const STEPS_TO_LAYER: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct Surface {
@@ -33,16 +40,21 @@ pub(crate) struct Surface {
 
 impl Default for Surface {
     fn default() -> Self {
-        Self::new(Vec::new(), &[])
+        let sheets = vec![Arc::new(Sheet::new(FacetId::TOP, &[], Arc::from([])))];
+        Self { sheets, bounds: None, triangles: 0, problem: None }
     }
 }
 
 /// The faces that point each way. Those with no area have no direction, and are left out.
-fn faces_by_direction(parts: &[GroundPart]) -> [Vec<Face>; FacetId::DIRECTIONS as usize] {
+async fn faces_by_direction(
+    parts: &[GroundPart],
+    pace: &mut Pace,
+) -> [Vec<Face>; FacetId::DIRECTIONS as usize] {
     let mut faces: [Vec<Face>; FacetId::DIRECTIONS as usize] = Default::default();
     for (source, part) in parts.iter().zip(0..) {
         let handedness = source.to_field.determinant().signum();
         for triangle in 0..source.geometry.triangle_count() as u32 {
+            pace.count(STEPS_TO_READ).await;
             let corners @ [a, b, c] = source.triangle(triangle as usize);
             let normal = ((b - a).cross(&(c - a)) * handedness).try_normalize(1e-10);
             let Some(normal) = normal.filter(|it| it.norm() > 0.5) else { continue };
@@ -57,13 +69,14 @@ fn faces_by_direction(parts: &[GroundPart]) -> [Vec<Face>; FacetId::DIRECTIONS a
 }
 
 /// For each face, the first layer in which it overlaps no earlier one.
-fn layers_of(faces: &[Face]) -> Vec<Option<u8>> {
+async fn layers_of(faces: &[Face], pace: &mut Pace) -> Vec<Option<u8>> {
     const LEAF: usize = 8;
     let mut boxes: Vec<_> = faces.iter().map(Face::area).enumerate().collect();
-    gather(&mut boxes, LEAF, &|it| it.1.min);
+    gather(&mut boxes, LEAF, |it| it.1.min, pace).await;
     let leaves =
         boxes.chunks(LEAF).filter_map(|some| some.iter().map(|it| it.1).reduce(Area::joined));
     let tree = BoxTree::new(&leaves.map(|it| it.between_heights(0.0, 1e-3)).collect::<Vec<_>>());
+    pace.count(STEPS_TO_READ * faces.len()).await;
     let (mut layers, size) =
         (Vec::<Option<u8>>::with_capacity(faces.len()), |it: &Area| (it.max - it.min).product());
     for face in faces {
@@ -85,6 +98,7 @@ fn layers_of(faces: &[Face]) -> Vec<Option<u8>> {
             taken != u32::MAX
         });
         layers.push(Some(taken.trailing_ones() as u8).filter(|it| *it < FacetId::MOST_LAYERS));
+        pace.count(STEPS_TO_LAYER + seen).await;
     }
     layers
 }
@@ -92,8 +106,8 @@ fn layers_of(faces: &[Face]) -> Vec<Option<u8>> {
 impl Surface {
     /// `places` gives each part's place in the field's list of surfaces. Earlier ones are dealt
     /// first, and then what lies furthest back, so that adding a rock moves no paint.
-    pub(super) fn new(mut parts: Vec<GroundPart>, places: &[usize]) -> Self {
-        let mut problem = None;
+    pub(super) async fn new(mut parts: Vec<GroundPart>, places: Vec<usize>) -> Self {
+        let (mut problem, pace) = (None, &mut Pace::new(STEPS_A_SLICE));
         let triangles = parts.iter().map(|it| it.geometry.triangle_count()).sum();
         if triangles > MOST_TRIANGLES {
             parts.clear();
@@ -102,11 +116,12 @@ impl Surface {
             ));
         }
         let (mut dealt, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
-        for (mut faces, direction) in faces_by_direction(&parts).into_iter().zip(0..) {
+        for (mut faces, direction) in faces_by_direction(&parts, pace).await.into_iter().zip(0..) {
             let depth = |it: &Face| it.corners.iter().map(|it| it.y).sum::<f32>();
             let place = |it: &Face| (places[it.id.part as usize], it.id.part);
             faces.sort_by(|a, b| place(a).cmp(&place(b)).then(depth(a).total_cmp(&depth(b))));
-            for (layer, face) in layers_of(&faces).into_iter().zip(faces) {
+            pace.count(STEPS_TO_SORT * faces.len()).await;
+            for (layer, face) in layers_of(&faces, pace).await.into_iter().zip(faces) {
                 match layer {
                     Some(layer) => {
                         dealt.entry(FacetId(direction).in_layer(layer)).or_default().push(face)
@@ -129,9 +144,13 @@ impl Surface {
             problem =
                 Some(format!("plants reach only {} m from its centre.", SiteSettings::MAX_SPAN));
         }
-        let parts = Arc::<[_]>::from(parts);
-        let sheet = |(facet, faces)| Arc::new(Sheet::new(facet, faces, parts.clone()));
-        Self { sheets: dealt.into_iter().map(sheet).collect(), bounds, triangles, problem }
+        let (parts, mut sheets) = (Arc::<[_]>::from(parts), Vec::new());
+        for (facet, mut faces) in dealt {
+            gather(&mut faces, Sheet::LEAF, |it| it.corners[0].xz(), pace).await;
+            sheets.push(Arc::new(Sheet::new(facet, &faces, parts.clone())));
+            pace.count(STEPS_TO_READ * faces.len()).await;
+        }
+        Self { sheets, bounds, triangles, problem }
     }
 
     /// If it closes round the origin: the radii of a ball there that it holds, and of one that holds it.

@@ -1,14 +1,15 @@
 //! Keeps a field's [`Surface`] in step with the scene, and the ground of each facet with that.
 
 use super::{
+    node_list::NodeList,
     part::GroundPart,
     sheet::Sheet,
-    sources::{GeometryCache, NodeList},
+    sources::GeometryCache,
     surface::Surface,
     tracker::{clearing_of, surface_problem, update_obstacles, update_parts},
     Ground,
 };
-use crate::{math::Area, settings::SiteSettings};
+use crate::{math::Area, pause::Sliced, settings::SiteSettings};
 use fyrox::{
     core::algebra::Matrix4,
     fxhash::{hash64, FxHashSet},
@@ -18,6 +19,9 @@ use std::sync::Arc;
 
 /// While a surface keeps changing, it is dealt out again at this many triangles for each update.
 const TRIANGLES_AN_UPDATE: usize = 500;
+
+/// A game spends about 2 ms of an update on that, or a thousand triangles' worth.
+const SLICES_AN_UPDATE: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct SurfaceTracker {
@@ -32,6 +36,8 @@ pub(crate) struct SurfaceTracker {
     signatures: [u64; 2],
     /// For how many updates the surface has been out of date.
     waited: Option<usize>,
+    /// The next surface. The last stays until it is ready.
+    dealing: Option<Sliced<Surface>>,
 }
 
 impl SurfaceTracker {
@@ -43,17 +49,21 @@ impl SurfaceTracker {
         cache: &mut GeometryCache,
         problems: &mut Vec<String>,
     ) {
-        let lists @ [surfaces, keep_clear] = NodeList::of_site(site);
+        let [surfaces, keep_clear] = NodeList::of_site(site);
         let place = world_to_field.map(f32::to_bits);
-        let signatures = lists.map(|it| hash64(&(cache.signature(it, nodes), place)));
+        let signatures =
+            cache.watch(site, nodes).each_ref().map(|it| hash64(&(it.signature, place)));
         let earlier = std::mem::replace(&mut self.signatures, signatures);
         let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
         let mut is_changing = false;
-        if earlier[0] != signatures[0] {
+        if cache.takes_turns && self.waited.is_some() && self.dealing.is_some() {
+            // It is known to be out of date, and is read when it can be dealt out again.
+            self.signatures[0] = earlier[0];
+        } else if earlier[0] != signatures[0] {
             let (mut parts, mut places, mut known) = (Vec::new(), Vec::new(), FxHashSet::default());
             for (place, roots) in site.surfaces.chunks(1).enumerate() {
-                let found =
-                    cache.parts_of(NodeList { roots, ..surfaces }, &node, world_to_field, None);
+                let nodes = NodeList { roots, ..surfaces }.nodes(&node);
+                let found = cache.parts_of(nodes, true, world_to_field, None);
                 parts.extend(found.into_iter().filter(|it| known.insert(it.id)));
                 places.resize(parts.len(), place);
             }
@@ -62,21 +72,34 @@ impl SurfaceTracker {
                 (update_parts(std::mem::take(&mut self.parts), parts, &mut changed), places);
             is_changing |= !std::mem::take(&mut changed).is_empty();
         }
-        self.waited = self.waited.map(|it| it + 1).or(is_changing.then_some(1));
-        let is_due = |waited: &mut usize| {
-            !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
-        };
-        if self.waited.take_if(is_due).is_some() {
-            self.surface = Surface::new(self.parts.clone(), &self.places);
-            self.revision += 1;
-        }
+        self.deal(is_changing, cache.takes_turns);
         if earlier[1] != signatures[1] {
-            let parts = cache.parts_of(keep_clear, &node, world_to_field, None);
+            let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, None);
             self.obstacles = update_parts(std::mem::take(&mut self.obstacles), parts, &mut changed);
             self.obstacles_revision += u64::from(!changed.is_empty());
         }
         problems.extend(surface_problem(site, nodes, Some(&self.parts)));
         problems.extend(self.surface.problem.clone());
+    }
+
+    /// Slices go by triangles and not by the clock, so that the game's answers do not depend on its speed.
+    fn deal(&mut self, is_changing: bool, may_wait: bool) {
+        self.waited = self.waited.map(|it| it + 1).or(is_changing.then_some(1));
+        let is_due = |waited: &mut usize| {
+            !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
+        };
+        if (self.dealing.is_none() || !may_wait) && self.waited.take_if(is_due).is_some() {
+            self.dealing = Some(Sliced::new(Surface::new(self.parts.clone(), self.places.clone())));
+        }
+        let Some(dealing) = &mut self.dealing else { return };
+        let slices = if may_wait && self.revision > 0 { SLICES_AN_UPDATE } else { usize::MAX };
+        if let Some(surface) = (0..slices).find_map(|_| dealing.advance()) {
+            (self.surface, self.revision, self.dealing) = (surface, self.revision + 1, None);
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.waited.is_none() && self.dealing.is_none()
     }
 
     /// Makes `ground` that of one of its sheets. Returns the areas in which plants may have changed.

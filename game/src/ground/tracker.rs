@@ -2,10 +2,11 @@
 
 use super::{
     geometry::Geometry,
+    node_list::NodeList,
     obstacles::{Obstacle, Obstacles},
     outline::{Clearing, Outline},
     part::GroundPart,
-    sources::{GeometryCache, NodeList},
+    sources::GeometryCache,
     Ground,
 };
 use crate::{math::Area, settings::SiteSettings, spatial::AreaIndex};
@@ -34,17 +35,22 @@ pub(crate) fn track_ground(
     let clearing = clearing_of(site);
 
     let place = (world_to_field.map(f32::to_bits), [heights.min, heights.max].map(f32::to_bits));
-    let floor = hash64(&(cache.signature(surfaces, nodes), is_flat, place));
+    let [surfaces_watch, obstacles_watch] = cache.watch(site, nodes);
+    let floor = hash64(&(surfaces_watch.signature, is_flat, place));
     let sizes = [clearing.height, clearing.reach, site.span].map(f32::to_bits);
-    let signatures = [floor, hash64(&(floor, cache.signature(keep_clear, nodes), sizes))];
+    let with_obstacles = |listed: u64| [floor, hash64(&(floor, listed, sizes))];
+    let signatures = with_obstacles(obstacles_watch.signature);
     let earlier = std::mem::replace(&mut ground.signatures, signatures);
+    let moved = obstacles_watch.moved.as_ref().filter(|it| with_obstacles(it.0) == earlier);
+    let moved = moved.map(|it| it.1.clone());
 
     let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
     let is_all_new =
         (is_flat, heights, clearing) != (ground.is_flat(), ground.heights, ground.clearing);
     (ground.heights, ground.clearing) = (heights, clearing);
     if earlier[0] != signatures[0] {
-        let parts = (!is_flat).then(|| cache.parts_of(surfaces, &node, world_to_field, None));
+        let parts =
+            (!is_flat).then(|| cache.parts_of(surfaces.nodes(&node), true, world_to_field, None));
         let old = ground.parts.take().unwrap_or_default();
         ground.parts = parts.map(|parts| update_parts(old, parts, &mut changed));
         // Scattering must not find a mesh without its tree, in the middle of its time budget.
@@ -55,9 +61,16 @@ pub(crate) fn track_ground(
         changed = vec![Area::centred(f32::MAX)];
     }
     if earlier != signatures {
-        let within = site.square().padded(clearing.reach + OBSTACLE_MARGIN);
-        let parts = cache.parts_of(keep_clear, &node, world_to_field, Some(within));
-        update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
+        let within = Some(site.square().padded(clearing.reach + OBSTACLE_MARGIN));
+        let is_done = moved.is_some_and(|moved| {
+            let nodes = moved.iter().filter_map(|it| node(*it)).collect();
+            let parts = cache.parts_of(nodes, false, world_to_field, within);
+            move_obstacles(ground, &moved, parts, cache, &mut changed)
+        });
+        if !is_done {
+            let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, within);
+            update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
+        }
     }
     ground.age();
     problems.extend(surface_problem(site, nodes, ground.parts.as_deref()));
@@ -116,15 +129,46 @@ pub(super) fn update_parts(
     parts
 }
 
-/// Gives up the outlines of the obstacles that have changed, or whose ground has. `changed` is `None`
-/// where everything has.
+/// Takes up the new `parts` of a few nodes, unless one has come into the field or left it.
+fn move_obstacles(
+    ground: &mut Ground,
+    nodes: &[Handle<Node>],
+    parts: Vec<GroundPart>,
+    cache: &mut GeometryCache,
+    changed: &mut Vec<Area>,
+) -> bool {
+    let mut numbers: Vec<_> = nodes.iter().flat_map(|it| ground.obstacles.of_node(*it)).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let old: Vec<_> = numbers.iter().map(|it| ground.obstacles.all[*it].clone()).collect();
+    let are_same = old.iter().map(|it| it.part.id).eq(parts.iter().map(|it| it.id));
+    if are_same {
+        let new = renewed(ground, old, parts, cache, Some(changed));
+        numbers.into_iter().zip(new).for_each(|(at, new)| ground.obstacles.replace(at, new));
+    }
+    are_same
+}
+
+/// `changed` is `None` where everything has.
 pub(super) fn update_obstacles(
     ground: &mut Ground,
     parts: Vec<GroundPart>,
     cache: &mut GeometryCache,
     changed: Option<&mut Vec<Area>>,
 ) {
-    let old = std::mem::take(&mut ground.obstacles.all).into_iter().filter(|_| changed.is_some());
+    let old = std::mem::take(&mut ground.obstacles.all);
+    ground.obstacles = Obstacles::new(renewed(ground, old, parts, cache, changed));
+}
+
+/// An obstacle for each part. It gives up the outlines of those that have changed, or whose ground has.
+fn renewed(
+    ground: &Ground,
+    old: Vec<Obstacle>,
+    parts: Vec<GroundPart>,
+    cache: &mut GeometryCache,
+    changed: Option<&mut Vec<Area>>,
+) -> Vec<Obstacle> {
+    let old = old.into_iter().filter(|_| changed.is_some());
     let mut earlier: FxHashMap<_, _> = old.map(|obstacle| (obstacle.part.id, obstacle)).collect();
     // One that comes or goes may be the roof that fills another's walls.
     let added = parts.iter().filter(|part| !earlier.is_empty() && !earlier.contains_key(&part.id));
@@ -136,10 +180,8 @@ pub(super) fn update_obstacles(
     let mut redrawn = Vec::new();
     let update = |part: GroundPart| {
         let area = Outline::bounds_for(&part, ground.clearing);
-        let mut is_on_new_ground = false;
-        changed_ground.visit(part.area(), |_| is_on_new_ground = true);
         let is_current = |old: &Obstacle| {
-            !is_on_new_ground
+            !changed_ground.overlaps(part.area())
                 && Arc::ptr_eq(&old.part.geometry, &part.geometry)
                 && part.stands_where(&old.part)
         };
@@ -151,8 +193,7 @@ pub(super) fn update_obstacles(
             cache.outlines.entry(hash64(&(ground.signatures[1], part.id))).or_default().clone();
         Some(Obstacle { part, area, outline })
     };
-    let obstacles = Obstacles::new(parts.into_iter().filter_map(update).collect());
-    ground.obstacles = obstacles;
+    let obstacles = parts.into_iter().filter_map(update).collect();
     let has_none = |old: &Obstacle| match old.is_traced() {
         true => old.outline(ground).is_none(),
         false => !Outline::is_possible(&old.part, ground),
@@ -160,4 +201,5 @@ pub(super) fn update_obstacles(
     let gone = earlier.values().filter(|old| !has_none(old));
     redrawn.extend(gone.map(|old| old.area));
     changed.into_iter().for_each(|changed| changed.append(&mut redrawn));
+    obstacles
 }

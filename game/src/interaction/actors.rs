@@ -5,7 +5,7 @@ use super::{
     push::{Falloff, Push},
 };
 use crate::{
-    math::{capsule_half_axis, offset_point, Vec3},
+    math::{capsule_half_axis, offset_point, Area, Vec2, Vec3},
     notices::Notices,
     prefetch::AHEAD,
     roster::Roster,
@@ -130,7 +130,6 @@ impl Actors {
         &mut self,
         scripts: &[Scripted<ActorSettings>],
         nodes: &[ActorNode],
-        lists_histories: bool,
         floats: impl Fn(&Node) -> bool,
         dt: f32,
     ) {
@@ -147,12 +146,32 @@ impl Actors {
         for (script, node) in scripts.iter().zip(nodes) {
             let later = self.tracked.upcoming(AHEAD);
             later.and_then(|it| it.motion.as_ref()).inspect(|it| it.0.prefetch());
-            self.add(script, node, floats(script.node), lists_histories, dt);
+            self.add(script, node, floats(script.node), dt);
         }
         self.tracked.finish(|_| ());
         if scripts.is_empty() {
             *self = Self::default();
         }
+    }
+
+    /// After an update in which anything squishes by them.
+    pub fn list_histories(&mut self) {
+        let motions = self.tracked.values().flat_map(|tracked| &tracked.motion);
+        for (push, (motion, _)) in self.pushes.iter_mut().zip(motions) {
+            let first_sample = self.histories.len();
+            self.histories.extend(motion.history());
+            push.history = first_sample..self.histories.len();
+        }
+    }
+
+    /// Round all that each has passed through in this update, as `plan` sees it.
+    pub fn paths(&self, plan: fn(Vec3) -> Vec2) -> impl Iterator<Item = Area> + '_ {
+        self.pushes.iter().zip(&self.steps).map(move |(push, step)| {
+            let (from, half_axis) = step.from.unwrap_or((push.centre, push.half_axis));
+            // In 2D it is a box, which may be turned any way.
+            Area::spanning(plan(from), plan(push.centre))
+                .padded(1.5 * (push.reach() + half_axis.norm()))
+        })
     }
 
     /// Has an actor's next step count as a fall if it is toward this surface, as on a planet.
@@ -174,7 +193,6 @@ impl Actors {
         script: &Scripted<ActorSettings>,
         &ActorNode { handle, parent, ref transform }: &ActorNode,
         floats: bool,
-        lists_history: bool,
         dt: f32,
     ) {
         let Scripted { node, checked, index } = *script;
@@ -226,10 +244,6 @@ impl Actors {
         let down = -tracked.ground_normal.take().unwrap_or(Vec3::y() * up);
         let fall = motion.advance(centre, dt, actor.history_length as usize, down);
 
-        let first_sample = self.histories.len();
-        if lists_history {
-            self.histories.extend(motion.history());
-        }
         if actor.show_history {
             self.dots.extend(motion.history());
         }
@@ -242,7 +256,7 @@ impl Actors {
             is_horizontal: actor.horizontal_only,
             falloff: tracked.falloff,
             layers: actor.layers,
-            history: first_sample..self.histories.len(),
+            history: 0..0,
         });
         let landing = fall.filter(|speed| *speed >= actor.landing_speed).map(|speed| Landing {
             speed,

@@ -95,6 +95,10 @@ impl NearbyActors {
         self.index().inspect(|it| it.visit(area, |number| visit(&self.all[number])));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// Lists their numbers.
     pub fn list(&self, area: Area, found: &mut Vec<u32>) {
         found.clear();

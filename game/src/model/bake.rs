@@ -4,8 +4,9 @@
 //! it, so that one point of the picture is about the same part of the plant in neighbouring frames.
 //! `shaders/model/impostor_fragment.glsl` reads them.
 
-use super::{look::Look, mesh::Mesh, pause::pause};
+use super::{look::Look, mesh::Mesh};
 use crate::math::{Vec2, Vec3};
+use crate::pause::pause;
 use std::f32::consts::TAU;
 
 /// Frames round the plant, and from the horizon up to the zenith in even steps of the sine.

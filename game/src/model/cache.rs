@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     math::Aabb,
-    resources::{failure_of, quoted_path},
+    resources::{failure_of, is_held, quoted_path},
     settings::{ModelUp, Species, VariantSplit},
 };
 use fyrox::{core::parking_lot::Mutex, resource::model::ModelResource};
@@ -176,9 +176,11 @@ impl ModelCache {
         outcome.clone().map_err(|cause| advice(&format!("its model{} {cause}", quoted_path(model))))
     }
 
-    /// Forgets those that nothing has asked for since the last call.
+    /// Forgets those that nothing holds, or has asked for since the last call.
     pub fn sweep(&mut self, is_game: bool) {
-        self.entries.retain_mut(|it| std::mem::take(&mut it.is_used));
+        self.entries.retain_mut(|it| {
+            std::mem::take(&mut it.is_used) || is_held(it.outcome.iter().flatten().next())
+        });
         self.turn = is_game.then(|| (self.turn.unwrap_or(0) + 1) % self.entries.len().max(1));
     }
 

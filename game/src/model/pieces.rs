@@ -1,7 +1,8 @@
 //! The connected pieces of a mesh, by union-find over vertices that share a place.
 
-use super::{look::Look, mesh::Mesh, pause::pause};
+use super::{look::Look, mesh::Mesh};
 use crate::math::{Aabb, Vec3};
+use crate::pause::pause;
 use fyrox::fxhash::FxHashMap;
 
 /// How many vertices or triangles make a slice of work.

@@ -3,10 +3,10 @@
 
 use super::{
     mesh::Mesh,
-    pause::pause,
     pieces::{pieces_of, Piece},
 };
 use crate::math::Aabb;
+use crate::pause::pause;
 use fyrox::fxhash::FxHashMap;
 use optimesh::simplifier::{
     simplify, SimplifyTarget, VertexData, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_LOCK_BORDER,

@@ -2,7 +2,7 @@
 
 use super::GrassPlugin;
 use crate::{
-    scene::{warn_unless_registered, GrassScene},
+    scene::GrassScene,
     scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
 };
 use fyrox::{
@@ -14,6 +14,7 @@ impl ScriptTrait for GrassField {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.settle_on(&mut ctx.scene.graph, ctx.handle);
         GrassScene::identify(self, ctx);
+        GrassScene::notice_script(ctx);
         Ok(())
     }
 
@@ -24,6 +25,11 @@ impl ScriptTrait for GrassField {
 }
 
 impl ScriptTrait for Squishable {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         GrassScene::run_in_game(ctx);
         Ok(())
@@ -31,6 +37,11 @@ impl ScriptTrait for Squishable {
 }
 
 impl ScriptTrait for Foliage2d {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         GrassScene::run_in_game(ctx);
         Ok(())
@@ -38,6 +49,11 @@ impl ScriptTrait for Foliage2d {
 }
 
 impl ScriptTrait for GroundRipple {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         GrassScene::run_in_game(ctx);
         GrassPlugin::add_ripple_pass(ctx.graphics_context);
@@ -46,22 +62,22 @@ impl ScriptTrait for GroundRipple {
 }
 
 impl ScriptTrait for GrassActor {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        warn_unless_registered();
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
         Ok(())
     }
 }
 
 impl ScriptTrait for GrassWind {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        warn_unless_registered();
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
         Ok(())
     }
 }
 
 impl ScriptTrait for GrassArea {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        warn_unless_registered();
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
         Ok(())
     }
 }

@@ -35,6 +35,7 @@ pub(super) const TOP_RANK: f32 = 1023.0;
 /// A texel holds this many bits of its root's steps along X and Z. So no chunk is wider than this many
 /// metres, and no draw's plants lie further apart.
 pub(super) const MAX_CHUNK_LEVEL: u8 = QUARTER_LEVEL;
+const _: () = assert!(MAX_CHUNK_LEVEL == 14, "`root_x` and `root_z` have that many bits");
 const WINDOW_METRES: f32 = (1 << MAX_CHUNK_LEVEL) as f32 / STEPS_PER_METRE;
 
 /// The shader takes a wrapped root for its place in the pattern of raggedness.

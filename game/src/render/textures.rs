@@ -112,6 +112,11 @@ impl BladeTexture {
     }
 }
 
+/// Rounds up to a power of two or half way between two, and to a multiple of `least`, which is one.
+pub(super) fn rounded_size(size: usize, least: usize) -> usize {
+    size.next_multiple_of((size.next_power_of_two() / 4).max(least))
+}
+
 /// A run of a page's blades that is being replaced.
 pub(super) struct Splice {
     pub blades: Range<usize>,
@@ -135,9 +140,8 @@ impl TexturePool {
 
     /// All zeros.
     pub(super) fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
-        // Few sizes, so that a spare is likely to fit: powers of two, and half way between.
-        let rows = blades.div_ceil(TEXELS_IN_A_ROW).max(1);
-        let rows = rows.next_multiple_of((rows.next_power_of_two() / 4).max(1));
+        // Few sizes, so that a spare is likely to fit.
+        let rows = rounded_size(blades.max(1), TEXELS_IN_A_ROW) / TEXELS_IN_A_ROW;
         let bytes = rows * TEXELS_IN_A_ROW * pixel.size_in_bytes().unwrap_or(1);
         match self.spare.iter().rposition(|(spare, _)| (spare.pixel, spare.bytes) == (pixel, bytes))
         {
@@ -154,6 +158,13 @@ impl TexturePool {
         }
     }
 
+    /// Replaces it with a copy that has room for this many texels.
+    pub(super) fn enlarge(&mut self, texture: &mut BladeTexture, texels: usize) {
+        let larger = self.take(texture.pixel, texels);
+        larger.write(0, texture.resource.data_ref().data());
+        self.put_back(std::mem::replace(texture, larger));
+    }
+
     /// Returns whether that took a new, larger texture.
     pub(super) fn splice<T: bytemuck::Pod>(
         &mut self,
@@ -165,12 +176,10 @@ impl TexturePool {
         let needed = total - blades.len() + texels.len();
         let is_replaced = texture.as_ref().map_or(0, |old| old.bytes) < needed * size_of::<T>();
         if is_replaced {
-            let larger = self.take(pixel, needed.max(*room));
-            if let Some(old) = texture.take() {
-                larger.write(0, &old.read::<T>(0..*total));
-                self.put_back(old);
+            match texture {
+                Some(old) => self.enlarge(old, needed.max(*room)),
+                None => *texture = Some(self.take(pixel, needed.max(*room))),
             }
-            *texture = Some(larger);
         }
         if let Some(texture) = texture {
             let [from, end, to] =

@@ -1,11 +1,14 @@
 //! The running fields of a scene, and the cuts of those that are not.
 
 use crate::{
-    field::{Field, FieldContext, FieldSettings},
+    field::{Field, FieldContext, FieldSettings, Harvest},
     interaction::Cut,
+    math::Area,
     scripts::GrassField,
     settings::{FieldId, Scripted},
+    sleepers::Sleepers,
     state::{CutsKey, SavedCuts},
+    watch::Skipped,
 };
 use fyrox::{core::pool::Handle, fxhash::FxHashMap, scene::node::Node};
 use std::collections::BTreeMap;
@@ -17,6 +20,11 @@ const MAX_RECENT_CUTS: usize = 4096;
 pub(super) struct Fields {
     pub running: BTreeMap<FieldId, Box<Field>>,
     pub saved: SavedCuts,
+    pub sleepers: Sleepers,
+    /// Those that the last update looked at, or a camera has come near since, in order.
+    active: Vec<FieldId>,
+    /// The greatest view distance that any has had.
+    farthest_view: f32,
     /// The game's cuts since the last update, for the fields that start in the next.
     recent_cuts: Vec<Cut>,
     /// For each node, the least identity that none of its fields has had.
@@ -24,9 +32,26 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    pub fn update(&mut self, scripts: &[Scripted<FieldSettings>], ctx: &mut FieldContext) {
-        let running = std::mem::take(&mut self.running).into_values();
-        let mut earlier: BTreeMap<_, _> = running.map(|field| (field.key, field)).collect();
+    pub fn update(
+        &mut self,
+        scripts: &[Scripted<FieldSettings>],
+        skipped: Skipped,
+        ctx: &mut FieldContext,
+    ) {
+        let mut earlier = BTreeMap::new();
+        for node in scripts.iter().map(|it| it.node.handle()) {
+            let own = (0..).map_while(|index| self.running.remove(&FieldId { node, index }));
+            earlier.extend(own.map(|field| (field.key, field)));
+        }
+        if self.running.len() > skipped.count {
+            let gone = self.running.keys().filter(|id| !skipped.contains(id.node));
+            let gone: Vec<_> = gone.copied().collect();
+            earlier.extend(
+                gone.iter().filter_map(|id| self.running.remove(id)).map(|it| (it.key, it)),
+            );
+        }
+        self.sleepers.begin();
+        self.active.clear();
         for Scripted { node, index, checked } in scripts {
             let id = FieldId { node: node.handle(), index: *index };
             let key = (id.node, checked.settings.identity.unwrap_or(*index as u32));
@@ -37,8 +62,13 @@ impl Fields {
             field.id = id;
             field.update(checked, node, ctx);
             self.recent_cuts.iter().filter(|_| is_new).for_each(|cut| drop(field.cut(cut)));
+            self.sleepers.report(id.node, field.resting_area());
+            self.farthest_view = self.farthest_view.max(field.view_distance());
             self.running.insert(id, field);
+            self.active.push(id);
         }
+        self.active.sort_unstable();
+        self.sleepers.finish(skipped);
         self.recent_cuts.clear();
         for (key, field) in earlier {
             self.saved.put(key, field.close(ctx.events));
@@ -55,8 +85,43 @@ impl Fields {
         self.unused_identities.retain(|node, _| ctx.nodes.is_valid_handle(*node));
     }
 
-    pub fn remember(&mut self, cut: Cut) {
+    pub fn active(&self) -> impl Iterator<Item = &Field> {
+        self.active.iter().map(|id| &*self.running[id])
+    }
+
+    pub fn for_each_active(&mut self, mut visit: impl FnMut(&mut Field)) {
+        for id in &self.active {
+            self.running.get_mut(id).into_iter().for_each(|field| visit(field));
+        }
+    }
+
+    /// Makes those active that a camera may see. `seen` gives the world's plan that it sees of plants
+    /// with some view distance.
+    pub fn wake_in_view(&mut self, seen: impl Fn(f32) -> Area) {
+        let mut near = Vec::new();
+        self.sleepers.visit(seen(self.farthest_view), |node, area| {
+            let field = self.running.get(&node.into());
+            near.extend(
+                field.filter(|it| area.overlaps(&seen(it.view_distance()))).map(|it| it.id),
+            );
+        });
+        for id in near {
+            self.sleepers.wake(id.node);
+            self.active.binary_search(&id).err().inspect(|at| self.active.insert(*at, id));
+        }
+    }
+
+    /// `cut` is in world space, and within its limits.
+    pub fn cut(&mut self, cut: Cut) -> Vec<Harvest> {
         self.recent_cuts.extend((self.recent_cuts.len() < MAX_RECENT_CUTS).then_some(cut));
+        let mut fallen = Vec::new();
+        for field in self.running.values_mut() {
+            fallen.extend(field.cut(&cut));
+            if !field.is_idle() {
+                self.sleepers.wake(field.id.node);
+            }
+        }
+        fallen
     }
 
     /// The identity of a field that is starting: the one that it has, unless one of `others` has

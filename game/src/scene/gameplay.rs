@@ -85,9 +85,7 @@ impl GrassScene {
     pub fn harvest(&mut self, cut: Cut) -> Result<Vec<Harvest>, GrassError> {
         cut.check()?;
         let Runtime { fields, world_2d, .. } = self.runtime_mut();
-        fields.remember(cut);
-        let in_3d = fields.running.values_mut().flat_map(|field| field.cut(&cut));
-        Ok(in_3d.chain(world_2d.cut(&cut)).collect())
+        Ok([fields.cut(cut), world_2d.cut(&cut)].concat())
     }
 
     /// Sends a ring through the grass, as a landing does. Fails for a value out of range.
@@ -113,6 +111,12 @@ impl GrassScene {
         }
         self.runtime_mut().shift_origin(offset);
         Ok(())
+    }
+
+    /// Has the next update look at every node. Without it, where a game has over 1,024 far nodes of one
+    /// kind or 128 far fields, a change to one may take some updates to be noticed.
+    pub fn rescan(&mut self) {
+        self.runtime_mut().is_rescanning = true;
     }
 
     /// The first static 2D floor within 100 m under a point, or ceiling over it: where to start a

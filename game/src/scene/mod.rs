@@ -3,6 +3,7 @@
 mod areas;
 mod colliders;
 mod fields;
+mod found;
 mod gameplay;
 mod inputs;
 mod node;
@@ -18,5 +19,5 @@ mod weather;
 
 pub use colliders::ColliderRegion;
 pub use node::GrassScene;
-pub(crate) use registration::{note_registered, warn_unless_registered};
+pub(crate) use registration::note_registered;
 pub use stats::GrassStats;

@@ -166,12 +166,27 @@ impl GrassScene {
         // Thousands of scripts may call this in one update.
         if !std::mem::replace(&mut grass.runtime_mut().renderer.is_followed, true) {
             let lacks_body = grass.running.body.is_none()
-                && grass.runtime().fields.running.values().any(|it| it.has_colliders());
+                && grass.runtime().fields.active().any(|it| it.has_colliders());
             if lacks_body {
                 let body = PlantBody::new(&mut ctx.scene.graph, handle);
                 Self::started(&mut ctx.scene.graph).running.body = Some(body.into());
             }
             Self::follow_renderer(ctx.scene, ctx.graphics_context);
+        }
+    }
+
+    /// Has the next update look at a node whose script is starting, which may be an old node. Thousands
+    /// may call it in a scene with no grass, so it makes no search.
+    pub(crate) fn notice_script(ctx: &mut ScriptContext) {
+        warn_unless_registered();
+        let graph = &mut ctx.scene.graph;
+        let last_found = graph.handle_from_index(LAST_FOUND.load(Ordering::Relaxed));
+        for node in graph[graph.root()].children().last().copied().into_iter().chain([last_found]) {
+            if let Some(grass) =
+                graph.try_get_node_mut(node).ok().and_then(|it| it.cast_mut::<Self>())
+            {
+                grass.runtime_mut().watch.attend(ctx.handle);
+            }
         }
     }
 

@@ -1,21 +1,23 @@
 //! The steps of a frame: one update, then a draw for each camera and each of its shadow passes.
 
 use super::{
-    areas::Areas, colliders::Colliders, fields::Fields, inputs::ScriptReader,
+    areas::Areas, colliders::Colliders, fields::Fields, found::FoundNodes, inputs::ScriptReader,
     renderer::RendererState, squishables::Squishables, stats::GrassStats,
     surroundings::Surroundings,
 };
 use crate::{
-    dim2::{Air, World2d},
+    dim2::{Air, Nodes2d, World2d},
     field::FieldContext,
     ground::GeometryCache,
     interaction::{Events, Ring},
-    math::Vec3,
+    math::{Vec2, Vec3},
     model::ModelCache,
     render::{Backdrop, CameraStats, Dots, DrawStats, RenderCache},
     scripts::Foliage2d,
+    settings::SquishMode,
     state::CutsKey,
     timing::Stage,
+    watch::{Role, Watch},
 };
 use fyrox::{
     renderer::bundle::RenderContext,
@@ -38,6 +40,9 @@ pub(super) struct Runtime {
     pub preloaded: Vec<Vec3>,
     /// Whether plants were still loading when the probes were last refreshed.
     was_loading: Option<bool>,
+    pub watch: Watch,
+    /// Whether the next update must look at every node.
+    pub is_rescanning: bool,
     reader: ScriptReader,
     areas: Areas,
     geometry: GeometryCache,
@@ -58,13 +63,19 @@ impl Runtime {
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         (self.has_run, self.renderer.is_followed) = (true, false);
-        let Self { surroundings, fields, events, cache, geometry, models, world_2d, .. } = self;
-        let stopwatch = &mut self.stats.stopwatch;
-        stopwatch.start_update();
+        self.stats.stopwatch.start_update();
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
-        let inputs = self.reader.read(nodes);
-        surroundings.update(&inputs, nodes, dt);
-        self.areas.update(&inputs.areas, &inputs.fields);
+        let found = self.read(nodes, dt);
+        let Self { surroundings, fields, events, cache, geometry, models, world_2d, .. } = self;
+        let (reader, watch, stopwatch) = (&self.reader, &self.watch, &mut self.stats.stopwatch);
+        let field_scripts = reader.fields.checked(&found.fields);
+        let species = field_scripts.iter().flat_map(|field| &field.checked.settings.species);
+        let plants = found.squishables.iter().map(|(plant, _)| &plant.squish);
+        if species.map(|it| &it.squish).chain(plants).any(|it| *it.mode == SquishMode::History) {
+            surroundings.actors.list_histories();
+        }
+        let area_scripts = reader.areas.checked(&found.areas);
+        self.areas.update(&area_scripts, watch.skipped(Role::Area), &reader.fields);
         cache.advance(dt, &surroundings.quality);
         stopwatch.lap(Stage::Read);
 
@@ -82,26 +93,33 @@ impl Runtime {
             stopwatch,
             dt,
         };
-        fields.update(&inputs.fields, ctx);
+        fields.update(&field_scripts, watch.skipped(Role::Field), ctx);
         if fields.running.is_empty() {
             cache.drop_spares();
         }
         geometry.sweep();
         models.sweep(events.is_game());
-        self.colliders.follow(&inputs.bodies);
+        self.colliders.follow(&found.bodies);
         // Zones of wind come first, then the newest rings.
         events.rings.retain(|ring| ring.flow().is_some());
         let rings = events.rings.iter().rev().filter_map(Ring::flow);
         let flows: Vec<_> = surroundings.weather.zones.iter().copied().chain(rings).collect();
-        fields.running.values_mut().for_each(|field| field.feel(&flows));
+        fields.for_each_active(|field| field.feel(&flows));
         stopwatch.lap(Stage::Trample);
 
-        self.squishables.update(&inputs.squishables, nodes, frame.actors, dt);
+        let skipped = watch.skipped(Role::Squishable);
+        self.squishables.update(&found.squishables, skipped, nodes, frame.actors, dt);
         self.dots.set(&frame.actors.dots);
         stopwatch.lap(Stage::Squish);
 
         let air = Air { wind: frame.wind, zones: &surroundings.weather.zones };
-        world_2d.update(&inputs.nodes_2d, nodes, frame.actors, &air, dt, events);
+        let nodes_2d = Nodes2d {
+            foliage: reader.foliage.checked(&found.foliage),
+            skipped: watch.skipped(Role::Foliage),
+            ripples: reader.ripples.checked(&found.ripples),
+            colliders: &found.colliders_2d,
+        };
+        world_2d.update(&nodes_2d, nodes, frame.actors, &air, dt, events);
         let has_foliage = |(node, index): CutsKey| {
             index == 0 && nodes.try_borrow(node).is_ok_and(|it| it.has_script::<Foliage2d>())
         };
@@ -112,6 +130,43 @@ impl Runtime {
         stopwatch.lap(Stage::Trample);
     }
 
+    /// Finds the nodes that are due, follows the actors, and adds the resting nodes that those reach.
+    fn read<'a>(&mut self, nodes: &'a NodePool, dt: f32) -> FoundNodes<'a> {
+        let Self { watch, reader, surroundings, .. } = self;
+        let takes_turns = !std::mem::take(&mut self.is_rescanning) && self.events.is_game();
+        self.geometry.takes_turns = takes_turns;
+        let [level, upright]: [fn(Vec3) -> Vec2; 2] = [|it| it.xz(), |it| it.xy()];
+        let resting = [
+            (Role::Field, &self.fields.sleepers, level),
+            (Role::Squishable, &self.squishables.sleepers, level),
+            (Role::Foliage, &self.world_2d.sleepers, upright),
+        ];
+        let awake = resting.iter().flat_map(|it| it.1.awake()).chain(self.areas.awake());
+        awake.for_each(|node| watch.attend(node));
+        let mut found = FoundNodes::new(reader.actors.len());
+        found.add(&watch.begin(nodes, takes_turns), watch);
+        reader.read_actors(&found, watch);
+        surroundings.update(&reader.actors.checked(&found.actors), &found, nodes, dt);
+
+        let mut reached = Vec::new();
+        for (role, sleepers, plan) in resting {
+            let is_any = watch.skipped(role).count > 0;
+            for path in surroundings.actors.paths(plan).take_while(|_| is_any) {
+                sleepers.visit(path, |node, _| {
+                    if watch.add(node) {
+                        reached.push((node.index() as usize, &nodes[node]));
+                    }
+                });
+            }
+        }
+        if !reached.is_empty() {
+            found.add(&reached, watch);
+            found.sort();
+        }
+        reader.read_others(&found, watch);
+        found
+    }
+
     /// The engine draws a scene once before its scripts start, and a probe may keep that picture. So
     /// it is refreshed when there are plants, and again when the last of their files has loaded.
     pub fn refresh_probes(&mut self, nodes: &mut NodePool) {
@@ -119,7 +174,7 @@ impl Runtime {
             self.fields.running.values().any(|field| field.has_species())
                 || self.world_2d.has_foliage()
         };
-        let is_loading = || self.fields.running.values().any(|field| field.is_loading);
+        let is_loading = || self.fields.active().any(|field| field.is_loading);
         let is_due = self.was_loading.is_none_or(|was_loading| was_loading && !is_loading());
         if is_due && self.events.is_game() && has_plants() {
             self.was_loading = Some(is_loading());
@@ -133,6 +188,8 @@ impl Runtime {
         self.surroundings.weather.wind.shift(offset);
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
         self.fields.running.values_mut().for_each(|field| field.shift_origin(offset));
+        self.fields.sleepers.forget_places();
+        self.is_rescanning = true;
         self.preloaded.iter_mut().for_each(|eye| *eye += offset);
         self.colliders.regions.iter_mut().for_each(|it| it.centre += offset);
         self.squishables.shift_origin(offset);
@@ -162,7 +219,8 @@ impl Runtime {
         cache.begin_pass(ctx.render_pass_name.as_str(), &self.surroundings.lighting);
         if cache.view.is_sound() {
             let frame = self.surroundings.frame();
-            let (view, fields) = (cache.view, &mut self.fields.running);
+            let (view, fields) = (cache.view, &mut self.fields);
+            let beyond = if frame.quality.thinning { 0.0 } else { f32::INFINITY };
             let is_camera = ctx.render_pass_name.as_str() == "GBuffer" && !view.is_probe;
             for eye in self.preloaded.iter().filter(|_| is_camera) {
                 // An orthographic view has no horizon to end at, so it keeps its shape and direction.
@@ -173,12 +231,14 @@ impl Runtime {
                 };
                 let to_clip = view.is_orthographic().then(moved);
                 cache.view.eye = *eye;
-                fields
-                    .values_mut()
-                    .for_each(|it| it.preload(&frame, to_clip.as_ref(), cache, stats));
+                fields.wake_in_view(|it| cache.view.plan_seen(it + beyond, to_clip.as_ref()));
+                fields.for_each_active(|it| it.preload(&frame, to_clip.as_ref(), cache, stats));
             }
             cache.view = view;
-            fields.values_mut().for_each(|field| field.draw(&frame, cache, ctx, stats));
+            let observer = ctx.observer_position;
+            let to_clip = ctx.frustum.map(|_| observer.projection_matrix * observer.view_matrix);
+            fields.wake_in_view(|it| view.plan_seen(it + beyond, to_clip.as_ref()));
+            fields.for_each_active(|field| field.draw(&frame, cache, ctx, stats));
             if is_camera {
                 cache.prepare_models(&frame.quality, &mut stats.stopwatch);
             }
@@ -201,6 +261,8 @@ impl Runtime {
                 + self.models.bytes()
                 + self.colliders.bytes()
                 + self.squishables.bytes()
+                + self.watch.bytes()
+                + self.fields.sleepers.bytes()
                 + self.reader.bytes()
                 + self.areas.bytes()
                 + self.surroundings.actors.bytes()

@@ -4,6 +4,7 @@ use crate::{
     prefetch::{prefetch, AHEAD},
     roster::Roster,
     settings::{Checked, Scripted},
+    watch::Skipped,
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 
@@ -34,6 +35,8 @@ pub(super) struct ScriptCache<S, T> {
     scripts: Roster<(u32, u32, usize), Option<usize>>,
     slots: Vec<Option<Box<Known<S, T>>>>,
     free: Vec<usize>,
+    /// Those of the scripts that this frame found.
+    found: Vec<usize>,
     /// The slots that were filled in this frame.
     latest: Vec<usize>,
     revisions: u64,
@@ -45,6 +48,7 @@ impl<S, T> Default for ScriptCache<S, T> {
             scripts: Roster::default(),
             slots: Vec::new(),
             free: Vec::new(),
+            found: Vec::new(),
             latest: Vec::new(),
             revisions: 0,
         }
@@ -65,46 +69,70 @@ fn release<S, T>(
 }
 
 impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
-    /// Takes all of a frame's scripts, in the order of their nodes, and forgets any others.
-    /// `prefetch_owned` asks for what comparing one reads outside it.
-    pub fn read<'a>(
-        &'a mut self,
-        found: &[Found<'a, S>],
+    /// Takes the scripts that a frame found, in the order of their nodes, and forgets any others that
+    /// were not skipped. `prefetch_owned` asks for what comparing one reads outside it.
+    pub fn read(
+        &mut self,
+        found: &[Found<S>],
+        skipped: Skipped,
         prefetch_owned: impl Fn(&S),
         check: impl Fn(&S, usize, &mut Vec<String>) -> T,
-    ) -> Vec<Scripted<'a, T>> {
+    ) {
+        self.found.clear();
+        self.found.shrink_to(2 * found.len());
         for (at, it) in found.iter().enumerate() {
             found.get(at + 2 * AHEAD).inspect(|later| prefetch(later.script));
             found.get(at + AHEAD).inspect(|later| prefetch_owned(later.script));
-            self.note(it, &check);
+            let slot = self.note(it, &check);
+            self.found.push(slot);
         }
         self.latest.clear();
-        self.scripts.finish(|slot| release(*slot, &mut self.slots, &mut self.free));
+        self.scripts.finish_sparing(
+            skipped.count,
+            |key| skipped.contains(Handle::new(key.0, key.1)),
+            |slot| release(*slot, &mut self.slots, &mut self.free),
+        );
         if self.scripts.is_empty() {
             (self.slots, self.free) = Default::default();
         }
+    }
+
+    /// The settings of those that were last read.
+    pub fn checked<'a>(&'a self, found: &[Found<'a, S>]) -> Vec<Scripted<'a, T>> {
         let mut scripts = Vec::with_capacity(found.len());
-        for (&Found { node, index, .. }, slot) in found.iter().zip(self.scripts.values().flatten())
-        {
+        for (&Found { node, index, .. }, slot) in found.iter().zip(&self.found) {
             let known = self.slots[*slot].iter();
             scripts.extend(known.map(|it| Scripted { node, index, checked: &it.checked }));
         }
         scripts
     }
 
+    /// With those that were skipped.
+    pub fn all(&self) -> impl Iterator<Item = (Handle<Node>, &T)> + Clone {
+        self.scripts.iter().filter_map(|(key, slot)| {
+            Some((Handle::new(key.0, key.1), &self.slots[(*slot)?].as_ref()?.checked.settings))
+        })
+    }
+
+    /// Differs after a script is added, edited or removed.
+    pub fn revision(&self) -> (u64, usize) {
+        (self.revisions, self.len())
+    }
+
+    /// Returns its slot.
     #[inline]
     fn note(
         &mut self,
         &Found { handle, index, script, extra, .. }: &Found<S>,
         check: impl Fn(&S, usize, &mut Vec<String>) -> T,
-    ) {
-        let Self { scripts, slots, free, latest, revisions } = self;
+    ) -> usize {
+        let Self { scripts, slots, free, latest, revisions, .. } = self;
         let is_same = |slot: &usize| {
             slots[*slot].as_ref().is_some_and(|it| it.given.1 == extra && it.given.0 == *script)
         };
         let own = scripts.call((handle.index(), handle.generation(), index), || None);
-        if own.as_ref().is_some_and(is_same) {
-            return;
+        if let Some(slot) = own.filter(is_same) {
+            return slot;
         }
         let equal = latest.iter().rev().take(LATEST).copied().find(is_same);
         release(own.take(), slots, free);
@@ -124,6 +152,7 @@ impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
             slot
         });
         slots[*own.insert(slot)].iter_mut().for_each(|known| known.users += 1);
+        slot
     }
 
     pub fn len(&self) -> usize {
@@ -133,6 +162,7 @@ impl<S: Clone + PartialEq, T> ScriptCache<S, T> {
     /// Without what the scripts own.
     pub fn bytes(&self) -> usize {
         self.scripts.bytes()
+            + size_of_val(&*self.found)
             + size_of_val(&*self.slots)
             + (self.slots.len() - self.free.len()) * size_of::<Known<S, T>>()
     }

@@ -3,11 +3,13 @@
 use super::node::GrassScene;
 use crate::{
     interaction::{Actors, PlantBounds, TransformHistory},
-    math::{share_a_layer, Aabb, Vec3},
+    math::{share_a_layer, Aabb, Area, Vec3},
     notices::Notices,
     render::{Pressed, SquishedMeshes},
     scripts::Squishable,
     settings::SquishMode,
+    sleepers::Sleepers,
+    watch::Skipped,
 };
 use fyrox::{
     core::pool::Handle,
@@ -22,6 +24,7 @@ use fyrox::{
 #[derive(Default)]
 pub(super) struct Squishables {
     pub meshes: SquishedMeshes,
+    pub sleepers: Sleepers,
     motions: FxHashMap<Handle<Node>, TransformHistory>,
     /// Only for plants with a problem.
     notices: FxHashMap<Handle<Node>, Notices>,
@@ -53,11 +56,13 @@ fn static_batch_over<'a>(node: &Node, nodes: &'a NodePool) -> Option<&'a Node> {
 impl Squishables {
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.motions.values_mut().for_each(|motion| motion.shift(offset));
+        self.sleepers.forget_places();
     }
 
     pub fn bytes(&self) -> usize {
         let motions = self.motions.values().map(TransformHistory::bytes).sum::<usize>();
         self.meshes.bytes()
+            + self.sleepers.bytes()
             + motions
             + self.motions.capacity() * size_of::<(Handle<Node>, TransformHistory)>()
     }
@@ -65,6 +70,7 @@ impl Squishables {
     pub fn update(
         &mut self,
         plants: &[(&Squishable, &Node)],
+        skipped: Skipped,
         nodes: &NodePool,
         actors: &Actors,
         dt: f32,
@@ -73,8 +79,9 @@ impl Squishables {
         self.meshes.age(dt);
         let mut earlier_notices = std::mem::take(&mut self.notices);
         let mut earlier_motions = std::mem::take(&mut self.motions);
+        self.sleepers.begin();
         if plants.is_empty() {
-            return;
+            return self.sleepers.finish(skipped);
         }
         // In order of X, so that each plant looks only at a strip of the actors.
         let mut sorted: Vec<_> = actors
@@ -97,7 +104,8 @@ impl Squishables {
             problems.extend(batch.map(|batch| {
                 format!("it is part of the static batch of \"{}\", so it cannot squish. Move it out from under that node.", batch.name())
             }));
-            if !problems.is_empty() {
+            let is_sound = problems.is_empty();
+            if !is_sound {
                 let notices = self
                     .notices
                     .entry(node.handle())
@@ -106,6 +114,7 @@ impl Squishables {
             }
             let (base, mode) = (node.global_position(), *settings.mode);
             let Some(bounds) = bounds.filter(|_| mode != SquishMode::Off && batch.is_none()) else {
+                self.sleepers.report(node.handle(), None);
                 continue;
             };
             let mut motion = earlier_motions.remove(&node.handle()).unwrap_or_default();
@@ -139,10 +148,14 @@ impl Squishables {
                 }
             }
             self.motions.insert(node.handle(), motion);
-            if pressed.intensity > 0.0 || !pressed.denting.is_empty() {
+            let is_pressed = pressed.intensity > 0.0 || !pressed.denting.is_empty();
+            if is_pressed {
                 self.press(node, nodes, pressed);
             }
+            let area = Area::spanning(base.xz(), base.xz()).padded(spread);
+            self.sleepers.report(node.handle(), (is_sound && !is_pressed).then_some(area));
         }
+        self.sleepers.finish(skipped);
     }
 
     /// The scene's root holds the node that draws squished plants, so its other children stand for it.

@@ -1,11 +1,11 @@
 //! What acts on all the plants of a scene: actors, weather, light and the player's options.
 
-use super::{inputs::SceneInputs, weather::Weather};
+use super::{found::FoundNodes, weather::Weather};
 use crate::{
     interaction::{body_2d_of, Actors},
     math::Vec3,
     render::{FalloffTexture, Frame, Lighting},
-    settings::{DebugView, GrassQuality},
+    settings::{ActorSettings, DebugView, GrassQuality, Scripted},
 };
 use fyrox::scene::{graph::NodePool, node::Node};
 
@@ -23,22 +23,22 @@ pub(super) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn update(&mut self, inputs: &SceneInputs, nodes: &NodePool, dt: f32) {
+    pub fn update(
+        &mut self,
+        actors: &[Scripted<ActorSettings>],
+        found: &FoundNodes,
+        nodes: &NodePool,
+        dt: f32,
+    ) {
         let floats = |node: &Node| {
-            inputs.has_bodies_2d
+            found.has_bodies_2d
                 && body_2d_of(node, nodes).is_some_and(|it| it.gravity_scale() < 0.0)
         };
-        self.actors.update(
-            &inputs.actors,
-            &inputs.actor_nodes,
-            inputs.squishes_by_history(),
-            floats,
-            dt,
-        );
+        self.actors.update(actors, &found.actor_nodes, floats, dt);
         self.falloffs.update(&self.actors.falloffs);
-        self.lighting.follow(&inputs.lights);
-        self.probes.splice(.., inputs.probes.iter().map(|it| it.global_rendering_position()));
-        self.weather.follow_winds(&inputs.winds, if self.is_paused { 0.0 } else { dt });
+        self.lighting.follow(&found.lights);
+        self.probes.splice(.., found.probes.iter().map(|it| it.global_rendering_position()));
+        self.weather.follow_winds(&found.winds, if self.is_paused { 0.0 } else { dt });
     }
 
     pub fn frame(&self) -> Frame<'_> {

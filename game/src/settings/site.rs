@@ -4,6 +4,7 @@ use fyrox::{
     core::pool::Handle,
     scene::{collider::BitMask, node::Node},
 };
+use std::sync::Arc;
 
 /// What all the species of a field share, within its ranges.
 #[derive(Clone, Default)]
@@ -12,6 +13,8 @@ pub(crate) struct SiteSettings {
     pub seed: u32,
     pub layers: BitMask,
     pub surfaces: Vec<Handle<Node>>,
+    /// A hash of those and of Keep Clear, which may be long.
+    pub lists_key: Arc<u64>,
     pub placement: GrassPlacement,
     /// Of these, Slope and Altitude belong to the first species alone.
     pub rules: GrassRules,

@@ -15,6 +15,7 @@ mod gameplay;
 mod images;
 mod imports;
 mod installation;
+mod large_levels;
 mod limits;
 mod masks;
 mod model_files;

@@ -10,6 +10,7 @@ mod engine;
 mod first_release;
 mod flat;
 mod ground;
+mod large_levels;
 mod lenses;
 mod light;
 mod looks;

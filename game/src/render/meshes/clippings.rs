@@ -77,6 +77,10 @@ impl Clippings {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.flying.is_empty()
+    }
+
     /// Returns the number of draws.
     pub fn draw(
         &mut self,

@@ -2,9 +2,8 @@
 //! shared by every field.
 
 use super::batch::{map_sets, packed_bytes, quads, Level, MapSet, Packer, BYTES_A_SURFACE};
-use crate::model::{
-    bake_atlas, mark_leaves, pause, simplified, Atlas, LoadedModel, Look, Mesh, Sliced,
-};
+use crate::model::{bake_atlas, mark_leaves, simplified, Atlas, LoadedModel, Look, Mesh};
+use crate::pause::{pause, Sliced};
 use fyrox::{
     core::parking_lot::Mutex,
     material::shader::ShaderDefinition,

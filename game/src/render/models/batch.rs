@@ -1,7 +1,10 @@
 //! Packs meshes for the GPU. The material path has no instancing, so a batch repeats its mesh, and each
 //! copy knows its number.
 
-use crate::model::{pause, Look, Mesh, Vertex};
+use crate::{
+    model::{Look, Mesh, Vertex},
+    pause::pause,
+};
 use bytemuck::{Pod, Zeroable};
 use fyrox::{
     core::math::TriangleDefinition,

@@ -102,8 +102,8 @@ impl Chunk {
             let (at, start) = (first / QUADS_A_DRAW, first % QUADS_A_DRAW);
             let (own, rest) = texels.split_at(texels.len().min(QUADS_A_DRAW - start));
             if self.slots.get(at).is_none_or(|it| it.plants.len() < start + own.len()) {
-                let kept: Vec<_> =
-                    (first - start..first).map(|it| self.texels(it, pages)).collect();
+                let copy = |slot| pages.read(slot, |it| bytemuck::pod_collect_to_vec(&it[..start]));
+                let kept: Vec<PlantTexels> = self.slots.get(at).map(copy).unwrap_or_default();
                 if at < self.slots.len() {
                     pages.put_back(self.slots.remove(at), pool);
                 }

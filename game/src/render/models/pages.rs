@@ -1,7 +1,7 @@
 //! The textures that hold a species' far plants. Small chunks share a page, so that the engine binds
 //! one material for all their draws.
 
-use crate::render::textures::{BladeTexture, TexturePool};
+use crate::render::textures::{rounded_size, BladeTexture, TexturePool};
 use fyrox::{
     material::{Material, MaterialResource},
     resource::texture::TexturePixelKind,
@@ -45,11 +45,8 @@ impl Page {
     }
 
     fn make_room(&mut self, plants: usize, pool: &mut TexturePool) {
-        let had = self.texture.bytes / size_of::<PlantTexels>();
-        if had < plants {
-            let larger = texture_for(plants, pool);
-            larger.write(0, &self.texture.read::<PlantTexels>(0..had));
-            pool.put_back(std::mem::replace(&mut self.texture, larger));
+        if self.texture.bytes < plants * size_of::<PlantTexels>() {
+            pool.enlarge(&mut self.texture, 2 * plants);
             // Draws that have been handed over already must not read the one that was put back.
             self.bind_texture();
         }
@@ -72,7 +69,7 @@ impl FarPages {
     /// With room for at least this many.
     pub fn take(&mut self, plants: usize, pool: &mut TexturePool) -> Slot {
         // Some to spare, so that a chunk that grows seldom has to move.
-        let room = plants.next_multiple_of((plants.next_power_of_two() / 4).max(LEAST_SLOT));
+        let room = rounded_size(plants, LEAST_SLOT);
         let gap = |(page, it): (usize, &Option<Page>)| Some((page, it.as_ref()?.gap_for(room)?));
         let unused = || (self.0.iter().position(Option::is_none).unwrap_or(self.0.len()), (0, 0));
         let (page, (at, start)) = self.0.iter().enumerate().find_map(gap).unwrap_or_else(unused);

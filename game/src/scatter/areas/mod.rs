@@ -44,8 +44,17 @@ pub(crate) struct AreaList<'a> {
     pub all: &'a [SceneArea],
     /// Rises when any changes.
     pub revision: u64,
-    /// The places of those that changed with the last rise; `None` if the list itself did.
-    pub changed: Option<&'a [usize]>,
+    /// The revision and the place of each change since the revision that follows them here. None has
+    /// come, gone or taken another place since then.
+    pub changes: &'a [(u64, usize)],
+    pub listed_since: u64,
+}
+
+impl AreaList<'_> {
+    fn changes_since(&self, revision: u64) -> Option<&[(u64, usize)]> {
+        let first = self.changes.partition_point(|it| it.0 <= revision);
+        (revision >= self.listed_since).then(|| &self.changes[first..])
+    }
 }
 
 /// What a site places its areas by.
@@ -153,6 +162,14 @@ impl Entry {
             area,
         }
     }
+
+    /// Whether it differs from an earlier one in nothing that a site sums up but its bounds.
+    fn is_moved(&self, old: &Self) -> bool {
+        let (new, old) = (&self.area, &old.area);
+        Arc::ptr_eq(&new.settings, &old.settings)
+            && (new.row.is_none() && old.row.is_none())
+            && new.problem == old.problem
+    }
 }
 
 impl AreaChanges {
@@ -174,13 +191,14 @@ impl AreaChanges {
 
 impl AreaMap {
     pub fn follow(&mut self, ctx: &AreaContext) -> AreaChanges {
-        let (mut changes, AreaList { all, revision, changed }) =
-            (AreaChanges::default(), ctx.areas);
+        let (mut changes, AreaList { all, revision, .. }) = (AreaChanges::default(), ctx.areas);
         let followed = self.followed.replace((revision, ctx.signature, ctx.to_world));
         if followed == self.followed || all.is_empty() && self.placed.is_empty() {
             return changes;
         }
         let is_all_new = followed.is_none_or(|it| it.1 != ctx.signature);
+        let (changed, mut moved) =
+            (followed.and_then(|it| ctx.areas.changes_since(it.0)), Vec::new());
         let (to_site, mut is_changed) =
             (ctx.to_world.inverse().to_homogeneous(), is_all_new || changed.is_none());
         // Takes what was placed for one of the list, and returns what is now.
@@ -204,15 +222,17 @@ impl AreaMap {
                         old.as_ref().map(|it| &*it.area),
                         is_all_new,
                     );
-                    is_changed |= new.is_some() || old.is_some();
+                    match new.as_ref().zip(old.as_ref()).filter(|(new, old)| new.is_moved(old)) {
+                        Some((new, old)) => moved.push((new.place, old.bounds, new.bounds)),
+                        None => is_changed |= new.is_some() || old.is_some(),
+                    }
                     new
                 }
             }
         };
-        if let Some(changed) = changed
-            .filter(|_| followed == Some((revision.wrapping_sub(1), ctx.signature, ctx.to_world)))
-        {
-            for place in changed {
+        let is_in_place = !is_all_new && followed.is_some_and(|it| it.2 == ctx.to_world);
+        if let Some(changed) = changed.filter(|_| is_in_place) {
+            for (_, place) in changed {
                 let found = self.placed.binary_search_by_key(place, |it| it.place);
                 let (old, Ok(at) | Err(at)) = (found.ok().map(|at| self.placed.remove(at)), found);
                 self.placed.splice(at..at, renew(Some(*place), old));
@@ -226,7 +246,11 @@ impl AreaMap {
             );
             earlier.into_values().for_each(|gone| drop(renew(None, Some(gone))));
         }
-        if is_changed && self.summarise(ctx.species) {
+        if !is_changed {
+            for (place, old, new) in moved {
+                self.index.replace(self.placed.partition_point(|it| it.place < place), old, new);
+            }
+        } else if self.summarise(ctx.species) {
             changes.stale = vec![Area::centred(f32::MAX)];
         }
         AreaChanges {

@@ -1,0 +1,53 @@
+//! Long work that is done a slice at a time, without threads.
+
+use std::{
+    future::{poll_fn, Future},
+    pin::Pin,
+    task::{Context, Poll, Waker},
+};
+
+/// Ends a slice. Work should reach one about every millisecond.
+pub(crate) async fn pause() {
+    let mut has_paused = false;
+    poll_fn(|_| match std::mem::replace(&mut has_paused, true) {
+        true => Poll::Ready(()),
+        false => Poll::Pending,
+    })
+    .await;
+}
+
+/// Pauses once in so many steps of work.
+pub(crate) struct Pace {
+    steps_a_slice: usize,
+    steps: usize,
+}
+
+impl Pace {
+    pub fn new(steps_a_slice: usize) -> Self {
+        Self { steps_a_slice, steps: 0 }
+    }
+
+    pub async fn count(&mut self, steps: usize) {
+        self.steps += steps;
+        if self.steps >= self.steps_a_slice {
+            self.steps = 0;
+            pause().await;
+        }
+    }
+}
+
+pub(crate) struct Sliced<T = ()>(Option<Pin<Box<dyn Future<Output = T> + Send>>>);
+
+impl<T> Sliced<T> {
+    pub fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
+        Self(Some(Box::pin(work)))
+    }
+
+    /// Works up to the next [`pause`]. The slice that ends it returns its outcome.
+    pub fn advance(&mut self) -> Option<T> {
+        let polled = self.0.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        let Poll::Ready(outcome) = polled else { return None };
+        self.0 = None;
+        Some(outcome)
+    }
+}

@@ -1,0 +1,231 @@
+//! Levels with so many nodes at rest that those take turns.
+
+use crate::stage::*;
+use fyrox::{
+    core::{algebra::Vector3, color::Color, math::ray::Ray, pool::Handle},
+    graph::SceneGraph,
+    scene::{base::BaseBuilder, node::Node, pivot::PivotBuilder},
+};
+use fyrox_grass::{Cut, Foliage2d, GrassActor, GrassArea};
+use grass_lab::{props, testing::*, Studio, STEP};
+use rand::{Rng, SeedableRng};
+
+/// So many nodes or fields take three turns.
+const NODES: usize = 2500;
+const FIELDS: usize = 300;
+const ROUND: f32 = 3.0 * STEP;
+
+fn far(index: usize) -> Vector3<f32> {
+    at(200.0 + 20.0 * index as f32 % 1000.0, 0.0, 20.0 * (index / 50) as f32)
+}
+
+fn pivot(studio: &mut Studio) -> Handle<Node> {
+    PivotBuilder::new(BaseBuilder::new()).build(studio.graph()).to_base()
+}
+
+fn is_bare(studio: &Studio, point: Vector3<f32>) -> bool {
+    studio.grass().sample(point).density == 0.0
+}
+
+/// Fields of 10 m, with 100 blades a m², which have had time to fall asleep.
+fn patches(studio: &mut Studio) -> Vec<Handle<Node>> {
+    let patch = |it| props::scripted(studio.graph(), "Patch", far(it), field(5.0, 10_000));
+    let all = (0..FIELDS).map(patch).collect();
+    studio.run(0.1);
+    all
+}
+
+#[test]
+fn props_that_come_go_and_move_are_kept_clear_within_a_round_and_then_followed_at_once() {
+    let (mut studio, field) = meadow();
+    let (group, mut random) = (pivot(&mut studio), rand_pcg::Pcg64::seed_from_u64(1));
+    let add = |studio: &mut Studio, index| {
+        let rock = props::block(studio.graph(), "Rock", far(index), at(1.0, 1.0, 1.0));
+        studio.graph().link_nodes(rock, group);
+        rock
+    };
+    let mut rocks: Vec<_> = (0..NODES).map(|it| add(&mut studio, it)).collect();
+    *studio.field(field).rules.keep_clear = vec![group];
+    studio.settle();
+    let spot = |it: usize| at((it % 4) as f32 * 4.0 - 6.0, 0.0, (it / 4) as f32 * 4.0 - 6.0);
+    let mut standing = [None::<Handle<Node>>; 16];
+    for _ in 0..40 {
+        let place = random.gen_range(0..16);
+        match (standing[place].take(), random.gen_range(0..3)) {
+            (Some(rock), 0) => studio.graph().remove_node(rock),
+            (Some(rock), 1) => _ = studio.graph()[rock].set_enabled(false),
+            (Some(rock), _) => studio.place(rock, far(0)),
+            (None, way) => {
+                let rock = match way {
+                    0 => add(&mut studio, 0),
+                    _ => rocks.swap_remove(random.gen_range(0..rocks.len())),
+                };
+                studio.place(rock, spot(place));
+                standing[place] = Some(rock);
+            }
+        }
+        studio.run(ROUND);
+        assert!((0..16).all(|it| is_bare(&studio, spot(it)) == standing[it].is_some()));
+    }
+
+    let (cart, lane) = (rocks[rocks.len() / 2], |step: i32| at(-8.0, 0.0, 2.0 * step as f32));
+    studio.place(cart, lane(-4));
+    studio.run(ROUND);
+    for step in -3..=4 {
+        studio.place(cart, lane(step));
+        studio.update(STEP);
+        assert!(is_bare(&studio, lane(step)) && !is_bare(&studio, lane(step - 1)), "{step}");
+    }
+}
+
+#[test]
+fn a_script_that_is_given_to_an_old_node_acts_as_soon_as_it_has_started() {
+    let (mut studio, _) = meadow();
+    let nodes: Vec<_> = (0..4 * NODES).map(|_| pivot(&mut studio)).collect();
+    for (node, x) in nodes.into_iter().step_by(NODES).zip([-6.0, -2.0, 2.0, 6.0]) {
+        studio.place(node, at(x, 0.0, 0.0));
+        studio.settle();
+        studio.graph()[node].add_script(GrassActor::default());
+        studio.settle();
+        assert!(sample(&studio, x + 0.3, 0.0).trampled > 0.3, "{x}");
+    }
+}
+
+#[test]
+fn resting_sprites_answer_to_actors_cuts_and_deletion_at_once_and_to_a_move_within_a_round() {
+    let mut studio = Studio::empty();
+    let sprite = |index| {
+        let node =
+            props::sprite(studio.graph(), far(0) * index as f32 / 50.0, [1.0; 2], Color::GREEN);
+        studio.graph()[node].add_script(Foliage2d::default());
+        node
+    };
+    let sprites: Vec<_> = (0..NODES).map(sprite).collect();
+    let actor = studio.add(at(-9.0, 0.0, 0.0), actor_of(0.5));
+    let plant = |studio: &mut Studio, index: usize| plants_of(studio.graph(), sprites[index])[0];
+    for index in [5, 1200, 2400, 1300, 2300, 9] {
+        let x = 4.0 * index as f32;
+        studio.place(actor, at(x - 1.25, 0.0, 0.0));
+        studio.update(STEP);
+        studio.walk(actor, at(x + 0.5, 0.0, 0.0), 2.0 * STEP, 60.0);
+        assert!((plant(&mut studio, index).offset - 0.5).abs() < 0.01, "{index}");
+
+        assert_eq!(studio.grass_mut().cut(Cut::circle(at(x + 4.0, 0.0, 0.0), 1.0)), Ok(1));
+        studio.graph().remove_node(sprites[index - 1]);
+        studio.update(STEP);
+        assert!(studio.grass().foliage(sprites[index - 1]).is_none());
+        assert!(plant(&mut studio, index + 1).height < 0.5);
+
+        studio.place(sprites[index - 2], at(x, 50.5, 0.0));
+        studio.run(ROUND);
+        assert_eq!(plant(&mut studio, index - 2).root.y, 50.0);
+    }
+    let running = sprites.iter().filter(|it| studio.grass().foliage(**it).is_some());
+    assert_eq!(running.count(), NODES - 6);
+}
+
+#[test]
+fn resting_fields_are_trodden_and_cut_as_a_lone_one_is() {
+    let answers = |studio: &mut Studio, index: usize| {
+        let (centre, beside) = (far(index), far(index + 1));
+        let actor = cross(studio, treader(0.5), centre - at(4.0, 0.0, 0.0), centre);
+        studio.graph().remove_node(actor);
+        let fallen = studio.grass_mut().cut(Cut::circle(beside, 2.0)).unwrap();
+        studio.run(1.5);
+        let trodden = studio.grass().sample(centre - at(3.5, 0.0, 0.0)).trampled;
+        (trodden, fallen, studio.grass().sample(beside).height)
+    };
+    let regrowing = |studio: &mut Studio, node| {
+        let cutting = &mut studio.field(node).cutting;
+        (*cutting.regrows, *cutting.regrow_time) = (true, 3.0);
+    };
+    let mut many = Studio::empty();
+    patches(&mut many).into_iter().for_each(|it| regrowing(&mut many, it));
+    many.run(ROUND);
+    for index in [10, 150, 290] {
+        let mut few = Studio::empty();
+        for node in [index, index + 1].map(|it| few.add(far(it), field(5.0, 10_000))) {
+            regrowing(&mut few, node);
+        }
+        let (own, alone) = (answers(&mut many, index), answers(&mut few, index));
+        assert!(alone.0 > 0.1 && alone.1 > 1000 && own.1 == alone.1, "{own:?} {alone:?}");
+        assert!((own.0 - alone.0).abs() + (own.2 - alone.2).abs() < 1e-3, "{own:?} {alone:?}");
+    }
+}
+
+#[test]
+fn edits_of_resting_fields_are_taken_up_in_turns_or_all_at_once_after_a_rescan() {
+    let mut studio = Studio::empty();
+    let fields = patches(&mut studio);
+    let with = |studio: &Studio, count| {
+        let counts = fields.iter().filter_map(|it| Some(studio.grass().field(*it)?.blade_count()));
+        counts.filter(|it| *it == count).count()
+    };
+    fields.iter().for_each(|it| *studio.field(*it).count = 7);
+    studio.update(STEP);
+    assert!((1..=128).contains(&with(&studio, 7)));
+    studio.run(ROUND - STEP);
+    assert_eq!(with(&studio, 7), FIELDS);
+
+    fields.iter().for_each(|it| *studio.field(*it).count = 8);
+    studio.grass_mut().rescan();
+    studio.update(STEP);
+    assert_eq!(with(&studio, 8), FIELDS);
+
+    fields.iter().step_by(3).for_each(|it| studio.graph().remove_node(*it));
+    studio.update(STEP);
+    assert_eq!(with(&studio, 8), FIELDS / 3 * 2);
+}
+
+#[test]
+fn a_resting_field_catches_up_with_areas_that_came_went_and_moved_meanwhile() {
+    let (mut studio, mut random) = (Studio::empty(), rand_pcg::Pcg64::seed_from_u64(2));
+    patches(&mut studio);
+    let add = |studio: &mut Studio| {
+        props::scripted(studio.graph(), "Plot", -far(0), crisp(GrassArea::default()))
+    };
+    let mut areas: Vec<_> = (0..NODES).map(|_| add(&mut studio)).collect();
+    studio.settle();
+    let mut cleared = [None; FIELDS];
+    for _ in 0..60 {
+        let place = random.gen_range(0..20) * 15;
+        match (cleared[place].take(), random.gen()) {
+            (Some(area), true) => studio.graph().remove_node(area),
+            (Some(area), false) => studio.place(area, -far(0)),
+            (None, is_new) => {
+                let area = match is_new {
+                    true => add(&mut studio),
+                    false => areas.swap_remove(random.gen_range(0..areas.len())),
+                };
+                studio.place(area, far(place));
+                cleared[place] = Some(area);
+            }
+        }
+        studio.run(2.0 * ROUND);
+        assert!((0..FIELDS).all(|it| is_bare(&studio, far(it)) == cleared[it].is_some()));
+    }
+}
+
+#[test]
+fn a_large_surface_that_changes_in_a_game_keeps_its_plants_until_it_is_dealt_out_again() {
+    let level = |second: Vector3<f32>| {
+        let mut studio = Studio::empty();
+        let balls = [at(0.0, 0.0, 0.0), second].map(|it| props::ball(studio.graph(), it, 2.0, 48));
+        let mut moss = covering(balls[0], 20.0);
+        *moss.surfaces = balls.into();
+        let field = studio.add(at(0.0, 0.0, 0.0), moss);
+        (studio, field, balls[1])
+    };
+    let is_under = |studio: &Studio, field, x| {
+        let surface = studio.grass().field(field).unwrap().surface().unwrap();
+        surface.cast_ray(&Ray::new(at(x, 9.0, 0.1), at(0.0, -20.0, 0.0))).is_some()
+    };
+    let (mut studio, field, ball) = level(at(6.0, 0.0, 0.0));
+    studio.place(ball, at(-6.0, 0.0, 0.0));
+    studio.run(ROUND);
+    assert!(is_under(&studio, field, 6.0) && !is_under(&studio, field, -6.0));
+    studio.run(0.5);
+    let (mut fresh, fresh_field, _) = level(at(-6.0, 0.0, 0.0));
+    let blades = studio.blades(field);
+    assert!(blades.len() > 1500 && blades == fresh.blades(fresh_field));
+}
