@@ -44,6 +44,7 @@ mod spatial;
 mod timing;
 mod watch;
 
+mod eights;
 mod sleepers;
 
 mod settings;

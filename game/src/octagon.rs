@@ -50,15 +50,12 @@ impl Octagon {
         Area { min: corner(self.low), max: corner(self.high) }
     }
 
-    /// The least and the greatest X that it has at a Z within its area.
+    /// Bounds on the Z that its diagonal sides leave between two values of X.
     #[inline(always)]
-    pub fn span_at(&self, z: f32) -> [f32; 2] {
-        let along = |ends: Lanes| {
-            let [x, _, rising, falling] = ends.to_array();
-            [x, rising * SQRT_2 - z, falling * SQRT_2 + z]
-        };
-        let ([a, b, c], [d, e, f]) = (along(self.low), along(self.high));
-        [a.max(b).max(c), d.min(e).min(f)]
+    pub fn span_between(&self, left: f32, right: f32) -> [f32; 2] {
+        let ([_, _, a, b], [_, _, c, d]) =
+            ((self.low * SQRT_2).to_array(), (self.high * SQRT_2).to_array());
+        [(a - right).max(left - d), (c - left).min(right - b)]
     }
 
     #[inline(always)]

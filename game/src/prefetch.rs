@@ -21,12 +21,18 @@ pub(crate) fn for_each_fetched<'a, T: 'a>(
 /// Asks for all the bytes of a value. It does nothing on other processors than x86-64.
 #[inline(always)]
 pub(crate) fn prefetch<T: ?Sized>(value: &T) {
+    prefetch_from(value, 0);
+}
+
+/// The same from one of its bytes on.
+#[inline(always)]
+pub(crate) fn prefetch_from<T: ?Sized>(value: &T, first: usize) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of_val(value) + 64 - align_of_val(value).min(64)).step_by(64) {
+    for offset in (first..size_of_val(value) + 64 - align_of_val(value).min(64)).step_by(64) {
         use std::arch::x86_64::{_mm_prefetch, _MM_HINT_T0};
         let line = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
         // SAFETY: it is only a hint, which is sound for any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(line) };
     }
-    let _ = value;
+    let _ = (value, first);
 }

@@ -5,6 +5,9 @@ use crate::math::{quick_floor, Area, Vec2};
 /// So few rectangles are quicker to look through than to sort.
 const FEW: usize = 12;
 
+/// The size of a cell is the mean of this many.
+const MOST_SAMPLES: usize = 251;
+
 /// Rectangles that have moved are listed with the wide ones, until there are some more than this.
 const MOST_MOVED: usize = 64;
 
@@ -36,15 +39,19 @@ impl AreaIndex {
             return Self { areas, ..Default::default() };
         }
         let width = |area: &Area| (area.max.x - area.min.x).max(area.max.y - area.min.y);
+        let sample = areas.iter().step_by(areas.len().div_ceil(MOST_SAMPLES));
         let mean =
-            areas.iter().map(|(area, _)| width(area).min(1e3)).sum::<f32>() / areas.len() as f32;
+            sample.clone().map(|it| width(&it.0).min(1e3)).sum::<f32>() / sample.len() as f32;
         let (side, cells_across) = (mean.max(1.0), areas.len().isqrt().next_power_of_two());
         let mut index = Self { cells_across, cells_per_metre: side.recip(), ..Default::default() };
         let (mut starts, mut widest) = (vec![0; cells_across.pow(2) + 1], 0f32);
         let count = |(area, _): &(Area, u32)| {
             let mut cell = cells_across.pow(2);
             if width(area) <= 2.0 * side {
-                (cell, widest) = (index.cell_of(area), widest.max(width(area)));
+                cell = index.cell_of(area);
+                if width(area) > widest {
+                    widest = width(area);
+                }
             }
             starts[cell] += 1;
             cell

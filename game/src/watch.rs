@@ -122,6 +122,13 @@ impl Watch {
         self.slots[index].role = role;
     }
 
+    /// Ends an update. A scene that is too small for turns keeps nothing.
+    pub fn finish(&mut self) {
+        if self.slots.len() <= FIELDS_A_TURN {
+            self.slots = Vec::new();
+        }
+    }
+
     pub fn skipped(&self, role: Role) -> Skipped<'_> {
         Skipped { count: self.skipped[role as usize], watch: self }
     }

@@ -63,7 +63,8 @@ impl Ripples {
             !wave.has_ended()
         });
 
-        for (actor, step) in actors.pushes.iter().zip(&actors.steps) {
+        let listened = if self.emitters.is_empty() { 0 } else { actors.steps.len() };
+        for (actor, step) in actors.pushes.iter().zip(&actors.steps).take(listened) {
             let Some(landing) = step.landing else { continue };
             let hears = |emitter: &&Emitter| share_a_layer(actor.layers, emitter.settings.layers);
             // An actor's own script comes first, and one on another actor last.

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     ground::SheetPoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
-    math::{quick_floor, share_a_layer, smoothstep, tangent_part, transformed, Area, Vec3},
+    math::{quick_floor, share_a_layer, smoothstep, tangent_part, Area, Vec3},
     scatter::Spot,
     settings::{FieldId, SquishMode},
     state::TrailSegment,
@@ -75,17 +75,17 @@ impl Trampling<'_> {
             });
 
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
-            let centre = transformed(&to_field, world.centre);
-            let is_far =
-                centre.x.abs().max(centre.z.abs()) > square.max.x + world.reach() + step.longest;
+            let now = world.moved(&to_field);
+            let reach = square.max.x + world.reach() + step.longest;
+            let is_far = now.centre.x.abs() > reach || now.centre.z.abs() > reach;
             if is_far && !has_histories || !share_a_layer(world.layers, self.site.settings.layers) {
                 continue;
             }
-            let now = world.moved(&to_field);
             let earlier = step.from.map(|(centre, half_axis)| {
                 Push { centre, half_axis, ..now.clone() }.moved(&to_earlier_field)
             });
-            let earlier = earlier.filter(|it| (it.centre - now.centre).norm() <= step.longest);
+            let earlier = earlier
+                .filter(|it| (it.centre - now.centre).norm_squared() <= step.longest.powi(2));
             let start = earlier.as_ref().unwrap_or(&now);
             if !self.site.actors.add(index, [start, &now], square, actors) {
                 continue;
@@ -133,10 +133,10 @@ impl Trampling<'_> {
         // Rounding up by a cast is much quicker than `ceil` on plain x86-64.
         let count = |amount: f32, most: f32| -quick_floor(-amount.min(most)) as u32;
         let radius = now.radius.min(WIDEST_TRAIL);
-        let is_ball = now.half_axis == Vec3::zeros();
-        let gaps = if is_ball { 0 } else { count(4.0 * now.half_axis.norm() / radius, MOST_BALLS) };
+        let gaps =
+            if now.is_ball() { 0 } else { count(4.0 * now.half_axis.norm() / radius, MOST_BALLS) };
         for ball in 0..gaps + 1 {
-            let along = 2.0 * ball as f32 / gaps.max(1) as f32 - 1.0;
+            let along = if gaps == 0 { -1.0 } else { 2.0 * ball as f32 / gaps as f32 - 1.0 };
             let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
             let distance = (end - start).xz().norm();
             if distance < STANDING_SPEED * dt {
@@ -146,11 +146,16 @@ impl Trampling<'_> {
             let pieces =
                 if distance <= longest { 1 } else { count(distance / longest, MOST_PIECES) };
             let piece = |piece: u32| {
-                let shares = [piece, piece + 1].map(|at| at as f32 / pieces as f32);
+                // Nearly every step is one piece, and divisions are slow.
+                let shares = match pieces {
+                    1 => [0.0, 1.0],
+                    _ => [piece, piece + 1].map(|at| at as f32 / pieces as f32),
+                };
                 let [from, to] = shares.map(|share| start + (end - start) * share);
                 let middle = (from + to) / 2.0;
-                let is_near =
-                    square.padded(radius + distance / pieces as f32).contains(middle.xz());
+                let is_near = square
+                    .padded(radius + distance * (shares[1] - shares[0]))
+                    .contains(middle.xz());
                 let ([mut from, mut to], mut radius) = ([from, to], radius);
                 let gap = if let Some(sheet) = ground.sheet() {
                     let near = is_near.then(|| sheet.nearest(middle, now.radius + HOVER))??;
@@ -168,7 +173,8 @@ impl Trampling<'_> {
                 } else {
                     (middle.y - is_near.then(|| ground.height_at(middle.xz()))??).abs() - now.radius
                 };
-                let depth = depth * (1.0 - smoothstep(0.0, HOVER, gap));
+                let depth =
+                    if gap <= 0.0 { depth } else { depth * (1.0 - smoothstep(0.0, HOVER, gap)) };
                 let times = shares.map(|share| time - f64::from(dt * (1.0 - share)));
                 let (from, to, by) = (from.xz(), to.xz(), step.signature());
                 (depth > 0.0).then_some(TrailSegment { from, to, times, radius, depth, by })

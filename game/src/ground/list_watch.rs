@@ -11,6 +11,10 @@ use fyrox::{
     fxhash::{hash64, FxHashMap},
     scene::{graph::NodePool, node::Node},
 };
+use std::collections::VecDeque;
+
+/// A field that has missed more moves of nodes than this reads the whole list again.
+const MOST_MOVES: usize = 1024;
 
 struct Watched {
     node: Handle<Node>,
@@ -24,8 +28,10 @@ struct Watched {
 pub(super) struct ListWatch {
     /// Changes whenever the list's parts may have. It costs far less than reading them.
     pub signature: u64,
-    /// The last update's signature, if only these nodes have changed since, and none has come or gone.
-    pub moved: Option<(u64, Vec<Handle<Node>>)>,
+    /// The latest changes since a node came or went: the signature before each, and its nodes.
+    moves: VecDeque<(u64, Vec<Handle<Node>>)>,
+    /// Whether it last looked at every node.
+    pub is_whole: bool,
     /// Those that count, and then those that were passed over.
     nodes: Vec<Watched>,
     /// The places of those that have changed lately, and of the next in turn.
@@ -47,6 +53,7 @@ impl ListWatch {
             true => self.turn..(self.turn + NODES_A_TURN).min(self.nodes.len()),
             false => 0..self.nodes.len(),
         };
+        self.is_whole = turn.len() == self.nodes.len();
         self.turn = if turn.end < self.nodes.len() { turn.end } else { 0 };
         let (earlier, mut moved) = (self.signature, Vec::new());
         self.awake.retain(|at| self.nodes[*at].awake_until > self.update);
@@ -65,10 +72,28 @@ impl ListWatch {
             }
             known.layout == layout_of(node, list.is_ground)
         });
-        self.moved = (is_laid_out && !self.nodes.is_empty()).then_some((earlier, moved));
-        if self.moved.is_none() {
+        if !is_laid_out || self.nodes.is_empty() {
+            self.moves.clear();
             self.walk(list, nodes, colors);
+        } else if !moved.is_empty() {
+            let mut count = 0;
+            let is_too_old = |it: &(u64, Vec<_>)| {
+                count += it.1.len();
+                count > MOST_MOVES
+            };
+            let first = self.moves.iter().rposition(is_too_old).map_or(0, |it| it + 1);
+            self.moves.drain(..first);
+            self.moves.push_back((earlier, moved));
         }
+    }
+
+    /// The nodes that have changed since it had a signature, if that is known and none has come or gone.
+    pub fn moved_since(&self, was: impl Fn(u64) -> bool) -> Option<Vec<Handle<Node>>> {
+        let first = self.moves.iter().rposition(|it| was(it.0))?;
+        let mut nodes: Vec<_> = self.moves.range(first..).flat_map(|it| it.1.clone()).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        Some(nodes)
     }
 
     fn walk(&mut self, list: NodeList, nodes: &NodePool, colors: &mut ColorCache) {
@@ -89,7 +114,7 @@ impl ListWatch {
         self.signature = counted.iter().filter_map(|it| it.content).fold(0, |all, it| all ^ it);
         self.awake = (0..counted.len()).filter(|at| counted[*at].awake_until > 0).collect();
         counted.append(&mut passed);
-        (self.nodes, self.turn) = (counted, 0);
+        (self.nodes, self.turn, self.is_whole) = (counted, 0, true);
     }
 
     pub fn bytes(&self) -> usize {

@@ -55,6 +55,8 @@ pub(crate) struct GeometryCache {
     pub masks: MaskCache,
     /// Whether this update may look at only some of a long list.
     pub takes_turns: bool,
+    /// Whether a surface may be dealt out over several updates.
+    pub is_game: bool,
     watched: FxHashMap<u64, WatchedLists>,
     /// Those that were made in this update, for the other fields that need the same.
     pub(super) outlines: FxHashMap<u64, Arc<LazyOutline>>,
@@ -93,6 +95,18 @@ impl GeometryCache {
             }
         }
         &watched.lists
+    }
+
+    /// Their signatures, with no node left to its turn. Before all of a list is read, this must have seen
+    /// the same, or a change that is undone before its turn would never be noticed.
+    pub(super) fn watch_whole(&mut self, site: &SiteSettings, nodes: &NodePool) -> [u64; 2] {
+        let watches = &mut self.watched.entry(*site.lists_key).or_default().lists;
+        for (watch, list) in watches.iter_mut().zip(NodeList::of_site(site)) {
+            if !watch.is_whole {
+                watch.update(list, nodes, &mut self.colors, false);
+            }
+        }
+        watches.each_ref().map(|it| it.signature)
     }
 
     /// The parts of some nodes, in order of their ids. Meshes that lie wholly outside `within` are not read.

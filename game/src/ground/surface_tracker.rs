@@ -51,15 +51,19 @@ impl SurfaceTracker {
     ) {
         let [surfaces, keep_clear] = NodeList::of_site(site);
         let place = world_to_field.map(f32::to_bits);
-        let signatures =
-            cache.watch(site, nodes).each_ref().map(|it| hash64(&(it.signature, place)));
-        let earlier = std::mem::replace(&mut self.signatures, signatures);
+        let placed = |signatures: [u64; 2]| signatures.map(|it| hash64(&(it, place)));
+        // One that is known to be out of date is read when it can be dealt out again.
+        let (earlier, is_waiting) =
+            (self.signatures, self.waited.is_some() && self.dealing.is_some());
+        let mut signatures = placed(cache.watch(site, nodes).each_ref().map(|it| it.signature));
+        if signatures[1] != earlier[1] || signatures[0] != earlier[0] && !is_waiting {
+            signatures = placed(cache.watch_whole(site, nodes));
+        }
+        signatures[0] = if is_waiting { earlier[0] } else { signatures[0] };
+        self.signatures = signatures;
         let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
         let mut is_changing = false;
-        if cache.takes_turns && self.waited.is_some() && self.dealing.is_some() {
-            // It is known to be out of date, and is read when it can be dealt out again.
-            self.signatures[0] = earlier[0];
-        } else if earlier[0] != signatures[0] {
+        if earlier[0] != signatures[0] {
             let (mut parts, mut places, mut known) = (Vec::new(), Vec::new(), FxHashSet::default());
             for (place, roots) in site.surfaces.chunks(1).enumerate() {
                 let nodes = NodeList { roots, ..surfaces }.nodes(&node);
@@ -72,7 +76,7 @@ impl SurfaceTracker {
                 (update_parts(std::mem::take(&mut self.parts), parts, &mut changed), places);
             is_changing |= !std::mem::take(&mut changed).is_empty();
         }
-        self.deal(is_changing, cache.takes_turns);
+        self.deal(is_changing, cache.is_game);
         if earlier[1] != signatures[1] {
             let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, None);
             self.obstacles = update_parts(std::mem::take(&mut self.obstacles), parts, &mut changed);
@@ -88,7 +92,7 @@ impl SurfaceTracker {
         let is_due = |waited: &mut usize| {
             !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
         };
-        if (self.dealing.is_none() || !may_wait) && self.waited.take_if(is_due).is_some() {
+        if self.dealing.is_none() && self.waited.take_if(is_due).is_some() {
             self.dealing = Some(Sliced::new(Surface::new(self.parts.clone(), self.places.clone())));
         }
         let Some(dealing) = &mut self.dealing else { return };

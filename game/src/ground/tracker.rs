@@ -29,26 +29,53 @@ pub(crate) fn track_ground(
     cache: &mut GeometryCache,
     problems: &mut Vec<String>,
 ) -> Vec<Area> {
+    let changed = follow_nodes(ground, site, world_to_field, nodes, cache);
+    ground.age();
+    problems.extend(surface_problem(site, nodes, ground.parts.as_deref()));
+    changed
+}
+
+fn follow_nodes(
+    ground: &mut Ground,
+    site: &SiteSettings,
+    world_to_field: &Matrix4<f32>,
+    nodes: &NodePool,
+    cache: &mut GeometryCache,
+) -> Vec<Area> {
     let [surfaces, keep_clear] = NodeList::of_site(site);
     let is_flat = site.surfaces.iter().all(|surface| surface.is_none());
     let heights = *site.placement.height_range;
     let clearing = clearing_of(site);
 
     let place = (world_to_field.map(f32::to_bits), [heights.min, heights.max].map(f32::to_bits));
-    let [surfaces_watch, obstacles_watch] = cache.watch(site, nodes);
-    let floor = hash64(&(surfaces_watch.signature, is_flat, place));
     let sizes = [clearing.height, clearing.reach, site.span].map(f32::to_bits);
-    let with_obstacles = |listed: u64| [floor, hash64(&(floor, listed, sizes))];
-    let signatures = with_obstacles(obstacles_watch.signature);
-    let earlier = std::mem::replace(&mut ground.signatures, signatures);
-    let moved = obstacles_watch.moved.as_ref().filter(|it| with_obstacles(it.0) == earlier);
-    let moved = moved.map(|it| it.1.clone());
-
+    let signatures_of = |[surfaces, obstacles]: [u64; 2]| {
+        let floor = hash64(&(surfaces, is_flat, place));
+        [floor, hash64(&(floor, obstacles, sizes))]
+    };
     let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
+    let within = Some(site.square().padded(clearing.reach + OBSTACLE_MARGIN));
+
+    let [floor, obstacles] = cache.watch(site, nodes);
+    let signatures = signatures_of([floor.signature, obstacles.signature]);
+    let earlier = std::mem::replace(&mut ground.signatures, signatures);
+    if earlier == signatures {
+        return changed;
+    }
+    if let Some(moved) = obstacles.moved_since(|it| signatures_of([floor.signature, it]) == earlier)
+    {
+        let nodes = moved.iter().filter_map(|it| node(*it)).collect();
+        let parts = cache.parts_of(nodes, false, world_to_field, within);
+        if move_obstacles(ground, &moved, parts, cache, &mut changed) {
+            return changed;
+        }
+    }
+
+    ground.signatures = signatures_of(cache.watch_whole(site, nodes));
     let is_all_new =
         (is_flat, heights, clearing) != (ground.is_flat(), ground.heights, ground.clearing);
     (ground.heights, ground.clearing) = (heights, clearing);
-    if earlier[0] != signatures[0] {
+    if earlier[0] != ground.signatures[0] {
         let parts =
             (!is_flat).then(|| cache.parts_of(surfaces.nodes(&node), true, world_to_field, None));
         let old = ground.parts.take().unwrap_or_default();
@@ -60,20 +87,8 @@ pub(crate) fn track_ground(
     if is_all_new {
         changed = vec![Area::centred(f32::MAX)];
     }
-    if earlier != signatures {
-        let within = Some(site.square().padded(clearing.reach + OBSTACLE_MARGIN));
-        let is_done = moved.is_some_and(|moved| {
-            let nodes = moved.iter().filter_map(|it| node(*it)).collect();
-            let parts = cache.parts_of(nodes, false, world_to_field, within);
-            move_obstacles(ground, &moved, parts, cache, &mut changed)
-        });
-        if !is_done {
-            let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, within);
-            update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
-        }
-    }
-    ground.age();
-    problems.extend(surface_problem(site, nodes, ground.parts.as_deref()));
+    let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, within);
+    update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
     changed
 }
 
@@ -129,7 +144,7 @@ pub(super) fn update_parts(
     parts
 }
 
-/// Takes up the new `parts` of a few nodes, unless one has come into the field or left it.
+/// Takes up the new `parts` of a few nodes in order, unless one has come into the field or left it.
 fn move_obstacles(
     ground: &mut Ground,
     nodes: &[Handle<Node>],
@@ -137,9 +152,7 @@ fn move_obstacles(
     cache: &mut GeometryCache,
     changed: &mut Vec<Area>,
 ) -> bool {
-    let mut numbers: Vec<_> = nodes.iter().flat_map(|it| ground.obstacles.of_node(*it)).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
+    let numbers: Vec<_> = nodes.iter().flat_map(|it| ground.obstacles.of_node(*it)).collect();
     let old: Vec<_> = numbers.iter().map(|it| ground.obstacles.all[*it].clone()).collect();
     let are_same = old.iter().map(|it| it.part.id).eq(parts.iter().map(|it| it.id));
     if are_same {

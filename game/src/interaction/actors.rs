@@ -25,6 +25,9 @@ const TYPICAL_WEIGHT: f32 = 36.0;
 /// The fall for which an actor's setting gives its ring, in metres a second.
 const TYPICAL_LANDING: f32 = 6.0;
 
+/// More actors than this keep their histories only once something uses them.
+const CROWD: usize = 1024;
+
 /// A physics body arrives one update after it is teleported.
 const TELEPORT_UPDATES: u8 = 2;
 
@@ -120,6 +123,8 @@ pub(crate) struct Actors {
     pub steps: Vec<ActorStep>,
     /// Empty while nothing squishes by them.
     pub histories: Vec<Vec3>,
+    /// Whether anything has ever squished by them.
+    are_histories_used: bool,
     /// The histories that are shown.
     pub dots: Vec<Vec3>,
 }
@@ -143,19 +148,21 @@ impl Actors {
             self.falloffs.clear();
             self.tracked.values_mut().for_each(|tracked| tracked.revision = 0);
         }
+        let keeps_histories = self.are_histories_used || scripts.len() <= CROWD;
         for (script, node) in scripts.iter().zip(nodes) {
-            let later = self.tracked.upcoming(AHEAD);
+            let later = self.tracked.upcoming(AHEAD).filter(|_| keeps_histories);
             later.and_then(|it| it.motion.as_ref()).inspect(|it| it.0.prefetch());
-            self.add(script, node, floats(script.node), dt);
+            self.add(script, node, floats(script.node), keeps_histories, dt);
         }
         self.tracked.finish(|_| ());
         if scripts.is_empty() {
-            *self = Self::default();
+            *self = Self { are_histories_used: self.are_histories_used, ..Default::default() };
         }
     }
 
     /// After an update in which anything squishes by them.
     pub fn list_histories(&mut self) {
+        self.are_histories_used = true;
         let motions = self.tracked.values().flat_map(|tracked| &tracked.motion);
         for (push, (motion, _)) in self.pushes.iter_mut().zip(motions) {
             let first_sample = self.histories.len();
@@ -193,6 +200,7 @@ impl Actors {
         script: &Scripted<ActorSettings>,
         &ActorNode { handle, parent, ref transform }: &ActorNode,
         floats: bool,
+        keeps_histories: bool,
         dt: f32,
     ) {
         let Scripted { node, checked, index } = *script;
@@ -242,7 +250,8 @@ impl Actors {
         *last_half_axis = half_axis;
 
         let down = -tracked.ground_normal.take().unwrap_or(Vec3::y() * up);
-        let fall = motion.advance(centre, dt, actor.history_length as usize, down);
+        let samples = if keeps_histories || actor.show_history { actor.history_length } else { 0 };
+        let fall = motion.advance(centre, dt, samples as usize, down);
 
         if actor.show_history {
             self.dots.extend(motion.history());

@@ -16,7 +16,7 @@ const SHORTEST_FALL_SECONDS: f32 = 0.08;
 
 pub(crate) struct MotionTracker {
     position: Vec3,
-    /// A ring, which starts at its oldest.
+    /// A ring, which starts at its oldest. It is empty while none is kept.
     history: Vec<Vec3>,
     oldest: usize,
     /// The share of the time between two samples that has passed.
@@ -36,7 +36,7 @@ struct Fall {
 impl MotionTracker {
     /// At rest, as after a spawn or a teleport.
     pub fn new(position: Vec3) -> Self {
-        Self { position, history: vec![position], oldest: 0, phase: 0.0, fall: Fall::default() }
+        Self { position, history: Vec::new(), oldest: 0, phase: 0.0, fall: Fall::default() }
     }
 
     pub fn position(&self) -> Vec3 {
@@ -59,24 +59,26 @@ impl MotionTracker {
     /// The newest is last.
     pub fn history(&self) -> impl Iterator<Item = Vec3> + '_ {
         let (newer, older) = self.history.split_at(self.oldest);
-        older.iter().chain(newer).copied()
+        older.iter().chain(newer).copied().chain(self.history.is_empty().then_some(self.position))
     }
 
     /// Moves on by `dt` seconds, and keeps `samples` positions. Returns the speed of a fall along
     /// `down` that has just stopped abruptly.
     #[inline]
     pub fn advance(&mut self, to: Vec3, dt: f32, samples: usize, down: Vec3) -> Option<f32> {
-        let from = std::mem::replace(&mut self.position, to);
         if self.history.len() != samples {
             self.resize(samples);
         }
-        self.record(from, to, dt);
+        let from = std::mem::replace(&mut self.position, to);
+        if samples > 0 {
+            self.record(from, to, dt);
+        }
         (dt > 0.0).then(|| self.fall.advance((to - from).dot(&down) / dt, dt))?
     }
 
     /// Keeps the newest samples, and repeats the oldest.
-    fn resize(&mut self, samples: usize) {
-        let (old, length): (Vec<_>, _) = (self.history().collect(), samples.max(1));
+    fn resize(&mut self, length: usize) {
+        let old: Vec<_> = self.history().collect();
         let sample = |at: usize| old[(at + old.len()).saturating_sub(length)];
         (self.history, self.oldest) = ((0..length).map(sample).collect(), 0);
     }

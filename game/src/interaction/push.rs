@@ -2,7 +2,8 @@
 //! same, for the chunks that only a few actors touch.
 
 use crate::{
-    lanes::{ease, lanes_of, quick_sine, CmpLt, Lanes},
+    eights::*,
+    lanes::{quick_sine, Lanes},
     math::{distance_to_segment, lerp, transformed, turned, Vec3},
 };
 use fyrox::{
@@ -18,8 +19,8 @@ pub(crate) const FALLOFF_STEPS: usize = 64;
 #[derive(Clone, PartialEq)]
 pub(crate) struct Falloff {
     pub samples: [f32; FALLOFF_STEPS + 1],
-    /// As the default is. It then needs no looking up.
-    is_straight: bool,
+    /// Its rise, if it is straight as the default is. It then needs no looking up.
+    slope: Option<f32>,
 }
 
 impl Falloff {
@@ -35,21 +36,21 @@ impl Falloff {
         let line =
             |step| lerp(samples[0], samples[FALLOFF_STEPS], step as f32 / FALLOFF_STEPS as f32);
         let is_straight = (0..FALLOFF_STEPS).all(|step| (samples[step] - line(step)).abs() < 1e-6);
-        Self { samples, is_straight }
+        Self { samples, slope: is_straight.then(|| samples[FALLOFF_STEPS] - samples[0]) }
     }
 
     #[inline(always)]
-    fn at(&self, inside: Lanes) -> Lanes {
-        if self.is_straight {
-            return self.samples[0] + inside * (self.samples[FALLOFF_STEPS] - self.samples[0]);
+    fn at<S: Simd>(&self, inside: Wide<S>) -> Wide<S> {
+        if let Some(slope) = self.slope {
+            return self.samples[0] + inside * slope;
         }
-        let along = inside * FALLOFF_STEPS as f32;
-        let steps = along.fast_min((FALLOFF_STEPS as f32 - 0.5).into()).fast_trunc_int();
-        let end = |end: usize| {
-            lanes_of(steps.to_array(), |step| self.samples[step as usize % FALLOFF_STEPS + end])
-        };
-        let (from, to) = (end(0), end(1));
-        from + (to - from) * (along - steps.round_float())
+        let mut shares: Eight = (inside * FALLOFF_STEPS as f32).into();
+        for along in &mut shares {
+            let step = (*along as usize).min(FALLOFF_STEPS - 1);
+            let (from, to) = (self.samples[step], self.samples[step + 1]);
+            *along = from + (to - from) * (*along - step as f32);
+        }
+        wide(inside.simd, shares)
     }
 }
 
@@ -73,13 +74,19 @@ pub(crate) struct Push {
 impl Push {
     #[inline]
     pub fn moved(&self, by: &Matrix4<f32>) -> Self {
-        let (centre, half_axis) = (transformed(by, self.centre), turned(by, self.half_axis));
-        Self { centre, half_axis, ..self.clone() }
+        let half_axis = if self.is_ball() { self.half_axis } else { turned(by, self.half_axis) };
+        Self { centre: transformed(by, self.centre), half_axis, ..self.clone() }
+    }
+
+    #[inline(always)]
+    pub fn is_ball(&self) -> bool {
+        self.half_axis.x == 0.0 && self.half_axis.y == 0.0 && self.half_axis.z == 0.0
     }
 
     /// The radius of a sphere around all of it.
+    #[inline]
     pub fn reach(&self) -> f32 {
-        self.radius + self.half_axis.norm()
+        self.radius + if self.is_ball() { 0.0 } else { self.half_axis.norm() }
     }
 
     /// The same for all that it covers over a `history`.
@@ -99,46 +106,54 @@ impl Push {
         distance_to_segment(offset.xz(), -self.half_axis.xz(), self.half_axis.xz())
     }
 
-    /// How far it moves the tips of four plants. `normals` gives those of their ground.
+    /// How far it moves the tips of eight plants. `normals` gives those of their ground.
     #[inline(always)]
-    pub fn on_plants(
+    pub fn on_plants<S: Simd>(
         &self,
-        roots: [Lanes; 3],
-        normals: impl FnOnce() -> [Lanes; 3],
-        raggedness: Lanes,
+        [x, y, z]: [Wide<S>; 3],
+        normals: impl FnOnce() -> [Eight; 3],
+        raggedness: Wide<S>,
         falloff: &Falloff,
-    ) -> [Lanes; 3] {
-        let dot = |a: [Lanes; 3], b: [Lanes; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-        let less = |a: [Lanes; 3], b: [Lanes; 3], by: Lanes| {
-            [a[0] - b[0] * by, a[1] - b[1] * by, a[2] - b[2] * by]
-        };
-        let splat = |it: Vec3| [it.x.into(), it.y.into(), it.z.into()];
-        let mut away = less(roots, splat(self.centre), Lanes::ONE);
-        if self.half_axis.x != 0.0 || self.half_axis.y != 0.0 || self.half_axis.z != 0.0 {
-            let along = dot(away, splat(self.half_axis)) / self.half_axis.norm_squared().max(1e-9);
-            away =
-                less(away, splat(self.half_axis), along.fast_max(-Lanes::ONE).fast_min(Lanes::ONE));
+    ) -> [Wide<S>; 3] {
+        let simd = x.simd;
+        let mut away = [x - self.centre.x, y - self.centre.y, z - self.centre.z];
+        if !self.is_ball() {
+            let axis = wide_vector::<_, f32>(simd, self.half_axis.into());
+            let along = dot(away, axis) / self.half_axis.norm_squared().max(1e-9);
+            away = less(away, axis, along.max(-1.0).min(1.0));
         }
         let per_metre = 1.0 / (self.radius * (1.0 - self.edge_noise * raggedness));
         let distance = dot(away, away).sqrt() * per_metre;
         if self.is_horizontal {
-            let normals = normals();
+            let normals = wide_vector(simd, normals());
             away = less(away, normals, dot(away, normals));
         }
         // The nudge gives a way to fall to a plant that it stands exactly on or above.
-        away[0] += Lanes::splat(0.002);
+        away[0] += 0.002;
         let strength = self.strength / (dot(away, away) + 1e-20).sqrt();
-        let amount = (falloff.at(1.0 - ease(distance)) * strength) & distance.cmp_lt(Lanes::ONE);
+        let amount = falloff.at(1.0 - ease(distance)) * strength;
+        let amount = distance.simd_lt(1.0).select(amount, wide(simd, 0.0));
         [away[0] * amount, away[1] * amount, away[2] * amount]
     }
 
     /// The same for one.
     pub fn on_plant(&self, root: Vec3, normal: Vec3, falloff: &Falloff) -> Vec3 {
-        let [root, normal] = [root, normal].map(|it| [it.x, it.y, it.z].map(Lanes::splat));
-        self.on_plants(root, || normal, raggedness(root[0], root[2]), falloff)
-            .map(|it| it.to_array()[0])
-            .into()
+        let (simd, normals) = (scalar(), || [[normal.x; 8], [normal.y; 8], [normal.z; 8]]);
+        let raggedness = wide(simd, raggedness(root.x.into(), root.z.into()).to_array()[0]);
+        let [x, y, z] =
+            self.on_plants(wide_vector::<_, f32>(simd, root.into()), normals, raggedness, falloff);
+        Vec3::new(x[0], y[0], z[0])
     }
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: [Wide<S>; 3], b: [Wide<S>; 3]) -> Wide<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline(always)]
+fn less<S: Simd>(a: [Wide<S>; 3], b: [Wide<S>; 3], times: Wide<S>) -> [Wide<S>; 3] {
+    [a[0] - b[0] * times, a[1] - b[1] * times, a[2] - b[2] * times]
 }
 
 /// Raggedness repeats after this many metres, so that the shader's angles stay small.

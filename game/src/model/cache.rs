@@ -133,6 +133,8 @@ struct Entry {
     sources: Vec<Source>,
     outcome: Result<Option<Arc<LoadedModel>>, String>,
     is_used: bool,
+    /// Whether its turn has come since it was last looked at.
+    is_due: bool,
 }
 
 #[derive(Default)]
@@ -158,11 +160,14 @@ impl ModelCache {
                 sources: Vec::new(),
                 outcome: Ok(None),
                 is_used: false,
+                is_due: true,
             });
             self.entries.len() - 1
         });
-        let Entry { key: (model, up, how), sources, outcome, is_used } = &mut self.entries[at];
-        let is_due = self.turn.is_none_or(|it| it == at) || !matches!(outcome, Ok(Some(_)));
+        let Entry { key: (model, up, how), sources, outcome, is_used, is_due } =
+            &mut self.entries[at];
+        let is_due =
+            std::mem::take(is_due) || self.turn.is_none() || !matches!(outcome, Ok(Some(_)));
         if !std::mem::replace(is_used, true) && is_due {
             match sources_in(model) {
                 Ok(Some(new)) if new != *sources || new.is_empty() => {
@@ -182,6 +187,10 @@ impl ModelCache {
             std::mem::take(&mut it.is_used) || is_held(it.outcome.iter().flatten().next())
         });
         self.turn = is_game.then(|| (self.turn.unwrap_or(0) + 1) % self.entries.len().max(1));
+        self.turn
+            .and_then(|it| self.entries.get_mut(it))
+            .into_iter()
+            .for_each(|it| it.is_due = true);
     }
 
     pub fn bytes(&self) -> usize {

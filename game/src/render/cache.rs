@@ -18,6 +18,9 @@ use fyrox::{
 /// The lists of passes start again this often, so that a crowd that has gone leaves no memory behind.
 const KEEP_LISTS_FRAMES: u64 = 256;
 
+/// Fields that take turns have all asked for their shaders many times over in this many updates.
+const KEEP_SHADERS_UPDATES: u32 = 1024;
+
 #[derive(Default)]
 pub(crate) struct RenderCache {
     pub pool: TexturePool,
@@ -42,16 +45,22 @@ pub(crate) struct RenderCache {
     /// How many passes of a species have had blades to make, for this camera and for the last.
     pub growths: [u64; 2],
     last_frame_at: f64,
+    /// The updates since the shaders were swept.
+    unswept: u32,
     /// The cameras of this frame so far.
     cameras: Vec<Matrix4<f32>>,
 }
 
 impl RenderCache {
-    pub fn advance(&mut self, dt: f32, quality: &GrassQuality) {
+    /// `skips_fields` tells that some will not ask for their shaders in this update.
+    pub fn advance(&mut self, dt: f32, quality: &GrassQuality, skips_fields: bool) {
         self.clock.seconds += f64::from(dt);
 
         self.budget.update(quality.blade_budget);
-        self.shaders.sweep();
+        self.unswept = if skips_fields { (self.unswept + 1) % KEEP_SHADERS_UPDATES } else { 0 };
+        if self.unswept == 0 {
+            self.shaders.sweep();
+        }
         self.meshes.sweep();
         self.models.sweep();
         self.cameras.clear();

@@ -91,7 +91,11 @@ impl Areas {
                 is_relisted |= known.is_none_or(|it| rank_of(&it.1.settings) != rank_of(settings));
                 edited.push(script);
             }
-            let Some((place, known)) = known else { continue };
+            let Some((place, known)) = known else {
+                // One that a game spawns may be placed only afterwards.
+                self.awake.extend((!self.all.is_empty()).then_some((key.0, WAKEFUL_UPDATES)));
+                continue;
+            };
             if is_edited || known.transform != script.node.global_transform() {
                 self.all[place] = scene_area(script);
                 self.awake.insert(key.0, WAKEFUL_UPDATES);

@@ -2,7 +2,7 @@
 
 use crate::{
     field::{Field, FieldContext, FieldSettings, Harvest},
-    interaction::Cut,
+    interaction::{Cut, Flow},
     math::Area,
     scripts::GrassField,
     settings::{FieldId, Scripted},
@@ -23,6 +23,8 @@ pub(super) struct Fields {
     pub sleepers: Sleepers,
     /// Those that the last update looked at, or a camera has come near since, in order.
     active: Vec<FieldId>,
+    /// The zones and rings of the last update.
+    flows: Vec<Flow>,
     /// The greatest view distance that any has had.
     farthest_view: f32,
     /// The game's cuts since the last update, for the fields that start in the next.
@@ -95,6 +97,11 @@ impl Fields {
         }
     }
 
+    pub fn feel(&mut self, flows: Vec<Flow>) {
+        self.for_each_active(|field| field.feel(&flows));
+        self.flows = flows;
+    }
+
     /// Makes those active that a camera may see. `seen` gives the world's plan that it sees of plants
     /// with some view distance.
     pub fn wake_in_view(&mut self, seen: impl Fn(f32) -> Area) {
@@ -107,7 +114,10 @@ impl Fields {
         });
         for id in near {
             self.sleepers.wake(id.node);
-            self.active.binary_search(&id).err().inspect(|at| self.active.insert(*at, id));
+            if let Err(at) = self.active.binary_search(&id) {
+                self.active.insert(at, id);
+                self.running.entry(id).and_modify(|field| field.feel(&self.flows));
+            }
         }
     }
 

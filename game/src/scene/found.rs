@@ -3,22 +3,29 @@
 use super::script_cache::Found;
 use crate::{
     interaction::ActorNode,
+    prefetch::{prefetch, prefetch_from, AHEAD},
     scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
     watch::{Role, Watch},
 };
-use fyrox::scene::{
-    base::Base,
-    dim2::{collider::Collider, rigidbody::RigidBody as RigidBody2d},
-    light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
-    node::{Node, NodeAsAny},
-    probe::ReflectionProbe,
-    rigidbody::RigidBody,
+use fyrox::{
+    scene::{
+        base::Base,
+        dim2::{collider::Collider, rigidbody::RigidBody as RigidBody2d},
+        light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
+        node::{Node, NodeAsAny},
+        probe::ReflectionProbe,
+        rigidbody::RigidBody,
+    },
+    script::ScriptTrait,
 };
 use smallvec::SmallVec;
 use std::any::TypeId;
 
 /// The scripts of this many nodes are found together, while those are in the processor's cache.
 const NODES_A_BATCH: usize = 32;
+
+/// In Fyrox 1.0.1, all that is read of a node's base lies in its last two fifths. Only speed depends on it.
+const FIRST_BYTE_READ: usize = size_of::<Base>() / 5 * 3;
 
 /// Only enabled ones. Their scripts are yet to be compared with their last copies.
 #[derive(Default)]
@@ -50,8 +57,10 @@ impl<'a> FoundNodes<'a> {
     /// let the processor wait for the memory of many at once.
     pub fn add(&mut self, nodes: &[(usize, &'a Node)], watch: &mut Watch) {
         let mut scripted = SmallVec::<[_; NODES_A_BATCH]>::new();
+        let mut later = nodes.iter().skip(AHEAD);
         for batch in nodes.chunks(NODES_A_BATCH) {
             for &(index, node) in batch {
+                later.next().inspect(|it| prefetch_from::<Base>(it.1, FIRST_BYTE_READ));
                 let base: &Base = node;
                 let (is_enabled, has_scripts) =
                     (base.is_globally_enabled(), base.script_count() > 0);
@@ -62,6 +71,9 @@ impl<'a> FoundNodes<'a> {
                     let is_busy = is_followed || has_scripts;
                     watch.set_role(index, if is_busy { Role::Busy } else { Role::Plain });
                 }
+            }
+            for (_, _, base, _) in &scripted {
+                base.script(0).inspect(|it| prefetch::<dyn ScriptTrait>(&***it));
             }
             for (index, node, base, is_followed) in scripted.drain(..) {
                 let role = self.add_scripts(node, base);

@@ -1,5 +1,6 @@
 //! The game's side of [`GrassScene`]. Answers describe the last update, and are the same with any
-//! camera, any quality, or no renderer.
+//! camera, any quality, or no renderer. Only in a level whose nodes take turns may a change reach them
+//! sooner where a camera looks.
 
 use super::{node::GrassScene, runtime::Runtime};
 use crate::{
@@ -113,8 +114,8 @@ impl GrassScene {
         Ok(())
     }
 
-    /// Has the next update look at every node. Without it, where a game has over 1,024 far nodes of one
-    /// kind or 128 far fields, a change to one may take some updates to be noticed.
+    /// Has the next update look at every node. Otherwise, where a game has over 128 fields or 1,024 other
+    /// nodes of one kind at rest, they take turns, and a change to one may be noticed some updates late.
     pub fn rescan(&mut self) {
         self.runtime_mut().is_rescanning = true;
     }

@@ -209,7 +209,8 @@ impl GrassScene {
         });
     }
 
-    /// A field as it stood at the last update; `None` if it was absent or disabled then.
+    /// A field as it stood at the last update; `None` if it was absent or disabled then. Among very
+    /// many, it may be some updates behind: see [`rescan`](Self::rescan).
     pub fn field(&self, id: impl Into<FieldId>) -> Option<FieldView<'_>> {
         Ref::filter_map(self.runtime(), |runtime| {
             runtime.fields.running.get(&id.into()).map(Box::as_ref)
@@ -219,7 +220,7 @@ impl GrassScene {
     }
 
     /// The 2D foliage of a node as it stood at the last update; `None` if it was absent or
-    /// disabled then.
+    /// disabled then. Among very many, it may be some updates behind: see [`rescan`](Self::rescan).
     pub fn foliage(&self, node: Handle<Node>) -> Option<FoliageView<'_>> {
         FoliageView::new(Ref::map(self.runtime(), |runtime| &runtime.world_2d), node)
     }
@@ -246,7 +247,7 @@ impl GrassScene {
         let blade_budget = quality.blade_budget.clamp(least, most);
         let (quality, runtime) = (GrassQuality { blade_budget, ..quality }, self.runtime_mut());
         if std::mem::replace(&mut runtime.surroundings.quality, quality) != quality {
-            runtime.cache.budget = Default::default();
+            (runtime.cache.budget, runtime.is_rescanning) = (Default::default(), true);
         }
     }
 

@@ -76,7 +76,7 @@ impl Runtime {
         }
         let area_scripts = reader.areas.checked(&found.areas);
         self.areas.update(&area_scripts, watch.skipped(Role::Area), &reader.fields);
-        cache.advance(dt, &surroundings.quality);
+        cache.advance(dt, &surroundings.quality, watch.skipped(Role::Field).count > 0);
         stopwatch.lap(Stage::Read);
 
         let frame = &surroundings.frame();
@@ -103,8 +103,7 @@ impl Runtime {
         // Zones of wind come first, then the newest rings.
         events.rings.retain(|ring| ring.flow().is_some());
         let rings = events.rings.iter().rev().filter_map(Ring::flow);
-        let flows: Vec<_> = surroundings.weather.zones.iter().copied().chain(rings).collect();
-        fields.for_each_active(|field| field.feel(&flows));
+        fields.feel(surroundings.weather.zones.iter().copied().chain(rings).collect());
         stopwatch.lap(Stage::Trample);
 
         let skipped = watch.skipped(Role::Squishable);
@@ -126,6 +125,7 @@ impl Runtime {
         world_2d.saved.sweep(has_foliage, |node| nodes.is_valid_handle(node));
         stopwatch.lap(Stage::Update2d);
 
+        self.watch.finish();
         events.send_messages(nodes);
         stopwatch.lap(Stage::Trample);
     }
@@ -134,7 +134,7 @@ impl Runtime {
     fn read<'a>(&mut self, nodes: &'a NodePool, dt: f32) -> FoundNodes<'a> {
         let Self { watch, reader, surroundings, .. } = self;
         let takes_turns = !std::mem::take(&mut self.is_rescanning) && self.events.is_game();
-        self.geometry.takes_turns = takes_turns;
+        (self.geometry.takes_turns, self.geometry.is_game) = (takes_turns, self.events.is_game());
         let [level, upright]: [fn(Vec3) -> Vec2; 2] = [|it| it.xz(), |it| it.xy()];
         let resting = [
             (Role::Field, &self.fields.sleepers, level),

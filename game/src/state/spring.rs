@@ -2,10 +2,11 @@
 //! rate can change the motion or blow it up. `grass_remember` in `shaders/blade.glsl` is the same.
 
 use crate::{
-    lanes::{bits_of, ease, CmpGt, CmpLt, Lanes},
+    eights::*,
     math::{lerp, smoothstep},
     settings::GrassTrails,
 };
+use fearless_simd::mask32x8;
 
 /// The swing has died after this many of its time constants.
 pub(crate) const TIME_CONSTANTS_TO_REST: f32 = 7.0;
@@ -52,25 +53,28 @@ impl Spring {
 
     /// The same while plants only creep, which they do steadily, and 0 after.
     #[inline(always)]
-    pub fn held_leans(&self, ages: Lanes) -> Lanes {
+    pub fn held_leans<S: Simd>(&self, ages: Wide<S>) -> Wide<S> {
         let creeping = 1.0 + (self.release - 1.0) * ease(ages * (1.0 / (self.hold + 1e-9)));
-        creeping & !ages.cmp_gt(Lanes::splat(self.hold))
+        ages.simd_gt(self.hold).select(wide(ages.simd, 0.0), creeping)
     }
 
-    /// [`lean`](Self::lean) for four ages. Only the lanes of `wanted` are right.
+    /// [`lean`](Self::lean) for eight ages. Only the lanes of `wanted` are right.
     #[inline(always)]
-    pub fn leans(&self, ages: Lanes, wanted: Lanes) -> Lanes {
-        let (is_past_hold, leans) = (ages.cmp_gt(Lanes::splat(self.hold)), self.held_leans(ages));
+    pub fn leans<S: Simd>(&self, ages: Wide<S>, wanted: mask32x8<S>) -> Wide<S> {
         let is_swinging = wanted
-            & is_past_hold
-            & ((ages - self.hold) * self.decay).cmp_lt(Lanes::splat(TIME_CONSTANTS_TO_REST));
-        if is_swinging.none() {
+            & ages.simd_gt(self.hold)
+            & ((ages - self.hold) * self.decay).simd_lt(TIME_CONSTANTS_TO_REST);
+        let leans = self.held_leans(ages);
+        if is_swinging.all_false() {
             return leans;
         }
-        let (mut leans, ages) = (leans.to_array(), ages.to_array());
-        bits_of(is_swinging.move_mask() as u64)
-            .for_each(|lane| leans[lane] = self.lean(ages[lane]));
-        leans.into()
+        let (mut leans, is_swinging): (Eight, [i32; 8]) = (leans.into(), is_swinging.into());
+        for ((lean, age), is_swinging) in leans.iter_mut().zip(Eight::from(ages)).zip(is_swinging) {
+            if is_swinging != 0 {
+                *lean = self.lean(age);
+            }
+        }
+        wide(ages.simd, leans)
     }
 
     /// The age at which a plant is at rest again.

@@ -81,12 +81,28 @@ impl<T: Texel> TileGrid<T> {
 
     /// Offers `change` an area a tile's row at a time: its texels, those that are in the area, where
     /// it starts, and the seconds from the tile's epoch to `now`. It returns whether it has stamped any.
-    #[inline(always)]
     pub fn stamp_rows(
         &mut self,
         area: Area,
         now: f64,
         mut change: impl FnMut(&mut [T], Range<usize>, [i32; 2], f32) -> bool,
+    ) {
+        self.stamp_tiles(area, now, |texels, [columns, rows], [x, z], time| {
+            let mut stamp_row = |row: usize| {
+                let texels = &mut texels.as_chunks_mut::<{ SIDE as usize }>().0[row];
+                change(texels, columns.clone(), [x, z + row as i32], time)
+            };
+            rows.fold(false, |is_stamped, row| stamp_row(row) | is_stamped)
+        });
+    }
+
+    /// The same a tile at a time, with its columns and rows that are in the area.
+    #[inline(always)]
+    pub(super) fn stamp_tiles(
+        &mut self,
+        area: Area,
+        now: f64,
+        mut change: impl FnMut(&mut [T; GRID_TILE_TEXELS], [Range<usize>; 2], [i32; 2], f32) -> bool,
     ) {
         let (first, last) = (T::texel_at(area.min), T::texel_at(area.max));
         let (first_tile, last_tile) = (tile_of(first), tile_of(last));
@@ -98,17 +114,14 @@ impl<T: Texel> TileGrid<T> {
                     is_new = true;
                     TimedTile::blank(now)
                 });
-                let (time, mut is_stamped) = ((now - tile.epoch) as f32, false);
-                let [from, to] =
-                    [first[0], last[0] + 1].map(|at| (at - x * SIDE).clamp(0, SIDE) as usize);
-                let rows = first[1].max(z * SIDE)..last[1].min(z * SIDE + SIDE - 1) + 1;
-                let texels_of = |row| tile.texels[index_of([0, row])..].get(from..to);
+                let corner = [x * SIDE, z * SIDE];
+                let [columns, rows] = [0, 1].map(|axis| {
+                    let within = |at: i32| (at - corner[axis]).clamp(0, SIDE) as usize;
+                    within(first[axis])..within(last[axis] + 1)
+                });
+                let texels_of = |row| tile.texels[row * SIDE as usize..].get(columns.clone());
                 rows.clone().filter_map(texels_of).for_each(prefetch);
-                for row in rows {
-                    let texels = &mut tile.texels[index_of([0, row])..][..SIDE as usize];
-                    is_stamped |= change(texels, from..to, [x * SIDE, row], time);
-                }
-                if is_stamped {
+                if change(&mut tile.texels, [columns, rows], corner, (now - tile.epoch) as f32) {
                     tile.last_stamped = tile.last_stamped.max(now);
                     tile.revision = if T::STAMPS_REVISE { self.revision } else { tile.revision };
                 } else if is_new {

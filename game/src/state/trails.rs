@@ -10,7 +10,7 @@ use super::{
     tread::{TrailSegment, TrailTexel},
 };
 use crate::{
-    lanes::vectorized,
+    eights::{scalar, vectorized, wide},
     math::{Area, Vec2},
     prefetch::for_each_fetched,
     roster::Roster,
@@ -54,10 +54,12 @@ impl Stride {
         let off_course = next.to - own.from - self.first_velocity * seconds;
         let leeway =
             (self.first_velocity.norm_squared() * OFF_SCHEDULE.powi(2)).min(OFF_COURSE.powi(2));
-        // Each actor has its own longest stride, so that a crowd does not stamp in step.
-        let longest = 0.35 + 0.4 * f32::from(own.by.wrapping_mul(40_503)) / 65_536.0;
-        seconds < longest
-            && (next.to - own.from).norm_squared() < 9.0 * own.radius.max(0.5).powi(2)
+        // Each actor has its own longest stride, in time and in length, so that a crowd does not stamp
+        // in step.
+        let share = f32::from(own.by.wrapping_mul(40_503)) / 65_536.0;
+        let furthest = (2.5 + 3.0 * share) * own.radius.max(0.5);
+        seconds < 0.35 + 0.4 * share
+            && (next.to - own.from).norm_squared() < furthest * furthest
             && off_course.norm_squared() <= leeway
             && (next.from - own.to).norm_squared() < 1e-6
             && (next.depth - own.depth).abs() <= OFF_DEPTH
@@ -90,17 +92,12 @@ pub(crate) struct Trails {
 fn stamp(tiles: &mut TileGrid<TrailTexel>, segment: &TrailSegment, spring: &Spring) {
     let now = segment.times[1];
     let Some(tread) = segment.tread(now) else { return };
-    vectorized(
+    vectorized!(simd => tiles.stamp_tiles(
+        tread.bounds().area(),
+        now,
         #[inline(always)]
-        || {
-            tiles.stamp_rows(
-                tread.bounds().area(),
-                now,
-                #[inline(always)]
-                |row, _, first, time| tread.stamp_row(row, first, time, spring),
-            )
-        },
-    );
+        |texels, within, corner, time| tread.stamp_tile(simd, texels, within, corner, time, spring),
+    ));
 }
 
 impl Trails {
@@ -155,9 +152,14 @@ impl Trails {
                 return;
             };
             let (texel, time) = found.unwrap_or((TrailTexel::NONE, 0.0));
-            let mut four = [texel; 4];
-            if tread.stamp([centre.x.into(), centre.y.into()], &mut four, time, &self.spring) {
-                found = Some((four[0], time));
+            let (mut copies, simd) = ([[texel; 4]; 2], scalar());
+            if tread.stamp(
+                [wide(simd, centre.x), wide(simd, centre.y)],
+                &mut copies,
+                time,
+                &self.spring,
+            ) {
+                found = Some((copies[0][0], time));
             }
         });
         found

@@ -1,13 +1,18 @@
 //! What one ball does to the plants that it rolls over.
 
-use super::{spring::Spring, tiles::Texel};
+use super::{
+    spring::Spring,
+    tiles::{Texel, GRID_TILE_TEXELS, SIDE},
+};
 use crate::{
-    lanes::{saturate, CmpGe, CmpGt, CmpLt, Lanes},
+    eights::*,
+    lanes::bits_in,
     math::{Area, Vec2},
     octagon::Octagon,
 };
-use bytemuck::{cast, Pod, Zeroable};
-use wide::i32x4;
+use bytemuck::{cast, cast_mut, Pod, Zeroable};
+use fearless_simd::{i32x8, mask32x8};
+use std::ops::Range;
 
 /// The lean of a plant laid flat, from upright.
 pub(crate) const FLAT_RADIANS: f32 = 1.45;
@@ -40,17 +45,45 @@ impl TrailTexel {
     }
 }
 
-/// Four texels.
+/// Eight texels.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct TrailLanes {
-    pub lean: [Lanes; 2],
-    pub time: Lanes,
+pub(crate) struct TrailLanes<T> {
+    pub lean: [T; 2],
+    pub time: T,
 }
 
-impl TrailLanes {
+impl TrailLanes<Eight> {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> TrailLanes<Wide<S>> {
+        let lean = [wide(simd, self.lean[0]), wide(simd, self.lean[1])];
+        TrailLanes { lean, time: wide(simd, self.time) }
+    }
+}
+
+impl<S: Simd> TrailLanes<Wide<S>> {
+    /// With each one's first word, which has its leans and its signature from the lowest byte up.
+    #[inline(always)]
+    fn of(simd: S, texels: [[TrailTexel; 4]; 2]) -> (Self, i32x8<S>) {
+        let [first, second]: [[i32; 8]; 2] = cast(texels);
+        let first = i32x8::simd_from(simd, first);
+        let (words, time) = (first.unzip_low(second), first.unzip_high(second).bitcast());
+        (
+            Self {
+                lean: [((words << 24) >> 24).to_float(), ((words << 16) >> 24).to_float()],
+                time,
+            },
+            words,
+        )
+    }
+
+    #[inline(always)]
+    pub fn store(self) -> TrailLanes<Eight> {
+        TrailLanes { lean: [self.lean[0].into(), self.lean[1].into()], time: self.time.into() }
+    }
+
     /// No trail that was made by `now` replaces one of them, unless it lays it further over than this.
     #[inline(always)]
-    pub fn least_amounts(&self, now: f32, spring: &Spring) -> Lanes {
+    pub fn least_amounts(&self, now: f32, spring: &Spring) -> Wide<S> {
         let [x, z] = self.lean;
         (x * x + z * z).sqrt() * spring.held_leans(now - self.time)
     }
@@ -137,109 +170,129 @@ impl Tread {
         Octagon::of_sweep(self.from, self.heading, self.length, self.reach)
     }
 
-    /// Whether it may lay any of four points further over than `least`.
+    /// Whether it may lay any of eight points further over than `least`.
     #[inline(always)]
-    pub fn may_press(&self, [x, z]: [Lanes; 2], least: Lanes) -> bool {
+    pub fn may_press<S: Simd>(&self, [x, z]: [Wide<S>; 2], least: Wide<S>) -> bool {
         let (ahead, aside) = self.place_of(x, z);
-        let beyond = (ahead - self.length).fast_max(Lanes::ZERO);
+        let beyond = (ahead - self.length).max(0.0);
         // The millimetre is for rounding.
         let within = (self.reach + 1e-3) - least * (self.depth * 127.0 * self.ramp).recip();
-        let is_within = (beyond * beyond + aside * aside).cmp_lt(within * within.abs());
-        (is_within & ahead.cmp_ge(Lanes::ZERO) & least.cmp_lt(Lanes::splat(self.depth * 127.01)))
-            .any()
+        let is_within = (beyond * beyond + aside * aside).simd_lt(within * within.abs());
+        (is_within & ahead.simd_ge(0.0) & least.simd_lt(self.depth * 127.01)).any_true()
     }
 
-    /// Presses a row of a tile, from its `first` texel on, and says whether any has changed.
+    /// Presses these columns and rows of a tile, whose first texel is `corner`. Says whether any has
+    /// changed. It takes four texels of two rows at once.
     #[inline(always)]
-    pub fn stamp_row(
+    pub fn stamp_tile<S: Simd>(
         &self,
-        row: &mut [TrailTexel],
-        first: [i32; 2],
+        simd: S,
+        texels: &mut [TrailTexel; GRID_TILE_TEXELS],
+        [columns, rows]: [Range<usize>; 2],
+        corner: [i32; 2],
         now: f32,
         spring: &Spring,
     ) -> bool {
-        let (first, side) = (TrailTexel::centre_of(first), TrailTexel::TEXELS_PER_METRE.recip());
-        let [from, to] = self.bounds().span_at(first.y).map(|x| (x - first.x) / side);
-        // These round inward to whole texels, with a tenth to spare, and then outward to fours.
-        let [from, to] = [from + 0.9, to + 4.1].map(|it| usize::from(it as u8) / 4);
+        const ACROSS: usize = SIDE as usize / 4;
+        const PAIRS: usize = SIDE as usize / 2;
+        // With its own copies, the compiler keeps what follows from them out of the loops.
+        let (tread, spring, bounds) = (*self, &{ *spring }, self.bounds());
+        let (first, side) = (TrailTexel::centre_of(corner), TrailTexel::TEXELS_PER_METRE.recip());
+        let x = wide(simd, [0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0]) * side + first.x;
+        let z = wide(simd, [0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]) * side + first.y;
+        let metres = |texels: usize| texels as i32 as f32 * side;
+        let pairs: &mut [[[[TrailTexel; 4]; ACROSS]; 2]; PAIRS] = cast_mut(texels);
+
+        // In a crowd, most of what it reaches lies flatter already.
+        let mut due = [0u8; PAIRS];
+        for column in columns.start / 4..columns.end.div_ceil(4).min(ACROSS) {
+            let left = first.x + metres(4 * column);
+            let [from, to] =
+                bounds.span_between(left, left + metres(3)).map(|z| (z - first.y) / side);
+            // These round inward to whole texels, with a tenth to spare.
+            let [from, to] = [from + 0.9, to + 1.1].map(|it| usize::from(it as u8));
+            for pair in from.max(rows.start) / 2..to.min(rows.end).div_ceil(2).min(PAIRS) {
+                let [upper, lower] = &pairs[pair];
+                let (old, _) = TrailLanes::of(simd, [upper[column], lower[column]]);
+                let places = [x + metres(4 * column), z + metres(2 * pair)];
+                let may_press = tread.may_press(places, old.least_amounts(now, spring));
+                due[pair] |= u8::from(may_press) << column;
+            }
+        }
         let mut is_stamped = false;
-        for (four, group) in row.as_chunks_mut().0.iter_mut().zip(0..).take(to).skip(from) {
-            let x = (Lanes::new([0.0, 1.0, 2.0, 3.0]) + (4 * group) as f32) * side + first.x;
-            is_stamped |= self.stamp([x, first.y.into()], four, now, spring);
+        for bit in bits_in(cast::<_, [u64; 2]>(due).map(u64::from_le)) {
+            let (column, pair) = (bit % ACROSS, bit / ACROSS);
+            let (places, [upper, lower]) =
+                ([x + metres(4 * column), z + metres(2 * pair)], &mut pairs[pair]);
+            let mut own = [upper[column], lower[column]];
+            is_stamped |= tread.stamp(places, &mut own, now, spring);
+            [upper[column], lower[column]] = own;
         }
         is_stamped
     }
 
-    /// Presses four texels of a tile, and says whether any has changed.
+    /// Presses eight texels of a tile, and says whether any has changed.
     #[inline(always)]
-    pub fn stamp(
+    pub fn stamp<S: Simd>(
         &self,
-        [x, z]: [Lanes; 2],
-        four: &mut [TrailTexel; 4],
+        places: [Wide<S>; 2],
+        texels: &mut [[TrailTexel; 4]; 2],
         now: f32,
         spring: &Spring,
     ) -> bool {
-        // A texel's first word has its leans and its signature, from the lowest byte up.
-        let old: [i32; 8] = cast(*four);
-        let words = i32x4::new([old[0], old[2], old[4], old[6]]);
-        let byte = |at: i32| ((words << (24 - 8 * at)) >> 24i32).round_float();
-        let time = cast([old[1], old[3], old[5], old[7]]);
-        let mut trails = TrailLanes { lean: [byte(0), byte(1)], time };
-        let is_pressed = self.press([x, z], &mut trails, now, spring);
-        let byte = |at: usize| trails.lean[at].fast_trunc_int() & i32x4::splat(255);
-        let new = byte(0) | (byte(1) << 8i32) | i32x4::splat(i32::from(self.by) << 16);
-        let words: [i32; 4] = cast(is_pressed.blend(cast(new), cast(words)));
-        let times: [i32; 4] = cast(trails.time);
-        *four = cast([0, 1, 2, 3].map(|lane| [words[lane], times[lane]]));
-        is_pressed.any()
+        let (mut trails, words) = TrailLanes::of(places[0].simd, *texels);
+        let is_pressed = self.press(places, &mut trails, now, spring);
+        let [x, z]: [i32x8<S>; 2] = [trails.lean[0].to_int(), trails.lean[1].to_int()];
+        let new = (x & 255) | ((z & 255) << 8) | (i32::from(self.by) << 16);
+        let (words, times): (_, i32x8<S>) = (is_pressed.select(new, words), trails.time.bitcast());
+        *texels =
+            cast::<[[i32; 8]; 2], _>([words.zip_low(times).into(), words.zip_high(times).into()]);
+        is_pressed.any_true()
     }
 
-    /// Returns which of four texels have changed. `now` is by their clock.
+    /// Returns which of eight texels have changed. `now` is by their clock.
     ///
     /// A texel takes the moment at which the ball came nearest, unless it lies flatter as it is. The
     /// result therefore depends on the path, and not on how often that was sampled, or which of two
     /// balls was looked at first.
     #[inline(always)]
-    pub fn press(
+    pub fn press<S: Simd>(
         &self,
-        [x, z]: [Lanes; 2],
-        old: &mut TrailLanes,
+        [x, z]: [Wide<S>; 2],
+        old: &mut TrailLanes<Wide<S>>,
         now: f32,
         spring: &Spring,
-    ) -> Lanes {
+    ) -> mask32x8<S> {
         let (ahead, aside) = self.place_of(x, z);
-        let nearest = ahead.fast_min(self.length.into());
+        let nearest = ahead.min(self.length);
         let away = ((ahead - nearest) * (ahead - nearest) + aside * aside).sqrt();
         let amount = saturate((self.reach - away) * self.ramp) * (self.depth * 127.0);
         // The ball was nearest to what is behind it in an earlier segment.
-        let is_covered = ahead.cmp_ge(Lanes::ZERO) & amount.cmp_gt(Lanes::ZERO);
+        let is_covered = ahead.simd_ge(0.0) & amount.simd_gt(0.0);
         let time = (now - self.age) + nearest * self.pace;
 
         // Amounts are compared by their squares.
         let (was, new) = (old.lean[0] * old.lean[0] + old.lean[1] * old.lean[1], amount * amount);
         let later = time - old.time;
-        let is_later = later.cmp_ge(Lanes::ZERO);
-        let left = spring.leans(later.abs(), is_covered & !(is_later & new.cmp_gt(was)));
+        let is_later = later.simd_ge(0.0);
+        let left = spring.leans(later.abs(), is_covered & !(is_later & new.simd_gt(was)));
         let left = left * left;
         let is_pressed =
-            is_covered & is_later.blend(new.cmp_gt(was * left), (new * left).cmp_gt(was));
+            is_covered & is_later.select(new.simd_gt(was * left), (new * left).simd_gt(was));
 
         let outward = aside * self.splay;
         let scale = amount / (1.0 + outward * outward).sqrt();
         let (along_x, along_z) = (self.heading.x, self.heading.y);
-        let lean = |way: Lanes, old: Lanes| {
-            is_pressed.blend((way * scale).fast_trunc_int().round_float(), old)
-        };
         old.lean = [
-            lean(along_x - along_z * outward, old.lean[0]),
-            lean(along_z + along_x * outward, old.lean[1]),
+            is_pressed.select(((along_x - along_z * outward) * scale).trunc(), old.lean[0]),
+            is_pressed.select(((along_z + along_x * outward) * scale).trunc(), old.lean[1]),
         ];
-        old.time = is_pressed.blend(time, old.time);
+        old.time = is_pressed.select(time, old.time);
         is_pressed
     }
 
     #[inline(always)]
-    fn place_of(&self, x: Lanes, z: Lanes) -> (Lanes, Lanes) {
+    fn place_of<S: Simd>(&self, x: Wide<S>, z: Wide<S>) -> (Wide<S>, Wide<S>) {
         let (x, z) = (x - self.from.x, z - self.from.y);
         (x * self.heading.x + z * self.heading.y, z * self.heading.x - x * self.heading.y)
     }

@@ -79,6 +79,44 @@ fn props_that_come_go_and_move_are_kept_clear_within_a_round_and_then_followed_a
 }
 
 #[test]
+fn a_prop_that_was_away_only_while_its_list_was_read_again_is_still_kept_clear() {
+    let (mut studio, field) = meadow();
+    let spot =
+        |it: usize| if it.is_multiple_of(1000) { at(it as f32 / 250.0, 0.0, 0.0) } else { far(it) };
+    let rock = |it| props::block(studio.graph(), "Rock", spot(it), at(1.0, 1.0, 1.0));
+    let rocks: Vec<_> = (0..NODES).map(rock).collect();
+    *studio.field(field).rules.keep_clear = rocks.clone();
+    studio.settle();
+    rocks.iter().step_by(1000).for_each(|it| studio.place(*it, far(0)));
+    *studio.field(field).rules.clear_margin += 0.1;
+    studio.update(STEP);
+    (0..NODES).step_by(1000).for_each(|it| studio.place(rocks[it], spot(it)));
+    studio.run(ROUND);
+    assert!((0..NODES).step_by(1000).all(|it| is_bare(&studio, spot(it))));
+}
+
+#[test]
+fn resting_fields_catch_up_with_the_props_that_moved_meanwhile() {
+    let mut studio = Studio::empty();
+    let fields = patches(&mut studio);
+    let spot = |field: usize, x: f32| far(field) + at(x, 0.0, 0.0);
+    let rock = |it| (it, props::block(studio.graph(), "Rock", spot(it, -4.0), at(1.0, 1.0, 1.0)));
+    let rocks = [7, 140, 280].map(rock);
+    fields.iter().for_each(|it| *studio.field(*it).rules.keep_clear = rocks.map(|it| it.1).into());
+    studio.run(70.0 * STEP);
+    for x in [-2.0, 0.0, 2.0, 4.0] {
+        for (field, rock) in rocks {
+            studio.place(rock, spot(field, x));
+            studio.update(STEP);
+        }
+        studio.run(ROUND);
+        for (field, _) in rocks {
+            assert!(is_bare(&studio, spot(field, x)) && !is_bare(&studio, spot(field, x - 2.0)));
+        }
+    }
+}
+
+#[test]
 fn a_script_that_is_given_to_an_old_node_acts_as_soon_as_it_has_started() {
     let (mut studio, _) = meadow();
     let nodes: Vec<_> = (0..4 * NODES).map(|_| pivot(&mut studio)).collect();

@@ -1,17 +1,18 @@
-//! Works out the states of one block's blades, four at a time. Each actor and each trail looks only at
-//! the fours that it reaches.
+//! Works out the states of one block's blades, eight at a time. Each actor and each trail looks only at
+//! the eights that it reaches.
 //!
 //! Those are listed first. No branch then waits for arithmetic, so the processor overlaps the long
-//! chains of roots and divisions of one four and the next.
+//! chains of roots and divisions of one eight and the next.
 
 use super::{
     forces::ChunkForces,
     packing::{BLANK, LONG_AGO},
-    roots::{fours_in, gather, FourBits, Part, Reach, Roots},
+    roots::{gather, EightBits, Part, Reach, Roots},
 };
 use crate::{
+    eights::*,
     interaction::{NearbyActor, PlantBounds},
-    lanes::{lanes_of, Lanes},
+    lanes::{bits_in, Lanes},
     math::Vec2,
     octagon::Octagon,
     prefetch::prefetch,
@@ -23,14 +24,14 @@ use crate::{
 use bytemuck::cast;
 use std::ops::Range;
 
-/// One block after another uses these. The last two have a place for each four.
+/// One block after another uses these. The last two have a place for each eight.
 #[derive(Default)]
 pub(super) struct Scratch {
     reaches: Vec<Reach>,
     /// The push on their tips, and then their squish. They are left at zero.
-    sums: Vec<[Lanes; 4]>,
+    sums: Vec<[Eight; 4]>,
     /// With the least that a new one must lay them over to show.
-    trails: Vec<(TrailLanes, Lanes)>,
+    trails: Vec<(TrailLanes<Eight>, Eight)>,
 }
 
 impl Scratch {
@@ -84,48 +85,65 @@ impl Marking<'_> {
 
     /// Adds these of the chunk's trails.
     #[inline(always)]
-    pub fn tread(&mut self, own: &[u32], treads: &[Tread], roots: &Roots, scratch: &mut Scratch) {
-        let (spring, Scratch { reaches, trails, .. }) = (self.inputs.trails.spring, scratch);
+    pub fn tread<S: Simd>(
+        &mut self,
+        simd: S,
+        own: &[u32],
+        treads: &[Tread],
+        roots: &Roots,
+        Scratch { reaches, trails, .. }: &mut Scratch,
+    ) {
+        let spring = self.inputs.trails.spring;
         let bounds = |number: u32| treads[number as usize].bounds();
         let reached = roots.search(Part::TrailPlaces, own, bounds, reaches);
-        trails.resize(trails.len().max(roots.fours.len()), Default::default());
-        for four in fours_in(reached) {
-            prefetch(&roots.fours[four].trail_places);
-            let old = StateTexel::unpack_four(gather(self.states, roots.blades_of(four)));
-            let old = TrailLanes { lean: [old.lean_x, old.lean_z], time: -old.trail_age };
-            trails[four] = (old, old.least_amounts(self.time, &spring));
+        trails.resize(trails.len().max(roots.eights.len()), Default::default());
+        for eight in bits_in(reached) {
+            prefetch(&roots.eights[eight].trail_places);
+            let [first, second] = roots.blades_of(eight);
+            let (a, b) = (self.read(first), self.read(second));
+            let [x, z, time] =
+                joined([a.lean_x, a.lean_z, -a.trail_age], [b.lean_x, b.lean_z, -b.trail_age]);
+            let old = TrailLanes { lean: [x, z], time };
+            trails[eight] = (old, old.load(simd).least_amounts(self.time, &spring).into());
         }
         // In a crowd, most of what a trail reaches lies flatter already.
-        let mut pressed = FourBits::default();
+        let mut pressed = EightBits::default();
         for reach in reaches.iter_mut() {
             let (tread, mut bits) = (treads[reach.shape as usize], 0);
-            for four in reach.fours() {
-                let may_press = tread.may_press(roots.fours[four].trail_places, trails[four].1);
-                bits |= u64::from(may_press) << (four % 64);
+            for eight in reach.eights() {
+                let ([x, z], least) = (roots.eights[eight].trail_places, trails[eight].1);
+                let may_press = tread.may_press([wide(simd, x), wide(simd, z)], wide(simd, least));
+                bits |= u64::from(may_press) << (eight % 64);
             }
             pressed[reach.word as usize] |= bits;
             reach.bits = bits;
         }
         for reach in reaches.iter() {
-            for four in reach.fours() {
-                let (tread, places) =
-                    (&treads[reach.shape as usize], roots.fours[four].trail_places);
-                tread.press(places, &mut trails[four].0, self.time, &spring);
+            for eight in reach.eights() {
+                let ([x, z], mut own) =
+                    (roots.eights[eight].trail_places, trails[eight].0.load(simd));
+                let tread = &treads[reach.shape as usize];
+                tread.press([wide(simd, x), wide(simd, z)], &mut own, self.time, &spring);
+                trails[eight].0 = own.store();
             }
         }
-        for four in fours_in(pressed) {
-            let (TrailLanes { lean: [lean_x, lean_z], time }, blades) =
-                (trails[four].0, roots.blades_of(four));
-            let old = StateTexel::unpack_four(gather(self.states, blades));
-            let new = StateTexel { lean_x, lean_z, trail_age: -time, ..old };
-            self.write(blades, new, StateTexel::TRAIL_WORDS);
+        for eight in bits_in(pressed) {
+            let TrailLanes { lean: [x, z], time } = trails[eight].0;
+            let [x, z, time] = [halves(x), halves(z), halves(time)];
+            for (half, blades) in roots.blades_of(eight).into_iter().enumerate() {
+                let old = self.read(blades);
+                let new =
+                    StateTexel { lean_x: x[half], lean_z: z[half], trail_age: -time[half], ..old };
+                self.write(blades, new, StateTexel::TRAIL_WORDS);
+            }
         }
     }
 
     /// Replaces the push and the squish with those of these of the chunk's actors.
     #[inline(always)]
-    pub fn sum(
+    pub fn sum<S: Simd>(
         &mut self,
+        simd: S,
         actors: &[u32],
         forces: &ChunkForces,
         roots: &mut Roots,
@@ -138,19 +156,27 @@ impl Marking<'_> {
         };
         let disc = |it: &NearbyActor| Octagon::of_disc(it.push.centre.xz(), reach(it));
         let reached = roots.search(Part::Roots, actors, |it| disc(forces.actor(it)), reaches);
-        sums.resize(sums.len().max(roots.fours.len()), [Lanes::ZERO; 4]);
-        for four in fours_in(reached) {
-            prefetch(&roots.fours[four]);
-            roots.blades_of(four).into_iter().for_each(|it| prefetch(&self.states[it][0]));
+        sums.resize(sums.len().max(roots.eights.len()), Default::default());
+        for eight in bits_in(reached) {
+            prefetch(&roots.eights[eight]);
+            roots
+                .blades_of(eight)
+                .as_flattened()
+                .iter()
+                .for_each(|it| prefetch(&self.states[*it][0]));
         }
         for reach in reaches.iter().filter(|_| forces.is_pushed_here) {
             let push = forces.actor(reach.shape).push.clone();
             let falloff = &forces.frame.actors.falloffs[push.falloff];
-            for four in reach.fours() {
-                let (own, blades) = (&roots.fours[four], || roots.blades_of(four));
-                let normals = || BladeTexel::unpack_four(gather(self.blades, blades())).normals();
-                let tips = push.on_plants(own.roots, normals, own.raggedness, falloff);
-                sums[four].iter_mut().zip(tips).for_each(|(sum, tip)| *sum += tip);
+            for eight in reach.eights() {
+                let (own, sums) = (&roots.eights[eight], &mut sums[eight]);
+                let normals = || self.normals_of(roots.blades_of(eight));
+                let (at, raggedness) = (wide_vector(simd, own.roots), wide(simd, own.raggedness));
+                for (sum, tip) in
+                    sums.iter_mut().zip(push.on_plants(at, normals, raggedness, falloff))
+                {
+                    *sum = (wide(simd, *sum) + tip).into();
+                }
             }
         }
         let is_squished_here = |reach: &&Reach| match mode {
@@ -159,33 +185,50 @@ impl Marking<'_> {
             _ => true,
         };
         for reach in reaches.iter().filter(is_squished_here) {
-            for four in reach.fours() {
-                let squish = self.squish_of(roots.blades_of(four), forces.actor(reach.shape));
-                sums[four][3] = sums[four][3].fast_max(squish);
+            for eight in reach.eights() {
+                for (most, blade) in
+                    sums[eight][3].iter_mut().zip(roots.blades_of(eight).as_flattened())
+                {
+                    *most = most.max(self.squish_of(*blade, forces.actor(reach.shape)));
+                }
             }
         }
         let earlier = std::mem::replace(&mut roots.pushed, reached);
-        for four in fours_in(std::array::from_fn(|word| earlier[word] | reached[word])) {
-            let ([x, y, z, squish], blades) =
-                (std::mem::take(&mut sums[four]), roots.blades_of(four));
-            let root = |sum: Lanes| sum.abs().sqrt().copysign(sum);
-            let old = StateTexel::unpack_four(gather(self.states, blades));
-            let new =
-                StateTexel { push_x: root(x), push_y: root(y), push_z: root(z), squish, ..old };
-            self.write(blades, new, StateTexel::PUSH_WORDS);
-            if mode != SquishMode::Off {
-                self.write(blades, new, StateTexel::SQUISH_WORDS);
+        let changed: EightBits = std::array::from_fn(|word| earlier[word] | reached[word]);
+        for eight in bits_in(changed) {
+            let [x, y, z, squish] = std::mem::take(&mut sums[eight]);
+            let mut push = wide_vector(simd, [x, y, z]);
+            for sum in &mut push {
+                *sum = sum.abs().sqrt().copysign(*sum);
+            }
+            let [x, y, z, squish] =
+                [halves(push[0]), halves(push[1]), halves(push[2]), halves(squish)];
+            for (half, blades) in roots.blades_of(eight).into_iter().enumerate() {
+                let (push_x, push_y, push_z, squish) = (x[half], y[half], z[half], squish[half]);
+                let new = StateTexel { push_x, push_y, push_z, squish, ..self.read(blades) };
+                self.write(blades, new, StateTexel::PUSH_WORDS);
+                if mode != SquishMode::Off {
+                    self.write(blades, new, StateTexel::SQUISH_WORDS);
+                }
             }
         }
     }
 
-    fn squish_of(&self, blades: [usize; 4], actor: &NearbyActor) -> Lanes {
-        let (inputs, history) = (self.inputs, self.inputs.actors.history_of(actor));
-        lanes_of(blades, |blade| {
-            let blade = BladeTexel::unpack(cast(self.blades[blade]));
-            PlantBounds { base: blade.root(self.origin), height: blade.height(inputs.scatter) }
-                .intensity(*inputs.species.squish.mode, &actor.push, history)
-        })
+    #[inline(always)]
+    fn normals_of(&self, [first, second]: [[usize; 4]; 2]) -> [Eight; 3] {
+        let normals = |blades| BladeTexel::unpack_four(gather(self.blades, blades)).normals();
+        joined(normals(first), normals(second))
+    }
+
+    fn squish_of(&self, blade: usize, actor: &NearbyActor) -> f32 {
+        let (inputs, blade) = (self.inputs, BladeTexel::unpack(cast(self.blades[blade])));
+        PlantBounds { base: blade.root(self.origin), height: blade.height(inputs.scatter) }
+            .intensity(*inputs.species.squish.mode, &actor.push, inputs.actors.history_of(actor))
+    }
+
+    #[inline(always)]
+    fn read(&self, blades: [usize; 4]) -> StateTexel<Lanes> {
+        StateTexel::unpack_four(gather(self.states, blades))
     }
 
     /// Inlined with constant `words`, it packs nothing else.

@@ -1,6 +1,7 @@
-//! A block's roots, sorted into fours of neighbours, and which few of a crowd may reach each four.
+//! A block's roots, sorted into eights of neighbours, and which few of a crowd may reach each eight.
 
 use crate::{
+    eights::{halves, joined, Eight},
     interaction::raggedness,
     lanes::{bits_of, CmpGt, Lanes},
     math::Vec2,
@@ -11,56 +12,56 @@ use crate::{
 };
 use wide::i8x16;
 
-/// Bounds are kept as bytes up to this far from 0. The two beyond are for fours that are left over.
+/// Bounds are kept as bytes up to this far from 0. The two beyond are for eights that are left over.
 const GREATEST_BYTE: f32 = 126.0;
 
-/// Four blades that stand near each other, in field space.
-pub(super) struct FourRoots {
-    pub roots: [Lanes; 3],
-    pub raggedness: Lanes,
-    pub trail_places: [Lanes; 2],
+/// Eight blades that stand near each other, in field space.
+pub(super) struct EightRoots {
+    pub roots: [Eight; 3],
+    pub raggedness: Eight,
+    pub trail_places: [Eight; 2],
 }
 
-/// The octagons of sixteen fours: the low end of each axis, and then the high end of each.
+/// The octagons of sixteen eights: the low end of each axis, and then the high end of each.
 type SixteenBounds = [i8x16; 8];
 
-/// What of a four must be reached.
+/// What of an eight must be reached.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Roots,
     TrailPlaces,
 }
 
-/// A bit for each four of a block.
-pub(super) type FourBits = [u64; MAX_POINTS_A_BLOCK.div_ceil(4 * 64)];
+/// A bit for each eight of a block.
+pub(super) type EightBits = [u64; MAX_POINTS_A_BLOCK.div_ceil(8 * 64)];
 
 pub(super) struct Roots {
-    pub fours: Vec<FourRoots>,
-    /// Each four's places in the block. Its last blade may come again.
-    blades: Vec<[u16; 4]>,
+    pub eights: Vec<EightRoots>,
+    /// Each eight's places in the block. Its last blade may come again.
+    blades: Vec<[u16; 8]>,
     /// Of each [`Part`].
     bounds: Vec<[SixteenBounds; 2]>,
     /// Of the block, along each axis of an octagon.
     middle: Lanes,
     bytes_a_metre: Lanes,
     /// Those whose states hold a push or a squish.
-    pub pushed: FourBits,
+    pub pushed: EightBits,
     /// By the field's clock.
     pub used_at: f64,
 }
 
-/// The number of a shape, and which of 64 fours it may reach.
+/// The number of a shape, and which of 64 eights it may reach.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     pub shape: u32,
-    /// Of [`FourBits`].
+    /// Of [`EightBits`].
     pub word: u32,
     pub bits: u64,
 }
 
 impl Reach {
     #[inline(always)]
-    pub fn fours(self) -> impl Iterator<Item = usize> {
+    pub fn eights(self) -> impl Iterator<Item = usize> {
         bits_of(self.bits).map(move |bit| 64 * self.word as usize + bit)
     }
 }
@@ -70,20 +71,13 @@ pub(super) fn gather(texels: &[TexelBytes], [a, b, c, d]: [usize; 4]) -> [TexelB
     [texels[a], texels[b], texels[c], texels[d]]
 }
 
+/// Texels are packed and unpacked in fours.
 #[inline(always)]
-pub(super) fn fours_in(mut fours: FourBits) -> impl Iterator<Item = usize> {
-    let mut word = 0;
-    std::iter::from_fn(move || {
-        while *fours.get(word)? == 0 {
-            word += 1;
-        }
-        let lowest = fours[word].trailing_zeros() as usize;
-        fours[word] &= fours[word] - 1;
-        Some(64 * word + lowest)
-    })
+fn split([a, b, c, d, e, f, g, h]: [u16; 8]) -> [[usize; 4]; 2] {
+    [[a.into(), b.into(), c.into(), d.into()], [e.into(), f.into(), g.into(), h.into()]]
 }
 
-/// Puts the blades in rows, and each row in order, which makes each four in turn about square.
+/// Puts the blades in rows, and each row in order, which makes each eight in turn about square.
 fn sorted(blades: &[TexelBytes]) -> Vec<u16> {
     // A step of the lattice above a blade's place, so that plain numbers sort.
     let key = |blade: u16, along: fn(BladeTexel) -> f32| {
@@ -92,7 +86,7 @@ fn sorted(blades: &[TexelBytes]) -> Vec<u16> {
     };
     let mut keys: Vec<_> = (0..blades.len() as u16).map(|it| key(it, |it| it.root_z)).collect();
     keys.sort_unstable();
-    for row in keys.chunks_mut(4 * (blades.len() / 4).isqrt().max(1)) {
+    for row in keys.chunks_mut(8 * (blades.len() / 8).isqrt().max(1)) {
         row.iter_mut().for_each(|it| *it = key(*it as u16, |it| it.root_x));
         row.sort_unstable();
     }
@@ -102,40 +96,47 @@ fn sorted(blades: &[TexelBytes]) -> Vec<u16> {
 impl Roots {
     /// `origin` is that of the block's texels.
     pub fn new(blades: &[TexelBytes], origin: Vec2) -> Self {
-        let filled = |places: &[u16]| [0, 1, 2, 3].map(|lane| places[lane.min(places.len() - 1)]);
-        let places: Vec<_> = sorted(blades).chunks(4).map(filled).collect();
-        let four = |places: &[u16; 4]| {
-            let texels = BladeTexel::unpack_four(gather(blades, places.map(usize::from)));
-            let roots = texels.roots(origin);
-            FourRoots {
-                roots,
-                raggedness: raggedness(roots[0], roots[2]),
-                trail_places: texels.trail_places(origin),
+        let filled =
+            |places: &[u16]| std::array::from_fn(|lane| places[lane.min(places.len() - 1)]);
+        let places: Vec<_> = sorted(blades).chunks(8).map(filled).collect();
+        let eight = |places: &[u16; 8]| {
+            let [first, second] =
+                split(*places).map(|it| BladeTexel::unpack_four(gather(blades, it)));
+            let roots = [first.roots(origin), second.roots(origin)];
+            let [ragged, more] = roots.map(|[x, _, z]| [raggedness(x, z)]);
+            EightRoots {
+                roots: joined(roots[0], roots[1]),
+                raggedness: joined(ragged, more)[0],
+                trail_places: joined(first.trail_places(origin), second.trail_places(origin)),
             }
         };
-        let fours: Vec<_> = places.iter().map(four).collect();
-        let octagons = |it: &FourRoots| {
-            let ([x, _, z], [trail_x, trail_z]) = (it.roots, it.trail_places);
-            [Octagon::of_four(x, z), Octagon::of_four(trail_x, trail_z)]
+        let eights: Vec<_> = places.iter().map(eight).collect();
+        let octagon = |x: Eight, z: Eight| {
+            let [x, z] = [x, z].map(halves);
+            Octagon::of_four(x[0], z[0]).joined(Octagon::of_four(x[1], z[1]))
         };
-        let octagons: Vec<_> = fours.iter().map(octagons).collect();
+        let octagons = |it: &EightRoots| {
+            let ([x, _, z], [trail_x, trail_z]) = (it.roots, it.trail_places);
+            [octagon(x, z), octagon(trail_x, trail_z)]
+        };
+        let octagons: Vec<_> = eights.iter().map(octagons).collect();
         let whole = octagons.iter().flatten().copied().reduce(Octagon::joined);
         let Octagon { low, high } = whole.unwrap_or(Octagon::of_disc(origin, 0.0));
         let mut new = Self {
-            fours,
+            eights,
             blades: places,
             bounds: Vec::new(),
             middle: (low + high) / 2.0,
-            // A little short, so that a shape beyond the block is beyond all its fours.
+            // A little short, so that a shape beyond the block is beyond all its eights.
             bytes_a_metre: 2.0 * (GREATEST_BYTE - 1.0) / (high - low + 0.01),
-            pushed: FourBits::default(),
+            pushed: EightBits::default(),
             used_at: 0.0,
         };
         let sixteen = |octagons: &[[Octagon; 2]], part: usize| {
             let mut ends = [[[i8::MAX; 16]; 4], [[i8::MIN; 16]; 4]];
-            for (four, both) in octagons.iter().enumerate() {
+            for (eight, both) in octagons.iter().enumerate() {
                 let bytes = new.bytes_of(both[part]);
-                ends.iter_mut().flatten().zip(bytes).for_each(|(end, it)| end[four] = it);
+                ends.iter_mut().flatten().zip(bytes).for_each(|(end, it)| end[eight] = it);
             }
             bytemuck::cast(ends)
         };
@@ -144,9 +145,8 @@ impl Roots {
     }
 
     #[inline(always)]
-    pub fn blades_of(&self, four: usize) -> [usize; 4] {
-        let [a, b, c, d] = self.blades[four];
-        [a.into(), b.into(), c.into(), d.into()]
+    pub fn blades_of(&self, eight: usize) -> [[usize; 4]; 2] {
+        split(self.blades[eight])
     }
 
     /// Asks for what any search reads.
@@ -157,12 +157,12 @@ impl Roots {
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
-            + size_of_val(&*self.fours)
+            + size_of_val(&*self.eights)
             + size_of_val(&*self.blades)
             + size_of_val(&*self.bounds)
     }
 
-    /// Lists which fours each of some shapes may reach, shape by shape, and returns all of those fours.
+    /// Lists which eights each of some shapes may reach, shape by shape, and returns all of those eights.
     #[inline(always)]
     pub fn search(
         &self,
@@ -170,8 +170,8 @@ impl Roots {
         shapes: &[u32],
         bounds_of: impl Fn(u32) -> Octagon,
         found: &mut Vec<Reach>,
-    ) -> FourBits {
-        let (mut reached, mut length) = (FourBits::default(), 0);
+    ) -> EightBits {
+        let (mut reached, mut length) = (EightBits::default(), 0);
         found.resize(shapes.len() * self.bounds.len().div_ceil(4), Reach::default());
         for &shape in shapes {
             let bytes = self.bytes_of(bounds_of(shape));
@@ -194,7 +194,7 @@ impl Roots {
         reached
     }
 
-    /// Fours and shapes are rounded alike, so two that overlap still do.
+    /// Eights and shapes are rounded alike, so two that overlap still do.
     #[inline(always)]
     fn bytes_of(&self, shape: Octagon) -> [i8; 8] {
         let rounded = |ends: Lanes| {
@@ -209,6 +209,7 @@ impl Roots {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lanes::bits_in;
     use rand::{Rng, SeedableRng};
 
     #[test]
@@ -237,8 +238,9 @@ mod tests {
             let reached = roots.search(Part::Roots, &numbers, bounds, &mut found);
             let mut told = vec![Vec::new(); shapes.len()];
             for reach in found {
-                assert!(reach.fours().all(|four| fours_in(reached).any(|it| it == four)));
-                told[reach.shape as usize].extend(reach.fours().flat_map(|it| roots.blades_of(it)));
+                assert!(reach.eights().all(|eight| bits_in(reached).any(|it| it == eight)));
+                told[reach.shape as usize]
+                    .extend(reach.eights().flat_map(|it| roots.blades_of(it).concat()));
             }
             for ((centre, heading), told) in shapes.iter().zip(told) {
                 let is_covered = |at: &usize| {

@@ -15,12 +15,8 @@ use super::{
     roots::Roots,
 };
 use crate::{
-    lanes::{bits_of, vectorized},
-    math::Area,
-    prefetch::prefetch,
-    render::inputs::SpeciesInputs,
-    render::textures::TexturePool,
-    state::Tread,
+    eights::vectorized, lanes::bits_of, math::Area, prefetch::prefetch,
+    render::inputs::SpeciesInputs, render::textures::TexturePool, state::Tread,
 };
 use fyrox::fxhash::hash64;
 
@@ -243,17 +239,14 @@ impl<'a> StateWriter<'a> {
             let sort = || Box::new(Roots::new(marking.blades, marking.origin));
             let roots = chunk.blocks[index].roots.get_or_insert_with(sort);
             roots.used_at = now;
-            vectorized(
-                #[inline(always)]
-                || {
-                    if has_new_crowd {
-                        marking.sum(actors, forces, roots, scratch);
-                    }
-                    if !own_treads.is_empty() {
-                        marking.tread(own_treads, treads, roots, scratch);
-                    }
-                },
-            );
+            vectorized!(simd => {
+                if has_new_crowd {
+                    marking.sum(simd, actors, forces, roots, scratch);
+                }
+                if !own_treads.is_empty() {
+                    marking.tread(simd, own_treads, treads, roots, scratch);
+                }
+            });
         }
         true
     }

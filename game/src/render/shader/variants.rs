@@ -177,7 +177,11 @@ impl ShaderVariants {
     }
 
     pub fn keep_warm(&mut self, shaders: &[ShaderResource]) {
-        self.others.extend_from_slice(shaders);
+        for shader in shaders {
+            if !self.others.contains(shader) {
+                self.others.push(shader.clone());
+            }
+        }
     }
 
     /// The form of a shader for each [`Disturbance`], or the driver's complaint.
