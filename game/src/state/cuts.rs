@@ -93,7 +93,7 @@ impl Cuts {
         for (key, tile) in tiles {
             let now = (self.now - tile.epoch) as f32;
             bytes.extend(key.iter().flat_map(|at| at.to_le_bytes()));
-            bytes.extend(tile.texels.iter().flat_map(|cut| (now - cut.0).to_le_bytes()));
+            bytes.extend(tile.texels.0.iter().flat_map(|cut| (now - cut.0).to_le_bytes()));
         }
         format!(
             "{VERSION} {}",
@@ -122,7 +122,7 @@ impl Cuts {
             let word = |index: usize| std::array::from_fn(|byte| tile[4 * index + byte]);
             let cut = |texel: usize| CutTexel(-f32::from_le_bytes(word(2 + texel)).max(0.0));
             let key = [0, 1].map(|axis| i32::from_le_bytes(word(axis)));
-            cuts.tiles.restore(key, Box::new(std::array::from_fn(cut)), cuts.now);
+            cuts.tiles.restore(key, std::array::from_fn(cut), cuts.now);
         }
         Ok(cuts)
     }

@@ -1,9 +1,6 @@
 //! A sparse grid of things that happened to the ground, and when. Only disturbed tiles exist.
 
-use crate::{
-    math::{quick_floor, Area, Vec2},
-    prefetch::prefetch,
-};
+use crate::math::{quick_floor, Area, Vec2};
 use fyrox::fxhash::FxHashMap;
 use std::ops::Range;
 
@@ -34,9 +31,14 @@ pub(crate) trait Texel: Copy {
     }
 }
 
+/// To a line of the processor's cache, so that no load of eight words lies across two.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct Aligned<T>(pub T);
+
 #[derive(Clone)]
 pub(super) struct TimedTile<T> {
-    pub texels: Box<[T; GRID_TILE_TEXELS]>,
+    pub texels: Box<Aligned<[T; GRID_TILE_TEXELS]>>,
     /// Texels count their times from here, which keeps them precise in a long game.
     pub epoch: f64,
     pub last_stamped: f64,
@@ -76,7 +78,7 @@ impl<T: Texel> TileGrid<T> {
         }
         let texel = T::texel_at(point);
         let tile = self.tiles.get(&tile_of(texel))?;
-        Some((tile.texels[index_of(texel)], (now - tile.epoch) as f32))
+        Some((tile.texels.0[index_of(texel)], (now - tile.epoch) as f32))
     }
 
     /// Offers `change` an area a tile's row at a time: its texels, those that are in the area, where
@@ -119,9 +121,7 @@ impl<T: Texel> TileGrid<T> {
                     let within = |at: i32| (at - corner[axis]).clamp(0, SIDE) as usize;
                     within(first[axis])..within(last[axis] + 1)
                 });
-                let texels_of = |row| tile.texels[row * SIDE as usize..].get(columns.clone());
-                rows.clone().filter_map(texels_of).for_each(prefetch);
-                if change(&mut tile.texels, [columns, rows], corner, (now - tile.epoch) as f32) {
+                if change(&mut tile.texels.0, [columns, rows], corner, (now - tile.epoch) as f32) {
                     tile.last_stamped = tile.last_stamped.max(now);
                     tile.revision = if T::STAMPS_REVISE { self.revision } else { tile.revision };
                 } else if is_new {
@@ -164,7 +164,7 @@ impl<T: Texel> TileGrid<T> {
     pub(super) fn revise(&mut self, key: [i32; 2], change: impl Fn(&mut T)) {
         self.revision += 1;
         if let Some(tile) = self.tiles.get_mut(&key) {
-            tile.texels.iter_mut().for_each(change);
+            tile.texels.0.iter_mut().for_each(change);
             tile.revision = self.revision;
         }
     }
@@ -186,7 +186,7 @@ impl<T: Texel> TileGrid<T> {
         self.revision += 1;
         for tile in self.tiles.values_mut() {
             let time = (now - tile.epoch) as f32;
-            tile.texels.iter_mut().filter(|it| is_over(it, time)).for_each(|it| *it = T::NONE);
+            tile.texels.0.iter_mut().filter(|it| is_over(it, time)).for_each(|it| *it = T::NONE);
         }
         self.all_revised = self.revision;
     }
@@ -242,8 +242,9 @@ impl<T: Texel> TileGrid<T> {
     }
 
     /// Adds a tile whose texels count their times from `now`, and are all earlier.
-    pub(super) fn restore(&mut self, key: [i32; 2], texels: Box<[T; GRID_TILE_TEXELS]>, now: f64) {
+    pub(super) fn restore(&mut self, key: [i32; 2], texels: [T; GRID_TILE_TEXELS], now: f64) {
         self.revision += 1;
+        let texels = Box::new(Aligned(texels));
         self.tiles.insert(
             key,
             TimedTile { texels, epoch: now, last_stamped: now, revision: self.revision },
@@ -254,7 +255,7 @@ impl<T: Texel> TileGrid<T> {
 impl<T: Texel> TimedTile<T> {
     fn blank(now: f64) -> Self {
         Self {
-            texels: Box::new([T::NONE; GRID_TILE_TEXELS]),
+            texels: Box::new(Aligned([T::NONE; GRID_TILE_TEXELS])),
             epoch: now,
             last_stamped: now,
             revision: 0,
@@ -276,7 +277,7 @@ impl<'a, T: Texel> TileWindow<'a, T> {
     pub fn at(&self, point: Vec2) -> Option<(T, f32)> {
         let texel = T::texel_at(point);
         let tile = self.tiles[self.slot(tile_of(texel))?]?;
-        Some((tile.texels[index_of(texel)], (self.now - tile.epoch) as f32))
+        Some((tile.texels.0[index_of(texel)], (self.now - tile.epoch) as f32))
     }
 
     fn slot(&self, key: [i32; 2]) -> Option<usize> {

@@ -84,6 +84,10 @@ pub(crate) struct Trails {
     strides: Roster<BallId, Option<Stride>>,
     finished: VecDeque<TrailSegment>,
     recent: OnceCell<Recent>,
+    /// Only their parts since the update before the last, which is all that most readers lack.
+    latest: OnceCell<Recent>,
+    /// When those two updates were.
+    updated_at: [f64; 2],
     fading: Vec<[i32; 2]>,
     /// When they last faded, and how many steps they have left.
     faded: (f64, i16),
@@ -115,7 +119,8 @@ impl Trails {
 
     /// Ends the strides of the balls that have not moved, and forgets trails older than `lifetime`.
     pub fn end_update(&mut self, now: f64, lifetime: f32) {
-        self.recent.take();
+        (self.recent, self.latest) = Default::default();
+        self.updated_at = [self.updated_at[1], now];
         self.strides.finish(|stride| {
             if let Some(Stride { segment, .. }) = stride.take() {
                 stamp(&mut self.tiles, &segment, &self.spring);
@@ -175,31 +180,41 @@ impl Trails {
         numbers: &mut Vec<u32>,
         mut visit: impl FnMut(&TrailSegment),
     ) {
-        let Some(Recent { segments, unfinished, index }) = self.recent() else { return };
+        let is_latest = since == Some(self.updated_at[0]);
+        let listed = if is_latest { Some(self.latest()) } else { self.recent() };
+        let Some(Recent { segments, unfinished, index }) = listed else { return };
         index.list(area, numbers);
         let get = |number: u32| &segments[number as usize];
         for_each_fetched(numbers, get, |number, segment| {
-            let unstamped = ((number as usize) < *unfinished).then_some(*segment);
-            since.map_or(unstamped, |then| segment.since(then)).inspect(&mut visit);
+            let own = (is_latest || (number as usize) < *unfinished).then_some(*segment);
+            since
+                .filter(|_| !is_latest)
+                .map_or(own, |then| segment.since(then))
+                .inspect(&mut visit);
         });
     }
 
+    fn latest(&self) -> &Recent {
+        self.latest.get_or_init(|| self.list(|it| it.since(self.updated_at[0])))
+    }
+
+    fn list(&self, part: impl Fn(&TrailSegment) -> Option<TrailSegment>) -> Recent {
+        let mut segments = Vec::with_capacity(self.strides.len() + self.finished.len());
+        segments.extend(self.strides.values().flatten().filter_map(|stride| part(&stride.segment)));
+        let unfinished = segments.len();
+        segments.extend(self.finished.iter().filter_map(part));
+        let index = AreaIndex::new(segments.iter().map(TrailSegment::area));
+        Recent { segments, unfinished, index }
+    }
+
     fn recent(&self) -> Option<&Recent> {
-        let list = || {
-            let mut segments = Vec::with_capacity(self.strides.len() + self.finished.len());
-            segments.extend(self.strides.values().flatten().map(|stride| stride.segment));
-            let unfinished = segments.len();
-            segments.extend(&self.finished);
-            let index = AreaIndex::new(segments.iter().map(TrailSegment::area));
-            Recent { segments, unfinished, index }
-        };
         let has_any = !self.strides.is_empty() || !self.finished.is_empty();
-        has_any.then(|| self.recent.get_or_init(list))
+        has_any.then(|| self.recent.get_or_init(|| self.list(|it| Some(*it))))
     }
 
     pub fn bytes(&self) -> usize {
-        let recent =
-            self.recent.get().map_or(0, |it| size_of_val(&*it.segments) + it.index.bytes());
+        let lists = [&self.recent, &self.latest].into_iter().filter_map(OnceCell::get);
+        let recent: usize = lists.map(|it| size_of_val(&*it.segments) + it.index.bytes()).sum();
         let finished = self.finished.capacity() * size_of::<TrailSegment>();
         self.tiles.bytes() + self.strides.bytes() + finished + recent
     }

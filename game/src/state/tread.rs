@@ -9,6 +9,7 @@ use crate::{
     lanes::bits_in,
     math::{Area, Vec2},
     octagon::Octagon,
+    prefetch::prefetch,
 };
 use bytemuck::{cast, cast_mut, Pod, Zeroable};
 use fearless_simd::{i32x8, mask32x8};
@@ -203,15 +204,22 @@ impl Tread {
         let metres = |texels: usize| texels as i32 as f32 * side;
         let pairs: &mut [[[[TrailTexel; 4]; ACROSS]; 2]; PAIRS] = cast_mut(texels);
 
-        // In a crowd, most of what it reaches lies flatter already.
-        let mut due = [0u8; PAIRS];
-        for column in columns.start / 4..columns.end.div_ceil(4).min(ACROSS) {
+        let columns = columns.start / 4..columns.end.div_ceil(4).min(ACROSS);
+        let mut spans = [[0; 2]; ACROSS];
+        for column in columns.clone() {
             let left = first.x + metres(4 * column);
             let [from, to] =
                 bounds.span_between(left, left + metres(3)).map(|z| (z - first.y) / side);
             // These round inward to whole texels, with a tenth to spare.
             let [from, to] = [from + 0.9, to + 1.1].map(|it| usize::from(it as u8));
-            for pair in from.max(rows.start) / 2..to.min(rows.end).div_ceil(2).min(PAIRS) {
+            spans[column] = [from.max(rows.start) / 2, to.min(rows.end).div_ceil(2).min(PAIRS)];
+            let rows = pairs.get(spans[column][0]..spans[column][1]).unwrap_or_default();
+            rows.as_flattened().iter().for_each(|row| prefetch(&row[column][0].time));
+        }
+        // In a crowd, most of what it reaches lies flatter already.
+        let mut due = [0u8; PAIRS];
+        for column in columns {
+            for pair in spans[column][0]..spans[column][1].min(PAIRS) {
                 let [upper, lower] = &pairs[pair];
                 let (old, _) = TrailLanes::of(simd, [upper[column], lower[column]]);
                 let places = [x + metres(4 * column), z + metres(2 * pair)];
