@@ -138,24 +138,25 @@ impl Trampling<'_> {
         for ball in 0..gaps + 1 {
             let along = if gaps == 0 { -1.0 } else { 2.0 * ball as f32 / gaps as f32 - 1.0 };
             let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
-            let distance = (end - start).xz().norm();
-            if distance < STANDING_SPEED * dt {
+            let (squared, longest) = ((end - start).xz().norm_squared(), radius.max(0.5));
+            if squared < (STANDING_SPEED * dt).powi(2) {
                 continue;
             }
-            let longest = radius.max(0.5);
-            let pieces =
-                if distance <= longest { 1 } else { count(distance / longest, MOST_PIECES) };
+            // Nearly every step is one piece, which then takes no root and no division.
+            let (pieces, longest_piece) = if squared <= longest * longest {
+                (1, longest)
+            } else {
+                let pieces = count(squared.sqrt() / longest, MOST_PIECES);
+                (pieces, squared.sqrt() / pieces as f32)
+            };
             let piece = |piece: u32| {
-                // Nearly every step is one piece, and divisions are slow.
                 let shares = match pieces {
                     1 => [0.0, 1.0],
                     _ => [piece, piece + 1].map(|at| at as f32 / pieces as f32),
                 };
                 let [from, to] = shares.map(|share| start + (end - start) * share);
                 let middle = (from + to) / 2.0;
-                let is_near = square
-                    .padded(radius + distance * (shares[1] - shares[0]))
-                    .contains(middle.xz());
+                let is_near = square.padded(radius + longest_piece).contains(middle.xz());
                 let ([mut from, mut to], mut radius) = ([from, to], radius);
                 let gap = if let Some(sheet) = ground.sheet() {
                     let near = is_near.then(|| sheet.nearest(middle, now.radius + HOVER))??;
