@@ -8,10 +8,10 @@ const FEW: usize = 12;
 /// The size of a cell is the mean of this many.
 const MOST_SAMPLES: usize = 251;
 
-/// Rectangles that have moved are listed with the wide ones, until there are some more than this.
+/// Rectangles that have moved or come are listed with the wide ones, until there are some more than this.
 const MOST_MOVED: usize = 64;
 
-/// Takes the place in its cell of one that has moved. It overlaps nothing.
+/// Takes the place in its cell of one that has moved or gone. It overlaps nothing.
 const VACANT: (Area, u32) =
     (Area { min: Vec2::new(f32::NAN, f32::NAN), max: Vec2::new(f32::NAN, f32::NAN) }, u32::MAX);
 
@@ -29,14 +29,16 @@ pub(crate) struct AreaIndex {
     /// Of those in cells.
     widest: f32,
     moved: usize,
+    count: usize,
 }
 
 impl AreaIndex {
     /// The rectangles are numbered in the order given.
     pub fn new(areas: impl IntoIterator<Item = Area>) -> Self {
         let areas: Vec<_> = areas.into_iter().zip(0..).collect();
-        if areas.len() <= FEW {
-            return Self { areas, ..Default::default() };
+        let count = areas.len();
+        if count <= FEW {
+            return Self { areas, count, ..Default::default() };
         }
         let width = |area: &Area| (area.max.x - area.min.x).max(area.max.y - area.min.y);
         let sample = areas.iter().step_by(areas.len().div_ceil(MOST_SAMPLES));
@@ -45,7 +47,7 @@ impl AreaIndex {
         let (side, cells_across) = (mean.max(1.0), areas.len().isqrt().next_power_of_two());
         let mut index = Self { cells_across, cells_per_metre: side.recip(), ..Default::default() };
         let (mut starts, mut widest) = (vec![0; cells_across.pow(2) + 1], 0f32);
-        let count = |(area, _): &(Area, u32)| {
+        let cell_for = |(area, _): &(Area, u32)| {
             let mut cell = cells_across.pow(2);
             if width(area) <= 2.0 * side {
                 cell = index.cell_of(area);
@@ -56,35 +58,75 @@ impl AreaIndex {
             starts[cell] += 1;
             cell
         };
-        let cells: Vec<_> = areas.iter().map(count).collect();
+        let cells: Vec<_> = areas.iter().map(cell_for).collect();
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
         index.areas = areas.clone();
         for (area, cell) in areas.into_iter().zip(cells).rev() {
             starts[cell] -= 1;
             index.areas[starts[cell] as usize] = area;
         }
-        Self { starts, widest, ..index }
+        Self { starts, widest, count, ..index }
     }
 
     /// Moves one of them, which must have been at `old`.
     pub fn replace(&mut self, number: usize, old: Area, new: Area) {
-        let (entry, wide) = ((new, number as u32), self.starts.last().map_or(0, |it| *it as usize));
-        if let Some(own) = self.areas[wide..].iter_mut().find(|it| it.1 == entry.1) {
-            *own = entry;
-            return;
+        self.vacate(number, old);
+        self.add([(new, number as u32)]);
+    }
+
+    /// They get the next numbers.
+    pub fn extend(&mut self, areas: impl ExactSizeIterator<Item = Area>) {
+        if self.count == 0 {
+            *self = Self::new(areas);
+        } else {
+            let first = self.count as u32;
+            self.count += areas.len();
+            self.add(areas.zip(first..));
         }
-        let start = self.starts[self.cell_of(&old)] as usize;
-        self.areas[start..]
-            .iter_mut()
-            .find(|it| it.1 == entry.1)
-            .into_iter()
-            .for_each(|it| *it = VACANT);
-        self.areas.push(entry);
-        self.moved += 1;
-        if self.moved > MOST_MOVED + self.areas.len().isqrt() {
-            self.areas.retain(|it| it.1 != VACANT.1);
-            self.areas.sort_unstable_by_key(|it| it.1);
-            *self = Self::new(self.areas.iter().map(|it| it.0));
+    }
+
+    /// Removes the one at `old`, and gives its number to the last, which must be at `last`.
+    pub fn swap_remove(&mut self, number: usize, old: Area, last: Area) {
+        self.vacate(number, old);
+        self.count -= 1;
+        if let Some(at) = (number < self.count).then(|| self.place_of(self.count, last)).flatten() {
+            self.areas[at].1 = number as u32;
+        }
+    }
+
+    fn first_wide(&self) -> usize {
+        self.starts.last().map_or(0, |it| *it as usize)
+    }
+
+    fn place_of(&self, number: usize, area: Area) -> Option<usize> {
+        let is_own = |at: &usize| self.areas[*at].1 == number as u32;
+        let cell = (!self.starts.is_empty()).then(|| self.cell_of(&area));
+        let in_cell =
+            cell.map_or(0..0, |it| self.starts[it] as usize..self.starts[it + 1] as usize);
+        in_cell.chain((self.first_wide()..self.areas.len()).rev()).find(is_own)
+    }
+
+    fn vacate(&mut self, number: usize, area: Area) {
+        match self.place_of(number, area) {
+            Some(at) if at < self.first_wide() => self.areas[at] = VACANT,
+            Some(at) => {
+                self.areas.swap_remove(at);
+                self.moved = self.moved.saturating_sub(1);
+            }
+            None => {}
+        }
+    }
+
+    fn add(&mut self, areas: impl IntoIterator<Item = (Area, u32)>) {
+        let length = self.areas.len();
+        self.areas.extend(areas);
+        self.moved += self.areas.len() - length;
+        if self.moved > MOST_MOVED + self.count.isqrt() {
+            let mut all = vec![VACANT.0; self.count];
+            for (area, number) in self.areas.iter().filter(|it| it.1 != VACANT.1) {
+                all[*number as usize] = *area;
+            }
+            *self = Self::new(all);
         }
     }
 
@@ -163,7 +205,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     #[test]
-    fn it_finds_exactly_the_overlapping_rectangles_of_any_size_and_spread_while_they_move() {
+    fn it_finds_exactly_the_overlapping_rectangles_of_any_size_and_spread_while_they_change() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(2);
         for (count, spread) in [(0, 1.0), (5, 3.0), (40, 5.0), (500, 40.0), (500, 3000.0)] {
             let mut area = || {
@@ -173,11 +215,24 @@ mod tests {
             };
             let mut areas: Vec<_> = (0..count).map(|_| area()).collect();
             let mut index = AreaIndex::new(areas.iter().copied());
-            for step in 0..=400 {
+            for step in 0..=1000usize {
                 let query = if step % 200 == 0 { Area::centred(f32::MAX) } else { area() };
-                if step > 200 && count > 0 {
-                    let (number, new) = (step * step % count, area());
-                    index.replace(number, std::mem::replace(&mut areas[number], new), new);
+                let number = (step * step).checked_rem(areas.len()).filter(|_| step > 200);
+                match (number, step % 7) {
+                    (Some(number), 0..3) => {
+                        let new = area();
+                        index.replace(number, std::mem::replace(&mut areas[number], new), new);
+                    }
+                    (Some(number), 3..6) => {
+                        index.swap_remove(number, areas[number], areas[areas.len() - 1]);
+                        areas.swap_remove(number);
+                    }
+                    _ if step > 200 => {
+                        let new: Vec<_> = (0..step % 9).map(|_| area()).collect();
+                        index.extend(new.iter().copied());
+                        areas.extend(new);
+                    }
+                    _ => {}
                 }
                 let mut found = Vec::new();
                 index.visit(query, |number| found.push(number));
@@ -185,7 +240,8 @@ mod tests {
                 index.list(query, &mut listed);
                 assert!(listed.iter().map(|it| *it as usize).eq(found.iter().copied()));
                 found.sort_unstable();
-                assert!(found.into_iter().eq((0..count).filter(|it| areas[*it].overlaps(&query))));
+                let overlapping = (0..areas.len()).filter(|it| areas[*it].overlaps(&query));
+                assert!(found.into_iter().eq(overlapping));
             }
         }
     }

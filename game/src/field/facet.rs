@@ -147,7 +147,7 @@ impl Facet {
         site.trail_depth = settings.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
         site.blade_species = settings.species.iter().filter(|it| !it.is_model()).count();
         site.bearing = field.surface.map(|it| Bearing::new(self.id, it.grows));
-        site.radii = field.surface.and_then(|it| it.radii);
+        site.radii = field.surface.and_then(FieldSurface::radii);
         site.surface_bounds = field.surface.and_then(|it| {
             Some(
                 it.tracker

@@ -321,11 +321,16 @@ _ => return None,
         self.facets.iter().map(Facet::tallest).fold(0.0, f32::max)
     }
 
+    /// From 0 to 1, while its surface is being dealt out.
+    pub fn surface_progress(&self) -> Option<f32> {
+        self.surface.as_ref()?.tracker.progress()
+    }
+
     /// Whether an update would do nothing, unless something changed or came near.
     pub fn is_idle(&self) -> bool {
         !self.is_loading
             && self.notices.current().is_empty()
-            && self.surface.as_ref().is_none_or(|it| it.tracker.is_settled())
+            && self.surface_progress().is_none()
             && self.facets.iter().all(Facet::is_idle)
     }
 

@@ -23,8 +23,6 @@ pub(super) struct FieldSurface {
     pub grows: GrowDirection,
     /// How often that has changed.
     changes: u64,
-    /// Of a planet's lowest and highest ground.
-    pub radii: Option<MinMax>,
     /// In a game: what it rides on, and where that was in the last update.
     ride: Option<(Mount, Isometry3<f32>)>,
 }
@@ -38,7 +36,7 @@ impl FieldSurface {
         ctx: &mut FieldContext,
         problems: &mut Vec<String>,
     ) -> Isometry3<f32> {
-        let (site, revision) = (&settings.site, self.revision());
+        let site = &settings.site;
         let carrier = site.surfaces.iter().find_map(|it| ctx.nodes.try_borrow(*it).ok());
         let to_world = match carrier.filter(|_| ctx.events.is_game()) {
             Some(carrier) => self.ride_on(carrier, node, settings),
@@ -48,10 +46,6 @@ impl FieldSurface {
         self.tracker.update(site, &to_field, ctx.nodes, ctx.geometry, problems);
         let grows = *site.placement.grows;
         self.changes += u64::from(std::mem::replace(&mut self.grows, grows) != grows);
-        if revision != self.revision() {
-            self.radii =
-                self.tracker.surface.radii().filter(|_| grows == GrowDirection::FromCentre);
-        }
         to_world
     }
 
@@ -75,6 +69,11 @@ impl FieldSurface {
         self.ride = mount.is_finite().then_some((mount, now));
         let start = frame_of(&mount.surface_transform);
         now * (start.inverse() * settings.site.placement.frame(&mount.node_transform))
+    }
+
+    /// Of a planet's lowest and highest ground.
+    pub fn radii(&self) -> Option<MinMax> {
+        self.tracker.surface.radii.filter(|_| self.grows == GrowDirection::FromCentre)
     }
 
     /// Rises whenever its sheets or its bearing change.

@@ -6,12 +6,14 @@ mod face;
 mod geometry;
 mod heightfield;
 mod list_watch;
+mod lists;
 mod mask;
 mod mesh;
 mod node_list;
 mod obstacles;
 mod outline;
 mod part;
+mod part_set;
 mod sheet;
 mod sources;
 mod surface;
@@ -30,15 +32,16 @@ pub(crate) use tracker::track_ground;
 use crate::{
     math::{Area, Vec2, Vec3},
     settings::MinMax,
-    spatial::AreaIndex,
 };
 use color::{SurfaceColors, TexturePoint};
 use face::Face;
 use fyrox::core::algebra::Vector4;
 use heightfield::Heightfield;
-use obstacles::{Obstacle, Obstacles};
+use lists::Bookmark;
+use obstacles::Obstacle;
 use outline::Clearing;
 use part::GroundPart;
+use part_set::PartSet;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -50,14 +53,15 @@ pub(crate) struct Ground {
     /// Takes the place of the parts, in one facet of a surface.
     sheet: Option<Arc<Sheet>>,
     /// `None` for the field's own plane.
-    parts: Option<Vec<GroundPart>>,
-    part_index: AreaIndex,
+    parts: Option<PartSet<GroundPart>>,
     /// Only surfaces between these heights count.
     heights: MinMax,
-    obstacles: Obstacles,
+    obstacles: PartSet<Obstacle>,
     clearing: Clearing,
     /// Hashes of all that its floor was read from, and that with all that its obstacles were.
     signatures: [u64; 2],
+    /// In its surfaces, and in what it keeps clear of.
+    bookmarks: [Bookmark; 2],
     updates: u32,
 }
 
@@ -95,7 +99,7 @@ impl Ground {
     }
 
     pub fn has_vertex_colors(&self) -> bool {
-        self.parts.iter().flatten().any(GroundPart::has_vertex_colors)
+        self.parts.iter().flat_map(|it| &it.all).any(GroundPart::has_vertex_colors)
     }
 
     /// Once in each update.
@@ -126,11 +130,11 @@ impl Ground {
     #[inline]
     fn floor_near(&self, area: Area) -> GroundRegion<'_> {
         let parts = self.parts.as_ref().map(|all| {
-            let mut numbers = SmallVec::<[usize; 4]>::new();
-            self.part_index.visit(area, |number| numbers.push(number));
+            let mut parts = SmallVec::<[&GroundPart; 4]>::new();
+            all.visit(area, |part| parts.push(part));
             // Of two at the same height, the first shows.
-            numbers.sort_unstable();
-            numbers.iter().map(|number| &all[*number]).collect()
+            parts.sort_unstable_by_key(|part| part.id);
+            parts
         });
         let faces = self.sheet.as_ref().and_then(|sheet| sheet.faces_in(area));
         GroundRegion { ground: self, parts, faces, obstacles: SmallVec::new() }
@@ -180,10 +184,17 @@ impl Ground {
         if let Some(sheet) = &self.sheet {
             return sheet.heights_in(area);
         }
-        let Some(parts) = self.floor_near(area).parts else { return Some(MinMax::default()) };
+        let Some(parts) = &self.parts else { return Some(MinMax::default()) };
         let column = area.between_heights(self.heights.min, self.heights.max);
-        (parts.iter().filter_map(|part| part.heights_in(&column)))
-            .reduce(|a, b| MinMax::new(a.min.min(b.min), a.max.max(b.max)))
+        let mut found = MinMax::new(f32::MAX, f32::MIN);
+        parts.visit(area, |part| {
+            // Of a level's many parts, few reach beyond those before them.
+            let may_widen = part.bounds.min.y < found.min || part.bounds.max.y > found.max;
+            if let Some(own) = may_widen.then(|| part.heights_in(&column)).flatten() {
+                found = MinMax::new(found.min.min(own.min), found.max.max(own.max));
+            }
+        });
+        (found.min <= found.max).then_some(found)
     }
 
     /// The first point at which a ray meets ground within the field's heights, so that it passes
@@ -200,14 +211,14 @@ impl Ground {
             return None;
         }
         let start = origin + direction * enter;
-        let hits = parts.iter().filter_map(|part| part.cast(start, direction, leave - enter));
+        let hits = parts.all.iter().filter_map(|part| part.cast(start, direction, leave - enter));
         hits.map(|hit| hit.distance).reduce(f32::min).map(|distance| start + direction * distance)
     }
 
     pub fn bytes(&self) -> usize {
         self.obstacles.bytes()
-            + self.parts.as_deref().map_or(0, size_of_val)
-            + self.part_index.bytes()
+            + self.obstacles.outline_bytes()
+            + self.parts.as_ref().map_or(0, PartSet::bytes)
     }
 }
 

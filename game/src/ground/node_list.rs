@@ -13,30 +13,29 @@ pub(super) struct NodeList<'a> {
 }
 
 impl<'a> NodeList<'a> {
-    /// Its surfaces, and what it keeps clear of.
-    pub fn of_site(site: &'a SiteSettings) -> [Self; 2] {
-        let (surfaces, keep_clear) = (&site.surfaces, &site.rules.keep_clear);
-        [
-            Self { roots: surfaces, excluded: keep_clear, is_ground: true },
-            Self { roots: keep_clear, excluded: surfaces, is_ground: false },
-        ]
+    pub fn surfaces(site: &'a SiteSettings) -> Self {
+        Self { roots: &site.surfaces, excluded: &site.rules.keep_clear, is_ground: true }
+    }
+
+    pub fn keep_clear(site: &'a SiteSettings) -> Self {
+        Self { roots: &site.rules.keep_clear, excluded: &site.surfaces, is_ground: false }
     }
 }
 
 impl NodeList<'_> {
-    /// Visits each handle that it comes to, with its node if that counts.
+    /// Visits each handle that it comes to, with the place of its root, and its node if that counts.
     pub fn walk<'a>(
         &self,
         nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>,
-        mut visit: impl FnMut(Handle<Node>, Option<&'a Node>),
+        mut visit: impl FnMut(usize, Handle<Node>, Option<&'a Node>),
     ) {
         let (mut excluded, mut pending) = (None::<FxHashSet<_>>, Vec::new());
         let mut coarse = FxHashSet::default();
-        for root in self.roots {
+        for (place, root) in self.roots.iter().enumerate() {
             pending.push(*root);
             while let Some(handle) = pending.pop() {
                 let node = nodes(handle).filter(|node| node.is_globally_enabled());
-                visit(handle, node);
+                visit(place, handle, node);
                 let Some(node) = node else { continue };
                 coarse.extend(coarser_levels(node).filter(|_| self.is_ground));
                 for child in node.children() {
@@ -46,7 +45,7 @@ impl NodeList<'_> {
                         !self.is_ground || nodes(*child).is_some_and(|it| it.visibility());
                     match is_shown && !excluded.contains(child) && !coarse.contains(child) {
                         true => pending.push(*child),
-                        false => visit(*child, None),
+                        false => visit(place, *child, None),
                     }
                 }
             }
@@ -57,7 +56,7 @@ impl NodeList<'_> {
     /// Those that count.
     pub fn nodes<'a>(&self, nodes: &impl Fn(Handle<Node>) -> Option<&'a Node>) -> Vec<&'a Node> {
         let mut found = Vec::new();
-        self.walk(nodes, |_, node| found.extend(node));
+        self.walk(nodes, |_, _, node| found.extend(node));
         found
     }
 }

@@ -1,17 +1,15 @@
 //! What plants keep clear of. An obstacle is traced only when something asks about its ground.
 
-use super::{outline::Outline, part::GroundPart, Ground};
-use crate::{
-    math::{Area, Vec2},
-    spatial::AreaIndex,
+use super::{
+    outline::Outline,
+    part::{GroundPart, PartId},
+    part_set::{PartSet, Placed},
+    Ground,
 };
-use fyrox::{core::pool::Handle, scene::node::Node};
-use std::{
-    ops::Range,
-    sync::{
-        atomic::{AtomicBool, Ordering},
-        Arc, OnceLock,
-    },
+use crate::math::{Area, Vec2};
+use std::sync::{
+    atomic::{AtomicBool, Ordering},
+    Arc, OnceLock,
 };
 
 /// Past this many bytes, a field drops the outlines that it has not used lately.
@@ -31,7 +29,6 @@ impl LazyOutline {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Obstacle {
     pub part: GroundPart,
     /// It is felt nowhere else.
@@ -64,34 +61,17 @@ impl Obstacle {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Obstacles {
-    /// In order of their parts' ids.
-    pub all: Vec<Obstacle>,
-    index: AreaIndex,
+impl Placed for Obstacle {
+    fn id(&self) -> PartId {
+        self.part.id
+    }
+
+    fn area(&self) -> Area {
+        self.area
+    }
 }
 
-impl Obstacles {
-    pub fn new(all: Vec<Obstacle>) -> Self {
-        Self { index: AreaIndex::new(all.iter().map(|obstacle| obstacle.area)), all }
-    }
-
-    /// The numbers of a node's.
-    pub fn of_node(&self, node: Handle<Node>) -> Range<usize> {
-        self.all.partition_point(|it| it.part.id.0 < node)
-            ..self.all.partition_point(|it| it.part.id.0 <= node)
-    }
-
-    pub fn replace(&mut self, number: usize, new: Obstacle) {
-        self.index.replace(number, self.all[number].area, new.area);
-        self.all[number] = new;
-    }
-
-    #[inline]
-    pub fn visit<'a>(&'a self, area: Area, mut visit: impl FnMut(&'a Obstacle)) {
-        self.index.visit(area, |number| visit(&self.all[number]));
-    }
-
+impl PartSet<Obstacle> {
     /// An outline that is dropped is traced again, the same, when it is next needed.
     pub fn forget_unused(&mut self) {
         if self.all.iter().map(|it| it.outline.bytes()).sum::<usize>() > MOST_BYTES {
@@ -102,8 +82,12 @@ impl Obstacles {
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        let share = |it: &Obstacle| it.outline.bytes() / Arc::strong_count(&it.outline);
-        size_of_val(&*self.all) + self.index.bytes() + self.all.iter().map(share).sum::<usize>()
+    /// For when all their ground has changed.
+    pub fn forget_outlines(&mut self) {
+        self.all.iter_mut().filter(|it| it.is_traced()).for_each(|it| it.outline = Arc::default());
+    }
+
+    pub fn outline_bytes(&self) -> usize {
+        self.all.iter().map(|it| it.outline.bytes() / Arc::strong_count(&it.outline)).sum()
     }
 }

@@ -20,10 +20,12 @@ use std::sync::Arc;
 /// deck of a sailing ship in the space of the field on it.
 const STILL: f32 = 0.002;
 
+/// A node, and one of its chunks or surfaces.
+pub(super) type PartId = (Handle<Node>, usize);
+
 #[derive(Clone)]
 pub(super) struct GroundPart {
-    /// The node, and which of its chunks or surfaces this is.
-    pub id: (Handle<Node>, usize),
+    pub id: PartId,
     pub geometry: Arc<Geometry>,
     /// Of a terrain's layers, or the one of a mesh surface.
     pub colors: Arc<[Option<SurfaceColors>]>,
@@ -38,7 +40,7 @@ pub(super) struct GroundPart {
 impl GroundPart {
     /// `None` for a transform that flattens the geometry or is not a number.
     pub fn new(
-        id: (Handle<Node>, usize),
+        id: PartId,
         geometry: Arc<Geometry>,
         colors: Arc<[Option<SurfaceColors>]>,
         to_field: Matrix4<f32>,
@@ -91,6 +93,13 @@ impl GroundPart {
         let [a, b, c, d] = [(0, 0), (0, 2), (2, 0), (2, 2)].map(|at| self.to_local[at]);
         let stretch = (Vec2::new(a + d, b - c).norm() + Vec2::new(a - d, b + c).norm()) / 2.0;
         Some(terrain.steepest_in(local)? * stretch * self.to_field[(1, 1)])
+    }
+
+    /// Whether it is the same ground, or has barely moved.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.id, &self.colors) == (other.id, &other.colors)
+            && Arc::ptr_eq(&self.geometry, &other.geometry)
+            && self.stands_where(other)
     }
 
     pub fn stands_where(&self, other: &Self) -> bool {

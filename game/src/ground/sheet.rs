@@ -36,7 +36,7 @@ pub(crate) struct Sheet {
     faces: Vec<FaceId>,
     tree: BoxTree,
     /// In field space.
-    parts: Arc<[GroundPart]>,
+    pub(super) parts: Arc<[GroundPart]>,
 }
 
 fn column(area: Area) -> Aabb {

@@ -4,18 +4,18 @@ use super::{
     color::ColorCache,
     geometry::Geometry,
     heightfield::Heightfield,
-    list_watch::ListWatch,
+    lists::{Bookmark, ListQuery, Lists},
     mask::MaskCache,
     mesh::TriangleMesh,
     node_list::NodeList,
     obstacles::LazyOutline,
     part::GroundPart,
+    part_set::Reading,
     versions::{textures_of, version_of_chunk, version_of_surface},
 };
 use crate::{
     math::{Aabb, Area},
     resources::is_held,
-    settings::SiteSettings,
 };
 use fyrox::{
     asset::untyped::UntypedResource,
@@ -23,13 +23,17 @@ use fyrox::{
     fxhash::FxHashMap,
     graph::SceneGraph,
     scene::{
-        graph::{Graph, NodePool},
+        graph::Graph,
         mesh::{surface::SurfaceResource, Mesh},
         node::Node,
         terrain::{Chunk, Terrain},
     },
 };
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
+
+/// Where there are more geometries than that, those that no field holds are looked for once in so many updates.
+const FEW_GEOMETRIES: usize = 1024;
+const SWEEP_UPDATES: u32 = 64;
 
 struct Cached {
     /// Holding the originals keeps their addresses, which `version` hashes, from being reused.
@@ -39,36 +43,33 @@ struct Cached {
     is_used: bool,
 }
 
-/// The surfaces and the Keep Clear of the fields that have the same.
-#[derive(Default)]
-struct WatchedLists {
-    lists: [ListWatch; 2],
-    /// Of the last settings that asked. A field that rests does not ask in every update.
-    key: Weak<u64>,
-    is_current: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct GeometryCache {
     by_resource: FxHashMap<u64, Cached>,
     colors: ColorCache,
     pub masks: MaskCache,
-    /// Whether this update may look at only some of a long list.
-    pub takes_turns: bool,
-    /// Whether a surface may be dealt out over several updates.
-    pub is_game: bool,
-    watched: FxHashMap<u64, WatchedLists>,
+    /// Whether the scene is played, and not edited.
+    pub(super) is_game: bool,
+    lists: Lists,
+    updates: u32,
     /// Those that were made in this update, for the other fields that need the same.
     pub(super) outlines: FxHashMap<u64, Arc<LazyOutline>>,
 }
 
 impl GeometryCache {
+    /// With `takes_turns`, the update may look at only some of a long list.
+    pub fn start_update(&mut self, is_game: bool, takes_turns: bool) {
+        (self.is_game, self.lists.takes_turns) = (is_game, takes_turns);
+    }
+
     /// Ends an update, and forgets the geometry that no field holds.
     pub fn sweep(&mut self) {
-        self.by_resource
-            .retain(|_, it| std::mem::take(&mut it.is_used) || is_held(it.geometry.as_ref()));
-        self.watched
-            .retain(|_, it| std::mem::take(&mut it.is_current) || it.key.strong_count() > 0);
+        self.updates = (self.updates + 1) % SWEEP_UPDATES;
+        if self.updates == 0 || self.by_resource.len() <= FEW_GEOMETRIES {
+            self.by_resource
+                .retain(|_, it| std::mem::take(&mut it.is_used) || is_held(it.geometry.as_ref()));
+        }
+        self.lists.sweep();
         self.outlines = FxHashMap::default();
         self.colors.sweep();
         self.masks.sweep();
@@ -80,33 +81,29 @@ impl GeometryCache {
             .filter_map(|cached| cached.geometry.as_deref())
             .map(Geometry::bytes)
             .sum::<usize>()
-            + self.watched.values().flat_map(|it| &it.lists).map(ListWatch::bytes).sum::<usize>()
+            + self.lists.bytes()
             + self.colors.bytes()
             + self.masks.bytes()
     }
 
-    /// Looks for changes to a site's surfaces and its Keep Clear, once in an update.
-    pub(super) fn watch(&mut self, site: &SiteSettings, nodes: &NodePool) -> &[ListWatch; 2] {
-        let watched = self.watched.entry(*site.lists_key).or_default();
-        if !std::mem::replace(&mut watched.is_current, true) {
-            watched.key = Arc::downgrade(&site.lists_key);
-            for (watch, list) in watched.lists.iter_mut().zip(NodeList::of_site(site)) {
-                watch.update(list, nodes, &mut self.colors, self.takes_turns);
-            }
-        }
-        &watched.lists
+    /// A hash of the order of a list's nodes.
+    pub(super) fn order_of(&mut self, query: ListQuery, mark: &Bookmark) -> u64 {
+        self.lists.watch(query, mark, &mut self.colors).order
     }
 
-    /// Their signatures, with no node left to its turn. Before all of a list is read, this must have seen
-    /// the same, or a change that is undone before its turn would never be noticed.
-    pub(super) fn watch_whole(&mut self, site: &SiteSettings, nodes: &NodePool) -> [u64; 2] {
-        let watches = &mut self.watched.entry(*site.lists_key).or_default().lists;
-        for (watch, list) in watches.iter_mut().zip(NodeList::of_site(site)) {
-            if !watch.is_whole {
-                watch.update(list, nodes, &mut self.colors, false);
-            }
-        }
-        watches.each_ref().map(|it| it.signature)
+    /// Reads the nodes of a list that have changed since a bookmark, if any have. `setting` is a hash
+    /// of the other arguments, and of whatever else calls for reading them all.
+    pub(super) fn read(
+        &mut self,
+        query: ListQuery,
+        mark: &mut Bookmark,
+        setting: u64,
+        world_to_field: &Matrix4<f32>,
+        within: Option<Area>,
+    ) -> Option<Reading> {
+        let changes = self.lists.changes(query, mark, setting, &mut self.colors)?;
+        let parts = self.parts_of(changes.counted, query.list.is_ground, world_to_field, within);
+        Some(Reading { nodes: changes.changed, parts })
     }
 
     /// The parts of some nodes, in order of their ids. Meshes that lie wholly outside `within` are not read.

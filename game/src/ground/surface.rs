@@ -10,11 +10,17 @@ use super::{
     sheet::{Sheet, SheetPoint},
 };
 use crate::{
-    math::{Aabb, Area, Vec3},
+    math::{nearest_on_triangle, Aabb, Area, Vec3},
     pause::Pace,
     settings::{FacetId, MinMax, SiteSettings},
 };
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        Arc,
+    },
+};
 
 const MOST_TRIANGLES: usize = 2_000_000;
 /// Faces that overlap by less than this many metres only touch, as neighbours do.
@@ -25,6 +31,7 @@ const MOST_NEIGHBOURS: usize = 4096;
 /// Work is counted in steps of about 10 ns, for each face.
 const STEPS_A_SLICE: usize = 100_000;
 const STEPS_TO_READ: usize = 5;
+const STEPS_TO_MEASURE: usize = 10;
 const STEPS_TO_SORT: usize = 15;
 const STEPS_TO_LAYER: usize = 100;
 
@@ -35,13 +42,15 @@ pub(crate) struct Surface {
     /// In field space; `None` if it has no faces.
     pub bounds: Option<Aabb>,
     pub triangles: usize,
+    /// If it closes round the origin: the radii of a ball there that it holds, and of one that holds it.
+    pub radii: Option<MinMax>,
     pub problem: Option<String>,
 }
 
 impl Default for Surface {
     fn default() -> Self {
         let sheets = vec![Arc::new(Sheet::new(FacetId::TOP, &[], Arc::from([])))];
-        Self { sheets, bounds: None, triangles: 0, problem: None }
+        Self { sheets, bounds: None, triangles: 0, radii: None, problem: None }
     }
 }
 
@@ -69,7 +78,7 @@ async fn faces_by_direction(
 }
 
 /// For each face, the first layer in which it overlaps no earlier one.
-async fn layers_of(faces: &[Face], pace: &mut Pace) -> Vec<Option<u8>> {
+async fn layers_of(faces: &[Face], done: &AtomicUsize, pace: &mut Pace) -> Vec<Option<u8>> {
     const LEAF: usize = 8;
     let mut boxes: Vec<_> = faces.iter().map(Face::area).enumerate().collect();
     gather(&mut boxes, LEAF, |it| it.1.min, pace).await;
@@ -98,15 +107,31 @@ async fn layers_of(faces: &[Face], pace: &mut Pace) -> Vec<Option<u8>> {
             taken != u32::MAX
         });
         layers.push(Some(taken.trailing_ones() as u8).filter(|it| *it < FacetId::MOST_LAYERS));
+        done.fetch_add(1, Ordering::Relaxed);
         pace.count(STEPS_TO_LAYER + seen).await;
     }
     layers
 }
 
+/// See [`Surface::radii`].
+async fn radii_of(faces: impl Iterator<Item = &Face>, pace: &mut Pace) -> Option<MinMax> {
+    let (mut solid_angle, mut radii) = (0f64, MinMax::new(f32::MAX, 0.0));
+    for face @ Face { corners, .. } in faces {
+        let [a, b, c] = corners.map(|it| it.cast::<f64>().normalize());
+        // Van Oosterom and Strackee's formula.
+        let angle = 2.0 * a.dot(&b.cross(&c)).abs().atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a));
+        solid_angle += angle.copysign(face.normal().dot(&corners[0]).into());
+        radii.min = radii.min.min(nearest_on_triangle(corners, Vec3::zeros()).norm());
+        radii.max = corners.iter().map(|it| it.norm()).fold(radii.max, f32::max);
+        pace.count(STEPS_TO_MEASURE).await;
+    }
+    ((solid_angle / (4.0 * std::f64::consts::PI) - 1.0).abs() < 1e-3).then_some(radii)
+}
+
 impl Surface {
-    /// `places` gives each part's place in the field's list of surfaces. Earlier ones are dealt
-    /// first, and then what lies furthest back, so that adding a rock moves no paint.
-    pub(super) async fn new(mut parts: Vec<GroundPart>, places: Vec<usize>) -> Self {
+    /// Earlier parts are dealt first, and then what lies furthest back, so that adding a rock moves
+    /// no paint. `done` counts the faces that have been.
+    pub(super) async fn new(mut parts: Vec<GroundPart>, done: Arc<AtomicUsize>) -> Self {
         let (mut problem, pace) = (None, &mut Pace::new(STEPS_A_SLICE));
         let triangles = parts.iter().map(|it| it.geometry.triangle_count()).sum();
         if triangles > MOST_TRIANGLES {
@@ -118,10 +143,11 @@ impl Surface {
         let (mut dealt, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
         for (mut faces, direction) in faces_by_direction(&parts, pace).await.into_iter().zip(0..) {
             let depth = |it: &Face| it.corners.iter().map(|it| it.y).sum::<f32>();
-            let place = |it: &Face| (places[it.id.part as usize], it.id.part);
-            faces.sort_by(|a, b| place(a).cmp(&place(b)).then(depth(a).total_cmp(&depth(b))));
-            pace.count(STEPS_TO_SORT * faces.len()).await;
-            for (layer, face) in layers_of(&faces, pace).await.into_iter().zip(faces) {
+            for of_part in faces.chunk_by_mut(|a, b| a.id.part == b.id.part) {
+                of_part.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+                pace.count(STEPS_TO_SORT * of_part.len()).await;
+            }
+            for (layer, face) in layers_of(&faces, &done, pace).await.into_iter().zip(faces) {
                 match layer {
                     Some(layer) => {
                         dealt.entry(FacetId(direction).in_layer(layer)).or_default().push(face)
@@ -144,33 +170,21 @@ impl Surface {
             problem =
                 Some(format!("plants reach only {} m from its centre.", SiteSettings::MAX_SPAN));
         }
+        let radii = radii_of(dealt.values().flatten(), pace).await;
         let (parts, mut sheets) = (Arc::<[_]>::from(parts), Vec::new());
         for (facet, mut faces) in dealt {
             gather(&mut faces, Sheet::LEAF, |it| it.corners[0].xz(), pace).await;
             sheets.push(Arc::new(Sheet::new(facet, &faces, parts.clone())));
             pace.count(STEPS_TO_READ * faces.len()).await;
         }
-        Self { sheets, bounds, triangles, problem }
+        Self { sheets, bounds, triangles, radii, problem }
     }
 
-    /// If it closes round the origin: the radii of a ball there that it holds, and of one that holds it.
-    pub fn radii(&self) -> Option<MinMax> {
-        let (mut solid_angle, mut farthest, all) =
-            (0f64, 0f32, Aabb::from_min_max(Vec3::repeat(f32::MIN), Vec3::repeat(f32::MAX)));
-        for sheet in &self.sheets {
-            sheet.visit_faces(&all, |corners, normal| {
-                let [a, b, c] = corners.map(|it| it.cast::<f64>().normalize());
-                // Van Oosterom and Strackee's formula.
-                let angle =
-                    2.0 * a.dot(&b.cross(&c)).abs().atan2(1.0 + a.dot(&b) + b.dot(&c) + c.dot(&a));
-                solid_angle += angle.copysign(normal.dot(&corners[0]).into());
-                farthest = corners.iter().map(|it| it.norm()).fold(farthest, f32::max);
-            });
-        }
-        let nearest = self
-            .nearest(Vec3::zeros(), f32::MAX)
-            .filter(|_| (solid_angle / (4.0 * std::f64::consts::PI) - 1.0).abs() < 1e-3)?;
-        Some(MinMax::new(nearest.position.norm(), farthest))
+    /// Whether it was dealt from parts that are like these.
+    pub(super) fn is_of(&self, parts: &[GroundPart]) -> bool {
+        let own = &self.sheets[0].parts;
+        let is_whole = self.problem.is_none() && own.len() == parts.len();
+        is_whole && own.iter().zip(parts).all(|(own, part)| part.is_like(own))
     }
 
     /// To a point of field space.

@@ -1,43 +1,57 @@
 //! Keeps a field's [`Surface`] in step with the scene, and the ground of each facet with that.
 
 use super::{
-    node_list::NodeList,
+    lists::{Bookmark, ListQuery},
     part::GroundPart,
+    part_set::{PartSet, Reading},
     sheet::Sheet,
     sources::GeometryCache,
     surface::Surface,
-    tracker::{clearing_of, surface_problem, update_obstacles, update_parts},
+    tracker::{clearing_of, queries_of, surface_problem, update_obstacles, update_parts},
     Ground,
 };
 use crate::{math::Area, pause::Sliced, settings::SiteSettings};
 use fyrox::{
     core::algebra::Matrix4,
-    fxhash::{hash64, FxHashSet},
+    fxhash::{hash64, FxHashMap},
     scene::graph::NodePool,
 };
-use std::sync::Arc;
+use std::sync::{
+    atomic::{AtomicUsize, Ordering},
+    Arc,
+};
 
 /// While a surface keeps changing, it is dealt out again at this many triangles for each update.
 const TRIANGLES_AN_UPDATE: usize = 500;
 
 /// A game spends about 2 ms of an update on that, or a thousand triangles' worth.
-const SLICES_AN_UPDATE: usize = 2;
+const SLICES_IN_A_GAME: usize = 2;
+/// The editor still answers ten times a second, and deals most surfaces at once.
+const SLICES_IN_THE_EDITOR: usize = 100;
+
+struct Dealing {
+    work: Sliced<Surface>,
+    done: Arc<AtomicUsize>,
+    triangles: usize,
+}
 
 #[derive(Default)]
 pub(crate) struct SurfaceTracker {
     pub surface: Surface,
     /// Rises whenever that is replaced.
     pub revision: u64,
-    /// In field space, with each one's place in the list of surfaces.
+    /// In field space, in the order of the list of surfaces.
     parts: Vec<GroundPart>,
-    places: Vec<usize>,
-    obstacles: Vec<GroundPart>,
+    obstacles: PartSet<GroundPart>,
     obstacles_revision: u64,
-    signatures: [u64; 2],
+    /// What this update changed of them.
+    new_obstacles: Option<Reading>,
+    /// In the surfaces, and in what it keeps clear of.
+    bookmarks: [Bookmark; 2],
     /// For how many updates the surface has been out of date.
     waited: Option<usize>,
     /// The next surface. The last stays until it is ready.
-    dealing: Option<Sliced<Surface>>,
+    dealing: Option<Dealing>,
 }
 
 impl SurfaceTracker {
@@ -49,61 +63,107 @@ impl SurfaceTracker {
         cache: &mut GeometryCache,
         problems: &mut Vec<String>,
     ) {
-        let [surfaces, keep_clear] = NodeList::of_site(site);
-        let place = world_to_field.map(f32::to_bits);
-        let placed = |signatures: [u64; 2]| signatures.map(|it| hash64(&(it, place)));
+        let [surfaces, keep_clear] = queries_of(site, nodes);
         // One that is known to be out of date is read when it can be dealt out again.
-        let (earlier, is_waiting) =
-            (self.signatures, self.waited.is_some() && self.dealing.is_some());
-        let mut signatures = placed(cache.watch(site, nodes).each_ref().map(|it| it.signature));
-        if signatures[1] != earlier[1] || signatures[0] != earlier[0] && !is_waiting {
-            signatures = placed(cache.watch_whole(site, nodes));
-        }
-        signatures[0] = if is_waiting { earlier[0] } else { signatures[0] };
-        self.signatures = signatures;
-        let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
-        let mut is_changing = false;
-        if earlier[0] != signatures[0] {
-            let (mut parts, mut places, mut known) = (Vec::new(), Vec::new(), FxHashSet::default());
-            for (place, roots) in site.surfaces.chunks(1).enumerate() {
-                let nodes = NodeList { roots, ..surfaces }.nodes(&node);
-                let found = cache.parts_of(nodes, true, world_to_field, None);
-                parts.extend(found.into_iter().filter(|it| known.insert(it.id)));
-                places.resize(parts.len(), place);
-            }
-            is_changing = !parts.iter().map(|it| it.id).eq(self.parts.iter().map(|it| it.id));
-            (self.parts, self.places) =
-                (update_parts(std::mem::take(&mut self.parts), parts, &mut changed), places);
-            is_changing |= !std::mem::take(&mut changed).is_empty();
-        }
+        let is_waiting = self.waited.is_some() && self.dealing.is_some();
+        let is_changing = !is_waiting && self.follow_parts(surfaces, world_to_field, cache);
         self.deal(is_changing, cache.is_game);
-        if earlier[1] != signatures[1] {
-            let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, None);
-            self.obstacles = update_parts(std::mem::take(&mut self.obstacles), parts, &mut changed);
-            self.obstacles_revision += u64::from(!changed.is_empty());
-        }
+        self.follow_obstacles(keep_clear, world_to_field, cache);
         problems.extend(surface_problem(site, nodes, Some(&self.parts)));
         problems.extend(self.surface.problem.clone());
     }
 
+    /// Returns whether any has changed.
+    fn follow_parts(
+        &mut self,
+        query: ListQuery,
+        world_to_field: &Matrix4<f32>,
+        cache: &mut GeometryCache,
+    ) -> bool {
+        let mark = &mut self.bookmarks[0];
+        let setting = hash64(&(world_to_field.map(f32::to_bits), cache.order_of(query, mark)));
+        let Some(Reading { nodes, mut parts }) =
+            cache.read(query, mark, setting, world_to_field, None)
+        else {
+            return false;
+        };
+        let is_read = |it: &&mut GroundPart| {
+            nodes.as_ref().is_none_or(|nodes| nodes.binary_search(&it.id.0).is_ok())
+        };
+        let mut old: Vec<_> = self.parts.iter_mut().filter(is_read).collect();
+        old.sort_unstable_by_key(|it| it.id);
+        let are_same = old.iter().map(|it| it.id).eq(parts.iter().map(|it| it.id));
+        let mut is_changing = false;
+        if are_same {
+            // A part that has barely moved is kept as it was, so that slow movement adds up.
+            for (old, new) in old.into_iter().zip(parts).filter(|(old, new)| !new.is_like(old)) {
+                (*old, is_changing) = (new, true);
+            }
+        } else if nodes.is_some() {
+            mark.rewind();
+            return self.follow_parts(query, world_to_field, cache);
+        } else {
+            let earlier = std::mem::take(&mut self.parts);
+            parts = update_parts(earlier, parts, &mut Vec::new());
+            (self.parts, is_changing) = (parts, true);
+        }
+        if nodes.is_none() {
+            is_changing |= sort_by_list(&mut self.parts, query);
+        }
+        is_changing
+    }
+
+    fn follow_obstacles(
+        &mut self,
+        query: ListQuery,
+        world_to_field: &Matrix4<f32>,
+        cache: &mut GeometryCache,
+    ) {
+        self.new_obstacles = None;
+        let (mark, place) = (&mut self.bookmarks[1], hash64(&world_to_field.map(f32::to_bits)));
+        let Some(reading) = cache.read(query, mark, place, world_to_field, None) else { return };
+        let mut changed = Vec::new();
+        let parts = update_parts(self.obstacles.take(&reading), reading.parts, &mut changed);
+        if !changed.is_empty() {
+            self.obstacles_revision += 1;
+            self.new_obstacles = Some(Reading { nodes: reading.nodes, parts: parts.clone() });
+        }
+        self.obstacles.extend(parts);
+    }
+
     /// Slices go by triangles and not by the clock, so that the game's answers do not depend on its speed.
-    fn deal(&mut self, is_changing: bool, may_wait: bool) {
+    fn deal(&mut self, is_changing: bool, is_game: bool) {
         self.waited = self.waited.map(|it| it + 1).or(is_changing.then_some(1));
+        if is_changing && self.surface.is_of(&self.parts) {
+            (self.waited, self.dealing) = (None, None);
+        }
+        // The editor gives up a deal that an edit has outdated. A game's surface may never stop changing.
+        self.dealing.take_if(|_| is_changing && !is_game);
         let is_due = |waited: &mut usize| {
             !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
         };
         if self.dealing.is_none() && self.waited.take_if(is_due).is_some() {
-            self.dealing = Some(Sliced::new(Surface::new(self.parts.clone(), self.places.clone())));
+            let done = Arc::<AtomicUsize>::default();
+            let work = Sliced::new(Surface::new(self.parts.clone(), done.clone()));
+            let triangles = self.parts.iter().map(|it| it.geometry.triangle_count()).sum();
+            self.dealing = Some(Dealing { work, done, triangles });
         }
         let Some(dealing) = &mut self.dealing else { return };
-        let slices = if may_wait && self.revision > 0 { SLICES_AN_UPDATE } else { usize::MAX };
-        if let Some(surface) = (0..slices).find_map(|_| dealing.advance()) {
+        let slices = match (is_game, self.revision) {
+            (true, 0) => usize::MAX,
+            (true, _) => SLICES_IN_A_GAME,
+            (false, _) => SLICES_IN_THE_EDITOR,
+        };
+        if let Some(surface) = (0..slices).find_map(|_| dealing.work.advance()) {
             (self.surface, self.revision, self.dealing) = (surface, self.revision + 1, None);
         }
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.waited.is_none() && self.dealing.is_none()
+    /// From 0 to 1, while the surface is out of date.
+    pub fn progress(&self) -> Option<f32> {
+        let share =
+            |it: &Dealing| it.done.load(Ordering::Relaxed) as f32 / it.triangles.max(1) as f32;
+        self.dealing.as_ref().map(share).or(self.waited.map(|_| 0.0))
     }
 
     /// Makes `ground` that of one of its sheets. Returns the areas in which plants may have changed.
@@ -116,18 +176,28 @@ impl SurfaceTracker {
     ) -> Vec<Area> {
         let (floor, clearing) = (hash64(&Arc::as_ptr(sheet)), clearing_of(site));
         let signatures = [floor, hash64(&(floor, self.obstacles_revision))];
-        let is_all_new = ground.signatures[0] != floor || ground.clearing != clearing;
+        let is_new = ground.sheet.is_none() || ground.clearing != clearing;
+        let is_all_new = is_new || ground.signatures[0] != floor;
         let mut changed = Vec::from_iter(is_all_new.then(|| Area::centred(f32::MAX)));
-        if is_all_new {
-            *ground = Ground { sheet: Some(sheet.clone()), clearing, ..Default::default() };
+        if is_new {
+            *ground = Ground { clearing, ..Default::default() };
         }
-        if std::mem::replace(&mut ground.signatures, signatures) != signatures {
+        if is_all_new {
+            ground.sheet = Some(sheet.clone());
+            ground.obstacles.forget_outlines();
+        }
+        ground.signatures = signatures;
+        let reading = match &self.new_obstacles {
+            _ if is_new => Some((None, &self.obstacles.all)),
+            new => new.as_ref().map(|it| (it.nodes.clone(), &it.parts)),
+        };
+        if let Some((nodes, parts)) = reading {
             let turn = sheet.facet.matrix().transpose().to_homogeneous();
             let turned = |it: &GroundPart| {
                 GroundPart::new(it.id, it.geometry.clone(), it.colors.clone(), turn * it.to_field)
             };
-            let parts = self.obstacles.iter().filter_map(turned).collect();
-            update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
+            let reading = Reading { nodes, parts: parts.iter().filter_map(turned).collect() };
+            update_obstacles(ground, reading, cache, (!is_all_new).then_some(&mut changed));
         }
         ground.age();
         changed
@@ -136,4 +206,20 @@ impl SurfaceTracker {
     pub fn has_vertex_colors(&self) -> bool {
         self.parts.iter().any(GroundPart::has_vertex_colors)
     }
+}
+
+/// Orders parts by the first entry of the list that holds each. Returns whether any has changed place.
+fn sort_by_list(parts: &mut [GroundPart], ListQuery { list, nodes, .. }: ListQuery) -> bool {
+    let mut places = FxHashMap::default();
+    list.walk(&|it| nodes.try_borrow(it).ok(), |place, handle, node| {
+        if node.is_some() {
+            places.entry(handle).or_insert(place);
+        }
+    });
+    let key = |it: &GroundPart| (places.get(&it.id.0).copied(), it.id);
+    let was_sorted = parts.is_sorted_by_key(key);
+    if !was_sorted {
+        parts.sort_by_cached_key(key);
+    }
+    !was_sorted
 }

@@ -2,10 +2,12 @@
 
 use super::{
     geometry::Geometry,
+    lists::ListQuery,
     node_list::NodeList,
-    obstacles::{Obstacle, Obstacles},
+    obstacles::Obstacle,
     outline::{Clearing, Outline},
     part::GroundPart,
+    part_set::{PartSet, Reading},
     sources::GeometryCache,
     Ground,
 };
@@ -31,7 +33,7 @@ pub(crate) fn track_ground(
 ) -> Vec<Area> {
     let changed = follow_nodes(ground, site, world_to_field, nodes, cache);
     ground.age();
-    problems.extend(surface_problem(site, nodes, ground.parts.as_deref()));
+    problems.extend(surface_problem(site, nodes, ground.parts.as_ref().map(|it| &*it.all)));
     changed
 }
 
@@ -42,54 +44,49 @@ fn follow_nodes(
     nodes: &NodePool,
     cache: &mut GeometryCache,
 ) -> Vec<Area> {
-    let [surfaces, keep_clear] = NodeList::of_site(site);
+    let [surfaces, keep_clear] = queries_of(site, nodes);
     let is_flat = site.surfaces.iter().all(|surface| surface.is_none());
     let heights = *site.placement.height_range;
     let clearing = clearing_of(site);
 
     let place = (world_to_field.map(f32::to_bits), [heights.min, heights.max].map(f32::to_bits));
     let sizes = [clearing.height, clearing.reach, site.span].map(f32::to_bits);
-    let signatures_of = |[surfaces, obstacles]: [u64; 2]| {
-        let floor = hash64(&(surfaces, is_flat, place));
-        [floor, hash64(&(floor, obstacles, sizes))]
-    };
-    let (mut changed, node) = (Vec::new(), |handle| nodes.try_borrow(handle).ok());
+    let placing = hash64(&(is_flat, place));
     let within = Some(site.square().padded(clearing.reach + OBSTACLE_MARGIN));
 
-    let [floor, obstacles] = cache.watch(site, nodes);
-    let signatures = signatures_of([floor.signature, obstacles.signature]);
-    let earlier = std::mem::replace(&mut ground.signatures, signatures);
-    if earlier == signatures {
+    let [floor_mark, obstacle_mark] = &mut ground.bookmarks;
+    let floor = cache.read(surfaces, floor_mark, placing, world_to_field, None);
+    let obstacles =
+        cache.read(keep_clear, obstacle_mark, hash64(&(placing, sizes)), world_to_field, within);
+    let mut changed = Vec::new();
+    if floor.is_none() && obstacles.is_none() {
         return changed;
     }
-    if let Some(moved) = obstacles.moved_since(|it| signatures_of([floor.signature, it]) == earlier)
-    {
-        let nodes = moved.iter().filter_map(|it| node(*it)).collect();
-        let parts = cache.parts_of(nodes, false, world_to_field, within);
-        if move_obstacles(ground, &moved, parts, cache, &mut changed) {
-            return changed;
-        }
-    }
+    ground.signatures = [floor_mark.hash(), hash64(&(floor_mark.hash(), obstacle_mark.hash()))];
 
-    ground.signatures = signatures_of(cache.watch_whole(site, nodes));
     let is_all_new =
         (is_flat, heights, clearing) != (ground.is_flat(), ground.heights, ground.clearing);
     (ground.heights, ground.clearing) = (heights, clearing);
-    if earlier[0] != ground.signatures[0] {
-        let parts =
-            (!is_flat).then(|| cache.parts_of(surfaces.nodes(&node), true, world_to_field, None));
-        let old = ground.parts.take().unwrap_or_default();
-        ground.parts = parts.map(|parts| update_parts(old, parts, &mut changed));
+    if let Some(floor) = floor {
         // Scattering must not find a mesh without its tree, in the middle of its time budget.
-        ground.parts.iter().flatten().for_each(|it| _ = it.geometry.tree());
-        ground.part_index = AreaIndex::new(ground.parts.iter().flatten().map(GroundPart::area));
+        floor.parts.iter().for_each(|it| _ = it.geometry.tree());
+        let mut parts = ground.parts.take().unwrap_or_default();
+        let renewed = update_parts(parts.take(&floor), floor.parts, &mut changed);
+        parts.extend(renewed);
+        ground.parts = (!is_flat).then_some(parts);
     }
     if is_all_new {
-        changed = vec![Area::centred(f32::MAX)];
+        (changed, ground.obstacles) = (vec![Area::centred(f32::MAX)], PartSet::default());
     }
-    let parts = cache.parts_of(keep_clear.nodes(&node), false, world_to_field, within);
-    update_obstacles(ground, parts, cache, (!is_all_new).then_some(&mut changed));
+    let obstacles = obstacles.unwrap_or_else(Reading::of_nothing);
+    update_obstacles(ground, obstacles, cache, (!is_all_new).then_some(&mut changed));
     changed
+}
+
+/// Of its surfaces, and of what it keeps clear of.
+pub(super) fn queries_of<'a>(site: &'a SiteSettings, nodes: &'a NodePool) -> [ListQuery<'a>; 2] {
+    let lists = [NodeList::surfaces(site), NodeList::keep_clear(site)];
+    lists.map(|list| ListQuery { list, key: &site.lists_key, nodes })
 }
 
 pub(super) fn clearing_of(site: &SiteSettings) -> Clearing {
@@ -144,52 +141,35 @@ pub(super) fn update_parts(
     parts
 }
 
-/// Takes up the new `parts` of a few nodes in order, unless one has come into the field or left it.
-fn move_obstacles(
-    ground: &mut Ground,
-    nodes: &[Handle<Node>],
-    parts: Vec<GroundPart>,
-    cache: &mut GeometryCache,
-    changed: &mut Vec<Area>,
-) -> bool {
-    let numbers: Vec<_> = nodes.iter().flat_map(|it| ground.obstacles.of_node(*it)).collect();
-    let old: Vec<_> = numbers.iter().map(|it| ground.obstacles.all[*it].clone()).collect();
-    let are_same = old.iter().map(|it| it.part.id).eq(parts.iter().map(|it| it.id));
-    if are_same {
-        let new = renewed(ground, old, parts, cache, Some(changed));
-        numbers.into_iter().zip(new).for_each(|(at, new)| ground.obstacles.replace(at, new));
-    }
-    are_same
-}
-
-/// `changed` is `None` where everything has.
+/// Takes up a reading, and gives up the outlines of the obstacles that have changed, or whose ground
+/// has. `changed` holds that ground, and gets what they touch. It is `None` where everything has.
 pub(super) fn update_obstacles(
     ground: &mut Ground,
-    parts: Vec<GroundPart>,
+    reading: Reading,
     cache: &mut GeometryCache,
     changed: Option<&mut Vec<Area>>,
 ) {
-    let old = std::mem::take(&mut ground.obstacles.all);
-    ground.obstacles = Obstacles::new(renewed(ground, old, parts, cache, changed));
-}
-
-/// An obstacle for each part. It gives up the outlines of those that have changed, or whose ground has.
-fn renewed(
-    ground: &Ground,
-    old: Vec<Obstacle>,
-    parts: Vec<GroundPart>,
-    cache: &mut GeometryCache,
-    changed: Option<&mut Vec<Area>>,
-) -> Vec<Obstacle> {
-    let old = old.into_iter().filter(|_| changed.is_some());
-    let mut earlier: FxHashMap<_, _> = old.map(|obstacle| (obstacle.part.id, obstacle)).collect();
+    let (old, mut parts) = (ground.obstacles.take(&reading), reading.parts);
+    let mut earlier: FxHashMap<_, _> = old.into_iter().map(|it| (it.part.id, it)).collect();
     // One that comes or goes may be the roof that fills another's walls.
-    let added = parts.iter().filter(|part| !earlier.is_empty() && !earlier.contains_key(&part.id));
+    let has_others = !earlier.is_empty() || !ground.obstacles.all.is_empty();
+    let added = parts.iter().filter(|part| has_others && !earlier.contains_key(&part.id));
     let ids: FxHashSet<_> = parts.iter().map(|part| part.id).collect();
     let removed = earlier.values().map(|old| &old.part).filter(|part| !ids.contains(&part.id));
     let changed_ground = changed.iter().flat_map(|areas| areas.iter().copied());
-    let changed_ground =
-        AreaIndex::new(changed_ground.chain(added.chain(removed).map(GroundPart::area)));
+    let changed_ground: Vec<_> =
+        changed_ground.chain(added.chain(removed).map(GroundPart::area)).collect();
+    for area in &changed_ground {
+        let mut touched = Vec::new();
+        ground
+            .obstacles
+            .visit(*area, |it| touched.extend(it.part.area().overlaps(area).then_some(it.part.id)));
+        for old in touched.into_iter().filter_map(|id| ground.obstacles.remove(id)) {
+            parts.push(old.part.clone());
+            earlier.insert(old.part.id, old);
+        }
+    }
+    let changed_ground = AreaIndex::new(changed_ground);
     let mut redrawn = Vec::new();
     let update = |part: GroundPart| {
         let area = Outline::bounds_for(&part, ground.clearing);
@@ -214,5 +194,5 @@ fn renewed(
     let gone = earlier.values().filter(|old| !has_none(old));
     redrawn.extend(gone.map(|old| old.area));
     changed.into_iter().for_each(|changed| changed.append(&mut redrawn));
-    obstacles
+    ground.obstacles.extend(obstacles);
 }

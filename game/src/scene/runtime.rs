@@ -134,7 +134,7 @@ impl Runtime {
     fn read<'a>(&mut self, nodes: &'a NodePool, dt: f32) -> FoundNodes<'a> {
         let Self { watch, reader, surroundings, .. } = self;
         let takes_turns = !std::mem::take(&mut self.is_rescanning) && self.events.is_game();
-        (self.geometry.takes_turns, self.geometry.is_game) = (takes_turns, self.events.is_game());
+        self.geometry.start_update(self.events.is_game(), takes_turns);
         let [level, upright]: [fn(Vec3) -> Vec2; 2] = [|it| it.xz(), |it| it.xy()];
         let resting = [
             (Role::Field, &self.fields.sleepers, level),
@@ -254,6 +254,11 @@ impl Runtime {
             blades_drawn: camera.blades + camera.plants_2d,
             triangles: camera.triangles,
             chunks_waiting: camera.chunks_waiting,
+            surface_progress: self
+                .fields
+                .active()
+                .filter_map(|it| it.surface_progress())
+                .reduce(f32::min),
             draw_calls: camera.draw_calls,
             bytes: fields
                 + self.world_2d.bytes()

@@ -19,6 +19,9 @@ pub struct GrassStats {
     pub scatter_time: Duration,
     /// The pieces of ground in view or preloaded that are held back by the time budget, or still rising.
     pub chunks_waiting: usize,
+    /// While a field waits to take up a large surface that is new or has changed: how far the
+    /// slowest has got, from 0 to 1.
+    pub surface_progress: Option<f32>,
     /// How many times so far a chunk has had blades made.
     pub chunks_built: usize,
     /// How many times so far a chunk has had its trails, cuts or crowd uploaded.

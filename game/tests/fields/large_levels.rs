@@ -6,7 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{base::BaseBuilder, node::Node, pivot::PivotBuilder},
 };
-use fyrox_grass::{Cut, Foliage2d, GrassActor, GrassArea};
+use fyrox_grass::{Cut, Foliage2d, GrassActor, GrassArea, GrassField};
 use grass_lab::{props, testing::*, Studio, STEP};
 use rand::{Rng, SeedableRng};
 
@@ -75,6 +75,65 @@ fn props_that_come_go_and_move_are_kept_clear_within_a_round_and_then_followed_a
         studio.place(cart, lane(step));
         studio.update(STEP);
         assert!(is_bare(&studio, lane(step)) && !is_bare(&studio, lane(step - 1)), "{step}");
+    }
+}
+
+/// Changes the props and the floor of a field at random, and holds it against a new field each time.
+fn check_against_new_fields(script_on: fn(Handle<Node>) -> GrassField, far_props: usize) {
+    let (mut studio, mut random) = (Studio::empty(), rand_pcg::Pcg64::seed_from_u64(3));
+    let [floor, group, outside] = [(); 3].map(|()| pivot(&mut studio));
+    let add = |studio: &mut Studio, parent, place, size| {
+        let block = props::block(studio.graph(), "Block", place, size);
+        studio.graph().link_nodes(block, parent);
+        block
+    };
+    let tile_at = |it: usize, y| at((it % 2) as f32 * 4.0 - 2.0, y, (it / 2) as f32 * 4.0 - 2.0);
+    let tiles =
+        [0, 1, 2, 3].map(|it| add(&mut studio, floor, tile_at(it, -0.5), at(4.0, 1.0, 4.0)));
+    (0..far_props).for_each(|it| _ = add(&mut studio, group, far(it), at(1.0, 1.0, 1.0)));
+    let mut script = script_on(floor);
+    *script.rules.keep_clear = vec![group];
+    let (field, mut rocks) = (studio.add(at(0.0, 0.0, 0.0), script), Vec::<Handle<Node>>::new());
+    let mut counts = std::collections::BTreeSet::new();
+    for step in 0..80 {
+        for _ in 0..random.gen_range(1..4) {
+            let spot = at(random.gen_range(-4.0..4.0), 0.0, random.gen_range(-4.0..4.0));
+            let (pick, tile) = (random.gen_range(0..rocks.len().max(1)), random.gen_range(0..4));
+            match (random.gen_range(0..11), rocks.get(pick).copied()) {
+                (0, Some(_)) => studio.graph().remove_node(rocks.swap_remove(pick)),
+                (1, Some(rock)) => _ = studio.graph()[rock].set_enabled(random.gen()),
+                (2, Some(rock)) => studio.place(rock, if tile == 0 { far(0) } else { spot }),
+                (3, Some(rock)) => studio.graph().link_nodes(rock, [group, outside][tile % 2]),
+                (4, Some(rock)) => studio.field(field).rules.keep_clear.push(rock),
+                (5, Some(rock)) => studio.field(field).rules.keep_clear.retain(|it| *it != rock),
+                (6, _) => studio.place(tiles[tile], tile_at(tile, [-0.5, -3.0][step % 2])),
+                (7, _) => _ = studio.graph()[tiles[tile]].set_visibility(step % 3 > 0),
+                _ => rocks.push(add(&mut studio, group, spot, at(0.8, 0.8, 0.8))),
+            }
+        }
+        studio.run(ROUND + STEP);
+        // Its lists are its own, so it shares nothing.
+        let mut new = studio.field(field).clone();
+        new.rules.keep_clear.push(pivot(&mut studio));
+        let new = studio.add(at(0.0, 0.0, 0.0), new);
+        let blades = studio.blades(field);
+        assert!(blades == studio.blades(new), "{step}");
+        counts.insert(blades.len());
+        studio.graph().remove_node(new);
+    }
+    assert!(counts.len() > 30, "the changes showed too little: {counts:?}");
+}
+
+#[test]
+fn a_field_that_follows_its_lists_a_node_at_a_time_is_as_one_that_reads_them_whole() {
+    let on_top = |floor| {
+        let mut script = field(5.0, 2000);
+        *script.surfaces = vec![floor];
+        script
+    };
+    for far_props in [0, NODES] {
+        check_against_new_fields(on_top, far_props);
+        check_against_new_fields(|floor| covering(floor, 10.0), far_props);
     }
 }
 
@@ -262,7 +321,12 @@ fn a_large_surface_that_changes_in_a_game_keeps_its_plants_until_it_is_dealt_out
     studio.place(ball, at(-6.0, 0.0, 0.0));
     studio.run(ROUND);
     assert!(is_under(&studio, field, 6.0) && !is_under(&studio, field, -6.0));
+    let progress = |studio: &Studio| studio.grass().stats().surface_progress;
+    let early = progress(&studio).unwrap();
+    studio.update(STEP);
+    assert!((early + 0.01..1.0).contains(&progress(&studio).unwrap()));
     studio.run(0.5);
+    assert_eq!(progress(&studio), None);
     let (mut fresh, fresh_field, _) = level(at(-6.0, 0.0, 0.0));
     let blades = studio.blades(field);
     assert!(blades.len() > 1500 && blades == fresh.blades(fresh_field));
