@@ -24,6 +24,7 @@ mod paste;
 mod plugin;
 mod pointer;
 mod preview;
+mod progress;
 mod ripple;
 mod selection;
 mod target;

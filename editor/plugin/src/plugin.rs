@@ -11,6 +11,7 @@ use crate::{
     palette::Palette,
     paste::Paste,
     preview::Preview,
+    progress::SurfaceProgress,
     ripple::RipplePreview,
     target::{FieldChoice, Target},
 };
@@ -35,6 +36,7 @@ pub(crate) struct GrassEditorPlugin(Option<Tools>);
 
 struct Tools {
     preview: Preview,
+    progress: SurfaceProgress,
     create: CreateMenu,
     header: Header,
     brush: BrushTool,
@@ -69,6 +71,7 @@ impl EditorPlugin for GrassEditorPlugin {
         register_resource_rows(editor);
         self.0 = Some(Tools {
             preview: Preview::default(),
+            progress: SurfaceProgress::new(editor),
             create: CreateMenu::new(editor),
             header: Header::new(editor),
             brush: BrushTool::default(),
@@ -109,6 +112,7 @@ impl EditorPlugin for GrassEditorPlugin {
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         let Some(tools) = &mut self.0 else { return };
         tools.preview.update(editor);
+        tools.progress.show(editor, tools.preview.surface_progress);
         let is_new_choice = tools.choice.update(editor);
         let target = tools.choice.current();
         tools.paste.update(editor);

@@ -14,6 +14,7 @@ pub(crate) struct Preview {
     pub is_paused: bool,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
+    pub surface_progress: Option<f32>,
     has_plants: bool,
     is_settling: bool,
 }
@@ -21,11 +22,11 @@ pub(crate) struct Preview {
 impl Preview {
     /// Whether the editor should keep drawing while nothing is touched.
     pub fn is_animating(&self) -> bool {
-        self.has_plants && !self.is_paused || self.is_settling
+        self.has_plants && !self.is_paused || self.is_settling || self.surface_progress.is_some()
     }
 
     pub fn update(&mut self, editor: &mut Editor) {
-        (self.has_plants, self.is_settling) = (false, false);
+        (self.has_plants, self.is_settling, self.surface_progress) = (false, false, None);
         GrassPlugin::add_ripple_pass(&mut editor.engine.graphics_context);
         let Some(root) = selection::game_scene(editor).map(|scene| scene.editor_objects_root)
         else {
@@ -43,6 +44,7 @@ impl Preview {
             grass.set_debug_view(self.debug_view);
             let stats = grass.stats();
             self.is_settling = stats.ripples + stats.chunks_waiting > 0;
+            self.surface_progress = stats.surface_progress;
         }
         if let Some(scene) =
             selection::game_scene(editor).and_then(|it| editor.engine.scenes.try_get(it.scene).ok())

@@ -7,6 +7,7 @@ use fyrox::{
     scene::graph::Graph,
 };
 use fyrox_grass::{BrushTool, GrassArea};
+use fyroxed_base::scene::commands::graph::MoveNodeCommand;
 use grass_lab::{props, testing::*};
 
 fn meadow(graph: &mut Graph) {
@@ -103,6 +104,42 @@ fn moss_covers_a_rock_and_its_side_is_erased_and_undone() {
             assert_eq!([-2.0, 2.0].map(on_face), whole);
         },
     );
+}
+
+#[test]
+fn a_large_surface_is_covered_behind_a_line_of_progress_and_undo_cancels_that() {
+    let boulders = |graph: &mut Graph| {
+        let balls = [-6.0, 6.0].map(|x| props::ball(graph, at(x, 0.0, 0.0), 2.0, 256));
+        graph[balls[1]].set_name("Boulder");
+        let mut moss = covering(balls[0], 5.0);
+        *moss.surfaces = balls.into();
+        props::scripted(graph, "Moss", at(0.0, 0.0, 0.0), moss);
+    };
+    in_editor(boulders, |artist| {
+        let (hasty, boulder) = (artist.hurried(1), artist.node("Boulder"));
+        let is_busy = || hasty.sees("Grass Surface Progress");
+        let covered = || {
+            assert!((0..100).any(|_| !is_busy()));
+            artist.blades("Moss")
+        };
+        let push = || {
+            let (from, to) = (at(6.0, 0.0, 0.0), at(6.0, 0.0, 9.0));
+            artist.hurried(3).command(move || MoveNodeCommand::new(boulder, from, to));
+        };
+        let before = covered();
+        assert!(count_near(&before, [6.0, 0.0], 2.1) > 200);
+
+        push();
+        assert!(is_busy());
+        artist.hurried(3).undo();
+        assert!(!is_busy() && artist.blades("Moss") == before);
+
+        push();
+        let after = covered();
+        assert!(
+            count_near(&after, [6.0, 9.0], 2.1) > 200 && count_near(&after, [6.0, 0.0], 2.1) == 0
+        );
+    });
 }
 
 #[test]
