@@ -24,11 +24,14 @@ type Action = Box<dyn FnMut(&mut Studio, u32)>;
 /// Builds a level at 1 or 10 times its size, and returns its action.
 type Case = fn(&mut Graph, u32) -> Action;
 
-const CASES: [(&str, Case); 25] = [
+const CASES: [(&str, Case); 31] = [
     ("2,000 far props in Keep Clear", |graph, times| kept_clear(graph, 2000 * times, 1, 10.0)),
     ("The same in eight fields", |graph, times| kept_clear(graph, 2000 * times, 8, 10.0)),
     ("The same among the plants", |graph, times| kept_clear(graph, 2000 * times, 8, 400.0)),
     ("The same, with one on the move", moving_prop),
+    ("The same, with props spawned", |graph, times| spawned_props(graph, times, false)),
+    ("The same, added to the lists", |graph, times| spawned_props(graph, times, true)),
+    ("The same, on 1,000 floors, one rising", rising_floor),
     ("Animating a colour", |graph, times| {
         animated(graph, times, |field, share| field.colors.tip.r = (share * 255.0) as u8)
     }),
@@ -57,9 +60,12 @@ const CASES: [(&str, Case); 25] = [
     ("Area: 1,000 out of view", |graph, times| far_areas(graph, 1000 * times)),
     ("Area: dragging a 500 m road", dragged_road),
     ("Area: a cart, among 1,000", cart),
+    ("Area: spawned, among 1,000", spawned_areas),
     ("Surface: a spinning planet", spinning_planet),
     ("Surface: 100 boulders", |graph, times| boulders(graph, times, false)),
     ("Surface: the same, one rolling", |graph, times| boulders(graph, times, true)),
+    ("Surface: a moon comes", moon),
+    ("Surface: 2,000 props, one moving", prop_on_a_planet),
     ("100,000 top-down plants", |graph, times| {
         let side = 50.0 * (times as f32).sqrt();
         props::scripted(graph, "Field", at(0.0, 0.0, 0.0), Foliage2d::top_down(side, side, 10.0));
@@ -98,6 +104,53 @@ fn moving_prop(graph: &mut Graph, times: u32) -> Action {
     _ = kept_clear(graph, 2000 * times, 8, 400.0);
     let (cart, _) = graph.find_by_name_from_root("Rock").unwrap();
     Box::new(move |studio, frame| studio.place(cart, at(0.0, 0.0, frame as f32 * 0.06)))
+}
+
+fn fields_of(graph: &Graph) -> Vec<Handle<Node>> {
+    graph.pair_iter().filter(|it| it.1.has_script::<GrassField>()).map(|it| it.0).collect()
+}
+
+/// Ten times a second one comes, and one goes. They hang under a listed node, or are listed themselves.
+fn spawned_props(graph: &mut Graph, times: u32, edits_lists: bool) -> Action {
+    _ = kept_clear(graph, 2000 * times, 8, 400.0);
+    let (fields, mut last) = (fields_of(graph), None);
+    let (parent, _) = graph.find_by_name_from_root("Rock").unwrap();
+    graph[parent].local_transform_mut().set_position(at(0.0, 0.0, 0.0));
+    Box::new(move |studio, frame| {
+        if frame % 6 > 0 {
+            return;
+        }
+        let rock = props::block(studio.graph(), "Rock", spread(frame, 20.0), at(1.5, 1.5, 1.5));
+        let gone = last.replace(rock);
+        gone.inspect(|it| studio.graph().remove_node(*it));
+        if !edits_lists {
+            return studio.graph().link_nodes(rock, parent);
+        }
+        for field in &fields {
+            let list = &mut studio.field(*field).rules.keep_clear;
+            list.retain(|it| Some(*it) != gone);
+            list.push(rock);
+        }
+    })
+}
+
+fn rising_floor(graph: &mut Graph, times: u32) -> Action {
+    _ = kept_clear(graph, 2000 * times, 8, 400.0);
+    let across = (1000 * times).isqrt() + 1;
+    let side = 800.0 / across as f32;
+    let place = move |it: u32, y| {
+        let along = |steps: u32| (steps as f32 - (across / 2) as f32) * side;
+        at(along(it % across), y, along(it / across))
+    };
+    let floor = |it| props::ground(graph, place(it, 0.0), side / 2.0, Color::GREEN);
+    let floors: Vec<_> = (0..across * across).map(floor).collect();
+    for field in fields_of(graph) {
+        *graph[field].try_get_script_mut::<GrassField>().unwrap().surfaces = floors.clone();
+    }
+    let lift = (across + 1) * (across / 2);
+    Box::new(move |studio, frame| {
+        studio.place(floors[lift as usize], place(lift, frame as f32 * 0.004))
+    })
 }
 
 fn bushes(graph: &mut Graph, times: u32) -> Action {
@@ -227,13 +280,52 @@ fn cart(graph: &mut Graph, times: u32) -> Action {
     Box::new(move |studio, frame| studio.place(cart, at(0.0, 0.0, frame as f32 * 0.06)))
 }
 
-/// The camera rides on it. Ten times the size is ten times the triangles.
-fn spinning_planet(graph: &mut Graph, times: u32) -> Action {
+/// Ten times a second one comes, and one goes.
+fn spawned_areas(graph: &mut Graph, times: u32) -> Action {
+    _ = far_areas(graph, 1000 * times);
+    let mut last = None;
+    Box::new(move |studio, frame| {
+        if frame % 6 == 0 {
+            let area =
+                props::scripted(studio.graph(), "Plot", spread(frame, 20.0), GrassArea::default());
+            last.replace(area).inspect(|it| studio.graph().remove_node(*it));
+        }
+    })
+}
+
+/// The camera rides on it. Ten times the size is ten times the triangles. Returns it, and its field.
+fn planet(graph: &mut Graph, times: u32) -> [Handle<Node>; 2] {
     let ball =
         props::ball(graph, at(0.0, 0.0, 0.0), 500.0, (128.0 * (times as f32).sqrt()) as usize);
-    add(graph, covering(ball, 100.0));
+    let field = add(graph, covering(ball, 100.0));
     let camera = props::camera(graph, at(0.0, 501.7, -9.0), at(0.0, 500.0, 0.6));
     graph.link_nodes(camera, ball);
+    [ball, field]
+}
+
+/// It is a new surface of the planet's field.
+fn moon(graph: &mut Graph, times: u32) -> Action {
+    let [_, field] = planet(graph, times);
+    Box::new(move |studio, frame| {
+        if frame == 100 {
+            let moon = props::ball(studio.graph(), at(0.0, 520.0, 50.0), 5.0, 16);
+            studio.field(field).surfaces.push(moon);
+        }
+    })
+}
+
+fn prop_on_a_planet(graph: &mut Graph, times: u32) -> Action {
+    let [_, field] = planet(graph, 1);
+    let on_ground = |it| (spread(it, 400.0) + at(0.0, 500.0, 0.0)).normalize() * 500.0;
+    let rock = |it| props::block(graph, "Rock", on_ground(it), at(1.5, 1.5, 1.5));
+    let rocks: Vec<_> = (0..2000 * times).map(rock).collect();
+    let cart = rocks[0];
+    *graph[field].try_get_script_mut::<GrassField>().unwrap().rules.keep_clear = rocks;
+    Box::new(move |studio, frame| studio.place(cart, at(0.0, 500.0, frame as f32 * 0.06)))
+}
+
+fn spinning_planet(graph: &mut Graph, times: u32) -> Action {
+    let [ball, _] = planet(graph, times);
     Box::new(move |studio, frame| {
         _ = studio.graph()[ball].local_transform_mut().set_rotation(
             UnitQuaternion::from_euler_angles(0.01 * frame as f32, 0.02 * frame as f32, 0.0),
@@ -261,7 +353,7 @@ fn main() {
     let mut studio = Studio::headless().unwrap();
     studio.scatter_budget = GrassQuality::default().scatter_budget;
     println!(
-        "{:<34} {:>5} {:>9} {:>9} {:>9} {:>8}  dearest step of the worst",
+        "{:<38} {:>5} {:>9} {:>9} {:>9} {:>8}  dearest step of the worst",
         "grass_cpu_ms", "size", "start", "median", "worst", "most MB"
     );
     for (name, case) in CASES.into_iter().filter(|(name, _)| name.contains(&wanted)) {
@@ -271,22 +363,31 @@ fn main() {
             studio.show(scene);
             let (mut frames, mut bytes) = (Vec::new(), 0);
             let first_update = studio.grass().stats().cpu_time.as_secs_f64() * 1e3;
-            for frame in 0..FRAMES {
-                action(&mut studio, frame);
+            let mut calm_until = FRAMES;
+            for frame in 0.. {
+                // A case goes on until its surface has been taken up, and its plants have had a second.
+                if frame < FRAMES {
+                    action(&mut studio, frame);
+                } else if frame >= calm_until {
+                    break;
+                }
                 studio.update(STEP);
                 studio.collect();
                 let stats = studio.grass().stats();
                 bytes = bytes.max(stats.bytes);
+                if stats.surface_progress.is_some() {
+                    calm_until = FRAMES.max(frame + 60);
+                }
                 frames.push(stats);
             }
             let milliseconds = |frame: &GrassStats| frame.cpu_time.as_secs_f64() * 1e3;
             let worst = frames[1..].iter().max_by_key(|it| it.cpu_time).unwrap();
             let (step, time) = worst.stage_times().max_by_key(|it| it.1).unwrap();
             let (start, worst) = (first_update + milliseconds(&frames[0]), milliseconds(worst));
-            let median = median(frames.iter().map(milliseconds).collect());
+            let median = median(frames[..FRAMES as usize].iter().map(milliseconds).collect());
             let megabytes = bytes as f64 / 1e6;
             println!(
-                "{name:<34} {times:>4}x {start:>9.2} {median:>9.2} {worst:>9.2} {megabytes:>8.1}  \
+                "{name:<38} {times:>4}x {start:>9.2} {median:>9.2} {worst:>9.2} {megabytes:>8.1}  \
                  {step}, {time:.1?}"
             );
         }
