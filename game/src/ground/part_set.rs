@@ -2,8 +2,11 @@
 
 use super::part::{GroundPart, PartId};
 use crate::{math::Area, spatial::AreaIndex};
-use fyrox::{core::pool::Handle, scene::node::Node};
+use fyrox::{core::pool::Handle, fxhash::FxHashSet, scene::node::Node};
 use std::collections::BTreeMap;
+
+/// So many parts, or a sixteenth of all, are quicker to take out singly than by indexing the rest again.
+const FEW: usize = 4;
 
 pub(super) trait Placed {
     fn id(&self) -> PartId;
@@ -64,7 +67,7 @@ impl<T: Placed> PartSet<T> {
         self.all.extend(new);
     }
 
-    pub fn remove(&mut self, id: PartId) -> Option<T> {
+    fn remove(&mut self, id: PartId) -> Option<T> {
         let number = self.numbers.remove(&id)? as usize;
         self.index.swap_remove(number, self.all[number].area(), self.all.last()?.area());
         let removed = self.all.swap_remove(number);
@@ -76,8 +79,18 @@ impl<T: Placed> PartSet<T> {
     pub fn take(&mut self, reading: &Reading) -> Vec<T> {
         let Some(nodes) = &reading.nodes else { return std::mem::take(self).all };
         let of_node = |node: &Handle<Node>| self.numbers.range((*node, 0)..=(*node, usize::MAX));
-        let ids: Vec<_> = nodes.iter().flat_map(of_node).map(|it| *it.0).collect();
-        ids.into_iter().filter_map(|id| self.remove(id)).collect()
+        self.take_these(nodes.iter().flat_map(of_node).map(|it| *it.0).collect())
+    }
+
+    /// Takes out those with these ids.
+    pub fn take_these(&mut self, ids: FxHashSet<PartId>) -> Vec<T> {
+        if ids.len() <= FEW.max(self.all.len() / 16) {
+            return ids.into_iter().filter_map(|id| self.remove(id)).collect();
+        }
+        let all = std::mem::take(self).all;
+        let (taken, kept) = all.into_iter().partition(|it| ids.contains(&it.id()));
+        self.extend(kept);
+        taken
     }
 
     /// Visits those that overlap an area, in no set order.

@@ -64,8 +64,8 @@ impl SurfaceTracker {
         problems: &mut Vec<String>,
     ) {
         let [surfaces, keep_clear] = queries_of(site, nodes);
-        // One that is known to be out of date is read when it can be dealt out again.
-        let is_waiting = self.waited.is_some() && self.dealing.is_some();
+        // A game reads one that is known to be out of date only when it can be dealt out again.
+        let is_waiting = cache.is_game && self.waited.is_some() && self.dealing.is_some();
         let is_changing = !is_waiting && self.follow_parts(surfaces, world_to_field, cache);
         self.deal(is_changing, cache.is_game);
         self.follow_obstacles(keep_clear, world_to_field, cache);
@@ -134,11 +134,10 @@ impl SurfaceTracker {
     /// Slices go by triangles and not by the clock, so that the game's answers do not depend on its speed.
     fn deal(&mut self, is_changing: bool, is_game: bool) {
         self.waited = self.waited.map(|it| it + 1).or(is_changing.then_some(1));
+        // An edit that is undone needs no deal.
         if is_changing && self.surface.is_of(&self.parts) {
             (self.waited, self.dealing) = (None, None);
         }
-        // The editor gives up a deal that an edit has outdated. A game's surface may never stop changing.
-        self.dealing.take_if(|_| is_changing && !is_game);
         let is_due = |waited: &mut usize| {
             !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
         };

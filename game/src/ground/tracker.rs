@@ -159,15 +159,15 @@ pub(super) fn update_obstacles(
     let changed_ground = changed.iter().flat_map(|areas| areas.iter().copied());
     let changed_ground: Vec<_> =
         changed_ground.chain(added.chain(removed).map(GroundPart::area)).collect();
+    let mut touched = FxHashSet::default();
     for area in &changed_ground {
-        let mut touched = Vec::new();
-        ground
-            .obstacles
-            .visit(*area, |it| touched.extend(it.part.area().overlaps(area).then_some(it.part.id)));
-        for old in touched.into_iter().filter_map(|id| ground.obstacles.remove(id)) {
-            parts.push(old.part.clone());
-            earlier.insert(old.part.id, old);
-        }
+        let note =
+            |it: &Obstacle| touched.extend(it.part.area().overlaps(area).then_some(it.part.id));
+        ground.obstacles.visit(*area, note);
+    }
+    for old in ground.obstacles.take_these(touched) {
+        parts.push(old.part.clone());
+        earlier.insert(old.part.id, old);
     }
     let changed_ground = AreaIndex::new(changed_ground);
     let mut redrawn = Vec::new();
