@@ -41,16 +41,15 @@ impl SurfaceProgress {
 
     /// `progress` is from 0 to 1.
     pub fn show(&mut self, editor: &Editor, progress: Option<f32>) {
-        let percent = progress.map(|it| (it * 99.0) as u32);
+        // It stays at 0 during a drag, however small the surface.
+        let percent = progress.filter(|it| *it > 0.0).map(|it| (it * 99.0) as u32);
         if std::mem::replace(&mut self.shown, percent) == percent {
             return;
         }
         let ui = editor.engine.user_interfaces.first();
         widgets::show(ui, self.root, percent.is_some());
         if let Some(percent) = percent {
-            let text = format!(
-                "Covering surfaces with plants: {percent}%. You can go on working, or undo."
-            );
+            let text = format!("Covering surfaces with plants: {percent}%. Undo cancels it.");
             ui.send(self.text, TextMessage::Text(text));
         }
     }

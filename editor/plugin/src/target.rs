@@ -72,6 +72,12 @@ impl Target {
         GrassScene::find(graph)?.field(self.field()?)?.surface()
     }
 
+    /// Whether its surface has changed, and it has not taken that up yet.
+    pub fn is_outdated(self, graph: &Graph) -> bool {
+        let field = self.field().and_then(|id| GrassScene::find(graph)?.field(id));
+        field.is_some_and(|it| it.surface_progress().is_some())
+    }
+
     /// Where the cursor's ray meets its ground or its plane.
     pub fn hit(self, graph: &Graph, cursor: &Ray) -> Option<Vector3<f32>> {
         let ray = Ray::new(cursor.origin, cursor.dir.try_normalize(0.0)? * FARTHEST_REACH);

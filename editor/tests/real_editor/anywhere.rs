@@ -109,7 +109,7 @@ fn moss_covers_a_rock_and_its_side_is_erased_and_undone() {
 #[test]
 fn a_large_surface_is_covered_behind_a_line_of_progress_and_undo_cancels_that() {
     let boulders = |graph: &mut Graph| {
-        let balls = [-6.0, 6.0].map(|x| props::ball(graph, at(x, 0.0, 0.0), 2.0, 256));
+        let balls = [-6.0, 6.0].map(|x| props::ball(graph, at(x, 0.0, 0.0), 2.0, 320));
         graph[balls[1]].set_name("Boulder");
         let mut moss = covering(balls[0], 5.0);
         *moss.surfaces = balls.into();
@@ -124,7 +124,7 @@ fn a_large_surface_is_covered_behind_a_line_of_progress_and_undo_cancels_that() 
         };
         let push = || {
             let (from, to) = (at(6.0, 0.0, 0.0), at(6.0, 0.0, 9.0));
-            artist.hurried(3).command(move || MoveNodeCommand::new(boulder, from, to));
+            artist.hurried(5).command(move || MoveNodeCommand::new(boulder, from, to));
         };
         let before = covered();
         assert!(count_near(&before, [6.0, 0.0], 2.1) > 200);
@@ -134,8 +134,15 @@ fn a_large_surface_is_covered_behind_a_line_of_progress_and_undo_cancels_that() 
         artist.hurried(3).undo();
         assert!(!is_busy() && artist.blades("Moss") == before);
 
+        artist.select("Moss");
+        artist.click("Grass Erase");
+        artist.point_at(at(-6.0, 2.0, 0.0));
         push();
+        hasty.press();
+        hasty.release();
         let after = covered();
+        assert!(artist.field("Moss").paint.is_empty());
+        assert!(artist.texts().iter().any(|it| it.contains("still covering its surfaces")));
         assert!(
             count_near(&after, [6.0, 9.0], 2.1) > 200 && count_near(&after, [6.0, 0.0], 2.1) == 0
         );

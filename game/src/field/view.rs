@@ -149,6 +149,11 @@ impl FieldView<'_> {
         })
     }
 
+    /// From 0 to 1 while [`surface`](Self::surface) is out of date, and the next is being made.
+    pub fn surface_progress(&self) -> Option<f32> {
+        self.0.surface_progress()
+    }
+
     /// Where a ray in world space first meets the field's own floor, within the length of its
     /// direction. The floor goes on past the field's square.
     pub fn cast_ray(&self, ray: &Ray) -> Option<Vec3> {

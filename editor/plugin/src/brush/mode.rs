@@ -67,6 +67,12 @@ impl InteractionMode for BrushMode {
                 engine.user_interfaces.first().keyboard_modifiers(),
                 &mut *self.painter.borrow_mut(),
             );
+            if painter.target.is_some_and(|it| it.is_outdated(&engine.scenes[scene.scene].graph)) {
+                painter.error = Some(
+                    "This field is still covering its surfaces. Paint when it has finished.".into(),
+                );
+                return;
+            }
             if painter.is_picking_color {
                 return painter.pick_color(&engine.scenes[scene.scene].graph);
             }
