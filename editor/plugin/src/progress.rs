@@ -27,6 +27,8 @@ impl SurfaceProgress {
         ctx[text].set_margin(Thickness::uniform(8.0));
         let widget = WidgetBuilder::new()
             .with_name("Grass Surface Progress")
+            .with_width(260.0)
+            .with_height(34.0)
             .with_visibility(false)
             .with_hit_test_visibility(false)
             .with_background(Brush::Solid(Color::from_rgba(0, 0, 0, 190)).into())
@@ -49,7 +51,7 @@ impl SurfaceProgress {
         let ui = editor.engine.user_interfaces.first();
         widgets::show(ui, self.root, percent.is_some());
         if let Some(percent) = percent {
-            let text = format!("Covering surfaces with plants: {percent}%. Undo cancels it.");
+            let text = format!("Covering surfaces with plants: {percent}%");
             ui.send(self.text, TextMessage::Text(text));
         }
     }
