@@ -57,6 +57,7 @@ impl<T: Placed> PartSet<T> {
         if self.all.is_empty() {
             self.numbers = numbers.collect();
             self.all = new;
+            self.all.shrink_to_fit();
             return;
         }
         self.numbers.extend(numbers);
