@@ -122,12 +122,14 @@ pub(super) fn update_parts(
             changed.push(part.area());
             return part;
         };
+        if part.is_like(&old) {
+            return old;
+        }
         match (
             part.stands_where(&old) && part.colors == old.colors,
             &*part.geometry,
             &*old.geometry,
         ) {
-            (true, ..) if Arc::ptr_eq(&part.geometry, &old.geometry) => return old,
             (true, Geometry::Terrain(now), Geometry::Terrain(then)) => changed.extend(
                 now.changed_since(then)
                     .map(|bounds| Area::under(&bounds.transform(&part.to_field))),
