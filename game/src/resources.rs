@@ -40,7 +40,15 @@ pub(crate) fn is_held<T>(cached: Option<&Arc<T>>) -> bool {
 pub(crate) fn failure_of<T: TypedResourceData>(resource: &Resource<T>) -> Option<String> {
     match &resource.header().state {
         ResourceState::LoadError { path, error } => {
-            Some(format!("{} {error}", path.display()).trim().into())
+            let (path, error) = (path.display(), error.to_string());
+            // The engine gives these two as it would print them for debugging.
+            Some(if error.contains("kind: NotFound") {
+                format!("{path} is missing")
+            } else if error.contains("not found in the registry") {
+                "its file is missing from the project".into()
+            } else {
+                format!("{path} {error}").trim().into()
+            })
         }
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! The undo steps of the grass tools.
 
-use crate::{selection, target::Target};
+use crate::{disk::FileEdit, selection, target::Target};
 use fyrox::{
     asset::manager::ResourceManager,
     core::{log::Log, pool::Handle},
@@ -25,6 +25,7 @@ pub(crate) enum Change {
     Settings(FieldId, Box<GrassField>),
     Biome(Box<BiomeEdit>),
     Area(Handle<Node>, Box<GrassArea>),
+    File(FileEdit),
 }
 
 /// The other state of one species of a biome. The rest of the file is shared, and may have been
@@ -36,6 +37,8 @@ pub(crate) struct BiomeEdit {
     /// Its place in the list, should it be absent.
     pub position: usize,
     pub other: Option<Species>,
+    /// Gives the file its very bytes back, unless it has been edited since.
+    pub file: Option<FileEdit>,
 }
 
 impl BiomeEdit {
@@ -43,9 +46,11 @@ impl BiomeEdit {
     pub fn swap(&mut self, resources: &ResourceManager) -> Result<(), Box<dyn Error>> {
         let path = resources.resource_path(&self.biome);
         let path = path.ok_or("The biome has no file. Unlink it to edit it.")?;
-        if path.exists() {
-            GrassPreset::load(&path).map_err(|error| format!("{error}. Mend the file first."))?;
-        }
+        let preset = match path.exists() {
+            true => GrassPreset::load(&path)
+                .map_err(|error| format!("{error}. Mend the file first."))?,
+            false => GrassPreset::default(),
+        };
         let loaded = self.biome.state().data_ref().map(|biome| biome.species().to_vec());
         let mut species = loaded.ok_or("The biome has not loaded.")?;
         let found = species.iter().position(|it| it.id() == self.id);
@@ -53,7 +58,13 @@ impl BiomeEdit {
             (found.map(|at| species.remove(at)), found.unwrap_or(self.position));
         let position = position.min(species.len());
         species.splice(position..position, self.other.clone());
-        GrassPreset::of_species(&species, resources)?.save(path)?;
+        match self.file.as_mut().filter(|it| it.path == path && it.is_current()) {
+            Some(file) => file.swap(resources)?,
+            None => {
+                let preset = preset.with_species(&species, resources)?;
+                self.file = FileEdit::make(&path, |path| preset.save(path))?;
+            }
+        }
         *self.biome.data_ref() = Biome::new(species);
         (self.other, self.position) = (earlier, position);
         Ok(())
@@ -108,6 +119,9 @@ impl FieldCommand {
                         .and_then(|it| it.try_get_script_mut::<GrassArea>());
                     area.map(|area| std::mem::swap(area, other))
                 }
+                Change::File(edit) => {
+                    edit.swap(resource_manager).map_err(|error| Log::warn(error.to_string())).ok()
+                }
                 Change::Biome(edit) => {
                     edit.swap(resource_manager).map_err(|error| Log::warn(error.to_string())).ok()
                 }
@@ -127,6 +141,13 @@ impl CommandTrait for FieldCommand {
 
     fn revert(&mut self, context: &mut dyn CommandContext) {
         self.set_applied(false, context);
+    }
+}
+
+/// Makes an undo step of a file that was written over another.
+pub(crate) fn record_file(editor: &mut Editor, name: &'static str, edit: Option<FileEdit>) {
+    if let Some(command) = FieldCommand::new(name, edit.into_iter().map(Change::File).collect()) {
+        command.record(editor);
     }
 }
 

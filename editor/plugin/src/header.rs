@@ -76,7 +76,11 @@ impl Header {
         let budget = thousands(GrassQuality::default().blade_budget);
         let budget = widgets::number(ctx, "Budget", budgets, 50.0, budget);
         let pause = widgets::check_box(ctx, "Pause", false);
-        let fit = widgets::button(ctx, "Fit to Surfaces", "Centres and sizes the square to cover its surfaces, at the same density.\nPaint moves with the centre.");
+        let fit = widgets::button(
+            ctx,
+            "Fit to Surfaces",
+            "Makes the square cover its surfaces, at the same density.\nNo plant or paint moves.",
+        );
         let note = "This field grows a mix. Edit its species in the Grass palette: the plant properties below are not used.";
         let mix_note = widgets::note(ctx, "Grass Mix Note", note).to_base();
         let mut row =

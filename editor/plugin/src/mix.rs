@@ -3,6 +3,7 @@
 use crate::{
     assets,
     commands::{self, BiomeEdit, Change, FieldCommand},
+    disk::{is_biome_file, load_biome, FileEdit},
     selection,
 };
 use fyrox::{
@@ -11,8 +12,8 @@ use fyrox::{
     resource::{model::Model, texture::Texture},
 };
 use fyrox_grass::{
-    Biome, BiomeResource, FieldId, GrassField, GrassPreset, GrassProjection, GrowDirection, Paint,
-    Species, SpeciesId,
+    Biome, FieldId, GrassField, GrassPreset, GrassProjection, GrowDirection, Paint, Species,
+    SpeciesId,
 };
 use fyroxed_base::Editor;
 use std::{
@@ -61,20 +62,11 @@ fn load<T: TypedResourceData>(
     Some(loaded.map_err(|error| format!("Cannot load {}: {error}", path.display()).into()))
 }
 
-/// A biome that failed earlier may have been mended since, so it is read anew.
-fn load_biome(path: &Path, resources: &ResourceManager) -> Outcome<BiomeResource> {
-    let species = GrassPreset::load(path)?.species(resources)?;
-    let biome = resources.try_request::<Biome>(path).ok_or("A biome's file must end in .biome.")?;
-    block_on(biome.clone()).ok();
-    biome.header().state.commit_ok(Biome::new(species));
-    Ok(biome)
-}
-
 impl Choice {
     /// For a file of the project, or a built-in resource.
     pub fn of_asset(path: &Path, resources: &ResourceManager) -> Outcome<Self> {
         let mut species = Species::named(&name_of_file(path));
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION)) {
+        if is_biome_file(path) {
             return Ok(Self::BiomeFile(path.into()));
         } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
             let mut all = GrassPreset::load(path)?.species(resources)?;
@@ -128,12 +120,6 @@ pub(crate) fn check_loaded(field: &GrassField) -> Outcome {
     }
 }
 
-pub(crate) fn replace_mix(editor: &mut Editor, id: FieldId, choice: Choice) -> Outcome {
-    commands::edit_settings(editor, id, "Set Grass Biome", |field, editor| {
-        choice.replace_mix(field, &editor.engine.resource_manager)
-    })
-}
-
 /// Adds to the field's own list, never to a shared biome, under a name that no other has.
 pub(crate) fn add_species(
     editor: &mut Editor,
@@ -177,7 +163,8 @@ pub(crate) fn set_species(
     // Where two share an id, the field's own is the one to mend.
     let is_own = field.species.iter().any(|it| it.id() == which);
     if let Some(biome) = field.biome.clone_inner().filter(|_| !is_own) {
-        let mut edit = Box::new(BiomeEdit { biome, id: which, position: 0, other: new });
+        let mut edit =
+            Box::new(BiomeEdit { biome, id: which, position: 0, other: new, file: None });
         edit.swap(&editor.engine.resource_manager)?;
         FieldCommand::new(step, vec![Change::Biome(edit)])
             .into_iter()
@@ -189,11 +176,13 @@ pub(crate) fn set_species(
             true => **field.species = replaced(&field.species).ok_or(GONE)?,
             false => field.set_all_species(replaced(&field.all_species()).ok_or(GONE)?),
         }
-        if is_removed
-            && !field.all_species().iter().any(|it| it.id() == which)
-            && !field.species_paint.get(which).is_empty()
-        {
-            *field.species_paint.get_mut(which) = Paint::default();
+        if is_removed && !field.all_species().iter().any(|it| it.id() == which) {
+            if !field.species_paint.get(which).is_empty() {
+                *field.species_paint.get_mut(which) = Paint::default();
+            }
+            if field.plants.count_of(which) > 0 {
+                field.plants.clear_species(which);
+            }
         }
         Ok(())
     })
@@ -255,7 +244,7 @@ pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, path: &Path) -> Outco
     let (field, resources) = (field_of(editor, id)?, editor.engine.resource_manager.clone());
     check_loaded(field)?;
     let mut path = path.to_path_buf();
-    if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION)) {
+    if !is_biome_file(&path) {
         path.as_mut_os_string().push(format!(".{}", Biome::EXTENSION));
     }
     let folder = std::path::absolute(&path)?.parent().and_then(|it| it.canonicalize().ok());
@@ -264,8 +253,17 @@ pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, path: &Path) -> Outco
             "Save a biome inside the project's data folder, so that the game has it.".into()
         );
     }
-    GrassPreset::of_species(&field.all_species(), &resources)?.save(&path)?;
+    let (preset, mut linked) =
+        (GrassPreset::of_species(&field.all_species(), &resources)?, field.clone());
+    let file = FileEdit::make(&path, |path| preset.save(path))?;
     // Scenes name the file by the id in its .meta, which this writes.
     resources.update_or_load_registry();
-    replace_mix(editor, id, Choice::BiomeFile(fyrox::core::make_relative_path(&path)?))
+    Choice::BiomeFile(fyrox::core::make_relative_path(&path)?)
+        .replace_mix(&mut linked, &resources)?;
+    let field =
+        selection::scene_mut(editor).and_then(|scene| id.get_mut(&mut scene.graph)).ok_or(GONE)?;
+    let settings = Change::Settings(id, Box::new(std::mem::replace(field, linked)));
+    let changes = [settings].into_iter().chain(file.map(Change::File)).collect();
+    FieldCommand::new("Save Grass Biome", changes).into_iter().for_each(|it| it.record(editor));
+    Ok(())
 }

@@ -169,8 +169,10 @@ fn relink(
     let is_new_ground =
         !field.surfaces.iter().eq(original.surfaces.iter().map(|(handle, _)| handle))
             && !field.surfaces.iter().all(|it| copies.contains(it));
-    // Fitting moves the centre, and with it any paint.
-    if is_new_ground && field.paint.is_empty() && field.species_paint.is_empty() {
-        field.fit_to(graph, node, &field.surfaces.clone_inner()).ok();
+    // Centring would move any paint or single plants.
+    let is_blank =
+        field.paint.is_empty() && field.species_paint.is_empty() && field.plants.is_empty();
+    if is_new_ground && is_blank {
+        field.centre_on(graph, node, &field.surfaces.clone_inner()).ok();
     }
 }

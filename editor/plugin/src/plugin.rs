@@ -6,8 +6,10 @@ use crate::{
     create::CreateMenu,
     curves::CurveFraming,
     gizmos,
+    guard::SaveGuard,
     header::Header,
     inspector, mix,
+    moves::MoveWatch,
     palette::Palette,
     paste::Paste,
     preview::Preview,
@@ -43,6 +45,8 @@ struct Tools {
     area: AreaTool,
     palette: Palette,
     paste: Paste,
+    guard: SaveGuard,
+    moves: MoveWatch,
     /// Stands for the chosen field's biome, whose file may change with no edit in the editor.
     biome: Option<usize>,
     curves: CurveFraming,
@@ -78,6 +82,8 @@ impl EditorPlugin for GrassEditorPlugin {
             area: AreaTool::default(),
             palette: Palette::new(editor),
             paste: Paste::default(),
+            guard: SaveGuard::default(),
+            moves: MoveWatch::default(),
             biome: None,
             curves: CurveFraming::default(),
             ripple: RipplePreview::new(editor),
@@ -111,6 +117,8 @@ impl EditorPlugin for GrassEditorPlugin {
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         let Some(tools) = &mut self.0 else { return };
+        tools.guard.finish();
+        tools.moves.update(&editor.engine.resource_manager);
         tools.preview.update(editor);
         tools.progress.show(editor, tools.preview.surface_progress);
         let is_new_choice = tools.choice.update(editor);
@@ -138,6 +146,7 @@ impl EditorPlugin for GrassEditorPlugin {
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
         let Some(tools) = &mut self.0 else { return };
+        tools.guard.before_message(message);
         let is_harmless = matches!(
             message,
             Message::ForceSync | Message::SyncInteractionModes | Message::SyncNodeHandleName { .. }

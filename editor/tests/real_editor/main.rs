@@ -7,6 +7,7 @@ mod editing;
 mod every_tool;
 mod flat;
 mod haste;
+mod keeping;
 mod level;
 mod painting;
 mod palette;

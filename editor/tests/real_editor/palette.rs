@@ -39,7 +39,7 @@ fn sow_meadow(artist: &Artist) {
     artist.click("Grass Biome Wildflower meadow");
 }
 
-fn save_tree() {
+pub fn save_tree() {
     let mut tree = Scene::new();
     let cone = SurfaceData::make_cone(8, 1.0, 6.0, &Matrix4::identity());
     props::mesh(&mut tree.graph, "Cone", at(0.0, 0.0, 0.0), cone, Color::GREEN);

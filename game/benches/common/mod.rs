@@ -15,6 +15,7 @@ pub fn spread(index: u32, span: f32) -> Vector3<f32> {
 }
 
 /// With this many blades on a square metre.
+#[allow(dead_code)]
 pub fn meadow(span: f32, density: f32) -> GrassField {
     field(span, (density * 4.0 * span * span) as u32)
 }

@@ -15,7 +15,7 @@ use crate::{
     math::{Area, Plane, Vec2},
     notices::Notices,
     settings::{Checked, GrassTrails, SpeciesId},
-    state::{Cuts, Regrowth, Spring, Trails},
+    state::{CutTexel, Cuts, Regrowth, Spring, Texel, Trails},
 };
 use fyrox::{
     core::pool::Handle,
@@ -96,6 +96,41 @@ impl Foliage {
         Strip { settings: &self.settings, aspects: &self.aspects }
     }
 
+    /// Plants that come of another seed or of new paint are whole, whatever was cut before.
+    fn forget_replanted(&mut self, next: &FoliageSettings) {
+        if self.revision == 0 || self.cuts.tiles.is_empty() || !next.scatters() {
+            return;
+        }
+        let (earlier, is_reseeded) = (&self.settings.paint, self.settings.seed != next.seed);
+        let changed = if is_reseeded {
+            vec![Area::centred(f32::MAX)]
+        } else {
+            next.paint.areas_changed_since(earlier)
+        };
+        let Some(changed) = changed.into_iter().reduce(Area::joined) else { return };
+        let root_of = |texel| {
+            CutTexel::centre_of(texel)
+                - Vec2::y() * if next.is_top_down() { 0.0 } else { SpritePlant::CUT_RISE }
+        };
+        let is_new = |root| is_reseeded || next.paint.density(root) > 2.0 * earlier.density(root);
+        for tile in
+            self.cuts.tile_areas().into_iter().filter(|it| it.overlaps(&changed.padded(1.0)))
+        {
+            self.cuts.tiles.stamp_rows(
+                tile.padded(-1e-2),
+                self.cuts.now,
+                |row, columns, [x, z], _| {
+                    for column in columns {
+                        if row[column].0.is_finite() && is_new(root_of([x + column as i32, z])) {
+                            row[column] = CutTexel::NONE;
+                        }
+                    }
+                    false
+                },
+            );
+        }
+    }
+
     pub fn follow(
         &mut self,
         checked: &Checked<FoliageSettings>,
@@ -114,6 +149,7 @@ impl Foliage {
                 // Groups are numbered otherwise now.
                 self.groups.retain(|index, _| *index == OWN_SPRITE);
             }
+            self.forget_replanted(&checked.settings);
             (self.revision, self.settings) = (checked.revision, checked.settings.clone());
         }
         self.regrowth = self.cuts.regrowth(SpeciesId::OWN_PLANT, &self.settings.cutting);

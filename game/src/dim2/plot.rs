@@ -142,6 +142,7 @@ impl Plot<'_> {
         let lattice = Lattice::of_species(
             settings.seed,
             SpeciesId::OWN_PLANT,
+            Default::default(),
             f32::MAX,
             *settings.top_down.density,
         );

@@ -41,6 +41,9 @@ impl SpritePlant {
         Self { id, random: RandomBytes::new(id + 1).unit(0), ..Default::default() }
     }
 
+    /// About how far over its root a side-on plant's cuts are kept, in metres.
+    pub const CUT_RISE: f32 = 0.275;
+
     /// Where its cuts are kept. Floors lie at round heights, where rounding would cross a texel.
     pub fn cut_point(&self) -> Vec2 {
         if self.is_top_down {

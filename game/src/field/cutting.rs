@@ -9,9 +9,9 @@ use crate::{
     interaction::Cut,
     math::{Area, Vec2, Vec3},
     noise::RandomBytes,
-    scatter::Spot,
+    scatter::{Specimen, Spot},
     settings::{FieldId, PlantId, SpeciesId},
-    state::{CutTexel, Cuts, Texel},
+    state::{CutTexel, Cuts, Spared, Texel},
 };
 
 /// Up to about this many plants are counted one by one. More are estimated from an even sample.
@@ -38,63 +38,80 @@ pub struct Harvest {
 
 /// `cut` is in field space, and within its limits. Adds to each population's count in `fallen`.
 pub(super) fn mow(site: &mut Site, populations: &mut [Population], cut: &Cut, fallen: &mut [u64]) {
+    for (population, fallen) in populations.iter_mut().zip(&mut *fallen) {
+        *fallen += fell_models(site, population, cut);
+    }
     let mut cuts = std::mem::take(&mut site.cuts);
     let stamp = if site.bearing.is_some() { stamp_surface } else { stamp };
-    let stamped = stamp(&mut cuts, site, populations, cut);
+    let stamped =
+        (site.blade_species > 0).then(|| stamp(&mut cuts, site, populations, cut)).flatten();
     site.cuts = cuts;
     let Some(mown) = stamped else { return };
-    for (population, fallen) in populations.iter_mut().zip(fallen) {
-        *fallen += match population.species.is_model() {
-            true => fell_models(site, population, &mown),
-            false => fell(site, population, &mown),
-        };
+    for (population, fallen) in
+        populations.iter_mut().zip(fallen).filter(|it| !it.0.species.is_model())
+    {
+        *fallen += fell(site, population, &mown);
+    }
+    if !site.cuts.spared.is_empty() {
+        mown.take_from(&mut site.cuts.spared);
     }
 }
 
-/// All species share the cuts, so a blade that reaches any standing plant at a spot takes them all.
+/// All species of blades share the cuts, so a blade that reaches any standing plant at a spot takes them all.
 fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) -> Option<Mown> {
     if !cut.area().overlaps(&site.square()) {
         return None;
     }
     let area = cut.area().clipped(site.square());
+    let blades: Vec<_> = populations.iter().filter(|it| !it.species.is_model()).collect();
     let (region, heights) = (site.ground.near(area), cut.heights());
     let anchor = cut.anchor().and_then(|at| site.ground.height_at(at));
     let is_mixed = populations.len() > 1;
     // Whether it reaches a species, and whether that must be spared where it does not.
-    let judge = |it: &Population, spot: &Spot, earlier: (CutTexel, f32)| {
+    let judge = |it: &Population, spot: &Spot, earlier: (CutTexel, f32), spared: &Spared| {
         let factor = it.maps(site).height(spot.at);
         let is_level = |ground: f32| {
             heights.max >= ground && heights.min <= ground + it.species.height.max * factor
         };
-        let is_reached = it.regrowth.is_standing(Some(earlier))
+        let is_reached = it.is_standing(spot.at, earlier, spared)
             && anchor.or_else(|| Some(spot.ground()?.height)).is_some_and(is_level);
         let can_fall = !is_mixed || it.species.can_be_cut(factor);
         (is_reached && can_fall, can_fall || it.id == SpeciesId::OWN_PLANT)
     };
     // In a mix, a high swing must not mow the grass for the sake of reeds that are elsewhere. So only
     // a cut that reaches all or none is sure without a look at what grows there.
-    let sure_verdict = |spot: &Spot, earlier| {
-        let judged = populations.iter().map(|it| judge(it, spot, earlier));
+    let sure_verdict = |spot: &Spot, earlier, spared: &Spared| {
+        let judged = blades.iter().map(|it| judge(it, spot, earlier, spared));
         let (any, all) = judged.fold((false, true), |(any, all), (falls, matters)| {
             (any || falls, all && (falls || !matters))
         });
         (all || !any).then_some(any)
     };
-    let is_even =
-        anchor.is_some() && populations.iter().all(|it| it.maps(site).greatest_height() == 1.0);
+    let is_even = anchor.is_some()
+        && cuts.spared.is_empty()
+        && blades.iter().all(|it| it.maps(site).greatest_height() == 1.0);
+    // Ground that an area or an obstacle keeps bare is not cut, for the sake of what grows when that goes.
+    let has_clearings = region.has_obstacles() || site.areas.overlaps(area);
+    let may_be_cleared =
+        |at: Vec2| site.areas.overlaps(Area::spanning(at, at)) || region.clearance(at).is_finite();
     let mut last = (f32::NAN, None);
-    Mown::stamp(cuts, area, |centre, earlier @ (texel, time)| {
+    Mown::stamp(cuts, area, |centre, earlier @ (texel, time), spared| {
         if !cut.covers(centre) {
             return false;
         }
         let (spot, age) = (|| Spot::new(&region, centre), time - texel.0);
         if !is_even || age != last.0 {
-            last = (age, sure_verdict(&spot(), earlier));
+            last = (age, sure_verdict(&spot(), earlier, spared));
         }
-        last.1.unwrap_or_else(|| {
-            let spot = spot();
-            populations.iter().any(|it| judge(it, &spot, earlier).0 && it.grows_at(site, &spot))
-        })
+        match last.1 {
+            Some(falls) if !falls || !has_clearings || !may_be_cleared(centre) => falls,
+            _ => {
+                let spot = spot();
+                blades.iter().any(|it| {
+                    judge(it, &spot, earlier, spared).0 && it.canopy(site, &spot).is_some()
+                })
+            }
+        }
     })
 }
 
@@ -106,7 +123,7 @@ fn stamp_surface(
     cut: &Cut,
 ) -> Option<Mown> {
     let cuttable = || {
-        populations.iter().filter(|it| {
+        populations.iter().filter(|it| !it.species.is_model()).filter(|it| {
             populations.len() == 1 || it.species.can_be_cut(it.maps(site).greatest_height())
         })
     };
@@ -124,13 +141,13 @@ fn stamp_surface(
     // A texel on a facet's rim has plants, though its middle may have no ground.
     let rim = [[0.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
         .map(|it| Vec2::from(it) * 0.5 / CutTexel::TEXELS_PER_METRE);
-    Mown::stamp(cuts, area, |centre, earlier| {
+    Mown::stamp(cuts, area, |centre, earlier, spared| {
         let Some(ground) = rim.iter().find_map(|it| region.point(centre + it)) else {
             return false;
         };
         let root = Vec3::new(centre.x, ground.height, centre.y);
         cuttable().any(|it| {
-            it.regrowth.is_standing(Some(earlier))
+            it.is_standing(centre, earlier, spared)
                 && cut.takes(root, ground.normal, it.tallest(site))
         })
     })
@@ -145,7 +162,8 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
         (MOST_COUNTED / (density * f64::from((extent.max - extent.min).product()))).min(1.0);
     let flying = cutting.clippings.min(MOST_CLIPPINGS / (expected * share) as f32);
     let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
-    let stood = |at: Vec2| mown.had_standing(at, &population.regrowth);
+    let is_spared = |at| site.cuts.spared.has(population.id, CutTexel::texel_at(at));
+    let stood = |at: Vec2| mown.had_standing(at, &population.regrowth, || is_spared(at));
     let (maps, scatter) = (population.maps(site), &population.scatter);
     let ranks = (scatter.lattice.threshold as f64 * share) as u64;
     scatter.walk_roots(&maps, extent, ranks, |it| mown.is_all_fresh(it), stood, &mut |root| {
@@ -165,34 +183,49 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
     (f64::from(fallen) / share).round() as u64
 }
 
-/// The same for model plants, each of which throws a handful.
-fn fell_models(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
-    let Some(stand) = population.stand(site) else { return 0 };
-    let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
-    let cutting = &population.species.cutting;
-    stand.visit(&population.maps(site), mown.extent, |it| {
-        let stood = mown.had_standing(it.root.xz(), &population.regrowth);
-        let is_there =
-            !site.cuts.removed.contains(&PlantId { species: stand.id, number: it.number });
-        if stood && is_there && it.height > *cutting.stubble {
-            fallen += 1;
-            for leaf in 0..(*cutting.clippings * CLIPPINGS_A_BUSH) as u64 {
-                clippings.throw(it.root, [it.height; 2], it.number ^ leaf << 48);
-            }
+/// Cuts the model plants whose stems a cut reaches, and counts them. Each throws a handful of clippings.
+fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> u64 {
+    let Some(stand) = population.stand(site).filter(|_| !population.species.is_tree()) else {
+        return 0;
+    };
+    let (cutting, heights) = (&population.species.cutting, cut.heights());
+    let area = cut.area().padded(stand.spread() - stand.reach);
+    if !area.overlaps(&site.square()) {
+        return 0;
+    }
+    let anchor = cut.anchor().and_then(|at| site.ground.height_at(at));
+    let is_reached = |it: &Specimen| {
+        if site.bearing.is_some() {
+            return cut.takes(it.root, it.up, it.height);
+        }
+        let ground = anchor.unwrap_or(it.root.y);
+        cut.covers(it.root.xz()) && heights.max >= ground && heights.min <= ground + it.height
+    };
+    let mut fallen = Vec::new();
+    stand.visit(&population.maps(site), area, |it| {
+        let id = PlantId { species: stand.id, number: it.number };
+        let is_standing = || {
+            !site.cuts.plants.is_removed(id)
+                && population.regrowth.is_standing(site.cuts.of_plant(id))
+        };
+        if it.height > *cutting.stubble && is_reached(it) && is_standing() {
+            fallen.push((id, it.root, it.height));
         }
     });
-    population.clippings = clippings;
-    fallen
+    for &(id, root, height) in &fallen {
+        site.cuts.plants.set_cut(id, root.xz(), site.cuts.now);
+        for leaf in 0..(*cutting.clippings * CLIPPINGS_A_BUSH) as u64 {
+            population.clippings.throw(root, [height; 2], id.number ^ leaf << 48);
+        }
+    }
+    fallen.len() as u64
 }
 
 impl Population {
-    /// Whether a cut at a spot may find any of it. A bush may have been placed where none would grow.
-    fn grows_at(&self, site: &Site, spot: &Spot) -> bool {
-        let Some(stand) = self.stand(site) else { return self.canopy(site, spot).is_some() };
-        let (mut is_found, texel) =
-            (false, Area::spanning(spot.at, spot.at).padded(0.5 / CutTexel::TEXELS_PER_METRE));
-        stand.visit(&self.maps(site), texel, |_| is_found = true);
-        is_found
+    /// Whether its blades at a point have grown back from the cut there, or came after it.
+    #[inline]
+    fn is_standing(&self, at: Vec2, cut: (CutTexel, f32), spared: &Spared) -> bool {
+        self.regrowth.is_standing(Some(cut)) || spared.has(self.id, CutTexel::texel_at(at))
     }
 
     /// From 0 (stubble) to 1 (whole), under the cut at a point. What is too low to cut is whole.

@@ -2,8 +2,11 @@
 
 use super::{
     cutting::mow,
+    migration::{rename_rows, take_cuts_from_texels},
     population::Population,
+    replanting::{follow_paint, follow_population, follow_species_list, keep_footings},
     site::Site,
+    solids::SolidChanges,
     stands::{follow_stands, spread_changes},
     surface::FieldSurface,
     FieldContext, FieldSettings, SpeciesFiles,
@@ -11,9 +14,10 @@ use super::{
 use crate::{
     ground::track_ground,
     interaction::Cut,
-    math::{share_a_layer, Area, Vec3},
+    math::{Area, Vec3},
+    paint::PaintState,
     scatter::{AreaChanges, AreaContext, Bearing, EdgeCache, Stand},
-    settings::{FacetId, SiteSettings},
+    settings::{FacetId, PlantId, SiteSettings},
     state::Cuts,
     timing::{Stage, Stopwatch},
 };
@@ -32,6 +36,9 @@ pub(super) struct FacetInputs<'a> {
     pub files: &'a [SpeciesFiles],
     /// Whether those two have changed.
     pub is_edited: bool,
+    /// If they have: the states that its paint has passed through, from the last that it followed.
+    pub paint_states: &'a [PaintState],
+    pub is_loading: bool,
     pub to_world: Isometry3<f32>,
     pub surface: Option<&'a FieldSurface>,
 }
@@ -42,6 +49,11 @@ pub(super) struct Facet {
     pub populations: Vec<Population>,
     /// Where its site stood in the last update.
     pub was_at: Isometry3<f32>,
+    pub solid_changes: SolidChanges,
+    /// Whether its rows have changed since its field's script was told.
+    pub has_new_rows: bool,
+    /// The plants of its rows that the script's edits name as format 2 did, with their present ids.
+    pub renamed: Vec<(PlantId, PlantId)>,
     /// Of the surface that it follows; `None` before its first update.
     surface_revision: Option<u64>,
     /// Of what its areas are placed by.
@@ -55,6 +67,9 @@ impl Facet {
             site: Site { cuts, ..Default::default() },
             populations: Vec::new(),
             was_at: Isometry3::identity(),
+            solid_changes: SolidChanges::default(),
+            has_new_rows: false,
+            renamed: Vec::new(),
             surface_revision: None,
             signature: 0,
         }
@@ -79,7 +94,12 @@ impl Facet {
         let is_edited =
             (std::mem::replace(&mut self.surface_revision, revision) != revision) | field.is_edited;
 
+        let has_risen =
+            std::mem::replace(&mut self.site.origin_rise, ctx.origin_rise) != ctx.origin_rise;
         let mut stale = self.follow_ground(field, index, ctx, &mut problems);
+        if ctx.events.is_game() {
+            keep_footings(&mut self.site, &self.populations, &stale);
+        }
         if is_edited {
             stale.extend(self.follow_site(field));
         }
@@ -92,8 +112,8 @@ impl Facet {
         }
 
         // In a game, plants ride on a surface whatever its altitude.
-        let is_placed_anew =
-            self.was_at != to_world && !(field.surface.is_some() && ctx.events.is_game());
+        let is_placed_anew = (self.was_at != to_world || has_risen)
+            && !(field.surface.is_some() && ctx.events.is_game());
         for population in &mut self.populations {
             population.regrowth =
                 self.site.cuts.regrowth(population.id, &population.species.cutting);
@@ -106,9 +126,13 @@ impl Facet {
             self.populations.iter().any(|it| it.id == stand.id && it.scatter != *stand.scatter())
         };
         if is_edited || areas.has_new_rows || self.site.stands.iter().any(has_moved) {
-            follow_stands(&mut self.site, &mut self.populations, &settings.plants);
+            self.follow_plants(settings);
+        }
+        if self.site.cuts.cuts_models_by_texel && !field.is_loading {
+            take_cuts_from_texels(&mut self.site, &self.populations);
         }
         spread_changes(&mut self.site, &mut self.populations);
+        self.note_solid_changes(is_edited);
         for population in &mut self.populations {
             problems.extend(population.prepare(&self.site, ctx.frame, ctx.cache));
         }
@@ -116,6 +140,16 @@ impl Facet {
             self.cull(&areas.cleared, ctx);
         }
         problems
+    }
+
+    /// After a change of settings, paint, edits, rows or models.
+    fn follow_plants(&mut self, settings: &FieldSettings) {
+        self.site.areas.link_rows(&settings.plants);
+        self.has_new_rows = !self.site.areas.links.is_empty();
+        self.renamed = rename_rows(&mut self.site, &self.populations, &settings.plants);
+        let mut edits = settings.plants.clone();
+        self.renamed.iter().for_each(|(old, new)| edits.rename(*old, *new));
+        follow_stands(&mut self.site, &mut self.populations, &edits);
     }
 
     /// Like the next two, it returns the areas in which plants may have changed.
@@ -192,7 +226,9 @@ impl Facet {
     /// A species keeps what has been made of it, wherever it moves in the list.
     fn follow_species(&mut self, field: &FacetInputs, stopwatch: &mut Stopwatch) {
         let (lasted, settings) = (self.trail_lifetime(), field.settings);
+        let has_past = !self.site.cuts.is_empty();
         let mut earlier = std::mem::take(&mut self.populations);
+        follow_species_list(&mut self.site, settings);
         for (species, files) in settings.species.iter().zip(field.files) {
             let known = earlier.iter().position(|it| it.id == species.id());
             let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
@@ -203,6 +239,10 @@ impl Facet {
                 population
             });
             population.edit(species, files.clone(), settings, &mut self.site);
+            follow_population(&mut self.site, &mut population, settings);
+            for states in field.paint_states.windows(2).filter(|_| has_past) {
+                follow_paint(&mut self.site, population.id, &states[0], &states[1]);
+            }
             self.populations.push(population);
         }
         if !earlier.is_empty() {
@@ -243,7 +283,7 @@ impl Facet {
         }
         // A field whose biome is missing or still loading keeps its cuts.
         let longest = self.populations.iter().map(|it| it.regrowth.lifetime()).reduce(f32::max);
-        self.site.cuts.tiles.forget_before(now - longest.map_or(f64::MAX, f64::from));
+        self.site.cuts.forget_before(now - longest.map_or(f64::MAX, f64::from));
     }
 
     pub fn end_update(&mut self) {
@@ -251,17 +291,16 @@ impl Facet {
     }
 
     pub fn is_idle(&self) -> bool {
-        let Site { trails, cuts, actors, .. } = &self.site;
-        (trails.is_empty() && cuts.tiles.is_empty() && actors.is_empty())
+        let Site { trails, cuts, actors, stands, .. } = &self.site;
+        (trails.is_empty() && !cuts.is_regrowing() && actors.is_empty())
+            && stands.iter().all(|it| it.felled_until.is_none_or(|(_, until)| until == f64::MAX))
             && self.populations.iter().all(|it| it.clippings.is_empty())
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.site.to_world.translation.vector += offset;
         self.site.actors.field_motion.shift(offset);
-        if offset.y != 0.0 {
-            self.populations.iter_mut().for_each(|population| population.rescatter(&self.site));
-        }
+        self.site.origin_rise += offset.y;
     }
 
     /// No blade of it stands taller, in metres.
@@ -273,12 +312,9 @@ impl Facet {
             .fold(0.0, f32::max)
     }
 
-    /// `cut` is in world space. Adds to each species' count in `fallen`.
+    /// `cut` is in its own space. Adds to each species' count in `fallen`.
     pub fn cut(&mut self, cut: &Cut, fallen: &mut [u64]) {
-        if share_a_layer(cut.layers, self.site.settings.layers) {
-            let cut = cut.moved(&self.site.to_world.inverse());
-            mow(&mut self.site, &mut self.populations, &cut, fallen);
-        }
+        mow(&mut self.site, &mut self.populations, cut, fallen);
     }
 
     pub fn bytes(&self) -> usize {

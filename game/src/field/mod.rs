@@ -1,37 +1,46 @@
 //! A running field. It has one facet if it projects downward, and several if it covers a surface.
 
 mod cutting;
+mod deferred;
 mod facet;
 mod floor_profile;
+mod migration;
 mod mown;
 mod plants;
 mod population;
 mod queries;
+mod removal;
+mod replanting;
 mod sight;
 mod site;
+mod solids;
 mod stands;
 mod surface;
 mod trampling;
 mod view;
 
 pub use cutting::Harvest;
-pub(crate) use plants::Cylinder;
+pub(crate) use deferred::NOT_LOADED;
 pub use plants::ModelPlant;
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use sight::SightLine;
+pub(crate) use solids::{Cylinder, Solids};
 pub use surface::{GrassSurface, SurfacePoint};
 pub use view::{Blade, FieldView};
 
 use crate::{
-    ground::{GeometryCache, Mask, SheetPoint},
+    ground::{GeometryCache, LayerMemory, Mask, SheetPoint},
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Flow, Push},
     math::{share_a_layer, Area, Vec3},
     model::{LoadedModel, ModelCache},
     notices::Notices,
-    paint::{Paint, PlantEdits, SpeciesPaint},
+    paint::{Paint, PaintHistory, PaintState, PlantEdits, SpeciesPaint, SurfaceLayers},
     render::{DrawStats, Frame, RenderCache},
     scatter::AreaList,
-    settings::{Checked, FacetId, FieldId, MaskSource, Mount, SiteSettings, Species, SpeciesId},
+    settings::{
+        Checked, FacetId, FieldId, MaskSource, Mount, PlantId, RowLink, SiteSettings, Species,
+        SpeciesId,
+    },
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
@@ -65,7 +74,20 @@ pub(crate) struct FieldSettings {
     pub cover: Paint,
     pub species_paint: SpeciesPaint,
     pub plants: PlantEdits,
+    pub paint_history: PaintHistory,
+    pub surface_layers: SurfaceLayers,
     pub is_biome_loading: bool,
+    /// Whether it has a biome that is loading or has failed.
+    pub lacks_biome: bool,
+}
+
+/// What a running field has found out, and its script must keep.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub surface_layers: Option<SurfaceLayers>,
+    pub rows: Vec<RowLink>,
+    /// The plants that its edits name as format 2 did, with their present ids.
+    pub renamed: Vec<(PlantId, PlantId)>,
 }
 
 /// What all the fields of a scene update with.
@@ -78,6 +100,8 @@ pub(crate) struct FieldContext<'a> {
     pub cache: &'a mut RenderCache,
     pub events: &'a mut Events,
     pub stopwatch: &'a mut Stopwatch,
+    /// How far the game has shifted its origin upward.
+    pub origin_rise: f32,
     pub dt: f32,
 }
 
@@ -106,8 +130,15 @@ pub(crate) struct Field {
     to_world: Isometry3<f32>,
     /// `None` while it projects downward.
     surface: Option<FieldSurface>,
+    /// While it projects downward: the layers that its surface had, for an undo.
+    idle_layers: LayerMemory,
     /// The first is the top one. It is always there, and keeps the cuts of those that are not.
     facets: Vec<Facet>,
+    /// The paint that it follows, and the revision of that paint's history.
+    paint: Option<(PaintState, usize)>,
+    edits: PlantEdits,
+    /// The signature of the ground for which its deferred cuts were last tried.
+    deferred_for: Option<u64>,
     files: Vec<SpeciesFiles>,
     hidden: Vec<SpeciesId>,
     contacts: Contacts,
@@ -126,7 +157,11 @@ impl Field {
             revision: 0,
             to_world: Isometry3::identity(),
             surface: None,
+            idle_layers: LayerMemory::default(),
             facets: vec![Facet::new(FacetId::TOP, cuts)],
+            paint: None,
+            edits: PlantEdits::default(),
+            deferred_for: None,
             files: Vec::new(),
             hidden: Vec::new(),
             contacts: Contacts::default(),
@@ -142,7 +177,7 @@ impl Field {
         checked: &Checked<FieldSettings>,
         node: &Node,
         ctx: &mut FieldContext,
-    ) {
+    ) -> Option<Findings> {
         let (settings, mut problems) = (&checked.settings, checked.problems.clone());
         if !node.global_transform().sum().is_finite() {
             problems.push("its node's position, rotation or scale is not a number, so it may be out of place. Set them again.".into());
@@ -157,7 +192,10 @@ impl Field {
         let is_edited = std::mem::replace(&mut self.revision, checked.revision) != checked.revision
             || files != self.files;
         self.files = files;
+        let paint_states = if is_edited { self.follow_edits(settings) } else { Vec::new() };
         let inputs = FacetInputs {
+            paint_states: &paint_states,
+            is_loading: self.is_loading,
             node: self.id.node,
             settings,
             files: &self.files,
@@ -172,12 +210,48 @@ impl Field {
                 }
             }
         }
+        self.make_deferred_cuts();
         problems.extend(self.mask_problem(settings));
         self.notices.publish("Grass field", node.name(), problems);
         ctx.stopwatch.lap(Stage::Ground);
 
         self.trample(ctx);
         ctx.stopwatch.lap(Stage::Trample);
+        self.take_findings(settings)
+    }
+
+    /// Returns the states that its paint has passed through, from the last that it followed.
+    fn follow_edits(&mut self, settings: &FieldSettings) -> Vec<PaintState> {
+        self.edits = settings.plants.clone();
+        let now =
+            PaintState { cover: settings.cover.clone(), species: settings.species_paint.clone() };
+        let Some((then, revision)) =
+            self.paint.replace((now.clone(), settings.paint_history.revision()))
+        else {
+            return Vec::new();
+        };
+        [then]
+            .into_iter()
+            .chain(settings.paint_history.since(revision).cloned())
+            .chain([now])
+            .collect()
+    }
+
+    fn take_findings(&mut self, settings: &FieldSettings) -> Option<Findings> {
+        let stored = &settings.surface_layers;
+        let surface_layers = match &self.surface {
+            Some(surface) => surface.tracker.layers_to_store().filter(|it| *it != stored).cloned(),
+            None => (!stored.0.is_empty()).then(SurfaceLayers::default),
+        };
+        let mut findings = Findings { surface_layers, ..Default::default() };
+        if self.facets.iter().any(|it| it.has_new_rows) {
+            for facet in &mut self.facets {
+                facet.has_new_rows = false;
+                findings.rows.extend(&facet.site.areas.links);
+                findings.renamed.append(&mut facet.renamed);
+            }
+        }
+        (findings.surface_layers.is_some() || !findings.rows.is_empty()).then_some(findings)
     }
 
     /// Gives it a facet for each sheet of its surface, or only the top one.
@@ -189,12 +263,16 @@ impl Field {
         problems: &mut Vec<String>,
     ) {
         let site = &settings.site;
-        let is_surface = site.placement.is_surface() && site.surfaces.iter().any(|it| it.is_some());
+        let is_surface = site.placement.is_surface() && site.needs_ground;
         if is_surface != self.surface.is_some() {
-            (self.facets, self.surface) = (
-                vec![Facet::new(FacetId::TOP, self.cuts())],
-                is_surface.then(FieldSurface::default),
-            );
+            self.facets = vec![Facet::new(FacetId::TOP, self.cuts())];
+            match self.surface.take() {
+                Some(surface) => self.idle_layers = surface.tracker.layers,
+                None => {
+                    self.surface.insert(FieldSurface::default()).tracker.layers =
+                        std::mem::take(&mut self.idle_layers)
+                }
+            }
         }
         let Some(surface) = &mut self.surface else { return };
         self.to_world = surface.update(settings, node, ctx, problems);
@@ -226,6 +304,10 @@ impl Field {
             let model = species.is_model().then(|| ctx.models.get(species));
             self.is_loading |= matches!(model, Some(Ok(None)));
             let model = model.and_then(|it| it.map_err(&mut report).ok()?);
+            let has_no_weight = |variant| species.mesh.weights.get(variant) == Some(&0.0);
+            if model.as_ref().is_some_and(|it| (0..it.profiles.len()).all(has_no_weight)) {
+                report("every variant has a weight of 0, so only placed plants grow. Raise one under Mesh > Weights.".into());
+            }
             SpeciesFiles {
                 model,
                 mask: ctx.geometry.masks.get(species).map_err(report).ok().flatten(),
@@ -261,6 +343,7 @@ _ => return None,
             .surface
             .as_ref()
             .map(|_| actors.pushes.iter().zip(&actors.steps).map(near).collect());
+        let mut in_bushes = Vec::new();
         for facet in &mut self.facets {
             facet.age(ctx.dt);
             let Facet { site, populations, was_at, .. } = facet;
@@ -271,11 +354,19 @@ _ => return None,
                 populations,
                 contacts,
                 footings,
+                in_bushes: &mut in_bushes,
                 events: ctx.events,
                 dt: ctx.dt,
             }
             .follow(actors, was_at);
             facet.end_update();
+        }
+        in_bushes.sort_unstable_by_key(|&(actor, species, is_on_ground)| {
+            (actor, species, !is_on_ground)
+        });
+        in_bushes.dedup_by_key(|it| (it.0, it.1));
+        for (actor, species, is_on_ground) in in_bushes {
+            self.contacts.touch(&actors.steps[actor], self.id, species, is_on_ground, ctx.events);
         }
         self.contacts.end_frame(self.id, ctx.events);
     }
@@ -310,6 +401,16 @@ _ => return None,
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.to_world.translation.vector += offset;
         self.facets.iter_mut().for_each(|it| it.shift_origin(offset));
+    }
+
+    pub fn layers(&self) -> BitMask {
+        self.facets[0].site.settings.layers
+    }
+
+    /// Field space to world space, and the part of its plan that may have plants.
+    pub fn place(&self) -> (Isometry3<f32>, Area) {
+        let bounds = self.surface.as_ref().and_then(|it| it.tracker.surface.bounds);
+        (self.to_world, bounds.map_or(self.facets[0].site.square(), |it| Area::under(&it)))
     }
 
     pub fn has_species(&self) -> bool {
@@ -357,8 +458,18 @@ _ => return None,
 
     /// `cut` is in world space, and within its limits.
     pub fn cut(&mut self, cut: &Cut) -> Vec<Harvest> {
+        if !share_a_layer(cut.layers, self.layers()) {
+            return Vec::new();
+        }
         let mut fallen = vec![0; self.facets[0].populations.len()];
-        self.facets.iter_mut().for_each(|it| it.cut(cut, &mut fallen));
+        for facet in &mut self.facets {
+            facet.cut(&cut.moved(&facet.site.to_world.inverse()), &mut fallen);
+        }
+        let own = cut.moved(&self.to_world.inverse());
+        let gaps = self.gaps_under(&own);
+        if gaps != 0 {
+            self.facets[0].site.cuts.defer(own, gaps);
+        }
         let all = self.facets[0].populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0);
         all.map(|(it, plants)| Harvest {
             field: self.id,
@@ -385,7 +496,7 @@ _ => return None,
         point: Vec3,
         actors: &Actors,
         spares_target: bool,
-        visit: impl FnMut(FieldId, &Species, GrassSample),
+        mut visit: impl FnMut(FieldId, &Species, GrassSample),
     ) {
         let mut all = self.queries(actors);
         let found = match self.surface {
@@ -397,7 +508,25 @@ _ => return None,
             }
         };
         if let Some((point, queries)) = found {
-            queries.sample(point, spares_target, visit);
+            queries.sample(point, spares_target, &mut visit);
+        }
+        // A crown may reach over from another facet.
+        let species = self.facets[0].populations.iter().map(|it| &it.species);
+        for species in species.filter(|it| it.is_model() && !it.is_tree()) {
+            let (id, mut all) = (species.id(), GrassSample::default());
+            for (facet, queries) in self.facets.iter().zip(self.queries(actors)) {
+                if let Some(plants) = facet.plants(self.id).find(|it| it.stand.id == id) {
+                    queries.sample_bushes(
+                        plants,
+                        facet.site.to_field(point),
+                        spares_target,
+                        |one| all.add(one),
+                    );
+                }
+            }
+            if all.density > 0.0 {
+                visit(self.id, species, all);
+            }
         }
     }
 
@@ -446,7 +575,7 @@ _ => return None,
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.contacts.bytes()
-            + self.surface.as_ref().map_or(0, |it| it.tracker.surface.bytes())
+            + self.surface.as_ref().map_or(0, |it| it.tracker.bytes())
             + self.facets.iter().map(Facet::bytes).sum::<usize>()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     math::{Area, Vec2},
-    state::{CutTexel, Cuts, Regrowth, Texel, GRID_TILE_SIDE},
+    state::{CutTexel, Cuts, Regrowth, Spared, Texel, GRID_TILE_SIDE},
 };
 
 const WORD: usize = u32::BITS as usize;
@@ -28,14 +28,18 @@ impl Mown {
     pub fn stamp(
         cuts: &mut Cuts,
         area: Area,
-        mut falls: impl FnMut(Vec2, (CutTexel, f32)) -> bool,
+        mut falls: impl FnMut(Vec2, (CutTexel, f32), &Spared) -> bool,
     ) -> Option<Self> {
         let mut mown = Self::within(area);
         cuts.tiles.stamp_rows(area, cuts.now, |row, columns, [left, z], time| {
             let (start, mut bits) = (mown.index_of([left, z]).unwrap_or_default(), 0u32);
             for column in columns {
                 let earlier = row[column];
-                if falls(CutTexel::centre_of([left + column as i32, z]), (earlier, time)) {
+                if falls(
+                    CutTexel::centre_of([left + column as i32, z]),
+                    (earlier, time),
+                    &cuts.spared,
+                ) {
                     (row[column], bits) = (CutTexel(time), bits | 1 << column);
                     if earlier.0.is_finite() {
                         mown.set_age(start + column, time - earlier.0);
@@ -55,15 +59,28 @@ impl Mown {
         (mown.count > 0).then_some(mown)
     }
 
-    /// Whether a point was stamped, and a plant there had grown back from any earlier cut.
+    /// Makes the texels that were stamped cut for every species.
+    pub fn take_from(&self, spared: &mut Spared) {
+        for (word, bits) in self.stamped.iter().enumerate().filter(|it| *it.1 != 0) {
+            let (x, z) = (word * WORD % self.size[0], word * WORD / self.size[0]);
+            spared.remove_row([self.first[0] + x as i32, self.first[1] + z as i32], *bits);
+        }
+    }
+
+    /// Whether a point was stamped, and a plant there had grown back from any earlier cut, or came after it.
     #[inline(always)]
-    pub fn had_standing(&self, at: Vec2, regrowth: &Regrowth) -> bool {
+    pub fn had_standing(
+        &self,
+        at: Vec2,
+        regrowth: &Regrowth,
+        is_spared: impl Fn() -> bool,
+    ) -> bool {
         let Some(index) = self.index_of(CutTexel::texel_at(at)) else { return false };
         self.stamped[index / WORD] >> (index % WORD) & 1 == 1
             && self
                 .ages
                 .get(index)
-                .is_none_or(|age| regrowth.is_standing(Some((CutTexel(0.0), *age))))
+                .is_none_or(|age| regrowth.is_standing(Some((CutTexel(0.0), *age))) || is_spared())
     }
 
     /// Whether that plainly holds throughout an area.

@@ -1,14 +1,13 @@
 //! Questions about single model plants. The answers depend on no camera and no renderer.
 
-use super::{population::Population, site::Site, Field};
+use super::{facet::Facet, population::Population, site::Site, Field};
 use crate::{
     math::{distance_to_segment, tangent_part, Area, Vec3},
     paint::PlantPlacement,
     scatter::{Specimen, Stand},
-    settings::{FieldId, PlantCollider, PlantId},
+    settings::{FieldId, PlantCollider, PlantId, SpeciesId},
 };
 use fyrox::core::algebra::UnitQuaternion;
-use smallvec::SmallVec;
 
 /// A line is followed through stands for this many metres from each end.
 const LONGEST_LINE: f32 = 600.0;
@@ -42,41 +41,51 @@ pub struct ModelPlant {
     pub cut: f32,
 }
 
-/// A plant's collider, in world space.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Cylinder {
-    pub centre: Vec3,
-    pub rotation: UnitQuaternion<f32>,
-    pub radius: f32,
-    pub half_height: f32,
-}
-
-/// The model plants of one species of a field.
+/// The model plants of one species on one facet.
 #[derive(Clone, Copy)]
-struct Plants<'a> {
-    field: FieldId,
-    site: &'a Site,
-    population: &'a Population,
-    stand: &'a Stand,
+pub(super) struct Plants<'a> {
+    pub field: FieldId,
+    pub site: &'a Site,
+    pub population: &'a Population,
+    pub stand: &'a Stand,
 }
 
 impl Plants<'_> {
     /// Those that the game has not removed.
-    fn visit(&self, area: Area, mut visit: impl FnMut(&Specimen)) {
+    pub fn visit(&self, area: Area, mut visit: impl FnMut(&Specimen)) {
         let site = self.site;
         self.stand.visit(&self.population.maps(site), area, |it| {
-            if !site.cuts.removed.contains(&self.id_of(it)) {
+            if !site.cuts.plants.is_removed(self.id_of(it)) {
                 visit(it);
             }
         });
     }
 
+    /// Visits those whose crowns are within `margin` metres of a point, across their stems, each with how
+    /// far up its stem that point is.
+    pub fn visit_crowns(&self, point: Vec3, margin: f32, mut visit: impl FnMut(&Specimen, f32)) {
+        self.visit(
+            Area::spanning(point.xz(), point.xz()).padded(self.stand.spread() + margin),
+            |it| {
+                let (stem, away) = (self.stem_of(it), point - it.root);
+                if tangent_part(away, stem).norm() < self.crown_radius(it) + margin {
+                    visit(it, away.dot(&stem));
+                }
+            },
+        );
+    }
+
+    /// In metres, while it is whole.
+    pub fn crown_radius(&self, plant: &Specimen) -> f32 {
+        self.stand.profile(plant).crown_radius() * plant.height
+    }
+
     /// How far a stem may be from its root in the plan.
-    fn overhang(&self) -> f32 {
+    pub fn overhang(&self) -> f32 {
         self.stand.spread() - self.stand.reach
     }
 
-    fn stem_of(&self, plant: &Specimen) -> Vec3 {
+    pub fn stem_of(&self, plant: &Specimen) -> Vec3 {
         if self.site.bearing.is_some() {
             plant.up
         } else {
@@ -84,18 +93,22 @@ impl Plants<'_> {
         }
     }
 
-    fn id_of(&self, plant: &Specimen) -> PlantId {
+    pub fn id_of(&self, plant: &Specimen) -> PlantId {
         PlantId { species: self.stand.id, number: plant.number }
     }
 
     /// In metres, after any cut.
-    fn height_of(&self, plant: &Specimen) -> f32 {
+    pub fn height_of(&self, plant: &Specimen) -> f32 {
         let Population { species, regrowth, .. } = self.population;
-        regrowth.height_left(plant.height, &species.cutting, self.site.cuts.at(plant.root.xz()))
+        regrowth.height_left(
+            plant.height,
+            &species.cutting,
+            self.site.cuts.of_plant(self.id_of(plant)),
+        )
     }
 
     /// In units of a plant's height.
-    fn solid_radius(&self, plant: &Specimen) -> f32 {
+    pub fn solid_radius(&self, plant: &Specimen) -> f32 {
         let (mesh, profile) = (&self.population.species.mesh, self.stand.profile(plant));
         *mesh.collider_width
             * match *mesh.collider {
@@ -205,14 +218,18 @@ fn span_in_cylinder(start: Vec3, step: Vec3, radius: f32, heights: [f32; 2]) -> 
     (enter < leave).then_some([enter, leave])
 }
 
-impl Field {
-    fn plants(&self) -> impl Iterator<Item = Plants<'_>> {
-        self.facets.iter().flat_map(move |facet| {
-            let site = &facet.site;
-            facet.populations.iter().filter_map(move |it| {
-                Some(Plants { field: self.id, site, population: it, stand: it.stand(site)? })
-            })
+impl Facet {
+    pub(super) fn plants(&self, field: FieldId) -> impl Iterator<Item = Plants<'_>> {
+        let site = &self.site;
+        self.populations.iter().filter_map(move |it| {
+            Some(Plants { field, site, population: it, stand: it.stand(site)? })
         })
+    }
+}
+
+impl Field {
+    pub(super) fn plants(&self) -> impl Iterator<Item = Plants<'_>> {
+        self.facets.iter().flat_map(|facet| facet.plants(self.id))
     }
 
     /// Those with any of their stem within `radius` of a point in world space.
@@ -232,24 +249,17 @@ impl Field {
     }
 
     pub fn plant(&self, id: PlantId) -> Option<ModelPlant> {
+        let id = self.present_id(id);
         let mut all = self
             .plants()
-            .filter(|it| it.stand.id == id.species && !it.site.cuts.removed.contains(&id));
+            .filter(|it| it.stand.id == id.species && !it.site.cuts.plants.is_removed(id));
         all.find_map(|it| Some(it.describe(&it.stand.find(&it.population.maps(it.site), id)?)))
     }
 
-    /// Returns whether that changed anything.
-    pub fn set_removed(&mut self, id: PlantId, is_removed: bool) -> bool {
-        self.facets
-            .iter_mut()
-            .map(|it| it.site.cuts.set_removed(id, is_removed))
-            .fold(false, |any, it| any | it)
-    }
-
-    /// The first plant that a line in world space meets, of the species that are shown.
-    pub fn pick(&self, from: Vec3, to: Vec3) -> Option<ModelPlant> {
+    /// The first plant that a line in world space meets, of the species that are not `ignored`.
+    pub fn pick(&self, from: Vec3, to: Vec3, ignored: &[SpeciesId]) -> Option<ModelPlant> {
         let mut best = (f32::INFINITY, None);
-        for plants in self.plants().filter(|it| !self.hidden.contains(&it.stand.id)) {
+        for plants in self.plants().filter(|it| !ignored.contains(&it.stand.id)) {
             let [from, to] = [from, to].map(|it| plants.site.to_field(it));
             plants.along(from, to, |it| {
                 let (depth, first) = plants.crossing(it, from, to);
@@ -269,50 +279,5 @@ impl Field {
             plants.along(from, to, |it| depth += plants.crossing(it, from, to).0);
         }
         depth
-    }
-
-    pub fn has_colliders(&self) -> bool {
-        self.plants().any(|it| *it.population.species.mesh.collider != PlantCollider::None)
-    }
-
-    /// Visits the colliders that come within any of some balls in world space, which lie together.
-    pub fn colliders_near(&self, balls: &[(Vec3, f32)], mut visit: impl FnMut(PlantId, Cylinder)) {
-        for plants in self.plants() {
-            let (mesh, stand) = (&plants.population.species.mesh, plants.stand);
-            let widest = match *mesh.collider {
-                PlantCollider::None => continue,
-                PlantCollider::Trunk => {
-                    stand.tallest
-                        * stand.model.profiles.iter().map(|it| it.stem_radius).fold(0.0, f32::max)
-                }
-                _ => stand.reach,
-            };
-            let in_field =
-                |(centre, radius): &(Vec3, f32)| (plants.site.to_field(*centre), *radius);
-            let balls: SmallVec<[_; 16]> = balls.iter().map(in_field).collect();
-            let around =
-                |(at, radius): &(Vec3, f32)| Area::spanning(at.xz(), at.xz()).padded(*radius);
-            let Some(area) = balls.iter().map(around).reduce(Area::joined) else { return };
-            plants.visit(area.padded(widest * *mesh.collider_width + plants.overhang()), |it| {
-                let (half_height, stem) = (plants.height_of(it) / 2.0, plants.stem_of(it));
-                let (centre, own) =
-                    (it.base() + it.up * half_height, plants.solid_radius(it) * 2.0 * half_height);
-                let is_near = |(point, radius): &(Vec3, f32)| {
-                    tangent_part(point - centre, stem).norm() < radius + own
-                        && (point - centre).dot(&stem).abs() < radius + half_height
-                };
-                // What is cut down is walked over.
-                if half_height > it.height / 4.0 && balls.iter().any(is_near) {
-                    let (centre, rotation) = (
-                        plants.site.in_world(centre),
-                        plants.site.to_world.rotation * it.rotation(),
-                    );
-                    visit(
-                        plants.id_of(it),
-                        Cylinder { centre, rotation, radius: own, half_height },
-                    );
-                }
-            });
-        }
     }
 }

@@ -11,7 +11,9 @@ use crate::{
         BladeRenderer, Clippings, DrawStats, Frame, ModelRenderer, RenderCache, SpeciesInputs,
     },
     scatter::{Lattice, Plant, Scatter, SiteMaps, Spot, Stand},
-    settings::{FacetId, GrowDirection, MinMax, SiteSettings, Species, SpeciesId},
+    settings::{
+        FacetId, GrowDirection, MinMax, PlantCollider, PlantId, SiteSettings, Species, SpeciesId,
+    },
     state::{Regrowth, Spring},
 };
 use fyrox::{
@@ -40,8 +42,9 @@ impl Canopy {
     }
 }
 
-/// All that a lattice is made from: the seed, the span, the first species' count and the density.
-type LatticeKey = (u32, f32, Option<u32>, f32);
+/// All that a lattice is made from: the seed, the facet, the span, the first species' count and the
+/// density.
+type LatticeKey = (u32, FacetId, f32, Option<u32>, f32);
 
 pub(super) struct Population {
     pub id: SpeciesId,
@@ -59,6 +62,8 @@ pub(super) struct Population {
     /// Roughly the share of its lattice's points that have plants.
     usual_share: f32,
     pub clippings: Clippings,
+    /// Its lattice's noise, and the highest threshold that it has had since its site was first cut.
+    pub cut_ranks: (u64, u64),
     mask: Option<Mask>,
     /// `None` while it has none of its own.
     pub paint: Option<Paint>,
@@ -73,21 +78,28 @@ pub(super) struct Population {
 
 fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> LatticeKey {
     if site.bearing.is_some() {
-        return (field.site.seed, site.settings.span, None, *species.density * FacetId::MOST_SLANT);
+        let facet = if *field.site.placement.repeats_sides { FacetId::TOP } else { site.facet() };
+        return (
+            field.site.seed,
+            facet,
+            site.settings.span,
+            None,
+            *species.density * FacetId::MOST_SLANT,
+        );
     }
     let site = &field.site;
     let count = (species.id() == SpeciesId::OWN_PLANT).then(|| {
         let area = SiteSettings::area_of_span(site.span);
         field.first_count.unwrap_or((f64::from(*species.density) * area).round() as u32)
     });
-    (site.seed, site.span, count, *species.density)
+    (site.seed, FacetId::TOP, site.span, count, *species.density)
 }
 
 /// The first species has exactly its count, and the field's seed as it is.
-fn lattice_of(id: SpeciesId, (seed, span, count, density): LatticeKey) -> Lattice {
+fn lattice_of(id: SpeciesId, (seed, facet, span, count, density): LatticeKey) -> Lattice {
     match count {
         Some(count) => Lattice::new(seed, span, count),
-        None => Lattice::of_species(seed, id, span, density),
+        None => Lattice::of_species(seed, id, facet, span, density),
     }
 }
 
@@ -102,7 +114,7 @@ impl Population {
                 species,
                 &field.site,
                 lattice,
-                &site.to_world,
+                &site.to_altitude(),
                 site.bearing,
                 None,
             ),
@@ -111,6 +123,7 @@ impl Population {
             density: 0.0,
             usual_share: 1.0,
             clippings: Clippings::default(),
+            cut_ranks: (lattice.top.noise, lattice.threshold),
             mask: None,
             paint: None,
             lattice: (key, lattice),
@@ -148,7 +161,7 @@ impl Population {
         }
         self.rescatter(site);
         self.usual_share = self.scatter.usual_share();
-        let (_, span, count, density) = key;
+        let (_, _, span, count, density) = key;
         let points = count.filter(|_| *species.spacing == 0.0);
         self.density = match points {
             Some(count) => f64::from(count) / SiteSettings::area_of_span(span),
@@ -169,7 +182,7 @@ impl Population {
             &self.species,
             &site.settings,
             self.lattice.1,
-            &site.to_world,
+            &site.to_altitude(),
             site.bearing,
             self.mask.clone(),
         );
@@ -219,12 +232,18 @@ impl Population {
             own,
             ground: &site.ground,
             edges: &site.edges,
+            footings: &site.cuts.plants.footings,
             shade,
         }
     }
 
     pub fn stand<'a>(&self, site: &'a Site) -> Option<&'a Stand> {
         self.model.as_ref().and_then(|_| site.stands.iter().find(|it| it.id == self.id))
+    }
+
+    /// Whether its plants have colliders.
+    pub fn is_solid(&self) -> bool {
+        self.model.is_some() && *self.species.mesh.collider != PlantCollider::None
     }
 
     /// None of its plants stands taller, in metres.
@@ -277,7 +296,14 @@ impl Population {
         match self.stand(site) {
             Some(stand) if points <= ESTIMATE_SAMPLES => {
                 let mut found = 0;
-                stand.walk(&self.maps(site), |_| found += 1);
+                stand.walk(&self.maps(site), |it| {
+                    found += u64::from(
+                        !site
+                            .cuts
+                            .plants
+                            .is_removed(PlantId { species: self.id, number: it.number }),
+                    );
+                });
                 found
             }
             Some(stand) => self.estimate(site, points) + stand.placed_count() as u64,

@@ -1,7 +1,8 @@
-//! How tall and thick a field stands now. It is worked out from settings, paint, trails and cuts, and
-//! not from plants, so that no camera or quality changes an answer.
+//! How tall and thick a field stands now. For blades it is worked out from settings, paint, trails and
+//! cuts, and for bushes from the plants themselves. No camera or quality changes an answer.
 
 use super::{
+    plants::Plants,
     population::{Canopy, Population},
     site::Site,
 };
@@ -10,8 +11,10 @@ use crate::{
     math::{distance_to_segment, lerp, tangent_part, Area, Vec2, Vec3},
     scatter::Spot,
     settings::{FieldId, MinMax, Species, SpeciesId},
-    state::FLAT_RADIANS,
+    state::{CutTexel, FLAT_RADIANS},
 };
+
+use std::f32::consts::PI;
 
 /// A point belongs to a field from this many metres under its ground to this many above, or to
 /// its plants' tips.
@@ -32,6 +35,17 @@ pub struct GrassSample {
     pub trampled: f32,
     /// From 0 (whole) to 1 (stubble).
     pub cut: f32,
+}
+
+impl GrassSample {
+    /// Adds the densities, and averages the rest over the plants.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.density += other.density;
+        let share = other.density / self.density;
+        self.height += (other.height - self.height) * share;
+        self.trampled += (other.trampled - self.trampled) * share;
+        self.cut += (other.cut - self.cut) * share;
+    }
 }
 
 /// One species at one place and moment, from
@@ -71,7 +85,37 @@ pub(crate) struct Queries<'a> {
 }
 
 impl Queries<'_> {
-    /// Visits each species that grows at a point of its site.
+    /// A sample for each bush of a species whose crown is over a point of its site. Its density is one plant
+    /// on the ground under that crown.
+    pub(super) fn sample_bushes(
+        &self,
+        plants: Plants,
+        point: Vec3,
+        spares_target: bool,
+        mut visit: impl FnMut(GrassSample),
+    ) {
+        plants.visit_crowns(point, 0.0, |plant, rise| {
+            if !(SAME_FLOOR.min..=SAME_FLOOR.max.max(plant.height)).contains(&rise) {
+                return;
+            }
+            let canopy = Canopy {
+                ground: plant.root.y,
+                normal: plants.stem_of(plant),
+                cover: 1.0,
+                heights: MinMax::new(plant.height, plant.height),
+                flattened: Vec2::from(plant.lean.map(f32::from)).norm() / 127.0,
+            };
+            let near = self.disturbers(plant.root, point, spares_target);
+            let cut = self.site.cuts.of_plant(plants.id_of(plant));
+            let sample = self.disturbed_by(cut, plants.population, &canopy, plant.root.xz(), &near);
+            visit(GrassSample {
+                density: (PI * plants.crown_radius(plant).powi(2)).recip(),
+                ..sample
+            });
+        });
+    }
+
+    /// Visits each species of blades that grows at a point of its site.
     pub fn sample(
         &self,
         point: Vec3,
@@ -80,7 +124,7 @@ impl Queries<'_> {
     ) {
         let region = self.site.ground.near(Area::spanning(point.xz(), point.xz()));
         let (spot, mut disturbers) = (Spot::new(&region, point.xz()), None);
-        for population in self.populations.iter().filter(|it| !it.species.is_tree()) {
+        for population in self.populations.iter().filter(|it| !it.species.is_model()) {
             let Some(canopy) = population.canopy(self.site, &spot) else { continue };
             let floor = SAME_FLOOR.min..=SAME_FLOOR.max.max(canopy.heights.max);
             if floor.contains(&(point.y - canopy.ground)) {
@@ -118,8 +162,19 @@ impl Queries<'_> {
         at: Vec2,
         disturbers: &Disturbers,
     ) -> GrassSample {
+        self.disturbed_by(self.site.cuts.at(population.id, at), population, canopy, at, disturbers)
+    }
+
+    fn disturbed_by(
+        &self,
+        cut: Option<(CutTexel, f32)>,
+        population: &Population,
+        canopy: &Canopy,
+        at: Vec2,
+        disturbers: &Disturbers,
+    ) -> GrassSample {
         let (site, species) = (self.site, &population.species);
-        let growth = population.growth(canopy, site.cuts.tiles.at(at, site.now()));
+        let growth = population.growth(canopy, cut);
         let whole = canopy.heights.at(0.5);
         let height = lerp(whole.min(*species.cutting.stubble), whole, growth);
 

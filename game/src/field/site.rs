@@ -17,6 +17,8 @@ pub(super) struct Site {
     pub settings: SiteSettings,
     pub cover: Paint,
     pub to_world: Isometry3<f32>,
+    /// How far the game has shifted its origin upward, which is no change of altitude.
+    pub origin_rise: f32,
     pub ground: Ground,
     /// On a surface: which way is up, and the box round all of its facets.
     pub bearing: Option<Bearing>,
@@ -50,6 +52,11 @@ impl Site {
         self.settings.square()
     }
 
+    /// Gives a point's altitude as its Y.
+    pub fn to_altitude(&self) -> Isometry3<f32> {
+        Isometry3::translation(0.0, -self.origin_rise, 0.0) * self.to_world
+    }
+
     pub fn to_field(&self, point: Vec3) -> Vec3 {
         self.to_world.inverse_transform_point(&point.into()).coords
     }
@@ -59,11 +66,10 @@ impl Site {
     }
 
     pub fn bytes(&self) -> usize {
-        let state = self.trails.bytes() + self.cuts.tiles.bytes() + self.actors.bytes();
+        let state = self.trails.bytes() + self.cuts.bytes() + self.actors.bytes();
         let stands: usize = self.stands.iter().map(Stand::bytes).sum();
         state
             + stands
-            + 24 * self.cuts.removed.len()
             + self.ground.bytes()
             + self.cover.bytes()
             + self.edges.bytes()

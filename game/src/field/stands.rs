@@ -1,7 +1,11 @@
 //! Keeps a site's stands in step with the species that have models.
 
 use super::{population::Population, site::Site};
-use crate::{math::Area, paint::PlantEdits, scatter::Stand};
+use crate::{math::Area, paint::PlantEdits, scatter::Stand, settings::PlantId, state::Cuts};
+
+/// The clearing of a plant that was removed shrinks away in this many steps, of this many seconds each.
+const CLOSING_STEPS: f64 = 8.0;
+const CLOSING_STEP: f64 = 7.5;
 
 /// After a change of settings, paint, edits or models.
 pub(super) fn follow_stands(site: &mut Site, populations: &mut [Population], edits: &PlantEdits) {
@@ -43,6 +47,25 @@ pub(super) fn follow_stands(site: &mut Site, populations: &mut [Population], edi
     }
 }
 
+/// Shrinks the clearings of a stand's removed plants. Returns where shorter species have changed.
+fn close_clearings(stand: &mut Stand, cuts: &Cuts) -> Vec<Area> {
+    let is_current = |(removals, until)| removals == cuts.plants.removals && cuts.now < until;
+    if stand.clearing_reach() == 0.0 || stand.felled_until.is_some_and(is_current) {
+        return Vec::new();
+    }
+    let mut until = f64::MAX;
+    let share_left = |(plant, time): (&PlantId, &f64)| {
+        let steps = ((cuts.now - time) / CLOSING_STEP).floor().clamp(0.0, CLOSING_STEPS);
+        if steps < CLOSING_STEPS {
+            until = until.min(time + (steps + 1.0) * CLOSING_STEP);
+        }
+        (plant.number, (1.0 - steps / CLOSING_STEPS) as f32)
+    };
+    let felled = cuts.plants.removed.range(PlantId::all(stand.id)).map(share_left).collect();
+    stand.felled_until = Some((cuts.plants.removals, until));
+    stand.set_felled(felled)
+}
+
 /// In every update, once each species knows its stale areas: the ground under a changed crown is stale
 /// too.
 pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
@@ -51,8 +74,9 @@ pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
         let Some(own) = populations.iter().find(|it| it.id == stand.id) else { continue };
         stand.forget_in(&own.stale);
         let reach = stand.clearing_reach();
-        let shaded: Vec<_> =
+        let mut shaded: Vec<_> =
             own.stale.iter().filter(|_| reach > 0.0).map(|it| it.padded(reach)).collect();
+        shaded.extend(close_clearings(stand, &site.cuts));
         for shorter in
             populations.iter_mut().filter(|it| it.species.height.max < stand.heights().max)
         {

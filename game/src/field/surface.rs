@@ -25,6 +25,8 @@ pub(super) struct FieldSurface {
     changes: u64,
     /// In a game: what it rides on, and where that was in the last update.
     ride: Option<(Mount, Isometry3<f32>)>,
+    /// Field space in the last update.
+    last_frame: Isometry3<f32>,
 }
 
 impl FieldSurface {
@@ -40,10 +42,20 @@ impl FieldSurface {
         let carrier = site.surfaces.iter().find_map(|it| ctx.nodes.try_borrow(*it).ok());
         let to_world = match carrier.filter(|_| ctx.events.is_game()) {
             Some(carrier) => self.ride_on(carrier, node, settings),
+            // With all its surfaces unloaded, it stays where they left it.
+            None if self.ride.is_some() => self.last_frame,
             None => site.placement.frame(&node.global_transform()),
         };
+        self.last_frame = to_world;
         let to_field = to_world.inverse().to_homogeneous();
-        self.tracker.update(site, &to_field, ctx.nodes, ctx.geometry, problems);
+        self.tracker.update(
+            site,
+            &settings.surface_layers,
+            &to_field,
+            ctx.nodes,
+            ctx.geometry,
+            problems,
+        );
         let grows = *site.placement.grows;
         self.changes += u64::from(std::mem::replace(&mut self.grows, grows) != grows);
         to_world

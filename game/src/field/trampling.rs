@@ -2,6 +2,7 @@
 
 use super::{
     cutting::mow,
+    plants::Plants,
     population::{Canopy, Population},
     site::Site,
 };
@@ -10,7 +11,7 @@ use crate::{
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
     math::{quick_floor, share_a_layer, smoothstep, tangent_part, Area, Vec3},
     scatter::Spot,
-    settings::{FieldId, SquishMode},
+    settings::{FieldId, SpeciesId, SquishMode},
     state::TrailSegment,
 };
 use fyrox::core::algebra::Isometry3;
@@ -31,6 +32,8 @@ const MOST_PIECES: f32 = 512.0;
 const ENTERS_AT: f32 = 0.25;
 const LEAVES_AT: f32 = 0.1;
 
+/// An actor enters a bush that it touches, and leaves one that is this many metres away.
+const LEAVES_BUSH_AT: f32 = 0.1;
 /// A face that is turned further than this cosine from the one that an actor is on is the other side
 /// of something thin.
 const OTHER_SIDE: f32 = -0.35;
@@ -43,6 +46,9 @@ pub(super) struct Trampling<'a> {
     pub contacts: &'a mut Contacts,
     /// On a surface, the point of it that each actor is nearest to.
     pub footings: Option<&'a [Option<SheetPoint>]>,
+    /// The actors that are in a species' bushes, by their places, and whether they are on its ground. One
+    /// may be in those of several facets.
+    pub in_bushes: &'a mut Vec<(usize, SpeciesId, bool)>,
     pub events: &'a mut Events,
     pub dt: f32,
 }
@@ -64,9 +70,11 @@ impl Trampling<'_> {
 
         // In order of their ids, which is the order that contacts are kept in.
         let mut species: Vec<_> = (0..self.populations.len())
-            .filter(|at| !actors.steps.is_empty() && !self.populations[*at].species.is_tree())
+            .filter(|at| !actors.steps.is_empty() && !self.populations[*at].species.is_model())
             .collect();
         species.sort_unstable_by_key(|at| self.populations[*at].id.0);
+        let has_bushes =
+            self.populations.iter().any(|it| it.model.is_some() && !it.species.is_tree());
         let is_lawn = self.site.ground.is_flat()
             && !self.site.ground.has_obstacles()
             && species.iter().map(|at| &self.populations[*at]).all(|it| {
@@ -107,6 +115,9 @@ impl Trampling<'_> {
                 foot.into_iter().for_each(|foot| {
                     self.touch(&now, foot, step, (&species, is_lawn), landed_on.is_some())
                 });
+                if has_bushes {
+                    self.touch_bushes(&now, index, step, landed_on.is_some());
+                }
                 if step.cuts {
                     self.mow_along(start, &now, step);
                 }
@@ -195,7 +206,7 @@ impl Trampling<'_> {
         is_on_ground: bool,
     ) {
         let site = &*self.site;
-        let (at, cut) = (foot.xz(), site.cuts.tiles.at(foot.xz(), site.now()));
+        let at = foot.xz();
         let region = (!is_lawn).then(|| site.ground.near(Area::spanning(at, at)));
         let spot = region.as_ref().map(|region| Spot::new(region, at));
         for population in species.iter().map(|at| &self.populations[*at]) {
@@ -206,10 +217,31 @@ impl Trampling<'_> {
             let Some(canopy) = canopy else { continue };
             let above = foot.y - canopy.ground;
             let is_level = above - actor.radius < canopy.heights.max && above + actor.reach() > 0.0;
+            let cut = site.cuts.at(population.id, at);
             let standing = f32::from(is_level) * canopy.cover * population.growth(&canopy, cut);
             let stays = || standing > LEAVES_AT && self.contacts.is_inside(step.id, population.id);
             if standing > ENTERS_AT || stays() {
                 self.contacts.touch(step, self.id, population.id, is_on_ground, self.events);
+            }
+        }
+    }
+
+    /// Finds the species with a standing bush that an actor's lower end touches.
+    fn touch_bushes(&mut self, actor: &Push, index: usize, step: &ActorStep, is_on_ground: bool) {
+        let site = &*self.site;
+        for population in self.populations.iter().filter(|it| !it.species.is_tree()) {
+            let Some(stand) = population.stand(site) else { continue };
+            let plants = Plants { field: self.id, site, population, stand };
+            let slack =
+                if self.contacts.is_inside(step.id, population.id) { LEAVES_BUSH_AT } else { 0.0 };
+            let mut is_inside = false;
+            plants.visit_crowns(actor.lower_end(), actor.radius + slack, |plant, rise| {
+                is_inside |= rise - actor.radius < plant.height
+                    && rise + actor.reach() > 0.0
+                    && population.regrowth.is_standing(site.cuts.of_plant(plants.id_of(plant)));
+            });
+            if is_inside {
+                self.in_bushes.push((index, population.id, is_on_ground));
             }
         }
     }

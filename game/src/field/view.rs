@@ -40,8 +40,8 @@ impl FieldView<'_> {
                 stand.walk(&population.maps(site), |it| {
                     if !site
                         .cuts
-                        .removed
-                        .contains(&PlantId { species: stand.id, number: it.number })
+                        .plants
+                        .is_removed(PlantId { species: stand.id, number: it.number })
                     {
                         let (root, up) = (site.in_world(it.root), site.to_world * it.up);
                         let width = 2.0 * stand.profile(&it).radius * it.height;
@@ -121,7 +121,13 @@ impl FieldView<'_> {
     /// The first model plant that a ray in world space meets, within the length of its direction and
     /// before the field's floor. It needs no collider.
     pub fn pick_plant(&self, ray: &Ray) -> Option<ModelPlant> {
-        self.0.pick(ray.origin, self.cast_ray(ray).unwrap_or(ray.origin + ray.dir))
+        self.0.pick(ray.origin, self.cast_ray(ray).unwrap_or(ray.origin + ray.dir), &[])
+    }
+
+    /// As [`pick_plant`](Self::pick_plant), through the species that a tool has
+    /// [hidden](crate::GrassScene::hide_species).
+    pub fn pick_shown_plant(&self, ray: &Ray) -> Option<ModelPlant> {
+        self.0.pick(ray.origin, self.cast_ray(ray).unwrap_or(ray.origin + ray.dir), &self.0.hidden)
     }
 
     /// Why few or none of a species grow at a point in world space, as a phrase for a person to

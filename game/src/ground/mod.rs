@@ -5,6 +5,7 @@ mod color_map;
 mod face;
 mod geometry;
 mod heightfield;
+mod layer_memory;
 mod list_watch;
 mod lists;
 mod mask;
@@ -14,6 +15,7 @@ mod obstacles;
 mod outline;
 mod part;
 mod part_set;
+mod reshaping;
 mod sheet;
 mod sources;
 mod surface;
@@ -22,6 +24,7 @@ mod tracker;
 mod versions;
 
 pub(crate) use color_map::average_color;
+pub(crate) use layer_memory::LayerMemory;
 pub(crate) use mask::Mask;
 pub(crate) use sheet::{Sheet, SheetPoint};
 pub(crate) use sources::{bounds_of, GeometryCache};
@@ -31,11 +34,12 @@ pub(crate) use tracker::track_ground;
 
 use crate::{
     math::{Area, Vec2, Vec3},
+    noise::scramble,
     settings::MinMax,
 };
 use color::{SurfaceColors, TexturePoint};
 use face::Face;
-use fyrox::core::algebra::Vector4;
+use fyrox::{core::algebra::Vector4, fxhash::hash64};
 use heightfield::Heightfield;
 use lists::Bookmark;
 use obstacles::Obstacle;
@@ -52,6 +56,8 @@ const SWEEP_UPDATES: u32 = 512;
 pub(crate) struct Ground {
     /// Takes the place of the parts, in one facet of a surface.
     sheet: Option<Arc<Sheet>>,
+    /// That, and those of the other facets.
+    all_sheets: Vec<Arc<Sheet>>,
     /// `None` for the field's own plane.
     parts: Option<PartSet<GroundPart>>,
     /// Only surfaces between these heights count.
@@ -63,6 +69,8 @@ pub(crate) struct Ground {
     /// In its surfaces, and in what it keeps clear of.
     bookmarks: [Bookmark; 2],
     updates: u32,
+    /// What this update has sculpted, as it was before.
+    reshaped: reshaping::Reshaped,
 }
 
 /// The little of the ground that lies under one area, for many queries there.
@@ -98,6 +106,10 @@ impl Ground {
         self.sheet.as_deref()
     }
 
+    pub fn all_sheets(&self) -> &[Arc<Sheet>] {
+        &self.all_sheets
+    }
+
     pub fn has_vertex_colors(&self) -> bool {
         self.parts.iter().flat_map(|it| &it.all).any(GroundPart::has_vertex_colors)
     }
@@ -112,6 +124,13 @@ impl Ground {
 
     pub fn has_obstacles(&self) -> bool {
         !self.obstacles.all.is_empty()
+    }
+
+    /// Differs after a terrain chunk or a mesh has come or gone.
+    pub fn parts_signature(&self) -> u64 {
+        let parts = self.parts.iter().flat_map(|it| &it.all);
+        let parts = parts.chain(self.sheet.iter().flat_map(|it| it.parts.iter()));
+        parts.fold(0, |sum, it| sum.wrapping_add(scramble(hash64(&it.id))))
     }
 
     /// Two grounds with the same one have the same floor in the same place.

@@ -90,6 +90,10 @@ impl Sheet {
         (faces.len() <= FEW).then_some(faces)
     }
 
+    pub fn point_at(&self, at: Vec2) -> Option<GroundPoint<'_>> {
+        self.point(at, None)
+    }
+
     /// `near` is what [`faces_in`](Self::faces_in) gave for an area round the point.
     pub(super) fn point(&self, at: Vec2, near: Option<&[Face]>) -> Option<GroundPoint<'_>> {
         // Lets no point slip between two triangles that share an edge.

@@ -11,18 +11,19 @@ use super::{
 };
 use crate::{
     math::{nearest_on_triangle, Aabb, Area, Vec3},
+    paint::{PartLayers, SurfaceLayers},
     pause::Pace,
     settings::{FacetId, MinMax, SiteSettings},
 };
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, VecDeque},
     sync::{
         atomic::{AtomicUsize, Ordering},
         Arc,
     },
 };
 
-const MOST_TRIANGLES: usize = 2_000_000;
+const MOST_TRIANGLES: usize = SurfaceLayers::MAX_TRIANGLES;
 /// Faces that overlap by less than this many metres only touch, as neighbours do.
 const TOUCHING: f32 = 0.001;
 /// A face with this many others in its box is in a hopeless heap, and is left out.
@@ -77,8 +78,14 @@ async fn faces_by_direction(
     faces
 }
 
-/// For each face, the first layer in which it overlaps no earlier one.
-async fn layers_of(faces: &[Face], done: &AtomicUsize, pace: &mut Pace) -> Vec<Option<u8>> {
+/// For each face, a layer in which it overlaps no other. Those that have had one get it back if they
+/// can, and the rest take the first that is free.
+async fn layers_of(
+    faces: &[Face],
+    recalled: &[Option<PartLayers>],
+    done: &AtomicUsize,
+    pace: &mut Pace,
+) -> Vec<Option<u8>> {
     const LEAF: usize = 8;
     let mut boxes: Vec<_> = faces.iter().map(Face::area).enumerate().collect();
     gather(&mut boxes, LEAF, |it| it.1.min, pace).await;
@@ -87,8 +94,16 @@ async fn layers_of(faces: &[Face], done: &AtomicUsize, pace: &mut Pace) -> Vec<O
     let tree = BoxTree::new(&leaves.map(|it| it.between_heights(0.0, 1e-3)).collect::<Vec<_>>());
     pace.count(STEPS_TO_READ * faces.len()).await;
     let (mut layers, size) =
-        (Vec::<Option<u8>>::with_capacity(faces.len()), |it: &Area| (it.max - it.min).product());
-    for face in faces {
+        (vec![None::<u8>; faces.len()], |it: &Area| (it.max - it.min).product());
+    let earlier_layer = |Face { id, .. }: &Face| {
+        let layer = recalled[id.part as usize].as_ref()?.layers[id.triangle as usize];
+        (layer < FacetId::MOST_LAYERS).then_some(layer)
+    };
+    let mut queue: Vec<_> = faces.iter().map(earlier_layer).enumerate().collect();
+    queue.sort_by_key(|it| it.1.is_none());
+    let mut queue = VecDeque::from(queue);
+    while let Some((index, wanted)) = queue.pop_front() {
+        let face = &faces[index];
         let (mut taken, mut seen, area) = (0u32, 0, face.area().padded(-TOUCHING));
         let overlaps = |other: &Face| {
             !face.is_apart_from(&other.plan(), TOUCHING)
@@ -98,7 +113,7 @@ async fn layers_of(faces: &[Face], done: &AtomicUsize, pace: &mut Pace) -> Vec<O
             for (other, bounds) in
                 boxes[LEAF * leaf..].iter().take(LEAF).filter(|it| it.1.overlaps(&area))
             {
-                let layer = layers.get(*other).copied().flatten().filter(|it| taken >> it & 1 == 0);
+                let layer = layers[*other].filter(|it| taken >> it & 1 == 0);
                 taken |= layer.filter(|_| overlaps(&faces[*other])).map_or(0, |it| 1 << it);
                 // A large face may have any number of small ones over it.
                 seen += usize::from(size(bounds) >= size(&area) / 2.0);
@@ -106,8 +121,14 @@ async fn layers_of(faces: &[Face], done: &AtomicUsize, pace: &mut Pace) -> Vec<O
             taken |= if seen > MOST_NEIGHBOURS { u32::MAX } else { 0 };
             taken != u32::MAX
         });
-        layers.push(Some(taken.trailing_ones() as u8).filter(|it| *it < FacetId::MOST_LAYERS));
-        done.fetch_add(1, Ordering::Relaxed);
+        if wanted.is_some_and(|it| taken >> it & 1 == 1) {
+            queue.push_back((index, None));
+        } else {
+            layers[index] = wanted
+                .or(Some(taken.trailing_ones() as u8))
+                .filter(|it| *it < FacetId::MOST_LAYERS);
+            done.fetch_add(1, Ordering::Relaxed);
+        }
         pace.count(STEPS_TO_LAYER + seen).await;
     }
     layers
@@ -129,9 +150,13 @@ async fn radii_of(faces: impl Iterator<Item = &Face>, pace: &mut Pace) -> Option
 }
 
 impl Surface {
-    /// Earlier parts are dealt first, and then what lies furthest back, so that adding a rock moves
-    /// no paint. `done` counts the faces that have been.
-    pub(super) async fn new(mut parts: Vec<GroundPart>, done: Arc<AtomicUsize>) -> Self {
+    /// `recalled` has the layers that each part has had. Of the rest, earlier parts are dealt first, and
+    /// then what lies furthest back. `done` counts the faces that have been. Also returns the parts' layers.
+    pub(super) async fn new(
+        mut parts: Vec<GroundPart>,
+        recalled: Vec<Option<PartLayers>>,
+        done: Arc<AtomicUsize>,
+    ) -> (Self, Vec<PartLayers>) {
         let (mut problem, pace) = (None, &mut Pace::new(STEPS_A_SLICE));
         let triangles = parts.iter().map(|it| it.geometry.triangle_count()).sum();
         if triangles > MOST_TRIANGLES {
@@ -141,13 +166,18 @@ impl Surface {
             ));
         }
         let (mut dealt, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
+        let mut given: Vec<_> =
+            parts.iter().map(|it| vec![0; it.geometry.triangle_count()]).collect();
         for (mut faces, direction) in faces_by_direction(&parts, pace).await.into_iter().zip(0..) {
             let depth = |it: &Face| it.corners.iter().map(|it| it.y).sum::<f32>();
             for of_part in faces.chunk_by_mut(|a, b| a.id.part == b.id.part) {
                 of_part.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
                 pace.count(STEPS_TO_SORT * of_part.len()).await;
             }
-            for (layer, face) in layers_of(&faces, &done, pace).await.into_iter().zip(faces) {
+            for (layer, face) in
+                layers_of(&faces, &recalled, &done, pace).await.into_iter().zip(faces)
+            {
+                given[face.id.part as usize][face.id.triangle as usize] = layer.unwrap_or(u8::MAX);
                 match layer {
                     Some(layer) => {
                         dealt.entry(FacetId(direction).in_layer(layer)).or_default().push(face)
@@ -170,6 +200,12 @@ impl Surface {
             problem =
                 Some(format!("plants reach only {} m from its centre.", SiteSettings::MAX_SPAN));
         }
+        let describe =
+            |((part, earlier), layers): ((&GroundPart, Option<PartLayers>), Vec<u8>)| PartLayers {
+                centre: earlier.map_or(part.bounds.center(), |it| it.centre),
+                layers: layers.into(),
+            };
+        let layers = parts.iter().zip(recalled).zip(given).map(describe).collect();
         let radii = radii_of(dealt.values().flatten(), pace).await;
         let (parts, mut sheets) = (Arc::<[_]>::from(parts), Vec::new());
         for (facet, mut faces) in dealt {
@@ -177,7 +213,7 @@ impl Surface {
             sheets.push(Arc::new(Sheet::new(facet, &faces, parts.clone())));
             pace.count(STEPS_TO_READ * faces.len()).await;
         }
-        Self { sheets, bounds, triangles, radii, problem }
+        (Self { sheets, bounds, triangles, radii, problem }, layers)
     }
 
     /// Whether it was dealt from parts that are like these.

@@ -1,6 +1,7 @@
 //! Keeps a field's [`Surface`] in step with the scene, and the ground of each facet with that.
 
 use super::{
+    layer_memory::LayerMemory,
     lists::{Bookmark, ListQuery},
     part::GroundPart,
     part_set::{PartSet, Reading},
@@ -10,10 +11,15 @@ use super::{
     tracker::{clearing_of, queries_of, surface_problem, update_obstacles, update_parts},
     Ground,
 };
-use crate::{math::Area, pause::Sliced, settings::SiteSettings};
+use crate::{
+    math::{Aabb, Area},
+    paint::{PartLayers, SurfaceLayers},
+    pause::Sliced,
+    settings::SiteSettings,
+};
 use fyrox::{
     core::algebra::Matrix4,
-    fxhash::{hash64, FxHashMap},
+    fxhash::{hash64, FxHashMap, FxHashSet},
     scene::graph::NodePool,
 };
 use std::sync::{
@@ -29,8 +35,12 @@ const SLICES_IN_A_GAME: usize = 2;
 /// The editor still answers ten times a second, and deals most surfaces at once.
 const SLICES_IN_THE_EDITOR: usize = 100;
 
+/// The places of this many parts that have gone are remembered.
+const MAX_MISSING: usize = 1024;
+
 struct Dealing {
-    work: Sliced<Surface>,
+    work: Sliced<(Surface, Vec<PartLayers>)>,
+    recalled: Vec<Option<PartLayers>>,
     done: Arc<AtomicUsize>,
     triangles: usize,
 }
@@ -52,12 +62,17 @@ pub(crate) struct SurfaceTracker {
     waited: Option<usize>,
     /// The next surface. The last stays until it is ready.
     dealing: Option<Dealing>,
+    pub layers: LayerMemory,
+    /// The bounds of the parts that have gone, as when they are streamed out, and have not come back.
+    missing: Vec<Aabb>,
 }
 
 impl SurfaceTracker {
+    /// `layers` are those that the field has stored.
     pub fn update(
         &mut self,
         site: &SiteSettings,
+        layers: &SurfaceLayers,
         world_to_field: &Matrix4<f32>,
         nodes: &NodePool,
         cache: &mut GeometryCache,
@@ -67,7 +82,11 @@ impl SurfaceTracker {
         // A game reads one that is known to be out of date only when it can be dealt out again.
         let is_waiting = cache.is_game && self.waited.is_some() && self.dealing.is_some();
         let is_changing = !is_waiting && self.follow_parts(surfaces, world_to_field, cache);
-        self.deal(is_changing, cache.is_game);
+        self.deal(is_changing, layers, cache.is_game);
+        if self.layers.stored == *layers {
+            // Sharing one copy makes the next comparison quick.
+            self.layers.stored = layers.clone();
+        }
         self.follow_obstacles(keep_clear, world_to_field, cache);
         problems.extend(surface_problem(site, nodes, Some(&self.parts)));
         problems.extend(self.surface.problem.clone());
@@ -132,20 +151,25 @@ impl SurfaceTracker {
     }
 
     /// Slices go by triangles and not by the clock, so that the game's answers do not depend on its speed.
-    fn deal(&mut self, is_changing: bool, is_game: bool) {
+    fn deal(&mut self, is_changing: bool, layers: &SurfaceLayers, is_game: bool) {
         self.waited = self.waited.map(|it| it + 1).or(is_changing.then_some(1));
         // An edit that is undone needs no deal.
         if is_changing && self.surface.is_of(&self.parts) {
-            (self.waited, self.dealing) = (None, None);
+            self.waited = None;
+            if let Some(dealing) = self.dealing.take() {
+                self.layers.put_back(dealing.recalled);
+            }
         }
         let is_due = |waited: &mut usize| {
             !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
         };
         if self.dealing.is_none() && self.waited.take_if(is_due).is_some() {
             let done = Arc::<AtomicUsize>::default();
-            let work = Sliced::new(Surface::new(self.parts.clone(), done.clone()));
+            let recalled = self.layers.recall(&self.parts, layers);
+            let work =
+                Sliced::new(Surface::new(self.parts.clone(), recalled.clone(), done.clone()));
             let triangles = self.parts.iter().map(|it| it.geometry.triangle_count()).sum();
-            self.dealing = Some(Dealing { work, done, triangles });
+            self.dealing = Some(Dealing { work, recalled, done, triangles });
         }
         let Some(dealing) = &mut self.dealing else { return };
         let slices = match (is_game, self.revision) {
@@ -153,9 +177,38 @@ impl SurfaceTracker {
             (true, _) => SLICES_IN_A_GAME,
             (false, _) => SLICES_IN_THE_EDITOR,
         };
-        if let Some(surface) = (0..slices).find_map(|_| dealing.work.advance()) {
+        if let Some((surface, layers)) = (0..slices).find_map(|_| dealing.work.advance()) {
+            self.layers.keep(layers);
+            self.note_missing(&surface);
             (self.surface, self.revision, self.dealing) = (surface, self.revision + 1, None);
         }
+    }
+
+    fn note_missing(&mut self, next: &Surface) {
+        let [old, new] = [&self.surface, next].map(|it| &it.sheets[0].parts);
+        let [old_ids, new_ids] =
+            [old, new].map(|all| all.iter().map(|it| it.id).collect::<FxHashSet<_>>());
+        self.missing.extend(old.iter().filter(|it| !new_ids.contains(&it.id)).map(|it| it.bounds));
+        self.missing.drain(..self.missing.len().saturating_sub(MAX_MISSING));
+        for part in new.iter().filter(|it| !old_ids.contains(&it.id)) {
+            self.missing.retain(|it| !part.bounds.is_contains_point(it.center()));
+        }
+    }
+
+    /// How many parts that should reach into a box of field space are not there.
+    pub fn missing_in(&self, bounds: &Aabb) -> usize {
+        let is_empty = self.surface.bounds.is_none();
+        usize::from(is_empty)
+            + self.missing.iter().filter(|it| it.is_intersects_aabb(bounds)).count()
+    }
+
+    /// The layers that the field should store, once there is a surface.
+    pub fn layers_to_store(&self) -> Option<&SurfaceLayers> {
+        (self.revision > 0).then_some(&self.layers.stored)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.surface.bytes() + self.layers.bytes()
     }
 
     /// From 0 to 1, while the surface is out of date.
@@ -181,8 +234,11 @@ impl SurfaceTracker {
         if is_new {
             *ground = Ground { clearing, ..Default::default() };
         }
+        ground.reshaped = Default::default();
         if is_all_new {
-            ground.sheet = Some(sheet.clone());
+            ground.reshaped.sheet =
+                ground.sheet.replace(sheet.clone()).filter(|it| sheet.stands_where(it));
+            ground.all_sheets.clone_from(&self.surface.sheets);
             ground.obstacles.forget_outlines();
         }
         ground.signatures = signatures;

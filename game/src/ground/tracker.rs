@@ -31,6 +31,7 @@ pub(crate) fn track_ground(
     cache: &mut GeometryCache,
     problems: &mut Vec<String>,
 ) -> Vec<Area> {
+    ground.reshaped = Default::default();
     let changed = follow_nodes(ground, site, world_to_field, nodes, cache);
     ground.age();
     problems.extend(surface_problem(site, nodes, ground.parts.as_ref().map(|it| &*it.all)));
@@ -45,7 +46,7 @@ fn follow_nodes(
     cache: &mut GeometryCache,
 ) -> Vec<Area> {
     let [surfaces, keep_clear] = queries_of(site, nodes);
-    let is_flat = site.surfaces.iter().all(|surface| surface.is_none());
+    let is_flat = !site.needs_ground;
     let heights = *site.placement.height_range;
     let clearing = clearing_of(site);
 
@@ -71,7 +72,12 @@ fn follow_nodes(
         // Scattering must not find a mesh without its tree, in the middle of its time budget.
         floor.parts.iter().for_each(|it| _ = it.geometry.tree());
         let mut parts = ground.parts.take().unwrap_or_default();
-        let renewed = update_parts(parts.take(&floor), floor.parts, &mut changed);
+        let earlier = parts.take(&floor);
+        let now: FxHashMap<_, _> = floor.parts.iter().map(|it| (it.id, it)).collect();
+        let is_reshaped =
+            |old: &&GroundPart| now.get(&old.id).is_some_and(|it| it.is_reshaped(old));
+        ground.reshaped.parts = earlier.iter().filter(is_reshaped).cloned().collect();
+        let renewed = update_parts(earlier, floor.parts, &mut changed);
         parts.extend(renewed);
         ground.parts = (!is_flat).then_some(parts);
     }
@@ -153,9 +159,13 @@ pub(super) fn update_obstacles(
 ) {
     let (old, mut parts) = (ground.obstacles.take(&reading), reading.parts);
     let mut earlier: FxHashMap<_, _> = old.into_iter().map(|it| (it.part.id, it)).collect();
-    // One that comes or goes may be the roof that fills another's walls.
+    // One that comes, goes or moves may be the roof that fills another's walls.
     let has_others = !earlier.is_empty() || !ground.obstacles.all.is_empty();
-    let added = parts.iter().filter(|part| has_others && !earlier.contains_key(&part.id));
+    let added = parts.iter().filter(|_| has_others).flat_map(|part| match earlier.get(&part.id) {
+        Some(old) if part.stands_where(&old.part) => [None; 2],
+        old => [Some(part), old.map(|it| &it.part)],
+    });
+    let added = added.flatten();
     let ids: FxHashSet<_> = parts.iter().map(|part| part.id).collect();
     let removed = earlier.values().map(|old| &old.part).filter(|part| !ids.contains(&part.id));
     let changed_ground = changed.iter().flat_map(|areas| areas.iter().copied());

@@ -105,6 +105,32 @@ impl Cut {
         }
     }
 
+    pub(crate) const NUMBERS: usize = 14;
+
+    /// Without its layers, as `docs/file-formats.md` specifies.
+    pub(crate) fn to_numbers(self) -> impl Iterator<Item = f32> {
+        let (degrees, points) = match self.shape {
+            CutShape::Arc { centre, direction, degrees } => {
+                (degrees, [centre, direction, Vec3::zeros(), Vec3::zeros()])
+            }
+            CutShape::Sweep(corners) => (-1.0, corners),
+        };
+        [self.radius, degrees].into_iter().chain(points.into_iter().flat_map(<[f32; 3]>::from))
+    }
+
+    /// `None` for a cut that is out of its limits.
+    pub(crate) fn from_numbers(
+        [radius, degrees, points @ ..]: [f32; Self::NUMBERS],
+    ) -> Option<Self> {
+        let points: [Vec3; 4] =
+            std::array::from_fn(|at| Vec3::from_column_slice(&points[3 * at..][..3]));
+        let shape = match degrees < 0.0 {
+            true => CutShape::Sweep(points),
+            false => CutShape::Arc { centre: points[0], direction: points[1], degrees },
+        };
+        Some(Self { shape, radius, layers: BitMask::all() }).filter(|it| it.check().is_ok())
+    }
+
     pub(crate) fn moved(&self, by: &Isometry3<f32>) -> Self {
         self.mapped(|point| by.transform_point(&point.into()).coords)
     }

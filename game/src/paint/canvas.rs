@@ -53,6 +53,9 @@ pub trait Canvas {
 
     fn swap_size(&mut self, size: &mut CanvasSize);
 
+    /// Called when an edit of its paint is finished.
+    fn note_edit(&mut self);
+
     fn paintable_area(&self) -> Area;
 
     /// Enlarges it to hold `corner`. The new ground starts bare, here and in `base`.

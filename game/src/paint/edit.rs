@@ -3,6 +3,7 @@
 use super::{
     canvas::{Canvas, CanvasSize, Paintable},
     layer::Layer,
+    picture::Picture,
     species_paint::SpeciesPaint,
     store::Unread,
     tiles::{self, Tile, TileKey},
@@ -26,6 +27,7 @@ pub struct PaintEdit {
 struct MapEdit {
     tiles: Vec<(Layer, TileKey, Option<Arc<Tile>>)>,
     covered: Option<i32>,
+    pictures: Vec<(Layer, Option<Picture>)>,
     unread: Option<Arc<Unread>>,
 }
 
@@ -37,13 +39,26 @@ impl MapEdit {
             let keys = now.tiles(layer).replaced_since(then.tiles(layer)).into_iter();
             tiles.extend(keys.map(|key| (layer, key, then.tiles(layer).get(key).cloned())));
         }
-        let is_same = tiles.is_empty() && now.covered == then.covered && now.unread == then.unread;
-        (!is_same).then(|| Self { tiles, covered: then.covered, unread: then.unread.clone() })
+        let changed = Layer::ALL.into_iter().filter(|it| now.picture(*it) != then.picture(*it));
+        let pictures: Vec<_> = changed.map(|it| (it, then.picture(it).cloned())).collect();
+        let is_same = tiles.is_empty()
+            && pictures.is_empty()
+            && now.covered == then.covered
+            && now.unread == then.unread;
+        (!is_same).then(|| Self {
+            tiles,
+            pictures,
+            covered: then.covered,
+            unread: then.unread.clone(),
+        })
     }
 
     fn swap(&mut self, paint: &mut Paint) {
         for (layer, key, tile) in &mut self.tiles {
             *tile = paint.tiles_mut(*layer).replace(*key, tile.take());
+        }
+        for (layer, picture) in &mut self.pictures {
+            mem::swap(&mut paint.pictures[*layer as usize], picture);
         }
         mem::swap(&mut paint.covered, &mut self.covered);
         mem::swap(&mut paint.unread, &mut self.unread);
@@ -73,6 +88,7 @@ impl PaintEdit {
         if let Some(size) = &mut self.size {
             script.swap_size(size);
         }
+        script.note_edit();
     }
 
     /// Whether the edit changed nothing.
@@ -83,7 +99,10 @@ impl PaintEdit {
     /// The bytes of paint that it holds.
     pub fn bytes(&self) -> usize {
         let held = self.maps().flat_map(|map| &map.tiles).filter(|(.., tile)| tile.is_some());
-        held.map(|(layer, ..)| tiles::tile_bytes(*layer)).sum()
+        let pictures = self.maps().flat_map(|map| &map.pictures).flat_map(|it| &it.1);
+        held.map(|(layer, ..)| tiles::tile_bytes(*layer))
+            .chain(pictures.map(|it| it.bitmap.bytes.len()))
+            .sum()
     }
 
     fn maps(&self) -> impl Iterator<Item = &MapEdit> {
@@ -121,6 +140,7 @@ impl Snapshot {
         if let Some(paint) = canvas.species_paint_mut().filter(|_| species.is_empty()) {
             *paint = self.species;
         }
+        canvas.note_edit();
         let grew = self.size.bits() != after.size.bits();
         PaintEdit { cover, species, overrides, size: grew.then_some(self.size) }
     }

@@ -1,9 +1,14 @@
 //! Named lines of text in a scene file: the form in which paint is stored, so that git merges it.
 
+use crate::noise::scramble;
 use fyrox::core::visitor::prelude::*;
 use std::collections::HashSet;
 
 const TEXT_FIELD: &str = "Line";
+const GROUP_PREFIX: &str = "group_";
+/// One line in 2^n starts a group, for the outer level and then the inner. The engine searches all
+/// of a region's siblings to add one, so each level should have a few dozen.
+const GROUP_BITS: [u32; 2] = [10, 5];
 
 /// Lines without text only keep others apart, so that git merges changes on either side.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +17,7 @@ pub(super) struct Line {
     pub text: Option<String>,
 }
 
-/// The lines of the visitor's current region.
+/// The lines under the visitor's current region, in groups or not.
 ///
 /// Fyrox 1.0.1 can list a region's children only by printing them, so this parses that print, and a
 /// test pins its form. Asking for each possible name would take millions of searches. A stored
@@ -24,22 +29,44 @@ pub(super) fn read_lines(region: &Visitor) -> Vec<Line> {
         let text = text.map(|(text, _)| text.replace("\\\"", "\"").replace("\\n", "\n"));
         // In a text scene, a last backslash would escape the closing quote and swallow the next line.
         let text = text.map(|text| if text.ends_with('\\') { text + " " } else { text });
-        Some(Line { name: name.trim().into(), text })
+        let name = name.trim();
+        (text.is_some() || !name.starts_with(GROUP_PREFIX))
+            .then(|| Line { name: name.into(), text })
     };
     region.debug().lines().filter_map(parse).collect()
 }
 
-pub(super) fn write_lines(lines: Vec<Line>, region: &mut Visitor) -> VisitResult {
-    let mut names = HashSet::new();
-    for Line { mut name, text } in lines {
+pub(super) fn write_lines(mut lines: Vec<Line>, region: &mut Visitor) -> VisitResult {
+    let mut names = HashSet::with_capacity(lines.len());
+    for Line { name, .. } in &mut lines {
         // A repeated name, as a merge can leave, would fail the whole save.
         while !names.insert(name.clone()) {
-            name = format!("{name}_again_{}", names.len());
+            *name = format!("{name}_again_{}", names.len());
         }
-        let mut line = region.enter_region(&name)?;
-        if let Some(mut text) = text {
-            text.visit(TEXT_FIELD, &mut line)?;
+    }
+    drop(names);
+    write_groups(&mut lines, &GROUP_BITS, region)
+}
+
+/// Content-defined chunking: a line's own name decides whether it starts a group. So adding or
+/// removing one changes the file only there.
+fn write_groups(lines: &mut [Line], levels: &[u32], region: &mut Visitor) -> VisitResult {
+    let Some((bits, inner_levels)) = levels.split_first() else {
+        for Line { name, text } in lines {
+            let mut line = region.enter_region(name)?;
+            if let Some(mut text) = text.take() {
+                text.visit(TEXT_FIELD, &mut line)?;
+            }
         }
+        return Ok(());
+    };
+    let starts_group = |line: &Line| {
+        line.text.is_some()
+            && scramble(crc32fast::hash(line.name.as_bytes()).into()).trailing_zeros() >= *bits
+    };
+    for (index, group) in lines.chunk_by_mut(|_, next| !starts_group(next)).enumerate() {
+        let name = format!("{GROUP_PREFIX}{}", if index == 0 { "" } else { &group[0].name });
+        write_groups(group, inner_levels, &mut *region.enter_region(&name)?)?;
     }
     Ok(())
 }
@@ -61,9 +88,30 @@ mod tests {
             let mut read = Visitor::load_from_memory(&bytes).unwrap();
             let region = read.enter_region("Paint").unwrap();
             // A binary scene gives them in another order.
-            assert!(region.debug().contains("\n\ta_-1_2[Line<str:\"x \\\"y\\\">\\nz\">]{}\n"));
+            assert!(region.debug().contains("\ta_-1_2[Line<str:\"x \\\"y\\\">\\nz\">]{}\n"));
             let found = read_lines(&region);
             assert!(found.len() == 2 && lines.iter().all(|line| found.contains(line)));
+        }
+    }
+
+    #[test]
+    fn adding_a_line_changes_the_file_in_one_place_and_no_region_is_wide() {
+        let print = |skipped: u32| {
+            let line = |at| Line { name: format!("tile_{at}"), text: Some("x".into()) };
+            let mut visitor = Visitor::new();
+            write_lines((0..3000).filter(|at| *at != skipped).map(line).collect(), &mut visitor)
+                .unwrap();
+            visitor.debug()
+        };
+        let whole = print(u32::MAX);
+        let whole: Vec<_> = whole.lines().collect();
+        let runs = whole.chunk_by(|a, b| a.contains("Line") && b.contains("Line"));
+        assert!(runs.map(<[_]>::len).max().unwrap() < 300);
+        for skipped in 100..200 {
+            let fewer = print(skipped);
+            let same_start = fewer.lines().zip(&whole).take_while(|(a, b)| a == *b).count();
+            let rest: Vec<_> = fewer.lines().skip(same_start).collect();
+            assert!(whole.ends_with(&rest), "{skipped}");
         }
     }
 }

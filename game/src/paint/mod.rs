@@ -6,14 +6,19 @@ mod canvas;
 mod dab;
 mod edit;
 mod footprint;
+mod history;
 mod layer;
 mod lines;
+mod picture;
 mod plant_edits;
+mod plant_store;
 mod png;
+mod row_links;
 mod smooth;
 mod species_paint;
 mod store;
-mod stretch;
+mod surface_layers;
+
 mod stroke;
 mod tiles;
 mod tip;
@@ -23,12 +28,14 @@ pub(crate) use canvas::{edit_maps, MapId};
 pub use canvas::{Canvas, CanvasSize, Paintable};
 pub use edit::{PaintEdit, Snapshot};
 pub(crate) use footprint::FacetFaces;
+pub(crate) use history::{PaintHistory, PaintState};
 pub(crate) use layer::Layer;
 pub use layer::PaintLayer;
 pub use plant_edits::{PlantEdits, PlantPlacement};
 pub(crate) use png::{export_image, import_image};
 pub use species_paint::SpeciesPaint;
 pub use stroke::Stroke;
+pub(crate) use surface_layers::{PartLayers, SurfaceLayers};
 pub use tip::BrushTip;
 
 use crate::{
@@ -37,6 +44,7 @@ use crate::{
     settings::FacetId,
 };
 use fyrox::core::reflect::prelude::*;
+use picture::Picture;
 use std::{fmt, sync::Arc};
 use store::Unread;
 use tiles::{TexelRect, TileKey, TileMap};
@@ -57,6 +65,8 @@ pub struct Paint {
     /// bare beyond. `None` covers all of it.
     covered: Option<i32>,
     layers: [TileMap; Layer::ALL.len()],
+    /// Of each layer: the imported image that shows where it has no tile.
+    pictures: [Option<Picture>; Layer::ALL.len()],
     unread: Option<Arc<Unread>>,
 }
 
@@ -66,7 +76,9 @@ impl Paint {
 
     /// Whether the field is covered all over, with nothing painted.
     pub fn is_empty(&self) -> bool {
-        self.is_covered() && self.tile_count() == 0 && self.unread.is_none()
+        self.covered.is_none()
+            && !Layer::ALL.iter().any(|it| self.has(*it))
+            && self.unread.is_none()
     }
 
     /// The share of plants that grow at a point of field space, from 0 to 1.
@@ -93,17 +105,32 @@ impl Paint {
         Self {
             covered: self.covered.filter(|reach| facet == FacetId::TOP || *reach == 0),
             layers: self.layers.each_ref().map(|it| it.of_facet(facet.0)),
+            pictures: if facet == FacetId::TOP {
+                self.pictures.clone()
+            } else {
+                Default::default()
+            },
             unread: self.unread.clone(),
         }
     }
 
     pub(crate) fn is_covered(&self) -> bool {
-        self.covered.is_none() && self.tiles(Layer::Density).len() == 0
+        self.covered.is_none() && !self.has(Layer::Density)
+    }
+
+    /// Whether anything is painted or imported on a layer.
+    #[inline]
+    fn has(&self, layer: Layer) -> bool {
+        self.tiles(layer).len() > 0 || self.picture(layer).is_some()
+    }
+
+    fn picture(&self, layer: Layer) -> Option<&Picture> {
+        self.pictures[layer as usize].as_ref()
     }
 
     /// Whether the density is full all over `area`.
     pub(crate) fn is_covered_in(&self, area: Area) -> bool {
-        self.covered.is_none() && !self.has_tiles_in(Layer::Density, area)
+        self.covered.is_none() && !self.is_painted_in(Layer::Density, area)
     }
 
     /// Whether all of `area` is bare and unpainted.
@@ -112,10 +139,14 @@ impl Paint {
         let is_beyond = |reach: i32| {
             texels.clipped(TexelRect { min: [-reach; 2], end: [reach; 2] }).size().contains(&0)
         };
-        self.covered.is_some_and(is_beyond) && !self.has_tiles_in(Layer::Density, area)
+        self.covered.is_some_and(is_beyond) && !self.is_painted_in(Layer::Density, area)
     }
 
-    pub(crate) fn has_tiles_in(&self, layer: Layer, area: Area) -> bool {
+    /// Whether anything may be painted or imported on a layer in an area.
+    pub(crate) fn is_painted_in(&self, layer: Layer, area: Area) -> bool {
+        if self.picture(layer).is_some_and(|it| it.overlaps(layer.texels_of(area))) {
+            return true;
+        }
         let (keys, tiles) = (layer.texels_of(area).tiles(), self.tiles(layer));
         match keys.size().iter().product::<usize>() <= tiles.len() {
             true => keys.texels().any(|key| tiles.get(key).is_some()),
@@ -124,7 +155,7 @@ impl Paint {
     }
 
     pub(crate) fn has_tint(&self) -> bool {
-        self.tiles(Layer::Tint).len() > 0
+        self.has(Layer::Tint)
     }
 
     /// A layer of one channel at a point, from 0 to 1.
@@ -135,21 +166,22 @@ impl Paint {
 
     /// The most by which this paint can multiply a plant's height.
     pub(crate) fn greatest_height(&self) -> f32 {
-        if self.tiles(Layer::Height).len() == 0 {
-            1.0
-        } else {
+        if self.has(Layer::Height) {
             2.0
+        } else {
+            1.0
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |layer| self.tiles(layer).len() * tiles::tile_bytes(layer);
-        Layer::ALL.into_iter().map(bytes).sum()
+        let pictures = self.pictures.iter().flatten().map(|it| it.bitmap.bytes.len());
+        Layer::ALL.into_iter().map(bytes).chain(pictures).sum()
     }
 
     /// The areas in which blades may differ from those of `earlier` paint.
     pub(crate) fn areas_changed_since(&self, earlier: &Self) -> Vec<Area> {
-        if self.covered != earlier.covered {
+        if self.covered != earlier.covered || self.pictures != earlier.pictures {
             return vec![Area::centred(f32::MAX)];
         }
         let mut areas = Vec::new();
@@ -183,7 +215,7 @@ impl Paint {
 
     #[inline(always)]
     fn sample(&self, layer: Layer, at: Vec2) -> [u8; 4] {
-        if self.tiles(layer).len() == 0 && self.covered.is_none() {
+        if !self.has(layer) && self.covered.is_none() {
             return self.blank_texel(layer, [0, 0]);
         }
         self.texel(layer, layer.texel_at(at))
@@ -198,9 +230,12 @@ impl Paint {
         }
     }
 
-    /// What a texel holds where nothing is painted.
+    /// What a texel holds where there is no tile.
     #[inline]
     fn blank_texel(&self, layer: Layer, texel: [i32; 2]) -> [u8; 4] {
+        if let Some(imported) = self.picture(layer).and_then(|it| it.texel(texel)) {
+            return imported;
+        }
         let is_covered = |reach: i32| {
             texel.iter().all(|at| (-reach..reach).contains(at))
                 || reach > 0 && tiles::split_key(tiles::locate(texel).0).0 != FacetId::TOP.0
@@ -223,7 +258,7 @@ impl Paint {
     /// Stores a tile, unless it holds nothing but what unpainted ground does.
     fn put_tile(&mut self, layer: Layer, key: TileKey, texels: Arc<[u8]>) {
         let is_blank = match (self.covered, layer.channels()) {
-            (None, 1) => {
+            (None, 1) if self.picture(layer).is_none() => {
                 let blank = self.blank_texel(layer, [0, 0])[0];
                 texels.chunks(256).all(|row| row.iter().fold(0, |sum, it| sum | (it ^ blank)) == 0)
             }
@@ -238,12 +273,33 @@ impl Paint {
     /// Returns a layer to how it is when new. Density takes the layers that modify it along.
     fn reset(&mut self, layer: Layer) {
         *self.tiles_mut(layer) = TileMap::default();
+        self.pictures[layer as usize] = None;
         if layer != Layer::Exempt {
             self.unread = None;
         }
         if layer == Layer::Density {
             self.covered = None;
             [Layer::Sown, Layer::Exempt].into_iter().for_each(|layer| self.reset(layer));
+        }
+    }
+
+    /// Takes what is painted off some texels of a layer, and leaves the rest.
+    fn remove_tiles(&mut self, layer: Layer, texels: TexelRect) {
+        for (key, tile) in self.tiles(layer).clone().iter() {
+            let rect = TexelRect::of_tile(key);
+            let inside = rect.clipped(texels);
+            if inside.size().contains(&0) {
+                continue;
+            }
+            let Some(old) = tile.texels.as_ref().filter(|_| inside != rect) else {
+                self.tiles_mut(layer).replace(key, None);
+                continue;
+            };
+            let rest = tiles::build(layer, key, |texel| match inside.contains(texel) {
+                true => self.blank_texel(layer, texel),
+                false => tiles::read(old, layer, tiles::locate(texel).1),
+            });
+            self.put_tile(layer, key, rest);
         }
     }
 
@@ -280,6 +336,9 @@ impl Paint {
 
     fn trim_tiles(&mut self, square: TexelRect) {
         let layer = Layer::Density;
+        if let Some(picture) = &mut self.pictures[layer as usize] {
+            picture.visible = picture.visible.clipped(square);
+        }
         let tiles = self.tiles(layer).clone();
         for (key, tile) in tiles.iter().filter(|(key, _)| tiles::split_key(*key).0 == 0) {
             let rect = TexelRect::of_tile(key);
@@ -300,6 +359,9 @@ impl fmt::Debug for Paint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.problem(), self.tile_count(), self.covered) {
             (Some(_), ..) => f.write_str("Not all readable; see the log"),
+            (_, 0, _) if self.pictures.iter().any(Option::is_some) => {
+                f.write_str("An imported image")
+            }
             (_, 0, None) => f.write_str("Unpainted"),
             (_, 0, Some(0)) => f.write_str("Cleared"),
             (_, tiles, _) => write!(f, "{tiles} painted tiles"),

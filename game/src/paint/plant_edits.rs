@@ -1,19 +1,14 @@
-//! The single model plants that an artist has placed, moved or deleted, and their stored form.
+//! The single model plants that an artist has placed, moved or deleted.
 
-use super::lines::{read_lines, write_lines, Line};
+use super::lines::Line;
 use crate::{
     error::GrassError,
     math::Vec2,
-    settings::{PlantId, SiteSettings, SpeciesId},
+    noise::mix,
+    settings::{PlantId, RowLink, SiteSettings, SpeciesId},
 };
-use fyrox::core::{reflect::prelude::*, visitor::prelude::*};
+use fyrox::core::reflect::prelude::*;
 use std::{collections::BTreeMap, fmt, ops::RangeInclusive, sync::Arc};
-
-/// The first word of a line: its format.
-const FORMAT: &str = "2";
-
-/// Lines are sorted into this many slots by where their plants stand.
-const SLOTS: u32 = 64;
 
 /// How one plant stands. It is on its field's ground, wherever that is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,21 +54,36 @@ impl PlantPlacement {
 /// The model plants of a field that were placed, moved or deleted one by one. They ignore paint,
 /// rules and density. Those of a species that the field no longer has are kept, in case it comes back.
 #[derive(Clone, Default, Reflect)]
-#[reflect(hide_all)]
 pub struct PlantEdits {
-    /// `None` for a scattered plant that was deleted.
-    edits: Arc<BTreeMap<PlantId, Option<PlantPlacement>>>,
+    /// `None` for a scattered plant, or one of a row, that was deleted.
+    #[reflect(hidden)]
+    pub(super) edits: Arc<BTreeMap<PlantId, Option<PlantPlacement>>>,
+    /// The rows that edits name, in order of their keys.
+    pub(super) rows: Vec<RowLink>,
+    /// The rows that the running field has, which an edit may name next.
+    #[reflect(hidden)]
+    pub(super) running_rows: Arc<[RowLink]>,
+    /// How many placed plants have been deleted. It keeps a later plant from getting the id of one.
+    #[reflect(hidden)]
+    pub(super) deletions: u32,
     /// Stored lines that could not be read, which are written back as they came.
-    strays: Vec<Line>,
+    #[reflect(hidden)]
+    pub(super) strays: Vec<Line>,
     /// Whether the slots are written while empty, so that git merges two people's first plants.
-    is_listed: bool,
+    #[reflect(hidden)]
+    pub(super) is_listed: bool,
+    /// Whether `deletions` is saved. Only a game has a past that an id could bring back, and in a level
+    /// the line would conflict in git.
+    #[reflect(hidden)]
+    pub(super) is_in_game: bool,
 }
 
 impl PlantEdits {
     /// The most edits of one field.
     pub const MAX: usize = 200_000;
 
-    /// Adds a plant. Fails for a placement out of range, or past [`MAX`](Self::MAX).
+    /// Adds a plant. Fails for a placement out of range, or past [`MAX`](Self::MAX). If it cannot grow
+    /// there, the field's [`warnings`](crate::FieldView::warnings) say why.
     pub fn place(
         &mut self,
         species: SpeciesId,
@@ -81,7 +91,8 @@ impl PlantEdits {
     ) -> Result<PlantId, GrassError> {
         // From its place, so that two people's plants get different ids.
         let bits: [u32; 2] = placement.position.map(f32::to_bits).into();
-        let mut id = PlantId::placed(species, u64::from(bits[0]) << 31 ^ u64::from(bits[1]));
+        let salt = if self.deletions > 0 { mix(self.deletions.into()) } else { 0 };
+        let mut id = PlantId::placed(species, u64::from(bits[0]) << 31 ^ u64::from(bits[1]) ^ salt);
         while self.edits.contains_key(&id) {
             id = PlantId::placed(species, id.number.wrapping_add(1));
         }
@@ -96,16 +107,55 @@ impl PlantEdits {
 
     /// Deletes a plant, scattered or placed. Fails past [`MAX`](Self::MAX).
     pub fn delete(&mut self, plant: PlantId) -> Result<(), GrassError> {
-        if plant.scattered_at().is_some() {
+        if !plant.is_placed() {
             return self.insert(plant, None);
         }
         Arc::make_mut(&mut self.edits).remove(&plant);
+        self.deletions = self.deletions.wrapping_add(1);
         Ok(())
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.strays.is_empty()
+    }
+
+    /// How many plants of a species were placed, moved or deleted.
+    pub fn count_of(&self, species: SpeciesId) -> usize {
+        self.of_species(species).count()
+    }
+
+    /// Forgets all that was done to a species' plants.
+    pub fn clear_species(&mut self, species: SpeciesId) {
+        Arc::make_mut(&mut self.edits).retain(|id, _| id.species != species);
+        self.deletions = self.deletions.wrapping_add(1);
+    }
+
+    /// The species that have any edits, in order.
+    pub(crate) fn species(&self) -> impl Iterator<Item = SpeciesId> + '_ {
+        let after = |last: &SpeciesId| {
+            let next = PlantId { species: SpeciesId(last.0.checked_add(1)?), number: 0 };
+            Some(self.edits.range(next..).next()?.0.species)
+        };
+        std::iter::successors(self.edits.keys().next().map(|it| it.species), after)
+    }
+
+    pub(crate) fn ids_in(
+        &self,
+        range: RangeInclusive<PlantId>,
+    ) -> impl Iterator<Item = PlantId> + '_ {
+        self.edits.range(range).map(|it| *it.0)
+    }
+
+    pub(crate) fn placement(&self, plant: PlantId) -> Option<PlantPlacement> {
+        *self.edits.get(&plant)?
+    }
+
+    /// Gives a plant's edit to the same plant under another id.
+    pub(crate) fn rename(&mut self, from: PlantId, to: PlantId) {
+        if let Some(edit) = Arc::make_mut(&mut self.edits).remove(&from) {
+            self.put(to, edit);
+        }
     }
 
     pub(crate) fn has(&self, plant: PlantId) -> bool {
@@ -116,7 +166,7 @@ impl PlantEdits {
         &self,
         species: SpeciesId,
     ) -> impl Iterator<Item = (&PlantId, &Option<PlantPlacement>)> {
-        self.edits.range(PlantId { species, number: 0 }..=PlantId { species, number: u64::MAX })
+        self.edits.range(PlantId::all(species))
     }
 
     /// Every point at which a species' plants differ from those of `earlier`.
@@ -135,8 +185,9 @@ impl PlantEdits {
         points
     }
 
-    pub(crate) fn list_when_saved(&mut self, is_listed: bool) {
-        self.is_listed |= is_listed;
+    pub(crate) fn prepare_to_save(&mut self, has_models: bool, is_in_game: bool) {
+        self.is_listed |= has_models;
+        self.is_in_game = is_in_game;
     }
 
     pub(crate) fn problem(&self) -> Option<String> {
@@ -147,77 +198,35 @@ impl PlantEdits {
         ))
     }
 
-    fn insert(&mut self, plant: PlantId, edit: Option<PlantPlacement>) -> Result<(), GrassError> {
+    pub(super) fn insert(
+        &mut self,
+        plant: PlantId,
+        edit: Option<PlantPlacement>,
+    ) -> Result<(), GrassError> {
         if self.edits.len() >= Self::MAX && !self.has(plant) {
             return Err(GrassError::new(format!(
                 "A field holds at most {} single plants and deletions.",
                 Self::MAX
             )));
         }
-        Arc::make_mut(&mut self.edits).insert(plant, edit);
+        self.put(plant, edit);
         Ok(())
     }
 
-    /// As `docs/file-formats.md` specifies.
-    fn to_lines(&self) -> Vec<Line> {
-        let gap = |name| Line { name, text: None };
-        let slots = if self.is_listed || !self.is_empty() { 0..SLOTS } else { 0..0 };
-        let mut slots: Vec<_> = slots.map(|slot| vec![gap(format!("slot_{slot}"))]).collect();
-        for (id, edit) in self.edits.iter() {
-            let at = id.scattered_at().or(edit.map(|it| it.position)).unwrap_or_default();
-            let [x, z] =
-                [at.x, at.y].map(|it| usize::from(it >= 0.0) * 4 + (it.abs() / 16.0) as usize % 4);
-            let text = match edit {
-                Some(it) => format!(
-                    "{FORMAT} {} {} {} {} {}{}",
-                    it.position.x,
-                    it.position.y,
-                    it.heading,
-                    it.height,
-                    it.variant,
-                    if it.facet > 0 { format!(" {}", it.facet) } else { String::new() }
-                ),
-                None => format!("{FORMAT} deleted"),
-            };
-            let name = line_name(*id);
-            let end = gap(format!("{name}_end"));
-            slots[8 * z + x].extend([Line { name, text: Some(text) }, end]);
-        }
-        slots.into_iter().flatten().chain(self.strays.iter().cloned()).collect()
-    }
-
-    fn read_line(&mut self, name: &str, text: &str) -> Option<()> {
-        let (species, number) = name.split_once('_')?;
-        let species = SpeciesId(u32::from_str_radix(species, 16).ok()?);
-        let id = Some(PlantId { species, number: u64::from_str_radix(number, 16).ok()? })
-            .filter(|it| line_name(*it) == name && !self.has(*it))?;
-        match text.split_whitespace().collect::<Vec<_>>()[..] {
-            [FORMAT, "deleted"] => self.insert(id, None).ok(),
-            [FORMAT, x, z, heading, height, variant, ref facet @ ..] if facet.len() < 2 => {
-                let [x, z, heading, height] =
-                    [x, z, heading, height].map(|it| it.parse().unwrap_or(f32::NAN));
-                let placement = PlantPlacement {
-                    position: Vec2::new(x, z),
-                    heading,
-                    height,
-                    variant: variant.parse().ok()?,
-                    facet: facet.first().unwrap_or(&"0").parse().ok()?,
-                };
-                self.adjust(id, placement).ok()
+    fn put(&mut self, plant: PlantId, edit: Option<PlantPlacement>) {
+        Arc::make_mut(&mut self.edits).insert(plant, edit);
+        if let Some(key) = plant.row_key() {
+            if let Some(link) = self.running_rows.iter().find(|it| it.key == key) {
+                self.keep_row(*link);
             }
-            _ => None,
         }
     }
-}
-
-/// A plant has this one spelling, so that a line under another cannot take its place.
-fn line_name(id: PlantId) -> String {
-    format!("{:08x}_{:016x}", id.species.0, id.number)
 }
 
 impl PartialEq for PlantEdits {
     fn eq(&self, other: &Self) -> bool {
         (Arc::ptr_eq(&self.edits, &other.edits) || self.edits == other.edits)
+            && self.rows == other.rows
             && self.strays == other.strays
     }
 }
@@ -226,22 +235,5 @@ impl fmt::Debug for PlantEdits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let placed = self.edits.values().flatten().count();
         write!(f, "{placed} placed, {} deleted", self.edits.len() - placed)
-    }
-}
-
-impl Visit for PlantEdits {
-    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        let mut region = visitor.enter_region(name)?;
-        if !region.is_reading() {
-            return write_lines(self.to_lines(), &mut region);
-        }
-        let lines = read_lines(&region);
-        *self = Self { is_listed: !lines.is_empty(), ..Default::default() };
-        for line in lines {
-            if line.text.as_ref().is_some_and(|text| self.read_line(&line.name, text).is_none()) {
-                self.strays.push(line);
-            }
-        }
-        Ok(())
     }
 }

@@ -2,11 +2,10 @@
 //! +Z downward.
 
 use super::{
-    canvas::{edit_maps, MapId, Paintable},
+    canvas::{map_mut, MapId, Paintable},
     edit::PaintEdit,
     layer::Layer,
-    stretch::Bitmap,
-    tiles::{self, TexelRect, TILE_SIDE},
+    picture::{Bitmap, Picture, MAX_SIDE},
     Paint, NORMAL_HEIGHT,
 };
 use crate::{error::GrassError, math::Area};
@@ -14,12 +13,10 @@ use image::{
     codecs::png::PngDecoder, imageops, DynamicImage, GrayImage, ImageDecoder, ImageFormat, Rgba,
     RgbaImage,
 };
-use std::io::Cursor;
+use std::{io::Cursor, sync::Arc};
 
-/// The most pixels that an image may have: 8192 × 8192.
-const MAX_SIDE: usize = 8192;
-
-/// Replaces a layer of some maps with a PNG, stretched over the canvas's square.
+/// Replaces a layer of some maps with a PNG, within the canvas's square. Paint outside that stays, as
+/// on the other facets of a surface.
 pub(crate) fn import_image(
     canvas: &mut dyn Paintable,
     maps: &[MapId],
@@ -27,29 +24,28 @@ pub(crate) fn import_image(
     png: &[u8],
 ) -> Result<PaintEdit, GrassError> {
     let square = layer.texels_of(canvas.paintable_area());
-    layer.check_tile_count(square.tiles().size().iter().product())?;
-    let side = square.size()[0] as u32;
-    let image = texels_of(decode(png)?, layer, side);
-    Ok(edit_maps(canvas, maps, layer, |paint| {
-        for key in square.tiles().texels() {
-            let (tile, mut texels) = (TexelRect::of_tile(key), vec![0; tiles::tile_bytes(layer)]);
-            let inside = tile.clipped(square);
-            if inside != tile {
-                texels.copy_from_slice(&paint.blank_tile(layer, key));
+    let bitmap = Arc::new(texels_of(decode(png)?, layer, square.size()[0] as u32));
+    let before = canvas.snapshot();
+    // Whoever replaces the cover means every species, those painted onto bare ground too.
+    if layer == Layer::Density && maps.contains(&None) {
+        for species in before.species.exempt() {
+            if let Some(paint) = map_mut(canvas, Some(species)) {
+                paint.remove_tiles(Layer::Exempt, square);
             }
-            let [columns, rows] = [0, 1].map(|axis| {
-                inside.min[axis] - square.min[axis]..inside.end[axis] - square.min[axis]
-            });
-            let first = tiles::locate(inside.min).1 * layer.channels();
-            image.stretch(
-                side,
-                columns,
-                rows,
-                texels[first..].chunks_mut(TILE_SIDE as usize * layer.channels()),
-            );
-            paint.put_tile(layer, key, texels.into());
         }
-    }))
+    }
+    for &map in maps {
+        let Some(paint) = map_mut(canvas, map) else { continue };
+        paint.unread = None;
+        paint.pictures[layer as usize] =
+            Some(Picture { bitmap: bitmap.clone(), square, visible: square });
+        paint.remove_tiles(layer, square);
+        if layer == Layer::Density {
+            paint.remove_tiles(Layer::Sown, square);
+            paint.remove_tiles(Layer::Exempt, square);
+        }
+    }
+    Ok(before.edit_to(canvas))
 }
 
 /// An image as a layer's texels, made smaller if it is over `side` across.
@@ -78,7 +74,7 @@ fn texels_of(image: DynamicImage, layer: Layer, side: u32) -> Bitmap {
             if is_large { imageops::thumbnail(&image, width, height) } else { image }.into_raw()
         }
     };
-    Bitmap { size: [width, height], channels: layer.channels(), bytes }
+    Bitmap { size: [width, height], channels: layer.channels(), bytes, stored: Default::default() }
 }
 
 /// A layer over a square as a PNG: a pixel for each texel, or [`MAX_SIDE`] across if that is fewer.

@@ -6,16 +6,19 @@
 use super::{
     layer::Layer,
     lines::{read_lines, write_lines, Line},
-    tiles::{self, Tile, TileKey, TILE_SIDE},
+    picture::{Bitmap, Picture, MAX_SIDE},
+    tiles::{self, TexelRect, Tile, TileKey, TILE_SIDE},
     Paint,
 };
 use crate::error::GrassError;
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use fyrox::core::visitor::prelude::*;
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
-/// Format 2 adds the layers of a species. Paint without them is still written as format 1.
-const NEWEST_FORMAT: u32 = 2;
+/// Format 2 adds the layers of a species, and format 3 images. Paint is written in the first that holds it.
+const NEWEST_FORMAT: u32 = 3;
+/// The rows of an image that one line holds.
+const BAND_ROWS: usize = 64;
 const FORMAT_1_LAYERS: usize = 3;
 const HEADER: &str = "format";
 
@@ -61,19 +64,80 @@ impl Paint {
         let mut lines = Vec::new();
         let has_new_layers = self.layers[FORMAT_1_LAYERS..].iter().any(|tiles| tiles.len() > 0);
         let (format, layers) = match is_of_species || has_new_layers {
-            true => (NEWEST_FORMAT, &Layer::ALL[..]),
+            true => (2, &Layer::ALL[..]),
             false => (1, &Layer::ALL[..FORMAT_1_LAYERS]),
         };
+        let format = if self.pictures.iter().any(Option::is_some) { 3 } else { format };
         if (is_of_species || !self.is_empty()) && self.check_editable().is_ok() {
             let covered = self.covered.map_or("all".to_string(), |reach| reach.to_string());
             let text = signed(HEADER, &format!("{format} {covered}"));
             lines.push(Line { name: HEADER.into(), text: Some(text) });
             for &layer in layers {
+                self.write_picture(layer, &mut lines);
                 self.write_layer(layer, &mut lines);
             }
         }
         lines.extend(self.unread.iter().flat_map(|unread| unread.lines.clone()));
         lines
+    }
+
+    fn write_picture(&self, layer: Layer, lines: &mut Vec<Line>) {
+        let Some(Picture { bitmap, square, visible }) = self.picture(layer) else { return };
+        let (name, [width, height]) = (picture_name(layer), bitmap.size);
+        let corners =
+            [square.min, square.end, visible.min, visible.end].map(|[x, z]| format!("{x} {z}"));
+        let text = signed(&name, &format!("{width} {height} {}", corners.join(" ")));
+        lines.push(Line { name: name.clone(), text: Some(text) });
+        let row = width as usize * bitmap.channels;
+        let bands = bitmap.stored.get_or_init(|| {
+            let bands = bitmap.bytes.chunks(row * BAND_ROWS).enumerate();
+            bands.map(|(at, band)| signed(&format!("{name}_{at}"), &pack(band, row))).collect()
+        });
+        for (at, text) in bands.iter().enumerate() {
+            lines.push(Line { name: format!("{name}_{at}"), text: Some(text.clone()) });
+        }
+    }
+
+    /// Takes a layer's image out of `lines`, if all of it is there and whole.
+    fn read_picture(&mut self, layer: Layer, lines: &mut Vec<Line>) -> Option<()> {
+        let name = picture_name(layer);
+        let own = lines.iter().enumerate().filter(|(_, line)| line.name.starts_with(&name));
+        let texts: HashMap<_, _> =
+            own.filter_map(|(at, it)| Some((&*it.name, (at, it.text.as_deref()?)))).collect();
+        let (first, text) = *texts.get(&*name)?;
+        let numbers = verified(&name, text)?.split(' ').map(|it| it.parse().ok());
+        let numbers: Vec<i32> = numbers.collect::<Option<_>>()?;
+        let [width, height, a, b, c, d, e, f, g, h] = numbers[..] else { return None };
+        let (square, visible) =
+            (TexelRect { min: [a, b], end: [c, d] }, TexelRect { min: [e, f], end: [g, h] });
+        let pixels = 1..=(MAX_SIDE * MAX_SIDE) as i64;
+        let is_sound = width > 0
+            && pixels.contains(&(i64::from(width) * i64::from(height)))
+            && numbers[2..].iter().all(|it| it.unsigned_abs() <= (MAX_TILE_KEY * TILE_SIDE) as u32)
+            && visible.clipped(square) == visible;
+        if !is_sound {
+            return None;
+        }
+
+        let (row, rows) = (width as usize * layer.channels(), height as usize);
+        let (mut bytes, mut stored, mut used) = (Vec::new(), Vec::new(), vec![first]);
+        for band in 0..rows.div_ceil(BAND_ROWS) {
+            let name = format!("{name}_{band}");
+            let (at, text) = *texts.get(&*name)?;
+            let size = row * BAND_ROWS.min(rows - band * BAND_ROWS);
+            bytes.extend(unpack(verified(&name, text)?, row, size)?);
+            stored.push(text.to_string());
+            used.push(at);
+        }
+        bytes.shrink_to_fit();
+        used.sort_unstable();
+        let mut places = 0..;
+        lines.retain(|_| places.next().is_some_and(|at| used.binary_search(&at).is_err()));
+        let size = [width as u32, height as u32];
+        let bitmap =
+            Arc::new(Bitmap { size, channels: layer.channels(), bytes, stored: stored.into() });
+        self.pictures[layer as usize] = Some(Picture { bitmap, square, visible });
+        Some(())
     }
 
     fn write_layer(&self, layer: Layer, lines: &mut Vec<Line>) {
@@ -88,7 +152,10 @@ impl Paint {
                     (facet, [x, z]) => format!("{}_{x}_{z}_{facet}", layer.name()),
                 };
                 let text = tile.stored.get_or_init(|| {
-                    signed(&name, &pack(tile.texels.as_deref().unwrap_or_default(), layer))
+                    signed(
+                        &name,
+                        &pack(tile.texels.as_deref().unwrap_or_default(), row_bytes(layer)),
+                    )
                 });
                 let gap = Line { name: format!("{name}_end"), text: None };
                 lines.extend([Line { name, text: Some(text.clone()) }, gap]);
@@ -96,7 +163,7 @@ impl Paint {
         }
     }
 
-    pub(super) fn from_lines(lines: Vec<Line>) -> Self {
+    pub(super) fn from_lines(mut lines: Vec<Line>) -> Self {
         let mut paint = Self::default();
         if lines.is_empty() {
             return paint;
@@ -108,6 +175,9 @@ impl Paint {
                 return paint;
             }
         }
+        for layer in &Layer::ALL[..FORMAT_1_LAYERS] {
+            paint.read_picture(*layer, &mut lines);
+        }
         let header = lines.iter().position(|line| line.name == HEADER);
         let strays: Vec<_> = (lines.into_iter().enumerate())
             .filter(|(index, line)| Some(*index) != header && !paint.read_tile(line))
@@ -115,7 +185,7 @@ impl Paint {
             .collect();
         if let Some(first) = strays.first() {
             let cause = format!(
-                "{} lines of its paint, from \"{}\" on, are misnamed, repeated or past the limit",
+                "{} lines of its paint, from \"{}\" on, are misnamed, repeated, past the limit or of a damaged image",
                 strays.len(),
                 first.name
             );
@@ -132,7 +202,9 @@ impl Paint {
         if tiles.get(key).is_some() || tiles.len() >= layer.max_tiles() {
             return false;
         }
-        let texels = verified(&line.name, text).and_then(|payload| unpack(payload, layer));
+        let texels = verified(&line.name, text)
+            .and_then(|it| unpack(it, row_bytes(layer), tiles::tile_bytes(layer)))
+            .map(Into::into);
         tiles.replace(key, Some(Arc::new(Tile { texels, stored: text.clone().into() })));
         true
     }
@@ -152,6 +224,14 @@ fn read_header(lines: &[Line]) -> Result<Option<i32>, String> {
             "its paint has format {newer}, from a newer fyrox-grass; this one reads format {NEWEST_FORMAT}"
         )),
     }
+}
+
+fn picture_name(layer: Layer) -> String {
+    format!("{}_image", layer.name())
+}
+
+fn row_bytes(layer: Layer) -> usize {
+    TILE_SIDE as usize * layer.channels()
 }
 
 fn parse_tile_name(name: &str) -> Option<(Layer, TileKey)> {
@@ -183,22 +263,21 @@ fn verified<'a>(name: &str, text: &'a str) -> Option<&'a str> {
 }
 
 /// Each byte less the one a row above it, deflated, in base64.
-fn pack(texels: &[u8], layer: Layer) -> String {
-    let above = std::iter::repeat_n(&0, TILE_SIDE as usize * layer.channels()).chain(texels);
+pub(super) fn pack(texels: &[u8], row: usize) -> String {
+    let above = std::iter::repeat_n(&0, row).chain(texels);
     let deltas: Vec<u8> =
         texels.iter().zip(above).map(|(byte, up)| byte.wrapping_sub(*up)).collect();
     BASE64.encode(miniz_oxide::deflate::compress_to_vec(&deltas, 6))
 }
 
-fn unpack(payload: &str, layer: Layer) -> Option<Arc<[u8]>> {
-    let size = tiles::tile_bytes(layer);
+/// `None` unless it gives exactly `size` bytes.
+pub(super) fn unpack(payload: &str, row: usize, size: usize) -> Option<Vec<u8>> {
     let packed = BASE64.decode(payload).ok()?;
     let mut bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, size).ok()?;
-    let row = TILE_SIDE as usize * layer.channels();
     for index in row..bytes.len() {
         bytes[index] = bytes[index].wrapping_add(bytes[index - row]);
     }
-    (bytes.len() == size).then(|| bytes.into())
+    (bytes.len() == size).then_some(bytes)
 }
 
 impl Visit for Paint {

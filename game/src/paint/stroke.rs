@@ -183,7 +183,7 @@ impl Stroke {
             let base = pass.map.map_or(&self.cover, |id| self.before.species.get(id));
             let is_idle = match pass.goal {
                 Goal::Texel(_) => false,
-                Goal::Blur => pass.layer != Layer::Density && base.tiles(pass.layer).len() == 0,
+                Goal::Blur => pass.layer != Layer::Density && !base.has(pass.layer),
                 Goal::WhereBare => self.cover.is_covered(),
             };
             if !is_idle {

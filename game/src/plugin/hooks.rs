@@ -13,12 +13,14 @@ use fyrox::{
 impl ScriptTrait for GrassField {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.settle_on(&mut ctx.scene.graph, ctx.handle);
+        self.has_had_ground |= self.has_surfaces();
         GrassScene::identify(self, ctx);
         GrassScene::notice_script(ctx);
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.has_had_ground = self.has_had_ground || self.has_surfaces();
         GrassScene::run_in_game(ctx);
         Ok(())
     }

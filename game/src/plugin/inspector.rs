@@ -1,7 +1,7 @@
 //! The inspector's rows for this crate's own types.
 
 use crate::{
-    paint::{Paint, PlantEdits, SpeciesPaint},
+    paint::{Paint, PlantEdits, SpeciesPaint, SurfaceLayers},
     settings::{
         AreaEffect, AreaPoint, AreaRow, AreaShape, CellularWind, FoliageLayout, FoliageSpring,
         FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail,
@@ -82,6 +82,8 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Inheritable::<SpeciesPaint>::new());
     editors.insert(Summary::<PlantEdits>(PhantomData));
     editors.insert(Inheritable::<PlantEdits>::new());
+    editors.insert(Summary::<SurfaceLayers>(PhantomData));
+    editors.insert(Inheritable::<SurfaceLayers>::new());
     editors.insert(Summary::<SpeciesList>(PhantomData));
     editors.insert(Inheritable::<SpeciesList>::new());
 }

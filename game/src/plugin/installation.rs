@@ -12,13 +12,13 @@ const HALVES: [(&str, &str, &str); 2] = [
         "editor/src",
         "fyrox_grass_editor",
         "Call `fyrox_grass_editor::install(&mut editor)` there. Without it the editor has no grass \
-         tools, and may drop the grass scripts from every scene that it saves.",
+         tools, and cannot open a level that has grass.",
     ),
     (
         "executor/src",
         "GrassPlugin",
         "Call `executor.add_plugin(fyrox_grass::GrassPlugin::default())` there. Without it the \
-         game has no grass.",
+         game cannot load a level that has grass.",
     ),
 ];
 

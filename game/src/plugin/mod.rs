@@ -4,6 +4,7 @@ mod hooks;
 mod inspector;
 #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
 mod installation;
+mod loaders;
 
 use crate::{
     art::register_art,
@@ -11,14 +12,16 @@ use crate::{
     model::register_models,
     render::register_shader,
     resources::remember_paths,
-    scene::{note_registered, GrassScene},
+    scene::{note_registered, FormatGuard, GrassScene},
     scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
     settings::BiomeLoader,
 };
 use fyrox::{
     core::{reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
     engine::{GraphicsContext, SerializationContext},
+    graph::constructor::ConstructorProvider,
     plugin::{error::GameResult, Plugin, PluginRegistrationContext},
+    scene::graph::Graph,
     script::ScriptTrait,
 };
 use fyrox_ui::inspector::editors::PropertyEditorDefinitionContainer;
@@ -36,6 +39,13 @@ use std::{any::TypeId, cell::RefCell, rc::Rc, sync::Arc};
 pub struct GrassPlugin {}
 
 impl GrassPlugin {
+    /// Makes a program without this release of the plugin refuse the scene once it is saved, where it would
+    /// otherwise drop the grass. The editor and a running game do this themselves; it is for tools that build
+    /// scenes in code. It adds one node outside the tree, unless that is there.
+    pub fn guard(graph: &mut Graph) {
+        FormatGuard::add_to(graph);
+    }
+
     /// Gives the renderer the pass that draws ground ripples, unless it has it. A running
     /// [`GroundRipple`] does this itself; it is for tools, in which scripts do not run.
     pub fn add_ripple_pass(graphics: &mut GraphicsContext) {
@@ -68,9 +78,13 @@ impl Plugin for GrassPlugin {
         add_script::<Squishable>(serialization, "Squishable");
         add_script::<Foliage2d>(serialization, "Foliage2d");
         add_script::<GroundRipple>(serialization, "GroundRipple");
-        serialization.node_constructors.remove(GrassScene::type_uuid());
-        serialization.node_constructors.add::<GrassScene>();
+        let nodes = &serialization.node_constructors;
+        nodes.add_custom(FormatGuard::type_uuid(), FormatGuard::constructor());
+        for id in [GrassScene::EARLIER_TYPE, GrassScene::type_uuid()] {
+            nodes.add_custom(id, GrassScene::constructor());
+        }
         let resources = context.resource_manager;
+        loaders::guard_loaders(resources);
         register_art(resources);
         register_models(resources);
         remember_paths(resources);

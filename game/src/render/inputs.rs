@@ -3,7 +3,7 @@
 use super::lighting::Lighting;
 use crate::{
     interaction::{Actors, Flow, NearbyActors, Wind},
-    math::{distance_to_box, Aabb, Vec2, Vec3},
+    math::{distance_to_box, Aabb, Vec3},
     scatter::{Scatter, SiteMaps},
     settings::{DebugView, GrassQuality, MinMax, PlantId, Species, SpeciesId},
     state::{Cuts, Regrowth, Spring, Trails},
@@ -62,14 +62,13 @@ impl SpeciesInputs<'_> {
         self.surface_bounds.map_or(point.y - highest, |it| distance_to_box(point, it))
     }
 
-    /// Of a model plant at a point of the plan that is `whole` metres tall when uncut; 0 if it is removed.
-    pub(super) fn height_left(&self, number: u64, at: Vec2, whole: f32) -> f32 {
-        let cuts = self.cuts;
-        if cuts.is_empty() {
-            return whole;
+    /// Of a model plant that is `whole` metres tall when uncut; 0 if it is removed.
+    pub(super) fn height_left(&self, number: u64, whole: f32) -> f32 {
+        let id = PlantId { species: self.id, number };
+        if self.cuts.plants.is_removed(id) {
+            return 0.0;
         }
-        let is_there = !cuts.removed.contains(&PlantId { species: self.id, number });
-        f32::from(is_there) * self.regrowth.height_left(whole, &self.species.cutting, cuts.at(at))
+        self.regrowth.height_left(whole, &self.species.cutting, self.cuts.of_plant(id))
     }
 }
 

@@ -40,6 +40,8 @@ pub(crate) struct Scatter {
     pub height: MinMax,
     pub(super) growth: GrassGrowth,
     pub(super) spacing: f32,
+    /// Model plants on a surface keep it across seams. Others keep it in their facet's plan.
+    pub(super) is_spaced_in_3d: bool,
     community: GrassCommunity,
     /// With the field's layer rules.
     rules: SpeciesRules,
@@ -88,8 +90,15 @@ impl Scatter {
             true => Vector4::zeros(),
             false => to_world.to_homogeneous().row(1).transpose(),
         };
+        let is_spaced_in_3d = bearing.is_some()
+            && species.is_model()
+            && *species.spacing > 0.0
+            && !*site.placement.repeats_sides;
+        let most_points =
+            POINTS_IN_SPACING * if is_spaced_in_3d { FacetId::MOST_SLANT } else { 1.0 };
         Self {
-            lattice: lattice.limited_to(POINTS_IN_SPACING / species.spacing.powi(2)),
+            lattice: lattice.limited_to(most_points / species.spacing.powi(2)),
+            is_spaced_in_3d,
             bearing,
             mask,
             height: *species.height,
@@ -166,7 +175,8 @@ impl Scatter {
 
     /// How many points lie within the spacing of one.
     fn rivals(&self) -> f32 {
-        self.lattice.density() * PI * self.spacing.powi(2)
+        let taken = if self.is_spaced_in_3d { self.level_share() } else { 1.0 };
+        taken * self.lattice.density() * PI * self.spacing.powi(2)
     }
 
     /// Roughly the share of the lattice's points that patches, drifts, clusters and spacing leave.
@@ -184,7 +194,7 @@ impl Scatter {
 
     /// The same points, with none taken away for standing too close.
     pub fn unspaced(&self) -> Self {
-        Self { spacing: 0.0, ..self.clone() }
+        Self { spacing: 0.0, is_spaced_in_3d: false, ..self.clone() }
     }
 
     /// How far from a change of paint or ground its plants may change, in metres.
@@ -239,7 +249,7 @@ impl Scatter {
             && !self.rules.names_layers()
             && by_slope(&self.rules, least_rise) == 1.0
             && maps.cover.is_covered_in(area)
-            && !maps.cover.has_tiles_in(Layer::Height, area)
+            && !maps.cover.is_painted_in(Layer::Height, area)
             && !maps.areas.touches(maps.species, area)
     }
 
@@ -285,10 +295,12 @@ impl Scatter {
             return None;
         }
         let ground = found.or_else(ground)?;
-        cover *= self.by_slope(at, &ground)
+        let [by_slope, by_altitude] =
+            spot.footing.map_or_else(|| self.by_shape(at, &ground), |it| [it, 1.0]);
+        cover *= by_slope
             * by_layers(&self.rules, ground.terrain)
             * by_clearance(self.clearance, spot.clearance())
-            * self.by_altitude(at, ground.height)
+            * by_altitude
             * spot.light(maps)
             * self.by_mask(&ground);
         let mut habitat = Habitat {
@@ -302,6 +314,12 @@ impl Scatter {
             self.apply_edges(&mut habitat, maps, at, sown);
         }
         (habitat.cover >= least).then_some(habitat)
+    }
+
+    /// The factors that follow from the ground's shape: those of its slope and its altitude.
+    #[inline(always)]
+    pub fn by_shape(&self, at: Vec2, ground: &GroundPoint) -> [f32; 2] {
+        [self.by_slope(at, ground), self.by_altitude(at, ground.height)]
     }
 
     /// What takes the most plants away at a point, if that is over half of them.
@@ -342,7 +360,7 @@ impl Scatter {
     #[inline(always)]
     pub(super) fn patch_at(&self, at: NoisePoint) -> f32 {
         let scale = self.growth.patch_size.recip();
-        at.map(|it| it * scale).patches(self.lattice.top.noise)
+        at.map(|it| it * scale).patches(self.lattice.pattern_noise)
     }
 
     #[inline(always)]
@@ -364,7 +382,7 @@ impl Scatter {
             share *= by_drift(&self.community, self.site_noise, at);
         }
         if *self.community.clustering > 0.0 && share > 0.0 {
-            share *= by_clusters(&self.community, self.lattice.top.noise, at);
+            share *= by_clusters(&self.community, self.lattice.pattern_noise, at);
         }
         share
     }

@@ -11,7 +11,7 @@
 use crate::noise::{mix, scramble};
 use crate::{
     math::{Area, Vec2},
-    settings::SpeciesId,
+    settings::{FacetId, SpeciesId},
 };
 use rand::RngCore;
 use rand_pcg::Pcg64;
@@ -43,7 +43,7 @@ pub(crate) struct Cell {
 
 impl Cell {
     /// The gap between successive ranks inside.
-    fn stride(&self) -> u64 {
+    pub fn stride(&self) -> u64 {
         1 << (2 * (TOP_LEVEL - self.level))
     }
 
@@ -115,6 +115,18 @@ impl Cell {
         Area { min, max: Vec2::new(min.x + side, min.y + side) }
     }
 
+    /// Whether `holds` for any point inside that ranks under `rank` and is within `distance` metres.
+    fn any_near(self, at: Vec2, distance: f32, rank: u64, holds: &impl Fn(&Self) -> bool) -> bool {
+        let area = self.area();
+        if self.rank >= rank || (at.sup(&area.min).inf(&area.max) - at).norm() >= distance {
+            return false;
+        }
+        let first = self.point(0);
+        (first.position() - at).norm() < distance && holds(&first)
+            || self.rank + self.stride() < rank
+                && self.children().any(|it| it.any_near(at, distance, rank, holds))
+    }
+
     /// Where a cell of level 0 has its point, in metres.
     fn position(&self) -> Vec2 {
         Vec2::new(self.corner[0] as f32 + 0.5, self.corner[1] as f32 + 0.5) / STEPS_PER_METRE
@@ -125,6 +137,8 @@ impl Cell {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
     pub top: Cell,
+    /// Random bits for patches and clusters, which all facets share so that those cross seams.
+    pub pattern_noise: u64,
     /// Walks start from these four, which hold the square.
     quarters: [Cell; 4],
     /// Half the square's side, in steps.
@@ -143,16 +157,32 @@ impl Lattice {
         lattice
     }
 
-    /// The points of a named species: about `density` a square metre, the same for any span.
-    pub fn of_species(seed: u32, species: SpeciesId, span: f32, density: f32) -> Self {
-        let noise = scramble(Self::noise_of(seed) ^ mix(species.0.into()));
+    /// The points of a named species on a facet: about `density` a square metre, the same for any span.
+    pub fn of_species(
+        seed: u32,
+        species: SpeciesId,
+        facet: FacetId,
+        span: f32,
+        density: f32,
+    ) -> Self {
+        let pattern_noise = scramble(Self::noise_of(seed) ^ mix(species.0.into()));
+        let (noise, shift) = Self::noise_on(pattern_noise, facet);
+        let threshold = Self::threshold_at(density);
+        Self { threshold, pattern_noise, shift, ..Self::empty(noise, span) }
+    }
+
+    /// The random bits of a species' lattice on a facet, and its shift.
+    fn noise_on(pattern_noise: u64, facet: FacetId) -> (u64, Vec2) {
+        let noise = match facet {
+            FacetId::TOP => pattern_noise,
+            _ => scramble(pattern_noise.wrapping_add(facet.0.into())),
+        };
         // From 0.15 to 0.48 of a step to either side, on each axis.
         let shift = [0, 16].map(|first| {
             let signed = f32::from((scramble(!noise) >> first) as i16) / 32768.0;
             (0.15f32.copysign(signed) + 0.33 * signed) / STEPS_PER_METRE
         });
-        let threshold = Self::threshold_at(density);
-        Self { threshold, shift: shift.into(), ..Self::empty(noise, span) }
+        (noise, shift.into())
     }
 
     /// The random bits of a field's seed, which its first species has as they are.
@@ -196,18 +226,45 @@ impl Lattice {
         point.position() + self.shift
     }
 
+    /// Visits the square's points in an area whose rank lies in `ranks`, in no set order.
+    pub fn visit_area(&self, area: Area, ranks: &Range<u64>, found: &mut impl FnMut(Cell)) {
+        let mut pending = vec![self.top];
+        while let Some(cell) = pending.pop() {
+            let own = cell.area();
+            if cell.rank >= ranks.end || !area.overlaps(&own) || !self.touches(&cell) {
+                continue;
+            }
+            if cell.points_under(ranks.end) == 1 || area.contains(own.min) && area.contains(own.max)
+            {
+                self.visit(cell, ranks, &mut |point| {
+                    if area.contains(self.position(&point)) {
+                        found(point);
+                    }
+                });
+            } else {
+                pending.extend(cell.children());
+            }
+        }
+    }
+
     /// Whether a point of lower rank lies within `distance` metres, inside the square or not.
     pub fn is_crowded_out(&self, point: &Cell, distance: f32) -> bool {
-        fn search(cell: Cell, at: Vec2, rank: u64, distance: f32) -> bool {
-            let area = cell.area();
-            if cell.rank >= rank || (at.sup(&area.min).inf(&area.max) - at).norm() >= distance {
-                return false;
-            }
-            (cell.point(0).position() - at).norm() < distance
-                || cell.rank + cell.stride() < rank
-                    && cell.children().any(|child| search(child, at, rank, distance))
-        }
-        search(self.top, point.position(), point.rank, distance)
+        self.top.any_near(point.position(), distance, point.rank, &|_| true)
+    }
+
+    /// Whether its species has a point on a facet, of a lower rank and within `distance` metres of
+    /// `at` in the plan, for which `is_rival` holds. That is given the point and where it stands.
+    pub fn has_rival_on(
+        &self,
+        facet: FacetId,
+        at: Vec2,
+        distance: f32,
+        rank: u64,
+        is_rival: impl Fn(&Cell, Vec2) -> bool,
+    ) -> bool {
+        let (noise, shift) = Self::noise_on(self.pattern_noise, facet);
+        Cell { noise, ..self.top }
+            .any_near(at - shift, distance, rank, &|it| is_rival(it, it.position() + shift))
     }
 
     fn empty(noise: u64, span: f32) -> Self {
@@ -215,7 +272,7 @@ impl Lattice {
         let reach = Self::reach_of(span);
         let level = Self::level_holding(reach).max(QUARTER_LEVEL);
         let quarters = ROUND_ORIGIN.map(|point| top.descendant_at(point, level));
-        Self { top, quarters, reach, threshold: 0, shift: Vec2::zeros() }
+        Self { top, pattern_noise: noise, quarters, reach, threshold: 0, shift: Vec2::zeros() }
     }
 
     /// That of the least cell with this many steps along its side.

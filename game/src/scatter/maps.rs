@@ -10,8 +10,9 @@ use crate::{
     ground::Ground,
     math::{Area, Vec2, Vec3},
     paint::{Layer, Paint},
-    settings::{SpeciesId, SpeciesRules},
+    settings::{PlantId, SpeciesId, SpeciesRules},
 };
+use std::collections::BTreeMap;
 
 /// Paint that leaves under this share of the plants makes an edge.
 const BARE_PAINT: f32 = 0.15;
@@ -33,6 +34,8 @@ pub(crate) struct SiteMaps<'a> {
     pub ground: &'a Ground,
     pub areas: &'a AreaMap,
     pub edges: &'a EdgeCache,
+    /// For the plants whose ground was sculpted in play: what their slope and altitude allowed before.
+    pub footings: &'a BTreeMap<PlantId, f32>,
     /// The taller model plants that may keep it out from under them.
     pub shade: &'a [Stand],
 }
@@ -87,7 +90,7 @@ impl SiteMaps<'_> {
         let own = self.own;
         own.is_some_and(|own| own.is_bare_in(area))
             || self.cover.is_bare_in(area)
-                && own.is_none_or(|own| !own.has_tiles_in(Layer::Exempt, area))
+                && own.is_none_or(|own| !own.is_painted_in(Layer::Exempt, area))
     }
 
     pub fn has_tint(&self) -> bool {

@@ -13,7 +13,7 @@ mod spot;
 mod stand;
 
 pub(crate) use areas::{
-    outline_of, AreaChanges, AreaContext, AreaKey, AreaList, AreaMap, SceneArea,
+    outline_of, AreaChanges, AreaContext, AreaKey, AreaList, AreaMap, RowSpot, SceneArea,
 };
 pub(crate) use bearing::Bearing;
 pub(crate) use edges::EdgeCache;

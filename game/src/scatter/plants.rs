@@ -11,7 +11,7 @@ use crate::{
     math::{lerp, Area, Vec2, Vec3},
     noise::{nearest_clump, RandomBytes},
     paint::Paint,
-    settings::FacetId,
+    settings::{FacetId, PlantId},
 };
 use std::ops::Range;
 
@@ -61,6 +61,12 @@ impl Root<'_> {
         let bytes = RandomBytes::new(self.point.noise);
         self.at + Vec2::new(bytes.unit(5) - 0.5, bytes.unit(6) - 0.5) * Paint::COARSE_TEXEL
     }
+}
+
+/// A surface's lattice is dense enough for its steepest faces, and the others take their share.
+#[inline(always)]
+fn takes(ground: &GroundPoint, point: &Cell) -> bool {
+    RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MOST_SLANT < ground.slant
 }
 
 /// A direction's heading from +Z toward +X, in turns, to within 5°.
@@ -159,16 +165,47 @@ impl Scatter {
         point: Cell,
     ) -> Option<Root<'a>> {
         let (at, least) = (self.lattice.position(&point), RandomBytes::new(point.noise).unit(0));
-        // A surface's lattice is dense enough for its steepest faces, and the others take their share.
-        let is_taken = |it: &GroundPoint| {
-            self.bearing.is_none()
-                || RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MOST_SLANT
-                    < it.slant
+        let is_taken = |it: &GroundPoint| self.bearing.is_none() || takes(it, &point);
+        let mut spot = Spot::new(region, at);
+        if !maps.footings.is_empty() {
+            let id = PlantId::scattered(maps.species, self.facet(), point.corner);
+            spot.footing = maps.footings.get(&id).copied();
+        }
+        let habitat = self.habitat(maps, &spot, least, is_taken)?;
+        let is_crowded_out = match self.is_spaced_in_3d {
+            true => self.has_rival_in_3d(maps, &point, at, &habitat.ground),
+            false => self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing),
         };
-        let habitat = self.habitat(maps, &Spot::new(region, at), least, is_taken)?;
-        let is_crowded_out =
-            self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing);
         (!is_crowded_out).then_some(Root { point, at, habitat })
+    }
+
+    /// Whether any facet takes a point of lower rank within the spacing. The back of a wall is left out.
+    fn has_rival_in_3d(
+        &self,
+        maps: &SiteMaps,
+        point: &Cell,
+        at: Vec2,
+        ground: &GroundPoint,
+    ) -> bool {
+        let own = [Vec3::new(at.x, ground.height, at.y), ground.normal]
+            .map(|it| self.facet().in_field(it));
+        maps.ground.all_sheets().iter().any(|sheet| {
+            let [root, normal] = own.map(|it| sheet.facet.local(it));
+            let is_rival = |other: &Cell, at: Vec2| {
+                sheet.point_at(at).is_some_and(|it| {
+                    let distance = (Vec3::new(at.x, it.height, at.y) - root).norm();
+                    takes(&it, other) && distance < self.spacing && it.normal.dot(&normal) > -0.5
+                })
+            };
+            sheet.bounds().is_intersects_sphere(root, self.spacing)
+                && self.lattice.has_rival_on(
+                    sheet.facet,
+                    root.xz(),
+                    self.spacing,
+                    point.rank,
+                    is_rival,
+                )
+        })
     }
 
     #[inline(always)]

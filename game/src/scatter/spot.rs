@@ -10,6 +10,8 @@ use std::cell::{Cell, OnceCell};
 
 pub(crate) struct Spot<'r, 'a> {
     pub at: Vec2,
+    /// For one plant whose ground was sculpted in play: what its slope and altitude allowed before.
+    pub footing: Option<f32>,
     region: &'r GroundRegion<'a>,
     ground: OnceCell<Option<GroundPoint<'a>>>,
     clearance: OnceCell<f32>,
@@ -26,6 +28,7 @@ impl<'r, 'a> Spot<'r, 'a> {
     pub fn new(region: &'r GroundRegion<'a>, at: Vec2) -> Self {
         Self {
             at,
+            footing: None,
             region,
             ground: OnceCell::new(),
             clearance: OnceCell::new(),

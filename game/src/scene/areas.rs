@@ -68,6 +68,10 @@ fn scene_area(script: &Scripted<Arc<AreaSettings>>) -> SceneArea {
     SceneArea {
         key: key_of(script),
         name: script.node.name().into(),
+        instance: match script.node.resource() {
+            Some(_) => Default::default(),
+            None => script.node.instance_id().0,
+        },
         transform: script.node.global_transform(),
         settings: script.checked.settings.clone(),
     }

@@ -1,23 +1,40 @@
 //! The running fields of a scene, and the cuts of those that are not.
 
 use crate::{
-    field::{Field, FieldContext, FieldSettings, Harvest},
+    error::GrassError,
+    field::{Field, FieldContext, FieldSettings, Findings, Harvest, ModelPlant, NOT_LOADED},
     interaction::{Cut, Flow},
-    math::Area,
+    math::{share_a_layer, Area, Vec3},
     scripts::GrassField,
-    settings::{FieldId, Scripted},
+    settings::{FieldId, PlantId, Scripted},
     sleepers::Sleepers,
     state::{CutsKey, SavedCuts},
     watch::Skipped,
 };
-use fyrox::{core::pool::Handle, fxhash::FxHashMap, scene::node::Node};
+use fyrox::{
+    core::{algebra::Isometry3, pool::Handle},
+    fxhash::FxHashMap,
+    scene::{collider::BitMask, graph::NodePool, node::Node},
+};
 use std::collections::BTreeMap;
 
 /// A scene whose grass is disabled never hands its recent cuts on.
 const MAX_RECENT_CUTS: usize = 4096;
 
+/// A field that has run and is disabled now. What the game does to it meanwhile is kept for it.
+struct Disabled {
+    key: CutsKey,
+    to_world: Isometry3<f32>,
+    /// The part of its plan that may have plants.
+    area: Area,
+    layers: BitMask,
+}
+
 #[derive(Default)]
 pub(super) struct Fields {
+    disabled: BTreeMap<FieldId, Disabled>,
+    /// What this update has found out for the scripts to keep.
+    findings: Vec<(FieldId, Findings)>,
     pub running: BTreeMap<FieldId, Box<Field>>,
     pub saved: SavedCuts,
     pub sleepers: Sleepers,
@@ -62,7 +79,8 @@ impl Fields {
             let mut field =
                 known.unwrap_or_else(|| Field::new(id, key, self.saved.take(key)).into());
             field.id = id;
-            field.update(checked, node, ctx);
+            self.disabled.remove(&id);
+            self.findings.extend(field.update(checked, node, ctx).map(|it| (id, it)));
             self.recent_cuts.iter().filter(|_| is_new).for_each(|cut| drop(field.cut(cut)));
             self.sleepers.report(id.node, field.resting_area());
             self.farthest_view = self.farthest_view.max(field.view_distance());
@@ -73,6 +91,9 @@ impl Fields {
         self.sleepers.finish(skipped);
         self.recent_cuts.clear();
         for (key, field) in earlier {
+            let (to_world, area) = field.place();
+            self.disabled
+                .insert(field.id, Disabled { key, to_world, area, layers: field.layers() });
             self.saved.put(key, field.close(ctx.events));
         }
         let has_script = |(node, identity): CutsKey| {
@@ -83,8 +104,52 @@ impl Fields {
                 .flat_map(|it| it.try_get_scripts::<GrassField>());
             fields.zip(0..).any(|(field, index)| field.identity.unwrap_or(index) == identity)
         };
+        self.disabled.retain(|id, it| has_script(it.key) && !self.running.contains_key(id));
         self.saved.sweep(has_script, |node| ctx.nodes.is_valid_handle(node));
         self.unused_identities.retain(|node, _| ctx.nodes.is_valid_handle(*node));
+    }
+
+    /// After each update.
+    pub fn tell_scripts(&mut self, nodes: &mut NodePool) {
+        for (id, findings) in self.findings.drain(..) {
+            let node = nodes.try_borrow_mut(id.node).ok();
+            if let Some(script) =
+                node.and_then(|it| it.try_get_scripts_mut::<GrassField>().nth(id.index))
+            {
+                script.keep(findings);
+            }
+        }
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.running.values_mut().for_each(|field| field.shift_origin(offset));
+        self.disabled.values_mut().for_each(|it| it.to_world.translation.vector += offset);
+        self.sleepers.forget_places();
+    }
+
+    pub fn remove_plant(&mut self, id: FieldId, plant: PlantId) -> Result<ModelPlant, GrassError> {
+        if let Some(field) = self.running.get_mut(&id) {
+            self.sleepers.wake(id.node);
+            return field.remove_plant(plant);
+        }
+        let refuse = |cause| GrassError::new(format!("Cannot remove the plant: {cause}."));
+        let field = self.disabled.get(&id).ok_or_else(|| refuse("its field is not running"))?;
+        let cuts = self.saved.get_mut(field.key);
+        if cuts.plants.is_removed(plant) {
+            return Err(refuse("it is gone"));
+        }
+        cuts.plants.remove(plant, None, cuts.now);
+        Ok(ModelPlant::unloaded(id, plant, None, &field.to_world))
+    }
+
+    /// Returns whether it had been removed.
+    pub fn restore_plant(&mut self, id: FieldId, plant: PlantId) -> bool {
+        self.sleepers.wake(id.node);
+        match (self.running.get_mut(&id), self.disabled.get(&id)) {
+            (Some(field), _) => field.restore_plant(plant),
+            (_, Some(field)) => self.saved.get_mut(field.key).plants.restore(plant, None),
+            _ => false,
+        }
     }
 
     pub fn active(&self) -> impl Iterator<Item = &Field> {
@@ -124,6 +189,12 @@ impl Fields {
     /// `cut` is in world space, and within its limits.
     pub fn cut(&mut self, cut: Cut) -> Vec<Harvest> {
         self.recent_cuts.extend((self.recent_cuts.len() < MAX_RECENT_CUTS).then_some(cut));
+        for field in self.disabled.values().filter(|it| share_a_layer(it.layers, cut.layers)) {
+            let own = cut.moved(&field.to_world.inverse());
+            if own.area().overlaps(&field.area) {
+                self.saved.get_mut(field.key).defer(own, NOT_LOADED);
+            }
+        }
         let mut fallen = Vec::new();
         for field in self.running.values_mut() {
             fallen.extend(field.cut(&cut));

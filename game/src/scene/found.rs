@@ -10,6 +10,7 @@ use crate::{
 use fyrox::{
     scene::{
         base::Base,
+        camera::Camera,
         dim2::{collider::Collider, rigidbody::RigidBody as RigidBody2d},
         light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
         node::{Node, NodeAsAny},
@@ -42,6 +43,7 @@ pub(super) struct FoundNodes<'a> {
     pub lights: Vec<&'a Node>,
     pub probes: Vec<&'a ReflectionProbe>,
     pub bodies: Vec<&'a RigidBody>,
+    pub cameras: Vec<&'a Node>,
     pub colliders_2d: Vec<&'a Collider>,
     pub has_bodies_2d: bool,
 }
@@ -102,6 +104,8 @@ impl<'a> FoundNodes<'a> {
             self.lights.extend(node);
         } else if kind == TypeId::of::<ReflectionProbe>() {
             self.probes.extend(node.and_then(|it| it.cast::<ReflectionProbe>()));
+        } else if kind == TypeId::of::<Camera>() {
+            self.cameras.extend(node);
         } else if kind == TypeId::of::<RigidBody>() {
             self.bodies.extend(node.and_then(|it| it.cast::<RigidBody>()));
         } else if kind == TypeId::of::<Collider>() {
@@ -144,7 +148,7 @@ impl<'a> FoundNodes<'a> {
                 add!(areas, area, 0);
                 Role::Area
             } else if let Some(field) = script.downcast_ref::<GrassField>() {
-                add!(fields, field, field.biome_revision());
+                add!(fields, field, field.hidden_revision());
                 Role::Field
             } else if let Some(ripple) = script.downcast_ref().filter(|_| ripples == 0) {
                 add!(ripples, ripple, 0);

@@ -39,13 +39,7 @@ impl GrassScene {
 
     fn sample_fields(&self, point: Vec3, spares_target: bool) -> GrassSample {
         let mut all = GrassSample::default();
-        self.visit_species(point, spares_target, |_, _, one| {
-            all.density += one.density;
-            let share = one.density / all.density;
-            all.height += (one.height - all.height) * share;
-            all.trampled += (one.trampled - all.trampled) * share;
-            all.cut += (one.cut - all.cut) * share;
-        });
+        self.visit_species(point, spares_target, |_, _, one| all.add(one));
         all
     }
 

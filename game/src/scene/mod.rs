@@ -5,6 +5,7 @@ mod colliders;
 mod fields;
 mod found;
 mod gameplay;
+mod guard;
 mod inputs;
 mod node;
 mod plants;
@@ -18,6 +19,7 @@ mod surroundings;
 mod weather;
 
 pub use colliders::ColliderRegion;
+pub(crate) use guard::FormatGuard;
 pub use node::GrassScene;
 pub(crate) use registration::note_registered;
 pub use stats::GrassStats;

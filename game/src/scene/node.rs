@@ -1,6 +1,6 @@
 use super::{
-    colliders::PlantBody, registration::warn_unless_registered, renderer::SignedDraws,
-    runtime::Runtime, stats::GrassStats,
+    colliders::PlantBody, guard::FormatGuard, registration::warn_unless_registered,
+    renderer::SignedDraws, runtime::Runtime, stats::GrassStats,
 };
 use crate::{
     dim2::FoliageView,
@@ -47,7 +47,7 @@ static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
 /// The first field, bush, 2D plant or ripple to run adds it. It saves only its cuts, and one
 /// that a save-game brings back is taken up again. Disabling it stops all grass work.
 #[derive(Clone, Debug, Default, Reflect, TypeUuidProvider)]
-#[type_uuid(id = "84d6b2e9-3f17-4a0c-9c58-e5b7a1f2c605")]
+#[type_uuid(id = "f0c6a55e-9a55-4d03-8003-67616d650003")]
 #[reflect(derived_type = "Node")]
 pub struct GrassScene {
     base: Base,
@@ -77,6 +77,9 @@ impl fmt::Debug for Running {
 }
 
 impl GrassScene {
+    /// Its type in the save-games of formats 1 and 2.
+    pub(crate) const EARLIER_TYPE: Uuid = uuid!("84d6b2e9-3f17-4a0c-9c58-e5b7a1f2c605");
+
     /// The running grass of a graph. In a game that has some, this takes no search.
     pub fn find(graph: &Graph) -> Option<&Self> {
         let running = |node: Handle<Node>| {
@@ -180,6 +183,7 @@ impl GrassScene {
     pub(crate) fn notice_script(ctx: &mut ScriptContext) {
         warn_unless_registered();
         let graph = &mut ctx.scene.graph;
+        FormatGuard::add_to(graph);
         let last_found = graph.handle_from_index(LAST_FOUND.load(Ordering::Relaxed));
         for node in graph[graph.root()].children().last().copied().into_iter().chain([last_found]) {
             if let Some(grass) =
@@ -327,7 +331,10 @@ impl Visit for GrassScene {
         self.base.visit("Base", &mut region)?;
         self.base.set_lod_group(hiding);
 
-        let Runtime { mut fields, mut world_2d, .. } = self.runtime_mut().dormant();
+        let Runtime { mut fields, mut world_2d, mut origin_rise, .. } =
+            self.runtime_mut().dormant();
+        // Formats 1 and 2 do not have it.
+        origin_rise.visit("OriginRise", &mut region).ok();
         let visited = fields
             .saved
             .visit("Cuts", &mut region)
@@ -341,6 +348,7 @@ impl Visit for GrassScene {
         });
         let runtime = self.runtime_mut();
         (runtime.fields.saved, runtime.world_2d.saved) = (fields.saved, world_2d.saved);
+        runtime.origin_rise = if origin_rise.is_finite() { origin_rise } else { 0.0 };
         Ok(())
     }
 }
@@ -388,31 +396,26 @@ impl NodeTrait for GrassScene {
         Self::type_uuid()
     }
 
-    fn sync_native(&self, handle: Handle<Node>, ctx: &mut SyncContext) {
+    fn sync_native(&self, _: Handle<Node>, ctx: &mut SyncContext) {
         let Some(body) = &self.running.body else { return };
         let Runtime { colliders, fields, surroundings, stats, .. } = &mut *self.runtime_in_place();
         stats.stopwatch.resume();
-        colliders.sync(
-            self.is_globally_enabled().then_some((fields, &surroundings.actors)),
-            body,
-            handle,
-            ctx,
-        );
+        match self.is_globally_enabled() {
+            true => colliders.sync(fields, &surroundings.actors, body, ctx),
+            false => colliders.pause(body, ctx.physics),
+        }
         stats.stopwatch.lap_alone(Stage::Colliders);
     }
 
     fn on_removed_from_graph(&mut self, graph: &mut Graph) {
-        self.running
-            .body
-            .take()
-            .into_iter()
-            .for_each(|mut it| it.body.on_removed_from_graph(graph));
-        self.runtime_mut().colliders = Default::default();
+        self.running.body = None;
+        std::mem::take(&mut self.runtime_mut().colliders).clear(&mut graph.physics);
     }
 
     fn update(&mut self, ctx: &mut UpdateContext) {
         if self.running.is_on {
             self.runtime_mut().update(ctx.nodes, ctx.dt);
+            self.runtime_mut().fields.tell_scripts(ctx.nodes);
             self.runtime_mut().refresh_probes(ctx.nodes);
         }
         self.hide_pressed_plants();

@@ -46,28 +46,20 @@ impl GrassScene {
 
     /// Takes a model plant away, as when it is felled or picked, and returns it. That is saved with
     /// the cuts. Fails if there is no such plant.
+    ///
+    /// It also holds for a plant whose ground or model is not loaded, or whose field is disabled. Little more
+    /// than the id of that one is known: its root is on the field's plane, and its radius is 0.
     pub fn remove_plant(
         &mut self,
         field: impl Into<FieldId>,
         plant: PlantId,
     ) -> Result<ModelPlant, GrassError> {
-        let field = self.runtime_mut().fields.running.get_mut(&field.into());
-        let field = field
-            .ok_or_else(|| GrassError::new("Cannot remove the plant: its field is not running."))?;
-        let found = field.plant(plant).ok_or_else(|| {
-            GrassError::new("Cannot remove the plant: it is gone, or never grew.")
-        })?;
-        field.set_removed(plant, true);
-        Ok(found)
+        self.runtime_mut().fields.remove_plant(field.into(), plant)
     }
 
     /// Brings back a plant that was removed, and says whether it had been.
     pub fn restore_plant(&mut self, field: impl Into<FieldId>, plant: PlantId) -> bool {
-        self.runtime_mut()
-            .fields
-            .running
-            .get_mut(&field.into())
-            .is_some_and(|it| it.set_removed(plant, false))
+        self.runtime_mut().fields.restore_plant(field.into(), plant)
     }
 
     /// Removes a plant, and puts an instance of `prefab` on its root, turned as it was and with its
@@ -81,12 +73,13 @@ impl GrassScene {
             return Err(GrassError::new("Cannot replace the plant: the prefab has not loaded."));
         }
         let graph: &mut Graph = &mut scene.graph;
-        let plant = Self::of(graph).remove_plant(plant.field, plant.id)?;
+        let removed = Self::of(graph).remove_plant(plant.field, plant.id)?;
+        let plant = if removed.radius > 0.0 { &removed } else { plant };
         let instance = prefab.begin_instantiation(scene).with_position(plant.root);
         Ok(instance.with_rotation(plant.rotation).with_scale(Vec3::repeat(plant.scale)).finish())
     }
 
-    /// Plants have their colliders near actors and moving bodies. This keeps them within each of these
+    /// Plants are solid round cameras, actors and moving bodies. This keeps them so within each of these
     /// regions too, from the next update until the next call. Fails for
     /// more than 1,024, or a radius over 256 m.
     pub fn keep_colliders(&mut self, regions: &[ColliderRegion]) -> Result<(), GrassError> {
@@ -97,7 +90,7 @@ impl GrassScene {
             )));
         }
         regions.iter().try_for_each(|it| check_ball(it.centre, it.radius))?;
-        regions.clone_into(&mut self.runtime_mut().colliders.regions);
+        self.runtime_mut().colliders.set_regions(regions);
         Ok(())
     }
 }

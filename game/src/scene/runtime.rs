@@ -36,6 +36,8 @@ pub(super) struct Runtime {
     pub cache: RenderCache,
     pub renderer: RendererState,
     pub has_run: bool,
+    /// How far the game has shifted its origin upward, in all.
+    pub origin_rise: f32,
     /// The places whose plants are kept ready, in world space.
     pub preloaded: Vec<Vec3>,
     /// Whether plants were still loading when the probes were last refreshed.
@@ -55,7 +57,7 @@ pub(super) struct Runtime {
 impl Runtime {
     /// A runtime that has only the cuts of this one.
     pub fn dormant(&self) -> Self {
-        let mut runtime = Self::default();
+        let mut runtime = Self { origin_rise: self.origin_rise, ..Default::default() };
         runtime.fields.saved = self.fields.all_cuts();
         runtime.world_2d.saved = self.world_2d.all_cuts();
         runtime
@@ -91,6 +93,7 @@ impl Runtime {
             cache,
             events,
             stopwatch,
+            origin_rise: self.origin_rise,
             dt,
         };
         fields.update(&field_scripts, watch.skipped(Role::Field), ctx);
@@ -99,7 +102,7 @@ impl Runtime {
         }
         geometry.sweep();
         models.sweep(events.is_game());
-        self.colliders.follow(&found.bodies);
+        self.colliders.follow(&found, dt);
         // Zones of wind come first, then the newest rings.
         events.rings.retain(|ring| ring.flow().is_some());
         let rings = events.rings.iter().rev().filter_map(Ring::flow);
@@ -184,14 +187,14 @@ impl Runtime {
 
     /// Moves all that is remembered in world space.
     pub fn shift_origin(&mut self, offset: Vec3) {
+        self.origin_rise += offset.y;
         self.surroundings.actors.shift(offset);
         self.surroundings.weather.wind.shift(offset);
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
-        self.fields.running.values_mut().for_each(|field| field.shift_origin(offset));
-        self.fields.sleepers.forget_places();
+        self.fields.shift_origin(offset);
         self.is_rescanning = true;
         self.preloaded.iter_mut().for_each(|eye| *eye += offset);
-        self.colliders.regions.iter_mut().for_each(|it| it.centre += offset);
+        self.colliders.shift_origin(offset);
         self.squishables.shift_origin(offset);
         self.world_2d.shift_origin(offset);
     }
@@ -276,6 +279,7 @@ impl Runtime {
             scatter_time: stopwatch.scatter_total,
             chunks_built: self.stats.chunks_grown,
             chunks_marked: self.stats.states_written,
+            colliders: self.colliders.count(),
             plants_awake: self.world_2d.plants_awake(),
             ripples: self.world_2d.ripples.waves.len(),
             stages: stopwatch.times,

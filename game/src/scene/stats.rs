@@ -26,6 +26,8 @@ pub struct GrassStats {
     pub chunks_built: usize,
     /// How many times so far a chunk has had its trails, cuts or crowd uploaded.
     pub chunks_marked: usize,
+    /// The plants that physics has colliders for.
+    pub colliders: usize,
     /// The 2D plants that are moving or touched.
     pub plants_awake: usize,
     /// The ground ripples that are running.

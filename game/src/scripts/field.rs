@@ -1,7 +1,7 @@
 use crate::{
     error::GrassError,
-    field::FieldSettings,
-    paint::{Paint, PlantEdits, SpeciesPaint},
+    field::{FieldSettings, Findings},
+    paint::{Paint, PaintHistory, PlantEdits, SpeciesPaint, SurfaceLayers},
     render::MATERIAL,
     scatter::Lattice,
     settings::prelude::*,
@@ -145,6 +145,16 @@ pub struct GrassField {
     /// The model plants that have been placed, moved or deleted one by one.
     pub plants: InheritableVariable<PlantEdits>,
 
+    /// For a Surface: which triangles lie behind which. The field keeps this itself, so that paint stays
+    /// on its surface when others are reordered, moved or deleted.
+    pub(crate) surface_layers: InheritableVariable<SurfaceLayers>,
+    /// Whether it has had surfaces in a game. It then never turns flat, however many are unloaded.
+    #[reflect(hidden)]
+    pub(crate) has_had_ground: bool,
+    /// Its paint after each of a game's last edits.
+    #[reflect(hidden)]
+    #[visit(skip)]
+    pub(crate) paint_history: PaintHistory,
     /// Whether the field has had its one chance to adopt its node as its surface.
     #[reflect(hidden)]
     pub(crate) is_settled: bool,
@@ -199,6 +209,9 @@ impl Default for GrassField {
             paint: Default::default(),
             species_paint: Default::default(),
             plants: Default::default(),
+            surface_layers: Default::default(),
+            has_had_ground: false,
+            paint_history: Default::default(),
             is_settled: false,
             identity: None,
             mount: None,
@@ -208,7 +221,7 @@ impl Default for GrassField {
 }
 
 impl GrassField {
-    pub(super) const FORMAT: u32 = 2;
+    pub(super) const FORMAT: u32 = 3;
     const MAX_COUNT: u32 = 2_000_000_000;
 
     /// The most plants that a field has on a square metre.
@@ -249,7 +262,9 @@ impl GrassField {
         let species = field.checked_species(problems);
         problems.extend(field.paint.problem().into_iter().chain(field.species_paint.problem()));
         problems.extend(field.plants.problem());
-        if field.placement.is_surface() && field.surfaces.iter().all(|it| it.is_none()) {
+        problems.extend(field.placement_problems(&species));
+        let needs_ground = field.has_had_ground || field.has_surfaces();
+        if field.placement.is_surface() && !needs_ground {
             problems.push(
                 "its Projection is Surface but it has no Surfaces, so it is flat. Pick one.".into(),
             );
@@ -258,6 +273,9 @@ impl GrassField {
             identity: self.identity,
             mount: self.mount,
             is_biome_loading: self.is_biome_loading(),
+            lacks_biome: self.biome.as_ref().is_some_and(|it| !it.is_ok()),
+            paint_history: field.paint_history,
+            surface_layers: field.surface_layers.take(),
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
             cover: field.paint.take(),
@@ -268,10 +286,33 @@ impl GrassField {
                 seed: *field.seed,
                 layers: *field.layers,
                 lists_key: hash64(&(&*field.surfaces, &*field.rules.keep_clear)).into(),
+                needs_ground,
                 surfaces: field.surfaces.take(),
                 placement: field.placement,
                 rules: field.rules,
             },
+        }
+    }
+
+    /// Differs after a change that comparing the script would not show.
+    pub(crate) fn hidden_revision(&self) -> usize {
+        self.biome_revision() ^ self.paint_history.revision().rotate_left(usize::BITS / 2)
+    }
+
+    pub(crate) fn has_surfaces(&self) -> bool {
+        self.surfaces.iter().any(|it| it.is_some())
+    }
+
+    /// Keeps what its running field has found out. That is no edit, so a prefab instance goes on
+    /// inheriting its plants.
+    pub(crate) fn keep(&mut self, Findings { surface_layers, rows, renamed }: Findings) {
+        if let Some(layers) = surface_layers {
+            *self.surface_layers = layers;
+        }
+        if !rows.is_empty() {
+            let plants = self.plants.get_value_mut_silent();
+            renamed.into_iter().for_each(|(old, new)| plants.rename(old, new));
+            plants.follow_rows(&rows);
         }
     }
 

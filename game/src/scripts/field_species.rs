@@ -2,6 +2,7 @@
 
 use super::field::GrassField;
 use crate::{
+    paint::PlantPlacement,
     render::MATERIAL,
     resources::failure_of,
     settings::{
@@ -93,7 +94,7 @@ impl GrassField {
     }
 
     /// Changes whenever what the biome gives does.
-    pub(crate) fn biome_revision(&self) -> usize {
+    pub(super) fn biome_revision(&self) -> usize {
         let Some(biome) = &*self.biome else { return 0 };
         let loaded = biome.state().data_ref().map(Biome::revision);
         loaded.unwrap_or_else(|| if biome.is_failed_to_load() { FAILED } else { LOADING })
@@ -135,6 +136,38 @@ impl GrassField {
         all.iter().take(most).map(|species| species.corrected(problems)).collect()
     }
 
+    /// Why some of its placed plants cannot grow. `species` are those that it has.
+    pub(super) fn placement_problems(&self, species: &[Species]) -> Vec<String> {
+        let is_surface = self.placement.is_surface();
+        let is_outside =
+            |it: &PlantPlacement| !is_surface && (it.facet > 0 || it.position.amax() > *self.span);
+        let problem = |id: SpeciesId| {
+            let placed = || self.plants.of_species(id).filter_map(|it| it.1.as_ref());
+            let (label, count, cause) = match species.iter().find(|it| it.id() == id) {
+            None if self.biome.as_ref().is_some_and(|it| !it.is_ok()) => return None,
+            None => (
+                String::new(),
+                placed().count(),
+                format!("the field has no species with their id, {:08x}. Check its name, or add it again", id.0),
+            ),
+            Some(it) if !it.is_model() => (
+                it.label(),
+                placed().count(),
+                "only a Mesh whose Habit is not Blade, with no Material, can be placed".into(),
+            ),
+            Some(it) => (
+                it.label(),
+                placed().filter(|it| is_outside(it)).count(),
+                "they are outside the field's square. Raise its Span, or move them".into(),
+            ),
+        };
+            (count > 0).then(|| {
+                format!("{label}{count} of the placed plants do not grow: {cause}. They are kept.")
+            })
+        };
+        self.plants.species().filter_map(problem).collect()
+    }
+
     pub(super) fn before_visit(&mut self, visitor: &mut Visitor) {
         if visitor.is_reading() {
             self.format = 1;
@@ -150,13 +183,16 @@ impl GrassField {
             let ids = self.all_species().iter().filter(|_| is_mix).map(Species::id).collect();
             self.species_paint.get_value_mut_silent().list_when_saved(ids);
             let has_models = self.all_species().iter().any(Species::is_model);
-            self.plants.get_value_mut_silent().list_when_saved(has_models);
+            self.plants.get_value_mut_silent().prepare_to_save(has_models, self.identity.is_some());
         }
     }
 
     pub(super) fn after_visit(&mut self, _: &mut Visitor) {
-        if std::mem::replace(&mut self.format, Self::FORMAT) == 1 && *self.shape == PlantShape::Mesh
-        {
+        let format = std::mem::replace(&mut self.format, Self::FORMAT);
+        if format < 3 && self.placement.is_surface() {
+            *self.placement.repeats_sides = true;
+        }
+        if format == 1 && *self.shape == PlantShape::Mesh {
             *self.mesh.habit = PlantHabit::Blade;
         }
         if self.material.resource_uuid().is_nil() && !self.material.is_ok() {

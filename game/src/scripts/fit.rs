@@ -4,34 +4,86 @@ use super::field::GrassField;
 use crate::{
     error::GrassError,
     ground::bounds_of,
-    settings::{FieldId, GrassProjection, SiteSettings, Species, UpAxis},
+    math::{Aabb, Area},
+    settings::{FieldId, GrassPlacement, GrassProjection, SiteSettings, Species, UpAxis},
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Matrix4, pool::Handle},
     graph::SceneGraph,
     scene::{graph::Graph, mesh::Mesh, node::Node, terrain::Terrain},
 };
 
+/// The placement that `place` gives for the transform of a field's node, and the bounds of some surfaces
+/// in its space.
+fn bounds_in(
+    graph: &Graph,
+    node: Handle<Node>,
+    surfaces: &[Handle<Node>],
+    place: impl FnOnce(&Matrix4<f32>) -> GrassPlacement,
+) -> Result<(GrassPlacement, Aabb), GrassError> {
+    let node =
+        graph.try_get_node(node).map_err(|_| GrassError::new("The field's node is gone."))?;
+    let transform = node.global_transform();
+    let placement = place(&transform);
+    let bounds =
+        bounds_of(graph, surfaces, &placement.frame(&transform).inverse().to_homogeneous());
+    let bounds = bounds
+        .ok_or_else(|| GrassError::new("There is no enabled terrain or mesh there to grow on."))?;
+    Ok((placement, bounds))
+}
+
 impl GrassField {
-    /// Grows this field, which is on `node`, on `surfaces`. Centres and sizes its square to cover
-    /// them, and keeps its density. Global transforms must be up to date.
+    /// Grows this field, which is on `node`, on `surfaces`, and makes its square cover them at the same
+    /// density. Global transforms must be up to date.
     ///
-    /// Fails where the surfaces hold no terrain or mesh.
+    /// No plant or paint moves: a field that has any there keeps its centre, and only grows. Any other is
+    /// centred on the surfaces.
+    ///
+    /// Fails where the surfaces hold no terrain or mesh, or the field cannot grow that far.
     pub fn fit_to(
         &mut self,
         graph: &Graph,
         node: Handle<Node>,
         surfaces: &[Handle<Node>],
     ) -> Result<(), GrassError> {
-        let node =
-            graph.try_get_node(node).map_err(|_| GrassError::new("The field's node is gone."))?;
-        let transform = node.global_transform();
-        let mut placement = self.placement.clone();
-        *placement.up_axis = UpAxis::skyward(&transform);
-        placement.offset.fill(0.0);
-        let world_to_field = placement.frame(&transform).inverse().to_homogeneous();
-        let bounds = bounds_of(graph, surfaces, &world_to_field).ok_or_else(|| {
-            GrassError::new("There is no enabled terrain or mesh there to grow on.")
+        let (_, bounds) = bounds_in(graph, node, surfaces, |_| self.placement.clone())?;
+        let (plan, span) = (Area::under(&bounds), self.usable_span());
+        let has_work =
+            !(self.paint.is_empty() && self.species_paint.is_empty() && self.plants.is_empty());
+        let has_plants =
+            self.is_settled && (self.placement.is_surface() || plan.overlaps(&Area::centred(span)));
+        if !has_work && !has_plants {
+            return self.centre_on(graph, node, surfaces);
+        }
+        let reach = plan.min.amax().max(plan.max.amax());
+        // A millimetre is only rounding. On a Surface, the square gives nothing but the density.
+        if reach > span + 1e-3 && !self.placement.is_surface() {
+            self.widen_to(reach)?;
+        }
+        self.take_surfaces(surfaces);
+        Ok(())
+    }
+
+    fn take_surfaces(&mut self, surfaces: &[Handle<Node>]) {
+        if *self.surfaces != surfaces {
+            *self.surfaces = surfaces.to_vec();
+        }
+        self.is_settled = true;
+    }
+
+    /// As [`fit_to`](Self::fit_to), but always centres and sizes the square anew. Its plants and its paint move
+    /// with the centre.
+    pub fn centre_on(
+        &mut self,
+        graph: &Graph,
+        node: Handle<Node>,
+        surfaces: &[Handle<Node>],
+    ) -> Result<(), GrassError> {
+        let (mut placement, bounds) = bounds_in(graph, node, surfaces, |transform| {
+            let mut placement = self.placement.clone();
+            *placement.up_axis = UpAxis::skyward(transform);
+            placement.offset.fill(0.0);
+            placement
         })?;
         *placement.offset = bounds.center();
 
@@ -40,8 +92,7 @@ impl GrassField {
             bounds.half_extents().xz().max().clamp(SiteSettings::MIN_SPAN, SiteSettings::MAX_SPAN);
         self.set_density(density);
         self.placement = placement;
-        *self.surfaces = surfaces.to_vec();
-        self.is_settled = true;
+        self.take_surfaces(surfaces);
         Ok(())
     }
 
@@ -83,7 +134,7 @@ impl GrassField {
         });
         if !self.is_settled && is_ground && self.surfaces.is_empty() {
             // Without geometry the field stays flat.
-            self.fit_to(graph, handle, &[handle]).ok();
+            self.centre_on(graph, handle, &[handle]).ok();
         }
         self.is_settled = true;
     }

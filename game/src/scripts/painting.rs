@@ -6,7 +6,7 @@ use crate::{
     math::{Area, Vec2},
     paint::{
         edit_maps, export_image, import_image, Canvas, CanvasSize, Layer, MapId, Paint, PaintEdit,
-        PaintLayer, Paintable, Snapshot, SpeciesPaint,
+        PaintLayer, PaintState, Paintable, Snapshot, SpeciesPaint,
     },
     settings::SpeciesId,
 };
@@ -33,6 +33,13 @@ impl Canvas for GrassField {
     fn swap_size(&mut self, size: &mut CanvasSize) {
         swap(&mut self.span, &mut size.span);
         swap(&mut self.count, &mut size.count);
+    }
+
+    fn note_edit(&mut self) {
+        if self.identity.is_some() {
+            let (cover, species) = (self.paint.clone_inner(), self.species_paint.clone_inner());
+            self.paint_history.push(PaintState { cover, species });
+        }
     }
 
     fn paintable_area(&self) -> Area {
@@ -71,6 +78,8 @@ impl Canvas for Foliage2d {
         swap(&mut self.reach, &mut size.reach);
     }
 
+    fn note_edit(&mut self) {}
+
     fn paintable_area(&self) -> Area {
         self.settings(&mut Vec::new()).area()
     }
@@ -100,7 +109,8 @@ impl GrassField {
         edit_maps(self, &maps_of(species), layer.into(), |_| ())
     }
 
-    /// Replaces a layer of paint with a PNG of any size and kind, stretched over the square.
+    /// Replaces a layer of paint with a PNG of any size and kind, stretched over the square. On a surface
+    /// that is the upward facet, and the others keep their paint.
     ///
     /// For density, white is covered and black bare. For height, mid grey is the plants' own
     /// height, and white twice that. For tint, alpha is the amount. Transparent pixels are bare,

@@ -1,11 +1,12 @@
 //! What names a field, a species within it, and a plant of that.
 
 use super::facet::FacetId;
-use crate::math::Vec2;
+use crate::math::{Vec2, Vec3};
 use fyrox::{
-    core::{pool::Handle, visitor::prelude::*},
+    core::{pool::Handle, reflect::prelude::*, uuid::Uuid, visitor::prelude::*},
     scene::node::Node,
 };
+use std::ops::RangeInclusive;
 
 /// Names one [`GrassField`](crate::GrassField) in a scene. A node may carry several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,18 +39,45 @@ impl SpeciesId {
     }
 }
 
-/// Names one model plant of a field. It lasts through changes of density, paint and rules, and
-/// through saving: a game may keep it in its own save-games.
+/// Ties the key in the ids of a row's plants to its area. The engine remaps the handle when a field is
+/// copied or instanced with that area, so the key holds there too.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub(crate) struct RowLink {
+    pub node: Handle<Node>,
+    /// The area's place among its node's.
+    #[reflect(hidden)]
+    pub index: usize,
+    /// The node's own id, which tells it from a later one with its handle. Nil in a prefab instance,
+    /// where a game may give it another.
+    #[reflect(hidden)]
+    pub instance: Uuid,
+    /// The mean of the area's points, in field space.
+    #[reflect(hidden)]
+    pub centre: Vec3,
+    #[reflect(hidden)]
+    pub key: u32,
+}
+
+/// Names one model plant of a field. It lasts through changes of density and rules, through moves of
+/// its field or its row, and through saving: a game may keep it in its own save-games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Visit)]
 pub struct PlantId {
     pub(crate) species: SpeciesId,
-    /// The facet, X and Z of its lattice point, or any bits under a top one for a plant that was placed.
+    /// As `docs/file-formats.md` specifies: the facet, X and Z of its lattice point, its row's key and
+    /// its place in that, or any bits under a top one for a plant that was placed.
     pub(crate) number: u64,
 }
 
 impl PlantId {
     const BITS: u32 = 21;
     const MIDDLE: i32 = 1 << (Self::BITS - 1);
+
+    const PLACED: u64 = 1 << 63;
+    const IN_ROW: u64 = 3 << 61;
+    /// Format 2 named a row's plant by the lattice point that it was nearest to.
+    const ROUNDED: u64 = 1 << 62;
+    const PLACE_BITS: u32 = 31;
+    pub(crate) const ROW_KEYS: u32 = 1 << 30;
 
     /// Its species.
     pub fn species(self) -> SpeciesId {
@@ -62,22 +90,60 @@ impl PlantId {
         Self { species, number: (u64::from(facet.0) << Self::BITS | x) << Self::BITS | z }
     }
 
-    /// A plant of an area's row is named by the lattice point that it is nearest to.
-    pub(crate) fn in_row(species: SpeciesId, facet: FacetId, at: Vec2) -> Self {
-        let point = [at.x, at.y]
-            .map(|it| ((it * 128.0).floor() as i32).clamp(-Self::MIDDLE, Self::MIDDLE - 1));
-        Self { species, number: 1 << 62 | Self::scattered(species, facet, point).number }
+    pub(crate) fn in_row(species: SpeciesId, key: u32, place: u32) -> Self {
+        let place = u64::from(place) % (1 << Self::PLACE_BITS);
+        Self { species, number: Self::IN_ROW | u64::from(key) << Self::PLACE_BITS | place }
+    }
+
+    /// All the ids of a species in the row with this key.
+    pub(crate) fn row(species: SpeciesId, key: u32) -> RangeInclusive<Self> {
+        Self::in_row(species, key, 0)..=Self::in_row(species, key, u32::MAX)
+    }
+
+    /// All the ids of a species.
+    pub(crate) fn all(species: SpeciesId) -> RangeInclusive<Self> {
+        Self { species, number: 0 }..=Self { species, number: u64::MAX }
+    }
+
+    /// The ids that format 2 gave to a species' plants in rows.
+    pub(crate) fn rounded(species: SpeciesId) -> RangeInclusive<Self> {
+        Self { species, number: Self::ROUNDED }..=Self { species, number: Self::IN_ROW - 1 }
+    }
+
+    pub(crate) fn is_placed(self) -> bool {
+        self.number >= Self::PLACED
+    }
+
+    pub(crate) fn is_scattered(self) -> bool {
+        self.number < Self::ROUNDED
+    }
+
+    pub(crate) fn row_key(self) -> Option<u32> {
+        let key = (self.number >> Self::PLACE_BITS) as u32 % Self::ROW_KEYS;
+        (Self::IN_ROW..Self::PLACED).contains(&self.number).then_some(key)
+    }
+
+    /// The facet that it was scattered on.
+    pub(crate) fn facet(self) -> Option<FacetId> {
+        (self.number < Self::IN_ROW).then_some(FacetId((self.number >> (2 * Self::BITS)) as u8))
+    }
+
+    /// Such as `1f_2a`, as save-games hold it.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (species, number) = text.split_once('_')?;
+        let species = SpeciesId(u32::from_str_radix(species, 16).ok()?);
+        Some(Self { species, number: u64::from_str_radix(number, 16).ok()? })
     }
 
     pub(crate) fn placed(species: SpeciesId, bits: u64) -> Self {
-        Self { species, number: 1 << 63 | bits }
+        Self { species, number: Self::PLACED | bits }
     }
 
     /// Where it was scattered, in field space, to within a step of 1/128 m.
     pub(crate) fn scattered_at(self) -> Option<Vec2> {
         let along =
             |bits: u64| ((bits % (1 << Self::BITS)) as f32 - Self::MIDDLE as f32 + 0.5) / 128.0;
-        (self.number >> 63 == 0)
+        (self.number < Self::IN_ROW)
             .then(|| Vec2::new(along(self.number >> Self::BITS), along(self.number)))
     }
 }

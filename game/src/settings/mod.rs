@@ -43,6 +43,7 @@ pub use cutting::GrassCutting;
 pub use detail::GrassDetail;
 pub(crate) use facet::FacetId;
 pub use foliage::{FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind};
+pub(crate) use ids::RowLink;
 pub use ids::{FieldId, PlantId, SpeciesId};
 pub(crate) use limits::enforce_limits;
 pub use mask::{GrassMask, MaskChannel, MaskSource};

@@ -80,6 +80,9 @@ pub struct GrassPlacement {
     /// For Surface: plants grow straight out of it, toward the sky, or away from the centre. From
     /// Centre measures Slope and Altitude from there too.
     pub grows: InheritableVariable<GrowDirection>,
+    /// For Surface: all six sides have one pattern of roots, as in a field that 0.2 saved. Turning it
+    /// off gives the sides and the underside new plants.
+    pub repeats_sides: InheritableVariable<bool>,
     /// The centre of the square, in metres from the node. The paint moves with it.
     #[reflect(min_value = -100000.0, max_value = 100000.0, step = 0.5)]
     pub offset: InheritableVariable<Vector3<f32>>,
@@ -98,6 +101,7 @@ impl Default for GrassPlacement {
         Self {
             projection: Default::default(),
             grows: Default::default(),
+            repeats_sides: false.into(),
             offset: Default::default(),
             up_axis: Default::default(),
             height_range: MinMax::new(-1000.0, 1000.0).into(),

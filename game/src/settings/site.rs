@@ -13,6 +13,8 @@ pub(crate) struct SiteSettings {
     pub seed: u32,
     pub layers: BitMask,
     pub surfaces: Vec<Handle<Node>>,
+    /// Whether it grows only on those, however few are left. Otherwise it is flat.
+    pub needs_ground: bool,
     /// A hash of those and of Keep Clear, which may be long.
     pub lists_key: Arc<u64>,
     pub placement: GrassPlacement,

@@ -1,22 +1,24 @@
-//! Where plants were cut and when, and the form in which a save-game holds that.
+//! What a game has done to a field: where blades were cut and when, and what became of model plants.
 
-use super::regrowth::{Regrowth, RegrowthHistory};
-use super::tiles::{Texel, TileGrid, GRID_TILE_TEXELS};
+use super::{
+    plants::PlantStates,
+    regrowth::{Regrowth, RegrowthHistory},
+    spared::{Spared, TileMask},
+    tiles::{Texel, TileGrid, GRID_TILE_TEXELS, SIDE},
+};
 use crate::{
-    math::Vec2,
+    interaction::Cut,
+    math::{Area, Vec2},
     settings::{FacetId, GrassCutting, PlantId, SpeciesId},
 };
-use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
-use std::collections::BTreeSet;
-
-const VERSION: &str = "1";
-const TILE_BYTES: usize = 8 + 4 * GRID_TILE_TEXELS;
-
-/// A square kilometre of stubble.
-const MAX_STORED_BYTES: usize = 1 << 30;
+use std::collections::VecDeque;
 
 /// Where all facets' cuts are kept together, each one's tiles lie this much further along Z.
 const FACET_STRIDE: i32 = 16_384;
+/// Past this many cuts that wait for their ground, the oldest are dropped.
+const MAX_DEFERRED: usize = 65_536;
+/// What has grown back is looked for this many seconds apart.
+const SWEEP_SECONDS: f64 = 1.0;
 
 /// The time of a cut; infinitely early where there was none.
 #[derive(Clone, Copy)]
@@ -25,58 +27,151 @@ pub(crate) struct CutTexel(pub f32);
 impl Texel for CutTexel {
     const TEXELS_PER_METRE: f32 = 16.0;
     const NONE: Self = Self(f32::NEG_INFINITY);
-    const MOST_TILES: usize = MAX_STORED_BYTES / TILE_BYTES;
+    /// A gigabyte, and a square kilometre of stubble.
+    const MOST_TILES: usize = (1 << 30) / (8 + 4 * GRID_TILE_TEXELS);
     const STAMPS_REVISE: bool = true;
+}
+
+/// A cut that was made while some of its ground or its plants were not loaded.
+#[derive(Clone, Copy)]
+pub(crate) struct DeferredCut {
+    /// In field space.
+    pub cut: Cut,
+    pub time: f64,
+    /// Tells what was missing from what is missing later. It is never 0.
+    pub gaps: u32,
 }
 
 /// A field's cuts, with the clock that they grow back by.
 #[derive(Clone, Default)]
 pub(crate) struct Cuts {
     pub tiles: TileGrid<CutTexel>,
+    pub spared: Spared,
+    pub plants: PlantStates,
+    pub deferred: VecDeque<DeferredCut>,
     pub now: f64,
     pub(super) history: RegrowthHistory,
-    /// The model plants that the game has taken away, and how often that has changed.
-    pub removed: BTreeSet<PlantId>,
-    pub removals: u64,
+    /// From a save-game of format 1, until its model plants have taken their cuts from the tiles.
+    pub cuts_models_by_texel: bool,
+    swept_at: f64,
+}
+
+fn area_of([x, z]: [i32; 2]) -> Area {
+    let side = SIDE as f32 / CutTexel::TEXELS_PER_METRE;
+    let min = Vec2::new(x as f32, z as f32) * side;
+    Area { min, max: min.add_scalar(side) }
 }
 
 impl Cuts {
     pub fn is_empty(&self) -> bool {
-        self.tiles.is_empty() && self.removed.is_empty()
+        !self.is_regrowing() && self.plants.is_empty()
     }
 
-    pub fn at(&self, point: Vec2) -> Option<(CutTexel, f32)> {
-        self.tiles.at(point, self.now)
+    /// Whether anything in it changes with time.
+    pub fn is_regrowing(&self) -> bool {
+        !self.tiles.is_empty() || !self.plants.cut.is_empty() || !self.deferred.is_empty()
     }
 
-    /// Returns whether that changed anything.
-    pub fn set_removed(&mut self, plant: PlantId, is_removed: bool) -> bool {
-        self.removals += 1;
-        match is_removed {
-            true => self.removed.insert(plant),
-            false => self.removed.remove(&plant),
+    /// The cut that a species' ground has at a point, as [`TileGrid::at`] gives it.
+    #[inline]
+    pub fn at(&self, species: SpeciesId, point: Vec2) -> Option<(CutTexel, f32)> {
+        let cut = self.tiles.at(point, self.now)?;
+        (!self.spared.has_block(species, CutTexel::texel_at(point))).then_some(cut)
+    }
+
+    /// The same for a model plant.
+    #[inline]
+    pub fn of_plant(&self, plant: PlantId) -> Option<(CutTexel, f32)> {
+        self.plants.cut.get(&plant).map(|time| (CutTexel(0.0), (self.now - time) as f32))
+    }
+
+    /// Says that a species has new plants on cut ground. `mask_of` gives them for the ground of each tile
+    /// in an area.
+    pub fn spare(
+        &mut self,
+        species: SpeciesId,
+        area: Area,
+        mut mask_of: impl FnMut(Area) -> TileMask,
+    ) {
+        let mut keys = Vec::new();
+        self.tiles.visit_tiles(area, |key, _| keys.push(key));
+        for key in keys {
+            let mask = mask_of(area_of(key));
+            if mask.iter().any(|it| *it != 0) {
+                self.spared.add(species, key, &mask);
+                self.tiles.touch(key);
+            }
         }
+    }
+
+    /// The ground of each tile.
+    pub fn tile_areas(&self) -> Vec<Area> {
+        let mut areas = Vec::new();
+        self.tiles.visit_tiles(Area::centred(f32::MAX), |key, _| areas.push(area_of(key)));
+        areas
+    }
+
+    /// Says that all of a species' plants are new.
+    pub fn spare_all(&mut self, species: SpeciesId) {
+        for key in self.tiles.tiles.keys().copied().collect::<Vec<_>>() {
+            self.spared.add(species, key, &[u32::MAX; SIDE as usize]);
+            self.tiles.touch(key);
+        }
+    }
+
+    pub fn defer(&mut self, cut: Cut, gaps: u32) {
+        if self.deferred.len() >= MAX_DEFERRED {
+            self.deferred.pop_front();
+        }
+        self.deferred.push_back(DeferredCut { cut, time: self.now, gaps });
     }
 
     /// Takes out those of one facet of a surface.
     pub fn take_facet(&mut self, facet: FacetId) -> Self {
-        let tiles = self.tiles.take_rows(i32::from(facet.0) * FACET_STRIDE, FACET_STRIDE / 2);
-        Self { tiles, history: self.history.clone(), removed: self.removed.clone(), ..*self }
+        let (middle, reach) = (i32::from(facet.0) * FACET_STRIDE, FACET_STRIDE / 2);
+        let spared =
+            self.spared.tiles.extract_if(|[_, z], _| (middle - reach..middle + reach).contains(z));
+        Self {
+            spared: Spared {
+                tiles: spared.map(|([x, z], masks)| ([x, z - middle], masks)).collect(),
+            },
+            tiles: self.tiles.take_rows(middle, reach),
+            plants: self.plants.take_facet(facet),
+            deferred: VecDeque::new(),
+            history: self.history.clone(),
+            ..*self
+        }
     }
 
     /// The reverse of that.
     pub fn add_facet(&mut self, facet: FacetId, own: &Self) {
-        if self.tiles.is_empty() {
+        if !self.is_regrowing() {
             self.history = own.history.clone();
         }
-        self.tiles.add_rows(&own.tiles, i32::from(facet.0) * FACET_STRIDE);
+        let middle = i32::from(facet.0) * FACET_STRIDE;
+        self.tiles.add_rows(&own.tiles, middle);
+        self.spared
+            .tiles
+            .extend(own.spared.tiles.iter().map(|([x, z], it)| ([*x, z + middle], it.clone())));
+        self.plants.add_facet(&own.plants);
     }
 
     pub fn advance(&mut self, dt: f32) {
         self.now += f64::from(dt);
-        match self.tiles.is_empty() {
-            true => self.history.forget_past(),
-            false => self.history.advance(dt),
+        match self.is_regrowing() {
+            true => self.history.advance(dt),
+            false => self.history.forget_past(),
+        }
+    }
+
+    /// Drops the cuts that were made before `time`, soon if not at once.
+    pub fn forget_before(&mut self, time: f64) {
+        self.tiles.forget_before(time);
+        if (self.now - self.swept_at).abs() >= SWEEP_SECONDS {
+            self.swept_at = self.now;
+            self.spared.tiles.retain(|key, _| self.tiles.tiles.contains_key(key));
+            self.plants.cut.retain(|_, cut_at| *cut_at >= time);
+            self.deferred.retain(|it| it.time >= time);
         }
     }
 
@@ -85,45 +180,20 @@ impl Cuts {
         self.history.follow(species, settings)
     }
 
-    /// As `docs/file-formats.md` specifies.
-    pub fn to_text(&self) -> String {
-        let mut tiles: Vec<_> = self.tiles.tiles.iter().collect();
-        tiles.sort_by_key(|(key, _)| **key);
-        let mut bytes = Vec::with_capacity(tiles.len() * TILE_BYTES);
-        for (key, tile) in tiles {
-            let now = (self.now - tile.epoch) as f32;
-            bytes.extend(key.iter().flat_map(|at| at.to_le_bytes()));
-            bytes.extend(tile.texels.0.iter().flat_map(|cut| (now - cut.0).to_le_bytes()));
-        }
-        format!(
-            "{VERSION} {}",
-            BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(&bytes, 3))
-        )
+    /// The species that have grown here. A save-game of format 1 names none.
+    pub fn known_species(&self) -> Vec<SpeciesId> {
+        self.history.species().collect()
     }
 
-    /// The error says what is wrong with the text.
-    pub fn from_text(text: &str) -> Result<Self, &'static str> {
-        const DAMAGED: &str = "are damaged";
-        let (version, payload) = text.split_once(' ').ok_or(DAMAGED)?;
-        if version != VERSION {
-            return Err(if version.parse::<u32>().is_ok() {
-                "are from a newer fyrox-grass"
-            } else {
-                DAMAGED
-            });
-        }
-        let packed = BASE64.decode(payload).map_err(|_| DAMAGED)?;
-        let bytes =
-            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_STORED_BYTES);
-        let bytes = bytes.ok().filter(|bytes| bytes.len() % TILE_BYTES == 0).ok_or(DAMAGED)?;
+    pub fn forget_species(&mut self, species: SpeciesId) {
+        self.history.forget(species);
+        self.plants.forget(species, |_| true);
+    }
 
-        let mut cuts = Self::default();
-        for tile in bytes.chunks(TILE_BYTES) {
-            let word = |index: usize| std::array::from_fn(|byte| tile[4 * index + byte]);
-            let cut = |texel: usize| CutTexel(-f32::from_le_bytes(word(2 + texel)).max(0.0));
-            let key = [0, 1].map(|axis| i32::from_le_bytes(word(axis)));
-            cuts.tiles.restore(key, std::array::from_fn(cut), cuts.now);
-        }
-        Ok(cuts)
+    pub fn bytes(&self) -> usize {
+        self.tiles.bytes()
+            + self.spared.bytes()
+            + self.plants.bytes()
+            + self.deferred.capacity() * size_of::<DeferredCut>()
     }
 }

@@ -135,6 +135,15 @@ impl RegrowthHistory {
         self.past.iter_mut().for_each(|period| period.age += f64::from(dt));
     }
 
+    pub fn species(&self) -> impl Iterator<Item = SpeciesId> + '_ {
+        self.present.iter().map(|it| it.0)
+    }
+
+    pub fn forget(&mut self, species: SpeciesId) {
+        self.present.retain(|it| it.0 != species);
+        self.past.retain(|it| it.species != species);
+    }
+
     pub fn forget_past(&mut self) {
         self.past.clear();
     }

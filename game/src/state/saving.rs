@@ -5,7 +5,7 @@ use super::{
     cuts::Cuts,
     regrowth::{Period, RegrowthHistory},
 };
-use crate::settings::{PlantId, SpeciesId};
+use crate::settings::PlantId;
 use fyrox::{
     core::{log::Log, pool::Handle, visitor::prelude::*},
     scene::node::Node,
@@ -25,31 +25,23 @@ struct Record {
     index: u32,
     cuts: String,
     regrowth: Vec<Period>,
-    /// As `docs/file-formats.md` specifies.
+    /// Only format 2 has its removed plants here.
     removed: String,
 }
 
 impl Record {
     fn new((node, index): CutsKey, cuts: &Cuts) -> Self {
-        let ids = cuts.removed.iter().map(|it| format!("{:x}_{:x}", it.species.0, it.number));
-        let removed = ids.collect::<Vec<_>>().join(" ");
-        Self { node, index, cuts: cuts.to_text(), regrowth: cuts.history.to_periods(), removed }
+        let (regrowth, removed) = (cuts.history.to_periods(), String::new());
+        Self { node, index, cuts: cuts.to_text(), regrowth, removed }
     }
 
     /// The error says what is wrong with it.
     fn to_cuts(&self) -> Result<Cuts, &'static str> {
-        let id = |word: &str| {
-            let (species, number) = word.split_once('_')?;
-            let species = SpeciesId(u32::from_str_radix(species, 16).ok()?);
-            Some(PlantId { species, number: u64::from_str_radix(number, 16).ok()? })
-        };
         let mut cuts = Cuts::from_text(&self.cuts)?;
-        cuts.removed = self
-            .removed
-            .split_whitespace()
-            .map(id)
-            .collect::<Option<_>>()
-            .ok_or("have a damaged list of removed plants")?;
+        for word in self.removed.split_whitespace() {
+            let plant = PlantId::parse(word).ok_or("have a damaged list of removed plants")?;
+            cuts.plants.removed.insert(plant, 0.0);
+        }
         cuts.history = RegrowthHistory::from_periods(&self.regrowth);
         Ok(cuts)
     }
@@ -69,6 +61,10 @@ pub(crate) struct SavedCuts {
 impl SavedCuts {
     pub fn put(&mut self, key: CutsKey, cuts: Cuts) {
         self.by_field.insert(key, cuts);
+    }
+
+    pub fn get_mut(&mut self, key: CutsKey) -> &mut Cuts {
+        self.by_field.entry(key).or_default()
     }
 
     pub fn take(&mut self, key: CutsKey) -> Cuts {

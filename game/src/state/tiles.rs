@@ -2,7 +2,7 @@
 
 use crate::math::{quick_floor, Area, Vec2};
 use fyrox::fxhash::FxHashMap;
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// Texels along a tile's side.
 pub(crate) const SIDE: i32 = 32;
@@ -38,7 +38,8 @@ pub(super) struct Aligned<T>(pub T);
 
 #[derive(Clone)]
 pub(super) struct TimedTile<T> {
-    pub texels: Box<Aligned<[T; GRID_TILE_TEXELS]>>,
+    /// Copies of a grid share these until they are stamped, and so do equal tiles of a save-game.
+    pub texels: Arc<Aligned<[T; GRID_TILE_TEXELS]>>,
     /// Texels count their times from here, which keeps them precise in a long game.
     pub epoch: f64,
     pub last_stamped: f64,
@@ -61,7 +62,7 @@ impl<T> Default for TileGrid<T> {
     }
 }
 
-fn tile_of(texel: [i32; 2]) -> [i32; 2] {
+pub(super) fn tile_of(texel: [i32; 2]) -> [i32; 2] {
     texel.map(|at| at.div_euclid(SIDE))
 }
 
@@ -121,7 +122,12 @@ impl<T: Texel> TileGrid<T> {
                     let within = |at: i32| (at - corner[axis]).clamp(0, SIDE) as usize;
                     within(first[axis])..within(last[axis] + 1)
                 });
-                if change(&mut tile.texels.0, [columns, rows], corner, (now - tile.epoch) as f32) {
+                if change(
+                    &mut Arc::make_mut(&mut tile.texels).0,
+                    [columns, rows],
+                    corner,
+                    (now - tile.epoch) as f32,
+                ) {
                     tile.last_stamped = tile.last_stamped.max(now);
                     tile.revision = if T::STAMPS_REVISE { self.revision } else { tile.revision };
                 } else if is_new {
@@ -164,7 +170,15 @@ impl<T: Texel> TileGrid<T> {
     pub(super) fn revise(&mut self, key: [i32; 2], change: impl Fn(&mut T)) {
         self.revision += 1;
         if let Some(tile) = self.tiles.get_mut(&key) {
-            tile.texels.0.iter_mut().for_each(change);
+            Arc::make_mut(&mut tile.texels).0.iter_mut().for_each(change);
+            tile.revision = self.revision;
+        }
+    }
+
+    /// Has a tile read again, as a new revision.
+    pub(super) fn touch(&mut self, key: [i32; 2]) {
+        self.revision += 1;
+        if let Some(tile) = self.tiles.get_mut(&key) {
             tile.revision = self.revision;
         }
     }
@@ -186,7 +200,11 @@ impl<T: Texel> TileGrid<T> {
         self.revision += 1;
         for tile in self.tiles.values_mut() {
             let time = (now - tile.epoch) as f32;
-            tile.texels.0.iter_mut().filter(|it| is_over(it, time)).for_each(|it| *it = T::NONE);
+            Arc::make_mut(&mut tile.texels)
+                .0
+                .iter_mut()
+                .filter(|it| is_over(it, time))
+                .for_each(|it| *it = T::NONE);
         }
         self.all_revised = self.revision;
     }
@@ -203,7 +221,13 @@ impl<T: Texel> TileGrid<T> {
         (!window.tiles.is_empty()).then_some(window)
     }
 
-    fn visit_tiles<'a>(&'a self, area: Area, mut visit: impl FnMut([i32; 2], &'a TimedTile<T>)) {
+    pub(super) fn visit_tiles<'a>(
+        &'a self,
+        area: Area,
+        mut visit: impl FnMut([i32; 2], &'a TimedTile<T>),
+    ) {
+        // Twice the reach of any field, and short of the tiles of other facets.
+        let area = area.clipped(Area::centred(16_384.0));
         let [first, last] = [area.min, area.max].map(|corner| tile_of(T::texel_at(corner)));
         let [xs, zs] = [0, 1].map(|axis| first[axis]..=last[axis]);
         if self.tiles.len() < xs.clone().count().saturating_mul(zs.clone().count()) {
@@ -242,9 +266,13 @@ impl<T: Texel> TileGrid<T> {
     }
 
     /// Adds a tile whose texels count their times from `now`, and are all earlier.
-    pub(super) fn restore(&mut self, key: [i32; 2], texels: [T; GRID_TILE_TEXELS], now: f64) {
+    pub(super) fn restore(
+        &mut self,
+        key: [i32; 2],
+        texels: Arc<Aligned<[T; GRID_TILE_TEXELS]>>,
+        now: f64,
+    ) {
         self.revision += 1;
-        let texels = Box::new(Aligned(texels));
         self.tiles.insert(
             key,
             TimedTile { texels, epoch: now, last_stamped: now, revision: self.revision },
@@ -255,7 +283,7 @@ impl<T: Texel> TileGrid<T> {
 impl<T: Texel> TimedTile<T> {
     fn blank(now: f64) -> Self {
         Self {
-            texels: Box::new(Aligned([T::NONE; GRID_TILE_TEXELS])),
+            texels: Arc::new(Aligned([T::NONE; GRID_TILE_TEXELS])),
             epoch: now,
             last_stamped: now,
             revision: 0,

@@ -77,7 +77,7 @@ fn a_missing_or_damaged_biome_is_named_and_saving_loses_neither_paint_nor_link()
             (None, "could not be loaded"),
             (Some("(species: [\n(name: \"A\", densty: 1)])"), "line 2"),
             (Some("(species: [(name: \"A\", texture: \"../a.png\")])"), "not in the project"),
-            (Some("(format: 3)"), "newer fyrox-grass"),
+            (Some("(format: 4)"), "newer fyrox-grass"),
         ];
         for (text, cause) in cases {
             text.map_or_else(|| fs::remove_file(BIOME), |text| fs::write(BIOME, text)).unwrap();

@@ -146,8 +146,8 @@ fn damaged_or_newer_cuts_are_reported_and_kept_and_the_game_loads() {
         cut(&mut studio, Cut::circle(at(0.0, 0.0, 0.0), 1.0));
         save(studio.scene_mut(), "game.rgs");
         let (text, log) = (fs::read_to_string("game.rgs").unwrap(), Warnings::listen());
-        for (start, cause) in [("Cuts<str:\"1 AAAA", "damaged"), ("Cuts<str:\"2 ", "newer")] {
-            fs::write("game.rgs", text.replace("Cuts<str:\"1 ", start)).unwrap();
+        for (start, cause) in [("Cuts<str:\"3 AAAA", "damaged"), ("Cuts<str:\"4 ", "newer")] {
+            fs::write("game.rgs", text.replace("Cuts<str:\"3 ", start)).unwrap();
             studio.reopen("game.rgs");
             assert_eq!((log.about(cause).len(), sample(&studio, 0.0, 0.0).height), (1, 0.5));
             save(studio.scene_mut(), "game.rgs");

@@ -4,12 +4,14 @@
 //! or migrate the old format. A new format gets a folder and hashes of its own.
 
 use fyrox::core::{reflect::prelude::*, visitor::Visitor};
-use fyrox_grass::{FieldId, GrassPreset, PlantPlacement};
+use fyrox_grass::{FieldId, GrassPreset, PlantPlacement, Species};
 use grass_lab::{testing::*, Studio};
 use std::fs;
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
+
+const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
 
 /// Sizes are rounded to a millimetre, past which processors may differ.
 fn hash(numbers: impl IntoIterator<Item = f32>) -> u32 {
@@ -200,6 +202,44 @@ fn the_second_formats_areas_surface_and_top_down_plants_are_whole() {
         assert!(moss.len() == 1817 && near(-2.0) == 0 && near(2.0) > 20);
         let cut = [-2.0, 2.0].map(|z| studio.grass().sample(at(40.0, 0.0, z)).cut);
         assert_eq!(cut, [1.0, 0.0]);
+        assert_eq!(log.about(""), [""; 0]);
+    });
+}
+
+/// A farm has a row with a deleted and a moved tree, wheat under an imported image, and a planet with a moon. Its
+/// save-game has a felled tree in that row, and a cut through wheat and bushes.
+///
+/// Gives the count and the hash of its model plants, the count of its wheat, and how far that is cut at two spots.
+fn farm(studio: &mut Studio, path: &str) -> (usize, u32, usize, [f32; 2]) {
+    let mut open = |path: &str| {
+        studio.reopen(path);
+        let plants = studio.grass().plants_near(at(0.0, 0.0, 0.0), 200.0).unwrap();
+        let numbers = plants.iter().flat_map(|it| {
+            let lengths = [it.root.x, it.root.y, it.root.z, it.placement.height];
+            lengths.map(|it| it / 10.0).into_iter().chain([it.cut])
+        });
+        let blades = studio.blades(studio.named("Farm"));
+        let wheat = blades.iter().filter(|it| it.species == Species::named("Wheat").id()).count();
+        let cut = [0.0, 4.0].map(|x| studio.grass().sample(at(x, 0.0, -6.0)).cut);
+        let found = (plants.len(), hash(numbers), wheat, cut);
+        save(studio.scene_mut(), "resaved.rgs");
+        found
+    };
+    let stored = open(path);
+    assert_eq!(open("resaved.rgs"), stored);
+    stored
+}
+
+#[test]
+fn a_farm_has_its_rows_image_planet_and_cuts_in_the_second_format_and_the_third() {
+    in_own_project(|| {
+        let (mut studio, log) = (Studio::empty(), Warnings::listen());
+        let mut open = |folder, file| farm(&mut studio, &format!("{folder}/{file}"));
+        assert_eq!(open(FORMAT_2, "farm.rgs"), (88, 2227426600, 4037, [0.0; 2]));
+        assert_eq!(open(FORMAT_2, "farm-save-game.rgs"), (87, 2329971608, 4037, [1.0; 2]));
+        assert_eq!(open(FORMAT_3, "farm.rgs"), (68, 706682975, 4037, [0.0; 2]));
+        // Wheat has been sown again at the second spot.
+        assert_eq!(open(FORMAT_3, "farm-save-game.rgs"), (67, 3711247311, 4037, [1.0, 0.0]));
         assert_eq!(log.about(""), [""; 0]);
     });
 }

@@ -78,6 +78,52 @@ fn two_peoples_first_plants_merge_in_git() {
 }
 
 #[test]
+fn edits_among_thousands_of_plants_merge_in_git() {
+    in_own_project(|| {
+        let mut studio = Studio::empty();
+        save_oaks(&mut studio);
+        let edit =
+            |studio: &Studio, path: &str, change: &mut dyn FnMut(&mut fyrox_grass::PlantEdits)| {
+                let mut scene = studio.load("base.rgs".as_ref()).unwrap();
+                let id = FieldId::all(&scene.graph).next().unwrap();
+                change(&mut id.get_mut(&mut scene.graph).unwrap().plants);
+                save(&mut scene, path);
+            };
+        let (oak, mut ids) = (Species::named("Oak").id(), Vec::new());
+        let spots =
+            (0..3000u16).map(|it| spot(f32::from(it % 60) - 29.5, f32::from(it / 60) - 24.5));
+        edit(&studio, "base.rgs", &mut |plants| {
+            ids.extend(spots.clone().map(|it| plants.place(oak, it).unwrap()))
+        });
+        // Each takes a side of the field, and so starts and ends many groups of lines.
+        for (path, side) in [("mine.rgs", -1.0), ("theirs.rgs", 1.0)] {
+            edit(&studio, path, &mut |plants| {
+                for (id, old) in ids
+                    .iter()
+                    .zip(spots.clone())
+                    .filter(|it| it.1.position.x * side > 0.0)
+                    .step_by(3)
+                {
+                    plants.delete(*id).unwrap();
+                    plants.place(oak, spot(old.position.x + 0.25, old.position.y)).unwrap();
+                }
+            });
+        }
+        let merge =
+            Command::new("git").args(["merge-file", "mine.rgs", "base.rgs", "theirs.rgs"]).status();
+        assert!(merge.unwrap().success());
+        studio.reopen("mine.rgs");
+        let node = studio.named("Oaks");
+        let moved =
+            studio.blades(node).iter().filter(|it| it.root.x.rem_euclid(1.0) == 0.75).count();
+        assert_eq!(
+            (studio.field(node).plants.count_of(oak), moved, &*studio.warnings(node)),
+            (3000, 1000, "")
+        );
+    });
+}
+
+#[test]
 fn a_damaged_line_is_reported_and_saved_unchanged() {
     in_own_project(|| {
         let mut studio = Studio::empty();

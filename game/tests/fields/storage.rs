@@ -121,12 +121,12 @@ fn damaged_bytes_spoil_one_tile_are_reported_and_are_saved_unchanged() {
 fn paint_from_a_newer_version_is_kept_and_cannot_be_painted_over() {
     let text = to_text(&painted(1).paint);
     let header = text.split("<str:\"").nth(1).unwrap().split('"').next().unwrap();
-    let newer = text.replace(header, &format!("{:08x} 3 all", crc32fast::hash(b"format 3 all")));
+    let newer = text.replace(header, &format!("{:08x} 4 all", crc32fast::hash(b"format 4 all")));
     let mut studio = Studio::empty();
     let node = studio.add(at(0.0, 0.0, 0.0), field(5.0, 100));
     *studio.field(node).paint = from_text(&newer);
 
-    assert!(studio.warnings(node).contains("format 3, from a newer fyrox-grass"));
+    assert!(studio.warnings(node).contains("format 4, from a newer fyrox-grass"));
     assert!(Stroke::begin(studio.field(node), Brush::default()).is_err());
     let mut edit = studio.field(node).clear();
     edit.swap(studio.field(node));

@@ -130,3 +130,25 @@ fn the_manuals_shader_reads_the_character_array() {
         assert!(near[0] > 50 && near[1] > 50 && near[0] + near[1] == lit.len(), "{near:?}");
     });
 }
+
+#[test]
+fn grass_that_is_painted_after_a_cut_stands_among_the_stubble() {
+    on_set(|set| {
+        let mut field = upright(3.0, 20_000, 1.0);
+        *field.cutting.regrows = false;
+        let node = set.add(at(0.0, 0.0, 0.0), field);
+        set.look(at(0.0, 0.5, -8.0), at(0.0, 0.5, 0.0));
+        let is_standing = |set: &mut Set, x: f32| {
+            let (picture, spot) = (set.shoot(), set.pixel_of(at(x, 0.6, 0.0)));
+            pixels_where(&picture, is_grass).iter().any(|it| (it - spot).norm() < 3.0)
+        };
+        assert!(is_standing(set, -2.0));
+        set.grass_mut().cut(fyrox_grass::Cut::circle(at(0.0, 0.0, 0.0), 5.0)).unwrap();
+        set.run(3.0);
+        for tool in [fyrox_grass::BrushTool::Erase, fyrox_grass::BrushTool::Paint] {
+            assert!(!is_standing(set, 2.0));
+            stroke(set.field(node), hard(tool, 1.0), &[[2.0, 0.0]]);
+        }
+        assert!(is_standing(set, 2.0) && !is_standing(set, -2.0));
+    });
+}

@@ -165,7 +165,8 @@ fn a_plane_of_grass_turns_and_tilts_with_its_node_and_comes_back_the_same() {
 #[test]
 fn wind_actors_and_cuts_move_the_grass_under_a_planet() {
     on_set(|set| {
-        planet(set);
+        let [_, node] = planet(set);
+        *set.field(node).count = 1000;
         set.look(at(0.0, -2.0, -6.0), at(0.0, -2.0, 0.0));
         set.lens(props::orthographic(1.0));
         let (still, tips) = (set.shoot(), set.pixel_of(at(0.0, -2.5, 0.0)));
@@ -176,7 +177,8 @@ fn wind_actors_and_cuts_move_the_grass_under_a_planet() {
         assert!(changes(&set.shoot(), &still).len() > 1000);
         *set.wind().intensity = 0.0;
         let actor = set.add(at(0.0, -2.0, 0.0), actor_of(1.5));
-        assert!(whole > 0.5 && cover(set) < whole / 3.0);
+        let parted = cover(set);
+        assert!(whole > 0.5 && parted < whole / 3.0, "{whole} {parted}");
         set.graph().remove_node(actor);
         assert_eq!(cover(set), whole);
         set.grass_mut().cut(Cut::circle(at(0.0, -2.0, 0.0), 1.5)).unwrap();

@@ -18,7 +18,8 @@ use fyrox::{
     },
 };
 use fyrox_grass::{
-    BrushTool, GrassActor, MinMax, PlantHabit, PlantPlacement, PlantShape, SquishMode, Stroke,
+    BrushTool, GrassActor, GrassTier, MinMax, PlantHabit, PlantPlacement, PlantShape, SquishMode,
+    Stroke,
 };
 use grass_lab::{models::*, props, testing::*};
 use image::{Rgb, RgbImage};
@@ -182,6 +183,13 @@ fn a_plant_casts_its_shadow_from_near_and_from_the_air() {
                 light_of(&picture, |x, y| (Vector2::new(x as f32, y as f32) - spot).norm() < 2.0)
             };
             assert!(light_at(-1.0) < 0.7 * light_at(1.0), "{height} m from {altitude} m");
+            set.tune(|quality| quality.tier = GrassTier::Low);
+            assert!(changes(&set.shoot(), &picture).len() > 20);
+            let stats = set.grass().stats();
+            set.graph()[node].set_cast_shadows(false);
+            set.shoot();
+            assert_eq!(stats.draw_calls, set.grass().stats().draw_calls);
+            set.tune(|quality| quality.tier = GrassTier::Medium);
             set.graph().remove_node(node);
         }
     });

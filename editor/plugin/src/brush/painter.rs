@@ -11,7 +11,8 @@ use fyrox::{
     scene::{graph::Graph, Scene, SceneContainer},
 };
 use fyrox_grass::{
-    Brush, BrushTip, BrushTool, FieldId, GrassError, GrassScene, Species, SpeciesId, Stroke,
+    Brush, BrushTip, BrushTool, FieldId, GrassError, GrassScene, PlantHabit, Species, SpeciesId,
+    Stroke,
 };
 use fyroxed_base::Editor;
 
@@ -54,6 +55,26 @@ pub(crate) struct Painter {
     /// The ray at which the last stroke ended, and what it was on.
     last_end: Option<(Handle<Scene>, Target, Ray)>,
     drag: Option<Drag>,
+}
+
+/// A layer of vegetation. Species of different ones do not compete for the ground.
+#[derive(PartialEq)]
+enum Storey {
+    GroundCover,
+    Shrub,
+    Tree,
+}
+
+/// For a species that is fitted to its model.
+fn storey_of(species: &Species) -> Storey {
+    /// In metres.
+    const SHORTEST_SHRUB: f32 = 1.2;
+    match *species.mesh.habit {
+        _ if !species.is_model() => Storey::GroundCover,
+        PlantHabit::Tree => Storey::Tree,
+        _ if (species.height.min + species.height.max) / 2.0 >= SHORTEST_SHRUB => Storey::Shrub,
+        _ => Storey::GroundCover,
+    }
 }
 
 fn adds_plants(brush: &Brush) -> bool {
@@ -134,13 +155,16 @@ impl Painter {
         field: Option<FieldId>,
         graph: &Graph,
     ) -> Result<Stroke, GrassError> {
-        let Some(field) = field.and_then(|id| id.get(graph)).filter(|_| !self.species.is_empty())
-        else {
-            return Ok(stroke);
-        };
-        let mut others: Vec<_> = field.all_species().iter().map(Species::id).collect();
-        others.retain(|id| self.replaces_others && !self.species.contains(id));
-        stroke.only(&self.species)?.replacing(&others)
+        let Some(field) = field.filter(|_| !self.species.is_empty()) else { return Ok(stroke) };
+        // A running field has its species at their real sizes.
+        let running =
+            GrassScene::find(graph).and_then(|it| it.field(field)).filter(|_| self.replaces_others);
+        let all = running.iter().flat_map(|it| it.species());
+        let (ticked, others): (Vec<_>, Vec<_>) =
+            all.partition(|it| self.species.contains(&it.id()));
+        let is_rival = |other: &&Species| ticked.iter().any(|it| storey_of(it) == storey_of(other));
+        let rivals: Vec<_> = others.into_iter().filter(is_rival).map(Species::id).collect();
+        stroke.only(&self.species)?.replacing(&rivals)
     }
 
     pub fn follow_cursor(&mut self, scenes: &mut SceneContainer) {

@@ -88,7 +88,7 @@ impl Planter {
         } else {
             let ray = Ray::new(ray.origin, ray.dir.normalize() * PICK_REACH);
             let Some(found) =
-                GrassScene::find(graph).and_then(|it| it.field(field)?.pick_plant(&ray))
+                GrassScene::find(graph).and_then(|it| it.field(field)?.pick_shown_plant(&ray))
             else {
                 return Ok(());
             };

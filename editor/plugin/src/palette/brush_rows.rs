@@ -108,7 +108,7 @@ impl BrushRows {
         let all_fields = switch("All Fields", tip, |painter| &mut painter.erases_all);
         let tip = "The ticked species grow in their natural drifts and clusters,\nand not all over the stroke.";
         let keep_drifts = switch("Keep Drifts", tip, |painter| &mut painter.brush.keeps_drifts);
-        let tip = "Erases the species that are not ticked from under the stroke.";
+        let tip = "Erases the unticked species of the same kind from under the stroke:\nground cover replaces ground cover, shrubs replace shrubs, and trees trees.";
         let replace = switch("Replace Others", tip, |painter| &mut painter.replaces_others);
 
         let color = ColorFieldBuilder::new(widgets::control("Color"));

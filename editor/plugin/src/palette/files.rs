@@ -1,8 +1,13 @@
 //! What the palette does to a whole field or to its ticked species: fills, presets and images.
 
-use super::job::{Finish, Job};
+use super::{
+    job::{Finish, Job},
+    library,
+};
 use crate::{
     commands::{self, Change, FieldCommand},
+    disk::{write_whole, FileEdit},
+    keep::Kept,
     mix::{field_of, Outcome, GONE},
     selection,
     target::Target,
@@ -23,7 +28,7 @@ use fyrox::{
         BuildContext, UiNode,
     },
 };
-use fyrox_grass::{FieldId, GrassField, GrassPreset, PaintEdit, PaintLayer, SpeciesId};
+use fyrox_grass::{BrushTool, FieldId, GrassField, GrassPreset, PaintEdit, PaintLayer, SpeciesId};
 use fyroxed_base::Editor;
 use std::{
     error::Error,
@@ -35,8 +40,8 @@ use std::{
 /// More than the largest image that is accepted takes, uncompressed.
 const MAX_IMAGE_BYTES: u64 = 600 << 20;
 
-/// Roughly what importing or exporting an image takes.
-const SECONDS_A_KM2: f32 = 1.5;
+/// Roughly what importing or exporting the largest image takes.
+const LONGEST_JOB: Duration = Duration::from_secs(2);
 
 const LAYERS: [(PaintLayer, &str); 3] =
     [(PaintLayer::Density, "Density"), (PaintLayer::Height, "Height"), (PaintLayer::Tint, "Tint")];
@@ -58,7 +63,7 @@ const BUTTONS: [(Action, &str, &str); 7] = [
         "Fill",
         "Covers the whole field with plants,\nor undoes all erasing of the ticked species.",
     ),
-    (Action::Clear, "Clear", "Removes every plant, or the ticked species, ready for painting."),
+    (Action::Clear, "Clear", "Removes every plant, or the ticked species, ready for painting.\nWhile Tint or Height is the tool, it removes only that paint."),
     (Action::LoadPreset, "Load Preset", "Applies a preset file."),
     (Action::SavePreset, "Save Preset", "Saves this field's settings as a file."),
     (Action::Import, "Import PNG", "Replaces this layer with an image, stretched over the square."),
@@ -113,6 +118,7 @@ impl FieldRows {
         editor: &mut Editor,
         target: Target,
         ticked: &[SpeciesId],
+        tool: BrushTool,
     ) -> Outcome {
         let chosen = *editor.engine.user_interfaces.first()[self.layer].selection;
         let (layer, _) = LAYERS[chosen.unwrap_or(0).min(LAYERS.len() - 1)];
@@ -140,7 +146,17 @@ impl FieldRows {
             Action::Export => {
                 ask_for_file(editor, &format!("Export Grass {layer:?}"), image(), Some(&image_name))
             }
-            _ => return repaint(action, editor, target, layer, ticked),
+            Action::Reset => return repaint(action, editor, target, layer, ticked),
+            Action::Fill | Action::Clear => {
+                return match (action, tool) {
+        (Action::Clear, BrushTool::Tint) => repaint(Action::Reset, editor, target, PaintLayer::Tint, ticked),
+        (Action::Clear, BrushTool::Height) => repaint(Action::Reset, editor, target, PaintLayer::Height, ticked),
+        (_, BrushTool::Tint | BrushTool::Height) => {
+            Err("Fill brings back every erased plant. Pick Paint first, if that is what you mean.".into())
+        }
+        _ => repaint(action, editor, target, layer, ticked),
+    };
+            }
         };
         self.asking = Some((dialog, action));
         Ok(())
@@ -234,26 +250,33 @@ fn use_file(
     match action {
         Action::SavePreset => {
             crate::mix::check_loaded(field)?;
-            GrassPreset::of(field, &resources)?.save(path)?;
+            let preset = GrassPreset::of(field, &resources)?;
+            commands::record_file(
+                editor,
+                "Save Grass Preset",
+                FileEdit::make(path, |path| preset.save(path))?,
+            );
             Log::info(format!("Saved {}.", path.display()));
             Ok(None)
         }
         Action::LoadPreset => {
             let preset = GrassPreset::load(path)?;
-            let apply = |field: &mut _, _: &_| Ok(preset.apply_to(field, &resources)?);
+            let kept = Kept::of(editor, id, &library::all_species(&resources))?;
+            let apply = |field: &mut _, _: &_| {
+                preset.apply_to(field, &resources)?;
+                kept.put_back(field).map(drop)
+            };
             commands::edit_settings(editor, id, "Apply Grass Preset", apply).map(|()| None)
         }
         _ => {
-            let estimate =
-                Duration::from_secs_f32((SECONDS_A_KM2 * (*field.span / 500.0).powi(2)).min(60.0));
             let (field, path, ticked) = (field.clone(), path.to_owned(), ticked.to_vec());
             match action {
                 Action::Export => {
-                    Job::start(editor, "Exporting Grass Paint", estimate, move || {
+                    Job::start(editor, "Exporting Grass Paint", LONGEST_JOB, move || {
                         export(&field, layer, &ticked, path)
                     })
                 }
-                _ => Job::start(editor, "Importing Grass Paint", estimate, move || {
+                _ => Job::start(editor, "Importing Grass Paint", LONGEST_JOB, move || {
                     import(field, id, layer, &ticked, &path)
                 }),
             }
@@ -277,8 +300,13 @@ fn export(
         _ => return Err("An image holds one species' paint. Tick one, or none.".into()),
     };
     let png = png.map_err(|error| error.to_string())?;
-    Ok(Box::new(move |_| {
-        fs::write(&path, png).map_err(|error| failed("write", &path, error))?;
+    Ok(Box::new(move |editor| {
+        let edit = FileEdit::make(&path, |path| write_whole(path, &png));
+        commands::record_file(
+            editor,
+            "Export Grass Layer",
+            edit.map_err(|error| failed("write", &path, error))?,
+        );
         Log::info(format!("Saved {}.", path.display()));
         Ok(())
     }))

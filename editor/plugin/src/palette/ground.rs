@@ -62,14 +62,14 @@ fn grows_on(field: &GrassField, layer: u32) -> bool {
 }
 
 fn add_new(list: &mut Vec<Handle<Node>>, nodes: &[Handle<Node>]) {
-    list.retain(|node| !nodes.contains(node));
-    list.extend(nodes);
+    let new: Vec<_> = nodes.iter().filter(|node| !list.contains(node)).collect();
+    list.extend(new);
 }
 
 impl GroundRows {
     pub fn build(&mut self, ctx: &mut BuildContext) -> Vec<Handle<UiNode>> {
         self.layer_list = StackPanelBuilder::new(WidgetBuilder::new()).build(ctx);
-        let tooltip = "Adds the other selected nodes to the surfaces of the selected fields.\nAn unpainted field is also fitted to them.";
+        let tooltip = "Adds the other selected nodes to the surfaces of the selected fields.\nEach grows to cover them, and none of its plants moves.";
         self.grow_on = widgets::button(ctx, "Grow On Selected", tooltip);
         let tooltip = "Keeps the selected fields out of the other selected nodes, such as a house.";
         self.keep_clear = widgets::button(ctx, "Keep Selected Clear", tooltip);
@@ -162,9 +162,7 @@ fn use_selection(editor: &mut Editor, chosen: FieldId, grows: bool) -> Outcome {
     let name = if grows { "Add Grass Surfaces" } else { "Keep Grass Clear" };
     commands::edit_fields(editor, &fields, name, |id, field, editor| {
         add_new(if grows { &mut field.surfaces } else { &mut field.rules.keep_clear }, &others);
-        // Fitting moves the centre, and with it any paint.
-        let can_fit = grows && field.paint.is_empty() && field.species_paint.is_empty();
-        match selection::graph(editor).filter(|_| can_fit) {
+        match selection::graph(editor).filter(|_| grows) {
             Some(graph) => Ok(field.fit_to(graph, id.node, &field.surfaces.clone_inner())?),
             None => Ok(()),
         }

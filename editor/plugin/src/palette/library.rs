@@ -2,6 +2,7 @@
 
 use super::thumbnails::{Subject, Thumbnails};
 use crate::{
+    disk::{is_biome_file, preset_files},
     mix::{name_of_file, Choice},
     widgets,
 };
@@ -17,15 +18,13 @@ use fyrox::{
         wrap_panel::WrapPanelBuilder,
         BuildContext, HorizontalAlignment, Orientation, UiNode, UserInterface,
     },
-    walkdir::WalkDir,
 };
-use fyrox_grass::{Biome, GrassPreset};
+use fyrox_grass::{GrassPreset, Species};
 use std::path::PathBuf;
 
 const PICTURE_SIDE: f32 = 80.0;
 
-/// Bounds on the search of a project's data folder, and on the pictures that come of it.
-const MAX_FILES_SEEN: usize = 200_000;
+/// Bounds the pictures that come of a project's own files.
 const MAX_FILES_SHOWN: usize = 200;
 
 struct Entry {
@@ -66,17 +65,8 @@ impl Entry {
     }
 }
 
-fn is_biome_file(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION))
-}
-
 /// A `.ron` file that is no preset is passed over. A damaged biome is listed, and says why if picked.
 fn project_entries(resources: &ResourceManager) -> impl Iterator<Item = Entry> + '_ {
-    let files = WalkDir::new(resources.registry_folder()).sort_by_file_name().into_iter();
-    let paths = files.take(MAX_FILES_SEEN).flatten().map(|file| file.into_path());
-    let is_preset =
-        |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
-    let paths = paths.filter(move |path| is_biome_file(path) || is_preset(path));
     let entry = |path: PathBuf| {
         let (path, name) = (make_relative_path(&path).ok()?, name_of_file(&path));
         let preset = GrassPreset::load(&path).ok();
@@ -86,7 +76,7 @@ fn project_entries(resources: &ResourceManager) -> impl Iterator<Item = Entry> +
             is_biome.then(|| Entry { name, tooltip, subject, choice: Choice::BiomeFile(path) })
         })
     };
-    paths.filter_map(entry).take(MAX_FILES_SHOWN)
+    preset_files(resources).filter_map(entry).take(MAX_FILES_SHOWN)
 }
 
 /// The project's come first, and then models. The species of the built-in biomes are offered singly too.
@@ -119,13 +109,23 @@ fn entries(resources: &ResourceManager) -> Vec<Entry> {
     entries
 }
 
+/// Every species that it offers a copy of.
+pub(super) fn all_species(resources: &ResourceManager) -> Vec<Species> {
+    let species_of = |entry: Entry| match entry.choice {
+        Choice::Plant(species) => vec![*species],
+        Choice::Mix(species) => species,
+        Choice::BiomeFile(_) => Vec::new(),
+    };
+    entries(resources).into_iter().flat_map(species_of).collect()
+}
+
 impl Library {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let [biomes, plants] = [(); 2].map(|()| {
             let panel = WrapPanelBuilder::new(WidgetBuilder::new());
             panel.with_orientation(Orientation::Horizontal).build(ctx).to_base()
         });
-        let first = widgets::note(ctx, "Grass Biomes", "Biomes: click one to grow it.").to_base();
+        let first = widgets::note(ctx, "Grass Biomes", "Biomes: click one to grow it. Your trees and edited species stay, unless you hold Shift.").to_base();
         let text = "Plants: click to add one. Shift-click to replace the selected species.";
         let second = widgets::note(ctx, "Grass Plants", text).to_base();
         let root = widgets::column(ctx, vec![first, biomes, second, plants]);

@@ -280,13 +280,19 @@ impl Palette {
         {
             self.tab = Tab::Species;
             return match field {
-                Some(_) => self.species.take(editor, choice?),
+                Some(_) => self.species.take(editor, choice?).map(|note| painter.hint = note),
                 None => create::create_field_of(editor, choice?),
             };
         }
         let Some(target) = self.target else { return Ok(()) };
         self.plant_rows.handle(message, editor, &painter.planter)?;
-        self.field_rows.handle(message, editor, target, &self.species.list.ticked)?;
+        self.field_rows.handle(
+            message,
+            editor,
+            target,
+            &self.species.list.ticked,
+            painter.brush.tool,
+        )?;
         field.map_or(Ok(()), |field| self.ground.handle(message, editor, field))?;
         self.species.handle(message, editor)
     }

@@ -3,11 +3,14 @@
 use super::{
     counts,
     files::{ask_for_file, committed},
+    library,
     species_list::SpeciesRows,
     species_settings::SpeciesSettings,
     thumbnails::Thumbnails,
 };
 use crate::{
+    commands,
+    keep::{has_work, Kept},
     mix::{self, Choice, Outcome},
     selection,
     widgets::{self, is_click},
@@ -23,8 +26,10 @@ use fyrox::{
         BuildContext, UiNode,
     },
 };
-use fyrox_grass::{Biome, FieldId, GrassField, GrassScene};
+use fyrox_grass::{Biome, FieldId, GrassField, GrassScene, SpeciesId};
 use fyroxed_base::Editor;
+
+const NO_SPECIES: &str = "There is no species yet. Click Add.";
 
 pub(super) struct SpeciesTab {
     pub root: Handle<UiNode>,
@@ -39,6 +44,8 @@ pub(super) struct SpeciesTab {
     settings: SpeciesSettings,
     saving: Option<Handle<FileSelector>>,
     field: Option<FieldId>,
+    /// The species whose removal the artist has been asked to confirm.
+    doomed: Option<SpeciesId>,
 }
 
 impl SpeciesTab {
@@ -73,6 +80,7 @@ impl SpeciesTab {
             settings,
             saving: None,
             field: None,
+            doomed: None,
         }
     }
 
@@ -83,6 +91,7 @@ impl SpeciesTab {
         grasses.for_each(|grass| self.field.into_iter().for_each(|id| grass.hide_species(id, &[])));
         self.list.forget_choices();
         self.settings.forget();
+        self.doomed = None;
         self.saving = None;
     }
 
@@ -130,21 +139,55 @@ impl SpeciesTab {
         })
     }
 
-    /// Grows what was picked or dropped. With Shift, a plant takes the place of the selected species.
-    pub fn take(&mut self, editor: &mut Editor, choice: Choice) -> Outcome {
-        let id = self.field.ok_or(mix::GONE)?;
-        let Choice::Plant(plant) = choice else { return mix::replace_mix(editor, id, choice) };
+    /// Grows what was picked or dropped. With Shift, a plant takes the place of the selected species, and a
+    /// biome that of them all. Returns a line for the artist, if there is anything to say.
+    pub fn take(&mut self, editor: &mut Editor, choice: Choice) -> Outcome<Option<String>> {
+        let (id, resources) =
+            (self.field.ok_or(mix::GONE)?, editor.engine.resource_manager.clone());
         let replaces = editor.engine.user_interfaces.first().keyboard_modifiers().shift;
-        match self.list.selected_species().filter(|_| replaces) {
-            Some(old) => mix::replace_plant(editor, id, old, &plant),
-            None => {
-                mix::add_species(editor, id, &plant).map(|added| self.list.selected = Some(added))
+        let mut note = None;
+        match (choice, self.list.selected_species().filter(|_| replaces)) {
+            (Choice::Plant(plant), Some(old)) => mix::replace_plant(editor, id, old, &plant)?,
+            (Choice::Plant(plant), None) => {
+                self.list.selected = Some(mix::add_species(editor, id, &plant)?)
+            }
+            (biome, _) => {
+                let kept = if replaces {
+                    Kept::default()
+                } else {
+                    Kept::of(editor, id, &library::all_species(&resources))?
+                };
+                commands::edit_settings(editor, id, "Set Grass Biome", |field, _| {
+                    biome.replace_mix(field, &resources)?;
+                    note = kept.put_back(field)?;
+                    Ok(())
+                })?;
             }
         }
+        Ok(note)
+    }
+
+    /// Asks for a second click if the species has paint or single plants.
+    fn remove_selected(&mut self, editor: &mut Editor, id: FieldId) -> Outcome {
+        let species = self.list.selected_species().ok_or(NO_SPECIES)?;
+        if has_work(mix::field_of(editor, id)?, species)
+            && self.doomed.replace(species.id()) != Some(species.id())
+        {
+            let name = mix::display_name(species);
+            return Err(format!(
+                "{name} has paint or placed plants of its own. Click Remove again to discard them."
+            )
+            .into());
+        }
+        self.doomed = None;
+        mix::set_species(editor, id, "Remove Grass Species", species.id(), None)
     }
 
     pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor) -> Outcome {
         let Some(id) = self.field else { return Ok(()) };
+        if widgets::is_any_click(message) && !is_click(message, self.remove) {
+            self.doomed = None;
+        }
         let is_new_choice = self.list.handle(message, editor.engine.user_interfaces.first());
         if is_new_choice || self.settings.handle_switch(message) {
             self.settings.show(editor, self.list.selected_species());
@@ -156,13 +199,11 @@ impl SpeciesTab {
         } else if let Some(path) = self.saving.and_then(|dialog| committed(message, dialog)) {
             self.saving = None;
             mix::save_biome(editor, id, path)?;
-        } else if is_click(message, self.duplicate) || is_click(message, self.remove) {
-            let species =
-                self.list.selected_species().ok_or("There is no species yet. Click Add.")?;
-            match is_click(message, self.remove) {
-                true => mix::set_species(editor, id, "Remove Grass Species", species.id(), None)?,
-                false => self.list.selected = Some(mix::add_species(editor, id, species)?),
-            }
+        } else if is_click(message, self.remove) {
+            self.remove_selected(editor, id)?;
+        } else if is_click(message, self.duplicate) {
+            let species = self.list.selected_species().ok_or(NO_SPECIES)?;
+            self.list.selected = Some(mix::add_species(editor, id, species)?);
         } else if self.settings.is_edited_by(message, editor.engine.user_interfaces.first()) {
             // The list may be an update behind the field.
             let all = mix::field_of(editor, id)?.all_species();

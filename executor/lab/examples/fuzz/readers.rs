@@ -14,7 +14,8 @@ use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use std::time::Duration;
 
 /// An input's first byte picks its reader, by its place here.
-pub const READERS: [fn(&mut Studio, &[u8]); 6] = [paint, species_paint, plants, cuts, biome, image];
+pub const READERS: [fn(&mut Studio, &[u8]); 7] =
+    [paint, species_paint, plants, first_cuts, biome, image, cuts];
 
 const MIX: &str = r#"(count: 200, span: 5, species: [
     (name: "Daisy", id: 1, density: 2, shape: Cards, texture: "Grass Daisy"),
@@ -134,15 +135,28 @@ fn plants(studio: &mut Studio, bytes: &[u8]) {
 
 /// Four numbers for the pace of regrowth, a line of removed plants, and then tiles of 16 bytes: a
 /// key, and two times that are repeated.
-fn cuts(studio: &mut Studio, bytes: &[u8]) {
+fn first_cuts(studio: &mut Studio, bytes: &[u8]) {
     let Some((paces, bytes)) = bytes.split_first_chunk::<16>() else { return };
     let mut parts = bytes.splitn(2, |it| *it == b'\n');
-    let mut removed = String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned();
+    let removed = String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned();
     let tiles = parts.next().unwrap_or_default().chunks_exact(16);
     let tiles =
         tiles.flat_map(|it| it[..8].iter().chain(it[8..].iter().cycle()).take(CUT_TILE_BYTES));
-    let packed = compress_to_vec_zlib(&tiles.copied().collect::<Vec<_>>(), 1);
+    load_cuts(studio, 1, &tiles.copied().collect::<Vec<_>>(), paces, removed);
+}
 
+/// The stream of format 3, as it is before zlib.
+fn cuts(studio: &mut Studio, bytes: &[u8]) {
+    load_cuts(studio, 3, bytes, &[0; 16], String::new());
+}
+
+fn load_cuts(
+    studio: &mut Studio,
+    format: u32,
+    stream: &[u8],
+    paces: &[u8; 16],
+    mut removed: String,
+) {
     #[derive(Default, Visit)]
     struct Period {
         species: u32,
@@ -164,7 +178,9 @@ fn cuts(studio: &mut Studio, bytes: &[u8]) {
         1u32.visit("Length", &mut list).unwrap();
         let mut record = list.enter_region("Item0").unwrap();
         node.visit("Node", &mut record).unwrap();
-        format!("1 {}", BASE64.encode(packed)).visit("Cuts", &mut record).unwrap();
+        format!("{format} {}", BASE64.encode(compress_to_vec_zlib(stream, 1)))
+            .visit("Cuts", &mut record)
+            .unwrap();
         regrowth.visit("Regrowth", &mut record).unwrap();
         removed.visit("Removed", &mut record).unwrap();
     }

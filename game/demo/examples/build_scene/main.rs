@@ -73,6 +73,7 @@ fn main() -> Outcome {
 }
 
 fn save(mut scene: Scene, path: &str) -> Outcome {
+    GrassPlugin::guard(&mut scene.graph);
     let mut visitor = Visitor::new();
     scene.save("Scene", &mut visitor)?;
     Ok(visitor.save_ascii_to_file(path)?)

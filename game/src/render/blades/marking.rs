@@ -19,7 +19,7 @@ use crate::{
     render::inputs::SpeciesInputs,
     render::layout::{BladeTexel, StateTexel, TexelBytes, MAX_CHUNK_ACTORS},
     settings::SquishMode,
-    state::{CutTexel, TileWindow, TrailLanes, TrailTexel, Tread},
+    state::{CutTexel, Texel, TileWindow, TrailLanes, TrailTexel, Tread},
 };
 use bytemuck::cast;
 use std::ops::Range;
@@ -72,8 +72,11 @@ impl Marking<'_> {
                     [read.lean_x, read.lean_z] = trail.lean.map(f32::from);
                     read.trail_age = -(trail.time - now + self.time);
                 }
+                let root = Vec2::new(root_x[lane], root_z[lane]);
+                let is_spared =
+                    || self.inputs.cuts.spared.has(self.inputs.id, CutTexel::texel_at(root));
                 if let Some((cut, now)) =
-                    cuts.as_ref().and_then(|it| it.at(Vec2::new(root_x[lane], root_z[lane])))
+                    cuts.as_ref().and_then(|it| it.at(root)).filter(|_| !is_spared())
                 {
                     read.cut_age =
                         self.inputs.regrowth.steady_age(now - cut.0).min(LONG_AGO) - self.time;

@@ -55,8 +55,8 @@ struct Chunk {
     /// What replaces its plants once it has as many, with their texels.
     next: Option<(Plants, Vec<PlantTexels>)>,
     is_stale: bool,
-    /// The revisions of the cuts and of the removals that it shows, and when it must look again.
-    shown_cuts: Option<([u64; 2], f64)>,
+    /// The revision of the cuts and removals that it shows, and when it must look again.
+    shown_cuts: Option<(u64, f64)>,
     used_at: RenderClock,
 }
 
@@ -119,10 +119,9 @@ impl Chunk {
     /// Shrinks the plants that are cut, and hides those that are removed.
     fn follow_cuts(&mut self, area: Area, inputs: &SpeciesInputs, pages: &FarPages) {
         let cuts = inputs.cuts;
-        let is_current = self.shown_cuts.map_or(cuts.is_empty(), |([tiles, removals], until)| {
-            removals == cuts.removals
-                && cuts.now < until
-                && !cuts.tiles.is_revised_since(tiles, area)
+        let is_current = self.shown_cuts.map_or(cuts.plants.is_empty(), |(revision, until)| {
+            cuts.now < until
+                && !cuts.plants.is_changed_since(revision, inputs.id, area.padded(0.01))
         });
         let mut until = self.shown_cuts.map_or(f64::MAX, |it| it.1);
         if !is_current {
@@ -130,7 +129,7 @@ impl Chunk {
             for (plant, (number, whole)) in self.plants.known.iter().enumerate() {
                 let [place, look] = self.texels(plant, pages);
                 let PlaceTexel { x, y, z, height: shown } = PlaceTexel::unpack(place);
-                let height = inputs.height_left(*number, [x, z].into(), *whole);
+                let height = inputs.height_left(*number, *whole);
                 if height != shown {
                     let texels = [pack_place(Vec3::new(x, y, z), height), look];
                     pages.write(&self.slots[plant / QUADS_A_DRAW], plant % QUADS_A_DRAW, &[texels]);
@@ -139,7 +138,7 @@ impl Chunk {
                     if height > 0.0 && height < *whole { cuts.now + REGROWTH_STEP } else { until };
             }
         }
-        self.shown_cuts = Some(([cuts.tiles.revision(), cuts.removals], until));
+        self.shown_cuts = Some((cuts.plants.revision, until));
     }
 }
 

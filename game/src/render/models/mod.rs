@@ -133,7 +133,7 @@ impl ModelRenderer {
         let mut detail = Detail::new(inputs, stand, &frame.quality, cache, [farthest, altitude]);
         if is_shadow {
             let tier = match frame.quality.tier {
-                GrassTier::Low => 0.5 * f32::from(inputs.species.is_tree()),
+                GrassTier::Low => return None,
                 GrassTier::Medium => 1.0,
                 GrassTier::High => 1.5,
             };

@@ -94,7 +94,7 @@ impl Pass<'_> {
         {
             return 0;
         }
-        let height = inputs.height_left(plant.number, plant.root.xz(), plant.height);
+        let height = inputs.height_left(plant.number, plant.height);
         if height == 0.0 {
             return 0;
         }

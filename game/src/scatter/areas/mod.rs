@@ -10,18 +10,20 @@ pub(crate) use figure::outline_of;
 use crate::{
     ground::Surface,
     math::{lerp, Area, Vec2, Vec3},
-    settings::{AreaEffect, AreaSettings, FacetId, Species, SpeciesId},
+    paint::PlantEdits,
+    settings::{AreaEffect, AreaSettings, FacetId, PlantId, RowLink, Species, SpeciesId},
     spatial::AreaIndex,
 };
 use fyrox::{
     core::{
         algebra::{Isometry3, Matrix4, Vector4},
         pool::Handle,
+        uuid::Uuid,
     },
     fxhash::FxHashMap,
     scene::node::Node,
 };
-use placed::PlacedArea;
+use placed::{PlacedArea, Row};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -34,6 +36,8 @@ pub(crate) type AreaKey = (Handle<Node>, usize);
 pub(crate) struct SceneArea {
     pub key: AreaKey,
     pub name: String,
+    /// As [`RowLink::instance`].
+    pub instance: Uuid,
     pub transform: Matrix4<f32>,
     pub settings: Arc<AreaSettings>,
 }
@@ -69,6 +73,17 @@ pub(crate) struct AreaContext<'a> {
     pub surface: Option<&'a Surface>,
     /// Differs after a change of its square, its surface or which species it has.
     pub signature: u64,
+}
+
+/// The place of one model plant in a row.
+#[derive(Clone, Copy)]
+pub(crate) struct RowSpot {
+    pub id: PlantId,
+    pub position: Vec2,
+    /// What its look follows from.
+    pub number: u64,
+    /// Of its area.
+    pub order: i32,
 }
 
 /// What all areas together do to one species at one point.
@@ -140,6 +155,8 @@ pub(crate) struct AreaMap {
     pub has_taller: bool,
     pub names_species: bool,
     pub problems: Vec<String>,
+    /// Of the rows of model plants, in the order of their areas.
+    pub links: Vec<RowLink>,
     followed: Option<(u64, u64, Isometry3<f32>)>,
 }
 
@@ -340,13 +357,23 @@ impl AreaMap {
         all
     }
 
-    /// The places of a model's plants in rows, each with its number and its area's order.
-    pub fn row_spots(&self, species: SpeciesId) -> impl Iterator<Item = (Vec2, u64, i32)> + '_ {
-        self.placed.iter().flat_map(move |Entry { area, .. }| {
-            let spots =
-                area.row.iter().filter(move |it| it.species == species).flat_map(|it| &it.spots);
-            spots.map(|(at, number)| (*at, *number, area.settings.order))
-        })
+    fn with_model_rows(&self) -> impl Iterator<Item = (&PlacedArea, &Row)> {
+        let rows = self.placed.iter().filter_map(|it| Some((&*it.area, it.area.row.as_ref()?)));
+        rows.filter(|(_, row)| !row.is_of_tufts())
+    }
+
+    /// After any change of its rows, or of the field's edits.
+    pub fn link_rows(&mut self, edits: &PlantEdits) {
+        self.links = self.with_model_rows().map(|(_, row)| row.link).collect();
+        edits.assign_keys(&mut self.links);
+    }
+
+    pub fn row_spots(&self, species: SpeciesId) -> impl Iterator<Item = RowSpot> + '_ {
+        let rows = self
+            .with_model_rows()
+            .zip(&self.links)
+            .filter(move |((_, row), _)| row.species == species);
+        rows.flat_map(|((area, _), link)| area.row_spots(link.key))
     }
 
     pub fn bytes(&self) -> usize {

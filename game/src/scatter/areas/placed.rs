@@ -2,13 +2,13 @@
 
 use super::{
     figure::{differing, Figure},
-    rows::{spots_of, MOST_SPOTS},
-    AreaContext, Influence, SceneArea,
+    rows::{place_of, spots_of, MOST_SPOTS},
+    AreaContext, Influence, RowSpot, SceneArea,
 };
 use crate::{
     math::{lerp, smoothstep, Area, Vec2, Vec3},
-    noise::NoisePoint,
-    settings::{AreaEffect, AreaSettings, RowLayout, Species, SpeciesId},
+    noise::{scramble, NoisePoint},
+    settings::{AreaEffect, AreaSettings, PlantId, RowLayout, RowLink, Species, SpeciesId},
     spatial::AreaIndex,
 };
 use fyrox::core::algebra::{Matrix4, Vector4};
@@ -25,6 +25,8 @@ pub(super) struct Row {
     pub species: SpeciesId,
     /// In the site's plan, each with its number.
     pub spots: Vec<(Vec2, u64)>,
+    /// With the key that it has unless its field has stored another.
+    pub link: RowLink,
     /// For blades and cards: the radius of their tufts, and where those are.
     tufts: Option<(f32, AreaIndex)>,
 }
@@ -68,7 +70,7 @@ impl PlacedArea {
             .iter()
             .find(|it| row.layout != RowLayout::None && it.answers_to(&row.species))
         {
-            placed.row = placed.row_of(species, ctx);
+            placed.row = placed.row_of(species, placed.link_to(source, ctx), ctx);
             placed.problem = placed.row.is_none().then(|| {
                 format!("the area \"{}\" would put over {MOST_SPOTS} plants in rows, so it puts none. Raise its Spacing or its Gap.", source.name)
             });
@@ -76,7 +78,39 @@ impl PlacedArea {
         placed
     }
 
-    fn row_of(&self, species: &Species, ctx: &AreaContext) -> Option<Row> {
+    /// Saved games rely on the key's arithmetic.
+    fn link_to(&self, source: &SceneArea, ctx: &AreaContext) -> RowLink {
+        let ((node, index), points) = (source.key, &self.settings.points);
+        let middle = points.iter().map(|it| it.position).sum::<Vec3>() / points.len().max(1) as f32;
+        let centre = ctx.facet.in_field(self.transform.transform_point(&middle.into()).coords);
+        let words = [
+            node.index().into(),
+            node.generation().into(),
+            index as u64,
+            source.instance.as_u64_pair().0,
+        ];
+        let key = words.into_iter().fold(0, |hash, word| scramble(hash ^ word)) as u32
+            % PlantId::ROW_KEYS;
+        RowLink { node, index, instance: source.instance, centre, key }
+    }
+
+    /// The places of its row's plants, which has this key.
+    pub fn row_spots(&self, key: u32) -> impl Iterator<Item = RowSpot> + '_ {
+        self.row.iter().flat_map(move |row| {
+            row.spots.iter().map(move |&(position, number)| RowSpot {
+                id: PlantId::in_row(
+                    row.species,
+                    key,
+                    place_of(&self.figure, &self.settings.row, number),
+                ),
+                position,
+                number,
+                order: self.settings.order,
+            })
+        })
+    }
+
+    fn row_of(&self, species: &Species, link: RowLink, ctx: &AreaContext) -> Option<Row> {
         let nearest = |at: Vec3| ctx.surface?.nearest(ctx.facet.in_field(at), ROW_REACH);
         let up = |at: Vec3| {
             nearest(at).map_or(Vec3::y(), |it| ctx.facet.local(it.facet.in_field(it.normal)))
@@ -95,6 +129,7 @@ impl PlacedArea {
         let index =
             || AreaIndex::new(spots.iter().map(|it| Area { min: it.0, max: it.0 }.padded(radius)));
         Some(Row {
+            link,
             species: species.id(),
             tufts: (!species.is_model()).then(|| (radius, index())),
             spots,

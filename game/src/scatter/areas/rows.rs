@@ -15,8 +15,23 @@ pub(super) const MOST_SPOTS: usize = 100_000;
 /// A slanting or hollow polygon fills only a part of its bounds.
 const MOST_TRIES: usize = 10 * MOST_SPOTS;
 
-/// A plant's place, and a number for it that stays while the area moves.
+/// Keeps the rounding of a turned area from deciding whether a plant on its very edge is there. In metres,
+/// or in steps of a row.
+const SLACK: f32 = 1e-3;
+
+/// A plant's place, and a number for it that stays while the area moves: its line, then its index there.
 pub(super) type Spot = (Vec3, u64);
+
+/// What names a spot within its row. Lines across a figure count from its node, so that resizing it
+/// renames none. Saved scenes rely on this arithmetic.
+pub(super) fn place_of(figure: &Figure, row: &RowSettings, number: u64) -> u32 {
+    // A prime, over the most plants of one line.
+    const LINE_STRIDE: u32 = 131_101;
+    let is_across = row.layout == RowLayout::Lines && !matches!(figure.form, Form::Path(_));
+    let steps = lines_within(figure.extent.min.z, figure.extent.max.z, row.spacing);
+    let index = (number as u32).wrapping_add_signed(if is_across { *steps.start() } else { 0 });
+    ((number >> 32) as u32).wrapping_mul(LINE_STRIDE).wrapping_add(index)
+}
 
 /// Points `spacing` apart along a line. Round a loop they are spread to come out even.
 fn along(line: &[Vec3], spacing: f32) -> impl Iterator<Item = Vec3> + '_ {
@@ -24,9 +39,10 @@ fn along(line: &[Vec3], spacing: f32) -> impl Iterator<Item = Vec3> + '_ {
     let is_loop = line.len() > 2
         && (line[0] - line[line.len() - 1]).norm() < spacing / 2.0
         && length > spacing;
+    let steps = length / spacing + SLACK;
     let (count, spacing) = match is_loop {
-        true => ((length / spacing).round(), length / (length / spacing).round()),
-        false => ((length / spacing + 1e-3).floor() + 1.0, spacing),
+        true => (steps.round(), length / steps.round()),
+        false => (steps.floor() + 1.0, spacing),
     };
     let (mut piece, mut passed) = (0, 0.0);
     (0..if line.len() > 1 { count as usize } else { 0 }).map(move |index| loop {
@@ -59,7 +75,7 @@ fn around(corners: &[Vec3], offset: f32) -> Vec<Vec3> {
 
 /// The numbers of the lines that are `gap` apart and within a range.
 fn lines_within(least: f32, most: f32, gap: f32) -> std::ops::RangeInclusive<i32> {
-    (least / gap).ceil() as i32..=(most / gap).floor() as i32
+    (least / gap - SLACK).ceil() as i32..=(most / gap + SLACK).floor() as i32
 }
 
 struct Sowing {
@@ -103,7 +119,7 @@ fn on_path(
         // Inside a tight bend a row would cross the path, and where that narrows it would leave it.
         sowing.add(number, along(&line, row.spacing), |at| match row.layout {
             RowLayout::Edge => path.distance(at, up(at)).0 > row.offset.min(0.0) - 0.25,
-            _ => number == 0 || path.distance(at, up(at)).0 <= 0.0,
+            _ => number == 0 || path.distance(at, up(at)).0 <= SLACK,
         })
     })
 }
@@ -119,7 +135,7 @@ fn in_figure(figure: &Figure, row: &RowSettings, sowing: &mut Sowing) -> bool {
             let place = |line: i32, step: i32| {
                 Vec3::new(line as f32 * row.gap, (min.y + max.y) / 2.0, step as f32 * row.spacing)
             };
-            let is_inside = |at: Vec3| figure.distance_in_plan(at.xz()) <= 0.0;
+            let is_inside = |at: Vec3| figure.distance_in_plan(at.xz()) <= SLACK;
             steps.is_empty()
                 || lines_within(min.x, max.x, row.gap).all(|line| {
                     sowing.add(line, steps.clone().map(|it| place(line, it)), is_inside)

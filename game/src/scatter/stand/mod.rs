@@ -3,6 +3,7 @@
 
 mod specimen;
 
+use specimen::Placed;
 pub(crate) use specimen::Specimen;
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
 use crate::{
     math::{quick_floor, smoothstep, Area, Vec2},
     model::{LoadedModel, Profile},
-    paint::{Paint, PlantEdits, PlantPlacement},
+    paint::{Paint, PlantEdits},
     settings::{MinMax, PlantId, Species, SpeciesId},
     spatial::AreaIndex,
 };
@@ -62,8 +63,12 @@ pub(crate) struct Stand {
     form: Form,
     paint: Option<Paint>,
     edits: PlantEdits,
-    /// By their numbers. One in a row has its area's order.
-    placed: Vec<(u64, PlantPlacement, Option<i32>)>,
+    /// By their numbers.
+    placed: Vec<Placed>,
+    /// For each plant that the game has removed, the share of its clearing's radius that is left.
+    felled: FxHashMap<u64, f32>,
+    /// The revision of the removals that this shows, and the time at which it next changes.
+    pub felled_until: Option<(u64, f64)>,
     placed_index: AreaIndex,
     tiles: RefCell<FxHashMap<[i32; 2], Tile>>,
     /// Those that reach each square.
@@ -95,6 +100,8 @@ impl Stand {
             paint: None,
             edits: PlantEdits::default(),
             placed: Vec::new(),
+            felled: FxHashMap::default(),
+            felled_until: None,
             placed_index: AreaIndex::default(),
             tiles: Default::default(),
             clearings: Default::default(),
@@ -123,29 +130,30 @@ impl Stand {
     ) -> Vec<Area> {
         let mut changed = edits.changed_since(&self.edits, self.id);
         let has_rows = areas.row_spots(self.id).next().is_some()
-            || self.placed.iter().any(|it| it.2.is_some());
+            || self.placed.iter().any(|it| it.order.is_some());
         if !changed.is_empty() || has_rows {
             let placed = self.list_placed(edits, areas);
             for (own, other) in [(&placed, &self.placed), (&self.placed, &placed)] {
-                let has = |plant: &&(u64, _, _)| {
+                let has = |plant: &Placed| {
                     other
-                        .binary_search_by_key(&plant.0, |it| it.0)
-                        .is_ok_and(|at| other[at] == **plant)
+                        .binary_search_by_key(&plant.number, |it| it.number)
+                        .is_ok_and(|at| other[at] == *plant)
                 };
                 changed.extend(
-                    own.iter().filter(|it| it.2.is_some() && !has(it)).map(|it| it.1.position),
+                    own.iter()
+                        .filter(|it| it.order.is_some() && !has(it))
+                        .map(|it| it.placement.position),
                 );
             }
-            self.placed_index = AreaIndex::new(
-                placed.iter().map(|it| Area::spanning(it.1.position, it.1.position)),
-            );
+            let positions = placed.iter().map(|it| it.placement.position);
+            self.placed_index = AreaIndex::new(positions.map(|at| Area::spanning(at, at)));
             self.placed = placed;
         }
         (self.paint, self.edits) = (paint, edits.clone());
         self.tallest = self
             .placed
             .iter()
-            .map(|it| it.1.height * it.2.map_or(1.0, |_| stretch))
+            .map(|it| it.placement.height * it.order.map_or(1.0, |_| stretch))
             .fold(self.heights().max * stretch, f32::max);
         self.reach =
             self.tallest * self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
@@ -153,6 +161,37 @@ impl Stand {
             ..=64 => changed.into_iter().map(|at| Area::spanning(at, at)).collect(),
             _ => Vec::from_iter(Area::around(changed)),
         }
+    }
+
+    /// Takes the share of its clearing that each removed plant still has. Returns where those have changed.
+    pub fn set_felled(&mut self, felled: FxHashMap<u64, f32>) -> Vec<Area> {
+        let earlier = std::mem::replace(&mut self.felled, felled);
+        let share = |all: &FxHashMap<u64, f32>, number| all.get(number).copied().unwrap_or(1.0);
+        let gone = earlier.keys().filter(|it| !self.felled.contains_key(it));
+        let changed = self
+            .felled
+            .keys()
+            .chain(gone)
+            .filter(|it| share(&earlier, it) != share(&self.felled, it));
+        let roots =
+            changed.filter_map(|&number| self.position_of(PlantId { species: self.id, number }));
+        let areas: Vec<_> =
+            roots.map(|at| Area::spanning(at, at).padded(self.clearing_reach())).collect();
+        if !areas.is_empty() {
+            self.clearings.get_mut().clear();
+        }
+        match areas.len() {
+            ..=64 => areas,
+            _ => Vec::from_iter(areas.into_iter().reduce(Area::joined)),
+        }
+    }
+
+    /// Where a plant stands in the plan, if it grows at all.
+    pub fn position_of(&self, plant: PlantId) -> Option<Vec2> {
+        let placed = self.placed.binary_search_by_key(&plant.number, |it| it.number).ok();
+        let scattered =
+            plant.scattered_at().filter(|_| plant.facet() == Some(self.form.scatter.facet()));
+        placed.map(|at| self.placed[at].placement.position).or(scattered)
     }
 
     /// How far from its root a plant may reach in the plan. On a surface it may lie on its side.
@@ -266,9 +305,7 @@ impl Stand {
     }
 
     pub fn find(&self, maps: &SiteMaps, plant: PlantId) -> Option<Specimen> {
-        let placed = self.placed.binary_search_by_key(&plant.number, |it| it.0).ok();
-        let (at, mut found) =
-            (placed.map(|at| self.placed[at].1.position).or(plant.scattered_at())?, None);
+        let (at, mut found) = (self.position_of(plant)?, None);
         self.visit(maps, Area::spanning(at, at).padded(0.01), |it| {
             found = found.or(Some(*it).filter(|it| it.number == plant.number))
         });
@@ -287,6 +324,16 @@ impl Stand {
     /// Whether it plainly has no plant in an area.
     pub fn is_bare_in(&self, maps: &SiteMaps, area: Area) -> bool {
         maps.is_bare_in(area) && !self.placed_index.overlaps(area)
+    }
+
+    /// The ids and roots of those that were placed or are in rows, in an area.
+    pub fn placed_within(&self, area: Area) -> Vec<(PlantId, Vec2)> {
+        let mut found = Vec::new();
+        self.placed_index.visit(area, |at| {
+            let Placed { number, placement, .. } = self.placed[at];
+            found.push((PlantId { species: self.id, number }, placement.position));
+        });
+        found
     }
 
     pub fn placed_count(&self) -> usize {
@@ -308,10 +355,12 @@ impl Stand {
                 (Vec2::new(key[0] as f32, key[1] as f32) * SHADE_TILE, Vec::new());
             let square = Area { min, max: min.add_scalar(SHADE_TILE) };
             self.visit(&self.maps(maps), square.padded(self.clearing_reach()), |it| {
-                let radius = self.form.clearing * self.profile(it).crown_radius() * it.height;
-                list.extend(
-                    square.padded(radius).contains(it.root.xz()).then_some((it.root.xz(), radius)),
-                );
+                let left = self.felled.get(&it.number).copied().unwrap_or(1.0);
+                let radius =
+                    self.form.clearing * self.profile(it).crown_radius() * it.height * left;
+                if left > 0.0 && square.padded(radius).contains(it.root.xz()) {
+                    list.push((it.root.xz(), radius));
+                }
             });
             list
         });

@@ -2,11 +2,11 @@
 
 use super::Stand;
 use crate::{
-    math::{Area, Vec2, Vec3},
+    math::{Area, Vec3},
     noise::RandomBytes,
     paint::{PlantEdits, PlantPlacement},
     scatter::{
-        areas::AreaMap,
+        areas::{AreaMap, RowSpot},
         lattice::Cell,
         maps::{laid_over, SiteMaps},
         plants::Plant,
@@ -49,19 +49,31 @@ impl Specimen {
     }
 }
 
+/// A plant that was placed or moved, or stands in a row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Placed {
+    pub number: u64,
+    pub placement: PlantPlacement,
+    /// In a row: the order of its area.
+    pub order: Option<i32>,
+    /// What its shade of colour follows from.
+    noise: u64,
+}
+
 impl Stand {
     /// Those that the artist has placed on its facet, and those in rows that the artist has left alone.
-    pub(super) fn list_placed(
-        &self,
-        edits: &PlantEdits,
-        areas: &AreaMap,
-    ) -> Vec<(u64, PlantPlacement, Option<i32>)> {
+    pub(super) fn list_placed(&self, edits: &PlantEdits, areas: &AreaMap) -> Vec<Placed> {
         let facet = self.form.scatter.facet();
-        let placed = edits.of_species(self.id).filter_map(|(id, edit)| {
-            Some((id.number, edit.filter(|it| it.facet == facet.0)?, None))
+        let placed = edits.of_species(self.id).filter_map(|(&PlantId { number, .. }, edit)| {
+            Some(Placed {
+                number,
+                placement: edit.filter(|it| it.facet == facet.0)?,
+                order: None,
+                noise: number,
+            })
         });
-        let in_row = |(position, number, order): (Vec2, u64, i32)| {
-            let (id, bytes) = (PlantId::in_row(self.id, facet, position), RandomBytes::new(number));
+        let in_row = |RowSpot { id, position, number, order }| {
+            let bytes = RandomBytes::new(number);
             let variant = self.pick_variant(bytes).filter(|_| !edits.has(id))?;
             let height = self.heights().at(self.model.stature_of(variant, bytes.unit(2)));
             let placement = PlantPlacement {
@@ -71,11 +83,11 @@ impl Stand {
                 variant: variant as u32,
                 facet: facet.0,
             };
-            Some((id.number, placement, Some(order)))
+            Some(Placed { number: id.number, placement, order: Some(order), noise: !number })
         };
         let mut all: Vec<_> = placed.chain(areas.row_spots(self.id).filter_map(in_row)).collect();
-        all.sort_by_key(|it| it.0);
-        all.dedup_by_key(|it| it.0);
+        all.sort_by_key(|it| it.number);
+        all.dedup_by_key(|it| it.number);
         all
     }
 
@@ -86,15 +98,15 @@ impl Stand {
             .visit(area.clipped(self.form.scatter.lattice.square()), |at| numbers.push(at));
         numbers.sort_unstable();
         let specimen = |at: usize| {
-            let (number, PlantPlacement { position, heading, height, variant, .. }, row) =
-                self.placed[at];
+            let Placed { number, placement, order, noise } = self.placed[at];
+            let PlantPlacement { position, heading, height, variant, .. } = placement;
             let ground = maps.ground.near(Area::spanning(position, position)).point(position);
             let ground = ground.filter(|_| position.x < area.max.x && position.y < area.max.y)?;
             let (root, bytes) =
-                (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(number));
+                (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(noise));
             let variant = variant as usize % self.model.profiles.len();
             let areas =
-                maps.areas.influence_over(row.unwrap_or(i32::MAX), self.id, root, ground.normal);
+                maps.areas.influence_over(order.unwrap_or(i32::MAX), self.id, root, ground.normal);
             let height = Some(height * areas.height.min(2.0))
                 .filter(|it| areas.cover >= 0.5 && it >= PlantPlacement::HEIGHTS.start())?;
             let (up, sunk) = self.footing(root, ground.normal, variant, height);

@@ -4,8 +4,13 @@ mod built_in;
 mod errors;
 #[cfg(not(target_arch = "wasm32"))]
 mod files;
+#[cfg(not(target_arch = "wasm32"))]
+mod patch;
+mod paths;
 mod placement_text;
 mod species_text;
+#[cfg(not(target_arch = "wasm32"))]
+mod syntax;
 
 use super::{
     colors::GrassColors,
@@ -28,13 +33,14 @@ use super::{
 use crate::error::GrassError;
 use errors::explain;
 use fyrox::asset::manager::ResourceManager;
+use paths::FileIds;
 use placement_text::PlacementText;
 use ron::{extensions::Extensions, ser::PrettyConfig};
 use serde::de::IgnoredAny;
 use species_text::{check_names, is_default, SpeciesText};
 
-/// The format of a preset that has `species`. One that does not say is read as the newest.
-const FORMAT: u32 = 2;
+/// Format 2 adds `species`, and format 3 `files`. A preset that does not say is read as the newest.
+const FORMAT: u32 = 3;
 
 /// The settings of a [`GrassField`](crate::GrassField), without its surfaces, its place or its paint.
 /// Keys that a file leaves out take the defaults of a new field. Resources are named by their paths.
@@ -83,6 +89,8 @@ pub struct GrassPreset {
     mask_texture: Option<String>,
 
     detail: GrassDetail,
+    #[serde(skip_serializing_if = "is_default")]
+    files: FileIds,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     species: Vec<SpeciesText>,
 }
@@ -141,7 +149,37 @@ impl GrassPreset {
         let first = named.iter().position(|it| it.name.is_empty()).map(|at| named.remove(at));
         check_names(&named, first.is_some())?;
         let first = first.unwrap_or_else(|| SpeciesText { density: 0.0, ..Default::default() });
-        Ok(Self { species: named, ..Self::of_plant(first) })
+        Ok(Self { species: named, ..Self::of_plant(first) }.with_file_ids(resources))
+    }
+
+    /// The same preset with other species. What is not about them stays, such as its seed. Fails as
+    /// [`of_species`](Self::of_species) does.
+    pub fn with_species(
+        &self,
+        species: &[Species],
+        resources: &ResourceManager,
+    ) -> Result<Self, GrassError> {
+        let mut new = Self::of_species(species, resources)?;
+        if new.count == 0 && self.count == 0 {
+            return Ok(Self { species: new.species, ..self.clone() }.with_file_ids(resources));
+        }
+        if species.iter().any(|it| it.name.is_empty() && *it.density == self.density() as f32) {
+            (new.span, new.count) = (self.span, self.count);
+        }
+        (new.seed, new.placement) = (self.seed, self.placement.clone());
+        (new.rules.clear_height, new.rules.clear_margin) =
+            (self.rules.clear_height.clone(), self.rules.clear_margin.clone());
+        new.rules.clear_softness = self.rules.clear_softness.clone();
+        Ok(new)
+    }
+
+    /// The first format that holds it, so that an older release refuses only what it cannot read.
+    fn least_format(&self) -> u32 {
+        if self.files.is_empty() {
+            2
+        } else {
+            FORMAT
+        }
     }
 
     /// Whether it lists species.
@@ -153,7 +191,10 @@ impl GrassPreset {
     /// if a path is not of the right kind of file.
     pub fn species(&self, resources: &ResourceManager) -> Result<Vec<Species>, GrassError> {
         let first = (self.count > 0).then(|| self.first_species(resources));
-        first.into_iter().chain(self.species.iter().map(|it| it.to_species(resources))).collect()
+        first
+            .into_iter()
+            .chain(self.species.iter().map(|it| it.to_species(&self.files, resources)))
+            .collect()
     }
 
     /// Parses a preset. An error gives the line and the cause.
@@ -163,7 +204,8 @@ impl GrassPreset {
         }
         let text = text.trim_start_matches('\u{feff}');
         let mut preset: Self = options().from_str(text).map_err(|error| explain(error, text))?;
-        let is_older = std::mem::replace(&mut preset.format, FORMAT) < FORMAT;
+        let is_older = preset.format < 2;
+        preset.format = preset.least_format();
         if *preset.shape == PlantShape::Mesh && (is_older || is_saved_without_format(text)) {
             *preset.mesh.habit = PlantHabit::Blade;
         }
@@ -214,7 +256,7 @@ impl GrassPreset {
             ..Default::default()
         };
         copy_plant!(self => text);
-        text.to_species(resources)
+        text.to_species(&self.files, resources)
     }
 
     /// The square is large enough that a whole count can give a sparse plant its density.
@@ -228,7 +270,8 @@ impl GrassPreset {
         (rules.layer_softness, rules.layer_distance) =
             (plant.rules.layer_softness, plant.rules.layer_distance);
         Self {
-            format: FORMAT,
+            format: 2,
+            files: FileIds::new(),
             span,
             count: (f64::from(plant.density) * SiteSettings::area_of_span(span)).round() as u32,
             seed: 1,

@@ -1,5 +1,6 @@
 //! A species as a file holds it, with paths in place of resources.
 
+use super::paths::{present_path, FileIds};
 use crate::{
     error::GrassError,
     resources::{path_of, request_path},
@@ -91,16 +92,26 @@ impl SpeciesText {
         })
     }
 
-    pub fn to_species(&self, resources: &ResourceManager) -> Result<Species, GrassError> {
+    pub fn species_id(&self) -> SpeciesId {
+        self.id.map_or_else(|| SpeciesId::of_name(&self.name), SpeciesId)
+    }
+
+    pub fn to_species(
+        &self,
+        ids: &FileIds,
+        resources: &ResourceManager,
+    ) -> Result<Species, GrassError> {
         let mut species = Species::named(&self.name);
         copy_plant!(self => species);
         (species.kept_id, *species.density) = (self.id, self.density);
         species.rules = self.rules.clone();
         let named = |error| about(&species, error);
-        let texture = request_path("texture", &self.texture, resources).map_err(named)?;
-        let model = request_path("model", &self.model, resources).map_err(named)?;
-        let material = request_path("material", &self.material, resources).map_err(named)?;
-        let mask = request_path("mask texture", &self.mask_texture, resources).map_err(named)?;
+        let path = |path| present_path(path, ids, resources);
+        let texture = request_path("texture", &path(&self.texture), resources).map_err(named)?;
+        let model = request_path("model", &path(&self.model), resources).map_err(named)?;
+        let material = request_path("material", &path(&self.material), resources).map_err(named)?;
+        let mask =
+            request_path("mask texture", &path(&self.mask_texture), resources).map_err(named)?;
         *species.mask_texture = mask;
         (*species.texture, *species.model, *species.material) = (texture, model, material);
         Ok(species)
@@ -171,8 +182,7 @@ pub(super) fn check_names(list: &[SpeciesText], has_first: bool) -> Result<(), G
         if known.values().any(|other| *other == name) {
             return refuse(format!("two species are named \"{name}\". Rename one"));
         }
-        let id = species.id.map_or_else(|| SpeciesId::of_name(name), SpeciesId);
-        if let Some(other) = known.insert(id, name) {
+        if let Some(other) = known.insert(species.species_id(), name) {
             return refuse(format!(
                 "the species \"{other}\" and \"{name}\" have the same id. Give one another id"
             ));

@@ -1,0 +1,89 @@
+//! The grass tools' changes to files, and what takes those back.
+
+use fyrox::{asset::manager::ResourceManager, core::futures::executor::block_on};
+use fyrox_grass::{Biome, BiomeResource, GrassPreset};
+use std::{
+    error::Error,
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+/// A failure leaves the earlier file as it was.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let unfinished = path.with_extension("unfinished");
+    let mut file = fs::File::create(&unfinished)?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    drop(file);
+    written
+        .and_then(|()| fs::rename(&unfinished, path))
+        .inspect_err(|_| _ = fs::remove_file(&unfinished))
+}
+
+pub(crate) fn is_biome_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION))
+}
+
+/// The biomes and `.ron` files of the project, in order of their names.
+pub(crate) fn preset_files(resources: &ResourceManager) -> impl Iterator<Item = PathBuf> {
+    /// Bounds the search of the data folder.
+    const MAX_FILES_SEEN: usize = 200_000;
+    let files = fyrox::walkdir::WalkDir::new(resources.registry_folder()).sort_by_file_name();
+    let paths = files.into_iter().take(MAX_FILES_SEEN).flatten().map(|file| file.into_path());
+    paths.filter(|path| {
+        is_biome_file(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))
+    })
+}
+
+/// A biome that failed earlier may have been mended since, so it is read anew.
+pub(crate) fn load_biome(
+    path: &Path,
+    resources: &ResourceManager,
+) -> Result<BiomeResource, Box<dyn Error>> {
+    let species = GrassPreset::load(path)?.species(resources)?;
+    let biome = resources.try_request::<Biome>(path).ok_or("A biome's file must end in .biome.")?;
+    block_on(biome.clone()).ok();
+    biome.header().state.commit_ok(Biome::new(species));
+    Ok(biome)
+}
+
+/// The bytes that a file had, and those that a tool left in it.
+#[derive(Debug)]
+pub(crate) struct FileEdit {
+    pub path: PathBuf,
+    other: Vec<u8>,
+    left: Vec<u8>,
+}
+
+impl FileEdit {
+    /// Has `write` write a file. Returns what takes that back, if it has replaced another.
+    pub fn make<E>(
+        path: &Path,
+        write: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<Option<Self>, E> {
+        let other = fs::read(path).ok();
+        write(path)?;
+        let both = other.zip(fs::read(path).ok()).filter(|(other, left)| other != left);
+        Ok(both.map(|(other, left)| Self { path: path.into(), other, left }))
+    }
+
+    /// Whether nothing else has changed the file since.
+    pub fn is_current(&self) -> bool {
+        fs::read(&self.path).is_ok_and(|now| now == self.left)
+    }
+
+    /// Exchanges the two states.
+    pub fn swap(&mut self, resources: &ResourceManager) -> Result<(), Box<dyn Error>> {
+        let name = self.path.display();
+        if !self.is_current() {
+            return Err(format!("{name} has been changed since, so it is left as it is.").into());
+        }
+        write_whole(&self.path, &self.other)
+            .map_err(|error| format!("Cannot write {name}: {error}"))?;
+        std::mem::swap(&mut self.other, &mut self.left);
+        if is_biome_file(&self.path) {
+            load_biome(&fyrox::core::make_relative_path(&self.path)?, resources)?;
+        }
+        Ok(())
+    }
+}

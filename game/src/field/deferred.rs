@@ -1,0 +1,74 @@
+//! Remembers the cuts that fall while a field's ground or plants are not loaded, and makes them when
+//! those come.
+
+use super::Field;
+use crate::{
+    interaction::Cut,
+    math::{Aabb, Vec2},
+    state::DeferredCut,
+};
+
+/// A cut's ground is looked for at this many points along each side. Each has a bit of its gaps.
+const PROBES: u8 = 5;
+/// The bit of a cut's gaps which says that the field's plants were not there.
+pub(crate) const NOT_LOADED: u32 = 1 << 31;
+
+impl Field {
+    /// What is missing under a cut in field space, as bits; 0 if nothing is.
+    pub(super) fn gaps_under(&self, cut: &Cut) -> u32 {
+        let site = &self.facets[0].site;
+        if let Some(surface) = &self.surface {
+            let (area, heights) = (cut.area().padded(self.tallest()), cut.heights());
+            let reach = cut.reach_in_height() + self.tallest();
+            let bounds: Aabb = area.between_heights(heights.min - reach, heights.max + reach);
+            return surface.tracker.missing_in(&bounds) as u32
+                | if self.is_loading { NOT_LOADED } else { 0 };
+        }
+        if !cut.area().overlaps(&site.square()) {
+            return 0;
+        }
+        let area = cut.area().clipped(site.square());
+        let is_missing = |probe: &u8| {
+            let share = Vec2::new((probe % PROBES).into(), (probe / PROBES).into()).add_scalar(0.5)
+                / f32::from(PROBES);
+            site.ground.height_at(area.min + (area.max - area.min).component_mul(&share)).is_none()
+        };
+        let loading = if self.is_loading { NOT_LOADED } else { 0 };
+        (0..PROBES * PROBES).filter(is_missing).fold(loading, |gaps, probe| gaps | 1 << probe)
+    }
+
+    /// In each update, once its ground and its plants are up to date.
+    pub(super) fn make_deferred_cuts(&mut self) {
+        let top = &mut self.facets[0].site;
+        if top.cuts.deferred.is_empty() || self.is_loading {
+            self.deferred_for = None;
+            return;
+        }
+        // Ground that only moves was somewhere else when the cut fell.
+        let parts = Some(top.ground.parts_signature());
+        if std::mem::replace(&mut self.deferred_for, parts) == parts {
+            return;
+        }
+        let (mut deferred, now) = (std::mem::take(&mut top.cuts.deferred), top.cuts.now);
+        deferred.retain_mut(|DeferredCut { cut, time, gaps }| {
+            let left = self.gaps_under(cut);
+            if std::mem::replace(gaps, left) != left {
+                self.cut_in_the_past(cut, *time, now);
+            }
+            left != 0
+        });
+        self.facets[0].site.cuts.deferred = deferred;
+    }
+
+    /// `cut` is in field space. What was cut later stays as it is, and no clippings fly.
+    fn cut_in_the_past(&mut self, cut: &Cut, time: f64, now: f64) {
+        for facet in &mut self.facets {
+            let clippings: Vec<_> =
+                facet.populations.iter_mut().map(|it| std::mem::take(&mut it.clippings)).collect();
+            facet.site.cuts.now = time;
+            facet.cut(&cut.mapped(|it| facet.id.local(it)), &mut vec![0; clippings.len()]);
+            facet.site.cuts.now = now;
+            facet.populations.iter_mut().zip(clippings).for_each(|(it, own)| it.clippings = own);
+        }
+    }
+}

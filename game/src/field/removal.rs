@@ -1,0 +1,115 @@
+//! Takes model plants away and brings them back, whether or not they are loaded.
+
+use super::{migration::present_ids, plants::ModelPlant, Field};
+use crate::{
+    error::GrassError,
+    math::{Vec2, Vec3},
+    paint::PlantPlacement,
+    settings::{FacetId, FieldId, PlantId},
+};
+use fyrox::core::algebra::Isometry3;
+
+impl ModelPlant {
+    /// What is known of a plant that is not loaded. `to_world` is its field's space.
+    pub(crate) fn unloaded(
+        field: FieldId,
+        id: PlantId,
+        placement: Option<PlantPlacement>,
+        to_world: &Isometry3<f32>,
+    ) -> Self {
+        let scattered = PlantPlacement {
+            facet: id.facet().unwrap_or_default().0,
+            ..PlantPlacement::new(id.scattered_at().unwrap_or_default(), 1.0)
+        };
+        let placement = placement.unwrap_or(scattered);
+        let (facet, at) = (FacetId(placement.facet), placement.position);
+        Self {
+            field,
+            id,
+            name: String::new(),
+            root: to_world
+                .transform_point(&facet.in_field(Vec3::new(at.x, 0.0, at.y)).into())
+                .coords,
+            rotation: to_world.rotation * facet.rotation(),
+            scale: 1.0,
+            radius: 0.0,
+            solid_radius: 0.0,
+            placement,
+            cut: 0.0,
+        }
+    }
+}
+
+impl Field {
+    /// The id that a plant has now, which a game may have kept since format 2.
+    pub(super) fn present_id(&self, id: PlantId) -> PlantId {
+        if !PlantId::rounded(id.species).contains(&id) {
+            return id;
+        }
+        let renamed =
+            |facet: &super::Facet| present_ids(&facet.site, id.species, [id].into_iter()).pop();
+        self.facets.iter().find_map(renamed).map_or(id, |it| it.1)
+    }
+
+    pub fn remove_plant(&mut self, id: PlantId) -> Result<ModelPlant, GrassError> {
+        let id = self.present_id(id);
+        let plant = self.plant(id).or_else(|| self.unloaded_plant(id));
+        let plant = plant.ok_or_else(|| {
+            GrassError::new("Cannot remove the plant: it is gone, or never grew.")
+        })?;
+        for (index, root) in self.keepers_of(id) {
+            let cuts = &mut self.facets[index].site.cuts;
+            cuts.plants.remove(id, root, cuts.now);
+        }
+        Ok(plant)
+    }
+
+    /// Returns whether it had been removed.
+    pub fn restore_plant(&mut self, id: PlantId) -> bool {
+        let (id, mut was_removed) = (self.present_id(id), false);
+        for (index, root) in self.keepers_of(id) {
+            was_removed |= self.facets[index].site.cuts.plants.restore(id, root);
+        }
+        was_removed
+    }
+
+    /// The facets that keep a plant's past, each with its root there. One that was placed, moved or is in a
+    /// row may stand on any.
+    fn keepers_of(&self, id: PlantId) -> Vec<(usize, Option<Vec2>)> {
+        let own = id.facet().map(|own| self.facets.iter().position(|it| it.id == own).unwrap_or(0));
+        let root_on = |index: usize| {
+            let stands = &self.facets[index].site.stands;
+            stands.iter().find(|it| it.id == id.species)?.position_of(id)
+        };
+        let all = (0..self.facets.len()).map(|index| (index, root_on(index)));
+        all.filter(|(index, root)| own.is_none_or(|it| it == *index) || root.is_some()).collect()
+    }
+
+    /// `None` unless a plant may be missing only because its model, its ground or its row is not loaded.
+    fn unloaded_plant(&self, id: PlantId) -> Option<ModelPlant> {
+        let population = self.facets[0].populations.iter().find(|it| it.id == id.species);
+        let placement = self.edits.placement(id);
+        let is_gone = self.facets.iter().any(|it| it.site.cuts.plants.is_removed(id))
+            || placement.is_none() && (id.is_placed() || self.edits.has(id))
+            || population.map_or(!self.is_loading, |it| !it.species.is_model());
+        let lacks_row =
+            |key| self.facets.iter().flat_map(|it| &it.site.areas.links).all(|it| it.key != key);
+        let has_ground = |facet: &super::Facet| {
+            let stand = facet.site.stands.iter().find(|it| it.id == id.species)?;
+            facet.site.ground.height_at(stand.position_of(id)?)
+        };
+        let is_nowhere = || self.keepers_of(id).iter().all(|it| it.1.is_none());
+        let is_unloaded = match id.row_key().filter(|_| placement.is_none()) {
+            // On a surface, a row has no places where its ground is not.
+            Some(key) if is_nowhere() => {
+                self.is_loading || lacks_row(key) || self.surface.is_some()
+            }
+            _ => self.facets.iter().find_map(has_ground).is_none(),
+        };
+        let name = population.map(|it| it.species.name.clone_inner()).unwrap_or_default();
+        (is_unloaded && !is_gone).then(|| ModelPlant {
+            name,
+            ..ModelPlant::unloaded(self.id, id, placement, &self.to_world)
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Keeps what has happened in play from the plants that come later: those of a new species, a new seed,
+//! a higher density, or new paint.
+
+use super::{population::Population, site::Site, FieldSettings};
+use crate::{
+    math::{Area, Vec2},
+    paint::{Layer, Paint, PaintState},
+    scatter::STEPS_PER_METRE,
+    settings::{PlantId, SpeciesId},
+    state::{CutTexel, Texel, TileMask, GRID_TILE_SIDE},
+};
+
+/// A cut's texel is a cell of this level of the lattice.
+const TEXEL_LEVEL: u8 = 3;
+const _: () = assert!((1 << TEXEL_LEVEL) as f32 * CutTexel::TEXELS_PER_METRE == STEPS_PER_METRE);
+
+/// The cover's paint and one species' own, on one facet.
+struct Paints([Paint; 2]);
+
+impl Paints {
+    fn new(state: &PaintState, site: &Site, species: SpeciesId) -> Self {
+        Self([&state.cover, state.species.get(species)].map(|it| it.of_facet(site.facet())))
+    }
+
+    fn density(&self, at: Vec2) -> f32 {
+        let [cover, own] = &self.0;
+        own.density(at) * cover.density(at).max(own.amount(Layer::Exempt, at))
+    }
+
+    fn is_painted_in(&self, area: Area) -> bool {
+        self.0.iter().any(|it| {
+            it.is_painted_in(Layer::Density, area) || it.is_painted_in(Layer::Exempt, area)
+        })
+    }
+}
+
+/// Follows one edit of the paint. Where most of a species' plants are new, they have no past.
+pub(super) fn follow_paint(
+    site: &mut Site,
+    species: SpeciesId,
+    before: &PaintState,
+    after: &PaintState,
+) {
+    let [before, after] = [before, after].map(|it| Paints::new(it, site, species));
+    let changed =
+        after.0.iter().zip(&before.0).flat_map(|(now, then)| now.areas_changed_since(then));
+    let changed: Vec<_> = changed.collect();
+    let is_replanted = |at: Vec2| after.density(at) > 2.0 * before.density(at);
+    let mask_of = |tile: Area| -> TileMask {
+        let inner = tile.padded(-0.5 / CutTexel::TEXELS_PER_METRE);
+        if !before.is_painted_in(inner) && !after.is_painted_in(inner) {
+            let corners = inner.corners().map(is_replanted);
+            if corners.iter().all(|it| *it == corners[0]) {
+                return [if corners[0] { u32::MAX } else { 0 }; GRID_TILE_SIDE as usize];
+            }
+        }
+        std::array::from_fn(|row| {
+            let at = |column: i32| {
+                inner.min + Vec2::new(column as f32, row as f32) / CutTexel::TEXELS_PER_METRE
+            };
+            (0..GRID_TILE_SIDE)
+                .fold(0, |bits, column| bits | u32::from(is_replanted(at(column))) << column)
+        })
+    };
+    for area in &changed {
+        site.cuts.spare(species, *area, mask_of);
+    }
+    if let Some(all) = changed.into_iter().reduce(Area::joined) {
+        let facet = site.facet();
+        let is_own = |id: PlantId| id.is_scattered() && id.facet() == Some(facet);
+        let stands_anew = |at: Vec2| all.contains(at) && is_replanted(at);
+        site.cuts
+            .plants
+            .forget(species, |id| is_own(id) && id.scattered_at().is_some_and(stands_anew));
+    }
+}
+
+/// Before a site takes up its field's list of species.
+pub(super) fn follow_species_list(site: &mut Site, field: &FieldSettings) {
+    let known = site.cuts.known_species();
+    for species in field.species.iter().filter(|it| !known.is_empty() && !known.contains(&it.id()))
+    {
+        if !species.is_model() {
+            site.cuts.spare_all(species.id());
+        }
+    }
+    // Those of a biome that has not loaded are still there, and so are the last of a field.
+    if !field.lacks_biome && !field.species.is_empty() {
+        for gone in known.into_iter().filter(|id| field.species.iter().all(|it| it.id() != *id)) {
+            site.cuts.forget_species(gone);
+        }
+    }
+}
+
+/// After a population has taken up its settings.
+pub(super) fn follow_population(
+    site: &mut Site,
+    population: &mut Population,
+    field: &FieldSettings,
+) {
+    let (id, lattice) = (population.id, population.scatter.lattice);
+    // A placed plant that was deleted takes its past with it.
+    site.cuts.plants.forget(id, |it| it.is_placed() && !field.plants.has(it));
+
+    let (noise, threshold) =
+        std::mem::replace(&mut population.cut_ranks, (lattice.top.noise, lattice.threshold));
+    if population.species.is_model() || site.cuts.tiles.is_empty() {
+        return;
+    }
+    if noise != lattice.top.noise {
+        return site.cuts.spare_all(id);
+    }
+    population.cut_ranks.1 = threshold.max(lattice.threshold);
+    // Each texel's first point ranks under this. A later one shares its texel, and so its cut.
+    let firsts = lattice.cell_at([0; 2], TEXEL_LEVEL).stride();
+    let ranks = threshold..lattice.threshold.min(firsts);
+    if ranks.is_empty() {
+        return;
+    }
+    site.cuts.spare(id, lattice.square(), |tile| {
+        let mut mask = TileMask::default();
+        lattice.visit_area(tile, &ranks, &mut |point| {
+            let [x, z] = point.corner.map(|it| (it >> TEXEL_LEVEL).rem_euclid(GRID_TILE_SIDE));
+            mask[z as usize] |= 1 << x;
+        });
+        mask
+    });
+}
+
+/// After the ground has changed in some areas. Solid plants stay as they were where it was only sculpted,
+/// and none springs up there.
+pub(super) fn keep_footings(site: &mut Site, populations: &[Population], changed: &[Area]) {
+    if changed.is_empty() || !populations.iter().any(Population::is_solid) {
+        return;
+    }
+    let Some(before) = site.ground.before_sculpting(site.square()) else { return };
+    for Population { id, scatter, .. } in populations.iter().filter(|it| it.is_solid()) {
+        let lattice = &scatter.lattice;
+        for area in changed {
+            lattice.visit_area(*area, &(0..lattice.threshold), &mut |point| {
+                let at = lattice.position(&point);
+                let shares = [&before, &site.ground].map(|ground| {
+                    let ground = ground.near(Area::spanning(at, at)).point(at)?;
+                    Some(scatter.by_shape(at, &ground).iter().product::<f32>())
+                });
+                if let [Some(then), Some(now)] = shares {
+                    if then != now {
+                        let plant = PlantId::scattered(*id, scatter.facet(), point.corner);
+                        site.cuts.plants.footings.entry(plant).or_insert(then);
+                    }
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The shapes that a field's model plants have for physics.
+
+use super::{facet::Facet, plants::Plants, Field};
+use crate::{
+    math::{Area, Vec3},
+    settings::{FacetId, PlantCollider},
+};
+use fyrox::{
+    core::algebra::{Isometry3, UnitQuaternion},
+    fxhash::hash64,
+};
+
+/// More changed areas than this are joined.
+const MAX_CHANGES: usize = 256;
+
+/// A plant's collider, in the space of its facet.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Cylinder {
+    pub centre: Vec3,
+    pub rotation: UnitQuaternion<f32>,
+    pub radius: f32,
+    pub half_height: f32,
+}
+
+/// Where a facet's colliders have changed since physics was told.
+#[derive(Default)]
+pub(super) struct SolidChanges {
+    areas: Vec<Area>,
+    /// Of the settings that colliders have and plants do not.
+    signature: u64,
+    /// Of the cuts and removals that physics has.
+    revision: u64,
+}
+
+/// The solid plants of one facet.
+pub(crate) struct Solids<'a> {
+    field: &'a Field,
+    facet: &'a Facet,
+}
+
+impl Facet {
+    /// In each update, while its populations know their stale areas.
+    pub(super) fn note_solid_changes(&mut self, is_edited: bool) {
+        let solid = || self.populations.iter().filter(|it| it.is_solid());
+        let SolidChanges { areas, signature, .. } = &mut self.solid_changes;
+        areas.extend(solid().flat_map(|it| &it.stale));
+        if is_edited {
+            let settings = solid().map(|it| {
+                let (mesh, stubble) = (&it.species.mesh, *it.species.cutting.stubble);
+                (it.id, *mesh.collider as u8, mesh.collider_width.to_bits(), stubble.to_bits())
+            });
+            let now = hash64(&settings.collect::<Vec<_>>());
+            if std::mem::replace(signature, now) != now {
+                *areas = vec![Area::centred(f32::MAX)];
+            }
+        }
+        if areas.len() > MAX_CHANGES {
+            *areas = Vec::from_iter(areas.iter().copied().reduce(Area::joined));
+        }
+    }
+}
+
+impl Field {
+    pub fn has_colliders(&self) -> bool {
+        self.facets[0].populations.iter().any(|it| it.is_solid())
+    }
+
+    pub fn solids(&self) -> impl Iterator<Item = Solids<'_>> {
+        self.facets.iter().map(|facet| Solids { field: self, facet })
+    }
+
+    /// Says that physics has taken up every change so far.
+    pub fn clear_solid_changes(&mut self) {
+        for facet in &mut self.facets {
+            facet.solid_changes.areas.clear();
+            facet.solid_changes.revision = facet.site.cuts.plants.revision;
+        }
+    }
+}
+
+impl<'a> Solids<'a> {
+    fn plants(&self) -> impl Iterator<Item = Plants<'a>> {
+        self.facet.plants(self.field.id).filter(|it| it.population.is_solid())
+    }
+
+    pub fn facet(&self) -> FacetId {
+        self.facet.id
+    }
+
+    pub fn to_world(&self) -> &Isometry3<f32> {
+        &self.facet.site.to_world
+    }
+
+    /// The part of its plan that may have roots.
+    pub fn square(&self) -> Area {
+        let site = &self.facet.site;
+        site.ground
+            .sheet()
+            .map_or(site.square(), |it| Area::under(&it.bounds()).clipped(site.square()))
+    }
+
+    /// The world's plan round all its colliders.
+    pub fn area_in_world(&self) -> Area {
+        let site = &self.facet.site;
+        let heights = *site.settings.placement.height_range;
+        let bounds =
+            site.surface_bounds.unwrap_or(site.square().between_heights(heights.min, heights.max));
+        Area::under(&bounds.transform(&site.to_world.to_homogeneous())).padded(self.reach())
+    }
+
+    /// Plants on a square metre, if nothing took any away.
+    pub fn density(&self) -> f32 {
+        let area = (2.0 * self.facet.site.settings.span).powi(2);
+        self.plants()
+            .map(|it| it.population.density as f32 + it.stand.placed_count() as f32 / area)
+            .sum()
+    }
+
+    /// How far from its root a collider may reach in the plan.
+    pub fn reach(&self) -> f32 {
+        let reach_of = |it: Plants| {
+            let (species, stand) = (&it.population.species, it.stand);
+            let widest = match *species.mesh.collider {
+                PlantCollider::Trunk => {
+                    stand.tallest
+                        * stand.model.profiles.iter().map(|it| it.stem_radius).fold(0.0, f32::max)
+                }
+                _ => stand.reach,
+            };
+            let lean = it.overhang().max(stand.tallest * *species.growth.align_to_normal);
+            widest * *species.mesh.collider_width + lean
+        };
+        self.plants().map(reach_of).fold(0.0, f32::max)
+    }
+
+    pub fn has_changes(&self) -> bool {
+        let changes = &self.facet.solid_changes;
+        !changes.areas.is_empty() || changes.revision != self.facet.site.cuts.plants.revision
+    }
+
+    /// Whether the colliders that are rooted in an area may have changed since physics was told.
+    pub fn is_changed_in(&self, area: Area) -> bool {
+        let (changes, states) = (&self.facet.solid_changes, &self.facet.site.cuts.plants);
+        changes.areas.iter().any(|it| it.overlaps(&area))
+            || self.plants().any(|it| states.is_changed_since(changes.revision, it.stand.id, area))
+    }
+
+    /// The colliders that are rooted in an area, without its far edges, and whether any is growing back.
+    pub fn cylinders_in(&self, area: Area) -> (Vec<Cylinder>, bool) {
+        let (mut found, mut is_regrowing) = (Vec::new(), false);
+        for plants in self.plants() {
+            plants.visit(area, |it| {
+                let height = plants.height_of(it);
+                is_regrowing |= height < it.height;
+                // What is cut down is walked over.
+                if height > it.height / 2.0 && it.root.x < area.max.x && it.root.z < area.max.y {
+                    found.push(Cylinder {
+                        centre: it.base() + it.up * height / 2.0,
+                        rotation: it.rotation(),
+                        radius: plants.solid_radius(it) * height,
+                        half_height: height / 2.0,
+                    });
+                }
+            });
+        }
+        (found, is_regrowing)
+    }
+}

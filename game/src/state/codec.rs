@@ -1,0 +1,235 @@
+//! The form in which a save-game holds a field's cuts, as `docs/file-formats.md` specifies. It is
+//! run-length encoded and streamed through zlib, so it takes no more memory than the text.
+
+use super::{
+    cuts::{CutTexel, Cuts, DeferredCut},
+    spared::TileMask,
+    tiles::{Aligned, Texel, GRID_TILE_TEXELS},
+};
+use crate::{
+    interaction::Cut,
+    settings::{PlantId, SpeciesId},
+};
+use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
+use flate2::{bufread::ZlibDecoder, write::ZlibEncoder, Compression};
+use fyrox::core::byteorder::{ReadBytesExt, WriteBytesExt, LE};
+use std::{
+    collections::BTreeMap,
+    io::{self, BufRead, BufReader, BufWriter, ErrorKind, Write},
+    sync::Arc,
+};
+
+/// No list of a save-game is longer, so that a damaged one cannot take all memory.
+const MAX_ITEMS: usize = 1 << 23;
+
+type Texels = [CutTexel; GRID_TILE_TEXELS];
+
+fn damaged<T>() -> io::Result<T> {
+    Err(ErrorKind::InvalidData.into())
+}
+
+fn write_list<W: Write, T>(
+    out: &mut W,
+    items: impl ExactSizeIterator<Item = T>,
+    mut write: impl FnMut(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    out.write_u32::<LE>(items.len() as u32)?;
+    items.into_iter().try_for_each(|item| write(out, item))
+}
+
+fn read_list<R: BufRead>(
+    input: &mut R,
+    most: usize,
+    mut read: impl FnMut(&mut R) -> io::Result<()>,
+) -> io::Result<()> {
+    match input.read_u32::<LE>()? as usize {
+        count if count <= most => (0..count).try_for_each(|_| read(input)),
+        _ => damaged(),
+    }
+}
+
+fn write_key(out: &mut impl Write, key: &[i32; 2]) -> io::Result<()> {
+    key.iter().try_for_each(|it| out.write_i32::<LE>(*it))
+}
+
+fn read_key(input: &mut impl BufRead) -> io::Result<[i32; 2]> {
+    Ok([input.read_i32::<LE>()?, input.read_i32::<LE>()?])
+}
+
+fn read_age(input: &mut impl BufRead) -> io::Result<f32> {
+    Ok(input.read_f32::<LE>()?.max(0.0))
+}
+
+fn write_plants<T>(
+    out: &mut impl Write,
+    plants: &BTreeMap<PlantId, T>,
+    number: impl Fn(&T) -> f32,
+) -> io::Result<()> {
+    write_list(out, plants.iter(), |out, (id, value)| {
+        out.write_u32::<LE>(id.species.0)?;
+        out.write_u64::<LE>(id.number)?;
+        out.write_f32::<LE>(number(value))
+    })
+}
+
+fn read_plants<T>(
+    input: &mut impl BufRead,
+    value: impl Fn(f32) -> T,
+) -> io::Result<BTreeMap<PlantId, T>> {
+    let mut plants = Vec::new();
+    read_list(input, MAX_ITEMS, |input| {
+        let id = PlantId {
+            species: SpeciesId(input.read_u32::<LE>()?),
+            number: input.read_u64::<LE>()?,
+        };
+        plants.push((id, value(read_age(input)?.min(f32::MAX))));
+        Ok(())
+    })?;
+    Ok(plants.into_iter().collect())
+}
+
+fn write_runs(out: &mut impl Write, texels: &Texels, now: f32) -> io::Result<()> {
+    let mut rest = &texels[..];
+    while let Some(first) = rest.first() {
+        let is_same = |it: &CutTexel| it.0.to_bits() == first.0.to_bits();
+        // Whole rows are compared without a branch, since most of a large cut is long runs.
+        let rows = rest
+            .chunks_exact(32)
+            .take_while(|row| row.iter().fold(true, |all, it| all & is_same(it)));
+        let skipped = 32 * rows.count();
+        let length = skipped + rest[skipped..].iter().take_while(|it| is_same(it)).count();
+        out.write_u16::<LE>(length as u16)?;
+        out.write_f32::<LE>(now - first.0)?;
+        rest = &rest[length..];
+    }
+    Ok(())
+}
+
+impl Cuts {
+    pub fn to_text(&self) -> String {
+        let mut packed = Vec::new();
+        let mut out = BufWriter::new(ZlibEncoder::new(&mut packed, Compression::new(3)));
+        self.write(&mut out).expect("memory takes every write");
+        // This finishes the stream.
+        drop(out);
+        format!("3 {}", BASE64.encode(packed))
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut tiles: Vec<_> = self.tiles.tiles.iter().collect();
+        tiles.sort_unstable_by_key(|it| *it.0);
+        write_list(out, tiles.into_iter(), |out, (key, tile)| {
+            write_key(out, key)?;
+            write_runs(out, &tile.texels.0, (self.now - tile.epoch) as f32)
+        })?;
+
+        let spared = self.spared.tiles.iter().filter(|it| self.tiles.tiles.contains_key(it.0));
+        let mut spared: Vec<_> =
+            spared.flat_map(|(key, all)| all.iter().map(move |it| (key, it))).collect();
+        spared.sort_unstable_by_key(|(key, it)| (**key, it.0));
+        write_list(out, spared.into_iter(), |out, (key, (species, mask))| {
+            write_key(out, key)?;
+            [species.0].iter().chain(mask).try_for_each(|it| out.write_u32::<LE>(*it))
+        })?;
+
+        let age = |time: &f64| (self.now - time) as f32;
+        write_plants(out, &self.plants.removed, age)?;
+        write_plants(out, &self.plants.cut, age)?;
+        write_plants(out, &self.plants.footings, |it| *it)?;
+        write_list(out, self.deferred.iter(), |out, it| {
+            out.write_u32::<LE>(it.gaps)?;
+            [age(&it.time)]
+                .into_iter()
+                .chain(it.cut.to_numbers())
+                .try_for_each(|it| out.write_f32::<LE>(it))
+        })?;
+        out.write_u8(self.cuts_models_by_texel.into())
+    }
+
+    /// The error says what is wrong with the text.
+    pub fn from_text(text: &str) -> Result<Self, &'static str> {
+        const DAMAGED: &str = "are damaged";
+        let (version, payload) = text.split_once(' ').ok_or(DAMAGED)?;
+        let version: u32 = version.parse().map_err(|_| DAMAGED)?;
+        if version > 3 {
+            return Err("are from a newer fyrox-grass");
+        }
+        let packed = BASE64.decode(payload).map_err(|_| DAMAGED)?;
+        let (mut cuts, mut input) =
+            (Self::default(), BufReader::new(ZlibDecoder::new(&packed[..])));
+        let read = match version {
+            1 => cuts.read_format_1(&mut input),
+            3 => cuts.read(&mut input),
+            _ => damaged(),
+        };
+        // Reading to the end has zlib check its sum.
+        let is_whole = read.is_ok() && input.fill_buf().is_ok_and(<[u8]>::is_empty);
+        is_whole.then_some(cuts).ok_or(DAMAGED)
+    }
+
+    fn read(&mut self, input: &mut impl BufRead) -> io::Result<()> {
+        // Tiles that were cut whole at one time share their texels.
+        let mut whole = BTreeMap::new();
+        read_list(input, CutTexel::MOST_TILES, |input| {
+            let (key, mut runs, mut filled) = (read_key(input)?, Vec::new(), 0);
+            while filled < GRID_TILE_TEXELS {
+                let length = usize::from(input.read_u16::<LE>()?);
+                if length == 0 || filled + length > GRID_TILE_TEXELS {
+                    return damaged();
+                }
+                runs.push((filled..filled + length, read_age(input)?));
+                filled += length;
+            }
+            let expand = || {
+                let mut texels = [CutTexel::NONE; GRID_TILE_TEXELS];
+                runs.iter().for_each(|(run, age)| texels[run.clone()].fill(CutTexel(-age)));
+                Arc::new(Aligned(texels))
+            };
+            let texels = match &runs[..] {
+                [(_, age)] => whole.entry(age.to_bits()).or_insert_with(expand).clone(),
+                _ => expand(),
+            };
+            self.tiles.restore(key, texels, 0.0);
+            Ok(())
+        })?;
+        read_list(input, MAX_ITEMS, |input| {
+            let (key, species, mut mask) =
+                (read_key(input)?, input.read_u32::<LE>()?, TileMask::default());
+            input.read_u32_into::<LE>(&mut mask)?;
+            if self.spared.tiles.get(&key).is_some_and(|it| it.len() > 1024) {
+                return damaged();
+            }
+            self.spared.add(SpeciesId(species), key, &mask);
+            Ok(())
+        })?;
+        self.plants.removed = read_plants(input, |age| -f64::from(age))?;
+        self.plants.cut = read_plants(input, |age| -f64::from(age))?;
+        self.plants.footings = read_plants(input, |share| share.min(1.0))?;
+        read_list(input, MAX_ITEMS, |input| {
+            let (gaps, age, mut numbers) =
+                (input.read_u32::<LE>()?, read_age(input)?, [0.0; Cut::NUMBERS]);
+            input.read_f32_into::<LE>(&mut numbers)?;
+            let Some(cut) = Cut::from_numbers(numbers).filter(|_| age.is_finite()) else {
+                return damaged();
+            };
+            self.deferred.push_back(DeferredCut { cut, time: -f64::from(age), gaps });
+            Ok(())
+        })?;
+        self.cuts_models_by_texel = input.read_u8()? != 0;
+        Ok(())
+    }
+
+    /// It has only tiles, and its model plants were cut by their texels.
+    fn read_format_1(&mut self, input: &mut impl BufRead) -> io::Result<()> {
+        self.cuts_models_by_texel = true;
+        for _ in 0..CutTexel::MOST_TILES {
+            if input.fill_buf()?.is_empty() {
+                break;
+            }
+            let (key, mut ages) = (read_key(input)?, [0.0; GRID_TILE_TEXELS]);
+            input.read_f32_into::<LE>(&mut ages)?;
+            self.tiles.restore(key, Arc::new(Aligned(ages.map(|it| CutTexel(-it.max(0.0))))), 0.0);
+        }
+        Ok(())
+    }
+}
