@@ -168,7 +168,7 @@ fn a_solid_hedge_is_walked_over_while_it_is_cut() {
         }
         studio.update(seconds);
         studio.run(0.3);
-        is_solid_at(&studio, bush.root + at(0.0, 0.05, 0.0))
+        is_solid_at(&studio, bush.root + at(bush.solid_radius - 0.4, 0.05, 0.0))
     };
     assert_eq!(
         [(0.0, false), (0.0, true), (31.0, false)].map(|it| is_solid_after(it.0, it.1)),

@@ -57,13 +57,13 @@ pub fn turn(degrees: f32) -> UnitQuaternion<f32> {
     UnitQuaternion::from_axis_angle(&Vector3::y_axis(), degrees.to_radians())
 }
 
-/// Whether a short ray meets a collider at a point.
+/// Whether a ray from a point meets a collider within the radius of the thickest trunk.
 pub fn is_solid_at(studio: &Studio, point: Vector3<f32>) -> bool {
     let mut hits = Vec::new();
     let ray = RayCastOptions {
         ray_origin: point.into(),
         ray_direction: Vector3::x(),
-        max_len: 0.01,
+        max_len: 0.5,
         groups: Default::default(),
         sort_results: false,
     };

@@ -1,6 +1,9 @@
 //! The colliders of one facet, in square tiles that are made and dropped whole.
 
-use super::native::{Native, NativeBody, PlantBody};
+use super::{
+    native::{Lod, Native, NativeBody, PlantBody},
+    prisms::triangle_count,
+};
 use crate::{
     field::{Cylinder, Solids},
     math::{quick_floor, Area, Vec2, Vec3},
@@ -11,10 +14,10 @@ use fyrox::{
     scene::{graph::physics::PhysicsWorld, node::SyncContext},
 };
 
-/// A tile has about this many plants, and is between these metres across. Fewer plants make more bodies,
-/// and more give a lone bullet colliders that it does not need.
-const PLANTS_A_TILE: f32 = 6.0;
-const SIDES: [f32; 2] = [4.0, 128.0];
+/// For each level of detail: about how many plants a tile has, and its least and greatest side in metres. Small
+/// near tiles give a body few colliders that it does not need. A far one is made again whole for a felled tree.
+const PLANTS_A_TILE: [f32; 2] = [0.5, 32.0];
+const SIDES: [[f32; 2]; 2] = [[2.0, 16.0], [16.0, 128.0]];
 
 pub(super) type TileKey = [i32; 2];
 
@@ -23,22 +26,25 @@ pub(super) struct Physics<'a, 'b, 'c> {
     pub native: &'a mut Native,
     pub own: &'a PlantBody,
     pub ctx: &'a mut SyncContext<'b, 'c>,
+    /// The number of this update.
+    pub update: u64,
+    pub follows_regrowth: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Tile {
     pub cylinders: Vec<Cylinder>,
     body: Option<NativeBody>,
-    pub is_regrowing: bool,
-    /// The last update in which a body or an actor needed it.
+    is_regrowing: bool,
+    /// The last update in which it was needed, or a search started that reached it.
     pub needed_in: u64,
-    /// The last search that reached it, and its distance then from the nearest viewer.
-    pub found_in: u64,
+    /// From the nearest viewer, in that search.
     pub distance: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Grid {
+    lod: Lod,
     pub tiles: FxHashMap<TileKey, Tile>,
     /// Of a tile, in metres.
     side: f32,
@@ -51,10 +57,13 @@ pub(super) struct Grid {
     /// For how many updates in a row it has moved.
     pub moves: u32,
     /// In all its tiles.
-    pub colliders: usize,
+    pub plants: usize,
 }
 
 impl Grid {
+    pub fn new(lod: Lod) -> Self {
+        Self { lod, ..Default::default() }
+    }
     /// Follows its facet's place and size. Returns the tiles whose plants may have changed, and whether all
     /// were dropped.
     pub fn follow(&mut self, solids: &Solids, physics: &mut Physics) -> (Vec<TileKey>, bool) {
@@ -62,12 +71,9 @@ impl Grid {
         self.moves = if has_moved { self.moves.saturating_add(1) } else { 0 };
         let (mut changed, mut is_new) = (Vec::new(), false);
         if has_moved || solids.has_changes() || self.square.is_none() {
-            let side = (PLANTS_A_TILE / solids.density())
-                .sqrt()
-                .log2()
-                .round()
-                .exp2()
-                .clamp(SIDES[0], SIDES[1]);
+            let (plants, [least, most]) =
+                (PLANTS_A_TILE[self.lod as usize], SIDES[self.lod as usize]);
+            let side = (plants / solids.density()).sqrt().log2().round().exp2().clamp(least, most);
             is_new = std::mem::replace(&mut self.side, side) != side
                 || self.square != Some(solids.square());
             if is_new {
@@ -76,13 +82,17 @@ impl Grid {
             (self.square, self.reach) = (Some(solids.square()), solids.reach());
             self.area_in_world = Some(solids.area_in_world());
         }
-        if solids.has_changes() {
-            changed
-                .extend(self.tiles.keys().filter(|key| solids.is_changed_in(self.area_of(**key))));
+        let has_changes = solids.has_changes();
+        if has_changes || physics.follows_regrowth {
+            let is_changed = |(key, tile): &(&TileKey, &Tile)| {
+                tile.is_regrowing && physics.follows_regrowth
+                    || has_changes && solids.is_changed_in(self.area_of(**key))
+            };
+            changed.extend(self.tiles.iter().filter(is_changed).map(|it| *it.0));
         }
         for tile in self.tiles.values_mut().filter(|_| has_moved) {
             if tile.body.as_ref().is_some_and(|it| !it.follow(&self.to_world, physics.ctx)) {
-                tile.rebuild(&self.to_world, physics);
+                tile.rebuild(self.lod, &self.to_world, physics);
             }
         }
         (changed, is_new)
@@ -97,7 +107,7 @@ impl Grid {
         self.to_world.inverse_transform_point(&point.into()).coords
     }
 
-    fn key_at(&self, at: Vec2) -> TileKey {
+    pub fn key_at(&self, at: Vec2) -> TileKey {
         [at.x, at.y].map(|it| quick_floor(it / self.side))
     }
 
@@ -134,16 +144,16 @@ impl Grid {
         let tile = self.tiles.entry(key).or_default();
         tile.is_regrowing = is_regrowing;
         if tile.cylinders != cylinders {
-            self.colliders = self.colliders + cylinders.len() - tile.cylinders.len();
+            self.plants = self.plants + cylinders.len() - tile.cylinders.len();
             tile.cylinders = cylinders;
-            tile.rebuild(&self.to_world, physics);
+            tile.rebuild(self.lod, &self.to_world, physics);
         }
         tile
     }
 
     pub fn drop_tile(&mut self, key: TileKey, native: &mut Native, physics: &mut PhysicsWorld) {
         let Some(tile) = self.tiles.remove(&key) else { return };
-        self.colliders -= tile.cylinders.len();
+        self.plants -= tile.cylinders.len();
         if let Some(body) = tile.body {
             native.remove(body, physics);
         }
@@ -162,23 +172,36 @@ impl Grid {
 
     /// With what physics holds of it.
     pub fn bytes(&self) -> usize {
-        // Measured with the allocator.
-        const BODY_BYTES: usize = 2200;
-        const COLLIDER_BYTES: usize = 600;
-        let bodies = self.tiles.values().filter(|it| it.body.is_some()).count();
+        // As the allocator reports them.
+        const BODY_BYTES: usize = 2000;
+        const COLLIDER_BYTES: usize = 1000;
+        const TRIANGLE_BYTES: usize = 100;
+        let of_tile = |tile: &Tile| {
+            let shapes = match self.lod {
+                Lod::Near => tile.cylinders.len() * COLLIDER_BYTES,
+                Lod::Far => {
+                    tile.cylinders.iter().map(triangle_count).sum::<usize>() * TRIANGLE_BYTES
+                }
+            };
+            usize::from(tile.body.is_some()) * BODY_BYTES + shapes + size_of_val(&*tile.cylinders)
+        };
         self.tiles.capacity() * size_of::<(TileKey, Tile)>()
-            + bodies * BODY_BYTES
-            + self.colliders * COLLIDER_BYTES
+            + self.tiles.values().map(of_tile).sum::<usize>()
     }
 }
 
 impl Tile {
-    fn rebuild(&mut self, to_world: &Isometry3<f32>, Physics { native, own, ctx }: &mut Physics) {
+    fn rebuild(
+        &mut self,
+        lod: Lod,
+        to_world: &Isometry3<f32>,
+        Physics { native, own, ctx, .. }: &mut Physics,
+    ) {
         if let Some(body) = self.body.take() {
             native.remove(body, ctx.physics);
         }
         if !self.cylinders.is_empty() {
-            self.body = native.add(&self.cylinders, to_world, own, ctx);
+            self.body = native.add(&self.cylinders, lod, to_world, own, ctx);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! in a pool of their own, and synchronised by hand. To physics each is the grass's own node, which offers
 //! a collider and a static body as components, so that a game can look a hit up as any other.
 
+use super::prisms::mesh_of;
 use crate::field::Cylinder;
 use fyrox::{
     core::{
@@ -15,8 +16,14 @@ use fyrox::{
     graph::SceneGraph,
     scene::{
         base::BaseBuilder,
-        collider::{Collider, ColliderBuilder, ColliderShape},
+        collider::{
+            BitMask, Collider, ColliderBuilder, ColliderShape, GeometrySource, InteractionGroups,
+        },
         graph::{event::GraphEvent, physics::PhysicsWorld, Graph, NodePool},
+        mesh::{
+            surface::{SurfaceBuilder, SurfaceResource},
+            MeshBuilder,
+        },
         node::{Node, NodeTrait, SyncContext},
         rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
     },
@@ -55,6 +62,15 @@ impl PlantBody {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) enum Lod {
+    /// A cylinder for each plant.
+    #[default]
+    Near,
+    /// One mesh for a tile. It is hollow, so it answers queries and stops no body.
+    Far,
+}
+
 /// Some colliders on one static body. The engine can take a collider away only with its node, which is
 /// over a kilobyte, or with its body.
 pub(super) struct NativeBody {
@@ -85,12 +101,20 @@ impl Native {
     pub fn add(
         &mut self,
         cylinders: &[Cylinder],
+        lod: Lod,
         to_world: &Isometry3<f32>,
         own: &PlantBody,
         ctx: &mut SyncContext,
     ) -> Option<NativeBody> {
         let grass = own.collider.parent();
         self.nodes.spawn_at_handle(grass, Node::new(own.body.clone())).ok()?;
+        let origin = cylinders[0].centre;
+        let mesh = matches!(lod, Lod::Far).then(|| {
+            let surface =
+                SurfaceBuilder::new(SurfaceResource::new_embedded(mesh_of(cylinders, origin)));
+            let mesh = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface.build()]);
+            self.nodes.spawn(mesh.build_node())
+        });
         let ctx = &mut SyncContext {
             nodes: &self.nodes,
             physics: ctx.physics,
@@ -100,18 +124,30 @@ impl Native {
         };
         quietly(|| {
             self.nodes[grass].sync_native(grass, ctx);
-            for cylinder in cylinders {
-                let place = to_world
-                    * Isometry3::from_parts(Translation3::from(cylinder.centre), cylinder.rotation);
-                let mut collider = own.collider.clone();
+            let mut add = |mut collider: Collider, place: Isometry3<f32>, shape| {
+                let place = to_world * place;
                 collider
                     .local_transform_mut()
                     .set_position(place.translation.vector)
                     .set_rotation(place.rotation);
-                collider.set_shape(ColliderShape::cylinder(cylinder.half_height, cylinder.radius));
+                collider.set_shape(shape);
                 collider.sync_native(grass, ctx);
-            }
+            };
+            let Some(mesh) = mesh else {
+                return cylinders.iter().for_each(|it| {
+                    let place = Isometry3::from_parts(Translation3::from(it.centre), it.rotation);
+                    add(
+                        own.collider.clone(),
+                        place,
+                        ColliderShape::cylinder(it.half_height, it.radius),
+                    );
+                });
+            };
+            let mut collider = own.collider.clone();
+            collider.set_solver_groups(InteractionGroups::new(BitMask(0), BitMask(0)));
+            add(collider, origin.into(), ColliderShape::trimesh(vec![GeometrySource(mesh)]));
         });
+        mesh.into_iter().for_each(|it| drop(self.nodes.free(it)));
         Some(NativeBody { node: self.nodes.free(grass), built_in: *to_world })
     }
 

@@ -1,0 +1,170 @@
+//! Keeps a cylinder for each plant that an actor or a moving body can touch, from the update in which it can.
+
+use super::{
+    bodies::{ball_round, is_asleep, MARGIN},
+    grid::{Physics, Tile, TileKey},
+    Facet,
+};
+use crate::{
+    interaction::Actors,
+    math::{Area, Vec3},
+    spatial::AreaIndex,
+};
+use fyrox::{
+    core::{log::Log, pool::Handle},
+    scene::{
+        graph::NodePool,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+
+/// The metres round an actor that its own shape casts may reach.
+const NEAR_ACTORS: f32 = 3.0;
+/// The most that are made for bodies and regions.
+const MAX_COLLIDERS: usize = 100_000;
+/// A tile that nothing has needed for this many updates is dropped.
+const KEEP_UPDATES: u64 = 32;
+/// Those are looked for this often. Seldom would drop many at once.
+const SWEEP_UPDATES: u64 = 4;
+/// The shortest step that a body's reach is worked out for, in seconds.
+const SHORTEST_STEP: f32 = 1.0 / 30.0;
+
+/// A ball in which [`GrassScene::keep_colliders`](crate::GrassScene::keep_colliders) keeps plants solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColliderRegion {
+    /// In world space.
+    pub centre: Vec3,
+    /// In metres.
+    pub radius: f32,
+}
+
+impl ColliderRegion {
+    /// All within `radius` metres of `centre`.
+    pub fn ball(centre: Vec3, radius: f32) -> Self {
+        Self { centre, radius }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Near {
+    /// Those that are not static, as the last update found them.
+    pub bodies: Vec<Handle<Node>>,
+    pub dt: f32,
+    regions: Vec<ColliderRegion>,
+    has_new_regions: bool,
+    has_warned: bool,
+}
+
+/// Visits the tiles whose colliders may reach into a ball in world space.
+fn visit_tiles(
+    facets: &mut [Facet],
+    index: &AreaIndex,
+    (centre, radius): (Vec3, f32),
+    mut visit: impl FnMut(&mut Facet, TileKey),
+) {
+    if (centre.norm() + radius).is_finite() {
+        index.visit(Area::spanning(centre.xz(), centre.xz()).padded(radius), |at| {
+            for key in facets[at].grid.keys_near(centre, radius) {
+                visit(&mut facets[at], key);
+            }
+        });
+    }
+}
+
+impl Near {
+    pub fn set_regions(&mut self, regions: &[ColliderRegion]) {
+        self.has_new_regions |= self.regions != regions;
+        regions.clone_into(&mut self.regions);
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.regions.iter_mut().for_each(|it| it.centre += offset);
+    }
+
+    fn bodies<'a>(&'a self, nodes: &'a NodePool) -> impl Iterator<Item = &'a RigidBody> {
+        let bodies =
+            self.bodies.iter().filter_map(|it| nodes.try_borrow(*it).ok()?.cast::<RigidBody>());
+        bodies.filter(|it| it.body_type() != RigidBodyType::Static)
+    }
+
+    pub fn sync(
+        &mut self,
+        facets: &mut [Facet],
+        is_relisted: bool,
+        actors: &Actors,
+        physics: &mut Physics,
+    ) {
+        let (nodes, update) = (physics.ctx.nodes, physics.update);
+        let mut are_regions_due = std::mem::take(&mut self.has_new_regions)
+            || is_relisted
+            || update.is_multiple_of(KEEP_UPDATES / 2);
+        for Facet { solids, grid } in facets.iter_mut() {
+            let (changed, is_new) = grid.follow(solids, physics);
+            are_regions_due |= is_new || grid.moves > 0;
+            changed.into_iter().for_each(|key| _ = grid.make(key, solids, physics));
+        }
+        let index = AreaIndex::new(facets.iter().filter_map(|it| it.grid.area_in_world));
+        let mut count: usize = facets.iter().map(|it| it.grid.plants).sum();
+        let mut need = |ball, most: usize| {
+            visit_tiles(facets, &index, ball, |facet, key| match facet.grid.tiles.get_mut(&key) {
+                Some(tile) => tile.needed_in = update,
+                None if count >= most => (),
+                None => {
+                    let tile = facet.grid.make(key, facet.solids, physics);
+                    (tile.needed_in, count) = (update, count + tile.cylinders.len());
+                }
+            });
+        };
+        for actor in &actors.pushes {
+            need((actor.centre, actor.reach().min(32.0) + NEAR_ACTORS), usize::MAX);
+        }
+        for body in self.bodies(nodes).filter(|it| !is_asleep(it)) {
+            // A quarter more, for what the step adds to its speed.
+            need(ball_round(body, 1.25 * self.dt.max(SHORTEST_STEP), nodes), MAX_COLLIDERS);
+        }
+        for region in self.regions.iter().filter(|_| are_regions_due) {
+            need((region.centre, region.radius), MAX_COLLIDERS);
+        }
+
+        if update.is_multiple_of(SWEEP_UPDATES) {
+            self.drop_unneeded(facets, &index, physics);
+        }
+        if count >= MAX_COLLIDERS && !std::mem::replace(&mut self.has_warned, true) {
+            Log::warn(format!(
+                "Plants have {MAX_COLLIDERS} colliders, the most at once, so some bodies or regions have none. \
+                 Keep smaller regions, or set a dense species' Mesh > Collider to None."
+            ));
+        }
+    }
+
+    /// The tiles that a sleeping body may lean on stay, since it would wake and fall.
+    fn drop_unneeded(&self, facets: &mut [Facet], index: &AreaIndex, physics: &mut Physics) {
+        let (nodes, update) = (physics.ctx.nodes, physics.update);
+        let is_unneeded = |it: &Tile| it.needed_in + KEEP_UPDATES <= update;
+        let mut tiles = facets.iter().flat_map(|it| it.grid.tiles.values());
+        if tiles.any(|it| is_unneeded(it) && !it.cylinders.is_empty()) {
+            for body in self.bodies(nodes).filter(|it| is_asleep(it)) {
+                let (centre, radius) = ball_round(body, 0.0, nodes);
+                let size = radius - MARGIN;
+                visit_tiles(facets, index, (centre, size), |facet, key| {
+                    let local = facet.grid.to_local(centre);
+                    let Some(tile) = facet.grid.tiles.get_mut(&key) else { return };
+                    let is_leaned_on = tile.cylinders.iter().any(|it| {
+                        let offset = it.rotation.inverse() * (local - it.centre);
+                        offset.xz().norm() < it.radius + size
+                            && offset.y.abs() < it.half_height + size
+                    });
+                    if is_leaned_on {
+                        // They then all come due together, so that sleeping bodies are seldom looked at.
+                        tile.needed_in = update.next_multiple_of(8 * KEEP_UPDATES);
+                    }
+                });
+            }
+        }
+        for Facet { grid, .. } in facets {
+            grid.drop_tiles(|_, tile| is_unneeded(tile), physics.native, physics.ctx.physics);
+        }
+    }
+}
