@@ -12,32 +12,52 @@ use fyrox::{
 use fyrox_grass::{
     Foliage2d, GrassActor, GrassArea, GrassField, GrassPlugin, GrassWind, GroundRipple, Squishable,
 };
-use fyroxed_base::Message;
+use fyroxed_base::{Editor, Message, Mode};
 use std::{
     error::Error,
     fs,
     ops::Range,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 const RECORDS: &str = "Records[Length<u32:";
 
 /// The files that the editor has been told to save.
 #[derive(Default)]
-pub(crate) struct SaveGuard(Vec<PathBuf>);
+pub(crate) struct SaveGuard {
+    saved: Vec<PathBuf>,
+    /// Play saves the scene once it has built the game, and sends no message. This is its file, and when that was written.
+    played: Option<(PathBuf, Option<SystemTime>)>,
+}
+
+fn written_at(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|it| it.modified()).ok()
+}
 
 impl SaveGuard {
     /// Runs before the editor applies `message`.
     pub fn before_message(&mut self, message: &Message) {
         self.finish();
         if let Message::SaveScene { path, .. } | Message::SaveSelectionAsPrefab(path) = message {
-            self.0.push(path.clone());
+            self.saved.push(path.clone());
         }
+    }
+
+    /// Runs whenever the editor's mode changes, and in each update.
+    pub fn follow_play(&mut self, editor: &Editor) {
+        if let Some((path, _)) = self.played.take_if(|(path, time)| written_at(path) != *time) {
+            self.saved.push(path);
+            self.finish();
+        }
+        let path = matches!(editor.mode, Mode::Build { .. })
+            .then(|| editor.scenes.current_scene_entry_ref().path.clone());
+        self.played = path.flatten().map(|path| (path.clone(), written_at(&path)));
     }
 
     /// Runs after it has.
     pub fn finish(&mut self) {
-        for path in self.0.drain(..) {
+        for path in self.saved.drain(..) {
             if let Err(error) = guard_file(&path) {
                 let path = path.display();
                 Log::warn(format!("Cannot guard {path}, so an editor without fyrox-grass would drop its grass: {error}"));

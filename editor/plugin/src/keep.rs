@@ -48,6 +48,14 @@ impl Kept {
     /// Puts them back into a field that has been given another mix. Returns a line for the artist, if any was
     /// not there.
     pub fn put_back(self, field: &mut GrassField) -> Outcome<Option<String>> {
+        let differs = |(own, is_own): &(Species, bool)| {
+            *is_own && field.all_species().iter().any(|it| it.id() == own.id() && it != own)
+        };
+        // A field that refers to a biome cannot have its own version of a species there.
+        let is_unlinked = field.biome.is_some() && self.species.iter().any(differs);
+        if is_unlinked {
+            field.set_all_species(field.all_species());
+        }
         let mut names = Vec::new();
         for (species, is_own) in self.species {
             let listed = field.species.iter().position(|it| it.id() == species.id());
@@ -70,7 +78,8 @@ impl Kept {
             field.set_all_species(field.all_species());
         }
         Ok((!names.is_empty()).then(|| {
-            format!("Kept {}. With Shift, a biome replaces every species.", names.join(", "))
+            let copy = if is_unlinked { ", in a copy of the biome" } else { "" };
+            format!("Kept {}{copy}. With Shift, a biome replaces every species.", names.join(", "))
         }))
     }
 }

@@ -118,6 +118,7 @@ impl EditorPlugin for GrassEditorPlugin {
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         let Some(tools) = &mut self.0 else { return };
         tools.guard.finish();
+        tools.guard.follow_play(editor);
         tools.moves.update(&editor.engine.resource_manager);
         tools.preview.update(editor);
         tools.progress.show(editor, tools.preview.surface_progress);
@@ -142,6 +143,12 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.updates_until_refresh = tools.updates_until_refresh.saturating_sub(1);
         tools.palette.update(editor, &mut tools.brush.painter.borrow_mut());
         gizmos::draw_selection(editor);
+    }
+
+    fn on_mode_changed(&mut self, editor: &mut Editor) {
+        if let Some(tools) = &mut self.0 {
+            tools.guard.follow_play(editor);
+        }
     }
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {

@@ -81,6 +81,44 @@ fn a_saved_level_or_prefab_with_grass_is_refused_without_the_plugin_and_shows_no
 }
 
 #[test]
+fn play_saves_the_level_with_its_guard() {
+    in_editor(terrain, |artist| {
+        sow(artist, "Grass Biome Pasture");
+        artist.with(|editor| {
+            for profile in &mut editor.settings.build.profiles {
+                (profile.run_command.command, profile.run_command.args) =
+                    ("git".into(), vec!["--version".into()]);
+                profile.build_commands = vec![profile.run_command.clone()];
+            }
+        });
+        artist.send(|_| Message::SwitchToBuildMode { play_after_build: true });
+        assert!((0..100).any(|_| read(artist, LEVEL).contains("Clover")));
+        assert!(!opens_without_the_plugin(artist, LEVEL));
+    });
+}
+
+#[test]
+fn a_click_on_a_biome_file_keeps_an_edited_species_that_it_also_has() {
+    let build = |graph: &mut Graph| {
+        terrain(graph);
+        fs::write(
+            "data/lea.biome",
+            r#"(count: 0, species: [(name: "Clover"), (name: "Rush", density: 1)])"#,
+        )
+        .unwrap();
+    };
+    in_editor(build, |artist| {
+        sow(artist, "Grass Biome Pasture");
+        artist.click("Grass Species Clover");
+        artist.enter_species("Density", 0.125);
+        let clover = of(artist, "Clover");
+        artist.click("Grass Library Tab");
+        artist.click("Grass Biome Lea");
+        assert!(of(artist, "Clover") == clover && !of(artist, "Rush").is_empty());
+    });
+}
+
+#[test]
 fn a_biome_keeps_its_comments_follows_its_model_and_is_undone_byte_for_byte() {
     let build = |graph: &mut Graph| {
         terrain(graph);

@@ -90,10 +90,14 @@ fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) ->
     let is_even = anchor.is_some()
         && cuts.spared.is_empty()
         && blades.iter().all(|it| it.maps(site).greatest_height() == 1.0);
-    // Ground that an area or an obstacle keeps bare is not cut, for the sake of what grows when that goes.
-    let has_clearings = region.has_obstacles() || site.areas.overlaps(area);
-    let may_be_cleared =
-        |at: Vec2| site.areas.overlaps(Area::spanning(at, at)) || region.clearance(at).is_finite();
+    // Ground that paint, an area or an obstacle keeps bare is not cut, for the sake of what grows there later.
+    let is_painted = blades.iter().all(|it| !site.cover.is_covered_in(area) || it.paint.is_some());
+    let has_clearings = is_painted || region.has_obstacles() || site.areas.overlaps(area);
+    let may_be_cleared = |at: Vec2| {
+        site.areas.overlaps(Area::spanning(at, at))
+            || region.clearance(at).is_finite()
+            || is_painted && blades.iter().all(|it| it.maps(site).density(at) == 0.0)
+    };
     let mut last = (f32::NAN, None);
     Mown::stamp(cuts, area, |centre, earlier @ (texel, time), spared| {
         if !cut.covers(centre) {

@@ -1,10 +1,10 @@
 //! Remembers the cuts that fall while a field's ground or plants are not loaded, and makes them when
 //! those come.
 
-use super::Field;
+use super::{site::Site, Field};
 use crate::{
-    interaction::Cut,
-    math::{Aabb, Vec2},
+    interaction::{Actors, Cut},
+    math::{share_a_layer, Aabb, Vec2},
     state::DeferredCut,
 };
 
@@ -37,6 +37,29 @@ impl Field {
         (0..PROBES * PROBES).filter(is_missing).fold(loading, |gaps, probe| gaps | 1 << probe)
     }
 
+    /// `cut` is in field space.
+    pub(super) fn defer(&mut self, cut: Cut, gaps: u32) {
+        let Site { cuts, ground, .. } = &mut self.facets[0].site;
+        cuts.defer(cut, gaps, |at| gaps & NOT_LOADED != 0 || ground.height_at(at).is_none());
+    }
+
+    /// Remembers what actors mow where its ground or its plants are not loaded.
+    pub(super) fn defer_sweeps(&mut self, actors: &Actors) {
+        for sweep in actors.sweeps() {
+            let (site, own) = (&self.facets[0].site, sweep.moved(&self.to_world.inverse()));
+            let middle = (own.area().min + own.area().max) / 2.0;
+            let may_be_missing = self.is_loading
+                || self.surface.is_some()
+                || site.ground.height_at(middle).is_none();
+            if may_be_missing && share_a_layer(sweep.layers, self.layers()) {
+                let gaps = self.gaps_under(&own);
+                if gaps != 0 {
+                    self.defer(own, gaps);
+                }
+            }
+        }
+    }
+
     /// In each update, once its ground and its plants are up to date.
     pub(super) fn make_deferred_cuts(&mut self) {
         let top = &mut self.facets[0].site;
@@ -50,6 +73,8 @@ impl Field {
             return;
         }
         let (mut deferred, now) = (std::mem::take(&mut top.cuts.deferred), top.cuts.now);
+        // These were sown after the cuts, which must leave them.
+        let spared = top.cuts.spared.clone();
         deferred.retain_mut(|DeferredCut { cut, time, gaps }| {
             let left = self.gaps_under(cut);
             if std::mem::replace(gaps, left) != left {
@@ -57,7 +82,8 @@ impl Field {
             }
             left != 0
         });
-        self.facets[0].site.cuts.deferred = deferred;
+        let cuts = &mut self.facets[0].site.cuts;
+        (cuts.deferred, cuts.spared) = (deferred, spared);
     }
 
     /// `cut` is in field space. What was cut later stays as it is, and no clippings fly.

@@ -144,7 +144,9 @@ impl Facet {
 
     /// After a change of settings, paint, edits, rows or models.
     fn follow_plants(&mut self, settings: &FieldSettings) {
-        self.site.areas.link_rows(&settings.plants);
+        let Site { areas, cuts, .. } = &mut self.site;
+        areas.link_rows(&cuts.plants.known_rows(settings.plants.row_links()));
+        cuts.plants.note_rows(&areas.links);
         self.has_new_rows = !self.site.areas.links.is_empty();
         self.renamed = rename_rows(&mut self.site, &self.populations, &settings.plants);
         let mut edits = settings.plants.clone();
@@ -241,7 +243,7 @@ impl Facet {
             population.edit(species, files.clone(), settings, &mut self.site);
             follow_population(&mut self.site, &mut population, settings);
             for states in field.paint_states.windows(2).filter(|_| has_past) {
-                follow_paint(&mut self.site, population.id, &states[0], &states[1]);
+                follow_paint(&mut self.site, &population, &settings.plants, states);
             }
             self.populations.push(population);
         }

@@ -137,6 +137,8 @@ pub(crate) struct Field {
     /// The paint that it follows, and the revision of that paint's history.
     paint: Option<(PaintState, usize)>,
     edits: PlantEdits,
+    /// Some of the plants that have had no ground since they were placed.
+    groundless: Vec<PlantId>,
     /// The signature of the ground for which its deferred cuts were last tried.
     deferred_for: Option<u64>,
     files: Vec<SpeciesFiles>,
@@ -161,6 +163,7 @@ impl Field {
             facets: vec![Facet::new(FacetId::TOP, cuts)],
             paint: None,
             edits: PlantEdits::default(),
+            groundless: Vec::new(),
             deferred_for: None,
             files: Vec::new(),
             hidden: Vec::new(),
@@ -212,6 +215,7 @@ impl Field {
         }
         self.make_deferred_cuts();
         problems.extend(self.mask_problem(settings));
+        problems.extend(self.groundless_problem());
         self.notices.publish("Grass field", node.name(), problems);
         ctx.stopwatch.lap(Stage::Ground);
 
@@ -222,6 +226,7 @@ impl Field {
 
     /// Returns the states that its paint has passed through, from the last that it followed.
     fn follow_edits(&mut self, settings: &FieldSettings) -> Vec<PaintState> {
+        self.groundless.extend(settings.plants.placed_since(&self.edits));
         self.edits = settings.plants.clone();
         let now =
             PaintState { cover: settings.cover.clone(), species: settings.species_paint.clone() };
@@ -316,6 +321,26 @@ impl Field {
         settings.species.iter().map(load).collect()
     }
 
+    fn groundless_problem(&mut self) -> Option<String> {
+        /// They are looked at in each update.
+        const MAX_FOLLOWED: usize = 64;
+        let lacks_ground = |id: &PlantId| {
+            self.edits.placement(*id).is_some_and(|it| {
+                match self.facets.iter().find(|facet| facet.id.0 == it.facet) {
+                    Some(facet) => facet.site.ground.height_at(it.position).is_none(),
+                    None => self.surface.is_some(),
+                }
+            })
+        };
+        let groundless = self.groundless.iter().copied().filter(lacks_ground);
+        self.groundless = groundless.take(MAX_FOLLOWED).collect();
+        let is_reported = !self.groundless.is_empty() && self.surface_progress().is_none();
+        is_reported.then(|| {
+            "some placed plants do not grow: none of its Surfaces is under them. They are kept."
+                .into()
+        })
+    }
+
     fn mask_problem(&self, settings: &FieldSettings) -> Option<String> {
         let masked = settings.species.iter().find(|it| *it.mask.source != MaskSource::None)?;
         let ground = &self.facets[0].site.ground;
@@ -369,6 +394,9 @@ _ => return None,
             self.contacts.touch(&actors.steps[actor], self.id, species, is_on_ground, ctx.events);
         }
         self.contacts.end_frame(self.id, ctx.events);
+        if ctx.events.is_game() {
+            self.defer_sweeps(actors);
+        }
     }
 
     /// For a point in world space.
@@ -468,7 +496,7 @@ _ => return None,
         let own = cut.moved(&self.to_world.inverse());
         let gaps = self.gaps_under(&own);
         if gaps != 0 {
-            self.facets[0].site.cuts.defer(own, gaps);
+            self.defer(own, gaps);
         }
         let all = self.facets[0].populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0);
         all.map(|(it, plants)| Harvest {

@@ -3,9 +3,9 @@
 
 use super::{population::Population, site::Site, FieldSettings};
 use crate::{
-    math::{Area, Vec2},
-    paint::{Layer, Paint, PaintState},
-    scatter::STEPS_PER_METRE,
+    math::{quick_floor, Area, Vec2},
+    paint::{Layer, Paint, PaintState, PlantEdits},
+    scatter::{Cell, STEPS_PER_METRE},
     settings::{PlantId, SpeciesId},
     state::{CutTexel, Texel, TileMask, GRID_TILE_SIDE},
 };
@@ -13,6 +13,10 @@ use crate::{
 /// A cut's texel is a cell of this level of the lattice.
 const TEXEL_LEVEL: u8 = 3;
 const _: () = assert!((1 << TEXEL_LEVEL) as f32 * CutTexel::TEXELS_PER_METRE == STEPS_PER_METRE);
+
+fn steps_of(at: Vec2) -> [i32; 2] {
+    at.map(|it| quick_floor(it * STEPS_PER_METRE)).into()
+}
 
 /// The cover's paint and one species' own, on one facet.
 struct Paints([Paint; 2]);
@@ -34,41 +38,54 @@ impl Paints {
     }
 }
 
-/// Follows one edit of the paint. Where most of a species' plants are new, they have no past.
+/// Follows an edit from the first state of paint to the second. The plants that it brings have no past.
 pub(super) fn follow_paint(
     site: &mut Site,
-    species: SpeciesId,
-    before: &PaintState,
-    after: &PaintState,
+    population: &Population,
+    edits: &PlantEdits,
+    states: &[PaintState],
 ) {
-    let [before, after] = [before, after].map(|it| Paints::new(it, site, species));
+    let (species, lattice) = (population.id, &population.scatter.lattice);
+    let [before, after] = [0, 1].map(|it| Paints::new(&states[it], site, species));
     let changed =
         after.0.iter().zip(&before.0).flat_map(|(now, then)| now.areas_changed_since(then));
     let changed: Vec<_> = changed.collect();
-    let is_replanted = |at: Vec2| after.density(at) > 2.0 * before.density(at);
+    // `cell` holds the point. One with no plant to ask of goes as most do.
+    let is_replanted = |at: Vec2, cell: &dyn Fn() -> Cell| {
+        let (then, now) = (before.density(at), after.density(at));
+        if now <= then || then == 0.0 {
+            return now > then;
+        }
+        match cell() {
+            cell if cell.rank < lattice.threshold => cell.least_cover() > then,
+            _ => now > 2.0 * then,
+        }
+    };
     let mask_of = |tile: Area| -> TileMask {
         let inner = tile.padded(-0.5 / CutTexel::TEXELS_PER_METRE);
         if !before.is_painted_in(inner) && !after.is_painted_in(inner) {
-            let corners = inner.corners().map(is_replanted);
+            let corners = inner.corners().map(|it| after.density(it) > before.density(it));
             if corners.iter().all(|it| *it == corners[0]) {
                 return [if corners[0] { u32::MAX } else { 0 }; GRID_TILE_SIDE as usize];
             }
         }
         std::array::from_fn(|row| {
-            let at = |column: i32| {
-                inner.min + Vec2::new(column as f32, row as f32) / CutTexel::TEXELS_PER_METRE
+            let is_new = |column: i32| {
+                let at =
+                    inner.min + Vec2::new(column as f32, row as f32) / CutTexel::TEXELS_PER_METRE;
+                is_replanted(at, &|| lattice.cell_at(steps_of(at), TEXEL_LEVEL))
             };
-            (0..GRID_TILE_SIDE)
-                .fold(0, |bits, column| bits | u32::from(is_replanted(at(column))) << column)
+            (0..GRID_TILE_SIDE).fold(0, |bits, column| bits | u32::from(is_new(column)) << column)
         })
     };
-    for area in &changed {
+    for area in changed.iter().filter(|_| !population.species.is_model()) {
         site.cuts.spare(species, *area, mask_of);
     }
     if let Some(all) = changed.into_iter().reduce(Area::joined) {
         let facet = site.facet();
-        let is_own = |id: PlantId| id.is_scattered() && id.facet() == Some(facet);
-        let stands_anew = |at: Vec2| all.contains(at) && is_replanted(at);
+        let is_own = |id: PlantId| id.is_scattered() && id.facet() == Some(facet) && !edits.has(id);
+        let stands_anew =
+            |at: Vec2| all.contains(at) && is_replanted(at, &|| lattice.cell_at(steps_of(at), 0));
         site.cuts
             .plants
             .forget(species, |id| is_own(id) && id.scattered_at().is_some_and(stands_anew));
@@ -104,7 +121,7 @@ pub(super) fn follow_population(
 
     let (noise, threshold) =
         std::mem::replace(&mut population.cut_ranks, (lattice.top.noise, lattice.threshold));
-    if population.species.is_model() || site.cuts.tiles.is_empty() {
+    if population.species.is_model() || !site.cuts.is_regrowing() {
         return;
     }
     if noise != lattice.top.noise {

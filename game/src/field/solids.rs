@@ -32,10 +32,11 @@ pub(super) struct SolidChanges {
     revision: u64,
 }
 
-/// The solid plants of one facet.
+/// The solid plants of one facet: its trees, or the rest.
 pub(crate) struct Solids<'a> {
     field: &'a Field,
     facet: &'a Facet,
+    pub is_of_trees: bool,
 }
 
 impl Facet {
@@ -66,7 +67,10 @@ impl Field {
     }
 
     pub fn solids(&self) -> impl Iterator<Item = Solids<'_>> {
-        self.facets.iter().map(|facet| Solids { field: self, facet })
+        let all = self.facets.iter().flat_map(|facet| {
+            [false, true].map(|is_of_trees| Solids { field: self, facet, is_of_trees })
+        });
+        all.filter(|it| it.plants().next().is_some())
     }
 
     /// Says that physics has taken up every change so far.
@@ -80,7 +84,10 @@ impl Field {
 
 impl<'a> Solids<'a> {
     fn plants(&self) -> impl Iterator<Item = Plants<'a>> {
-        self.facet.plants(self.field.id).filter(|it| it.population.is_solid())
+        let is_of_trees = self.is_of_trees;
+        self.facet.plants(self.field.id).filter(move |it| {
+            it.population.is_solid() && it.population.species.is_tree() == is_of_trees
+        })
     }
 
     pub fn facet(&self) -> FacetId {

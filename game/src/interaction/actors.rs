@@ -1,6 +1,7 @@
 //! Follows the scene's actors.
 
 use super::{
+    cut::Cut,
     motion::MotionTracker,
     push::{Falloff, Push},
 };
@@ -130,6 +131,20 @@ pub(crate) struct Actors {
 }
 
 impl Actors {
+    /// What those that cut have moved through in this update, in world space.
+    pub fn sweeps(&self) -> impl Iterator<Item = Cut> + '_ {
+        let cutting = self.steps.iter().zip(&self.pushes).filter(|it| it.0.cuts);
+        cutting.flat_map(|(step, push)| {
+            let to = (push.centre, push.half_axis);
+            let from = step.from.filter(|it| *it != to && (it.0 - to.0).norm() <= step.longest);
+            from.into_iter().flat_map(move |from| Cut::sweeps(from, to, push.radius)).map(
+                |mut it| {
+                    it.layers = push.layers;
+                    it
+                },
+            )
+        })
+    }
     /// There is one of `nodes` for each script. `floats` tells whether a node's gravity is turned over.
     pub fn update(
         &mut self,

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 const TEXT_FIELD: &str = "Line";
 const GROUP_PREFIX: &str = "group_";
-/// One line in 2^n starts a group, for the outer level and then the inner. The engine searches all
+/// One line in 2^n ends a group, for the outer level and then the inner. The engine searches all
 /// of a region's siblings to add one, so each level should have a few dozen.
 const GROUP_BITS: [u32; 2] = [10, 5];
 
@@ -48,8 +48,8 @@ pub(super) fn write_lines(mut lines: Vec<Line>, region: &mut Visitor) -> VisitRe
     write_groups(&mut lines, &GROUP_BITS, region)
 }
 
-/// Content-defined chunking: a line's own name decides whether it starts a group. So adding or
-/// removing one changes the file only there.
+/// Content-defined chunking: a line's own name decides whether it ends a group. So adding or removing one
+/// changes the file only there. The change starts and ends with that name, so git keeps its braces within a conflict.
 fn write_groups(lines: &mut [Line], levels: &[u32], region: &mut Visitor) -> VisitResult {
     let Some((bits, inner_levels)) = levels.split_first() else {
         for Line { name, text } in lines {
@@ -60,13 +60,14 @@ fn write_groups(lines: &mut [Line], levels: &[u32], region: &mut Visitor) -> Vis
         }
         return Ok(());
     };
-    let starts_group = |line: &Line| {
+    let ends_group = |line: &Line| {
         line.text.is_some()
             && scramble(crc32fast::hash(line.name.as_bytes()).into()).trailing_zeros() >= *bits
     };
-    for (index, group) in lines.chunk_by_mut(|_, next| !starts_group(next)).enumerate() {
-        let name = format!("{GROUP_PREFIX}{}", if index == 0 { "" } else { &group[0].name });
+    let mut name = GROUP_PREFIX.to_string();
+    for group in lines.split_inclusive_mut(ends_group) {
         write_groups(group, inner_levels, &mut *region.enter_region(&name)?)?;
+        name = format!("{GROUP_PREFIX}{}", group[group.len() - 1].name);
     }
     Ok(())
 }

@@ -147,6 +147,19 @@ impl PlantEdits {
         self.edits.range(range).map(|it| *it.0)
     }
 
+    /// The plants that have been placed or moved since an earlier state.
+    pub(crate) fn placed_since<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = PlantId> + 'a {
+        let all = (!Arc::ptr_eq(&self.edits, &earlier.edits))
+            .then(|| self.edits.iter())
+            .into_iter()
+            .flatten();
+        all.filter(|(id, edit)| edit.is_some() && earlier.edits.get(id) != Some(edit))
+            .map(|it| *it.0)
+    }
+
     pub(crate) fn placement(&self, plant: PlantId) -> Option<PlantPlacement> {
         *self.edits.get(&plant)?
     }

@@ -5,10 +5,10 @@ use super::{
     plant_edits::{PlantEdits, PlantPlacement},
 };
 use crate::{
-    math::{Vec2, Vec3},
+    math::Vec2,
     settings::{PlantId, RowLink},
 };
-use fyrox::core::{pool::Handle, uuid::Uuid, visitor::prelude::*};
+use fyrox::core::visitor::prelude::*;
 
 /// Plants' lines are sorted into this many slots, and rows' into that many, so that two people's new
 /// lines seldom meet.
@@ -54,11 +54,12 @@ impl PlantEdits {
         for (id, edit) in self.edits.iter() {
             add(slot_of(*id, edit), line_name(*id), text_of(edit));
         }
-        for RowLink { node, index, instance, centre, key } in &self.rows {
-            let node = format!("{} {}", node.index(), node.generation());
-            let text =
-                format!("3 {node} {index} {instance} {} {} {}", centre.x, centre.y, centre.z);
-            add(SLOTS + *key as usize % ROW_SLOTS, format!("row_{key:08x}"), text);
+        for link in &self.rows {
+            add(
+                SLOTS + link.key as usize % ROW_SLOTS,
+                format!("row_{:08x}", link.key),
+                link.to_text(),
+            );
         }
         slots.into_iter().flatten().chain(deletions).chain(self.strays.iter().cloned()).collect()
     }
@@ -71,7 +72,7 @@ impl PlantEdits {
             return Some(());
         }
         if let Some(key) = name.strip_prefix("row_") {
-            return self.read_row(key, &words);
+            return self.read_row(key, text);
         }
         let id = PlantId::parse(name).filter(|it| line_name(*it) == name && !self.has(*it))?;
         match words[..] {
@@ -92,21 +93,11 @@ impl PlantEdits {
         }
     }
 
-    fn read_row(&mut self, digits: &str, words: &[&str]) -> Option<()> {
-        let ["3", node, generation, index, instance, x, y, z] = words else { return None };
-        let key = u32::from_str_radix(digits, 16).ok()?;
-        let centre = Vec3::new(x.parse().ok()?, y.parse().ok()?, z.parse().ok()?);
-        let is_new = self.rows.binary_search_by_key(&key, |it| it.key).is_err();
-        if !is_new
-            || key >= PlantId::ROW_KEYS
-            || format!("{key:08x}") != digits
-            || !centre.sum().is_finite()
-        {
-            return None;
-        }
-        let node = Handle::new(node.parse().ok()?, generation.parse().ok()?);
-        let (index, instance) = (index.parse().ok()?, Uuid::parse_str(instance).ok()?);
-        self.keep_row(RowLink { node, index, instance, centre, key });
+    fn read_row(&mut self, digits: &str, text: &str) -> Option<()> {
+        let key =
+            u32::from_str_radix(digits, 16).ok().filter(|it| format!("{it:08x}") == digits)?;
+        let at = self.rows.binary_search_by_key(&key, |it| it.key).err()?;
+        self.rows.insert(at, RowLink::from_text(key, text)?);
         Some(())
     }
 }

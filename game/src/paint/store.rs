@@ -15,8 +15,8 @@ use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use fyrox::core::visitor::prelude::*;
 use std::{collections::HashMap, sync::Arc};
 
-/// Format 2 adds the layers of a species, and format 3 images. Paint is written in the first that holds it.
-const NEWEST_FORMAT: u32 = 3;
+/// Format 2 adds the layers of a species. Paint is written in the first that holds it.
+const NEWEST_FORMAT: u32 = 2;
 /// The rows of an image that one line holds.
 const BAND_ROWS: usize = 64;
 const FORMAT_1_LAYERS: usize = 3;
@@ -67,12 +67,13 @@ impl Paint {
             true => (2, &Layer::ALL[..]),
             false => (1, &Layer::ALL[..FORMAT_1_LAYERS]),
         };
-        let format = if self.pictures.iter().any(Option::is_some) { 3 } else { format };
+
         if (is_of_species || !self.is_empty()) && self.check_editable().is_ok() {
             let covered = self.covered.map_or("all".to_string(), |reach| reach.to_string());
             let text = signed(HEADER, &format!("{format} {covered}"));
             lines.push(Line { name: HEADER.into(), text: Some(text) });
             for &layer in layers {
+                lines.push(Line { name: format!("{}_start", layer.name()), text: None });
                 self.write_picture(layer, &mut lines);
                 self.write_layer(layer, &mut lines);
             }

@@ -8,7 +8,7 @@
 //!
 //! Saved scenes rely on this arithmetic: changing it moves every blade.
 
-use crate::noise::{mix, scramble};
+use crate::noise::{mix, scramble, RandomBytes};
 use crate::{
     math::{Area, Vec2},
     settings::{FacetId, SpeciesId},
@@ -100,6 +100,12 @@ impl Cell {
             cell.corner[axis] + bits as i32
         };
         Self { corner: [first(0), first(1)], level: 0, ..cell }
+    }
+
+    /// Its first point has a plant where at least this share of its species grows.
+    #[inline(always)]
+    pub fn least_cover(&self) -> f32 {
+        RandomBytes::new(self.noise).unit(0)
     }
 
     /// How many points inside rank under `limit`.

@@ -164,7 +164,7 @@ impl Scatter {
         region: &GroundRegion<'a>,
         point: Cell,
     ) -> Option<Root<'a>> {
-        let (at, least) = (self.lattice.position(&point), RandomBytes::new(point.noise).unit(0));
+        let (at, least) = (self.lattice.position(&point), point.least_cover());
         let is_taken = |it: &GroundPoint| self.bearing.is_none() || takes(it, &point);
         let mut spot = Spot::new(region, at);
         if !maps.footings.is_empty() {

@@ -6,7 +6,7 @@ use crate::{
     interaction::{Cut, Flow},
     math::{share_a_layer, Area, Vec3},
     scripts::GrassField,
-    settings::{FieldId, PlantId, Scripted},
+    settings::{FieldId, PlantId, Scripted, SiteSettings},
     sleepers::Sleepers,
     state::{CutsKey, SavedCuts},
     watch::Skipped,
@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 /// A scene whose grass is disabled never hands its recent cuts on.
 const MAX_RECENT_CUTS: usize = 4096;
 
-/// A field that has run and is disabled now. What the game does to it meanwhile is kept for it.
+/// A field on a disabled node. What the game does to it meanwhile is kept for it.
 struct Disabled {
     key: CutsKey,
     to_world: Isometry3<f32>,
@@ -105,7 +105,8 @@ impl Fields {
             fields.zip(0..).any(|(field, index)| field.identity.unwrap_or(index) == identity)
         };
         self.disabled.retain(|id, it| has_script(it.key) && !self.running.contains_key(id));
-        self.saved.sweep(has_script, |node| ctx.nodes.is_valid_handle(node));
+        // A node that is taken out of the graph may be put back, until another has its place.
+        self.saved.sweep(has_script, |node| ctx.nodes.handle_from_index(node.index()) == node);
         self.unused_identities.retain(|node, _| ctx.nodes.is_valid_handle(*node));
     }
 
@@ -189,12 +190,7 @@ impl Fields {
     /// `cut` is in world space, and within its limits.
     pub fn cut(&mut self, cut: Cut) -> Vec<Harvest> {
         self.recent_cuts.extend((self.recent_cuts.len() < MAX_RECENT_CUTS).then_some(cut));
-        for field in self.disabled.values().filter(|it| share_a_layer(it.layers, cut.layers)) {
-            let own = cut.moved(&field.to_world.inverse());
-            if own.area().overlaps(&field.area) {
-                self.saved.get_mut(field.key).defer(own, NOT_LOADED);
-            }
-        }
+        self.defer_for_disabled(cut);
         let mut fallen = Vec::new();
         for field in self.running.values_mut() {
             fallen.extend(field.cut(&cut));
@@ -203,6 +199,34 @@ impl Fields {
             }
         }
         fallen
+    }
+
+    pub fn defer_for_disabled(&mut self, cut: Cut) {
+        for field in self.disabled.values().filter(|it| share_a_layer(it.layers, cut.layers)) {
+            let own = cut.moved(&field.to_world.inverse());
+            if own.area().overlaps(&field.area) {
+                self.saved.get_mut(field.key).defer(own, NOT_LOADED, |_| true);
+            }
+        }
+    }
+
+    /// Takes note of the fields on disabled nodes that have not run, as in a game that was saved so.
+    pub fn note_disabled(&mut self, nodes: &[&Node]) {
+        for node in nodes {
+            for (index, script) in node.try_get_scripts::<GrassField>().enumerate() {
+                let id = FieldId { node: node.handle(), index };
+                self.disabled.entry(id).or_insert_with(|| Disabled {
+                    key: (id.node, script.identity.unwrap_or(index as u32)),
+                    to_world: script.placement.frame(&node.global_transform()),
+                    area: Area::centred(if script.placement.is_surface() {
+                        SiteSettings::MAX_SPAN
+                    } else {
+                        script.usable_span()
+                    }),
+                    layers: *script.layers,
+                });
+            }
+        }
     }
 
     /// The identity of a field that is starting: the one that it has, unless one of `others` has

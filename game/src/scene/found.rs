@@ -44,6 +44,8 @@ pub(super) struct FoundNodes<'a> {
     pub probes: Vec<&'a ReflectionProbe>,
     pub bodies: Vec<&'a RigidBody>,
     pub cameras: Vec<&'a Node>,
+    /// The one exception: disabled nodes that have scripts.
+    pub disabled: Vec<&'a Node>,
     pub colliders_2d: Vec<&'a Collider>,
     pub has_bodies_2d: bool,
 }
@@ -70,6 +72,7 @@ impl<'a> FoundNodes<'a> {
                 if is_enabled && has_scripts {
                     scripted.push((index, node, base, is_followed));
                 } else {
+                    self.disabled.extend(has_scripts.then_some(node));
                     let is_busy = is_followed || has_scripts;
                     watch.set_role(index, if is_busy { Role::Busy } else { Role::Plain });
                 }

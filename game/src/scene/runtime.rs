@@ -97,6 +97,10 @@ impl Runtime {
             dt,
         };
         fields.update(&field_scripts, watch.skipped(Role::Field), ctx);
+        if events.is_game() {
+            fields.note_disabled(&found.disabled);
+            frame.actors.sweeps().for_each(|it| fields.defer_for_disabled(it));
+        }
         if fields.running.is_empty() {
             cache.drop_spares();
         }

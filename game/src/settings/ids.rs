@@ -1,9 +1,9 @@
 //! What names a field, a species within it, and a plant of that.
 
 use super::facet::FacetId;
-use crate::math::{Vec2, Vec3};
+use crate::math::Vec2;
 use fyrox::{
-    core::{pool::Handle, reflect::prelude::*, uuid::Uuid, visitor::prelude::*},
+    core::{pool::Handle, visitor::prelude::*},
     scene::node::Node,
 };
 use std::ops::RangeInclusive;
@@ -37,25 +37,6 @@ impl SpeciesId {
     pub(crate) fn of_name(name: &str) -> Self {
         Self(crc32fast::hash(name.trim().as_bytes()))
     }
-}
-
-/// Ties the key in the ids of a row's plants to its area. The engine remaps the handle when a field is
-/// copied or instanced with that area, so the key holds there too.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-pub(crate) struct RowLink {
-    pub node: Handle<Node>,
-    /// The area's place among its node's.
-    #[reflect(hidden)]
-    pub index: usize,
-    /// The node's own id, which tells it from a later one with its handle. Nil in a prefab instance,
-    /// where a game may give it another.
-    #[reflect(hidden)]
-    pub instance: Uuid,
-    /// The mean of the area's points, in field space.
-    #[reflect(hidden)]
-    pub centre: Vec3,
-    #[reflect(hidden)]
-    pub key: u32,
 }
 
 /// Names one model plant of a field. It lasts through changes of density and rules, through moves of

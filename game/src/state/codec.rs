@@ -8,19 +8,21 @@ use super::{
 };
 use crate::{
     interaction::Cut,
-    settings::{PlantId, SpeciesId},
+    settings::{PlantId, RowLink, SpeciesId},
 };
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use flate2::{bufread::ZlibDecoder, write::ZlibEncoder, Compression};
 use fyrox::core::byteorder::{ReadBytesExt, WriteBytesExt, LE};
 use std::{
     collections::BTreeMap,
-    io::{self, BufRead, BufReader, BufWriter, ErrorKind, Write},
+    io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write},
     sync::Arc,
 };
 
 /// No list of a save-game is longer, so that a damaged one cannot take all memory.
 const MAX_ITEMS: usize = 1 << 23;
+
+const MAX_LINK_BYTES: u64 = 1024;
 
 type Texels = [CutTexel; GRID_TILE_TEXELS];
 
@@ -123,9 +125,12 @@ impl Cuts {
             write_runs(out, &tile.texels.0, (self.now - tile.epoch) as f32)
         })?;
 
-        let spared = self.spared.tiles.iter().filter(|it| self.tiles.tiles.contains_key(it.0));
-        let mut spared: Vec<_> =
-            spared.flat_map(|(key, all)| all.iter().map(move |it| (key, it))).collect();
+        let mut spared: Vec<_> = self
+            .spared
+            .tiles
+            .iter()
+            .flat_map(|(key, all)| all.iter().map(move |it| (key, it)))
+            .collect();
         spared.sort_unstable_by_key(|(key, it)| (**key, it.0));
         write_list(out, spared.into_iter(), |out, (key, (species, mask))| {
             write_key(out, key)?;
@@ -142,6 +147,10 @@ impl Cuts {
                 .into_iter()
                 .chain(it.cut.to_numbers())
                 .try_for_each(|it| out.write_f32::<LE>(it))
+        })?;
+        write_list(out, self.plants.rows.values(), |out, link| {
+            out.write_u32::<LE>(link.key)?;
+            writeln!(out, "{}", link.to_text())
         })?;
         out.write_u8(self.cuts_models_by_texel.into())
     }
@@ -213,6 +222,13 @@ impl Cuts {
                 return damaged();
             };
             self.deferred.push_back(DeferredCut { cut, time: -f64::from(age), gaps });
+            Ok(())
+        })?;
+        read_list(input, MAX_ITEMS, |input| {
+            let (key, mut text) = (input.read_u32::<LE>()?, String::new());
+            input.take(MAX_LINK_BYTES).read_line(&mut text)?;
+            let link = RowLink::from_text(key, &text).ok_or(ErrorKind::InvalidData)?;
+            self.plants.rows.insert(key, link);
             Ok(())
         })?;
         self.cuts_models_by_texel = input.read_u8()? != 0;

@@ -4,7 +4,7 @@ use super::{
     plants::PlantStates,
     regrowth::{Regrowth, RegrowthHistory},
     spared::{Spared, TileMask},
-    tiles::{Texel, TileGrid, GRID_TILE_TEXELS, SIDE},
+    tiles::{tile_of, Texel, TileGrid, GRID_TILE_TEXELS, SIDE},
 };
 use crate::{
     interaction::Cut,
@@ -93,15 +93,27 @@ impl Cuts {
         area: Area,
         mut mask_of: impl FnMut(Area) -> TileMask,
     ) {
-        let mut keys = Vec::new();
-        self.tiles.visit_tiles(area, |key, _| keys.push(key));
-        for key in keys {
+        for key in self.keys_in(area) {
             let mask = mask_of(area_of(key));
             if mask.iter().any(|it| *it != 0) {
                 self.spared.add(species, key, &mask);
                 self.tiles.touch(key);
             }
         }
+    }
+
+    /// The tiles in an area that have cuts, or will once those that are deferred are made.
+    fn keys_in(&self, area: Area) -> Vec<[i32; 2]> {
+        let mut keys = Vec::new();
+        self.tiles.visit_tiles(area, |key, _| keys.push(key));
+        for reach in self.deferred.iter().map(|it| it.cut.area()).filter(|it| it.overlaps(&area)) {
+            let reach = reach.clipped(area);
+            let [min, max] = [reach.min, reach.max].map(|it| tile_of(CutTexel::texel_at(it)));
+            keys.extend((min[1]..=max[1]).flat_map(|z| (min[0]..=max[0]).map(move |x| [x, z])));
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        keys
     }
 
     /// The ground of each tile.
@@ -113,17 +125,41 @@ impl Cuts {
 
     /// Says that all of a species' plants are new.
     pub fn spare_all(&mut self, species: SpeciesId) {
-        for key in self.tiles.tiles.keys().copied().collect::<Vec<_>>() {
+        let deferred = (!self.deferred.is_empty()).then(|| self.keys_in(Area::centred(f32::MAX)));
+        let keys: Vec<_> =
+            self.tiles.tiles.keys().copied().chain(deferred.into_iter().flatten()).collect();
+        for key in keys {
             self.spared.add(species, key, &[u32::MAX; SIDE as usize]);
             self.tiles.touch(key);
         }
     }
 
-    pub fn defer(&mut self, cut: Cut, gaps: u32) {
+    /// `is_missing` says whether a point's plants are not loaded.
+    pub fn defer(&mut self, cut: Cut, gaps: u32, is_missing: impl Fn(Vec2) -> bool) {
         if self.deferred.len() >= MAX_DEFERRED {
             self.deferred.pop_front();
         }
         self.deferred.push_back(DeferredCut { cut, time: self.now, gaps });
+        // The plants that were sown before it fall to it.
+        let area = cut.area();
+        if !self.spared.is_empty() {
+            let [min, max] = [area.min, area.max].map(CutTexel::texel_at);
+            let columns = tile_of(min)[0]..=tile_of(max)[0];
+            for first in (min[1]..=max[1]).flat_map(|z| columns.clone().map(move |x| [x * SIDE, z]))
+            {
+                let centre = |x: i32| {
+                    Vec2::new((first[0] + x) as f32 + 0.5, first[1] as f32 + 0.5)
+                        / CutTexel::TEXELS_PER_METRE
+                };
+                let is_taken = |x: &i32| cut.covers(centre(*x)) && is_missing(centre(*x));
+                if self.spared.tiles.contains_key(&tile_of(first)) {
+                    self.spared.remove_row(
+                        first,
+                        (0..SIDE).filter(is_taken).fold(0, |bits, x| bits | 1 << x),
+                    );
+                }
+            }
+        }
     }
 
     /// Takes out those of one facet of a surface.
@@ -169,7 +205,9 @@ impl Cuts {
         self.tiles.forget_before(time);
         if (self.now - self.swept_at).abs() >= SWEEP_SECONDS {
             self.swept_at = self.now;
-            self.spared.tiles.retain(|key, _| self.tiles.tiles.contains_key(key));
+            self.spared
+                .tiles
+                .retain(|key, _| !self.deferred.is_empty() || self.tiles.tiles.contains_key(key));
             self.plants.cut.retain(|_, cut_at| *cut_at >= time);
             self.deferred.retain(|it| it.time >= time);
         }

@@ -3,12 +3,15 @@
 
 use crate::{
     math::{Area, Vec2},
-    settings::{FacetId, PlantId, SpeciesId},
+    settings::{FacetId, PlantId, RowLink, SpeciesId},
 };
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// A reader that has missed more changes than this takes all plants to have changed.
 const MAX_CHANGES: usize = 256;
+
+/// Past this many rows that are not there, those in which nothing has happened are forgotten.
+const MAX_ABSENT_ROWS: usize = 1024;
 
 #[derive(Clone, Default)]
 pub(crate) struct PlantStates {
@@ -17,6 +20,8 @@ pub(crate) struct PlantStates {
     pub cut: BTreeMap<PlantId, f64>,
     /// For those whose ground was sculpted: what their slope and altitude allowed before.
     pub footings: BTreeMap<PlantId, f32>,
+    /// The rows that have been there, by their keys, so that one which is unloaded comes back with its past.
+    pub(super) rows: BTreeMap<u32, RowLink>,
     /// Rises whenever a plant is removed, restored or cut.
     pub revision: u64,
     /// Rises whenever one is removed or restored.
@@ -35,7 +40,10 @@ fn split_off<T: Copy>(all: &mut BTreeMap<PlantId, T>, facet: FacetId) -> BTreeMa
 
 impl PlantStates {
     pub fn is_empty(&self) -> bool {
-        self.removed.is_empty() && self.cut.is_empty() && self.footings.is_empty()
+        self.removed.is_empty()
+            && self.cut.is_empty()
+            && self.footings.is_empty()
+            && self.rows.is_empty()
     }
 
     #[inline]
@@ -77,6 +85,24 @@ impl PlantStates {
         }
     }
 
+    /// `stored` are the links that the field's edits have, in order of their keys. They come first.
+    pub fn known_rows(&self, stored: &[RowLink]) -> Vec<RowLink> {
+        let others = self
+            .rows
+            .values()
+            .filter(|row| stored.binary_search_by_key(&row.key, |it| it.key).is_err());
+        stored.iter().chain(others).copied().collect()
+    }
+
+    pub fn note_rows(&mut self, present: &[RowLink]) {
+        if self.rows.len() > present.len() + MAX_ABSENT_ROWS {
+            let keys: BTreeSet<_> =
+                self.removed.keys().chain(self.cut.keys()).filter_map(|it| it.row_key()).collect();
+            self.rows.retain(|key, _| keys.contains(key));
+        }
+        self.rows.extend(present.iter().map(|it| (it.key, *it)));
+    }
+
     /// Whether a plant of a species that is rooted in an area may have changed since a revision.
     pub fn is_changed_since(&self, revision: u64, species: SpeciesId, area: Area) -> bool {
         let missed =
@@ -98,6 +124,7 @@ impl PlantStates {
             removed: split_off(&mut self.removed, facet),
             cut: split_off(&mut self.cut, facet),
             footings: split_off(&mut self.footings, facet),
+            rows: self.rows.clone(),
             ..Default::default()
         }
     }
@@ -105,6 +132,7 @@ impl PlantStates {
     pub(super) fn add_facet(&mut self, own: &Self) {
         self.removed.extend(&own.removed);
         self.footings.extend(&own.footings);
+        self.rows.extend(&own.rows);
         for (plant, time) in &own.cut {
             self.cut.entry(*plant).and_modify(|it| *it = it.max(*time)).or_insert(*time);
         }

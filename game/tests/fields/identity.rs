@@ -241,3 +241,75 @@ fn a_tree_stays_as_it_is_when_a_pit_is_dug_beside_it_and_through_a_save_game() {
     props::sculpt(&mut fresh.graph()[ground], cliffs);
     assert!(standing(&mut fresh).is_empty());
 }
+
+#[test]
+fn a_tree_that_is_felled_stays_so_when_its_road_is_streamed_and_another_road_has_no_gap() {
+    for is_away in [false, true] {
+        let (mut studio, [field, road]) = avenue();
+        let tree = nearest_to(&studio, at(10.0, 0.0, 0.0));
+        studio.place(road, at(0.0, 0.0, 3.0));
+        studio.settle();
+        if is_away {
+            studio.graph().remove_node(road);
+            studio.settle();
+        }
+        studio.grass_mut().remove_plant(field, tree.id).unwrap();
+        if !is_away {
+            studio.graph().remove_node(road);
+        }
+        studio.settle();
+        save_and_reopen(&mut studio);
+        studio.add(at(0.0, 0.0, 3.0), row_of("Birch", 20.0));
+        assert_eq!(standing(&mut studio).len(), 21);
+        studio.add(at(0.0, 0.0, 3.0), row_of("Birch", 80.0));
+        assert_eq!(standing(&mut studio).len(), 21 + 80);
+    }
+}
+
+#[test]
+fn a_gap_stays_when_its_road_is_extended_or_cut_back_at_either_end() {
+    let (mut studio, [field, road]) = avenue();
+    let tree = nearest_to(&studio, at(10.0, 0.0, 0.0));
+    studio.field(field).plants.delete(tree.id).unwrap();
+    let edits: [fn(&mut GrassArea); 4] = [
+        |it| it.points.insert(0, GrassArea::path([at(-88.0, 0.0, 0.0)], 0.5).points[0]),
+        |it| it.points[2].position.x = 60.0,
+        |it| _ = it.points.remove(0),
+        |it| it.points[0].position.x = -30.0,
+    ];
+    for edit in edits {
+        edit(studio.script(road));
+        studio.settle();
+        save_and_reopen(&mut studio);
+        let near = [8.0, 10.0, 12.0]
+            .map(|x| studio.grass().plants_near(at(x, 0.0, 0.0), 0.5).unwrap().len());
+        assert_eq!(near, [1, 0, 1]);
+    }
+}
+
+#[test]
+fn a_row_takes_no_gap_from_one_that_is_removed_from_its_node() {
+    let (mut studio, [field, road]) = avenue();
+    let tree = nearest_to(&studio, at(10.0, 0.0, 0.0));
+    studio.field(field).plants.delete(tree.id).unwrap();
+    let mut second = row_of("Birch", 80.0);
+    second.points.iter_mut().for_each(|it| it.position.z = 10.0);
+    studio.graph()[road].add_script(second);
+    studio.settle();
+    studio.graph()[road].remove_script(0);
+    assert_eq!(standing(&mut studio).len(), 81);
+    save_and_reopen(&mut studio);
+    assert_eq!(standing(&mut studio).len(), 81);
+}
+
+#[test]
+fn a_plant_that_is_placed_beside_the_ground_gets_a_message_until_there_is_some() {
+    let (mut studio, node) = grow_wood(20.0, &[("Oak", "density: 0")]);
+    let slab = props::block(studio.graph(), "Slab", at(0.0, -0.5, 0.0), at(4.0, 1.0, 4.0));
+    *studio.field(node).surfaces = vec![slab];
+    let spot = PlantPlacement::new(Vector2::new(9.0, 0.0), 5.0);
+    studio.field(node).plants.place(Species::named("Oak").id(), spot).unwrap();
+    assert!(studio.warnings(node).contains("none of its Surfaces is under them"));
+    studio.place(slab, at(9.0, -0.5, 0.0));
+    assert_eq!((standing(&mut studio).len(), &*studio.warnings(node)), (1, ""));
+}

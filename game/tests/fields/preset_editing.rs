@@ -127,3 +127,22 @@ fn a_saved_biome_follows_a_model_that_is_renamed_and_a_path_that_is_retyped() {
         assert_eq!(model_path().to_str(), Some("data/fir.rgs"));
     });
 }
+
+#[test]
+fn saving_over_a_file_with_a_typing_error_keeps_its_comments_and_an_edit_keeps_the_span() {
+    let (studio, folder) = (Studio::empty(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("mix.biome");
+    for typed in [TYPED.replace("density", "densty"), TYPED.replace("]", "")] {
+        fs::write(&path, typed).unwrap();
+        GrassPreset::default().save(&path).unwrap();
+        assert!(
+            fs::read_to_string(&path).unwrap().contains("// By the pond.")
+                && GrassPreset::load(&path).is_ok()
+        );
+    }
+    let typed = "GrassPreset\n(span: 50, count: 20000)";
+    assert_eq!(
+        edited(&studio, typed.as_bytes(), |all| *all[0].density = 3.0),
+        typed.replace("20000", "30000").as_bytes()
+    );
+}

@@ -221,3 +221,85 @@ fn a_shift_of_the_origin_changes_no_altitude() {
     save_and_reopen(&mut studio);
     assert_eq!(studio.blades(node).len(), count);
 }
+
+#[test]
+fn thicker_paint_adds_whole_plants_and_brings_back_none() {
+    for grey in [100, 150] {
+        let png = crate::staying::png(4, |_, _| grey);
+        let (mut studio, node) = grow(10.0, WHEAT);
+        studio.field(node).import_png(fyrox_grass::PaintLayer::Density, &png).unwrap();
+        let first = reap(&mut studio);
+        studio.field(node).fill();
+        assert!((first + reap(&mut studio)).abs_diff(1893) < 10, "{grey}");
+
+        let (mut studio, node) = grow_wood(40.0, &[("Oak", "density: 0.02")]);
+        let all = standing(&mut studio).len();
+        studio.field(node).import_png(fyrox_grass::PaintLayer::Density, &png).unwrap();
+        let felled = standing(&mut studio);
+        felled.iter().for_each(|it| drop(studio.grass_mut().remove_plant(node, it.id).unwrap()));
+        studio.field(node).fill();
+        assert_eq!(standing(&mut studio).len(), all - felled.len());
+    }
+}
+
+#[test]
+fn a_row_that_is_sown_on_bare_ground_after_a_cut_is_whole() {
+    let (mut studio, node) = grow(10.0, WHEAT);
+    studio.field(node).clear();
+    assert_eq!(reap(&mut studio), 0);
+    studio.add(at(0.0, 0.0, 0.0), row_of("Wheat", 8.0));
+    assert!(reap(&mut studio) > 10);
+}
+
+/// Wheat, then its ground.
+fn wheat_on_a_slab() -> (Studio, [Handle<Node>; 2]) {
+    let (mut studio, node) = grow(10.0, WHEAT);
+    let slab = props::block(studio.graph(), "Slab", at(0.0, -0.5, 0.0), at(20.0, 1.0, 20.0));
+    *studio.field(node).surfaces = vec![slab];
+    studio.settle();
+    (studio, [node, slab])
+}
+
+#[test]
+fn a_cut_over_unloaded_ground_spares_what_is_sown_after_it_and_not_before() {
+    for cuts_again in [false, true] {
+        let (mut studio, [node, slab]) = wheat_on_a_slab();
+        set_enabled(&mut studio, slab, false);
+        reap(&mut studio);
+        studio.field(node).clear();
+        studio.field(node).fill();
+        studio.run(2.0);
+        save_and_reopen(&mut studio);
+        if cuts_again {
+            reap(&mut studio);
+        }
+        set_enabled(&mut studio, slab, true);
+        assert_eq!(reap(&mut studio) > 1800, !cuts_again);
+    }
+}
+
+#[test]
+fn an_actor_mows_a_field_that_is_disabled_or_has_no_ground_even_after_a_save_game() {
+    for away in 0..2 {
+        let (mut studio, nodes) = wheat_on_a_slab();
+        studio.add(at(500.0, 0.0, 0.0), field(1.0, 10));
+        set_enabled(&mut studio, nodes[away], false);
+        save_and_reopen(&mut studio);
+        let mut mower = actor_of(1.0);
+        *mower.cuts = true;
+        let mower = studio.add(at(-5.0, 0.0, 0.0), mower);
+        studio.walk(mower, at(5.0, 0.0, 0.0), 2.0, 60.0);
+        set_enabled(&mut studio, nodes[away], true);
+        assert_eq!([0.0, 3.0].map(|z| sample(&studio, 0.0, z).cut), [1.0, 0.0], "{away}");
+    }
+}
+
+#[test]
+fn a_field_that_is_taken_out_of_the_graph_and_put_back_has_its_past() {
+    let (mut studio, node) = grow(10.0, WHEAT);
+    reap(&mut studio);
+    let taken = studio.graph().take_reserve_sub_graph(node);
+    studio.run(0.2);
+    studio.graph().put_sub_graph_back(taken);
+    assert_eq!(reap(&mut studio), 0);
+}

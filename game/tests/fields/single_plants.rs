@@ -124,6 +124,28 @@ fn edits_among_thousands_of_plants_merge_in_git() {
 }
 
 #[test]
+fn keeping_both_sides_of_a_conflict_keeps_both_plants_though_each_ends_a_group() {
+    in_own_project(|| {
+        let mut studio = Studio::empty();
+        save_oaks(&mut studio);
+        let groups = |path: &str| fs::read_to_string(path).unwrap().matches("group_").count();
+        let mut places = (1..1000u16).map(|it| f32::from(it) / 100.0);
+        let xs = ["mine.rgs", "theirs.rgs"].map(|path| {
+            let ends_group = |x: &f32| {
+                plant_in(&studio, path, spot(*x, 3.0));
+                groups(path) > groups("base.rgs")
+            };
+            places.find(ends_group).unwrap()
+        });
+        let merge = ["merge-file", "--union", "mine.rgs", "base.rgs", "theirs.rgs"];
+        assert!(Command::new("git").args(merge).status().unwrap().success());
+        studio.reopen("mine.rgs");
+        let plants = studio.blades(studio.named("Oaks"));
+        assert_eq!(xs.map(|x| count_near(&plants, [x, 3.0], 0.001)), [1, 1]);
+    });
+}
+
+#[test]
 fn a_damaged_line_is_reported_and_saved_unchanged() {
     in_own_project(|| {
         let mut studio = Studio::empty();

@@ -14,7 +14,7 @@ use fyrox_grass::{Blade, BrushTool, PaintLayer, PlantPlacement, Stroke};
 use grass_lab::{props, testing::*, Studio};
 use image::{GrayImage, ImageFormat, Luma};
 
-fn png(side: u32, grey: impl Fn(u32, u32) -> u8) -> Vec<u8> {
+pub fn png(side: u32, grey: impl Fn(u32, u32) -> u8) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     GrayImage::from_fn(side, side, |x, y| Luma([grey(x, y)]))
         .write_to(&mut bytes, ImageFormat::Png)

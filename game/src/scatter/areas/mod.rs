@@ -10,7 +10,6 @@ pub(crate) use figure::outline_of;
 use crate::{
     ground::Surface,
     math::{lerp, Area, Vec2, Vec3},
-    paint::PlantEdits,
     settings::{AreaEffect, AreaSettings, FacetId, PlantId, RowLink, Species, SpeciesId},
     spatial::AreaIndex,
 };
@@ -363,9 +362,9 @@ impl AreaMap {
     }
 
     /// After any change of its rows, or of the field's edits.
-    pub fn link_rows(&mut self, edits: &PlantEdits) {
+    pub fn link_rows(&mut self, known: &[RowLink]) {
         self.links = self.with_model_rows().map(|(_, row)| row.link).collect();
-        edits.assign_keys(&mut self.links);
+        RowLink::match_up(&mut self.links, known);
     }
 
     pub fn row_spots(&self, species: SpeciesId) -> impl Iterator<Item = RowSpot> + '_ {
@@ -373,7 +372,7 @@ impl AreaMap {
             .with_model_rows()
             .zip(&self.links)
             .filter(move |((_, row), _)| row.species == species);
-        rows.flat_map(|((area, _), link)| area.row_spots(link.key))
+        rows.flat_map(|((area, _), link)| area.row_spots(*link))
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::{
     figure::{differing, Figure},
-    rows::{place_of, spots_of, MOST_SPOTS},
+    rows::{place_of, spots_of, steps_along, MOST_SPOTS},
     AreaContext, Influence, RowSpot, SceneArea,
 };
 use crate::{
@@ -91,17 +91,24 @@ impl PlacedArea {
         ];
         let key = words.into_iter().fold(0, |hash, word| scramble(hash ^ word)) as u32
             % PlantId::ROW_KEYS;
-        RowLink { node, index, instance: source.instance, centre, key }
+        let ends =
+            [points.first(), points.last()].map(|it| it.map(|it| it.position).unwrap_or_default());
+        let steps = [0, steps_along(&self.figure, &self.settings.row)];
+        RowLink { node, index, instance: source.instance, centre, ends, steps, key }
     }
 
-    /// The places of its row's plants, which has this key.
-    pub fn row_spots(&self, key: u32) -> impl Iterator<Item = RowSpot> + '_ {
+    /// The places of its row's plants, which has this link.
+    pub fn row_spots(
+        &self,
+        RowLink { key, steps, .. }: RowLink,
+    ) -> impl Iterator<Item = RowSpot> + '_ {
         self.row.iter().flat_map(move |row| {
             row.spots.iter().map(move |&(position, number)| RowSpot {
                 id: PlantId::in_row(
                     row.species,
                     key,
-                    place_of(&self.figure, &self.settings.row, number),
+                    place_of(&self.figure, &self.settings.row, number)
+                        .wrapping_add_signed(steps[0]),
                 ),
                 position,
                 number,

@@ -33,6 +33,13 @@ pub(super) fn place_of(figure: &Figure, row: &RowSettings, number: u64) -> u32 {
     ((number >> 32) as u32).wrapping_mul(LINE_STRIDE).wrapping_add(index)
 }
 
+/// How many spacings long a path is; 0 for any other figure.
+pub(super) fn steps_along(figure: &Figure, row: &RowSettings) -> i32 {
+    let Form::Path(path) = &figure.form else { return 0 };
+    let length: f32 = path.line.windows(2).map(|it| (it[1].at - it[0].at).norm()).sum();
+    (length / row.spacing + SLACK) as i32
+}
+
 /// Points `spacing` apart along a line. Round a loop they are spread to come out even.
 fn along(line: &[Vec3], spacing: f32) -> impl Iterator<Item = Vec3> + '_ {
     let length: f32 = line.windows(2).map(|it| (it[1] - it[0]).norm()).sum();

@@ -36,9 +36,9 @@ pub(super) struct Tile {
     pub cylinders: Vec<Cylinder>,
     body: Option<NativeBody>,
     is_regrowing: bool,
-    /// The last update in which it was needed, or a search started that reached it.
+    /// For a near one: the last update in which it was needed.
     pub needed_in: u64,
-    /// From the nearest viewer, in that search.
+    /// For a far one: from the viewer whose search last reached it.
     pub distance: f32,
 }
 

@@ -9,12 +9,16 @@ mod grid;
 mod native;
 mod near;
 mod prisms;
+mod search;
 
 pub(super) use native::PlantBody;
 pub use near::ColliderRegion;
 
 use super::{fields::Fields, found::FoundNodes};
-use crate::{field::Solids, interaction::Actors, math::Vec3, settings::FacetId, state::CutsKey};
+use crate::{
+    field::Solids, interaction::Actors, math::Vec3, settings::FacetId, spatial::AreaIndex,
+    state::CutsKey,
+};
 use far::Far;
 use fyrox::scene::{
     graph::{event::GraphEvent, physics::PhysicsWorld},
@@ -35,12 +39,22 @@ struct Facet<'a> {
     grid: &'a mut Grid,
 }
 
+/// A centre in world space, and a radius.
+type Ball = (Vec3, f32);
+
+/// Finds facets by the world's plan.
+fn index_of(facets: &[Facet]) -> AreaIndex {
+    AreaIndex::new(facets.iter().filter_map(|it| it.grid.area_in_world))
+}
+
 #[derive(Default)]
 pub(super) struct Colliders {
     near: Near,
     far: Far,
-    /// The near one, then the far one.
-    grids: BTreeMap<(CutsKey, FacetId), [Grid; 2]>,
+    /// The near one, then the far one, for each facet's trees and for its other plants.
+    grids: BTreeMap<(CutsKey, FacetId, bool), [Grid; 2]>,
+    /// How far the origin has shifted since the actors were found.
+    shift: Vec3,
     native: Native,
     updates: u64,
     is_paused: bool,
@@ -49,9 +63,9 @@ pub(super) struct Colliders {
 impl Colliders {
     pub fn follow(&mut self, found: &FoundNodes, dt: f32) {
         let moving = found.bodies.iter().filter(|it| it.body_type() != RigidBodyType::Static);
-        self.near.bodies.splice(.., moving.map(|it| it.handle()));
+        self.near.follow(moving, dt);
         self.far.cameras.splice(.., found.cameras.iter().map(|it| it.handle()));
-        self.near.dt = dt;
+        self.shift = Vec3::zeros();
     }
 
     pub fn set_regions(&mut self, regions: &[ColliderRegion]) {
@@ -59,6 +73,7 @@ impl Colliders {
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {
+        self.shift += offset;
         self.near.shift_origin(offset);
     }
 
@@ -73,12 +88,14 @@ impl Colliders {
         (self.updates, self.is_paused) = (self.updates + 1, false);
         for event in own.events.try_iter() {
             if let GraphEvent::Added(node) = event {
-                self.near.bodies.push(node);
+                self.near.add(node);
             }
         }
         let solid_fields = fields.running.values().filter(|it| it.has_colliders());
         let mut solids: Vec<_> = solid_fields
-            .flat_map(|field| field.solids().map(|it| ((field.key, it.facet()), it)))
+            .flat_map(|field| {
+                field.solids().map(|it| ((field.key, it.facet(), it.is_of_trees), it))
+            })
             .collect();
         solids.sort_unstable_by_key(|it| it.0);
         let is_relisted = !self.grids.keys().eq(solids.iter().map(|it| &it.0));
@@ -106,8 +123,10 @@ impl Colliders {
             update: self.updates,
             follows_regrowth: self.updates.is_multiple_of(REGROWTH_UPDATES),
         };
-        self.near.sync(&mut near, is_relisted, actors, physics);
-        self.far.sync(&mut far, is_relisted, actors, physics);
+        let actors: Vec<_> =
+            actors.pushes.iter().map(|it| (it.centre + self.shift, it.reach())).collect();
+        self.near.sync(&mut near, is_relisted, &actors, physics);
+        self.far.sync(&mut far, is_relisted, &actors, physics);
         fields.running.values_mut().for_each(|it| it.clear_solid_changes());
     }
 

@@ -3,10 +3,9 @@
 use super::{
     bodies::{ball_round, is_asleep, MARGIN},
     grid::{Physics, Tile, TileKey},
-    Facet,
+    index_of, Ball, Facet,
 };
 use crate::{
-    interaction::Actors,
     math::{Area, Vec3},
     spatial::AreaIndex,
 };
@@ -47,11 +46,18 @@ impl ColliderRegion {
     }
 }
 
+/// One that is not static, as the last update found it.
+struct Body {
+    node: Handle<Node>,
+    position: Vec3,
+    /// Physics takes one that a script moves by its transform to be asleep.
+    has_moved: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Near {
-    /// Those that are not static, as the last update found them.
-    pub bodies: Vec<Handle<Node>>,
-    pub dt: f32,
+    bodies: Vec<Body>,
+    dt: f32,
     regions: Vec<ColliderRegion>,
     has_new_regions: bool,
     has_warned: bool,
@@ -61,7 +67,7 @@ pub(super) struct Near {
 fn visit_tiles(
     facets: &mut [Facet],
     index: &AreaIndex,
-    (centre, radius): (Vec3, f32),
+    (centre, radius): Ball,
     mut visit: impl FnMut(&mut Facet, TileKey),
 ) {
     if (centre.norm() + radius).is_finite() {
@@ -83,17 +89,49 @@ impl Near {
         self.regions.iter_mut().for_each(|it| it.centre += offset);
     }
 
-    fn bodies<'a>(&'a self, nodes: &'a NodePool) -> impl Iterator<Item = &'a RigidBody> {
-        let bodies =
-            self.bodies.iter().filter_map(|it| nodes.try_borrow(*it).ok()?.cast::<RigidBody>());
-        bodies.filter(|it| it.body_type() != RigidBodyType::Static)
+    pub fn follow<'a>(&mut self, bodies: impl Iterator<Item = &'a &'a RigidBody>, dt: f32) {
+        let earlier = std::mem::take(&mut self.bodies);
+        for body in bodies {
+            let (node, position) = (body.handle(), body.global_position());
+            let known = earlier.binary_search_by_key(&node.index(), |it| it.node.index());
+            let has_moved = known.is_ok_and(|at| earlier[at].position != position);
+            self.bodies.push(Body { node, position, has_moved });
+        }
+        self.bodies.sort_unstable_by_key(|it| it.node.index());
+        self.dt = dt;
+    }
+
+    /// For a node that has come since the last update, and may be a body.
+    pub fn add(&mut self, node: Handle<Node>) {
+        if let Err(at) = self.bodies.binary_search_by_key(&node.index(), |it| it.node.index()) {
+            self.bodies.insert(at, Body { node, position: Vec3::zeros(), has_moved: true });
+        }
+    }
+
+    /// Those that are awake, or else the rest. A kinematic one always is, since it casts shapes before it moves.
+    fn bodies<'a>(
+        &'a self,
+        nodes: &'a NodePool,
+        are_awake: bool,
+    ) -> impl Iterator<Item = &'a RigidBody> {
+        self.bodies.iter().filter_map(move |it| {
+            let body = nodes.try_borrow(it.node).ok()?.cast::<RigidBody>()?;
+            let is_awake = match body.body_type() {
+                RigidBodyType::Static => return None,
+                RigidBodyType::Dynamic => {
+                    it.has_moved || it.position != body.global_position() || !is_asleep(body)
+                }
+                _ => true,
+            };
+            (is_awake == are_awake).then_some(body)
+        })
     }
 
     pub fn sync(
         &mut self,
         facets: &mut [Facet],
         is_relisted: bool,
-        actors: &Actors,
+        actors: &[Ball],
         physics: &mut Physics,
     ) {
         let (nodes, update) = (physics.ctx.nodes, physics.update);
@@ -105,7 +143,7 @@ impl Near {
             are_regions_due |= is_new || grid.moves > 0;
             changed.into_iter().for_each(|key| _ = grid.make(key, solids, physics));
         }
-        let index = AreaIndex::new(facets.iter().filter_map(|it| it.grid.area_in_world));
+        let index = index_of(facets);
         let mut count: usize = facets.iter().map(|it| it.grid.plants).sum();
         let mut need = |ball, most: usize| {
             visit_tiles(facets, &index, ball, |facet, key| match facet.grid.tiles.get_mut(&key) {
@@ -117,10 +155,10 @@ impl Near {
                 }
             });
         };
-        for actor in &actors.pushes {
-            need((actor.centre, actor.reach().min(32.0) + NEAR_ACTORS), usize::MAX);
+        for (centre, reach) in actors {
+            need((*centre, reach.min(32.0) + NEAR_ACTORS), usize::MAX);
         }
-        for body in self.bodies(nodes).filter(|it| !is_asleep(it)) {
+        for body in self.bodies(nodes, true) {
             // A quarter more, for what the step adds to its speed.
             need(ball_round(body, 1.25 * self.dt.max(SHORTEST_STEP), nodes), MAX_COLLIDERS);
         }
@@ -145,7 +183,7 @@ impl Near {
         let is_unneeded = |it: &Tile| it.needed_in + KEEP_UPDATES <= update;
         let mut tiles = facets.iter().flat_map(|it| it.grid.tiles.values());
         if tiles.any(|it| is_unneeded(it) && !it.cylinders.is_empty()) {
-            for body in self.bodies(nodes).filter(|it| is_asleep(it)) {
+            for body in self.bodies(nodes, false) {
                 let (centre, radius) = ball_round(body, 0.0, nodes);
                 let size = radius - MARGIN;
                 visit_tiles(facets, index, (centre, size), |facet, key| {

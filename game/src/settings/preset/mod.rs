@@ -160,17 +160,32 @@ impl GrassPreset {
         resources: &ResourceManager,
     ) -> Result<Self, GrassError> {
         let mut new = Self::of_species(species, resources)?;
+        // A file that is missing keeps its id, by which it may yet be found.
+        let keep_ids = |mut new: Self| {
+            for (path, id) in new.files.iter_mut().filter(|it| !std::path::Path::new(it.0).exists())
+            {
+                *id = self.files.get(path).copied().unwrap_or(*id);
+            }
+            new
+        };
         if new.count == 0 && self.count == 0 {
-            return Ok(Self { species: new.species, ..self.clone() }.with_file_ids(resources));
+            return Ok(keep_ids(
+                Self { species: new.species, ..self.clone() }.with_file_ids(resources),
+            ));
         }
-        if species.iter().any(|it| it.name.is_empty() && *it.density == self.density() as f32) {
-            (new.span, new.count) = (self.span, self.count);
+        // Its span stays, if some count gives the density there.
+        let density = species.iter().find(|it| it.name.is_empty()).map_or(0.0, |it| *it.density);
+        let count = (f64::from(density) * SiteSettings::area_of_span(self.span)).round() as u32;
+        let gives =
+            |count| (f64::from(count) / SiteSettings::area_of_span(self.span)) as f32 == density;
+        if let Some(count) = [self.count, count].into_iter().find(|it| gives(*it)) {
+            (new.span, new.count) = (self.span, count);
         }
         (new.seed, new.placement) = (self.seed, self.placement.clone());
         (new.rules.clear_height, new.rules.clear_margin) =
             (self.rules.clear_height.clone(), self.rules.clear_margin.clone());
         new.rules.clear_softness = self.rules.clear_softness.clone();
-        Ok(new)
+        Ok(keep_ids(new))
     }
 
     /// The first format that holds it, so that an older release refuses only what it cannot read.

@@ -224,12 +224,16 @@ impl GrassPreset {
         let decoded = encoding_rs::UTF_8.decode(earlier).0;
         let (earlier, whole) = (if is_wide { decoded.as_bytes() } else { earlier }, self.to_ron());
         self.patched(earlier, &whole).unwrap_or_else(|| {
-            let typed = Self::from_bytes(earlier).ok().and_then(|_| Document::parse(earlier));
-            let comments = typed.iter().flat_map(|it| &it.comments);
-            comments
-                .flat_map(|it| [&earlier[it.clone()], b"\n"].concat())
-                .chain(whole.bytes())
-                .collect()
+            let comments: Vec<_> = match Document::parse(earlier) {
+                Some(typed) => typed.comments.iter().map(|it| &earlier[it.clone()]).collect(),
+                // It has a typing error, so only lines that are all comment are known to be.
+                None => earlier
+                    .split(|it| *it == b'\n')
+                    .map(<[u8]>::trim_ascii)
+                    .filter(|it| it.starts_with(b"//"))
+                    .collect(),
+            };
+            comments.into_iter().flat_map(|it| [it, b"\n"].concat()).chain(whole.bytes()).collect()
         })
     }
 

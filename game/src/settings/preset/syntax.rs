@@ -125,7 +125,7 @@ impl Reader<'_> {
         // A number or a name, which may be that of the struct after it.
         self.take_while(|it| it.is_ascii_alphanumeric() || b"_.+-".contains(&it));
         let word = start..self.at;
-        self.take_while(|it| it == b' ');
+        self.skip_blanks();
         match [("(", ")"), ("[", "]"), ("{", "}")].into_iter().find(|(open, _)| self.take(open)) {
             Some((_, close)) => {
                 self.items(close).map(|items| Value { span: start..self.at, items: Some(items) })
