@@ -27,9 +27,9 @@ pub use view::{FoliageView, Plant2d};
 pub(crate) use wave::RippleBand;
 
 use crate::{
-    field::Harvest,
+    field::{Harvest, NOT_LOADED},
     interaction::{Actors, Cut, Events},
-    math::{Area, Vec3},
+    math::{share_a_layer, Area, Vec3},
     render::CameraStats,
     roster::Roster,
     settings::{RippleSettings, Scripted, SpeciesId},
@@ -43,7 +43,7 @@ use foliage::Foliage;
 use fyrox::{
     core::pool::Handle,
     renderer::bundle::RenderContext,
-    scene::{dim2::collider::Collider, graph::NodePool, node::Node},
+    scene::{collider::BitMask, dim2::collider::Collider, graph::NodePool, node::Node},
 };
 use pictures::TextureMaterials;
 use resting::{Rest, Slot};
@@ -56,6 +56,8 @@ pub(crate) struct Nodes2d<'a> {
     pub skipped: Skipped<'a>,
     pub ripples: Vec<Scripted<'a, RippleSettings>>,
     pub colliders: &'a [&'a Collider],
+    /// Disabled nodes with foliage, each with a bound on the metres that its plants reach.
+    pub disabled: Vec<(&'a Node, f32, BitMask)>,
 }
 
 #[derive(Default)]
@@ -67,6 +69,8 @@ pub(crate) struct World2d {
     depths: Option<[f32; 2]>,
     pub ripples: Ripples,
     pub saved: SavedCuts,
+    /// Those of the last update, with their places.
+    disabled: Vec<(Handle<Node>, Vec3, f32, BitMask)>,
     pub colliders: Colliders,
     materials: TextureMaterials,
     sprites: Sprites,
@@ -90,6 +94,13 @@ impl World2d {
         events: &mut Events,
     ) {
         self.is_drawing = false;
+        let place = |&(node, reach, layers): &(&Node, f32, BitMask)| {
+            (node.handle(), node.global_position(), reach, layers)
+        };
+        self.disabled.splice(.., found.disabled.iter().map(place));
+        if events.is_game() && !self.disabled.is_empty() {
+            actors.sweeps().for_each(|it| self.defer_for_disabled(&it));
+        }
         let needs_ground = !found.ripples.is_empty()
             || found.foliage.iter().any(|it| it.checked.settings.count > 0);
         let colliders = if needs_ground { found.colliders } else { &[] };
@@ -106,6 +117,12 @@ impl World2d {
             if !rest.as_ref().is_some_and(|rest| rest.goes_on(node, checked.revision, &paths)) {
                 let was_at = foliage.plane;
                 foliage.follow(checked, node, nodes, &self.colliders, &mut self.materials);
+                for it in std::mem::take(&mut foliage.cuts.deferred) {
+                    foliage.cut(
+                        &it.cut.mapped(|point| point + node.global_position()),
+                        &self.colliders,
+                    );
+                }
                 foliage.follow_actors(actors, &was_at, &self.colliders, dt, events);
                 foliage.advance(air, self.frame, dt);
                 *rest = Rest::of(foliage, node, checked.revision, self.frame);
@@ -130,8 +147,23 @@ impl World2d {
             .splice(.., actors.steps.iter().take_while(|_| is_top_down).map(|it| it.id.0));
     }
 
+    /// Keeps a cut, counted from their nodes, for when they are enabled.
+    fn defer_for_disabled(&mut self, cut: &Cut) {
+        let area = cut.mapped(|it| Vec3::new(it.x, 0.0, it.y)).area();
+        for &(node, position, reach, layers) in &self.disabled {
+            if area.padded(reach).contains(position.xy()) && share_a_layer(layers, cut.layers) {
+                self.saved.get_mut((node, 0)).defer(
+                    cut.mapped(|it| it - position),
+                    NOT_LOADED,
+                    |_| false,
+                );
+            }
+        }
+    }
+
     /// `cut` must be within its limits. Returns what fell from each node.
     pub fn cut(&mut self, cut: &Cut) -> Vec<Harvest> {
+        self.defer_for_disabled(cut);
         let near = self.near(Some(cut.mapped(|it| Vec3::new(it.x, 0.0, it.y)).area()));
         let harvest = |key| {
             let Slot { rest, foliage } = self.foliage.get_mut(&key)?;
@@ -155,6 +187,7 @@ impl World2d {
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.foliage.values_mut().for_each(|slot| slot.foliage.plane.origin += offset.xy());
         self.ripples.waves.iter_mut().for_each(|wave| wave.impact += offset);
+        self.disabled.iter_mut().for_each(|it| it.1 += offset);
         self.sleepers.forget_places();
     }
 

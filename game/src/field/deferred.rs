@@ -1,7 +1,7 @@
 //! Remembers the cuts that fall while a field's ground or plants are not loaded, and makes them when
 //! those come.
 
-use super::{site::Site, Field};
+use super::{facet::Facet, site::Site, Field};
 use crate::{
     interaction::{Actors, Cut},
     math::{share_a_layer, Aabb, Vec2},
@@ -12,6 +12,9 @@ use crate::{
 const PROBES: u8 = 5;
 /// The bit of a cut's gaps which says that the field's plants were not there.
 pub(crate) const NOT_LOADED: u32 = 1 << 31;
+
+/// The first of four bits that count the rows which were not there.
+const FIRST_ROW_BIT: u8 = PROBES * PROBES;
 
 impl Field {
     /// What is missing under a cut in field space, as bits; 0 if nothing is.
@@ -34,7 +37,11 @@ impl Field {
             site.ground.height_at(area.min + (area.max - area.min).component_mul(&share)).is_none()
         };
         let loading = if self.is_loading { NOT_LOADED } else { 0 };
-        (0..PROBES * PROBES).filter(is_missing).fold(loading, |gaps, probe| gaps | 1 << probe)
+        let rows = self.facets[0].absent_rows.iter().filter(|it| it.overlaps(&area)).count().min(15)
+            as u32;
+        (0..PROBES * PROBES)
+            .filter(is_missing)
+            .fold(loading | rows << FIRST_ROW_BIT, |gaps, probe| gaps | 1 << probe)
     }
 
     /// `cut` is in field space.
@@ -50,6 +57,7 @@ impl Field {
             let middle = (own.area().min + own.area().max) / 2.0;
             let may_be_missing = self.is_loading
                 || self.surface.is_some()
+                || !self.facets[0].absent_rows.is_empty()
                 || site.ground.height_at(middle).is_none();
             if may_be_missing && share_a_layer(sweep.layers, self.layers()) {
                 let gaps = self.gaps_under(&own);
@@ -62,13 +70,13 @@ impl Field {
 
     /// In each update, once its ground and its plants are up to date.
     pub(super) fn make_deferred_cuts(&mut self) {
-        let top = &mut self.facets[0].site;
+        let Facet { site: top, absent_rows, .. } = &mut self.facets[0];
         if top.cuts.deferred.is_empty() || self.is_loading {
             self.deferred_for = None;
             return;
         }
         // Ground that only moves was somewhere else when the cut fell.
-        let parts = Some(top.ground.parts_signature());
+        let parts = Some(top.ground.parts_signature() ^ absent_rows.len() as u64);
         if std::mem::replace(&mut self.deferred_for, parts) == parts {
             return;
         }

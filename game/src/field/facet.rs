@@ -54,6 +54,8 @@ pub(super) struct Facet {
     pub has_new_rows: bool,
     /// The plants of its rows that the script's edits name as format 2 did, with their present ids.
     pub renamed: Vec<(PlantId, PlantId)>,
+    /// Where rows have stood that are not loaded, if it has bushes.
+    pub absent_rows: Vec<Area>,
     /// Of the surface that it follows; `None` before its first update.
     surface_revision: Option<u64>,
     /// Of what its areas are placed by.
@@ -70,6 +72,7 @@ impl Facet {
             solid_changes: SolidChanges::default(),
             has_new_rows: false,
             renamed: Vec::new(),
+            absent_rows: Vec::new(),
             surface_revision: None,
             signature: 0,
         }
@@ -147,6 +150,12 @@ impl Facet {
         let Site { areas, cuts, .. } = &mut self.site;
         areas.link_rows(&cuts.plants.known_rows(settings.plants.row_links()));
         cuts.plants.note_rows(&areas.links);
+        let has_bushes =
+            self.populations.iter().any(|it| it.species.is_model() && !it.species.is_tree());
+        let absent = cuts.plants.absent_rows(&areas.links).filter(|_| has_bushes);
+        self.absent_rows = absent
+            .map(|it| Area::spanning(it.centre.xz(), it.centre.xz()).padded(it.reach))
+            .collect();
         self.has_new_rows = !self.site.areas.links.is_empty();
         self.renamed = rename_rows(&mut self.site, &self.populations, &settings.plants);
         let mut edits = settings.plants.clone();

@@ -11,6 +11,7 @@ use fyrox::{
     scene::{
         base::Base,
         camera::Camera,
+        collider::BitMask,
         dim2::{collider::Collider, rigidbody::RigidBody as RigidBody2d},
         light::{directional::DirectionalLight, point::PointLight, spot::SpotLight},
         node::{Node, NodeAsAny},
@@ -85,6 +86,20 @@ impl<'a> FoundNodes<'a> {
                 watch.set_role(index, if is_followed { Role::Busy } else { role });
             }
         }
+    }
+
+    /// Each with a bound on the metres that its plants reach, and its layers.
+    pub fn disabled_foliage(&self) -> impl Iterator<Item = (&'a Node, f32, BitMask)> + '_ {
+        self.disabled.iter().filter_map(|node| {
+            let script = node.try_get_script::<Foliage2d>()?;
+            let is_scattered = *script.count > 0 || *script.top_down.density > 0.0;
+            let spread = if is_scattered {
+                script.span.hypot(*script.reach) + script.height.max
+            } else {
+                0.0
+            };
+            Some((*node, spread + node.world_bounding_box().half_extents().norm(), *script.layers))
+        })
     }
 
     /// Puts those that were added later among the rest.

@@ -124,12 +124,13 @@ impl Runtime {
             skipped: watch.skipped(Role::Foliage),
             ripples: reader.ripples.checked(&found.ripples),
             colliders: &found.colliders_2d,
+            disabled: found.disabled_foliage().collect(),
         };
         world_2d.update(&nodes_2d, nodes, frame.actors, &air, dt, events);
         let has_foliage = |(node, index): CutsKey| {
             index == 0 && nodes.try_borrow(node).is_ok_and(|it| it.has_script::<Foliage2d>())
         };
-        world_2d.saved.sweep(has_foliage, |node| nodes.is_valid_handle(node));
+        world_2d.saved.sweep(has_foliage, |node| nodes.handle_from_index(node.index()) == node);
         stopwatch.lap(Stage::Update2d);
 
         self.watch.finish();

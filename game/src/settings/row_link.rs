@@ -25,6 +25,9 @@ pub(crate) struct RowLink {
     /// The mean of the area's points, in field space.
     #[reflect(hidden)]
     pub centre: Vec3,
+    /// The metres from there within which its plants stand.
+    #[reflect(hidden)]
+    pub reach: f32,
     /// Its first and last point, in its node's space.
     #[reflect(hidden)]
     pub ends: [Vec3; 2],
@@ -105,11 +108,23 @@ impl RowLink {
 
     /// Without its key, as `docs/file-formats.md` specifies.
     pub fn to_text(self) -> String {
-        let Self { node, index, instance, centre, ends: [first, last], steps: [from, to], .. } =
-            self;
+        let Self {
+            node,
+            index,
+            instance,
+            centre,
+            reach,
+            ends: [first, last],
+            steps: [from, to],
+            ..
+        } = self;
         let points =
             [centre, first, last].map(|it| format!("{} {} {}", it.x, it.y, it.z)).join(" ");
-        format!("3 {} {} {index} {instance} {from} {to} {points}", node.index(), node.generation())
+        format!(
+            "3 {} {} {index} {instance} {from} {to} {points} {reach}",
+            node.index(),
+            node.generation()
+        )
     }
 
     pub fn from_text(key: u32, text: &str) -> Option<Self> {
@@ -118,7 +133,7 @@ impl RowLink {
             return None;
         };
         let numbers = points.iter().map(|it| it.parse::<f32>().ok().filter(|it| it.is_finite()));
-        let numbers: [f32; 9] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        let numbers: [f32; 10] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
         let [centre, first, last] =
             [0, 3, 6].map(|at| Vec3::from_column_slice(&numbers[at..at + 3]));
         (key < PlantId::ROW_KEYS).then_some(Self {
@@ -126,6 +141,7 @@ impl RowLink {
             index: index.parse().ok()?,
             instance: Uuid::parse_str(instance).ok()?,
             centre,
+            reach: numbers[9],
             ends: [first, last],
             steps: [from.parse().ok()?, to.parse().ok()?],
             key,

@@ -94,6 +94,12 @@ impl PlantStates {
         stored.iter().chain(others).copied().collect()
     }
 
+    /// The rows that have been there, and are not among `present`.
+    pub fn absent_rows<'a>(&'a self, present: &'a [RowLink]) -> impl Iterator<Item = &'a RowLink> {
+        let keys: BTreeSet<_> = present.iter().map(|it| it.key).collect();
+        self.rows.values().filter(move |it| !keys.contains(&it.key))
+    }
+
     pub fn note_rows(&mut self, present: &[RowLink]) {
         if self.rows.len() > present.len() + MAX_ABSENT_ROWS {
             let keys: BTreeSet<_> =

@@ -243,3 +243,19 @@ fn a_farm_has_its_rows_image_planet_and_cuts_in_the_second_format_and_the_third(
         assert_eq!(log.about(""), [""; 0]);
     });
 }
+
+#[test]
+fn the_third_formats_biome_finds_its_model_by_its_id() {
+    in_own_project(|| {
+        let mut tree = fyrox::scene::Scene::new();
+        grass_lab::models::tree(&mut tree.graph, at(0.0, 0.0, 0.0), 6.0, 10);
+        save(&mut tree, "data/fir.rgs");
+        fs::write("data/fir.rgs.meta", r#"(resource_id: "6f1d2c3a-5b4e-4f60-8a79-0c1b2d3e4f50")"#)
+            .unwrap();
+        let (mut studio, preset) =
+            (Studio::empty(), GrassPreset::load(format!("{FORMAT_3}/moved.biome")).unwrap());
+        let node = studio
+            .add(at(0.0, 0.0, 0.0), preset.to_field(&studio.engine.resource_manager).unwrap());
+        assert_eq!((studio.warnings(node), studio.blades(node).len()), (String::new(), 20));
+    });
+}

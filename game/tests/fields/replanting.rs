@@ -303,3 +303,20 @@ fn a_field_that_is_taken_out_of_the_graph_and_put_back_has_its_past() {
     studio.graph().put_sub_graph_back(taken);
     assert_eq!(reap(&mut studio), 0);
 }
+
+#[test]
+fn a_hedge_and_2d_foliage_that_are_disabled_during_a_cut_come_back_cut() {
+    let (mut studio, _) = grow_wood(20.0, &[("Bush", "density: 0, cutting: (regrows: false)")]);
+    let nodes = [
+        studio.add(at(0.0, 0.0, 0.0), row_of("Bush", 10.0)),
+        studio.add(at(0.0, 0.0, 0.0), Foliage2d::strip(10.0, 200)),
+    ];
+    studio.settle();
+    nodes.into_iter().for_each(|it| set_enabled(&mut studio, it, false));
+    assert_eq!(reap(&mut studio), 0);
+    save_and_reopen(&mut studio);
+    nodes.into_iter().for_each(|it| set_enabled(&mut studio, it, true));
+    assert_eq!(reap(&mut studio), 0);
+    assert_eq!(standing(&mut studio).iter().filter(|it| it.cut > 0.0).count(), 3);
+    assert!(studio.grass_mut().cut(Cut::circle(at(7.0, 0.0, 0.0), 1.5)).unwrap() > 20);
+}

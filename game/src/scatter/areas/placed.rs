@@ -94,7 +94,7 @@ impl PlacedArea {
         let ends =
             [points.first(), points.last()].map(|it| it.map(|it| it.position).unwrap_or_default());
         let steps = [0, steps_along(&self.figure, &self.settings.row)];
-        RowLink { node, index, instance: source.instance, centre, ends, steps, key }
+        RowLink { node, index, instance: source.instance, centre, reach: 0.0, ends, steps, key }
     }
 
     /// The places of its row's plants, which has this link.
@@ -135,8 +135,10 @@ impl PlacedArea {
         let radius = self.settings.row.tuft_size / 2.0;
         let index =
             || AreaIndex::new(spots.iter().map(|it| Area { min: it.0, max: it.0 }.padded(radius)));
+        let centre = ctx.facet.local(link.centre).xz();
+        let reach = spots.iter().map(|it| (it.0 - centre).norm()).fold(0.0, f32::max);
         Some(Row {
-            link,
+            link: RowLink { reach, ..link },
             species: species.id(),
             tufts: (!species.is_model()).then(|| (radius, index())),
             spots,
