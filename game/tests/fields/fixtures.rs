@@ -254,8 +254,10 @@ fn the_third_formats_biome_finds_its_model_by_its_id() {
             .unwrap();
         let (mut studio, preset) =
             (Studio::empty(), GrassPreset::load(format!("{FORMAT_3}/moved.biome")).unwrap());
-        let node = studio
-            .add(at(0.0, 0.0, 0.0), preset.to_field(&studio.engine.resource_manager).unwrap());
-        assert_eq!((studio.warnings(node), studio.blades(node).len()), (String::new(), 20));
+        let field = preset.to_field(&studio.engine.resource_manager).unwrap();
+        fyrox::core::futures::executor::block_on(field.species[0].model.clone_inner().unwrap())
+            .unwrap();
+        let node = studio.add(at(0.0, 0.0, 0.0), field);
+        assert_eq!((studio.warnings(node), studio.blades(node).len()), (String::new(), 15));
     });
 }
