@@ -34,7 +34,7 @@ struct Args {
 /// Returns the path of the `.wasm` file.
 fn compile(repository: &Path) -> Outcome<PathBuf> {
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .args(["build", "--release", "--locked", "--target", TARGET, "--package", "executor-wasm"])
+        .args(["build", "--release", "--locked", "--target", TARGET, "--package", "grass-demo-web"])
         .args(["--config", "executor/web/small.toml", "--message-format=json-render-diagnostics"])
         .current_dir(repository)
         .stderr(Stdio::inherit())
