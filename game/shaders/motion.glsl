@@ -4,7 +4,7 @@ vec3 grass_downwind() {
     return vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y);
 }
 
-// Adds zones of wind and the rings of impacts, as interaction/flow.rs describes them.
+// Adds zones of wind and the rings of impacts, as interaction/force_field.rs describes them.
 void grass_flow(GrassBlade blade, inout GrassWind wind) {
     wind.grass_local = vec3(0.0);
 #ifndef GRASS_QUIET

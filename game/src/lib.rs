@@ -31,20 +31,20 @@
 // Each module imports only from those above it, which `tests/fields/imports.rs` checks.
 mod art;
 mod error;
-mod lanes;
 mod math;
 mod noise;
 mod notices;
-mod octagon;
-mod pause;
 mod prefetch;
 mod resources;
 mod roster;
+mod simd4;
 mod spatial;
+mod task;
 mod timing;
 mod watch;
 
-mod eights;
+mod dop;
+mod simd8;
 mod sleepers;
 
 mod settings;

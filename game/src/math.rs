@@ -170,8 +170,8 @@ impl Plane {
         Self { origin: self.in_world(inner.origin), up }
     }
 
-    pub fn area_in_world(&self, area: Area) -> Area {
-        Area::around(area.corners().map(|corner| self.in_world(corner))).unwrap_or(area)
+    pub fn area_in_world(&self, area: Rect) -> Rect {
+        Rect::around(area.corners().map(|corner| self.in_world(corner))).unwrap_or(area)
     }
 }
 
@@ -186,7 +186,7 @@ pub(crate) fn corners_of_view(to_clip: &Matrix4<f32>) -> [Vec3; 8] {
 
 /// A rectangle in metres, in a 2D plane or on a field's ground plan, where its `y` is Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Area {
+pub struct Rect {
     pub min: Vec2,
     pub max: Vec2,
 }
@@ -202,7 +202,7 @@ fn greatest(a: Vec2, b: Vec2) -> Vec2 {
     Vec2::new(if a.x >= b.x { a.x } else { b.x }, if a.y >= b.y { a.y } else { b.y })
 }
 
-impl Area {
+impl Rect {
     #[inline]
     pub fn spanning(a: Vec2, b: Vec2) -> Self {
         Self { min: least(a, b), max: greatest(a, b) }

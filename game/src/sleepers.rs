@@ -1,7 +1,7 @@
 //! Where the nodes of one role rest, so that an actor or a camera finds those that it comes near.
 
 use crate::{
-    math::Area,
+    math::Rect,
     spatial::AreaIndex,
     watch::{Skipped, WAKEFUL_UPDATES},
 };
@@ -13,7 +13,7 @@ const WAITING_SHARE: usize = 256;
 #[derive(Default)]
 struct Sleeper {
     /// Where it last rested.
-    area: Option<Area>,
+    area: Option<Rect>,
     is_indexed: bool,
     awake_until: u64,
     reported_in: u64,
@@ -24,7 +24,7 @@ pub(crate) struct Sleepers {
     known: FxHashMap<Handle<Node>, Sleeper>,
     /// It may still hold nodes that have since moved, woken or gone.
     index: AreaIndex,
-    indexed: Vec<(Handle<Node>, Area)>,
+    indexed: Vec<(Handle<Node>, Rect)>,
     awake: Vec<Handle<Node>>,
     /// Those that would sleep if the index had them.
     waiting: Vec<Handle<Node>>,
@@ -40,7 +40,7 @@ impl Sleepers {
     }
 
     /// For each node that the update looks at: the area outside which nothing concerns it, if it is idle.
-    pub fn report(&mut self, node: Handle<Node>, area: Option<Area>) {
+    pub fn report(&mut self, node: Handle<Node>, area: Option<Rect>) {
         let area = area.filter(|it| (it.max - it.min).sum().is_finite());
         let known = self.known.entry(node).or_insert(Sleeper { area, ..Default::default() });
         if area.is_none() || known.area != area {
@@ -84,7 +84,7 @@ impl Sleepers {
 
     /// Visits all the others that rest in an area, and perhaps a few more, each with its own.
     #[inline]
-    pub fn visit(&self, area: Area, mut visit: impl FnMut(Handle<Node>, Area)) {
+    pub fn visit(&self, area: Rect, mut visit: impl FnMut(Handle<Node>, Rect)) {
         self.index.visit(area, |number| visit(self.indexed[number].0, self.indexed[number].1));
     }
 

@@ -1,26 +1,26 @@
 //! Finds which of many rectangles overlap an area.
 
-use crate::math::{quick_floor, Area, Vec2};
+use crate::math::{quick_floor, Rect, Vec2};
 
 /// So few rectangles are quicker to look through than to sort.
 const FEW: usize = 12;
 
 /// The size of a cell is the mean of this many.
-const MOST_SAMPLES: usize = 251;
+const MAX_SAMPLES: usize = 251;
 
 /// Rectangles that have moved or come are listed with the wide ones, until there are some more than this.
-const MOST_MOVED: usize = 64;
+const MAX_MOVED: usize = 64;
 
 /// Takes the place in its cell of one that has moved or gone. It overlaps nothing.
-const VACANT: (Area, u32) =
-    (Area { min: Vec2::new(f32::NAN, f32::NAN), max: Vec2::new(f32::NAN, f32::NAN) }, u32::MAX);
+const VACANT: (Rect, u32) =
+    (Rect { min: Vec2::new(f32::NAN, f32::NAN), max: Vec2::new(f32::NAN, f32::NAN) }, u32::MAX);
 
 /// A grid that wraps round, so that its size follows the number of rectangles and not their spread.
 #[derive(Clone, Default)]
 pub(crate) struct AreaIndex {
     /// With their numbers, in order of the cells that hold their least corners. Those that are
     /// wider than two cells come last.
-    areas: Vec<(Area, u32)>,
+    areas: Vec<(Rect, u32)>,
     /// Where each cell's start, and then the wide ones.
     starts: Vec<u32>,
     /// A power of two.
@@ -34,20 +34,20 @@ pub(crate) struct AreaIndex {
 
 impl AreaIndex {
     /// The rectangles are numbered in the order given.
-    pub fn new(areas: impl IntoIterator<Item = Area>) -> Self {
+    pub fn new(areas: impl IntoIterator<Item = Rect>) -> Self {
         let areas: Vec<_> = areas.into_iter().zip(0..).collect();
         let count = areas.len();
         if count <= FEW {
             return Self { areas, count, ..Default::default() };
         }
-        let width = |area: &Area| (area.max.x - area.min.x).max(area.max.y - area.min.y);
-        let sample = areas.iter().step_by(areas.len().div_ceil(MOST_SAMPLES));
+        let width = |area: &Rect| (area.max.x - area.min.x).max(area.max.y - area.min.y);
+        let sample = areas.iter().step_by(areas.len().div_ceil(MAX_SAMPLES));
         let mean =
             sample.clone().map(|it| width(&it.0).min(1e3)).sum::<f32>() / sample.len() as f32;
         let (side, cells_across) = (mean.max(1.0), areas.len().isqrt().next_power_of_two());
         let mut index = Self { cells_across, cells_per_metre: side.recip(), ..Default::default() };
         let (mut starts, mut widest) = (vec![0; cells_across.pow(2) + 1], 0f32);
-        let cell_for = |(area, _): &(Area, u32)| {
+        let cell_for = |(area, _): &(Rect, u32)| {
             let mut cell = cells_across.pow(2);
             if width(area) <= 2.0 * side {
                 cell = index.cell_of(area);
@@ -69,13 +69,13 @@ impl AreaIndex {
     }
 
     /// Moves one of them, which must have been at `old`.
-    pub fn replace(&mut self, number: usize, old: Area, new: Area) {
+    pub fn replace(&mut self, number: usize, old: Rect, new: Rect) {
         self.vacate(number, old);
         self.add([(new, number as u32)]);
     }
 
     /// They get the next numbers.
-    pub fn extend(&mut self, areas: impl ExactSizeIterator<Item = Area>) {
+    pub fn extend(&mut self, areas: impl ExactSizeIterator<Item = Rect>) {
         if self.count == 0 {
             *self = Self::new(areas);
         } else {
@@ -86,7 +86,7 @@ impl AreaIndex {
     }
 
     /// Removes the one at `old`, and gives its number to the last, which must be at `last`.
-    pub fn swap_remove(&mut self, number: usize, old: Area, last: Area) {
+    pub fn swap_remove(&mut self, number: usize, old: Rect, last: Rect) {
         self.vacate(number, old);
         self.count -= 1;
         if let Some(at) = (number < self.count).then(|| self.place_of(self.count, last)).flatten() {
@@ -98,7 +98,7 @@ impl AreaIndex {
         self.starts.last().map_or(0, |it| *it as usize)
     }
 
-    fn place_of(&self, number: usize, area: Area) -> Option<usize> {
+    fn place_of(&self, number: usize, area: Rect) -> Option<usize> {
         let is_own = |at: &usize| self.areas[*at].1 == number as u32;
         let cell = (!self.starts.is_empty()).then(|| self.cell_of(&area));
         let in_cell =
@@ -106,7 +106,7 @@ impl AreaIndex {
         in_cell.chain((self.first_wide()..self.areas.len()).rev()).find(is_own)
     }
 
-    fn vacate(&mut self, number: usize, area: Area) {
+    fn vacate(&mut self, number: usize, area: Rect) {
         match self.place_of(number, area) {
             Some(at) if at < self.first_wide() => self.areas[at] = VACANT,
             Some(at) => {
@@ -117,11 +117,11 @@ impl AreaIndex {
         }
     }
 
-    fn add(&mut self, areas: impl IntoIterator<Item = (Area, u32)>) {
+    fn add(&mut self, areas: impl IntoIterator<Item = (Rect, u32)>) {
         let length = self.areas.len();
         self.areas.extend(areas);
         self.moved += self.areas.len() - length;
-        if self.moved > MOST_MOVED + self.count.isqrt() {
+        if self.moved > MAX_MOVED + self.count.isqrt() {
             let mut all = vec![VACANT.0; self.count];
             for (area, number) in self.areas.iter().filter(|it| it.1 != VACANT.1) {
                 all[*number as usize] = *area;
@@ -132,21 +132,21 @@ impl AreaIndex {
 
     /// Visits the number of each rectangle that overlaps `area`, once, in no set order.
     #[inline]
-    pub fn visit(&self, area: Area, mut found: impl FnMut(usize)) {
+    pub fn visit(&self, area: Rect, mut found: impl FnMut(usize)) {
         self.visit_runs(area, |areas| {
             areas.iter().filter(|it| it.0.overlaps(&area)).for_each(|it| found(it.1 as usize));
         });
     }
 
     /// Whether any does.
-    pub fn overlaps(&self, area: Area) -> bool {
+    pub fn overlaps(&self, area: Rect) -> bool {
         let mut is_found = false;
         self.visit(area, |_| is_found = true);
         is_found
     }
 
     /// Lists those that do. It has no branch to mispredict, which is quicker where many are found.
-    pub fn list(&self, area: Area, found: &mut Vec<u32>) {
+    pub fn list(&self, area: Rect, found: &mut Vec<u32>) {
         found.clear();
         self.visit_runs(area, |areas| {
             let mut length = found.len();
@@ -161,7 +161,7 @@ impl AreaIndex {
 
     /// Visits runs of rectangles, which hold all those that overlap `area`.
     #[inline]
-    fn visit_runs(&self, area: Area, mut look: impl FnMut(&[(Area, u32)])) {
+    fn visit_runs(&self, area: Rect, mut look: impl FnMut(&[(Rect, u32)])) {
         let Some(wide) = self.starts.last() else { return look(&self.areas) };
         let across = self.cells_across;
         // The extra centimetre is for rounding.
@@ -189,7 +189,7 @@ impl AreaIndex {
         size_of_val(&*self.areas) + size_of_val(&*self.starts)
     }
 
-    fn cell_of(&self, area: &Area) -> usize {
+    fn cell_of(&self, area: &Rect) -> usize {
         let [x, z] = self.cell_at(area.min).map(|at| at as usize & (self.cells_across - 1));
         z * self.cells_across + x
     }
@@ -211,12 +211,12 @@ mod tests {
             let mut area = || {
                 let corner = Vec2::from_fn(|_, _| random.gen_range(-spread..spread));
                 let scale = 2f32.powf(random.gen_range(0f32..1.0).powi(6) * 10.0);
-                Area::spanning(corner, corner + Vec2::from_fn(|_, _| random.gen::<f32>()) * scale)
+                Rect::spanning(corner, corner + Vec2::from_fn(|_, _| random.gen::<f32>()) * scale)
             };
             let mut areas: Vec<_> = (0..count).map(|_| area()).collect();
             let mut index = AreaIndex::new(areas.iter().copied());
             for step in 0..=1000usize {
-                let query = if step % 200 == 0 { Area::centred(f32::MAX) } else { area() };
+                let query = if step % 200 == 0 { Rect::centred(f32::MAX) } else { area() };
                 let number = (step * step).checked_rem(areas.len()).filter(|_| step > 200);
                 match (number, step % 7) {
                     (Some(number), 0..3) => {

@@ -13,7 +13,7 @@ from .browser import opened, require
 # many pixels across. A block differs if a channel is off by more than LEVELS, of 255.
 BLOCK = 8
 LEVELS = 12
-MOST_DIFFERING = 0.01
+MAX_DIFFERING = 0.01
 # In metres, or degrees for a heading. Libraries round a sine's last digit differently.
 PLANT_TOLERANCE = 1e-4
 
@@ -38,11 +38,11 @@ def compare_pictures(native: Path, web: Path) -> None:
     gaps = {it.stem: differing(it, web / it.name) for it in pictures}
     print("blocks that differ:", ", ".join(f"{name} {gap:.2%}" for name, gap in gaps.items()))
     worst = max(gaps, key=gaps.__getitem__)
-    require(gaps[worst] <= MOST_DIFFERING, f"The browser draws {worst} differently.")
+    require(gaps[worst] <= MAX_DIFFERING, f"The browser draws {worst} differently.")
     # A tolerance that took a trail for untouched grass would prove nothing.
     gap, one, other = min((differing(*it), *it) for it in itertools.combinations(pictures, 2))
     print(f"the most alike of the scenes, {one.stem} and {other.stem}, differ in {gap:.2%}")
-    require(gap > 2 * MOST_DIFFERING, "The tolerance is too wide to tell them apart.")
+    require(gap > 2 * MAX_DIFFERING, "The tolerance is too wide to tell them apart.")
 
 
 def compare_plants(native: Path, web: Path) -> None:

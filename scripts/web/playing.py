@@ -15,7 +15,7 @@ from .browser import PATIENCE_MS, opened, require
 Status = dict[str, float]
 
 SCENES = ["meadow", "squish", "platformer", "planet", "top-down"]
-MOST_PROGRAM_BYTES = 10_000_000
+MAX_PROGRAM_BYTES = 10_000_000
 READ_STATUS = """async () => {
     const { scenes, frames, plants, x, y, z } = (await import("./program.js")).status();
     return { scenes, frames, plants, x, y, z };
@@ -122,7 +122,7 @@ def play_by_touch(address: str, flags: list[str], shots: Path) -> None:
 
 def play(folder: Path, address: str, flags: list[str], shots: Path) -> None:
     size = (folder / "program.bin").stat().st_size
-    require(size < MOST_PROGRAM_BYTES, f"The program has grown to {size} bytes.")
+    require(size < MAX_PROGRAM_BYTES, f"The program has grown to {size} bytes.")
     with opened(address, (640, 360), ["--disable-webgl2"]) as page:
         page.wait_for_selector("#bar", state="hidden")
         require("needs WebGL 2" in page.inner_text("#message"), "Missing WebGL 2 goes unsaid.")

@@ -32,7 +32,7 @@ use rand::{seq::SliceRandom, Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{collections::BTreeMap, env};
 
-const MOST_NODES: usize = 14;
+const MAX_NODES: usize = 14;
 const NUMBERS: [f32; 12] = [0.0, -1.0, 1e-9, 0.05, 0.3, 0.5, 1.0, 2.0, 3.5, 12.0, 90.0, 1e9];
 
 fn build(graph: &mut Graph) {
@@ -154,16 +154,16 @@ fn edit(artist: &Artist, random: &mut Pcg32, action: u32) -> String {
     let tool = ["Grass Area Tool", "Grass Brush"].into_iter().find(|it| artist.hurried(0).sees(it));
     // The engine takes as long to show another node as twenty strokes take, so most actions stay on one.
     match random.gen_range(0..if tool.is_some() { 400 } else { 12 }) {
-        0..2 if nodes < MOST_NODES => {
+        0..2 if nodes < MAX_NODES => {
             let name = *CREATE_ITEMS.choose(random).unwrap();
             artist.ui(move |ui| create(ui, name));
             format!("create {name}")
         }
-        2 if is_selected && nodes < MOST_NODES => {
+        2 if is_selected && nodes < MAX_NODES => {
             artist.with(duplicate);
             "duplicate".into()
         }
-        3..5 if is_selected && nodes > MOST_NODES / 2 => {
+        3..5 if is_selected && nodes > MAX_NODES / 2 => {
             artist.send(delete);
             "delete".into()
         }
@@ -173,7 +173,7 @@ fn edit(artist: &Artist, random: &mut Pcg32, action: u32) -> String {
         }
         12..24 => {
             let keys = [KeyCode::Delete, KeyCode::BracketLeft, KeyCode::BracketRight];
-            let key = *keys[usize::from(nodes <= MOST_NODES / 2)..].choose(random).unwrap();
+            let key = *keys[usize::from(nodes <= MAX_NODES / 2)..].choose(random).unwrap();
             artist.tap(key);
             format!("{key:?}")
         }

@@ -16,7 +16,7 @@ use rand::{seq::SliceRandom, Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 const ACTIONS: u32 = 2000;
-const MOST_FIELDS: usize = 4;
+const MAX_FIELDS: usize = 4;
 
 /// Dabs land here, too far apart to touch. The first spot is never dabbed.
 const SPOTS: [[f32; 2]; 7] =
@@ -113,7 +113,7 @@ fn act(artist: &Artist, model: &mut Model, chosen: Sketch, random: &mut Pcg32) {
             artist.enter("Seed", chosen.seed + 1);
             model.edit(&chosen, |field| field.seed += 1);
         }
-        47..51 if fields < MOST_FIELDS => {
+        47..51 if fields < MAX_FIELDS => {
             artist.with(duplicate);
             // A pasted field gets roots of its own.
             model.record(|fields| {

@@ -1,6 +1,6 @@
 //! Plays the demo, and writes the manual's pictures to `docs/images`. Arguments choose clips.
 //!
-//! Run it from the project's folder: `cargo run --release -p grass-lab --example film`.
+//! `scripts/film` runs it, and turns its GIFs into WebP.
 
 use fyrox::{
     core::{algebra::Vector2, color::Color, futures::executor::block_on, log::Log, math::ray::Ray},

@@ -40,7 +40,7 @@ void main() {
     impostorBlock = vec3(block, 2.0 * length(vec2(radius, 0.5)) * GRASS_FRAME_MARGIN * plant.height);
     impostorUv = corner.xy;
 
-    radius *= min(exp2(0.5 * missing), GRASS_MOST_WIDENING);
+    radius *= min(exp2(0.5 * missing), GRASS_MAX_WIDENING);
     vec2 side = (corner.xy * 2.0 - 1.0) * vec2(radius, 0.5 * length(own.xz) + radius * abs(own.y)) * GRASS_FRAME_MARGIN;
     vec3 offset = impostorRight * side.x + cross(toward, impostorRight) * side.y + plant.axes[1] * 0.5;
     float gust;

@@ -6,7 +6,7 @@ use super::{
     sway::{wind_push, Sway},
 };
 use crate::{
-    interaction::{Flow, Wind},
+    interaction::{ForceField, Wind},
     math::{smoothstep, Plane, Vec2},
 };
 use std::f64::consts::TAU;
@@ -16,7 +16,7 @@ const PHASE_A_METRE: f32 = 0.35;
 
 pub(crate) struct Air<'a> {
     pub wind: &'a Wind,
-    pub zones: &'a [Flow],
+    pub zones: &'a [ForceField],
 }
 
 /// The air at one node's plants, at one moment.
@@ -29,7 +29,7 @@ pub(super) struct Breeze {
     /// Of the gusts at the origin, and of a zone's turbulence, in radians.
     angle: f32,
     phase: f32,
-    zones: Vec<Flow>,
+    zones: Vec<ForceField>,
 }
 
 impl Breeze {
@@ -71,7 +71,7 @@ impl Breeze {
 
     /// The offset at which zones hold a plant. Seen from the side, a swirl blows to and fro.
     fn zone_offset(&self, plant: &SpritePlant, settings: &FoliageSettings) -> f32 {
-        let lean = |zone: &Flow| {
+        let lean = |zone: &ForceField| {
             let away: Vec2 = self.plane.in_world(plant.root) - zone.centre.xy();
             let (distance, across) = (away.norm(), away.dot(&self.plane.right()));
             if distance >= zone.outer {

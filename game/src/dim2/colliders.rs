@@ -2,7 +2,7 @@
 //! before physics has run, and in the editor.
 
 use super::floors::{floors_at, Solid};
-use crate::math::{Area, Plane, Vec2, Vec3};
+use crate::math::{Plane, Rect, Vec2, Vec3};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     fxhash::{hash64, FxHashMap},
@@ -28,7 +28,7 @@ struct Outlined {
     is_static: bool,
     /// In world space.
     solids: Vec<Solid>,
-    area: Option<Area>,
+    area: Option<Rect>,
     is_present: bool,
 }
 
@@ -36,7 +36,7 @@ struct Outlined {
 pub(crate) struct Colliders {
     by_node: FxHashMap<Handle<Node>, Outlined>,
     /// Where static ground has changed in the last update, in world space.
-    pub changed: Vec<Area>,
+    pub changed: Vec<Rect>,
     /// The moving bodies whose colliders have changed in it.
     pub moved: Vec<Handle<Node>>,
 }
@@ -75,7 +75,7 @@ impl Colliders {
                 made_from: (collider.shape_value(), plane, tiles),
                 body: body.handle(),
                 is_static,
-                area: solids.iter().map(|solid| solid.area).reduce(Area::joined),
+                area: solids.iter().map(|solid| solid.area).reduce(Rect::joined),
                 solids,
                 is_present: true,
             };
@@ -94,7 +94,7 @@ impl Colliders {
     /// is the sign of Y that floors face.
     pub fn floor_under(&self, point: Vec3, up: f32, reach: f32) -> Option<Vec3> {
         let plane = Plane { origin: point.xy(), up: Vec2::y() * up };
-        let path = Area::spanning(Vec2::y() * 0.1, -Vec2::y() * reach);
+        let path = Rect::spanning(Vec2::y() * 0.1, -Vec2::y() * reach);
         let solids: Vec<_> = self.solids_in(&plane, path, None).collect();
         let floors = floors_at(&solids, 0.0).map(|floor| Vec2::y() * floor.height);
         Some(plane.in_world(floors.filter(|at| path.contains(*at)).last()?).push(point.z))
@@ -105,7 +105,7 @@ impl Colliders {
     pub fn solids_in<'a>(
         &'a self,
         plane: &'a Plane,
-        area: Area,
+        area: Rect,
         body: Option<Handle<Node>>,
     ) -> impl Iterator<Item = Solid> + 'a {
         let in_world = plane.area_in_world(area);

@@ -10,7 +10,7 @@ use super::{
     strip::SpritePlant,
     sway::Sway,
 };
-use crate::math::{lerp, share_a_layer, Area, Vec2};
+use crate::math::{lerp, share_a_layer, Rect, Vec2};
 use fyrox::{
     core::color::Color,
     graph::SceneGraph,
@@ -24,8 +24,8 @@ use fyrox::{
 /// No gale or kick shows a plant bent further than this.
 const FURTHEST_OFFSET: f32 = 3.0;
 /// Bounds on one view of top-down plants: their number, and their square metres.
-const MOST_IN_VIEW: f32 = 250_000.0;
-const MOST_AREA_IN_VIEW: f32 = 4e6;
+const MAX_IN_VIEW: f32 = 250_000.0;
+const MAX_AREA_IN_VIEW: f32 = 4e6;
 const TRODDEN_SHADE: f32 = 0.3;
 
 impl Foliage {
@@ -77,7 +77,7 @@ impl Foliage {
         let wanted_z = self.z + toward_camera * nearer as f32 * *self.settings.layout.depth;
         let view_at = |z| {
             let corners = view_of_plane(ctx.observer_position, z);
-            Some((z, Area::around(corners.map(|corner| self.plane.local(corner)))?))
+            Some((z, Rect::around(corners.map(|corner| self.plane.local(corner)))?))
         };
         // Where a camera stands in the sprites' own plane, only the order can put plants in front.
         let Some((z, view)) = view_at(wanted_z).or_else(|| view_at(self.z)) else { return 0 };
@@ -117,7 +117,7 @@ impl Foliage {
         sorted: &mut SortedQuads,
         ctx: &RenderContext,
     ) -> usize {
-        let Some(view) = Area::around(
+        let Some(view) = Rect::around(
             view_of_plane(ctx.observer_position, self.z).map(|it| self.plane.local(it)),
         ) else {
             return 0;
@@ -131,10 +131,10 @@ impl Foliage {
         // A view of more than this is far too wide to show single plants, so only its middle has them.
         let (middle, most) = (
             (view.min + view.max) / 2.0,
-            (MOST_IN_VIEW / *self.settings.top_down.density).min(MOST_AREA_IN_VIEW),
+            (MAX_IN_VIEW / *self.settings.top_down.density).min(MAX_AREA_IN_VIEW),
         );
         let half = (view.max - middle) * (most / (view.max - view.min).product()).sqrt().min(1.0);
-        view = Area::spanning(middle - half, middle + half);
+        view = Rect::spanning(middle - half, middle + half);
         let groups: Vec<_> =
             self.refresh_near(view, colliders).filter(|at| *at != OWN_SPRITE).collect();
         groups.iter().for_each(|index| self.show(*index, frame));

@@ -1,6 +1,6 @@
 //! The floors of a 2D level, found from convex outlines.
 
-use crate::math::{Area, Vec2};
+use crate::math::{Rect, Vec2};
 
 /// Solids with less than this many metres between them are one.
 const SEAM: f32 = 0.02;
@@ -9,7 +9,7 @@ const SEAM: f32 = 0.02;
 #[derive(Clone)]
 pub(crate) struct Solid {
     pub corners: Vec<Vec2>,
-    pub area: Area,
+    pub area: Rect,
 }
 
 /// A surface that faces up, at one X.
@@ -22,7 +22,7 @@ pub(crate) struct Floor {
 impl Solid {
     /// `None` unless every corner is a place.
     pub fn new(corners: Vec<Vec2>) -> Option<Self> {
-        let area = Area::around(corners.iter().copied())?;
+        let area = Rect::around(corners.iter().copied())?;
         corners.iter().all(|corner| corner.norm().is_finite()).then_some(Self { corners, area })
     }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     interaction::{body_2d_of, Contacts},
-    math::{Area, Plane, Vec2},
+    math::{Plane, Rect, Vec2},
     notices::Notices,
     settings::{Checked, GrassTrails, SpeciesId},
     state::{CutTexel, Cuts, Regrowth, Spring, Texel, Trails},
@@ -103,11 +103,11 @@ impl Foliage {
         }
         let (earlier, is_reseeded) = (&self.settings.paint, self.settings.seed != next.seed);
         let changed = if is_reseeded {
-            vec![Area::centred(f32::MAX)]
+            vec![Rect::centred(f32::MAX)]
         } else {
             next.paint.areas_changed_since(earlier)
         };
-        let Some(changed) = changed.into_iter().reduce(Area::joined) else { return };
+        let Some(changed) = changed.into_iter().reduce(Rect::joined) else { return };
         let root_of = |texel| {
             CutTexel::centre_of(texel)
                 - Vec2::y() * if next.is_top_down() { 0.0 } else { SpritePlant::CUT_RISE }
@@ -189,7 +189,7 @@ impl Foliage {
         let carrier = body_2d_of(node, nodes);
         let carrier = carrier.filter(|body| body.body_type() != RigidBodyType::Static);
         let carrier = carrier.map(|body| body.handle());
-        let is_near = |area: &Area| area.overlaps(&self.plane.area_in_world(self.whole_area()));
+        let is_near = |area: &Rect| area.overlaps(&self.plane.area_in_world(self.whole_area()));
         let is_stale = is_stale
             || !aspects.clone().eq(self.aspects.iter().copied())
             || carrier != self.carrier
@@ -225,12 +225,12 @@ impl Foliage {
         })
     }
 
-    fn whole_area(&self) -> Area {
+    fn whole_area(&self) -> Rect {
         self.strip().area_of(&(0..self.settings.count))
     }
 
     /// The strip's groups whose plants may reach into an area of its plane.
-    pub fn groups_near(&self, area: Area) -> Vec<u32> {
+    pub fn groups_near(&self, area: Rect) -> Vec<u32> {
         let largest = self.strip().largest().max();
         if let Some(plot) = self.plot() {
             return plot.cells_in(area.padded(largest.min(FURTHEST_ROOT))).collect();
@@ -257,7 +257,7 @@ impl Foliage {
     }
 
     /// Brings the groups near an area up to date, and returns them with the node's own sprite.
-    pub fn refresh_near(&mut self, area: Area, colliders: &Colliders) -> impl Iterator<Item = u32> {
+    pub fn refresh_near(&mut self, area: Rect, colliders: &Colliders) -> impl Iterator<Item = u32> {
         let near = self.groups_near(area);
         for &index in &near {
             let tiles = self.plot().map_or(0, |it| it.tiles_signature(index));

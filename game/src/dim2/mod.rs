@@ -29,7 +29,7 @@ pub(crate) use wave::RippleBand;
 use crate::{
     field::{Harvest, NOT_LOADED},
     interaction::{Actors, Cut, Events},
-    math::{share_a_layer, Area, Vec3},
+    math::{share_a_layer, Rect, Vec3},
     render::CameraStats,
     roster::Roster,
     settings::{RippleSettings, Scripted, SpeciesId},
@@ -202,7 +202,7 @@ impl World2d {
         self.frame += u64::from(!std::mem::replace(&mut self.is_drawing, true));
         let view = match ctx.frustum {
             Some(_) => self.depths.and_then(|it| view_between(ctx.observer_position, it)),
-            None => Some(Area::centred(f32::MAX)),
+            None => Some(Rect::centred(f32::MAX)),
         };
         let (near, mut materials) = (self.near(view), Vec::new());
         let slots = near.iter().filter_map(|key| self.foliage.get(key));
@@ -236,7 +236,7 @@ impl World2d {
     }
 
     /// The keys of those that are awake or rest in an area, in order.
-    fn near(&self, area: Option<Area>) -> Vec<(u32, u32)> {
+    fn near(&self, area: Option<Rect>) -> Vec<(u32, u32)> {
         let mut keys: Vec<_> = self.sleepers.awake().map(key_of).collect();
         area.inspect(|it| self.sleepers.visit(*it, |node, _| keys.push(key_of(node))));
         keys.sort_unstable();

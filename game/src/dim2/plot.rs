@@ -8,7 +8,7 @@ use super::{
     strip::{SpritePlant, Strip},
 };
 use crate::{
-    math::{quick_floor, Area, Plane, Vec2},
+    math::{quick_floor, Plane, Rect, Vec2},
     scatter::{Lattice, STEPS_PER_METRE},
     settings::{SiteSettings, SpeciesId},
 };
@@ -90,7 +90,7 @@ impl Plot<'_> {
     }
 
     /// The numbers of those that overlap an area, from the greatest Y down.
-    pub fn cells_in(&self, area: Area) -> impl Iterator<Item = u32> {
+    pub fn cells_in(&self, area: Rect) -> impl Iterator<Item = u32> {
         let (within, scale) = (
             area.clipped(self.strip.settings.area()),
             STEPS_PER_METRE / (1 << self.level()) as f32,

@@ -2,7 +2,7 @@
 
 use super::foliage::{Foliage, OWN_SPRITE};
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     spatial::AreaIndex,
 };
 use fyrox::{
@@ -62,8 +62,8 @@ impl Rest {
         ctx.frustum.is_none_or(|frustum| frustum.planes().iter().all(is_inside))
     }
 
-    pub fn area(&self) -> Area {
-        Area::spanning(self.centre().xy(), self.centre().xy()).padded(self.radius)
+    pub fn area(&self) -> Rect {
+        Rect::spanning(self.centre().xy(), self.centre().xy()).padded(self.radius)
     }
 
     /// The least and the greatest Z of its sphere.

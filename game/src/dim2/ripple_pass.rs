@@ -1,7 +1,7 @@
 //! Draws ground ripples over each camera's finished picture, before the interface.
 
 use super::{sprites::view_of_plane, wave::RippleBand};
-use crate::math::{Area, Vec3};
+use crate::math::{Rect, Vec3};
 use fyrox::{
     core::{algebra::Vector4, log::Log},
     graphics::{
@@ -74,7 +74,7 @@ fn bands_in_view(ctx: &SceneRenderPassContext, bands_of: BandsOf) -> Vec<Vector4
     let observer = ctx.observer;
     let is_in_view = |band: &RippleBand| {
         let seen = view_of_plane(&observer.position, band.origin.z);
-        Area::around(seen)
+        Rect::around(seen)
             .is_some_and(|view| view.padded(band.reach.max(band.depth)).contains(band.origin.xy()))
     };
     let vectors = |band: RippleBand| {

@@ -1,5 +1,5 @@
 use crate::{
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     paint::Paint,
     settings::{FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassCutting, MinMax},
 };
@@ -40,8 +40,8 @@ impl FoliageSettings {
     }
 
     /// Where the strip may grow, in its own space.
-    pub fn area(&self) -> Area {
+    pub fn area(&self) -> Rect {
         let corner = Vec2::new(self.span, self.reach);
-        Area { min: -corner, max: corner }
+        Rect { min: -corner, max: corner }
     }
 }

@@ -7,7 +7,7 @@ use super::{
     pictures::SpritePicture,
     quad::{Pose, Quad},
 };
-use crate::math::{Area, Vec2};
+use crate::math::{Rect, Vec2};
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashSet,
@@ -104,7 +104,7 @@ impl SortedQuads {
                 .collect();
             sprites.sort_by_key(|it| depth(it));
             let foot_of = |it: &Rectangle| {
-                Area::around(quad_of(it, z).0.map(|it| it.position.xy())).map_or(0.0, |it| it.min.y)
+                Rect::around(quad_of(it, z).0.map(|it| it.position.xy())).map_or(0.0, |it| it.min.y)
             };
             let lowest = sprites.iter().map(|it| foot_of(it)).fold(f32::MAX, f32::min);
             for sprite in &sprites {

@@ -8,7 +8,7 @@ use super::{
     quad::{Pose, Quad},
     sorting::SortedQuads,
 };
-use crate::math::{corners_of_view, Area, Vec2, Vec3};
+use crate::math::{corners_of_view, Rect, Vec2, Vec3};
 use fyrox::{
     core::math::TriangleDefinition,
     fxhash::FxHashMap,
@@ -67,10 +67,10 @@ fn two_triangles(first: u32) -> [TriangleDefinition; 2] {
 }
 
 /// Round what a camera sees between two values of Z.
-pub(crate) fn view_between(view: &ObserverPosition, [low, high]: [f32; 2]) -> Option<Area> {
+pub(crate) fn view_between(view: &ObserverPosition, [low, high]: [f32; 2]) -> Option<Rect> {
     let corners = corners_of_view(&view.view_projection_matrix).into_iter();
     let inside = corners.filter(|it| (low..=high).contains(&it.z)).map(|it| it.xy());
-    Area::around(inside.chain(view_of_plane(view, low)).chain(view_of_plane(view, high)))
+    Rect::around(inside.chain(view_of_plane(view, low)).chain(view_of_plane(view, high)))
 }
 
 /// The corners of what a camera sees of the plane at `z`, in no order.

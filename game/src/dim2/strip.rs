@@ -7,12 +7,12 @@ use super::{
     settings::FoliageSettings,
 };
 use crate::{
-    math::{lerp, Area, Vec2},
+    math::{lerp, Rect, Vec2},
     noise::{mix, RandomBytes},
 };
 use std::ops::Range;
 
-const MOST_FLOORS: usize = 32;
+const MAX_FLOORS: usize = 32;
 
 /// A plant needs ground under this share of its width to each side, so none overhangs a ledge.
 const FOOTING: f32 = 0.25;
@@ -73,7 +73,7 @@ impl Strip<'_> {
     }
 
     /// The slots whose roots may lie in `area`.
-    pub fn slots_in(&self, area: Area) -> Range<u32> {
+    pub fn slots_in(&self, area: Rect) -> Range<u32> {
         if self.aspects.is_empty() || !area.overlaps(&self.settings.area()) {
             return 0..0;
         }
@@ -82,10 +82,10 @@ impl Strip<'_> {
     }
 
     /// Holds all the ground that decides the plants of these slots.
-    pub fn area_of(&self, slots: &Range<u32>) -> Area {
+    pub fn area_of(&self, slots: &Range<u32>) -> Rect {
         let x = |slot: u32| slot as f32 * self.spacing() - self.settings.span;
         let reach = self.settings.reach;
-        Area::spanning(Vec2::new(x(slots.start), -reach), Vec2::new(x(slots.end), reach))
+        Rect::spanning(Vec2::new(x(slots.start), -reach), Vec2::new(x(slots.end), reach))
             .padded(self.largest().x + 0.1)
     }
 
@@ -105,7 +105,7 @@ impl Strip<'_> {
             let floors = floors_at(ground, x)
                 .filter(|floor| floor.height.abs() <= settings.reach)
                 .filter(|floor| floor.slope.abs() <= steepest)
-                .take(MOST_FLOORS);
+                .take(MAX_FLOORS);
             // Floors a metre or more apart get different plants.
             let plant = |floor: Floor| {
                 let storey = (floor.height + 0.37).floor() as i64;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     interaction::{ActorStep, Actors, Cut, Events, Push},
-    math::{lerp, share_a_layer, smoothstep, Area, Plane, Vec2, Vec3},
+    math::{lerp, share_a_layer, smoothstep, Plane, Rect, Vec2, Vec3},
     settings::SpeciesId,
     state::{CutTexel, TrailSegment},
 };
@@ -22,7 +22,7 @@ const PARTED: f32 = 1.1;
 const STANDING_SPEED: f32 = 0.08;
 /// Bounds on the work of one step: a trail's radius in metres, and its pieces.
 const WIDEST_TRAIL: f32 = 8.0;
-const MOST_PIECES: f32 = 512.0;
+const MAX_PIECES: f32 = 512.0;
 
 /// An actor's box in the foliage's plane, and where its centre has come from.
 struct Mover {
@@ -99,7 +99,7 @@ impl Foliage {
 
     /// Returns whether the actor is among standing plants.
     fn brush(&mut self, mover: &Mover, step: &ActorStep, colliders: &Colliders, dt: f32) -> bool {
-        let area = Area::spanning(mover.from, mover.to).padded(mover.half_size.max());
+        let area = Rect::spanning(mover.from, mover.to).padded(mover.half_size.max());
         let actor = u64::from(step.id.0.index()) << 32 | step.id.1 as u64;
         let fall = if dt > 0.0 { (mover.from.y - mover.to.y) / dt } else { 0.0 };
         let (mut sway_step, mut is_among) = (None, false);
@@ -121,7 +121,7 @@ impl Foliage {
     /// The same in a top-down game, where plants part round the actor and are trodden under it.
     fn wade(&mut self, mover: &Mover, step: &ActorStep, colliders: &Colliders, dt: f32) -> bool {
         let (from, to, radius) = (mover.from, mover.to, mover.half_size.min().min(WIDEST_TRAIL));
-        let area = Area::spanning(from, to).padded(radius);
+        let area = Rect::spanning(from, to).padded(radius);
         if !area.overlaps(&self.settings.area()) {
             return false;
         }
@@ -131,7 +131,7 @@ impl Foliage {
             && (to - from).norm() > STANDING_SPEED * dt
         {
             let (pieces, now) =
-                (((to - from).norm() / radius.max(0.5)).ceil().min(MOST_PIECES), self.cuts.now);
+                (((to - from).norm() / radius.max(0.5)).ceil().min(MAX_PIECES), self.cuts.now);
             let piece = |piece: u32| {
                 let shares = [piece, piece + 1].map(|it| it as f32 / pieces);
                 let ([from, to], times) = (
@@ -143,7 +143,7 @@ impl Foliage {
             (0..pieces as u32).map(piece).for_each(|it| self.trails.tread((step.id.key(), 0), it));
         }
         let mut is_among = false;
-        for index in self.refresh_near(Area::spanning(to, to).padded(radius), colliders) {
+        for index in self.refresh_near(Rect::spanning(to, to).padded(radius), colliders) {
             let Some(group) = self.groups.get_mut(&index) else { continue };
             for (plant, sway) in &mut group.plants {
                 let (away, reach) = (plant.root - to, radius + plant.size.x / 2.0);
@@ -191,7 +191,7 @@ impl Foliage {
         let cut_points: Vec<_> =
             plants.map(|(plant, _)| plant).filter(falls).map(SpritePlant::cut_point).collect();
         for point in &cut_points {
-            let area = Area::spanning(*point, *point);
+            let area = Rect::spanning(*point, *point);
             self.cuts.tiles.stamp_rows(area, self.cuts.now, |row, columns, _, now| {
                 row[columns].fill(CutTexel(now));
                 true

@@ -7,7 +7,7 @@ use super::{
     sway::Sway,
     World2d,
 };
-use crate::math::{Area, Vec2, Vec3};
+use crate::math::{Rect, Vec2, Vec3};
 use fyrox::{core::pool::Handle, scene::node::Node};
 use std::cell::Ref;
 
@@ -58,7 +58,7 @@ impl<'a> FoliageView<'a> {
             });
         };
         plants_of(OWN_SPRITE).for_each(|(plant, sway)| describe(plant, sway));
-        for index in foliage.groups_near(Area::centred(f32::MAX)) {
+        for index in foliage.groups_near(Rect::centred(f32::MAX)) {
             for plant in foliage.grow(index, &self.world.colliders) {
                 let made = plants_of(index).find(|(made, _)| made.id == plant.id);
                 describe(&plant, made.map_or(&asleep, |(_, sway)| sway));

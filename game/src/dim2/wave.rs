@@ -9,7 +9,7 @@ use fyrox::scene::collider::BitMask;
 use std::f32::consts::TAU;
 
 /// The most by which a hard landing enlarges a ripple.
-const MOST_GROWTH: f32 = 3.0;
+const MAX_GROWTH: f32 = 3.0;
 
 pub(crate) struct Wave {
     pub settings: RippleSettings,
@@ -47,7 +47,7 @@ impl Wave {
     /// `None` while nothing moves.
     pub fn band(&self) -> Option<RippleBand> {
         let settings = &self.settings;
-        let size = (self.impact_speed / settings.typical_speed).min(MOST_GROWTH);
+        let size = (self.impact_speed / settings.typical_speed).min(MAX_GROWTH);
         let offset = 1.0 - self.age / settings.duration;
         let across = if settings.side == RippleSide::Air { self.up } else { -self.up };
         let radians_a_metre = TAU / settings.wavelength;

@@ -7,18 +7,18 @@ use super::{
 };
 use crate::{
     interaction::Cut,
-    math::{Area, Vec2, Vec3},
+    math::{Rect, Vec2, Vec3},
     noise::RandomBytes,
-    scatter::{Specimen, Spot},
+    scatter::{Instance, Spot},
     settings::{FieldId, PlantId, SpeciesId},
     state::{CutTexel, Cuts, Spared, Texel},
 };
 
 /// Up to about this many plants are counted one by one. More are estimated from an even sample.
-const MOST_COUNTED: f64 = 500_000.0;
+const MAX_COUNTED: f64 = 500_000.0;
 
 /// The most clippings of one species from one cut.
-const MOST_CLIPPINGS: f32 = 600.0;
+const MAX_CLIPPINGS: f32 = 600.0;
 const CLIPPINGS_A_BUSH: f32 = 30.0;
 
 /// The plants of one species that a cut has felled, from
@@ -94,7 +94,7 @@ fn stamp(cuts: &mut Cuts, site: &Site, populations: &[Population], cut: &Cut) ->
     let is_painted = blades.iter().all(|it| !site.cover.is_covered_in(area) || it.paint.is_some());
     let has_clearings = is_painted || region.has_obstacles() || site.areas.overlaps(area);
     let may_be_cleared = |at: Vec2| {
-        site.areas.overlaps(Area::spanning(at, at))
+        site.areas.overlaps(Rect::spanning(at, at))
             || region.clearance(at).is_finite()
             || is_painted && blades.iter().all(|it| it.maps(site).density(at) == 0.0)
     };
@@ -132,7 +132,7 @@ fn stamp_surface(
         })
     };
     let tallest = cuttable().map(|it| it.tallest(site)).fold(0.0, f32::max);
-    let area = cut.area().padded(tallest).clipped(Area::under(&site.ground.sheet()?.bounds()));
+    let area = cut.area().padded(tallest).clipped(Rect::under(&site.ground.sheet()?.bounds()));
     let (heights, reach) = (
         (area.min <= area.max).then(|| site.ground.heights_in(area))??,
         cut.reach_in_height() + tallest,
@@ -162,9 +162,8 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
     let extent = mown.extent;
     let (density, cutting) = (population.density, &population.species.cutting);
     let expected = density * mown.count as f64 / f64::from(CutTexel::TEXELS_PER_METRE).powi(2);
-    let share =
-        (MOST_COUNTED / (density * f64::from((extent.max - extent.min).product()))).min(1.0);
-    let flying = cutting.clippings.min(MOST_CLIPPINGS / (expected * share) as f32);
+    let share = (MAX_COUNTED / (density * f64::from((extent.max - extent.min).product()))).min(1.0);
+    let flying = cutting.clippings.min(MAX_CLIPPINGS / (expected * share) as f32);
     let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
     let is_spared = |at| site.cuts.spared.has(population.id, CutTexel::texel_at(at));
     let stood = |at: Vec2| mown.had_standing(at, &population.regrowth, || is_spared(at));
@@ -189,16 +188,17 @@ fn fell(site: &Site, population: &mut Population, mown: &Mown) -> u64 {
 
 /// Cuts the model plants whose stems a cut reaches, and counts them. Each throws a handful of clippings.
 fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> u64 {
-    let Some(stand) = population.stand(site).filter(|_| !population.species.is_tree()) else {
+    let Some(instances) = population.instances(site).filter(|_| !population.species.is_tree())
+    else {
         return 0;
     };
     let (cutting, heights) = (&population.species.cutting, cut.heights());
-    let area = cut.area().padded(stand.spread() - stand.reach);
+    let area = cut.area().padded(instances.spread() - instances.reach);
     if !area.overlaps(&site.square()) {
         return 0;
     }
     let anchor = cut.anchor().and_then(|at| site.ground.height_at(at));
-    let is_reached = |it: &Specimen| {
+    let is_reached = |it: &Instance| {
         if site.bearing.is_some() {
             return cut.takes(it.root, it.up, it.height);
         }
@@ -206,8 +206,8 @@ fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> u64 {
         cut.covers(it.root.xz()) && heights.max >= ground && heights.min <= ground + it.height
     };
     let mut fallen = Vec::new();
-    stand.visit(&population.maps(site), area, |it| {
-        let id = PlantId { species: stand.id, number: it.number };
+    instances.visit(&population.maps(site), area, |it| {
+        let id = PlantId { species: instances.id, number: it.number };
         let is_standing = || {
             !site.cuts.plants.is_removed(id)
                 && population.regrowth.is_standing(site.cuts.of_plant(id))

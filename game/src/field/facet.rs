@@ -2,21 +2,21 @@
 
 use super::{
     cutting::mow,
+    instances::{follow_instance_sets, spread_changes},
     migration::{rename_rows, take_cuts_from_texels},
     population::Population,
     replanting::{follow_paint, follow_population, follow_species_list, keep_footings},
     site::Site,
     solids::SolidChanges,
-    stands::{follow_stands, spread_changes},
     surface::FieldSurface,
     FieldContext, FieldSettings, SpeciesFiles,
 };
 use crate::{
     ground::track_ground,
     interaction::Cut,
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     paint::PaintState,
-    scatter::{AreaChanges, AreaContext, Bearing, EdgeCache, Stand},
+    scatter::{AreaChanges, AreaContext, Bearing, EdgeCache, InstanceSet},
     settings::{FacetId, PlantId, SiteSettings},
     state::Cuts,
     timing::{Stage, Stopwatch},
@@ -55,7 +55,7 @@ pub(super) struct Facet {
     /// The plants of its rows that the script's edits name as format 2 did, with their present ids.
     pub renamed: Vec<(PlantId, PlantId)>,
     /// Where rows have stood that are not loaded, if it has bushes.
-    pub absent_rows: Vec<Area>,
+    pub absent_rows: Vec<Rect>,
     /// Of the surface that it follows; `None` before its first update.
     surface_revision: Option<u64>,
     /// Of what its areas are placed by.
@@ -125,10 +125,12 @@ impl Facet {
             }
             population.forget_in(&stale);
         }
-        let has_moved = |stand: &Stand| {
-            self.populations.iter().any(|it| it.id == stand.id && it.scatter != *stand.scatter())
+        let has_moved = |instances: &InstanceSet| {
+            self.populations
+                .iter()
+                .any(|it| it.id == instances.id && it.scatter != *instances.scatter())
         };
-        if is_edited || areas.has_new_rows || self.site.stands.iter().any(has_moved) {
+        if is_edited || areas.has_new_rows || self.site.instance_sets.iter().any(has_moved) {
             self.follow_plants(settings);
         }
         if self.site.cuts.cuts_models_by_texel && !field.is_loading {
@@ -154,13 +156,13 @@ impl Facet {
             self.populations.iter().any(|it| it.species.is_model() && !it.species.is_tree());
         let absent = cuts.plants.absent_rows(&areas.links).filter(|_| has_bushes);
         self.absent_rows = absent
-            .map(|it| Area::spanning(it.centre.xz(), it.centre.xz()).padded(it.reach))
+            .map(|it| Rect::spanning(it.centre.xz(), it.centre.xz()).padded(it.reach))
             .collect();
         self.has_new_rows = !self.site.areas.links.is_empty();
         self.renamed = rename_rows(&mut self.site, &self.populations, &settings.plants);
         let mut edits = settings.plants.clone();
         self.renamed.iter().for_each(|(old, new)| edits.rename(*old, *new));
-        follow_stands(&mut self.site, &mut self.populations, &edits);
+        follow_instance_sets(&mut self.site, &mut self.populations, &edits);
     }
 
     /// Like the next two, it returns the areas in which plants may have changed.
@@ -170,7 +172,7 @@ impl Facet {
         index: usize,
         ctx: &mut FieldContext,
         problems: &mut Vec<String>,
-    ) -> Vec<Area> {
+    ) -> Vec<Rect> {
         let (ground, settings) = (&mut self.site.ground, &field.settings.site);
         match field.surface.map(|it| &it.tracker) {
             Some(tracker) => {
@@ -183,7 +185,7 @@ impl Facet {
         }
     }
 
-    fn follow_site(&mut self, field: &FacetInputs) -> Vec<Area> {
+    fn follow_site(&mut self, field: &FacetInputs) -> Vec<Rect> {
         let (site, settings) = (&mut self.site, field.settings);
         let cover = settings.cover.of_facet(self.id);
         let stale = cover.areas_changed_since(&site.cover);
@@ -202,7 +204,7 @@ impl Facet {
             )
         });
         if let Some(sheet) = site.ground.sheet() {
-            let plan = Area::under(&sheet.bounds());
+            let plan = Rect::under(&sheet.bounds());
             let reach =
                 if sheet.is_empty() { 0.0 } else { plan.min.amax().max(plan.max.amax()) * 1.002 };
             site.settings.span = reach.ceil().clamp(SiteSettings::MIN_SPAN, SiteSettings::MAX_SPAN);
@@ -229,7 +231,7 @@ impl Facet {
             surface: field.surface.map(|it| &it.tracker.surface),
             signature: self.signature,
         });
-        // Stands then have other bounds.
+        // Instance sets then have other bounds.
         changes.has_new_rows |= had_taller != self.site.areas.has_taller;
         changes
     }
@@ -268,11 +270,11 @@ impl Facet {
     }
 
     /// What a new area clears must not show through it while it waits for the time budget.
-    fn cull(&mut self, cleared: &[Area], ctx: &mut FieldContext) {
-        let Site { stands, areas, .. } = &mut self.site;
-        for stand in stands {
-            let species = stand.id;
-            stand.cull(|it| areas.influence(species, it.root, it.up).cover == 0.0);
+    fn cull(&mut self, cleared: &[Rect], ctx: &mut FieldContext) {
+        let Site { instance_sets, areas, .. } = &mut self.site;
+        for instances in instance_sets {
+            let species = instances.id;
+            instances.cull(|it| areas.influence(species, it.root, it.up).cover == 0.0);
         }
         self.populations.iter_mut().for_each(|it| it.cull(&self.site, cleared, ctx.cache));
     }
@@ -302,9 +304,11 @@ impl Facet {
     }
 
     pub fn is_idle(&self) -> bool {
-        let Site { trails, cuts, actors, stands, .. } = &self.site;
+        let Site { trails, cuts, actors, instance_sets, .. } = &self.site;
         (trails.is_empty() && !cuts.is_regrowing() && actors.is_empty())
-            && stands.iter().all(|it| it.felled_until.is_none_or(|(_, until)| until == f64::MAX))
+            && instance_sets
+                .iter()
+                .all(|it| it.felled_until.is_none_or(|(_, until)| until == f64::MAX))
             && self.populations.iter().all(|it| it.clippings.is_empty())
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     ground::{GroundPoint, GroundRegion},
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     scatter::Spot,
 };
 use smallvec::SmallVec;
@@ -18,7 +18,7 @@ pub(super) struct FloorProfile<'a> {
     /// The runs of steps that plants may reach.
     pub spans: SmallVec<[Range<usize>; 4]>,
     /// Round all of those.
-    pub area: Option<Area>,
+    pub area: Option<Rect>,
     /// No normal there has a lesser Y, if the ground is smooth and has no holes.
     pub least_rise: Option<f32>,
     /// The grounds that have been looked for, and each step's place among them, counting from 1.
@@ -33,7 +33,7 @@ impl<'a> FloorProfile<'a> {
         let mut new = Self { first: from + step * 0.5, step, ..Default::default() };
         if !region.is_smooth() {
             new.spans.push(0..steps);
-            return Self { area: Some(Area::spanning(from.xz(), to.xz())), ..new };
+            return Self { area: Some(Rect::spanning(from.xz(), to.xz())), ..new };
         }
         let mut above = vec![f32::NAN; steps];
         region.heights_along(new.first.xz(), step.xz(), &mut above);
@@ -51,7 +51,7 @@ impl<'a> FloorProfile<'a> {
         new.area = new
             .spans
             .first()
-            .map(|it| Area::spanning(place(it.start), place(end - 1)).padded(0.01));
+            .map(|it| Rect::spanning(place(it.start), place(end - 1)).padded(0.01));
         Self { above, least_rise: new.area.and_then(|it| region.least_rise_in(it)), ..new }
     }
 

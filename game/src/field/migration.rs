@@ -3,7 +3,7 @@
 
 use super::{population::Population, site::Site};
 use crate::{
-    math::Area,
+    math::Rect,
     paint::PlantEdits,
     scatter::RowSpot,
     settings::{PlantId, SpeciesId},
@@ -24,10 +24,10 @@ pub(super) fn present_ids(
         return Vec::new();
     }
     let spots: Vec<RowSpot> = site.areas.row_spots(species).collect();
-    let index = AreaIndex::new(spots.iter().map(|it| Area::spanning(it.position, it.position)));
+    let index = AreaIndex::new(spots.iter().map(|it| Rect::spanning(it.position, it.position)));
     let rename = |old: PlantId| {
         let (at, mut found) = (old.scattered_at()?, None);
-        index.visit(Area::spanning(at, at).padded(ROUNDING), |spot| {
+        index.visit(Rect::spanning(at, at).padded(ROUNDING), |spot| {
             found = found.max(Some(spots[spot].id))
         });
         Some((old, found?))
@@ -57,17 +57,17 @@ pub(super) fn rename_rows(
 pub(super) fn take_cuts_from_texels(site: &mut Site, populations: &[Population]) {
     let (mut cut, tiles) = (Vec::new(), site.cuts.tile_areas());
     for population in populations.iter().filter(|it| !it.species.is_tree()) {
-        let Some(stand) = population.stand(site) else { continue };
+        let Some(instances) = population.instances(site) else { continue };
         let lattice = &population.scatter.lattice;
         for tile in &tiles {
             // By the lattice's points, since the ground may not be loaded.
             lattice.visit_area(*tile, &(0..lattice.threshold), &mut |point| {
                 cut.push((
-                    PlantId::scattered(stand.id, site.facet(), point.corner),
+                    PlantId::scattered(instances.id, site.facet(), point.corner),
                     lattice.position(&point),
                 ));
             });
-            cut.extend(stand.placed_within(*tile));
+            cut.extend(instances.placed_within(*tile));
         }
     }
     for (plant, root) in cut {

@@ -4,6 +4,7 @@ mod cutting;
 mod deferred;
 mod facet;
 mod floor_profile;
+mod instances;
 mod migration;
 mod mown;
 mod plants;
@@ -14,7 +15,6 @@ mod replanting;
 mod sight;
 mod site;
 mod solids;
-mod stands;
 mod surface;
 mod trampling;
 mod view;
@@ -30,8 +30,8 @@ pub use view::{Blade, FieldView};
 
 use crate::{
     ground::{GeometryCache, LayerMemory, Mask, SheetPoint},
-    interaction::{ActorStep, Actors, Contacts, Cut, Events, Flow, Push},
-    math::{share_a_layer, Area, Vec3},
+    interaction::{ActorStep, Actors, Contacts, Cut, Events, ForceField, Push},
+    math::{share_a_layer, Rect, Vec3},
     model::{LoadedModel, ModelCache},
     notices::Notices,
     paint::{Paint, PaintHistory, PaintState, PlantEdits, SpeciesPaint, SurfaceLayers},
@@ -436,9 +436,9 @@ _ => return None,
     }
 
     /// Field space to world space, and the part of its plan that may have plants.
-    pub fn place(&self) -> (Isometry3<f32>, Area) {
+    pub fn place(&self) -> (Isometry3<f32>, Rect) {
         let bounds = self.surface.as_ref().and_then(|it| it.tracker.surface.bounds);
-        (self.to_world, bounds.map_or(self.facets[0].site.square(), |it| Area::under(&it)))
+        (self.to_world, bounds.map_or(self.facets[0].site.square(), |it| Rect::under(&it)))
     }
 
     pub fn has_species(&self) -> bool {
@@ -450,7 +450,7 @@ _ => return None,
         self.facets.iter().map(Facet::tallest).fold(0.0, f32::max)
     }
 
-    /// From 0 to 1, while its surface is being dealt out.
+    /// From 0 to 1, while its surface is being partitioned.
     pub fn surface_progress(&self) -> Option<f32> {
         self.surface.as_ref()?.tracker.progress()
     }
@@ -464,7 +464,7 @@ _ => return None,
     }
 
     /// The world's plan round all its plants, while it is idle. One that projects at a tilt has none.
-    pub fn resting_area(&self) -> Option<Area> {
+    pub fn resting_area(&self) -> Option<Rect> {
         let is_level = (self.to_world * Vec3::y()).xz().norm() < 1e-4;
         let bounds = match &self.surface {
             Some(surface) => surface.tracker.surface.bounds,
@@ -472,7 +472,7 @@ _ => return None,
         };
         let bounds = bounds.filter(|_| self.is_idle())?.transform(&self.to_world.to_homogeneous());
         let size = self.greatest(|it| it.height.max + it.width.max);
-        Some(Area::under(&bounds).padded(OVERHANG * size + SURFACE_REACH))
+        Some(Rect::under(&bounds).padded(OVERHANG * size + SURFACE_REACH))
     }
 
     /// As an apparent distance.
@@ -543,7 +543,7 @@ _ => return None,
         for species in species.filter(|it| it.is_model() && !it.is_tree()) {
             let (id, mut all) = (species.id(), GrassSample::default());
             for (facet, queries) in self.facets.iter().zip(self.queries(actors)) {
-                if let Some(plants) = facet.plants(self.id).find(|it| it.stand.id == id) {
+                if let Some(plants) = facet.plants(self.id).find(|it| it.instances.id == id) {
                     queries.sample_bushes(
                         plants,
                         facet.site.to_field(point),
@@ -558,9 +558,9 @@ _ => return None,
         }
     }
 
-    pub fn feel(&mut self, flows: &[Flow]) {
+    pub fn feel(&mut self, force_fields: &[ForceField]) {
         for Facet { site, populations, .. } in &mut self.facets {
-            populations.iter_mut().for_each(|it| it.feel(flows, site));
+            populations.iter_mut().for_each(|it| it.feel(force_fields, site));
         }
     }
 

@@ -1,7 +1,7 @@
 //! The texels that one cut has stamped, from which its plants are counted.
 
 use crate::{
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     state::{CutTexel, Cuts, Regrowth, Spared, Texel, GRID_TILE_SIDE},
 };
 
@@ -18,7 +18,7 @@ pub(super) struct Mown {
     ages: Vec<f32>,
     pub count: usize,
     /// Of those that were stamped.
-    pub extent: Area,
+    pub extent: Rect,
 }
 
 impl Mown {
@@ -27,7 +27,7 @@ impl Mown {
     #[inline(always)]
     pub fn stamp(
         cuts: &mut Cuts,
-        area: Area,
+        area: Rect,
         mut falls: impl FnMut(Vec2, (CutTexel, f32), &Spared) -> bool,
     ) -> Option<Self> {
         let mut mown = Self::within(area);
@@ -51,7 +51,7 @@ impl Mown {
                 mown.count += bits.count_ones() as usize;
                 let ends = [bits.trailing_zeros(), bits.ilog2()];
                 let [min, max] = ends.map(|column| CutTexel::centre_of([left + column as i32, z]));
-                mown.extent = mown.extent.joined(Area { min, max });
+                mown.extent = mown.extent.joined(Rect { min, max });
             }
             bits != 0
         });
@@ -84,7 +84,7 @@ impl Mown {
     }
 
     /// Whether that plainly holds throughout an area.
-    pub fn is_all_fresh(&self, area: Area) -> bool {
+    pub fn is_all_fresh(&self, area: Rect) -> bool {
         let corners = [area.min, area.max].map(|it| self.index_of(CutTexel::texel_at(it)));
         let [Some(first), Some(last)] = corners else { return false };
         let (width, words) =
@@ -95,7 +95,7 @@ impl Mown {
             && (first / width..=last / width).all(|row| is_full(row * width + first % width))
     }
 
-    fn within(area: Area) -> Self {
+    fn within(area: Rect) -> Self {
         let [mut first, last] = [area.min, area.max].map(CutTexel::texel_at);
         first[0] -= first[0].rem_euclid(GRID_TILE_SIDE);
         let [across, along] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
@@ -106,7 +106,7 @@ impl Mown {
             stamped: vec![0; size[0] * size[1] / WORD],
             ages: Vec::new(),
             count: 0,
-            extent: Area { min: Vec2::repeat(f32::MAX), max: Vec2::repeat(f32::MIN) },
+            extent: Rect { min: Vec2::repeat(f32::MAX), max: Vec2::repeat(f32::MIN) },
         }
     }
 

@@ -2,9 +2,9 @@
 
 use super::{facet::Facet, population::Population, site::Site, Field};
 use crate::{
-    math::{distance_to_segment, tangent_part, Area, Vec3},
+    math::{distance_to_segment, tangent_part, Rect, Vec3},
     paint::PlantPlacement,
-    scatter::{Specimen, Stand},
+    scatter::{Instance, InstanceSet},
     settings::{FieldId, PlantCollider, PlantId, SpeciesId},
 };
 use fyrox::core::algebra::UnitQuaternion;
@@ -47,14 +47,14 @@ pub(super) struct Plants<'a> {
     pub field: FieldId,
     pub site: &'a Site,
     pub population: &'a Population,
-    pub stand: &'a Stand,
+    pub instances: &'a InstanceSet,
 }
 
 impl Plants<'_> {
     /// Those that the game has not removed.
-    pub fn visit(&self, area: Area, mut visit: impl FnMut(&Specimen)) {
+    pub fn visit(&self, area: Rect, mut visit: impl FnMut(&Instance)) {
         let site = self.site;
-        self.stand.visit(&self.population.maps(site), area, |it| {
+        self.instances.visit(&self.population.maps(site), area, |it| {
             if !site.cuts.plants.is_removed(self.id_of(it)) {
                 visit(it);
             }
@@ -63,9 +63,9 @@ impl Plants<'_> {
 
     /// Visits those whose crowns are within `margin` metres of a point, across their stems, each with how
     /// far up its stem that point is.
-    pub fn visit_crowns(&self, point: Vec3, margin: f32, mut visit: impl FnMut(&Specimen, f32)) {
+    pub fn visit_crowns(&self, point: Vec3, margin: f32, mut visit: impl FnMut(&Instance, f32)) {
         self.visit(
-            Area::spanning(point.xz(), point.xz()).padded(self.stand.spread() + margin),
+            Rect::spanning(point.xz(), point.xz()).padded(self.instances.spread() + margin),
             |it| {
                 let (stem, away) = (self.stem_of(it), point - it.root);
                 if tangent_part(away, stem).norm() < self.crown_radius(it) + margin {
@@ -76,16 +76,16 @@ impl Plants<'_> {
     }
 
     /// In metres, while it is whole.
-    pub fn crown_radius(&self, plant: &Specimen) -> f32 {
-        self.stand.profile(plant).crown_radius() * plant.height
+    pub fn crown_radius(&self, plant: &Instance) -> f32 {
+        self.instances.profile(plant).crown_radius() * plant.height
     }
 
     /// How far a stem may be from its root in the plan.
     pub fn overhang(&self) -> f32 {
-        self.stand.spread() - self.stand.reach
+        self.instances.spread() - self.instances.reach
     }
 
-    pub fn stem_of(&self, plant: &Specimen) -> Vec3 {
+    pub fn stem_of(&self, plant: &Instance) -> Vec3 {
         if self.site.bearing.is_some() {
             plant.up
         } else {
@@ -93,12 +93,12 @@ impl Plants<'_> {
         }
     }
 
-    pub fn id_of(&self, plant: &Specimen) -> PlantId {
-        PlantId { species: self.stand.id, number: plant.number }
+    pub fn id_of(&self, plant: &Instance) -> PlantId {
+        PlantId { species: self.instances.id, number: plant.number }
     }
 
     /// In metres, after any cut.
-    pub fn height_of(&self, plant: &Specimen) -> f32 {
+    pub fn height_of(&self, plant: &Instance) -> f32 {
         let Population { species, regrowth, .. } = self.population;
         regrowth.height_left(
             plant.height,
@@ -108,8 +108,8 @@ impl Plants<'_> {
     }
 
     /// In units of a plant's height.
-    pub fn solid_radius(&self, plant: &Specimen) -> f32 {
-        let (mesh, profile) = (&self.population.species.mesh, self.stand.profile(plant));
+    pub fn solid_radius(&self, plant: &Instance) -> f32 {
+        let (mesh, profile) = (&self.population.species.mesh, self.instances.profile(plant));
         *mesh.collider_width
             * match *mesh.collider {
                 PlantCollider::Trunk => profile.stem_radius,
@@ -118,8 +118,9 @@ impl Plants<'_> {
             }
     }
 
-    fn describe(&self, plant: &Specimen) -> ModelPlant {
-        let (site, profile, height) = (self.site, self.stand.profile(plant), self.height_of(plant));
+    fn describe(&self, plant: &Instance) -> ModelPlant {
+        let (site, profile, height) =
+            (self.site, self.instances.profile(plant), self.height_of(plant));
         let stubble = *self.population.species.cutting.stubble;
         ModelPlant {
             field: self.field,
@@ -146,8 +147,8 @@ impl Plants<'_> {
     }
 
     /// Visits the plants that a line of field space passes near, each once.
-    fn along(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&Specimen)) {
-        let (site, reach) = (self.site, self.stand.spread());
+    fn along(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(&Instance)) {
+        let (site, reach) = (self.site, self.instances.spread());
         let Some([enter, leave]) = site.square().padded(reach).span_of_segment(from.xz(), to.xz())
         else {
             return;
@@ -157,11 +158,11 @@ impl Plants<'_> {
         let pieces = (length / (4.0 * reach).max(4.0)).ceil().max(1.0);
         for piece in (0..pieces as u32).map(|it| it as f32) {
             let [start, end] = [piece, piece + 1.0].map(|it| from.lerp(&to, it / pieces));
-            let area = Area::spanning(start.xz(), end.xz()).padded(reach);
+            let area = Rect::spanning(start.xz(), end.xz()).padded(reach);
             let is_low = || {
                 site.ground
                     .heights_in(area)
-                    .is_some_and(|it| start.y.min(end.y) < it.max + self.stand.tallest)
+                    .is_some_and(|it| start.y.min(end.y) < it.max + self.instances.tallest)
             };
             if piece.min(pieces - piece) * length / pieces < LONGEST_LINE
                 && (pieces < 4.0 || is_low())
@@ -179,9 +180,9 @@ impl Plants<'_> {
 
     /// How many plants' worth of width a line of field space meets in one, and the share of the way
     /// at which it first does.
-    fn crossing(&self, plant: &Specimen, from: Vec3, to: Vec3) -> (f32, f32) {
+    fn crossing(&self, plant: &Instance, from: Vec3, to: Vec3) -> (f32, f32) {
         let (profile, height, turn) = (
-            self.stand.profile(plant),
+            self.instances.profile(plant),
             self.height_of(plant).max(1e-6),
             plant.rotation().inverse(),
         );
@@ -222,7 +223,7 @@ impl Facet {
     pub(super) fn plants(&self, field: FieldId) -> impl Iterator<Item = Plants<'_>> {
         let site = &self.site;
         self.populations.iter().filter_map(move |it| {
-            Some(Plants { field, site, population: it, stand: it.stand(site)? })
+            Some(Plants { field, site, population: it, instances: it.instances(site)? })
         })
     }
 }
@@ -237,7 +238,7 @@ impl Field {
         for plants in self.plants() {
             let point = plants.site.to_field(point);
             plants.visit(
-                Area::spanning(point.xz(), point.xz()).padded(radius + plants.overhang()),
+                Rect::spanning(point.xz(), point.xz()).padded(radius + plants.overhang()),
                 |it| {
                     let stem = plants.stem_of(it);
                     let nearest =
@@ -252,14 +253,14 @@ impl Field {
         let id = self.present_id(id);
         let mut all = self
             .plants()
-            .filter(|it| it.stand.id == id.species && !it.site.cuts.plants.is_removed(id));
-        all.find_map(|it| Some(it.describe(&it.stand.find(&it.population.maps(it.site), id)?)))
+            .filter(|it| it.instances.id == id.species && !it.site.cuts.plants.is_removed(id));
+        all.find_map(|it| Some(it.describe(&it.instances.find(&it.population.maps(it.site), id)?)))
     }
 
     /// The first plant that a line in world space meets, of the species that are not `ignored`.
     pub fn pick(&self, from: Vec3, to: Vec3, ignored: &[SpeciesId]) -> Option<ModelPlant> {
         let mut best = (f32::INFINITY, None);
-        for plants in self.plants().filter(|it| !ignored.contains(&it.stand.id)) {
+        for plants in self.plants().filter(|it| !ignored.contains(&it.instances.id)) {
             let [from, to] = [from, to].map(|it| plants.site.to_field(it));
             plants.along(from, to, |it| {
                 let (depth, first) = plants.crossing(it, from, to);

@@ -3,14 +3,14 @@
 use super::{site::Site, FieldSettings, SpeciesFiles};
 use crate::{
     ground::Mask,
-    interaction::Flow,
-    math::{share_a_layer, Area, Vec2, Vec3},
+    interaction::ForceField,
+    math::{share_a_layer, Rect, Vec2, Vec3},
     model::LoadedModel,
     paint::Paint,
     render::{
         BladeRenderer, Clippings, DrawStats, Frame, ModelRenderer, RenderCache, SpeciesInputs,
     },
-    scatter::{Lattice, Plant, Scatter, SiteMaps, Spot, Stand},
+    scatter::{InstanceSet, Lattice, Plant, Scatter, SiteMaps, Spot},
     settings::{
         FacetId, GrowDirection, MinMax, PlantCollider, PlantId, SiteSettings, Species, SpeciesId,
     },
@@ -52,8 +52,8 @@ pub(super) struct Population {
     pub species: Species,
     /// `None` for blades, and while a model is loading or unusable.
     pub model: Option<Arc<LoadedModel>>,
-    /// How many of the site's stands may shade it.
-    pub stands_over: usize,
+    /// How many of the site's instance sets may shade it.
+    pub sets_over: usize,
     pub scatter: Scatter,
     pub spring: Spring,
     pub regrowth: Regrowth,
@@ -69,8 +69,8 @@ pub(super) struct Population {
     pub paint: Option<Paint>,
     lattice: (LatticeKey, Lattice),
     /// The areas whose plants have changed since the renderer was told.
-    pub stale: Vec<Area>,
-    flows: Vec<Flow>,
+    pub stale: Vec<Rect>,
+    force_fields: Vec<ForceField>,
     /// They change while they read the rest.
     renderer: RefCell<BladeRenderer>,
     models: RefCell<ModelRenderer>,
@@ -84,7 +84,7 @@ fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> Lattice
             facet,
             site.settings.span,
             None,
-            *species.density * FacetId::MOST_SLANT,
+            *species.density * FacetId::MAX_SLANT,
         );
     }
     let site = &field.site;
@@ -128,11 +128,11 @@ impl Population {
             paint: None,
             lattice: (key, lattice),
             stale: Vec::new(),
-            flows: Vec::new(),
+            force_fields: Vec::new(),
             renderer: RefCell::default(),
             models: RefCell::default(),
             model: None,
-            stands_over: 0,
+            sets_over: 0,
         }
     }
 
@@ -187,13 +187,13 @@ impl Population {
             self.mask.clone(),
         );
         if !scatter.places_as(&self.scatter) {
-            self.stale.push(Area::centred(f32::MAX));
+            self.stale.push(Rect::centred(f32::MAX));
         }
         self.scatter = scatter;
     }
 
     /// Has its plants made again wherever a change in these areas can be felt.
-    pub fn forget_in(&mut self, areas: &[Area]) {
+    pub fn forget_in(&mut self, areas: &[Rect]) {
         let influence = self.scatter.influence();
         self.stale.extend(areas.iter().map(|area| area.padded(influence)));
     }
@@ -201,8 +201,14 @@ impl Population {
     /// Brings what draws it up to date. Returns what is wrong with that.
     pub fn prepare(&mut self, site: &Site, frame: &Frame, cache: &mut RenderCache) -> Vec<String> {
         let mut problems = Vec::from_iter(self.paint.as_ref().and_then(Paint::problem));
-        if let Some(stand) = self.stand(site) {
-            self.models.borrow_mut().update(&self.inputs(site), stand, &self.stale, frame, cache);
+        if let Some(instances) = self.instances(site) {
+            self.models.borrow_mut().update(
+                &self.inputs(site),
+                instances,
+                &self.stale,
+                frame,
+                cache,
+            );
         } else if !self.species.is_model() {
             self.renderer.borrow_mut().update(
                 &self.inputs(site),
@@ -217,14 +223,14 @@ impl Population {
     }
 
     /// Takes away at once the blades in these areas that the site's areas clear.
-    pub fn cull(&mut self, site: &Site, cleared: &[Area], cache: &mut RenderCache) {
+    pub fn cull(&mut self, site: &Site, cleared: &[Rect], cache: &mut RenderCache) {
         let is_gone = |root, normal| site.areas.influence(self.id, root, normal).cover == 0.0;
         self.renderer.get_mut().cull(cleared, &self.scatter, is_gone, cache);
     }
 
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
         let own = self.paint.as_ref();
-        let shade = Stand::shading(&site.stands, self.species.height.max);
+        let shade = InstanceSet::shading(&site.instance_sets, self.species.height.max);
         SiteMaps {
             species: self.id,
             areas: &site.areas,
@@ -237,8 +243,8 @@ impl Population {
         }
     }
 
-    pub fn stand<'a>(&self, site: &'a Site) -> Option<&'a Stand> {
-        self.model.as_ref().and_then(|_| site.stands.iter().find(|it| it.id == self.id))
+    pub fn instances<'a>(&self, site: &'a Site) -> Option<&'a InstanceSet> {
+        self.model.as_ref().and_then(|_| site.instance_sets.iter().find(|it| it.id == self.id))
     }
 
     /// Whether its plants have colliders.
@@ -280,23 +286,23 @@ impl Population {
     }
 
     /// Visits this share of its plants in an area, evenly spread, in no set order.
-    pub fn walk(&self, site: &Site, area: Area, share: f64, mut visit: impl FnMut(Plant)) {
+    pub fn walk(&self, site: &Site, area: Rect, share: f64, mut visit: impl FnMut(Plant)) {
         let ranks = (self.scatter.lattice.threshold as f64 * share) as u64;
         self.scatter.walk(&self.maps(site), area, ranks, &mut visit);
     }
 
     /// Exact if it is sparse, or nothing is taken away; otherwise an estimate.
     pub fn count(&self, site: &Site) -> u64 {
-        let points = match site.ground.sheet().map(|it| Area::under(&it.bounds())) {
+        let points = match site.ground.sheet().map(|it| Rect::under(&it.bounds())) {
             Some(plan) => (self.scatter.lattice.density()
                 * (plan.max - plan.min).map(|it| it.max(0.0)).product())
             .ceil() as u64,
             None => self.scatter.lattice.count(),
         };
-        match self.stand(site) {
-            Some(stand) if points <= ESTIMATE_SAMPLES => {
+        match self.instances(site) {
+            Some(instances) if points <= ESTIMATE_SAMPLES => {
                 let mut found = 0;
-                stand.walk(&self.maps(site), |it| {
+                instances.walk(&self.maps(site), |it| {
                     found += u64::from(
                         !site
                             .cuts
@@ -306,7 +312,7 @@ impl Population {
                 });
                 found
             }
-            Some(stand) => self.estimate(site, points) + stand.placed_count() as u64,
+            Some(instances) => self.estimate(site, points) + instances.placed_count() as u64,
             None if self.species.is_model() => 0,
             None => self.estimate(site, points),
         }
@@ -323,18 +329,19 @@ impl Population {
             false => (self.scatter.clone(), 1.0),
         };
         let ranks = (scatter.lattice.threshold as f64 * share) as u64;
-        scatter.walk(&self.maps(site), Area::centred(f32::MAX), ranks, &mut |_| found += 1);
+        scatter.walk(&self.maps(site), Rect::centred(f32::MAX), ranks, &mut |_| found += 1);
         ((f64::from(found) / share * f64::from(spared)).round() as u64).min(points)
     }
 
-    pub fn feel(&mut self, flows: &[Flow], site: &Site) {
+    pub fn feel(&mut self, force_fields: &[ForceField], site: &Site) {
         let response = &self.species.response;
-        let strength = |flow: &Flow| match flow.ring_layers {
+        let strength = |force_field: &ForceField| match force_field.ring_layers {
             Some(layers) => f32::from(share_a_layer(layers, site.settings.layers)) * *response.push,
             None => *response.wind,
         };
-        let felt = flows.iter().filter(|flow| strength(flow) > 0.0);
-        self.flows.splice(.., felt.map(|flow| flow.scaled(strength(flow))));
+        let felt = force_fields.iter().filter(|force_field| strength(force_field) > 0.0);
+        self.force_fields
+            .splice(.., felt.map(|force_field| force_field.scaled(strength(force_field))));
     }
 
     pub fn draw(
@@ -348,8 +355,8 @@ impl Population {
         if !is_shadow_pass(ctx.render_pass_name) {
             stats.camera.draw_calls += self.clippings.draw(&self.species, &site.to_world, ctx);
         }
-        if let Some(stand) = self.stand(site) {
-            self.models.borrow_mut().draw(&self.inputs(site), stand, frame, cache, ctx, stats);
+        if let Some(instances) = self.instances(site) {
+            self.models.borrow_mut().draw(&self.inputs(site), instances, frame, cache, ctx, stats);
         } else if !self.species.is_model() {
             self.renderer.borrow_mut().draw(&self.inputs(site), frame, cache, ctx, stats);
         }
@@ -363,10 +370,10 @@ impl Population {
         cache: &mut RenderCache,
         stats: &mut DrawStats,
     ) {
-        if let Some(stand) = self.stand(site) {
+        if let Some(instances) = self.instances(site) {
             self.models.borrow_mut().preload(
                 &self.inputs(site),
-                stand,
+                instances,
                 frame,
                 to_clip,
                 cache,
@@ -402,7 +409,7 @@ impl Population {
             cuts: &site.cuts,
             regrowth: &self.regrowth,
             actors: &site.actors,
-            flows: &self.flows,
+            force_fields: &self.force_fields,
         }
     }
 }

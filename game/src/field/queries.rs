@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     interaction::{Actors, NearbyActor, Push},
-    math::{distance_to_segment, lerp, tangent_part, Area, Vec2, Vec3},
+    math::{distance_to_segment, lerp, tangent_part, Rect, Vec2, Vec3},
     scatter::Spot,
     settings::{FieldId, MinMax, Species, SpeciesId},
     state::{CutTexel, FLAT_RADIANS},
@@ -122,7 +122,7 @@ impl Queries<'_> {
         spares_target: bool,
         mut visit: impl FnMut(FieldId, &Species, GrassSample),
     ) {
-        let region = self.site.ground.near(Area::spanning(point.xz(), point.xz()));
+        let region = self.site.ground.near(Rect::spanning(point.xz(), point.xz()));
         let (spot, mut disturbers) = (Spot::new(&region, point.xz()), None);
         for population in self.populations.iter().filter(|it| !it.species.is_model()) {
             let Some(canopy) = population.canopy(self.site, &spot) else { continue };
@@ -151,7 +151,7 @@ impl Queries<'_> {
                 disturbers.pushes.push(push.clone());
             }
         };
-        self.site.actors.visit(Area::spanning(from.xz(), to.xz()).padded(TARGET_MARGIN), sort);
+        self.site.actors.visit(Rect::spanning(from.xz(), to.xz()).padded(TARGET_MARGIN), sort);
         disturbers
     }
 

@@ -78,8 +78,8 @@ impl Field {
     fn keepers_of(&self, id: PlantId) -> Vec<(usize, Option<Vec2>)> {
         let own = id.facet().map(|own| self.facets.iter().position(|it| it.id == own).unwrap_or(0));
         let root_on = |index: usize| {
-            let stands = &self.facets[index].site.stands;
-            stands.iter().find(|it| it.id == id.species)?.position_of(id)
+            let instance_sets = &self.facets[index].site.instance_sets;
+            instance_sets.iter().find(|it| it.id == id.species)?.position_of(id)
         };
         let all = (0..self.facets.len()).map(|index| (index, root_on(index)));
         all.filter(|(index, root)| own.is_none_or(|it| it == *index) || root.is_some()).collect()
@@ -95,8 +95,8 @@ impl Field {
         let lacks_row =
             |key| self.facets.iter().flat_map(|it| &it.site.areas.links).all(|it| it.key != key);
         let has_ground = |facet: &super::Facet| {
-            let stand = facet.site.stands.iter().find(|it| it.id == id.species)?;
-            facet.site.ground.height_at(stand.position_of(id)?)
+            let instances = facet.site.instance_sets.iter().find(|it| it.id == id.species)?;
+            facet.site.ground.height_at(instances.position_of(id)?)
         };
         let is_nowhere = || self.keepers_of(id).iter().all(|it| it.1.is_none());
         let is_unloaded = match id.row_key().filter(|_| placement.is_none()) {

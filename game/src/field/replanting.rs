@@ -3,7 +3,7 @@
 
 use super::{population::Population, site::Site, FieldSettings};
 use crate::{
-    math::{quick_floor, Area, Vec2},
+    math::{quick_floor, Rect, Vec2},
     paint::{Layer, Paint, PaintState, PlantEdits},
     scatter::{Cell, STEPS_PER_METRE},
     settings::{PlantId, SpeciesId},
@@ -31,7 +31,7 @@ impl Paints {
         own.density(at) * cover.density(at).max(own.amount(Layer::Exempt, at))
     }
 
-    fn is_painted_in(&self, area: Area) -> bool {
+    fn is_painted_in(&self, area: Rect) -> bool {
         self.0.iter().any(|it| {
             it.is_painted_in(Layer::Density, area) || it.is_painted_in(Layer::Exempt, area)
         })
@@ -61,7 +61,7 @@ pub(super) fn follow_paint(
             _ => now > 2.0 * then,
         }
     };
-    let mask_of = |tile: Area| -> TileMask {
+    let mask_of = |tile: Rect| -> TileMask {
         let inner = tile.padded(-0.5 / CutTexel::TEXELS_PER_METRE);
         if !before.is_painted_in(inner) && !after.is_painted_in(inner) {
             let corners = inner.corners().map(|it| after.density(it) > before.density(it));
@@ -81,7 +81,7 @@ pub(super) fn follow_paint(
     for area in changed.iter().filter(|_| !population.species.is_model()) {
         site.cuts.spare(species, *area, mask_of);
     }
-    if let Some(all) = changed.into_iter().reduce(Area::joined) {
+    if let Some(all) = changed.into_iter().reduce(Rect::joined) {
         let facet = site.facet();
         let is_own = |id: PlantId| id.is_scattered() && id.facet() == Some(facet) && !edits.has(id);
         let stands_anew =
@@ -146,7 +146,7 @@ pub(super) fn follow_population(
 
 /// After the ground has changed in some areas. Solid plants stay as they were where it was only sculpted,
 /// and none springs up there.
-pub(super) fn keep_footings(site: &mut Site, populations: &[Population], changed: &[Area]) {
+pub(super) fn keep_footings(site: &mut Site, populations: &[Population], changed: &[Rect]) {
     if changed.is_empty() || !populations.iter().any(Population::is_solid) {
         return;
     }
@@ -157,7 +157,7 @@ pub(super) fn keep_footings(site: &mut Site, populations: &[Population], changed
             lattice.visit_area(*area, &(0..lattice.threshold), &mut |point| {
                 let at = lattice.position(&point);
                 let shares = [&before, &site.ground].map(|ground| {
-                    let ground = ground.near(Area::spanning(at, at)).point(at)?;
+                    let ground = ground.near(Rect::spanning(at, at)).point(at)?;
                     Some(scatter.by_shape(at, &ground).iter().product::<f32>())
                 });
                 if let [Some(then), Some(now)] = shares {

@@ -7,7 +7,7 @@ use super::{
     Field,
 };
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     settings::{PlantShape, Species},
 };
 use smallvec::SmallVec;
@@ -15,7 +15,7 @@ use std::f32::consts::FRAC_2_PI;
 
 /// A line is cut into steps of this many metres, or into this many if that is fewer.
 const STEP: f32 = 0.125;
-const MOST_STEPS: f32 = 8192.0;
+const MAX_STEPS: f32 = 8192.0;
 
 /// One sample stands for up to this many steps, where all that they can hide is under this share of
 /// the view: in sparse plants, or behind thick ones.
@@ -87,10 +87,10 @@ impl<'a> SightLine<'a> {
             return;
         };
         let (from, to) = (eye.lerp(&target, enter), eye.lerp(&target, leave));
-        let steps = ((to - from).norm() / STEP).ceil().clamp(1.0, MOST_STEPS);
+        let steps = ((to - from).norm() / STEP).ceil().clamp(1.0, MAX_STEPS);
         let floor = Some((site.ground.floor_signature(), site.settings.span));
         if std::mem::replace(&mut self.floor, floor) != floor {
-            let region = site.ground.near(Area::spanning(from.xz(), to.xz()));
+            let region = site.ground.near(Rect::spanning(from.xz(), to.xz()));
             self.profile = FloorProfile::new([from, to], steps as usize, self.tallest, &region);
         }
         let Some(area) = self.profile.area else { return };

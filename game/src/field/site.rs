@@ -4,9 +4,9 @@
 use crate::{
     ground::Ground,
     interaction::NearbyActors,
-    math::{Aabb, Area, Vec3},
+    math::{Aabb, Rect, Vec3},
     paint::Paint,
-    scatter::{AreaMap, Bearing, EdgeCache, Stand},
+    scatter::{AreaMap, Bearing, EdgeCache, InstanceSet},
     settings::{FacetId, MinMax, SiteSettings},
     state::{Cuts, Trails},
 };
@@ -28,7 +28,7 @@ pub(super) struct Site {
     pub areas: AreaMap,
     pub edges: EdgeCache,
     /// Its species of model plants, the tallest first.
-    pub stands: Vec<Stand>,
+    pub instance_sets: Vec<InstanceSet>,
     pub trails: Trails,
     /// Trails are stamped as deep as those of the species that lies flattest.
     pub trail_depth: f32,
@@ -48,7 +48,7 @@ impl Site {
         self.cuts.now
     }
 
-    pub fn square(&self) -> Area {
+    pub fn square(&self) -> Rect {
         self.settings.square()
     }
 
@@ -67,9 +67,9 @@ impl Site {
 
     pub fn bytes(&self) -> usize {
         let state = self.trails.bytes() + self.cuts.bytes() + self.actors.bytes();
-        let stands: usize = self.stands.iter().map(Stand::bytes).sum();
+        let instance_sets: usize = self.instance_sets.iter().map(InstanceSet::bytes).sum();
         state
-            + stands
+            + instance_sets
             + self.ground.bytes()
             + self.cover.bytes()
             + self.edges.bytes()

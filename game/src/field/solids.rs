@@ -2,7 +2,7 @@
 
 use super::{facet::Facet, plants::Plants, Field};
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     settings::{FacetId, PlantCollider},
 };
 use fyrox::{
@@ -25,7 +25,7 @@ pub(crate) struct Cylinder {
 /// Where a facet's colliders have changed since physics was told.
 #[derive(Default)]
 pub(super) struct SolidChanges {
-    areas: Vec<Area>,
+    areas: Vec<Rect>,
     /// Of the settings that colliders have and plants do not.
     signature: u64,
     /// Of the cuts and removals that physics has.
@@ -52,11 +52,11 @@ impl Facet {
             });
             let now = hash64(&settings.collect::<Vec<_>>());
             if std::mem::replace(signature, now) != now {
-                *areas = vec![Area::centred(f32::MAX)];
+                *areas = vec![Rect::centred(f32::MAX)];
             }
         }
         if areas.len() > MAX_CHANGES {
-            *areas = Vec::from_iter(areas.iter().copied().reduce(Area::joined));
+            *areas = Vec::from_iter(areas.iter().copied().reduce(Rect::joined));
         }
     }
 }
@@ -99,42 +99,47 @@ impl<'a> Solids<'a> {
     }
 
     /// The part of its plan that may have roots.
-    pub fn square(&self) -> Area {
+    pub fn square(&self) -> Rect {
         let site = &self.facet.site;
         site.ground
             .sheet()
-            .map_or(site.square(), |it| Area::under(&it.bounds()).clipped(site.square()))
+            .map_or(site.square(), |it| Rect::under(&it.bounds()).clipped(site.square()))
     }
 
     /// The world's plan round all its colliders.
-    pub fn area_in_world(&self) -> Area {
+    pub fn area_in_world(&self) -> Rect {
         let site = &self.facet.site;
         let heights = *site.settings.placement.height_range;
         let bounds =
             site.surface_bounds.unwrap_or(site.square().between_heights(heights.min, heights.max));
-        Area::under(&bounds.transform(&site.to_world.to_homogeneous())).padded(self.reach())
+        Rect::under(&bounds.transform(&site.to_world.to_homogeneous())).padded(self.reach())
     }
 
     /// Plants on a square metre, if nothing took any away.
     pub fn density(&self) -> f32 {
         let area = (2.0 * self.facet.site.settings.span).powi(2);
         self.plants()
-            .map(|it| it.population.density as f32 + it.stand.placed_count() as f32 / area)
+            .map(|it| it.population.density as f32 + it.instances.placed_count() as f32 / area)
             .sum()
     }
 
     /// How far from its root a collider may reach in the plan.
     pub fn reach(&self) -> f32 {
         let reach_of = |it: Plants| {
-            let (species, stand) = (&it.population.species, it.stand);
+            let (species, instances) = (&it.population.species, it.instances);
             let widest = match *species.mesh.collider {
                 PlantCollider::Trunk => {
-                    stand.tallest
-                        * stand.model.profiles.iter().map(|it| it.stem_radius).fold(0.0, f32::max)
+                    instances.tallest
+                        * instances
+                            .model
+                            .profiles
+                            .iter()
+                            .map(|it| it.stem_radius)
+                            .fold(0.0, f32::max)
                 }
-                _ => stand.reach,
+                _ => instances.reach,
             };
-            let lean = it.overhang().max(stand.tallest * *species.growth.align_to_normal);
+            let lean = it.overhang().max(instances.tallest * *species.growth.align_to_normal);
             widest * *species.mesh.collider_width + lean
         };
         self.plants().map(reach_of).fold(0.0, f32::max)
@@ -146,14 +151,16 @@ impl<'a> Solids<'a> {
     }
 
     /// Whether the colliders that are rooted in an area may have changed since physics was told.
-    pub fn is_changed_in(&self, area: Area) -> bool {
+    pub fn is_changed_in(&self, area: Rect) -> bool {
         let (changes, states) = (&self.facet.solid_changes, &self.facet.site.cuts.plants);
         changes.areas.iter().any(|it| it.overlaps(&area))
-            || self.plants().any(|it| states.is_changed_since(changes.revision, it.stand.id, area))
+            || self
+                .plants()
+                .any(|it| states.is_changed_since(changes.revision, it.instances.id, area))
     }
 
     /// The colliders that are rooted in an area, without its far edges, and whether any is growing back.
-    pub fn cylinders_in(&self, area: Area) -> (Vec<Cylinder>, bool) {
+    pub fn cylinders_in(&self, area: Rect) -> (Vec<Cylinder>, bool) {
         let (mut found, mut is_regrowing) = (Vec::new(), false);
         for plants in self.plants() {
             plants.visit(area, |it| {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     ground::SheetPoint,
     interaction::{ActorStep, Actors, Contacts, Cut, Events, Push, Ring},
-    math::{quick_floor, share_a_layer, smoothstep, tangent_part, Area, Vec3},
+    math::{quick_floor, share_a_layer, smoothstep, tangent_part, Rect, Vec3},
     scatter::Spot,
     settings::{FieldId, SpeciesId, SquishMode},
     state::TrailSegment,
@@ -25,8 +25,8 @@ const STANDING_SPEED: f32 = 0.08;
 /// Bounds on the work of one step: a trail's radius in metres, the balls along a capsule, and the
 /// pieces of a path, each of which finds its own ground.
 const WIDEST_TRAIL: f32 = 8.0;
-const MOST_BALLS: f32 = 24.0;
-const MOST_PIECES: f32 = 512.0;
+const MAX_BALLS: f32 = 24.0;
+const MAX_PIECES: f32 = 512.0;
 
 /// An actor enters where this share of the plants stand, and leaves where under that one do.
 const ENTERS_AT: f32 = 0.25;
@@ -145,7 +145,7 @@ impl Trampling<'_> {
         let count = |amount: f32, most: f32| -quick_floor(-amount.min(most)) as u32;
         let radius = now.radius.min(WIDEST_TRAIL);
         let gaps =
-            if now.is_ball() { 0 } else { count(4.0 * now.half_axis.norm() / radius, MOST_BALLS) };
+            if now.is_ball() { 0 } else { count(4.0 * now.half_axis.norm() / radius, MAX_BALLS) };
         for ball in 0..gaps + 1 {
             let along = if gaps == 0 { -1.0 } else { 2.0 * ball as f32 / gaps as f32 - 1.0 };
             let [start, end] = [earlier, now].map(|actor| actor.centre + actor.half_axis * along);
@@ -157,7 +157,7 @@ impl Trampling<'_> {
             let (pieces, longest_piece) = if squared <= longest * longest {
                 (1, longest)
             } else {
-                let pieces = count(squared.sqrt() / longest, MOST_PIECES);
+                let pieces = count(squared.sqrt() / longest, MAX_PIECES);
                 (pieces, squared.sqrt() / pieces as f32)
             };
             let piece = |piece: u32| {
@@ -207,7 +207,7 @@ impl Trampling<'_> {
     ) {
         let site = &*self.site;
         let at = foot.xz();
-        let region = (!is_lawn).then(|| site.ground.near(Area::spanning(at, at)));
+        let region = (!is_lawn).then(|| site.ground.near(Rect::spanning(at, at)));
         let spot = region.as_ref().map(|region| Spot::new(region, at));
         for population in species.iter().map(|at| &self.populations[*at]) {
             let canopy = match &spot {
@@ -230,8 +230,8 @@ impl Trampling<'_> {
     fn touch_bushes(&mut self, actor: &Push, index: usize, step: &ActorStep, is_on_ground: bool) {
         let site = &*self.site;
         for population in self.populations.iter().filter(|it| !it.species.is_tree()) {
-            let Some(stand) = population.stand(site) else { continue };
-            let plants = Plants { field: self.id, site, population, stand };
+            let Some(instances) = population.instances(site) else { continue };
+            let plants = Plants { field: self.id, site, population, instances };
             let slack =
                 if self.contacts.is_inside(step.id, population.id) { LEAVES_BUSH_AT } else { 0.0 };
             let mut is_inside = false;

@@ -2,7 +2,7 @@
 
 use super::{plants::ModelPlant, population::Population, site::Site, surface::GrassSurface, Field};
 use crate::{
-    math::{Aabb, Area, Vec2, Vec3},
+    math::{Aabb, Rect, Vec2, Vec3},
     render::texture_column,
     settings::{PlantId, PlantShape, Species, SpeciesId},
 };
@@ -36,21 +36,21 @@ impl FieldView<'_> {
     pub fn for_each_blade(&self, mut visit: impl FnMut(Blade)) {
         for (site, population) in self.populations() {
             let species = &population.species;
-            if let Some(stand) = population.stand(site) {
-                stand.walk(&population.maps(site), |it| {
+            if let Some(instances) = population.instances(site) {
+                instances.walk(&population.maps(site), |it| {
                     if !site
                         .cuts
                         .plants
-                        .is_removed(PlantId { species: stand.id, number: it.number })
+                        .is_removed(PlantId { species: instances.id, number: it.number })
                     {
                         let (root, up) = (site.in_world(it.root), site.to_world * it.up);
-                        let width = 2.0 * stand.profile(&it).radius * it.height;
+                        let width = 2.0 * instances.profile(&it).radius * it.height;
                         visit(Blade {
                             root,
                             width,
                             height: it.height,
                             up,
-                            species: stand.id,
+                            species: instances.id,
                             variant: it.variant as u32,
                         });
                     }
@@ -61,7 +61,7 @@ impl FieldView<'_> {
             }
             let columns =
                 if *species.shape == PlantShape::Cards { *species.texture_columns } else { 1 };
-            population.walk(site, Area::centred(f32::MAX), 1.0, |plant| {
+            population.walk(site, Rect::centred(f32::MAX), 1.0, |plant| {
                 let up = population.scatter.up_at(
                     plant.root,
                     plant.normal,
@@ -188,7 +188,8 @@ impl FieldView<'_> {
         }
         let site = self.top();
         let ground = site.ground.heights_in(site.square())?;
-        let tallest = site.stands.iter().map(|it| it.tallest).fold(self.0.tallest(), f32::max);
+        let tallest =
+            site.instance_sets.iter().map(|it| it.tallest).fold(self.0.tallest(), f32::max);
         Some(site.square().between_heights(ground.min, ground.max + tallest))
     }
 

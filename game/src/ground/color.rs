@@ -18,7 +18,7 @@ use std::{
 const FOOTPRINT: f32 = 0.25;
 
 /// Texels along the side of the copy of a ground's texture.
-const MOST_TEXELS: usize = 256;
+const MAX_TEXELS: usize = 256;
 
 /// Where a point lies on a surface's texture.
 #[derive(Clone, Copy, Default)]
@@ -112,7 +112,7 @@ impl ColorCache {
         let read = || Known {
             _texture: texture.clone(),
             edits,
-            map: ColorMap::of(data, MOST_TEXELS).map(Arc::new),
+            map: ColorMap::of(data, MAX_TEXELS).map(Arc::new),
             is_used: true,
         };
         let known = self.0.entry(texture.key()).or_insert_with(read);

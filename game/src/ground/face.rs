@@ -2,9 +2,9 @@
 
 use super::part::GroundPart;
 use crate::{
-    math::{Area, Vec2, Vec3},
-    pause::Pace,
+    math::{Rect, Vec2, Vec3},
     settings::FacetId,
+    task::YieldBudget,
 };
 
 /// All that is kept of a face, since a planet has very many.
@@ -45,9 +45,9 @@ impl Face {
     }
 
     #[inline]
-    pub fn area(&self) -> Area {
+    pub fn area(&self) -> Rect {
         let [a, b, c] = self.plan();
-        Area::spanning(a, b).joined(Area { min: c, max: c })
+        Rect::spanning(a, b).joined(Rect { min: c, max: c })
     }
 
     /// Of its plane.
@@ -74,11 +74,11 @@ pub(super) async fn gather<T>(
     items: &mut [T],
     size: usize,
     place: impl Fn(&T) -> Vec2,
-    pace: &mut Pace,
+    pace: &mut YieldBudget,
 ) {
     let mut pending = vec![items];
     while let Some(items) = pending.pop() {
-        let extent = Area::around(items.iter().map(&place)).filter(|_| items.len() > size);
+        let extent = Rect::around(items.iter().map(&place)).filter(|_| items.len() > size);
         let Some(extent) = extent else { continue };
         let (axis, middle) =
             ((extent.max - extent.min).imax(), (items.len() / 2).next_multiple_of(size));

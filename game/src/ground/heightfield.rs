@@ -7,8 +7,8 @@ use super::{
     geometry::{BoxTree, Hit, LocalRay, EDGE_SLACK},
 };
 use crate::{
-    lanes::{lanes_of, CmpGe, Lanes},
-    math::{lerp, Aabb, Area, Vec2, Vec3},
+    math::{lerp, Aabb, Rect, Vec2, Vec3},
+    simd4::{f32x4_of, CmpGe, F32x4},
 };
 use fyrox::{resource::texture::TextureResource, scene::terrain::Chunk};
 use std::{
@@ -46,9 +46,9 @@ impl<T: bytemuck::Pod + PartialEq> Grid<T> {
     }
 
     /// Where two grids differ, from 0 to 1 on each axis, with some cells to spare.
-    fn difference(&self, other: &Self) -> Option<Area> {
+    fn difference(&self, other: &Self) -> Option<Rect> {
         if self.size != other.size {
-            return Some(Area::spanning(Vec2::zeros(), Vec2::repeat(1.0)));
+            return Some(Rect::spanning(Vec2::zeros(), Vec2::repeat(1.0)));
         }
         let cell = Vec2::from(self.size.map(|n| 1.0 / n as f32));
         let place = |i: usize| {
@@ -56,8 +56,8 @@ impl<T: bytemuck::Pod + PartialEq> Grid<T> {
         };
         (0..self.values.len())
             .filter(|&i| self.values[i] != other.values[i])
-            .map(|i| Area::spanning(place(i), place(i)))
-            .reduce(Area::joined)
+            .map(|i| Rect::spanning(place(i), place(i)))
+            .reduce(Rect::joined)
             .map(|area| area.padded(4.0 * cell.max()))
     }
 }
@@ -166,18 +166,18 @@ impl Heightfield {
 
     /// With a little to spare, so that no point falls between two chunks.
     #[inline]
-    pub fn area(&self) -> Area {
-        Area { min: Vec2::zeros(), max: self.size }.padded(1e-4 * self.size.x)
+    pub fn area(&self) -> Rect {
+        Rect { min: Vec2::zeros(), max: self.size }.padded(1e-4 * self.size.x)
     }
 
     /// The heights at four points, without a ray. One that is off the chunk takes the nearest cell's
     /// plane, and holes are not left out.
     #[inline(always)]
-    pub fn heights_at(&self, points: [Lanes; 2]) -> Lanes {
+    pub fn heights_at(&self, points: [F32x4; 2]) -> F32x4 {
         let place = |axis: usize| {
             let along = points[axis] * self.cell_size[axis].recip();
-            let last = Lanes::splat(self.cells[axis] as i32 as f32 - 0.5);
-            let cells = along.fast_max(Lanes::ZERO).fast_min(last).fast_trunc_int();
+            let last = F32x4::splat(self.cells[axis] as i32 as f32 - 0.5);
+            let cells = along.fast_max(F32x4::ZERO).fast_min(last).fast_trunc_int();
             (cells.to_array(), along - cells.round_float())
         };
         let ((xs, u), (zs, v), width) = (place(0), place(1), self.heights.size[0]);
@@ -187,13 +187,13 @@ impl Heightfield {
             [rows[0], rows[1], rows[width], rows[width + 1]]
         };
         let corners = [corners(0), corners(1), corners(2), corners(3)];
-        let corner = |at: usize| lanes_of(corners, |it| it[at]);
+        let corner = |at: usize| f32x4_of(corners, |it| it[at]);
         let (first, third, last) = (corner(0), u.cmp_ge(v).blend(corner(1), corner(2)), corner(3));
         first + (third - first) * u.fast_max(v) + (last - third) * u.fast_min(v)
     }
 
     /// No normal in an area has a greater tangent. `None` for a chunk with holes.
-    pub fn steepest_in(&self, area: Area) -> Option<f32> {
+    pub fn steepest_in(&self, area: Rect) -> Option<f32> {
         let [first, last] = [area.min, area.max].map(|it| self.cell_at(it).map(|it| it / BLOCK));
         let across = self.cells[0].div_ceil(BLOCK);
         let blocks =
@@ -219,7 +219,7 @@ impl Heightfield {
 
     /// The part of the chunk that differs from an earlier copy of it.
     pub fn changed_since(&self, earlier: &Self) -> Option<Aabb> {
-        let everything = Area::spanning(Vec2::zeros(), Vec2::repeat(1.0));
+        let everything = Rect::spanning(Vec2::zeros(), Vec2::repeat(1.0));
         let masks = |a: &Option<Grid<u8>>, b: &Option<Grid<u8>>| match (a, b) {
             (Some(a), Some(b)) => a.difference(b),
             (None, None) => None,
@@ -232,11 +232,11 @@ impl Heightfield {
             masks(&self.holes, &earlier.holes),
         ];
         let layers = self.layers.iter().zip(&earlier.layers).map(|(a, b)| masks(a, b));
-        let area = changed.into_iter().chain(layers).flatten().reduce(Area::joined)?;
+        let area = changed.into_iter().chain(layers).flatten().reduce(Rect::joined)?;
         let size = self.size.sup(&earlier.size);
         let mut bounds = self.tree.bounds;
         bounds.add_box(earlier.tree.bounds);
-        let area = Area::spanning(area.min.component_mul(&size), area.max.component_mul(&size));
+        let area = Rect::spanning(area.min.component_mul(&size), area.max.component_mul(&size));
         Some(area.between_heights(bounds.min.y, bounds.max.y))
     }
 
@@ -314,7 +314,7 @@ impl Heightfield {
             true => [0.0, ray.reach],
             false => [self.tree.bounds.min.y, self.tree.bounds.max.y].map(distance),
         };
-        let under = Area::spanning(ray.at(ends[0]).xz(), ray.at(ends[1]).xz());
+        let under = Rect::spanning(ray.at(ends[0]).xz(), ray.at(ends[1]).xz());
         let (first, last) = (self.cell_at(under.min), self.cell_at(under.max));
         let [xs, zs] = self.block_cells(block);
         let xs = xs.start.max(first[0])..xs.end.min(last[0] + 1);

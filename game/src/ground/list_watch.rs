@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use std::collections::VecDeque;
 
 /// A field that has missed changes to more nodes than this reads the whole list again.
-const MOST_CHANGES: usize = 1024;
+const MAX_CHANGES: usize = 1024;
 
 #[derive(Clone, Default)]
 struct Watched {
@@ -87,7 +87,7 @@ impl ListWatch {
         }
         if !std::mem::replace(&mut self.is_laid_out, true) {
             let came_or_went = self.walk(list, nodes, colors);
-            if came_or_went.len() > MOST_CHANGES {
+            if came_or_went.len() > MAX_CHANGES {
                 return self.changes.clear();
             }
             came_or_went.iter().for_each(|it| self.wake(*it));
@@ -97,7 +97,7 @@ impl ListWatch {
             let mut count = 0;
             let is_too_old = |it: &(u64, Vec<_>)| {
                 count += it.1.len();
-                count > MOST_CHANGES
+                count > MAX_CHANGES
             };
             let first = self.changes.iter().rposition(is_too_old).map_or(0, |it| it + 1);
             self.changes.drain(..first);

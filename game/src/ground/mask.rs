@@ -10,7 +10,7 @@ use fyrox::{fxhash::FxHashMap, resource::texture::TextureResource};
 use std::sync::Arc;
 
 /// Along the side of the copy of a mask.
-const MOST_TEXELS: usize = 2048;
+const MAX_TEXELS: usize = 2048;
 
 #[derive(Clone)]
 pub(crate) struct Mask {
@@ -79,7 +79,7 @@ impl MaskCache {
         let Some(data) = state.data_ref() else { return Ok(None) };
         let read = || Known {
             _texture: texture.clone(),
-            map: ColorMap::of(data, MOST_TEXELS).map(Arc::new),
+            map: ColorMap::of(data, MAX_TEXELS).map(Arc::new),
             is_used: true,
         };
         let known = self.0.entry((texture.key(), data.modifications_count())).or_insert_with(read);

@@ -33,7 +33,7 @@ pub(crate) use surface_tracker::SurfaceTracker;
 pub(crate) use tracker::track_ground;
 
 use crate::{
-    math::{Area, Vec2, Vec3},
+    math::{Rect, Vec2, Vec3},
     noise::scramble,
     settings::MinMax,
 };
@@ -139,7 +139,7 @@ impl Ground {
     }
 
     #[inline]
-    pub fn near(&self, area: Area) -> GroundRegion<'_> {
+    pub fn near(&self, area: Rect) -> GroundRegion<'_> {
         let mut region = self.floor_near(area);
         self.obstacles.visit(area, |obstacle| region.obstacles.push(obstacle));
         region
@@ -147,7 +147,7 @@ impl Ground {
 
     /// Without its obstacles.
     #[inline]
-    fn floor_near(&self, area: Area) -> GroundRegion<'_> {
+    fn floor_near(&self, area: Rect) -> GroundRegion<'_> {
         let parts = self.parts.as_ref().map(|all| {
             let mut parts = SmallVec::<[&GroundPart; 4]>::new();
             all.visit(area, |part| parts.push(part));
@@ -160,7 +160,7 @@ impl Ground {
     }
 
     /// Traces the obstacles in an area, for as long as there is time. Returns whether all are done.
-    pub fn prepare(&self, area: Area, mut has_time: impl FnMut() -> bool) -> bool {
+    pub fn prepare(&self, area: Rect, mut has_time: impl FnMut() -> bool) -> bool {
         let mut is_ready = true;
         self.obstacles.visit(area, |obstacle| {
             if is_ready && !obstacle.is_traced() {
@@ -177,7 +177,7 @@ impl Ground {
         let mut is_obstructed = false;
         if self.has_obstacles() {
             self.obstacles.visit(
-                Area::spanning(at, at).padded(reach_under(f32::MAX) + margin),
+                Rect::spanning(at, at).padded(reach_under(f32::MAX) + margin),
                 |it| {
                     let radius = reach_under(it.part.bounds.max.y) + margin;
                     is_obstructed = is_obstructed
@@ -195,11 +195,11 @@ impl Ground {
         if self.is_flat() {
             return Some(0.0);
         }
-        Some(self.floor_near(Area::spanning(at, at)).point(at)?.height)
+        Some(self.floor_near(Rect::spanning(at, at)).point(at)?.height)
     }
 
     /// Bounds on the height of roots in `area`; `None` where there is no ground.
-    pub fn heights_in(&self, area: Area) -> Option<MinMax> {
+    pub fn heights_in(&self, area: Rect) -> Option<MinMax> {
         if let Some(sheet) = &self.sheet {
             return sheet.heights_in(area);
         }
@@ -288,7 +288,7 @@ impl<'a> GroundRegion<'a> {
     }
 
     /// For smooth ground without holes: no normal in an area has a lesser Y.
-    pub fn least_rise_in(&self, area: Area) -> Option<f32> {
+    pub fn least_rise_in(&self, area: Rect) -> Option<f32> {
         let mut parts = self.parts.iter().flatten().filter(|it| it.area().overlaps(&area));
         let steepest = parts.try_fold(0f32, |most, it| Some(most.max(it.steepest_in(area)?)))?;
         Some((1.0 + steepest * steepest).sqrt().recip())

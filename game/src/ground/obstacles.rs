@@ -6,14 +6,14 @@ use super::{
     part_set::{PartSet, Placed},
     Ground,
 };
-use crate::math::{Area, Vec2};
+use crate::math::{Rect, Vec2};
 use std::sync::{
     atomic::{AtomicBool, Ordering},
     Arc, OnceLock,
 };
 
 /// Past this many bytes, a field drops the outlines that it has not used lately.
-const MOST_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
 
 /// Fields with the same ground share it.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl LazyOutline {
 pub(super) struct Obstacle {
     pub part: GroundPart,
     /// It is felt nowhere else.
-    pub area: Area,
+    pub area: Rect,
     pub outline: Arc<LazyOutline>,
 }
 
@@ -66,7 +66,7 @@ impl Placed for Obstacle {
         self.part.id
     }
 
-    fn area(&self) -> Area {
+    fn area(&self) -> Rect {
         self.area
     }
 }
@@ -74,7 +74,7 @@ impl Placed for Obstacle {
 impl PartSet<Obstacle> {
     /// An outline that is dropped is traced again, the same, when it is next needed.
     pub fn forget_unused(&mut self) {
-        if self.all.iter().map(|it| it.outline.bytes()).sum::<usize>() > MOST_BYTES {
+        if self.all.iter().map(|it| it.outline.bytes()).sum::<usize>() > MAX_BYTES {
             let is_idle = |it: &&mut Obstacle| {
                 it.is_traced() && !it.outline.is_used.swap(false, Ordering::Relaxed)
             };

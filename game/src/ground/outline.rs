@@ -9,7 +9,7 @@ use super::{
     part::GroundPart,
     {Ground, GroundRegion},
 };
-use crate::math::{lerp, Area, Vec2, Vec3};
+use crate::math::{lerp, Rect, Vec2, Vec3};
 
 const FINEST_CELL: f32 = 0.04;
 const MAX_CELLS_ACROSS: f32 = 512.0;
@@ -48,8 +48,8 @@ impl Outline {
             .map(|corners| corners.map(|at| (part.to_field * at.push(1.0)).xyz()))
             .filter(|t| t.iter().any(|at| at.y <= top) && t.iter().any(|at| at.y >= bottom))
             .collect();
-        let corners = triangles.iter().flatten().map(|at| Area::spanning(at.xz(), at.xz()));
-        let mut outline = Self::around(corners.reduce(Area::joined)?.padded(ground.clearing.reach));
+        let corners = triangles.iter().flatten().map(|at| Rect::spanning(at.xz(), at.xz()));
+        let mut outline = Self::around(corners.reduce(Rect::joined)?.padded(ground.clearing.reach));
 
         let region = ground.floor_near(outline.area());
         let mut floor = HeightCache { region, heights: vec![None; outline.distances.len()] };
@@ -85,7 +85,7 @@ impl Outline {
     }
 
     /// It holds the outline that a part would have.
-    pub fn bounds_for(part: &GroundPart, clearing: Clearing) -> Area {
+    pub fn bounds_for(part: &GroundPart, clearing: Clearing) -> Rect {
         let area = part.area().padded(clearing.reach);
         area.padded(5.0 * Self::cell_for(area))
     }
@@ -98,13 +98,13 @@ impl Outline {
         })
     }
 
-    fn cell_for(area: Area) -> f32 {
+    fn cell_for(area: Rect) -> f32 {
         ((area.max - area.min).max() / MAX_CELLS_ACROSS).max(FINEST_CELL)
     }
 
-    fn area(&self) -> Area {
+    fn area(&self) -> Rect {
         let size = Vec2::from(self.size.map(|n| n as f32 * self.cell));
-        Area { min: self.corner, max: self.corner + size }
+        Rect { min: self.corner, max: self.corner + size }
     }
 
     /// In metres; infinite off the grid.
@@ -147,7 +147,7 @@ impl Outline {
     }
 
     /// An unmarked grid, with a border of cells outside `area`.
-    fn around(area: Area) -> Self {
+    fn around(area: Rect) -> Self {
         let cell = Self::cell_for(area);
         let area = area.padded(3.0 * cell);
         let size = [0, 1].map(|axis| ((area.max[axis] - area.min[axis]) / cell) as usize + 2);

@@ -6,9 +6,9 @@ use super::{
     {GroundPoint, TerrainPoint},
 };
 use crate::{
-    lanes::Lanes,
-    math::{Aabb, Area, Vec2, Vec3},
+    math::{Aabb, Rect, Vec2, Vec3},
     settings::MinMax,
+    simd4::F32x4,
 };
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
@@ -62,8 +62,8 @@ impl GroundPart {
         })
     }
 
-    pub fn area(&self) -> Area {
-        Area::under(&self.bounds).padded(STILL)
+    pub fn area(&self) -> Rect {
+        Rect::under(&self.bounds).padded(STILL)
     }
 
     /// For an upright terrain: sets the heights of those steps along a line that are over it.
@@ -74,10 +74,10 @@ impl GroundPart {
         let Some([enter, leave]) = terrain.area().span_of_segment(from, to) else { return };
         let (start, step) = ((enter * count).ceil(), (to - from) / count);
         let end = ((leave * count) as usize + 1).min(heights.len());
-        let mut steps = Lanes::new([0.0, 1.0, 2.0, 3.0]) + start;
+        let mut steps = F32x4::new([0.0, 1.0, 2.0, 3.0]) + start;
         let mut next_four = || {
             let local = terrain.heights_at([from.x + steps * step.x, from.y + steps * step.y]);
-            steps += Lanes::splat(4.0);
+            steps += F32x4::splat(4.0);
             (local * self.to_field[(1, 1)] + self.to_field[(1, 3)]).to_array()
         };
         let (fours, rest) = heights[(start as usize).min(end)..end].as_chunks_mut();
@@ -86,9 +86,9 @@ impl GroundPart {
     }
 
     /// For an upright terrain without holes: no normal in an area has a greater tangent.
-    pub fn steepest_in(&self, area: Area) -> Option<f32> {
+    pub fn steepest_in(&self, area: Rect) -> Option<f32> {
         let Geometry::Terrain(terrain) = &*self.geometry else { return None };
-        let local = Area::around(area.corners().map(|it| self.to_local_plan(it)))?;
+        let local = Rect::around(area.corners().map(|it| self.to_local_plan(it)))?;
         // The most that the plan is stretched in any direction.
         let [a, b, c, d] = [(0, 0), (0, 2), (2, 0), (2, 2)].map(|at| self.to_local[at]);
         let stretch = (Vec2::new(a + d, b - c).norm() + Vec2::new(a - d, b + c).norm()) / 2.0;

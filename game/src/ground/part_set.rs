@@ -1,7 +1,7 @@
 //! Parts that are found by their place or their node, and replaced a few at a time.
 
 use super::part::{GroundPart, PartId};
-use crate::{math::Area, spatial::AreaIndex};
+use crate::{math::Rect, spatial::AreaIndex};
 use fyrox::{core::pool::Handle, fxhash::FxHashSet, scene::node::Node};
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ const FEW: usize = 4;
 
 pub(super) trait Placed {
     fn id(&self) -> PartId;
-    fn area(&self) -> Area;
+    fn area(&self) -> Rect;
 }
 
 impl Placed for GroundPart {
@@ -18,7 +18,7 @@ impl Placed for GroundPart {
         self.id
     }
 
-    fn area(&self) -> Area {
+    fn area(&self) -> Rect {
         self.area()
     }
 }
@@ -96,7 +96,7 @@ impl<T: Placed> PartSet<T> {
 
     /// Visits those that overlap an area, in no set order.
     #[inline]
-    pub fn visit<'a>(&'a self, area: Area, mut visit: impl FnMut(&'a T)) {
+    pub fn visit<'a>(&'a self, area: Rect, mut visit: impl FnMut(&'a T)) {
         self.index.visit(area, |number| visit(&self.all[number]));
     }
 

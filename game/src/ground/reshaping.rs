@@ -1,7 +1,7 @@
 //! The ground as it was before it was sculpted, for plants that should not mind a pit beside them.
 
 use super::{part::GroundPart, part_set::PartSet, sheet::Sheet, Ground};
-use crate::math::{Area, Vec2};
+use crate::math::{Rect, Vec2};
 use std::sync::Arc;
 
 /// Ground is compared at this many points along each side of an area.
@@ -37,7 +37,7 @@ impl Sheet {
 impl Ground {
     /// The floor before this update sculpted it. `None` if it did not, or changed most of the ground in
     /// `square`: that is a new landscape, as when a game generates one.
-    pub fn before_sculpting(&self, square: Area) -> Option<Self> {
+    pub fn before_sculpting(&self, square: Rect) -> Option<Self> {
         let Reshaped { parts: earlier, sheet } = &self.reshaped;
         if earlier.is_empty() && sheet.is_none() {
             return None;

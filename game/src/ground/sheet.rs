@@ -8,7 +8,7 @@ use super::{
     GroundPoint,
 };
 use crate::{
-    math::{nearest_on_triangle, weights_in_plan, Aabb, Area, Vec2, Vec3},
+    math::{nearest_on_triangle, weights_in_plan, Aabb, Rect, Vec2, Vec3},
     settings::{FacetId, MinMax},
 };
 
@@ -39,7 +39,7 @@ pub(crate) struct Sheet {
     pub(super) parts: Arc<[GroundPart]>,
 }
 
-fn column(area: Area) -> Aabb {
+fn column(area: Rect) -> Aabb {
     area.between_heights(f32::MIN, f32::MAX)
 }
 
@@ -81,7 +81,7 @@ impl Sheet {
     }
 
     /// `None` where there are many.
-    pub(super) fn faces_in(&self, area: Area) -> Option<Vec<Face>> {
+    pub(super) fn faces_in(&self, area: Rect) -> Option<Vec<Face>> {
         let (mut faces, area) = (Vec::new(), area.padded(0.01));
         self.tree.visit(&column(area), |leaf| {
             faces.extend(self.leaf(leaf).filter(|it| it.area().overlaps(&area)));
@@ -102,7 +102,7 @@ impl Sheet {
         };
         let mut found = near.and_then(|faces| faces.iter().copied().find_map(within));
         if near.is_none() {
-            self.tree.visit(&column(Area { min: at, max: at }), |leaf| {
+            self.tree.visit(&column(Rect { min: at, max: at }), |leaf| {
                 found = self.leaf(leaf).find_map(within);
                 found.is_none()
             });
@@ -117,7 +117,7 @@ impl Sheet {
         Some(GroundPoint { height, normal, slant: flat.y.recip(), ..point })
     }
 
-    pub(super) fn heights_in(&self, area: Area) -> Option<MinMax> {
+    pub(super) fn heights_in(&self, area: Rect) -> Option<MinMax> {
         let (within, small, corners) =
             (column(area), (area.max - area.min).max() / 4.0, area.corners());
         let mut found = MinMax::new(f32::MAX, f32::MIN);

@@ -14,7 +14,7 @@ use super::{
     versions::{textures_of, version_of_chunk, version_of_surface},
 };
 use crate::{
-    math::{Aabb, Area},
+    math::{Aabb, Rect},
     resources::is_held,
 };
 use fyrox::{
@@ -99,7 +99,7 @@ impl GeometryCache {
         mark: &mut Bookmark,
         setting: u64,
         world_to_field: &Matrix4<f32>,
-        within: Option<Area>,
+        within: Option<Rect>,
     ) -> Option<Reading> {
         let changes = self.lists.changes(query, mark, setting, &mut self.colors)?;
         let parts = self.parts_of(changes.counted, query.list.is_ground, world_to_field, within);
@@ -112,7 +112,7 @@ impl GeometryCache {
         nodes: Vec<&Node>,
         is_ground: bool,
         world_to_field: &Matrix4<f32>,
-        within: Option<Area>,
+        within: Option<Rect>,
     ) -> Vec<GroundPart> {
         let (mut parts, no_colors) = (Vec::new(), Arc::<[_]>::from([]));
         for node in nodes {
@@ -129,9 +129,9 @@ impl GeometryCache {
                 }
             } else if let Some(mesh) = node.cast::<Mesh>() {
                 // A static batch has no bounds until it is first drawn.
-                let is_outside = |within: Area| {
+                let is_outside = |within: Rect| {
                     let bounds = node.local_bounding_box();
-                    let area = Area::under(&bounds.transform(&to_field));
+                    let area = Rect::under(&bounds.transform(&to_field));
                     bounds.min <= bounds.max
                         && (area.max - area.min).sum().is_finite()
                         && !area.overlaps(&within)

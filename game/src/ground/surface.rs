@@ -1,4 +1,4 @@
-//! Deals the triangles of any meshes out into sheets: first by the axis that each is nearest to
+//! Partitions the triangles of any meshes into sheets: first by the axis that each is nearest to
 //! facing, as triplanar mapping does, and then into layers, by greedy graph colouring.
 //!
 //! Saved paint relies on the outcome.
@@ -10,10 +10,10 @@ use super::{
     sheet::{Sheet, SheetPoint},
 };
 use crate::{
-    math::{nearest_on_triangle, Aabb, Area, Vec3},
+    math::{nearest_on_triangle, Aabb, Rect, Vec3},
     paint::{PartLayers, SurfaceLayers},
-    pause::Pace,
     settings::{FacetId, MinMax, SiteSettings},
+    task::YieldBudget,
 };
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -23,11 +23,11 @@ use std::{
     },
 };
 
-const MOST_TRIANGLES: usize = SurfaceLayers::MAX_TRIANGLES;
+const MAX_TRIANGLES: usize = SurfaceLayers::MAX_TRIANGLES;
 /// Faces that overlap by less than this many metres only touch, as neighbours do.
 const TOUCHING: f32 = 0.001;
 /// A face with this many others in its box is in a hopeless heap, and is left out.
-const MOST_NEIGHBOURS: usize = 4096;
+const MAX_NEIGHBOURS: usize = 4096;
 
 /// Work is counted in steps of about 10 ns, for each face.
 const STEPS_A_SLICE: usize = 100_000;
@@ -58,7 +58,7 @@ impl Default for Surface {
 /// The faces that point each way. Those with no area have no direction, and are left out.
 async fn faces_by_direction(
     parts: &[GroundPart],
-    pace: &mut Pace,
+    pace: &mut YieldBudget,
 ) -> [Vec<Face>; FacetId::DIRECTIONS as usize] {
     let mut faces: [Vec<Face>; FacetId::DIRECTIONS as usize] = Default::default();
     for (source, part) in parts.iter().zip(0..) {
@@ -84,20 +84,20 @@ async fn layers_of(
     faces: &[Face],
     recalled: &[Option<PartLayers>],
     done: &AtomicUsize,
-    pace: &mut Pace,
+    pace: &mut YieldBudget,
 ) -> Vec<Option<u8>> {
     const LEAF: usize = 8;
     let mut boxes: Vec<_> = faces.iter().map(Face::area).enumerate().collect();
     gather(&mut boxes, LEAF, |it| it.1.min, pace).await;
     let leaves =
-        boxes.chunks(LEAF).filter_map(|some| some.iter().map(|it| it.1).reduce(Area::joined));
+        boxes.chunks(LEAF).filter_map(|some| some.iter().map(|it| it.1).reduce(Rect::joined));
     let tree = BoxTree::new(&leaves.map(|it| it.between_heights(0.0, 1e-3)).collect::<Vec<_>>());
     pace.count(STEPS_TO_READ * faces.len()).await;
     let (mut layers, size) =
-        (vec![None::<u8>; faces.len()], |it: &Area| (it.max - it.min).product());
+        (vec![None::<u8>; faces.len()], |it: &Rect| (it.max - it.min).product());
     let earlier_layer = |Face { id, .. }: &Face| {
         let layer = recalled[id.part as usize].as_ref()?.layers[id.triangle as usize];
-        (layer < FacetId::MOST_LAYERS).then_some(layer)
+        (layer < FacetId::MAX_LAYERS).then_some(layer)
     };
     let mut queue: Vec<_> = faces.iter().map(earlier_layer).enumerate().collect();
     queue.sort_by_key(|it| it.1.is_none());
@@ -118,15 +118,14 @@ async fn layers_of(
                 // A large face may have any number of small ones over it.
                 seen += usize::from(size(bounds) >= size(&area) / 2.0);
             }
-            taken |= if seen > MOST_NEIGHBOURS { u32::MAX } else { 0 };
+            taken |= if seen > MAX_NEIGHBOURS { u32::MAX } else { 0 };
             taken != u32::MAX
         });
         if wanted.is_some_and(|it| taken >> it & 1 == 1) {
             queue.push_back((index, None));
         } else {
-            layers[index] = wanted
-                .or(Some(taken.trailing_ones() as u8))
-                .filter(|it| *it < FacetId::MOST_LAYERS);
+            layers[index] =
+                wanted.or(Some(taken.trailing_ones() as u8)).filter(|it| *it < FacetId::MAX_LAYERS);
             done.fetch_add(1, Ordering::Relaxed);
         }
         pace.count(STEPS_TO_LAYER + seen).await;
@@ -135,7 +134,7 @@ async fn layers_of(
 }
 
 /// See [`Surface::radii`].
-async fn radii_of(faces: impl Iterator<Item = &Face>, pace: &mut Pace) -> Option<MinMax> {
+async fn radii_of(faces: impl Iterator<Item = &Face>, pace: &mut YieldBudget) -> Option<MinMax> {
     let (mut solid_angle, mut radii) = (0f64, MinMax::new(f32::MAX, 0.0));
     for face @ Face { corners, .. } in faces {
         let [a, b, c] = corners.map(|it| it.cast::<f64>().normalize());
@@ -150,22 +149,22 @@ async fn radii_of(faces: impl Iterator<Item = &Face>, pace: &mut Pace) -> Option
 }
 
 impl Surface {
-    /// `recalled` has the layers that each part has had. Of the rest, earlier parts are dealt first, and
+    /// `recalled` has the layers that each part has had. Of the rest, earlier parts go first, and
     /// then what lies furthest back. `done` counts the faces that have been. Also returns the parts' layers.
     pub(super) async fn new(
         mut parts: Vec<GroundPart>,
         recalled: Vec<Option<PartLayers>>,
         done: Arc<AtomicUsize>,
     ) -> (Self, Vec<PartLayers>) {
-        let (mut problem, pace) = (None, &mut Pace::new(STEPS_A_SLICE));
+        let (mut problem, pace) = (None, &mut YieldBudget::new(STEPS_A_SLICE));
         let triangles = parts.iter().map(|it| it.geometry.triangle_count()).sum();
-        if triangles > MOST_TRIANGLES {
+        if triangles > MAX_TRIANGLES {
             parts.clear();
             problem = Some(format!(
-                "its surfaces have {triangles} triangles, and a Surface takes {MOST_TRIANGLES}, so nothing grows. Split them among fields."
+                "its surfaces have {triangles} triangles, and a Surface takes {MAX_TRIANGLES}, so nothing grows. Split them among fields."
             ));
         }
-        let (mut dealt, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
+        let (mut partitioned, mut left_out) = (BTreeMap::from([(FacetId::TOP, Vec::new())]), 0);
         let mut given: Vec<_> =
             parts.iter().map(|it| vec![0; it.geometry.triangle_count()]).collect();
         for (mut faces, direction) in faces_by_direction(&parts, pace).await.into_iter().zip(0..) {
@@ -179,9 +178,10 @@ impl Surface {
             {
                 given[face.id.part as usize][face.id.triangle as usize] = layer.unwrap_or(u8::MAX);
                 match layer {
-                    Some(layer) => {
-                        dealt.entry(FacetId(direction).in_layer(layer)).or_default().push(face)
-                    }
+                    Some(layer) => partitioned
+                        .entry(FacetId(direction).in_layer(layer))
+                        .or_default()
+                        .push(face),
                     None => left_out += 1,
                 }
             }
@@ -193,7 +193,7 @@ impl Surface {
         if left_out > 0 {
             problem = Some(format!(
                 "over {} of its surfaces lie one behind another, so {left_out} triangles stay bare. Split them among fields.",
-                FacetId::MOST_LAYERS
+                FacetId::MAX_LAYERS
             ));
         } else if bounds.is_some_and(|it| it.min.amax().max(it.max.amax()) > SiteSettings::MAX_SPAN)
         {
@@ -206,9 +206,9 @@ impl Surface {
                 layers: layers.into(),
             };
         let layers = parts.iter().zip(recalled).zip(given).map(describe).collect();
-        let radii = radii_of(dealt.values().flatten(), pace).await;
+        let radii = radii_of(partitioned.values().flatten(), pace).await;
         let (parts, mut sheets) = (Arc::<[_]>::from(parts), Vec::new());
-        for (facet, mut faces) in dealt {
+        for (facet, mut faces) in partitioned {
             gather(&mut faces, Sheet::LEAF, |it| it.corners[0].xz(), pace).await;
             sheets.push(Arc::new(Sheet::new(facet, &faces, parts.clone())));
             pace.count(STEPS_TO_READ * faces.len()).await;
@@ -216,7 +216,7 @@ impl Surface {
         (Self { sheets, bounds, triangles, radii, problem }, layers)
     }
 
-    /// Whether it was dealt from parts that are like these.
+    /// Whether it was made from parts that are like these.
     pub(super) fn is_of(&self, parts: &[GroundPart]) -> bool {
         let own = &self.sheets[0].parts;
         let is_whole = self.problem.is_none() && own.len() == parts.len();

@@ -12,10 +12,10 @@ use super::{
     Ground,
 };
 use crate::{
-    math::{Aabb, Area},
+    math::{Aabb, Rect},
     paint::{PartLayers, SurfaceLayers},
-    pause::Sliced,
     settings::SiteSettings,
+    task::SlicedTask,
 };
 use fyrox::{
     core::algebra::Matrix4,
@@ -27,19 +27,19 @@ use std::sync::{
     Arc,
 };
 
-/// While a surface keeps changing, it is dealt out again at this many triangles for each update.
+/// While a surface keeps changing, it is partitioned again at this many triangles for each update.
 const TRIANGLES_AN_UPDATE: usize = 500;
 
 /// A game spends about 2 ms of an update on that, or a thousand triangles' worth.
 const SLICES_IN_A_GAME: usize = 2;
-/// The editor still answers ten times a second, and deals most surfaces at once.
+/// The editor still answers ten times a second, and partitions most surfaces at once.
 const SLICES_IN_THE_EDITOR: usize = 100;
 
 /// The places of this many parts that have gone are remembered.
 const MAX_MISSING: usize = 1024;
 
-struct Dealing {
-    work: Sliced<(Surface, Vec<PartLayers>)>,
+struct Partitioning {
+    work: SlicedTask<(Surface, Vec<PartLayers>)>,
     recalled: Vec<Option<PartLayers>>,
     done: Arc<AtomicUsize>,
     triangles: usize,
@@ -61,7 +61,7 @@ pub(crate) struct SurfaceTracker {
     /// For how many updates the surface has been out of date.
     waited: Option<usize>,
     /// The next surface. The last stays until it is ready.
-    dealing: Option<Dealing>,
+    partitioning: Option<Partitioning>,
     pub layers: LayerMemory,
     /// The bounds of the parts that have gone, as when they are streamed out, and have not come back.
     missing: Vec<Aabb>,
@@ -79,8 +79,8 @@ impl SurfaceTracker {
         problems: &mut Vec<String>,
     ) {
         let [surfaces, keep_clear] = queries_of(site, nodes);
-        // A game reads one that is known to be out of date only when it can be dealt out again.
-        let is_waiting = cache.is_game && self.waited.is_some() && self.dealing.is_some();
+        // A game reads one that is known to be out of date only when it can be partitioned again.
+        let is_waiting = cache.is_game && self.waited.is_some() && self.partitioning.is_some();
         let is_changing = !is_waiting && self.follow_parts(surfaces, world_to_field, cache);
         self.deal(is_changing, layers, cache.is_game);
         if self.layers.stored == *layers {
@@ -153,34 +153,34 @@ impl SurfaceTracker {
     /// Slices go by triangles and not by the clock, so that the game's answers do not depend on its speed.
     fn deal(&mut self, is_changing: bool, layers: &SurfaceLayers, is_game: bool) {
         self.waited = self.waited.map(|it| it + 1).or(is_changing.then_some(1));
-        // An edit that is undone needs no deal.
+        // An edit that is undone needs no partition.
         if is_changing && self.surface.is_of(&self.parts) {
             self.waited = None;
-            if let Some(dealing) = self.dealing.take() {
-                self.layers.put_back(dealing.recalled);
+            if let Some(partitioning) = self.partitioning.take() {
+                self.layers.put_back(partitioning.recalled);
             }
         }
         let is_due = |waited: &mut usize| {
             !is_changing || *waited * TRIANGLES_AN_UPDATE >= self.surface.triangles
         };
-        if self.dealing.is_none() && self.waited.take_if(is_due).is_some() {
+        if self.partitioning.is_none() && self.waited.take_if(is_due).is_some() {
             let done = Arc::<AtomicUsize>::default();
             let recalled = self.layers.recall(&self.parts, layers);
             let work =
-                Sliced::new(Surface::new(self.parts.clone(), recalled.clone(), done.clone()));
+                SlicedTask::new(Surface::new(self.parts.clone(), recalled.clone(), done.clone()));
             let triangles = self.parts.iter().map(|it| it.geometry.triangle_count()).sum();
-            self.dealing = Some(Dealing { work, recalled, done, triangles });
+            self.partitioning = Some(Partitioning { work, recalled, done, triangles });
         }
-        let Some(dealing) = &mut self.dealing else { return };
+        let Some(partitioning) = &mut self.partitioning else { return };
         let slices = match (is_game, self.revision) {
             (true, 0) => usize::MAX,
             (true, _) => SLICES_IN_A_GAME,
             (false, _) => SLICES_IN_THE_EDITOR,
         };
-        if let Some((surface, layers)) = (0..slices).find_map(|_| dealing.work.advance()) {
+        if let Some((surface, layers)) = (0..slices).find_map(|_| partitioning.work.advance()) {
             self.layers.keep(layers);
             self.note_missing(&surface);
-            (self.surface, self.revision, self.dealing) = (surface, self.revision + 1, None);
+            (self.surface, self.revision, self.partitioning) = (surface, self.revision + 1, None);
         }
     }
 
@@ -214,8 +214,8 @@ impl SurfaceTracker {
     /// From 0 to 1, while the surface is out of date.
     pub fn progress(&self) -> Option<f32> {
         let share =
-            |it: &Dealing| it.done.load(Ordering::Relaxed) as f32 / it.triangles.max(1) as f32;
-        self.dealing.as_ref().map(share).or(self.waited.map(|_| 0.0))
+            |it: &Partitioning| it.done.load(Ordering::Relaxed) as f32 / it.triangles.max(1) as f32;
+        self.partitioning.as_ref().map(share).or(self.waited.map(|_| 0.0))
     }
 
     /// Makes `ground` that of one of its sheets. Returns the areas in which plants may have changed.
@@ -225,12 +225,12 @@ impl SurfaceTracker {
         sheet: &Arc<Sheet>,
         site: &SiteSettings,
         cache: &mut GeometryCache,
-    ) -> Vec<Area> {
+    ) -> Vec<Rect> {
         let (floor, clearing) = (hash64(&Arc::as_ptr(sheet)), clearing_of(site));
         let signatures = [floor, hash64(&(floor, self.obstacles_revision))];
         let is_new = ground.sheet.is_none() || ground.clearing != clearing;
         let is_all_new = is_new || ground.signatures[0] != floor;
-        let mut changed = Vec::from_iter(is_all_new.then(|| Area::centred(f32::MAX)));
+        let mut changed = Vec::from_iter(is_all_new.then(|| Rect::centred(f32::MAX)));
         if is_new {
             *ground = Ground { clearing, ..Default::default() };
         }

@@ -11,7 +11,7 @@ use super::{
     sources::GeometryCache,
     Ground,
 };
-use crate::{math::Area, settings::SiteSettings, spatial::AreaIndex};
+use crate::{math::Rect, settings::SiteSettings, spatial::AreaIndex};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     fxhash::{hash64, FxHashMap, FxHashSet},
@@ -30,7 +30,7 @@ pub(crate) fn track_ground(
     nodes: &NodePool,
     cache: &mut GeometryCache,
     problems: &mut Vec<String>,
-) -> Vec<Area> {
+) -> Vec<Rect> {
     ground.reshaped = Default::default();
     let changed = follow_nodes(ground, site, world_to_field, nodes, cache);
     ground.age();
@@ -44,7 +44,7 @@ fn follow_nodes(
     world_to_field: &Matrix4<f32>,
     nodes: &NodePool,
     cache: &mut GeometryCache,
-) -> Vec<Area> {
+) -> Vec<Rect> {
     let [surfaces, keep_clear] = queries_of(site, nodes);
     let is_flat = !site.needs_ground;
     let heights = *site.placement.height_range;
@@ -82,7 +82,7 @@ fn follow_nodes(
         ground.parts = (!is_flat).then_some(parts);
     }
     if is_all_new {
-        (changed, ground.obstacles) = (vec![Area::centred(f32::MAX)], PartSet::default());
+        (changed, ground.obstacles) = (vec![Rect::centred(f32::MAX)], PartSet::default());
     }
     let obstacles = obstacles.unwrap_or_else(Reading::of_nothing);
     update_obstacles(ground, obstacles, cache, (!is_all_new).then_some(&mut changed));
@@ -120,7 +120,7 @@ pub(super) fn surface_problem(
 pub(super) fn update_parts(
     earlier: Vec<GroundPart>,
     parts: Vec<GroundPart>,
-    changed: &mut Vec<Area>,
+    changed: &mut Vec<Rect>,
 ) -> Vec<GroundPart> {
     let mut earlier: FxHashMap<_, _> = earlier.into_iter().map(|part| (part.id, part)).collect();
     let mut update = |part: GroundPart| {
@@ -138,7 +138,7 @@ pub(super) fn update_parts(
         ) {
             (true, Geometry::Terrain(now), Geometry::Terrain(then)) => changed.extend(
                 now.changed_since(then)
-                    .map(|bounds| Area::under(&bounds.transform(&part.to_field))),
+                    .map(|bounds| Rect::under(&bounds.transform(&part.to_field))),
             ),
             _ => changed.extend([part.area(), old.area()]),
         }
@@ -155,7 +155,7 @@ pub(super) fn update_obstacles(
     ground: &mut Ground,
     reading: Reading,
     cache: &mut GeometryCache,
-    changed: Option<&mut Vec<Area>>,
+    changed: Option<&mut Vec<Rect>>,
 ) {
     let (old, mut parts) = (ground.obstacles.take(&reading), reading.parts);
     let mut earlier: FxHashMap<_, _> = old.into_iter().map(|it| (it.part.id, it)).collect();

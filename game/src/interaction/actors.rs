@@ -6,7 +6,7 @@ use super::{
     push::{Falloff, Push},
 };
 use crate::{
-    math::{capsule_half_axis, offset_point, Area, Vec2, Vec3},
+    math::{capsule_half_axis, offset_point, Rect, Vec2, Vec3},
     notices::Notices,
     prefetch::AHEAD,
     roster::Roster,
@@ -187,11 +187,11 @@ impl Actors {
     }
 
     /// Round all that each has passed through in this update, as `plan` sees it.
-    pub fn paths(&self, plan: fn(Vec3) -> Vec2) -> impl Iterator<Item = Area> + '_ {
+    pub fn paths(&self, plan: fn(Vec3) -> Vec2) -> impl Iterator<Item = Rect> + '_ {
         self.pushes.iter().zip(&self.steps).map(move |(push, step)| {
             let (from, half_axis) = step.from.unwrap_or((push.centre, push.half_axis));
             // In 2D it is a box, which may be turned any way.
-            Area::spanning(plan(from), plan(push.centre))
+            Rect::spanning(plan(from), plan(push.centre))
                 .padded(1.5 * (push.reach() + half_axis.norm()))
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{
     actors::{ActorId, ActorStep, Whereabouts},
-    flow::Ring,
+    force_field::Ring,
     message::{GrassEvent, GrassMessage},
 };
 use crate::{

@@ -1,7 +1,7 @@
 use super::requests::{check_points, check_range};
 use crate::{
     error::GrassError,
-    math::{distance_to_segment, tangents_of, Area, Vec2, Vec3},
+    math::{distance_to_segment, tangents_of, Rect, Vec2, Vec3},
     settings::MinMax,
 };
 use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
@@ -13,7 +13,7 @@ const LEEWAY: f32 = 0.5;
 const THINNEST: f32 = 0.045;
 
 /// Bounds the work of one move of a cutting actor.
-const MOST_SWEEPS: f32 = 512.0;
+const MAX_SWEEPS: f32 = 512.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum CutShape {
@@ -72,7 +72,7 @@ impl Cut {
         radius: f32,
     ) -> impl Iterator<Item = Self> {
         let pieces =
-            ((to.0 - from.0).norm() + (to.1 - from.1).norm()).ceil().clamp(1.0, MOST_SWEEPS);
+            ((to.0 - from.0).norm() + (to.1 - from.1).norm()).ceil().clamp(1.0, MAX_SWEEPS);
         let ends = move |piece: u32| {
             let share = piece as f32 / pieces;
             let direction = from.1.lerp(&to.1, share).try_normalize(1e-6).unwrap_or_default();
@@ -148,12 +148,12 @@ impl Cut {
         Self { shape, ..*self }
     }
 
-    pub(crate) fn area(&self) -> Area {
-        let spot = |point: Vec3| Area::spanning(point.xz(), point.xz());
+    pub(crate) fn area(&self) -> Rect {
+        let spot = |point: Vec3| Rect::spanning(point.xz(), point.xz());
         let area = match self.shape {
             CutShape::Arc { centre, .. } => spot(centre),
             CutShape::Sweep([first, rest @ ..]) => {
-                rest.into_iter().map(spot).fold(spot(first), Area::joined)
+                rest.into_iter().map(spot).fold(spot(first), Rect::joined)
             }
         };
         area.padded(self.radius.max(THINNEST))

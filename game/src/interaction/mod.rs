@@ -4,7 +4,7 @@
 mod actors;
 mod contacts;
 mod cut;
-mod flow;
+mod force_field;
 mod gusts;
 mod message;
 mod motion;
@@ -18,7 +18,7 @@ mod wind;
 pub(crate) use actors::{body_2d_of, ActorNode, ActorStep, Actors};
 pub(crate) use contacts::{Contacts, Events};
 pub use cut::Cut;
-pub(crate) use flow::{Flow, Ring};
+pub(crate) use force_field::{ForceField, Ring};
 pub(crate) use gusts::{cellular_tile, smooth_tile, GUST_TILE_SIDE};
 pub use message::{GrassEvent, GrassMessage};
 pub(crate) use nearby::{NearbyActor, NearbyActors};

@@ -6,7 +6,7 @@ use super::{
     transform_history::TransformHistory,
 };
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     spatial::AreaIndex,
 };
 use fyrox::{core::algebra::Isometry3, fxhash::FxHasher64};
@@ -69,7 +69,7 @@ impl NearbyActors {
         &mut self,
         actor: usize,
         [start, now]: [&Push; 2],
-        square: Area,
+        square: Rect,
         all: &Actors,
     ) -> bool {
         let (first_sample, reach) = (self.histories.len(), now.reach());
@@ -80,7 +80,7 @@ impl NearbyActors {
             self.histories.extend(carried.map(to_field));
             history_reach = now.reach_with(&self.histories[first_sample..]);
         }
-        let path = Area::spanning(start.centre.xz(), now.centre.xz());
+        let path = Rect::spanning(start.centre.xz(), now.centre.xz());
         let is_near = path.padded(history_reach).overlaps(&square);
         if is_near {
             let push = Push { history: first_sample..self.histories.len(), ..now.clone() };
@@ -91,7 +91,7 @@ impl NearbyActors {
     }
 
     /// Visits those that may reach into an area, in no set order.
-    pub fn visit<'a>(&'a self, area: Area, mut visit: impl FnMut(&'a NearbyActor)) {
+    pub fn visit<'a>(&'a self, area: Rect, mut visit: impl FnMut(&'a NearbyActor)) {
         self.index().inspect(|it| it.visit(area, |number| visit(&self.all[number])));
     }
 
@@ -100,7 +100,7 @@ impl NearbyActors {
     }
 
     /// Lists their numbers.
-    pub fn list(&self, area: Area, found: &mut Vec<u32>) {
+    pub fn list(&self, area: Rect, found: &mut Vec<u32>) {
         found.clear();
         self.index().inspect(|it| it.list(area, found));
     }
@@ -112,7 +112,7 @@ impl NearbyActors {
 
     fn index(&self) -> Option<&AreaIndex> {
         let around = |it: &NearbyActor| {
-            Area { min: it.push.centre.xz(), max: it.push.centre.xz() }.padded(it.history_reach)
+            Rect { min: it.push.centre.xz(), max: it.push.centre.xz() }.padded(it.history_reach)
         };
         let make = || AreaIndex::new(self.all.iter().map(around));
         (!self.all.is_empty()).then(|| self.index.get_or_init(make))

@@ -2,9 +2,9 @@
 //! same, for the chunks that only a few actors touch.
 
 use crate::{
-    eights::*,
-    lanes::{quick_sine, Lanes},
     math::{distance_to_segment, lerp, transformed, turned, Vec3},
+    simd4::{quick_sine, F32x4},
+    simd8::*,
 };
 use fyrox::{
     core::{algebra::Matrix4, math::curve::Curve},
@@ -40,11 +40,11 @@ impl Falloff {
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, inside: Wide<S>) -> Wide<S> {
+    fn at<S: Simd>(&self, inside: F32x8<S>) -> F32x8<S> {
         if let Some(slope) = self.slope {
             return self.samples[0] + inside * slope;
         }
-        let mut shares: Eight = (inside * FALLOFF_STEPS as f32).into();
+        let mut shares: Array8 = (inside * FALLOFF_STEPS as f32).into();
         for along in &mut shares {
             let step = (*along as usize).min(FALLOFF_STEPS - 1);
             let (from, to) = (self.samples[step], self.samples[step + 1]);
@@ -110,22 +110,22 @@ impl Push {
     #[inline(always)]
     pub fn on_plants<S: Simd>(
         &self,
-        [x, y, z]: [Wide<S>; 3],
-        normals: impl FnOnce() -> [Eight; 3],
-        raggedness: Wide<S>,
+        [x, y, z]: [F32x8<S>; 3],
+        normals: impl FnOnce() -> [Array8; 3],
+        raggedness: F32x8<S>,
         falloff: &Falloff,
-    ) -> [Wide<S>; 3] {
+    ) -> [F32x8<S>; 3] {
         let simd = x.simd;
         let mut away = [x - self.centre.x, y - self.centre.y, z - self.centre.z];
         if !self.is_ball() {
-            let axis = wide_vector::<_, f32>(simd, self.half_axis.into());
+            let axis = f32x8_vector::<_, f32>(simd, self.half_axis.into());
             let along = dot(away, axis) / self.half_axis.norm_squared().max(1e-9);
             away = less(away, axis, along.max(-1.0).min(1.0));
         }
         let per_metre = 1.0 / (self.radius * (1.0 - self.edge_noise * raggedness));
         let distance = dot(away, away).sqrt() * per_metre;
         if self.is_horizontal {
-            let normals = wide_vector(simd, normals());
+            let normals = f32x8_vector(simd, normals());
             away = less(away, normals, dot(away, normals));
         }
         // The nudge gives a way to fall to a plant that it stands exactly on or above.
@@ -141,18 +141,18 @@ impl Push {
         let (simd, normals) = (scalar(), || [[normal.x; 8], [normal.y; 8], [normal.z; 8]]);
         let raggedness = wide(simd, raggedness(root.x.into(), root.z.into()).to_array()[0]);
         let [x, y, z] =
-            self.on_plants(wide_vector::<_, f32>(simd, root.into()), normals, raggedness, falloff);
+            self.on_plants(f32x8_vector::<_, f32>(simd, root.into()), normals, raggedness, falloff);
         Vec3::new(x[0], y[0], z[0])
     }
 }
 
 #[inline(always)]
-fn dot<S: Simd>(a: [Wide<S>; 3], b: [Wide<S>; 3]) -> Wide<S> {
+fn dot<S: Simd>(a: [F32x8<S>; 3], b: [F32x8<S>; 3]) -> F32x8<S> {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 #[inline(always)]
-fn less<S: Simd>(a: [Wide<S>; 3], b: [Wide<S>; 3], times: Wide<S>) -> [Wide<S>; 3] {
+fn less<S: Simd>(a: [F32x8<S>; 3], b: [F32x8<S>; 3], times: F32x8<S>) -> [F32x8<S>; 3] {
     [a[0] - b[0] * times, a[1] - b[1] * times, a[2] - b[2] * times]
 }
 
@@ -161,9 +161,9 @@ pub(crate) const RAGGEDNESS_PERIOD: f32 = 64.0;
 
 /// How far a dent's edge draws in at a point of a field's plan, for an edge noise of 1.
 #[inline(always)]
-pub(crate) fn raggedness(x: Lanes, z: Lanes) -> Lanes {
+pub(crate) fn raggedness(x: F32x4, z: F32x4) -> F32x4 {
     let (x, z) = (x / RAGGEDNESS_PERIOD, z / RAGGEDNESS_PERIOD);
-    let wave = |phase: Lanes, warp: Lanes| {
+    let wave = |phase: F32x4, warp: F32x4| {
         quick_sine(phase + 1.7 / std::f32::consts::TAU * quick_sine(warp))
     };
     0.35 + 0.3 * wave(62.0 * x, 38.0 * z) * wave(54.0 * z, 44.0 * x)

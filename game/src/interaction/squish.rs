@@ -55,11 +55,11 @@ mod tests {
     #[test]
     fn history_gives_the_check_values() {
         let actor = Push { radius: 1.0, ..Default::default() };
-        let stand = PlantBounds { base: Vec3::zeros(), height: 1.0 };
+        let instances = PlantBounds { base: Vec3::zeros(), height: 1.0 };
         for (near, expected) in [(0, 0.0), (5, 0.578125), (10, 0.875), (20, 1.0)] {
             let history: Vec<_> =
                 (0..20).map(|i| Vec3::x() * if i < near { 0.9 } else { 1.1 }).collect();
-            assert_eq!(stand.intensity(SquishMode::History, &actor, &history), expected);
+            assert_eq!(instances.intensity(SquishMode::History, &actor, &history), expected);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Draws a model's impostors with a small software rasteriser, which needs no GPU and can pause.
+//! Draws a model's impostors with a small software rasteriser, which needs no GPU and can yield.
 //!
 //! Each variant is seen from a grid of directions, and each frame is fitted to the cylinder round
 //! it, so that one point of the picture is about the same part of the plant in neighbouring frames.
@@ -6,7 +6,7 @@
 
 use super::{look::Look, mesh::Mesh};
 use crate::math::{Vec2, Vec3};
-use crate::pause::pause;
+use crate::task::yield_now;
 use std::f32::consts::TAU;
 
 /// Frames round the plant, and from the horizon up to the zenith in even steps of the sine.
@@ -20,7 +20,7 @@ pub(crate) const FRAME_MARGIN: f32 = 1.08;
 pub(crate) const ROUNDING: f32 = 0.45;
 
 /// The smallest frame among the mip levels, in pixels.
-const LEAST_SIDE: usize = 6;
+const MIN_SIDE: usize = 6;
 
 /// About half a millisecond of drawing, in pixels.
 const PIXELS_A_SLICE: usize = 30_000;
@@ -83,7 +83,7 @@ async fn draw_frame(mesh: &Mesh, looks: &[Look], view: &View, side: usize) -> Ve
         work += 4 + xs.len() * ys.len();
         if work > PIXELS_A_SLICE {
             work = 0;
-            pause().await;
+            yield_now().await;
         }
         let corners = triangle.map(|it| &mesh.vertices[it as usize]);
         let look = &looks[usize::from(corners[0].look)];
@@ -108,7 +108,7 @@ async fn draw_frame(mesh: &Mesh, looks: &[Look], view: &View, side: usize) -> Ve
             }
         }
     }
-    pause().await;
+    yield_now().await;
     let shade = |(nearness, number, [u, v]): (f32, usize, [f32; 2])| {
         let [a, b, c] = mesh
             .triangles
@@ -199,7 +199,7 @@ pub(crate) async fn bake_atlas(plants: &[(&Mesh, f32)], looks: &[Look], side: us
     let columns = plants.len().div_ceil(4).isqrt();
     let rows = plants.len().div_ceil(columns);
     let size = [columns * 2 * AZIMUTHS * side, rows * ELEVATIONS * side];
-    let levels = (side / LEAST_SIDE).ilog2() as usize + 1;
+    let levels = (side / MIN_SIDE).ilog2() as usize + 1;
     let mips =
         (0..levels).map(|level| vec![[0; 4]; (size[0] >> level) * (size[1] >> level)]).collect();
     let mut atlas = Atlas { columns, rows, size, mips };
@@ -208,7 +208,7 @@ pub(crate) async fn bake_atlas(plants: &[(&Mesh, f32)], looks: &[Look], side: us
             let (azimuth, elevation) = (frame % AZIMUTHS, frame / AZIMUTHS);
             let drawn =
                 draw_frame(mesh, looks, &View::new(azimuth, elevation, *radius), 2 * side).await;
-            pause().await;
+            yield_now().await;
             let mut samples = vec![halved(&drawn, side)];
             (1..levels).for_each(|level| samples.push(halved(&samples[level - 1], side >> level)));
             let place = [

@@ -2,7 +2,7 @@
 
 use super::{look::Look, mesh::Mesh};
 use crate::math::{Aabb, Vec3};
-use crate::pause::pause;
+use crate::task::yield_now;
 use fyrox::fxhash::FxHashMap;
 
 /// How many vertices or triangles make a slice of work.
@@ -39,7 +39,7 @@ pub(super) async fn pieces_of(mesh: &Mesh) -> Vec<Piece> {
             let place: [i32; 3] = vertex.position.map(|it| (it * 1e5) as i32).into();
             parents.push(*firsts.entry((place, vertex.look)).or_insert(parents.len() as u32));
         }
-        pause().await;
+        yield_now().await;
     }
     for triangle in &mesh.triangles {
         let [a, b, c] = triangle.map(|it| root_of(&mut parents, it));
@@ -47,7 +47,7 @@ pub(super) async fn pieces_of(mesh: &Mesh) -> Vec<Piece> {
     }
     let (mut numbers, mut pieces) = (vec![usize::MAX; parents.len()], Vec::<Piece>::new());
     for slice in mesh.triangles.chunks(SLICE) {
-        pause().await;
+        yield_now().await;
         for triangle in slice {
             let number = &mut numbers[root_of(&mut parents, triangle[0]) as usize];
             if *number == usize::MAX {

@@ -1,7 +1,7 @@
 //! Stands a plant on its stem, and measures it.
 
 use super::{look::Look, mesh::Mesh, variants::Variant};
-use crate::math::{Area, Vec2, Vec3};
+use crate::math::{Rect, Vec2, Vec3};
 
 /// A plant is measured in this many slices of its height.
 const BANDS: usize = 8;
@@ -14,7 +14,7 @@ const FOOT: f32 = 0.02;
 const KNEE: f32 = 0.08;
 
 /// A flat plant is lifted by this share of its height, or it would flicker against the ground.
-const LEAST_RISE: f32 = 0.15;
+const MIN_RISE: f32 = 0.15;
 
 /// One slice of a plant's height, as a cylinder.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,7 +59,7 @@ fn middle_of(points: &[Vec2]) -> Option<Vec2> {
     let rough = Vec2::new(along(0)?, along(1)?);
     let spread = median(points.iter().map(|it| (it - rough).norm()).collect())?;
     let near =
-        Area::around(points.iter().copied().filter(|it| (it - rough).norm() <= 2.5 * spread))?;
+        Rect::around(points.iter().copied().filter(|it| (it - rough).norm() <= 2.5 * spread))?;
     Some((near.min + near.max) / 2.0)
 }
 
@@ -68,7 +68,7 @@ fn root_of(mesh: &Mesh, pivots: &[Vec3]) -> Vec3 {
     let height = bounds.max.y - bounds.min.y;
     let is_ground = |level: &f32| (0.0..DEEPEST_ROOTS * height).contains(&(level - bounds.min.y));
     let own =
-        pivots.iter().filter(|it| Area::under(&bounds).padded(0.01 * height).contains(it.xz()));
+        pivots.iter().filter(|it| Rect::under(&bounds).padded(0.01 * height).contains(it.xz()));
     let ground = own.map(|it| it.y).filter(is_ground).reduce(f32::min);
     // A branch may have its own origin, well up the trunk of a plant that stands on the file's floor.
     let floor = Some(0.0).filter(|_| is_ground(&0.0) || bounds.min.y.abs() < FOOT * height);
@@ -79,13 +79,13 @@ fn root_of(mesh: &Mesh, pivots: &[Vec3]) -> Vec3 {
 
 impl Profile {
     /// Moves a variant's root to the origin and makes it one unit tall. `None` if it has no size.
-    pub(super) fn stand(variant: &mut Variant, looks: &[Look]) -> Option<Self> {
+    pub(super) fn instances(variant: &mut Variant, looks: &[Look]) -> Option<Self> {
         let (bounds, mut root) =
             (variant.levels[0].bounds(), root_of(&variant.levels[0], &variant.pivots));
         // A plant that lies flat is sized as if it were a tenth as tall as it is wide.
         let height = Some((bounds.max.y - root.y).max((bounds.max - bounds.min).max() / 10.0))
             .filter(|it| *it > 1e-9)?;
-        root.y = root.y.min(bounds.max.y - LEAST_RISE * height);
+        root.y = root.y.min(bounds.max.y - MIN_RISE * height);
         for vertex in variant.levels.iter_mut().flat_map(|it| &mut it.vertices) {
             vertex.position = (vertex.position - root) / height;
         }

@@ -6,7 +6,7 @@ use super::{
     pieces::{pieces_of, Piece},
 };
 use crate::math::Aabb;
-use crate::pause::pause;
+use crate::task::yield_now;
 use fyrox::fxhash::FxHashMap;
 use optimesh::simplifier::{
     simplify, SimplifyTarget, VertexData, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_LOCK_BORDER,
@@ -19,7 +19,7 @@ const LEVELS: [(f32, f32, f32, f32); 2] = [(0.5, 20_000.0, 0.6, 0.005), (0.17, 4
 
 /// Pieces are thinned if they are under this share of the plant's size, and this many are left.
 const SMALL: f32 = 0.25;
-const LEAST_PIECES: f32 = 60.0;
+const MIN_PIECES: f32 = 60.0;
 
 /// About a millisecond of collapsing.
 const TRIANGLES_A_BATCH: usize = 3000;
@@ -39,10 +39,10 @@ pub(crate) async fn simplified(whole: &Mesh, size: f32) -> Vec<Mesh> {
     for (share, most, leaves, error) in LEVELS {
         let target = (share * count).min(most);
         // A leaf needs two triangles, and the wood needs some too.
-        let leaves = leaves.min(target / (2.3 * small)).max(LEAST_PIECES / small).min(1.0);
+        let leaves = leaves.min(target / (2.3 * small)).max(MIN_PIECES / small).min(1.0);
         let (mut thinned, mut number) =
             (Mesh { vertices: whole.vertices.clone(), triangles: Vec::new() }, 0);
-        pause().await;
+        yield_now().await;
         for piece in &pieces {
             if is_small(piece) {
                 number += 1;
@@ -85,7 +85,7 @@ async fn collapsed(mesh: &Mesh, share: f32, error: f32) -> Mesh {
     }
     for (batches, options) in [(batches, 0), (cut_pieces, SIMPLIFY_LOCK_BORDER)] {
         for triangles in batches {
-            pause().await;
+            yield_now().await;
             coarse.append(&collapse(mesh.part(triangles), share, error, options));
         }
     }
@@ -100,7 +100,7 @@ async fn halves(mesh: &Mesh, triangles: Vec<[u32; 3]>) -> Vec<Vec<[u32; 3]>> {
             done.push(triangles);
             continue;
         }
-        pause().await;
+        yield_now().await;
         let place = |triangle: &[u32; 3]| mesh.vertices[triangle[0] as usize].position;
         let mut bounds = Aabb::default();
         triangles.iter().for_each(|it| bounds.add_point(place(it)));

@@ -2,7 +2,7 @@
 
 use super::{mesh::Mesh, source::Source};
 use crate::{
-    math::{distance_to_box, Aabb, Area, Vec3},
+    math::{distance_to_box, Aabb, Rect, Vec3},
     settings::{ModelUp, VariantSplit},
 };
 use fyrox::core::algebra::UnitQuaternion;
@@ -68,8 +68,8 @@ fn are_one_plant(a: &Aabb, b: &Aabb) -> bool {
     let [size_a, size_b] = [a, b].map(|it| it.max - it.min);
     // A single card has no area in plan.
     let [plan_a, plan_b] =
-        [(a, size_a), (b, size_b)].map(|(it, size)| Area::under(it).padded(0.02 * size.max()));
-    let area = |it: Area| (it.max - it.min).map(|side| side.max(0.0)).product();
+        [(a, size_a), (b, size_b)].map(|(it, size)| Rect::under(it).padded(0.02 * size.max()));
+    let area = |it: Rect| (it.max - it.min).map(|side| side.max(0.0)).product();
     let shared = plan_a.clipped(plan_b);
     let gap = (shared.min - shared.max).map(|it| it.max(0.0)).norm();
     let hangs = |part: &Aabb, from: &Aabb, size: Vec3| {
@@ -212,7 +212,7 @@ pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
         // Some files lay a plant's levels out side by side.
         let (home, size) = (&groups[owner].0, groups[owner].0.max - groups[owner].0.min);
         if !is_finest(&at)
-            && !Area::under(home).padded(0.05 * size.max()).contains(bounds.center().xz())
+            && !Rect::under(home).padded(0.05 * size.max()).contains(bounds.center().xz())
         {
             let home = namesake(&groups[owner].1).unwrap_or(&parts[groups[owner].1[0]]);
             mesh.vertices.iter_mut().for_each(|it| it.position += home.pivot - part.pivot);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     error::GrassError,
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     settings::SpeciesId,
 };
 use fyrox::core::variable::InheritableVariable;
@@ -56,7 +56,7 @@ pub trait Canvas {
     /// Called when an edit of its paint is finished.
     fn note_edit(&mut self);
 
-    fn paintable_area(&self) -> Area;
+    fn paintable_area(&self) -> Rect;
 
     /// Enlarges it to hold `corner`. The new ground starts bare, here and in `base`.
     fn grow_to(&mut self, corner: Vec2, base: &mut Paint) -> Result<(), GrassError>;

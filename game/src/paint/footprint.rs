@@ -2,7 +2,7 @@
 
 use super::{brush::Brush, dab::Dab, layer::Layer, tiles::TexelRect};
 use crate::{
-    math::{distance_to_segment, weights_in_plan, Area, Vec2, Vec3},
+    math::{distance_to_segment, weights_in_plan, Rect, Vec2, Vec3},
     settings::{FacetId, SiteSettings},
 };
 
@@ -26,10 +26,10 @@ impl Footprint {
         Vec2::from(texel.map(|at| at as f32 + 0.5)) / layer.texels_per_metre()
     }
 
-    pub fn on_plan(dab: &Dab, brush: &Brush, layer: Layer, square: Area) -> Self {
+    pub fn on_plan(dab: &Dab, brush: &Brush, layer: Layer, square: Rect) -> Self {
         let radius = brush.radius_on(layer);
         let rect =
-            layer.texels_of(Area::under(&dab.bounds(radius))).clipped(layer.texels_of(square));
+            layer.texels_of(Rect::under(&dab.bounds(radius))).clipped(layer.texels_of(square));
         let weight = |at: Vec2| dab.weight(brush, radius, Vec3::new(at.x, 0.0, at.y));
         Self {
             facet: FacetId::TOP,
@@ -41,8 +41,8 @@ impl Footprint {
     pub fn on_faces(dab: &Dab, brush: &Brush, layer: Layer, (facet, faces): &FacetFaces) -> Self {
         let (radius, texel) = (brush.radius_on(layer), layer.texels_per_metre().recip());
         let bounds = dab.bounds(radius);
-        let reached = Area::spanning(facet.local(bounds.min).xz(), facet.local(bounds.max).xz());
-        let rect = layer.texels_of(reached.clipped(Area::centred(SiteSettings::MAX_SPAN)));
+        let reached = Rect::spanning(facet.local(bounds.min).xz(), facet.local(bounds.max).xz());
+        let rect = layer.texels_of(reached.clipped(Rect::centred(SiteSettings::MAX_SPAN)));
         let mut own = Self { facet: *facet, rect, weights: vec![0; rect.size().iter().product()] };
         for (corners, _) in
             faces.iter().filter(|it| facet.in_field(it.1).dot(&dab.normal) > OTHER_SIDE)
@@ -51,7 +51,7 @@ impl Footprint {
             // Plants at a face's rim read texels whose middles are off it, some from a little aside.
             let margin = 1.5 * texel;
             for texel in layer
-                .texels_of(Area::spanning(a, b).joined(Area::spanning(c, c)).padded(margin))
+                .texels_of(Rect::spanning(a, b).joined(Rect::spanning(c, c)).padded(margin))
                 .clipped(rect)
                 .texels()
             {

@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     error::GrassError,
-    math::{quick_floor, Area, Vec2},
+    math::{quick_floor, Rect, Vec2},
 };
 
 /// One of the maps that make up a field's paint.
@@ -82,15 +82,15 @@ impl Layer {
     }
 
     /// The texels that `area` overlaps.
-    pub(super) fn texels_of(self, area: Area) -> TexelRect {
+    pub(super) fn texels_of(self, area: Rect) -> TexelRect {
         TexelRect {
             min: self.texel_at(area.min),
             end: [area.max.x, area.max.y].map(|at| (at * self.texels_per_metre()).ceil() as i32),
         }
     }
 
-    pub(super) fn area_of(self, TexelRect { min, end }: TexelRect) -> Area {
+    pub(super) fn area_of(self, TexelRect { min, end }: TexelRect) -> Rect {
         let metres = |[x, z]: [i32; 2]| Vec2::new(x as f32, z as f32) / self.texels_per_metre();
-        Area { min: metres(min), max: metres(end) }
+        Rect { min: metres(min), max: metres(end) }
     }
 }

@@ -40,7 +40,7 @@ pub use tip::BrushTip;
 
 use crate::{
     error::GrassError,
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     settings::FacetId,
 };
 use fyrox::core::reflect::prelude::*;
@@ -53,7 +53,7 @@ use tiles::{TexelRect, TileKey, TileMap};
 pub(super) const NORMAL_HEIGHT: u8 = 128;
 
 /// A change of more tiles than this is taken to be one of all the ground round them.
-const MOST_COMPARED_TILES: usize = 64;
+const MAX_COMPARED_TILES: usize = 64;
 
 /// The painted density, height and tint of a field or a 2D strip. Change it with a [`Stroke`].
 ///
@@ -129,12 +129,12 @@ impl Paint {
     }
 
     /// Whether the density is full all over `area`.
-    pub(crate) fn is_covered_in(&self, area: Area) -> bool {
+    pub(crate) fn is_covered_in(&self, area: Rect) -> bool {
         self.covered.is_none() && !self.is_painted_in(Layer::Density, area)
     }
 
     /// Whether all of `area` is bare and unpainted.
-    pub(crate) fn is_bare_in(&self, area: Area) -> bool {
+    pub(crate) fn is_bare_in(&self, area: Rect) -> bool {
         let texels = Layer::Density.texels_of(area);
         let is_beyond = |reach: i32| {
             texels.clipped(TexelRect { min: [-reach; 2], end: [reach; 2] }).size().contains(&0)
@@ -143,7 +143,7 @@ impl Paint {
     }
 
     /// Whether anything may be painted or imported on a layer in an area.
-    pub(crate) fn is_painted_in(&self, layer: Layer, area: Area) -> bool {
+    pub(crate) fn is_painted_in(&self, layer: Layer, area: Rect) -> bool {
         if self.picture(layer).is_some_and(|it| it.overlaps(layer.texels_of(area))) {
             return true;
         }
@@ -180,16 +180,16 @@ impl Paint {
     }
 
     /// The areas in which blades may differ from those of `earlier` paint.
-    pub(crate) fn areas_changed_since(&self, earlier: &Self) -> Vec<Area> {
+    pub(crate) fn areas_changed_since(&self, earlier: &Self) -> Vec<Rect> {
         if self.covered != earlier.covered || self.pictures != earlier.pictures {
-            return vec![Area::centred(f32::MAX)];
+            return vec![Rect::centred(f32::MAX)];
         }
         let mut areas = Vec::new();
         for layer in Layer::ALL {
             let keys = self.tiles(layer).replaced_since(earlier.tiles(layer));
-            if keys.len() > MOST_COMPARED_TILES {
+            if keys.len() > MAX_COMPARED_TILES {
                 let tiles = keys.into_iter().map(|key| layer.area_of(TexelRect::of_tile(key)));
-                areas.extend(tiles.reduce(Area::joined).map(|all| all.padded(Self::COARSE_TEXEL)));
+                areas.extend(tiles.reduce(Rect::joined).map(|all| all.padded(Self::COARSE_TEXEL)));
                 continue;
             }
             for key in keys {
@@ -311,13 +311,13 @@ impl Paint {
     /// Makes all ground outside the square of `span` bare.
     pub(crate) fn bare_beyond(&mut self, span: f32) {
         let layer = Layer::Density;
-        let square = layer.texels_of(Area::centred(span));
+        let square = layer.texels_of(Rect::centred(span));
         self.covered = Some(self.covered.map_or(square.end[0], |reach| reach.min(square.end[0])));
         self.trim_tiles(square);
     }
 
     /// Makes all ground outside `area` bare. Unpainted cover is a square, so it becomes tiles.
-    pub(crate) fn bare_outside(&mut self, area: Area) -> Result<(), GrassError> {
+    pub(crate) fn bare_outside(&mut self, area: Rect) -> Result<(), GrassError> {
         let layer = Layer::Density;
         let rect = layer.texels_of(area);
         if self.covered != Some(0) {

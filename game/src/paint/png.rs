@@ -8,7 +8,7 @@ use super::{
     picture::{Bitmap, Picture, MAX_SIDE},
     Paint, NORMAL_HEIGHT,
 };
-use crate::{error::GrassError, math::Area};
+use crate::{error::GrassError, math::Rect};
 use image::{
     codecs::png::PngDecoder, imageops, DynamicImage, GrayImage, ImageDecoder, ImageFormat, Rgba,
     RgbaImage,
@@ -78,7 +78,7 @@ fn texels_of(image: DynamicImage, layer: Layer, side: u32) -> Bitmap {
 }
 
 /// A layer over a square as a PNG: a pixel for each texel, or [`MAX_SIDE`] across if that is fewer.
-pub(crate) fn export_image(paint: &Paint, layer: Layer, area: Area) -> Result<Vec<u8>, GrassError> {
+pub(crate) fn export_image(paint: &Paint, layer: Layer, area: Rect) -> Result<Vec<u8>, GrassError> {
     paint.check_editable()?;
     let square = layer.texels_of(area);
     let texels = square.size()[0];

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     error::GrassError,
-    math::{Aabb, Area, Vec2, Vec3},
+    math::{Aabb, Rect, Vec2, Vec3},
     settings::{SiteSettings, SpeciesId},
 };
 use std::collections::BTreeMap;
@@ -125,7 +125,7 @@ impl Stroke {
     ///
     /// Fails where the field or its paint would pass a limit. What was painted before stays.
     pub fn move_to(&mut self, script: &mut dyn Paintable, point: Vec2) -> Result<(), GrassError> {
-        if !Area::centred(SiteSettings::MAX_SPAN).contains(point) {
+        if !Rect::centred(SiteSettings::MAX_SPAN).contains(point) {
             return Err(GrassError::new(format!(
                 "Cannot paint at ({}, {}): a field reaches at most {} m from its centre.",
                 point.x,
@@ -150,7 +150,7 @@ impl Stroke {
         [point, normal]: [Vec3; 2],
         faces_in: impl Fn(&Aabb) -> Vec<FacetFaces>,
     ) -> Result<(), GrassError> {
-        let (brush, square) = (self.brush, Area::centred(SiteSettings::MAX_SPAN));
+        let (brush, square) = (self.brush, Rect::centred(SiteSettings::MAX_SPAN));
         for dab in self.dabs.advance(point, normal, brush.size) {
             for faces in faces_in(&dab.bounds(brush.radius_on(Layer::Tint))) {
                 self.press(script, square, |layer| {
@@ -174,7 +174,7 @@ impl Stroke {
     fn press(
         &mut self,
         script: &mut dyn Paintable,
-        square: Area,
+        square: Rect,
         footprint: impl Fn(Layer) -> Footprint,
     ) -> Result<(), GrassError> {
         // Layers with texels of one size share theirs.
@@ -218,7 +218,7 @@ impl Pass {
         canvas: &mut dyn Paintable,
         brush: &Brush,
         [base, cover]: [&Paint; 2],
-        square: Area,
+        square: Rect,
         footprint: &Footprint,
     ) -> Result<(), GrassError> {
         let (layer, radius) = (self.layer, brush.radius_on(self.layer));

@@ -10,7 +10,7 @@ use std::{io::Cursor, sync::Arc};
 
 /// Texels along a tip's side.
 const SIDE: usize = 128;
-const MOST_PIXELS_ACROSS: u32 = 8192;
+const MAX_PIXELS_ACROSS: u32 = 8192;
 
 /// A picture that a [`Stroke`](crate::Stroke) stamps along its path, turned at random, in place of
 /// the round brush.
@@ -57,7 +57,7 @@ impl BrushTip {
         let (mut reader, mut limits) =
             (ImageReader::with_format(Cursor::new(png), ImageFormat::Png), Limits::default());
         (limits.max_image_width, limits.max_image_height) =
-            (Some(MOST_PIXELS_ACROSS), Some(MOST_PIXELS_ACROSS));
+            (Some(MAX_PIXELS_ACROSS), Some(MAX_PIXELS_ACROSS));
         reader.limits(limits);
         let picture = reader.decode().map_err(|error| {
             GrassError::new(format!("The brush tip cannot be read as a PNG: {error}"))

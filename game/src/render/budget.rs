@@ -2,7 +2,7 @@
 
 use super::{detail::POWER, viewpoint::Viewpoint};
 
-const MOST_OCTAVES: f32 = 16.0;
+const MAX_OCTAVES: f32 = 16.0;
 
 /// It eases off this much in a frame, so that the density does not pump.
 const EASING: f32 = 0.02;
@@ -62,7 +62,7 @@ impl BudgetThinning {
             } else {
                 (excess + 0.3).min(0.0) * 0.1
             };
-            view.octaves = (view.octaves + change.max(-EASING)).clamp(0.0, MOST_OCTAVES);
+            view.octaves = (view.octaves + change.max(-EASING)).clamp(0.0, MAX_OCTAVES);
         }
     }
 }

@@ -28,12 +28,12 @@ macro_rules! texel {
             $($($(#[$field_doc])* pub $field: T,)+)*
         }
 
-        impl $name<$crate::lanes::Lanes> {
+        impl $name<$crate::simd4::F32x4> {
             /// Four texels at once, as they lie in a texture.
             #[inline(always)]
             #[allow(dead_code, unused)]
             pub fn unpack_four([a, b, c, d]: [[u8; 16]; 4]) -> Self {
-                let words = $crate::lanes::Lanes::transpose([bytemuck::cast(a), bytemuck::cast(b), bytemuck::cast(c), bytemuck::cast(d)]);
+                let words = $crate::simd4::F32x4::transpose([bytemuck::cast(a), bytemuck::cast(b), bytemuck::cast(c), bytemuck::cast(d)]);
                 let low_bits = |word: wide::i32x4, bits: u32| (word & wide::i32x4::splat((1 << bits) - 1)).round_float();
                 $(
                     let mut word: wide::i32x4 = bytemuck::cast(words[$word]);
@@ -52,19 +52,19 @@ macro_rules! texel {
             #[inline(always)]
             #[allow(dead_code, unused_assignments)]
             pub fn pack_four(&self) -> [[u8; 16]; 4] {
-                use $crate::lanes::Lanes;
-                let mut words = [Lanes::ZERO; 4];
+                use $crate::simd4::F32x4;
+                let mut words = [F32x4::ZERO; 4];
                 $(words[$float_word] = self.$float;)*
                 $(
                     let (mut word, mut first) = (wide::i32x4::splat($crate::render::declare::NORMAL_FLOAT as i32), 0);
                     $(
-                        let code = (self.$field * $divisor - $bias).fast_max(Lanes::ZERO);
-                        word |= code.fast_min(Lanes::splat(((1 << $bits) - 1) as f32)).fast_round_int() << first;
+                        let code = (self.$field * $divisor - $bias).fast_max(F32x4::ZERO);
+                        word |= code.fast_min(F32x4::splat(((1 << $bits) - 1) as f32)).fast_round_int() << first;
                         first += $bits;
                     )+
                     words[$word] = bytemuck::cast(word);
                 )*
-                bytemuck::cast(Lanes::transpose(words))
+                bytemuck::cast(F32x4::transpose(words))
             }
         }
 

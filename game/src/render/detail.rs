@@ -3,8 +3,8 @@
 
 use super::{inputs::SpeciesInputs, viewpoint::Viewpoint};
 use crate::{
-    lanes::Lanes,
     settings::{GrassQuality, GrassTier, PlantShape},
+    simd4::F32x4,
 };
 use std::f32::consts::PI;
 
@@ -114,7 +114,7 @@ impl Thinning {
 
     /// At 1 and above, every blade is there.
     #[inline]
-    pub fn shares_at(&self, distances: Lanes) -> Lanes {
+    pub fn shares_at(&self, distances: F32x4) -> F32x4 {
         const _: () = assert!(POWER == 1.75, "roots take the place of a power");
         let ratios = self.full_distance / distances.fast_max(1e-3.into());
         let thinned = BAND.exp2() * ratios * ratios.sqrt() * ratios.sqrt().sqrt();

@@ -1,33 +1,33 @@
 use crate::{
-    lanes::{lanes_of, CmpLt, Lanes},
     math::{Aabb, Vec3},
+    simd4::{f32x4_of, CmpLt, F32x4},
 };
 use fyrox::core::algebra::Matrix4;
 
 /// The least and the greatest corners of four boxes.
-pub(super) struct FourBoxes(pub [[Lanes; 3]; 2]);
+pub(super) struct FourBoxes(pub [[F32x4; 3]; 2]);
 
 impl FourBoxes {
     /// From a point to the nearest point of each.
     #[inline]
-    pub fn distances(&self, from: Vec3) -> Lanes {
+    pub fn distances(&self, from: Vec3) -> F32x4 {
         let [min, max] = &self.0;
         let squared = |axis: usize| {
             let apart = (min[axis] - from[axis]).fast_max(from[axis] - max[axis]);
-            apart.fast_max(Lanes::ZERO) * apart.fast_max(Lanes::ZERO)
+            apart.fast_max(F32x4::ZERO) * apart.fast_max(F32x4::ZERO)
         };
         (squared(0) + squared(1) + squared(2)).sqrt()
     }
 }
 
 /// The six planes round what a pass can see, facing in, with normals of unit length.
-pub(super) struct Frustum([[Lanes; 4]; 2]);
+pub(super) struct Frustum([[F32x4; 4]; 2]);
 
 /// Which of four boxes lie more than a margin behind which of four planes.
 #[inline(always)]
-fn are_behind(planes: [Lanes; 4], FourBoxes([min, max]): &FourBoxes, margin: f32) -> Lanes {
+fn are_behind(planes: [F32x4; 4], FourBoxes([min, max]): &FourBoxes, margin: f32) -> F32x4 {
     let furthest = |axis: usize| (planes[axis] * min[axis]).fast_max(planes[axis] * max[axis]);
-    (furthest(0) + furthest(1) + furthest(2) + planes[3]).cmp_lt(Lanes::splat(-margin))
+    (furthest(0) + furthest(1) + furthest(2) + planes[3]).cmp_lt(F32x4::splat(-margin))
 }
 
 impl Frustum {
@@ -36,7 +36,7 @@ impl Frustum {
             to_clip[(3, term)] + to_clip[(plane / 2, term)] * [1.0, -1.0][plane % 2]
         };
         Self([[0, 1, 2, 3], [4, 5, 4, 5]].map(|planes| {
-            let [x, y, z, w] = [0, 1, 2, 3].map(|at| lanes_of(planes, |plane| term(plane, at)));
+            let [x, y, z, w] = [0, 1, 2, 3].map(|at| f32x4_of(planes, |plane| term(plane, at)));
             let length = (x * x + y * y + z * z).sqrt();
             [x / length, y / length, z / length, w / length]
         }))
@@ -52,11 +52,11 @@ impl Frustum {
 
     /// The same for four boxes.
     #[inline]
-    pub fn are_outside(&self, boxes: &FourBoxes, margin: f32) -> Lanes {
+    pub fn are_outside(&self, boxes: &FourBoxes, margin: f32) -> F32x4 {
         let behind = |plane: usize| {
             let term = |at: usize| self.0[plane / 4][at].as_array_ref()[plane % 4].into();
             are_behind([term(0), term(1), term(2), term(3)], boxes, margin)
         };
-        (0..6).fold(Lanes::ZERO, |any, plane| any | behind(plane))
+        (0..6).fold(F32x4::ZERO, |any, plane| any | behind(plane))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lighting::Lighting;
 use crate::{
-    interaction::{Actors, Flow, NearbyActors, Wind},
+    interaction::{Actors, ForceField, NearbyActors, Wind},
     math::{distance_to_box, Aabb, Vec3},
     scatter::{Scatter, SiteMaps},
     settings::{DebugView, GrassQuality, MinMax, PlantId, Species, SpeciesId},
@@ -35,7 +35,7 @@ pub(crate) struct SpeciesInputs<'a> {
     pub regrowth: &'a Regrowth,
     pub actors: &'a NearbyActors,
     /// In world space, as strong as this species feels them.
-    pub flows: &'a [Flow],
+    pub force_fields: &'a [ForceField],
 }
 
 impl SpeciesInputs<'_> {

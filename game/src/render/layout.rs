@@ -16,7 +16,7 @@ pub(super) type TexelBytes = [u8; 16];
 
 /// The greatest lengths of the arrays in `grassActors`.
 pub(super) const MAX_CHUNK_ACTORS: usize = 64;
-pub(super) const MAX_CHUNK_FLOWS: usize = 8;
+pub(super) const MAX_CHUNK_FORCE_FIELDS: usize = 8;
 pub(super) const VECTORS_A_FLOW: usize = 3;
 pub(super) const MAX_CHUNK_LAMPS: usize = 8;
 pub(super) const VECTORS_A_LAMP: usize = 3;

@@ -8,7 +8,7 @@ use std::time::Duration;
 const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
 
 /// However small the budget is, a frame gets this far.
-const LEAST_BUDGET: Duration = Duration::from_micros(200);
+const MIN_BUDGET: Duration = Duration::from_micros(200);
 
 /// How long the passes of a camera may have spent on making plants. `None` is for ever.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl TimeLimits {
     /// A level's first picture is whole near the camera, and a probe's is whole everywhere.
     pub fn new(budget: Option<Duration>, cache: &RenderCache, is_first: bool) -> Self {
         let budget = budget.filter(|_| !cache.view.is_probe);
-        let rest = budget.map(|it| it.saturating_mul(cache.frame_ticks).max(LEAST_BUDGET));
+        let rest = budget.map(|it| it.saturating_mul(cache.frame_ticks).max(MIN_BUDGET));
         Self {
             bare_nearby: rest.filter(|_| !is_first).map(|it| it.saturating_add(NEARBY_ALLOWANCE)),
             rest,

@@ -136,7 +136,7 @@ pub(crate) struct TexturePool {
 
 impl TexturePool {
     const KEEP_SECONDS: f64 = 5.0;
-    const MOST_BYTES: usize = 8 << 20;
+    const MAX_BYTES: usize = 8 << 20;
 
     /// All zeros.
     pub(super) fn take(&mut self, pixel: TexturePixelKind, blades: usize) -> BladeTexture {
@@ -203,7 +203,7 @@ impl TexturePool {
         self.now = now;
         self.spare.retain(|(spare, since)| {
             let is_kept =
-                bytes <= Self::MOST_BYTES && !now.is_long_after(*since, Self::KEEP_SECONDS);
+                bytes <= Self::MAX_BYTES && !now.is_long_after(*since, Self::KEEP_SECONDS);
             bytes -= spare.bytes;
             is_kept
         });

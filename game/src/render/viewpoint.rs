@@ -2,7 +2,7 @@
 //!
 //! Detail goes by *apparent distance*: how far off a plant would look as large through a 60° lens.
 
-use crate::math::{corners_of_view, Area, Vec3};
+use crate::math::{corners_of_view, Rect, Vec3};
 use fyrox::{core::algebra::Matrix4, renderer::observer::ObserverPosition};
 
 /// The tangent of half of 60°.
@@ -52,13 +52,13 @@ impl Viewpoint {
 
     /// Round the world's plan that it sees of plants with a view distance. An orthographic one has no
     /// horizon, and sees all that a pass takes in.
-    pub fn plan_seen(&self, view_distance: f32, to_clip: Option<&Matrix4<f32>>) -> Area {
+    pub fn plan_seen(&self, view_distance: f32, to_clip: Option<&Matrix4<f32>>) -> Rect {
         let seen = match self.is_orthographic() {
-            true => to_clip.and_then(|it| Area::around(corners_of_view(it).map(|it| it.xz()))),
-            false => Area::around([self.eye.xz()])
+            true => to_clip.and_then(|it| Rect::around(corners_of_view(it).map(|it| it.xz()))),
+            false => Rect::around([self.eye.xz()])
                 .map(|it| it.padded(view_distance / self.scale.min(1.0))),
         };
-        seen.filter(|it| (it.max - it.min).sum().is_finite()).unwrap_or(Area::centred(f32::MAX))
+        seen.filter(|it| (it.max - it.min).sum().is_finite()).unwrap_or(Rect::centred(f32::MAX))
     }
 
     /// How high it seems to be over ground that is `height` metres below it.

@@ -2,7 +2,7 @@
 //! plants ask for it.
 
 use crate::{
-    math::{lerp, Area, Vec2},
+    math::{lerp, Rect, Vec2},
     paint::MapId,
 };
 use fyrox::fxhash::FxHashMap;
@@ -47,20 +47,20 @@ pub(crate) struct EdgeCache {
     distances: RefCell<FxHashMap<Key, Distances>>,
 }
 
-fn area_of([x, z]: [i32; 2]) -> Area {
+fn area_of([x, z]: [i32; 2]) -> Rect {
     let min = Vec2::new(x as f32, z as f32) * TILE;
-    Area { min, max: min.add_scalar(TILE) }
+    Rect { min, max: min.add_scalar(TILE) }
 }
 
 /// Those that hold any of an area's inside.
-pub(super) fn edge_tiles_in(area: Area) -> impl Iterator<Item = Area> {
+pub(super) fn edge_tiles_in(area: Rect) -> impl Iterator<Item = Rect> {
     let [xs, zs] = [0, 1]
         .map(|axis| (area.min[axis] / TILE).floor() as i32..(area.max[axis] / TILE).ceil() as i32);
     zs.flat_map(move |z| xs.clone().map(move |x| area_of([x, z])))
 }
 
 /// Asks about every cell of a tile.
-pub(super) fn find_bare_cells(tile: Area, is_bare: impl Fn(Vec2) -> bool) -> BareCells {
+pub(super) fn find_bare_cells(tile: Rect, is_bare: impl Fn(Vec2) -> bool) -> BareCells {
     let row = |z: usize| {
         let centre = |x: usize| tile.min + Vec2::new(x as f32 + 0.5, z as f32 + 0.5) * CELL;
         (0..SIDE).fold(0, |word, x| word | u64::from(is_bare(centre(x))) << x)
@@ -70,7 +70,7 @@ pub(super) fn find_bare_cells(tile: Area, is_bare: impl Fn(Vec2) -> bool) -> Bar
 
 /// The same, but first looks a metre apart, and takes a tile with nothing bare there to have none.
 /// The points are staggered, so that a narrow straight path cannot run between them.
-pub(super) fn find_broad_bare_cells(tile: Area, is_bare: impl Fn(Vec2) -> bool) -> BareCells {
+pub(super) fn find_broad_bare_cells(tile: Rect, is_bare: impl Fn(Vec2) -> bool) -> BareCells {
     let point = |index: usize| {
         let (x, z) = (index % 16, index / 16);
         tile.min + Vec2::new((4 * x + z % 4) as f32, (4 * z + x % 4) as f32).add_scalar(0.5) * CELL
@@ -84,7 +84,7 @@ impl EdgeCache {
         &self,
         kind: EdgeKind,
         at: Vec2,
-        find: impl Fn(Area) -> BareCells,
+        find: impl Fn(Rect) -> BareCells,
     ) -> f32 {
         let tile = [at.x, at.y].map(|at| (at / TILE).floor() as i32);
         let mut distances = self.distances.borrow_mut();
@@ -104,8 +104,8 @@ impl EdgeCache {
         (cells - 0.5).max(0.0) * CELL
     }
 
-    pub fn forget_in(&mut self, areas: &[Area]) {
-        let keeps = |tile: Area| !areas.iter().any(|area| area.overlaps(&tile));
+    pub fn forget_in(&mut self, areas: &[Rect]) {
+        let keeps = |tile: Rect| !areas.iter().any(|area| area.overlaps(&tile));
         if !areas.is_empty() {
             self.bare.get_mut().retain(|(_, tile), _| keeps(area_of(*tile)));
             let distances = self.distances.get_mut();
@@ -124,7 +124,7 @@ impl EdgeCache {
         &self,
         kind: EdgeKind,
         [x, z]: [i32; 2],
-        find: impl Fn(Area) -> BareCells,
+        find: impl Fn(Rect) -> BareCells,
     ) -> Distances {
         let mut bare = self.bare.borrow_mut();
         let keys: [_; 9] =

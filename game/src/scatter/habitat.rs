@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     ground::{GroundPoint, Mask},
-    math::{lerp, smoothstep, Area, Vec2, Vec3},
+    math::{lerp, smoothstep, Rect, Vec2, Vec3},
     noise::NoisePoint,
     paint::Layer,
     settings::{FacetId, GrassCommunity, GrassGrowth, MinMax, SiteSettings, Species, SpeciesRules},
@@ -95,7 +95,7 @@ impl Scatter {
             && *species.spacing > 0.0
             && !*site.placement.repeats_sides;
         let most_points =
-            POINTS_IN_SPACING * if is_spaced_in_3d { FacetId::MOST_SLANT } else { 1.0 };
+            POINTS_IN_SPACING * if is_spaced_in_3d { FacetId::MAX_SLANT } else { 1.0 };
         Self {
             lattice: lattice.limited_to(most_points / species.spacing.powi(2)),
             is_spaced_in_3d,
@@ -138,7 +138,7 @@ impl Scatter {
     /// The share of the lattice's points that level ground takes. A slanting face takes more.
     pub fn level_share(&self) -> f32 {
         if self.bearing.is_some() {
-            FacetId::MOST_SLANT.recip()
+            FacetId::MAX_SLANT.recip()
         } else {
             1.0
         }
@@ -211,11 +211,11 @@ impl Scatter {
 
     /// Works out the outlines and edges that plants in an area depend on, for as long as there is
     /// time. Returns whether all are done.
-    pub fn prepare(&self, maps: &SiteMaps, area: Area, mut has_time: impl FnMut() -> bool) -> bool {
+    pub fn prepare(&self, maps: &SiteMaps, area: Rect, mut has_time: impl FnMut() -> bool) -> bool {
         if self.influence() == 0.0 {
             return maps.ground.prepare(area, has_time);
         }
-        let measure = |tile: Area| {
+        let measure = |tile: Rect| {
             let (centre, heeds_edges) = ((tile.min + tile.max) / 2.0, self.community.heeds_edges());
             // A tile's edges are found from the eight round it.
             let around = tile.padded(f32::from(heeds_edges) * (tile.max.x - tile.min.x));
@@ -243,7 +243,7 @@ impl Scatter {
 
     /// Whether it plainly grows in full, and at its own height, all over an area that has no obstacles.
     /// No normal there has a Y under `least_rise`.
-    pub fn is_even_in(&self, maps: &SiteMaps, area: Area, least_rise: f32) -> bool {
+    pub fn is_even_in(&self, maps: &SiteMaps, area: Rect, least_rise: f32) -> bool {
         self.has_no_pattern(maps)
             && self.influence() == 0.0
             && !self.rules.names_layers()
@@ -324,7 +324,7 @@ impl Scatter {
 
     /// What takes the most plants away at a point, if that is over half of them.
     pub fn why_bare(&self, maps: &SiteMaps, at: Vec2) -> Option<&'static str> {
-        let region = maps.ground.near(Area::spanning(at, at));
+        let region = maps.ground.near(Rect::spanning(at, at));
         let Some(ground) = region.point(at) else { return Some("there is none of its ground") };
         let sown = maps.sown(at);
         let mut edges = Habitat::whole(ground);

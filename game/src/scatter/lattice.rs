@@ -10,7 +10,7 @@
 
 use crate::noise::{mix, scramble, RandomBytes};
 use crate::{
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     settings::{FacetId, SpeciesId},
 };
 use rand::RngCore;
@@ -115,10 +115,10 @@ impl Cell {
     }
 
     #[inline]
-    pub fn area(&self) -> Area {
+    pub fn area(&self) -> Rect {
         let min = Vec2::new(self.corner[0] as f32, self.corner[1] as f32) / STEPS_PER_METRE;
         let side = (1 << self.level) as f32 / STEPS_PER_METRE;
-        Area { min, max: Vec2::new(min.x + side, min.y + side) }
+        Rect { min, max: Vec2::new(min.x + side, min.y + side) }
     }
 
     /// Whether `holds` for any point inside that ranks under `rank` and is within `distance` metres.
@@ -211,8 +211,8 @@ impl Lattice {
         self.count_under(self.top, self.threshold)
     }
 
-    pub fn square(&self) -> Area {
-        Area::centred(self.reach as f32 / STEPS_PER_METRE)
+    pub fn square(&self) -> Rect {
+        Rect::centred(self.reach as f32 / STEPS_PER_METRE)
     }
 
     /// The cell of a level that holds a point of the lattice, in steps.
@@ -233,7 +233,7 @@ impl Lattice {
     }
 
     /// Visits the square's points in an area whose rank lies in `ranks`, in no set order.
-    pub fn visit_area(&self, area: Area, ranks: &Range<u64>, found: &mut impl FnMut(Cell)) {
+    pub fn visit_area(&self, area: Rect, ranks: &Range<u64>, found: &mut impl FnMut(Cell)) {
         let mut pending = vec![self.top];
         while let Some(cell) = pending.pop() {
             let own = cell.area();

@@ -3,12 +3,12 @@
 use super::{
     areas::AreaMap,
     edges::{find_bare_cells, find_broad_bare_cells, EdgeCache, EdgeKind, EDGE_REACH},
+    instances::InstanceSet,
     rules::by_layers,
-    stand::Stand,
 };
 use crate::{
     ground::Ground,
-    math::{Area, Vec2, Vec3},
+    math::{Rect, Vec2, Vec3},
     paint::{Layer, Paint},
     settings::{PlantId, SpeciesId, SpeciesRules},
 };
@@ -37,7 +37,7 @@ pub(crate) struct SiteMaps<'a> {
     /// For the plants whose ground was sculpted in play: what their slope and altitude allowed before.
     pub footings: &'a BTreeMap<PlantId, f32>,
     /// The taller model plants that may keep it out from under them.
-    pub shade: &'a [Stand],
+    pub shade: &'a [InstanceSet],
 }
 
 impl SiteMaps<'_> {
@@ -56,7 +56,7 @@ impl SiteMaps<'_> {
     /// The share of its plants that taller ones leave at a point.
     #[inline(always)]
     pub(super) fn light(&self, at: Vec2) -> f32 {
-        self.shade.iter().map(|stand| stand.light_at(self, at)).product()
+        self.shade.iter().map(|instances| instances.light_at(self, at)).product()
     }
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl SiteMaps<'_> {
     }
 
     /// Whether paint or areas plainly leave no plant in an area.
-    pub fn is_bare_in(&self, area: Area) -> bool {
+    pub fn is_bare_in(&self, area: Rect) -> bool {
         if self.areas.leaves_bare(self.species, area) {
             return true;
         }
@@ -118,7 +118,7 @@ impl SiteMaps<'_> {
             let is_cleared = |at: Vec2| {
                 let ground = self
                     .areas
-                    .touches(self.species, Area::spanning(at, at))
+                    .touches(self.species, Rect::spanning(at, at))
                     .then(|| region.point(at))
                     .flatten();
                 ground.is_some_and(|it| {

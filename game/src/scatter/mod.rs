@@ -5,12 +5,12 @@ mod bearing;
 mod community;
 mod edges;
 mod habitat;
+mod instances;
 mod lattice;
 mod maps;
 mod plants;
 mod rules;
 mod spot;
-mod stand;
 
 pub(crate) use areas::{
     outline_of, AreaChanges, AreaContext, AreaKey, AreaList, AreaMap, RowSpot, SceneArea,
@@ -18,8 +18,8 @@ pub(crate) use areas::{
 pub(crate) use bearing::Bearing;
 pub(crate) use edges::EdgeCache;
 pub(crate) use habitat::Scatter;
+pub(crate) use instances::{Instance, InstanceSet};
 pub(crate) use lattice::{Cell, Lattice, QUARTER_LEVEL, STEPS_PER_METRE};
 pub(crate) use maps::SiteMaps;
 pub(crate) use plants::Plant;
 pub(crate) use spot::Spot;
-pub(crate) use stand::{Specimen, Stand};

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     ground::{GroundPoint, GroundRegion},
-    math::{lerp, Area, Vec2, Vec3},
+    math::{lerp, Rect, Vec2, Vec3},
     noise::{nearest_clump, RandomBytes},
     paint::Paint,
     settings::{FacetId, PlantId},
@@ -66,7 +66,7 @@ impl Root<'_> {
 /// A surface's lattice is dense enough for its steepest faces, and the others take their share.
 #[inline(always)]
 fn takes(ground: &GroundPoint, point: &Cell) -> bool {
-    RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MOST_SLANT < ground.slant
+    RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MAX_SLANT < ground.slant
 }
 
 /// A direction's heading from +Z toward +X, in turns, to within 5°.
@@ -93,7 +93,7 @@ impl Scatter {
     }
 
     /// Visits the plants of `area` whose rank is under `limit`, in no set order.
-    pub fn walk(&self, maps: &SiteMaps, area: Area, limit: u64, found: &mut impl FnMut(Plant)) {
+    pub fn walk(&self, maps: &SiteMaps, area: Rect, limit: u64, found: &mut impl FnMut(Plant)) {
         self.walk_roots(maps, area, limit, |_| true, |_| true, &mut |root| {
             found(self.plant(maps, root))
         });
@@ -104,9 +104,9 @@ impl Scatter {
     pub fn walk_roots(
         &self,
         maps: &SiteMaps,
-        area: Area,
+        area: Rect,
         limit: u64,
-        is_wanted_whole: impl Fn(Area) -> bool,
+        is_wanted_whole: impl Fn(Rect) -> bool,
         is_wanted: impl Fn(Vec2) -> bool,
         found: &mut impl FnMut(&Root),
     ) {

@@ -4,7 +4,7 @@
 use super::{areas::Influence, maps::SiteMaps};
 use crate::{
     ground::{GroundPoint, GroundRegion},
-    math::{Area, Vec2, Vec3},
+    math::{Rect, Vec2, Vec3},
 };
 use std::cell::{Cell, OnceCell};
 
@@ -19,7 +19,7 @@ pub(crate) struct Spot<'r, 'a> {
     cover: OnceCell<f32>,
     is_near_areas: OnceCell<bool>,
     influence: OnceCell<Influence>,
-    /// With the number of stands that leave it. Those that shade a species are always the site's first.
+    /// With the number of instance sets that leave it. Those that shade a species are always the site's first.
     light: Cell<(usize, f32)>,
 }
 
@@ -69,7 +69,7 @@ impl<'r, 'a> Spot<'r, 'a> {
     /// Whether areas may do something to a species.
     #[inline(always)]
     pub(super) fn has_areas(&self, maps: &SiteMaps) -> bool {
-        let is_near = || maps.areas.overlaps(Area { min: self.at, max: self.at });
+        let is_near = || maps.areas.overlaps(Rect { min: self.at, max: self.at });
         !maps.areas.is_empty()
             && (*self.is_near_areas.get_or_init(is_near) || maps.areas.confines(maps.species))
     }

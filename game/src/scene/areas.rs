@@ -13,7 +13,7 @@ use fyrox::{core::pool::Handle, fxhash::FxHashMap, scene::node::Node};
 use std::sync::Arc;
 
 /// A field that has missed more changes than this compares all the areas.
-const MOST_CHANGES: usize = 4096;
+const MAX_CHANGES: usize = 4096;
 
 type FieldScripts = ScriptCache<GrassField, FieldSettings>;
 
@@ -110,7 +110,7 @@ impl Areas {
         if is_relisted {
             self.list(scripts, skipped);
         } else if !changed.is_empty() {
-            if self.changes.len() > MOST_CHANGES {
+            if self.changes.len() > MAX_CHANGES {
                 (self.changes, self.listed_since) = (Vec::new(), self.revision - 1);
             }
             self.changes.extend(changed.into_iter().map(|place| (self.revision, place)));

@@ -3,8 +3,8 @@
 use crate::{
     error::GrassError,
     field::{Field, FieldContext, FieldSettings, Findings, Harvest, ModelPlant, NOT_LOADED},
-    interaction::{Cut, Flow},
-    math::{share_a_layer, Area, Vec3},
+    interaction::{Cut, ForceField},
+    math::{share_a_layer, Rect, Vec3},
     scripts::GrassField,
     settings::{FieldId, PlantId, Scripted, SiteSettings},
     sleepers::Sleepers,
@@ -26,7 +26,7 @@ struct Disabled {
     key: CutsKey,
     to_world: Isometry3<f32>,
     /// The part of its plan that may have plants.
-    area: Area,
+    area: Rect,
     layers: BitMask,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Fields {
     /// Those that the last update looked at, or a camera has come near since, in order.
     active: Vec<FieldId>,
     /// The zones and rings of the last update.
-    flows: Vec<Flow>,
+    force_fields: Vec<ForceField>,
     /// The greatest view distance that any has had.
     farthest_view: f32,
     /// The game's cuts since the last update, for the fields that start in the next.
@@ -163,14 +163,14 @@ impl Fields {
         }
     }
 
-    pub fn feel(&mut self, flows: Vec<Flow>) {
-        self.for_each_active(|field| field.feel(&flows));
-        self.flows = flows;
+    pub fn feel(&mut self, force_fields: Vec<ForceField>) {
+        self.for_each_active(|field| field.feel(&force_fields));
+        self.force_fields = force_fields;
     }
 
     /// Makes those active that a camera may see. `seen` gives the world's plan that it sees of plants
     /// with some view distance.
-    pub fn wake_in_view(&mut self, seen: impl Fn(f32) -> Area) {
+    pub fn wake_in_view(&mut self, seen: impl Fn(f32) -> Rect) {
         let mut near = Vec::new();
         self.sleepers.visit(seen(self.farthest_view), |node, area| {
             let field = self.running.get(&node.into());
@@ -182,7 +182,7 @@ impl Fields {
             self.sleepers.wake(id.node);
             if let Err(at) = self.active.binary_search(&id) {
                 self.active.insert(at, id);
-                self.running.entry(id).and_modify(|field| field.feel(&self.flows));
+                self.running.entry(id).and_modify(|field| field.feel(&self.force_fields));
             }
         }
     }
@@ -218,7 +218,7 @@ impl Fields {
                 self.disabled.entry(id).or_insert_with(|| Disabled {
                     key: (id.node, script.identity.unwrap_or(index as u32)),
                     to_world: script.placement.frame(&node.global_transform()),
-                    area: Area::centred(if script.placement.is_surface() {
+                    area: Rect::centred(if script.placement.is_surface() {
                         SiteSettings::MAX_SPAN
                     } else {
                         script.usable_span()

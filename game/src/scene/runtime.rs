@@ -108,8 +108,8 @@ impl Runtime {
         models.sweep(events.is_game());
         self.colliders.follow(&found, dt);
         // Zones of wind come first, then the newest rings.
-        events.rings.retain(|ring| ring.flow().is_some());
-        let rings = events.rings.iter().rev().filter_map(Ring::flow);
+        events.rings.retain(|ring| ring.force_field().is_some());
+        let rings = events.rings.iter().rev().filter_map(Ring::force_field);
         fields.feel(surroundings.weather.zones.iter().copied().chain(rings).collect());
         stopwatch.lap(Stage::Trample);
 

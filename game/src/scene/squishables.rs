@@ -3,7 +3,7 @@
 use super::node::GrassScene;
 use crate::{
     interaction::{Actors, PlantBounds, TransformHistory},
-    math::{share_a_layer, Aabb, Area, Vec3},
+    math::{share_a_layer, Aabb, Rect, Vec3},
     notices::Notices,
     render::{Pressed, SquishedMeshes},
     scripts::Squishable,
@@ -130,8 +130,8 @@ impl Squishables {
                 share_a_layer(push.layers, *script.layers)
                     && (push.centre - base).xz().norm() < reach + spread
             });
-            let stand = PlantBounds { base, height: bounds.max.y - base.y };
-            let mut pressed = Pressed { stand, settings, intensity: 0.0, denting: Vec::new() };
+            let instances = PlantBounds { base, height: bounds.max.y - base.y };
+            let mut pressed = Pressed { instances, settings, intensity: 0.0, denting: Vec::new() };
             for (push, _) in near {
                 match mode {
                     SquishMode::VertexDistance => pressed.denting.push((*push).clone()),
@@ -143,7 +143,7 @@ impl Squishables {
                             _ => Vec::new(),
                         };
                         pressed.intensity =
-                            pressed.intensity.max(stand.intensity(mode, push, &history));
+                            pressed.intensity.max(instances.intensity(mode, push, &history));
                     }
                 }
             }
@@ -152,7 +152,7 @@ impl Squishables {
             if is_pressed {
                 self.press(node, nodes, pressed);
             }
-            let area = Area::spanning(base.xz(), base.xz()).padded(spread);
+            let area = Rect::spanning(base.xz(), base.xz()).padded(spread);
             self.sleepers.report(node.handle(), (is_sound && !is_pressed).then_some(area));
         }
         self.sleepers.finish(skipped);

@@ -1,7 +1,7 @@
 //! Follows the scene's winds.
 
 use crate::{
-    interaction::{Flow, Wind},
+    interaction::{ForceField, Wind},
     notices::Notices,
     resources::failure_of,
     scripts::GrassWind,
@@ -11,7 +11,7 @@ use fyrox::{core::pool::Handle, fxhash::FxHashMap, scene::node::Node};
 #[derive(Default)]
 pub(super) struct Weather {
     pub wind: Wind,
-    pub zones: Vec<Flow>,
+    pub zones: Vec<ForceField>,
     notices: FxHashMap<Handle<Node>, Notices>,
 }
 
@@ -29,7 +29,7 @@ impl Weather {
                         "its texture could not be loaded ({cause}). Using the built-in one."
                     ));
                 }
-                match (Flow::of_zone(&wind, node.global_position()), &scene_wind) {
+                match (ForceField::of_zone(&wind, node.global_position()), &scene_wind) {
                     (Some(zone), _) => self.zones.push(zone),
                     (None, None) => scene_wind = Some((wind, node.name())),
                     (None, Some((_, first))) => problems.push(format!(

@@ -4,7 +4,7 @@ use super::field::GrassField;
 use crate::{
     error::GrassError,
     ground::bounds_of,
-    math::{Aabb, Area},
+    math::{Aabb, Rect},
     settings::{FieldId, GrassPlacement, GrassProjection, SiteSettings, Species, UpAxis},
 };
 use fyrox::{
@@ -47,11 +47,11 @@ impl GrassField {
         surfaces: &[Handle<Node>],
     ) -> Result<(), GrassError> {
         let (_, bounds) = bounds_in(graph, node, surfaces, |_| self.placement.clone())?;
-        let (plan, span) = (Area::under(&bounds), self.usable_span());
+        let (plan, span) = (Rect::under(&bounds), self.usable_span());
         let has_work =
             !(self.paint.is_empty() && self.species_paint.is_empty() && self.plants.is_empty());
         let has_plants =
-            self.is_settled && (self.placement.is_surface() || plan.overlaps(&Area::centred(span)));
+            self.is_settled && (self.placement.is_surface() || plan.overlaps(&Rect::centred(span)));
         if !has_work && !has_plants {
             return self.centre_on(graph, node, surfaces);
         }

@@ -3,7 +3,7 @@
 use super::{field::GrassField, foliage::Foliage2d};
 use crate::{
     error::GrassError,
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     paint::{
         edit_maps, export_image, import_image, Canvas, CanvasSize, Layer, MapId, Paint, PaintEdit,
         PaintLayer, PaintState, Paintable, Snapshot, SpeciesPaint,
@@ -42,8 +42,8 @@ impl Canvas for GrassField {
         }
     }
 
-    fn paintable_area(&self) -> Area {
-        Area::centred(self.usable_span())
+    fn paintable_area(&self) -> Rect {
+        Rect::centred(self.usable_span())
     }
 
     fn grow_to(&mut self, corner: Vec2, base: &mut Paint) -> Result<(), GrassError> {
@@ -80,7 +80,7 @@ impl Canvas for Foliage2d {
 
     fn note_edit(&mut self) {}
 
-    fn paintable_area(&self) -> Area {
+    fn paintable_area(&self) -> Rect {
         self.settings(&mut Vec::new()).area()
     }
 

@@ -6,7 +6,7 @@ use fyrox::{
 };
 
 choices! {
-    /// The figure of a [`GrassArea`](crate::GrassArea).
+    /// The shape of a [`GrassArea`](crate::GrassArea).
     #[type_uuid(id = "e2a6f0b3-4c19-47d8-9b35-71d8c5a0e642")]
     pub enum AreaShape {
         /// Of its size, round its node.
@@ -168,7 +168,7 @@ pub(crate) struct AreaSettings {
     pub fields: Vec<Handle<Node>>,
     pub species: Vec<String>,
     pub row: RowSettings,
-    /// Of a sphere round the node that holds its figure, before the node's scale.
+    /// Of a sphere round the node that holds its shape, before the node's scale.
     pub extent: f32,
 }
 

@@ -13,9 +13,9 @@ pub(crate) struct FacetId(pub u8);
 impl FacetId {
     pub const TOP: Self = Self(0);
     pub const DIRECTIONS: u8 = 6;
-    pub const MOST_LAYERS: u8 = 32;
+    pub const MAX_LAYERS: u8 = 32;
     /// The most ground that lies over a square metre of a facet's plan: √3 m², and some to spare.
-    pub const MOST_SLANT: f32 = 1.74;
+    pub const MAX_SLANT: f32 = 1.74;
 
     /// The first layer in the direction that a normal of field space is nearest to.
     pub fn facing(normal: Vec3) -> Self {

@@ -1,5 +1,5 @@
 use super::{placement::GrassPlacement, rules::GrassRules};
-use crate::math::Area;
+use crate::math::Rect;
 use fyrox::{
     core::pool::Handle,
     scene::{collider::BitMask, node::Node},
@@ -26,8 +26,8 @@ impl SiteSettings {
     pub const MIN_SPAN: f32 = 0.125;
     pub const MAX_SPAN: f32 = 8192.0;
 
-    pub fn square(&self) -> Area {
-        Area::centred(self.span)
+    pub fn square(&self) -> Rect {
+        Rect::centred(self.span)
     }
 
     /// In square metres.

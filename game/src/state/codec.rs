@@ -179,7 +179,7 @@ impl Cuts {
     fn read(&mut self, input: &mut impl BufRead) -> io::Result<()> {
         // Tiles that were cut whole at one time share their texels.
         let mut whole = BTreeMap::new();
-        read_list(input, CutTexel::MOST_TILES, |input| {
+        read_list(input, CutTexel::MAX_TILES, |input| {
             let (key, mut runs, mut filled) = (read_key(input)?, Vec::new(), 0);
             while filled < GRID_TILE_TEXELS {
                 let length = usize::from(input.read_u16::<LE>()?);
@@ -238,7 +238,7 @@ impl Cuts {
     /// It has only tiles, and its model plants were cut by their texels.
     fn read_format_1(&mut self, input: &mut impl BufRead) -> io::Result<()> {
         self.cuts_models_by_texel = true;
-        for _ in 0..CutTexel::MOST_TILES {
+        for _ in 0..CutTexel::MAX_TILES {
             if input.fill_buf()?.is_empty() {
                 break;
             }

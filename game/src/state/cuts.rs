@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     interaction::Cut,
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     settings::{FacetId, GrassCutting, PlantId, SpeciesId},
 };
 use std::collections::VecDeque;
@@ -28,7 +28,7 @@ impl Texel for CutTexel {
     const TEXELS_PER_METRE: f32 = 16.0;
     const NONE: Self = Self(f32::NEG_INFINITY);
     /// A gigabyte, and a square kilometre of stubble.
-    const MOST_TILES: usize = (1 << 30) / (8 + 4 * GRID_TILE_TEXELS);
+    const MAX_TILES: usize = (1 << 30) / (8 + 4 * GRID_TILE_TEXELS);
     const STAMPS_REVISE: bool = true;
 }
 
@@ -56,10 +56,10 @@ pub(crate) struct Cuts {
     swept_at: f64,
 }
 
-fn area_of([x, z]: [i32; 2]) -> Area {
+fn area_of([x, z]: [i32; 2]) -> Rect {
     let side = SIDE as f32 / CutTexel::TEXELS_PER_METRE;
     let min = Vec2::new(x as f32, z as f32) * side;
-    Area { min, max: min.add_scalar(side) }
+    Rect { min, max: min.add_scalar(side) }
 }
 
 impl Cuts {
@@ -90,8 +90,8 @@ impl Cuts {
     pub fn spare(
         &mut self,
         species: SpeciesId,
-        area: Area,
-        mut mask_of: impl FnMut(Area) -> TileMask,
+        area: Rect,
+        mut mask_of: impl FnMut(Rect) -> TileMask,
     ) {
         for key in self.keys_in(area) {
             let mask = mask_of(area_of(key));
@@ -103,7 +103,7 @@ impl Cuts {
     }
 
     /// The tiles in an area that have cuts, or will once those that are deferred are made.
-    fn keys_in(&self, area: Area) -> Vec<[i32; 2]> {
+    fn keys_in(&self, area: Rect) -> Vec<[i32; 2]> {
         let mut keys = Vec::new();
         self.tiles.visit_tiles(area, |key, _| keys.push(key));
         for reach in self.deferred.iter().map(|it| it.cut.area()).filter(|it| it.overlaps(&area)) {
@@ -117,15 +117,15 @@ impl Cuts {
     }
 
     /// The ground of each tile.
-    pub fn tile_areas(&self) -> Vec<Area> {
+    pub fn tile_areas(&self) -> Vec<Rect> {
         let mut areas = Vec::new();
-        self.tiles.visit_tiles(Area::centred(f32::MAX), |key, _| areas.push(area_of(key)));
+        self.tiles.visit_tiles(Rect::centred(f32::MAX), |key, _| areas.push(area_of(key)));
         areas
     }
 
     /// Says that all of a species' plants are new.
     pub fn spare_all(&mut self, species: SpeciesId) {
-        let deferred = (!self.deferred.is_empty()).then(|| self.keys_in(Area::centred(f32::MAX)));
+        let deferred = (!self.deferred.is_empty()).then(|| self.keys_in(Rect::centred(f32::MAX)));
         let keys: Vec<_> =
             self.tiles.tiles.keys().copied().chain(deferred.into_iter().flatten()).collect();
         for key in keys {

@@ -8,8 +8,8 @@ mod saving;
 mod spared;
 mod spring;
 mod tiles;
+mod trail_stamp;
 mod trails;
-mod tread;
 
 pub(crate) use cuts::{CutTexel, Cuts, DeferredCut};
 pub(crate) use regrowth::Regrowth;
@@ -17,5 +17,5 @@ pub(crate) use saving::{CutsKey, SavedCuts};
 pub(crate) use spared::{Spared, TileMask};
 pub(crate) use spring::{Spring, TIME_CONSTANTS_TO_REST};
 pub(crate) use tiles::{Texel, TileWindow, SIDE as GRID_TILE_SIDE};
+pub(crate) use trail_stamp::{TrailSegment, TrailStamp, TrailTexel, TrailTexels, FLAT_RADIANS};
 pub(crate) use trails::Trails;
-pub(crate) use tread::{TrailLanes, TrailSegment, TrailTexel, Tread, FLAT_RADIANS};

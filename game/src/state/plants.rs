@@ -2,7 +2,7 @@
 //! plant wherever that goes, and reaches no other.
 
 use crate::{
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     settings::{FacetId, PlantId, RowLink, SpeciesId},
 };
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -110,7 +110,7 @@ impl PlantStates {
     }
 
     /// Whether a plant of a species that is rooted in an area may have changed since a revision.
-    pub fn is_changed_since(&self, revision: u64, species: SpeciesId, area: Area) -> bool {
+    pub fn is_changed_since(&self, revision: u64, species: SpeciesId, area: Rect) -> bool {
         let missed =
             self.revision.checked_sub(revision).filter(|it| *it <= self.changes.len() as u64);
         let is_within = |(own, root): &(SpeciesId, Option<Vec2>)| {

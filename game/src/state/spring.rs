@@ -2,9 +2,9 @@
 //! rate can change the motion or blow it up. `grass_remember` in `shaders/blade.glsl` is the same.
 
 use crate::{
-    eights::*,
     math::{lerp, smoothstep},
     settings::GrassTrails,
+    simd8::*,
 };
 use fearless_simd::mask32x8;
 
@@ -53,14 +53,14 @@ impl Spring {
 
     /// The same while plants only creep, which they do steadily, and 0 after.
     #[inline(always)]
-    pub fn held_leans<S: Simd>(&self, ages: Wide<S>) -> Wide<S> {
+    pub fn held_leans<S: Simd>(&self, ages: F32x8<S>) -> F32x8<S> {
         let creeping = 1.0 + (self.release - 1.0) * ease(ages * (1.0 / (self.hold + 1e-9)));
         ages.simd_gt(self.hold).select(wide(ages.simd, 0.0), creeping)
     }
 
     /// [`lean`](Self::lean) for eight ages. Only the lanes of `wanted` are right.
     #[inline(always)]
-    pub fn leans<S: Simd>(&self, ages: Wide<S>, wanted: mask32x8<S>) -> Wide<S> {
+    pub fn leans<S: Simd>(&self, ages: F32x8<S>, wanted: mask32x8<S>) -> F32x8<S> {
         let is_swinging = wanted
             & ages.simd_gt(self.hold)
             & ((ages - self.hold) * self.decay).simd_lt(TIME_CONSTANTS_TO_REST);
@@ -68,8 +68,9 @@ impl Spring {
         if is_swinging.all_false() {
             return leans;
         }
-        let (mut leans, is_swinging): (Eight, [i32; 8]) = (leans.into(), is_swinging.into());
-        for ((lean, age), is_swinging) in leans.iter_mut().zip(Eight::from(ages)).zip(is_swinging) {
+        let (mut leans, is_swinging): (Array8, [i32; 8]) = (leans.into(), is_swinging.into());
+        for ((lean, age), is_swinging) in leans.iter_mut().zip(Array8::from(ages)).zip(is_swinging)
+        {
             if is_swinging != 0 {
                 *lean = self.lean(age);
             }

@@ -1,6 +1,6 @@
 //! A sparse grid of things that happened to the ground, and when. Only disturbed tiles exist.
 
-use crate::math::{quick_floor, Area, Vec2};
+use crate::math::{quick_floor, Rect, Vec2};
 use fyrox::fxhash::FxHashMap;
 use std::{ops::Range, sync::Arc};
 
@@ -16,7 +16,7 @@ pub(crate) trait Texel: Copy {
     /// Undisturbed ground.
     const NONE: Self;
     /// Past this many tiles, the oldest are dropped.
-    const MOST_TILES: usize;
+    const MAX_TILES: usize;
     /// Whether a stamp counts as a revision. Otherwise the renderer hears of it another way.
     const STAMPS_REVISE: bool;
 
@@ -86,7 +86,7 @@ impl<T: Texel> TileGrid<T> {
     /// it starts, and the seconds from the tile's epoch to `now`. It returns whether it has stamped any.
     pub fn stamp_rows(
         &mut self,
-        area: Area,
+        area: Rect,
         now: f64,
         mut change: impl FnMut(&mut [T], Range<usize>, [i32; 2], f32) -> bool,
     ) {
@@ -103,7 +103,7 @@ impl<T: Texel> TileGrid<T> {
     #[inline(always)]
     pub(super) fn stamp_tiles(
         &mut self,
-        area: Area,
+        area: Rect,
         now: f64,
         mut change: impl FnMut(&mut [T; GRID_TILE_TEXELS], [Range<usize>; 2], [i32; 2], f32) -> bool,
     ) {
@@ -135,8 +135,8 @@ impl<T: Texel> TileGrid<T> {
                 }
             }
         }
-        if self.tiles.len() > T::MOST_TILES {
-            for key in self.oldest(self.tiles.len() - T::MOST_TILES / 16 * 15) {
+        if self.tiles.len() > T::MAX_TILES {
+            for key in self.oldest(self.tiles.len() - T::MAX_TILES / 16 * 15) {
                 self.tiles.remove(&key);
             }
             self.revision += 1;
@@ -187,7 +187,7 @@ impl<T: Texel> TileGrid<T> {
         self.revision
     }
 
-    pub fn is_revised_since(&self, revision: u64, area: Area) -> bool {
+    pub fn is_revised_since(&self, revision: u64, area: Rect) -> bool {
         let mut is_revised = self.all_revised > revision;
         if self.revision > revision && !is_revised {
             self.visit_tiles(area, |_, tile| is_revised |= tile.revision > revision);
@@ -210,7 +210,7 @@ impl<T: Texel> TileGrid<T> {
     }
 
     /// The tiles of an area, for many reads there. `None` if it has none.
-    pub fn window(&self, area: Area, now: f64) -> Option<TileWindow<'_, T>> {
+    pub fn window(&self, area: Rect, now: f64) -> Option<TileWindow<'_, T>> {
         if self.tiles.is_empty() {
             return None;
         }
@@ -223,11 +223,11 @@ impl<T: Texel> TileGrid<T> {
 
     pub(super) fn visit_tiles<'a>(
         &'a self,
-        area: Area,
+        area: Rect,
         mut visit: impl FnMut([i32; 2], &'a TimedTile<T>),
     ) {
         // Twice the reach of any field, and short of the tiles of other facets.
-        let area = area.clipped(Area::centred(16_384.0));
+        let area = area.clipped(Rect::centred(16_384.0));
         let [first, last] = [area.min, area.max].map(|corner| tile_of(T::texel_at(corner)));
         let [xs, zs] = [0, 1].map(|axis| first[axis]..=last[axis]);
         if self.tiles.len() < xs.clone().count().saturating_mul(zs.clone().count()) {

@@ -7,13 +7,13 @@
 use super::{
     spring::Spring,
     tiles::{Texel, TileGrid},
-    tread::{TrailSegment, TrailTexel},
+    trail_stamp::{TrailSegment, TrailTexel},
 };
 use crate::{
-    eights::{scalar, vectorized, wide},
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
     prefetch::for_each_fetched,
     roster::Roster,
+    simd8::{scalar, vectorized, wide},
     spatial::AreaIndex,
 };
 use std::{cell::OnceCell, collections::VecDeque};
@@ -151,7 +151,7 @@ impl Trails {
         let mut found = self.tiles.at(point, now);
         let centre = TrailTexel::centre_of(TrailTexel::texel_at(point));
         let Some(Recent { segments, unfinished, index }) = self.recent() else { return found };
-        index.visit(Area::spanning(centre, centre), |number| {
+        index.visit(Rect::spanning(centre, centre), |number| {
             let Some(tread) = segments[..*unfinished].get(number).and_then(|it| it.tread(now))
             else {
                 return;
@@ -175,7 +175,7 @@ impl Trails {
     #[inline]
     pub fn visit_new(
         &self,
-        area: Area,
+        area: Rect,
         since: Option<f64>,
         numbers: &mut Vec<u32>,
         mut visit: impl FnMut(&TrailSegment),
@@ -223,7 +223,7 @@ impl Trails {
     fn fade_oldest(&mut self, now: f64) {
         let (last, steps) = self.faded;
         if self.fading.is_empty() {
-            if self.tiles.tiles.len() as f32 > CROWDED * TrailTexel::MOST_TILES as f32 {
+            if self.tiles.tiles.len() as f32 > CROWDED * TrailTexel::MAX_TILES as f32 {
                 (self.fading, self.faded) = (self.tiles.oldest(FADING_TILES), (now, FADE_STEPS));
             }
         } else if now - last >= FADE_STEP_SECONDS {
@@ -296,7 +296,7 @@ mod tests {
                 trails.tread((0, ball), segment);
             }
             trails.end_update(times[1], 3600.0);
-            assert!(trails.tiles.tiles.len() < TrailTexel::MOST_TILES);
+            assert!(trails.tiles.tiles.len() < TrailTexel::MAX_TILES);
             leans.push(lean_at(&trails, place(0, 0)));
         }
         assert!(leans[1] > 100 && leans[399] == 0 && lean_at(&trails, place(200, 0)) > 100);

@@ -9,7 +9,6 @@ mod colliders;
 mod cutting;
 #[path = "../common/edits.rs"]
 mod edits;
-mod first_release;
 mod fixtures;
 mod foliage;
 mod fuzz;

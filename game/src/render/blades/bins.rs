@@ -2,28 +2,28 @@
 
 use super::block::{BlockBits, BLOCKS_ACROSS};
 use crate::{
-    lanes::{bits_of, CmpGe, CmpLt, Lanes},
-    math::Area,
+    math::Rect,
+    simd4::{bits_of, CmpGe, CmpLt, F32x4},
 };
 use wide::{i8x16, CmpEq};
 
 /// The ends of a chunk's columns, and of its rows. The outer ones go on for ever.
 #[derive(Default)]
-struct BlockGrid([[Lanes; 2]; 2]);
+struct BlockGrid([[F32x4; 2]; 2]);
 
 impl BlockGrid {
-    fn of(chunk: Area) -> Self {
+    fn of(chunk: Rect) -> Self {
         let side = (chunk.max.x - chunk.min.x) / BLOCKS_ACROSS as f32;
         let steps = [[f32::NEG_INFINITY, 1.0, 2.0, 3.0], [1.0, 2.0, 3.0, f32::INFINITY]];
-        Self([chunk.min.x, chunk.min.y].map(|from| steps.map(|it| Lanes::new(it) * side + from)))
+        Self([chunk.min.x, chunk.min.y].map(|from| steps.map(|it| F32x4::new(it) * side + from)))
     }
 
     /// A bit for each column, and above those one for each row.
     #[inline(always)]
-    fn lines_under(&self, area: Area) -> u8 {
+    fn lines_under(&self, area: Rect) -> u8 {
         let along = |axis: usize| {
             let [low, high] = self.0[axis];
-            (Lanes::splat(area.max[axis]).cmp_ge(low) & Lanes::splat(area.min[axis]).cmp_lt(high))
+            (F32x4::splat(area.max[axis]).cmp_ge(low) & F32x4::splat(area.min[axis]).cmp_lt(high))
                 .move_mask() as u8
         };
         along(0) | along(1) << BLOCKS_ACROSS
@@ -48,13 +48,13 @@ pub(super) struct Bins {
 }
 
 impl Bins {
-    pub fn start(&mut self, chunk: Area) {
+    pub fn start(&mut self, chunk: Rect) {
         self.lines.clear();
         (self.grid, self.things, self.blocks) = (BlockGrid::of(chunk), 0, 0);
     }
 
     #[inline(always)]
-    pub fn add(&mut self, area: Area) {
+    pub fn add(&mut self, area: Rect) {
         if self.things.is_multiple_of(64) {
             self.lines.push([0; 64]);
         }
@@ -63,7 +63,7 @@ impl Bins {
         (self.things, self.blocks) = (self.things + 1, self.blocks | blocks_of(lines));
     }
 
-    pub fn blocks_under(&self, area: Area) -> BlockBits {
+    pub fn blocks_under(&self, area: Rect) -> BlockBits {
         blocks_of(self.grid.lines_under(area))
     }
 
@@ -96,21 +96,21 @@ mod tests {
     #[test]
     fn each_block_lists_exactly_what_overlaps_it() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(4);
-        let (chunk, mut bins, mut found) = (Area::centred(4.0), Bins::default(), Vec::new());
+        let (chunk, mut bins, mut found) = (Rect::centred(4.0), Bins::default(), Vec::new());
         for count in [200, 0, 1, 64] {
             let mut point = || Vec2::from_fn(|_, _| random.gen_range(-4.0..4.0));
-            let areas: Vec<_> = (0..count).map(|_| Area::spanning(point(), point())).collect();
+            let areas: Vec<_> = (0..count).map(|_| Rect::spanning(point(), point())).collect();
             bins.start(chunk);
             areas.iter().for_each(|it| bins.add(*it));
             for block in 0..16 {
                 let min = Vec2::new((block % 4) as f32, (block / 4) as f32) * 2.0 + chunk.min;
-                let is_on = |it: &Area| it.overlaps(&Area { min, max: min.add_scalar(2.0) });
+                let is_on = |it: &Rect| it.overlaps(&Rect { min, max: min.add_scalar(2.0) });
                 bins.list(block, &mut found);
                 assert!(found
                     .iter()
                     .copied()
                     .eq((0..count).filter(|it| is_on(&areas[*it as usize]))));
-                let is_told = |it: &Area| bins.blocks_under(*it) >> block & 1 == 1;
+                let is_told = |it: &Rect| bins.blocks_under(*it) >> block & 1 == 1;
                 assert!(areas.iter().all(|it| is_told(it) == is_on(it)));
             }
         }

@@ -8,7 +8,7 @@ use super::{
     pages::{ChunkKey, Page, Pages},
 };
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     render::clock::{RenderClock, KEEP_FRAMES},
     render::layout::BladeTexel,
     render::textures::TexturePool,
@@ -20,7 +20,7 @@ use fyrox::fxhash::FxHashMap;
 /// A chunk is dropped once it has been unseen for this long, or sooner while its species holds more
 /// than this much.
 const KEEP_SECONDS: f64 = 2.0;
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 /// Which of a chunk's blocks have their states up to date for a camera.
 #[derive(Default)]
@@ -230,10 +230,10 @@ impl Chunks {
     }
 
     /// Has the blades in these areas made again.
-    pub fn outdate(&mut self, areas: &[Area]) {
-        let Some(all) = areas.iter().copied().reduce(Area::joined) else { return };
+    pub fn outdate(&mut self, areas: &[Rect]) {
+        let Some(all) = areas.iter().copied().reduce(Rect::joined) else { return };
         let is_changed =
-            |area: Area| all.overlaps(&area) && areas.iter().any(|it| it.overlaps(&area));
+            |area: Rect| all.overlaps(&area) && areas.iter().any(|it| it.overlaps(&area));
         for chunk in self.by_key.values_mut().filter(|chunk| is_changed(chunk.cell.area())) {
             chunk.has_heights = false;
             for block in chunk.blocks.iter_mut().filter(|block| is_changed(block.cell.area())) {
@@ -245,7 +245,7 @@ impl Chunks {
     /// Takes blades out of the stale blocks in these areas, which is far quicker than making them again.
     pub fn cull(
         &mut self,
-        areas: &[Area],
+        areas: &[Rect],
         scatter: &Scatter,
         is_gone: &impl Fn(Vec3, Vec3) -> bool,
         pool: &mut TexturePool,
@@ -281,7 +281,7 @@ impl Chunks {
             return;
         }
         self.swept_in = now.frames;
-        let seconds = if self.bytes() > MOST_BYTES { -1.0 } else { KEEP_SECONDS };
+        let seconds = if self.bytes() > MAX_BYTES { -1.0 } else { KEEP_SECONDS };
         self.by_key.retain(|_, chunk| {
             // A cell that has been split is still looked into, but its own blades are not drawn.
             if now.is_long_after(chunk.last_drawn, seconds) && !chunk.blocks.is_empty() {

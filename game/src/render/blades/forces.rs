@@ -6,11 +6,11 @@ use super::{
     select::SelectedChunk,
 };
 use crate::{
-    interaction::{Flow, NearbyActor},
-    math::{distance_to_box, Aabb, Area, Vec2, Vec3},
+    interaction::{ForceField, NearbyActor},
+    math::{distance_to_box, Aabb, Rect, Vec2, Vec3},
     prefetch::for_each_fetched,
     render::inputs::{Frame, SpeciesInputs},
-    render::layout::{FEW_ACTORS, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS},
+    render::layout::{FEW_ACTORS, MAX_CHUNK_ACTORS, MAX_CHUNK_FORCE_FIELDS, MAX_CHUNK_LAMPS},
     render::lighting::Lamp,
     settings::SquishMode,
 };
@@ -38,8 +38,8 @@ impl ChunkActors {
     }
 }
 
-fn around(centre: Vec2, radius: f32) -> Area {
-    Area { min: centre, max: centre }.padded(radius)
+fn around(centre: Vec2, radius: f32) -> Rect {
+    Rect { min: centre, max: centre }.padded(radius)
 }
 
 pub(super) struct ChunkForces<'a> {
@@ -66,11 +66,11 @@ impl<'a> ChunkForces<'a> {
     pub fn is_busy(&self, roots: &Aabb) -> bool {
         let mut actors = 0;
         if self.reads_actors {
-            self.inputs.actors.visit(Area::under(roots), |_| actors += 1);
+            self.inputs.actors.visit(Rect::under(roots), |_| actors += 1);
         }
         actors > MANY_ACTORS
-            || self.inputs.flows.len() > MAX_CHUNK_FLOWS
-                && self.flows_on(roots).count() > MAX_CHUNK_FLOWS
+            || self.inputs.force_fields.len() > MAX_CHUNK_FORCE_FIELDS
+                && self.force_fields_on(roots).count() > MAX_CHUNK_FORCE_FIELDS
             || self.frame.lighting.lamps.len() > MAX_CHUNK_LAMPS
                 && self.lamps_on(roots).count() > MAX_CHUNK_LAMPS
     }
@@ -95,7 +95,7 @@ impl<'a> ChunkForces<'a> {
             }
         };
         let felt = |it: &NearbyActor| around(it.push.centre.xz(), reach(it) + overhang);
-        let (roots, plant_height) = (Area::under(&chunk.roots), inputs.plant_height());
+        let (roots, plant_height) = (Rect::under(&chunk.roots), inputs.plant_height());
         let ChunkActors { numbers, candidates, .. } = &mut *self.actors;
         let actor = |number: u32| inputs.actors.get(number);
         inputs.actors.list(roots.padded(overhang), candidates);
@@ -122,17 +122,18 @@ impl<'a> ChunkForces<'a> {
         bins.start(area);
         numbers[..summed].iter().for_each(|it| bins.add(felt(actor(*it))));
 
-        let LiveBlocks { blocks, forces: LiveForces { actors, are_pushing, flows, lamps } } = live;
+        let LiveBlocks { blocks, forces: LiveForces { actors, are_pushing, force_fields, lamps } } =
+            live;
         let in_array = (0..self.in_array()).map(|it| self.actor(it));
         *blocks = 0;
-        let mut touch = |within: Area| *blocks |= self.actors.bins.blocks_under(within);
+        let mut touch = |within: Rect| *blocks |= self.actors.bins.blocks_under(within);
         in_array.clone().map(felt).for_each(&mut touch);
         actors.clear();
         actors.extend(in_array.map(|it| self.frame.actors.pushes[it.actor].clone()));
         *are_pushing = !actors.is_empty() && !self.is_pushed_here;
-        let felt = self.flows_on(&chunk.roots).take(MAX_CHUNK_FLOWS);
-        flows.clear();
-        flows.extend(felt.inspect(|it| touch(it.1)).map(|it| it.0));
+        let felt = self.force_fields_on(&chunk.roots).take(MAX_CHUNK_FORCE_FIELDS);
+        force_fields.clear();
+        force_fields.extend(felt.inspect(|it| touch(it.1)).map(|it| it.0));
         let seen = self.lamps_on(&chunk.roots).take(MAX_CHUNK_LAMPS);
         lamps.clear();
         lamps.extend(seen.inspect(|it| touch(it.1)).map(|it| it.0));
@@ -163,15 +164,15 @@ impl<'a> ChunkForces<'a> {
     }
 
     /// Each with the area that it reaches.
-    fn flows_on(&self, roots: &Aabb) -> impl Iterator<Item = (Flow, Area)> + '_ {
+    fn force_fields_on(&self, roots: &Aabb) -> impl Iterator<Item = (ForceField, Rect)> + '_ {
         let roots = *roots;
         self.inputs
-            .flows
+            .force_fields
             .iter()
             .filter_map(move |it| Some((*it, self.reached(it.centre, it.reach(), &roots)?)))
     }
 
-    fn lamps_on(&self, roots: &Aabb) -> impl Iterator<Item = (Lamp, Area)> + '_ {
+    fn lamps_on(&self, roots: &Aabb) -> impl Iterator<Item = (Lamp, Rect)> + '_ {
         let (roots, height) = (*roots, self.inputs.species.height.max);
         let lamps = self.frame.lighting.lamps.iter();
         lamps.filter_map(move |it| {
@@ -179,7 +180,7 @@ impl<'a> ChunkForces<'a> {
         })
     }
 
-    fn reached(&self, centre: Vec3, radius: f32, roots: &Aabb) -> Option<Area> {
+    fn reached(&self, centre: Vec3, radius: f32, roots: &Aabb) -> Option<Rect> {
         let centre = self.to_field(centre);
         (distance_to_box(centre, roots) < radius).then(|| around(centre.xz(), radius))
     }

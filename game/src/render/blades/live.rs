@@ -2,7 +2,7 @@
 
 use super::block::BlockBits;
 use crate::{
-    interaction::{Flow, Push},
+    interaction::{ForceField, Push},
     render::lighting::Lamp,
 };
 
@@ -12,13 +12,13 @@ pub(super) struct LiveForces {
     pub actors: Vec<Push>,
     /// Whether it applies their push too, which is otherwise summed on the CPU.
     pub are_pushing: bool,
-    pub flows: Vec<Flow>,
+    pub force_fields: Vec<ForceField>,
     pub lamps: Vec<Lamp>,
 }
 
 impl LiveForces {
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.actors) + size_of_val(&*self.flows) + size_of_val(&*self.lamps)
+        size_of_val(&*self.actors) + size_of_val(&*self.force_fields) + size_of_val(&*self.lamps)
     }
 }
 

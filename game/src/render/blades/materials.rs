@@ -6,7 +6,7 @@ use super::{
     uniforms::has_fill,
 };
 use crate::{
-    interaction::{Flow, Push},
+    interaction::{ForceField, Push},
     render::inputs::{Frame, SpeciesInputs},
     render::layout::{VECTORS_A_FLOW, VECTORS_A_LAMP},
     render::lighting::Lamp,
@@ -168,11 +168,16 @@ impl SpeciesMaterials {
                 actor.falloff as f32,
             )
         };
-        let flow = |flow: &Flow| -> [_; VECTORS_A_FLOW] {
+        let force_field = |force_field: &ForceField| -> [_; VECTORS_A_FLOW] {
             [
-                flow.centre.push(flow.front),
-                Vector4::new(flow.along.x, flow.along.y, flow.outward, flow.around),
-                Vector4::new(flow.inner, flow.outer, flow.turbulence, 0.0),
+                force_field.centre.push(force_field.front),
+                Vector4::new(
+                    force_field.along.x,
+                    force_field.along.y,
+                    force_field.outward,
+                    force_field.around,
+                ),
+                Vector4::new(force_field.inner, force_field.outer, force_field.turbulence, 0.0),
             ]
         };
         let lamp = |lamp: &Lamp| -> [_; VECTORS_A_LAMP] {
@@ -191,8 +196,11 @@ impl SpeciesMaterials {
         group.set_property("grass_pushing", pushing as i32);
         group.set_property("grass_lampCount", forces.lamps.len() as i32);
         group.set_property("grass_lamps", forces.lamps.iter().flat_map(lamp).collect::<Vec<_>>());
-        group.set_property("grass_flowCount", forces.flows.len() as i32);
-        group.set_property("grass_flows", forces.flows.iter().flat_map(flow).collect::<Vec<_>>());
+        group.set_property("grass_flowCount", forces.force_fields.len() as i32);
+        group.set_property(
+            "grass_flows",
+            forces.force_fields.iter().flat_map(force_field).collect::<Vec<_>>(),
+        );
     }
 
     fn colors_for(

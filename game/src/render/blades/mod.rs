@@ -7,13 +7,13 @@ mod draws;
 mod forces;
 mod growth;
 mod live;
-mod marking;
 mod materials;
 mod packing;
 mod pages;
 mod roots;
 mod select;
 mod state;
+mod state_upload;
 mod submit;
 mod uniforms;
 
@@ -29,7 +29,7 @@ use super::{
     meshes::{PlantMesh, PlantModel},
 };
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     scatter::Scatter,
     settings::PlantShape,
     timing::Stage,
@@ -55,13 +55,13 @@ use uniforms::{most_widening, shadow_width};
 const PLANTS_A_CHUNK: usize = 8192;
 const VERTICES_A_CHUNK: usize = 65_536;
 const DRAWS_A_VIEW: f32 = 50.0;
-/// A view of a field is dealt into chunks as if this many were full, shared among its species. Most are
+/// A view of a field is split into chunks as if this many were full, shared among its species. Most are
 /// far from full, so that makes some 50. Smaller ones send fewer blades that do not show, and cost the
 /// CPU more.
 const FULL_CHUNKS_A_VIEW: f32 = 12.0;
 const PLANTS_A_SMALL_CHUNK: usize = 4096;
 const MAX_VERTICES_A_CHUNK: usize = 1 << 20;
-const LEAST_PLANTS_A_CHUNK: usize = 64;
+const MIN_PLANTS_A_CHUNK: usize = 64;
 
 /// A user's shader may move vertices, so its plants are culled as if they reached this many times as far.
 const CUSTOM_LEEWAY: f32 = 1.75;
@@ -104,7 +104,7 @@ impl BladeRenderer {
     pub fn update(
         &mut self,
         inputs: &SpeciesInputs,
-        stale: &[Area],
+        stale: &[Rect],
         frame: &Frame,
         cache: &mut RenderCache,
         problems: &mut Vec<String>,
@@ -117,7 +117,7 @@ impl BladeRenderer {
         let copies = if needed > usual { needed.next_power_of_two() } else { usual };
         let copies = copies
             .min(MAX_VERTICES_A_CHUNK / model.vertices)
-            .clamp(LEAST_PLANTS_A_CHUNK, MAX_PLANTS_A_DRAW);
+            .clamp(MIN_PLANTS_A_CHUNK, MAX_PLANTS_A_DRAW);
         let full_chunks = FULL_CHUNKS_A_VIEW / inputs.blade_species.max(1) as f32;
         self.plants_a_chunk = (in_view / full_chunks)
             .clamp(copies.min(PLANTS_A_SMALL_CHUNK) as f32, 2.0 * copies as f32);
@@ -135,7 +135,7 @@ impl BladeRenderer {
     /// Takes away the blades in these areas for whose root and normal `is_gone` holds.
     pub fn cull(
         &mut self,
-        areas: &[Area],
+        areas: &[Rect],
         scatter: &Scatter,
         is_gone: impl Fn(Vec3, Vec3) -> bool,
         cache: &mut RenderCache,

@@ -1,11 +1,11 @@
 //! Turns a plant into its texel, and a texel back into what the CPU needs of it.
 
 use crate::{
-    lanes::Lanes,
     math::{quick_round, Vec2, Vec3},
     render::layout::{BladeTexel, StateTexel, MAX_CHUNK_LEVEL, RANK_STEPS_AN_OCTAVE, TOP_RANK},
     scatter::{Cell, Plant, Scatter, STEPS_PER_METRE},
     settings::Species,
+    simd4::F32x4,
     state::{Texel, TrailTexel},
 };
 
@@ -99,19 +99,19 @@ impl BladeTexel {
     }
 }
 
-impl BladeTexel<Lanes> {
+impl BladeTexel<F32x4> {
     /// In field space.
     #[inline(always)]
-    pub(super) fn roots(&self, origin: Vec2) -> [Lanes; 3] {
+    pub(super) fn roots(&self, origin: Vec2) -> [F32x4; 3] {
         [self.root_x + origin.x, self.root_y, self.root_z + origin.y]
     }
 
     /// The middles of the texels from which they read the trails. Reading a little to one side, by a
     /// different amount for each, hides the texels' grid.
     #[inline(always)]
-    pub(super) fn trail_places(&self, origin: Vec2) -> [Lanes; 2] {
+    pub(super) fn trail_places(&self, origin: Vec2) -> [F32x4; 2] {
         let sixteens = (self.random / 16.0).fast_trunc_int().round_float();
-        let middle = |at: Lanes, sixteenths: Lanes| {
+        let middle = |at: F32x4, sixteenths: F32x4| {
             let texel = at * TrailTexel::TEXELS_PER_METRE + (sixteenths - 7.5) / 16.0 - 0.49;
             (texel.fast_round_int().round_float() + 0.5) / TrailTexel::TEXELS_PER_METRE
         };
@@ -120,7 +120,7 @@ impl BladeTexel<Lanes> {
     }
 
     #[inline(always)]
-    pub(super) fn normals(&self) -> [Lanes; 3] {
+    pub(super) fn normals(&self) -> [F32x4; 3] {
         let (x, z) = (self.normal_x, self.normal_z);
         [x, (1.0 - x * x - z * z).fast_max(0.01.into()).sqrt(), z]
     }

@@ -1,56 +1,56 @@
-//! A block's roots, sorted into eights of neighbours, and which few of a crowd may reach each eight.
+//! A block's roots, sorted into groups of eight neighbours, and which few of a crowd may reach each group.
 
 use crate::{
-    eights::{halves, joined, Eight},
+    dop::Dop8,
     interaction::raggedness,
-    lanes::{bits_of, CmpGt, Lanes},
     math::Vec2,
-    octagon::Octagon,
     prefetch::prefetch,
     render::layout::{BladeTexel, TexelBytes, MAX_POINTS_A_BLOCK},
     scatter::STEPS_PER_METRE,
+    simd4::{bits_of, CmpGt, F32x4},
+    simd8::{halves, joined, Array8},
 };
 use wide::i8x16;
 
-/// Bounds are kept as bytes up to this far from 0. The two beyond are for eights that are left over.
+/// Bounds are kept as bytes up to this far from 0. The two beyond are for groups that are left over.
 const GREATEST_BYTE: f32 = 126.0;
 
 /// Eight blades that stand near each other, in field space.
-pub(super) struct EightRoots {
-    pub roots: [Eight; 3],
-    pub raggedness: Eight,
-    pub trail_places: [Eight; 2],
+pub(super) struct RootGroup {
+    pub roots: [Array8; 3],
+    pub raggedness: Array8,
+    pub trail_places: [Array8; 2],
 }
 
-/// The octagons of sixteen eights: the low end of each axis, and then the high end of each.
+/// The 8-DOPs of sixteen groups: the low end of each axis, and then the high end of each.
 type SixteenBounds = [i8x16; 8];
 
-/// What of an eight must be reached.
+/// What of a group must be reached.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Roots,
     TrailPlaces,
 }
 
-/// A bit for each eight of a block.
-pub(super) type EightBits = [u64; MAX_POINTS_A_BLOCK.div_ceil(8 * 64)];
+/// A bit for each group of a block.
+pub(super) type GroupBits = [u64; MAX_POINTS_A_BLOCK.div_ceil(8 * 64)];
 
 pub(super) struct Roots {
-    pub eights: Vec<EightRoots>,
+    pub groups: Vec<RootGroup>,
     /// Each eight's places in the block. Its last blade may come again.
     blades: Vec<[u16; 8]>,
     /// Of each [`Part`].
     bounds: Vec<[SixteenBounds; 2]>,
-    /// Of the block, along each axis of an octagon.
-    middle: Lanes,
-    bytes_a_metre: Lanes,
+    /// Of the block, along each axis of an 8-DOP.
+    middle: F32x4,
+    bytes_a_metre: F32x4,
     /// Those whose states hold a push or a squish.
-    pub pushed: EightBits,
+    pub pushed: GroupBits,
     /// By the field's clock.
     pub used_at: f64,
 }
 
-/// The number of a shape, and which of 64 eights it may reach.
+/// The number of a shape, and which of 64 groups it may reach.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     pub shape: u32,
@@ -61,7 +61,7 @@ pub(super) struct Reach {
 
 impl Reach {
     #[inline(always)]
-    pub fn eights(self) -> impl Iterator<Item = usize> {
+    pub fn groups(self) -> impl Iterator<Item = usize> {
         bits_of(self.bits).map(move |bit| 64 * self.word as usize + bit)
     }
 }
@@ -77,7 +77,7 @@ fn split([a, b, c, d, e, f, g, h]: [u16; 8]) -> [[usize; 4]; 2] {
     [[a.into(), b.into(), c.into(), d.into()], [e.into(), f.into(), g.into(), h.into()]]
 }
 
-/// Puts the blades in rows, and each row in order, which makes each eight in turn about square.
+/// Puts the blades in rows, and each row in order, which makes each group in turn about square.
 fn sorted(blades: &[TexelBytes]) -> Vec<u16> {
     // A step of the lattice above a blade's place, so that plain numbers sort.
     let key = |blade: u16, along: fn(BladeTexel) -> f32| {
@@ -99,54 +99,54 @@ impl Roots {
         let filled =
             |places: &[u16]| std::array::from_fn(|lane| places[lane.min(places.len() - 1)]);
         let places: Vec<_> = sorted(blades).chunks(8).map(filled).collect();
-        let eight = |places: &[u16; 8]| {
+        let group = |places: &[u16; 8]| {
             let [first, second] =
                 split(*places).map(|it| BladeTexel::unpack_four(gather(blades, it)));
             let roots = [first.roots(origin), second.roots(origin)];
             let [ragged, more] = roots.map(|[x, _, z]| [raggedness(x, z)]);
-            EightRoots {
+            RootGroup {
                 roots: joined(roots[0], roots[1]),
                 raggedness: joined(ragged, more)[0],
                 trail_places: joined(first.trail_places(origin), second.trail_places(origin)),
             }
         };
-        let eights: Vec<_> = places.iter().map(eight).collect();
-        let octagon = |x: Eight, z: Eight| {
+        let groups: Vec<_> = places.iter().map(group).collect();
+        let dop = |x: Array8, z: Array8| {
             let [x, z] = [x, z].map(halves);
-            Octagon::of_four(x[0], z[0]).joined(Octagon::of_four(x[1], z[1]))
+            Dop8::of_four(x[0], z[0]).joined(Dop8::of_four(x[1], z[1]))
         };
-        let octagons = |it: &EightRoots| {
+        let dops = |it: &RootGroup| {
             let ([x, _, z], [trail_x, trail_z]) = (it.roots, it.trail_places);
-            [octagon(x, z), octagon(trail_x, trail_z)]
+            [dop(x, z), dop(trail_x, trail_z)]
         };
-        let octagons: Vec<_> = eights.iter().map(octagons).collect();
-        let whole = octagons.iter().flatten().copied().reduce(Octagon::joined);
-        let Octagon { low, high } = whole.unwrap_or(Octagon::of_disc(origin, 0.0));
+        let dops: Vec<_> = groups.iter().map(dops).collect();
+        let whole = dops.iter().flatten().copied().reduce(Dop8::joined);
+        let Dop8 { low, high } = whole.unwrap_or(Dop8::of_disc(origin, 0.0));
         let mut new = Self {
-            eights,
+            groups,
             blades: places,
             bounds: Vec::new(),
             middle: (low + high) / 2.0,
-            // A little short, so that a shape beyond the block is beyond all its eights.
+            // A little short, so that a shape beyond the block is beyond all its groups.
             bytes_a_metre: 2.0 * (GREATEST_BYTE - 1.0) / (high - low + 0.01),
-            pushed: EightBits::default(),
+            pushed: GroupBits::default(),
             used_at: 0.0,
         };
-        let sixteen = |octagons: &[[Octagon; 2]], part: usize| {
+        let sixteen = |dops: &[[Dop8; 2]], part: usize| {
             let mut ends = [[[i8::MAX; 16]; 4], [[i8::MIN; 16]; 4]];
-            for (eight, both) in octagons.iter().enumerate() {
+            for (group, both) in dops.iter().enumerate() {
                 let bytes = new.bytes_of(both[part]);
-                ends.iter_mut().flatten().zip(bytes).for_each(|(end, it)| end[eight] = it);
+                ends.iter_mut().flatten().zip(bytes).for_each(|(end, it)| end[group] = it);
             }
             bytemuck::cast(ends)
         };
-        new.bounds = octagons.chunks(16).map(|it| [sixteen(it, 0), sixteen(it, 1)]).collect();
+        new.bounds = dops.chunks(16).map(|it| [sixteen(it, 0), sixteen(it, 1)]).collect();
         new
     }
 
     #[inline(always)]
-    pub fn blades_of(&self, eight: usize) -> [[usize; 4]; 2] {
-        split(self.blades[eight])
+    pub fn blades_of(&self, group: usize) -> [[usize; 4]; 2] {
+        split(self.blades[group])
     }
 
     /// Asks for what any search reads.
@@ -157,21 +157,21 @@ impl Roots {
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
-            + size_of_val(&*self.eights)
+            + size_of_val(&*self.groups)
             + size_of_val(&*self.blades)
             + size_of_val(&*self.bounds)
     }
 
-    /// Lists which eights each of some shapes may reach, shape by shape, and returns all of those eights.
+    /// Lists which groups each of some shapes may reach, shape by shape, and returns all of those groups.
     #[inline(always)]
     pub fn search(
         &self,
         part: Part,
         shapes: &[u32],
-        bounds_of: impl Fn(u32) -> Octagon,
+        bounds_of: impl Fn(u32) -> Dop8,
         found: &mut Vec<Reach>,
-    ) -> EightBits {
-        let (mut reached, mut length) = (EightBits::default(), 0);
+    ) -> GroupBits {
+        let (mut reached, mut length) = (GroupBits::default(), 0);
         found.resize(shapes.len() * self.bounds.len().div_ceil(4), Reach::default());
         for &shape in shapes {
             let bytes = self.bytes_of(bounds_of(shape));
@@ -194,10 +194,10 @@ impl Roots {
         reached
     }
 
-    /// Eights and shapes are rounded alike, so two that overlap still do.
+    /// Groups and shapes are rounded alike, so two that overlap still do.
     #[inline(always)]
-    fn bytes_of(&self, shape: Octagon) -> [i8; 8] {
-        let rounded = |ends: Lanes| {
+    fn bytes_of(&self, shape: Dop8) -> [i8; 8] {
+        let rounded = |ends: F32x4| {
             let ends = ((ends - self.middle) * self.bytes_a_metre).fast_min(GREATEST_BYTE.into());
             ends.fast_max((-GREATEST_BYTE).into()).fast_round_int()
         };
@@ -209,7 +209,7 @@ impl Roots {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lanes::bits_in;
+    use crate::simd4::bits_in;
     use rand::{Rng, SeedableRng};
 
     #[test]
@@ -229,18 +229,18 @@ mod tests {
             };
             let shapes: Vec<_> = (0..[150, 1, 3][count % 3]).map(&mut shape).collect();
             let (roots, mut found) = (Roots::new(&blades, origin), Vec::new());
-            let octagon = |(centre, heading): &(Vec2, Option<Vec2>)| match heading {
-                Some(heading) => Octagon::of_sweep(*centre, *heading, 0.7, 1.0),
-                None => Octagon::of_disc(*centre, 1.0),
+            let dop = |(centre, heading): &(Vec2, Option<Vec2>)| match heading {
+                Some(heading) => Dop8::of_sweep(*centre, *heading, 0.7, 1.0),
+                None => Dop8::of_disc(*centre, 1.0),
             };
             let numbers: Vec<_> = (0..shapes.len() as u32).collect();
-            let bounds = |number: u32| octagon(&shapes[number as usize]);
+            let bounds = |number: u32| dop(&shapes[number as usize]);
             let reached = roots.search(Part::Roots, &numbers, bounds, &mut found);
             let mut told = vec![Vec::new(); shapes.len()];
             for reach in found {
-                assert!(reach.eights().all(|eight| bits_in(reached).any(|it| it == eight)));
+                assert!(reach.groups().all(|group| bits_in(reached).any(|it| it == group)));
                 told[reach.shape as usize]
-                    .extend(reach.eights().flat_map(|it| roots.blades_of(it).concat()));
+                    .extend(reach.groups().flat_map(|it| roots.blades_of(it).concat()));
             }
             for ((centre, heading), told) in shapes.iter().zip(told) {
                 let is_covered = |at: &usize| {

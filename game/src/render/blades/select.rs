@@ -8,8 +8,7 @@ use super::{
     chunks::{Chunk, Chunks},
 };
 use crate::{
-    lanes::{bits_of, lanes_of, CmpGt, CmpLt, Lanes},
-    math::{distance_to_box, Aabb, Area, Vec3},
+    math::{distance_to_box, Aabb, Rect, Vec3},
     prefetch::prefetch,
     render::clock::RenderClock,
     render::detail::Thinning,
@@ -19,6 +18,7 @@ use crate::{
     render::viewpoint::Viewpoint,
     scatter::Cell,
     settings::MinMax,
+    simd4::{bits_of, f32x4_of, CmpGt, CmpLt, F32x4},
 };
 use std::ops::Range;
 
@@ -174,14 +174,14 @@ impl Selector<'_> {
     #[inline]
     fn visit_row(&self, chunk: &Chunk, row: usize, whole: &SelectedChunk, found: &mut Selection) {
         let heights = MinMax::new(whole.roots.min.y, whole.roots.max.y);
-        let (area, span) = (chunk.cell.area(), Lanes::splat(self.inputs.span));
+        let (area, span) = (chunk.cell.area(), F32x4::splat(self.inputs.span));
         let side = (area.max.x - area.min.x) / BLOCKS_ACROSS as f32;
-        let edge = |steps: Lanes, from: f32| (steps * side + from).fast_max(-span).fast_min(span);
-        let (xs, zs) = (Lanes::new([0.0, 1.0, 2.0, 3.0]), Lanes::splat(row as i32 as f32));
+        let edge = |steps: F32x4, from: f32| (steps * side + from).fast_max(-span).fast_min(span);
+        let (xs, zs) = (F32x4::new([0.0, 1.0, 2.0, 3.0]), F32x4::splat(row as i32 as f32));
         let blocks = chunk.blocks.as_chunks::<BLOCKS_ACROSS>().0[row].each_ref();
         let [low, high] = [
-            lanes_of(blocks, |it| it.heights.unwrap_or(heights).min),
-            lanes_of(blocks, |it| it.heights.unwrap_or(heights).max),
+            f32x4_of(blocks, |it| it.heights.unwrap_or(heights).min),
+            f32x4_of(blocks, |it| it.heights.unwrap_or(heights).max),
         ];
         let roots = FourBoxes([
             [edge(xs, area.min.x), low, edge(zs, area.min.y)],
@@ -190,14 +190,14 @@ impl Selector<'_> {
         // No block then has more than its share of what fits the chunk.
         let distances = roots.distances(self.eye).fast_max(whole.distance.into());
         let apparent = distances * self.view.scale + self.view.offset;
-        let mut are_seen = apparent.cmp_lt(Lanes::splat(found.thinning.view_distance))
-            & !distances.cmp_gt(Lanes::splat(self.horizon));
+        let mut are_seen = apparent.cmp_lt(F32x4::splat(found.thinning.view_distance))
+            & !distances.cmp_gt(F32x4::splat(self.horizon));
         if let Some(frustum) = self.frustum.as_ref().filter(|_| are_seen.any()) {
             are_seen &= !frustum.are_outside(&roots, whole.overhang * self.leeway);
         }
         bits_of(are_seen.move_mask() as u64).for_each(|x| prefetch(blocks[x]));
         let [distances, shares, apparent] =
-            [distances, found.thinning.shares_at(apparent), apparent].map(Lanes::to_array);
+            [distances, found.thinning.shares_at(apparent), apparent].map(F32x4::to_array);
         bits_of(are_seen.move_mask() as u64).for_each(|x| {
             let block = blocks[x];
             let points =
@@ -222,7 +222,7 @@ impl Selector<'_> {
 
     fn roots_of(&self, cell: &Cell, heights: MinMax) -> Aabb {
         cell.area()
-            .clipped(Area::centred(self.inputs.span))
+            .clipped(Rect::centred(self.inputs.span))
             .between_heights(heights.min, heights.max)
     }
 

@@ -9,14 +9,14 @@ use super::{
     block::{Block, BlockBits, BlockMarks, BLOCKS},
     chunks::Chunk,
     forces::ChunkForces,
-    marking::{Marking, Scratch},
     packing::{chunk_origin, TRAIL_MARGIN},
     pages::Page,
     roots::Roots,
+    state_upload::{Scratch, StateUpload},
 };
 use crate::{
-    eights::vectorized, lanes::bits_of, math::Area, prefetch::prefetch,
-    render::inputs::SpeciesInputs, render::textures::TexturePool, state::Tread,
+    math::Rect, prefetch::prefetch, render::inputs::SpeciesInputs, render::textures::TexturePool,
+    simd4::bits_of, simd8::vectorized, state::TrailStamp,
 };
 use fyrox::fxhash::hash64;
 
@@ -35,20 +35,20 @@ const KEEP_ROOTS: f64 = 1.0;
 #[derive(Default)]
 pub(super) struct StateLists {
     /// The trails that some of its blocks lack.
-    treads: Vec<Tread>,
+    treads: Vec<TrailStamp>,
     tread_bins: Bins,
     /// The numbers of the actors and of the trails that touch one block.
     actors: Vec<u32>,
     own_treads: Vec<u32>,
-    marking: Scratch,
+    state_upload: Scratch,
 }
 
 impl StateLists {
     pub fn bytes(&self) -> usize {
-        self.treads.capacity() * size_of::<Tread>()
+        self.treads.capacity() * size_of::<TrailStamp>()
             + self.tread_bins.bytes()
             + 4 * (self.actors.capacity() + self.own_treads.capacity())
-            + self.marking.bytes()
+            + self.state_upload.bytes()
     }
 }
 
@@ -138,7 +138,7 @@ impl<'a> StateWriter<'a> {
     }
 
     /// Finds the trails that were made `since` a time, or all that the tiles lack.
-    fn gather_treads(&mut self, chunk: Area, since: Option<f64>) {
+    fn gather_treads(&mut self, chunk: Rect, since: Option<f64>) {
         let StateLists { treads, tread_bins, own_treads: numbers, .. } = self.lists;
         treads.clear();
         tread_bins.start(chunk);
@@ -168,7 +168,8 @@ impl<'a> StateWriter<'a> {
         let (area, earlier) = (block.cell.area(), block.marks);
         let trail_area = area.padded(TRAIL_MARGIN);
         let mut lasts_until = if since.is_some() { earlier.lasts_until } else { 0.0 };
-        let StateLists { treads, tread_bins, actors, own_treads, marking: scratch } = self.lists;
+        let StateLists { treads, tread_bins, actors, own_treads, state_upload: scratch } =
+            self.lists;
         tread_bins.list(index, own_treads);
         forces.actors.bins.list(index, actors);
         if own_treads.len() + actors.len() > 0 {
@@ -225,7 +226,7 @@ impl<'a> StateWriter<'a> {
         };
         let (blades, mut texture) = (blades.resource.data_ref(), texture.resource.data_ref());
         let mut texture = texture.modify();
-        let mut marking = Marking {
+        let mut state_upload = StateUpload {
             blades: &blades.data().as_chunks().0[texels.clone()],
             states: &mut texture.data_mut().as_chunks_mut().0[texels],
             origin: chunk_origin(&chunk.cell, inputs.scatter),
@@ -233,18 +234,18 @@ impl<'a> StateWriter<'a> {
             inputs,
         };
         if let Some((trails, cuts)) = tiles {
-            marking.read_tiles(trails, cuts);
+            state_upload.read_tiles(trails, cuts);
         }
         if has_new_crowd || !own_treads.is_empty() {
-            let sort = || Box::new(Roots::new(marking.blades, marking.origin));
+            let sort = || Box::new(Roots::new(state_upload.blades, state_upload.origin));
             let roots = chunk.blocks[index].roots.get_or_insert_with(sort);
             roots.used_at = now;
             vectorized!(simd => {
                 if has_new_crowd {
-                    marking.sum(simd, actors, forces, roots, scratch);
+                    state_upload.sum(simd, actors, forces, roots, scratch);
                 }
                 if !own_treads.is_empty() {
-                    marking.tread(simd, own_treads, treads, roots, scratch);
+                    state_upload.tread(simd, own_treads, treads, roots, scratch);
                 }
             });
         }

@@ -39,7 +39,7 @@ const KEEP_SECONDS: f32 = 5.0;
 /// A plant that is squished now, in world space.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Pressed {
-    pub stand: PlantBounds,
+    pub instances: PlantBounds,
     pub settings: GrassSquish,
     /// On the whole plant.
     pub intensity: f32,
@@ -50,8 +50,8 @@ pub(crate) struct Pressed {
 impl Pressed {
     /// How far a vertex moves up, which is never more than 0.
     fn rise(&self, vertex: Vec3) -> f32 {
-        let dents = self.denting.iter().map(|actor| self.stand.intensity_at(vertex, actor));
-        let height = vertex.y - self.stand.base.y;
+        let dents = self.denting.iter().map(|actor| self.instances.intensity_at(vertex, actor));
+        let height = vertex.y - self.instances.base.y;
         squished(height, dents.fold(self.intensity, f32::max), &self.settings) - height
     }
 }

@@ -3,7 +3,7 @@
 
 use super::batch::{map_sets, packed_bytes, quads, Level, MapSet, Packer, BYTES_A_SURFACE};
 use crate::model::{bake_atlas, mark_leaves, simplified, Atlas, LoadedModel, Look, Mesh};
-use crate::pause::{pause, Sliced};
+use crate::task::{yield_now, SlicedTask};
 use fyrox::{
     core::parking_lot::Mutex,
     material::shader::ShaderDefinition,
@@ -15,13 +15,13 @@ use std::sync::{Arc, Weak};
 /// A model's batches may take twice the bytes of its meshes, which with the GPU's copy is four times.
 /// A small mesh needs many copies, so they may take as much as its textures too, up to a limit.
 const BYTES_A_BYTE: usize = 2;
-const MOST_FOR_TEXTURES: usize = 1_000_000;
-const LEAST_BYTES: usize = 250_000;
+const MAX_FOR_TEXTURES: usize = 1_000_000;
+const MIN_BYTES: usize = 250_000;
 
 /// The plants in one draw of the finest level, were memory no limit. Each further level has four times
 /// as many in view.
 const FINEST_COPIES: f32 = 16.0;
-const MOST_VERTICES_A_BATCH: usize = 100_000;
+const MAX_VERTICES_A_BATCH: usize = 100_000;
 
 /// A frame's side, in pixels: at first, then for a plant under this many metres, and for a taller one.
 const ROUGH_SIDE: usize = 12;
@@ -29,7 +29,7 @@ const SMALL_PLANT: f32 = 2.5;
 const SIDES: [usize; 2] = [48, 96];
 
 /// Impostors are drawn from the finest level that has no more triangles than this.
-const MOST_BAKED_TRIANGLES: usize = 25_000;
+const MAX_BAKED_TRIANGLES: usize = 25_000;
 
 /// What is ready, in the order that it is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,7 +110,7 @@ fn copies_within(meshes: &[Vec<Mesh>], budget: f32) -> Vec<Vec<usize>> {
     let mut finest = FINEST_COPIES;
     loop {
         let copies = |(level, mesh): (usize, &Mesh)| {
-            let most = (MOST_VERTICES_A_BATCH / mesh.vertices.len().max(1))
+            let most = (MAX_VERTICES_A_BATCH / mesh.vertices.len().max(1))
                 .clamp(1, ShaderDefinition::MAX_BONE_MATRICES);
             ((finest * 4f32.powi(level as i32)) as usize).clamp(1, most)
         };
@@ -145,7 +145,7 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
         packer.finish();
     }
     publish(&assets, Readiness::Whole);
-    pause().await;
+    yield_now().await;
 
     for (levels, radius) in meshes.iter_mut().zip(&model.radii) {
         if let [whole] = &levels[..] {
@@ -163,7 +163,7 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
     packer.finish();
     for (readiness, side, most) in [
         (Readiness::RoughImpostors, ROUGH_SIDE, 0),
-        (Readiness::All, model.side, MOST_BAKED_TRIANGLES),
+        (Readiness::All, model.side, MAX_BAKED_TRIANGLES),
     ] {
         let mut plants = Vec::new();
         for (levels, radius) in meshes.iter().zip(&model.radii) {
@@ -171,7 +171,7 @@ async fn prepare(mut meshes: Vec<Vec<Mesh>>, looks: Vec<Look>, model: Measures, 
                 levels.iter().position(|it| it.triangles.len() <= most).unwrap_or(levels.len() - 1);
             plants.push((&levels[level], *radius));
         }
-        pause().await;
+        yield_now().await;
         assets.impostors = texture_of(bake_atlas(&plants, &looks, side).await, side);
         publish(&assets, readiness);
     }
@@ -187,7 +187,7 @@ struct Measures {
 struct Entry {
     model: Weak<LoadedModel>,
     assets: Shared,
-    work: Sliced,
+    work: SlicedTask,
     /// The most that any pass has needed.
     wanted: Readiness,
 }
@@ -200,11 +200,11 @@ impl Entry {
         let measures = Measures {
             radii: model.profiles.iter().map(|it| it.radius).collect(),
             most_bytes: (BYTES_A_BYTE * model.mesh_bytes
-                + model.texture_bytes.min(MOST_FOR_TEXTURES))
-            .max(LEAST_BYTES),
+                + model.texture_bytes.min(MAX_FOR_TEXTURES))
+            .max(MIN_BYTES),
             side: SIDES[usize::from(is_tall && model.profiles.len() <= 12)],
         };
-        let work = Sliced::new(prepare(meshes, looks, measures, assets.clone()));
+        let work = SlicedTask::new(prepare(meshes, looks, measures, assets.clone()));
         Self { model: Arc::downgrade(model), assets, work, wanted: Readiness::Nothing }
     }
 

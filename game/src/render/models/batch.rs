@@ -3,7 +3,7 @@
 
 use crate::{
     model::{Look, Mesh, Vertex},
-    pause::pause,
+    task::yield_now,
 };
 use bytemuck::{Pod, Zeroable};
 use fyrox::{
@@ -210,7 +210,7 @@ impl<'a> Packer<'a> {
                 for slice in part.vertices.chunks(16_384) {
                     let corners = slice.iter().map(|it| Corner::of(it, copy, extent, looks, slots));
                     open.words.extend(corners.flat_map(bytemuck::cast::<_, [u32; WORDS_A_CORNER]>));
-                    pause().await;
+                    yield_now().await;
                 }
             }
             repeat(&part.triangles, vertices, copies, &mut open.triangles);

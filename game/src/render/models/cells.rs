@@ -1,17 +1,17 @@
 //! Finds the cells of one size that a pass can see, by walking the lattice's quadtree.
 
 use crate::{
-    math::{distance_to_box, Area, Vec3},
+    math::{distance_to_box, Rect, Vec3},
     render::{frustum::Frustum, inputs::SpeciesInputs, viewpoint::Viewpoint},
-    scatter::{Cell, Stand},
+    scatter::{Cell, InstanceSet},
     settings::MinMax,
 };
 use fyrox::fxhash::FxHashMap;
 use smallvec::SmallVec;
 
 /// The cache of heights starts again past this many, and a search ends at this many.
-const MOST_KNOWN: usize = 20_000;
-const MOST_FOUND: usize = 4000;
+const MAX_KNOWN: usize = 20_000;
+const MAX_FOUND: usize = 4000;
 
 /// What one pass sees, in field space.
 pub(super) struct Sight {
@@ -29,7 +29,7 @@ impl Sight {
 
 #[derive(Clone, Copy)]
 struct Known {
-    area: Area,
+    area: Rect,
     /// Of its ground.
     heights: Option<MinMax>,
     /// It plainly has none of the species.
@@ -41,24 +41,24 @@ struct Known {
 pub(super) struct Cells(FxHashMap<([i32; 2], u8), Known>);
 
 impl Cells {
-    pub fn forget_in(&mut self, areas: &[Area]) {
-        if !areas.is_empty() || self.0.len() > MOST_KNOWN {
-            let is_full = self.0.len() > MOST_KNOWN;
+    pub fn forget_in(&mut self, areas: &[Rect]) {
+        if !areas.is_empty() || self.0.len() > MAX_KNOWN {
+            let is_full = self.0.len() > MAX_KNOWN;
             self.0.retain(|_, own| !is_full && !areas.iter().any(|it| it.overlaps(&own.area)));
         }
     }
 
     /// Of all the site's ground.
-    pub fn heights(&mut self, inputs: &SpeciesInputs, stand: &Stand) -> Option<MinMax> {
-        self.visit(&inputs.scatter.lattice.top, inputs, stand).heights
+    pub fn heights(&mut self, inputs: &SpeciesInputs, instances: &InstanceSet) -> Option<MinMax> {
+        self.visit(&inputs.scatter.lattice.top, inputs, instances).heights
     }
 
     #[inline]
-    fn visit(&mut self, cell: &Cell, inputs: &SpeciesInputs, stand: &Stand) -> Known {
+    fn visit(&mut self, cell: &Cell, inputs: &SpeciesInputs, instances: &InstanceSet) -> Known {
         let measure = || {
-            let area = cell.area().clipped(Area::centred(inputs.span));
+            let area = cell.area().clipped(Rect::centred(inputs.span));
             // A species' lattice is shifted a little.
-            let is_bare = stand.is_bare_in(&inputs.maps, area.padded(0.01));
+            let is_bare = instances.is_bare_in(&inputs.maps, area.padded(0.01));
             Known { area: area.padded(0.01), heights: inputs.maps.ground.heights_in(area), is_bare }
         };
         *self.0.entry((cell.corner, cell.level)).or_insert_with(measure)
@@ -69,7 +69,7 @@ impl Cells {
     pub fn find(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         sight: &Sight,
         level: u8,
         within: f32,
@@ -77,20 +77,20 @@ impl Cells {
     ) -> SmallVec<[(Cell, f32); 24]> {
         let lattice = &inputs.scatter.lattice;
         let distance_if_seen = |cell: &Cell, heights: MinMax| {
-            let plan = cell.area().clipped(Area::centred(inputs.span));
+            let plan = cell.area().clipped(Rect::centred(inputs.span));
             let mut bounds = plan.between_heights(heights.min, heights.max);
             let distance = sight.view.apparent(distance_to_box(sight.eye, &bounds));
-            bounds.max.y += stand.tallest;
+            bounds.max.y += instances.tallest;
             let is_outside = |it: &Frustum| it.is_outside(&bounds, reach);
             (distance < within && !sight.frustum.as_ref().is_some_and(is_outside))
                 .then_some(distance)
         };
         let mut pending = SmallVec::<[_; 64]>::from_slice(&lattice.quarters(level));
         let mut found = SmallVec::<[(Cell, f32); 24]>::new();
-        while let Some(cell) = pending.pop().filter(|_| found.len() < MOST_FOUND) {
+        while let Some(cell) = pending.pop().filter(|_| found.len() < MAX_FOUND) {
             let children = cell.children().filter(|it| lattice.touches(it));
             let Known { heights: Some(heights), is_bare: false, .. } =
-                self.visit(&cell, inputs, stand)
+                self.visit(&cell, inputs, instances)
             else {
                 continue;
             };

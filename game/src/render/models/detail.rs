@@ -3,7 +3,7 @@
 use super::assets::{ModelAssets, Readiness};
 use crate::{
     render::{cache::RenderCache, inputs::SpeciesInputs},
-    scatter::Stand,
+    scatter::InstanceSet,
     settings::{GrassDetail, GrassQuality, GrassTier},
 };
 use std::f32::consts::FRAC_PI_4;
@@ -14,7 +14,7 @@ pub(super) const FADE_BAND: f32 = 0.1;
 /// A thinned impostor fades while the share falls by this many octaves, and the rest widen at most
 /// this much.
 pub(super) const THINNING_BAND: f32 = 0.25;
-pub(super) const MOST_WIDENING: f32 = 3.0;
+pub(super) const MAX_WIDENING: f32 = 3.0;
 
 /// Meshes reach this many times a plant's size, where an impostor's frame has about the pixels that
 /// a full HD picture gives it. They reach this many metres at the least, so that actors part them.
@@ -22,8 +22,8 @@ const MESH_SIZES: f32 = 8.0;
 const MESH_METRES: f32 = 20.0;
 
 /// A species' meshes should take about this many draws at most, and for that may end at this many sizes.
-const MOST_DRAWS: f32 = 24.0;
-const LEAST_MESH_SIZES: f32 = 5.0;
+const MAX_DRAWS: f32 = 24.0;
+const MIN_MESH_SIZES: f32 = 5.0;
 
 /// Every plant is drawn to this many heights, or to where a view holds this many if that is further.
 const WHOLE_HEIGHTS: f32 = 45.0;
@@ -48,15 +48,15 @@ pub(super) struct Detail {
 }
 
 /// Plants on a square metre, roughly.
-pub(super) fn density_of(inputs: &SpeciesInputs, stand: &Stand) -> f32 {
+pub(super) fn density_of(inputs: &SpeciesInputs, instances: &InstanceSet) -> f32 {
     let scattered = inputs.scatter.lattice.density() * inputs.usual_share;
-    scattered + stand.placed_count() as f32 / (2.0 * inputs.span).powi(2)
+    scattered + instances.placed_count() as f32 / (2.0 * inputs.span).powi(2)
 }
 
 /// How far every plant is drawn at the default quality, in metres.
-pub(super) fn whole_distance(inputs: &SpeciesInputs, stand: &Stand) -> f32 {
-    (WHOLE_HEIGHTS * stand.heights().max)
-        .max((WHOLE_PLANTS / FRAC_PI_4 / density_of(inputs, stand)).sqrt())
+pub(super) fn whole_distance(inputs: &SpeciesInputs, instances: &InstanceSet) -> f32 {
+    (WHOLE_HEIGHTS * instances.heights().max)
+        .max((WHOLE_PLANTS / FRAC_PI_4 / density_of(inputs, instances)).sqrt())
         .min(1e6)
 }
 
@@ -64,7 +64,7 @@ impl Detail {
     /// `farthest` is the apparent distance of the field's furthest corner, and `altitude` the camera's.
     pub fn new(
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         quality: &GrassQuality,
         cache: &RenderCache,
         [farthest, altitude]: [f32; 2],
@@ -76,13 +76,14 @@ impl Detail {
         };
         let scale =
             tier * *inputs.species.detail.full_distance / *GrassDetail::default().full_distance;
-        let mesh_distance =
-            scale * (MESH_SIZES * size_of_plants(stand)).max(MESH_METRES / stand.heights().at(0.5));
-        let is_all_near = farthest < mesh_distance * stand.heights().min / 16.0;
+        let mesh_distance = scale
+            * (MESH_SIZES * size_of_plants(instances))
+                .max(MESH_METRES / instances.heights().at(0.5));
+        let is_all_near = farthest < mesh_distance * instances.heights().min / 16.0;
         match quality.thinning {
             true => Self {
                 mesh_distance,
-                thinning_distance: (whole_distance(inputs, stand) * scale).hypot(altitude)
+                thinning_distance: (whole_distance(inputs, instances) * scale).hypot(altitude)
                     * (-cache.budget.octaves() / 2.0).exp2(),
                 view_distance: *inputs.species.detail.view_distance * cache.view.scale.max(1.0),
                 needs: if is_all_near { Readiness::Whole } else { Readiness::All },
@@ -102,7 +103,7 @@ impl Detail {
     pub fn fit(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         assets: &ModelAssets,
         quality: &GrassQuality,
         cache: &RenderCache,
@@ -111,7 +112,7 @@ impl Detail {
             return;
         }
         let (density, view, height) =
-            (density_of(inputs, stand), cache.view, stand.heights().at(0.5));
+            (density_of(inputs, instances), cache.view, instances.heights().at(0.5));
         let plants_within = |distance: f32| {
             let area = match view.is_orthographic() {
                 true if distance < view.offset => 0.0,
@@ -135,9 +136,9 @@ impl Detail {
                 }
             }
             let may_end =
-                distance > LEAST_MESH_SIZES * size_of_plants(stand) && assets.impostors.is_some();
+                distance > MIN_MESH_SIZES * size_of_plants(instances) && assets.impostors.is_some();
             triangles > TRIANGLES_A_BLADE * quality.blade_budget as f32 / 2.0
-                || may_end && draws > MOST_DRAWS * wish * wish
+                || may_end && draws > MAX_DRAWS * wish * wish
         };
         while self.mesh_distance > 0.01 && is_heavy(self.mesh_distance) {
             self.mesh_distance *= 0.9;
@@ -174,6 +175,7 @@ fn end_of(mesh_distance: f32, level: usize, levels: usize) -> f32 {
 }
 
 /// In heights.
-fn size_of_plants(stand: &Stand) -> f32 {
-    stand.model.profiles.iter().map(|it| it.size()).sum::<f32>() / stand.model.profiles.len() as f32
+fn size_of_plants(instances: &InstanceSet) -> f32 {
+    instances.model.profiles.iter().map(|it| it.size()).sum::<f32>()
+        / instances.model.profiles.len() as f32
 }

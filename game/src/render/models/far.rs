@@ -1,25 +1,25 @@
 //! Draws far plants as impostors, a chunk to a draw.
 //!
-//! A species is dealt into layers by rank. The first has three quarters of the plants, in the smallest
+//! A species is split into layers by rank. The first has three quarters of the plants, in the smallest
 //! chunks. Each further one has a quarter as many, is seen twice as far, and has chunks twice as wide.
 //! So a chunk is first needed where its plants are still faded out, and none is ever split or merged.
 
 use super::{
     batch::QUADS_A_DRAW,
     cells::Cells,
-    detail::{density_of, whole_distance, FADE_BAND, MOST_WIDENING},
+    detail::{density_of, whole_distance, FADE_BAND, MAX_WIDENING},
     layout::{pack_look, pack_place, LookTexel, PlaceTexel},
     pages::{FarPages, PlantTexels, Slot},
     pass::Pass,
 };
 use crate::{
-    math::{Aabb, Area, Vec3},
+    math::{Aabb, Rect, Vec3},
     model::FRAME_MARGIN,
     render::clock::RenderClock,
     render::frustum::Frustum,
     render::inputs::SpeciesInputs,
     render::textures::TexturePool,
-    scatter::{Cell, Specimen, Stand, STEPS_PER_METRE},
+    scatter::{Cell, Instance, InstanceSet, STEPS_PER_METRE},
 };
 use fyrox::{fxhash::FxHashMap, material::Material};
 use std::ops::Range;
@@ -66,7 +66,7 @@ struct Layers(u8, u8);
 
 #[derive(Default)]
 pub(super) struct FarChunks {
-    chunks: FxHashMap<([i32; 2], u8), (Area, Chunk)>,
+    chunks: FxHashMap<([i32; 2], u8), (Rect, Chunk)>,
     pages: FarPages,
     layers: Layers,
 }
@@ -117,7 +117,7 @@ impl Chunk {
     }
 
     /// Shrinks the plants that are cut, and hides those that are removed.
-    fn follow_cuts(&mut self, area: Area, inputs: &SpeciesInputs, pages: &FarPages) {
+    fn follow_cuts(&mut self, area: Rect, inputs: &SpeciesInputs, pages: &FarPages) {
         let cuts = inputs.cuts;
         let is_current = self.shown_cuts.map_or(cuts.plants.is_empty(), |(revision, until)| {
             cuts.now < until
@@ -147,17 +147,17 @@ impl FarChunks {
     pub fn update(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
-        stale: &[Area],
+        instances: &InstanceSet,
+        stale: &[Rect],
         now: RenderClock,
         pool: &mut TexturePool,
     ) {
         let level_of = |metres: f32| (metres * STEPS_PER_METRE).log2();
         let whole = (level_of(inputs.span).ceil() as u8).min(20);
-        let first = (level_of((PLANTS_A_CHUNK / density_of(inputs, stand)).sqrt()) as u8)
+        let first = (level_of((PLANTS_A_CHUNK / density_of(inputs, instances)).sqrt()) as u8)
             .clamp(8.min(whole), whole);
         let doublings =
-            (*inputs.species.detail.view_distance / whole_distance(inputs, stand)).log2() as u8;
+            (*inputs.species.detail.view_distance / whole_distance(inputs, instances)).log2() as u8;
         let layers = Layers(first, 1 + doublings.min(whole - first));
         let is_new = std::mem::replace(&mut self.layers, layers) != layers;
         for (_, (_, chunk)) in
@@ -173,7 +173,7 @@ impl FarChunks {
     }
 
     pub fn bytes(&self) -> usize {
-        let bytes = |(_, it): &(Area, Chunk)| {
+        let bytes = |(_, it): &(Rect, Chunk)| {
             let next = it.next.as_ref().map_or(0, |it| 48 * it.1.capacity());
             size_of::<Chunk>() + 16 * it.plants.known.capacity() + next
         };
@@ -189,17 +189,17 @@ impl Pass<'_> {
         cells: &mut Cells,
         material: Option<(&Material, u64)>,
     ) {
-        let (inputs, stand, Layers(first, count)) = (self.inputs, self.stand, far.layers);
+        let (inputs, instances, Layers(first, count)) = (self.inputs, self.instances, far.layers);
         for layer in (0..count).rev() {
             let is_last = layer + 1 == count;
             let shares = if is_last { 0.0 } else { 0.25f32.powi(i32::from(layer) + 1) }
                 ..0.25f32.powi(layer.into());
             let within = (1.1 * self.detail.thinning_distance / shares.start.sqrt())
                 .min(self.detail.view_distance);
-            let reach = stand.spread()
-                * if self.detail.share_at(within) < 1.0 { MOST_WIDENING } else { 1.0 };
+            let reach = instances.spread()
+                * if self.detail.share_at(within) < 1.0 { MAX_WIDENING } else { 1.0 };
             for (cell, distance) in
-                cells.find(inputs, stand, &self.sight, first + layer, within, reach)
+                cells.find(inputs, instances, &self.sight, first + layer, within, reach)
             {
                 let (area, chunk) =
                     far.chunks.entry((cell.corner, cell.level)).or_insert_with(|| {
@@ -263,16 +263,16 @@ impl Pass<'_> {
         points: Range<u64>,
         has_placed: bool,
     ) {
-        let (inputs, stand) = (self.inputs, self.stand);
-        let add = |plants: &mut Plants, texels: &mut Vec<_>, plant: Specimen| {
+        let (inputs, instances) = (self.inputs, self.instances);
+        let add = |plants: &mut Plants, texels: &mut Vec<_>, plant: Instance| {
             plants.known.push((plant.number, plant.height));
-            texels.push([pack_place(plant.base(), plant.height), pack_look(&plant, stand)]);
+            texels.push([pack_place(plant.base(), plant.height), pack_look(&plant, instances)]);
         };
         if chunk.is_stale && chunk.next.is_none() {
             let (mut plants, mut texels) =
                 (Plants { scanned: points.start, ..Default::default() }, Vec::new());
             let placed =
-                has_placed.then(|| self.clock.timed(|| stand.placed_in(&inputs.maps, cell)));
+                has_placed.then(|| self.clock.timed(|| instances.placed_in(&inputs.maps, cell)));
             placed.into_iter().flatten().for_each(|it| add(&mut plants, &mut texels, it));
             (chunk.next, chunk.is_stale) = (Some((plants, texels)), false);
         }
@@ -286,7 +286,7 @@ impl Pass<'_> {
             plants.scanned = slice.end;
             self.clock.timed(|| {
                 slice
-                    .filter_map(|at| stand.grow(&inputs.maps, &cell.point(at)))
+                    .filter_map(|at| instances.grow(&inputs.maps, &cell.point(at)))
                     .for_each(|it| add(plants, texels, it))
             });
         }

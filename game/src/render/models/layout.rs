@@ -1,12 +1,12 @@
 //! What the CPU hands to the shaders of model plants, each layout declared once.
 
-use super::detail::{FADE_BAND, MOST_WIDENING, THINNING_BAND};
+use super::detail::{FADE_BAND, MAX_WIDENING, THINNING_BAND};
 use crate::{
     math::Vec3,
     model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING},
     render::declare::{texel, uniforms},
     render::layout::TEXELS_IN_A_ROW,
-    scatter::{Specimen, Stand},
+    scatter::{Instance, InstanceSet},
 };
 
 texel! {
@@ -147,7 +147,7 @@ pub(super) const PLANTS_IN_WEIGHTS: usize = (128 - ModelUniforms::FLOATS) / 16;
 const _: () = assert!(PLANTS_IN_WEIGHTS >= 4);
 
 /// In octaves.
-fn share_of(plant: &Specimen) -> f32 {
+fn share_of(plant: &Instance) -> f32 {
     plant.share.unwrap_or(0.0).max(1e-9).log2()
 }
 
@@ -155,13 +155,13 @@ pub(super) fn pack_place(base: Vec3, height: f32) -> [f32; 4] {
     PlaceTexel { x: base.x, y: base.y, z: base.z, height }.pack()
 }
 
-pub(super) fn pack_look(plant: &Specimen, stand: &Stand) -> [f32; 4] {
+pub(super) fn pack_look(plant: &Instance, instances: &InstanceSet) -> [f32; 4] {
     let [red, green, blue, tint] = plant.tint.map(|it| f32::from(it) / 255.0);
     let look = LookTexel {
         up_x: plant.up.x,
         up_z: plant.up.z,
         hangs: f32::from(plant.up.y < 0.0),
-        radius: stand.profile(plant).radius,
+        radius: instances.profile(plant).radius,
         heading: plant.heading,
         random: plant.random,
         variant: plant.variant as f32,
@@ -186,7 +186,7 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_ROUNDING {ROUNDING:?}\n\
          #define GRASS_FADE_BAND {FADE_BAND:?}\n\
          #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
-         #define GRASS_MOST_WIDENING {MOST_WIDENING:?}\n\
+         #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n\
          #define GRASS_FIRST_PLANT_WEIGHT {}\n",
         ModelUniforms::FLOATS / 4
     );

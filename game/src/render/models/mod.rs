@@ -26,8 +26,8 @@ use super::{
     viewpoint::Viewpoint,
 };
 use crate::{
-    math::{distance_to_box, Area},
-    scatter::Stand,
+    math::{distance_to_box, Rect},
+    scatter::InstanceSet,
     settings::GrassTier,
     timing::Stage,
 };
@@ -71,13 +71,13 @@ impl ModelRenderer {
     pub fn update(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
-        stale: &[Area],
+        instances: &InstanceSet,
+        stale: &[Rect],
         frame: &Frame,
         cache: &mut RenderCache,
     ) {
         self.cells.forget_in(stale);
-        self.far.update(inputs, stand, stale, cache.clock, &mut cache.pool);
+        self.far.update(inputs, instances, stale, cache.clock, &mut cache.pool);
         self.textures =
             [Some(gusts_of(&frame.wind.settings)), self.petals.of(&inputs.species.colors.petals)];
         cache.shaders.keep_warm(&self.materials.shaders);
@@ -88,25 +88,25 @@ impl ModelRenderer {
     pub fn preload(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         frame: &Frame,
         to_clip: Option<&Matrix4<f32>>,
         cache: &mut RenderCache,
         stats: &mut DrawStats,
     ) {
-        self.run(inputs, stand, frame, cache, Purpose::Preloading(to_clip), stats);
+        self.run(inputs, instances, frame, cache, Purpose::Preloading(to_clip), stats);
     }
 
     pub fn draw(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         frame: &Frame,
         cache: &mut RenderCache,
         ctx: &mut RenderContext,
         stats: &mut DrawStats,
     ) {
-        self.run(inputs, stand, frame, cache, Purpose::Drawing(ctx), stats);
+        self.run(inputs, instances, frame, cache, Purpose::Drawing(ctx), stats);
     }
 
     /// On the CPU and the GPU together.
@@ -118,19 +118,20 @@ impl ModelRenderer {
     fn detail(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         frame: &Frame,
         cache: &RenderCache,
         sight: &Sight,
         is_shadow: bool,
     ) -> Option<Detail> {
-        let ground = self.cells.heights(inputs, stand)?;
-        let bounds = Area::centred(inputs.span).between_heights(ground.min, ground.max);
+        let ground = self.cells.heights(inputs, instances)?;
+        let bounds = Rect::centred(inputs.span).between_heights(ground.min, ground.max);
         let farthest =
             bounds.corners().map(|it| sight.apparent(it)).into_iter().fold(0.0, f32::max);
         let altitude =
             sight.view.apparent_height(inputs.height_over(sight.eye, ground.max).max(0.0));
-        let mut detail = Detail::new(inputs, stand, &frame.quality, cache, [farthest, altitude]);
+        let mut detail =
+            Detail::new(inputs, instances, &frame.quality, cache, [farthest, altitude]);
         if is_shadow {
             let tier = match frame.quality.tier {
                 GrassTier::Low => return None,
@@ -140,7 +141,7 @@ impl ModelRenderer {
             let reach = *inputs.species.detail.shadow_distance * tier * sight.view.scale.max(1.0);
             detail.view_distance = detail.view_distance.min(reach);
         }
-        let longest_shadow = 2.0 * stand.tallest / frame.lighting.sun.direction.y.max(0.01);
+        let longest_shadow = 2.0 * instances.tallest / frame.lighting.sun.direction.y.max(0.01);
         let nearest = sight.view.apparent(distance_to_box(sight.eye, &bounds));
         (nearest.max((cache.shadows_from - longest_shadow) * sight.view.scale)
             < detail.view_distance)
@@ -150,7 +151,7 @@ impl ModelRenderer {
     fn run(
         &mut self,
         inputs: &SpeciesInputs,
-        stand: &Stand,
+        instances: &InstanceSet,
         frame: &Frame,
         cache: &mut RenderCache,
         purpose: Purpose,
@@ -183,7 +184,8 @@ impl ModelRenderer {
             view,
             frustum,
         };
-        let Some(mut detail) = self.detail(inputs, stand, frame, cache, &sight, is_shadow) else {
+        let Some(mut detail) = self.detail(inputs, instances, frame, cache, &sight, is_shadow)
+        else {
             return;
         };
 
@@ -194,9 +196,9 @@ impl ModelRenderer {
             (_, None) => Readiness::Whole,
             _ => Readiness::Nothing,
         };
-        let mut assets = cache.models.get(&stand.model, detail.needs, Readiness::Nothing);
+        let mut assets = cache.models.get(&instances.model, detail.needs, Readiness::Nothing);
         if assets.readiness < at_once.min(detail.needs) {
-            assets = clock.timed(|| cache.models.get(&stand.model, detail.needs, at_once));
+            assets = clock.timed(|| cache.models.get(&instances.model, detail.needs, at_once));
         }
         stats.camera.chunks_waiting += usize::from(assets.readiness < detail.needs && !is_shadow);
         if assets.readiness == Readiness::Nothing {
@@ -204,17 +206,17 @@ impl ModelRenderer {
         }
         self.materials.follow(&assets, &self.textures);
         let unfitted = detail.mesh_distance;
-        detail.fit(inputs, stand, &assets, &frame.quality, cache);
+        detail.fit(inputs, instances, &assets, &frame.quality, cache);
         if detail.mesh_distance < unfitted && detail.needs < Readiness::All {
             detail.needs = Readiness::All;
-            cache.models.get(&stand.model, detail.needs, Readiness::Nothing);
+            cache.models.get(&instances.model, detail.needs, Readiness::Nothing);
         }
         let uniforms =
             ModelUniforms::new(inputs, frame, [&view, &observer], &detail, &assets, is_shadow);
         let is_drawn = storage.is_some();
         let mut pass = Pass {
             inputs,
-            stand,
+            instances,
             frame,
             assets: &assets,
             quads: cache.models.quads(),

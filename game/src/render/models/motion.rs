@@ -3,9 +3,9 @@
 use super::layout::{DentTexel, MotionTexel};
 use crate::{
     interaction::{PlantBounds, Push},
-    math::{smoothstep, tangent_part, Area, Vec2, Vec3},
+    math::{smoothstep, tangent_part, Rect, Vec2, Vec3},
     render::inputs::{Frame, SpeciesInputs},
-    scatter::Specimen,
+    scatter::Instance,
     settings::SquishMode,
 };
 
@@ -20,7 +20,7 @@ const TREE_YIELD: f32 = 0.04;
 
 /// The fade is left for the caller. `radius` is in metres.
 pub(super) fn motion_of(
-    plant: &Specimen,
+    plant: &Instance,
     radius: f32,
     inputs: &SpeciesInputs,
     frame: &Frame,
@@ -29,19 +29,24 @@ pub(super) fn motion_of(
     let (mut lean, mut squish, mut dent) =
         (Vec2::zeros(), 0f32, (f32::MAX, DentTexel { x: 1e6, z: 0.0, radius: 1.0 }));
     let root = inputs.to_world.transform_point(&plant.root.into()).coords;
-    for flow in inputs.flows {
-        let away = root - flow.centre;
-        let within = 1.0 - smoothstep(flow.inner, flow.outer, (away.norm() - flow.front).abs());
+    for force_field in inputs.force_fields {
+        let away = root - force_field.centre;
+        let within = 1.0
+            - smoothstep(
+                force_field.inner,
+                force_field.outer,
+                (away.norm() - force_field.front).abs(),
+            );
         let up =
             if inputs.scatter.bearing.is_some() { inputs.to_world * plant.up } else { Vec3::y() };
         let outward = tangent_part(away, up) / tangent_part(away, up).norm().max(0.2);
         let ripple =
             (11.0 * frame.wind.time() + 40.0 * plant.random).sin() * f32::from(!species.is_tree());
-        let world = Vec3::new(flow.along.x, 0.0, flow.along.y)
-            + outward * flow.outward
-            + up.cross(&outward) * flow.around;
+        let world = Vec3::new(force_field.along.x, 0.0, force_field.along.y)
+            + outward * force_field.outward
+            + up.cross(&outward) * force_field.around;
         let share = within
-            * (1.0 + 0.5 * flow.turbulence * ripple)
+            * (1.0 + 0.5 * force_field.turbulence * ripple)
             * if species.is_tree() { TREE_YIELD } else { 0.4 };
         lean += inputs.to_world.inverse_transform_vector(&world).xz() * share;
     }
@@ -53,7 +58,7 @@ pub(super) fn motion_of(
                 * (left * FLAT_LEAN / 127.0 / plant.height.max(1.0));
         }
         let bounds = PlantBounds { base: plant.root, height: plant.height };
-        inputs.actors.visit(Area::spanning(at, at).padded(radius), |actor| {
+        inputs.actors.visit(Rect::spanning(at, at).padded(radius), |actor| {
             let push = &actor.push;
             let wider = Push {
                 radius: push.radius + FELT_RADIUS * radius,

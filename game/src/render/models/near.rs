@@ -8,7 +8,7 @@ use super::{
     motion::motion_of,
     pass::Pass,
 };
-use crate::{math::Aabb, scatter::Specimen};
+use crate::{math::Aabb, scatter::Instance};
 use fyrox::{core::algebra::Matrix4, material::MaterialResource};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -22,19 +22,19 @@ type Shown = SmallVec<[((usize, usize), Matrix4<f32>); 64]>;
 
 impl Pass<'_> {
     /// The tiles within reach of meshes, as far as time allows them to be made.
-    pub fn near_tiles(&mut self, cells: &mut Cells) -> SmallVec<[Arc<[Specimen]>; 24]> {
-        let (inputs, stand) = (self.inputs, self.stand);
-        let within = (self.detail.mesh_distance * stand.tallest).min(self.detail.view_distance);
+    pub fn near_tiles(&mut self, cells: &mut Cells) -> SmallVec<[Arc<[Instance]>; 24]> {
+        let (inputs, instances) = (self.inputs, self.instances);
+        let within = (self.detail.mesh_distance * instances.tallest).min(self.detail.view_distance);
         let found = cells.find(
             inputs,
-            stand,
+            instances,
             &self.sight,
-            stand.tile_level,
+            instances.tile_level,
             within,
-            stand.spread() + 0.3 * stand.tallest,
+            instances.spread() + 0.3 * instances.tallest,
         );
         let plants = |(cell, _)| {
-            let known = stand.peek(&cell);
+            let known = instances.peek(&cell);
             if known.as_ref().is_some_and(|it| it.1) {
                 return known.map(|it| it.0);
             }
@@ -42,13 +42,13 @@ impl Pass<'_> {
                 self.waiting += 1;
                 return known.map(|it| it.0);
             }
-            Some(self.clock.timed(|| stand.tile(&inputs.maps, &cell)))
+            Some(self.clock.timed(|| instances.tile(&inputs.maps, &cell)))
         };
         found.into_iter().filter_map(plants).collect()
     }
 
     /// `materials` has one for each set of maps.
-    pub fn draw_meshes(&mut self, tiles: &[Arc<[Specimen]>], materials: &[MaterialResource]) {
+    pub fn draw_meshes(&mut self, tiles: &[Arc<[Instance]>], materials: &[MaterialResource]) {
         let (mut shown, mut triangles) = (Shown::new(), 0);
         for plant in tiles.iter().flat_map(|it| it.iter()) {
             if triangles < self.detail.most_triangles {
@@ -74,14 +74,14 @@ impl Pass<'_> {
     }
 
     /// Returns the triangles that it adds.
-    fn list(&mut self, plant: &Specimen, shown: &mut Shown) -> usize {
+    fn list(&mut self, plant: &Instance, shown: &mut Shown) -> usize {
         let (inputs, base, levels) =
             (self.inputs, plant.base(), &self.assets.levels[plant.variant]);
         let apparent = self.sight.apparent(base);
         if apparent >= (self.detail.mesh_distance * plant.height).min(self.detail.view_distance) {
             return 0;
         }
-        let radius = self.stand.profile(plant).radius;
+        let radius = self.instances.profile(plant).radius;
         let (top, margin) = (
             base + plant.up * plant.height,
             (radius + if inputs.species.is_tree() { 0.1 } else { 1.0 }) * plant.height,
@@ -99,7 +99,7 @@ impl Pass<'_> {
             return 0;
         }
         let (motion, dent) = motion_of(plant, radius * plant.height, inputs, self.frame);
-        let [place, look] = [pack_place(base, height), pack_look(plant, self.stand)];
+        let [place, look] = [pack_place(base, height), pack_look(plant, self.instances)];
         let presence = (10.0 - 10.0 * apparent / self.detail.view_distance).min(1.0);
         let (mut fade_to, mut triangles) = (1f32, 0);
         // A shadow is cast by the next coarser level.

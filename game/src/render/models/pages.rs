@@ -13,7 +13,7 @@ pub(super) type PlantTexels = [[f32; 4]; 2];
 
 /// A changed texture is uploaded whole, so a larger chunk has a page to itself.
 const PLANTS_A_PAGE: usize = 4096;
-const LEAST_SLOT: usize = 64;
+const MIN_SLOT: usize = 64;
 
 /// Room for some plants on a page.
 pub(super) struct Slot {
@@ -69,7 +69,7 @@ impl FarPages {
     /// With room for at least this many.
     pub fn take(&mut self, plants: usize, pool: &mut TexturePool) -> Slot {
         // Some to spare, so that a chunk that grows seldom has to move.
-        let room = rounded_size(plants, LEAST_SLOT);
+        let room = rounded_size(plants, MIN_SLOT);
         let gap = |(page, it): (usize, &Option<Page>)| Some((page, it.as_ref()?.gap_for(room)?));
         let unused = || (self.0.iter().position(Option::is_none).unwrap_or(self.0.len()), (0, 0));
         let (page, (at, start)) = self.0.iter().enumerate().find_map(gap).unwrap_or_else(unused);

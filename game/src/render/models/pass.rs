@@ -12,7 +12,7 @@ use crate::{
     render::inputs::{Frame, SpeciesInputs},
     render::limits::TimeLimits,
     render::textures::TexturePool,
-    scatter::Stand,
+    scatter::InstanceSet,
     settings::DebugView,
     timing::{Stage, Stopwatch},
 };
@@ -56,7 +56,7 @@ impl GrowthClock<'_> {
 
 pub(super) struct Pass<'a> {
     pub inputs: &'a SpeciesInputs<'a>,
-    pub stand: &'a Stand,
+    pub instances: &'a InstanceSet,
     pub frame: &'a Frame<'a>,
     pub assets: &'a ModelAssets,
     pub quads: &'a SurfaceResource,

@@ -1,7 +1,8 @@
 //! Gives shaders the grass library through `#include`, which Fyrox's own loader does not know.
 
 use crate::render::layout::{
-    layout_glsl, MAX_CHUNK_ACTORS, MAX_CHUNK_FLOWS, MAX_CHUNK_LAMPS, VECTORS_A_FLOW, VECTORS_A_LAMP,
+    layout_glsl, MAX_CHUNK_ACTORS, MAX_CHUNK_FORCE_FIELDS, MAX_CHUNK_LAMPS, VECTORS_A_FLOW,
+    VECTORS_A_LAMP,
 };
 use fyrox::{
     asset::{
@@ -23,7 +24,7 @@ static BUILT_IN: LazyLock<String> = LazyLock::new(|| {
     include_str!("../../../shaders/grass.shader")
         .replace("$ACTORS", &MAX_CHUNK_ACTORS.to_string())
         .replace("$LAMP_VECTORS", &(MAX_CHUNK_LAMPS * VECTORS_A_LAMP).to_string())
-        .replace("$FLOW_VECTORS", &(MAX_CHUNK_FLOWS * VECTORS_A_FLOW).to_string())
+        .replace("$FLOW_VECTORS", &(MAX_CHUNK_FORCE_FIELDS * VECTORS_A_FLOW).to_string())
 });
 
 static LIBRARIES: LazyLock<[(&str, String); 3]> = LazyLock::new(|| {

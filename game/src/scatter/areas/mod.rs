@@ -1,15 +1,15 @@
 //! The areas that act on a site: what they do at a point, and where that changes when they do.
 
-mod figure;
 mod path;
 mod placed;
 mod rows;
+mod sdf;
 
-pub(crate) use figure::outline_of;
+pub(crate) use sdf::outline_of;
 
 use crate::{
     ground::Surface,
-    math::{lerp, Area, Vec2, Vec3},
+    math::{lerp, Rect, Vec2, Vec3},
     settings::{AreaEffect, AreaSettings, FacetId, PlantId, RowLink, Species, SpeciesId},
     spatial::AreaIndex,
 };
@@ -27,7 +27,7 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Past this many changed rectangles, neighbours in the list are joined.
-const MOST_CHANGES: usize = 256;
+const MAX_CHANGES: usize = 256;
 
 /// A node, and a place among its areas.
 pub(crate) type AreaKey = (Handle<Node>, usize);
@@ -67,7 +67,7 @@ pub(crate) struct AreaContext<'a> {
     pub node: Handle<Node>,
     pub species: &'a [Species],
     pub to_world: Isometry3<f32>,
-    pub square: Area,
+    pub square: Rect,
     pub facet: FacetId,
     pub surface: Option<&'a Surface>,
     /// Differs after a change of its square, its surface or which species it has.
@@ -127,9 +127,9 @@ impl Influence {
 #[derive(Default)]
 pub(crate) struct AreaChanges {
     /// Where plants may have changed.
-    pub stale: Vec<Area>,
+    pub stale: Vec<Rect>,
     /// Where an area has just appeared that clears them.
-    pub cleared: Vec<Area>,
+    pub cleared: Vec<Rect>,
     pub has_new_rows: bool,
 }
 
@@ -137,7 +137,7 @@ struct Entry {
     key: AreaKey,
     /// In the scene's list.
     place: usize,
-    bounds: Area,
+    bounds: Rect,
     area: Box<PlacedArea>,
 }
 
@@ -160,12 +160,12 @@ pub(crate) struct AreaMap {
 }
 
 /// Holds nothing, and overlaps nothing.
-const NOWHERE: Area =
-    Area { min: Vec2::new(f32::MAX, f32::MAX), max: Vec2::new(f32::MAX, f32::MAX) };
+const NOWHERE: Rect =
+    Rect { min: Vec2::new(f32::MAX, f32::MAX), max: Vec2::new(f32::MAX, f32::MAX) };
 
-fn coalesced(areas: Vec<Area>) -> Vec<Area> {
-    let joined = |some: &[Area]| some.iter().copied().reduce(Area::joined);
-    areas.chunks(areas.len().div_ceil(MOST_CHANGES).max(1)).filter_map(joined).collect()
+fn coalesced(areas: Vec<Rect>) -> Vec<Rect> {
+    let joined = |some: &[Rect]| some.iter().copied().reduce(Rect::joined);
+    areas.chunks(areas.len().div_ceil(MAX_CHANGES).max(1)).filter_map(joined).collect()
 }
 
 impl Entry {
@@ -174,7 +174,7 @@ impl Entry {
         Self {
             key: source.key,
             place,
-            bounds: area.regions().into_iter().reduce(Area::joined).unwrap_or(NOWHERE),
+            bounds: area.regions().into_iter().reduce(Rect::joined).unwrap_or(NOWHERE),
             area,
         }
     }
@@ -267,7 +267,7 @@ impl AreaMap {
                 self.index.replace(self.placed.partition_point(|it| it.place < place), old, new);
             }
         } else if self.summarise(ctx.species) {
-            changes.stale = vec![Area::centred(f32::MAX)];
+            changes.stale = vec![Rect::centred(f32::MAX)];
         }
         AreaChanges {
             stale: coalesced(changes.stale),
@@ -305,7 +305,7 @@ impl AreaMap {
 
     /// Whether any may do something to a species in an area.
     #[inline]
-    pub fn touches(&self, species: SpeciesId, area: Area) -> bool {
+    pub fn touches(&self, species: SpeciesId, area: Rect) -> bool {
         !self.is_empty() && (self.overlaps(area) || self.confines(species))
     }
 
@@ -315,12 +315,12 @@ impl AreaMap {
         self.confined.contains(&species)
     }
 
-    pub fn overlaps(&self, area: Area) -> bool {
+    pub fn overlaps(&self, area: Rect) -> bool {
         self.index.overlaps(area)
     }
 
     /// Whether the species is confined to areas that are all elsewhere.
-    pub fn leaves_bare(&self, species: SpeciesId, area: Area) -> bool {
+    pub fn leaves_bare(&self, species: SpeciesId, area: Rect) -> bool {
         self.confines(species) && !self.overlaps(area)
     }
 
@@ -350,7 +350,7 @@ impl AreaMap {
 
     fn apply(&self, mut all: Influence, species: SpeciesId, root: Vec3, normal: Vec3) -> Influence {
         let mut found = SmallVec::<[usize; 8]>::new();
-        self.index.visit(Area { min: root.xz(), max: root.xz() }, |it| found.push(it));
+        self.index.visit(Rect { min: root.xz(), max: root.xz() }, |it| found.push(it));
         found.sort_unstable();
         found.iter().for_each(|it| self.placed[*it].area.apply(species, root, normal, &mut all));
         all
@@ -382,7 +382,7 @@ impl AreaMap {
 }
 
 /// One that confines plants is felt however far off it is.
-fn may_reach(area: &AreaSettings, transform: &Matrix4<f32>, square: Area) -> bool {
+fn may_reach(area: &AreaSettings, transform: &Matrix4<f32>, square: Rect) -> bool {
     let scale =
         (0..3).map(|axis| transform.column(axis).xyz().norm_squared()).fold(0.0, f32::max).sqrt();
     let row = area.row.offset.abs() * 4.0 + area.row.jitter + area.row.tuft_size;

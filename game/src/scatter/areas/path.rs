@@ -1,7 +1,7 @@
 //! A smooth line with a width: a cubic Hermite spline, cut into straight pieces.
 
 use crate::{
-    math::{lerp, share_along, tangent_part, Area, Vec3},
+    math::{lerp, share_along, tangent_part, Rect, Vec3},
     spatial::AreaIndex,
 };
 
@@ -91,10 +91,10 @@ impl Path {
     }
 
     /// Where one piece is felt.
-    pub fn area_of(&self, piece: &[Knot]) -> Area {
+    pub fn area_of(&self, piece: &[Knot]) -> Rect {
         let half_width = piece[0].half_width.max(piece[1].half_width);
         let depth = f32::from(self.is_on_surface) * (self.depth(half_width) + self.fringe);
-        Area::spanning(piece[0].at.xz(), piece[1].at.xz())
+        Rect::spanning(piece[0].at.xz(), piece[1].at.xz())
             .padded((half_width + self.fringe).hypot(depth))
     }
 
@@ -103,7 +103,7 @@ impl Path {
     pub fn distance(&self, point: Vec3, normal: Vec3) -> (f32, Vec3) {
         let (up, mut best) =
             (if self.is_on_surface { normal } else { Vec3::y() }, (f32::INFINITY, Vec3::zeros()));
-        self.index.visit(Area { min: point.xz(), max: point.xz() }, |piece| {
+        self.index.visit(Rect { min: point.xz(), max: point.xz() }, |piece| {
             let (from, to) = (self.line[piece], self.line[piece + 1]);
             let along = tangent_part(to.at - from.at, up);
             let share = share_along(tangent_part(point - from.at, up), Vec3::zeros(), along);

@@ -1,12 +1,12 @@
 //! One area, as one site sees it.
 
 use super::{
-    figure::{differing, Figure},
-    rows::{place_of, spots_of, steps_along, MOST_SPOTS},
+    rows::{place_of, spots_of, steps_along, MAX_SPOTS},
+    sdf::{differing, SdfShape},
     AreaContext, Influence, RowSpot, SceneArea,
 };
 use crate::{
-    math::{lerp, smoothstep, Area, Vec2, Vec3},
+    math::{lerp, smoothstep, Rect, Vec2, Vec3},
     noise::{scramble, NoisePoint},
     settings::{AreaEffect, AreaSettings, PlantId, RowLayout, RowLink, Species, SpeciesId},
     spatial::AreaIndex,
@@ -32,15 +32,15 @@ pub(super) struct Row {
 }
 
 impl Row {
-    fn tuft_at(&self, spot: Vec2) -> Option<Area> {
-        Some(Area { min: spot, max: spot }.padded(self.tufts.as_ref()?.0))
+    fn tuft_at(&self, spot: Vec2) -> Option<Rect> {
+        Some(Rect { min: spot, max: spot }.padded(self.tufts.as_ref()?.0))
     }
 
     pub fn is_of_tufts(&self) -> bool {
         self.tufts.is_some()
     }
 
-    fn regions(&self) -> impl Iterator<Item = Area> + '_ {
+    fn regions(&self) -> impl Iterator<Item = Rect> + '_ {
         self.spots.iter().filter_map(|it| self.tuft_at(it.0))
     }
 }
@@ -49,7 +49,7 @@ pub(super) struct PlacedArea {
     pub settings: Arc<AreaSettings>,
     /// Its node's, in the site's space.
     transform: Matrix4<f32>,
-    figure: Figure,
+    sdf: SdfShape,
     /// `None` for all.
     pub species: Option<Vec<SpeciesId>>,
     pub row: Option<Row>,
@@ -59,11 +59,11 @@ pub(super) struct PlacedArea {
 impl PlacedArea {
     pub fn new(source: &SceneArea, transform: Matrix4<f32>, ctx: &AreaContext) -> Self {
         let settings = source.settings.clone();
-        let figure = Figure::new(&settings, &transform, ctx.surface.is_some());
+        let sdf = SdfShape::new(&settings, &transform, ctx.surface.is_some());
         let is_named = |it: &&Species| settings.species.iter().any(|name| it.answers_to(name));
         let species = (!settings.species.is_empty())
             .then(|| ctx.species.iter().filter(is_named).map(Species::id).collect());
-        let mut placed = Self { settings, transform, figure, species, row: None, problem: None };
+        let mut placed = Self { settings, transform, sdf, species, row: None, problem: None };
         let row = &source.settings.row;
         if let Some(species) = ctx
             .species
@@ -72,7 +72,7 @@ impl PlacedArea {
         {
             placed.row = placed.row_of(species, placed.link_to(source, ctx), ctx);
             placed.problem = placed.row.is_none().then(|| {
-                format!("the area \"{}\" would put over {MOST_SPOTS} plants in rows, so it puts none. Raise its Spacing or its Gap.", source.name)
+                format!("the area \"{}\" would put over {MAX_SPOTS} plants in rows, so it puts none. Raise its Spacing or its Gap.", source.name)
             });
         }
         placed
@@ -93,7 +93,7 @@ impl PlacedArea {
             % PlantId::ROW_KEYS;
         let ends =
             [points.first(), points.last()].map(|it| it.map(|it| it.position).unwrap_or_default());
-        let steps = [0, steps_along(&self.figure, &self.settings.row)];
+        let steps = [0, steps_along(&self.sdf, &self.settings.row)];
         RowLink { node, index, instance: source.instance, centre, reach: 0.0, ends, steps, key }
     }
 
@@ -107,8 +107,7 @@ impl PlacedArea {
                 id: PlantId::in_row(
                     row.species,
                     key,
-                    place_of(&self.figure, &self.settings.row, number)
-                        .wrapping_add_signed(steps[0]),
+                    place_of(&self.sdf, &self.settings.row, number).wrapping_add_signed(steps[0]),
                 ),
                 position,
                 number,
@@ -128,13 +127,13 @@ impl PlacedArea {
                 nearest(at).filter(|it| it.facet == ctx.facet).map(|it| (it.position.xz(), number))
             }
         };
-        let spots: Vec<_> = spots_of(&self.figure, &self.settings.row, up)?
+        let spots: Vec<_> = spots_of(&self.sdf, &self.settings.row, up)?
             .into_iter()
             .filter_map(on_ground)
             .collect();
         let radius = self.settings.row.tuft_size / 2.0;
         let index =
-            || AreaIndex::new(spots.iter().map(|it| Area { min: it.0, max: it.0 }.padded(radius)));
+            || AreaIndex::new(spots.iter().map(|it| Rect { min: it.0, max: it.0 }.padded(radius)));
         let centre = ctx.facet.local(link.centre).xz();
         let reach = spots.iter().map(|it| (it.0 - centre).norm()).fold(0.0, f32::max);
         Some(Row {
@@ -153,18 +152,14 @@ impl PlacedArea {
     }
 
     /// It is felt nowhere else.
-    pub fn regions(&self) -> Vec<Area> {
-        self.figure.regions().into_iter().chain(self.row.iter().flat_map(Row::regions)).collect()
+    pub fn regions(&self) -> Vec<Rect> {
+        self.sdf.regions().into_iter().chain(self.row.iter().flat_map(Row::regions)).collect()
     }
 
     /// Where plants may differ from those under an earlier state of it.
-    pub fn changed_since(&self, earlier: &Self) -> Vec<Area> {
+    pub fn changed_since(&self, earlier: &Self) -> Vec<Rect> {
         let is_alike = self.settings.acts_as(&earlier.settings) && self.species == earlier.species;
-        match (
-            self.figure.changed_since(&earlier.figure).filter(|_| is_alike),
-            &self.row,
-            &earlier.row,
-        ) {
+        match (self.sdf.changed_since(&earlier.sdf).filter(|_| is_alike), &self.row, &earlier.row) {
             (Some(changed), None, None) => changed,
             (Some(changed), Some(now), Some(then))
                 if (now.species, now.is_of_tufts()) == (then.species, then.is_of_tufts()) =>
@@ -183,10 +178,10 @@ impl PlacedArea {
     /// From 0 (outside) to 1, with the way that it lays plants.
     #[inline]
     fn weight(&self, root: Vec3, normal: Vec3) -> (f32, Vec3) {
-        let (area, (mut distance, way)) = (&self.settings, self.figure.distance(root, normal));
+        let (area, (mut distance, way)) = (&self.settings, self.sdf.distance(root, normal));
         if distance > 0.0 && distance < area.fringe() && area.raggedness > 0.0 {
             // In its own space, so that the edge travels with it.
-            let own = self.figure.frame.inverse_transform_point(&root.into()).coords;
+            let own = self.sdf.frame.inverse_transform_point(&root.into()).coords;
             let noise = NoisePoint::Space(own / (0.4 + 2.0 * area.raggedness)).patches(NOISE_SEED);
             distance -= area.raggedness * smoothstep(0.2, 0.8, noise);
         }
@@ -220,7 +215,7 @@ impl PlacedArea {
         else {
             return;
         };
-        index.visit(Area { min: root.xz(), max: root.xz() }, |spot| {
+        index.visit(Rect { min: root.xz(), max: root.xz() }, |spot| {
             if (spots[spot].0 - root.xz()).norm() < *radius {
                 (all.cover, all.row) = (1.0, Some(area.order));
             }
@@ -231,6 +226,6 @@ impl PlacedArea {
         let row = self.row.as_ref().map_or(0, |it| {
             size_of_val(&*it.spots) + it.tufts.as_ref().map_or(0, |it| it.1.bytes())
         });
-        size_of::<Self>() + self.figure.bytes() + row
+        size_of::<Self>() + self.sdf.bytes() + row
     }
 }

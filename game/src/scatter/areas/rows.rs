@@ -1,8 +1,8 @@
 //! The places of the plants in an area's rows.
 
 use super::{
-    figure::{Figure, Form},
     path::{beside, Path},
+    sdf::{Form, SdfShape},
 };
 use crate::{
     math::{tangents_of, Vec3},
@@ -10,10 +10,10 @@ use crate::{
     settings::{RowLayout, RowSettings},
 };
 
-pub(super) const MOST_SPOTS: usize = 100_000;
+pub(super) const MAX_SPOTS: usize = 100_000;
 
 /// A slanting or hollow polygon fills only a part of its bounds.
-const MOST_TRIES: usize = 10 * MOST_SPOTS;
+const MAX_TRIES: usize = 10 * MAX_SPOTS;
 
 /// Keeps the rounding of a turned area from deciding whether a plant on its very edge is there. In metres,
 /// or in steps of a row.
@@ -22,20 +22,20 @@ const SLACK: f32 = 1e-3;
 /// A plant's place, and a number for it that stays while the area moves: its line, then its index there.
 pub(super) type Spot = (Vec3, u64);
 
-/// What names a spot within its row. Lines across a figure count from its node, so that resizing it
+/// What names a spot within its row. Lines across a shape count from its node, so that resizing it
 /// renames none. Saved scenes rely on this arithmetic.
-pub(super) fn place_of(figure: &Figure, row: &RowSettings, number: u64) -> u32 {
+pub(super) fn place_of(sdf: &SdfShape, row: &RowSettings, number: u64) -> u32 {
     // A prime, over the most plants of one line.
     const LINE_STRIDE: u32 = 131_101;
-    let is_across = row.layout == RowLayout::Lines && !matches!(figure.form, Form::Path(_));
-    let steps = lines_within(figure.extent.min.z, figure.extent.max.z, row.spacing);
+    let is_across = row.layout == RowLayout::Lines && !matches!(sdf.form, Form::Path(_));
+    let steps = lines_within(sdf.extent.min.z, sdf.extent.max.z, row.spacing);
     let index = (number as u32).wrapping_add_signed(if is_across { *steps.start() } else { 0 });
     ((number >> 32) as u32).wrapping_mul(LINE_STRIDE).wrapping_add(index)
 }
 
-/// How many spacings long a path is; 0 for any other figure.
-pub(super) fn steps_along(figure: &Figure, row: &RowSettings) -> i32 {
-    let Form::Path(path) = &figure.form else { return 0 };
+/// How many spacings long a path is; 0 for any other shape.
+pub(super) fn steps_along(sdf: &SdfShape, row: &RowSettings) -> i32 {
+    let Form::Path(path) = &sdf.form else { return 0 };
     let length: f32 = path.line.windows(2).map(|it| (it[1].at - it[0].at).norm()).sum();
     (length / row.spacing + SLACK) as i32
 }
@@ -101,7 +101,7 @@ impl Sowing {
         points.zip((line as u64) << 32..).all(|spot| {
             self.spots.extend(keeps(spot.0).then_some(spot));
             self.tries_left -= 1;
-            self.tries_left > 0 && self.spots.len() <= MOST_SPOTS
+            self.tries_left > 0 && self.spots.len() <= MAX_SPOTS
         })
     }
 }
@@ -131,18 +131,18 @@ fn on_path(
     })
 }
 
-fn in_figure(figure: &Figure, row: &RowSettings, sowing: &mut Sowing) -> bool {
-    let (min, max) = (figure.extent.min, figure.extent.max);
+fn in_shape(sdf: &SdfShape, row: &RowSettings, sowing: &mut Sowing) -> bool {
+    let (min, max) = (sdf.extent.min, sdf.extent.max);
     let fits = match row.layout {
         RowLayout::Edge => {
-            sowing.add(0, along(&around(&figure.corners(), row.offset), row.spacing), |_| true)
+            sowing.add(0, along(&around(&sdf.corners(), row.offset), row.spacing), |_| true)
         }
         _ => {
             let steps = lines_within(min.z, max.z, row.spacing);
             let place = |line: i32, step: i32| {
                 Vec3::new(line as f32 * row.gap, (min.y + max.y) / 2.0, step as f32 * row.spacing)
             };
-            let is_inside = |at: Vec3| figure.distance_in_plan(at.xz()) <= SLACK;
+            let is_inside = |at: Vec3| sdf.distance_in_plan(at.xz()) <= SLACK;
             steps.is_empty()
                 || lines_within(min.x, max.x, row.gap).all(|line| {
                     sowing.add(line, steps.clone().map(|it| place(line, it)), is_inside)
@@ -152,21 +152,21 @@ fn in_figure(figure: &Figure, row: &RowSettings, sowing: &mut Sowing) -> bool {
     sowing
         .spots
         .iter_mut()
-        .for_each(|(at, _)| *at = figure.frame.transform_point(&(*at).into()).coords);
+        .for_each(|(at, _)| *at = sdf.frame.transform_point(&(*at).into()).coords);
     fits
 }
 
 /// `None` for more than the limit. `up` gives the normal of the ground near a point.
 pub(super) fn spots_of(
-    figure: &Figure,
+    sdf: &SdfShape,
     row: &RowSettings,
     up: impl Fn(Vec3) -> Vec3,
 ) -> Option<Vec<Spot>> {
-    let mut sowing = Sowing { spots: Vec::new(), tries_left: MOST_TRIES };
-    let fits = match &figure.form {
+    let mut sowing = Sowing { spots: Vec::new(), tries_left: MAX_TRIES };
+    let fits = match &sdf.form {
         Form::Nothing => true,
         Form::Path(path) => on_path(path, row, &up, &mut sowing),
-        _ => in_figure(figure, row, &mut sowing),
+        _ => in_shape(sdf, row, &mut sowing),
     };
     for (at, number) in sowing.spots.iter_mut().filter(|_| fits && row.jitter > 0.0) {
         let (bytes, [across, ahead]) = (RandomBytes::new(!*number), tangents_of(up(*at)));

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     field::{Cylinder, Solids},
-    math::{quick_floor, Area, Vec2, Vec3},
+    math::{quick_floor, Rect, Vec2, Vec3},
 };
 use fyrox::{
     core::algebra::Isometry3,
@@ -49,11 +49,11 @@ pub(super) struct Grid {
     /// Of a tile, in metres.
     side: f32,
     to_world: Isometry3<f32>,
-    square: Option<Area>,
+    square: Option<Rect>,
     /// How far from its root a collider may reach.
     reach: f32,
     /// The world's plan round all its colliders.
-    pub area_in_world: Option<Area>,
+    pub area_in_world: Option<Rect>,
     /// For how many updates in a row it has moved.
     pub moves: u32,
     /// In all its tiles.
@@ -98,9 +98,9 @@ impl Grid {
         (changed, is_new)
     }
 
-    pub fn area_of(&self, [x, z]: TileKey) -> Area {
+    pub fn area_of(&self, [x, z]: TileKey) -> Rect {
         let min = Vec2::new(x as f32, z as f32) * self.side;
-        Area { min, max: min.add_scalar(self.side) }
+        Rect { min, max: min.add_scalar(self.side) }
     }
 
     pub fn to_local(&self, point: Vec3) -> Vec3 {
@@ -127,7 +127,7 @@ impl Grid {
     /// The tiles whose colliders may reach into a ball in world space.
     pub fn keys_near(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = TileKey> {
         let at = self.to_local(centre).xz();
-        let area = Area::spanning(at, at).padded(radius + self.reach);
+        let area = Rect::spanning(at, at).padded(radius + self.reach);
         let area = self
             .square
             .filter(|it| it.min <= it.max && it.overlaps(&area))

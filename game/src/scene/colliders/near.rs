@@ -6,7 +6,7 @@ use super::{
     index_of, Ball, Facet,
 };
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     spatial::AreaIndex,
 };
 use fyrox::{
@@ -71,7 +71,7 @@ fn visit_tiles(
     mut visit: impl FnMut(&mut Facet, TileKey),
 ) {
     if (centre.norm() + radius).is_finite() {
-        index.visit(Area::spanning(centre.xz(), centre.xz()).padded(radius), |at| {
+        index.visit(Rect::spanning(centre.xz(), centre.xz()).padded(radius), |at| {
             for key in facets[at].grid.keys_near(centre, radius) {
                 visit(&mut facets[at], key);
             }

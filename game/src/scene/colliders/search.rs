@@ -1,7 +1,7 @@
 //! Finds the tiles that are nearest to any of some viewers, by a best-first flood fill that goes on over updates.
 
 use super::{grid::TileKey, index_of, Facet};
-use crate::math::{quick_floor, Area, Vec3};
+use crate::math::{quick_floor, Rect, Vec3};
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -78,7 +78,7 @@ impl Search {
         let index = index_of(facets);
         for viewer in 0..self.viewers.len() {
             let at = self.viewers[viewer];
-            index.visit(Area::spanning(at.xz(), at.xz()).padded(self.limits.distance), |facet| {
+            index.visit(Rect::spanning(at.xz(), at.xz()).padded(self.limits.distance), |facet| {
                 let grid = &facets[facet].grid;
                 if let Some(tile) = grid.nearest(grid.to_local(at).xz()) {
                     self.push(facets, facet, tile, viewer);

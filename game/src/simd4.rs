@@ -1,18 +1,18 @@
-//! Arithmetic on four numbers at once.
+//! SIMD on four `f32`.
 
 pub(crate) use wide::{CmpGe, CmpGt, CmpLt};
 
 /// Four numbers. A comparison gives a mask in the same form.
-pub(crate) type Lanes = wide::f32x4;
+pub(crate) type F32x4 = wide::f32x4;
 
 #[inline(always)]
-pub(crate) fn lanes_of<T: Copy>(items: [T; 4], number: impl Fn(T) -> f32) -> Lanes {
-    Lanes::new([number(items[0]), number(items[1]), number(items[2]), number(items[3])])
+pub(crate) fn f32x4_of<T: Copy>(items: [T; 4], number: impl Fn(T) -> f32) -> F32x4 {
+    F32x4::new([number(items[0]), number(items[1]), number(items[2]), number(items[3])])
 }
 
 /// Of angles in turns, to within 0.001.
 #[inline(always)]
-pub(crate) fn quick_sine(turns: Lanes) -> Lanes {
+pub(crate) fn quick_sine(turns: F32x4) -> F32x4 {
     let turns = turns - turns.fast_round_int().round_float();
     let parabola = turns * (8.0 - 16.0 * turns.abs());
     parabola * (0.776 + 0.224 * parabola.abs())

@@ -1,4 +1,4 @@
-//! Air that moves over part of the world: a zone of wind, or the ring from an impact.
+//! A force field: air that moves over part of the world, as a zone of wind or the ring from an impact does.
 
 use crate::{
     math::{smoothstep, Vec2, Vec3},
@@ -12,7 +12,7 @@ const RING_SECONDS: f32 = 0.42;
 /// It bends the plants at `front` metres from its centre, fully out to `inner` metres either side
 /// of that and not at all past `outer`. Leans are in plant heights at the tip.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Flow {
+pub(crate) struct ForceField {
     pub centre: Vec3,
     pub front: f32,
     pub inner: f32,
@@ -26,7 +26,7 @@ pub(crate) struct Flow {
     pub ring_layers: Option<BitMask>,
 }
 
-impl Flow {
+impl ForceField {
     /// `None` for the scene's wind.
     pub fn of_zone(wind: &WindSettings, centre: Vec3) -> Option<Self> {
         let zone = &wind.zone;
@@ -79,10 +79,10 @@ pub(crate) struct Ring {
 
 impl Ring {
     /// `None` once it has ended.
-    pub fn flow(&self) -> Option<Flow> {
+    pub fn force_field(&self) -> Option<ForceField> {
         let progress = self.age / (RING_SECONDS * self.radius.sqrt());
         let width = 0.35 * self.radius.sqrt();
-        (progress < 1.0).then(|| Flow {
+        (progress < 1.0).then(|| ForceField {
             centre: self.centre,
             front: self.radius * progress * (1.5 - 0.5 * progress),
             inner: 0.0,

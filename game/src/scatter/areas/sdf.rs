@@ -2,7 +2,7 @@
 
 use super::path::{beside, smooth_line, Knot, Path};
 use crate::{
-    math::{distance_to_segment, Aabb, Area, Vec2, Vec3},
+    math::{distance_to_segment, Aabb, Rect, Vec2, Vec3},
     settings::{AreaSettings, AreaShape, GrassPlacement},
     spatial::AreaIndex,
 };
@@ -26,7 +26,7 @@ pub(super) enum Form {
 }
 
 /// An area's shape, in the space of a field or a facet.
-pub(super) struct Figure {
+pub(super) struct SdfShape {
     /// From its own space, which is its node's without the scale.
     pub frame: Isometry3<f32>,
     pub form: Form,
@@ -51,7 +51,7 @@ pub(super) fn differing<T: Copy, K: Eq + std::hash::Hash>(
     [lacking(0), lacking(1)].concat()
 }
 
-impl Figure {
+impl SdfShape {
     /// `transform` is its node's, in that space.
     pub fn new(area: &AreaSettings, transform: &Matrix4<f32>, is_on_surface: bool) -> Self {
         let (frame, fringe) = (GrassPlacement::default().frame(transform), area.fringe());
@@ -72,7 +72,7 @@ impl Figure {
                     points.map(|it| frame.inverse_transform_point(&it.at.into()).coords).collect();
                 let (bounds, rise) = (Aabb::from_points(&corners), Vec3::y() * half_height);
                 let index = AreaIndex::new(
-                    edges_of(&corners).map(|[a, b]| Area::spanning(a, b).padded(fringe)),
+                    edges_of(&corners).map(|[a, b]| Rect::spanning(a, b).padded(fringe)),
                 );
                 (
                     if corners.len() < 3 { Form::Nothing } else { Form::Polygon(corners, index) },
@@ -116,7 +116,7 @@ impl Figure {
         (distance, self.frame * Vec3::z())
     }
 
-    /// For a closed figure, in its own space.
+    /// For a closed shape, in its own space.
     pub fn distance_in_plan(&self, at: Vec2) -> f32 {
         match &self.form {
             Form::Nothing | Form::Path(_) => f32::INFINITY,
@@ -129,7 +129,7 @@ impl Figure {
                 let (mut is_inside, mut nearest) = (false, f32::INFINITY);
                 // A ray from a point inside crosses the outline an odd number of times.
                 index.visit(
-                    Area { min: at, max: Vec2::new(self.extent.max.x.max(at.x), at.y) },
+                    Rect { min: at, max: Vec2::new(self.extent.max.x.max(at.x), at.y) },
                     |edge| {
                         let (a, b) = (corners[edge].xz(), corners[(edge + 1) % corners.len()].xz());
                         is_inside ^= (a.y > at.y) != (b.y > at.y)
@@ -146,7 +146,7 @@ impl Figure {
         }
     }
 
-    /// The outline of a closed figure, in its own space.
+    /// The outline of a closed shape, in its own space.
     pub fn corners(&self) -> Vec<Vec3> {
         let on_circle = |step: u16| {
             let (sin, cos) = libm::sincosf(f32::from(step) / f32::from(CIRCLE_POINTS) * TAU);
@@ -155,7 +155,7 @@ impl Figure {
         match &self.form {
             Form::Nothing | Form::Path(_) => Vec::new(),
             Form::Box => {
-                Area::under(&self.extent).corners().map(|it| Vec3::new(it.x, 0.0, it.y)).into()
+                Rect::under(&self.extent).corners().map(|it| Vec3::new(it.x, 0.0, it.y)).into()
             }
             Form::Ball | Form::Cylinder => (0..CIRCLE_POINTS).map(on_circle).collect(),
             Form::Polygon(corners, _) => corners.clone(),
@@ -163,24 +163,24 @@ impl Figure {
     }
 
     /// Where a part of its own plan is felt.
-    fn felt_from(&self, part: Area) -> Area {
+    fn felt_from(&self, part: Rect) -> Rect {
         let bounds = part
             .padded(self.fringe)
             .between_heights(self.extent.min.y - self.fringe, self.extent.max.y + self.fringe);
-        Area::under(&bounds.transform(&self.frame.to_homogeneous()))
+        Rect::under(&bounds.transform(&self.frame.to_homogeneous()))
     }
 
     /// It is felt nowhere else.
-    pub fn regions(&self) -> Vec<Area> {
+    pub fn regions(&self) -> Vec<Rect> {
         match &self.form {
             Form::Nothing => Vec::new(),
             Form::Path(path) => path.line.windows(2).map(|it| path.area_of(it)).collect(),
-            _ => vec![self.felt_from(Area::under(&self.extent))],
+            _ => vec![self.felt_from(Rect::under(&self.extent))],
         }
     }
 
     /// Where it differs from an earlier one, if only some of its points have moved.
-    pub fn changed_since(&self, earlier: &Self) -> Option<Vec<Area>> {
+    pub fn changed_since(&self, earlier: &Self) -> Option<Vec<Rect>> {
         let heights = |it: &Self| [it.extent.min.y, it.extent.max.y];
         match (&self.form, &earlier.form) {
             _ if self.frame != earlier.frame => None,
@@ -197,7 +197,7 @@ impl Figure {
                 let [new, old] = [now, then].map(|it| edges_of(it).collect::<Vec<_>>());
                 let edges = differing([&new, &old], |it| it.map(|it| it.map(f32::to_bits)));
                 Some(Vec::from_iter(
-                    Area::around(edges.into_iter().flatten()).map(|it| self.felt_from(it)),
+                    Rect::around(edges.into_iter().flatten()).map(|it| self.felt_from(it)),
                 ))
             }
             _ => None,
@@ -215,25 +215,24 @@ impl Figure {
 
 /// Closed loops that show an area, in the space that its node's transform leads to.
 pub(crate) fn outline_of(area: &AreaSettings, transform: &Matrix4<f32>) -> Vec<Vec<Vec3>> {
-    let figure = Figure::new(area, transform, false);
+    let sdf = SdfShape::new(area, transform, false);
     let ring = |place: &dyn Fn(Vec3) -> Vec3| -> Vec<_> {
-        figure
-            .corners()
+        sdf.corners()
             .into_iter()
-            .map(|it| figure.frame.transform_point(&place(it).into()).coords)
+            .map(|it| sdf.frame.transform_point(&place(it).into()).coords)
             .collect()
     };
     let at_height = |y: f32| ring(&|it| Vec3::new(it.x, y, it.z));
-    match &figure.form {
+    match &sdf.form {
         Form::Nothing => Vec::new(),
         Form::Polygon(..) => vec![ring(&|it| it)],
         Form::Ball => vec![ring(&|it| it), ring(&|it| it.xzy()), ring(&|it| it.yxz())],
         Form::Box | Form::Cylinder => {
-            [figure.extent.min.y, 0.0, figure.extent.max.y].map(at_height).into()
+            [sdf.extent.min.y, 0.0, sdf.extent.max.y].map(at_height).into()
         }
         Form::Path(path) => {
             let side = |sign: f32| {
-                beside(&path.line, |_| figure.frame * Vec3::y(), |it| sign * it.half_width)
+                beside(&path.line, |_| sdf.frame * Vec3::y(), |it| sign * it.half_width)
             };
             vec![side(1.0).into_iter().chain(side(-1.0).into_iter().rev()).collect()]
         }

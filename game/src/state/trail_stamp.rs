@@ -5,11 +5,11 @@ use super::{
     tiles::{Texel, GRID_TILE_TEXELS, SIDE},
 };
 use crate::{
-    eights::*,
-    lanes::bits_in,
-    math::{Area, Vec2},
-    octagon::Octagon,
+    dop::Dop8,
+    math::{Rect, Vec2},
     prefetch::prefetch,
+    simd4::bits_in,
+    simd8::*,
 };
 use bytemuck::{cast, cast_mut, Pod, Zeroable};
 use fearless_simd::{i32x8, mask32x8};
@@ -35,7 +35,7 @@ impl Texel for TrailTexel {
     const TEXELS_PER_METRE: f32 = 8.0;
     const NONE: Self = Self { lean: [0; 2], by: 0, time: -1e9 };
     /// 128 MB, for 26 hectares.
-    const MOST_TILES: usize = 16_384;
+    const MAX_TILES: usize = 16_384;
     const STAMPS_REVISE: bool = false;
 }
 
@@ -48,20 +48,20 @@ impl TrailTexel {
 
 /// Eight texels.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct TrailLanes<T> {
+pub(crate) struct TrailTexels<T> {
     pub lean: [T; 2],
     pub time: T,
 }
 
-impl TrailLanes<Eight> {
+impl TrailTexels<Array8> {
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> TrailLanes<Wide<S>> {
+    pub fn load<S: Simd>(&self, simd: S) -> TrailTexels<F32x8<S>> {
         let lean = [wide(simd, self.lean[0]), wide(simd, self.lean[1])];
-        TrailLanes { lean, time: wide(simd, self.time) }
+        TrailTexels { lean, time: wide(simd, self.time) }
     }
 }
 
-impl<S: Simd> TrailLanes<Wide<S>> {
+impl<S: Simd> TrailTexels<F32x8<S>> {
     /// With each one's first word, which has its leans and its signature from the lowest byte up.
     #[inline(always)]
     fn of(simd: S, texels: [[TrailTexel; 4]; 2]) -> (Self, i32x8<S>) {
@@ -78,13 +78,13 @@ impl<S: Simd> TrailLanes<Wide<S>> {
     }
 
     #[inline(always)]
-    pub fn store(self) -> TrailLanes<Eight> {
-        TrailLanes { lean: [self.lean[0].into(), self.lean[1].into()], time: self.time.into() }
+    pub fn store(self) -> TrailTexels<Array8> {
+        TrailTexels { lean: [self.lean[0].into(), self.lean[1].into()], time: self.time.into() }
     }
 
     /// No trail that was made by `now` replaces one of them, unless it lays it further over than this.
     #[inline(always)]
-    pub fn least_amounts(&self, now: f32, spring: &Spring) -> Wide<S> {
+    pub fn least_amounts(&self, now: f32, spring: &Spring) -> F32x8<S> {
         let [x, z] = self.lean;
         (x * x + z * z).sqrt() * spring.held_leans(now - self.time)
     }
@@ -113,8 +113,8 @@ impl TrailSegment {
     }
 
     #[inline]
-    pub fn area(&self) -> Area {
-        Area::spanning(self.from, self.to).padded(self.reach_and_edge().0)
+    pub fn area(&self) -> Rect {
+        Rect::spanning(self.from, self.to).padded(self.reach_and_edge().0)
     }
 
     /// The part of it after `time`, if there is any.
@@ -128,10 +128,10 @@ impl TrailSegment {
 
     /// `None` if it goes nowhere.
     #[inline]
-    pub fn tread(&self, now: f64) -> Option<Tread> {
+    pub fn tread(&self, now: f64) -> Option<TrailStamp> {
         let (along, (reach, edge)) = (self.to - self.from, self.reach_and_edge());
         let length = Some(along.norm()).filter(|length| *length > 1e-9)?;
-        Some(Tread {
+        Some(TrailStamp {
             from: self.from,
             heading: along / length,
             length,
@@ -149,7 +149,7 @@ impl TrailSegment {
 
 /// A segment, made ready to press many texels.
 #[derive(Clone, Copy)]
-pub(crate) struct Tread {
+pub(crate) struct TrailStamp {
     from: Vec2,
     heading: Vec2,
     length: f32,
@@ -164,16 +164,16 @@ pub(crate) struct Tread {
     by: u16,
 }
 
-impl Tread {
+impl TrailStamp {
     /// Round all that it reaches.
     #[inline(always)]
-    pub fn bounds(&self) -> Octagon {
-        Octagon::of_sweep(self.from, self.heading, self.length, self.reach)
+    pub fn bounds(&self) -> Dop8 {
+        Dop8::of_sweep(self.from, self.heading, self.length, self.reach)
     }
 
     /// Whether it may lay any of eight points further over than `least`.
     #[inline(always)]
-    pub fn may_press<S: Simd>(&self, [x, z]: [Wide<S>; 2], least: Wide<S>) -> bool {
+    pub fn may_press<S: Simd>(&self, [x, z]: [F32x8<S>; 2], least: F32x8<S>) -> bool {
         let (ahead, aside) = self.place_of(x, z);
         let beyond = (ahead - self.length).max(0.0);
         // The millimetre is for rounding.
@@ -221,7 +221,7 @@ impl Tread {
         for column in columns {
             for pair in spans[column][0]..spans[column][1].min(PAIRS) {
                 let [upper, lower] = &pairs[pair];
-                let (old, _) = TrailLanes::of(simd, [upper[column], lower[column]]);
+                let (old, _) = TrailTexels::of(simd, [upper[column], lower[column]]);
                 let places = [x + metres(4 * column), z + metres(2 * pair)];
                 let may_press = tread.may_press(places, old.least_amounts(now, spring));
                 due[pair] |= u8::from(may_press) << column;
@@ -243,12 +243,12 @@ impl Tread {
     #[inline(always)]
     pub fn stamp<S: Simd>(
         &self,
-        places: [Wide<S>; 2],
+        places: [F32x8<S>; 2],
         texels: &mut [[TrailTexel; 4]; 2],
         now: f32,
         spring: &Spring,
     ) -> bool {
-        let (mut trails, words) = TrailLanes::of(places[0].simd, *texels);
+        let (mut trails, words) = TrailTexels::of(places[0].simd, *texels);
         let is_pressed = self.press(places, &mut trails, now, spring);
         let [x, z]: [i32x8<S>; 2] = [trails.lean[0].to_int(), trails.lean[1].to_int()];
         let new = (x & 255) | ((z & 255) << 8) | (i32::from(self.by) << 16);
@@ -266,8 +266,8 @@ impl Tread {
     #[inline(always)]
     pub fn press<S: Simd>(
         &self,
-        [x, z]: [Wide<S>; 2],
-        old: &mut TrailLanes<Wide<S>>,
+        [x, z]: [F32x8<S>; 2],
+        old: &mut TrailTexels<F32x8<S>>,
         now: f32,
         spring: &Spring,
     ) -> mask32x8<S> {
@@ -300,7 +300,7 @@ impl Tread {
     }
 
     #[inline(always)]
-    fn place_of<S: Simd>(&self, x: Wide<S>, z: Wide<S>) -> (Wide<S>, Wide<S>) {
+    fn place_of<S: Simd>(&self, x: F32x8<S>, z: F32x8<S>) -> (F32x8<S>, F32x8<S>) {
         let (x, z) = (x - self.from.x, z - self.from.y);
         (x * self.heading.x + z * self.heading.y, z * self.heading.x - x * self.heading.y)
     }

@@ -1,25 +1,26 @@
-//! Bounds along X, Z and both diagonals, which fit a disc far more closely than a rectangle does.
+//! An 8-DOP, or discrete oriented polytope: bounds along X, Z and both diagonals, which
+//! fit a disc far more closely than a rectangle does.
 
 use crate::{
-    lanes::{CmpGt, Lanes},
-    math::{Area, Vec2},
+    math::{Rect, Vec2},
+    simd4::{CmpGt, F32x4},
 };
 use std::f32::consts::{FRAC_1_SQRT_2 as DIAGONAL, SQRT_2};
 
 /// Each lane is one of the four axes.
 #[derive(Clone, Copy)]
-pub(crate) struct Octagon {
-    pub low: Lanes,
-    pub high: Lanes,
+pub(crate) struct Dop8 {
+    pub low: F32x4,
+    pub high: F32x4,
 }
 
 #[inline(always)]
-fn along_axes(point: Vec2) -> Lanes {
-    Lanes::new([1.0, 0.0, DIAGONAL, DIAGONAL]) * point.x
-        + Lanes::new([0.0, 1.0, DIAGONAL, -DIAGONAL]) * point.y
+fn along_axes(point: Vec2) -> F32x4 {
+    F32x4::new([1.0, 0.0, DIAGONAL, DIAGONAL]) * point.x
+        + F32x4::new([0.0, 1.0, DIAGONAL, -DIAGONAL]) * point.y
 }
 
-impl Octagon {
+impl Dop8 {
     #[inline(always)]
     pub fn of_disc(centre: Vec2, radius: f32) -> Self {
         Self { low: along_axes(centre) - radius, high: along_axes(centre) + radius }
@@ -31,23 +32,23 @@ impl Octagon {
         let (start, ahead) = (along_axes(from), along_axes(heading));
         // The extra is for rounding, as the straight edge may lie along an axis.
         let aside = along_axes(Vec2::new(-heading.y, heading.x)).abs() * radius + 0.005;
-        let (end, is_ahead) = (start + ahead * length, ahead.cmp_gt(Lanes::ZERO));
+        let (end, is_ahead) = (start + ahead * length, ahead.cmp_gt(F32x4::ZERO));
         Self {
             low: is_ahead.blend(start - aside, end - radius),
             high: is_ahead.blend(end + radius, start + aside),
         }
     }
 
-    pub fn of_four(x: Lanes, z: Lanes) -> Self {
+    pub fn of_four(x: F32x4, z: F32x4) -> Self {
         let point = |lane: usize| Vec2::new(x.to_array()[lane], z.to_array()[lane]);
         let [a, b, c, d] = [0, 1, 2, 3].map(|lane| Self::of_disc(point(lane), 0.0));
         a.joined(b).joined(c.joined(d))
     }
 
     #[inline(always)]
-    pub fn area(&self) -> Area {
-        let corner = |ends: Lanes| Vec2::new(ends.to_array()[0], ends.to_array()[1]);
-        Area { min: corner(self.low), max: corner(self.high) }
+    pub fn area(&self) -> Rect {
+        let corner = |ends: F32x4| Vec2::new(ends.to_array()[0], ends.to_array()[1]);
+        Rect { min: corner(self.low), max: corner(self.high) }
     }
 
     /// Bounds on the Z that its diagonal sides leave between two values of X.

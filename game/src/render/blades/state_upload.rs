@@ -1,5 +1,5 @@
 //! Works out the states of one block's blades, eight at a time. Each actor and each trail looks only at
-//! the eights that it reaches.
+//! the groups that it reaches.
 //!
 //! Those are listed first. No branch then waits for arithmetic, so the processor overlaps the long
 //! chains of roots and divisions of one eight and the next.
@@ -7,31 +7,31 @@
 use super::{
     forces::ChunkForces,
     packing::{BLANK, LONG_AGO},
-    roots::{gather, EightBits, Part, Reach, Roots},
+    roots::{gather, GroupBits, Part, Reach, Roots},
 };
 use crate::{
-    eights::*,
+    dop::Dop8,
     interaction::{NearbyActor, PlantBounds},
-    lanes::{bits_in, Lanes},
     math::Vec2,
-    octagon::Octagon,
     prefetch::prefetch,
     render::inputs::SpeciesInputs,
     render::layout::{BladeTexel, StateTexel, TexelBytes, MAX_CHUNK_ACTORS},
     settings::SquishMode,
-    state::{CutTexel, Texel, TileWindow, TrailLanes, TrailTexel, Tread},
+    simd4::{bits_in, F32x4},
+    simd8::*,
+    state::{CutTexel, Texel, TileWindow, TrailStamp, TrailTexel, TrailTexels},
 };
 use bytemuck::cast;
 use std::ops::Range;
 
-/// One block after another uses these. The last two have a place for each eight.
+/// One block after another uses these. The last two have a place for each group.
 #[derive(Default)]
 pub(super) struct Scratch {
     reaches: Vec<Reach>,
     /// The push on their tips, and then their squish. They are left at zero.
-    sums: Vec<[Eight; 4]>,
+    sums: Vec<[Array8; 4]>,
     /// With the least that a new one must lay them over to show.
-    trails: Vec<(TrailLanes<Eight>, Eight)>,
+    trails: Vec<(TrailTexels<Array8>, Array8)>,
 }
 
 impl Scratch {
@@ -43,7 +43,7 @@ impl Scratch {
 }
 
 /// Of one block, which has some blades.
-pub(super) struct Marking<'a> {
+pub(super) struct StateUpload<'a> {
     pub blades: &'a [TexelBytes],
     pub states: &'a mut [TexelBytes],
     /// Of its texels, in field space.
@@ -53,7 +53,7 @@ pub(super) struct Marking<'a> {
     pub inputs: &'a SpeciesInputs<'a>,
 }
 
-impl Marking<'_> {
+impl StateUpload<'_> {
     /// Starts again from what the tiles hold.
     pub fn read_tiles(
         &mut self,
@@ -62,8 +62,8 @@ impl Marking<'_> {
     ) {
         for (states, first) in self.states.chunks_mut(4).zip((0..).step_by(4)) {
             let blades = four_from(self.blades, first);
-            let [root_x, _, root_z] = blades.roots(self.origin).map(Lanes::to_array);
-            let [x, z] = blades.trail_places(self.origin).map(Lanes::to_array);
+            let [root_x, _, root_z] = blades.roots(self.origin).map(F32x4::to_array);
+            let [x, z] = blades.trail_places(self.origin).map(F32x4::to_array);
             for (lane, state) in states.iter_mut().enumerate() {
                 let mut read = BLANK;
                 if let Some((trail, now)) =
@@ -92,48 +92,48 @@ impl Marking<'_> {
         &mut self,
         simd: S,
         own: &[u32],
-        treads: &[Tread],
+        treads: &[TrailStamp],
         roots: &Roots,
         Scratch { reaches, trails, .. }: &mut Scratch,
     ) {
         let spring = self.inputs.trails.spring;
         let bounds = |number: u32| treads[number as usize].bounds();
         let reached = roots.search(Part::TrailPlaces, own, bounds, reaches);
-        trails.resize(trails.len().max(roots.eights.len()), Default::default());
-        for eight in bits_in(reached) {
-            prefetch(&roots.eights[eight].trail_places);
-            let [first, second] = roots.blades_of(eight);
+        trails.resize(trails.len().max(roots.groups.len()), Default::default());
+        for group in bits_in(reached) {
+            prefetch(&roots.groups[group].trail_places);
+            let [first, second] = roots.blades_of(group);
             let (a, b) = (self.read(first), self.read(second));
             let [x, z, time] =
                 joined([a.lean_x, a.lean_z, -a.trail_age], [b.lean_x, b.lean_z, -b.trail_age]);
-            let old = TrailLanes { lean: [x, z], time };
-            trails[eight] = (old, old.load(simd).least_amounts(self.time, &spring).into());
+            let old = TrailTexels { lean: [x, z], time };
+            trails[group] = (old, old.load(simd).least_amounts(self.time, &spring).into());
         }
         // In a crowd, most of what a trail reaches lies flatter already.
-        let mut pressed = EightBits::default();
+        let mut pressed = GroupBits::default();
         for reach in reaches.iter_mut() {
             let (tread, mut bits) = (treads[reach.shape as usize], 0);
-            for eight in reach.eights() {
-                let ([x, z], least) = (roots.eights[eight].trail_places, trails[eight].1);
+            for group in reach.groups() {
+                let ([x, z], least) = (roots.groups[group].trail_places, trails[group].1);
                 let may_press = tread.may_press([wide(simd, x), wide(simd, z)], wide(simd, least));
-                bits |= u64::from(may_press) << (eight % 64);
+                bits |= u64::from(may_press) << (group % 64);
             }
             pressed[reach.word as usize] |= bits;
             reach.bits = bits;
         }
         for reach in reaches.iter() {
-            for eight in reach.eights() {
+            for group in reach.groups() {
                 let ([x, z], mut own) =
-                    (roots.eights[eight].trail_places, trails[eight].0.load(simd));
+                    (roots.groups[group].trail_places, trails[group].0.load(simd));
                 let tread = &treads[reach.shape as usize];
                 tread.press([wide(simd, x), wide(simd, z)], &mut own, self.time, &spring);
-                trails[eight].0 = own.store();
+                trails[group].0 = own.store();
             }
         }
-        for eight in bits_in(pressed) {
-            let TrailLanes { lean: [x, z], time } = trails[eight].0;
+        for group in bits_in(pressed) {
+            let TrailTexels { lean: [x, z], time } = trails[group].0;
             let [x, z, time] = [halves(x), halves(z), halves(time)];
-            for (half, blades) in roots.blades_of(eight).into_iter().enumerate() {
+            for (half, blades) in roots.blades_of(group).into_iter().enumerate() {
                 let old = self.read(blades);
                 let new =
                     StateTexel { lean_x: x[half], lean_z: z[half], trail_age: -time[half], ..old };
@@ -157,13 +157,13 @@ impl Marking<'_> {
             SquishMode::Off => it.reach,
             _ => it.history_reach,
         };
-        let disc = |it: &NearbyActor| Octagon::of_disc(it.push.centre.xz(), reach(it));
+        let disc = |it: &NearbyActor| Dop8::of_disc(it.push.centre.xz(), reach(it));
         let reached = roots.search(Part::Roots, actors, |it| disc(forces.actor(it)), reaches);
-        sums.resize(sums.len().max(roots.eights.len()), Default::default());
-        for eight in bits_in(reached) {
-            prefetch(&roots.eights[eight]);
+        sums.resize(sums.len().max(roots.groups.len()), Default::default());
+        for group in bits_in(reached) {
+            prefetch(&roots.groups[group]);
             roots
-                .blades_of(eight)
+                .blades_of(group)
                 .as_flattened()
                 .iter()
                 .for_each(|it| prefetch(&self.states[*it][0]));
@@ -171,10 +171,10 @@ impl Marking<'_> {
         for reach in reaches.iter().filter(|_| forces.is_pushed_here) {
             let push = forces.actor(reach.shape).push.clone();
             let falloff = &forces.frame.actors.falloffs[push.falloff];
-            for eight in reach.eights() {
-                let (own, sums) = (&roots.eights[eight], &mut sums[eight]);
-                let normals = || self.normals_of(roots.blades_of(eight));
-                let (at, raggedness) = (wide_vector(simd, own.roots), wide(simd, own.raggedness));
+            for group in reach.groups() {
+                let (own, sums) = (&roots.groups[group], &mut sums[group]);
+                let normals = || self.normals_of(roots.blades_of(group));
+                let (at, raggedness) = (f32x8_vector(simd, own.roots), wide(simd, own.raggedness));
                 for (sum, tip) in
                     sums.iter_mut().zip(push.on_plants(at, normals, raggedness, falloff))
                 {
@@ -188,25 +188,25 @@ impl Marking<'_> {
             _ => true,
         };
         for reach in reaches.iter().filter(is_squished_here) {
-            for eight in reach.eights() {
+            for group in reach.groups() {
                 for (most, blade) in
-                    sums[eight][3].iter_mut().zip(roots.blades_of(eight).as_flattened())
+                    sums[group][3].iter_mut().zip(roots.blades_of(group).as_flattened())
                 {
                     *most = most.max(self.squish_of(*blade, forces.actor(reach.shape)));
                 }
             }
         }
         let earlier = std::mem::replace(&mut roots.pushed, reached);
-        let changed: EightBits = std::array::from_fn(|word| earlier[word] | reached[word]);
-        for eight in bits_in(changed) {
-            let [x, y, z, squish] = std::mem::take(&mut sums[eight]);
-            let mut push = wide_vector(simd, [x, y, z]);
+        let changed: GroupBits = std::array::from_fn(|word| earlier[word] | reached[word]);
+        for group in bits_in(changed) {
+            let [x, y, z, squish] = std::mem::take(&mut sums[group]);
+            let mut push = f32x8_vector(simd, [x, y, z]);
             for sum in &mut push {
                 *sum = sum.abs().sqrt().copysign(*sum);
             }
             let [x, y, z, squish] =
                 [halves(push[0]), halves(push[1]), halves(push[2]), halves(squish)];
-            for (half, blades) in roots.blades_of(eight).into_iter().enumerate() {
+            for (half, blades) in roots.blades_of(group).into_iter().enumerate() {
                 let (push_x, push_y, push_z, squish) = (x[half], y[half], z[half], squish[half]);
                 let new = StateTexel { push_x, push_y, push_z, squish, ..self.read(blades) };
                 self.write(blades, new, StateTexel::PUSH_WORDS);
@@ -218,7 +218,7 @@ impl Marking<'_> {
     }
 
     #[inline(always)]
-    fn normals_of(&self, [first, second]: [[usize; 4]; 2]) -> [Eight; 3] {
+    fn normals_of(&self, [first, second]: [[usize; 4]; 2]) -> [Array8; 3] {
         let normals = |blades| BladeTexel::unpack_four(gather(self.blades, blades)).normals();
         joined(normals(first), normals(second))
     }
@@ -230,13 +230,13 @@ impl Marking<'_> {
     }
 
     #[inline(always)]
-    fn read(&self, blades: [usize; 4]) -> StateTexel<Lanes> {
+    fn read(&self, blades: [usize; 4]) -> StateTexel<F32x4> {
         StateTexel::unpack_four(gather(self.states, blades))
     }
 
     /// Inlined with constant `words`, it packs nothing else.
     #[inline(always)]
-    fn write(&mut self, blades: [usize; 4], new: StateTexel<Lanes>, words: Range<usize>) {
+    fn write(&mut self, blades: [usize; 4], new: StateTexel<F32x4>, words: Range<usize>) {
         let (new, bytes) = (new.pack_four(), 4 * words.start..4 * words.end);
         for lane in 0..4 {
             self.states[blades[lane]][bytes.clone()].copy_from_slice(&new[lane][bytes.clone()]);
@@ -246,7 +246,7 @@ impl Marking<'_> {
 
 /// The last comes again to fill its four.
 #[inline(always)]
-fn four_from(blades: &[TexelBytes], first: usize) -> BladeTexel<Lanes> {
+fn four_from(blades: &[TexelBytes], first: usize) -> BladeTexel<F32x4> {
     let at = |lane: usize| (first + lane).min(blades.len() - 1);
     BladeTexel::unpack_four(gather(blades, [at(0), at(1), at(2), at(3)]))
 }

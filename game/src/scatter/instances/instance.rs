@@ -1,8 +1,8 @@
-//! One model plant, and how a stand makes it from a lattice point or from a placement.
+//! One model plant, and how an instance set makes it from a lattice point or from a placement.
 
-use super::Stand;
+use super::InstanceSet;
 use crate::{
-    math::{Area, Vec3},
+    math::{Rect, Vec3},
     noise::RandomBytes,
     paint::{PlantEdits, PlantPlacement},
     scatter::{
@@ -18,7 +18,7 @@ use std::f32::consts::TAU;
 
 /// One model plant, in field space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Specimen {
+pub(crate) struct Instance {
     pub number: u64,
     /// Where it meets the ground, and how far it is sunk from there.
     pub root: Vec3,
@@ -37,7 +37,7 @@ pub(crate) struct Specimen {
     pub share: Option<f32>,
 }
 
-impl Specimen {
+impl Instance {
     pub fn base(&self) -> Vec3 {
         self.root - self.sunk
     }
@@ -60,7 +60,7 @@ pub(super) struct Placed {
     noise: u64,
 }
 
-impl Stand {
+impl InstanceSet {
     /// Those that the artist has placed on its facet, and those in rows that the artist has left alone.
     pub(super) fn list_placed(&self, edits: &PlantEdits, areas: &AreaMap) -> Vec<Placed> {
         let facet = self.form.scatter.facet();
@@ -92,15 +92,15 @@ impl Stand {
     }
 
     /// Those that were placed within a cell, and have ground under them.
-    pub fn placed_in(&self, maps: &SiteMaps, cell: &Cell) -> Vec<Specimen> {
+    pub fn placed_in(&self, maps: &SiteMaps, cell: &Cell) -> Vec<Instance> {
         let (area, mut numbers) = (cell.area(), Vec::new());
         self.placed_index
             .visit(area.clipped(self.form.scatter.lattice.square()), |at| numbers.push(at));
         numbers.sort_unstable();
-        let specimen = |at: usize| {
+        let instance = |at: usize| {
             let Placed { number, placement, order, noise } = self.placed[at];
             let PlantPlacement { position, heading, height, variant, .. } = placement;
-            let ground = maps.ground.near(Area::spanning(position, position)).point(position);
+            let ground = maps.ground.near(Rect::spanning(position, position)).point(position);
             let ground = ground.filter(|_| position.x < area.max.x && position.y < area.max.y)?;
             let (root, bytes) =
                 (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(noise));
@@ -114,7 +114,7 @@ impl Stand {
                 (heading / 360.0).rem_euclid(1.0),
                 laid_over(areas.packed_tint(), maps.tint(position)),
             );
-            Some(Specimen {
+            Some(Instance {
                 number,
                 root,
                 sunk,
@@ -129,7 +129,7 @@ impl Stand {
                 share: None,
             })
         };
-        numbers.into_iter().filter_map(specimen).collect()
+        numbers.into_iter().filter_map(instance).collect()
     }
 
     /// The way that a plant grows, and how far it sinks for its stem to meet the ground all round.
@@ -151,7 +151,7 @@ impl Stand {
     }
 
     /// Saved scenes rely on this arithmetic.
-    pub(super) fn scattered(&self, maps: &SiteMaps, plant: &Plant) -> Option<Specimen> {
+    pub(super) fn scattered(&self, maps: &SiteMaps, plant: &Plant) -> Option<Instance> {
         let (id, bytes) = (
             PlantId::scattered(self.id, self.form.scatter.facet(), plant.point.corner),
             RandomBytes::new(!plant.point.noise),
@@ -172,7 +172,7 @@ impl Stand {
         let &Plant { root, random, shade, tint, lean, .. } = plant;
         let (heading, share) =
             (plant.heading.rem_euclid(1.0), Some(scatter.share_under(plant.point.rank)));
-        Some(Specimen {
+        Some(Instance {
             number: id.number,
             root,
             sunk,

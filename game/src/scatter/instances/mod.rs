@@ -1,10 +1,10 @@
-//! The model plants of one species, each with an identity. They are made a tile at a time for
+//! An instance set: the model plants of one species, each with an identity. They are made a tile at a time for
 //! whoever asks: the renderer, the game's questions, colliders, and the species that they shade.
 
-mod specimen;
+mod instance;
 
-use specimen::Placed;
-pub(crate) use specimen::Specimen;
+pub(crate) use instance::Instance;
+use instance::Placed;
 
 use super::{
     areas::AreaMap,
@@ -13,7 +13,7 @@ use super::{
     maps::SiteMaps,
 };
 use crate::{
-    math::{quick_floor, smoothstep, Area, Vec2},
+    math::{quick_floor, smoothstep, Rect, Vec2},
     model::{LoadedModel, Profile},
     paint::{Paint, PlantEdits},
     settings::{MinMax, PlantId, Species, SpeciesId},
@@ -28,7 +28,7 @@ const TILE_LEVELS: [u8; 2] = [8, 13];
 
 /// A tile is dropped when it has gone unused for this many updates, and all are past this many.
 const KEEP_UPDATES: u32 = 256;
-const MOST_TILES: usize = 4096;
+const MAX_TILES: usize = 4096;
 
 /// Crowns are listed for squares of this many metres.
 const SHADE_TILE: f32 = 8.0;
@@ -37,12 +37,12 @@ const SHADE_TILE: f32 = 8.0;
 type Clearing = (Vec2, f32);
 
 struct Tile {
-    plants: Arc<[Specimen]>,
+    plants: Arc<[Instance]>,
     is_stale: bool,
     used_at: u32,
 }
 
-/// All that a stand's plants depend on, apart from paint, ground, edits and other stands.
+/// All that an instance set's plants depend on, apart from paint, ground, edits and other instance sets.
 #[derive(Clone, PartialEq)]
 struct Form {
     scatter: Scatter,
@@ -53,7 +53,7 @@ struct Form {
     clearing: f32,
 }
 
-pub(crate) struct Stand {
+pub(crate) struct InstanceSet {
     pub id: SpeciesId,
     pub model: Arc<LoadedModel>,
     pub tile_level: u8,
@@ -76,7 +76,7 @@ pub(crate) struct Stand {
     updates: u32,
 }
 
-impl Stand {
+impl InstanceSet {
     /// `species` is fitted to `model`.
     pub fn new(species: &Species, scatter: &Scatter, model: Arc<LoadedModel>) -> Self {
         let weight = |variant| species.mesh.weights.get(variant).copied().unwrap_or(1.0);
@@ -113,7 +113,7 @@ impl Stand {
         self.form == other.form && Arc::ptr_eq(&self.model, &other.model)
     }
 
-    /// Takes the tiles of the stand that it replaces, which show until its own are made.
+    /// Takes the tiles of the instance set that it replaces, which show until its own are made.
     pub fn inherit(&mut self, earlier: Self) {
         if self.tile_level == earlier.tile_level && Arc::ptr_eq(&self.model, &earlier.model) {
             (self.tiles, self.updates) = (earlier.tiles, earlier.updates);
@@ -127,7 +127,7 @@ impl Stand {
         stretch: f32,
         edits: &PlantEdits,
         areas: &AreaMap,
-    ) -> Vec<Area> {
+    ) -> Vec<Rect> {
         let mut changed = edits.changed_since(&self.edits, self.id);
         let has_rows = areas.row_spots(self.id).next().is_some()
             || self.placed.iter().any(|it| it.order.is_some());
@@ -146,7 +146,7 @@ impl Stand {
                 );
             }
             let positions = placed.iter().map(|it| it.placement.position);
-            self.placed_index = AreaIndex::new(positions.map(|at| Area::spanning(at, at)));
+            self.placed_index = AreaIndex::new(positions.map(|at| Rect::spanning(at, at)));
             self.placed = placed;
         }
         (self.paint, self.edits) = (paint, edits.clone());
@@ -158,13 +158,13 @@ impl Stand {
         self.reach =
             self.tallest * self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
         match changed.len() {
-            ..=64 => changed.into_iter().map(|at| Area::spanning(at, at)).collect(),
-            _ => Vec::from_iter(Area::around(changed)),
+            ..=64 => changed.into_iter().map(|at| Rect::spanning(at, at)).collect(),
+            _ => Vec::from_iter(Rect::around(changed)),
         }
     }
 
     /// Takes the share of its clearing that each removed plant still has. Returns where those have changed.
-    pub fn set_felled(&mut self, felled: FxHashMap<u64, f32>) -> Vec<Area> {
+    pub fn set_felled(&mut self, felled: FxHashMap<u64, f32>) -> Vec<Rect> {
         let earlier = std::mem::replace(&mut self.felled, felled);
         let share = |all: &FxHashMap<u64, f32>, number| all.get(number).copied().unwrap_or(1.0);
         let gone = earlier.keys().filter(|it| !self.felled.contains_key(it));
@@ -176,13 +176,13 @@ impl Stand {
         let roots =
             changed.filter_map(|&number| self.position_of(PlantId { species: self.id, number }));
         let areas: Vec<_> =
-            roots.map(|at| Area::spanning(at, at).padded(self.clearing_reach())).collect();
+            roots.map(|at| Rect::spanning(at, at).padded(self.clearing_reach())).collect();
         if !areas.is_empty() {
             self.clearings.get_mut().clear();
         }
         match areas.len() {
             ..=64 => areas,
-            _ => Vec::from_iter(areas.into_iter().reduce(Area::joined)),
+            _ => Vec::from_iter(areas.into_iter().reduce(Rect::joined)),
         }
     }
 
@@ -200,7 +200,7 @@ impl Stand {
     }
 
     /// Takes plants out of the tiles that have been made, until those are made again.
-    pub fn cull(&mut self, is_gone: impl Fn(&Specimen) -> bool) {
+    pub fn cull(&mut self, is_gone: impl Fn(&Instance) -> bool) {
         for tile in self.tiles.get_mut().values_mut().filter(|it| it.is_stale) {
             tile.plants = tile
                 .plants
@@ -224,7 +224,7 @@ impl Stand {
         self.form.clearing * self.reach
     }
 
-    pub fn profile(&self, plant: &Specimen) -> &Profile {
+    pub fn profile(&self, plant: &Instance) -> &Profile {
         &self.model.profiles[plant.variant]
     }
 
@@ -238,21 +238,22 @@ impl Stand {
         }
     }
 
-    /// Of stands in order from the tallest, those that may shade a species of this height.
-    pub fn shading(stands: &[Self], height: f32) -> &[Self] {
-        let last =
-            stands.iter().rposition(|it| it.heights().max > height && it.form.clearing > 0.0);
-        &stands[..last.map_or(0, |at| at + 1)]
+    /// Of instance sets in order from the tallest, those that may shade a species of this height.
+    pub fn shading(instance_sets: &[Self], height: f32) -> &[Self] {
+        let last = instance_sets
+            .iter()
+            .rposition(|it| it.heights().max > height && it.form.clearing > 0.0);
+        &instance_sets[..last.map_or(0, |at| at + 1)]
     }
 
-    pub fn forget_in(&mut self, areas: &[Area]) {
+    pub fn forget_in(&mut self, areas: &[Rect]) {
         if areas.is_empty() {
             return;
         }
         let (side, reach) = (self.tile_side(), self.clearing_reach());
         let is_touched = |[x, z]: [i32; 2], side: f32, margin: f32| {
             let min = Vec2::new(x as f32, z as f32) * side;
-            let tile = Area { min, max: min.add_scalar(side) }.padded(margin);
+            let tile = Rect { min, max: min.add_scalar(side) }.padded(margin);
             areas.iter().any(|area| area.overlaps(&tile))
         };
         self.tiles
@@ -272,16 +273,16 @@ impl Stand {
     }
 
     /// What a tile had when it was last made, and whether that is up to date.
-    pub fn peek(&self, tile: &Cell) -> Option<(Arc<[Specimen]>, bool)> {
+    pub fn peek(&self, tile: &Cell) -> Option<(Arc<[Instance]>, bool)> {
         self.known(tile.corner.map(|it| it >> self.tile_level))
     }
 
-    pub fn tile(&self, maps: &SiteMaps, tile: &Cell) -> Arc<[Specimen]> {
+    pub fn tile(&self, maps: &SiteMaps, tile: &Cell) -> Arc<[Instance]> {
         self.tile_at(maps, tile.corner.map(|it| it >> self.tile_level))
     }
 
     /// Visits the plants that are rooted in an area, in a set order.
-    pub fn visit(&self, maps: &SiteMaps, area: Area, mut visit: impl FnMut(&Specimen)) {
+    pub fn visit(&self, maps: &SiteMaps, area: Rect, mut visit: impl FnMut(&Instance)) {
         let within = area.clipped(self.form.scatter.lattice.square());
         let [xs, zs] = [0, 1].map(|axis| {
             quick_floor(within.min[axis] / self.tile_side())
@@ -296,24 +297,24 @@ impl Stand {
     }
 
     /// Visits all of them, in no set order, and keeps none.
-    pub fn walk(&self, maps: &SiteMaps, mut visit: impl FnMut(Specimen)) {
-        let (scatter, all) = (&self.form.scatter, Area::centred(f32::MAX));
+    pub fn walk(&self, maps: &SiteMaps, mut visit: impl FnMut(Instance)) {
+        let (scatter, all) = (&self.form.scatter, Rect::centred(f32::MAX));
         scatter.walk(maps, all, scatter.lattice.threshold, &mut |it| {
             self.scattered(maps, &it).into_iter().for_each(&mut visit)
         });
         self.placed_in(maps, &scatter.lattice.top).into_iter().for_each(visit);
     }
 
-    pub fn find(&self, maps: &SiteMaps, plant: PlantId) -> Option<Specimen> {
+    pub fn find(&self, maps: &SiteMaps, plant: PlantId) -> Option<Instance> {
         let (at, mut found) = (self.position_of(plant)?, None);
-        self.visit(maps, Area::spanning(at, at).padded(0.01), |it| {
+        self.visit(maps, Rect::spanning(at, at).padded(0.01), |it| {
             found = found.or(Some(*it).filter(|it| it.number == plant.number))
         });
         found
     }
 
     /// The plant on a point of its lattice, if one grows there.
-    pub fn grow(&self, maps: &SiteMaps, point: &Cell) -> Option<Specimen> {
+    pub fn grow(&self, maps: &SiteMaps, point: &Cell) -> Option<Instance> {
         let mut found = None;
         self.form
             .scatter
@@ -322,12 +323,12 @@ impl Stand {
     }
 
     /// Whether it plainly has no plant in an area.
-    pub fn is_bare_in(&self, maps: &SiteMaps, area: Area) -> bool {
+    pub fn is_bare_in(&self, maps: &SiteMaps, area: Rect) -> bool {
         maps.is_bare_in(area) && !self.placed_index.overlaps(area)
     }
 
     /// The ids and roots of those that were placed or are in rows, in an area.
-    pub fn placed_within(&self, area: Area) -> Vec<(PlantId, Vec2)> {
+    pub fn placed_within(&self, area: Rect) -> Vec<(PlantId, Vec2)> {
         let mut found = Vec::new();
         self.placed_index.visit(area, |at| {
             let Placed { number, placement, .. } = self.placed[at];
@@ -347,13 +348,13 @@ impl Stand {
         }
         let key = [at.x, at.y].map(|it| quick_floor(it / SHADE_TILE));
         let mut clearings = self.clearings.borrow_mut();
-        if clearings.len() > 16 * MOST_TILES {
+        if clearings.len() > 16 * MAX_TILES {
             clearings.clear();
         }
         let list = clearings.entry(key).or_insert_with(|| {
             let (min, mut list) =
                 (Vec2::new(key[0] as f32, key[1] as f32) * SHADE_TILE, Vec::new());
-            let square = Area { min, max: min.add_scalar(SHADE_TILE) };
+            let square = Rect { min, max: min.add_scalar(SHADE_TILE) };
             self.visit(&self.maps(maps), square.padded(self.clearing_reach()), |it| {
                 let left = self.felled.get(&it.number).copied().unwrap_or(1.0);
                 let radius =
@@ -381,14 +382,14 @@ impl Stand {
         (1 << self.tile_level) as f32 / STEPS_PER_METRE
     }
 
-    fn known(&self, key: [i32; 2]) -> Option<(Arc<[Specimen]>, bool)> {
+    fn known(&self, key: [i32; 2]) -> Option<(Arc<[Instance]>, bool)> {
         let mut tiles = self.tiles.borrow_mut();
         let tile = tiles.get_mut(&key)?;
         tile.used_at = self.updates;
         Some((tile.plants.clone(), !tile.is_stale))
     }
 
-    fn tile_at(&self, maps: &SiteMaps, key: [i32; 2]) -> Arc<[Specimen]> {
+    fn tile_at(&self, maps: &SiteMaps, key: [i32; 2]) -> Arc<[Instance]> {
         if let Some((plants, true)) = self.known(key) {
             return plants;
         }
@@ -400,7 +401,7 @@ impl Stand {
         // Empty ones share one allocation, which stays in the processor's cache.
         let plants = if plants.is_empty() { Arc::default() } else { Arc::<[_]>::from(plants) };
         let mut tiles = self.tiles.borrow_mut();
-        if tiles.len() >= MOST_TILES {
+        if tiles.len() >= MAX_TILES {
             tiles.clear();
         }
         tiles.insert(key, Tile { plants: plants.clone(), is_stale: false, used_at: self.updates });

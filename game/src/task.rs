@@ -1,4 +1,4 @@
-//! Long work that is done a slice at a time, without threads.
+//! Time-sliced tasks: long work as a future that yields, and is polled within a time budget without threads.
 
 use std::{
     future::{poll_fn, Future},
@@ -7,22 +7,22 @@ use std::{
 };
 
 /// Ends a slice. Work should reach one about every millisecond.
-pub(crate) async fn pause() {
-    let mut has_paused = false;
-    poll_fn(|_| match std::mem::replace(&mut has_paused, true) {
+pub(crate) async fn yield_now() {
+    let mut has_yielded = false;
+    poll_fn(|_| match std::mem::replace(&mut has_yielded, true) {
         true => Poll::Ready(()),
         false => Poll::Pending,
     })
     .await;
 }
 
-/// Pauses once in so many steps of work.
-pub(crate) struct Pace {
+/// Yields once in so many steps of work.
+pub(crate) struct YieldBudget {
     steps_a_slice: usize,
     steps: usize,
 }
 
-impl Pace {
+impl YieldBudget {
     pub fn new(steps_a_slice: usize) -> Self {
         Self { steps_a_slice, steps: 0 }
     }
@@ -31,19 +31,19 @@ impl Pace {
         self.steps += steps;
         if self.steps >= self.steps_a_slice {
             self.steps = 0;
-            pause().await;
+            yield_now().await;
         }
     }
 }
 
-pub(crate) struct Sliced<T = ()>(Option<Pin<Box<dyn Future<Output = T> + Send>>>);
+pub(crate) struct SlicedTask<T = ()>(Option<Pin<Box<dyn Future<Output = T> + Send>>>);
 
-impl<T> Sliced<T> {
+impl<T> SlicedTask<T> {
     pub fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
         Self(Some(Box::pin(work)))
     }
 
-    /// Works up to the next [`pause`]. The slice that ends it returns its outcome.
+    /// Works up to the next [`yield_now`]. The slice that ends it returns its outcome.
     pub fn advance(&mut self) -> Option<T> {
         let polled = self.0.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop()));
         let Poll::Ready(outcome) = polled else { return None };

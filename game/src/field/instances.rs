@@ -1,0 +1,93 @@
+//! Keeps a site's instance sets in step with the species that have models.
+
+use super::{population::Population, site::Site};
+use crate::{math::Rect, paint::PlantEdits, scatter::InstanceSet, settings::PlantId, state::Cuts};
+
+/// The clearing of a plant that was removed shrinks away in this many steps, of this many seconds each.
+const CLOSING_STEPS: f64 = 8.0;
+const CLOSING_STEP: f64 = 7.5;
+
+/// After a change of settings, paint, edits or models.
+pub(super) fn follow_instance_sets(
+    site: &mut Site,
+    populations: &mut [Population],
+    edits: &PlantEdits,
+) {
+    let mut earlier = std::mem::take(&mut site.instance_sets);
+    // The heights under which all is shaded otherwise now.
+    let mut reshaded = 0f32;
+    let mut note = |instances: &InstanceSet| {
+        reshaded =
+            reshaded.max(instances.heights().max * f32::from(instances.clearing_reach() > 0.0));
+    };
+    for population in populations.iter_mut() {
+        let Some(model) = population.model.clone() else { continue };
+        let mut instances = InstanceSet::new(&population.species, &population.scatter, model);
+        let mut is_new = true;
+        match earlier.iter().position(|it| it.id == instances.id).map(|at| earlier.swap_remove(at))
+        {
+            Some(old) if old.grows_as(&instances) => (instances, is_new) = (old, false),
+            Some(old) => {
+                note(&old);
+                instances.inherit(old);
+            }
+            None => (),
+        }
+        let (stretch, reach) =
+            (population.maps(site).greatest_height(), instances.clearing_reach());
+        let changed = instances.follow(population.paint.clone(), stretch, edits, &site.areas);
+        population.stale.extend(if is_new { vec![Rect::centred(f32::MAX)] } else { changed });
+        if is_new || instances.clearing_reach() < reach {
+            note(&instances);
+        }
+        site.instance_sets.push(instances);
+    }
+    earlier.iter().for_each(note);
+    site.instance_sets.sort_by(|a, b| b.heights().max.total_cmp(&a.heights().max));
+    for population in populations {
+        let height = population.species.height.max;
+        let shade = InstanceSet::shading(&site.instance_sets, height).len();
+        if height < reshaded || std::mem::replace(&mut population.sets_over, shade) != shade {
+            population.sets_over = shade;
+            population.stale.push(Rect::centred(f32::MAX));
+        }
+    }
+}
+
+/// Shrinks the clearings of an instance set's removed plants. Returns where shorter species have changed.
+fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
+    let is_current = |(removals, until)| removals == cuts.plants.removals && cuts.now < until;
+    if instances.clearing_reach() == 0.0 || instances.felled_until.is_some_and(is_current) {
+        return Vec::new();
+    }
+    let mut until = f64::MAX;
+    let share_left = |(plant, time): (&PlantId, &f64)| {
+        let steps = ((cuts.now - time) / CLOSING_STEP).floor().clamp(0.0, CLOSING_STEPS);
+        if steps < CLOSING_STEPS {
+            until = until.min(time + (steps + 1.0) * CLOSING_STEP);
+        }
+        (plant.number, (1.0 - steps / CLOSING_STEPS) as f32)
+    };
+    let felled = cuts.plants.removed.range(PlantId::all(instances.id)).map(share_left).collect();
+    instances.felled_until = Some((cuts.plants.removals, until));
+    instances.set_felled(felled)
+}
+
+/// In every update, once each species knows its stale areas: the ground under a changed crown is stale
+/// too.
+pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
+    for instances in &mut site.instance_sets {
+        instances.age();
+        let Some(own) = populations.iter().find(|it| it.id == instances.id) else { continue };
+        instances.forget_in(&own.stale);
+        let reach = instances.clearing_reach();
+        let mut shaded: Vec<_> =
+            own.stale.iter().filter(|_| reach > 0.0).map(|it| it.padded(reach)).collect();
+        shaded.extend(close_clearings(instances, &site.cuts));
+        for shorter in
+            populations.iter_mut().filter(|it| it.species.height.max < instances.heights().max)
+        {
+            shorter.stale.extend(&shaded);
+        }
+    }
+}
