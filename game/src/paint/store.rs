@@ -13,10 +13,15 @@ use super::{
 use crate::error::GrassError;
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use fyrox::core::visitor::prelude::*;
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 /// Format 2 adds the layers of a species. Paint is written in the first that holds it.
 const NEWEST_FORMAT: u32 = 2;
+/// Ends the name of the line after a tile that was painted over an image.
+const END_ON_IMAGE: &str = "_end_on_image";
 /// The rows of an image that one line holds.
 const BAND_ROWS: usize = 64;
 const FORMAT_1_LAYERS: usize = 3;
@@ -158,7 +163,8 @@ impl Paint {
                         &pack(tile.texels.as_deref().unwrap_or_default(), row_bytes(layer)),
                     )
                 });
-                let gap = Line { name: format!("{name}_end"), text: None };
+                let end = if self.is_on_picture(layer, key) { END_ON_IMAGE } else { "_end" };
+                let gap = Line { name: format!("{name}{end}"), text: None };
                 lines.extend([Line { name, text: Some(text.clone()) }, gap]);
             }
         }
@@ -179,11 +185,19 @@ impl Paint {
         for layer in &Layer::ALL[..FORMAT_1_LAYERS] {
             paint.read_picture(*layer, &mut lines);
         }
+        let on_images: HashSet<_> = lines
+            .iter()
+            .filter_map(|it| parse_tile_name(it.name.strip_suffix(END_ON_IMAGE)?))
+            .map(|(layer, key)| (layer as usize, key))
+            .collect();
         let header = lines.iter().position(|line| line.name == HEADER);
         let strays: Vec<_> = (lines.into_iter().enumerate())
             .filter(|(index, line)| Some(*index) != header && !paint.read_tile(line))
             .map(|(_, line)| line)
             .collect();
+        for layer in Layer::ALL {
+            paint.show_picture_through(layer, |key| !on_images.contains(&(layer as usize, key)));
+        }
         if let Some(first) = strays.first() {
             let cause = format!(
                 "{} lines of its paint, from \"{}\" on, are misnamed, repeated, past the limit or of a damaged image",
@@ -193,6 +207,31 @@ impl Paint {
             paint.unread = Some(Arc::new(Unread { lines: strays, is_everything: false, cause }));
         }
         paint
+    }
+
+    fn is_on_picture(&self, layer: Layer, key: TileKey) -> bool {
+        self.picture(layer).is_some_and(|it| it.overlaps(TexelRect::of_tile(key)))
+    }
+
+    /// A merge may bring an image from one branch, and from another tiles that were painted without it. The
+    /// image then shows wherever those are unpainted.
+    fn show_picture_through(&mut self, layer: Layer, is_from_merge: impl Fn(TileKey) -> bool) {
+        let keys = self.tiles(layer).iter().map(|it| it.0);
+        let keys: Vec<_> =
+            keys.filter(|it| self.is_on_picture(layer, *it) && is_from_merge(*it)).collect();
+        let plain = Self { covered: self.covered, ..Default::default() };
+        for key in keys {
+            let Some(own) = self.tiles(layer).texels(key) else { continue };
+            let texels = tiles::build(layer, key, |texel| {
+                match tiles::read(own, layer, tiles::locate(texel).1) {
+                    value if value == plain.blank_texel(layer, texel) => {
+                        self.blank_texel(layer, texel)
+                    }
+                    value => value,
+                }
+            });
+            self.put_tile(layer, key, texels);
+        }
     }
 
     /// Returns whether the line has found its place.

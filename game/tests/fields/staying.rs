@@ -155,3 +155,26 @@ fn a_damaged_image_is_reported_and_saved_unchanged() {
         assert!(lines("level.rgs").len() == 3 && lines("again.rgs") == lines("level.rgs"));
     });
 }
+
+#[test]
+fn an_image_from_one_branch_and_a_stroke_from_another_merge_to_both() {
+    in_own_project(|| {
+        let edits: [fn(&mut fyrox_grass::GrassField); 3] = [
+            |_| (),
+            |it| drop(it.import_png(PaintLayer::Density, &png(4, |_, _| 51)).unwrap()),
+            |it| drop(stroke(it, hard(BrushTool::Erase, 1.0), &[[4.0, 4.0]])),
+        ];
+        for (path, edit) in ["base", "mine", "theirs"].into_iter().zip(edits) {
+            let mut script = field(20.0, 100);
+            stroke(&mut script, hard(BrushTool::Tint, 1.0), &[[0.0, 0.0]]);
+            edit(&mut script);
+            std::fs::write(path, crate::storage::to_text(&script.paint)).unwrap();
+        }
+        let merge = std::process::Command::new("git")
+            .args(["merge-file", "mine", "base", "theirs"])
+            .status();
+        assert!(merge.unwrap().success());
+        let merged = crate::storage::from_text(&std::fs::read_to_string("mine").unwrap());
+        assert_eq!([4.0, 6.0, 12.0].map(|x| merged.density([x, 4.0].into())), [0.0, 0.2, 0.2]);
+    });
+}
