@@ -2,7 +2,8 @@
 
 use crate::args::{Quality, StageArgs, Tier, View, Walk};
 use fyrox::{
-    core::{algebra::Vector3, pool::Handle},
+    asset::state::ResourceState,
+    core::{algebra::Vector3, futures::executor::block_on, pool::Handle},
     graph::SceneGraph,
     scene::{
         camera::{Camera, Exposure},
@@ -49,6 +50,7 @@ impl Stage {
 
         let script = preset.map(|preset| preset.to_field(&studio.engine.resource_manager));
         let script = script.transpose().map_err(|error| error.to_string())?;
+        script.iter().flat_map(GrassField::all_species).try_for_each(|it| wait_for_files(&it))?;
         let span = script
             .as_ref()
             .map(|field| *field.span)
@@ -105,6 +107,18 @@ impl Stage {
             self.step();
         }
     }
+}
+
+/// Fails if a species' model or picture cannot be loaded.
+fn wait_for_files(species: &Species) -> Result<(), String> {
+    let model = species.model.clone_inner().map(|it| it.into_untyped());
+    for file in model.into_iter().chain(species.texture.clone_inner().map(|it| it.into_untyped())) {
+        block_on(file.clone()).ok();
+        if let ResourceState::LoadError { path, error } = &file.lock().state {
+            return Err(format!("Cannot load {}: {error}", path.display()));
+        }
+    }
+    Ok(())
 }
 
 /// The plants that a field would have if nothing took any away.

@@ -12,6 +12,8 @@ fn with_files(test: impl FnOnce()) {
     in_own_project(|| {
         fs::write("small.ron", "(span: 2, count: 900)").unwrap();
         fs::write("misspelt.ron", "(\n  spam: 2)").unwrap();
+        fs::write("data/empty.fbx", "").unwrap();
+        fs::write("unloadable.ron", r#"(shape: Mesh, model: "data/empty.fbx")"#).unwrap();
         let mut level = Scene::new();
         props::block(&mut level.graph, "Table", at(20.0, 1.0, 5.0), at(2.0, 2.0, 6.0));
         save(&mut level, "data/level.rgs");
@@ -111,6 +113,7 @@ fn bad_input_is_named_and_exits_with_two() {
         for (arguments, cause) in [
             ("--preset absent.ron", "absent.ron"),
             ("--preset misspelt.ron", "line 2"),
+            ("--preset unloadable.ron", "empty.fbx"),
             ("--scene small.ron", "small.ron"),
             ("--size 0x0", "--size"),
             ("--eye 1,2", "three numbers"),
