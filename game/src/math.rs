@@ -222,6 +222,15 @@ impl Rect {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
     }
 
+    /// Those of a grid over it with `side` cells each way, row by row.
+    pub fn cell_centres(self, side: u16) -> impl Iterator<Item = Vec2> {
+        (0..side * side).map(move |cell| {
+            let share = Vec2::new((cell % side).into(), (cell / side).into()).add_scalar(0.5)
+                / f32::from(side);
+            self.min + (self.max - self.min).component_mul(&share)
+        })
+    }
+
     pub fn under(bounds: &Aabb) -> Self {
         Self { min: bounds.min.xz(), max: bounds.max.xz() }
     }

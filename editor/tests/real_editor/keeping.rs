@@ -1,16 +1,11 @@
 //! No click and no save loses an artist's work.
 
 use crate::{driver::*, palette::save_tree};
-use fyrox::{
-    asset::io::FsResourceIo,
-    core::futures::executor::block_on,
-    engine::SerializationContext,
-    scene::{graph::Graph, SceneLoader},
-};
+use fyrox::{core::futures::executor::block_on, scene::graph::Graph};
 use fyrox_grass::{Blade, GrassActor, Species};
 use fyroxed_base::Message;
 use grass_lab::{props, testing::*};
-use std::{fs, sync::Arc};
+use std::fs;
 
 const BIOME: &str = "// Ours.\r\n(count: 0, species: [\r\n  (name: \"Pine\", density: 0.05, /* Few. */ shape: Mesh, model: \"data/tall_pine.rgs\"),\r\n])";
 
@@ -37,18 +32,7 @@ fn sow(artist: &Artist, biome: &'static str) {
 }
 
 fn opens_without_the_plugin(artist: &Artist, path: &'static str) -> bool {
-    artist.with(move |editor| {
-        let (types, resources) =
-            (editor.engine.dyn_type_constructors.clone(), editor.engine.resource_manager.clone());
-        block_on(SceneLoader::from_file(
-            path,
-            &FsResourceIo,
-            Arc::new(SerializationContext::new()),
-            types,
-            resources,
-        ))
-        .is_ok()
-    })
+    artist.with(move |editor| grass_lab::testing::opens_without_the_plugin(&editor.engine, path))
 }
 
 #[test]

@@ -2,14 +2,17 @@
 
 use crate::{median, props, Studio, STEP};
 use fyrox::{
+    asset::io::FsResourceIo,
     core::{
         algebra::{Vector2, Vector3},
+        futures::executor::block_on,
         log::{Log, LogMessage, MessageKind},
         pool::Handle,
         visitor::Visitor,
     },
+    engine::{Engine, SerializationContext},
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node, Scene},
+    scene::{graph::Graph, node::Node, Scene, SceneLoader},
     script::ScriptTrait,
 };
 use fyrox_grass::{
@@ -17,9 +20,24 @@ use fyrox_grass::{
     PaintEdit, Paintable, Plant2d, Stroke,
 };
 use image::Rgb;
-use std::{env, fs, path::Path, process::Command, sync::mpsc, thread, time::Instant};
+use std::{
+    env, fs,
+    path::Path,
+    process::Command,
+    sync::{mpsc, Arc},
+    thread,
+    time::Instant,
+};
 
 const IS_CHILD: &str = "GRASS_TEST_IS_CHILD";
+
+/// Whether a program that knows none of the plugin's types would load a scene.
+pub fn opens_without_the_plugin(engine: &Engine, path: &str) -> bool {
+    let (types, resources) =
+        (engine.dyn_type_constructors.clone(), engine.resource_manager.clone());
+    let context = Arc::new(SerializationContext::new());
+    block_on(SceneLoader::from_file(path, &FsResourceIo, context, types, resources)).is_ok()
+}
 
 /// Runs the calling test again in a process of its own, in an empty project. The engine has one
 /// window, one log and one current folder for each process.

@@ -4,7 +4,7 @@
 use super::{facet::Facet, site::Site, Field};
 use crate::{
     interaction::{Actors, Cut},
-    math::{share_a_layer, Aabb, Vec2},
+    math::{share_a_layer, Aabb},
     state::DeferredCut,
 };
 
@@ -18,34 +18,34 @@ const FIRST_ROW_BIT: u8 = PROBES * PROBES;
 
 impl Field {
     /// What is missing under a cut in field space, as bits; 0 if nothing is.
-    pub(super) fn gaps_under(&self, cut: &Cut) -> u32 {
+    fn gaps_under(&self, cut: &Cut) -> u32 {
+        let loading = if self.is_loading { NOT_LOADED } else { 0 };
         let site = &self.facets[0].site;
         if let Some(surface) = &self.surface {
             let (area, heights) = (cut.area().padded(self.tallest()), cut.heights());
             let reach = cut.reach_in_height() + self.tallest();
             let bounds: Aabb = area.between_heights(heights.min - reach, heights.max + reach);
-            return surface.tracker.missing_in(&bounds) as u32
-                | if self.is_loading { NOT_LOADED } else { 0 };
+            return surface.tracker.missing_in(&bounds) as u32 | loading;
         }
         if !cut.area().overlaps(&site.square()) {
             return 0;
         }
         let area = cut.area().clipped(site.square());
-        let is_missing = |probe: &u8| {
-            let share = Vec2::new((probe % PROBES).into(), (probe / PROBES).into()).add_scalar(0.5)
-                / f32::from(PROBES);
-            site.ground.height_at(area.min + (area.max - area.min).component_mul(&share)).is_none()
-        };
-        let loading = if self.is_loading { NOT_LOADED } else { 0 };
         let rows = self.facets[0].absent_rows.iter().filter(|it| it.overlaps(&area)).count().min(15)
             as u32;
-        (0..PROBES * PROBES)
-            .filter(is_missing)
-            .fold(loading | rows << FIRST_ROW_BIT, |gaps, probe| gaps | 1 << probe)
+        let missing = area
+            .cell_centres(PROBES.into())
+            .enumerate()
+            .filter(|it| site.ground.height_at(it.1).is_none());
+        missing.fold(loading | rows << FIRST_ROW_BIT, |gaps, (probe, _)| gaps | 1 << probe)
     }
 
     /// `cut` is in field space.
-    pub(super) fn defer(&mut self, cut: Cut, gaps: u32) {
+    pub(super) fn defer_if_unloaded(&mut self, cut: Cut) {
+        let gaps = self.gaps_under(&cut);
+        if gaps == 0 {
+            return;
+        }
         let Site { cuts, ground, .. } = &mut self.facets[0].site;
         cuts.defer(cut, gaps, |at| gaps & NOT_LOADED != 0 || ground.height_at(at).is_none());
     }
@@ -60,10 +60,7 @@ impl Field {
                 || !self.facets[0].absent_rows.is_empty()
                 || site.ground.height_at(middle).is_none();
             if may_be_missing && share_a_layer(sweep.layers, self.layers()) {
-                let gaps = self.gaps_under(&own);
-                if gaps != 0 {
-                    self.defer(own, gaps);
-                }
+                self.defer_if_unloaded(own);
             }
         }
     }

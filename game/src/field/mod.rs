@@ -3,15 +3,18 @@
 mod cutting;
 mod deferred;
 mod facet;
+mod findings;
 mod floor_profile;
 mod instances;
 mod migration;
 mod mown;
 mod plants;
 mod population;
+mod problems;
 mod queries;
 mod removal;
 mod replanting;
+mod sampling;
 mod sight;
 mod site;
 mod solids;
@@ -21,6 +24,7 @@ mod view;
 
 pub use cutting::Harvest;
 pub(crate) use deferred::NOT_LOADED;
+pub(crate) use findings::Findings;
 pub use plants::ModelPlant;
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use sight::SightLine;
@@ -30,17 +34,14 @@ pub use view::{Blade, FieldView};
 
 use crate::{
     ground::{GeometryCache, LayerMemory, Mask, SheetPoint},
-    interaction::{ActorStep, Actors, Contacts, Cut, Events, ForceField, Push},
+    interaction::{ActorStep, Contacts, Cut, Events, ForceField, Push},
     math::{share_a_layer, Rect, Vec3},
     model::{LoadedModel, ModelCache},
     notices::Notices,
     paint::{Paint, PaintHistory, PaintState, PlantEdits, SpeciesPaint, SurfaceLayers},
     render::{DrawStats, Frame, RenderCache},
     scatter::AreaList,
-    settings::{
-        Checked, FacetId, FieldId, MaskSource, Mount, PlantId, RowLink, SiteSettings, Species,
-        SpeciesId,
-    },
+    settings::{Checked, FacetId, FieldId, Mount, PlantId, SiteSettings, Species, SpeciesId},
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
@@ -50,7 +51,6 @@ use fyrox::{
     renderer::{bundle::RenderContext, is_shadow_pass},
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
-use queries::Queries;
 use std::sync::Arc;
 use surface::FieldSurface;
 use trampling::Trampling;
@@ -79,15 +79,6 @@ pub(crate) struct FieldSettings {
     pub is_biome_loading: bool,
     /// Whether it has a biome that is loading or has failed.
     pub lacks_biome: bool,
-}
-
-/// What a running field has found out, and its script must keep.
-#[derive(Default)]
-pub(crate) struct Findings {
-    pub surface_layers: Option<SurfaceLayers>,
-    pub rows: Vec<RowLink>,
-    /// The plants that its edits name as format 2 did, with their present ids.
-    pub renamed: Vec<(PlantId, PlantId)>,
 }
 
 /// What all the fields of a scene update with.
@@ -242,23 +233,6 @@ impl Field {
             .collect()
     }
 
-    fn take_findings(&mut self, settings: &FieldSettings) -> Option<Findings> {
-        let stored = &settings.surface_layers;
-        let surface_layers = match &self.surface {
-            Some(surface) => surface.tracker.layers_to_store().filter(|it| *it != stored).cloned(),
-            None => (!stored.0.is_empty()).then(SurfaceLayers::default),
-        };
-        let mut findings = Findings { surface_layers, ..Default::default() };
-        if self.facets.iter().any(|it| it.has_new_rows) {
-            for facet in &mut self.facets {
-                facet.has_new_rows = false;
-                findings.rows.extend(&facet.site.areas.links);
-                findings.renamed.append(&mut facet.renamed);
-            }
-        }
-        (findings.surface_layers.is_some() || !findings.rows.is_empty()).then_some(findings)
-    }
-
     /// Gives it a facet for each sheet of its surface, or only the top one.
     fn follow_surface(
         &mut self,
@@ -319,42 +293,6 @@ impl Field {
             }
         };
         settings.species.iter().map(load).collect()
-    }
-
-    fn groundless_problem(&mut self) -> Option<String> {
-        /// They are looked at in each update.
-        const MAX_FOLLOWED: usize = 64;
-        let lacks_ground = |id: &PlantId| {
-            self.edits.placement(*id).is_some_and(|it| {
-                match self.facets.iter().find(|facet| facet.id.0 == it.facet) {
-                    Some(facet) => facet.site.ground.height_at(it.position).is_none(),
-                    None => self.surface.is_some(),
-                }
-            })
-        };
-        let groundless = self.groundless.iter().copied().filter(lacks_ground);
-        self.groundless = groundless.take(MAX_FOLLOWED).collect();
-        let is_reported = !self.groundless.is_empty() && self.surface_progress().is_none();
-        is_reported.then(|| {
-            "some placed plants do not grow: none of its Surfaces is under them. They are kept."
-                .into()
-        })
-    }
-
-    fn mask_problem(&self, settings: &FieldSettings) -> Option<String> {
-        let masked = settings.species.iter().find(|it| *it.mask.source != MaskSource::None)?;
-        let ground = &self.facets[0].site.ground;
-        let has_colors = || {
-            self.surface
-                .as_ref()
-                .map_or(ground.has_vertex_colors(), |it| it.tracker.has_vertex_colors())
-        };
-        let cause = match *masked.mask.source {
-_ if ground.is_flat() => "its mask needs a mesh or a terrain under Surfaces.",
-MaskSource::VertexColor if !has_colors() => "its ground has no vertex colours, so its mask is white. Fyrox drops them from the models that it imports: bake them to a texture.",
-_ => return None,
-};
-        Some(masked.label() + cause)
     }
 
     fn trample(&mut self, ctx: &mut FieldContext) {
@@ -493,11 +431,7 @@ _ => return None,
         for facet in &mut self.facets {
             facet.cut(&cut.moved(&facet.site.to_world.inverse()), &mut fallen);
         }
-        let own = cut.moved(&self.to_world.inverse());
-        let gaps = self.gaps_under(&own);
-        if gaps != 0 {
-            self.defer(own, gaps);
-        }
+        self.defer_if_unloaded(cut.moved(&self.to_world.inverse()));
         let all = self.facets[0].populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0);
         all.map(|(it, plants)| Harvest {
             field: self.id,
@@ -506,56 +440,6 @@ _ => return None,
             plants,
         })
         .collect()
-    }
-
-    /// Those of each facet.
-    pub fn queries<'a>(&'a self, actors: &'a Actors) -> impl Iterator<Item = Queries<'a>> {
-        self.facets.iter().map(move |it| Queries {
-            id: self.id,
-            site: &it.site,
-            populations: &it.populations,
-            actors,
-        })
-    }
-
-    /// Visits each species that grows at a point in world space.
-    pub fn sample(
-        &self,
-        point: Vec3,
-        actors: &Actors,
-        spares_target: bool,
-        mut visit: impl FnMut(FieldId, &Species, GrassSample),
-    ) {
-        let mut all = self.queries(actors);
-        let found = match self.surface {
-            None => all.next().map(|it| (it.site.to_field(point), it)),
-            Some(_) => {
-                self.surface_near(point, SURFACE_REACH.max(self.tallest())).and_then(|near| {
-                    Some((near.position, all.find(|it| it.site.facet() == near.facet)?))
-                })
-            }
-        };
-        if let Some((point, queries)) = found {
-            queries.sample(point, spares_target, &mut visit);
-        }
-        // A crown may reach over from another facet.
-        let species = self.facets[0].populations.iter().map(|it| &it.species);
-        for species in species.filter(|it| it.is_model() && !it.is_tree()) {
-            let (id, mut all) = (species.id(), GrassSample::default());
-            for (facet, queries) in self.facets.iter().zip(self.queries(actors)) {
-                if let Some(plants) = facet.plants(self.id).find(|it| it.instances.id == id) {
-                    queries.sample_bushes(
-                        plants,
-                        facet.site.to_field(point),
-                        spares_target,
-                        |one| all.add(one),
-                    );
-                }
-            }
-            if all.density > 0.0 {
-                visit(self.id, species, all);
-            }
-        }
     }
 
     pub fn feel(&mut self, force_fields: &[ForceField]) {

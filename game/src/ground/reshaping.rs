@@ -1,7 +1,7 @@
 //! The ground as it was before it was sculpted, for plants that should not mind a pit beside them.
 
 use super::{part::GroundPart, part_set::PartSet, sheet::Sheet, Ground};
-use crate::math::{Rect, Vec2};
+use crate::math::Rect;
 use std::sync::Arc;
 
 /// Ground is compared at this many points along each side of an area.
@@ -54,10 +54,7 @@ impl Ground {
             Self { parts, sheet: sheet.clone(), heights: self.heights, ..Default::default() };
 
         let (mut kept, mut changed) = (0, 0);
-        for probe in 0..PROBES * PROBES {
-            let share = Vec2::new((probe % PROBES).into(), (probe / PROBES).into()).add_scalar(0.5)
-                / f32::from(PROBES);
-            let at = square.min + (square.max - square.min).component_mul(&share);
+        for at in square.cell_centres(PROBES) {
             match (before.height_at(at), self.height_at(at)) {
                 (Some(then), Some(now)) if (then - now).abs() < 1e-3 => kept += 1,
                 (None, None) => (),

@@ -73,7 +73,7 @@ impl LoadedModel {
         }
         let (mut profiles, mut meshes) = (Vec::new(), Vec::new());
         for mut variant in split(&parts, how) {
-            if let Some(profile) = Profile::instances(&mut variant, &looks) {
+            if let Some(profile) = Profile::normalize(&mut variant, &looks) {
                 profiles.push(profile);
                 variant.levels.truncate(MAX_LEVELS);
                 meshes.push(variant.levels);

@@ -79,7 +79,7 @@ fn root_of(mesh: &Mesh, pivots: &[Vec3]) -> Vec3 {
 
 impl Profile {
     /// Moves a variant's root to the origin and makes it one unit tall. `None` if it has no size.
-    pub(super) fn instances(variant: &mut Variant, looks: &[Look]) -> Option<Self> {
+    pub(super) fn normalize(variant: &mut Variant, looks: &[Look]) -> Option<Self> {
         let (bounds, mut root) =
             (variant.levels[0].bounds(), root_of(&variant.levels[0], &variant.pivots));
         // A plant that lies flat is sized as if it were a tenth as tall as it is wide.

@@ -1,22 +1,19 @@
 //! No file leaves a load pending, and no program without the plugin opens a level.
 
 use fyrox::{
-    asset::{io::FsResourceIo, manager::ResourceManager, state::ResourceState},
+    asset::{manager::ResourceManager, state::ResourceState},
     core::futures::executor::block_on,
-    engine::SerializationContext,
     graph::SceneGraph,
     resource::{
         model::{Model, ModelResourceExtension},
         texture::loader::TextureLoader,
     },
-    scene::{Scene, SceneLoader},
+    scene::Scene,
 };
 use fyrox_grass::{GrassActor, GrassPlugin};
 use grass_lab::{props, testing::*, Studio};
 use std::{
-    fs,
-    sync::Arc,
-    thread,
+    fs, thread,
     time::{Duration, Instant},
 };
 
@@ -73,19 +70,6 @@ fn a_file_that_would_crash_or_hang_the_engines_loader_gets_an_error_with_its_nam
 }
 
 /// Whether an engine without the plugin reads a scene.
-fn opens_without_the_plugin(studio: &Studio, path: &str) -> bool {
-    let engine = &studio.engine;
-    let (types, resources) =
-        (engine.dyn_type_constructors.clone(), engine.resource_manager.clone());
-    block_on(SceneLoader::from_file(
-        path,
-        &FsResourceIo,
-        Arc::new(SerializationContext::new()),
-        types,
-        resources,
-    ))
-    .is_ok()
-}
 
 #[test]
 fn a_program_without_the_plugin_refuses_what_a_game_or_a_tool_has_saved() {
@@ -99,7 +83,7 @@ fn a_program_without_the_plugin_refuses_what_a_game_or_a_tool_has_saved() {
         studio.reopen("data/unguarded.rgs");
         save(studio.scene_mut(), "data/game.rgs");
         let opens = ["unguarded", "tool", "resaved", "game"]
-            .map(|it| opens_without_the_plugin(&studio, &format!("data/{it}.rgs")));
+            .map(|it| opens_without_the_plugin(&studio.engine, &format!("data/{it}.rgs")));
         assert_eq!(opens, [true, false, false, false]);
 
         // Guards do not pile up in a level, or show in its tree.

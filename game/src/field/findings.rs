@@ -1,0 +1,35 @@
+//! What a running field hands back to its script.
+
+use super::{Field, FieldSettings};
+use crate::{
+    paint::SurfaceLayers,
+    settings::{PlantId, RowLink},
+};
+
+/// What a running field has found out, and its script must keep.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub surface_layers: Option<SurfaceLayers>,
+    pub rows: Vec<RowLink>,
+    /// The plants that its edits name as format 2 did, with their present ids.
+    pub renamed: Vec<(PlantId, PlantId)>,
+}
+
+impl Field {
+    pub(super) fn take_findings(&mut self, settings: &FieldSettings) -> Option<Findings> {
+        let stored = &settings.surface_layers;
+        let surface_layers = match &self.surface {
+            Some(surface) => surface.tracker.layers_to_store().filter(|it| *it != stored).cloned(),
+            None => (!stored.0.is_empty()).then(SurfaceLayers::default),
+        };
+        let mut findings = Findings { surface_layers, ..Default::default() };
+        if self.facets.iter().any(|it| it.has_new_rows) {
+            for facet in &mut self.facets {
+                facet.has_new_rows = false;
+                findings.rows.extend(&facet.site.areas.links);
+                findings.renamed.append(&mut facet.renamed);
+            }
+        }
+        (findings.surface_layers.is_some() || !findings.rows.is_empty()).then_some(findings)
+    }
+}
