@@ -54,6 +54,9 @@ const CARDS: &[Picture] = &[
     picture!(0x43, "Grass Dock", "plants/dock.png"),
 ];
 
+/// The pictures from this number on repeat both ways.
+const FIRST_TILED: u8 = 0x60;
+
 /// The built-in models' textures.
 const MODEL_PICTURES: &[Picture] = &[
     picture!(0x50, "Grass Rough Bark", "models/rough_bark.png"),
@@ -63,6 +66,11 @@ const MODEL_PICTURES: &[Picture] = &[
     picture!(0x54, "Grass Hazel Leaves", "models/hazel_leaves.png"),
     picture!(0x55, "Grass Spruce Needles", "models/spruce_needles.png"),
     picture!(0x56, "Grass Fern Frond", "models/fern_frond.png"),
+    picture!(0x60, "Grass Stone", "models/stone.png"),
+    picture!(0x61, "Grass Stone Normal", "models/stone_normal.png"),
+    picture!(0x62, "Grass Dead Wood", "models/dead_bark.png"),
+    picture!(0x63, "Grass Dead Wood Normal", "models/dead_bark_normal.png"),
+    picture!(0x64, "Grass Cut Wood", "models/cut_wood.png"),
 ];
 
 static TEXTURES: LazyLock<Vec<BuiltInResource<Texture>>> =
@@ -74,15 +82,17 @@ pub(crate) static TUFTS: LazyLock<BuiltInResource<Texture>> =
 
 fn decode(picture: &Picture) -> BuiltInResource<Texture> {
     BuiltInResource::new(picture.name, DataSource::new("art.png", picture.png), |png| {
-        let along = if picture.name.ends_with("Bark") {
-            TextureWrapMode::MirroredRepeat
-        } else {
-            TextureWrapMode::ClampToEdge
+        let [across, along] = match picture.number {
+            FIRST_TILED.. => [TextureWrapMode::Repeat; 2],
+            _ if picture.name.ends_with("Bark") => {
+                [TextureWrapMode::ClampToEdge, TextureWrapMode::MirroredRepeat]
+            }
+            _ => [TextureWrapMode::ClampToEdge; 2],
         };
         let options = TextureImportOptions::default()
             .with_compression(CompressionOptions::NoCompression)
             .with_anisotropy(1.0)
-            .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
+            .with_s_wrap_mode(across)
             .with_t_wrap_mode(along);
         let texture = Texture::load_from_memory(png, options).expect("built-in art is valid");
         let id = Uuid::from_u128(FIRST_UUID + u128::from(picture.number));

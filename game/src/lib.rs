@@ -35,6 +35,8 @@ mod timing;
 
 mod engine;
 
+mod import;
+
 mod settings;
 
 mod model;
@@ -79,9 +81,10 @@ pub use settings::{
     FieldId, FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors,
     GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMask, GrassMesh, GrassPlacement,
     GrassPreset, GrassProjection, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier,
-    GrassTrails, GrowDirection, MaskChannel, MaskSource, MinMax, ModelUp, PlantCollider,
-    PlantHabit, PlantId, PlantShape, RippleSide, RippleWave, RowLayout, Species, SpeciesId,
-    SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
+    GrassTrails, GrowDirection, MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp,
+    PlantCollider, PlantHabit, PlantId, PlantShape, RippleSide, RippleWave, RowLayout, Species,
+    SpeciesId, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone,
+    WindZoneKind,
 };
 
 /// The types that only editors and other tools need to name.

@@ -6,11 +6,14 @@ from random import Random
 
 from PIL import Image
 
-from art import cards, ground, plants, sky, sprites
+from art import cards, ground, plants, props, sky, sprites
 from art.plants import boughs
 
 # These draw from one random sequence, in this order.
 SEQUENCE = (cards.flowers, cards.wheat, sprites.leaves, sprites.tufts, sprites.platformer)
+
+
+PROPS = (props.stone, props.stone_normal, props.dead_bark, props.dead_bark_normal, props.cut_wood)
 
 
 def in_sequence(draw: Callable[[Random], Image.Image]) -> Image.Image:
@@ -42,6 +45,7 @@ SINGLES: dict[str, tuple[str, Callable[[], Image.Image]]] = {
     },
     "rough_bark": ("game/assets/models/rough_bark.png", boughs.rough_bark),
     "birch_bark": ("game/assets/models/birch_bark.png", boughs.birch_bark),
+    **{draw.__name__: (f"game/assets/models/{draw.__name__}.png", draw) for draw in PROPS},
 }
 SKIES = {"sky": sky.DAY, "dusk": sky.DUSK, "night": sky.NIGHT}
 NAMES = [*SINGLES, *SKIES]

@@ -7,7 +7,7 @@ use crate::{
 use fyrox_grass::{FieldId, GrassField, GrassScene, PlantHabit, Species};
 use fyroxed_base::Editor;
 
-/// The species that a click must not discard: trees, and those that the artist has worked on.
+/// The species that a click must not discard: trees, props, and those that the artist has worked on.
 #[derive(Default)]
 pub(crate) struct Kept {
     /// Each with whether its settings are the artist's own.
@@ -33,7 +33,9 @@ impl Kept {
         let is_tree = |species: &Species| {
             let mut fitted = running.iter().flat_map(|it| it.species());
             fitted.any(|it| {
-                it.id() == species.id() && it.is_model() && *it.mesh.habit == PlantHabit::Tree
+                it.id() == species.id()
+                    && it.is_model()
+                    && matches!(*it.mesh.habit, PlantHabit::Tree | PlantHabit::Prop)
             })
         };
         let judge = |species: Species| {

@@ -12,8 +12,8 @@ use fyrox::{
     resource::{model::Model, texture::Texture},
 };
 use fyrox_grass::{
-    Biome, FieldId, GrassField, GrassPreset, GrassProjection, GrowDirection, Paint, Species,
-    SpeciesId,
+    Biome, FieldId, GrassField, GrassPreset, GrassProjection, GrassScene, GrowDirection,
+    MaterialMaps, Paint, Species, SpeciesId,
 };
 use fyroxed_base::Editor;
 use std::{
@@ -29,6 +29,8 @@ pub(crate) const GONE: &str = "The field is gone.";
 #[derive(Clone)]
 pub(crate) enum Choice {
     Plant(Box<Species>),
+    /// Several that are added at once.
+    Plants(Vec<Species>),
     /// Species that the field gets copies of.
     Mix(Vec<Species>),
     /// A file that the field refers to.
@@ -42,9 +44,14 @@ pub(crate) fn display_name(species: &Species) -> &str {
     }
 }
 
-/// `data/tall_fern.glb` gives `Tall fern`.
+/// `data/tall_fern.glb` gives `Tall fern`. So does `data/tall_fern/scene.gltf`, as Sketchfab has it.
 pub(crate) fn name_of_file(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ");
+    let own = if path.ends_with("scene.gltf") {
+        path.parent().and_then(Path::file_name)
+    } else {
+        path.file_stem()
+    };
+    let stem = own.unwrap_or_default().to_string_lossy().replace('_', " ");
     let mut letters = stem.trim().chars();
     letters.next().map_or("Plant".into(), |first| first.to_uppercase().chain(letters).collect())
 }
@@ -88,10 +95,23 @@ impl Choice {
         Ok(Self::Plant(Box::new(species)))
     }
 
+    /// `choices` are one, or all plants.
+    pub fn of_several(mut choices: Vec<Self>) -> Option<Self> {
+        if choices.len() < 2 {
+            return choices.pop();
+        }
+        let plant = |choice| match choice {
+            Self::Plant(species) => Some(*species),
+            _ => None,
+        };
+        Some(Self::Plants(choices.into_iter().filter_map(plant).collect()))
+    }
+
     /// Makes it all that a field grows.
     pub fn replace_mix(self, field: &mut GrassField, resources: &ResourceManager) -> Outcome {
         match self {
             Self::Plant(species) => field.set_all_species(vec![*species]),
+            Self::Plants(species) => field.set_all_species(named_apart(&[], &species)),
             Self::Mix(species) => field.set_all_species(species),
             Self::BiomeFile(path) => {
                 *field.biome = Some(load_biome(&path, resources)?);
@@ -120,30 +140,47 @@ pub(crate) fn check_loaded(field: &GrassField) -> Outcome {
     }
 }
 
-/// Adds to the field's own list, never to a shared biome, under a name that no other has.
+/// Copies of `new`, each under a name that no other has.
+fn named_apart(known: &[Species], new: &[Species]) -> Vec<Species> {
+    let mut all = known.to_vec();
+    for species in new {
+        let name = display_name(species);
+        let stem =
+            name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(' ').unwrap_or(name);
+        let names =
+            std::iter::once(name.to_string()).chain((2..).map(|number| format!("{stem} {number}")));
+        let is_new = |new: &Species| {
+            all.iter().all(|it| it.id() != new.id() && display_name(it) != *new.name)
+        };
+        let added = names.map(|name| species.copy_named(&name)).find(is_new);
+        all.extend(added);
+    }
+    all.split_off(known.len())
+}
+
+/// Adds to the field's own list, never to a shared biome. Returns the first one's id.
 pub(crate) fn add_species(
     editor: &mut Editor,
     id: FieldId,
-    species: &Species,
+    species: &[Species],
 ) -> Outcome<SpeciesId> {
     let all = field_of(editor, id)?.all_species();
-    if all.len() >= Species::MAX_IN_A_FIELD {
+    if all.len() + species.len() > Species::MAX_IN_A_FIELD {
         return Err(format!("A field holds at most {} species.", Species::MAX_IN_A_FIELD).into());
     }
-    let name = display_name(species);
-    let stem =
-        name.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(' ').unwrap_or(name);
-    let names =
-        std::iter::once(name.to_string()).chain((2..).map(|number| format!("{stem} {number}")));
-    let is_new =
-        |new: &Species| all.iter().all(|it| it.id() != new.id() && display_name(it) != *new.name);
-    let added = names.map(|name| species.copy_named(&name)).find(is_new).ok_or(GONE)?;
-    let added_id = added.id();
+    let added = named_apart(&all, species);
+    let first = added.first().ok_or(GONE)?.id();
     commands::edit_settings(editor, id, "Add Grass Species", |field, _| {
-        field.species.push(added);
+        field.species.extend(added);
         Outcome::Ok(())
     })?;
-    Ok(added_id)
+    Ok(first)
+}
+
+/// A species as the palette shows it.
+pub(crate) fn completed(editor: &Editor, id: FieldId, species: &Species) -> Species {
+    let running = selection::graph(editor).and_then(|graph| GrassScene::find(graph)?.field(id));
+    running.map_or_else(|| species.clone(), |it| it.completed(species))
 }
 
 /// Replaces a species, or with `None` removes it, wherever it is kept. A biome's file is rewritten.
@@ -222,6 +259,12 @@ pub(crate) fn edit_species(
         let is_clashing = all.iter().filter(|it| it.id() == old.id()).count() > 1;
         new = if is_clashing { old.copy_named(&name) } else { old.clone() };
         new.rename(&name);
+    }
+    if path == "model" {
+        new.material_maps.clear();
+    }
+    if new.material_maps.iter().any(|it| !it.is_used()) {
+        new.material_maps.retain(MaterialMaps::is_used);
     }
     assets::suit_new_resource(&mut new, path);
     match new == *old {

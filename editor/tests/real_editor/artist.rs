@@ -210,6 +210,12 @@ impl Artist {
         self.release();
     }
 
+    /// Waits until no window says that the editor is working.
+    pub fn finish_job(&self) {
+        while self.sees("Grass Job") {}
+        self.with(|_| ());
+    }
+
     /// Scrolls the list that a widget is in, from its top down to that.
     pub fn scroll_to(&self, label: &'static str) {
         self.ui(move |ui| {

@@ -67,6 +67,7 @@ fn drop_on_palette(artist: &Artist, path: &'static str) {
             WidgetMessage::Drop(item.to_base()),
         );
     });
+    artist.finish_job();
 }
 
 #[test]
@@ -236,6 +237,27 @@ fn a_dropped_model_or_picture_becomes_a_species_of_its_own_size() {
         assert!((3..20).contains(&of(&artist.blades("Grass Field"), "Tall pine").len()));
         assert!((reed.width.max / reed.height.max - 0.25).abs() < 0.03);
         assert!(artist.texts().iter().any(|text| text.starts_with("Cannot load data/broken.png")));
+    });
+}
+
+#[test]
+fn a_dropped_folder_adds_each_of_its_models_once_in_one_step_and_names_the_broken_one() {
+    use grass_lab::model_files::{write, Gltf, CARD_OBJ};
+    in_editor(terrain, |artist| {
+        ["data/pack/glb/fern.glb", "data/pack/glb/rock.glb"]
+            .iter()
+            .for_each(|it| Gltf::card().write(it));
+        write("data/pack/obj/fern.obj", CARD_OBJ);
+        write("data/pack/obj/torn.obj", "v 1");
+        sow_meadow(artist);
+        drop_on_palette(artist, "data/pack");
+        assert_eq!(names(artist, "Grass Field")[6..], ["Fern", "Rock"]);
+        assert!(artist
+            .texts()
+            .iter()
+            .any(|text| text.starts_with("Cannot load data/pack/obj/torn.obj")));
+        artist.undo();
+        assert_eq!(names(artist, "Grass Field").len(), 6);
     });
 }
 

@@ -3,6 +3,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 mod gif;
+pub mod model_files;
 pub mod models;
 pub mod props;
 mod studio;

@@ -43,6 +43,16 @@ impl<T> SlicedTask<T> {
         Self(Some(Box::pin(work)))
     }
 
+    /// Does all the work at once.
+    pub fn run(work: impl Future<Output = T> + Send + 'static) -> T {
+        let mut task = Self::new(work);
+        loop {
+            if let Some(outcome) = task.advance() {
+                return outcome;
+            }
+        }
+    }
+
     /// Works up to the next [`yield_now`]. The slice that ends it returns its outcome.
     pub fn advance(&mut self) -> Option<T> {
         let polled = self.0.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop()));

@@ -6,13 +6,16 @@ layout(location = 0) in vec4 cornerPosition;  // then its plant's number
 layout(location = 1) in vec2 cornerUv;
 layout(location = 2) in vec4 cornerNormal;    // then whether it is a leaf
 layout(location = 3) in vec4 cornerColor;     // then its roughness
-layout(location = 4) in vec4 cornerMaps;
+layout(location = 4) in vec4 cornerMaps;      // four slots in two bytes, the alpha cutoff, then three flags and its part
 
 out vec2 meshUv;
 out vec3 meshNormal;
 out vec4 meshOutward;
-flat out vec4 meshColor;
+out vec4 meshColor;
+// The slots of its colour, normal, roughness and opacity maps.
 flat out vec4 meshMaps;
+// The alpha cutoff, and whether roughness is in green, it is unlit, and opacity is in alpha.
+flat out vec4 meshFlags;
 
 // Mirrors `squished` in core/src/actor/squish.rs.
 vec3 plant_squish(vec3 offset, float intensity, vec4 dent) {
@@ -57,11 +60,14 @@ void main() {
     offset = plant_bend(offset, shift);
     float quiver = plant_sin(grass_time * 9.0 + dot(offset, vec3(5.0, 7.0, 6.0)) + plant.random * 90.0);
     offset += meshNormal * (quiver * cornerNormal.w * grass_flutter * min(plant.height, 2.0) * min(3.0 * rise, 1.0) * (0.3 + gust));
-    plant_emit(plant.root + plant_squish(offset, grass_motion_squish(words[2]), words[3]));
+    ivec4 maps = ivec4(cornerMaps);
+    float isShown = float(~int(grass_dent_hidden_parts(words[3])) >> (maps.w >> 3) & 1);
+    plant_emit(plant.root + plant_squish(offset, grass_motion_squish(words[2]), words[3]) * isShown);
 
     meshUv = cornerUv;
     // As in model/bake.rs.
     meshOutward = vec4(plant.axes * vec3(corner.x / radius, 1.2 * corner.y + 0.1, corner.z / radius), cornerNormal.w);
     meshColor = cornerColor / 255.0;
-    meshMaps = cornerMaps;
+    meshMaps = vec4(maps.x & 15, maps.x >> 4, maps.y & 15, maps.y >> 4);
+    meshFlags = vec4(cornerMaps.z / 255.0, maps.w & 1, maps.w >> 1 & 1, maps.w >> 2 & 1);
 }

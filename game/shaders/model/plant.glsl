@@ -26,9 +26,13 @@ float plant_sin(float angle) {
     return sin(6.2831853 * (fract(angle * 0.15915494 + 0.5) - 0.5));
 }
 
-// The shortest turn from Y to `up`, after one about Y.
+// The shortest turn from Y to an up axis, after one about Y. `up` is that axis's X and Z on an octahedron.
 mat3 plant_axes(vec2 up, float hangs, float turns) {
-    float rise = max(sqrt(max(1.0 - dot(up, up), 0.0)) * (1.0 - 2.0 * hangs), -0.999);
+    // Straight down, no turn is the shortest.
+    up.y += 1e-2 * hangs * step(dot(up, up), 1e-5);
+    vec3 axis = normalize(vec3(up.x, (1.0 - abs(up.x) - abs(up.y)) * (1.0 - 2.0 * hangs), up.y));
+    float rise = axis.y;
+    up = axis.xz;
     vec3 pivot = vec3(up.x, 1.0 + rise, up.y) / (1.0 + rise);
     vec3 x = vec3(1.0, 0.0, 0.0) - pivot * up.x, z = vec3(0.0, 0.0, 1.0) - pivot * up.y;
     float sine = plant_sin(turns * 6.2831853), cosine = plant_sin((turns + 0.25) * 6.2831853);

@@ -107,7 +107,7 @@ impl TextureMaterials {
     ) -> SpritePicture {
         let material = self.0.entry(texture.key()).or_insert_with(|| {
             let mut material = Material::standard_2d();
-            material.bind("diffuseTexture", texture.clone());
+            material.bind("diffuseTexture", crate::engine::in_color(texture));
             MaterialResource::new_embedded(material)
         });
         // Textures repeat by default, and the foot would bleed into a line over the tip.

@@ -9,7 +9,12 @@ use fyrox::{
     core::{color::Color, parking_lot::Mutex},
     material::{MaterialProperty, MaterialResource},
     resource::texture::TextureResource,
+    scene::mesh::{
+        buffer::{VertexAttributeDataType, VertexAttributeUsage, VertexReadTrait},
+        surface::SurfaceData,
+    },
 };
+use fyrox_grass_core::math::Vec3;
 use std::{
     path::{Component, Path},
     sync::{Arc, Weak},
@@ -24,11 +29,19 @@ pub(crate) fn remember_paths(manager: &ResourceManager) {
     known.push(Arc::downgrade(&manager.state().resource_registry));
 }
 
-/// A space and a resource's path in quotes, for a message. Nothing if it is no file.
-pub(crate) fn quoted_path<T: TypedResourceData>(resource: &Resource<T>) -> String {
+/// A resource's path; empty if it is no file.
+pub(crate) fn project_path<T: TypedResourceData>(resource: &Resource<T>) -> String {
     let (id, registries) = (resource.resource_uuid(), REGISTRIES.lock().clone());
     let path = registries.iter().find_map(|it| it.upgrade()?.lock().uuid_to_path_buf(id));
-    path.map_or(String::new(), |it| format!(" \"{}\"", it.display()))
+    path.map_or(String::new(), |it| it.to_string_lossy().replace('\\', "/"))
+}
+
+/// A space and a resource's path in quotes, for a message. Nothing if it is no file.
+pub(crate) fn quoted_path<T: TypedResourceData>(resource: &Resource<T>) -> String {
+    match project_path(resource).as_str() {
+        "" => String::new(),
+        path => format!(" \"{path}\""),
+    }
 }
 
 /// Whether anything but its cache holds what was read from a resource.
@@ -107,4 +120,19 @@ fn climbs_out(path: &Path) -> bool {
         _ => Some(depth),
     };
     path.components().try_fold(0, deeper).is_none()
+}
+
+/// A surface's vertex colours, stored as four bytes or as three or four floats; empty if it has none.
+pub(crate) fn vertex_colors(data: &SurfaceData) -> Vec<Vec3> {
+    let usage = VertexAttributeUsage::Color;
+    let layout = data.vertex_buffer.layout().iter().find(|it| it.usage == usage);
+    let colors =
+        data.vertex_buffer.iter().map(|vertex| match layout.map(|it| (it.data_type, it.size))? {
+            (VertexAttributeDataType::U8, 4) => {
+                Some(vertex.read_4_u8(usage).ok()?.xyz().cast() / 255.0)
+            }
+            (VertexAttributeDataType::F32, 3..) => vertex.read_3_f32(usage).ok(),
+            _ => None,
+        });
+    colors.collect::<Option<_>>().unwrap_or_default()
 }

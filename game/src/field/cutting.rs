@@ -198,7 +198,7 @@ fn fell(site: &Site, population: &mut Population, mown: &CutCoverage) -> u64 {
 
 /// Cuts the model plants whose stems a cut reaches, and counts them. Each throws a handful of clippings.
 fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> u64 {
-    let Some(instances) = population.instances(site).filter(|_| !population.species.is_tree())
+    let Some(instances) = population.instances(site).filter(|_| !population.species.is_sturdy())
     else {
         return 0;
     };

@@ -159,7 +159,7 @@ impl Facet {
         areas.link_rows(&cuts.plants.known_rows(settings.plants.row_links()));
         cuts.plants.note_rows(&areas.links);
         let has_bushes =
-            self.populations.iter().any(|it| it.species.is_model() && !it.species.is_tree());
+            self.populations.iter().any(|it| it.species.is_model() && !it.species.is_sturdy());
         let absent = cuts.plants.absent_rows(&areas.links).filter(|_| has_bushes);
         self.absent_rows = absent.map(|it| Rect::at(it.centre.xz()).padded(it.reach)).collect();
         self.has_new_rows = !self.site.areas.links.is_empty();

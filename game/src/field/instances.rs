@@ -15,11 +15,11 @@ pub(super) fn sync_instance_sets(
     edits: &PlantEdits,
 ) {
     let mut earlier = std::mem::take(&mut site.instance_sets);
-    // Species shorter than this have had their shade changed.
+    // Species of a lower shading rank than this have had their shade changed.
     let mut reshaded = 0f32;
     let mut note = |instances: &InstanceSet| {
         reshaded =
-            reshaded.max(instances.heights().max * f32::from(instances.clearing_reach() > 0.0));
+            reshaded.max(instances.shading_rank() * f32::from(instances.clearing_reach() > 0.0));
     };
     for population in populations.iter_mut() {
         let Some(model) = population.model.clone() else { continue };
@@ -44,11 +44,11 @@ pub(super) fn sync_instance_sets(
         site.instance_sets.push(instances);
     }
     earlier.iter().for_each(note);
-    site.instance_sets.sort_by(|a, b| b.heights().max.total_cmp(&a.heights().max));
+    site.instance_sets.sort_by(|a, b| b.shading_rank().total_cmp(&a.shading_rank()));
     for population in populations {
-        let height = population.species.height.max;
-        let shade = InstanceSet::shading(&site.instance_sets, height).len();
-        if height < reshaded || std::mem::replace(&mut population.shading_sets, shade) != shade {
+        let rank = population.species.shading_rank();
+        let shade = InstanceSet::shading(&site.instance_sets, rank).len();
+        if rank < reshaded || std::mem::replace(&mut population.shading_sets, shade) != shade {
             population.shading_sets = shade;
             population.dirty.push(Rect::EVERYWHERE);
         }
@@ -78,14 +78,15 @@ fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
 pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
     for instances in &mut site.instance_sets {
         instances.age();
-        let Some(own) = populations.iter().find(|it| it.id == instances.id) else { continue };
+        let Some(own) = populations.iter_mut().find(|it| it.id == instances.id) else { continue };
+        own.dirty.iter_mut().for_each(|it| *it = it.padded(instances.footing_reach()));
         instances.invalidate_in(&own.dirty);
         let reach = instances.clearing_reach();
         let mut shaded: Vec<_> =
             own.dirty.iter().filter(|_| reach > 0.0).map(|it| it.padded(reach)).collect();
         shaded.extend(close_clearings(instances, &site.cuts));
         for shorter in
-            populations.iter_mut().filter(|it| it.species.height.max < instances.heights().max)
+            populations.iter_mut().filter(|it| it.species.shading_rank() < instances.shading_rank())
         {
             shorter.dirty.extend(&shaded);
         }

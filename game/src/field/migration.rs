@@ -52,7 +52,7 @@ pub(super) fn rename_rows(
 /// Gives each bush the cut that format 1 kept in the texel under it. All models must have loaded.
 pub(super) fn take_cuts_from_texels(site: &mut Site, populations: &[Population]) {
     let (mut cut, tiles) = (Vec::new(), site.cuts.tile_rects());
-    for population in populations.iter().filter(|it| !it.species.is_tree()) {
+    for population in populations.iter().filter(|it| !it.species.is_sturdy()) {
         let Some(instances) = population.instances(site) else { continue };
         let lattice = &population.scatter.lattice;
         for tile in &tiles {

@@ -20,6 +20,7 @@ mod sight;
 mod site;
 mod solids;
 mod species_view;
+mod stand_ins;
 mod surface;
 mod trampling;
 mod view;
@@ -30,8 +31,9 @@ pub use plants::ModelPlant;
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use script_updates::ScriptUpdates;
 pub(crate) use sight::SightLine;
-pub(crate) use solids::{Cylinder, PlantColliders};
-pub(crate) use species_view::SpeciesView;
+pub(crate) use solids::{PlantColliders, Solid};
+pub(crate) use species_view::{CarriedPlant, SpeciesView};
+pub(crate) use stand_ins::RestingPlant;
 pub use surface::{GrassSurface, SurfacePoint};
 pub use view::{Blade, FieldView};
 
@@ -129,6 +131,8 @@ pub(crate) struct Field {
     /// The signature of the ground for which its deferred cuts were last tried.
     deferred_for: Option<u64>,
     files: Vec<SpeciesFiles>,
+    /// What was wrong with its species' models at the last edit.
+    model_problems: Vec<String>,
     /// The species that a tool has hidden.
     pub hidden: Vec<SpeciesId>,
     contacts: Contacts,
@@ -139,7 +143,8 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    pub fn new(id: FieldId, key: CutsKey, cuts: Cuts) -> Self {
+    pub fn new(id: FieldId, key: CutsKey, mut cuts: Cuts) -> Self {
+        cuts.plants.end_takeovers();
         Self {
             id,
             key,
@@ -154,6 +159,7 @@ impl Field {
             groundless: Vec::new(),
             deferred_for: None,
             files: Vec::new(),
+            model_problems: Vec::new(),
             hidden: Vec::new(),
             contacts: Contacts::default(),
             warning_log: WarningLog::default(),
@@ -183,6 +189,15 @@ impl Field {
         let is_edited = std::mem::replace(&mut self.revision, checked.revision) != checked.revision
             || files != self.files;
         self.files = files;
+        if is_edited {
+            let of_species = |(species, files): (&Species, &SpeciesFiles)| {
+                let causes = files.model.iter().flat_map(|it| it.problems_of(species));
+                causes.map(|cause| species.label() + &cause).collect::<Vec<_>>()
+            };
+            self.model_problems =
+                settings.species.iter().zip(&self.files).flat_map(of_species).collect();
+        }
+        problems.extend(self.model_problems.iter().cloned());
         let paint_states = if is_edited { self.sync_edits(settings) } else { Vec::new() };
         let inputs = FacetInputs {
             paint_states: &paint_states,
@@ -276,10 +291,7 @@ impl Field {
             let model = species.is_model().then(|| ctx.models.get(species));
             self.is_loading |= matches!(model, Some(Ok(None)));
             let model = model.and_then(|it| it.map_err(&mut report).ok()?);
-            let has_no_weight = |variant| species.mesh.weights.get(variant) == Some(&0.0);
-            if model.as_ref().is_some_and(|it| (0..it.profiles.len()).all(has_no_weight)) {
-                report("every variant has a weight of 0, so only placed plants grow. Raise one under Mesh > Weights.".into());
-            }
+
             SpeciesFiles {
                 model,
                 mask: ctx.geometry.masks.get(species).map_err(report).ok().flatten(),

@@ -36,7 +36,7 @@ pub struct ModelPlant {
     pub scale: f32,
     /// From its stem to its furthest tip, in metres.
     pub radius: f32,
-    /// Its collider's radius, in metres; 0 if it has none.
+    /// Its collider's radius, in metres, or that of a cylinder round its hulls; 0 if it has none.
     pub solid_radius: f32,
     /// Its height, its variant, and how it stands in its field.
     pub placement: PlantPlacement,
@@ -79,6 +79,13 @@ impl Plants<'_> {
         self.instances.profile(plant).crown_radius() * plant.height
     }
 
+    /// `point` is in field space.
+    pub fn distance_to_stem(&self, plant: &Instance, point: Vec3) -> f32 {
+        let stem = self.stem_of(plant);
+        (point - plant.root - stem * (point - plant.root).dot(&stem).clamp(0.0, plant.height))
+            .norm()
+    }
+
     /// How far a stem may lean from its root in XZ.
     pub fn overhang(&self) -> f32 {
         self.instances.spread() - self.instances.reach
@@ -113,6 +120,7 @@ impl Plants<'_> {
             * match *mesh.collider {
                 PlantCollider::Trunk => profile.stem_radius,
                 PlantCollider::Crown => profile.crown_radius(),
+                PlantCollider::Hull => profile.radius,
                 _ => 0.0,
             }
     }
@@ -185,6 +193,11 @@ impl Plants<'_> {
             plant.rotation().inverse(),
         );
         let (start, step) = (turn * (from - plant.base()) / height, turn * (to - from) / height);
+        if let Some(hulls) = profile.hulls.as_ref().filter(|_| self.population.species.is_prop()) {
+            let is_near = span_in_cylinder(start, step, profile.radius, [0.0, 1.0]).is_some();
+            let hit = is_near.then(|| hulls.fine.first_hit(start, step)).flatten();
+            return hit.map_or((0.0, f32::INFINITY), |first| (SOLID, first));
+        }
         let (mut depth, mut first, slice) = (0.0, f32::INFINITY, 1.0 / profile.bands.len() as f32);
         let bands =
             profile.bands.iter().zip(0..).map(|(it, at)| {
@@ -236,9 +249,7 @@ impl Field {
         for plants in self.plants() {
             let point = plants.site.to_field(point);
             plants.visit(Rect::at(point.xz()).padded(radius + plants.overhang()), |it| {
-                let stem = plants.stem_of(it);
-                let nearest = it.root + stem * (point - it.root).dot(&stem).clamp(0.0, it.height);
-                if (point - nearest).norm() <= radius {
+                if plants.distance_to_stem(it, point) <= radius {
                     found.push(plants.describe(it));
                 }
             });

@@ -1,7 +1,10 @@
 //! The plants of one species on one site.
 
 use super::{
-    clippings::Clippings, site::Site, species_view::SpeciesView, FieldSettings, SpeciesFiles,
+    clippings::Clippings,
+    site::Site,
+    species_view::{CarriedPlant, SpeciesView},
+    FieldSettings, SpeciesFiles,
 };
 use crate::{
     engine::RectExt,
@@ -70,11 +73,18 @@ pub(super) struct Population {
     lattice: (LatticeKey, Lattice),
     /// The rectangles whose plants have changed in this update.
     pub dirty: Vec<Rect>,
+    /// The plants that are drawn where nodes of the scene are.
+    pub carried: Vec<CarriedPlant>,
     /// A unique id, for the renderer's caches.
     serial: usize,
 }
 
-fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> LatticeKey {
+fn lattice_key(
+    species: &Species,
+    field: &FieldSettings,
+    first_count: Option<u32>,
+    site: &Site,
+) -> LatticeKey {
     if site.orientation.is_some() {
         let facet = if *field.site.placement.repeats_sides { FacetId::TOP } else { site.facet() };
         return (
@@ -88,7 +98,7 @@ fn lattice_key(species: &Species, field: &FieldSettings, site: &Site) -> Lattice
     let site = &field.site;
     let count = (species.id() == SpeciesId::OWN_PLANT).then(|| {
         let area = SiteSettings::area_of_span(site.span);
-        field.first_count.unwrap_or((f64::from(*species.density) * area).round() as u32)
+        first_count.unwrap_or((f64::from(*species.density) * area).round() as u32)
     });
     (site.seed, FacetId::TOP, site.span, count, *species.density)
 }
@@ -104,7 +114,7 @@ fn lattice_of(id: SpeciesId, (seed, facet, span, count, density): LatticeKey) ->
 impl Population {
     pub fn new(species: &Species, field: &FieldSettings, site: &Site) -> Self {
         static SERIALS: AtomicUsize = AtomicUsize::new(0);
-        let key = lattice_key(species, field, site);
+        let key = lattice_key(species, field, field.first_count, site);
         let lattice = lattice_of(species.id(), key);
         Self {
             id: species.id(),
@@ -127,6 +137,7 @@ impl Population {
             paint: None,
             lattice: (key, lattice),
             dirty: Vec::new(),
+            carried: Vec::new(),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             model: None,
             shading_sets: 0,
@@ -146,7 +157,9 @@ impl Population {
         if site.orientation.is_some_and(|it| it.grows == GrowDirection::Normal) {
             *self.species.growth.align_to_normal = 1.0;
         }
-        let key = lattice_key(species, field, site);
+        let first_count = field.first_count.filter(|_| self.species.density == species.density);
+        let species = &self.species.clone();
+        let key = lattice_key(species, field, first_count, site);
         if key != self.lattice.0 {
             self.lattice = (key, lattice_of(self.id, key));
         }
@@ -191,7 +204,7 @@ impl Population {
 
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
         let own = self.paint.as_ref();
-        let shade = InstanceSet::shading(&site.instance_sets, self.species.height.max);
+        let shade = InstanceSet::shading(&site.instance_sets, self.species.shading_rank());
         SiteMaps {
             species: self.id,
             areas: &site.areas,
@@ -305,6 +318,7 @@ impl Population {
             scatter: &self.scatter,
             instances: self.instances(site),
             dirty: &self.dirty,
+            carried: &self.carried,
             cleared: &site.cleared,
             usual_share: self.usual_share,
             maps: self.maps(site),

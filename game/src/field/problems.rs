@@ -34,7 +34,7 @@ impl Field {
         };
         let cause = match *masked.mask.source {
 _ if ground.is_flat() => "its mask needs a mesh or a terrain under Surfaces.",
-MaskSource::VertexColor if !has_colors() => "its ground has no vertex colours, so its mask is white. Fyrox drops them from the models that it imports: bake them to a texture.",
+MaskSource::VertexColor if !has_colors() => "its ground has no vertex colours, so its mask is white. Export it with them, or use a texture.",
 _ => return None,
 };
         Some(masked.label() + cause)

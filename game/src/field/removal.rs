@@ -78,7 +78,7 @@ impl Field {
 
     /// The facets that store a plant's state, with its root on each. Placed, moved and row plants may be on
     /// any.
-    fn facets_holding(&self, id: PlantId) -> Vec<(usize, Option<Vec2>)> {
+    pub(super) fn facets_holding(&self, id: PlantId) -> Vec<(usize, Option<Vec2>)> {
         let own = id.facet().map(|own| self.facets.iter().position(|it| it.id == own).unwrap_or(0));
         let root_on = |index: usize| {
             let instance_sets = &self.facets[index].site.instance_sets;

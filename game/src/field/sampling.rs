@@ -42,7 +42,7 @@ impl Field {
         }
         // A crown may reach over from another facet.
         let species = self.facets[0].populations.iter().map(|it| &it.species);
-        for species in species.filter(|it| it.is_model() && !it.is_tree()) {
+        for species in species.filter(|it| it.is_model() && !it.is_sturdy()) {
             let (id, mut all) = (species.id(), GrassSample::default());
             for (facet, queries) in self.facets.iter().zip(self.queries(actors)) {
                 if let Some(plants) = facet.plants(self.id).find(|it| it.instances.id == id) {

@@ -31,7 +31,7 @@ pub(super) struct Site {
     /// Where an area that clears plants has appeared in this update.
     pub cleared: Vec<Rect>,
     pub edges: EdgeCache,
-    /// One per model species, tallest first.
+    /// One per model species, from the highest shading rank.
     pub instance_sets: Vec<InstanceSet>,
     pub trails: Trails,
     /// Trails are stamped as deep as those of the species that lies flattest.

@@ -1,23 +1,26 @@
 //! Collider shapes of a field's model plants.
 
 use super::{facet::Facet, plants::Plants, Field};
-use crate::{engine::RectExt, settings::PlantCollider};
+use crate::{engine::RectExt, model::Hulls, settings::PlantCollider};
 use fyrox::{
     core::algebra::{Isometry3, UnitQuaternion},
     fxhash::hash64,
 };
 use fyrox_grass_core::{facet::FacetId, math::Vec3, rect::Rect};
+use std::sync::Arc;
 
 /// More dirty rectangles than this are merged into one.
 const MAX_CHANGES: usize = 256;
 
-/// A plant's collider, in the space of its facet.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Cylinder {
+/// A plant's collider, in the space of its facet: a cylinder, or hulls within one.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Solid {
     pub centre: Vec3,
     pub rotation: UnitQuaternion<f32>,
     pub radius: f32,
     pub half_height: f32,
+    /// With their scale along each axis. Their origin is the cylinder's foot.
+    pub hulls: Option<(Arc<Hulls>, Vec3)>,
 }
 
 /// Where a facet's colliders have changed since physics was told.
@@ -30,7 +33,7 @@ pub(super) struct SolidChanges {
     revision: u64,
 }
 
-/// The solid plants of one facet: its trees, or the rest.
+/// The solid plants of one facet: its trees and props, or the rest.
 pub(crate) struct PlantColliders<'a> {
     field: &'a Field,
     facet: &'a Facet,
@@ -83,7 +86,7 @@ impl<'a> PlantColliders<'a> {
     fn plants(&self) -> impl Iterator<Item = Plants<'a>> {
         let is_of_trees = self.is_of_trees;
         self.facet.plants(self.field.id).filter(move |it| {
-            it.population.is_solid() && it.population.species.is_tree() == is_of_trees
+            it.population.is_solid() && it.population.species.is_sturdy() == is_of_trees
         })
     }
 
@@ -157,19 +160,30 @@ impl<'a> PlantColliders<'a> {
     }
 
     /// The colliders rooted in the half-open `rect`, and whether any plant there is regrowing.
-    pub fn cylinders_in(&self, rect: Rect) -> (Vec<Cylinder>, bool) {
+    pub fn solids_in(&self, rect: Rect) -> (Vec<Solid>, bool) {
         let (mut found, mut is_regrowing) = (Vec::new(), false);
         for plants in self.plants() {
             plants.visit(rect, |it| {
                 let height = plants.height_of(it);
                 is_regrowing |= height < it.height;
                 // What is cut down is walked over.
-                if height > it.height / 2.0 && it.root.x < rect.max.x && it.root.z < rect.max.y {
-                    found.push(Cylinder {
+                let is_solid = height > it.height / 2.0
+                    && !plants.site.cuts.plants.takeover(plants.id_of(it)).has_collider;
+                let mesh = &plants.population.species.mesh;
+                let hulls = plants
+                    .instances
+                    .profile(it)
+                    .hulls
+                    .as_ref()
+                    .filter(|_| *mesh.collider == PlantCollider::Hull);
+                let scale = Vec3::new(*mesh.collider_width, 1.0, *mesh.collider_width) * height;
+                if is_solid && it.root.x < rect.max.x && it.root.z < rect.max.y {
+                    found.push(Solid {
                         centre: it.base() + it.up * height / 2.0,
                         rotation: it.rotation(),
                         radius: plants.solid_radius(it) * height,
                         half_height: height / 2.0,
+                        hulls: hulls.map(|it| (it.clone(), scale)),
                     });
                 }
             });

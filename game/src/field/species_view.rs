@@ -4,7 +4,7 @@ use super::clippings::Clippings;
 use crate::{
     engine::{distance_to_box, share_a_layer, Aabb},
     interaction::NearbyActors,
-    scatter::{InstanceSet, Scatter, SiteMaps},
+    scatter::{Instance, InstanceSet, Scatter, SiteMaps},
     settings::{MinMax, PlantId, Species, SpeciesId},
     state::Cuts,
 };
@@ -17,6 +17,14 @@ use fyrox_grass_core::{
     wind::ForceField,
 };
 
+/// A model plant that is drawn where a node of the scene is.
+#[derive(Clone, Copy)]
+pub(crate) struct CarriedPlant {
+    pub instance: Instance,
+    /// A bit for each [part](crate::model::Origin::parts) that is not drawn.
+    pub hidden_parts: u32,
+}
+
 /// One species on one facet, with validated settings.
 pub(crate) struct SpeciesView<'a> {
     pub id: SpeciesId,
@@ -26,6 +34,7 @@ pub(crate) struct SpeciesView<'a> {
     pub scatter: &'a Scatter,
     /// `None` for blades, and while a model is loading or unusable.
     pub instances: Option<&'a InstanceSet>,
+    pub carried: &'a [CarriedPlant],
     /// The rectangles whose plants have changed in the last update, and those of them that a new area clears.
     pub dirty: &'a [Rect],
     pub cleared: &'a [Rect],
@@ -114,12 +123,17 @@ impl SpeciesView<'_> {
         self.surface_bounds.map_or(point.y - highest, |it| distance_to_box(point, it))
     }
 
-    /// The height after cuts of a model plant `whole` metres tall; 0 if removed.
+    /// The height after cuts of a model plant `whole` metres tall; 0 if it is not drawn where it grew.
     pub fn height_left(&self, number: u64, whole: f32) -> f32 {
         let id = PlantId { species: self.id, number };
-        if self.cuts.plants.is_removed(id) {
+        if self.cuts.plants.is_removed(id) || self.cuts.plants.takeover(id).hides {
             return 0.0;
         }
+        self.height_after_cuts(number, whole)
+    }
+
+    pub fn height_after_cuts(&self, number: u64, whole: f32) -> f32 {
+        let id = PlantId { species: self.id, number };
         self.regrowth.height_left(whole, *self.species.cutting.stubble, self.cuts.age_of(id))
     }
 }

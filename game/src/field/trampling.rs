@@ -78,7 +78,7 @@ impl Trampling<'_> {
             .collect();
         species.sort_unstable_by_key(|at| self.populations[*at].id.0);
         let has_bushes =
-            self.populations.iter().any(|it| it.model.is_some() && !it.species.is_tree());
+            self.populations.iter().any(|it| it.model.is_some() && !it.species.is_sturdy());
         let is_lawn = self.site.ground.is_flat()
             && !self.site.ground.has_obstacles()
             && species.iter().map(|at| &self.populations[*at]).all(|it| {
@@ -238,7 +238,7 @@ impl Trampling<'_> {
     /// Finds the species with a standing bush that an actor's lower end touches.
     fn touch_bushes(&mut self, actor: &Push, index: usize, step: &ActorStep, is_on_ground: bool) {
         let site = &*self.site;
-        for population in self.populations.iter().filter(|it| !it.species.is_tree()) {
+        for population in self.populations.iter().filter(|it| !it.species.is_sturdy()) {
             let Some(instances) = population.instances(site) else { continue };
             let plants = Plants { field: self.id, site, population, instances };
             let slack =

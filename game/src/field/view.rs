@@ -117,6 +117,13 @@ impl FieldView<'_> {
             .map_or(0, |it| it.profiles.len() as u32)
     }
 
+    /// One of its species as a tool should show it: with the density and the spacing that suit its model,
+    /// unless those have been set, and with [maps](Species::material_maps) for each of the model's materials.
+    pub fn completed(&self, species: &Species) -> Species {
+        let model = self.0.model_of(species.id()).filter(|it| Some(it.1) == species.model.as_ref());
+        model.map_or_else(|| species.clone(), |it| it.0.completed(species))
+    }
+
     /// One of its model plants, unless that is gone.
     pub fn plant(&self, id: PlantId) -> Option<ModelPlant> {
         self.0.plant(id)

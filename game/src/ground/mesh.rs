@@ -4,9 +4,9 @@ use super::{
     color::TexturePoint,
     geometry::{AabbTree, Hit, LocalRay},
 };
-use crate::engine::Aabb;
+use crate::engine::{vertex_colors, Aabb};
 use fyrox::scene::mesh::{
-    buffer::{VertexAttributeDataType, VertexAttributeUsage, VertexReadTrait},
+    buffer::{VertexAttributeUsage, VertexReadTrait},
     surface::SurfaceData,
 };
 use fyrox_grass_core::math::{Vec2, Vec3};
@@ -25,19 +25,11 @@ pub(super) struct TriangleMesh {
     tree: OnceLock<AabbTree>,
 }
 
-/// Reads vertex colours stored as four bytes, or three or four floats.
 fn colors_of(data: &SurfaceData) -> Vec<[u8; 3]> {
-    let usage = VertexAttributeUsage::Color;
-    let layout = data.vertex_buffer.layout().iter().find(|it| it.usage == usage);
-    let colors =
-        data.vertex_buffer.iter().map(|vertex| match layout.map(|it| (it.data_type, it.size))? {
-            (VertexAttributeDataType::U8, 4) => Some(vertex.read_4_u8(usage).ok()?.xyz().into()),
-            (VertexAttributeDataType::F32, 3..) => {
-                Some(vertex.read_3_f32(usage).ok()?.map(|it| (it * 255.0 + 0.5) as u8).into())
-            }
-            _ => None,
-        });
-    colors.collect::<Option<_>>().unwrap_or_default()
+    vertex_colors(data)
+        .iter()
+        .map(|color| color.map(|it| (it * 255.0 + 0.5) as u8).into())
+        .collect()
 }
 
 impl TriangleMesh {

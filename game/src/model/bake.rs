@@ -117,11 +117,12 @@ async fn draw_frame(mesh: &Mesh, looks: &[PlantMaterial], view: &View, side: usi
             .filter(|_| nearness > f32::MIN)?
             .map(|it| &mesh.vertices[it as usize]);
         let w = 1.0 - u - v;
-        let color = looks[usize::from(a.look)].color_at(a.uv * w + b.uv * u + c.uv * v)?;
+        let look = &looks[usize::from(a.look)];
+        let color = look.color_at(a.uv * w + b.uv * u + c.uv * v)?;
         let mut normal =
             view.turned(a.normal * w + b.normal * u + c.normal * v).try_normalize(0.0)?;
         let face = view.turned(mesh.face_normal(&mesh.triangles[number]));
-        if face.z * face.dot(&normal) < 0.0 {
+        if face.z * face.dot(&normal) < 0.0 && !look.maps.is_unlit {
             normal = -normal;
         }
         if a.is_leaf {
@@ -131,7 +132,10 @@ async fn draw_frame(mesh: &Mesh, looks: &[PlantMaterial], view: &View, side: usi
                 Vec3::new(at.x / width, 1.2 * at.y + 0.1, at.z / width).try_normalize(0.0)?;
             normal = normal.lerp(&view.turned(outward), ROUNDING).try_normalize(0.0)?;
         }
-        let [red, green, blue] = color.map(|it| f32::from(it) / 255.0);
+        let [red, green, blue] = [0, 1, 2].map(|at| {
+            let [a, b, c] = [a, b, c].map(|it| f32::from(it.color[at]));
+            f32::from(color[at]) * (a * w + b * u + c * v) / (255.0 * 255.0)
+        });
         Some([
             red,
             green,

@@ -3,11 +3,18 @@
 use crate::engine::Aabb;
 use fyrox_grass_core::math::{Vec2, Vec3};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
+    /// In sRGB, with its material's.
+    pub color: [u8; 3],
+    /// The index of its surface in the file, and its own there.
+    pub source: u16,
+    pub index: u32,
+    /// Which of its variant's nodes it belongs to: see [`Origin`](super::origin::Origin).
+    pub part: u8,
     /// An index into the model's looks.
     pub look: u16,
     /// Part of a thin sheet, which flutters and lets light through.

@@ -87,9 +87,17 @@ impl Picture {
         (!bytes.is_empty()).then(|| Self { texels: (0..SIDE * SIDE).map(texel).collect(), wraps })
     }
 
-    /// The share of texels that pass the alpha test.
-    pub fn coverage(&self) -> f32 {
-        self.texels.iter().filter(|it| it[3] >= 128).count() as f32 / self.texels.len() as f32
+    /// The share of texels that have at least `cutoff` in a channel.
+    pub fn coverage(&self, channel: usize, cutoff: u8) -> f32 {
+        self.texels.iter().filter(|it| it[channel] >= cutoff).count() as f32
+            / self.texels.len() as f32
+    }
+
+    /// Whether it has the blue of a normal map, or only two channels. An atlas may be mostly empty.
+    pub fn is_normal_map(&self) -> bool {
+        let is_normal =
+            |it: &&Rgba| it[2] > it[0].min(it[1]).saturating_add(30) || it[2] == 0 && it[0] > 0;
+        self.texels.iter().filter(is_normal).count() > self.texels.len() / 50
     }
 
     #[inline]
@@ -126,6 +134,6 @@ mod tests {
         let pairs = plain.texels.as_flattened().iter().zip(packed.texels.as_flattened());
         let error = pairs.map(apart).sum::<f32>() / (4 * SIDE * SIDE) as f32;
         assert!(error > 0.0 && error < 5.0, "{error}");
-        assert!((0.1..0.6).contains(&plain.coverage()));
+        assert!((0.1..0.6).contains(&plain.coverage(3, 128)));
     }
 }

@@ -22,6 +22,12 @@ pub(super) struct Piece {
     facing: Vec3,
 }
 
+impl Piece {
+    pub fn is_sheet(&self) -> bool {
+        self.facing.norm() > FLATNESS * self.area
+    }
+}
+
 fn root_of(parents: &mut [u32], mut at: u32) -> u32 {
     while parents[at as usize] != at {
         parents[at as usize] = parents[parents[at as usize] as usize];
@@ -64,12 +70,12 @@ pub(super) async fn pieces_of(mesh: &Mesh) -> Vec<Piece> {
     pieces
 }
 
-/// Sets `is_leaf` on thin sheets.
-pub(crate) async fn mark_leaves(mesh: &mut Mesh, looks: &[PlantMaterial]) {
+/// Sets `is_leaf` on thin sheets. A prop that is open underneath is none.
+pub(crate) async fn mark_leaves(mesh: &mut Mesh, looks: &[PlantMaterial], is_prop: bool) {
     for piece in pieces_of(mesh).await {
         let look = &looks[usize::from(mesh.vertices[piece.triangles[0][0] as usize].look)];
         let is_card = look.is_cut_out && piece.triangles.len() <= TRIANGLES_PER_CARD;
-        let is_leaf = is_card || piece.facing.norm() > FLATNESS * piece.area;
+        let is_leaf = is_card || piece.is_sheet() && !is_prop;
         for index in piece.triangles.as_flattened() {
             mesh.vertices[*index as usize].is_leaf = is_leaf;
         }

@@ -1,11 +1,18 @@
 //! Stands a plant on its stem, and measures it.
 
-use super::{look::PlantMaterial, mesh::Mesh, variants::Variant};
+use super::{
+    hull::{extreme_points, Hulls},
+    look::PlantMaterial,
+    mesh::Mesh,
+    variants::Variant,
+};
 use crate::engine::RectExt;
 use fyrox_grass_core::{
     math::{Vec2, Vec3},
     rect::Rect,
+    task::yield_now,
 };
+use std::{f32::consts::PI, sync::Arc};
 
 /// A plant is measured in this many slices of its height.
 const BANDS: usize = 8;
@@ -39,6 +46,45 @@ pub(crate) struct Profile {
     pub radius: f32,
     pub stem_radius: f32,
     pub bands: [Band; BANDS],
+    /// The direction in which it is longest, in radians about Y from Z.
+    pub length_angle: f32,
+    /// Its outermost points.
+    pub outline: Vec<Vec3>,
+    /// How deep a prop lies in level ground.
+    pub bed: f32,
+    /// For a prop, and for a collider of hulls.
+    pub hulls: Option<Arc<Hulls>>,
+}
+
+/// The points of an outline.
+const OUTLINE_POINTS: usize = 38;
+
+/// A prop is bedded to where it has this share of its width, between these shares of its height.
+const BED_WIDTH: f32 = 0.6;
+const BED_DEPTHS: [f32; 5] = [0.03, 0.06, 0.1, 0.15, 0.2];
+
+/// The angle, in steps of 5°, across which some points are narrowest.
+fn length_angle(points: &[Vec3]) -> f32 {
+    let width = |step: &u8| {
+        let (sin, cos) = libm::sincosf(f32::from(*step) * PI / 36.0);
+        let across = points.iter().map(|it| it.x * cos - it.z * sin);
+        (across.clone().fold(f32::MIN, f32::max) - across.fold(f32::MAX, f32::min)).to_bits()
+    };
+    f32::from((0..36).min_by_key(width).unwrap_or(0)) * PI / 36.0
+}
+
+/// A round rock on its one lowest point would look balanced there.
+fn bed_of(mesh: &Mesh) -> f32 {
+    let (bounds, last) = (mesh.bounds(), BED_DEPTHS[BED_DEPTHS.len() - 1]);
+    let is_wide = |depth: &f32| {
+        let cut = Rect::around(section(mesh, *depth * bounds.max.y));
+        cut.is_some_and(|it| {
+            (it.max - it.min).component_div(&(bounds.max - bounds.min).xz()).min() > BED_WIDTH
+        })
+    };
+    // What is narrow all the way up stands on posts or a stalk.
+    let depth = BED_DEPTHS.into_iter().find(is_wide).or(is_wide(&0.35).then_some(last));
+    depth.unwrap_or(BED_DEPTHS[0]) * bounds.max.y
 }
 
 /// Where a mesh's edges pass a height.
@@ -82,10 +128,19 @@ fn root_of(mesh: &Mesh, pivots: &[Vec3]) -> Vec3 {
 }
 
 impl Profile {
-    /// Moves a variant's root to the origin and makes it one unit tall. `None` if it has no size.
-    pub(super) fn normalize(variant: &mut Variant, looks: &[PlantMaterial]) -> Option<Self> {
-        let (bounds, mut root) =
-            (variant.levels[0].bounds(), root_of(&variant.levels[0], &variant.pivots));
+    /// Moves a variant's root to the origin and makes it one unit tall. Also returns where that root was.
+    /// `None` if it has no size.
+    pub(super) async fn normalize(
+        variant: &mut Variant,
+        looks: &[PlantMaterial],
+        is_prop: bool,
+    ) -> Option<(Self, Vec3)> {
+        let bounds = variant.levels[0].bounds();
+        let mut root = match is_prop {
+            true => Vec3::new(bounds.center().x, bounds.min.y, bounds.center().z),
+            false => root_of(&variant.levels[0], &variant.pivots),
+        };
+        yield_now().await;
         // A plant that lies flat is sized as if it were a tenth as tall as it is wide.
         let height = Some((bounds.max.y - root.y).max((bounds.max - bounds.min).max() / 10.0))
             .filter(|it| *it > 1e-9)?;
@@ -96,13 +151,24 @@ impl Profile {
         let mesh = &variant.levels[0];
         let furthest = mesh.vertices.iter().map(|it| it.position.xz().norm()).fold(0.0, f32::max);
         let stem = median(section(mesh, KNEE).iter().map(|it| it.norm()).collect());
-        Some(Self {
+        yield_now().await;
+        let sparse = mesh.vertices.iter().step_by(mesh.vertices.len().div_ceil(20_000));
+        let outline =
+            extreme_points(&sparse.map(|it| it.position).collect::<Vec<_>>(), OUTLINE_POINTS);
+        let bed = if is_prop { bed_of(mesh) } else { 0.0 };
+        yield_now().await;
+        let profile = Self {
             height,
             radius: (furthest * 64.0).ceil().clamp(1.0, 1023.0) / 64.0,
             // Branches that sweep the ground are no trunk.
             stem_radius: stem.unwrap_or(0.0).clamp(0.004, 0.08),
             bands: bands_of(mesh, looks),
-        })
+            length_angle: length_angle(&outline),
+            outline,
+            bed,
+            hulls: None,
+        };
+        Some((profile, root))
     }
 
     /// The radius of all that is under a height.
@@ -162,7 +228,7 @@ fn bands_of(mesh: &Mesh, looks: &[PlantMaterial]) -> [Band; BANDS] {
     for (band, [area, moment]) in bands.iter_mut().zip(sums).filter(|it| it.1[0] > 0.0) {
         // The uniform disc of equal second moment. Randomly oriented faces project half their area.
         band.radius = (2.0 * moment / area).sqrt().min(band.reach).max(1e-3);
-        band.extinction = 0.5 * area * BANDS as f32 / (std::f32::consts::PI * band.radius.powi(2));
+        band.extinction = 0.5 * area * BANDS as f32 / (PI * band.radius.powi(2));
     }
     bands
 }

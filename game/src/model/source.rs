@@ -1,13 +1,20 @@
 //! Reads the meshes of a model's nodes, with the level of detail that each belongs to.
 
 use super::{
-    look::Maps,
+    look::{notes_of, Maps},
     mesh::{Mesh, Vertex},
+};
+use crate::{
+    engine::{failure_of, vertex_colors},
+    import::{ColorSpace, FileNotes},
+    settings::MaterialMaps,
 };
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
     fxhash::FxHashMap,
     graph::SceneGraph,
+    material::MaterialResource,
+    resource::model::ModelResource,
     scene::{
         graph::Graph,
         mesh::{
@@ -23,9 +30,13 @@ use fyrox_grass_core::math::Vec3;
 #[derive(Clone, PartialEq)]
 pub(super) struct Source {
     data: SurfaceResource,
-    transform: Matrix4<f32>,
+    /// From its node's space to the file's.
+    pub transform: Matrix4<f32>,
     pub maps: Maps,
     pub node: Handle<Node>,
+    /// Its place among its node's surfaces.
+    pub slot: usize,
+    pub is_collision: bool,
     /// The topmost node over it that has a sibling with meshes.
     pub branch: Handle<Node>,
     /// The LOD; `None` for what shows at all of them.
@@ -34,6 +45,30 @@ pub(super) struct Source {
     pub name: u64,
     pub vertices: usize,
     pub bytes: usize,
+}
+
+/// All that is read from a model.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct ModelFile {
+    pub sources: Vec<Source>,
+    pub notes: FileNotes,
+    /// The names of the nodes over its meshes, and of its materials.
+    pub node_names: Vec<String>,
+    pub material_names: Vec<String>,
+    /// A phrase for each picture that it lacks.
+    pub problems: Vec<String>,
+}
+
+impl ModelFile {
+    /// `None` while it loads. The error is a phrase that follows "its model".
+    pub fn of(model: &ModelResource, given: &[MaterialMaps]) -> Result<Option<Self>, String> {
+        match failure_of(model) {
+            Some(cause) => Err(format!("could not be loaded ({cause})")),
+            None => {
+                Ok(model.state().data_ref().and_then(|it| read_graph(&it.get_scene().graph, given)))
+            }
+        }
+    }
 }
 
 /// `Oak_LOD2` gives `Oak` and 2. Blender's `.001` may follow.
@@ -49,7 +84,7 @@ fn split_level(name: &str) -> Option<(String, usize)> {
 /// Engines that import these names make colliders of them, and never draw them.
 fn is_collision(name: &str) -> bool {
     ["UCX_", "UBX_", "USP_", "UCP_"].iter().any(|it| name.starts_with(it))
-        || name.ends_with("-colonly")
+        || name.ends_with("colonly")
 }
 
 struct Walk<'a> {
@@ -59,9 +94,28 @@ struct Walk<'a> {
     /// Each source, with its node path from the root.
     found: Vec<(Source, Vec<Handle<Node>>)>,
     path: Vec<Handle<Node>>,
+    given: &'a [MaterialMaps],
+    materials: FxHashMap<MaterialResource, Maps>,
+    file: ModelFile,
 }
 
 impl Walk<'_> {
+    /// A material with no name, or an earlier one's, is known by its number.
+    fn maps_of(&mut self, material: &MaterialResource) -> Option<Maps> {
+        if let Some(known) = self.materials.get(material) {
+            return Some(known.clone());
+        }
+        let (notes, names) = (notes_of(material), &mut self.file.material_names);
+        let name = match notes.as_ref().map_or("", |it| it.name.trim()) {
+            "" => format!("Material {}", names.len() + 1),
+            name if names.iter().any(|it| it == name) => format!("{name} {}", names.len() + 1),
+            name => name.into(),
+        };
+        let given = self.given.iter().rfind(|it| it.name.trim() == name);
+        let maps = Maps::of(material, notes.as_ref(), given, &mut self.file.problems)?;
+        names.push(name);
+        Some(self.materials.entry(material.clone()).or_insert(maps).clone())
+    }
     fn visit(
         &mut self,
         handle: Handle<Node>,
@@ -71,7 +125,8 @@ impl Walk<'_> {
         let Ok(node) = self.graph.try_get_node(handle) else { return Some(()) };
         let named = split_level(node.name());
         let own = self.grouped.get(&handle).cloned().or_else(|| Some(vec![named.as_ref()?.1]));
-        if !node.visibility() && own.is_none() || is_collision(node.name()) {
+        let is_collision = is_collision(node.name());
+        if !node.visibility() && own.is_none() && !is_collision {
             return Some(());
         }
         let (transform, levels) =
@@ -80,10 +135,10 @@ impl Walk<'_> {
             &named.map_or_else(|| node.name().to_ascii_lowercase(), |it| it.0),
         );
         self.path.push(handle);
-        for surface in
-            node.cast::<fyrox::scene::mesh::Mesh>().into_iter().flat_map(|it| it.surfaces())
-        {
-            let (data, maps) = (surface.data(), Maps::of(surface.material())?);
+        let (surfaces, found) =
+            (node.cast::<fyrox::scene::mesh::Mesh>().map(|it| it.surfaces()), self.found.len());
+        for (slot, surface) in surfaces.into_iter().flatten().enumerate() {
+            let (data, maps) = (surface.data(), self.maps_of(surface.material())?);
             if data.is_loading() {
                 return None;
             }
@@ -98,6 +153,8 @@ impl Walk<'_> {
                     transform,
                     maps,
                     node: handle,
+                    slot,
+                    is_collision,
                     branch: handle,
                     level,
                     name,
@@ -107,13 +164,17 @@ impl Walk<'_> {
                 self.found.push((source, self.path.clone()));
             }
         }
-        node.children().iter().try_for_each(|child| self.visit(*child, &transform, levels))?;
+        let children = if is_collision { &[] } else { node.children() };
+        children.iter().try_for_each(|child| self.visit(*child, &transform, levels))?;
+        if self.found.len() > found && self.path.len() > 1 {
+            self.file.node_names.push(node.name_owned());
+        }
         self.path.pop().map(drop)
     }
 }
 
 /// `None` while any part is loading. Levels count from 0, with no gaps.
-pub(super) fn sources_of(graph: &Graph) -> Option<Vec<Source>> {
+fn read_graph(graph: &Graph, given: &[MaterialMaps]) -> Option<ModelFile> {
     let mut grouped = FxHashMap::<_, Vec<_>>::default();
     for group in graph.linear_iter().filter_map(|node| node.lod_group()) {
         let mut levels: Vec<_> = group.levels.iter().collect();
@@ -122,13 +183,23 @@ pub(super) fn sources_of(graph: &Graph) -> Option<Vec<Source>> {
             level.objects.iter().for_each(|node| grouped.entry(*node).or_default().push(number));
         }
     }
-    let mut walk = Walk { graph, grouped, found: Vec::new(), path: Vec::new() };
+    let file = ModelFile { notes: FileNotes::read(&graph[graph.root()]), ..Default::default() };
+    let mut walk = Walk {
+        graph,
+        grouped,
+        found: Vec::new(),
+        path: Vec::new(),
+        given,
+        materials: Default::default(),
+        file,
+    };
     walk.visit(graph.root(), &Matrix4::identity(), &[])?;
 
-    let mut levels: Vec<_> = walk.found.iter().filter_map(|it| it.0.level).collect();
+    let drawn = || walk.found.iter().filter(|it| !it.0.is_collision);
+    let mut levels: Vec<_> = drawn().filter_map(|it| it.0.level).collect();
     levels.sort_unstable();
     levels.dedup();
-    let finest = || walk.found.iter().filter(|it| it.0.level.is_none_or(|it| it == levels[0]));
+    let finest = || drawn().filter(|it| it.0.level.is_none_or(|it| it == levels[0]));
     let first = finest().next().map_or(&[][..], |it| &it.1);
     let shared = |path: &[Handle<Node>]| path.iter().zip(first).take_while(|(a, b)| a == b).count();
     let depth = finest().map(|it| shared(&it.1)).min().unwrap_or(0);
@@ -137,7 +208,7 @@ pub(super) fn sources_of(graph: &Graph) -> Option<Vec<Source>> {
         level: source.level.and_then(|level| levels.binary_search(&level).ok()),
         ..source
     };
-    Some(walk.found.into_iter().map(finish).collect())
+    Some(ModelFile { sources: walk.found.into_iter().map(finish).collect(), ..walk.file })
 }
 
 impl Source {
@@ -147,13 +218,24 @@ impl Source {
     }
 
     /// Drops invalid triangles, and fills in missing normals.
-    pub fn read(&self, look: u16) -> Mesh {
+    pub fn read(&self, source: u16, look: u16) -> Mesh {
         let state = self.data.state();
         let Some(data) = state.data_ref() else { return Mesh::default() };
         let basis = self.transform.fixed_view::<3, 3>(0, 0).normalize();
         let for_normals = basis.try_inverse().unwrap_or(basis).transpose();
         let mut mesh = Mesh::default();
-        mesh.vertices.extend(data.vertex_buffer.iter().map(|vertex| {
+        let (own, space) = (self.maps.color.as_frgb() * 255.0, self.maps.vertex_colors);
+        let colors = if space.is_some() { vertex_colors(data) } else { Vec::new() };
+        let encoded = |it: f32| {
+            if space == Some(ColorSpace::Linear) && it < 1.0 {
+                it.powf(1.0 / 2.2)
+            } else {
+                it
+            }
+        };
+        mesh.vertices.extend(data.vertex_buffer.iter().zip(0..).map(|(vertex, index)| {
+            let color =
+                colors.get(index as usize).map_or(own, |it| own.component_mul(&it.map(encoded)));
             let [position, normal] = [VertexAttributeUsage::Position, VertexAttributeUsage::Normal]
                 .map(|usage| vertex.read_3_f32(usage).unwrap_or_default());
             let uv = vertex
@@ -166,6 +248,10 @@ impl Source {
                 position: (self.transform * position.push(1.0)).xyz(),
                 normal: normal.unwrap_or_default(),
                 uv: uv.unwrap_or_default().component_mul(&self.maps.uv_scale),
+                color: color.map(|it| (it + 0.5) as u8).into(),
+                source,
+                index,
+                part: 0,
                 look,
                 is_leaf: false,
             }

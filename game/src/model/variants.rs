@@ -1,12 +1,13 @@
-//! Finds the separate plants of a file: first by its nodes, then by the gaps between their triangles.
+//! Finds the separate plants of a file: by its nodes, then by the gaps between their triangles, then by their
+//! trunks.
 
-use super::{mesh::Mesh, source::Source};
+use super::{kind::Kind, look::PlantMaterial, mesh::Mesh, source::Source, trunks::trees_of};
 use crate::{
     engine::{distance_to_box, Aabb, RectExt},
     settings::{ModelUp, VariantSplit},
 };
 use fyrox::core::algebra::UnitQuaternion;
-use fyrox_grass_core::{math::Vec3, rect::Rect};
+use fyrox_grass_core::{math::Vec3, rect::Rect, task::yield_now};
 use std::{
     collections::{BTreeMap, BTreeSet},
     f32::consts::{FRAC_PI_2, PI},
@@ -27,6 +28,9 @@ const CRUMB: f32 = 0.12;
 /// A part this many times as wide as it is tall is of a mat of ground cover, and no plant of its own.
 const MAT: f32 = 8.0;
 
+/// Where a file's nodes are already its plants, an island of fewer triangles than this is a blade of one.
+const MIN_ISLAND_TRIANGLES: usize = 48;
+
 /// Gaps are looked for among this many strips.
 const STRIPS: usize = 512;
 
@@ -37,6 +41,9 @@ pub(super) struct Part<'a> {
     pub pivot: Vec3,
 }
 
+/// Bounds, and the indices of the parts or the triangles within them.
+type Group = (Aabb, Vec<usize>);
+
 /// One plant, in the upright file's space.
 #[derive(Clone, Default)]
 pub(super) struct Variant {
@@ -44,6 +51,8 @@ pub(super) struct Variant {
     pub levels: Vec<Mesh>,
     /// The origins of its nodes.
     pub pivots: Vec<Vec3>,
+    /// Whether it was told from its neighbours by its trunk.
+    pub is_tree: bool,
 }
 
 /// The rotation that makes a file Y-up.
@@ -51,7 +60,8 @@ pub(super) fn upright(up: ModelUp, bounds: &Aabb) -> UnitQuaternion<f32> {
     let size = bounds.max - bounds.min;
     // A plant that stands along Y has little of itself under its origin.
     let is_centred = bounds.center().y.abs() < 0.25 * size.y;
-    let lies_from = |end: f32| end.abs() < 0.1 * size.z && is_centred;
+    let is_upright_card = size.z < 0.1 * size.y;
+    let lies_from = |end: f32| end.abs() < 0.1 * size.z && is_centred && !is_upright_card;
     let (axis, angle) = match up {
         ModelUp::Guess if lies_from(bounds.min.z) => (Vec3::x_axis(), -FRAC_PI_2),
         ModelUp::Guess if lies_from(bounds.max.z) => (Vec3::x_axis(), FRAC_PI_2),
@@ -137,10 +147,11 @@ fn cut_at_gaps(mesh: &Mesh, triangles: Vec<usize>, axis: usize) -> Vec<Vec<usize
 
 /// The bounds and the triangles of the plants that stand side by side within one mesh. There are none
 /// if it is one plant.
-fn islands(mesh: &Mesh) -> Vec<(Aabb, Vec<usize>)> {
+async fn islands(mesh: &Mesh) -> Vec<Group> {
     let mut groups = vec![(0..mesh.triangles.len()).collect::<Vec<_>>()];
     for axis in [2, 0, 2] {
         groups = groups.into_iter().flat_map(|it| cut_at_gaps(mesh, it, axis)).collect();
+        yield_now().await;
     }
     // This many groups are the blades of one tuft.
     if groups.len() > 256 {
@@ -171,8 +182,111 @@ fn are_stacked(parts: &[&Part]) -> bool {
     })
 }
 
+/// Fronds that spread from one origin are one plant, though they do not overlap.
+fn join_at_pivots(groups: Vec<Group>, parts: &[Part]) -> Vec<Group> {
+    /// As a share of a group's size.
+    const NEAR: f32 = 0.05;
+    let have_one_root = |a: &Group, b: &Group| {
+        let near = NEAR * (a.0.max - a.0.min).max().min((b.0.max - b.0.min).max());
+        let (root, other) = (parts[a.1[0]].pivot, parts[b.1[0]].pivot);
+        (root - other).norm() < near && [a, b].iter().all(|it| distance_to_box(root, &it.0) < near)
+    };
+    let mut joined = Vec::<Group>::new();
+    for group in groups {
+        match joined.iter_mut().find(|it| have_one_root(it, &group)) {
+            Some((bounds, members)) => {
+                bounds.add_box(group.0);
+                members.extend(group.1);
+            }
+            None => joined.push(group),
+        }
+    }
+    joined
+}
+
+/// Where most of a file's nodes are plants of their own, so is each of the rest that is like them: it has the
+/// same materials, and stands on its own origin.
+fn part_neighbours(groups: Vec<Group>, parts: &[Part]) -> Vec<Group> {
+    let nodes_of = |members: &[usize]| {
+        members
+            .chunk_by(|a, b| parts[*a].source.node == parts[*b].source.node)
+            .map(<[_]>::to_vec)
+            .collect::<Vec<_>>()
+    };
+    let alone = groups.iter().filter(|it| nodes_of(&it.1).len() == 1).count();
+    if alone <= 2 * (groups.len() - alone) {
+        return groups;
+    }
+    let group_of = |members: Vec<usize>| {
+        let mut bounds = Aabb::default();
+        members.iter().for_each(|it| bounds.add_box(parts[*it].mesh.bounds()));
+        (bounds, members)
+    };
+    let are_apart = |a: &Group, b: &Group| {
+        let looks =
+            |it: &Group| it.1.iter().map(|at| parts[*at].mesh.vertices[0].look).collect::<Vec<_>>();
+        let stands = |(bounds, members): &Group| {
+            (parts[members[0]].pivot.y - bounds.min.y).abs()
+                < HANGING * (bounds.max.y - bounds.min.y)
+        };
+        let (height, offset) = (
+            (a.0.max.y - a.0.min.y).min(b.0.max.y - b.0.min.y),
+            parts[a.1[0]].pivot - parts[b.1[0]].pivot,
+        );
+        looks(a) == looks(b)
+            && stands(a)
+            && stands(b)
+            && offset.xz().norm() > CLUMP * height
+            && offset.y.abs() < HANGING * height
+    };
+    let parted = |group: Group| {
+        let nodes: Vec<_> = nodes_of(&group.1).into_iter().map(group_of).collect();
+        let are_all_apart =
+            (0..nodes.len()).all(|at| nodes[..at].iter().all(|it| are_apart(it, &nodes[at])));
+        if are_all_apart {
+            nodes
+        } else {
+            vec![group]
+        }
+    };
+    groups.into_iter().flat_map(parted).collect()
+}
+
 /// `parts` have triangles, and some are of the finest level.
-pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
+pub(super) async fn split(
+    parts: &[Part<'_>],
+    how: VariantSplit,
+    looks: &[PlantMaterial],
+    kind: Option<Kind>,
+) -> Vec<Variant> {
+    let mut variants = Vec::new();
+    let (by_nodes, how) = split_by_nodes(parts, how);
+    let least = if by_nodes.len() > 1 { MIN_ISLAND_TRIANGLES } else { 0 };
+    for variant in by_nodes {
+        yield_now().await;
+        if how != VariantSplit::Guess {
+            variants.push(variant);
+            continue;
+        }
+        let mesh = &variant.levels[0];
+        let plants = islands(mesh)
+            .await
+            .into_iter()
+            .map(|it| it.1.iter().map(|at| mesh.triangles[*at]).collect());
+        let mut plants: Vec<Vec<_>> = plants.collect();
+        if plants.iter().any(|it| it.len() < least) {
+            plants.clear();
+        }
+        for island in divide(variant, plants) {
+            let trees = trees_of(&island.levels[0], looks, kind).await;
+            variants.extend(divide(Variant { is_tree: !trees.is_empty(), ..island }, trees));
+        }
+    }
+    variants
+}
+
+/// Also returns how it went about that.
+fn split_by_nodes(parts: &[Part], how: VariantSplit) -> (Vec<Variant>, VariantSplit) {
     let is_finest = |at: &usize| parts[*at].source.level.is_none_or(|it| it == 0);
     let finest: Vec<_> = (0..parts.len()).filter(is_finest).map(|at| &parts[at]).collect();
     let how =
@@ -194,7 +308,11 @@ pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
             None => groups.push((parts[at].mesh.bounds(), vec![at])),
         }
     }
-    let groups = if how == VariantSplit::Guess { join(groups) } else { groups };
+    let groups = if how == VariantSplit::Guess {
+        part_neighbours(join_at_pivots(join(groups), parts), parts)
+    } else {
+        groups
+    };
     let mut variants = vec![Variant::default(); groups.len()];
     for (at, part) in parts.iter().enumerate() {
         let (bounds, name) = (nodes[&part.source.node], part.source.name);
@@ -217,7 +335,7 @@ pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
             let home = namesake(&groups[owner].1).unwrap_or(&parts[groups[owner].1[0]]);
             mesh.vertices.iter_mut().for_each(|it| it.position += home.pivot - part.pivot);
         }
-        let Variant { levels, pivots } = &mut variants[owner];
+        let Variant { levels, pivots, .. } = &mut variants[owner];
         // Slot 0 holds what shows at every LOD, until `finish`.
         let slot = part.source.level.map_or(0, |level| level + 1);
         levels.resize(levels.len().max(slot + 1), Mesh::default());
@@ -226,33 +344,44 @@ pub(super) fn split(parts: &[Part], how: VariantSplit) -> Vec<Variant> {
             pivots.push(part.pivot);
         }
     }
-    variants.into_iter().flat_map(|variant| finish(variant, how)).collect()
+    variants.iter_mut().for_each(|it| finish(&mut it.levels));
+    (variants, how)
 }
 
-fn finish(Variant { mut levels, pivots }: Variant, how: VariantSplit) -> Vec<Variant> {
+fn finish(levels: &mut Vec<Mesh>) {
     let everywhere = levels.remove(0);
     levels.retain(|it| !it.triangles.is_empty());
     levels.iter_mut().for_each(|it| it.append(&everywhere));
     if levels.is_empty() {
         levels.push(everywhere);
     }
-    let plants = if how == VariantSplit::Guess { islands(&levels[0]) } else { Vec::new() };
+}
+
+/// `plants` share out the finest level's triangles. With none, the variant stays whole.
+fn divide(variant: Variant, plants: Vec<Vec<[u32; 3]>>) -> Vec<Variant> {
     if plants.is_empty() {
-        return vec![Variant { levels, pivots }];
+        return vec![variant];
     }
-    let mut variants = vec![Variant { levels: Vec::new(), pivots }; plants.len()];
-    for (level, mesh) in levels.iter().enumerate() {
-        let mut shares: Vec<_> = plants.iter().map(|it| it.1.clone()).collect();
-        if level > 0 {
-            shares.iter_mut().for_each(Vec::clear);
-            for (at, triangle) in mesh.triangles.iter().enumerate() {
-                let corner = mesh.corners(triangle)[0];
-                let apart = |it: &usize| distance_to_box(corner, &plants[*it].0).to_bits();
-                shares[(0..plants.len()).min_by_key(apart).unwrap_or(0)].push(at);
-            }
+    let Variant { levels, pivots, is_tree } = variant;
+    let own = |triangles| Variant {
+        levels: vec![levels[0].part(triangles)],
+        pivots: pivots.clone(),
+        is_tree,
+    };
+    let mut variants: Vec<_> = plants.into_iter().map(own).collect();
+    let bounds: Vec<_> = variants.iter().map(|it| it.levels[0].bounds()).collect();
+    for mesh in &levels[1..] {
+        let mut shares = vec![Vec::new(); variants.len()];
+        for triangle in &mesh.triangles {
+            let corner = mesh.corners(triangle)[0];
+            let apart = |it: &usize| {
+                [distance_to_box(corner, &bounds[*it]), (corner - bounds[*it].center()).xz().norm()]
+                    .map(f32::to_bits)
+            };
+            shares[(0..bounds.len()).min_by_key(apart).unwrap_or(0)].push(*triangle);
         }
         for (variant, own) in variants.iter_mut().zip(shares).filter(|it| !it.1.is_empty()) {
-            variant.levels.push(mesh.part(own.into_iter().map(|at| mesh.triangles[at])));
+            variant.levels.push(mesh.part(own));
         }
     }
     variants

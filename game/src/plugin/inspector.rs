@@ -6,8 +6,8 @@ use crate::{
         AreaEffect, AreaPoint, AreaRow, AreaShape, CellularWind, FoliageLayout, FoliageSpring,
         FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail,
         GrassGrowth, GrassMask, GrassMesh, GrassPlacement, GrassProjection, GrassResponse,
-        GrassRules, GrassSquish, GrassTrails, GrowDirection, MaskChannel, MaskSource, MinMax,
-        ModelUp, PlantCollider, PlantHabit, PlantShape, RippleSide, RippleWave, RowLayout,
+        GrassRules, GrassSquish, GrassTrails, GrowDirection, MaskChannel, MaskSource, MaterialMaps,
+        MinMax, ModelUp, PlantCollider, PlantHabit, PlantShape, RippleSide, RippleWave, RowLayout,
         SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind,
         WindZone, WindZoneKind,
     },
@@ -69,6 +69,9 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     choices!(AreaShape AreaEffect RowLayout);
     editors.insert(VecCollectionPropertyEditorDefinition::<AreaPoint>::new());
     editors.insert(Inheritable::<Vec<AreaPoint>>::new());
+    editors.insert(Group::<MaterialMaps>::new());
+    editors.insert(VecCollectionPropertyEditorDefinition::<MaterialMaps>::new());
+    editors.insert(Inheritable::<Vec<MaterialMaps>>::new());
     editors.insert(Inheritable::<Vec<String>>::new());
     editors.insert(VecCollectionPropertyEditorDefinition::<f32>::new());
     editors.insert(Inheritable::<Vec<f32>>::new());

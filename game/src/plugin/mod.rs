@@ -7,7 +7,8 @@ mod installation;
 
 use crate::{
     art::register_art,
-    engine::{guard_loaders, remember_paths, FormatGuard},
+    engine::{remember_paths, FormatGuard},
+    import::register_loaders,
     model::register_models,
     render::{register_shader, RipplePass},
     scene::{note_registered, GrassScene},
@@ -82,7 +83,7 @@ impl Plugin for GrassPlugin {
             nodes.add_custom(id, GrassScene::constructor());
         }
         let resources = context.resource_manager;
-        guard_loaders(resources);
+        register_loaders(resources);
         register_art(resources);
         register_models(resources);
         remember_paths(resources);

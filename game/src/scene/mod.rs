@@ -11,6 +11,7 @@ mod plants;
 mod registration;
 mod runtime;
 mod squishables;
+mod stand_ins;
 mod stats;
 mod surroundings;
 mod weather;

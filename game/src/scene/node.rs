@@ -1,5 +1,6 @@
 use super::{
-    colliders::PlantBody, registration::warn_unless_registered, runtime::Runtime, stats::GrassStats,
+    colliders::PlantBody, registration::warn_unless_registered, runtime::Runtime,
+    stand_ins::update_live_prefabs, stats::GrassStats,
 };
 use crate::{
     dim2::FoliageView,
@@ -178,6 +179,7 @@ impl GrassScene {
                 Self::started(&mut ctx.scene.graph).running.body = Some(body.into());
             }
             Self::follow_renderer(ctx.scene, ctx.graphics_context);
+            update_live_prefabs(ctx.scene);
         }
     }
 
@@ -319,9 +321,10 @@ impl Visit for GrassScene {
         self.base.visit("Base", &mut region)?;
         self.base.set_lod_group(hiding);
 
-        let Runtime { mut fields, mut world_2d, mut origin_rise, .. } =
+        let Runtime { mut fields, mut world_2d, mut origin_rise, mut stand_ins, .. } =
             self.runtime_mut().saved_state();
-        // Formats 1 and 2 do not have it.
+        // Formats 1 and 2 have neither.
+        stand_ins.visit("StandIns", &mut region).ok();
         origin_rise.visit("OriginRise", &mut region).ok();
         let visited = fields
             .saved
@@ -336,6 +339,7 @@ impl Visit for GrassScene {
         });
         let runtime = self.runtime_mut();
         (runtime.fields.saved, runtime.world_2d.saved) = (fields.saved, world_2d.saved);
+        runtime.stand_ins = stand_ins;
         runtime.origin_rise = if origin_rise.is_finite() { origin_rise } else { 0.0 };
         Ok(())
     }
@@ -406,6 +410,8 @@ impl NodeTrait for GrassScene {
             self.runtime_mut().update(ctx.nodes, ctx.dt);
             self.runtime_mut().fields.tell_scripts(ctx.nodes);
             self.runtime_mut().refresh_probes(ctx.nodes);
+            let Runtime { stand_ins, fields, .. } = self.runtime_mut();
+            stand_ins.update(ctx.nodes, fields);
         }
         self.hide_pressed_plants();
     }

@@ -1,7 +1,8 @@
 //! The game's questions about single model plants, and their removal.
 
-use super::{colliders::ColliderRegion, node::GrassScene};
+use super::{colliders::ColliderRegion, node::GrassScene, stand_ins::StandIns};
 use crate::{
+    engine::Nodes,
     error::GrassError,
     field::ModelPlant,
     settings::{FieldId, PlantId},
@@ -63,7 +64,8 @@ impl GrassScene {
     }
 
     /// Removes a plant, and puts an instance of `prefab` on its root, turned as it was and with its
-    /// [`scale`](ModelPlant::scale). Fails if there is no such plant, or the prefab has not loaded.
+    /// [`scale`](ModelPlant::scale). If the prefab is or holds the species' model, that shows only the plant's
+    /// variant, just as the plant was, and follows its node. Fails if there is no such plant, or the prefab has not loaded.
     pub fn replace_plant(
         scene: &mut Scene,
         plant: &ModelPlant,
@@ -74,9 +76,20 @@ impl GrassScene {
         }
         let graph: &mut Graph = &mut scene.graph;
         let removed = Self::of(graph).remove_plant(plant.field, plant.id)?;
+        if let Some(node) = StandIns::add(scene, (removed.field, removed.id), prefab, false) {
+            return Ok(node);
+        }
         let plant = if removed.radius > 0.0 { &removed } else { plant };
         let instance = prefab.begin_instantiation(scene).with_position(plant.root);
         Ok(instance.with_rotation(plant.rotation).with_scale(Vec3::repeat(plant.scale)).finish())
+    }
+
+    /// The plant that a node stands in for, or is a part of what does: a species' live
+    /// [`prefab`](crate::Species::prefab), or what [`replace_plant`](Self::replace_plant) has made.
+    pub fn plant_of(graph: &Graph, node: Handle<Node>) -> Option<(FieldId, PlantId)> {
+        let runtime = Self::find(graph)?.runtime();
+        let mut ancestors = std::iter::successors(Some(node), |it| Some(graph.get(*it)?.parent()));
+        ancestors.find_map(|it| runtime.stand_ins.plant_of(it))
     }
 
     /// Plants are solid round cameras, actors and moving bodies. This keeps them so within each of these

@@ -2,7 +2,7 @@
 
 use super::{
     areas::Areas, colliders::Colliders, fields::Fields, found::SceneScripts,
-    graphics::GraphicsState, squishables::Squishables, stats::GrassStats,
+    graphics::GraphicsState, squishables::Squishables, stand_ins::StandIns, stats::GrassStats,
     surroundings::Surroundings, weather::Weather,
 };
 use crate::{
@@ -22,13 +22,14 @@ use fyrox::{
 };
 use fyrox_grass_core::{math::Vec3, wind::Ring};
 
-/// All that is derived from a scene's scripts. Only its cuts are saved.
+/// All that is derived from a scene's scripts. Only its cuts and its stand-ins are saved.
 #[derive(Default)]
 pub(super) struct Runtime {
     pub surroundings: Surroundings,
     pub fields: Fields,
     pub squishables: Squishables,
     pub colliders: Colliders,
+    pub stand_ins: StandIns,
     pub world_2d: World2d,
     pub events: Events,
     pub renderer: Renderer,
@@ -51,6 +52,7 @@ impl Runtime {
     pub fn saved_state(&self) -> Self {
         let mut runtime = Self { origin_rise: self.origin_rise, ..Default::default() };
         runtime.fields.saved = self.fields.all_cuts();
+        runtime.stand_ins = self.stand_ins.saved_state();
         runtime.world_2d.saved = self.world_2d.all_cuts();
         runtime
     }
@@ -114,7 +116,7 @@ impl Runtime {
             actors.sweeps().for_each(|it| fields.defer_for_disabled(it));
         }
         geometry.sweep();
-        models.sweep(is_game);
+        models.sweep(is_game, frame.quality.scatter_budget.is_some());
         self.colliders.track(&found, dt);
         stopwatch.lap(Stage::Ground);
 
@@ -171,6 +173,7 @@ impl Runtime {
         let Self { renderer, surroundings, .. } = self;
         renderer.stats.stopwatch.resume();
         if ctx.render_pass_name.as_str() == "GBuffer" {
+            self.stand_ins.show(ctx.graph, &mut self.fields);
             renderer.begin_camera(&surroundings.probes, ctx);
             let Weather { wind, zones, .. } = &surroundings.weather;
             renderer.draw_2d(&mut self.world_2d, &WindSampler { wind, zones }, ctx);
@@ -185,7 +188,7 @@ impl Runtime {
         GrassStats {
             blades_drawn: camera.blades + camera.plants_2d,
             triangles: camera.triangles,
-            chunks_waiting: camera.chunks_waiting,
+            chunks_waiting: camera.chunks_waiting + self.models.waiting(),
             surface_progress: self
                 .fields
                 .running

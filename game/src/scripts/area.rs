@@ -1,5 +1,5 @@
 use crate::settings::{
-    prelude::*, within_limits, AreaEffect, AreaPoint, AreaRow, AreaSettings, AreaShape,
+    prelude::*, prepare_row, within_limits, AreaEffect, AreaPoint, AreaRow, AreaSettings, AreaShape,
 };
 use fyrox::{
     core::{
@@ -18,7 +18,7 @@ use fyrox_grass_core::{
 /// with its node, and never changes their paint.
 #[derive(Clone, Debug, PartialEq, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "4d90b7e5-c83a-4216-9f5d-0a67e3b1c809")]
-#[visit(optional)]
+#[visit(optional, pre_visit_method = "before_visit")]
 #[non_exhaustive]
 pub struct GrassArea {
     /// A box, a ball or a cylinder round the node, or a polygon or a smooth path of Points.
@@ -119,6 +119,12 @@ impl GrassArea {
     /// Closed loops that show it in world space, on a node with this global transform.
     pub fn outline(&self, node_transform: &Matrix4<f32>) -> Vec<Vec<Vec3>> {
         outline_of(&self.settings(&mut Vec::new()).shape, node_transform)
+    }
+
+    fn before_visit(&mut self, visitor: &mut Visitor) {
+        if visitor.is_reading() {
+            prepare_row(&mut self.row);
+        }
     }
 
     /// `problems` gets a line for each thing that is wrong.

@@ -4,10 +4,8 @@ use crate::{
     paint::{Paint, PaintHistory, PlantEdits, SpeciesPaint, SurfaceLayers},
     render::MATERIAL,
     settings::{
-        plant_properties, prelude::*, within_limits, BiomeResource, FieldId, GrassColors,
-        GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMask, GrassMesh,
-        GrassPlacement, GrassPreset, GrassResponse, GrassRules, GrassSquish, GrassTrails, Mount,
-        PlantShape, SiteSettings, SpeciesList, FORMAT,
+        prelude::*, property_types::*, within_limits, BiomeResource, FieldId, GrassPlacement,
+        GrassPreset, GrassRules, Mount, SiteSettings, SpeciesList, FORMAT,
     },
 };
 use fyrox::{
@@ -18,7 +16,6 @@ use fyrox::{
     fxhash::hash64,
     graph::SceneGraph,
     material::MaterialResource,
-    resource::{model::ModelResource, texture::TextureResource},
     scene::{collider::BitMask, graph::Graph, node::Node},
 };
 use fyrox_grass_core::lattice::Lattice;

@@ -104,6 +104,11 @@ pub struct AreaRow {
     /// How far plants may stray from their places, in metres.
     #[reflect(min_value = 0.0, max_value = 20.0, step = 0.05)]
     pub jitter: InheritableVariable<f32>,
+    /// Lays models end to end along the line, all at their middle size, as for a fence or a wall. Set
+    /// Spacing to a piece's length.
+    pub follows_line: InheritableVariable<bool>,
+    /// Leaves out a plant that would crowd another where the line turns back, as in a hairpin.
+    pub keeps_spacing: InheritableVariable<bool>,
     /// Blades and cards grow in a tuft of this many metres at each place, at their own density.
     #[reflect(min_value = 0.02, max_value = 20.0, step = 0.05)]
     pub tuft_size: InheritableVariable<f32>,
@@ -118,6 +123,8 @@ impl Default for AreaRow {
             offset: 0.5.into(),
             gap: 2.0.into(),
             jitter: 0.0.into(),
+            follows_line: false.into(),
+            keeps_spacing: true.into(),
             tuft_size: 0.4.into(),
         }
     }
@@ -141,6 +148,8 @@ impl AreaRow {
             gap: *self.gap,
             offset: *self.offset,
             jitter: *self.jitter,
+            follows_line: *self.follows_line,
+            keeps_spacing: *self.keeps_spacing,
         };
         let row = RowSettings { species: self.species.take(), pattern, tuft_size: *self.tuft_size };
         (*self.layout != RowLayout::None).then_some(row)

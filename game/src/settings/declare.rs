@@ -64,7 +64,7 @@ macro_rules! with_properties {
         impl $struct {
             /// Visits the paths of the files that its plant names.
             pub(crate) fn visit_paths(&mut self, visit: impl FnMut(&mut String)) {
-                let paths = [$(<$type>::path_mut(&mut self.$name),)* self.material.as_mut()];
+                let paths = [$(<$type>::paths_mut(&mut self.$name),)* self.material.iter_mut().collect()];
                 paths.into_iter().flatten().for_each(visit);
             }
         }

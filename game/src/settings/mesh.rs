@@ -5,7 +5,7 @@ choices! {
     #[derive(Serialize, Deserialize)]
     #[type_uuid(id = "3d1f7a90-6c42-4e85-b7a3-0e9c5d28f461")]
     pub enum PlantHabit {
-        /// A tree from 2.5 m, and a bush below that.
+        /// A prop if it is named or shaped like one. Otherwise a tree from 2.5 m, and a bush below that.
         #[default]
         ByHeight,
         /// It parts, squishes and can be cut.
@@ -14,6 +14,8 @@ choices! {
         Tree,
         /// The whole file is bent, thinned and lit as one blade of grass is.
         Blade,
+        /// A rigid thing, such as a rock or a log, which is bedded into the ground.
+        Prop,
     }
 }
 
@@ -55,15 +57,17 @@ choices! {
     #[derive(Serialize, Deserialize)]
     #[type_uuid(id = "3d1f7a90-6c42-4e85-b7a3-0e9c5d28f464")]
     pub enum PlantCollider {
-        /// A tree's trunk, and nothing of a bush.
+        /// A tree's trunk, a prop's hull, and nothing of a bush.
         #[default]
         ByHabit,
         /// Nothing.
         None,
         /// A cylinder as thick as its stem.
         Trunk,
-        /// A cylinder round most of it, as for a hedge or a rock.
+        /// A cylinder round most of it, as for a hedge.
         Crown,
+        /// The file's collision meshes, or else a few convex hulls round its shape.
+        Hull,
     }
 }
 
@@ -73,9 +77,10 @@ choices! {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GrassMesh {
-    /// A Bush parts, squishes and can be cut. A Tree stands upright and ignores actors. By Height
-    /// makes trees of plants from 2.5 m. Blade draws the whole file as a blade of grass, as a
-    /// Material of your own also does, and ignores the rest of this group.
+    /// A Bush parts, squishes and can be cut. A Tree stands upright and ignores actors. A Prop never
+    /// moves. By Height makes props of rocks and logs, and trees of plants from 2.5 m. Blade draws the
+    /// whole file as a blade of grass, as a Material of your own also does, and ignores the rest of this
+    /// group.
     #[serde(with = "inherited")]
     pub habit: InheritableVariable<PlantHabit>,
 
@@ -103,14 +108,19 @@ pub struct GrassMesh {
     #[serde(with = "inherited")]
     pub sink: InheritableVariable<f32>,
 
+    /// For a Prop: how far each is tipped over at random, in degrees. At 180 it lies any way up.
+    #[reflect(min_value = 0.0, max_value = 180.0, step = 5.0)]
+    #[serde(with = "inherited", skip_serializing_if = "is_zero")]
+    pub tumble: InheritableVariable<f32>,
+
     /// Keeps the field's shorter species out from under each plant, for this share of its crown's
-    /// radius. 0 lets them grow up to the stem.
+    /// radius. 0 lets them grow up to the stem, or to a prop's sides.
     #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
     #[serde(with = "inherited")]
     pub clearing: InheritableVariable<f32>,
 
-    /// What bodies bump into and rays hit: a cylinder as thick as the Trunk, or round most of the
-    /// Crown. By Habit gives trees their trunks, and bushes none.
+    /// What bodies bump into and rays hit: a cylinder as thick as the Trunk, one round most of the
+    /// Crown, or a Hull of its shape. By Habit gives trees their trunks, props hulls, and bushes none.
     #[serde(with = "inherited")]
     pub collider: InheritableVariable<PlantCollider>,
 
@@ -118,6 +128,41 @@ pub struct GrassMesh {
     #[reflect(min_value = 0.05, max_value = 20.0, step = 0.05)]
     #[serde(with = "inherited")]
     pub collider_width: InheritableVariable<f32>,
+
+    /// The Prefab takes a plant's place within this many metres of an actor.
+    #[reflect(min_value = 0.5, max_value = 100.0, step = 0.5)]
+    #[serde(with = "inherited", skip_serializing_if = "is_usual_distance")]
+    pub prefab_distance: InheritableVariable<f32>,
+
+    /// The density and the spacing that were given to suit the model. While the species still has one, it
+    /// follows the plants' size.
+    #[reflect(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) suited_density: Option<f32>,
+    #[reflect(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) suited_spacing: Option<f32>,
+}
+
+const PREFAB_DISTANCE: f32 = 8.0;
+
+fn is_zero(value: &InheritableVariable<f32>) -> bool {
+    **value == 0.0
+}
+
+fn is_usual_distance(value: &InheritableVariable<f32>) -> bool {
+    **value == PREFAB_DISTANCE
+}
+
+impl GrassMesh {
+    /// Whether format 2 can hold it.
+    pub(super) fn is_of_format_2(&self) -> bool {
+        *self.habit != PlantHabit::Prop
+            && *self.collider != PlantCollider::Hull
+            && is_zero(&self.tumble)
+            && is_usual_distance(&self.prefab_distance)
+            && self.suited_density.or(self.suited_spacing).is_none()
+    }
 }
 
 impl Default for GrassMesh {
@@ -132,6 +177,10 @@ impl Default for GrassMesh {
             clearing: 0.0.into(),
             collider: Default::default(),
             collider_width: 1.0.into(),
+            tumble: 0.0.into(),
+            prefab_distance: PREFAB_DISTANCE.into(),
+            suited_density: None,
+            suited_spacing: None,
         }
     }
 }

@@ -5,9 +5,10 @@
 //! | --- | --- |
 //! | 1 | A field of one plant. It stored no format number |
 //! | 2 | Species, and habits of meshes |
-//! | 3 | Ids of a preset's files, and other plants on each side of a surface |
+//! | 3 | Ids of a preset's files, other plants on each side of a surface, props, and rows that keep their spacing |
 
 use super::{
+    area::AreaRow,
     mesh::{GrassMesh, PlantHabit},
     placement::GrassPlacement,
     plant::PlantShape,
@@ -27,4 +28,9 @@ pub(crate) fn migrate_placement(format: u32, placement: &mut GrassPlacement) {
     if format < 3 && placement.is_surface() {
         *placement.repeats_sides = true;
     }
+}
+
+/// Call before a row is read, since an area stores no format. One from format 2 then keeps all its plants.
+pub(crate) fn prepare_row(row: &mut AreaRow) {
+    row.keeps_spacing.set_value_silent(false);
 }

@@ -3,6 +3,23 @@
 
 use super::prelude::*;
 
+/// The types that the list names, for the files that expand it.
+pub(crate) mod property_types {
+    pub(crate) use crate::settings::{
+        colors::GrassColors,
+        community::GrassCommunity,
+        cutting::GrassCutting,
+        detail::GrassDetail,
+        mask::GrassMask,
+        material_maps::MaterialMaps,
+        mesh::GrassMesh,
+        plant::{GrassGrowth, GrassResponse, PlantShape},
+        squish::GrassSquish,
+        trails::GrassTrails,
+    };
+    pub(crate) use fyrox::resource::{model::ModelResource, texture::TextureResource};
+}
+
 /// See [`with_properties`](super::declare::with_properties) for what it takes.
 macro_rules! plant_properties {
     ($($usage:tt)*) => {
@@ -65,6 +82,13 @@ macro_rules! plant_properties {
 
             /// For the Mesh shape: its variants, its habit and its collider.
             mesh: GrassMesh; skip_serializing_if = "is_default",
+
+            /// For the Mesh shape: other colours and pictures for the model's materials.
+            material_maps: InheritableVariable<Vec<MaterialMaps>>; skip_serializing_if = "is_default",
+
+            /// For the Mesh shape: what takes a plant's place near actors in a game, with its scripts,
+            /// sounds and bodies. Put the Model in it, and nothing jumps.
+            prefab: InheritableVariable<Option<ModelResource>>; skip_serializing_if = "is_default",
 
             /// Takes the density from the ground's vertex colours, or from a texture.
             mask: GrassMask; skip_serializing_if = "is_default",

@@ -1,24 +1,14 @@
 //! One kind of plant in a mix.
 
 use super::{
-    colors::GrassColors,
-    community::GrassCommunity,
-    cutting::GrassCutting,
     declare::mark_modified,
-    detail::GrassDetail,
     ids::SpeciesId,
-    mask::GrassMask,
-    mesh::{GrassMesh, PlantHabit},
-    plant::{plant_properties, GrassGrowth, GrassResponse, PlantShape},
+    mesh::PlantHabit,
+    plant::property_types::*,
     prelude::*,
     rules::{SpeciesRules, ANY_SLOPE},
-    squish::GrassSquish,
-    trails::GrassTrails,
 };
-use fyrox::{
-    material::MaterialResource,
-    resource::{model::ModelResource, texture::TextureResource},
-};
+use fyrox::material::MaterialResource;
 use std::{
     fmt,
     ops::{Deref, DerefMut},
@@ -93,6 +83,23 @@ impl Species {
     /// Valid only once the species is fitted to its model.
     pub(crate) fn is_tree(&self) -> bool {
         self.is_model() && *self.mesh.habit == PlantHabit::Tree
+    }
+
+    /// Valid only once the species is fitted to its model.
+    pub(crate) fn is_prop(&self) -> bool {
+        self.is_model() && *self.mesh.habit == PlantHabit::Prop
+    }
+
+    /// Whether it ignores actors and cuts.
+    pub(crate) fn is_sturdy(&self) -> bool {
+        self.is_tree() || self.is_prop()
+    }
+
+    /// A species can keep those of a lower rank out from under it. Props outrank all plants.
+    pub(crate) fn shading_rank(&self) -> f32 {
+        /// In metres: over any plant's height.
+        const PROP_RANK: f32 = 1000.0;
+        self.height.max + if self.is_prop() { PROP_RANK } else { 0.0 }
     }
 
     /// Whether an area means it by this name: its own, or the one that it was given first.

@@ -7,5 +7,6 @@ mod saving;
 mod spared;
 
 pub(crate) use cuts::{Cuts, DeferredCut};
+pub(crate) use plants::Takeover;
 pub(crate) use saving::{CutsKey, SavedCuts};
 pub(crate) use spared::{SparedMask, TileMask};

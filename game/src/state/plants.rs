@@ -11,8 +11,17 @@ const MAX_CHANGES: usize = 256;
 /// Past this many rows that are not there, those in which nothing has happened are forgotten.
 const MAX_ABSENT_ROWS: usize = 1024;
 
+/// What a live prefab does in a plant's place.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Takeover {
+    pub hides: bool,
+    pub has_collider: bool,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct PlantStates {
+    /// Not saved.
+    takeovers: BTreeMap<PlantId, Takeover>,
     /// When each plant was removed, and when each was last cut.
     pub removed: BTreeMap<PlantId, f64>,
     pub cut: BTreeMap<PlantId, f64>,
@@ -42,6 +51,25 @@ impl PlantStates {
             && self.cut.is_empty()
             && self.pre_sculpt_factors.is_empty()
             && self.rows.is_empty()
+            && self.takeovers.is_empty()
+    }
+
+    #[inline]
+    pub fn takeover(&self, plant: PlantId) -> Takeover {
+        self.takeovers.get(&plant).copied().unwrap_or_default()
+    }
+
+    pub fn set_takeover(&mut self, plant: PlantId, root: Option<Vec2>, takeover: Takeover) {
+        if self.takeover(plant) != takeover {
+            self.takeovers.remove(&plant);
+            self.takeovers.extend(Some((plant, takeover)).filter(|it| it.1 != Takeover::default()));
+            self.note(plant, root);
+        }
+    }
+
+    /// For a field that starts to run again.
+    pub fn end_takeovers(&mut self) {
+        self.takeovers.clear();
     }
 
     #[inline]

@@ -72,6 +72,53 @@ fn the_parts_of_one_plant_stay_together_and_the_artist_can_overrule_either_guess
 }
 
 #[test]
+fn trees_whose_crowns_touch_are_told_apart_by_their_trunks_whatever_their_units() {
+    let model = model_of(|graph| {
+        for (x, height) in [(0.0, 142.0), (50.0, 120.0), (95.0, 130.0)] {
+            tree(graph, at(x, 0.0, 0.0), height, 100);
+        }
+    });
+    let plants = grown(species_of(model));
+    assert_eq!(counts(&plants).len(), 3);
+    assert!(
+        plants.iter().all(|it| (9.0..17.0).contains(&it.height) && it.width < it.height),
+        "{plants:?}"
+    );
+}
+
+#[test]
+fn sprigs_on_their_own_origins_are_variants_though_two_overlap() {
+    let model = model_of(|graph| {
+        for x in [0.0, 0.03, 0.06, 0.09, 0.12, 0.128] {
+            let dome = SurfaceData::make_cone(8, 0.01, 0.02, &Matrix4::identity());
+            props::mesh(graph, "Sprig", at(x, 0.0, 0.0), dome, Color::GREEN);
+        }
+    });
+    assert_eq!(species_of(model).mesh.weights.len(), 6);
+}
+
+#[test]
+fn density_and_spacing_follow_the_height_until_they_are_set() {
+    let mut species = species_of(model_of(|graph| _ = tree(graph, at(0.0, 0.0, 0.0), 1.4, 100)));
+    let bushes = grown(species.clone()).len();
+    *species.height = MinMax::new(7.0, 9.0);
+    let trees = grown(species.clone()).len();
+    (*species.density, *species.spacing) = (0.1, 0.0);
+    assert!(bushes > 200 && (bushes / 50..bushes / 20).contains(&trees), "{bushes} and {trees}");
+    assert!(grown(species).len().abs_diff(160) < 10);
+}
+
+#[test]
+fn an_oak_that_is_given_no_density_or_an_absurd_one_makes_an_open_wood() {
+    for (keys, is_reported) in [("", false), ("density: 150,", false), ("density: 90,", true)] {
+        let (mut studio, node) =
+            crate::wood::grow_wood(40.0, &[("Oak", &format!("{keys} mesh: (clearing: 1)"))]);
+        assert!((8..40).contains(&studio.blades(node).len()), "{keys}");
+        assert_eq!(studio.warnings(node).contains("would overlap"), is_reported);
+    }
+}
+
+#[test]
 fn levels_of_detail_are_not_taken_for_variants_even_side_by_side() {
     let model = model_of(|graph| {
         for (name, x) in [("Fir_LOD0", 0.0), ("Fir_LOD1", 5.0), ("Fir_LOD2", 10.0)] {

@@ -36,18 +36,15 @@ fn a_file_that_would_crash_or_hang_the_engines_loader_gets_an_error_with_its_nam
         let gltf =
             |rest: &str| format!(r#"{{"asset": {{"version": "2.0"}}, {rest}}}"#).into_bytes();
         let view = r#""buffers": [{"byteLength": 3, "uri": "data:application/octet-stream;base64,AAAA"}],
-            "bufferViews": [{"buffer": 0, "byteLength": 900}], "images": [{"bufferView": 0, "mimeType": "image/png"}]"#;
+            "bufferViews": [{"buffer": 0, "byteLength": 900}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]"#;
         let files = [
             ("empty.fbx", Vec::new(), "is empty"),
-            ("short.FBX", b"Kaydara".to_vec(), "too short"),
+            ("short.FBX", b"Kaydara".to_vec(), "damaged"),
             ("braces.fbx", b"; a text file of some length\n}}}\n".to_vec(), "damaged"),
             ("empty.glb", Vec::new(), "is empty"),
             ("cut.glb", b"glTF\x02\0\0\0\x04\0\0\0".to_vec(), "cut short"),
-            (
-                "webp.gltf",
-                gltf(r#""images": [{"uri": "leaf.webp"}], "textures": [{"source": 0}]"#),
-                "leaf.webp",
-            ),
             (
                 "loop.gltf",
                 gltf(r#""nodes": [{"children": [1]}, {"children": [0]}]"#),
@@ -55,7 +52,7 @@ fn a_file_that_would_crash_or_hang_the_engines_loader_gets_an_error_with_its_nam
             ),
             ("view.gltf", gltf(view), "damaged"),
         ];
-        fs::write("data/leaf.webp", "RIFF").unwrap();
+
         files.iter().for_each(|(name, bytes, _)| fs::write(format!("data/{name}"), bytes).unwrap());
         let (studio, log) = (Studio::empty(), Warnings::listen());
         let resources = &studio.engine.resource_manager;
@@ -68,8 +65,6 @@ fn a_file_that_would_crash_or_hang_the_engines_loader_gets_an_error_with_its_nam
         assert!(resources.state().loaders.lock().find::<TextureLoader>().is_some());
     });
 }
-
-/// Whether an engine without the plugin reads a scene.
 
 #[test]
 fn a_program_without_the_plugin_refuses_what_a_game_or_a_tool_has_saved() {

@@ -11,6 +11,7 @@ mod first_release;
 mod flat;
 mod force_field;
 mod ground;
+mod imported;
 mod large_levels;
 mod lenses;
 mod light;

@@ -63,6 +63,7 @@ enum Storey {
     GroundCover,
     Shrub,
     Tree,
+    Prop,
 }
 
 /// For a species that is fitted to its model.
@@ -72,6 +73,7 @@ fn storey_of(species: &Species) -> Storey {
     match *species.mesh.habit {
         _ if !species.is_model() => Storey::GroundCover,
         PlantHabit::Tree => Storey::Tree,
+        PlantHabit::Prop => Storey::Prop,
         _ if (species.height.min + species.height.max) / 2.0 >= MIN_SHRUB_HEIGHT => Storey::Shrub,
         _ => Storey::GroundCover,
     }

@@ -45,9 +45,20 @@ impl Job {
         estimate: Duration,
         work: impl FnOnce() -> Result<Finish, String> + Send + 'static,
     ) -> Outcome<Option<Self>> {
+        Self::start_after(AT_ONCE, editor, title, estimate, work)
+    }
+
+    /// The editor waits for `patience` before it opens the window.
+    pub fn start_after(
+        patience: Duration,
+        editor: &mut Editor,
+        title: &str,
+        estimate: Duration,
+        work: impl FnOnce() -> Result<Finish, String> + Send + 'static,
+    ) -> Outcome<Option<Self>> {
         let ((sender, result), started) = (mpsc::channel(), Instant::now());
         thread::Builder::new().spawn(move || drop(sender.send(work())))?;
-        if let Some(finish) = receive(&result, AT_ONCE) {
+        if let Some(finish) = receive(&result, patience) {
             return finish?(editor).map(|()| None);
         }
         let ui = editor.engine.user_interfaces.first_mut();

@@ -113,7 +113,7 @@ fn entries(resources: &ResourceManager) -> Vec<Entry> {
 pub(super) fn all_species(resources: &ResourceManager) -> Vec<Species> {
     let species_of = |entry: Entry| match entry.choice {
         Choice::Plant(species) => vec![*species],
-        Choice::Mix(species) => species,
+        Choice::Plants(species) | Choice::Mix(species) => species,
         Choice::BiomeFile(_) => Vec::new(),
     };
     entries(resources).into_iter().flat_map(species_of).collect()

@@ -4,6 +4,7 @@
 mod brush_rows;
 mod counts;
 mod dock;
+mod dropping;
 mod files;
 mod ground;
 mod job;
@@ -20,13 +21,14 @@ mod tips;
 use crate::{
     brush::{self, Painter},
     create,
-    mix::{self, Choice, Outcome},
+    mix::{Choice, Outcome},
     selection,
     target::Target,
     widgets,
 };
 use brush_rows::BrushRows;
 use dock::Dock;
+use dropping::{Dropped, Dropping};
 use files::FieldRows;
 use fyrox::{
     core::{color::Color, log::Log, pool::Handle},
@@ -38,12 +40,12 @@ use fyrox::{
         message::UiMessage,
         scroll_viewer::ScrollViewerBuilder,
         text::{Text, TextMessage},
-        widget::{WidgetBuilder, WidgetMessage},
+        widget::WidgetBuilder,
         UiNode, UserInterface,
     },
 };
 use fyrox_grass::{Foliage2d, GrassScene};
-use fyroxed_base::{asset::item::AssetItem, Editor};
+use fyroxed_base::Editor;
 use ground::GroundRows;
 use library::Library;
 use plant_rows::PlantRows;
@@ -75,6 +77,7 @@ pub(crate) struct Palette {
     library: Library,
     ground: GroundRows,
     field_rows: FieldRows,
+    dropping: Dropping,
     thumbnails: Thumbnails,
     tab_bar: Handle<UiNode>,
     tabs: [(Tab, Handle<Button>, Handle<UiNode>); 3],
@@ -142,6 +145,7 @@ impl Palette {
             library,
             ground,
             field_rows,
+            dropping: Dropping::default(),
             thumbnails: Thumbnails::default(),
             tab_bar,
             tabs,
@@ -230,6 +234,11 @@ impl Palette {
         if let Err(error) = self.field_rows.update(editor) {
             self.report(editor, error.to_string());
         }
+        let dropped = self.dropping.update(editor);
+        let taken = dropped.and_then(|it| it.map_or(Ok(()), |it| self.take(editor, it, painter)));
+        if let Err(error) = taken {
+            self.report(editor, error.to_string());
+        }
         painter.species.clone_from(&self.species.list.ticked);
         let ui = editor.engine.user_interfaces.first();
         let is_active = brush::is_painting_mode(editor);
@@ -246,7 +255,8 @@ impl Palette {
         let is_shown = self.dock.is_shown(editor.engine.user_interfaces.first());
         self.is_busy = is_shown && self.thumbnails.update(&mut editor.engine)
             || self.species.is_counting()
-            || self.field_rows.is_working();
+            || self.field_rows.is_working()
+            || self.dropping.is_working();
     }
 
     pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor, painter: &mut Painter) {
@@ -275,14 +285,9 @@ impl Palette {
         }
         self.brush_rows.tips.handle(message, editor, painter)?;
         let field = self.target.and_then(Target::field);
-        if let Some(choice) =
-            self.library.picked(message).map(Ok).or_else(|| self.dropped(message, editor))
-        {
-            self.tab = Tab::Species;
-            return match field {
-                Some(_) => self.species.take(editor, choice?).map(|note| painter.hint = note),
-                None => create::create_field_of(editor, choice?),
-            };
+        self.dropping.handle(message, self.content, editor)?;
+        if let Some(choice) = self.library.picked(message) {
+            return self.take(editor, (vec![choice], Vec::new()), painter);
         }
         let Some(target) = self.target else { return Ok(()) };
         self.plant_rows.handle(message, editor, &painter.planter)?;
@@ -297,12 +302,24 @@ impl Palette {
         self.species.handle(message, editor)
     }
 
-    fn dropped(&self, message: &UiMessage, editor: &Editor) -> Option<Outcome<Choice>> {
-        let Some(WidgetMessage::Drop(item)) = message.data_from(self.content) else { return None };
-        let item =
-            editor.engine.user_interfaces.first().try_get_of_type::<AssetItem>(*item).ok()?;
-        let path = item.relative_path().map_err(Into::into);
-        Some(path.and_then(|path| mix::Choice::of_asset(&path, &editor.engine.resource_manager)))
+    /// Grows what was picked or dropped, in a new field if none is chosen.
+    fn take(
+        &mut self,
+        editor: &mut Editor,
+        (choices, mut notes): Dropped,
+        painter: &mut Painter,
+    ) -> Outcome {
+        notes.iter().for_each(Log::warn);
+        painter.record_strokes(editor, true);
+        if let Some(choice) = Choice::of_several(choices) {
+            self.tab = Tab::Species;
+            match self.target.and_then(Target::field) {
+                Some(_) => notes.extend(self.species.take(editor, choice)?),
+                None => create::create_field_of(editor, choice)?,
+            }
+        }
+        painter.hint = Some(notes.join("\n")).filter(|it| !it.is_empty());
+        Ok(())
     }
 
     fn show_tab(&mut self, editor: &mut Editor) {

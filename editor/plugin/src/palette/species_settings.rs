@@ -43,9 +43,9 @@ fn is_main(path: &str, shape: PlantShape) -> bool {
     match path {
         "name" | "shape" | "model" | "density" | "height" | "colors" | "colors.patch" => true,
         "texture" | "texture_columns" => shape == PlantShape::Cards,
-        "mesh" | "mesh.weights" | "mesh.sink" | "mesh.collider" | "spacing" => {
-            shape == PlantShape::Mesh
-        }
+        _ if path.starts_with("material_maps") => shape == PlantShape::Mesh,
+        "mesh" | "mesh.habit" | "mesh.weights" | "mesh.sink" | "mesh.collider" | "prefab"
+        | "spacing" => shape == PlantShape::Mesh,
         "width" => shape != PlantShape::Mesh,
         "colors.root" | "colors.tip" => is_blade,
         "colors.petals" | "colors.variation" => !is_blade,

@@ -103,7 +103,10 @@ impl SpeciesTab {
     ) {
         self.field = id;
         let field = id.and_then(|id| mix::field_of(editor, id).ok());
-        let species = field.map(GrassField::all_species).unwrap_or_default();
+        let mut species = field.map(GrassField::all_species).unwrap_or_default();
+        for (species, id) in species.iter_mut().zip(id.into_iter().cycle()) {
+            *species.density = *mix::completed(editor, id, species).density;
+        }
         let biome = field.and_then(|field| field.biome.as_ref()).map(|biome| {
             let path = editor.engine.resource_manager.resource_path(biome);
             path.map_or("a missing biome".into(), |path| path.display().to_string())
@@ -115,7 +118,15 @@ impl SpeciesTab {
         });
         ui.send(self.biome_note, TextMessage::Text(note.unwrap_or_default()));
         self.list.refresh(ui, species, thumbnails);
-        self.settings.show(editor, self.list.selected_species());
+        self.show_settings(editor);
+    }
+
+    fn show_settings(&mut self, editor: &mut Editor) {
+        let shown = self
+            .field
+            .zip(self.list.selected_species())
+            .map(|(id, it)| mix::completed(editor, id, it));
+        self.settings.show(editor, shown.as_ref());
     }
 
     pub fn is_counting(&self) -> bool {
@@ -149,7 +160,10 @@ impl SpeciesTab {
         match (choice, self.list.selected_species().filter(|_| replaces)) {
             (Choice::Plant(plant), Some(old)) => mix::replace_plant(editor, id, old, &plant)?,
             (Choice::Plant(plant), None) => {
-                self.list.selected = Some(mix::add_species(editor, id, &plant)?)
+                self.list.selected = Some(mix::add_species(editor, id, &[*plant])?)
+            }
+            (Choice::Plants(plants), _) => {
+                self.list.selected = Some(mix::add_species(editor, id, &plants)?)
             }
             (biome, _) => {
                 let kept = if replaces {
@@ -190,7 +204,7 @@ impl SpeciesTab {
         }
         let is_new_choice = self.list.handle(message, editor.engine.user_interfaces.first());
         if is_new_choice || self.settings.handle_switch(message) {
-            self.settings.show(editor, self.list.selected_species());
+            self.show_settings(editor);
         } else if is_click(message, self.unlink) {
             mix::unlink_biome(editor, id)?;
         } else if is_click(message, self.save) {
@@ -203,14 +217,16 @@ impl SpeciesTab {
             self.remove_selected(editor, id)?;
         } else if is_click(message, self.duplicate) {
             let species = self.list.selected_species().ok_or(NO_SPECIES)?;
-            self.list.selected = Some(mix::add_species(editor, id, species)?);
+            self.list.selected = Some(mix::add_species(editor, id, std::slice::from_ref(species))?);
         } else if self.settings.is_edited_by(message, editor.engine.user_interfaces.first()) {
             // The list may be an update behind the field.
             let all = mix::field_of(editor, id)?.all_species();
             let Some(old) = all.iter().rfind(|it| Some(it.id()) == self.list.selected) else {
                 return Ok(());
             };
-            if let Some((path, new)) = self.settings.edited(message, old) {
+            if let Some((path, new)) =
+                self.settings.edited(message, &mix::completed(editor, id, old))
+            {
                 mix::edit_species(editor, id, old, &path, new)?;
             }
         }

@@ -27,6 +27,8 @@ use fyrox_grass::{
     Brush, BrushTool, FieldId, GrassField, GrassScene, GrassWind, PlantShape, Species, Stroke,
 };
 
+use std::time::Duration;
+
 /// In pixels. It is drawn at twice this, and averaged down.
 const SIDE: u32 = 96;
 
@@ -34,6 +36,9 @@ const SIDE: u32 = 96;
 const MIX_SPAN: f32 = 40.0;
 /// A mix taller than this is pictured from outside, where no crown hides it.
 const TREE_HEIGHT: f32 = 4.0;
+
+/// A large model takes several updates of this much.
+const MODEL_BUDGET: Duration = Duration::from_millis(10);
 
 const FIELD_OF_VIEW: f32 = 0.6;
 const BACKDROP: Color = Color::opaque(44, 52, 60);
@@ -67,11 +72,22 @@ impl ThumbnailScene {
             .with_projection(Projection::Perspective(lens))
             .with_exposure(Exposure::Manual(1.0))
             .build(graph);
-        let grass = GrassScene::of(graph);
-        let mut quality = grass.quality();
-        quality.scatter_budget = None;
-        grass.set_quality(quality);
+        GrassScene::of(graph);
         Self { scene, field, ground, camera }
+    }
+
+    /// Whether the last picture is not whole yet, and should be asked for again.
+    pub fn is_waiting(&self) -> bool {
+        GrassScene::find(&self.scene.graph).is_some_and(|it| {
+            it.quality().scatter_budget.is_some() && it.stats().chunks_waiting > 0
+        })
+    }
+
+    fn set_budget(&mut self, budget: Option<Duration>) {
+        let grass = GrassScene::of(&mut self.scene.graph);
+        let mut quality = grass.quality();
+        quality.scatter_budget = budget;
+        grass.set_quality(quality);
     }
 
     /// One plant, or one tuft of blades, filling the picture.
@@ -84,6 +100,9 @@ impl ThumbnailScene {
             (*species.sway_yaw, *species.sway_pitch) = Default::default();
         }
         let mut widest = species.width.max;
+        self.set_budget(species.is_model().then_some(MODEL_BUDGET));
+        // The scene takes up a new budget in an update.
+        self.step();
         field.set_all_species(vec![species]);
         *field.count = if is_blade { 90 } else { 1 };
         self.plant(field, false);
@@ -102,6 +121,8 @@ impl ThumbnailScene {
     pub fn of_mix(&mut self, engine: &mut Engine, species: &[Species]) -> Option<TextureResource> {
         let mut field = GrassField::default();
         *field.span = MIX_SPAN;
+        self.set_budget(None);
+        self.step();
         let mut species = species.to_vec();
         // Whole meshes need no levels or impostors, which would take long to make.
         species

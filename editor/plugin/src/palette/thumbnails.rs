@@ -27,6 +27,7 @@ impl Subject {
     pub fn plant(species: &Species) -> Self {
         let (mut plant, plain) = (species.copy_named(""), Species::default());
         (plant.density, plant.spacing, plant.rules) = (plain.density, plain.spacing, plain.rules);
+        *plant.prefab = None;
         (plant.community, plant.detail) = (plain.community, plain.detail);
         *plant.growth.patchiness = 0.0;
         Self::Plant(Box::new(plant))
@@ -75,12 +76,16 @@ impl Thumbnails {
         let Some(next) = self.wanted.iter().position(is_due).filter(|_| can_draw) else {
             return false;
         };
-        let (image, subject) = self.wanted.remove(next);
+        let subject = &self.wanted[next].1;
         let portraits = self.portraits.get_or_insert_with(ThumbnailScene::new);
-        let picture = match &subject {
+        let picture = match subject {
             Subject::Plant(species) => portraits.of_plant(engine, species),
             Subject::Mix(species) => portraits.of_mix(engine, species),
         };
+        if portraits.is_waiting() {
+            return true;
+        }
+        let (image, subject) = self.wanted.remove(next);
         set_picture(engine.user_interfaces.first(), image, picture.clone());
         self.drawn.truncate(MAX_KEPT - 1);
         picture.into_iter().for_each(|picture| self.drawn.push_front((subject.clone(), picture)));

@@ -1,4 +1,5 @@
-//! The target of `scripts/fuzz`. Built as usual, it tries the files that it is given, once each.
+//! The target of `scripts/fuzz`. Built as usual, it tries the files that it is given, once each, and
+//! writes the seeds of the model readers to the folder in `GRASS_WRITE_SEEDS`.
 
 #![cfg_attr(libfuzzer, no_main)]
 
@@ -33,5 +34,13 @@ pub unsafe extern "C" fn fuzz(bytes: *const u8, length: usize) -> i32 {
 
 #[cfg(not(libfuzzer))]
 fn main() -> std::io::Result<()> {
+    if let Some(corpus) = std::env::var_os("GRASS_WRITE_SEEDS") {
+        for (at, (_, bytes)) in grass_lab::model_files::samples().into_iter().enumerate() {
+            std::fs::write(
+                std::path::Path::new(&corpus).join(format!("seed-model-{at}")),
+                [b"7", &bytes[..]].concat(),
+            )?;
+        }
+    }
     std::env::args_os().skip(1).try_for_each(|path| std::fs::read(path).map(|it| try_input(&it)))
 }

@@ -16,8 +16,8 @@ use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use std::time::Duration;
 
 /// An input's first byte picks its reader, by its place here.
-pub const READERS: [fn(&mut Studio, &[u8]); 7] =
-    [paint, species_paint, plants, first_cuts, biome, image, cuts];
+pub const READERS: [fn(&mut Studio, &[u8]); 8] =
+    [paint, species_paint, plants, first_cuts, biome, image, cuts, model];
 
 const MIX: &str = r#"(count: 200, span: 5, species: [
     (name: "Daisy", id: 1, density: 2, shape: Cards, texture: "Grass Daisy"),
@@ -212,4 +212,13 @@ fn image(studio: &mut Studio, bytes: &[u8]) {
     {
         play(studio, Some(field));
     }
+}
+
+fn model(studio: &mut Studio, bytes: &[u8]) {
+    let extension = match bytes.first() {
+        Some(b'g' | b'{') => "glb",
+        Some(b'K' | b'F') => "fbx",
+        _ => "obj",
+    };
+    grass_lab::model_files::try_model(studio, extension, bytes);
 }

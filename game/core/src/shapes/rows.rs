@@ -7,6 +7,8 @@ use super::{
 use crate::{
     math::{tangents_of, Vec3},
     noise::RandomBytes,
+    rect::Rect,
+    spatial::RectIndex,
 };
 
 pub const MAX_SPOTS: usize = 100_000;
@@ -28,10 +30,25 @@ pub struct RowPattern {
     /// How far outside the outline a row stands.
     pub offset: f32,
     pub jitter: f32,
+    /// Whether pieces lie along the line, each between two of its steps.
+    pub follows_line: bool,
+    /// Whether a place that crowds an earlier one is left out.
+    pub keeps_spacing: bool,
 }
 
-/// A plant's place, and a number for it that stays while the area moves: its line, then its index there.
-pub type RowPoint = (Vec3, u64);
+/// A plant's place in a row.
+#[derive(Clone, Copy)]
+pub struct RowPoint {
+    pub at: Vec3,
+    /// It stays while the area moves: its line, then its index there.
+    pub number: u64,
+    /// Which way the line runs, for a piece that follows it; otherwise zero.
+    pub direction: Vec3,
+}
+
+/// A place crowds one that is nearer than this share of their usual distance. Round a right angle, plants
+/// come to 0.71 of their spacing, and the middles of pieces to 0.5.
+const CROWDED: [f32; 2] = [0.7, 0.45];
 
 /// A spot's id within its row. Lines across a shape count from its node, so that resizing changes no id.
 /// Saved scenes rely on this arithmetic.
@@ -51,14 +68,36 @@ pub fn steps_along(sdf: &SdfShape, row: &RowPattern) -> i32 {
     (length / row.spacing + SLACK) as i32
 }
 
+/// A place, and the line's direction there.
+type Step = (Vec3, Vec3);
+
+/// The places along a line. A piece that follows it spans the chord from one step to the next.
+fn places_along(line: &[Vec3], row: &RowPattern) -> Vec<Step> {
+    let mut steps: Vec<_> = along(line, row.spacing).take(MAX_TRIES).collect();
+    if !row.follows_line {
+        return steps.into_iter().map(|it| (it, Vec3::zeros())).collect();
+    }
+    if is_loop(line, row.spacing) {
+        steps.push(line[0]);
+    }
+    steps.windows(2).map(|it| ((it[0] + it[1]) / 2.0, it[1] - it[0])).collect()
+}
+
+fn length_of(line: &[Vec3]) -> f32 {
+    line.windows(2).map(|it| (it[1] - it[0]).norm()).sum()
+}
+
+fn is_loop(line: &[Vec3], spacing: f32) -> bool {
+    line.len() > 2
+        && (line[0] - line[line.len() - 1]).norm() < spacing / 2.0
+        && length_of(line) > spacing
+}
+
 /// Points `spacing` apart along a line. Round a loop they are spread to come out even.
 fn along(line: &[Vec3], spacing: f32) -> impl Iterator<Item = Vec3> + '_ {
-    let length: f32 = line.windows(2).map(|it| (it[1] - it[0]).norm()).sum();
-    let is_loop = line.len() > 2
-        && (line[0] - line[line.len() - 1]).norm() < spacing / 2.0
-        && length > spacing;
+    let length = length_of(line);
     let steps = length / spacing + SLACK;
-    let (count, spacing) = match is_loop {
+    let (count, spacing) = match is_loop(line, spacing) {
         true => (steps.round(), length / steps.round()),
         false => (steps.floor() + 1.0, spacing),
     };
@@ -106,12 +145,12 @@ impl RowBuilder {
     fn add(
         &mut self,
         line: i32,
-        points: impl Iterator<Item = Vec3>,
+        points: impl IntoIterator<Item = Step>,
         keeps: impl Fn(Vec3) -> bool,
     ) -> bool {
-        points.zip((line as u64) << 32..).all(|spot| {
-            if keeps(spot.0) {
-                self.spots.push(spot);
+        points.into_iter().zip((line as u64) << 32..).all(|((at, direction), number)| {
+            if keeps(at) {
+                self.spots.push(RowPoint { at, number, direction });
             }
             self.tries_left -= 1;
             self.tries_left > 0 && self.spots.len() <= MAX_SPOTS
@@ -137,7 +176,7 @@ fn on_path(
             false => number as f32 * row.gap,
         });
         // Inside a tight bend a row would cross the path, and where that narrows it would leave it.
-        rows.add(number, along(&line, row.spacing), |at| match row.is_edge {
+        rows.add(number, places_along(&line, row), |at| match row.is_edge {
             true => path.distance(at, up(at)).0 > row.offset.min(0.0) - 0.25,
             false => number == 0 || path.distance(at, up(at)).0 <= SLACK,
         })
@@ -147,11 +186,16 @@ fn on_path(
 fn in_shape(sdf: &SdfShape, row: &RowPattern, rows: &mut RowBuilder) -> bool {
     let (min, max) = (sdf.extent.min, sdf.extent.max);
     let fits = match row.is_edge {
-        true => rows.add(0, along(&around(&sdf.corners(), row.offset), row.spacing), |_| true),
+        true => rows.add(0, places_along(&around(&sdf.corners(), row.offset), row), |_| true),
         false => {
             let steps = lines_within(min.z, max.z, row.spacing);
             let place = |line: i32, step: i32| {
-                Vec3::new(line as f32 * row.gap, (min.y + max.y) / 2.0, step as f32 * row.spacing)
+                let at = Vec3::new(
+                    line as f32 * row.gap,
+                    (min.y + max.y) / 2.0,
+                    step as f32 * row.spacing,
+                );
+                (at, Vec3::z() * f32::from(row.follows_line))
             };
             let is_inside = |at: Vec3| sdf.distance_in_plan(at.xz()) <= SLACK;
             steps.is_empty()
@@ -159,10 +203,29 @@ fn in_shape(sdf: &SdfShape, row: &RowPattern, rows: &mut RowBuilder) -> bool {
                     .all(|line| rows.add(line, steps.clone().map(|it| place(line, it)), is_inside))
         }
     };
-    for (at, _) in &mut rows.spots {
+    for RowPoint { at, direction, .. } in &mut rows.spots {
+        *direction = sdf.frame.transform_vector(direction);
         *at = sdf.frame.transform_point(&(*at).into()).coords;
     }
     fits
+}
+
+/// Leaves out each place that crowds an earlier one. `gap` is how far apart lines are meant to be.
+fn thin_out(spots: &mut Vec<RowPoint>, row: &RowPattern, gap: f32) {
+    let share = CROWDED[usize::from(row.follows_line)];
+    let index = RectIndex::new(spots.iter().map(|it| Rect::at(it.at.xz())));
+    let mut is_kept = vec![false; spots.len()];
+    for (at, own) in spots.iter().enumerate() {
+        let mut is_crowded = false;
+        index.visit(Rect::at(own.at.xz()).padded(share * row.spacing), |other| {
+            let is_same_line = spots[other].number >> 32 == own.number >> 32;
+            let least = share * if is_same_line { row.spacing } else { row.spacing.min(gap) };
+            is_crowded |= is_kept[other] && (spots[other].at - own.at).norm() < least;
+        });
+        is_kept[at] = !is_crowded;
+    }
+    let mut is_kept = is_kept.into_iter();
+    spots.retain(|_| is_kept.next() == Some(true));
 }
 
 /// A row's points; `None` past the limit. `up` gives the ground's normal near a point.
@@ -177,8 +240,20 @@ pub fn spots_of(
         Form::Path(path) => on_path(path, row, &up, &mut rows),
         _ => in_shape(sdf, row, &mut rows),
     };
+    let gap = match &sdf.form {
+        Form::Path(path) if row.is_edge => Some(
+            2.0 * (path.line.iter().map(|it| it.half_width).fold(f32::MAX, f32::min) + row.offset)
+                .abs(),
+        ),
+        Form::Path(_) => Some(row.gap),
+        // Lines across a shape are straight.
+        _ => Some(row.gap).filter(|_| row.is_edge),
+    };
+    if let Some(gap) = gap.filter(|_| fits && row.keeps_spacing) {
+        thin_out(&mut rows.spots, row, gap);
+    }
     if fits && row.jitter > 0.0 {
-        for (at, number) in &mut rows.spots {
+        for RowPoint { at, number, .. } in &mut rows.spots {
             let (bytes, [across, ahead]) = (RandomBytes::new(!*number), tangents_of(up(*at)));
             *at += (across * (bytes.unit(0) - 0.5) + ahead * (bytes.unit(1) - 0.5))
                 .cap_magnitude(0.5)

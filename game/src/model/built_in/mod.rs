@@ -1,6 +1,7 @@
 //! The models that are built into the crate. They are grown from a few numbers, three of a kind to a
 //! model. Scenes refer to them by UUID, and presets by name.
 
+mod props;
 mod shapes;
 mod species;
 
@@ -31,7 +32,8 @@ const VARIANTS: u64 = 3;
 
 struct Kind {
     name: &'static str,
-    /// The pictures of its wood and of its leaves.
+    /// The pictures of its wood and of its leaves, or of a prop's sides and of its ends. Each may have a
+    /// normal map of the same name.
     pictures: [&'static str; 2],
     /// Grows a plant at a share of its usual size.
     grow: fn(&mut Plant, f32),
@@ -39,7 +41,7 @@ struct Kind {
     apart: f32,
 }
 
-const KINDS: [Kind; 5] = [
+const KINDS: [Kind; 8] = [
     Kind {
         name: "Grass Fern Model",
         pictures: ["Grass Rough Bark", "Grass Fern Frond"],
@@ -70,6 +72,19 @@ const KINDS: [Kind; 5] = [
         grow: species::spruce,
         apart: 12.0,
     },
+    Kind { name: "Grass Rock Model", pictures: ["Grass Stone"; 2], grow: props::rock, apart: 4.0 },
+    Kind {
+        name: "Grass Log Model",
+        pictures: ["Grass Dead Wood", "Grass Cut Wood"],
+        grow: props::log,
+        apart: 4.0,
+    },
+    Kind {
+        name: "Grass Stump Model",
+        pictures: ["Grass Dead Wood", "Grass Cut Wood"],
+        grow: props::stump,
+        apart: 4.0,
+    },
 ];
 
 static MODELS: LazyLock<Mutex<Vec<BuiltInResource<Model>>>> =
@@ -79,8 +94,12 @@ fn build((kind, number): (&Kind, u64)) -> BuiltInResource<Model> {
     let materials = kind.pictures.map(|name| {
         let mut material = Material::standard_two_sides();
         material.bind("diffuseTexture", built_in_picture(name));
+        material.bind("normalTexture", built_in_picture(&format!("{name} Normal")));
         MaterialResource::new_embedded(material)
     });
+    // A prop is told by the names of its nodes.
+    let noun =
+        ["Rock", "Log", "Stump"].into_iter().find(|it| kind.name.contains(it)).unwrap_or("Plant");
     let mut scene = Scene::new();
     for (variant, size) in (0..VARIANTS).zip([1.0, 0.88, 0.76]) {
         let mut plant = Plant::seeded(number * VARIANTS + variant);
@@ -96,7 +115,7 @@ fn build((kind, number): (&Kind, u64)) -> BuiltInResource<Model> {
             TransformBuilder::new().with_local_position(Vector3::x() * kind.apart * variant as f32);
         MeshBuilder::new(
             BaseBuilder::new()
-                .with_name(format!("Plant {}", variant + 1))
+                .with_name(format!("{noun} {}", variant + 1))
                 .with_local_transform(place.build()),
         )
         .with_surfaces(plant.finish().into_iter().zip(&materials).filter_map(surface).collect())

@@ -117,6 +117,24 @@ impl Plant {
         self.wood.grid(sides + 1, points);
     }
 
+    /// A parametric surface in the first or the second picture, of so many quads each way. `point` takes two
+    /// shares, and gives a place and its UV.
+    pub fn sheet(
+        &mut self,
+        picture: usize,
+        [columns, rows]: [u32; 2],
+        point: impl Fn(Vec2) -> (Vec3, Vec2),
+    ) {
+        let vertex = |(column, row): (u32, u32)| {
+            let share = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
+            let slope = |step: Vec2| point(share + step * 0.01).0 - point(share - step * 0.01).0;
+            let (at, uv) = point(share);
+            (at, uv, slope(Vec2::x()).cross(&slope(Vec2::y())).normalize())
+        };
+        let points = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row)));
+        [&mut self.wood, &mut self.leaves][picture].grid(columns + 1, points.map(vertex));
+    }
+
     /// A picture that runs up a path, with its face toward `facing`. With a `fold`, its edges rise from
     /// its middle by that share of its width.
     pub fn ribbon(&mut self, path: &Path, facing: Vec3, width: f32, fold: f32) {

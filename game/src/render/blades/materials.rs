@@ -9,7 +9,7 @@ use super::{
     uniforms::has_fill,
 };
 use crate::{
-    engine::failure_of,
+    engine::{failure_of, ColorCopy},
     field::SpeciesView,
     render::shared::{gusts_of, BakedRamp, Frame, Lamp},
     settings::{PlantShape, Species, SquishMode},
@@ -37,6 +37,7 @@ pub(super) struct SpeciesMaterials {
     base: Option<BaseMaterial>,
     pub colors: Vec<PieceColors>,
     gusts: Option<TextureResource>,
+    card: ColorCopy,
     ramp: BakedRamp,
     petal_ramp: BakedRamp,
     petals: Option<TextureResource>,
@@ -222,6 +223,7 @@ impl SpeciesMaterials {
                     .texture
                     .clone_inner()
                     .filter(|texture| texture.is_ok())
+                    .map(|texture| self.card.of(&texture))
                     .map_or(bare, textured)]
             }
             _ => vec![self.ramp.of(&species.colors.ramp).map_or(bare, textured)],

@@ -1,11 +1,14 @@
 //! The LODs and impostors of a scene's models, built by time-sliced tasks and shared by every field.
 
 use super::batch::{map_sets, packed_bytes, quads, Level, MapSet, Packer, BYTES_PER_SURFACE};
-use crate::model::{bake_atlas, mark_leaves, simplified, Atlas, LoadedModel, Mesh, PlantMaterial};
+use crate::{
+    engine::with_mips,
+    model::{bake_atlas, mark_leaves, simplified, Atlas, LoadedModel, Mesh, PlantMaterial},
+};
 use fyrox::{
     core::parking_lot::Mutex,
     material::shader::{ShaderDefinition, ShaderResource},
-    resource::texture::{Texture, TextureImportOptions, TextureResource, TextureWrapMode},
+    resource::texture::{TextureImportOptions, TextureResource, TextureWrapMode},
     scene::mesh::surface::SurfaceResource,
 };
 use fyrox_grass_core::task::{yield_now, SlicedTask};
@@ -61,46 +64,21 @@ pub(super) struct ModelAssets {
 
 type Shared = Arc<Mutex<Arc<ModelAssets>>>;
 
-/// Wraps the atlas as DDS, the only way to give the engine custom mips.
 fn texture_of(atlas: Atlas, frame_side: usize) -> Option<Impostors> {
-    let ([width, height], mips) = (atlas.size.map(|it| it as u32), atlas.mips.len());
-    let mut header = [0u32; 32];
-    header[..8].copy_from_slice(&[
-        u32::from_le_bytes(*b"DDS "),
-        124,
-        0x2_100F,
-        height,
-        width,
-        4 * width,
-        0,
-        mips as u32,
-    ]);
-    header[19..28].copy_from_slice(&[
-        32,
-        0x41,
-        0,
-        32,
-        0xFF_0000,
-        0xFF00,
-        0xFF,
-        0xFF00_0000,
-        0x40_1008,
-    ]);
-    let mut file: Vec<u8> = header.iter().flat_map(|it| it.to_le_bytes()).collect();
-    atlas.mips.iter().for_each(|it| file.extend(it.as_flattened()));
+    let (pixels, mips) = (atlas.mips.concat(), atlas.mips.len());
     let options = TextureImportOptions::default()
         .with_anisotropy(1.0)
         .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
         .with_t_wrap_mode(TextureWrapMode::ClampToEdge);
-    let mut texture = Texture::load_from_memory(&file, options).ok()?;
-    texture.set_max_level(mips - 1);
+    let texture =
+        with_mips(atlas.size.map(|it| it as u32), mips as u32, pixels.as_flattened(), options)?;
     let blocks = [atlas.columns as f32, atlas.rows as f32];
     Some(Impostors {
         texture: TextureResource::new_embedded(texture),
         blocks,
         frame_side,
         mips,
-        bytes: file.len(),
+        bytes: size_of_val(&*pixels),
     })
 }
 
@@ -142,7 +120,7 @@ async fn prepare(
     };
     for levels in &mut meshes {
         for mesh in levels.iter_mut() {
-            mark_leaves(mesh, &looks).await;
+            mark_leaves(mesh, &looks, model.is_prop).await;
         }
         let mut packer = Packer::new(&looks, &slots);
         assets.levels.push(vec![packer.add(&levels[0], 1).await.into()]);
@@ -184,6 +162,7 @@ async fn prepare(
 struct ModelMetrics {
     radii: Vec<f32>,
     max_bytes: usize,
+    is_prop: bool,
     side: usize,
 }
 
@@ -199,12 +178,15 @@ impl Entry {
     fn new(model: &Arc<LoadedModel>) -> Self {
         let (assets, (meshes, looks)) =
             (Shared::default(), model.geometry.lock().take().unwrap_or_default());
-        let is_tall = model.profiles.iter().any(|it| it.height * model.metres >= SMALL_PLANT);
+        let is_tall = model.profiles.iter().any(|it| {
+            it.height * model.metres * if model.is_prop { it.size() } else { 1.0 } >= SMALL_PLANT
+        });
         let measures = ModelMetrics {
             radii: model.profiles.iter().map(|it| it.radius).collect(),
             max_bytes: (BYTES_PER_BYTE * model.mesh_bytes
                 + model.texture_bytes.min(MAX_FOR_TEXTURES))
             .max(MIN_BYTES),
+            is_prop: model.is_prop,
             side: SIDES[usize::from(is_tall && model.profiles.len() <= 12)],
         };
         let work = SlicedTask::new(prepare(meshes, looks, measures, assets.clone()));

@@ -1,7 +1,7 @@
 //! Packs meshes for pseudo-instancing. The material path has no instancing, so a batch repeats its mesh, with
 //! the instance index in each vertex.
 
-use crate::model::{Mesh, PlantMaterial, Vertex};
+use crate::model::{Mesh, PlantMaterial, Vertex, MAP_KINDS};
 use bytemuck::{Pod, Zeroable};
 use fyrox::{
     core::math::TriangleDefinition,
@@ -27,10 +27,10 @@ pub(super) const QUADS_PER_DRAW: usize = 8192;
 
 /// The textures that some of a model's looks are drawn with, in one draw.
 #[derive(Clone, Default)]
-pub(super) struct MapSet(pub [Vec<TextureResource>; 3]);
+pub(super) struct MapSet(pub [Vec<TextureResource>; MAP_KINDS]);
 
 /// For each look: its set, and its slot there for each kind of map, or 0.
-pub(super) type Slots = Vec<(usize, [u8; 3])>;
+pub(super) type Slots = Vec<(usize, [u8; MAP_KINDS])>;
 
 /// Packs a model's looks into few sets, by first fit.
 pub(super) fn map_sets(looks: &[PlantMaterial]) -> (Vec<MapSet>, Slots) {
@@ -40,7 +40,7 @@ pub(super) fn map_sets(looks: &[PlantMaterial]) -> (Vec<MapSet>, Slots) {
         let needed = |set: &MapSet| {
             let is_new =
                 |kind: usize| textures[kind].as_ref().is_some_and(|it| !set.0[kind].contains(it));
-            (0..3).map(|kind| set.0[kind].len() + usize::from(is_new(kind))).sum::<usize>()
+            (0..MAP_KINDS).map(|kind| set.0[kind].len() + usize::from(is_new(kind))).sum::<usize>()
         };
         let set = sets.iter().position(|it| needed(it) <= MAPS_PER_DRAW).unwrap_or_else(|| {
             sets.push(MapSet::default());
@@ -53,7 +53,7 @@ pub(super) fn map_sets(looks: &[PlantMaterial]) -> (Vec<MapSet>, Slots) {
             }
             list.iter().position(|it| it == texture).map_or(0, |at| at as u8 + 1)
         };
-        (set, [0, 1, 2].map(slot))
+        (set, std::array::from_fn(slot))
     };
     let slots = looks.iter().map(place).collect();
     (sets, slots)
@@ -73,8 +73,12 @@ struct Corner {
 
 impl Corner {
     fn of(vertex: &Vertex, copy: u16, extent: f32, looks: &[PlantMaterial], slots: &Slots) -> Self {
-        let (maps, [color, normal, rough]) =
-            (&looks[usize::from(vertex.look)].maps, slots[usize::from(vertex.look)].1);
+        let (look, [color, normal, rough, opacity]) =
+            (&looks[usize::from(vertex.look)], slots[usize::from(vertex.look)].1);
+        let (maps, [red, green, blue]) = (&look.maps, vertex.color);
+        let flags = u8::from(maps.is_gltf)
+            | u8::from(maps.is_unlit) << 1
+            | u8::from(look.has_opacity_in_alpha) << 2;
         let [x, y, z] = <[f32; 3]>::from(vertex.normal).map(|it| (it * 127.0 + 127.5) as u8);
         Self {
             position: <[f32; 3]>::from(vertex.position)
@@ -82,8 +86,13 @@ impl Corner {
             copy,
             uv: vertex.uv.into(),
             normal: [x, y, z, vertex.is_leaf.into()],
-            color: [maps.color.r, maps.color.g, maps.color.b, (maps.roughness * 255.0) as u8],
-            maps: [color, normal, rough, maps.is_gltf.into()],
+            color: [red, green, blue, (maps.roughness * 255.0) as u8],
+            maps: [
+                color | normal << 4,
+                rough | opacity << 4,
+                maps.cutoff,
+                flags | vertex.part << 3,
+            ],
         }
     }
 }

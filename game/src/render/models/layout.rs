@@ -22,6 +22,7 @@ texel! {
     /// A plant's orientation, variant and colour.
     struct LookTexel as "look" {
         fields 0 {
+            /// Its up axis on an octahedron, which is as precise lying down as standing.
             up_x: 9, -255.0, 255.0;
             up_z: 9, -255.0, 255.0;
             /// In heights.
@@ -73,6 +74,9 @@ texel! {
         floats 0: x;
         floats 1: z;
         floats 2: radius;
+        floats 3:
+            /// A bit for each part that is not drawn.
+            hidden_parts;
     }
 }
 
@@ -134,8 +138,8 @@ pub(super) fn pack_place(base: Vec3, height: f32) -> [f32; 4] {
 pub(super) fn pack_look(plant: &Instance, instances: &InstanceSet) -> [f32; 4] {
     let [red, green, blue, tint] = plant.tint.map(|it| f32::from(it) / 255.0);
     let look = LookTexel {
-        up_x: plant.up.x,
-        up_z: plant.up.z,
+        up_x: plant.up.x / plant.up.lp_norm(1),
+        up_z: plant.up.z / plant.up.lp_norm(1),
         hangs: f32::from(plant.up.y < 0.0),
         radius: instances.profile(plant).radius,
         heading: plant.heading,

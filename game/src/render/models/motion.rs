@@ -27,8 +27,11 @@ pub(super) fn motion_of(
     frame: &Frame,
 ) -> (MotionTexel, DentTexel) {
     let (species, at) = (inputs.species, plant.root.xz());
-    let (mut lean, mut squish, mut dent) =
-        (Vec2::zeros(), 0f32, (f32::MAX, DentTexel { x: 1e6, z: 0.0, radius: 1.0 }));
+    let (mut lean, mut squish, mut dent) = (
+        Vec2::zeros(),
+        0f32,
+        (f32::MAX, DentTexel { x: 1e6, z: 0.0, radius: 1.0, hidden_parts: 0.0 }),
+    );
     let root = inputs.to_world.transform_point(&plant.root.into()).coords;
     let up =
         if inputs.scatter.orientation.is_some() { inputs.to_world * plant.up } else { Vec3::y() };
@@ -38,7 +41,7 @@ pub(super) fn motion_of(
         let world = own.lean_at(root, up, frame.wind.phase(), plant.random);
         lean += inputs.to_world.inverse_transform_vector(&world).xz() * share;
     }
-    if !species.is_tree() {
+    if !species.is_sturdy() {
         lean += Vec2::from(plant.lean.map(f32::from)) * (FLAT_LEAN / 127.0 / plant.height.max(1.0));
         if let Some((trail, now)) = inputs.trails.at(at, inputs.cuts.now) {
             let left = inputs.spring.lean(now - trail.time) * inputs.trail_depth;
@@ -67,7 +70,7 @@ pub(super) fn motion_of(
                 SquishMode::VertexDistance if is_level && offset.norm() - push.radius < dent.0 => {
                     dent = (
                         offset.norm() - push.radius,
-                        DentTexel { x: offset.x, z: offset.y, radius: push.radius },
+                        DentTexel { x: offset.x, z: offset.y, radius: push.radius, ..dent.1 },
                     );
                 }
                 SquishMode::VertexDistance => (),

@@ -4,11 +4,11 @@
 use super::{
     batch::Batch,
     far::FarChunks,
-    layout::{pack_look, pack_place, MotionTexel, PLANTS_IN_WEIGHTS},
+    layout::{pack_look, pack_place, DentTexel, MotionTexel, PLANTS_IN_WEIGHTS},
     motion::motion_of,
     pass::Pass,
 };
-use crate::{engine::Aabb, scatter::Instance};
+use crate::{engine::Aabb, field::CarriedPlant, scatter::Instance};
 use fyrox::{core::algebra::Matrix4, material::MaterialResource};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -50,8 +50,11 @@ impl Pass<'_> {
         let (mut shown, mut triangles) = (Shown::new(), 0);
         for plant in tiles.iter().flat_map(|it| it.iter()) {
             if triangles < self.detail.max_triangles {
-                triangles += self.list(plant, &mut shown);
+                triangles += self.list(plant, None, &mut shown);
             }
+        }
+        for CarriedPlant { instance, hidden_parts } in self.inputs.carried {
+            self.list(instance, Some(*hidden_parts), &mut shown);
         }
         shown.sort_by_key(|it| it.0);
         for alike in shown.chunk_by(|a, b| a.0 == b.0) {
@@ -71,12 +74,14 @@ impl Pass<'_> {
         }
     }
 
-    /// Returns the triangles that it adds.
-    fn list(&mut self, plant: &Instance, shown: &mut Shown) -> usize {
+    /// Returns the triangles that it adds. A carried plant comes with its hidden parts, and has no impostor.
+    fn list(&mut self, plant: &Instance, hidden_parts: Option<u32>, shown: &mut Shown) -> usize {
         let (inputs, base, levels) =
             (self.inputs, plant.base(), &self.assets.levels[plant.variant]);
         let apparent = self.pass_view.apparent(base);
-        if apparent >= (self.detail.mesh_distance * plant.height).min(self.detail.view_distance) {
+        let is_impostor =
+            hidden_parts.is_none() && apparent >= self.detail.mesh_distance * plant.height;
+        if is_impostor || apparent >= self.detail.view_distance {
             return 0;
         }
         let radius = self.instances.profile(plant).radius;
@@ -85,11 +90,15 @@ impl Pass<'_> {
         if self.pass_view.is_outside(&Aabb::from_points(&[base, top]), margin) {
             return 0;
         }
-        let height = inputs.height_left(plant.number, plant.height);
+        let height = match hidden_parts {
+            Some(_) => inputs.height_after_cuts(plant.number, plant.height),
+            None => inputs.height_left(plant.number, plant.height),
+        };
         if height == 0.0 {
             return 0;
         }
         let (motion, dent) = motion_of(plant, radius * plant.height, inputs, self.frame);
+        let dent = DentTexel { hidden_parts: hidden_parts.unwrap_or(0) as f32, ..dent };
         let [place, look] = [pack_place(base, height), pack_look(plant, self.instances)];
         let presence = (10.0 - 10.0 * apparent / self.detail.view_distance).min(1.0);
         let (mut fade_to, mut triangles) = (1f32, 0);
@@ -100,7 +109,12 @@ impl Pass<'_> {
             let last = if level + 1 == levels.len() { level } else { level - skipped };
             // The impostor goes by the height that a cut has left.
             let own = if level + 1 == levels.len() { height } else { plant.height };
-            let fade_from = self.detail.faded(apparent / own, last, levels.len()).min(fade_to);
+            let is_last_of_all = hidden_parts.is_some() && level + 1 == levels.len();
+            let fade_from = if is_last_of_all {
+                0.0
+            } else {
+                self.detail.faded(apparent / own, last, levels.len()).min(fade_to)
+            };
             if fade_from < fade_to.min(presence) {
                 let motion = MotionTexel { fade_from, fade_to: fade_to.min(presence), ..motion };
                 let words = [place, look, motion.pack(), dent.pack()];

@@ -2,6 +2,7 @@
 //! draw shows all of a plant's materials.
 
 use super::layout::layout_glsl;
+use crate::model::MAP_KINDS;
 use fyrox::{
     core::parking_lot::Mutex,
     fxhash::FxHashMap,
@@ -13,13 +14,17 @@ use fyrox::{
 use std::sync::LazyLock;
 
 /// A material's maps, each with its fallback value.
-const MAPS: [(&str, &str); 3] =
-    [("color", "vec4(1.0)"), ("normal", "vec4(0.5)"), ("roughness", "vec4(1.0)")];
+const MAPS: [(&str, &str); MAP_KINDS] = [
+    ("color", "vec4(1.0)"),
+    ("normal", "vec4(0.5)"),
+    ("roughness", "vec4(1.0)"),
+    ("opacity", "vec4(1.0)"),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ModelShader {
     /// How many of each kind of map a mesh reads. `None` for impostors.
-    pub maps: Option<[usize; 3]>,
+    pub maps: Option<[usize; MAP_KINDS]>,
     pub has_petals: bool,
 }
 
@@ -69,12 +74,13 @@ impl ModelShader {
         let (vertex, fragment) = match self.maps {
             Some(counts) => {
                 textures.extend(
-                    (0..3)
+                    (0..MAP_KINDS)
                         .flat_map(|kind| (1..=counts[kind]).map(move |slot| map_name(kind, slot))),
                 );
                 common += if counts[1] > 0 { "#define GRASS_NORMAL_MAPS\n" } else { "" };
+                common += if counts[3] > 0 { "#define GRASS_OPACITY_MAPS\n" } else { "" };
                 let functions: String =
-                    (0..3).map(|kind| map_function(kind, counts[kind])).collect();
+                    (0..MAP_KINDS).map(|kind| map_function(kind, counts[kind])).collect();
                 (source!("mesh_vertex.glsl"), functions + source!("mesh_fragment.glsl"))
             }
             None => {
@@ -112,7 +118,7 @@ mod tests {
     #[test]
     fn every_pass_of_meshes_and_impostors_compiles_as_glsl_330_and_300_es() {
         for (maps, has_petals) in
-            [(None, false), (None, true), (Some([0; 3]), true), (Some([5, 4, 3]), false)]
+            [(None, false), (None, true), (Some([0; 4]), true), (Some([4, 3, 3, 2]), false)]
         {
             let variant = ModelShader { maps, has_petals };
             assert_compiles(&variant.build(), 5, &format!("{variant:?}"));

@@ -62,6 +62,8 @@ pub(crate) struct AreaContext<'a> {
 pub(crate) struct RowSpot {
     pub id: PlantId,
     pub position: Vec2,
+    /// Which way its line runs, if it follows that.
+    pub direction: Option<Vec2>,
     /// The seed of the plant's look.
     pub number: u64,
     /// The area's order.

@@ -9,7 +9,7 @@ use fyrox_grass_core::{
     math::{lerp, smoothstep, Vec2, Vec3},
     noise::{scramble, NoisePoint},
     rect::Rect,
-    shapes::{differing, place_of, spots_of, steps_along, SdfShape, MAX_SPOTS},
+    shapes::{differing, place_of, spots_of, steps_along, RowPoint, SdfShape, MAX_SPOTS},
     spatial::RectIndex,
 };
 use std::sync::Arc;
@@ -23,8 +23,8 @@ const NOISE_SEED: u64 = 0x6172_6561;
 
 pub(super) struct Row {
     pub species: SpeciesId,
-    /// Each plant's position in the site's plan, and its number.
-    pub spots: Vec<(Vec2, u64)>,
+    /// Each plant's position in the site's plan, its number, and the direction that it follows.
+    pub spots: Vec<(Vec2, u64, Vec2)>,
     /// Has the default key, unless the field has stored another.
     pub link: RowLink,
     /// For blades and cards: the radius of their tufts, and where those are.
@@ -111,7 +111,8 @@ impl PlacedArea {
         RowLink { key, steps, .. }: RowLink,
     ) -> impl Iterator<Item = RowSpot> + '_ {
         self.row.iter().zip(&self.settings.row).flat_map(move |(row, settings)| {
-            row.spots.iter().map(move |&(position, number)| RowSpot {
+            row.spots.iter().map(move |&(position, number, direction)| RowSpot {
+                direction: Some(direction).filter(|_| settings.pattern.follows_line),
                 id: PlantId::in_row(
                     row.species,
                     key,
@@ -135,11 +136,11 @@ impl PlacedArea {
         let up = |at: Vec3| {
             nearest(at).map_or(Vec3::y(), |it| ctx.facet.local(it.facet.in_field(it.normal)))
         };
-        let on_ground = |(at, number): (Vec3, u64)| match ctx.surface {
-            None => Some((at.xz(), number)),
-            Some(_) => {
-                nearest(at).filter(|it| it.facet == ctx.facet).map(|it| (it.position.xz(), number))
-            }
+        let on_ground = |RowPoint { at, number, direction }| match ctx.surface {
+            None => Some((at.xz(), number, direction.xz())),
+            Some(_) => nearest(at)
+                .filter(|it| it.facet == ctx.facet)
+                .map(|it| (it.position.xz(), number, direction.xz())),
         };
         let spots: Vec<_> =
             spots_of(&self.sdf, &row.pattern, up)?.into_iter().filter_map(on_ground).collect();

@@ -2,6 +2,7 @@
 
 use super::InstanceSet;
 use crate::{
+    model::LoadedModel,
     paint::{PlantEdits, PlantPlacement},
     scatter::{
         areas::{AreaMap, RowSpot},
@@ -11,7 +12,12 @@ use crate::{
     settings::PlantId,
 };
 use fyrox::core::algebra::UnitQuaternion;
-use fyrox_grass_core::{lattice::Cell, math::Vec3, noise::RandomBytes, rect::Rect};
+use fyrox_grass_core::{
+    lattice::Cell,
+    math::{Vec2, Vec3},
+    noise::RandomBytes,
+    rect::Rect,
+};
 use std::f32::consts::TAU;
 
 /// One model plant, in field space.
@@ -40,10 +46,16 @@ impl Instance {
         self.root - self.sunk
     }
 
+    /// The shortest turn from Y to `up`.
+    pub fn tilt_to(up: Vec3) -> UnitQuaternion<f32> {
+        let half_turn = || UnitQuaternion::from_axis_angle(&Vec3::x_axis(), TAU / 2.0);
+        UnitQuaternion::rotation_between(&Vec3::y(), &up).unwrap_or_else(half_turn)
+    }
+
     /// As `plant_axes` in `shaders/model/plant.glsl`.
     pub fn rotation(&self) -> UnitQuaternion<f32> {
-        let tilt = UnitQuaternion::rotation_between(&Vec3::y(), &self.up).unwrap_or_default();
-        tilt * UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.heading * TAU)
+        Self::tilt_to(self.up)
+            * UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.heading * TAU)
     }
 }
 
@@ -54,6 +66,7 @@ pub(super) struct Placed {
     pub placement: PlantPlacement,
     /// In a row: the order of its area.
     pub order: Option<i32>,
+    follows_row: bool,
     /// The seed of its colour variation.
     noise: u64,
 }
@@ -67,21 +80,33 @@ impl InstanceSet {
                 number,
                 placement: edit.filter(|it| it.facet == facet.0)?,
                 order: None,
+                follows_row: false,
                 noise: number,
             })
         });
-        let in_row = |RowSpot { id, position, number, order }| {
+        let in_row = |RowSpot { id, position, direction, number, order }| {
             let bytes = RandomBytes::new(number);
             let variant = self.pick_variant(bytes).filter(|_| !edits.has(id))?;
-            let height = self.heights().at(self.model.height_share_of(variant, bytes.unit(2)));
+            let stature =
+                if direction.is_some() { LoadedModel::own_stature() } else { bytes.unit(2) };
+            let height = self.heights().at(self.model.height_share_of(variant, stature));
+            let along = |it: Vec2| {
+                (libm::atan2f(it.x, it.y) - self.model.profiles[variant].length_angle).to_degrees()
+            };
             let placement = PlantPlacement {
                 position,
-                heading: 360.0 * bytes.unit(3),
+                heading: direction.map_or(360.0 * bytes.unit(3), along),
                 height,
                 variant: variant as u32,
                 facet: facet.0,
             };
-            Some(Placed { number: id.number, placement, order: Some(order), noise: !number })
+            Some(Placed {
+                number: id.number,
+                placement,
+                order: Some(order),
+                follows_row: direction.is_some(),
+                noise: !number,
+            })
         };
         let mut all: Vec<_> = placed.chain(areas.row_spots(self.id).filter_map(in_row)).collect();
         all.sort_by_key(|it| it.number);
@@ -96,7 +121,7 @@ impl InstanceSet {
             .visit(rect.intersection(self.form.scatter.lattice.square()), |at| numbers.push(at));
         numbers.sort_unstable();
         let instance = |at: usize| {
-            let Placed { number, placement, order, noise } = self.placed[at];
+            let Placed { number, placement, order, follows_row, noise } = self.placed[at];
             let PlantPlacement { position, heading, height, variant, .. } = placement;
             let ground = maps.ground.near(Rect::at(position)).point(position);
             let ground = ground.filter(|_| position.x < rect.max.x && position.y < rect.max.y)?;
@@ -107,14 +132,14 @@ impl InstanceSet {
                 maps.areas.influence_over(order.unwrap_or(i32::MAX), self.id, root, ground.normal);
             let height = Some(height * areas.height.min(2.0))
                 .filter(|it| areas.cover >= 0.5 && it >= PlantPlacement::HEIGHTS.start())?;
-            let (up, sunk) = self.footing(root, ground.normal, variant, height);
+
             let heading = (heading / 360.0).rem_euclid(1.0);
             let tint = laid_over(areas.packed_tint(), maps.tint(position));
-            Some(Instance {
+            let plant = Instance {
                 number,
                 root,
-                sunk,
-                up,
+                sunk: Vec3::zeros(),
+                up: Vec3::y(),
                 heading,
                 height,
                 variant,
@@ -123,19 +148,29 @@ impl InstanceSet {
                 tint,
                 lean: areas.packed_lean(),
                 share: None,
-            })
+            };
+            Some(self.stood(maps, plant, ground.normal, follows_row))
         };
         numbers.into_iter().filter_map(instance).collect()
     }
 
-    /// The way that a plant grows, and how far it sinks for its stem to meet the ground all round.
-    fn footing(&self, root: Vec3, normal: Vec3, variant: usize, height: f32) -> (Vec3, Vec3) {
-        let up = self.form.scatter.up_at(root, normal, self.form.alignment);
+    /// Sets the way that a plant grows, and how far it sinks for its stem to meet the ground all round.
+    fn stood(
+        &self,
+        maps: &SiteMaps,
+        mut plant: Instance,
+        normal: Vec3,
+        follows_row: bool,
+    ) -> Instance {
+        if self.form.is_prop {
+            self.bed(maps, &mut plant, normal, follows_row);
+            return plant;
+        }
+        let up = self.form.scatter.up_at(plant.root, normal, self.form.alignment);
         let slope = up.cross(&normal).norm() / up.dot(&normal).max(0.3);
         let outward = if self.form.scatter.orientation.is_some() { up } else { Vec3::y() };
-        let depth =
-            self.form.sink + 1.5 * slope * self.model.profiles[variant].stem_radius * height;
-        (up, outward * depth)
+        let depth = self.form.sink + 1.5 * slope * self.profile(&plant).stem_radius * plant.height;
+        Instance { up, sunk: outward * depth, ..plant }
     }
 
     fn pick_variant(&self, bytes: RandomBytes) -> Option<usize> {
@@ -152,6 +187,8 @@ impl InstanceSet {
         let height = scatter.height.at(self.model.height_share_of(variant, plant.stature))
             * plant.height_factor;
         let reach_under = |top: f32| {
+            // A prop is as wide at the ground as anywhere.
+            let top = if self.form.is_prop { plant.root.y + height } else { top };
             self.model.profiles[variant].reach_under((top - plant.root.y) / height) * height
         };
         if height < *PlantPlacement::HEIGHTS.start()
@@ -159,12 +196,12 @@ impl InstanceSet {
         {
             return None;
         }
-        let (up, sunk) = self.footing(plant.root, plant.normal, variant, height);
-        let &Plant { root, random, shade, tint, lean, .. } = plant;
+        let &Plant { root, normal, random, shade, tint, lean, .. } = plant;
         let (heading, share) =
             (plant.heading.rem_euclid(1.0), Some(scatter.share_under(plant.point.rank)));
-        Some(Instance {
-            number: id.number,
+        let (number, sunk, up) = (id.number, Vec3::zeros(), Vec3::y());
+        let plant = Instance {
+            number,
             root,
             sunk,
             up,
@@ -176,6 +213,7 @@ impl InstanceSet {
             tint,
             lean,
             share,
-        })
+        };
+        Some(self.stood(maps, plant, normal, false))
     }
 }

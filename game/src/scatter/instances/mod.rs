@@ -1,6 +1,8 @@
 //! An instance set: one species' model plants, each with an id. They are generated lazily and cached per
 //! tile, for the renderer, queries, colliders and the species that they shade.
 
+mod bedding;
+mod clearings;
 mod instance;
 
 pub(crate) use instance::Instance;
@@ -11,10 +13,11 @@ use crate::{
     paint::PlantEdits,
     settings::{MinMax, PlantId, Species, SpeciesId},
 };
+use clearings::{Clearing, SHADE_TILE};
 use fyrox::fxhash::FxHashMap;
 use fyrox_grass_core::{
     lattice::{Cell, STEPS_PER_METRE},
-    math::{quick_floor, smoothstep, Vec2},
+    math::{quick_floor, Vec2},
     paint::PaintMap,
     rect::Rect,
     spatial::RectIndex,
@@ -29,12 +32,6 @@ const TILE_LEVELS: [u8; 2] = [8, 13];
 /// Eviction: a tile goes after `KEEP_UPDATES` unused updates, and all go at `MAX_TILES`.
 const KEEP_UPDATES: u32 = 256;
 const MAX_TILES: usize = 4096;
-
-/// Crowns are listed for squares of this many metres.
-const SHADE_TILE: f32 = 8.0;
-
-/// A centre and a radius.
-type Clearing = (Vec2, f32);
 
 struct Tile {
     plants: Arc<[Instance]>,
@@ -51,6 +48,10 @@ struct Form {
     alignment: f32,
     sink: f32,
     clearing: f32,
+    is_prop: bool,
+    /// In degrees.
+    tumble: f32,
+    shading_rank: f32,
 }
 
 pub(crate) struct InstanceSet {
@@ -94,6 +95,9 @@ impl InstanceSet {
                 alignment: *species.growth.align_to_normal,
                 sink: *species.mesh.sink,
                 clearing: *species.mesh.clearing,
+                is_prop: species.is_prop(),
+                tumble: *species.mesh.tumble,
+                shading_rank: species.shading_rank(),
             },
             model,
             tallest: 0.0,
@@ -156,8 +160,13 @@ impl InstanceSet {
             .iter()
             .map(|it| it.placement.height * it.order.map_or(1.0, |_| stretch))
             .fold(self.heights().max * stretch, f32::max);
-        self.reach =
-            self.tallest * self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
+        let radius = self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
+        self.reach = self.tallest * radius;
+        if self.form.is_prop {
+            // It may lean, or lie any way up.
+            self.reach += self.tallest / 2.0;
+            self.tallest *= 1.0 + radius * if self.form.tumble > 0.0 { 2.0 } else { 1.0 };
+        }
         match changed.len() {
             ..=64 => changed.into_iter().map(Rect::at).collect(),
             _ => Vec::from_iter(Rect::around(changed)),
@@ -219,9 +228,13 @@ impl InstanceSet {
         self.form.scatter.height
     }
 
-    /// How far from its stems it keeps shorter species away, in metres.
-    pub fn clearing_reach(&self) -> f32 {
-        self.form.clearing * self.reach
+    /// How far from a root the ground may decide how a plant stands, in metres.
+    pub fn footing_reach(&self) -> f32 {
+        if self.form.is_prop {
+            self.reach
+        } else {
+            0.0
+        }
     }
 
     pub fn profile(&self, plant: &Instance) -> &Profile {
@@ -233,17 +246,9 @@ impl InstanceSet {
         SiteMaps {
             species: self.id,
             own: self.paint.as_ref(),
-            shade: Self::shading(of_shorter.shade, self.heights().max),
+            shade: Self::shading(of_shorter.shade, self.shading_rank()),
             ..*of_shorter
         }
-    }
-
-    /// Of instance sets in order from the tallest, those that may shade a species of this height.
-    pub fn shading(instance_sets: &[Self], height: f32) -> &[Self] {
-        let last = instance_sets
-            .iter()
-            .rposition(|it| it.heights().max > height && it.form.clearing > 0.0);
-        &instance_sets[..last.map_or(0, |at| at + 1)]
     }
 
     pub fn invalidate_in(&mut self, areas: &[Rect]) {
@@ -339,38 +344,10 @@ impl InstanceSet {
         self.placed.len()
     }
 
-    /// The share of a shorter species that its clearings leave at a point. `maps` are that species'.
-    pub(super) fn light_at(&self, maps: &SiteMaps, at: Vec2) -> f32 {
-        if self.form.clearing == 0.0 {
-            return 1.0;
-        }
-        let key = [at.x, at.y].map(|it| quick_floor(it / SHADE_TILE));
-        let mut clearings = self.clearings.borrow_mut();
-        if clearings.len() > 16 * MAX_TILES {
-            clearings.clear();
-        }
-        let list = clearings.entry(key).or_insert_with(|| {
-            let square = Rect::of_cell(key, SHADE_TILE);
-            let mut list = Vec::new();
-            self.visit(&self.maps(maps), square.padded(self.clearing_reach()), |it| {
-                let left = self.felled.get(&it.number).copied().unwrap_or(1.0);
-                let radius =
-                    self.form.clearing * self.profile(it).crown_radius() * it.height * left;
-                if left > 0.0 && square.padded(radius).contains(it.root.xz()) {
-                    list.push((it.root.xz(), radius));
-                }
-            });
-            list
-        });
-        list.iter()
-            .map(|(centre, radius)| smoothstep(0.7 * radius, *radius, (at - centre).norm()))
-            .product()
-    }
-
     pub fn bytes(&self) -> usize {
         let (tiles, clearings) = (self.tiles.borrow(), self.clearings.borrow());
         tiles.values().map(|it| size_of::<Tile>() + size_of_val(&*it.plants)).sum::<usize>()
-            + clearings.values().map(|it| 32 + 12 * it.capacity()).sum::<usize>()
+            + clearings.values().map(|it| 32 + size_of_val(&**it)).sum::<usize>()
             + size_of_val(&*self.placed)
             + self.placed_index.bytes()
     }

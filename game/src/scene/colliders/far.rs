@@ -63,7 +63,7 @@ impl Far {
         for (_, at, key) in changed {
             let Facet { solids, grid } = &mut facets[at];
             if has_time(work, 0.0) {
-                work += WORK_PER_TILE + grid.make(key, solids, physics).cylinders.len();
+                work += WORK_PER_TILE + grid.make(key, solids, physics).solids.len();
             } else {
                 grid.drop_tile(key, physics.native, physics.ctx.physics);
                 is_all_new = true;
@@ -104,13 +104,13 @@ impl Far {
                 Some(tile) => tile,
                 None if is_first || has_time(work, step.distance()) => {
                     let tile = grid.make(step.tile, solids, physics);
-                    work += WORK_PER_TILE + tile.cylinders.len();
+                    work += WORK_PER_TILE + tile.solids.len();
                     tile
                 }
                 None => return true,
             };
             tile.distance = step.distance();
-            let plants = tile.cylinders.len();
+            let plants = tile.solids.len();
             self.has_begun |= plants > 0;
             search.take_step(plants, facets);
         }

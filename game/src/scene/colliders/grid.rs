@@ -1,10 +1,10 @@
 //! The colliders of one facet, in square tiles that are made and dropped whole.
 
 use super::{
-    native::{Lod, Native, NativeBody, PlantBody},
-    prisms::triangle_count,
+    meshes::{triangle_count, Lod},
+    native::{Native, NativeBody, PlantBody},
 };
-use crate::field::{Cylinder, PlantColliders};
+use crate::field::{PlantColliders, Solid};
 use fyrox::{
     core::algebra::Isometry3,
     fxhash::FxHashMap,
@@ -32,7 +32,7 @@ pub(super) struct Physics<'a, 'b, 'c> {
 
 #[derive(Default)]
 pub(crate) struct Tile {
-    pub cylinders: Vec<Cylinder>,
+    pub solids: Vec<Solid>,
     body: Option<NativeBody>,
     is_regrowing: bool,
     /// Near LOD: the last update that needed it.
@@ -143,12 +143,12 @@ impl Grid {
         solids: &PlantColliders,
         physics: &mut Physics,
     ) -> &mut Tile {
-        let (cylinders, is_regrowing) = solids.cylinders_in(self.rect_of(key));
+        let (found, is_regrowing) = solids.solids_in(self.rect_of(key));
         let tile = self.tiles.entry(key).or_default();
         tile.is_regrowing = is_regrowing;
-        if tile.cylinders != cylinders {
-            self.plants = self.plants + cylinders.len() - tile.cylinders.len();
-            tile.cylinders = cylinders;
+        if tile.solids != found {
+            self.plants = self.plants + found.len() - tile.solids.len();
+            tile.solids = found;
             tile.rebuild(self.lod, &self.to_world, physics);
         }
         tile
@@ -156,7 +156,7 @@ impl Grid {
 
     pub fn drop_tile(&mut self, key: TileKey, native: &mut Native, physics: &mut PhysicsWorld) {
         let Some(tile) = self.tiles.remove(&key) else { return };
-        self.plants -= tile.cylinders.len();
+        self.plants -= tile.solids.len();
         if let Some(body) = tile.body {
             native.remove(body, physics);
         }
@@ -180,13 +180,10 @@ impl Grid {
         const COLLIDER_BYTES: usize = 1000;
         const TRIANGLE_BYTES: usize = 100;
         let of_tile = |tile: &Tile| {
-            let shapes = match self.lod {
-                Lod::Near => tile.cylinders.len() * COLLIDER_BYTES,
-                Lod::Far => {
-                    tile.cylinders.iter().map(triangle_count).sum::<usize>() * TRIANGLE_BYTES
-                }
-            };
-            usize::from(tile.body.is_some()) * BODY_BYTES + shapes + size_of_val(&*tile.cylinders)
+            let colliders = if matches!(self.lod, Lod::Near) { tile.solids.len() } else { 0 };
+            let triangles: usize = tile.solids.iter().map(|it| triangle_count(it, self.lod)).sum();
+            let shapes = colliders * COLLIDER_BYTES + triangles * TRIANGLE_BYTES;
+            usize::from(tile.body.is_some()) * BODY_BYTES + shapes + size_of_val(&*tile.solids)
         };
         self.tiles.capacity() * size_of::<(TileKey, Tile)>()
             + self.tiles.values().map(of_tile).sum::<usize>()
@@ -203,8 +200,8 @@ impl Tile {
         if let Some(body) = self.body.take() {
             native.remove(body, ctx.physics);
         }
-        if !self.cylinders.is_empty() {
-            self.body = native.add(&self.cylinders, lod, to_world, own, ctx);
+        if !self.solids.is_empty() {
+            self.body = native.add(&self.solids, lod, to_world, own, ctx);
         }
     }
 }

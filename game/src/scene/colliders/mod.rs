@@ -6,9 +6,9 @@
 mod bodies;
 mod far;
 mod grid;
+mod meshes;
 mod native;
 mod near;
-mod prisms;
 mod search;
 
 pub(crate) use native::PlantBody;
@@ -24,7 +24,8 @@ use fyrox::scene::{
 };
 use fyrox_grass_core::{facet::FacetId, math::Vec3, spatial::RectIndex};
 use grid::{Grid, Physics};
-use native::{Lod, Native};
+use meshes::Lod;
+use native::Native;
 use near::Near;
 use std::collections::BTreeMap;
 
@@ -148,7 +149,7 @@ impl Colliders {
     /// The number of plants with a collider in either LOD.
     pub fn count(&self) -> usize {
         let of_facet = |[near, far]: &[Grid; 2]| {
-            let all = near.tiles.iter().map(|(key, it)| (near.rect_of(*key), it.cylinders.len()));
+            let all = near.tiles.iter().map(|(key, it)| (near.rect_of(*key), it.solids.len()));
             let alone =
                 all.filter(|it| !far.tiles.contains_key(&far.key_at((it.0.min + it.0.max) / 2.0)));
             far.plants + alone.map(|it| it.1).sum::<usize>()

@@ -4,15 +4,10 @@
 //! in a pool of their own, and synchronised by hand. To physics each is the grass's own node, which offers
 //! a collider and a static body as components, so that a game can look a hit up as any other.
 
-use super::prisms::mesh_of;
-use crate::field::Cylinder;
+use super::meshes::{mesh_of, triangle_count, Lod};
+use crate::field::Solid;
 use fyrox::{
-    core::{
-        algebra::{Isometry3, Translation3},
-        log::Log,
-        pool::Handle,
-        visitor::prelude::*,
-    },
+    core::{algebra::Isometry3, log::Log, pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{
         base::BaseBuilder,
@@ -62,15 +57,6 @@ impl PlantBody {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) enum Lod {
-    /// A cylinder for each plant.
-    #[default]
-    Near,
-    /// One mesh for a tile. It is hollow, so it answers queries and stops no body.
-    Far,
-}
-
 /// Some colliders on one static body. The engine can take a collider away only with its node, which is
 /// over a kilobyte, or with its body.
 pub(super) struct NativeBody {
@@ -97,10 +83,11 @@ fn without_logging<T>(work: impl FnOnce() -> T) -> T {
 }
 
 impl Native {
-    /// `to_world` is the frame of the cylinders.
+    /// `to_world` is the frame of the solids. Hulls are triangle meshes too: the engine's only other way to a
+    /// convex shape is a decomposition of its own, which takes a tenth of a second.
     pub fn add(
         &mut self,
-        cylinders: &[Cylinder],
+        solids: &[Solid],
         lod: Lod,
         to_world: &Isometry3<f32>,
         own: &PlantBody,
@@ -108,13 +95,35 @@ impl Native {
     ) -> Option<NativeBody> {
         let grass = own.collider.parent();
         self.nodes.spawn_at_handle(grass, Node::new(own.body.clone())).ok()?;
-        let origin = cylinders[0].centre;
-        let mesh = matches!(lod, Lod::Far).then(|| {
-            let surface =
-                SurfaceBuilder::new(SurfaceResource::new_embedded(mesh_of(cylinders, origin)));
-            let mesh = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface.build()]);
-            self.nodes.spawn(mesh.build_node())
-        });
+        let (mut colliders, mut meshes) = (Vec::new(), Vec::new());
+        for solids in solids.chunks(if matches!(lod, Lod::Far) { solids.len() } else { 1 }) {
+            let (first, mut collider) = (&solids[0], own.collider.clone());
+            let mut place = Isometry3::from(first.centre);
+            if triangle_count(first, lod) == 0 && matches!(lod, Lod::Near) {
+                place.rotation = first.rotation;
+                collider.set_shape(ColliderShape::cylinder(first.half_height, first.radius));
+            } else {
+                let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(mesh_of(
+                    solids,
+                    lod,
+                    first.centre,
+                )));
+                let mesh =
+                    MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface.build()]);
+                let mesh = self.nodes.spawn(mesh.build_node());
+                meshes.push(mesh);
+                collider.set_shape(ColliderShape::trimesh(vec![GeometrySource(mesh)]));
+            }
+            if matches!(lod, Lod::Far) {
+                collider.set_solver_groups(InteractionGroups::new(BitMask(0), BitMask(0)));
+            }
+            let place = to_world * place;
+            collider
+                .local_transform_mut()
+                .set_position(place.translation.vector)
+                .set_rotation(place.rotation);
+            colliders.push(collider);
+        }
         let ctx = &mut SyncContext {
             nodes: &self.nodes,
             physics: ctx.physics,
@@ -124,33 +133,9 @@ impl Native {
         };
         without_logging(|| {
             self.nodes[grass].sync_native(grass, ctx);
-            let mut add = |mut collider: Collider, place: Isometry3<f32>, shape| {
-                let place = to_world * place;
-                collider
-                    .local_transform_mut()
-                    .set_position(place.translation.vector)
-                    .set_rotation(place.rotation);
-                collider.set_shape(shape);
-                collider.sync_native(grass, ctx);
-            };
-            let Some(mesh) = mesh else {
-                for it in cylinders {
-                    let place = Isometry3::from_parts(Translation3::from(it.centre), it.rotation);
-                    add(
-                        own.collider.clone(),
-                        place,
-                        ColliderShape::cylinder(it.half_height, it.radius),
-                    );
-                }
-                return;
-            };
-            let mut collider = own.collider.clone();
-            collider.set_solver_groups(InteractionGroups::new(BitMask(0), BitMask(0)));
-            add(collider, origin.into(), ColliderShape::trimesh(vec![GeometrySource(mesh)]));
+            colliders.iter().for_each(|it| it.sync_native(grass, ctx));
         });
-        if let Some(mesh) = mesh {
-            drop(self.nodes.free(mesh));
-        }
+        meshes.into_iter().for_each(|it| drop(self.nodes.free(it)));
         Some(NativeBody { node: self.nodes.free(grass), built_in: *to_world })
     }
 

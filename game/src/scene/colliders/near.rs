@@ -1,4 +1,4 @@
-//! The near LOD: a cylinder for each plant that an actor or a moving body can touch.
+//! The near LOD: a collider for each plant that an actor or a moving body can touch.
 
 use super::{
     bodies::{is_asleep, swept_sphere, MARGIN},
@@ -150,7 +150,7 @@ impl Near {
                 None => {
                     let tile = facet.grid.make(key, facet.solids, physics);
                     tile.needed_in = update;
-                    count += tile.cylinders.len();
+                    count += tile.solids.len();
                 }
             });
         };
@@ -181,14 +181,14 @@ impl Near {
         let (nodes, update) = (physics.ctx.nodes, physics.update);
         let is_unneeded = |it: &Tile| it.needed_in + KEEP_UPDATES <= update;
         let mut tiles = facets.iter().flat_map(|it| it.grid.tiles.values());
-        if tiles.any(|it| is_unneeded(it) && !it.cylinders.is_empty()) {
+        if tiles.any(|it| is_unneeded(it) && !it.solids.is_empty()) {
             for body in self.bodies(nodes, false) {
                 let (centre, radius) = swept_sphere(body, 0.0, nodes);
                 let size = radius - MARGIN;
                 visit_tiles(facets, index, (centre, size), |facet, key| {
                     let local = facet.grid.to_local(centre);
                     let Some(tile) = facet.grid.tiles.get_mut(&key) else { return };
-                    let is_leaned_on = tile.cylinders.iter().any(|it| {
+                    let is_leaned_on = tile.solids.iter().any(|it| {
                         let offset = it.rotation.inverse() * (local - it.centre);
                         offset.xz().norm() < it.radius + size
                             && offset.y.abs() < it.half_height + size

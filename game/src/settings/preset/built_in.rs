@@ -29,6 +29,7 @@ const BIOMES: Files = files!("biomes":
     "Wheat field" "wheat_field.biome",
     "Woodland floor" "woodland_floor.biome",
     "Wood" "wood.biome",
+    "Old clearing" "old_clearing.biome",
 );
 
 fn parse_all(files: Files) -> impl Iterator<Item = (&'static str, GrassPreset)> {

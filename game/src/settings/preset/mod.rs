@@ -14,29 +14,18 @@ mod stated;
 mod syntax;
 
 use super::{
-    colors::GrassColors,
-    community::GrassCommunity,
-    cutting::GrassCutting,
-    detail::GrassDetail,
-    mask::GrassMask,
-    mesh::GrassMesh,
     migrations::FORMAT,
     placement::{GrassPlacement, GrassProjection, GrowDirection},
-    plant::{plant_properties, GrassGrowth, GrassResponse, PlantShape},
+    plant::property_types::*,
     prelude::*,
     rules::{GrassRules, SpeciesRules},
     site::SiteSettings,
     species::Species,
-    squish::GrassSquish,
     text::whole,
-    trails::GrassTrails,
 };
 use crate::error::GrassError;
 use errors::explain;
-use fyrox::{
-    asset::manager::ResourceManager,
-    resource::{model::ModelResource, texture::TextureResource},
-};
+use fyrox::asset::manager::ResourceManager;
 use paths::FileIds;
 use property::Property;
 use ron::{extensions::Extensions, ser::PrettyConfig};
@@ -158,7 +147,13 @@ impl GrassPreset {
 
     /// The first format that holds it, so that an older release refuses only what it cannot read.
     fn least_format(&self) -> u32 {
-        if self.files.is_empty() {
+        let own = (&self.mesh, &self.material_maps, &self.prefab);
+        let mut plants =
+            self.species.iter().map(|it| (&it.mesh, &it.material_maps, &it.prefab)).chain([own]);
+        let is_older = plants.all(|(mesh, maps, prefab)| {
+            mesh.is_of_format_2() && maps.is_empty() && prefab.is_none()
+        });
+        if self.files.is_empty() && is_older {
             2
         } else {
             FORMAT

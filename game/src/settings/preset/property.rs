@@ -10,15 +10,19 @@ use crate::{
         cutting::GrassCutting,
         detail::GrassDetail,
         mask::GrassMask,
+        material_maps::MaterialMaps,
         mesh::GrassMesh,
         plant::{GrassGrowth, GrassResponse, PlantShape},
         prelude::*,
         squish::GrassSquish,
-        text::whole,
+        text::{color, whole},
         trails::GrassTrails,
     },
 };
-use fyrox::asset::{manager::ResourceManager, Resource, TypedResourceData};
+use fyrox::{
+    asset::{manager::ResourceManager, Resource, TypedResourceData},
+    core::color::Color,
+};
 
 pub(crate) trait Property: Sized {
     type Text;
@@ -35,9 +39,9 @@ pub(crate) trait Property: Sized {
         resources: &ResourceManager,
     ) -> Result<Self, GrassError>;
 
-    /// The path in the text, if the property names a file.
-    fn path_mut(_: &mut Self::Text) -> Option<&mut String> {
-        None
+    /// The paths of the files that the text names.
+    fn paths_mut(_: &mut Self::Text) -> Vec<&mut String> {
+        Vec::new()
     }
 }
 
@@ -103,7 +107,74 @@ impl<T: TypedResourceData> Property for InheritableVariable<Option<Resource<T>>>
             .map(Into::into)
     }
 
-    fn path_mut(text: &mut Option<String>) -> Option<&mut String> {
-        text.as_mut()
+    fn paths_mut(text: &mut Option<String>) -> Vec<&mut String> {
+        text.iter_mut().collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MaterialMapsText {
+    name: String,
+    #[serde(with = "color", default = "white")]
+    color: InheritableVariable<Color>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    color_map: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opacity_map: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    normal_map: Option<String>,
+}
+
+fn white() -> InheritableVariable<Color> {
+    Color::WHITE.into()
+}
+
+impl Property for InheritableVariable<Vec<MaterialMaps>> {
+    type Text = Vec<MaterialMapsText>;
+
+    fn default_text(_: Self) -> Self::Text {
+        Vec::new()
+    }
+
+    fn to_text(&self, _: &str, resources: &ResourceManager) -> Result<Self::Text, GrassError> {
+        let write = |maps: &MaterialMaps| {
+            Ok(MaterialMapsText {
+                name: maps.name.clone(),
+                color: maps.color.into(),
+                color_map: path_of("colour map", &maps.color_map, resources)?,
+                opacity_map: path_of("opacity map", &maps.opacity_map, resources)?,
+                normal_map: path_of("normal map", &maps.normal_map, resources)?,
+            })
+        };
+        self.iter().map(write).collect()
+    }
+
+    fn from_text(
+        text: &Self::Text,
+        _: &str,
+        ids: &FileIds,
+        resources: &ResourceManager,
+    ) -> Result<Self, GrassError> {
+        let texture =
+            |path| request_path("texture", &present_path(path, ids, resources), resources);
+        let mut all = Vec::new();
+        for maps in text {
+            all.push(MaterialMaps {
+                name: maps.name.clone(),
+                color: *maps.color,
+                color_map: texture(&maps.color_map)?,
+                opacity_map: texture(&maps.opacity_map)?,
+                normal_map: texture(&maps.normal_map)?,
+            });
+        }
+        Ok(all.into())
+    }
+
+    fn paths_mut(text: &mut Self::Text) -> Vec<&mut String> {
+        text.iter_mut()
+            .flat_map(|it| [&mut it.color_map, &mut it.opacity_map, &mut it.normal_map])
+            .flatten()
+            .collect()
     }
 }

@@ -4,25 +4,10 @@ use super::{paths::FileIds, property::Property};
 use crate::{
     error::GrassError,
     settings::{
-        colors::GrassColors,
-        community::GrassCommunity,
-        cutting::GrassCutting,
-        detail::GrassDetail,
-        ids::SpeciesId,
-        mask::GrassMask,
-        mesh::GrassMesh,
-        plant::{plant_properties, GrassGrowth, GrassResponse, PlantShape},
-        prelude::*,
-        rules::SpeciesRules,
-        species::Species,
-        squish::GrassSquish,
-        trails::GrassTrails,
+        ids::SpeciesId, plant::property_types::*, prelude::*, rules::SpeciesRules, species::Species,
     },
 };
-use fyrox::{
-    asset::manager::ResourceManager,
-    resource::{model::ModelResource, texture::TextureResource},
-};
+use fyrox::asset::manager::ResourceManager;
 use std::collections::HashMap;
 
 plant_properties! {

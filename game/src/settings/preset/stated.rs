@@ -27,14 +27,16 @@ impl GrassPreset {
             .map(|it| stated(&typed, &[it]).is_some())
             == [false, false, true];
         migrate_plant(if is_format_1 { 1 } else { self.format }, self.shape, &mut self.mesh);
-        self.format = self.least_format();
 
         // On a surface, a plant that is given no slope grows on every side.
         let is_surface = self.placement.projection == GrassProjection::Surface;
         if is_surface && stated(&typed, &["rules", "slope"]).is_none() {
             *self.rules.slope = ANY_SLOPE;
         }
-        let Some(Value::Seq(listed)) = stated(&typed, &["species"]) else { return Ok(()) };
+        let listed = match stated(&typed, &["species"]) {
+            Some(Value::Seq(listed)) => &listed[..],
+            _ => &[],
+        };
         for (species, typed) in self.species.iter_mut().zip(listed) {
             if is_surface && stated(typed, &["rules", "slope"]).is_none() {
                 *species.rules.slope = ANY_SLOPE;
@@ -43,7 +45,13 @@ impl GrassPreset {
             if species.shape == PlantShape::Mesh && stated(typed, &["height"]).is_none() {
                 *species.mesh.own_size = true;
             }
+            // One that is given no density gets one that suits its size, and likewise a spacing.
+            if species.shape == PlantShape::Mesh && stated(typed, &["density"]).is_none() {
+                species.mesh.suited_density = Some(species.density);
+                species.mesh.suited_spacing = stated(typed, &["spacing"]).is_none().then_some(0.0);
+            }
         }
+        self.format = self.least_format();
         Ok(())
     }
 }

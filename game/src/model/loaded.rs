@@ -1,0 +1,229 @@
+//! A model as plants: its variants, each measured and one unit tall.
+
+use super::{
+    hull::{points_of, Hulls},
+    kind::{is_shaped_like_a_prop, kind_by_names, Kind},
+    look::{PictureCache, PlantMaterial},
+    mesh::Mesh,
+    origin::Origin,
+    profile::Profile,
+    source::{ModelFile, Source},
+    units::metres_per_unit,
+    variants::{split, upright, Part, Variant},
+};
+use crate::{
+    engine::{distance_to_box, Aabb},
+    settings::{MaterialMaps, ModelUp, PlantCollider, PlantHabit, Species, VariantSplit},
+};
+use fyrox::{
+    core::{algebra::Matrix4, parking_lot::Mutex, pool::Handle},
+    scene::node::Node,
+};
+use fyrox_grass_core::{math::Vec3, task::yield_now};
+
+const MAX_VERTICES: usize = 1_000_000;
+const MAX_SURFACES: usize = 4096;
+const MAX_VARIANTS: usize = 64;
+const MAX_LEVELS: usize = 4;
+
+/// The meshes of each variant, the finest first, with the looks that they refer to.
+pub(crate) type Geometry = (Vec<Vec<Mesh>>, Vec<PlantMaterial>);
+
+/// The settings of a species that decide how its model is read.
+#[derive(Clone, PartialEq)]
+pub(super) struct ReadOptions {
+    up: ModelUp,
+    split: VariantSplit,
+    /// `None` to guess.
+    is_prop: Option<bool>,
+    has_hulls: bool,
+    pub material_maps: Vec<MaterialMaps>,
+}
+
+impl ReadOptions {
+    pub fn of(species: &Species) -> Self {
+        let mesh = &species.mesh;
+        Self {
+            up: *mesh.up,
+            split: *mesh.variants,
+            is_prop: (*mesh.habit != PlantHabit::ByHeight).then(|| *mesh.habit == PlantHabit::Prop),
+            has_hulls: *mesh.collider == PlantCollider::Hull,
+            material_maps: species
+                .material_maps
+                .iter()
+                .filter(|it| it.is_used())
+                .cloned()
+                .collect(),
+        }
+    }
+}
+
+pub(crate) struct LoadedModel {
+    /// One profile and one origin per variant; never empty.
+    pub profiles: Vec<Profile>,
+    pub origins: Vec<Origin>,
+    /// Every node of the file that has a mesh of some variant, at any level, or a collision mesh.
+    pub mesh_nodes: Vec<Handle<Node>>,
+    /// Metres per file unit.
+    pub metres: f32,
+    pub is_prop: bool,
+    pub material_names: Vec<String>,
+    /// A phrase for each picture that it lacks.
+    pub problems: Vec<String>,
+    /// The memory of the engine's copies.
+    pub mesh_bytes: usize,
+    pub texture_bytes: usize,
+    /// `None` once the renderer has taken it.
+    pub geometry: Mutex<Option<Geometry>>,
+}
+
+/// Every surface that has triangles, and the looks that they refer to.
+async fn read_parts(sources: &[Source]) -> (Vec<Part<'_>>, Vec<PlantMaterial>) {
+    let (mut parts, mut looks, mut known, mut pictures) =
+        (Vec::new(), Vec::new(), Vec::new(), PictureCache::default());
+    for (source, number) in sources.iter().zip(0..) {
+        let look = known.iter().position(|it| *it == &source.maps).unwrap_or_else(|| {
+            known.push(&source.maps);
+            looks.push(PlantMaterial::new(source.maps.clone(), &mut pictures));
+            looks.len() - 1
+        });
+        let mesh = source.read(number, look as u16);
+        if !mesh.triangles.is_empty() {
+            parts.push(Part { source, mesh, pivot: source.pivot() });
+        }
+        yield_now().await;
+    }
+    (parts, looks)
+}
+
+/// For each variant, the points of the collision meshes that are nearest to it.
+fn share_out(collisions: &[Part], variants: &[Variant]) -> Vec<Vec<Vec<Vec3>>> {
+    let bounds: Vec<_> = variants.iter().map(|it| it.levels[0].bounds()).collect();
+    let mut shares = vec![Vec::new(); variants.len()];
+    for Part { mesh, .. } in collisions {
+        let centre = mesh.bounds().center();
+        let nearest =
+            (0..bounds.len()).min_by_key(|it| distance_to_box(centre, &bounds[*it]).to_bits());
+        nearest
+            .into_iter()
+            .for_each(|it| shares[it].push(mesh.vertices.iter().map(|it| it.position).collect()));
+    }
+    shares
+}
+
+impl LoadedModel {
+    /// `path` is the file's, or empty. The error is a phrase that follows "its model".
+    pub(super) async fn read(
+        file: ModelFile,
+        path: String,
+        options: ReadOptions,
+    ) -> Result<Self, String> {
+        let sources = &file.sources;
+        let vertices: usize = sources.iter().map(|it| it.vertices).sum();
+        for (count, most, what) in
+            [(vertices, MAX_VERTICES, "vertices"), (sources.len(), MAX_SURFACES, "surfaces")]
+        {
+            if count > most {
+                return Err(format!("has {count} {what}, and the most is {most}"));
+            }
+        }
+        let named = kind_by_names(&path, &file);
+        let mut kind = match options.is_prop {
+            Some(true) => Some(Kind::Prop),
+            Some(false) => named.filter(|it| *it != Kind::Prop),
+            None => named,
+        };
+        let ((mut parts, looks), mut bounds) = (read_parts(sources).await, Aabb::default());
+        let mut triangles = vec![0; sources.len()];
+        for part in parts.iter().filter(|it| !it.source.is_collision) {
+            bounds.add_box(part.mesh.bounds());
+            triangles[usize::from(part.mesh.vertices[0].source)] = part.mesh.triangles.len();
+        }
+        let up = match options.up {
+            ModelUp::Guess if file.notes.is_z_up => ModelUp::Z,
+            // A log may well lie along Z.
+            ModelUp::Guess if kind == Some(Kind::Prop) => ModelUp::Y,
+            up => up,
+        };
+        let turn = upright(up, &bounds);
+        for part in &mut parts {
+            part.pivot = turn * part.pivot;
+            for vertex in &mut part.mesh.vertices {
+                vertex.position = turn * vertex.position;
+                vertex.normal =
+                    if part.source.maps.is_unlit { Vec3::y() } else { turn * vertex.normal };
+            }
+        }
+        let (collisions, parts): (Vec<_>, Vec<_>) =
+            parts.into_iter().partition(|it| it.source.is_collision);
+        let variants = split(&parts, options.split, &looks, kind).await;
+        let count = variants.len();
+        if count > MAX_VARIANTS {
+            return Err(format!("holds {count} plants, and the most is {MAX_VARIANTS} unless Mesh > Variants is Whole"));
+        }
+        if kind.is_none() && variants.iter().any(|it| it.is_tree) {
+            kind = Some(Kind::Tree);
+        } else if kind.is_none()
+            && options.is_prop.is_none()
+            && variants.iter().all(|it| is_shaped_like_a_prop(&it.levels[0], &looks))
+        {
+            kind = Some(Kind::Prop);
+        }
+
+        let is_prop = kind == Some(Kind::Prop);
+        let (mut profiles, mut origins, mut meshes) = (Vec::new(), Vec::new(), Vec::new());
+        for (mut clouds, mut variant) in share_out(&collisions, &variants).into_iter().zip(variants)
+        {
+            let Some((mut profile, root)) = Profile::normalize(&mut variant, &looks, is_prop).await
+            else {
+                continue;
+            };
+            yield_now().await;
+            if is_prop || options.has_hulls {
+                clouds.iter_mut().flatten().for_each(|it| *it = (*it - root) / profile.height);
+                profile.hulls = Some(match clouds.is_empty() {
+                    true => Hulls::decomposing(points_of(&variant.levels[0])).await.into(),
+                    false => Hulls::around(&clouds).into(),
+                });
+            }
+            let to_unit = Matrix4::new_scaling(profile.height.recip())
+                * Matrix4::new_translation(&-root)
+                * turn.to_homogeneous();
+            variant.levels.truncate(MAX_LEVELS);
+            origins.push(Origin::new(&mut variant.levels, to_unit, sources, &triangles));
+            profiles.push(profile);
+            meshes.push(variant.levels);
+        }
+        if profiles.is_empty() {
+            return Err("has no triangles".into());
+        }
+        Ok(Self {
+            metres: metres_per_unit(&profiles, kind, file.notes.metres_per_unit),
+            profiles,
+            origins,
+            is_prop,
+            mesh_nodes: sources.iter().map(|it| it.node).collect(),
+            material_names: file.material_names.clone(),
+            problems: file.problems.clone(),
+            mesh_bytes: sources.iter().map(|it| it.bytes).sum(),
+            texture_bytes: texture_bytes(&looks),
+            geometry: Mutex::new(Some((meshes, looks))),
+        })
+    }
+
+    /// The size of the geometry still held.
+    pub(super) fn bytes(&self) -> usize {
+        let geometry = self.geometry.lock();
+        let meshes = geometry.iter().flat_map(|it| it.0.iter().flatten());
+        meshes.map(|it| size_of_val(&*it.vertices) + size_of_val(&*it.triangles)).sum::<usize>()
+            + self.origins.iter().map(Origin::bytes).sum::<usize>()
+    }
+}
+
+fn texture_bytes(looks: &[PlantMaterial]) -> usize {
+    let mut textures: Vec<_> =
+        looks.iter().flat_map(|it| it.maps.textures.iter().flatten()).collect();
+    textures.sort_by_key(|it| it.key());
+    textures.dedup();
+    textures.iter().filter_map(|it| Some(it.state().data_ref()?.data().len())).sum()
+}
