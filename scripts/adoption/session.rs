@@ -8,7 +8,7 @@ use fyrox_grass::{GrassActor, GrassScene};
 use fyroxed_base::Editor;
 
 pub fn work(editor: Editor) {
-    artist::hand_over(editor, |artist| {
+    artist::hand_over(editor, Editor::run_headless, |artist| {
         artist.open("data/scene.rgs");
         artist.aim_camera(Vector3::new(0.0, 9.0, -9.0), 0.785);
         for label in ["Create", "Grass Field", "Grass Clear", "Grass Paint"] {

@@ -58,13 +58,13 @@ pub struct Artist {
     updates_a_step: u32,
 }
 
-/// Runs the editor without a window, until `work` has finished with it.
-pub fn hand_over(mut editor: Editor, work: impl FnOnce(&Artist) + Send) {
+/// Starts the editor by `run`, and ends it when `work` has finished with it.
+pub fn hand_over(mut editor: Editor, run: impl FnOnce(Editor), work: impl FnOnce(&Artist) + Send) {
     let (sender, steps) = mpsc::channel();
     editor.add_editor_plugin(Stepper { steps, updates_left: UPDATES_PER_STEP });
     thread::scope(|scope| {
         scope.spawn(|| work(&Artist { steps: sender, updates_a_step: UPDATES_PER_STEP }));
-        editor.run_headless();
+        run(editor);
     });
 }
 

@@ -7,35 +7,42 @@ use fyrox::{
     gui::{
         numeric::{NumericUpDown, NumericUpDownMessage},
         text::Text,
+        widget::{WidgetBuilder, WidgetMessage},
         UiNode,
     },
     scene::{graph::Graph, Scene},
 };
 use fyrox_grass::{Blade, GrassScene};
-use fyroxed_base::{settings::Settings, Editor, StartupData};
+use fyroxed_base::{asset::item::AssetItemBuilder, settings::Settings, Editor, StartupData};
 use grass_lab::testing::{blades_of, in_own_project, save};
 
 pub const LEVEL: &str = "data/level.rgs";
 
-/// Opens the editor on the level that `build` makes, and hands it to `test`.
+/// An editor in the current folder, which gets the level that `build` makes.
+pub fn editor_with(build: impl FnOnce(&mut Graph)) -> Editor {
+    let mut scene = Scene::new();
+    build(&mut scene.graph);
+    save(&mut scene, LEVEL);
+
+    let mut settings = Settings::default();
+    // Tall enough for every row of the inspector.
+    settings.windows.window_size = Vector2::new(2000.0, 1500.0);
+    let startup = StartupData {
+        working_directory: std::env::current_dir().unwrap(),
+        scenes: Vec::new(),
+        named_objects: false,
+    };
+    let mut editor = Editor::new_with_settings(Some(startup), settings);
+    fyrox_grass_editor::install(&mut editor);
+    editor
+}
+
+/// Opens the editor without a window on the level that `build` makes, and hands it to `test`.
 pub fn in_editor(build: impl FnOnce(&mut Graph), test: impl FnOnce(&Artist) + Send) {
     in_own_project(|| {
-        let mut scene = Scene::new();
-        build(&mut scene.graph);
-        save(&mut scene, LEVEL);
-
-        let mut settings = Settings::default();
-        // Tall enough for every row of the inspector.
-        settings.windows.window_size = Vector2::new(2000.0, 1500.0);
-        let startup = StartupData {
-            working_directory: std::env::current_dir().unwrap(),
-            scenes: Vec::new(),
-            named_objects: false,
-        };
-        let mut editor = Editor::new_with_settings(Some(startup), settings);
+        let mut editor = editor_with(build);
         fyrox_grass_editor::install(&mut editor);
-        fyrox_grass_editor::install(&mut editor);
-        hand_over(editor, |artist| {
+        hand_over(editor, Editor::run_headless, |artist| {
             artist.open(LEVEL);
             test(artist);
         });
@@ -47,6 +54,22 @@ impl Artist {
         self.save();
         self.close();
         self.open(LEVEL);
+    }
+
+    /// Drops an asset on the palette.
+    pub fn drop_file(&self, path: &'static str) {
+        self.with(move |editor| {
+            let (resources, sender) =
+                (editor.engine.resource_manager.clone(), editor.message_sender.clone());
+            let ui = editor.engine.user_interfaces.first_mut();
+            let item =
+                AssetItemBuilder::new(WidgetBuilder::new().with_visibility(false)).with_path(path);
+            let item = item.build(resources, sender, &mut ui.build_ctx());
+            ui.post(
+                ui.find_by_name_from_root("Grass Palette").unwrap().0,
+                WidgetMessage::Drop(item.to_base()),
+            );
+        });
     }
 
     /// The name of the step that undo would take back.

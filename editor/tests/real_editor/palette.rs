@@ -6,7 +6,6 @@ use fyrox::{
     graph::SceneGraph,
     gui::{
         inspector::{FieldAction, Inspector, InspectorMessage, PropertyChanged},
-        widget::{WidgetBuilder, WidgetMessage},
         window::WindowMessage,
         UiNode,
     },
@@ -15,7 +14,7 @@ use fyrox::{
 };
 use fyrox_grass::{Blade, GrassPreset, GrassScene, PlantShape, Species};
 use fyroxed_base::{
-    asset::item::{AssetItem, AssetItemBuilder, AssetItemMessage},
+    asset::item::{AssetItem, AssetItemMessage},
     plugins::inspector::editors::resource::{ResourceField, ResourceFieldMessage},
     Message,
 };
@@ -55,18 +54,7 @@ fn drop_on_palette(artist: &Artist, path: &'static str) {
         ui.send(item, AssetItemMessage::Select(true));
     });
     assert!(artist.with(|it| it.scenes.current_scene_entry_ref().selection.as_graph().is_none()));
-    artist.with(move |editor| {
-        let (resources, sender) =
-            (editor.engine.resource_manager.clone(), editor.message_sender.clone());
-        let ui = editor.engine.user_interfaces.first_mut();
-        let item =
-            AssetItemBuilder::new(WidgetBuilder::new().with_visibility(false)).with_path(path);
-        let item = item.build(resources, sender, &mut ui.build_ctx());
-        ui.post(
-            ui.find_by_name_from_root("Grass Palette").unwrap().0,
-            WidgetMessage::Drop(item.to_base()),
-        );
-    });
+    artist.drop_file(path);
     artist.finish_job();
 }
 
@@ -131,6 +119,7 @@ fn species_are_added_duplicated_edited_and_removed_in_one_step_each() {
         sow_meadow(artist);
         let whole = artist.blades("Grass Field");
         artist.click("Grass Add");
+        artist.scroll_to("Grass Plant Lawn");
         artist.click("Grass Plant Lawn");
         artist.click("Grass Duplicate");
         artist.enter_species("Density", 2f32);
@@ -273,21 +262,13 @@ fn a_model_picked_while_the_shape_is_curved_grows() {
                 let model = editor.engine.resource_manager.request::<Model>("data/tall_pine.rgs");
                 let model = fyrox::core::futures::executor::block_on(model).ok();
                 let ui = editor.engine.user_interfaces.first();
-                let is_slot = |it: &fyrox::gui::UiNode| it.cast::<ResourceField<Model>>().is_some();
-                // The first such slot of a node is its prefab.
-                let rows = ui.traverse_iter(ui.find_by_name_from_root(inspector).unwrap().0);
-                let (slot, _) = rows
-                    .filter(|(_, it)| is_slot(it))
-                    .find(|(_, it)| {
-                        ui.find_up(it.parent(), &mut |it| {
-                            it.cast::<Inspector>().is_some_and(|it| {
-                                it.context().entries.iter().any(|it| it.property_name == "shape")
-                            })
-                        })
-                        .is_some()
-                    })
-                    .unwrap();
-                ui.send(slot, ResourceFieldMessage::Value(model));
+                let all = ui.traverse_iter(ui.find_by_name_from_root(inspector).unwrap().0);
+                let mut rows = all
+                    .filter_map(|it| it.1.cast::<Inspector>())
+                    .flat_map(|it| &it.context().entries);
+                let row = rows.find(|it| it.property_name == "model").unwrap().property_editor;
+                let slot = ui.find(row, &mut |it| it.cast::<ResourceField<Model>>().is_some());
+                ui.send(slot.unwrap().0, ResourceFieldMessage::Value(model));
             });
             assert_eq!(*artist.field("Field").shape, PlantShape::Mesh, "{inspector}");
             assert!((3..30).contains(&artist.blades("Field").len()));

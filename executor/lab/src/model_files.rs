@@ -22,6 +22,24 @@ pub const CARD_OBJ: &str =
     "mtllib card.mtl\no Card\nv 0.5 0 0\nv -0.5 0 0\nv -0.5 1 0\nv 0.5 1 0\n\
                             vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl Leaf\nf 1/1 2/2 -2/-2 -1/-1\n";
 
+/// The same card in FBX 6, 2 m tall by its node's scale, with the picture `leaf.png`.
+pub const CARD_FBX_6: &str = r#"FBXHeaderExtension: { FBXVersion: 6100 }
+Objects: {
+    Model: "Model::Card", "Mesh" {
+        Properties60: { Property: "Lcl Scaling", "Lcl Scaling", "A+",2,2,2 }
+        Vertices: 0.5,0,0,-0.5,0,0,
+            -0.5,1,0,0.5,1,0
+        PolygonVertexIndex: 0,1,2,-4
+    }
+    Material: "Material::Leaf", "" { }
+    Texture: "Texture::Leaf", "TextureVideoClip" { RelativeFilename: "leaf.png" }
+}
+Connections: {
+    Connect: "OO", "Model::Card", "Model::Scene"
+    Connect: "OO", "Material::Leaf", "Model::Card"
+    Connect: "OO", "Texture::Leaf", "Model::Card"
+}"#;
+
 /// Writes a file, and the folders that it is in.
 pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
     fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
@@ -355,21 +373,24 @@ pub fn draco_card() -> Gltf {
 }
 
 /// A file of each kind that has a reader, with its extension.
-pub fn samples() -> [(&'static str, Vec<u8>); 5] {
+pub fn samples() -> [(&'static str, Vec<u8>); 6] {
     let fbx = Fbx::card([0.5; 3], &[("DiffuseColor", "leaf.png")]);
     [
         ("glb", animated_card().to_glb()),
         ("glb", draco_card().to_glb()),
         ("fbx", fbx.to_binary()),
         ("fbx", fbx.to_text().into_bytes()),
+        ("fbx", CARD_FBX_6.into()),
         ("obj", CARD_OBJ.into()),
     ]
 }
 
 /// Loads any bytes as a model, and reads that as a plant and as a prop. Panics where a reader does.
-pub fn try_model(studio: &Studio, extension: &str, bytes: &[u8]) -> bool {
+pub fn try_model(studio: &mut Studio, extension: &str, bytes: &[u8]) -> bool {
     let path = format!("data/tried.{extension}");
     write(&path, bytes);
+    // The engine holds the last model until it has dealt with its loading.
+    studio.update(0.0);
     let model = studio.load_model(&path);
     let error =
         model.as_ref().err().filter(|it| it.contains("has something that Fyrox cannot read"));

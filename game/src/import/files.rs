@@ -20,6 +20,11 @@ const PICTURE_FOLDERS: [&str; 5] = ["tex", "image", "img", "map", "material"];
 const COLOR_SUFFIXES: [&str; 9] =
     ["albedo", "basecolor", "c", "col", "color", "d", "diff", "diffuse", "texture"];
 
+/// Words in the names of maps that hold no colour.
+const OTHER_MAPS: &str =
+    "n nm nrm nor normal bump ao occlusion r rough roughness gloss spec specular metal \
+                          metallic height disp mask alpha opacity preview";
+
 /// How many folders above the model's are searched, and how deep under the highest.
 const LEVELS_UP: usize = 2;
 const LEVELS_DOWN: usize = 5;
@@ -141,10 +146,15 @@ impl ModelFiles {
                 && (has_suffix
                     || model.len() == 1
                     || is_picture_folder(&parts[parts.len().saturating_sub(2)]));
-            let is_for_material = !material.is_empty() && words.ends_with(&material);
+            let is_for_material = !material.is_empty()
+                && material.iter().all(|it| words.contains(it))
+                && !words.iter().any(|word| OTHER_MAPS.split(' ').any(|it| it == word));
+            let is_namesake =
+                |word: &String| word.len() > 2 && model.iter().any(|it| it.starts_with(word));
+            let is_own_color_map = has_suffix && words.first().is_some_and(is_namesake);
             let is_picture = loaders.lock().is_extension_matches_type::<Texture>(path);
-            (is_picture && (is_for_material || is_for_model))
-                .then_some(usize::from(is_for_material) * usize::from(words == material))
+            (is_picture && (is_for_material || is_for_model || is_own_color_map))
+                .then_some(usize::from(is_for_material && words.ends_with(&material)))
         });
         Some(found.await?.file_name()?.to_string_lossy().into())
     }

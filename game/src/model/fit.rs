@@ -36,6 +36,11 @@ struct Suited {
 }
 const PLANTS: Suited = Suited { cover: 0.25, max_density: 1.5, spacing: 0.7 };
 const PROPS: Suited = Suited { cover: 0.03, max_density: 0.3, spacing: 1.1 };
+/// A tree's file is often a metre or two tall, and would make a thicket until its height is set.
+const TREES: Suited = Suited { max_density: 0.05, ..PLANTS };
+
+/// Large models would miss a small level at their cover. Their spacing still keeps them apart.
+const MIN_DENSITY: f32 = 0.002;
 
 /// Sprigs would be lost at that density, so they keep this share of their cover, up to this many.
 const MIN_COVER: f32 = 0.03;
@@ -97,10 +102,16 @@ impl LoadedModel {
     /// Gives a species the density and the spacing that suit its size, where the artist has not set them.
     /// Returns false if the artist's had to be replaced too.
     fn suit(&self, species: &mut Species) -> bool {
-        let (width, suited) = (self.width_of(species), if self.is_prop { PROPS } else { PLANTS });
-        let most =
-            suited.max_density.max(MIN_COVER * suited.cover / (width * width)).min(MAX_DENSITY);
-        let density = rounded((suited.cover / (width * width)).clamp(0.0002, most));
+        let width = self.width_of(species);
+        let suited = match (self.is_prop, self.is_tree) {
+            (true, _) => PROPS,
+            (_, true) => TREES,
+            _ => PLANTS,
+        };
+        let at_cover = |cover: f32| cover / (width * width);
+
+        let most = suited.max_density.max(at_cover(MIN_COVER * suited.cover)).min(MAX_DENSITY);
+        let density = rounded(at_cover(suited.cover).clamp(MIN_DENSITY, most));
         let spacing = rounded(suited.spacing * width).min(100.0);
         if is_still(*species.density, species.mesh.suited_density) {
             (*species.density, species.mesh.suited_density) = (density, Some(density));

@@ -8,20 +8,20 @@ pub(super) enum Kind {
     Prop,
     Tree,
     Plant,
+    /// A plant that is never as tall as a tree.
+    Herb,
 }
 
 /// The first kind that has one of a name's words wins, so a tree stump is a prop.
-const WORDS: [(Kind, &str); 3] = [
+const WORDS: [(Kind, &str); 4] = [
     (
         Kind::Prop,
         "rock stone boulder pebble gravel cliff crag rubble debris litter log stump root firewood driftwood \
          stick plank fence wall gate post brick barrel crate bone skull shell crystal ore prop",
     ),
     (Kind::Tree, "tree oak pine fir spruce birch palm maple willow cypress poplar beech aspen cedar sequoia"),
-    (
-        Kind::Plant,
-        "plant bush shrub hedge grass fern flower leaf leave weed reed herb crop cactus mushroom foliage vine ivy",
-    ),
+        (Kind::Plant, "plant bush shrub hedge leaf leave reed crop cactus foliage vine ivy"),
+    (Kind::Herb, "grass fern flower weed herb mushroom moss clover"),
 ];
 
 /// The plants whose names hold a prop's.
@@ -72,8 +72,10 @@ fn kind_of_name(name: &str) -> Option<Kind> {
 /// no plant's.
 pub(super) fn kind_by_names(path: &str, file: &ModelFile) -> Option<Kind> {
     let among = |names: &[String]| {
-        let kinds: Vec<_> = names.iter().filter_map(|it| kind_of_name(it)).collect();
-        [Kind::Tree, Kind::Plant, Kind::Prop].into_iter().find(|it| kinds.contains(it))
+        // Roots are a prop only as a file of their own.
+        let names = names.iter().filter(|it| !it.to_lowercase().contains("roots"));
+        let kinds: Vec<_> = names.filter_map(|it| kind_of_name(it)).collect();
+        [Kind::Tree, Kind::Plant, Kind::Herb, Kind::Prop].into_iter().find(|it| kinds.contains(it))
     };
     let mut parts = path.rsplit('/');
     let (own, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());

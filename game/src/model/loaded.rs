@@ -67,6 +67,8 @@ pub(crate) struct LoadedModel {
     /// Metres per file unit.
     pub metres: f32,
     pub is_prop: bool,
+    /// Whether its names or its trunks say so, whatever its size.
+    pub is_tree: bool,
     pub material_names: Vec<String>,
     /// A phrase for each picture that it lacks.
     pub problems: Vec<String>,
@@ -202,6 +204,7 @@ impl LoadedModel {
             profiles,
             origins,
             is_prop,
+            is_tree: kind == Some(Kind::Tree),
             mesh_nodes: sources.iter().map(|it| it.node).collect(),
             material_names: file.material_names.clone(),
             problems: file.problems.clone(),

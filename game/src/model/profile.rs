@@ -105,11 +105,13 @@ fn median(mut values: Vec<f32>) -> Option<f32> {
 
 /// The centre of a cluster of points, robust to outliers such as drooping tips.
 fn middle_of(points: &[Vec2]) -> Option<Vec2> {
+    /// Those of four cards, whose diagonals crowd one end of each.
+    const FEW_POINTS: usize = 16;
     let along = |axis: usize| median(points.iter().map(|it| it[axis]).collect());
     let rough = Vec2::new(along(0)?, along(1)?);
     let spread = median(points.iter().map(|it| (it - rough).norm()).collect())?;
-    let near =
-        Rect::around(points.iter().copied().filter(|it| (it - rough).norm() <= 2.5 * spread))?;
+    let is_near = |it: &Vec2| points.len() <= FEW_POINTS || (it - rough).norm() <= 2.5 * spread;
+    let near = Rect::around(points.iter().copied().filter(is_near))?;
     Some((near.min + near.max) / 2.0)
 }
 

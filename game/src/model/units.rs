@@ -26,13 +26,17 @@ pub(super) fn metres_per_unit(
         return 1.0;
     };
     let size = size_of(largest);
-    let may_be_tall = is_tree || !is_prop && largest.is_like_a_tree();
-    let is_plausible = |metres: &f32| {
-        PLAUSIBLE_SIZES.contains(&(size * metres))
-            && (size * metres < MAX_BUSH_HEIGHT || may_be_tall)
+    let most = match kind {
+        Some(Kind::Herb) => TREE_HEIGHT,
+        _ if is_tree || !is_prop && largest.is_like_a_tree() => f32::MAX,
+        _ => MAX_BUSH_HEIGHT,
     };
+    let is_plausible =
+        |metres: &f32| PLAUSIBLE_SIZES.contains(&(size * metres)) && size * metres < most;
     let declared = declared.filter(|it| size * it >= MIN_DECLARED[usize::from(!is_tree)]);
     let of_a_tree = [0.01, 0.1, 0.001].into_iter().filter(|it| is_tree && size * it >= TREE_HEIGHT);
-    let mut units = declared.into_iter().chain([1.0]).chain(of_a_tree).chain([0.01, 0.001]);
+    let least = if kind == Some(Kind::Herb) { MIN_DECLARED[1] } else { 0.0 };
+    let small_units = [0.01, 0.001].into_iter().filter(|it| size * it >= least);
+    let mut units = declared.into_iter().chain([1.0]).chain(of_a_tree).chain(small_units);
     units.find(is_plausible).unwrap_or(KNEE_HIGH / size)
 }

@@ -347,8 +347,9 @@ fn no_damage_to_a_file_makes_a_reader_panic() {
     in_own_project(|| {
         let rounds = std::env::var("GRASS_FUZZ_ROUNDS").map_or(600, |it| it.parse().unwrap());
         fyrox::core::log::Log::enable_writing_to_stdout(false);
-        let (studio, samples, mut random) = (Studio::empty(), samples(), Pcg32::seed_from_u64(29));
-        assert!(samples.iter().all(|(extension, bytes)| try_model(&studio, extension, bytes)));
+        let (mut studio, samples, mut random) =
+            (Studio::empty(), samples(), Pcg32::seed_from_u64(29));
+        assert!(samples.iter().all(|(extension, bytes)| try_model(&mut studio, extension, bytes)));
         let mut grown = 0;
         for _ in 0..rounds {
             let (extension, mut bytes) = samples.choose(&mut random).unwrap().clone();
@@ -364,8 +365,36 @@ fn no_damage_to_a_file_makes_a_reader_panic() {
                     _ => bytes[at] = *[0, 0x7f, 0xff, random.gen()].choose(&mut random).unwrap(),
                 }
             }
-            grown += usize::from(try_model(&studio, extension, &bytes));
+            grown += usize::from(try_model(&mut studio, extension, &bytes));
         }
         assert!((rounds / 20..rounds).contains(&grown), "{grown}");
+    });
+}
+
+#[test]
+fn an_fbx_6_file_keeps_its_mesh_its_scale_and_its_picture() {
+    in_own_project(|| {
+        write("data/old.fbx", CARD_FBX_6);
+        let mut studio = Studio::empty();
+        let model = studio.load_model("data/old.fbx").unwrap();
+        assert_eq!(corners_of(&model), [card_corners()]);
+        assert_eq!(species_of(model).height.max, 2.3);
+        assert!(warnings_of(&mut studio, "data/old.fbx").contains("leaf.png"));
+    });
+}
+
+#[test]
+fn a_name_tells_a_toy_tree_from_a_bush_and_a_giant_mushroom_from_a_tree() {
+    in_own_project(|| {
+        let studio = Studio::empty();
+        let [tree, bush, mushroom, rock] = [("tree", 1), ("bush", 1), ("mushroom", 3), ("rock", 9)]
+            .map(|(name, scale)| {
+                let (mut file, path) = (Gltf::card(), format!("data/{name}.glb"));
+                file.json["nodes"][0]["scale"] = json!([scale, scale, scale]);
+                file.write(&path);
+                species_of(studio.load_model(&path).unwrap())
+            });
+        assert!(tree.height == bush.height && *tree.density < *bush.density / 4.0);
+        assert!(mushroom.height.max < 1.0 && rock.height.max > 9.0 && *rock.density > 0.001);
     });
 }

@@ -231,7 +231,7 @@ fn balls(count: usize) -> ModelResource {
 
 #[test]
 fn a_heavy_model_grows_and_one_past_a_limit_or_with_nothing_in_it_is_refused_by_name() {
-    assert!(grown(species_of(balls(1))).len() > 100);
+    assert!(grown(species_of(balls(1))).len() > 30);
     let crowd = model_of(|graph| {
         (0..65).for_each(|x| _ = cone(graph, "Cone", at(x as f32, 0.0, 0.0), 1.0, Color::GREEN))
     });

@@ -86,7 +86,9 @@ fn adding_removing_reordering_and_renaming_species_moves_no_other_plant() {
 
         let list = &mut studio.field(node).species;
         assert!(list.len() >= 5, "{name}");
-        let removed = list.remove(1).id();
+        // Other plants keep out of a prop's footprint.
+        let is_prop = *list[1].mesh.habit == fyrox_grass::PlantHabit::Prop;
+        let removed = list.remove(usize::from(!is_prop)).id();
         list.reverse();
         list[0].rename("Renamed");
         list.insert(1, Species::named("Newcomer"));

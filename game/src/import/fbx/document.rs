@@ -6,7 +6,8 @@ use fyrox_grass_core::math::Vec3;
 use std::{borrow::Cow, io::Read};
 
 pub(super) const MAGIC: &[u8] = b"Kaydara FBX Binary";
-const HEADER_BYTES: usize = 27;
+/// After the magic come a flag for big-endian numbers, and the version.
+const BYTE_ORDER_AT: usize = 22;
 
 /// From this version a record's sizes have 64 bits.
 const WIDE_VERSION: u64 = 7500;
@@ -58,14 +59,17 @@ impl<'a> Record<'a> {
         self.children.iter().find(|it| it.is(name))
     }
 
-    pub fn text(&self, index: usize) -> Cow<'a, str> {
+    /// Empty unless the value is a text.
+    pub fn bytes(&self, index: usize) -> &'a [u8] {
         match self.values.get(index) {
-            // A binary name has its class after a null.
-            Some(Value::Bytes(it)) => {
-                String::from_utf8_lossy(it.split(|it| *it == 0).next().unwrap_or(it))
-            }
-            _ => "".into(),
+            Some(Value::Bytes(it)) => it,
+            _ => &[],
         }
+    }
+
+    pub fn text(&self, index: usize) -> Cow<'a, str> {
+        // A binary name has its class after a null.
+        String::from_utf8_lossy(self.bytes(index).split(|it| *it == 0).next().unwrap_or_default())
     }
 
     /// The first value of a child.
@@ -146,6 +150,8 @@ fn scalar(kind: u8, bytes: &[u8]) -> Value<'static> {
 struct Reader<'a> {
     bytes: &'a [u8],
     at: usize,
+    /// Macs wrote such files until 2006, when the format had no arrays.
+    is_big_endian: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -160,8 +166,13 @@ impl<'a> Reader<'a> {
         self.take(count).unwrap_or_default()
     }
 
+    fn bits(&mut self, bytes: usize) -> Option<u64> {
+        let bits = little_endian(self.take(bytes)?);
+        Some(if self.is_big_endian { bits.swap_bytes() >> (64 - 8 * bytes) } else { bits })
+    }
+
     fn size(&mut self, bytes: usize) -> Option<usize> {
-        little_endian(self.take(bytes)?).try_into().ok()
+        self.bits(bytes)?.try_into().ok()
     }
 
     fn binary_value(&mut self) -> Option<Value<'a>> {
@@ -172,7 +183,10 @@ impl<'a> Reader<'a> {
                     (self.size(4)?, self.size(4)? == 1, self.size(4)?);
                 Some(Value::Array { kind, count, is_deflated, bytes: self.take(length)? })
             }
-            kind => Some(scalar(kind, self.take(size_of_kind(kind)?)?)),
+            kind => {
+                let size = size_of_kind(kind)?;
+                Some(scalar(kind, &self.bits(size)?.to_le_bytes()[..size]))
+            }
         }
     }
 
@@ -253,11 +267,12 @@ impl<'a> Reader<'a> {
 pub(super) fn parse(bytes: &[u8]) -> Outcome<Record<'_>> {
     let children = match bytes.starts_with(MAGIC) {
         true => {
-            let version = little_endian(bytes.get(HEADER_BYTES - 4..HEADER_BYTES).ok_or(DAMAGED)?);
-            let width = if version < WIDE_VERSION { 4 } else { 8 };
-            Reader { bytes, at: HEADER_BYTES }.binary_records(bytes.len(), width, 0)
+            let is_big_endian = bytes.get(BYTE_ORDER_AT) == Some(&1);
+            let mut reader = Reader { bytes, at: BYTE_ORDER_AT + 1, is_big_endian };
+            let width = if reader.bits(4).ok_or(DAMAGED)? < WIDE_VERSION { 4 } else { 8 };
+            reader.binary_records(bytes.len(), width, 0)
         }
-        false => Reader { bytes, at: 0 }.text_records(0),
+        false => Reader { bytes, at: 0, is_big_endian: false }.text_records(0),
     };
     Ok(Record { children: children.ok_or(DAMAGED)?, ..Default::default() })
 }

@@ -1,6 +1,7 @@
-//! Autodesk FBX, from 2011 on.
+//! Autodesk FBX.
 
 mod document;
+mod legacy;
 mod materials;
 mod meshes;
 mod nodes;
@@ -33,7 +34,8 @@ fn color_space(root: &Record) -> ColorSpace {
         .iter()
         .flat_map(|it| &it.children)
         .filter(|it| it.text(0).ends_with("ApplicationName"));
-    let mut names = programs.map(|it| it.text(4)).chain(header.map(|it| it.text_of("Creator")));
+    let creators = header.into_iter().chain([root]).map(|it| it.text_of("Creator"));
+    let mut names = programs.map(|it| it.text(4)).chain(creators);
     match names.any(|it| it.contains("Blender") || it.contains("Maya")) {
         true => ColorSpace::Linear,
         false => ColorSpace::Srgb,
@@ -53,16 +55,21 @@ fn notes_of(root: &Record) -> FileNotes {
 pub(super) async fn import(files: &ModelFiles, bytes: &[u8]) -> Outcome<Scene> {
     let text = (!bytes.starts_with(document::MAGIC)).then(|| encoding_rs::UTF_8.decode(bytes).0);
     let bytes = text.as_deref().map_or(bytes, str::as_bytes);
-    let root = document::parse(bytes)?;
+    let mut root = document::parse(bytes)?;
+    legacy::upgrade(&mut root)?;
     let (objects, space, mut pictures) =
         (Objects::of(&root)?, color_space(&root), Pictures::default());
     let read = |at| (Some(at), materials::material_of(&objects, at, space, &mut pictures));
     let mut materials: FxHashMap<_, _> = objects.of_class("Material").map(read).collect();
+    let lacks_material = |model| objects.within(model, "Material").next().is_none();
+    if objects.of_class("Model").any(lacks_material) {
+        let mut plain = FileMaterial::standard("", space);
+        plain.notes.shows_vertex_colors = true;
+        materials.insert(None, plain);
+    }
     for material in materials.values_mut() {
         material.guess_picture(files, &mut pictures).await;
     }
-    materials.entry(None).or_insert(FileMaterial::standard("", space)).notes.shows_vertex_colors =
-        true;
     let pictures = pictures.load(files).await;
     let finished: FxHashMap<_, _> =
         materials.iter().map(|(at, it)| (*at, it.finish(&pictures))).collect();

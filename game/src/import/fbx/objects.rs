@@ -5,9 +5,6 @@ use crate::import::Outcome;
 use fyrox::fxhash::FxHashMap;
 use std::borrow::Cow;
 
-/// The first with numbered objects.
-const MIN_VERSION: i64 = 7000;
-
 pub(super) struct Objects<'a> {
     pub all: &'a [Record<'a>],
     /// For each object: those that are connected to it, each with the name of the property that it sets.
@@ -16,13 +13,6 @@ pub(super) struct Objects<'a> {
 
 impl<'a> Objects<'a> {
     pub fn of(root: &'a Record<'a>) -> Outcome<Self> {
-        let version =
-            root.child("FBXHeaderExtension").and_then(|it| it.child("FBXVersion")?.integer(0));
-        if let Some(version @ ..MIN_VERSION) = version {
-            return Err(format!(
-                "it has the FBX version {version}, from before 2011. Export it again"
-            ));
-        }
         let all = &root.child("Objects").ok_or("it is damaged, or no FBX file")?.children;
         let indices: FxHashMap<_, _> =
             all.iter().zip(0..).filter_map(|(it, at)| Some((it.integer(0)?, at))).collect();

@@ -44,10 +44,17 @@ impl PlainCopy<'_> {
             return Ok(None);
         }
         let floats = normalised(accessor, self.buffers.read(accessor, self.budget)?)?;
-        self.accessors.push(json!({
+        let mut copy = json!({
             "bufferView": 0, "byteOffset": 4 * self.floats.len(), "count": floats.len() / width,
-            "componentType": FLOAT, "type": if width == 1 { json!("SCALAR") } else { accessor["type"].clone() },
-        }));
+            "componentType": FLOAT, "type": accessor["type"],
+        });
+        // The engine takes an animation's length from the bounds of its times.
+        if width == 1 {
+            let bound = |pick: fn(f32, f32) -> f32| json!([floats.iter().copied().reduce(pick)]);
+            (copy["type"], copy["min"], copy["max"]) =
+                (json!("SCALAR"), bound(f32::min), bound(f32::max));
+        }
+        self.accessors.push(copy);
         self.floats.extend(floats);
         Ok(Some(self.accessors.len() - 1))
     }
