@@ -65,7 +65,9 @@ mod plugin;
 
 pub use dim2::{FoliageView, Plant2d};
 pub use error::GrassError;
-pub use field::{Blade, FieldView, GrassSample, GrassSurface, Harvest, ModelPlant, SpeciesSample};
+pub use field::{
+    Blade, FieldView, GrassSample, GrassSurface, Harvest, ModelPlant, PlantFilter, SpeciesSample,
+};
 pub use interaction::{Cut, GrassEvent, GrassMessage, Impact, Ripple};
 pub use paint::{
     Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, PlantPlacement, SpeciesPaint, Stroke,

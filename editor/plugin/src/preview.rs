@@ -42,6 +42,7 @@ impl Preview {
             self.quality.scatter_budget = Some(SCATTER_BUDGET);
             grass.set_quality(self.quality);
             grass.set_debug_view(self.debug_view);
+            grass.set_storing_bakes(true);
             let stats = grass.stats();
             self.is_settling = stats.ripples + stats.chunks_waiting > 0;
             self.surface_progress = stats.surface_progress;

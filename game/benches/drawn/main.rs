@@ -2,8 +2,11 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod edits;
 mod flight;
 mod foliage;
+mod forest;
+mod level;
 mod planet;
 mod thinning;
 mod wood;
@@ -13,9 +16,12 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const ALL: [(&str, fn()); 5] = [
+const ALL: [(&str, fn()); 8] = [
+    ("edits", edits::main),
     ("flight", flight::main),
     ("foliage", foliage::main),
+    ("forest", forest::main),
+    ("level", level::main),
     ("planet", planet::main),
     ("thinning", thinning::main),
     ("wood", wood::main),

@@ -8,8 +8,11 @@
 pub mod error;
 pub mod frame_map;
 pub mod math;
+pub mod shared_map;
 pub mod simd;
 pub mod task;
+
+pub mod job;
 
 pub mod facet;
 pub mod noise;

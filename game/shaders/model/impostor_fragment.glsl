@@ -1,38 +1,40 @@
 // An impostor's surface, blended from the four nearest atlas frames.
 
 in vec2 impostorUv;
-flat in vec4 impostorFrames;
-flat in vec3 impostorBlock;
-flat in vec3 impostorRight;
-flat in vec3 impostorToward;
+in vec4 impostorFrames;
+in vec3 impostorBlock;
+in vec3 impostorRight;
+in vec3 impostorToward;
 
 PlantSurface plant_surface() {
-    vec2 frameSize = 1.0 / (grass_atlas_blocks * vec2(2.0 * GRASS_AZIMUTHS, GRASS_ELEVATIONS));
+    vec2 frameSize = 1.0 / (grass_atlas_blocks * vec2(GRASS_AZIMUTHS, GRASS_ELEVATIONS));
     // The mip follows the finer axis, or a slender tree would blur along its height.
     float pixels = min(length(dFdx(impostorUv)), length(dFdy(impostorUv))) * grass_frame_side;
     float mip = clamp(log2(max(pixels, 1.0)), 0.0, grass_last_mip);
     plant_fade();
-    float edge = 0.5 * exp2(ceil(mip)) / grass_frame_side;
+    float edge = 0.5 * exp2(max(ceil(mip), grass_form_mip)) / grass_frame_side;
     vec2 within = impostorBlock.xy + clamp(impostorUv, edge, 1.0 - edge);
     vec4 color = vec4(0.0), form = vec4(0.0);
-    for (int corner = 0; corner < 4; ++corner) {
-        vec2 next = vec2(corner & 1, corner >> 1), shares = mix(1.0 - impostorFrames.zw, impostorFrames.zw, next);
-        if (shares.x * shares.y <= 0.0) continue;
+        // Only the frames that have a share are read: one, two or four.
+    ivec2 blends = ivec2(greaterThan(impostorFrames.zw, vec2(1e-3)));
+    for (int corner = 0; corner < 1 << (blends.x + blends.y); ++corner) {
+        vec2 next = vec2(corner & blends.x, corner >> blends.x), shares = mix(1.0 - impostorFrames.zw, impostorFrames.zw, next);
         vec2 frame = impostorFrames.xy + next;
         vec2 uv = (within + vec2(mod(frame.x + 0.25, GRASS_AZIMUTHS) - 0.25, frame.y)) * frameSize;
-        vec4 texel = textureLod(grassAtlas, uv, mip);
+        vec4 texel = textureLod(grassColors, uv, mip);
         float weight = shares.x * shares.y * (texel.a + 1e-3);
         color += vec4(texel.rgb, 1.0) * weight;
-        form += textureLod(grassAtlas, uv + vec2(GRASS_AZIMUTHS * frameSize.x, 0.0), mip) * weight;
+        form += textureLod(grassForms, uv, max(mip - grass_form_mip, 0.0)) * weight;
     }
     // The alpha cutoff is under a half, since blended frames overlap only in part.
     if (color.a < 0.45) discard;
     form /= color.a;
 
-    // Writes the baked depth, so that it meets the ground and takes shadows like the mesh.
-    vec3 position = plantPosition + plant_toObserver(plantPosition) * ((form.a - 0.5) * impostorBlock.z - grass_shadow_offset * impostorBlock.z);
+        vec3 position = plantPosition + plant_toObserver(plantPosition) * ((form.a - 0.5) * impostorBlock.z - grass_shadow_offset * impostorBlock.z);
+#ifdef GRASS_DEEP
     vec4 clip = fyrox_cameraData.viewProjectionMatrix * vec4(position, 1.0);
     gl_FragDepth = clamp(0.5 + 0.5 * clip.z / max(clip.w, 1e-6), 0.0, 1.0);
+#endif
 
     vec2 turn = form.xy * 2.0 - 1.0;
     vec3 normal = impostorRight * turn.x + cross(impostorToward, impostorRight) * turn.y + impostorToward * sqrt(max(0.75 - dot(turn, turn), 0.05));

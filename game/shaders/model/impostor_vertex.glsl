@@ -1,20 +1,20 @@
 // A vertex of an impostor's billboard, and the atlas frames (model/bake.rs) that it shows.
 
-layout(location = 0) in vec4 corner;  // X and Y as 0 or 1, then its plant's number
+layout(location = 0) in vec2 quadCorner;  // its corner, then its plant's number
 
 out vec2 impostorUv;
 // The first azimuth and elevation, and how far toward the next of each.
-flat out vec4 impostorFrames;
+out vec4 impostorFrames;
 // The corner of its variant's block, in frames; and the depth that it spans, in metres.
-flat out vec3 impostorBlock;
-flat out vec3 impostorRight;
-flat out vec3 impostorToward;
+out vec3 impostorBlock;
+out vec3 impostorRight;
+out vec3 impostorToward;
 
 void main() {
-    int first = 2 * int(corner.z);
-    ivec2 texel = ivec2(first % GRASS_TEXELS_PER_ROW, first / GRASS_TEXELS_PER_ROW);
-    vec4 look = texelFetch(grassPlants, texel + ivec2(1, 0), 0);
-    Plant plant = plant_read(texelFetch(grassPlants, texel, 0), look);
+        int address = int(grass_first_texel) + 2 * int(quadCorner.y);
+    vec2 corner = vec2(int(quadCorner.x) & 1, int(quadCorner.x) >> 1);
+    vec4 look = plant_texel(grassPlants, address + 1);
+    Plant plant = plant_read(plant_texel(grassPlants, address), look);
     vec3 centre = plant.root + plant.axes[1] * (0.5 * plant.height);
 
     // Mirrors render/models/detail.rs: thinned plants fade, and the rest widen to compensate.
@@ -31,19 +31,28 @@ void main() {
     float rise = clamp(own.y, 0.0, 1.0), radius = grass_look_radius(look);
     vec2 frames = vec2(fract(atan(level.x, level.y) * 0.15915494) * GRASS_AZIMUTHS, min(rise, 0.9999) * (GRASS_ELEVATIONS - 1.0));
     // Blending two frames blurs them, so each is shown alone for a while.
-    impostorFrames = vec4(floor(frames), smoothstep(0.15, 0.85, fract(frames)));
+        vec2 first = floor(frames + 0.15);
+    impostorFrames = vec4(first, smoothstep(0.15, 0.85, frames - first));
     impostorToward = toward;
     impostorRight = plant.axes * vec3(level.y, 0.0, -level.x);
 
     float variant = grass_look_variant(look), row = floor((variant + 0.5) / grass_atlas_blocks.x);
-    vec2 block = vec2(variant - row * grass_atlas_blocks.x, row) * vec2(2.0 * GRASS_AZIMUTHS, GRASS_ELEVATIONS);
+    vec2 block = vec2(variant - row * grass_atlas_blocks.x, row) * vec2(GRASS_AZIMUTHS, GRASS_ELEVATIONS);
     impostorBlock = vec3(block, 2.0 * length(vec2(radius, 0.5)) * GRASS_FRAME_MARGIN * plant.height);
-    impostorUv = corner.xy;
+        impostorUv = corner;
+#ifndef GRASS_DEEP
+    // Seen from above, the quad's foot would dip under the ground, so its depth is that of a nearer plane.
+    float forward = radius * length(own.xz) * min(0.3 + 2.0 * rise, 1.0) * plant.height;
+#endif
 
     radius *= min(exp2(0.5 * missing), GRASS_MAX_WIDENING);
-    vec2 side = (corner.xy * 2.0 - 1.0) * vec2(radius, 0.5 * length(own.xz) + radius * abs(own.y)) * GRASS_FRAME_MARGIN;
+    vec2 side = (corner * 2.0 - 1.0) * vec2(radius, 0.5 * length(own.xz) + radius * abs(own.y)) * GRASS_FRAME_MARGIN;
     vec3 offset = impostorRight * side.x + cross(toward, impostorRight) * side.y + plant.axes[1] * 0.5;
     float gust;
     offset += plant_lean(plant, gust) * (0.8 * clamp(dot(offset, plant.axes[1]), 0.0, 1.0));
     plant_emit(plant.root + offset * (plantFade.y > 0.0 ? plant.height : 0.0));
+#ifndef GRASS_DEEP
+    vec4 nearer = fyrox_cameraData.viewProjectionMatrix * vec4(plantPosition + toward * forward, 1.0);
+    gl_Position.z = nearer.z / max(nearer.w, 1e-6) * gl_Position.w;
+#endif
 }

@@ -4,8 +4,8 @@ in vec2 meshUv;
 in vec3 meshNormal;
 in vec4 meshOutward;
 in vec4 meshColor;
-flat in vec4 meshMaps;
-flat in vec4 meshFlags;
+in vec4 meshMaps;
+in vec4 meshFlags;
 
 PlantSurface plant_surface() {
     // A little sharper than the usual mip, since most leaves are seen aslant.

@@ -5,7 +5,7 @@
         (name: "fyrox_instanceData", kind: PropertyGroup([]), binding: 0),
         (name: "fyrox_cameraData", kind: PropertyGroup([]), binding: 1),
         (name: "fyrox_lightData", kind: PropertyGroup([]), binding: 2),
-        (name: "fyrox_boneMatrices", kind: PropertyGroup([]), binding: 3),
+        
     ],
     passes: [
         (

@@ -1,14 +1,17 @@
 // What the vertices of a mesh and of an impostor share: their plant, its sway and its colour.
 // render/models/layout.rs defines the values of one draw, and how to read a plant's words.
 
+// No varying is `flat`, which costs ANGLE a geometry shader on Direct3D, and new indices on Metal.
 out vec3 plantPosition;
+// The petals' colour, and whether the species has any.
+out vec4 plantPetals;
 // The dither range in which this LOD shows.
-flat out vec2 plantFade;
+out vec2 plantFade;
 // What multiplies its colour, and the tint that is laid over that.
-flat out vec3 plantShade;
-flat out vec4 plantTint;
+out vec3 plantShade;
+out vec4 plantTint;
 // The root's Y, 1 / height, and how much darker the foot is.
-flat out vec3 plantCrown;
+out vec3 plantCrown;
 
 struct Plant {
     vec3 root;
@@ -19,6 +22,10 @@ struct Plant {
 
 float grass_bits(float word, int first, int count) {
     return float(int((floatBitsToUint(word) >> uint(first)) & ((1u << uint(count)) - 1u)));
+}
+
+vec4 plant_texel(highp sampler2D texels, int address) {
+    return texelFetch(texels, ivec2(address & (GRASS_TEXELS_PER_ROW - 1), int(uint(address) / uint(GRASS_TEXELS_PER_ROW))), 0);
 }
 
 // GLSL promises sine only within half a turn of 0.
@@ -52,7 +59,9 @@ Plant plant_read(vec4 place, vec4 look) {
     plantTint = tint + vec4(grass_patch_color, 1.0) * (patchy * (1.0 - tint.a));
     vec2 own = (fract(plant.random * vec2(13.0, 29.0)) - 0.5) * grass_variation;
     plantShade = 1.0 + 0.25 * own.x + vec3(0.12, 0.0, -0.1) * own.y;
-    // The engine's shadows end at 64 m by default.
+        int petal = int(fract(plantShade.g * 61.0) * float(textureSize(grassPetals, 0).x));
+    plantPetals = vec4(texelFetch(grassPetals, ivec2(petal, 0), 0).rgb, grass_has_petals);
+// The engine's shadows end at 64 m by default.
     float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root));
     plantCrown = vec3(plant.root.y, 1.0 / max(plant.height, 1e-4), grass_crown_shade * far * smoothstep(1.0, 4.0, plant.height));
     return plant;

@@ -1,10 +1,11 @@
 // What the fragments of a mesh and of an impostor share: the fade, the colour and the light.
 
 in vec3 plantPosition;
-flat in vec2 plantFade;
-flat in vec3 plantShade;
-flat in vec4 plantTint;
-flat in vec3 plantCrown;
+in vec4 plantPetals;
+in vec2 plantFade;
+in vec3 plantShade;
+in vec4 plantTint;
+in vec3 plantCrown;
 
 struct PlantSurface {
     vec3 position;
@@ -31,10 +32,7 @@ vec3 plant_color(PlantSurface surface) {
     // A petal is bright, and has as much red or blue as green.
     float value = max(max(color.r, color.g), color.b);
     float petal = smoothstep(0.85, 0.97, max(color.r, color.b) / max(color.g, 0.01)) * smoothstep(0.45, 0.6, value);
-#ifdef GRASS_PETALS
-    vec3 petals = textureLod(grassPetals, vec2(fract(plantShade.g * 61.0), 0.5), 0.0).rgb;
-    color = mix(color, petals * (0.3 + 0.7 * value), petal);
-#endif
+    color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal * plantPetals.a);
     // Bark keeps its colour.
     vec4 tint = plantTint * max(surface.leaf, smoothstep(1.0, 1.15, color.g / max(color.r, 0.01)));
     color = color * (1.0 - tint.a) + tint.rgb * (1.6 * dot(color, vec3(0.3, 0.55, 0.15)));

@@ -1,7 +1,9 @@
 //! Code specific to Fyrox 1.0.1: change detection, resource access and workarounds.
 
+mod asset_files;
 mod backdrop;
 mod cpu_cache;
+mod gpu_only;
 
 #[cfg(test)]
 pub(crate) mod glslang;
@@ -21,8 +23,10 @@ mod versions;
 mod warm_up;
 mod warning_log;
 
+pub(crate) use asset_files::{read_file, read_files_with};
 pub(crate) use backdrop::FarDepthClear;
 pub(crate) use cpu_cache::{prefetch_node, AHEAD};
+pub(crate) use gpu_only::GpuOnlyTexture;
 pub(crate) use guard::FormatGuard;
 pub(crate) use lines::{read_lines, write_lines};
 pub(crate) use memory_io::{scene_of, MemoryIo};

@@ -6,17 +6,26 @@ use fyrox::{
     renderer::cache::shader::RenderPassContainer,
 };
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     rc::{Rc, Weak},
 };
 
 thread_local! {
     /// A graphics context belongs to its thread, and a node must be free to leave it.
     static SERVER: RefCell<Option<Weak<dyn GraphicsServer>>> = const { RefCell::new(None) };
+    static CONTEXTS: Cell<u32> = const { Cell::new(0) };
 }
 
 pub(crate) fn compile_with(server: &SharedGraphicsServer) {
-    SERVER.set(Some(Rc::downgrade(server)));
+    let earlier = SERVER.replace(Some(Rc::downgrade(server)));
+    if earlier.is_some_and(|it| !it.ptr_eq(&Rc::downgrade(server))) {
+        CONTEXTS.set(CONTEXTS.get() + 1);
+    }
+}
+
+/// Changes when a new graphics context takes the place of the last, as when a game is resumed.
+pub(super) fn context_number() -> u32 {
+    CONTEXTS.get()
 }
 
 /// `None` while no renderer is known.

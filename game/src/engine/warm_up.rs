@@ -1,8 +1,9 @@
-//! Has the engine compile shaders before they are needed, and keep them. It compiles one at its
-//! first draw, and drops it after a minute without any, so each gets an empty draw now and then.
+//! Has shaders compiled before they are needed, and keeps them and their textures on the GPU. The engine
+//! compiles a shader at its first draw, and drops it or a texture after a minute without any. Many drivers
+//! finish compiling only when a triangle is drawn.
 
 use fyrox::{
-    core::{algebra::Matrix4, sparse::AtomicIndex},
+    core::{algebra::Matrix4, math::TriangleDefinition, sparse::AtomicIndex},
     graphics::ElementRange,
     material::{shader::ShaderResource, Material, MaterialResource},
     renderer::bundle::{RenderContext, SurfaceInstanceData},
@@ -14,37 +15,77 @@ use fyrox::{
 
 const SECONDS_APART: f32 = 20.0;
 
+const PASSES: [&str; 4] = ["GBuffer", "DirectionalShadow", "SpotShadow", "PointShadow"];
+
 pub(crate) struct WarmUp {
+    /// One triangle, with no area.
     surface: SurfaceResource,
-    drawn_at: f32,
+    kept_at: f32,
+    /// For each pass, the new shaders that have not drawn in it.
+    pending: [Vec<ShaderResource>; PASSES.len()],
 }
 
 impl Default for WarmUp {
     fn default() -> Self {
-        let surface = SurfaceResource::new_embedded(SurfaceData::make_quad(&Matrix4::identity()));
-        Self { surface, drawn_at: 0.0 }
+        let mut data = SurfaceData::make_quad(&Matrix4::identity());
+        data.geometry_buffer.set_triangles(vec![TriangleDefinition([0; 3])]);
+        Self {
+            surface: SurfaceResource::new_embedded(data),
+            kept_at: 0.0,
+            pending: Default::default(),
+        }
     }
 }
 
 impl WarmUp {
-    pub fn draw<'a>(
+    /// Call for each camera. New shaders draw a triangle in each pass if `is_thorough`. `materials` are those
+    /// whose textures must stay.
+    pub fn keep<'a>(
         &mut self,
         shaders: impl Iterator<Item = &'a ShaderResource>,
+        materials: impl Iterator<Item = Material>,
+        is_thorough: bool,
         ctx: &mut RenderContext,
     ) {
-        let is_due = (ctx.elapsed_time - self.drawn_at).abs() > SECONDS_APART;
+        let is_due = (ctx.elapsed_time - self.kept_at).abs() > SECONDS_APART;
         if is_due {
-            self.drawn_at = ctx.elapsed_time;
+            self.kept_at = ctx.elapsed_time;
+            materials.for_each(|it| self.push(it, 0, ctx));
         }
-        let is_compiled = |shader: &ShaderResource| {
-            let index = shader.state().data_ref().map(|shader| shader.cache_index.get());
-            index != Some(AtomicIndex::UNASSIGNED_INDEX)
+        for shader in shaders {
+            let state = shader.state();
+            let Some(data) = state.data_ref() else { continue };
+            let is_new = data.cache_index.get() == AtomicIndex::UNASSIGNED_INDEX;
+            for (pending, pass) in
+                self.pending.iter_mut().zip(PASSES).filter(|_| is_new && is_thorough)
+            {
+                if data.definition.passes.iter().any(|it| it.name == pass)
+                    && !pending.contains(shader)
+                {
+                    pending.push(shader.clone());
+                }
+            }
+            drop(state);
+            if is_new || is_due {
+                self.push(Material::from_shader(shader.clone()), 0, ctx);
+            }
+        }
+    }
+
+    /// Call for each pass.
+    pub fn draw(&mut self, ctx: &mut RenderContext) {
+        let Some(pass) = PASSES.iter().position(|it| *it == ctx.render_pass_name.as_str()) else {
+            return;
         };
-        for shader in shaders.filter(|shader| is_due || !is_compiled(shader)) {
-            let material = MaterialResource::new_embedded(Material::from_shader(shader.clone()));
-            let element_range = ElementRange::Specific { offset: 0, count: 0 };
-            let instance = SurfaceInstanceData { element_range, ..Default::default() };
-            ctx.storage.push(&self.surface, &material, RenderPath::Deferred, u64::MAX, instance);
+        for shader in std::mem::take(&mut self.pending[pass]) {
+            self.push(Material::from_shader(shader), 1, ctx);
         }
+    }
+
+    fn push(&self, material: Material, count: usize, ctx: &mut RenderContext) {
+        let element_range = ElementRange::Specific { offset: 0, count };
+        let instance = SurfaceInstanceData { element_range, ..Default::default() };
+        let material = MaterialResource::new_embedded(material);
+        ctx.storage.push(&self.surface, &material, RenderPath::Deferred, u64::MAX, instance);
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     engine::RectExt,
     ground::track_ground,
     interaction::Cut,
-    paint::PaintState,
+    paint::{PaintState, PlantEdits},
     scatter::{AreaChanges, AreaContext, InstanceSet, Orientation},
     settings::{PlantId, SiteSettings},
     state::Cuts,
@@ -53,12 +53,17 @@ pub(super) struct Facet {
     /// `site.to_world` in the last update.
     pub was_at: Isometry3<f32>,
     pub solid_changes: SolidChanges,
+    /// Whether the last update changed its species, its plants or its place.
+    pub has_changed: bool,
+    is_shifted: bool,
     /// Whether its rows have changed since its field's script was told.
     pub has_new_rows: bool,
     /// The plants of its rows that the script's edits name as format 2 did, with their present ids.
     pub renamed: Vec<(PlantId, PlantId)>,
     /// Where rows have stood that are not loaded, if it has bushes.
     pub absent_rows: Vec<Rect>,
+    /// The edits, the signature and whether it had bushes, when its rows were last linked.
+    linked: Option<(PlantEdits, u64, bool)>,
     /// `None` before the first update.
     surface_revision: Option<u64>,
     /// Hash of the species, surface and span that areas are placed by.
@@ -73,9 +78,12 @@ impl Facet {
             populations: Vec::new(),
             was_at: Isometry3::identity(),
             solid_changes: SolidChanges::default(),
+            has_changed: false,
+            is_shifted: false,
             has_new_rows: false,
             renamed: Vec::new(),
             absent_rows: Vec::new(),
+            linked: None,
             surface_revision: None,
             signature: 0,
         }
@@ -136,13 +144,18 @@ impl Facet {
                 .any(|it| it.id == instances.id && it.scatter != *instances.scatter())
         };
         if is_edited || areas.has_new_rows || self.site.instance_sets.iter().any(has_moved) {
-            self.sync_plants(settings);
+            self.sync_plants(settings, areas.has_new_rows);
         }
         if self.site.cuts.cuts_models_by_texel && !field.is_loading {
             take_cuts_from_texels(&mut self.site, &self.populations);
         }
         spread_changes(&mut self.site, &mut self.populations);
         self.note_solid_changes(is_edited);
+        self.has_changed = std::mem::take(&mut self.is_shifted)
+            || is_edited
+            || self.was_at != to_world
+            || areas.has_new_rows
+            || self.populations.iter().any(|it| !it.dirty.is_empty());
         for Population { paint, species, .. } in &self.populations {
             problems
                 .extend(paint.as_ref().and_then(PaintMap::problem).map(|it| species.label() + &it));
@@ -154,19 +167,29 @@ impl Facet {
     }
 
     /// After a change of settings, paint, edits, rows or models.
-    fn sync_plants(&mut self, settings: &FieldSettings) {
+    fn sync_plants(&mut self, settings: &FieldSettings, has_new_rows: bool) {
+        let has_bushes =
+            self.populations.iter().any(|it| it.species.is_model() && !it.species.is_sturdy());
+        let linked = Some((settings.plants.clone(), self.signature, has_bushes));
+        let is_relinked = has_new_rows || self.linked != linked;
+        if is_relinked {
+            self.link_rows(settings, has_bushes);
+        }
+        self.linked = linked;
+        let mut edits = settings.plants.clone();
+        self.renamed.iter().for_each(|(old, new)| edits.rename(*old, *new));
+        let has_new_rows = has_new_rows || is_relinked && !self.site.areas.links.is_empty();
+        sync_instance_sets(&mut self.site, &mut self.populations, &edits, has_new_rows);
+    }
+
+    fn link_rows(&mut self, settings: &FieldSettings, has_bushes: bool) {
         let Site { areas, cuts, .. } = &mut self.site;
         areas.link_rows(&cuts.plants.known_rows(settings.plants.row_links()));
         cuts.plants.note_rows(&areas.links);
-        let has_bushes =
-            self.populations.iter().any(|it| it.species.is_model() && !it.species.is_sturdy());
         let absent = cuts.plants.absent_rows(&areas.links).filter(|_| has_bushes);
         self.absent_rows = absent.map(|it| Rect::at(it.centre.xz()).padded(it.reach)).collect();
         self.has_new_rows = !self.site.areas.links.is_empty();
         self.renamed = rename_rows(&mut self.site, &self.populations, &settings.plants);
-        let mut edits = settings.plants.clone();
-        self.renamed.iter().for_each(|(old, new)| edits.rename(*old, *new));
-        sync_instance_sets(&mut self.site, &mut self.populations, &edits);
     }
 
     /// Returns dirty rectangles, as `sync_site` does.
@@ -312,6 +335,7 @@ impl Facet {
         self.site.to_world.translation.vector += offset;
         self.site.actors.field_motion.shift(offset);
         self.site.origin_rise += offset.y;
+        self.is_shifted = true;
     }
 
     pub fn tallest(&self) -> f32 {

@@ -13,6 +13,7 @@ pub(super) fn sync_instance_sets(
     site: &mut Site,
     populations: &mut [Population],
     edits: &PlantEdits,
+    has_new_rows: bool,
 ) {
     let mut earlier = std::mem::take(&mut site.instance_sets);
     // Species of a lower shading rank than this have had their shade changed.
@@ -36,7 +37,13 @@ pub(super) fn sync_instance_sets(
         }
         let (stretch, reach) =
             (population.maps(site).greatest_height(), instances.clearing_reach());
-        let changed = instances.sync(population.paint.clone(), stretch, edits, &site.areas);
+        let changed = instances.sync(
+            population.paint.clone(),
+            stretch,
+            edits,
+            &site.areas,
+            has_new_rows || is_new,
+        );
         population.dirty.extend(if is_new { vec![Rect::EVERYWHERE] } else { changed });
         if is_new || instances.clearing_reach() < reach {
             note(&instances);

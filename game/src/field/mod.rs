@@ -27,12 +27,12 @@ mod view;
 
 pub use cutting::Harvest;
 pub(crate) use deferred::NOT_LOADED;
-pub use plants::ModelPlant;
+pub use plants::{ModelPlant, PlantFilter};
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use script_updates::ScriptUpdates;
 pub(crate) use sight::SightLine;
 pub(crate) use solids::{PlantColliders, Solid};
-pub(crate) use species_view::{CarriedPlant, SpeciesView};
+pub(crate) use species_view::SpeciesView;
 pub(crate) use stand_ins::RestingPlant;
 pub use surface::{GrassSurface, SurfacePoint};
 pub use view::{Blade, FieldView};
@@ -54,6 +54,8 @@ use fyrox::{
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
 use fyrox_grass_core::{actor::Push, facet::FacetId, math::Vec3, paint::PaintMap, rect::Rect};
+use population::Population;
+use site::Site;
 use std::sync::Arc;
 use surface::FieldSurface;
 use trampling::Trampling;
@@ -140,6 +142,12 @@ pub(crate) struct Field {
     /// The cameras that see it; none while its node is hidden.
     pub render_mask: BitMask,
     pub casts_shadows: bool,
+    /// Whether any species has plants that are drawn where nodes are.
+    pub has_carried: bool,
+    /// Caches [`Self::stem_bounds`].
+    pub stems: Rect,
+    /// Whether its render mask or its shadows changed in the last update.
+    is_reshown: bool,
 }
 
 impl Field {
@@ -165,6 +173,9 @@ impl Field {
             warning_log: WarningLog::default(),
             render_mask: BitMask::none(),
             casts_shadows: false,
+            has_carried: false,
+            stems: Rect::EVERYWHERE,
+            is_reshown: false,
         }
     }
 
@@ -180,9 +191,12 @@ impl Field {
         if !node.global_transform().sum().is_finite() {
             problems.push("its node's position, rotation or scale is not a number, so it may be out of place. Set them again.".into());
         }
-        self.render_mask =
-            if node.global_visibility() { *node.render_mask } else { BitMask::none() };
-        self.casts_shadows = node.cast_shadows();
+        let shown = (
+            if node.global_visibility() { *node.render_mask } else { BitMask::none() },
+            node.cast_shadows(),
+        );
+        self.is_reshown = shown != (self.render_mask, self.casts_shadows);
+        (self.render_mask, self.casts_shadows) = shown;
         self.to_world = settings.site.placement.frame(&node.global_transform());
         self.sync_surface(settings, node, ctx, problems);
         let files = self.load(settings, ctx, problems);
@@ -216,6 +230,9 @@ impl Field {
         problems.extend(self.mask_problem(settings));
         problems.extend(self.groundless_problem());
 
+        if self.has_changed() {
+            self.stems = self.stem_bounds();
+        }
         ctx.stopwatch.lap(Stage::Ground);
 
         self.trample(ctx);
@@ -371,6 +388,7 @@ impl Field {
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.to_world.translation.vector += offset;
         self.facets.iter_mut().for_each(|it| it.shift_origin(offset));
+        self.stems = self.stem_bounds();
     }
 
     pub fn layers(&self) -> BitMask {
@@ -424,6 +442,38 @@ impl Field {
     /// One view per species and facet.
     pub fn species_views(&self) -> impl Iterator<Item = SpeciesView<'_>> {
         self.facets.iter().flat_map(|facet| facet.populations.iter().map(|it| it.view(&facet.site)))
+    }
+
+    /// Every facet has the same species.
+    fn population_at(&self, view: usize) -> Option<(&Population, &Site)> {
+        let species = self.facets[0].populations.len();
+        let facet = self.facets.get(view.checked_div(species)?)?;
+        Some((facet.populations.get(view % species)?, &facet.site))
+    }
+
+    /// One of [`species_views`](Self::species_views), by its index.
+    pub fn species_view(&self, view: usize) -> Option<SpeciesView<'_>> {
+        self.population_at(view).map(|(population, site)| population.view(site))
+    }
+
+    pub fn has_clippings(&self, view: usize) -> bool {
+        self.population_at(view).is_some_and(|it| !it.0.clippings.is_empty())
+    }
+
+    /// Whether the last update changed its species, its plants, its place or who sees it.
+    pub fn has_changed(&self) -> bool {
+        self.is_reshown || self.facets.iter().any(|it| it.has_changed)
+    }
+
+    /// Changes whenever a model plant is cut, removed or taken over.
+    pub fn plant_cuts_revision(&self) -> u64 {
+        self.facets.iter().map(|it| it.site.cuts.plants.revision).sum()
+    }
+
+    /// World XZ bounds of all its plants' stems.
+    fn stem_bounds(&self) -> Rect {
+        let overhang = self.plants().map(|it| it.overhang()).fold(0.0, f32::max);
+        self.world_bounds_xz().map_or(Rect::EVERYWHERE, |it| it.padded(overhang))
     }
 
     /// World XZ bounds of all roots. `None` for a tilted projection.

@@ -44,6 +44,33 @@ pub struct ModelPlant {
     pub cut: f32,
 }
 
+/// Which plants [`GrassScene::plants_matching`](crate::GrassScene::plants_matching) finds. The default is all.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PlantFilter {
+    /// Only these species, unless it is empty.
+    pub species: Vec<SpeciesId>,
+    /// Only plants that have a collider.
+    pub is_solid: bool,
+}
+
+impl PlantFilter {
+    /// Those that have a collider, such as trunks and rocks.
+    pub fn solid() -> Self {
+        Self { is_solid: true, ..Default::default() }
+    }
+
+    /// Those of some species.
+    pub fn of_species(species: impl IntoIterator<Item = SpeciesId>) -> Self {
+        Self { species: species.into_iter().collect(), ..Default::default() }
+    }
+
+    fn admits(&self, population: &Population) -> bool {
+        (self.species.is_empty() || self.species.contains(&population.id))
+            && (!self.is_solid || population.is_solid())
+    }
+}
+
 /// The model plants of one species on one facet.
 #[derive(Clone, Copy)]
 pub(super) struct Plants<'a> {
@@ -245,8 +272,14 @@ impl Field {
     }
 
     /// Finds the plants whose stem is within `radius` of a world-space point.
-    pub fn plants_near(&self, point: Vec3, radius: f32, found: &mut Vec<ModelPlant>) {
-        for plants in self.plants() {
+    pub fn plants_near(
+        &self,
+        point: Vec3,
+        radius: f32,
+        filter: &PlantFilter,
+        found: &mut Vec<ModelPlant>,
+    ) {
+        for plants in self.plants().filter(|it| filter.admits(it.population)) {
             let point = plants.site.to_field(point);
             plants.visit(Rect::at(point.xz()).padded(radius + plants.overhang()), |it| {
                 if plants.distance_to_stem(it, point) <= radius {

@@ -90,6 +90,9 @@ impl Field {
     }
 
     pub fn drop_carried(&mut self) {
+        if !std::mem::take(&mut self.has_carried) {
+            return;
+        }
         self.facets.iter_mut().flat_map(|it| &mut it.populations).for_each(|it| it.carried.clear());
     }
 
@@ -115,6 +118,7 @@ impl Field {
             let instance =
                 Instance { root, sunk: Vec3::zeros(), up, heading, height, ..plant.instance };
             population.carried.push(CarriedPlant { instance, hidden_parts });
+            self.has_carried = true;
         }
     }
 }

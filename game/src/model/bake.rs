@@ -6,10 +6,10 @@
 
 use super::{look::PlantMaterial, mesh::Mesh};
 use fyrox_grass_core::{
-    math::{Vec2, Vec3},
-    task::yield_now,
+    math::{quick_round, Vec2, Vec3},
+    task::{yield_now, YieldBudget},
 };
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, ops::Range};
 
 /// The view grid. Elevations run from horizon to zenith in even steps of the sine.
 pub(crate) const AZIMUTHS: usize = 8;
@@ -22,20 +22,53 @@ pub(crate) const FRAME_MARGIN: f32 = 1.08;
 pub(crate) const ROUNDING: f32 = 0.45;
 
 /// The smallest frame among the mip levels, in pixels.
-const MIN_SIDE: usize = 6;
+pub(crate) const MIN_SIDE: usize = 4;
+
+/// Normals and depths vary less than colours, so their frames have at most this many pixels a side.
+const MAX_FORM_SIDE: usize = 32;
 
 /// About half a millisecond of drawing, in pixels.
-const PIXELS_PER_SLICE: usize = 30_000;
+const PIXELS_PER_SLICE: usize = 60_000;
 
-/// One block of frames per variant: colours, and beside them normals, leaf flags and depths.
-pub(crate) struct Atlas {
-    /// The grid of blocks.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layer {
+    /// RGB and coverage.
+    Color,
+    /// View-space normal X and Y, leaf flag and nearness.
+    Form,
+}
+
+/// An atlas has a block of frames for each variant, in a grid.
+#[derive(Clone, Copy)]
+pub(crate) struct AtlasLayout {
     pub columns: usize,
     pub rows: usize,
-    /// Mip 0's size, in pixels.
-    pub size: [usize; 2],
-    pub mips: Vec<Vec<[u8; 4]>>,
 }
+
+impl Layer {
+    pub const ALL: [Self; 2] = [Self::Color, Self::Form];
+
+    /// The sides of its mips' frames, largest first, in an atlas whose colours have this side.
+    pub fn sides(self, side: usize) -> impl Iterator<Item = usize> {
+        let first = if self == Self::Form { side.min(MAX_FORM_SIDE) } else { side };
+        std::iter::successors(Some(first), |it| Some(it / 2).filter(|it| *it >= MIN_SIDE))
+    }
+}
+
+impl AtlasLayout {
+    pub fn of(variants: usize) -> Self {
+        let columns = variants.div_ceil(2).isqrt().max(1);
+        Self { columns, rows: variants.div_ceil(columns) }
+    }
+
+    /// In pixels, where a frame has this side.
+    pub fn size(self, side: usize) -> [usize; 2] {
+        [self.columns * AZIMUTHS * side, self.rows * ELEVATIONS * side]
+    }
+}
+
+/// The mips of each layer.
+pub(crate) type Atlas = [Vec<Vec<[u8; 4]>>; 2];
 
 /// RGB, view-space normal X and Y, leaf flag, nearness and coverage, premultiplied by coverage.
 type Sample = [f32; 8];
@@ -63,91 +96,138 @@ impl View {
     }
 }
 
-async fn draw_frame(mesh: &Mesh, looks: &[PlantMaterial], view: &View, side: usize) -> Vec<Sample> {
+/// A sample of a visibility buffer.
+#[derive(Clone, Copy)]
+struct Hit {
+    nearness: f32,
+    triangle: u32,
+    barycentrics: [f32; 2],
+}
+
+const MISS: Hit = Hit { nearness: f32::MIN, triangle: u32::MAX, barycentrics: [0.0; 2] };
+
+/// Where in a row of `side` samples each of three linear functions, given by its value at 0 and its slope's
+/// reciprocal, is positive.
+#[inline]
+fn span(edges: [(f32, f32); 3], side: usize) -> Range<usize> {
+    /// Closes the cracks that rounding leaves between triangles.
+    const OVERLAP: f32 = 1e-3;
+    let (mut from, mut to) = (0.0, side as f32 - 1.0);
+    for (value, run) in edges {
+        let zero = -value * run;
+        if run > 0.0 {
+            from = if zero > from { zero } else { from };
+        } else {
+            to = if zero < to { zero } else { to };
+        }
+    }
+    (from + 1.0 - OVERLAP) as usize..(to + 1.0 + OVERLAP) as usize
+}
+
+/// Fills `hits`, which has `side` rows and columns.
+async fn rasterise(
+    mesh: &Mesh,
+    looks: &[PlantMaterial],
+    view: &View,
+    side: usize,
+    hits: &mut [Hit],
+) {
     let place = |at: Vec3| {
         let unit =
             view.turned(at - Vec3::y() * 0.5).component_div(&view.extents).add_scalar(1.0) / 2.0;
         Vec3::new(unit.x * side as f32 - 0.5, unit.y * side as f32 - 0.5, unit.z)
     };
     let places: Vec<_> = mesh.vertices.iter().map(|it| place(it.position)).collect();
-    // A visibility buffer: nearness, triangle and barycentrics.
-    let (mut hits, mut work) = (vec![(f32::MIN, 0, [0.0; 2]); side * side], 0);
-    for (number, triangle) in mesh.triangles.iter().enumerate() {
+    let mut budget = YieldBudget::new(PIXELS_PER_SLICE);
+    hits.fill(MISS);
+    for (triangle, number) in mesh.triangles.iter().zip(0..) {
         let [a, b, c] = triangle.map(|it| places[it as usize]);
-        let [xs, ys] = [0, 1].map(|axis| {
-            let (least, most) =
-                (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
-            (least + 1.0) as usize..((most + 1.0) as usize).min(side)
-        });
+        let rows = (a.y.min(b.y).min(c.y) + 1.0) as usize
+            ..((a.y.max(b.y).max(c.y) + 1.0) as usize).min(side);
         let (ab, ac) = (b - a, c - a);
-        let scale = ab.xy().perp(&ac.xy()).recip();
-        work += 4 + xs.len() * ys.len();
-        if work > PIXELS_PER_SLICE {
-            work = 0;
-            yield_now().await;
-        }
-        let corners = triangle.map(|it| &mesh.vertices[it as usize]);
-        let look = &looks[usize::from(corners[0].look)];
-        for y in ys {
-            for x in xs.clone() {
-                let from = Vec2::new(x as f32 - a.x, y as f32 - a.y);
-                let (u, v) = (
-                    (from.x * ac.y - from.y * ac.x) * scale,
-                    (ab.x * from.y - ab.y * from.x) * scale,
-                );
-                let (nearness, hit) = (a.z + ab.z * u + ac.z * v, &mut hits[y * side + x]);
-                if u >= 0.0 && v >= 0.0 && u + v <= 1.0 && nearness > hit.0 {
-                    let [first, second, third] = corners;
-                    let height = first.position.y * (1.0 - u - v)
-                        + second.position.y * u
-                        + third.position.y * v;
-                    let uv = || first.uv * (1.0 - u - v) + second.uv * u + third.uv * v;
-                    if height >= 0.0 && (!look.is_cut_out || look.color_at(uv()).is_some()) {
-                        *hit = (nearness, number, [u, v]);
-                    }
+        let (scale, mut work) = (ab.xy().perp(&ac.xy()).recip(), 4);
+        let [first, second, third] = triangle.map(|it| &mesh.vertices[it as usize]);
+        let look = &looks[usize::from(first.look)];
+        // The gradients of the barycentrics.
+        let (du, dv) = (Vec2::new(ac.y, -ac.x) * scale, Vec2::new(-ab.y, ab.x) * scale);
+        let runs = [du.x, dv.x, -du.x - dv.x].map(|it| it.recip().clamp(-1e20, 1e20));
+        let uv_edges = [second.uv - first.uv, third.uv - first.uv];
+        let rises = [second, third].map(|it| it.position.y - first.position.y);
+        for y in rows.filter(|_| scale.is_finite()) {
+            let start = Vec2::new(-a.x, y as f32 - a.y);
+            let (u, v) = (du.dot(&start), dv.dot(&start));
+            let xs = span([(u, runs[0]), (v, runs[1]), (1.0 - u - v, runs[2])], side);
+            work += 2 + xs.len();
+            for (hit, x) in hits[y * side..][..side]
+                .get_mut(xs.clone())
+                .into_iter()
+                .flatten()
+                .zip(xs.start as i32..)
+            {
+                let (u, v) = (u + du.x * x as f32, v + dv.x * x as f32);
+                let nearness = a.z + ab.z * u + ac.z * v;
+                if nearness > hit.nearness
+                    && first.position.y + rises[0] * u + rises[1] * v >= 0.0
+                    && (!look.is_cut_out
+                        || look.color_at(first.uv + uv_edges[0] * u + uv_edges[1] * v).is_some())
+                {
+                    *hit = Hit { nearness, triangle: number, barycentrics: [u, v] };
                 }
             }
         }
+        budget.count(work).await;
     }
-    yield_now().await;
-    let shade = |(nearness, number, [u, v]): (f32, usize, [f32; 2])| {
-        let [a, b, c] = mesh
-            .triangles
-            .get(number)
-            .filter(|_| nearness > f32::MIN)?
-            .map(|it| &mesh.vertices[it as usize]);
-        let w = 1.0 - u - v;
-        let look = &looks[usize::from(a.look)];
-        let color = look.color_at(a.uv * w + b.uv * u + c.uv * v)?;
-        let mut normal =
-            view.turned(a.normal * w + b.normal * u + c.normal * v).try_normalize(0.0)?;
-        let face = view.turned(mesh.face_normal(&mesh.triangles[number]));
-        if face.z * face.dot(&normal) < 0.0 && !look.maps.is_unlit {
-            normal = -normal;
+}
+
+fn shade(mesh: &Mesh, looks: &[PlantMaterial], view: &View, hit: Hit) -> Option<Sample> {
+    let (triangle, [u, v]) = (mesh.triangles.get(hit.triangle as usize)?, hit.barycentrics);
+    let [a, b, c] = triangle.map(|it| &mesh.vertices[it as usize]);
+    let (w, look) = (1.0 - u - v, &looks[usize::from(a.look)]);
+    let color = look.color_at(a.uv * w + b.uv * u + c.uv * v)?;
+    let mut normal = (a.normal * w + b.normal * u + c.normal * v).try_normalize(0.0)?;
+    let face = mesh.face_normal(triangle);
+    if face.dot(&view.axes[2]) * face.dot(&normal) < 0.0 && !look.maps.is_unlit {
+        normal = -normal;
+    }
+    if a.is_leaf {
+        let at = a.position * w + b.position * u + c.position * v;
+        let width = view.extents.x / FRAME_MARGIN;
+        let outward = Vec3::new(at.x / width, 1.2 * at.y + 0.1, at.z / width).try_normalize(0.0)?;
+        normal = normal.lerp(&outward, ROUNDING).try_normalize(0.0)?;
+    }
+    let [red, green, blue] = [0, 1, 2].map(|at| {
+        let [a, b, c] = [a, b, c].map(|it| f32::from(it.color[at]));
+        f32::from(color[at]) * (a * w + b * u + c * v) * (1.0 / (255.0 * 255.0))
+    });
+    let [x, y] = [0, 1].map(|axis| normal.dot(&view.axes[axis]) / 2.0 + 0.5);
+    Some([red, green, blue, x, y, a.is_leaf.into(), hit.nearness, 1.0])
+}
+
+/// Resolves four hits to each pixel. As in MSAA, a triangle is shaded once in a pixel.
+fn resolve(
+    mesh: &Mesh,
+    looks: &[PlantMaterial],
+    view: &View,
+    side: usize,
+    hits: &[Hit],
+) -> Vec<Sample> {
+    let mut pixels = vec![[0.0; 8]; side * side];
+    for (row, pair) in pixels.chunks_mut(side).zip(hits.chunks(4 * side)) {
+        for (pixel, x) in row.iter_mut().zip((0..).step_by(2)) {
+            let (mut shaded, mut sample) = (MISS.triangle, [0.0; 8]);
+            for hit in [0, 1, 2 * side + 1, 2 * side].map(|step| &pair[x + step]) {
+                if hit.triangle == MISS.triangle {
+                    continue;
+                }
+                if hit.triangle != shaded {
+                    (shaded, sample) =
+                        (hit.triangle, shade(mesh, looks, view, *hit).unwrap_or_default());
+                }
+                (0..8).for_each(|at| pixel[at] += sample[at] / 4.0);
+            }
         }
-        if a.is_leaf {
-            let at = a.position * w + b.position * u + c.position * v;
-            let width = view.extents.x / FRAME_MARGIN;
-            let outward =
-                Vec3::new(at.x / width, 1.2 * at.y + 0.1, at.z / width).try_normalize(0.0)?;
-            normal = normal.lerp(&view.turned(outward), ROUNDING).try_normalize(0.0)?;
-        }
-        let [red, green, blue] = [0, 1, 2].map(|at| {
-            let [a, b, c] = [a, b, c].map(|it| f32::from(it.color[at]));
-            f32::from(color[at]) * (a * w + b * u + c * v) / (255.0 * 255.0)
-        });
-        Some([
-            red,
-            green,
-            blue,
-            normal.x / 2.0 + 0.5,
-            normal.y / 2.0 + 0.5,
-            a.is_leaf.into(),
-            nearness,
-            1.0,
-        ])
-    };
-    hits.into_iter().map(|hit| shade(hit).unwrap_or_default()).collect()
+    }
+    pixels
 }
 
 fn halved(samples: &[Sample], side: usize) -> Vec<Sample> {
@@ -171,56 +251,70 @@ fn coverage_gain(samples: &[Sample]) -> f32 {
     }
 }
 
-/// Writes a frame's mips. Empty texels take a coarser mip's values, so that filtering adds no dark fringe.
-fn store(atlas: &mut Atlas, [column, row]: [usize; 2], levels: &[Vec<Sample>], side: usize) {
-    let mut whole = [0.0; 8];
+/// Writes a frame's mips. Empty texels take the next coarser mip's values, so that filtering adds no dark
+/// fringe.
+fn store(
+    atlas: &mut Atlas,
+    layout: AtlasLayout,
+    [column, row]: [usize; 2],
+    levels: &[Vec<Sample>],
+) {
+    let quantised = |sample: &Sample| {
+        let scale = 255.0 / sample[7];
+        sample.map(|it| quick_round(it * scale).clamp(0, 255) as u8)
+    };
+    let mut whole = [1e-9; 8];
     for sample in levels.last().into_iter().flatten() {
         (0..8).for_each(|at| whole[at] += sample[at]);
     }
-    for (level, samples) in levels.iter().enumerate() {
-        let (side, width, gain) = (side >> level, atlas.size[0] >> level, coverage_gain(samples));
-        for (index, own) in samples.iter().enumerate() {
-            let (x, y) = (index % side, index / side);
-            let mut coarser = levels[level..]
-                .iter()
-                .zip(0..)
-                .map(|(it, up)| &it[(y >> up) * (side >> up) + (x >> up)]);
-            let known = coarser.find(|it| it[7] > 0.0).unwrap_or(&whole);
-            let [r, g, b, normal_x, normal_y, leaf, nearness, _] =
-                known.map(|it| (it / known[7] * 255.0 + 0.5) as u8);
-            let first = (row * side + y) * width + column * side + x;
-            atlas.mips[level][first] = [r, g, b, (own[7] * gain * 255.0) as u8];
-            atlas.mips[level][first + AZIMUTHS * side] = [normal_x, normal_y, leaf, nearness];
+    let mut coarser = vec![quantised(&whole); (MIN_SIDE / 2).pow(2)];
+    for (samples, from_last) in levels.iter().rev().zip(0..) {
+        let (side, gain) = (MIN_SIDE << from_last, 255.0 * coverage_gain(samples));
+        let (width, mut filled) = (layout.size(side)[0], Vec::with_capacity(samples.len()));
+        let [mut colors, mut forms] = atlas.each_mut().map(|it| it.iter_mut().nth_back(from_last));
+        for (y, samples) in samples.chunks(side).enumerate() {
+            for (x, own) in samples.iter().enumerate() {
+                let texel =
+                    if own[7] > 0.0 { quantised(own) } else { coarser[y / 2 * side / 2 + x / 2] };
+                let ([r, g, b, normal_x, normal_y, leaf, nearness, _], at) =
+                    (texel, (row * side + y) * width + column * side + x);
+                if let Some(colors) = &mut colors {
+                    colors[at] = [r, g, b, (own[7] * gain) as u8];
+                }
+                if let Some(forms) = &mut forms {
+                    forms[at] = [normal_x, normal_y, leaf, nearness];
+                }
+                filled.push(texel);
+            }
         }
+        coarser = filled;
     }
 }
 
-/// `plants` are meshes with their radii. `side` is a frame's, in pixels: 6 times a power of two.
+/// `plants` are meshes with their radii. `side` is a frame's, in pixels: a power of two.
 pub(crate) async fn bake_atlas(
     plants: &[(&Mesh, f32)],
     looks: &[PlantMaterial],
     side: usize,
 ) -> Atlas {
-    let columns = plants.len().div_ceil(4).isqrt();
-    let rows = plants.len().div_ceil(columns);
-    let size = [columns * 2 * AZIMUTHS * side, rows * ELEVATIONS * side];
-    let levels = (side / MIN_SIDE).ilog2() as usize + 1;
-    let mips =
-        (0..levels).map(|level| vec![[0; 4]; (size[0] >> level) * (size[1] >> level)]).collect();
-    let mut atlas = Atlas { columns, rows, size, mips };
+    let (layout, mut hits) = (AtlasLayout::of(plants.len()), vec![MISS; 4 * side * side]);
+    let blank = |side| vec![[0; 4]; layout.size(side).iter().product()];
+    let mut atlas = Layer::ALL.map(|layer| layer.sides(side).map(blank).collect());
     for (variant, (mesh, radius)) in plants.iter().enumerate() {
         for frame in 0..AZIMUTHS * ELEVATIONS {
             let (azimuth, elevation) = (frame % AZIMUTHS, frame / AZIMUTHS);
-            let drawn =
-                draw_frame(mesh, looks, &View::new(azimuth, elevation, *radius), 2 * side).await;
-            yield_now().await;
-            let mut samples = vec![halved(&drawn, side)];
-            (1..levels).for_each(|level| samples.push(halved(&samples[level - 1], side >> level)));
+            let view = View::new(azimuth, elevation, *radius);
+            rasterise(mesh, looks, &view, 2 * side, &mut hits).await;
+            let mut levels = vec![resolve(mesh, looks, &view, side, &hits)];
+            for side in Layer::Color.sides(side).skip(1) {
+                levels.push(halved(&levels[levels.len() - 1], side));
+            }
             let place = [
-                variant % columns * 2 * AZIMUTHS + azimuth,
-                variant / columns * ELEVATIONS + elevation,
+                variant % layout.columns * AZIMUTHS + azimuth,
+                variant / layout.columns * ELEVATIONS + elevation,
             ];
-            store(&mut atlas, place, &samples, side);
+            store(&mut atlas, layout, place, &levels);
+            yield_now().await;
         }
     }
     atlas

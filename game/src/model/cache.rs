@@ -9,19 +9,24 @@ use crate::{
     settings::Species,
 };
 use fyrox::{core::instant::Instant, resource::model::ModelResource};
-use fyrox_grass_core::task::SlicedTask;
+use fyrox_grass_core::{
+    job::{has_workers, Job},
+    task::SlicedTask,
+};
 use std::{sync::Arc, time::Duration};
 
-/// A model of up to this many vertices is read in one update, in about 20 ms.
-const READ_AT_ONCE: usize = 40_000;
+/// An update reads models of up to this many vertices in all at once, in about 10 ms. Each counts as at least
+/// the second number, for its pictures.
+const READ_AT_ONCE: usize = 20_000;
+const MIN_VERTICES: usize = 4000;
 
-/// What a larger one may take of an update.
-const TIME_PER_UPDATE: Duration = Duration::from_millis(10);
+/// What a further model may take of an update, where there are no threads.
+const TIME_PER_UPDATE: Duration = Duration::from_millis(5);
 
 struct Entry {
     key: (ModelResource, ReadOptions),
     file: Option<ModelFile>,
-    reading: Option<SlicedTask<Result<LoadedModel, String>>>,
+    reading: Option<Job<Result<LoadedModel, String>>>,
     outcome: Result<Option<Arc<LoadedModel>>, String>,
     is_used: bool,
     /// Whether a check for changes is due.
@@ -29,35 +34,51 @@ struct Entry {
 }
 
 impl Entry {
-    /// Starts to read its file, if that has changed.
-    fn check(&mut self) {
+    /// Reads its file or starts to, if that has changed. `allowance` is the vertices that may be read at once.
+    fn check(&mut self, allowance: &mut usize) {
         let (model, options) = &self.key;
         match ModelFile::of(model, &options.material_maps) {
             Ok(Some(file)) if self.file.as_ref() != Some(&file) => {
                 let reading = LoadedModel::read(file.clone(), project_path(model), options.clone());
-                (self.file, self.reading) = (Some(file), Some(SlicedTask::new(reading)));
+                let vertices =
+                    file.sources.iter().map(|it| it.vertices).sum::<usize>().max(MIN_VERTICES);
+                if vertices <= *allowance {
+                    *allowance -= vertices;
+                    self.end_reading(SlicedTask::run(reading));
+                } else {
+                    self.reading = Some(Job::start(0, reading));
+                }
+                self.file = Some(file);
             }
             Ok(_) => (),
             Err(cause) => (self.outcome, self.file, self.reading) = (Err(cause), None, None),
         }
     }
 
-    fn read(&mut self, is_sliced: bool) {
-        let Some(reading) = &mut self.reading else { return };
-        let vertices: usize =
-            self.file.iter().flat_map(|it| &it.sources).map(|it| it.vertices).sum();
-        let start = Instant::now();
-        while !is_sliced || vertices <= READ_AT_ONCE || start.elapsed() < TIME_PER_UPDATE {
-            if let Some(outcome) = reading.advance() {
-                (self.outcome, self.reading) = (outcome.map(|it| Some(it.into())), None);
-                return;
-            }
+    fn end_reading(&mut self, outcome: Result<LoadedModel, String>) {
+        (self.outcome, self.reading) = (outcome.map(|it| Some(it.into())), None);
+    }
+
+    /// `deadline` is set by the first model that takes any of an update's time.
+    fn go_on(&mut self, is_sliced: bool, deadline: &mut Option<Instant>) {
+        let Some(reading) = &self.reading else { return };
+        if !is_sliced {
+            reading.finish();
+        } else if !has_workers() {
+            let deadline = *deadline.get_or_insert_with(|| Instant::now() + TIME_PER_UPDATE);
+            while Instant::now() < deadline && reading.help() {}
+        }
+        if let Some(outcome) = reading.take() {
+            self.end_reading(outcome);
         }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct ModelCache {
+    /// The vertices that this update has read at once, and when its slices must end.
+    read_at_once: usize,
+    deadline: Option<Instant>,
     entries: Vec<Entry>,
     /// A check for changes walks a model's nodes, so a game checks one per update, round-robin. The editor
     /// checks all, since it may stop updating.
@@ -92,9 +113,12 @@ impl ModelCache {
                 || self.turn.is_none()
                 || !matches!(entry.outcome, Ok(Some(_)))
             {
-                entry.check();
+                let most = if self.is_sliced { READ_AT_ONCE } else { usize::MAX };
+                let mut allowance = most - self.read_at_once;
+                entry.check(&mut allowance);
+                self.read_at_once = most - allowance;
             }
-            entry.read(self.is_sliced);
+            entry.go_on(self.is_sliced, &mut self.deadline);
         }
         entry
             .outcome
@@ -108,7 +132,7 @@ impl ModelCache {
         self.entries.retain_mut(|it| {
             std::mem::take(&mut it.is_used) || is_held(it.outcome.iter().flatten().next())
         });
-        self.is_sliced = has_budget;
+        (self.is_sliced, self.read_at_once, self.deadline) = (has_budget, 0, None);
         self.turn = is_game.then(|| (self.turn.unwrap_or(0) + 1) % self.entries.len().max(1));
         if let Some(entry) = self.turn.and_then(|it| self.entries.get_mut(it)) {
             entry.is_due = true;

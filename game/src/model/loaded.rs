@@ -26,6 +26,9 @@ const MAX_SURFACES: usize = 4096;
 const MAX_VARIANTS: usize = 64;
 const MAX_LEVELS: usize = 4;
 
+/// About 10 ms of packing.
+const LARGE_VERTICES: usize = 40_000;
+
 /// The meshes of each variant, the finest first, with the looks that they refer to.
 pub(crate) type Geometry = (Vec<Vec<Mesh>>, Vec<PlantMaterial>);
 
@@ -69,12 +72,12 @@ pub(crate) struct LoadedModel {
     pub is_prop: bool,
     /// Whether its names or its trunks say so, whatever its size.
     pub is_tree: bool,
+    /// Whether packing it would hold a frame up.
+    pub is_large: bool,
     pub material_names: Vec<String>,
     /// A phrase for each picture that it lacks.
     pub problems: Vec<String>,
-    /// The memory of the engine's copies.
-    pub mesh_bytes: usize,
-    pub texture_bytes: usize,
+
     /// `None` once the renderer has taken it.
     pub geometry: Mutex<Option<Geometry>>,
 }
@@ -204,12 +207,12 @@ impl LoadedModel {
             profiles,
             origins,
             is_prop,
+            is_large: vertices > LARGE_VERTICES,
             is_tree: kind == Some(Kind::Tree),
             mesh_nodes: sources.iter().map(|it| it.node).collect(),
             material_names: file.material_names.clone(),
             problems: file.problems.clone(),
-            mesh_bytes: sources.iter().map(|it| it.bytes).sum(),
-            texture_bytes: texture_bytes(&looks),
+
             geometry: Mutex::new(Some((meshes, looks))),
         })
     }
@@ -221,12 +224,4 @@ impl LoadedModel {
         meshes.map(|it| size_of_val(&*it.vertices) + size_of_val(&*it.triangles)).sum::<usize>()
             + self.origins.iter().map(Origin::bytes).sum::<usize>()
     }
-}
-
-fn texture_bytes(looks: &[PlantMaterial]) -> usize {
-    let mut textures: Vec<_> =
-        looks.iter().flat_map(|it| it.maps.textures.iter().flatten()).collect();
-    textures.sort_by_key(|it| it.key());
-    textures.dedup();
-    textures.iter().filter_map(|it| Some(it.state().data_ref()?.data().len())).sum()
 }

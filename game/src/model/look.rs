@@ -173,6 +173,16 @@ impl PlantMaterial {
         Self { maps, picture, opacity, has_opacity_in_alpha, is_cut_out: coverage < 0.98 }
     }
 
+    /// Of all that a bake takes from it.
+    pub fn checksum(&self) -> u32 {
+        let Maps { cutoff, roughness, is_gltf, is_unlit, .. } = self.maps;
+        let [picture, opacity] =
+            [&self.picture, &self.opacity].map(|it| it.as_ref().map_or(0, |it| it.checksum()));
+        let words =
+            [picture, opacity, cutoff.into(), roughness.to_bits(), is_gltf.into(), is_unlit.into()];
+        crc32fast::hash(words.map(u32::to_le_bytes).as_flattened())
+    }
+
     /// The sRGB colour, before the vertex's own; `None` where the alpha test fails.
     #[inline]
     pub(super) fn color_at(&self, uv: Vec2) -> Option<[u8; 3]> {

@@ -20,7 +20,9 @@ mod trunks;
 mod units;
 mod variants;
 
-pub(crate) use bake::{bake_atlas, Atlas, AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING};
+pub(crate) use bake::{
+    bake_atlas, AtlasLayout, Layer, AZIMUTHS, ELEVATIONS, FRAME_MARGIN, MIN_SIDE, ROUNDING,
+};
 pub(crate) use built_in::register_models;
 pub(crate) use cache::ModelCache;
 pub(crate) use hull::{Hull, Hulls};

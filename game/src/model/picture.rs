@@ -87,6 +87,12 @@ impl Picture {
         (!bytes.is_empty()).then(|| Self { texels: (0..SIDE * SIDE).map(texel).collect(), wraps })
     }
 
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(self.texels.as_flattened())
+            ^ (self.wraps[0] as u32)
+            ^ (self.wraps[1] as u32) << 4
+    }
+
     /// The share of texels that have at least `cutoff` in a channel.
     pub fn coverage(&self, channel: usize, cutoff: u8) -> f32 {
         self.texels.iter().filter(|it| it[channel] >= cutoff).count() as f32

@@ -5,8 +5,8 @@ use crate::{
     settings::{PlantId, RowLink, SiteSettings, SpeciesId},
 };
 use fyrox::core::reflect::prelude::*;
-use fyrox_grass_core::{math::Vec2, noise::mix, paint::Line};
-use std::{collections::BTreeMap, fmt, ops::RangeInclusive, sync::Arc};
+use fyrox_grass_core::{math::Vec2, noise::mix, paint::Line, shared_map::SharedMap};
+use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 /// How one plant stands. It is on its field's ground, wherever that is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,7 @@ impl PlantPlacement {
 pub struct PlantEdits {
     /// `None` for a scattered plant, or one of a row, that was deleted.
     #[reflect(hidden)]
-    pub(super) edits: Arc<BTreeMap<PlantId, Option<PlantPlacement>>>,
+    pub(super) edits: SharedMap<PlantId, Option<PlantPlacement>>,
     /// The rows that edits name, in order of their keys.
     pub(super) rows: Vec<RowLink>,
     /// The rows that the running field has, which an edit may name next.
@@ -91,7 +91,7 @@ impl PlantEdits {
         let bits: [u32; 2] = placement.position.map(f32::to_bits).into();
         let salt = if self.deletions > 0 { mix(self.deletions.into()) } else { 0 };
         let mut id = PlantId::placed(species, u64::from(bits[0]) << 31 ^ u64::from(bits[1]) ^ salt);
-        while self.edits.contains_key(&id) {
+        while self.has(id) {
             id = PlantId::placed(species, id.number.wrapping_add(1));
         }
         self.adjust(id, placement).map(|()| id)
@@ -108,7 +108,7 @@ impl PlantEdits {
         if !plant.is_placed() {
             return self.insert(plant, None);
         }
-        Arc::make_mut(&mut self.edits).remove(&plant);
+        self.edits.remove(&plant);
         self.deletions = self.deletions.wrapping_add(1);
         Ok(())
     }
@@ -125,7 +125,8 @@ impl PlantEdits {
 
     /// Forgets all that was done to a species' plants.
     pub fn clear_species(&mut self, species: SpeciesId) {
-        Arc::make_mut(&mut self.edits).retain(|id, _| id.species != species);
+        let all = self.edits.clone();
+        all.range(PlantId::all(species)).for_each(|(id, _)| _ = self.edits.remove(id));
         self.deletions = self.deletions.wrapping_add(1);
     }
 
@@ -133,9 +134,15 @@ impl PlantEdits {
     pub(crate) fn species(&self) -> impl Iterator<Item = SpeciesId> + '_ {
         let after = |last: &SpeciesId| {
             let next = PlantId { species: SpeciesId(last.0.checked_add(1)?), number: 0 };
-            Some(self.edits.range(next..).next()?.0.species)
+            Some(
+                self.edits
+                    .range(next..=PlantId { species: SpeciesId(u32::MAX), number: u64::MAX })
+                    .next()?
+                    .0
+                    .species,
+            )
         };
-        std::iter::successors(self.edits.keys().next().map(|it| it.species), after)
+        std::iter::successors(self.edits.iter().next().map(|it| it.0.species), after)
     }
 
     pub(crate) fn ids_in(
@@ -150,12 +157,7 @@ impl PlantEdits {
         &'a self,
         earlier: &'a Self,
     ) -> impl Iterator<Item = PlantId> + 'a {
-        let all = (!Arc::ptr_eq(&self.edits, &earlier.edits))
-            .then(|| self.edits.iter())
-            .into_iter()
-            .flatten();
-        all.filter(|(id, edit)| edit.is_some() && earlier.edits.get(id) != Some(edit))
-            .map(|it| *it.0)
+        self.edits.difference(&earlier.edits).filter(|it| it.1.is_some()).map(|it| *it.0)
     }
 
     pub(crate) fn placement(&self, plant: PlantId) -> Option<PlantPlacement> {
@@ -164,13 +166,13 @@ impl PlantEdits {
 
     /// Gives a plant's edit to the same plant under another id.
     pub(crate) fn rename(&mut self, from: PlantId, to: PlantId) {
-        if let Some(edit) = Arc::make_mut(&mut self.edits).remove(&from) {
+        if let Some(edit) = self.edits.remove(&from) {
             self.put(to, edit);
         }
     }
 
     pub(crate) fn has(&self, plant: PlantId) -> bool {
-        self.edits.contains_key(&plant)
+        self.edits.get(&plant).is_some()
     }
 
     pub(crate) fn of_species(
@@ -180,20 +182,15 @@ impl PlantEdits {
         self.edits.range(PlantId::all(species))
     }
 
-    /// Every point at which a species' plants differ from those of `earlier`.
-    pub(crate) fn changed_since(&self, earlier: &Self, species: SpeciesId) -> Vec<Vec2> {
-        let mut points = Vec::new();
-        if Arc::ptr_eq(&self.edits, &earlier.edits) {
-            return points;
-        }
-        for (own, other) in [(self, earlier), (earlier, self)] {
-            for (id, edit) in
-                own.of_species(species).filter(|(id, edit)| other.edits.get(id) != Some(edit))
-            {
-                points.extend(id.scattered_at().into_iter().chain(edit.map(|it| it.position)));
-            }
-        }
-        points
+    /// The plants of a species whose edits differ from those of `earlier`. Some come twice.
+    pub(crate) fn changed_since<'a>(
+        &'a self,
+        earlier: &'a Self,
+        species: SpeciesId,
+    ) -> impl Iterator<Item = PlantId> + 'a {
+        let both =
+            self.edits.difference(&earlier.edits).chain(earlier.edits.difference(&self.edits));
+        both.map(|it| *it.0).filter(move |it| it.species == species)
     }
 
     pub(crate) fn prepare_to_save(&mut self, has_models: bool, is_in_game: bool) {
@@ -225,7 +222,7 @@ impl PlantEdits {
     }
 
     fn put(&mut self, plant: PlantId, edit: Option<PlantPlacement>) {
-        Arc::make_mut(&mut self.edits).insert(plant, edit);
+        self.edits.insert(plant, edit);
         if let Some(key) = plant.row_key() {
             if let Some(link) = self.running_rows.iter().find(|it| it.key == key) {
                 self.keep_row(*link);
@@ -236,15 +233,13 @@ impl PlantEdits {
 
 impl PartialEq for PlantEdits {
     fn eq(&self, other: &Self) -> bool {
-        (Arc::ptr_eq(&self.edits, &other.edits) || self.edits == other.edits)
-            && self.rows == other.rows
-            && self.strays == other.strays
+        self.edits == other.edits && self.rows == other.rows && self.strays == other.strays
     }
 }
 
 impl fmt::Debug for PlantEdits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let placed = self.edits.values().flatten().count();
+        let placed = self.edits.iter().filter(|it| it.1.is_some()).count();
         write!(f, "{placed} placed, {} deleted", self.edits.len() - placed)
     }
 }

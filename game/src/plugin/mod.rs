@@ -7,7 +7,7 @@ mod installation;
 
 use crate::{
     art::register_art,
-    engine::{remember_paths, FormatGuard},
+    engine::{read_files_with, remember_paths, FormatGuard},
     import::register_loaders,
     model::register_models,
     render::{register_shader, RipplePass},
@@ -87,6 +87,7 @@ impl Plugin for GrassPlugin {
         register_art(resources);
         register_models(resources);
         remember_paths(resources);
+        read_files_with(resources);
         register_shader(resources);
         resources.add_loader(BiomeLoader(resources.clone()));
         #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]

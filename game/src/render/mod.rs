@@ -4,6 +4,7 @@
 mod blades;
 mod debug_dots;
 mod dim2;
+mod field_renderer;
 mod models;
 mod renderer;
 mod shared;

@@ -94,10 +94,6 @@ impl SiteMaps<'_> {
                 && own.is_none_or(|own| !own.is_painted_in(Layer::Exempt, rect))
     }
 
-    pub fn has_tint(&self) -> bool {
-        self.cover.has_tint() || self.areas.has_tint || self.own.is_some_and(|own| own.has_tint())
-    }
-
     /// The species' own tint, over the cover's.
     #[inline(always)]
     pub fn tint(&self, at: Vec2) -> [u8; 4] {

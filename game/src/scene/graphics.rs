@@ -52,6 +52,7 @@ impl GrassScene {
         let lighting = &mut runtime.surroundings.lighting;
         lighting.has_soft_shadows = quality.csm_settings.pcf;
         lighting.ambient = ambient * options.environment_lighting_brightness.max(0.0);
+        lighting.lacks_sun_shadows = !quality.csm_settings.enabled;
         lighting.has_ssao = quality.use_ssao;
         runtime.graphics.culls_occluded = quality.use_occlusion_culling;
     }

@@ -265,6 +265,17 @@ impl GrassScene {
         Ok(())
     }
 
+    /// Bakes the levels of detail and the impostors of every model that its fields had at the last update, and
+    /// writes them to `data/grass-bakes`, where a game finds them. It blocks. The editor does this by itself.
+    pub fn store_bakes(&self) -> Result<(), GrassError> {
+        self.runtime().renderer.models.store()
+    }
+
+    /// Has a tool do as [`store_bakes`](Self::store_bakes) does, in the background while the scene is drawn.
+    pub fn set_storing_bakes(&mut self, is_storing: bool) {
+        self.runtime_mut().renderer.models.set_storing(is_storing);
+    }
+
     /// Colours the plants by how they are drawn.
     pub fn set_debug_view(&mut self, view: DebugView) {
         self.runtime_mut().surroundings.debug_view = view;
@@ -407,6 +418,7 @@ impl NodeTrait for GrassScene {
 
     fn update(&mut self, ctx: &mut UpdateContext) {
         if self.running.is_on {
+            self.runtime_mut().surroundings.scene_rows = ctx.frame_size.y;
             self.runtime_mut().update(ctx.nodes, ctx.dt);
             self.runtime_mut().fields.tell_scripts(ctx.nodes);
             self.runtime_mut().refresh_probes(ctx.nodes);

@@ -4,7 +4,7 @@ use super::{colliders::ColliderRegion, node::GrassScene, stand_ins::StandIns};
 use crate::{
     engine::Nodes,
     error::GrassError,
-    field::ModelPlant,
+    field::{ModelPlant, PlantFilter},
     settings::{FieldId, PlantId},
 };
 use fyrox::{
@@ -12,7 +12,7 @@ use fyrox::{
     resource::model::{ModelResource, ModelResourceExtension},
     scene::{graph::Graph, node::Node, Scene},
 };
-use fyrox_grass_core::math::Vec3;
+use fyrox_grass_core::{math::Vec3, rect::Rect};
 
 /// The widest search or region of colliders, in metres.
 const MAX_RADIUS: f32 = 256.0;
@@ -32,16 +32,22 @@ impl GrassScene {
     /// The model plants with any of their stem within `radius` metres of a point in world space, the
     /// nearest root first. Fails for a radius over 256 m, or a point that is not a place.
     pub fn plants_near(&self, point: Vec3, radius: f32) -> Result<Vec<ModelPlant>, GrassError> {
+        self.plants_matching(point, radius, &PlantFilter::default())
+    }
+
+    /// As [`plants_near`](Self::plants_near). The species that `filter` leaves out cost nothing.
+    pub fn plants_matching(
+        &self,
+        point: Vec3,
+        radius: f32,
+        filter: &PlantFilter,
+    ) -> Result<Vec<ModelPlant>, GrassError> {
         check_ball(point, radius)?;
-        let mut found = Vec::new();
-        self.runtime()
-            .fields
-            .running
-            .iter()
-            .for_each(|it| it.plants_near(point, radius, &mut found));
-        found.sort_by(|a, b| {
-            (a.root - point).norm_squared().total_cmp(&(b.root - point).norm_squared())
-        });
+        let (mut found, plan) = (Vec::new(), Rect::at(point.xz()).padded(radius));
+        for field in self.runtime().fields.running.iter().filter(|it| it.stems.overlaps(&plan)) {
+            field.plants_near(point, radius, filter, &mut found);
+        }
+        found.sort_by_cached_key(|it| (it.root - point).norm_squared().to_bits());
         Ok(found)
     }
 

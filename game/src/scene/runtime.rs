@@ -1,9 +1,16 @@
 //! The steps of a frame: one update, then a draw for each camera and each of its shadow passes.
 
 use super::{
-    areas::Areas, colliders::Colliders, fields::Fields, found::SceneScripts,
-    graphics::GraphicsState, squishables::Squishables, stand_ins::StandIns, stats::GrassStats,
-    surroundings::Surroundings, weather::Weather,
+    areas::Areas,
+    colliders::Colliders,
+    fields::Fields,
+    found::SceneScripts,
+    graphics::GraphicsState,
+    squishables::Squishables,
+    stand_ins::StandIns,
+    stats::{GrassStats, Progress},
+    surroundings::Surroundings,
+    weather::Weather,
 };
 use crate::{
     dim2::{Nodes2d, WindSampler, World2d},
@@ -41,6 +48,7 @@ pub(super) struct Runtime {
 
     /// Whether plants were still loading when the probes were last refreshed.
     was_loading: Option<bool>,
+    progress: Progress,
     scripts: SceneScripts,
     areas: Areas,
     geometry: GeometryCache,
@@ -59,6 +67,7 @@ impl Runtime {
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         self.has_run = true;
+        self.progress = self.progress.after(self.waiting());
         self.graphics.is_followed = false;
         let Self {
             scripts,
@@ -143,7 +152,8 @@ impl Runtime {
     }
 
     /// The engine draws a scene once before its scripts start, and a probe may keep that picture. So
-    /// it is refreshed when there are plants, and again when the last of their files has loaded.
+    /// it is refreshed when there are plants, again when the last of their files has loaded, and for as long as
+    /// it lacks any.
     pub fn refresh_probes(&mut self, nodes: &mut NodePool) {
         let has_plants = || {
             self.fields.running.iter().any(|field| field.has_species())
@@ -151,8 +161,11 @@ impl Runtime {
         };
         let is_loading = || self.fields.running.iter().any(|field| field.is_loading);
         let is_due = self.was_loading.is_none_or(|was_loading| was_loading && !is_loading());
-        if is_due && self.events.is_game() && has_plants() {
+        let is_due = is_due && self.events.is_game() && has_plants();
+        if is_due {
             self.was_loading = Some(is_loading());
+        }
+        if is_due || self.renderer.stats.probes_waiting > 0 {
             nodes.iter_mut().filter_map(|it| it.cast_mut()).for_each(ReflectionProbe::force_update);
         }
     }
@@ -163,7 +176,7 @@ impl Runtime {
         self.surroundings.weather.wind.shift(offset);
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
         self.fields.shift_origin(offset);
-        self.renderer.preloaded.iter_mut().for_each(|eye| *eye += offset);
+        self.renderer.shift_origin(offset);
         self.colliders.shift_origin(offset);
         self.squishables.shift_origin(offset);
         self.world_2d.shift_origin(offset);
@@ -174,21 +187,39 @@ impl Runtime {
         renderer.stats.stopwatch.resume();
         if ctx.render_pass_name.as_str() == "GBuffer" {
             self.stand_ins.show(ctx.graph, &mut self.fields);
-            renderer.begin_camera(&surroundings.probes, ctx);
+            renderer.begin_camera(
+                &self.fields.running,
+                &surroundings.frame(),
+                &surroundings.probes,
+                ctx,
+            );
             let Weather { wind, zones, .. } = &surroundings.weather;
             renderer.draw_2d(&mut self.world_2d, &WindSampler { wind, zones }, ctx);
         }
         renderer.draw(&self.fields.running, &surroundings.frame(), ctx);
     }
 
+    /// The pieces of work that the picture waits for.
+    fn waiting(&self) -> usize {
+        let DrawStats { camera, probes_waiting, .. } = &self.renderer.stats;
+        let fields = self
+            .fields
+            .running
+            .iter()
+            .filter(|it| it.is_loading || it.surface_progress().is_some());
+        camera.chunks_waiting + probes_waiting + fields.count() + self.models.waiting()
+    }
+
     pub fn stats(&self) -> GrassStats {
-        let DrawStats { camera, stopwatch, chunks_grown, states_written } = &self.renderer.stats;
+        let DrawStats { camera, stopwatch, chunks_grown, states_written, .. } =
+            &self.renderer.stats;
         let stages = self.stopwatch.times + stopwatch.times;
         let fields: usize = self.fields.running.iter().map(|field| field.bytes()).sum();
         GrassStats {
             blades_drawn: camera.blades + camera.plants_2d,
             triangles: camera.triangles,
-            chunks_waiting: camera.chunks_waiting + self.models.waiting(),
+            chunks_waiting: self.waiting(),
+            progress: self.progress.after(self.waiting()).share(),
             surface_progress: self
                 .fields
                 .running

@@ -17,8 +17,12 @@ pub struct GrassStats {
     pub cpu_time: Duration,
     /// All the time spent making blades so far.
     pub scatter_time: Duration,
-    /// The pieces of ground in view or preloaded that are held back by the time budget, or still rising.
+    /// What the picture still lacks: pieces of ground in view or preloaded, and models that are being read or
+    /// baked. It is 0 only when the picture is whole.
     pub chunks_waiting: usize,
+    /// For a loading bar: from 0 to 1 as `chunks_waiting` falls. It never goes back until the picture has
+    /// been whole.
+    pub progress: f32,
     /// While a field waits to take up a large surface that is new or has changed: how far the
     /// slowest has got, from 0 to 1.
     pub surface_progress: Option<f32>,
@@ -40,5 +44,31 @@ impl GrassStats {
     /// change from one release to the next.
     pub fn stage_times(&self) -> impl Iterator<Item = (&'static str, Duration)> {
         self.stages.iter()
+    }
+}
+
+/// How far the work has got that began when the picture was last whole.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    waiting: usize,
+    share: f32,
+}
+
+impl Progress {
+    /// Work that turns up is spread over what is left of the bar.
+    pub fn after(self, waiting: usize) -> Self {
+        let left = (waiting as f32 / self.waiting as f32).min(1.0);
+        Self {
+            waiting,
+            share: if self.waiting == 0 { 0.0 } else { 1.0 - (1.0 - self.share) * left },
+        }
+    }
+
+    pub fn share(self) -> f32 {
+        if self.waiting == 0 {
+            1.0
+        } else {
+            self.share.min(0.99)
+        }
     }
 }

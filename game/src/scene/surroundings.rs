@@ -7,7 +7,7 @@ use crate::{
     render::{FalloffTexture, Frame, Lighting},
     settings::{ActorSettings, DebugView, GrassQuality},
 };
-use fyrox::scene::{graph::NodePool, node::Node};
+use fyrox::scene::{camera::Camera, graph::NodePool, node::Node};
 use fyrox_grass_core::{math::Vec3, wind::ForceField};
 
 #[derive(Default)]
@@ -17,6 +17,9 @@ pub(super) struct Surroundings {
     pub lighting: Lighting,
     /// Where reflection probes look from.
     pub probes: Vec<Vec3>,
+    /// The height of the scene's own picture, and of the tallest that any camera has, in pixels.
+    pub scene_rows: f32,
+    rows: f32,
     pub is_paused: bool,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
@@ -40,6 +43,11 @@ impl Surroundings {
         self.actors.update(actors, &found.actor_nodes, floats, dt);
         self.falloffs.update(&self.actors.falloffs);
         self.lighting.sync(&found.lights);
+        let target_rows = |node: &&Node| {
+            let target = node.cast::<Camera>()?.render_target()?.state();
+            Some(target.data_ref()?.kind().rectangle_size()?.y as f32)
+        };
+        self.rows = found.cameras.iter().filter_map(target_rows).fold(self.scene_rows, f32::max);
         self.probes.splice(.., found.probes.iter().map(|it| it.global_rendering_position()));
         self.weather.sync_winds(&found.winds, if self.is_paused { 0.0 } else { dt });
     }
@@ -52,6 +60,7 @@ impl Surroundings {
             force_fields: &self.force_fields,
             falloff_texture: self.falloffs.texture(),
             lighting: &self.lighting,
+            rows: self.rows,
             quality: self.quality,
             debug_view: self.debug_view,
         }

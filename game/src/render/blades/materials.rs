@@ -75,8 +75,7 @@ impl SpeciesMaterials {
             has_soil: !inputs.maps.ground.is_flat(),
             is_level: was_level && inputs.maps.ground.is_flat() && tilt < ROUNDING_TILT,
             is_on_surface: inputs.scatter.orientation.is_some(),
-            has_lean: inputs.maps.areas.has_lean,
-            has_tint: inputs.maps.has_tint(),
+
             has_petals: petals.is_some(),
             has_fill: has_fill(species, frame),
             is_dented: *species.squish.mode == SquishMode::VertexDistance,

@@ -12,6 +12,7 @@ mod materials;
 mod mesh;
 mod packing;
 mod pages;
+mod pass;
 mod renderer;
 mod roots;
 mod select;
@@ -22,6 +23,7 @@ mod submit;
 mod thinning;
 mod uniforms;
 
+pub(crate) use pass::SpeciesPass;
 pub(crate) use renderer::{BladeLibrary, BladeRenderer};
 pub use shader::parse_shader;
 pub(crate) use shader::{register_shader, MATERIAL};

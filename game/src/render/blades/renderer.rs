@@ -8,6 +8,7 @@ use super::{
     layout::{DrawUniforms, MAX_CHUNK_TEXELS, MAX_PLANTS_PER_DRAW},
     materials::SpeciesMaterials,
     mesh::{PlantMesh, PlantMeshes, PlantModel},
+    pass::SpeciesPass,
     select::{Selection, Selector},
     shader::ShaderVariants,
     state::StateLists,
@@ -17,7 +18,7 @@ use super::{
 };
 use crate::{
     field::SpeciesView,
-    render::shared::{Frame, RenderState, SpeciesPass},
+    render::shared::{Frame, RenderState, TimeLimits},
     settings::PlantShape,
     timing::Stage,
 };
@@ -137,14 +138,14 @@ impl BladeRenderer {
         }
         // A paused scene is drawn, and not updated.
         self.chunks[set].forget_unseen(pass.state.clock, &mut pass.state.pool);
-        let limits = pass.time_limits(ctx.is_some(), &mut self.first_frame);
+        let limits = TimeLimits::of_pass(frame, pass.state, ctx.is_some(), &mut self.first_frame);
         let mut of_camera = self.thinning_for(&pass);
         if ctx.is_none() && pass.pass_view.frustum.is_none() {
             // A view takes in about a quarter of the way round.
             of_camera.max_points = of_camera.max_points.saturating_mul(4);
         }
         let wanted = if is_shadow { of_camera.for_shadows() } else { of_camera };
-        if pass.nearest_caster(inputs.plant_height()) > wanted.view_distance {
+        if pass.state.nearest_caster(inputs.plant_height(), frame.lighting) > wanted.view_distance {
             return;
         }
         let BladeLists { selection, actors, states } = &mut library.lists;

@@ -1,269 +1,293 @@
-//! The LODs and impostors of a scene's models, built by time-sliced tasks and shared by every field.
+//! The bakes of a scene's models. They are made by background jobs, and shared by all scenes.
 
-use super::batch::{map_sets, packed_bytes, quads, Level, MapSet, Packer, BYTES_PER_SURFACE};
+use super::{
+    atlas::{Impostors, Residency},
+    bake::{Bake, BakeSource, Readiness},
+    meshlets::{map_sets, MapSet, Meshes},
+    store,
+};
 use crate::{
-    engine::with_mips,
-    model::{bake_atlas, mark_leaves, simplified, Atlas, LoadedModel, Mesh, PlantMaterial},
+    engine::read_file, error::GrassError, model::LoadedModel, render::shared::RenderClock,
 };
-use fyrox::{
-    core::parking_lot::Mutex,
-    material::shader::{ShaderDefinition, ShaderResource},
-    resource::texture::{TextureImportOptions, TextureResource, TextureWrapMode},
-    scene::mesh::surface::SurfaceResource,
+use fyrox::core::parking_lot::Mutex;
+use fyrox_grass_core::job::{has_workers, Job};
+use std::{
+    io,
+    sync::{Arc, Weak},
 };
-use fyrox_grass_core::task::{yield_now, SlicedTask};
-use std::sync::{Arc, Weak};
 
-/// A model's batches may take twice the bytes of its meshes, which with the GPU's copy is four times.
-/// A small mesh needs many copies, so they may take as much as its textures too, up to a limit.
-const BYTES_PER_BYTE: usize = 2;
-const MAX_FOR_TEXTURES: usize = 1_000_000;
-const MIN_BYTES: usize = 250_000;
+/// Bakes that no scene uses are kept up to this much memory, the latest first.
+const MAX_UNUSED_BYTES: usize = 128 << 20;
 
-/// The plants in one draw of the finest level, were memory no limit. Each further level has four times
-/// as many in view.
-const FINEST_COPIES: f32 = 16.0;
-const MAX_VERTICES_PER_BATCH: usize = 100_000;
+/// Impostors stay sharp for this long after the last view that needed that, and up to twice as long.
+const SHARP_SECONDS: f64 = 20.0;
 
-/// A frame's side, in pixels: at first, then for a plant under this many metres, and for a taller one.
-const ROUGH_SIDE: usize = 12;
-const SMALL_PLANT: f32 = 2.5;
-const SIDES: [usize; 2] = [48, 96];
+/// Every bake of the process, the most recently taken up last.
+static BAKES: Mutex<Vec<Arc<Mutex<Baking>>>> = Mutex::new(Vec::new());
 
-/// Impostors are drawn from the finest level that has no more triangles than this.
-const MAX_BAKED_TRIANGLES: usize = 25_000;
-
-/// What is ready, in the order that it is made.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Readiness {
-    #[default]
-    Nothing,
-    Whole,
-    RoughImpostors,
-    All,
+struct Baking {
+    key: u64,
+    /// The model's variants and sets of maps.
+    counts: [usize; 2],
+    bake: Bake,
+    /// `None` while a job has it, and at the end.
+    source: Option<BakeSource>,
+    job: Option<Job<(BakeSource, Bake)>>,
+    /// The highest readiness that a pass has needed.
+    wanted: Readiness,
+    /// The largest side of a frame that a pass has needed, in this period and the last.
+    sides: [usize; 2],
+    residency: Residency,
 }
 
-#[derive(Clone)]
-pub(super) struct Impostors {
-    pub texture: TextureResource,
-    pub blocks: [f32; 2],
-    pub frame_side: usize,
-    pub mips: usize,
-    bytes: usize,
+impl Baking {
+    /// Takes up what jobs have made, and starts the next. A browser cannot fetch while its caller blocks.
+    fn poll(&mut self, will_block: bool) {
+        if let Some((source, bake)) = self.job.as_ref().and_then(Job::take) {
+            self.source = Some(source).filter(|_| bake.readiness < Readiness::All);
+            (self.bake, self.job) = (bake, None);
+        }
+        let (key, counts, readiness) = (self.key, self.counts, self.bake.readiness);
+        if let Some(mut source) = self.source.take_if(|_| readiness < self.wanted) {
+            let may_read =
+                readiness == Readiness::Whole && !(will_block && cfg!(target_arch = "wasm32"));
+            let (file, bake) =
+                (may_read.then(|| read_file(store::path_of(key))), self.bake.clone());
+            let step = async move {
+                let stored = async { store::decode(key, &file?.await?, counts).await };
+                let bake = match stored.await {
+                    Some(stored) => stored,
+                    None => source.next(bake).await,
+                };
+                (source, bake)
+            };
+            self.job = Some(Job::start(readiness as u8, step));
+        }
+        if let Some(atlas) = &self.bake.atlas {
+            self.residency.sync(atlas, self.sides[0].max(self.sides[1]));
+        }
+    }
+
+    fn finish(&mut self, readiness: Readiness) {
+        self.poll(true);
+        while let Some(job) = self.job.as_ref().filter(|_| self.bake.readiness < readiness) {
+            job.finish();
+            self.poll(readiness > Readiness::Whole);
+        }
+        if readiness == Readiness::All {
+            self.residency.job().into_iter().for_each(Job::finish);
+            self.poll(true);
+        }
+    }
+
+    /// Does a slice of its work, and returns whether it had any. Workers are left the steps that come in long
+    /// slices.
+    fn help(&self) -> bool {
+        let is_fine = self.bake.readiness == Readiness::RoughImpostors || !has_workers();
+        self.residency.job().is_some_and(Job::help)
+            || is_fine && self.job.as_ref().is_some_and(Job::help)
+    }
+
+    /// CPU and GPU memory.
+    fn bytes(&self) -> usize {
+        self.source.as_ref().map_or(0, BakeSource::bytes)
+            + self.bake.meshes.as_ref().map_or(0, |it| 2 * it.bytes)
+            + self.bake.atlas.as_ref().map_or(0, |it| it.bytes())
+            + self.residency.bytes()
+    }
 }
 
+/// Drops unused bakes that are unfinished, since they hold the model's textures, and the oldest past the bound.
+fn evict() {
+    let (mut bakes, mut bytes) = (BAKES.lock(), 0);
+    bakes.reverse();
+    bakes.retain(|it| {
+        Arc::strong_count(it) > 1 || {
+            let baking = it.lock();
+            bytes += baking.bytes();
+            baking.bake.readiness == Readiness::All && bytes <= MAX_UNUSED_BYTES
+        }
+    });
+    bakes.reverse();
+}
+
+/// What a model can be drawn with now.
 #[derive(Clone, Default)]
-pub(super) struct ModelAssets {
-    pub readiness: Readiness,
-    pub sets: Vec<MapSet>,
-    /// Each variant's LODs, the finest first.
-    pub levels: Vec<Vec<Arc<Level>>>,
+pub(super) struct Drawable {
+    pub meshes: Option<Arc<Meshes>>,
     pub impostors: Option<Impostors>,
+    /// How many steps it lacks of what has been asked for.
+    pub waiting: usize,
+}
+
+pub(super) struct ModelAssets {
+    pub sets: Vec<MapSet>,
     pub mean_roughness: f32,
+    baking: Arc<Mutex<Baking>>,
 }
 
-type Shared = Arc<Mutex<Arc<ModelAssets>>>;
-
-fn texture_of(atlas: Atlas, frame_side: usize) -> Option<Impostors> {
-    let (pixels, mips) = (atlas.mips.concat(), atlas.mips.len());
-    let options = TextureImportOptions::default()
-        .with_anisotropy(1.0)
-        .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
-        .with_t_wrap_mode(TextureWrapMode::ClampToEdge);
-    let texture =
-        with_mips(atlas.size.map(|it| it as u32), mips as u32, pixels.as_flattened(), options)?;
-    let blocks = [atlas.columns as f32, atlas.rows as f32];
-    Some(Impostors {
-        texture: TextureResource::new_embedded(texture),
-        blocks,
-        frame_side,
-        mips,
-        bytes: size_of_val(&*pixels),
-    })
-}
-
-/// How many copies each level of each variant gets, within about `budget` bytes.
-fn copies_within(meshes: &[Vec<Mesh>], budget: f32) -> Vec<Vec<usize>> {
-    let mut finest = FINEST_COPIES;
-    loop {
-        let copies = |(level, mesh): (usize, &Mesh)| {
-            let most = (MAX_VERTICES_PER_BATCH / mesh.vertices.len().max(1))
-                .clamp(1, ShaderDefinition::MAX_BONE_MATRICES);
-            ((finest * 4f32.powi(level as i32)) as usize).clamp(1, most)
-        };
-        let all: Vec<Vec<_>> =
-            meshes.iter().map(|it| it.iter().enumerate().map(copies).collect()).collect();
-        let bytes: usize = meshes
-            .iter()
-            .flatten()
-            .zip(all.iter().flatten())
-            .map(|(mesh, copies)| packed_bytes(mesh) * copies)
-            .sum();
-        if bytes as f32 <= budget || finest < 0.01 {
-            return all;
-        }
-        finest *= 0.9;
+impl ModelAssets {
+    fn new(model: &LoadedModel) -> Self {
+        let (meshes, looks) = model.geometry.lock().take().unwrap_or_default();
+        let (sets, slots) = map_sets(&looks);
+        let mean_roughness =
+            looks.iter().map(|it| it.maps.roughness).sum::<f32>() / looks.len() as f32;
+        let radii = model.profiles.iter().map(|it| it.radius).collect();
+        let source = BakeSource { meshes, radii, looks, slots, is_prop: model.is_prop };
+        let (key, mut bakes) = (source.key(), BAKES.lock());
+        let known = bakes.iter().position(|it| it.lock().key == key).map(|at| bakes.remove(at));
+        let baking = known.unwrap_or_else(|| {
+            Arc::new(Mutex::new(Baking {
+                key,
+                counts: [model.profiles.len(), sets.len()],
+                bake: Bake::default(),
+                source: Some(source),
+                job: None,
+                wanted: Readiness::Nothing,
+                sides: [0; 2],
+                residency: Residency::default(),
+            }))
+        });
+        bakes.push(baking.clone());
+        Self { sets, mean_roughness, baking }
     }
-}
 
-async fn prepare(
-    mut meshes: Vec<Vec<Mesh>>,
-    looks: Vec<PlantMaterial>,
-    model: ModelMetrics,
-    shared: Shared,
-) {
-    let (sets, slots) = map_sets(&looks);
-    let mean_roughness = looks.iter().map(|it| it.maps.roughness).sum::<f32>() / looks.len() as f32;
-    let mut assets = ModelAssets { sets, mean_roughness, ..Default::default() };
-    let publish = |assets: &ModelAssets, readiness| {
-        *shared.lock() = Arc::new(ModelAssets { readiness, ..assets.clone() })
-    };
-    for levels in &mut meshes {
-        for mesh in levels.iter_mut() {
-            mark_leaves(mesh, &looks, model.is_prop).await;
+    /// Asks for a readiness and a side of frames, and blocks until `at_once` of that is ready.
+    pub fn want(&self, readiness: Readiness, side: usize, at_once: Readiness) -> Drawable {
+        let baking = &mut *self.baking.lock();
+        (baking.wanted, baking.sides[0]) =
+            (baking.wanted.max(readiness), baking.sides[0].max(side));
+        match at_once.min(readiness) {
+            Readiness::Nothing => baking.poll(false),
+            at_once => baking.finish(at_once),
         }
-        let mut packer = Packer::new(&looks, &slots);
-        assets.levels.push(vec![packer.add(&levels[0], 1).await.into()]);
-        packer.finish();
-    }
-    publish(&assets, Readiness::Whole);
-    yield_now().await;
-
-    for (levels, radius) in meshes.iter_mut().zip(&model.radii) {
-        if let [whole] = &levels[..] {
-            levels.extend(simplified(whole, (2.0 * radius).max(1.0)).await);
-        }
-    }
-    let copies = copies_within(&meshes, model.max_bytes as f32);
-    let mut packer = Packer::new(&looks, &slots);
-    for ((packed, levels), copies) in assets.levels.iter_mut().zip(&meshes).zip(copies) {
-        packed.truncate(usize::from(copies[0] == 1 && packed[0].bytes > BYTES_PER_SURFACE / 2));
-        for (mesh, copies) in levels.iter().zip(copies).skip(packed.len()) {
-            packed.push(packer.add(mesh, copies).await.into());
-        }
-    }
-    packer.finish();
-    for (readiness, side, most) in [
-        (Readiness::RoughImpostors, ROUGH_SIDE, 0),
-        (Readiness::All, model.side, MAX_BAKED_TRIANGLES),
-    ] {
-        let mut plants = Vec::new();
-        for (levels, radius) in meshes.iter().zip(&model.radii) {
-            let level =
-                levels.iter().position(|it| it.triangles.len() <= most).unwrap_or(levels.len() - 1);
-            plants.push((&levels[level], *radius));
-        }
-        yield_now().await;
-        assets.impostors = texture_of(bake_atlas(&plants, &looks, side).await, side);
-        publish(&assets, readiness);
+        let impostors = baking.residency.impostors();
+        let is_blurred = readiness == Readiness::All && baking.residency.job().is_some();
+        let waiting = (readiness as usize).saturating_sub(baking.bake.readiness as usize)
+            + usize::from(is_blurred);
+        Drawable { meshes: baking.bake.meshes.clone(), impostors, waiting }
     }
 }
 
-struct ModelMetrics {
-    radii: Vec<f32>,
-    max_bytes: usize,
-    is_prop: bool,
-    side: usize,
+enum Storing {
+    NotYet,
+    Writing(Job<io::Result<()>>),
+    Done,
 }
 
 struct Entry {
     model: Weak<LoadedModel>,
-    assets: Shared,
-    work: SlicedTask,
-    /// The highest readiness that a pass has needed.
-    wanted: Readiness,
-}
-
-impl Entry {
-    fn new(model: &Arc<LoadedModel>) -> Self {
-        let (assets, (meshes, looks)) =
-            (Shared::default(), model.geometry.lock().take().unwrap_or_default());
-        let is_tall = model.profiles.iter().any(|it| {
-            it.height * model.metres * if model.is_prop { it.size() } else { 1.0 } >= SMALL_PLANT
-        });
-        let measures = ModelMetrics {
-            radii: model.profiles.iter().map(|it| it.radius).collect(),
-            max_bytes: (BYTES_PER_BYTE * model.mesh_bytes
-                + model.texture_bytes.min(MAX_FOR_TEXTURES))
-            .max(MIN_BYTES),
-            is_prop: model.is_prop,
-            side: SIDES[usize::from(is_tall && model.profiles.len() <= 12)],
-        };
-        let work = SlicedTask::new(prepare(meshes, looks, measures, assets.clone()));
-        Self { model: Arc::downgrade(model), assets, work, wanted: Readiness::Nothing }
-    }
-
-    fn readiness(&self) -> Readiness {
-        self.assets.lock().readiness
-    }
+    assets: Arc<ModelAssets>,
+    storing: Storing,
 }
 
 #[derive(Default)]
-pub(crate) struct ModelLibrary {
+pub(super) struct ModelLibrary {
     entries: Vec<Entry>,
-    /// The shaders that species have had since the last sweep.
-    pub shaders: Vec<ShaderResource>,
-    quads: Option<(SurfaceResource, usize)>,
+    /// Whether every model is baked and stored in the background.
+    pub is_storing: bool,
+    period_start: RenderClock,
+}
+
+impl Drop for ModelLibrary {
+    fn drop(&mut self) {
+        if !std::mem::take(&mut self.entries).is_empty() {
+            evict();
+        }
+    }
 }
 
 impl ModelLibrary {
-    /// Returns a model's assets, blocking until `at_once` is ready. The rest, up to `wanted`, is left to
-    /// [`work`](Self::work).
-    pub(super) fn get(
-        &mut self,
-        model: &Arc<LoadedModel>,
-        wanted: Readiness,
-        at_once: Readiness,
-    ) -> Arc<ModelAssets> {
-        let at = self
-            .entries
-            .iter()
-            .position(|it| it.model.as_ptr() == Arc::as_ptr(model))
-            .unwrap_or_else(|| {
-                self.entries.push(Entry::new(model));
-                self.entries.len() - 1
-            });
-        let entry = &mut self.entries[at];
-        entry.wanted = entry.wanted.max(wanted);
-        while entry.readiness() < at_once.min(wanted) {
-            entry.work.advance();
+    pub fn get(&mut self, model: &Arc<LoadedModel>) -> Arc<ModelAssets> {
+        if let Some(known) = self.entries.iter().find(|it| it.model.as_ptr() == Arc::as_ptr(model))
+        {
+            return known.assets.clone();
         }
-
-        let assets = entry.assets.lock().clone();
+        let assets = Arc::new(ModelAssets::new(model));
+        self.entries.push(Entry {
+            model: Arc::downgrade(model),
+            assets: assets.clone(),
+            storing: Storing::NotYet,
+        });
         assets
     }
 
-    /// Works on the least ready models, for as long as there is time.
-    pub fn work(&mut self, mut has_time: impl FnMut() -> bool) {
-        let is_waiting = |it: &&mut Entry| it.readiness() < it.wanted;
-        while let Some(entry) =
-            self.entries.iter_mut().filter(is_waiting).min_by_key(|it| it.readiness())
-        {
-            entry.work.advance();
-            if !has_time() {
-                break;
+    /// Forgets the models that no field has.
+    pub fn sweep(&mut self, now: RenderClock) {
+        if self.entries.extract_if(.., |it| it.model.strong_count() == 0).count() > 0 {
+            evict();
+        }
+        if now.is_long_after(self.period_start, SHARP_SECONDS) {
+            self.period_start = now;
+            for mut baking in self.entries.iter().map(|it| it.assets.baking.lock()) {
+                baking.sides = [0, baking.sides[0]];
             }
         }
     }
 
-    pub(super) fn quads(&mut self) -> &SurfaceResource {
-        &self.quads.get_or_insert_with(quads).0
+    /// Keeps jobs going, and helps them for as long as there is time.
+    pub fn work(&mut self, mut has_time: impl FnMut() -> bool) {
+        let mut busy = Vec::new();
+        for Entry { assets, storing, .. } in &mut self.entries {
+            let mut baking = assets.baking.lock();
+            if self.is_storing {
+                baking.wanted = Readiness::All;
+            }
+            baking.poll(false);
+            match storing {
+                Storing::NotYet if self.is_storing && baking.bake.readiness == Readiness::All => {
+                    *storing = Storing::Writing(Job::start(
+                        u8::MAX,
+                        store::write(baking.key, baking.bake.clone()),
+                    ));
+                }
+                // A store that cannot be written only costs the game a bake.
+                Storing::Writing(job) if !job.help() && job.take().is_some() => {
+                    *storing = Storing::Done
+                }
+                _ => (),
+            }
+            if baking.job.is_some() || baking.residency.job().is_some() {
+                busy.push((baking.bake.readiness, assets.clone()));
+            }
+        }
+        // Workers start from the first, so this thread takes the last.
+        busy.reverse();
+        busy.sort_by_key(|it| it.0);
+        for (_, assets) in busy {
+            while assets.baking.lock().help() {
+                if !has_time() {
+                    return;
+                }
+            }
+        }
     }
 
-    /// Forgets the models that no field has.
-    pub fn sweep(&mut self) {
-        self.shaders.clear();
-        self.entries.retain(|it| it.model.strong_count() > 0);
-        self.quads.take_if(|_| self.entries.is_empty());
+    /// Bakes and stores every model, and blocks until that is done.
+    pub fn store(&self) -> Result<(), GrassError> {
+        self.entries
+            .iter()
+            .for_each(|it| _ = it.assets.want(Readiness::All, 0, Readiness::Nothing));
+        for Entry { assets, .. } in &self.entries {
+            let mut baking = assets.baking.lock();
+            baking.finish(Readiness::All);
+            let written = fyrox_grass_core::task::SlicedTask::run(store::write(
+                baking.key,
+                baking.bake.clone(),
+            ));
+            written.map_err(|error| {
+                GrassError::new(format!("Cannot write to {}: {error}.", store::FOLDER))
+            })?;
+        }
+        Ok(())
     }
 
-    /// CPU memory. The GPU holds as much.
+    pub fn impostors(&self) -> impl Iterator<Item = Impostors> + '_ {
+        self.entries.iter().filter_map(|it| it.assets.baking.lock().residency.impostors())
+    }
+
+    /// CPU and GPU memory.
     pub fn bytes(&self) -> usize {
-        let bytes = |entry: &Entry| {
-            let assets = entry.assets.lock();
-            assets.levels.iter().flatten().map(|it| it.bytes).sum::<usize>()
-                + assets.impostors.as_ref().map_or(0, |it| it.bytes)
-        };
-        self.entries.iter().map(bytes).sum::<usize>() + self.quads.as_ref().map_or(0, |it| it.1)
+        self.entries.iter().map(|it| it.assets.baking.lock().bytes()).sum()
     }
 }

@@ -3,13 +3,49 @@
 use super::detail::{FADE_BAND, MAX_WIDENING, THINNING_BAND};
 use crate::{
     model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING},
-    render::shared::{texel, uniforms, CommonUniforms, TEXELS_PER_ROW},
+    render::shared::{texel, uniforms, CommonUniforms},
     scatter::{Instance, InstanceSet},
 };
 use fyrox_grass_core::math::Vec3;
 
+pub(super) type Texel = [f32; 4];
+
+/// The width of the textures of meshes and of instances.
+pub(super) const TEXELS_PER_ROW: usize = 512;
+
 texel! {
-    /// Where a plant stands, in field space. A height of 0 hides it.
+    /// The second texel of a vertex. The first has its position and its U.
+    struct SkinTexel as "skin" {
+        floats 0: v;
+        fields 1 {
+            normal_x: 8, -127.0, 127.0;
+            normal_y: 8, -127.0, 127.0;
+            normal_z: 8, -127.0, 127.0;
+            is_leaf: 1, 0.0, 1.0;
+            is_gltf: 1, 0.0, 1.0;
+            is_unlit: 1, 0.0, 1.0;
+            has_opacity_in_alpha: 1, 0.0, 1.0;
+        }
+        fields 2 {
+            red: 8, 0.0, 255.0;
+            green: 8, 0.0, 255.0;
+            blue: 8, 0.0, 255.0;
+            part: 5, 0.0, 1.0;
+        }
+        fields 3 {
+            /// Slots in its set of maps, or 0.
+            color_map: 2, 0.0, 1.0;
+            normal_map: 2, 0.0, 1.0;
+            roughness_map: 2, 0.0, 1.0;
+            opacity_map: 2, 0.0, 1.0;
+            cutoff: 8, 0.0, 255.0;
+            roughness: 8, 0.0, 255.0;
+        }
+    }
+}
+
+texel! {
+    /// Where a plant stands, in its group's space. A height of 0 hides it.
     struct PlaceTexel as "place" {
         floats 0: x;
         floats 1: y;
@@ -107,12 +143,17 @@ uniforms! {
         /// Alpha blends it over the plant's colour.
         debug_color: [f32; 4],
 
-        /// The half extent of quantised positions, in heights.
-        mesh_extent: f32,
+                /// The address of the draw's first impostor, or of its list of meshlets.
+        first_texel: f32,
+        /// log2 of the quads in a meshlet.
+        meshlet_shift: f32,
+        has_petals: f32,
         /// An atlas frame's side, in texels.
         frame_side: f32,
         atlas_blocks: [f32; 2],
         last_mip: f32,
+        /// The mip of the colours that is as large as the first of the normals.
+        form_mip: f32,
         /// How much darker the foot of a far crown is.
         crown_shade: f32,
         /// How much more of a leaf is cut out when it is seen edge-on.
@@ -121,10 +162,6 @@ uniforms! {
         is_on_surface: f32,
     }
 }
-
-/// How many instances fit after the uniforms, in the engine's 128 weights.
-pub(super) const PLANTS_IN_WEIGHTS: usize = (128 - ModelUniforms::FLOATS) / 16;
-const _: () = assert!(PLANTS_IN_WEIGHTS >= 4);
 
 /// log2 of its rank's share.
 fn share_of(plant: &Instance) -> f32 {
@@ -166,10 +203,9 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_ROUNDING {ROUNDING:?}\n\
          #define GRASS_FADE_BAND {FADE_BAND:?}\n\
          #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
-         #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n\
-         #define GRASS_FIRST_PLANT_WEIGHT {}\n",
-        ModelUniforms::FLOATS / 4
+                  #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n"
     );
+    SkinTexel::write_glsl(&mut glsl);
     PlaceTexel::write_glsl(&mut glsl);
     LookTexel::write_glsl(&mut glsl);
     MotionTexel::write_glsl(&mut glsl);

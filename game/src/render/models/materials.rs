@@ -1,58 +1,111 @@
-//! The materials of a model species' meshes and impostors.
+//! The materials of a group's meshes and impostors.
 
 use super::{
-    assets::ModelAssets,
-    shader::{map_name, ModelShader},
+    assets::Drawable,
+    atlas::Impostors,
+    meshlets::MapSet,
+    shader::{map_name, Geometry, ModelShader, ATLAS_NAMES},
 };
 use fyrox::{
-    material::{shader::ShaderResource, Material, MaterialResource},
+    material::{Material, MaterialResource},
     resource::texture::TextureResource,
 };
-use std::sync::{Arc, Weak};
+
+/// All that a group's materials bind, but for their maps and their instances.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Bindings {
+    pub gusts: Option<TextureResource>,
+    pub petals: Option<TextureResource>,
+    pub is_unlit: bool,
+}
 
 #[derive(Default)]
 pub(super) struct ModelMaterials {
-    /// For each set of maps.
-    pub meshes: Vec<MaterialResource>,
-    /// Each page copies it, once the model has impostors.
-    pub impostor: Option<Material>,
-    /// Incremented on each rebuild.
+    bindings: Bindings,
+    mesh_texture: Option<TextureResource>,
+    impostors: Option<Impostors>,
+    /// For cameras and for shadows, one for each set of maps.
+    meshes: [Vec<MaterialResource>; 2],
+    /// Rises whenever impostors need new materials.
     pub generation: u64,
-    pub shaders: Vec<ShaderResource>,
-    assets: Weak<ModelAssets>,
-    /// The gusts and the petals' colours.
-    textures: [Option<TextureResource>; 2],
+}
+
+/// A material that binds only an atlas.
+pub(super) fn atlas_material(impostors: &Impostors, shader: ModelShader) -> Material {
+    let mut material = Material::from_shader(shader.get());
+    ATLAS_NAMES
+        .into_iter()
+        .zip(&impostors.textures)
+        .for_each(|(name, it)| material.bind(name, it.clone()));
+    material
 }
 
 impl ModelMaterials {
-    pub fn sync(&mut self, assets: &Arc<ModelAssets>, textures: &[Option<TextureResource>; 2]) {
-        if self.assets.as_ptr() == Arc::as_ptr(assets) && self.textures == *textures {
-            return;
+    pub fn sync(&mut self, bindings: Bindings, drawable: &Drawable) {
+        let mesh_texture = drawable.meshes.as_ref().map(|it| &it.texture);
+        if self.bindings != bindings
+            || self.mesh_texture.as_ref() != mesh_texture
+            || self.impostors != drawable.impostors
+        {
+            *self = Self {
+                bindings,
+                mesh_texture: mesh_texture.cloned(),
+                impostors: drawable.impostors.clone(),
+                meshes: Default::default(),
+                generation: self.generation + 1,
+            };
         }
-        let mut shaders = Vec::new();
-        let mut start = |maps| {
-            let shader = ModelShader { maps, has_petals: textures[1].is_some() }.get();
-            shaders.push(shader.clone());
-            let mut material = Material::from_shader(shader);
-            material.bind("grassGusts", textures[0].clone());
-            material.bind("grassPetals", textures[1].clone());
-            material
-        };
-        let mut impostor = start(None);
-        let meshes = assets.sets.iter().map(|set| {
-            let mut material = start(Some(set.0.each_ref().map(Vec::len)));
+    }
+
+    fn shader(&self, geometry: Geometry, is_shadow: bool) -> ModelShader {
+        ModelShader { geometry, is_unlit: self.bindings.is_unlit && !is_shadow }
+    }
+
+    pub fn is_unlit(&self) -> bool {
+        self.bindings.is_unlit
+    }
+
+    fn finish(&self, mut material: Material, plants: &TextureResource) -> MaterialResource {
+        material.bind("grassGusts", self.bindings.gusts.clone());
+        material.bind("grassPetals", self.bindings.petals.clone());
+        material.bind("grassPlants", plants.clone());
+        MaterialResource::new_embedded(material)
+    }
+
+    /// One for each set. `plants` is the same for all cameras, and for all shadows.
+    pub fn of_meshes(
+        &mut self,
+        sets: &[MapSet],
+        plants: &TextureResource,
+        is_shadow: bool,
+    ) -> &[MaterialResource] {
+        let make = |set: &MapSet| {
+            let mut material =
+                Material::from_shader(self.shader(Geometry::of(set), is_shadow).get());
+            material.bind("grassMeshes", self.mesh_texture.clone());
             for (kind, list) in set.0.iter().enumerate() {
                 list.iter()
                     .zip(1..)
                     .for_each(|(map, slot)| material.bind(map_name(kind, slot), map.clone()));
             }
-            MaterialResource::new_embedded(material)
-        });
-        self.meshes = meshes.collect();
-        impostor.bind("grassAtlas", assets.impostors.as_ref().map(|it| it.texture.clone()));
-        self.impostor = assets.impostors.is_some().then_some(impostor);
-        (self.assets, self.textures, self.shaders) =
-            (Arc::downgrade(assets), textures.clone(), shaders);
-        self.generation += 1;
+            self.finish(material, plants)
+        };
+        if self.meshes[usize::from(is_shadow)].is_empty() {
+            self.meshes[usize::from(is_shadow)] = sets.iter().map(make).collect();
+        }
+        &self.meshes[usize::from(is_shadow)]
+    }
+
+    /// `None` while the model has no impostors.
+    pub fn of_impostors(
+        &self,
+        geometry: Geometry,
+        plants: &TextureResource,
+        is_shadow: bool,
+    ) -> Option<MaterialResource> {
+        Some(self.finish(
+            atlas_material(self.impostors.as_ref()?, self.shader(geometry, is_shadow)),
+            plants,
+        ))
     }
 }

@@ -1,129 +1,177 @@
-//! Draws near plants as meshes. They are few, so each pass picks and culls them one by one, and hands
-//! them to the shader with each draw.
+//! Draws near plants as meshes. They are few, so each pass culls them one by one, picks their LODs, and
+//! lists them in a texture that all species share.
 
 use super::{
-    batch::Batch,
-    far::FarChunks,
-    layout::{pack_look, pack_place, DentTexel, MotionTexel, PLANTS_IN_WEIGHTS},
+    detail::Detail,
+    instance_texture::InstanceTexture,
+    layout::{pack_place, DentTexel, MotionTexel, Texel},
+    meshlets::MeshTable,
     motion::motion_of,
-    pass::Pass,
+    selection::NearPlant,
+    submit::{Submission, MESH_ORDER},
 };
-use crate::{engine::Aabb, field::CarriedPlant, scatter::Instance};
-use fyrox::{core::algebra::Matrix4, material::MaterialResource};
-use smallvec::SmallVec;
-use std::sync::Arc;
+use crate::{
+    field::SpeciesView,
+    render::shared::{Frame, PassView},
+    settings::DebugView,
+};
+use fyrox::material::MaterialResource;
 
-/// The engine writes out 16 KB for any number of bone matrices, which costs about as much as this
-/// many further draws that have none.
-const DRAWS_FOR_BONES: usize = 4;
+/// Shadow passes share a texture, which stays large enough for the largest of this many.
+const PASSES_TO_SHRINK: u32 = 1000;
 
-/// The visible instances, keyed by LOD and variant.
-type Shown = SmallVec<[((usize, usize), Matrix4<f32>); 64]>;
+/// One LOD of one plant.
+struct Shown {
+    variant: usize,
+    level: usize,
+    /// Of its four texels.
+    address: usize,
+}
 
-impl Pass<'_> {
-    /// The tiles within mesh distance, generated as time allows.
-    pub fn near_tiles(&mut self, chunks: &mut FarChunks) -> SmallVec<[Arc<[Instance]>; 24]> {
-        let (inputs, instances) = (self.inputs, self.instances);
-        let within = (self.detail.mesh_distance * instances.tallest).min(self.detail.view_distance);
-        let found = self.cells(
-            &mut chunks.tree,
-            instances.tile_level,
-            within,
-            instances.spread() + 0.3 * instances.tallest,
-        );
-        let plants = |(cell, _)| {
-            let known = instances.peek(&cell);
-            if known.as_ref().is_some_and(|it| it.1) {
-                return known.map(|it| it.0);
-            }
-            if !self.timer.has_time(known.is_none()) {
-                self.waiting += 1;
-                return known.map(|it| it.0);
-            }
-            Some(self.timer.timed(|| instances.tile(&inputs.maps, &cell)))
-        };
-        found.into_iter().filter_map(plants).collect()
-    }
+/// The near plants of a pass. For each species it has their instances, and then their meshlets, two to a
+/// texel: each is the address of its plant, and of its first quad.
+#[derive(Default)]
+pub(super) struct MeshList {
+    texels: Vec<Texel>,
+    /// Those of the present species, from near to far.
+    shown: Vec<Shown>,
+    /// For cameras and for shadows. Unlit plants are drawn after the shadows, so those cannot be one.
+    pub textures: [InstanceTexture; 2],
+}
 
-    /// `materials` has one for each set of maps.
-    pub fn draw_meshes(&mut self, tiles: &[Arc<[Instance]>], materials: &[MaterialResource]) {
-        let (mut shown, mut triangles) = (Shown::new(), 0);
-        for plant in tiles.iter().flat_map(|it| it.iter()) {
-            if triangles < self.detail.max_triangles {
-                triangles += self.list(plant, None, &mut shown);
-            }
+impl MeshList {
+    /// Draws the plants that have been listed since the last call. `materials` has one for each set of maps.
+    pub fn submit(
+        &mut self,
+        table: &MeshTable,
+        materials: &[MaterialResource],
+        submission: &mut Submission,
+    ) {
+        let is_by_level = submission.frame.debug_view == DebugView::Detail;
+        if is_by_level {
+            self.shown.sort_by_key(|it| it.level);
         }
-        for CarriedPlant { instance, hidden_parts } in self.inputs.carried {
-            self.list(instance, Some(*hidden_parts), &mut shown);
-        }
-        shown.sort_by_key(|it| it.0);
-        for alike in shown.chunk_by(|a, b| a.0 == b.0) {
-            let (number, variant) = alike[0].0;
-            let level = &self.assets.levels[variant][number];
-            self.uniforms.mesh_extent = level.extent;
-            for plants in alike.chunks(level.copies) {
-                let is_few = plants.len() <= DRAWS_FOR_BONES * PLANTS_IN_WEIGHTS;
-                for plants in plants.chunks(if is_few { PLANTS_IN_WEIGHTS } else { plants.len() }) {
-                    for Batch { set, surface, first, triangles } in &level.batches {
-                        let triangles = *first..first + plants.len() * triangles;
-                        let plants = plants.iter().map(|it| it.1);
-                        self.submit(surface, &materials[*set], number, triangles, plants);
+        let size = table.meshlet_size;
+        submission.uniforms.meshlet_shift = size.ilog2() as f32;
+        for plants in self.shown.chunk_by(|a, b| !is_by_level || a.level == b.level) {
+            for (set, material) in materials.iter().enumerate() {
+                let (first, mut count) = (self.texels.len(), 0);
+                let quads_of = |it: &Shown| table.levels[it.variant][it.level].quads[set].clone();
+                let all: usize = plants.iter().map(|it| quads_of(it).len().div_ceil(size)).sum();
+                self.texels.resize(first + all.div_ceil(2), [0.0; 4]);
+                let meshlets = self.texels[first..].as_flattened_mut().as_chunks_mut().0;
+                for plant in plants {
+                    for quad in quads_of(plant).step_by(size) {
+                        meshlets[count] = [plant.address as i32 as f32, quad as i32 as f32];
+                        count += 1;
                     }
                 }
+                submission.push(
+                    material,
+                    count * size,
+                    |quad| first + quad / size / 2,
+                    plants[0].level,
+                    MESH_ORDER,
+                );
             }
+        }
+        self.shown.clear();
+    }
+
+    pub fn has_plants(&self) -> bool {
+        !self.shown.is_empty()
+    }
+
+    /// Ends a pass. The engine draws it only after that.
+    pub fn upload(&mut self, is_shadow: bool) {
+        if !self.texels.is_empty() {
+            let texture = &mut self.textures[usize::from(is_shadow)];
+            texture.write(self.texels.len(), PASSES_TO_SHRINK, |it| {
+                it.copy_from_slice(bytemuck::cast_slice(&self.texels))
+            });
+            self.texels.clear();
         }
     }
 
-    /// Returns the triangles that it adds. A carried plant comes with its hidden parts, and has no impostor.
-    fn list(&mut self, plant: &Instance, hidden_parts: Option<u32>, shown: &mut Shown) -> usize {
-        let (inputs, base, levels) =
-            (self.inputs, plant.base(), &self.assets.levels[plant.variant]);
-        let apparent = self.pass_view.apparent(base);
-        let is_impostor =
-            hidden_parts.is_none() && apparent >= self.detail.mesh_distance * plant.height;
-        if is_impostor || apparent >= self.detail.view_distance {
-            return 0;
+    /// CPU and GPU memory.
+    pub fn bytes(&self) -> usize {
+        self.texels.capacity() * size_of::<Texel>()
+            + self.textures.iter().map(InstanceTexture::bytes).sum::<usize>()
+    }
+}
+
+/// Picks the LODs of one group's near plants in one pass.
+pub(super) struct Lister<'a> {
+    pub list: &'a mut MeshList,
+    pub table: &'a MeshTable,
+    pub detail: &'a Detail,
+    pub frame: &'a Frame<'a>,
+    /// In the group's space.
+    pub pass_view: PassView,
+    pub is_shadow: bool,
+    /// The depth from which the pass's shadows are used, and a shadow's length for each metre of height.
+    pub shadows_from: f32,
+    pub shadow_length: f32,
+    pub plants: usize,
+    pub triangles: usize,
+}
+
+impl Lister<'_> {
+    /// A carried plant comes with its hidden parts, and has no impostor.
+    #[inline]
+    pub fn add(&mut self, near: &NearPlant, inputs: &SpeciesView, hidden_parts: Option<u32>) {
+        if self.pass_view.frustum.as_ref().is_some_and(|it| it.excludes(near.centre, near.radius)) {
+            return;
         }
-        let radius = self.instances.profile(plant).radius;
-        let top = base + plant.up * plant.height;
-        let margin = (radius + if inputs.species.is_tree() { 0.1 } else { 1.0 }) * plant.height;
-        if self.pass_view.is_outside(&Aabb::from_points(&[base, top]), margin) {
-            return 0;
+        let (plant, detail, distance) =
+            (&near.instance, self.detail, (near.base - self.pass_view.eye).norm());
+        let (apparent, levels) =
+            (self.pass_view.view.apparent(distance), &self.table.levels[plant.variant]);
+        let is_impostor = hidden_parts.is_none() && apparent >= detail.mesh_distance * plant.height;
+        if is_impostor
+            || apparent >= detail.view_distance
+            || distance + near.radius + self.shadow_length * plant.height < self.shadows_from
+        {
+            return;
         }
         let height = match hidden_parts {
+            _ if inputs.cuts.plants.is_empty() => plant.height,
             Some(_) => inputs.height_after_cuts(plant.number, plant.height),
             None => inputs.height_left(plant.number, plant.height),
         };
-        if height == 0.0 {
-            return 0;
-        }
-        let (motion, dent) = motion_of(plant, radius * plant.height, inputs, self.frame);
+        let Some(instances) = inputs.instances.filter(|_| height > 0.0) else { return };
+        let (motion, dent) =
+            motion_of(plant, instances.profile(plant).radius * plant.height, inputs, self.frame);
         let dent = DentTexel { hidden_parts: hidden_parts.unwrap_or(0) as f32, ..dent };
-        let [place, look] = [pack_place(base, height), pack_look(plant, self.instances)];
-        let presence = (10.0 - 10.0 * apparent / self.detail.view_distance).min(1.0);
-        let (mut fade_to, mut triangles) = (1f32, 0);
+        let presence = (10.0 - 10.0 * apparent / detail.view_distance).min(1.0);
+        let (mut fade_to, earlier) = (1f32, self.list.shown.len());
         // A shadow is cast by the next coarser level.
-        let skipped =
-            usize::from(self.is_shadow && self.detail.mesh_distance < 1e9 && levels.len() > 1);
+        let skipped = usize::from(self.is_shadow && detail.mesh_distance < 1e9 && levels.len() > 1);
         for level in skipped..levels.len() {
-            let last = if level + 1 == levels.len() { level } else { level - skipped };
-            // The impostor goes by the height that a cut has left.
-            let own = if level + 1 == levels.len() { height } else { plant.height };
-            let is_last_of_all = hidden_parts.is_some() && level + 1 == levels.len();
-            let fade_from = if is_last_of_all {
-                0.0
-            } else {
-                self.detail.faded(apparent / own, last, levels.len()).min(fade_to)
-            };
+            let fade_from = match level + 1 == levels.len() {
+                true if hidden_parts.is_some() => 0.0,
+                // The impostor goes by the height that a cut has left.
+                true => detail.faded(apparent / height, level, levels.len()),
+                false => detail.faded(apparent / plant.height, level - skipped, levels.len()),
+            }
+            .min(fade_to);
             if fade_from < fade_to.min(presence) {
                 let motion = MotionTexel { fade_from, fade_to: fade_to.min(presence), ..motion };
-                let words = [place, look, motion.pack(), dent.pack()];
-                shown.push(((level, plant.variant), words.into()));
-                triangles += levels[level].triangles;
+                self.list.shown.push(Shown {
+                    variant: plant.variant,
+                    level,
+                    address: self.list.texels.len(),
+                });
+                self.list.texels.extend([
+                    pack_place(near.base, height),
+                    near.look,
+                    motion.pack(),
+                    dent.pack(),
+                ]);
+                self.triangles += levels[level].triangles;
             }
             fade_to = fade_from;
         }
-        self.plants += usize::from(triangles > 0);
-        triangles
+        self.plants += usize::from(self.list.shown.len() > earlier);
     }
 }

@@ -1,164 +1,212 @@
-//! The passes of one species of model plants.
+//! Sorts the model species of a scene's fields into groups, and draws those.
 
 use super::{
-    assets::{ModelLibrary, Readiness},
-    detail::Detail,
-    far::FarChunks,
-    layout::ModelUniforms,
-    materials::ModelMaterials,
-    pass::{BuildTimer, Pass},
+    assets::ModelLibrary,
+    gather::Gathered,
+    group::{Group, Members, Shared},
+    materials::atlas_material,
+    member::Member,
+    meshlets::{quads, QUADS_BYTES},
+    near::MeshList,
+    selection::BinnedImpostor,
+    shader::{Geometry, ModelShader},
+    submit::ModelPass,
 };
 use crate::{
-    engine::{distance_to_box, RectExt},
-    field::SpeciesView,
-    render::shared::{gusts_of, BakedRamp, Frame, RenderState, SpeciesPass, Viewpoint},
+    error::GrassError,
+    field::{Field, SpeciesView},
+    render::shared::RenderClock,
     scatter::InstanceSet,
-    settings::GrassTier,
-    timing::Stage,
 };
 use fyrox::{
-    renderer::bundle::{RenderContext, RenderDataBundleStorageTrait},
-    resource::texture::TextureResource,
-    scene::mesh::RenderPath,
+    material::{shader::ShaderResource, Material},
+    renderer::bundle::RenderContext,
+    scene::mesh::surface::SurfaceResource,
 };
-use fyrox_grass_core::rect::Rect;
+use fyrox_grass_core::math::Vec3;
+use slab::Slab;
+
+/// A field shares its draws again once it has stood still for this many updates.
+const REST_UPDATES: u64 = 120;
+
+/// What a scene needs only while it has models.
+struct Resources {
+    quads: SurfaceResource,
+    shaders: Vec<ShaderResource>,
+    gathered: Gathered,
+    meshes: MeshList,
+}
 
 #[derive(Default)]
 pub(crate) struct ModelRenderer {
-    /// Indexed by [`SpeciesPass::chunk_set`].
-    chunks: [FarChunks; 2],
-    materials: ModelMaterials,
-    petals: BakedRamp,
-    /// The gusts and the petals' colours.
-    textures: [Option<TextureResource>; 2],
-    /// The first frame that might have shown it.
-    first_frame: Option<u64>,
+    members: Members,
+    groups: Slab<Group>,
+    library: ModelLibrary,
+    resources: Option<Resources>,
+    updates: u64,
 }
 
 impl ModelRenderer {
+    /// Syncs with a species whose field may have changed. `place` is the index of that, and of the view.
     pub fn update(
         &mut self,
         inputs: &SpeciesView,
-        frame: &Frame,
-        state: &mut RenderState,
-        library: &mut ModelLibrary,
+        instances: &InstanceSet,
+        field: &Field,
+        place: [usize; 2],
+        now: RenderClock,
     ) {
-        let Some(instances) = inputs.instances else { return };
-        self.chunks
+        let new = || Member { to_world: *inputs.to_world, ..Default::default() };
+        let member = self.members.entry(inputs.serial).or_insert_with(new);
+        if std::mem::replace(&mut member.to_world, *inputs.to_world) != *inputs.to_world {
+            member.moved_in = Some(self.updates);
+        }
+        member.place = place;
+        member.far.update(inputs, instances, now);
+        let is_at_rest = member.moved_in.is_none_or(|it| it + REST_UPDATES < self.updates);
+        let (earlier, model) = (member.group, &instances.model);
+        let admits = |it: &Group| is_at_rest && it.admits(inputs, model);
+        let is_alone = |it: &Group| it.members.len() == 1 && it.draws(inputs, model);
+        let number = match earlier.filter(|it| admits(&self.groups[*it])) {
+            Some(own) => own,
+            None => match (self.groups.iter().find(|it| admits(it.1)), earlier) {
+                (Some((other, _)), _) => other,
+                (None, Some(own)) if is_alone(&self.groups[own]) => own,
+                _ => self.groups.insert(Group::new(
+                    inputs,
+                    model,
+                    self.library.get(model),
+                    self.groups.vacant_key(),
+                )),
+            },
+        };
+        let group = &mut self.groups[number];
+        let mut has_changed = group.members.insert(inputs.serial) || !inputs.dirty.is_empty();
+        if group.members.len() == 1 {
+            (group.to_world, group.is_shared) = (*inputs.to_world, is_at_rest);
+            if group.species != *inputs.species {
+                (group.species, has_changed) = (inputs.species.clone(), true);
+            }
+        }
+        let offset = group
+            .to_world
+            .inverse_transform_point(&inputs.to_world.translation.vector.into())
+            .coords;
+        has_changed |= (std::mem::replace(&mut member.offset, offset) - offset).amax() > 1e-4;
+        has_changed |= member.sync(inputs, instances, field, now);
+        group.revision += u64::from(has_changed);
+        group.tallest = group.tallest.max(instances.tallest);
+        member.group = Some(number);
+        if let Some(left) = earlier.filter(|it| *it != number) {
+            self.leave(left, inputs.serial);
+        }
+    }
+
+    /// Takes up what the game or a tool has done to a species since the update.
+    pub fn refresh(&mut self, inputs: &SpeciesView, field: &Field, now: RenderClock) {
+        let (Some(member), Some(instances)) =
+            (self.members.get_mut(&inputs.serial), inputs.instances)
+        else {
+            return;
+        };
+        let Some(group) = member.group.map(|it| &mut self.groups[it]) else { return };
+        group.revision += u64::from(member.sync(inputs, instances, field, now));
+        if !inputs.carried.is_empty() {
+            group.carrying.push(inputs.serial);
+        }
+    }
+
+    fn leave(&mut self, number: usize, serial: usize) {
+        let group = &mut self.groups[number];
+        group.members.remove(&serial);
+        group.revision += 1;
+        if group.members.is_empty() {
+            self.groups.remove(number);
+        }
+    }
+
+    pub fn remove(&mut self, serial: usize) {
+        if let Some(group) = self.members.remove(&serial).and_then(|it| it.group) {
+            self.leave(group, serial);
+        }
+    }
+
+    pub fn end_update(&mut self, now: RenderClock) {
+        self.updates += 1;
+        self.library.sweep(now);
+        for (_, group) in self
+            .groups
             .iter_mut()
-            .for_each(|it| it.update(inputs, instances, state.clock, &mut state.pool));
-        self.textures =
-            [Some(gusts_of(frame.wind_settings)), self.petals.of(&inputs.species.colors.petals)];
-        for shader in &self.materials.shaders {
-            if !library.shaders.contains(shader) {
-                library.shaders.push(shader.clone());
+            .filter(|(number, _)| (*number as u64 + self.updates).is_multiple_of(16))
+        {
+            group.forget_unused(now);
+        }
+        match self.groups.is_empty() {
+            true => self.resources = None,
+            false => {
+                _ = self.resources.get_or_insert_with(|| Resources {
+                    quads: quads(),
+                    shaders: ModelShader::all_lit().map(ModelShader::get).collect(),
+                    gathered: Gathered::default(),
+                    meshes: MeshList::default(),
+                })
             }
         }
     }
 
-    /// CPU and GPU memory.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.chunks.iter().map(FarChunks::bytes).sum::<usize>()
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.members.values_mut().for_each(|it| it.to_world.translation.vector += offset);
+        self.groups.iter_mut().for_each(|(_, it)| it.to_world.translation.vector += offset);
     }
 
-    /// `None` if the pass has nothing to draw.
-    fn detail(&mut self, pass: &SpeciesPass, instances: &InstanceSet) -> Option<Detail> {
-        let &SpeciesPass { inputs, frame, ref pass_view, is_shadow, ref state, .. } = pass;
-        let ground = self.chunks[pass.chunk_set()].tree.heights(inputs, state.clock)?;
-        let bounds = Rect::centred(inputs.span).between_heights(ground.min, ground.max);
-        let farthest =
-            bounds.corners().map(|it| pass_view.apparent(it)).into_iter().fold(0.0, f32::max);
-        let altitude =
-            pass_view.view.apparent_height(inputs.height_over(pass_view.eye, ground.max).max(0.0));
-        let mut detail =
-            Detail::new(inputs, instances, &frame.quality, state, [farthest, altitude]);
-        if is_shadow {
-            let tier = match frame.quality.tier {
-                GrassTier::Low => return None,
-                GrassTier::Medium => 1.0,
-                GrassTier::High => 1.5,
-            };
-            let reach =
-                *inputs.species.detail.shadow_distance * tier * pass_view.view.scale.max(1.0);
-            detail.view_distance = detail.view_distance.min(reach);
-        }
-
-        let nearest = pass_view.view.apparent(distance_to_box(pass_view.eye, &bounds));
-        (nearest.max(pass.nearest_caster(instances.tallest)) < detail.view_distance)
-            .then_some(detail)
+    pub fn begin_camera(&mut self) {
+        self.groups.iter_mut().for_each(|(_, it)| it.carrying.clear());
     }
 
     /// Without `ctx` it only makes the plants.
-    pub fn draw(
-        &mut self,
-        pass: SpeciesPass,
-        library: &mut ModelLibrary,
-        ctx: Option<&mut RenderContext>,
-    ) {
-        let Some(instances) = pass.inputs.instances else { return };
-        let limits = pass.time_limits(ctx.is_some(), &mut self.first_frame);
-        let Some(mut detail) = self.detail(&pass, instances) else { return };
-        let (chunks, view) = (&mut self.chunks[pass.chunk_set()], pass.pass_view.view);
-        let path = if pass.is_unlit() { RenderPath::Forward } else { RenderPath::Deferred };
-        let SpeciesPass { inputs, frame, pass_view, is_shadow, state, stats } = pass;
-        let observer = ctx.as_ref().map_or(view, |it| Viewpoint::of(it.observer_position, &[]));
-        let storage = ctx.map(|it| &mut *it.storage as &mut dyn RenderDataBundleStorageTrait);
-        let limits = limits.with_turn(state, &stats.stopwatch);
-        let mut timer = BuildTimer { stopwatch: &mut stats.stopwatch, limits, has_worked: false };
-        let at_once = match (limits.rest, limits.bare_nearby) {
-            (None, _) => Readiness::All,
-            (_, None) => Readiness::Whole,
-            _ => Readiness::Nothing,
+    pub fn draw(&mut self, mut pass: ModelPass, mut ctx: Option<&mut RenderContext>) {
+        let Some(Resources { quads, gathered, meshes, .. }) = &mut self.resources else { return };
+        let mut shared = Shared { members: &mut self.members, gathered, meshes, quads };
+        for (_, group) in &mut self.groups {
+            group.draw(&mut pass, &mut shared, ctx.as_deref_mut());
+        }
+        meshes.upload(pass.is_shadow);
+    }
+
+    /// Keeps bakes going, and helps them for as long as there is time.
+    pub fn work(&mut self, has_time: impl FnMut() -> bool) {
+        self.library.work(has_time);
+    }
+
+    pub fn set_storing(&mut self, is_storing: bool) {
+        self.library.is_storing = is_storing;
+    }
+
+    pub fn store(&self) -> Result<(), GrassError> {
+        self.library.store()
+    }
+
+    /// Those that any model may need.
+    pub fn shaders(&self) -> impl Iterator<Item = &ShaderResource> {
+        self.resources.iter().flat_map(|it| &it.shaders)
+    }
+
+    /// Materials with the textures that the CPU has no copy of.
+    pub fn atlases(&self) -> impl Iterator<Item = Material> + '_ {
+        let shader = ModelShader { geometry: Geometry::FlatImpostor, is_unlit: false };
+        self.library.impostors().map(move |it| atlas_material(&it, shader))
+    }
+
+    /// CPU and GPU memory.
+    pub fn bytes(&self) -> usize {
+        let shared = |it: &Resources| {
+            2 * QUADS_BYTES
+                + it.meshes.bytes()
+                + it.gathered.impostors.capacity() * size_of::<BinnedImpostor>()
         };
-        let mut assets = library.get(&instances.model, detail.needs, Readiness::Nothing);
-        if assets.readiness < at_once.min(detail.needs) {
-            assets = timer.timed(|| library.get(&instances.model, detail.needs, at_once));
-        }
-        stats.camera.chunks_waiting += usize::from(assets.readiness < detail.needs && !is_shadow);
-        if assets.readiness == Readiness::Nothing {
-            return;
-        }
-        self.materials.sync(&assets, &self.textures);
-        let unfitted = detail.mesh_distance;
-        detail.fit(inputs, instances, &assets, &frame.quality, state);
-        if detail.mesh_distance < unfitted && detail.needs < Readiness::All {
-            detail.needs = Readiness::All;
-            library.get(&instances.model, detail.needs, Readiness::Nothing);
-        }
-        let uniforms =
-            ModelUniforms::new(inputs, frame, [&view, &observer], &detail, &assets, is_shadow);
-        let is_drawn = storage.is_some();
-        let mut pass = Pass {
-            inputs,
-            instances,
-            frame,
-            assets: &assets,
-            quads: library.quads(),
-            pass_view,
-            detail,
-            is_shadow,
-            path,
-            uniforms,
-            timer,
-            now: state.clock,
-            pool: &mut state.pool,
-            storage,
-            stats: &mut stats.camera,
-            plants: 0,
-            waiting: 0,
-        };
-        let tiles = pass.near_tiles(chunks);
-        if is_drawn {
-            pass.draw_meshes(&tiles, &self.materials.meshes);
-        }
-        if detail.needs == Readiness::All {
-            let material = self.materials.impostor.as_ref().filter(|_| is_drawn);
-            pass.draw_impostors(chunks, material.map(|it| (it, self.materials.generation)));
-        }
-        let (plants, waiting, has_worked) = (pass.plants, pass.waiting, pass.timer.has_worked);
-        stats.camera.blades += if is_shadow { 0 } else { plants };
-        stats.camera.chunks_waiting += waiting;
-        state.growths[0] += u64::from(has_worked && is_drawn);
-        stats.stopwatch.lap(Stage::Submit);
+        self.members.values().map(|it| size_of::<Member>() + it.far.bytes()).sum::<usize>()
+            + self.groups.iter().map(|it| it.1.bytes()).sum::<usize>()
+            + self.resources.as_ref().map_or(0, shared)
+            + self.library.bytes()
     }
 }

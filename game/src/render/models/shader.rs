@@ -1,7 +1,9 @@
-//! The shaders of model plants. A mesh's is made for the number of textures that it reads, so that one
-//! draw shows all of a plant's materials.
+//! The shaders of model plants. There are few, so that all can be compiled while a level loads.
 
-use super::layout::layout_glsl;
+use super::{
+    layout::layout_glsl,
+    meshlets::{MapSet, MAPS_PER_KIND},
+};
 use crate::model::MAP_KINDS;
 use fyrox::{
     core::parking_lot::Mutex,
@@ -13,6 +15,12 @@ use fyrox::{
 };
 use std::sync::LazyLock;
 
+/// How many maps of each kind a mesh's shader may read. Binding one costs time, also where it is not read.
+const MAP_COUNTS: [[usize; MAP_KINDS]; 3] =
+    [[2, 0, 0, 0], [2, 2, 0, 0], [MAPS_PER_KIND; MAP_KINDS]];
+
+pub(super) const ATLAS_NAMES: [&str; 2] = ["grassColors", "grassForms"];
+
 /// A material's maps, each with its fallback value.
 const MAPS: [(&str, &str); MAP_KINDS] = [
     ("color", "vec4(1.0)"),
@@ -22,10 +30,29 @@ const MAPS: [(&str, &str); MAP_KINDS] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Geometry {
+    /// With this many maps of each kind.
+    Mesh([usize; MAP_KINDS]),
+    /// An impostor that writes its baked depth, so that it takes and casts shadows as its mesh would.
+    DeepImpostor,
+    /// One that does not, so that the early depth test rejects what is hidden.
+    FlatImpostor,
+}
+
+impl Geometry {
+    pub fn of(set: &MapSet) -> Self {
+        let holds = |counts: &[usize; MAP_KINDS]| {
+            set.0.iter().zip(counts).all(|(list, most)| list.len() <= *most)
+        };
+        Self::Mesh(MAP_COUNTS.into_iter().find(holds).unwrap_or([MAPS_PER_KIND; MAP_KINDS]))
+    }
+}
+
+/// The engine compiles all the passes of a shader together, so the unlit one is kept apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ModelShader {
-    /// How many of each kind of map a mesh reads. `None` for impostors.
-    pub maps: Option<[usize; MAP_KINDS]>,
-    pub has_petals: bool,
+    pub geometry: Geometry,
+    pub is_unlit: bool,
 }
 
 /// The name of a mesh's texture.
@@ -48,6 +75,14 @@ fn map_function(kind: usize, count: usize) -> String {
 }
 
 impl ModelShader {
+    pub fn all_lit() -> impl Iterator<Item = Self> {
+        let geometries = MAP_COUNTS
+            .map(Geometry::Mesh)
+            .into_iter()
+            .chain([Geometry::DeepImpostor, Geometry::FlatImpostor]);
+        geometries.map(|geometry| Self { geometry, is_unlit: false })
+    }
+
     /// Cached across scenes.
     pub fn get(self) -> ShaderResource {
         static MADE: LazyLock<Mutex<FxHashMap<ModelShader, ShaderResource>>> =
@@ -66,13 +101,17 @@ impl ModelShader {
         }
         let mut shader =
             Shader::from_string(source!("model.shader")).expect("the model shader is valid");
-        let (mut textures, mut common) = (vec!["grassGusts".to_string()], layout_glsl());
-        if self.has_petals {
-            textures.push("grassPetals".into());
-            common += "#define GRASS_PETALS\n";
-        }
-        let (vertex, fragment) = match self.maps {
-            Some(counts) => {
+        let mut textures = ["grassGusts", "grassPetals", "grassPlants"].map(String::from).to_vec();
+        let (mut common, definition) = (layout_glsl(), &mut shader.definition);
+        let unused = definition.passes.extract_if(.., |pass| match pass.name.as_str() {
+            "Forward" => !self.is_unlit,
+            "GBuffer" => self.is_unlit,
+            _ => self.is_unlit || self.geometry == Geometry::FlatImpostor,
+        });
+        definition.disabled_passes.extend(unused.map(|it| it.name));
+        let (vertex, fragment) = match self.geometry {
+            Geometry::Mesh(counts) => {
+                textures.push("grassMeshes".into());
                 textures.extend(
                     (0..MAP_KINDS)
                         .flat_map(|kind| (1..=counts[kind]).map(move |slot| map_name(kind, slot))),
@@ -83,9 +122,10 @@ impl ModelShader {
                     (0..MAP_KINDS).map(|kind| map_function(kind, counts[kind])).collect();
                 (source!("mesh_vertex.glsl"), functions + source!("mesh_fragment.glsl"))
             }
-            None => {
-                textures.extend(["grassPlants".into(), "grassAtlas".into()]);
-                shader.definition.resources.retain(|it| it.name.as_str() != "fyrox_boneMatrices");
+            impostor => {
+                textures.extend(ATLAS_NAMES.map(String::from));
+                common +=
+                    if impostor == Geometry::DeepImpostor { "#define GRASS_DEEP\n" } else { "" };
                 (source!("impostor_vertex.glsl"), source!("impostor_fragment.glsl").into())
             }
         };
@@ -117,11 +157,11 @@ mod tests {
 
     #[test]
     fn every_pass_of_meshes_and_impostors_compiles_as_glsl_330_and_300_es() {
-        for (maps, has_petals) in
-            [(None, false), (None, true), (Some([0; 4]), true), (Some([4, 3, 3, 2]), false)]
-        {
-            let variant = ModelShader { maps, has_petals };
-            assert_compiles(&variant.build(), 5, &format!("{variant:?}"));
+        for lit in ModelShader::all_lit() {
+            let passes = if lit.geometry == Geometry::FlatImpostor { 1 } else { 4 };
+            for (variant, passes) in [(lit, passes), (ModelShader { is_unlit: true, ..lit }, 1)] {
+                assert_compiles(&variant.build(), passes, &format!("{variant:?}"));
+            }
         }
     }
 }

@@ -1,10 +1,20 @@
 //! Computes the uniforms of a model species' draws.
 
-use super::{assets::ModelAssets, detail::Detail, layout::ModelUniforms};
+use super::{atlas::Impostors, detail::Detail, layout::ModelUniforms};
 use crate::{
-    field::SpeciesView,
+    model::{AtlasLayout, Layer, MIN_SIDE},
     render::shared::{CommonUniforms, Frame, Viewpoint},
+    settings::Species,
 };
+
+/// What a group's draws depend on, whatever the pass.
+pub(super) struct Look<'a> {
+    pub species: &'a Species,
+    pub is_on_surface: bool,
+    pub mean_roughness: f32,
+    pub variants: usize,
+    pub impostors: Option<&'a Impostors>,
+}
 
 /// A full gust at the default wind leans the top of a tree and of a bush by these many heights, and moves
 /// the tips of their branches by these many radii.
@@ -32,19 +42,19 @@ const EDGE_FADE: f32 = 0.8;
 impl ModelUniforms {
     /// `observer` is the camera or the light of this pass.
     pub(super) fn new(
-        inputs: &SpeciesView,
+        Look { species, is_on_surface, mean_roughness, variants, impostors }: Look,
         frame: &Frame,
         [view, observer]: [&Viewpoint; 2],
         detail: &Detail,
-        assets: &ModelAssets,
+
         is_shadow: bool,
     ) -> Self {
-        let (species, wind, lighting) = (inputs.species, frame.wind, frame.lighting);
+        let (wind, lighting) = (frame.wind, frame.lighting);
         let (colors, habit) = (&species.colors, usize::from(!species.is_tree()));
         // Wood stiffens as it bends.
         let force = (wind.intensity() * *species.response.wind).powf(0.8).min(4.0);
         let fill = SSAO_FILL * f32::from(lighting.has_ssao);
-        let impostors = assets.impostors.as_ref();
+        let (side, layout) = (impostors.map_or(MIN_SIDE, |it| it.side), AtlasLayout::of(variants));
         Self {
             shared: CommonUniforms::new(species, frame, view, detail.view_distance, fill, f32::tan),
             observer: observer.eye.into(),
@@ -60,17 +70,18 @@ impl ModelUniforms {
             flutter: FLUTTER * species.response.flutter.to_radians() * force.min(2.0),
             least_roughness: *colors.roughness * 0.7,
 
-            mean_roughness: assets.mean_roughness,
+            mean_roughness,
             debug_color: [0.0; 4],
 
-            mesh_extent: 1.0,
-            frame_side: impostors.map_or(1.0, |it| it.frame_side as f32),
-            atlas_blocks: impostors.map_or([1.0; 2], |it| it.blocks),
-            last_mip: impostors.map_or(0.0, |it| it.mips as f32 - 1.0),
-            crown_shade: CROWN_SHADE
-                * *colors.root_shade
-                * f32::from(inputs.scatter.orientation.is_none()),
-            is_on_surface: inputs.scatter.orientation.is_some().into(),
+            first_texel: 0.0,
+            meshlet_shift: 0.0,
+            has_petals: f32::from(!colors.petals.points().is_empty()),
+            frame_side: side as f32,
+            atlas_blocks: [layout.columns as f32, layout.rows as f32],
+            last_mip: (side / MIN_SIDE).ilog2() as f32,
+            form_mip: Layer::Form.sides(side).next().map_or(0.0, |it| (side / it).ilog2() as f32),
+            crown_shade: CROWN_SHADE * *colors.root_shade * f32::from(!is_on_surface),
+            is_on_surface: is_on_surface.into(),
             edge_fade: EDGE_FADE * f32::from(!is_shadow),
         }
     }

@@ -3,6 +3,9 @@
 /// A cache entry lasts at least this many frames.
 pub(crate) const KEEP_FRAMES: u64 = 16;
 
+/// An idle field is looked at once in this many updates.
+pub(crate) const TURN_UPDATES: usize = 64;
+
 /// Where the game's time stands still or crawls, this many frames count as a second.
 const FRAMES_PER_SECOND: f64 = 300.0;
 

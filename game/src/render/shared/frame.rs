@@ -15,6 +15,8 @@ pub(crate) struct Frame<'a> {
     pub force_fields: &'a [ForceField],
     pub falloff_texture: Option<&'a TextureResource>,
     pub lighting: &'a Lighting,
+    /// The height of the scene's tallest picture, in pixels.
+    pub rows: f32,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
 }

@@ -25,6 +25,7 @@ impl FourBoxes {
 }
 
 /// Six inward planes with unit normals.
+#[derive(Clone)]
 pub(crate) struct Frustum([[f32x4; 4]; 2]);
 
 /// Which of four boxes lie more than a margin behind which of four planes.
@@ -44,6 +45,26 @@ impl Frustum {
             let length = (x * x + y * y + z * z).sqrt();
             [x / length, y / length, z / length, w / length]
         }))
+    }
+
+    /// With each plane moved out by `margin`, and the near and the far one by `depth` more.
+    pub fn padded(mut self, margin: f32, depth: f32) -> Self {
+        self.0[0][3] += f32x4::splat(margin);
+        self.0[1][3] += f32x4::splat(margin + depth);
+        self
+    }
+
+    /// The same, in a space whose origin lies at `origin`.
+    pub fn seen_from(&self, origin: Vec3) -> Self {
+        Self(self.0.map(|[x, y, z, w]| [x, y, z, w + x * origin.x + y * origin.y + z * origin.z]))
+    }
+
+    /// Whether a sphere is culled.
+    #[inline]
+    pub fn excludes(&self, centre: Vec3, radius: f32) -> bool {
+        let [sides, ends] =
+            self.0.map(|[x, y, z, w]| x * centre.x + y * centre.y + z * centre.z + w);
+        (sides.cmp_lt(f32x4::splat(-radius)) | ends.cmp_lt(f32x4::splat(-radius))).any()
     }
 
     /// Whether an AABB, padded by `margin`, is culled.

@@ -46,6 +46,8 @@ pub(crate) struct Lighting {
     /// The shadow cascade splits, if there is exactly one sun.
     pub cascades: Option<FrustumSplitOptions>,
     pub has_ssao: bool,
+    /// Whether the engine's settings have turned the sun's shadows off.
+    pub lacks_sun_shadows: bool,
     /// Whether the sun's shadows are filtered.
     pub has_soft_shadows: bool,
 }
@@ -108,6 +110,11 @@ impl Lighting {
                 Some(fractions.get(cascade.checked_sub(1)?)? * z_far)
             }
         }
+    }
+
+    /// An upper bound on the shadow that the sun casts from this height.
+    pub fn longest_shadow(&self, height: f32) -> f32 {
+        2.0 * height / self.sun.direction.y.max(0.01)
     }
 
     /// The sun and the sky together, in the units of a light's intensity.

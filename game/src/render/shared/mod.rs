@@ -9,7 +9,6 @@ mod frame;
 mod frustum;
 mod lighting;
 mod pages;
-mod pass;
 mod quadtree;
 mod state;
 mod stats;
@@ -18,18 +17,19 @@ mod time_budget;
 mod viewpoint;
 
 pub(crate) use budget::POWER;
-pub(crate) use clock::RenderClock;
+pub(crate) use clock::{RenderClock, TURN_UPDATES};
 pub(crate) use common_uniforms::CommonUniforms;
 pub(crate) use declare::{texel, uniforms, TexelBytes, NORMAL_FLOAT};
 pub(crate) use dynamic_mesh::DynamicMesh;
 pub(crate) use frame::Frame;
-pub(crate) use frustum::FourBoxes;
+pub(crate) use frustum::{FourBoxes, Frustum};
 pub(crate) use lighting::{Lamp, Lighting};
 pub(crate) use pages::{Page, PageLayout, Pages};
-pub(crate) use pass::SpeciesPass;
 pub(crate) use quadtree::{CellKey, PassView, Quadtree, SeenCell, Step, Walk};
 pub(crate) use state::RenderState;
 pub(crate) use stats::{CameraStats, DrawStats};
-pub(crate) use textures::{gusts_of, BakedRamp, FalloffTexture, TexturePool, TEXELS_PER_ROW};
-pub(crate) use time_budget::TimeLimits;
+pub(crate) use textures::{
+    data_texture, gusts_of, BakedRamp, FalloffTexture, TexturePool, TEXELS_PER_ROW,
+};
+pub(crate) use time_budget::{BuildTimer, TimeLimits, Urgency};
 pub(crate) use viewpoint::Viewpoint;

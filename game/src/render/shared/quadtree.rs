@@ -42,10 +42,6 @@ impl PassView {
         }
     }
 
-    pub fn apparent(&self, point: Vec3) -> f32 {
-        self.view.apparent((point - self.eye).norm())
-    }
-
     /// Whether an AABB, padded by `margin`, is culled.
     #[inline]
     pub fn is_outside(&self, bounds: &Aabb, margin: f32) -> bool {

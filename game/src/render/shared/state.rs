@@ -11,8 +11,20 @@ use fyrox::{
 };
 use fyrox_grass_core::math::Vec3;
 
+/// Where the engine's shadows end by default, in metres: the sun's, and those of lamps with their reach.
+const SUN_SHADOW_DISTANCE: f32 = 64.0;
+const LAMP_SHADOW_DISTANCE: f32 = 30.0;
+
+/// The corner of a picture is about this many times as far off as it is deep.
+const DISTANCE_PER_DEPTH: f32 = 1.5;
+
+/// Bounds the caches that go by a pass's number, should a frame never end.
+const MAX_PASSES: usize = 1024;
+
 #[derive(Default)]
 pub(crate) struct RenderState {
+    /// Counts the passes of a frame, and the places that it preloads.
+    pub pass_number: usize,
     pub pool: TexturePool,
     pub clock: RenderClock,
     pub budget: BudgetThinning,
@@ -52,6 +64,7 @@ impl RenderState {
             self.frame_ticks =
                 ((self.clock.seconds - earlier) * 60.0).round().clamp(1.0, 8.0) as u32;
             self.clock.frames += 1;
+            self.pass_number = 0;
             self.pool.age(self.clock);
 
             self.budget.begin_frame();
@@ -63,6 +76,25 @@ impl RenderState {
         (self.view, self.z_far, self.cascades) =
             (Viewpoint::of(observer, probes), observer.z_far, 0);
         self.budget.begin_camera(&self.view);
+    }
+
+    pub fn end_pass(&mut self) {
+        self.pass_number = (self.pass_number + 1) % MAX_PASSES;
+    }
+
+    /// The apparent distance of the nearest plant of this height whose shadow the pass may be used for.
+    /// The further cascades take in the near plants too, but no ground that they shade is near those.
+    pub fn nearest_caster(&self, height: f32, lighting: &Lighting) -> f32 {
+        (self.shadows_from - lighting.longest_shadow(height)) * self.view.scale
+    }
+
+    /// How far from the camera anything may lie in a shadow, in metres.
+    pub fn shadowed_distance(&self, lighting: &Lighting) -> f32 {
+        let depth = lighting.start_of(CSM_NUM_CASCADES, self.z_far).unwrap_or(SUN_SHADOW_DISTANCE);
+        let beside = 2.0 * self.view.offset;
+        beside
+            + (DISTANCE_PER_DEPTH * depth * f32::from(!lighting.lacks_sun_shadows))
+                .max(LAMP_SHADOW_DISTANCE)
     }
 
     /// The engine does not say which cascade a pass is for, so they are counted.

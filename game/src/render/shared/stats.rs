@@ -18,6 +18,8 @@ pub(crate) struct CameraStats {
 #[derive(Default)]
 pub(crate) struct DrawStats {
     pub camera: CameraStats,
+    /// What the probes that were drawn in the last frame lacked.
+    pub probes_waiting: usize,
     pub chunks_grown: usize,
     pub states_written: usize,
     pub stopwatch: Stopwatch,

@@ -23,7 +23,7 @@ static CELLULAR_GUSTS: LazyLock<TextureResource> = LazyLock::new(|| gusts(cellul
 static SMOOTH_GUSTS: LazyLock<TextureResource> = LazyLock::new(|| gusts(smooth_tile()));
 
 /// A texture without mipmaps. Float ones are unfiltered, as the web requires.
-fn texture(width: usize, pixel: TexturePixelKind, bytes: Vec<u8>) -> Texture {
+pub(crate) fn data_texture(width: usize, pixel: TexturePixelKind, bytes: Vec<u8>) -> Texture {
     let height = bytes.len() / width / pixel.size_in_bytes().unwrap_or(1);
     let kind = TextureKind::Rectangle { width: width as u32, height: height as u32 };
     let mut texture = Texture::from_bytes(kind, pixel, bytes).expect("the bytes fill whole rows");
@@ -37,7 +37,7 @@ fn texture(width: usize, pixel: TexturePixelKind, bytes: Vec<u8>) -> Texture {
 }
 
 fn gusts(bytes: Vec<u8>) -> TextureResource {
-    TextureResource::new_embedded(texture(GUST_TILE_SIDE, TexturePixelKind::R8, bytes))
+    TextureResource::new_embedded(data_texture(GUST_TILE_SIDE, TexturePixelKind::R8, bytes))
 }
 
 /// A gradient baked to a texture, cached until it changes.
@@ -69,7 +69,7 @@ fn ramp_texture(ramp: &ColorGradient) -> TextureResource {
     let colors: Vec<_> =
         (0..RAMP_TEXELS).map(|at| ramp.get_color(at as f32 / (RAMP_TEXELS - 1) as f32)).collect();
     let mut texture =
-        texture(RAMP_TEXELS, TexturePixelKind::RGBA8, bytemuck::cast_slice(&colors).to_vec());
+        data_texture(RAMP_TEXELS, TexturePixelKind::RGBA8, bytemuck::cast_slice(&colors).to_vec());
     texture.set_s_wrap_mode(TextureWrapMode::ClampToEdge);
     TextureResource::new_embedded(texture)
 }
@@ -85,7 +85,7 @@ impl FalloffTexture {
             let pieces = curves.iter().flat_map(|curve| curve.samples.windows(2));
             let texels: Vec<_> = pieces.map(|ends| [ends[0], ends[1], 0.0, 0.0]).collect();
             let bytes = bytemuck::cast_slice(&texels).to_vec();
-            let rows = texture(FALLOFF_STEPS, TexturePixelKind::RGBA32F, bytes);
+            let rows = data_texture(FALLOFF_STEPS, TexturePixelKind::RGBA32F, bytes);
             self.0 = Some((curves.to_vec(), TextureResource::new_embedded(rows)));
         }
     }
@@ -128,8 +128,11 @@ impl TexturePool {
         {
             Some(index) => self.spare.remove(index).0,
             None => {
-                let resource =
-                    TextureResource::new_embedded(texture(TEXELS_PER_ROW, pixel, vec![0; bytes]));
+                let resource = TextureResource::new_embedded(data_texture(
+                    TEXELS_PER_ROW,
+                    pixel,
+                    vec![0; bytes],
+                ));
                 DataTexture { resource, pixel, bytes }
             }
         }

@@ -1,10 +1,10 @@
 //! Divides a frame's time budget for generating plants.
 
-use super::state::RenderState;
+use super::{frame::Frame, state::RenderState};
 use crate::timing::{Stage, Stopwatch};
 use std::time::Duration;
 
-/// Bare ground near the camera, as after a cut to a new place, may take this much over the budget.
+/// Bare ground, as after a cut to a new place, may take this much over the budget.
 const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
 
 /// The floor on a frame's budget.
@@ -14,27 +14,39 @@ const MIN_BUDGET: Duration = Duration::from_micros(200);
 #[derive(Clone, Copy)]
 pub(crate) struct TimeLimits {
     pub bare_nearby: Option<Duration>,
+    bare_far: Option<Duration>,
     pub rest: Option<Duration>,
     pub is_in_view: bool,
 }
 
 impl TimeLimits {
-    /// A level's first picture is whole near the camera, and a probe's is whole everywhere.
+    /// A level's first picture is whole near the camera. The six faces of a probe share a budget.
     pub fn new(budget: Option<Duration>, state: &RenderState, is_first: bool) -> Self {
-        let budget = budget.filter(|_| !state.view.is_probe);
-        let rest = budget.map(|it| it.saturating_mul(state.frame_ticks).max(MIN_BUDGET));
-        Self {
-            bare_nearby: rest.filter(|_| !is_first).map(|it| it.saturating_add(NEARBY_ALLOWANCE)),
-            rest,
-            is_in_view: true,
+        let share = if state.view.is_probe { 6 } else { 1 };
+        let rest = budget.map(|it| (it.saturating_mul(state.frame_ticks) / share).max(MIN_BUDGET));
+        let bare_far = rest.map(|it| it.saturating_add(NEARBY_ALLOWANCE / share));
+        Self { bare_nearby: bare_far.filter(|_| !is_first), bare_far, rest, is_in_view: true }
+    }
+
+    /// `first_frame` keeps the first frame that might have shown a species.
+    pub fn of_pass(
+        frame: &Frame,
+        state: &RenderState,
+        is_drawn: bool,
+        first_frame: &mut Option<u64>,
+    ) -> Self {
+        let (budget, frames) = (frame.quality.scatter_budget, state.clock.frames);
+        match is_drawn {
+            true => Self::new(budget, state, *first_frame.get_or_insert(frames) == frames),
+            false => Self::for_preloading(budget, state),
         }
     }
 
     /// Limits for preloading, which gets no time while a camera has blades to make.
-    pub fn for_preloading(budget: Option<Duration>, state: &RenderState) -> Self {
+    fn for_preloading(budget: Option<Duration>, state: &RenderState) -> Self {
         let rest =
             Self::new(budget, state, false).rest.map(|it| it * u32::from(state.growths[1] == 0));
-        Self { bare_nearby: rest, rest, is_in_view: false }
+        Self { bare_nearby: rest, bare_far: rest, rest, is_in_view: false }
     }
 
     /// Extends the limit for one species a frame, round-robin, so that those drawn first do not starve the
@@ -46,5 +58,44 @@ impl TimeLimits {
             *limit = (*limit).max(stopwatch.time_of(Stage::Scatter) + *limit / 2);
         }
         self
+    }
+}
+
+/// What stands where plants are to be made.
+#[derive(Clone, Copy)]
+pub(crate) enum Urgency {
+    BareNear,
+    BareFar,
+    /// Older plants.
+    Stale,
+}
+
+/// Spends a pass's limits.
+pub(crate) struct BuildTimer<'a> {
+    stopwatch: &'a mut Stopwatch,
+    limits: TimeLimits,
+    pub has_worked: bool,
+}
+
+impl<'a> BuildTimer<'a> {
+    pub fn new(stopwatch: &'a mut Stopwatch, limits: TimeLimits) -> Self {
+        Self { stopwatch, limits, has_worked: false }
+    }
+
+    pub fn has_time(&mut self, urgency: Urgency) -> bool {
+        self.has_worked = true;
+        let limit = match urgency {
+            Urgency::BareNear => self.limits.bare_nearby,
+            Urgency::BareFar => self.limits.bare_far.max(self.limits.rest),
+            Urgency::Stale => self.limits.rest,
+        };
+        limit.is_none_or(|it| self.stopwatch.time_of(Stage::Scatter) < it)
+    }
+
+    pub fn timed<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        self.stopwatch.lap(Stage::Select);
+        let result = work();
+        self.stopwatch.lap(Stage::Scatter);
+        result
     }
 }

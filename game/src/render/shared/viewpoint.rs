@@ -23,7 +23,7 @@ pub(crate) struct Viewpoint {
     /// The apparent distance for each metre from the eye, and at the eye. One of them is 0.
     pub scale: f32,
     pub offset: f32,
-    /// A probe may keep its picture for ever, so it gets all its plants at once.
+
     pub is_probe: bool,
 }
 
@@ -51,6 +51,11 @@ impl Viewpoint {
 
     pub fn apparent(&self, distance: f32) -> f32 {
         self.scale * distance + self.offset
+    }
+
+    /// How many pixels a size over its apparent distance takes, in a picture of this many rows.
+    pub fn pixels_of(ratio: f32, rows: f32) -> f32 {
+        ratio * rows / (2.0 * REFERENCE_LENS)
     }
 
     /// The world XZ bounds that it sees within a view distance. An orthographic camera has no horizon, and

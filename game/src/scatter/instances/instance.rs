@@ -1,6 +1,6 @@
 //! One model plant, and how an instance set makes it from a lattice point or from a placement.
 
-use super::InstanceSet;
+use super::{placed::Placed, InstanceSet};
 use crate::{
     model::LoadedModel,
     paint::{PlantEdits, PlantPlacement},
@@ -11,7 +11,7 @@ use crate::{
     },
     settings::PlantId,
 };
-use fyrox::core::algebra::UnitQuaternion;
+use fyrox::{core::algebra::UnitQuaternion, fxhash::FxHashSet};
 use fyrox_grass_core::{
     lattice::Cell,
     math::{Vec2, Vec3},
@@ -59,31 +59,43 @@ impl Instance {
     }
 }
 
-/// A plant that was placed or moved, or stands in a row.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Placed {
-    pub number: u64,
-    pub placement: PlantPlacement,
-    /// In a row: the order of its area.
-    pub order: Option<i32>,
-    follows_row: bool,
-    /// The seed of its colour variation.
-    noise: u64,
-}
-
 impl InstanceSet {
-    /// The plants placed on this facet, and the unedited plants of rows.
-    pub(super) fn list_placed(&self, edits: &PlantEdits, areas: &AreaMap) -> Vec<Placed> {
-        let facet = self.form.scatter.facet();
-        let placed = edits.of_species(self.id).filter_map(|(&PlantId { number, .. }, edit)| {
-            Some(Placed {
+    /// Takes up the edits since its last sync, and the rows if they may have changed. Returns where plants have.
+    pub(super) fn sync_placed(
+        &mut self,
+        edits: &PlantEdits,
+        areas: &AreaMap,
+        mut has_new_rows: bool,
+    ) -> Vec<Vec2> {
+        let (facet, mut changed) = (self.form.scatter.facet(), Vec::new());
+        for id @ PlantId { number, .. } in edits.changed_since(&self.edits, self.id) {
+            let placement = edits.placement(id).filter(|it| it.facet == facet.0);
+            let placed = placement.map(|placement| Placed {
                 number,
-                placement: edit.filter(|it| it.facet == facet.0)?,
+                placement,
                 order: None,
                 follows_row: false,
                 noise: number,
-            })
-        });
+            });
+            changed.extend(
+                self.placed.set(number, placed).into_iter().flatten().chain(id.scattered_at()),
+            );
+            has_new_rows |= id.row_key().is_some();
+        }
+        if has_new_rows {
+            let mut gone: FxHashSet<_> = self.placed.in_rows().collect();
+            for plant in self.list_rows(edits, areas) {
+                gone.remove(&plant.number);
+                changed.extend(self.placed.set(plant.number, Some(plant)).into_iter().flatten());
+            }
+            changed.extend(gone.into_iter().flat_map(|it| self.placed.set(it, None)).flatten());
+        }
+        changed
+    }
+
+    /// The unedited plants of rows.
+    fn list_rows(&self, edits: &PlantEdits, areas: &AreaMap) -> Vec<Placed> {
+        let facet = self.form.scatter.facet();
         let in_row = |RowSpot { id, position, direction, number, order }| {
             let bytes = RandomBytes::new(number);
             let variant = self.pick_variant(bytes).filter(|_| !edits.has(id))?;
@@ -108,7 +120,7 @@ impl InstanceSet {
                 noise: !number,
             })
         };
-        let mut all: Vec<_> = placed.chain(areas.row_spots(self.id).filter_map(in_row)).collect();
+        let mut all: Vec<_> = areas.row_spots(self.id).filter_map(in_row).collect();
         all.sort_by_key(|it| it.number);
         all.dedup_by_key(|it| it.number);
         all
@@ -116,12 +128,11 @@ impl InstanceSet {
 
     /// The placed plants in a cell that have ground under them.
     pub fn placed_in(&self, maps: &SiteMaps, cell: &Cell) -> Vec<Instance> {
-        let (rect, mut numbers) = (cell.rect(), Vec::new());
-        self.placed_index
-            .visit(rect.intersection(self.form.scatter.lattice.square()), |at| numbers.push(at));
-        numbers.sort_unstable();
-        let instance = |at: usize| {
-            let Placed { number, placement, order, follows_row, noise } = self.placed[at];
+        let rect = cell.rect();
+        let mut found: Vec<_> =
+            self.placed.within(rect.intersection(self.form.scatter.lattice.square())).collect();
+        found.sort_unstable_by_key(|it| it.number);
+        let instance = |&Placed { number, placement, order, follows_row, noise }: &Placed| {
             let PlantPlacement { position, heading, height, variant, .. } = placement;
             let ground = maps.ground.near(Rect::at(position)).point(position);
             let ground = ground.filter(|_| position.x < rect.max.x && position.y < rect.max.y)?;
@@ -151,7 +162,7 @@ impl InstanceSet {
             };
             Some(self.stood(maps, plant, ground.normal, follows_row))
         };
-        numbers.into_iter().filter_map(instance).collect()
+        found.into_iter().filter_map(instance).collect()
     }
 
     /// Sets the way that a plant grows, and how far it sinks for its stem to meet the ground all round.

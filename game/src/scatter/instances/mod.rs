@@ -4,6 +4,7 @@
 mod bedding;
 mod clearings;
 mod instance;
+mod placed;
 
 pub(crate) use instance::Instance;
 
@@ -20,10 +21,9 @@ use fyrox_grass_core::{
     math::{quick_floor, Vec2},
     paint::PaintMap,
     rect::Rect,
-    spatial::RectIndex,
 };
-use instance::Placed;
-use std::{cell::RefCell, sync::Arc};
+use placed::PlacedPlants;
+use std::{cell::RefCell, ops::Range, sync::Arc};
 
 /// A tile has about this many points, and is from 2 to 64 m across.
 const POINTS_PER_TILE: f32 = 64.0;
@@ -64,13 +64,11 @@ pub(crate) struct InstanceSet {
     form: Form,
     paint: Option<PaintMap>,
     edits: PlantEdits,
-    /// Sorted by number.
-    placed: Vec<Placed>,
+    placed: PlacedPlants,
     /// For each plant that the game has removed, the share of its clearing's radius that is left.
     felled: FxHashMap<u64, f32>,
     /// The revision of the removals that this shows, and the time at which it next changes.
     pub felled_until: Option<(u64, f64)>,
-    placed_index: RectIndex,
     tiles: RefCell<FxHashMap<[i32; 2], Tile>>,
     /// The clearings that overlap each shade tile.
     clearings: RefCell<FxHashMap<[i32; 2], Vec<Clearing>>>,
@@ -104,10 +102,10 @@ impl InstanceSet {
             reach: 0.0,
             paint: None,
             edits: PlantEdits::default(),
-            placed: Vec::new(),
+            placed: PlacedPlants::default(),
             felled: FxHashMap::default(),
             felled_until: None,
-            placed_index: RectIndex::default(),
+
             tiles: Default::default(),
             clearings: Default::default(),
             updates: 0,
@@ -132,34 +130,12 @@ impl InstanceSet {
         stretch: f32,
         edits: &PlantEdits,
         areas: &AreaMap,
+        has_new_rows: bool,
     ) -> Vec<Rect> {
-        let mut changed = edits.changed_since(&self.edits, self.id);
-        let has_rows = areas.row_spots(self.id).next().is_some()
-            || self.placed.iter().any(|it| it.order.is_some());
-        if !changed.is_empty() || has_rows {
-            let placed = self.list_placed(edits, areas);
-            for (own, other) in [(&placed, &self.placed), (&self.placed, &placed)] {
-                let has = |plant: &Placed| {
-                    other
-                        .binary_search_by_key(&plant.number, |it| it.number)
-                        .is_ok_and(|at| other[at] == *plant)
-                };
-                changed.extend(
-                    own.iter()
-                        .filter(|it| it.order.is_some() && !has(it))
-                        .map(|it| it.placement.position),
-                );
-            }
-            let positions = placed.iter().map(|it| it.placement.position);
-            self.placed_index = RectIndex::new(positions.map(Rect::at));
-            self.placed = placed;
-        }
+        let changed = self.sync_placed(edits, areas, has_new_rows);
         (self.paint, self.edits) = (paint, edits.clone());
-        self.tallest = self
-            .placed
-            .iter()
-            .map(|it| it.placement.height * it.order.map_or(1.0, |_| stretch))
-            .fold(self.heights().max * stretch, f32::max);
+        let [single, in_rows] = self.placed.tallest;
+        self.tallest = single.max(in_rows.max(self.heights().max) * stretch);
         let radius = self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
         self.reach = self.tallest * radius;
         if self.form.is_prop {
@@ -197,10 +173,9 @@ impl InstanceSet {
 
     /// Where a plant stands in the plan, if it grows at all.
     pub fn position_of(&self, plant: PlantId) -> Option<Vec2> {
-        let placed = self.placed.binary_search_by_key(&plant.number, |it| it.number).ok();
         let scattered =
             plant.scattered_at().filter(|_| plant.facet() == Some(self.form.scatter.facet()));
-        placed.map(|at| self.placed[at].placement.position).or(scattered)
+        self.placed.position_of(plant.number).or(scattered)
     }
 
     /// How far from its root a plant may reach in the plan. On a surface it may lie on its side.
@@ -316,28 +291,36 @@ impl InstanceSet {
         found
     }
 
-    /// The plant on a point of its lattice, if one grows there.
-    pub fn grow(&self, maps: &SiteMaps, point: &Cell) -> Option<Instance> {
-        let mut found = None;
-        self.form
-            .scatter
-            .grow(maps, point, 0..1, &mut |plant| found = self.scattered(maps, &plant));
-        found
+    /// Visits the plants on some of a cell's lattice points, in order of rank.
+    pub fn grow(
+        &self,
+        maps: &SiteMaps,
+        cell: &Cell,
+        points: Range<u64>,
+        mut visit: impl FnMut(Instance),
+    ) {
+        for point in points.map(|at| cell.point(at)) {
+            self.form.scatter.grow(maps, &point, 0..1, &mut |it| {
+                self.scattered(maps, &it).into_iter().for_each(&mut visit)
+            });
+        }
+    }
+
+    pub fn has_placed_in(&self, rect: Rect) -> bool {
+        self.placed.within(rect).next().is_some()
     }
 
     /// Whether it plainly has no plant in an area.
     pub fn is_bare_in(&self, maps: &SiteMaps, rect: Rect) -> bool {
-        maps.is_bare_in(rect) && !self.placed_index.overlaps(rect)
+        maps.is_bare_in(rect) && !self.has_placed_in(rect)
     }
 
     /// The ids and roots of the placed and row plants in `rect`.
     pub fn placed_within(&self, rect: Rect) -> Vec<(PlantId, Vec2)> {
-        let mut found = Vec::new();
-        self.placed_index.visit(rect, |at| {
-            let Placed { number, placement, .. } = self.placed[at];
-            found.push((PlantId { species: self.id, number }, placement.position));
-        });
-        found
+        self.placed
+            .within(rect)
+            .map(|it| (PlantId { species: self.id, number: it.number }, it.placement.position))
+            .collect()
     }
 
     pub fn placed_count(&self) -> usize {
@@ -348,8 +331,7 @@ impl InstanceSet {
         let (tiles, clearings) = (self.tiles.borrow(), self.clearings.borrow());
         tiles.values().map(|it| size_of::<Tile>() + size_of_val(&*it.plants)).sum::<usize>()
             + clearings.values().map(|it| 32 + size_of_val(&**it)).sum::<usize>()
-            + size_of_val(&*self.placed)
-            + self.placed_index.bytes()
+            + self.placed.bytes()
     }
 
     fn tile_side(&self) -> f32 {

@@ -1,7 +1,10 @@
 //! Shader permutations, by `#define`, for each kind of plant.
 
 use super::built_in::SHADER;
-use crate::{engine::try_to_compile, render::blades::layout::FEW_ACTORS};
+use crate::{
+    engine::try_to_compile,
+    render::{blades::layout::FEW_ACTORS, shared::TURN_UPDATES},
+};
 use fyrox::{
     core::{parking_lot::Mutex, sparse::AtomicIndex},
     fxhash::FxHashMap,
@@ -25,7 +28,8 @@ impl Disturbance {
     pub const ALL: [Self; 3] = [Self::None, Self::Stateful, Self::Live];
 }
 
-/// The features that a shader is compiled with. Each costs nothing where it is off.
+/// The features that a shader is compiled with. Each costs nothing where it is off. Nothing that happens in
+/// play may change them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     pub is_curved: bool,
@@ -40,9 +44,7 @@ pub(crate) struct Variant {
     pub is_level: bool,
     /// Its ground may face any way.
     pub is_on_surface: bool,
-    pub has_tint: bool,
-    /// Areas lay some of it over.
-    pub has_lean: bool,
+
     pub has_petals: bool,
     /// Restores some of the light that SSAO takes.
     pub has_fill: bool,
@@ -68,9 +70,9 @@ impl Variant {
             ("DEBUG", self.is_debugging),
             ("SOIL", self.has_soil),
             ("LEVEL", self.is_level),
-            ("TINT", self.has_tint && !is_plain),
+            ("TINT", !is_plain),
             ("SURFACE", self.is_on_surface),
-            ("LEAN", self.has_lean && !is_plain),
+            ("LEAN", !is_plain),
             ("PETALS", self.has_petals),
             ("NO_GLOW", is_built_in),
             ("NO_FILL", !self.has_fill),
@@ -92,12 +94,11 @@ impl Variant {
         // The engine binds every resource for every draw. A user's shader may name any of them.
         definition.resources.retain(|resource| match resource.name.as_str() {
             "grassPetals" => self.has_petals,
-            "grassLeans" => self.has_lean && !is_plain,
+            "grassLeans" => !is_plain,
             _ if !is_built_in => true,
             "grassTexture" => self.is_textured,
             "grassSoils" => self.has_soil,
-            "grassTints" => self.has_tint && !is_plain,
-            "grassMarks" => !is_plain,
+            "grassTints" | "grassMarks" => !is_plain,
             "grassActors" | "grassFalloffs" => !is_quiet,
             _ => true,
         });
@@ -142,7 +143,8 @@ struct ShaderVariant {
     shader: ShaderResource,
     /// The driver's compile result, once known.
     compiled: Option<Result<(), String>>,
-    is_used: bool,
+    /// The updates since a field last asked for it.
+    unused_for: usize,
 }
 
 /// The specialised shaders of a scene, which its fields share.
@@ -153,18 +155,21 @@ pub(crate) struct ShaderVariants {
 }
 
 impl ShaderVariants {
-    /// Drops the variants unused since the last call, once the engine has too.
+    /// Drops the variants that not even an idle field has asked for, once the engine has too.
     pub fn sweep(&mut self) {
         self.by_source.retain(|_, it| {
             let index = it.shader.data_ref().cache_index.get();
-            std::mem::take(&mut it.is_used) || index != AtomicIndex::UNASSIGNED_INDEX
+            it.unused_for += 1;
+            it.unused_for <= TURN_UPDATES || index != AtomicIndex::UNASSIGNED_INDEX
         });
     }
 
-    /// The variants that have been asked for since the last sweep, and compile.
+    /// The variants that fields have, and that compile.
     pub fn in_use(&self) -> impl Iterator<Item = &ShaderResource> {
-        let usable =
-            self.by_source.values().filter(|it| it.is_used && !matches!(it.compiled, Some(Err(_))));
+        let usable = self
+            .by_source
+            .values()
+            .filter(|it| it.unused_for <= TURN_UPDATES && !matches!(it.compiled, Some(Err(_))));
         usable.map(|it| &it.shader)
     }
 
@@ -184,9 +189,9 @@ impl ShaderVariants {
                 _source: source.cache_index.clone(),
                 shader: specialised(source, variant, is_built_in),
                 compiled: is_built_in.then_some(Ok(())),
-                is_used: true,
+                unused_for: 0,
             });
-            known.is_used = true;
+            known.unused_for = 0;
             known.compiled =
                 known.compiled.take().or_else(|| try_to_compile(&known.shader.data_ref()));
             known.compiled.clone().unwrap_or(Ok(())).map(|()| known.shader.clone())
@@ -217,9 +222,9 @@ mod tests {
                     is_debugging,
                     has_soil,
                     is_level: !has_soil && !is_debugging,
-                    has_tint: has_soil,
+
                     is_on_surface: has_soil && !is_debugging,
-                    has_lean: !shows_gusts,
+
                     has_petals: is_cutout && !is_debugging,
                     has_fill: is_textured,
                     is_dented: has_soil,

@@ -1,0 +1,260 @@
+//! Fills a selection from one member: makes the plants that its coverage lacks, within the time budget, and
+//! culls them.
+
+use super::{
+    bake::Readiness,
+    coverage::Coverage,
+    detail::{Detail, FADE_BAND, MAX_WIDENING},
+    far::{Chunk, FarChunks},
+    layout::{pack_look, pack_place, PlaceTexel},
+    selection::{bin_of, BinnedImpostor, NearPlant},
+};
+use crate::{
+    engine::Aabb,
+    field::SpeciesView,
+    model::FRAME_MARGIN,
+    render::shared::{BuildTimer, PassView, Quadtree, RenderClock, Step, Urgency, Viewpoint, Walk},
+    scatter::{Instance, InstanceSet},
+};
+use fyrox_grass_core::{lattice::Cell, math::Vec3};
+
+/// A search for cells ends at this many, which only a very long lens reaches.
+const MAX_CELLS: usize = 16_000;
+
+/// What the members of a group add to.
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub near: Vec<NearPlant>,
+    pub impostors: Vec<BinnedImpostor>,
+    /// The greatest size of an impostor over its apparent distance.
+    pub largest: f32,
+    pub waiting: usize,
+    pub is_regrowing: bool,
+}
+
+pub(super) struct Gather<'a, 'b> {
+    pub inputs: &'a SpeciesView<'a>,
+    pub instances: &'a InstanceSet,
+    /// Of its field's origin, in its group's space.
+    pub offset: Vec3,
+    pub pass_view: PassView,
+    pub slack: f32,
+    pub detail: &'a Detail,
+    /// `None` while it only preloads.
+    pub deep_distance: Option<f32>,
+    pub now: RenderClock,
+    pub timer: &'a mut BuildTimer<'b>,
+    pub found: &'a mut Gathered,
+}
+
+/// `offset` is that of a member's field.
+pub(super) fn view_of(coverage: &Coverage, view: Viewpoint, offset: Vec3) -> PassView {
+    PassView {
+        eye: coverage.eye - offset,
+        view,
+        frustum: coverage.frustum.as_ref().map(|it| it.seen_from(offset)),
+    }
+}
+
+impl NearPlant {
+    pub fn new(
+        instance: &Instance,
+        inputs: &SpeciesView,
+        instances: &InstanceSet,
+        offset: Vec3,
+        member: usize,
+    ) -> Self {
+        let (centre, radius) = sphere_of(instance, inputs, instances);
+        let (base, look) = (instance.base() + offset, pack_look(instance, instances));
+        Self { centre: centre + offset, radius, base, member, look, instance: *instance }
+    }
+}
+
+/// Holds a plant however it bends.
+fn sphere_of(plant: &Instance, inputs: &SpeciesView, instances: &InstanceSet) -> (Vec3, f32) {
+    let (radius, bend) =
+        (instances.profile(plant).radius, if inputs.species.is_sturdy() { 0.15 } else { 0.7 });
+    (
+        plant.base() + plant.up * plant.height / 2.0,
+        ((radius * radius + 0.25).sqrt() + bend) * plant.height,
+    )
+}
+
+impl Gather<'_, '_> {
+    /// The least apparent distance that something this far off may come to.
+    #[inline]
+    fn nearest(&self, distance: f32) -> f32 {
+        self.pass_view.view.apparent((distance - self.slack).max(0.0))
+    }
+
+    /// The cells of a level within `view_distance`, with their least apparent distances, nearest first. Plants
+    /// reach `reach` sideways.
+    fn cells(
+        &self,
+        tree: &mut Quadtree<Chunk>,
+        level: u8,
+        view_distance: f32,
+        reach: f32,
+        may_hold: impl Fn(&Cell) -> bool,
+    ) -> Vec<(Cell, f32)> {
+        let (pass_view, mut found) = (&self.pass_view, Vec::new());
+        let walk = Walk {
+            inputs: self.inputs,
+            pass_view,
+            now: self.now,
+            view_distance: view_distance + self.slack * pass_view.view.scale,
+            horizon: f32::INFINITY,
+            height: self.instances.tallest,
+            overhang: |_: &Aabb, _| reach,
+        };
+        tree.walk(&walk, level, |seen, _| match seen.cell.level > level {
+            _ if !may_hold(&seen.cell) => Step::Next,
+            true => Step::Split,
+            false if found.len() >= MAX_CELLS => Step::Stop,
+            false => {
+                found.push((seen.cell, self.nearest(seen.distance)));
+                Step::Next
+            }
+        });
+        found.sort_by(|a, b| a.1.total_cmp(&b.1));
+        found
+    }
+
+    /// `member` is what its plants are listed with.
+    pub fn meshes(&mut self, far: &mut FarChunks, member: usize) {
+        let (inputs, instances, detail) = (self.inputs, self.instances, self.detail);
+        let within = (detail.mesh_distance * instances.tallest).min(detail.view_distance);
+        let reach = instances.spread() + 0.3 * instances.tallest;
+        for (cell, _) in self.cells(&mut far.tree, instances.tile_level, within, reach, |_| true) {
+            let plants = match instances.peek(&cell) {
+                Some((plants, true)) => Some(plants),
+                known
+                    if self.timer.has_time(if known.is_none() {
+                        Urgency::BareNear
+                    } else {
+                        Urgency::Stale
+                    }) =>
+                {
+                    Some(self.timer.timed(|| instances.tile(&inputs.maps, &cell)))
+                }
+                known => {
+                    self.found.waiting += 1;
+                    known.map(|it| it.0)
+                }
+            };
+            for plant in
+                plants.iter().filter(|_| self.deep_distance.is_some()).flat_map(|it| it.iter())
+            {
+                let apparent = self.nearest((plant.base() - self.pass_view.eye).norm());
+                let (centre, radius) = sphere_of(plant, inputs, instances);
+                if apparent < (detail.mesh_distance * plant.height).min(detail.view_distance)
+                    && !self
+                        .pass_view
+                        .frustum
+                        .as_ref()
+                        .is_some_and(|it| it.excludes(centre, radius))
+                {
+                    self.found.near.push(NearPlant::new(
+                        plant,
+                        inputs,
+                        instances,
+                        self.offset,
+                        member,
+                    ));
+                }
+            }
+        }
+    }
+
+    pub fn impostors(&mut self, far: &mut FarChunks) {
+        let (inputs, instances, detail, layers) =
+            (self.inputs, self.instances, self.detail, far.layers);
+        if detail.needs < Readiness::All {
+            return;
+        }
+        if instances.placed_count() > 0 {
+            let (reach, has_placed) =
+                (instances.spread(), |it: &Cell| instances.has_placed_in(it.rect()));
+            for (cell, _) in self.cells(
+                &mut far.placed,
+                layers.placed_level,
+                detail.view_distance,
+                reach,
+                has_placed,
+            ) {
+                let chunk = far.placed.get_mut(&cell);
+                self.found.waiting += usize::from(!chunk.grow(
+                    (&cell, layers),
+                    None,
+                    (inputs, instances),
+                    self.now,
+                    self.timer,
+                ));
+                self.list(chunk, &cell, 1.0, reach);
+            }
+        }
+        for layer in (0..layers.count).rev().filter(|_| inputs.scatter.lattice.threshold > 0) {
+            let is_last = layer + 1 == layers.count;
+            let shares = if is_last { 0.0 } else { 0.25f32.powi(i32::from(layer) + 1) }
+                ..0.25f32.powi(layer.into());
+            let within =
+                (1.1 * detail.thinning_distance / shares.start.sqrt()).min(detail.view_distance);
+            let reach =
+                instances.spread() * if detail.share_at(within) < 1.0 { MAX_WIDENING } else { 1.0 };
+            for (cell, distance) in
+                self.cells(&mut far.tree, layers.first_level + layer, within, reach, |_| true)
+            {
+                // Plants that are about to fade in are made too.
+                let ranks = [shares.start, detail.share_at(0.95 * distance).min(shares.end)];
+                let [first, last] =
+                    ranks.map(|it| cell.points_under(inputs.scatter.rank_of_share(it)));
+                let chunk = far.tree.get_mut(&cell);
+                let is_whole = chunk.grow(
+                    (&cell, layers),
+                    Some(first..last),
+                    (inputs, instances),
+                    self.now,
+                    self.timer,
+                );
+                self.found.waiting += usize::from(!is_whole);
+                self.list(chunk, &cell, detail.share_at(distance), reach);
+            }
+        }
+    }
+
+    /// Lists those among a share of a chunk's plants that may show as impostors.
+    fn list(&mut self, chunk: &mut Chunk, cell: &Cell, share: f32, reach: f32) {
+        let Some(deep_distance) = self.deep_distance else { return };
+        self.found.is_regrowing |= chunk.sync_cuts(cell, self.inputs);
+        let (PassView { eye, view, frustum }, detail) = (&self.pass_view, self.detail);
+        // A quad turns to face its observer, and its plant may grow any way up.
+        let extent = FRAME_MARGIN * (1.0 + reach / self.instances.tallest);
+        // The shader rounds a share to within this.
+        let thinning = 1.02 * detail.share_at(1e15) * 1e30;
+        let (first_shown, deep) =
+            ((1.0 - FADE_BAND) * detail.mesh_distance, deep_distance + self.slack);
+        let mut largest = self.found.largest;
+        for plant in chunk.prefix(1.02 * share) {
+            let PlaceTexel { x, y, z, height } = PlaceTexel::unpack(plant.place);
+            let base = Vec3::new(x, y, z);
+            let squared = (base - eye).norm_squared();
+            let distance = squared.sqrt();
+            let nearest = self.nearest(distance);
+            if height > 0.0
+                && nearest < detail.view_distance
+                && plant.share * nearest * nearest <= thinning
+                && view.apparent(distance + self.slack) > first_shown * height
+                && !frustum.as_ref().is_some_and(|it| it.excludes(base, extent * height))
+            {
+                if height > largest * nearest {
+                    largest = height / nearest.max(first_shown * height);
+                }
+                let bin = if distance < deep { 0 } else { bin_of(squared) };
+                self.found
+                    .impostors
+                    .push((bin, [pack_place(base + self.offset, height), plant.look]));
+            }
+        }
+        self.found.largest = largest;
+    }
+}

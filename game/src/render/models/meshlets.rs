@@ -1,0 +1,242 @@
+//! Packs a model's meshes into a texture for vertex pulling, since the material path has no instancing. A
+//! draw is a list of meshlets, of any variants and LODs. Triangles are paired into quads, which lets one index
+//! buffer serve every draw and still share a third of the vertices.
+
+use super::{
+    instance_texture::texture_of,
+    layout::{SkinTexel, Texel},
+};
+use crate::model::{Mesh, PlantMaterial, Vertex, MAP_KINDS};
+use fyrox::{
+    core::math::TriangleDefinition,
+    fxhash::FxHashMap,
+    resource::texture::TextureResource,
+    scene::mesh::{
+        buffer::{
+            BytesStorage, TriangleBuffer, VertexAttributeDataType, VertexAttributeDescriptor,
+            VertexAttributeUsage, VertexBuffer,
+        },
+        surface::{SurfaceData, SurfaceResource},
+    },
+};
+use fyrox_grass_core::task::YieldBudget;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// GLSL ES guarantees 16 samplers, of which four hold no map.
+pub(super) const MAPS_PER_KIND: usize = 3;
+
+pub(super) const QUADS_PER_DRAW: usize = 16_384;
+
+/// A meshlet has a quarter of the quads of the coarsest LOD, within these. A smaller one costs the CPU more,
+/// and a larger one has more padding.
+const MESHLET_SIZES: [usize; 2] = [4, 512];
+const MAX_MESHLETS_PER_PLANT: usize = 256;
+
+/// About a millisecond of packing, in triangles or vertices.
+const ITEMS_PER_SLICE: usize = 16_384;
+
+/// The textures that some of a model's looks are drawn with, in one draw.
+#[derive(Clone, Default)]
+pub(super) struct MapSet(pub [Vec<TextureResource>; MAP_KINDS]);
+
+/// For each look: its set, and its slot there for each kind of map, or 0.
+pub(super) type Slots = Vec<(usize, [u8; MAP_KINDS])>;
+
+/// Packs a model's looks into few sets, by first fit.
+pub(super) fn map_sets(looks: &[PlantMaterial]) -> (Vec<MapSet>, Slots) {
+    let mut sets = vec![MapSet::default()];
+    let place = |look: &PlantMaterial| {
+        let textures = &look.maps.textures;
+        let has_room = |(list, texture): (&Vec<_>, &Option<_>)| {
+            list.len() < MAPS_PER_KIND || texture.as_ref().is_none_or(|it| list.contains(it))
+        };
+        let set = sets
+            .iter()
+            .position(|it| it.0.iter().zip(textures).all(has_room))
+            .unwrap_or_else(|| {
+                sets.push(MapSet::default());
+                sets.len() - 1
+            });
+        let slot = |kind: usize| {
+            let (Some(texture), list) = (&textures[kind], &mut sets[set].0[kind]) else { return 0 };
+            if !list.contains(texture) {
+                list.push(texture.clone());
+            }
+            list.iter().position(|it| it == texture).map_or(0, |at| at as u8 + 1)
+        };
+        (set, std::array::from_fn(slot))
+    };
+    let slots = looks.iter().map(place).collect();
+    (sets, slots)
+}
+
+/// One LOD of one variant.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Level {
+    /// For each set of maps: the texels of its quads, which fill whole meshlets.
+    pub quads: Vec<Range<u32>>,
+    pub triangles: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct MeshTable {
+    /// Quads in a meshlet: a power of two.
+    pub meshlet_size: usize,
+    /// Each variant's LODs, the finest first.
+    pub levels: Vec<Vec<Level>>,
+}
+
+/// A quad is a texel with the addresses of its corners, and a vertex is two texels.
+pub(super) struct Meshes {
+    pub table: MeshTable,
+    pub texture: TextureResource,
+    pub bytes: usize,
+}
+
+impl Meshes {
+    pub fn new(table: MeshTable, texels: Vec<u8>) -> Self {
+        let texture = texture_of(texels);
+        Self { table, bytes: texture.data().len(), texture: TextureResource::new_embedded(texture) }
+    }
+}
+
+fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots) -> [Texel; 2] {
+    let look = &looks[usize::from(vertex.look)];
+    let [color_map, normal_map, roughness_map, opacity_map] =
+        slots[usize::from(vertex.look)].1.map(f32::from);
+    let [red, green, blue] = vertex.color.map(|it| f32::from(it) / 255.0);
+    let skin = SkinTexel {
+        v: vertex.uv.y,
+        normal_x: vertex.normal.x,
+        normal_y: vertex.normal.y,
+        normal_z: vertex.normal.z,
+        is_leaf: vertex.is_leaf.into(),
+        is_gltf: look.maps.is_gltf.into(),
+        is_unlit: look.maps.is_unlit.into(),
+        has_opacity_in_alpha: look.has_opacity_in_alpha.into(),
+        red,
+        green,
+        blue,
+        part: vertex.part.into(),
+        color_map,
+        normal_map,
+        roughness_map,
+        opacity_map,
+        cutoff: f32::from(look.maps.cutoff) / 255.0,
+        roughness: look.maps.roughness,
+    };
+    [vertex.position.push(vertex.uv.x).into(), skin.pack()]
+}
+
+/// Pairs triangles greedily across their edges. A quad's triangles are its first three corners and its last
+/// three. An unpaired one repeats a corner.
+async fn quads_of(
+    triangles: impl Iterator<Item = [u32; 3]>,
+    budget: &mut YieldBudget,
+) -> Vec<[u32; 4]> {
+    // The quad of an unpaired triangle at each edge, and its corner that is opposite.
+    let mut open = FxHashMap::<[u32; 2], (usize, u32)>::default();
+    let mut quads = Vec::<[u32; 4]>::new();
+    for [a, b, c] in triangles {
+        let edges = [(b, c, a), (c, a, b), (a, b, c)]
+            .map(|(from, to, apex)| ([from.min(to), from.max(to)], apex));
+        let partner = edges.iter().find_map(|&(edge, apex)| {
+            let (quad, other) = open.remove(&edge).filter(|it| quads[it.0][2] == quads[it.0][3])?;
+            Some((quad, [other, edge[0], edge[1], apex]))
+        });
+        match partner {
+            Some((quad, corners)) => quads[quad] = corners,
+            None => {
+                open.extend(edges.map(|(edge, apex)| (edge, (quads.len(), apex))));
+                quads.push([a, b, c, c]);
+            }
+        }
+        budget.count(1).await;
+    }
+    quads
+}
+
+/// `variants` has each one's LODs.
+pub(super) async fn pack(variants: &[&[Mesh]], looks: &[PlantMaterial], slots: &Slots) -> Meshes {
+    let quads_in = |mesh: &Mesh| mesh.triangles.len() / 2;
+    let coarsest = variants.iter().filter_map(|it| it.last()).map(quads_in).min().unwrap_or(0);
+    let finest = variants.iter().filter_map(|it| it.first()).map(quads_in).max().unwrap_or(0);
+    let meshlet_size = (coarsest / 8).max(finest / MAX_MESHLETS_PER_PLANT).next_power_of_two();
+    let meshlet_size = meshlet_size.clamp(MESHLET_SIZES[0], MESHLET_SIZES[1]);
+    let (mut texels, mut levels) = (Vec::<Texel>::new(), vec![Vec::new(); variants.len()]);
+    let mut budget = YieldBudget::new(ITEMS_PER_SLICE);
+    for (meshes, levels) in variants.iter().zip(&mut levels) {
+        for mesh in *meshes {
+            let (first, mut level) = (
+                texels.len() as u32,
+                Level { triangles: mesh.triangles.len(), ..Default::default() },
+            );
+            for vertices in mesh.vertices.chunks(ITEMS_PER_SLICE) {
+                texels.extend(vertices.iter().flat_map(|it| texels_of(it, looks, slots)));
+                budget.count(vertices.len()).await;
+            }
+            for set in 0..=slots.iter().map(|it| it.0).max().unwrap_or(0) {
+                let is_own = move |it: &[u32; 3]| {
+                    slots[usize::from(mesh.vertices[it[0] as usize].look)].0 == set
+                };
+                let mut quads =
+                    quads_of(mesh.triangles.iter().copied().filter(is_own), &mut budget).await;
+                quads.resize(quads.len().next_multiple_of(meshlet_size), [0; 4]);
+                level.quads.push(texels.len() as u32..(texels.len() + quads.len()) as u32);
+                texels.extend(quads.iter().map(|quad| quad.map(|it| (first + 2 * it) as f32)));
+            }
+            levels.push(level);
+        }
+    }
+    Meshes::new(MeshTable { meshlet_size, levels }, bytemuck::cast_slice(&texels).to_vec())
+}
+
+/// The surface of every draw of models. A vertex has its corner and its quad's number.
+pub(super) fn quads() -> SurfaceResource {
+    let corners: Vec<_> =
+        (0..4 * QUADS_PER_DRAW as u32).map(|at| at & 3 | (at / 4) << 16).collect();
+    let pair =
+        |quad: u32| [[0, 1, 2], [2, 1, 3]].map(|it| TriangleDefinition(it.map(|at| 4 * quad + at)));
+    let layout = [VertexAttributeDescriptor {
+        usage: VertexAttributeUsage::Position,
+        data_type: VertexAttributeDataType::U16,
+        size: 2,
+        divisor: 0,
+        shader_location: 0,
+        normalized: false,
+    }];
+    let vertices =
+        VertexBuffer::new_with_layout(&layout, corners.len(), BytesStorage::new(corners))
+            .expect("the words follow the layout");
+    let triangles = TriangleBuffer::new((0..QUADS_PER_DRAW as u32).flat_map(pair).collect());
+    SurfaceResource::new_embedded(SurfaceData::new(vertices, triangles))
+}
+
+/// The CPU memory of [`quads`].
+pub(super) const QUADS_BYTES: usize = QUADS_PER_DRAW * (4 * 4 + 2 * 12);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox_grass_core::task::SlicedTask;
+
+    #[test]
+    fn quads_hold_each_triangle_once_and_pair_nearly_all_of_a_grid() {
+        let cell = |at: u32| [[at, at + 1, at + 10], [at + 11, at + 10, at + 1]];
+        let mut triangles: Vec<_> = (0..90).filter(|at| at % 10 < 9).flat_map(cell).collect();
+        // Three at one edge, and one with no area.
+        triangles.extend([[200, 201, 202], [201, 200, 203], [200, 201, 204], [7, 7, 8]]);
+        let given = triangles.clone().into_iter();
+        let quads = SlicedTask::run(async move { quads_of(given, &mut YieldBudget::new(7)).await });
+        let sorted = |all: &mut dyn Iterator<Item = [u32; 3]>| {
+            let mut all: Vec<_> = all.filter(|[a, b, c]| a != b && b != c && a != c).collect();
+            all.iter_mut().for_each(|it| it.sort_unstable());
+            all.sort_unstable();
+            all
+        };
+        let mut drawn = quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [b, c, d]]);
+        assert_eq!(sorted(&mut drawn), sorted(&mut triangles.into_iter()));
+        assert!(quads.len() < 86, "{}", quads.len());
+    }
+}

@@ -1,0 +1,144 @@
+//! The plants of a group that one pass may show. It is kept from frame to frame, so a pass costs only its near
+//! plants, however many fields and impostors it has.
+
+use super::{
+    coverage::Coverage, detail::Detail, far::REGROWTH_STEP, instance_texture::InstanceTexture,
+    layout::Texel,
+};
+use crate::{render::shared::RenderClock, scatter::Instance, settings::GrassQuality};
+use fyrox::{material::MaterialResource, scene::collider::BitMask};
+use fyrox_grass_core::math::Vec3;
+
+/// A selection is made again this often, times its group's jitter, which keeps its tiles and chunks cached.
+const REFRESH_FRAMES: f32 = 96.0;
+const REFRESH_SECONDS: f32 = 2.0;
+
+/// The margin doubles if the camera leaves it within this many frames, and halves if it lasts four times that.
+const GOOD_FRAMES: u64 = 12;
+const MIN_MARGIN: f32 = 1.0 / 64.0;
+
+/// Impostors are sorted into this many bins of distance, four to an octave.
+const BINS: usize = 64;
+
+/// All that a selection depends on, but for where its camera is and looks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct SelectionKey {
+    /// Its group's.
+    pub revision: u64,
+    /// The address of the model's meshes.
+    pub meshes: usize,
+    /// The terms of the camera's lens, and the rows of its picture.
+    pub lens: [f32; 3],
+    pub octaves: f32,
+    pub quality: GrassQuality,
+    /// `None` while it only preloads.
+    pub render_mask: Option<BitMask>,
+    pub is_shadow: bool,
+    /// Impostors write their depth up to this many metres.
+    pub deep_distance: f32,
+}
+
+pub(super) struct NearPlant {
+    /// Its bounding sphere and its base, in its group's space.
+    pub centre: Vec3,
+    pub radius: f32,
+    pub base: Vec3,
+    /// An index into [`Selection::members`].
+    pub member: usize,
+    pub look: Texel,
+    pub instance: Instance,
+}
+
+/// An impostor's bin of distance, its place and its look.
+pub(super) type BinnedImpostor = (u8, [Texel; 2]);
+
+/// Bin 0 is for those that write their depth.
+#[inline]
+pub(super) fn bin_of(distance_squared: f32) -> u8 {
+    const ONE: u32 = 127 << 1;
+    ((distance_squared.to_bits() >> 22).saturating_sub(ONE) as usize).clamp(1, BINS - 1) as u8
+}
+
+#[derive(Default)]
+pub(super) struct Selection {
+    pub key: Option<SelectionKey>,
+    pub coverage: Coverage,
+    pub margin: f32,
+    pub made_at: RenderClock,
+    /// `None` if no field is within its view distance.
+    pub detail: Option<Detail>,
+    /// The tiles and chunks that lack plants.
+    pub waiting: usize,
+    pub is_regrowing: bool,
+    /// From near to far.
+    pub near: Vec<NearPlant>,
+    /// The serials of the members that those belong to.
+    pub members: Vec<usize>,
+    /// Its impostors, from near to far.
+    pub texture: Option<InstanceTexture>,
+    /// How many of them are deep, and how many flat.
+    pub counts: [usize; 2],
+    /// The side of a frame that the largest of them needs, in pixels.
+    pub side: usize,
+    /// For deep and flat impostors, with the generation that they were made in.
+    pub materials: [Option<(MaterialResource, u64)>; 2],
+}
+
+impl Selection {
+    /// Whether it must be made again. Suits its margin to how fast the camera moves.
+    pub fn expires(
+        &mut self,
+        key: &SelectionKey,
+        is_covered: bool,
+        now: RenderClock,
+        jitter: f32,
+    ) -> bool {
+        let (frames, seconds) =
+            (now.frames - self.made_at.frames, now.seconds - self.made_at.seconds);
+        let is_old = frames as f32 > REFRESH_FRAMES * jitter
+            || now.is_long_after(self.made_at, (REFRESH_SECONDS * jitter).into());
+        let is_due = is_old || self.waiting > 0 || self.is_regrowing && seconds >= REGROWTH_STEP;
+        if is_covered && !is_due && self.key.as_ref() == Some(key) {
+            return false;
+        }
+        let is_quick = !is_covered && frames < GOOD_FRAMES && self.key.is_some();
+        let factor = if is_quick {
+            2.0
+        } else if frames > 4 * GOOD_FRAMES {
+            0.5
+        } else {
+            1.0
+        };
+        self.margin = (self.margin * factor).clamp(MIN_MARGIN, 1.0);
+        if self.key.is_some_and(|it| it.is_shadow != key.is_shadow) {
+            self.materials = Default::default();
+        }
+        true
+    }
+
+    /// Writes them to its texture by a counting sort.
+    pub fn set_impostors(&mut self, impostors: &[BinnedImpostor]) {
+        let mut starts = [0; BINS + 1];
+        impostors.iter().for_each(|it| starts[usize::from(it.0) + 1] += 1);
+        (1..=BINS).for_each(|bin| starts[bin] += starts[bin - 1]);
+        self.counts = [starts[1], impostors.len() - starts[1]];
+        if impostors.is_empty() && self.texture.is_none() {
+            return;
+        }
+        self.texture.get_or_insert_default().write(2 * impostors.len(), 2, |texels| {
+            let pairs = texels.as_chunks_mut::<2>().0;
+            for (bin, own) in impostors {
+                let at = &mut starts[usize::from(*bin)];
+                pairs[*at] = bytemuck::cast(*own);
+                *at += 1;
+            }
+        });
+    }
+
+    /// CPU and GPU memory.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.near.capacity() * size_of::<NearPlant>()
+            + self.texture.as_ref().map_or(0, InstanceTexture::bytes)
+    }
+}

@@ -1,0 +1,117 @@
+//! Bakes as files in the project's data, so that a shipped game makes none. A file is named by the hash of
+//! what it was made from. It is a cache, and no stored format: one that does not fit is made again.
+
+use super::{
+    atlas::{deflate, inflate, DeflatedAtlas, FULL_SIDE},
+    bake::{Bake, Readiness},
+    meshlets::{MeshTable, Meshes, QUADS_PER_DRAW},
+};
+use crate::model::{AtlasLayout, Layer};
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+pub(super) const FOLDER: &str = "data/grass-bakes";
+const EXTENSION: &str = "bake";
+
+/// A file that nothing has stored for this long is deleted.
+const MAX_AGE: Duration = Duration::from_secs(60 * 24 * 3600);
+
+/// More than the meshes of the largest model take.
+const MAX_MESH_BYTES: usize = 256 << 20;
+
+pub(super) fn path_of(key: u64) -> PathBuf {
+    format!("{FOLDER}/{key:016x}.{EXTENSION}").into()
+}
+
+/// Sections, each after its length, and then a CRC-32 that starts from the key.
+async fn encode(key: u64, meshes: &Meshes, atlas: &DeflatedAtlas) -> Vec<u8> {
+    let texels = meshes.texture.data_ref().data().to_vec();
+    let own = [
+        serde_json::to_vec(&(texels.len(), &meshes.table)).unwrap_or_default(),
+        deflate(&texels).await,
+    ];
+    let mut bytes = Vec::new();
+    for section in own.iter().chain(atlas.mips.iter().flatten()) {
+        bytes.extend((section.len() as u32).to_le_bytes());
+        bytes.extend(section);
+    }
+    bytes.extend(checksum(key, &bytes));
+    bytes
+}
+
+fn checksum(key: u64, bytes: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new_with_initial(key as u32);
+    hasher.update(bytes);
+    hasher.finalize().to_le_bytes()
+}
+
+fn fits(table: &MeshTable, texels: usize, [variants, sets]: [usize; 2]) -> bool {
+    let mut levels = table.levels.iter().flatten();
+    table.meshlet_size.is_power_of_two()
+        && table.meshlet_size < QUADS_PER_DRAW
+        && table.levels.len() == variants
+        && table.levels.iter().all(|it| (1..8).contains(&it.len()))
+        && levels.all(|it| {
+            it.quads.len() == sets
+                && it.triangles <= 2 * texels
+                && it.quads.iter().all(|it| it.end as usize <= texels)
+        })
+}
+
+/// `counts` are the model's variants and sets of maps.
+pub(super) async fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option<Bake> {
+    let (mut rest, _) =
+        bytes.split_last_chunk().filter(|(body, sum)| checksum(key, body) == **sum)?;
+    let mut section = || {
+        let (length, after) = rest.split_first_chunk()?;
+        let (own, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        rest = after;
+        Some(own)
+    };
+    let (count, table): (usize, MeshTable) = serde_json::from_slice(section()?).ok()?;
+    if count > MAX_MESH_BYTES || !fits(&table, count / 16, counts) {
+        return None;
+    }
+    let (mut texels, mut mips) = (Vec::new(), [Vec::new(), Vec::new()]);
+    inflate(section()?, count, &mut texels).await?;
+    for layer in Layer::ALL {
+        for _ in layer.sides(FULL_SIDE) {
+            mips[layer as usize].push(section()?.to_vec());
+        }
+    }
+    let atlas = DeflatedAtlas { layout: AtlasLayout::of(counts[0]), side: FULL_SIDE, mips };
+    Some(Bake {
+        readiness: Readiness::All,
+        meshes: Some(Meshes::new(table, texels).into()),
+        atlas: Some(atlas.into()),
+    })
+}
+
+fn delete_old_files() -> io::Result<()> {
+    for path in fs::read_dir(FOLDER)?.flatten().map(|it| it.path()) {
+        let is_old = || Some(path.metadata().ok()?.modified().ok()?.elapsed().ok()? > MAX_AGE);
+        if path.extension().is_some_and(|it| it == EXTENSION) && is_old() == Some(true) {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes a finished bake.
+pub(super) async fn write(key: u64, bake: Bake) -> io::Result<()> {
+    let Some((meshes, atlas)) = bake.meshes.zip(bake.atlas) else { return Ok(()) };
+    let (path, bytes) = (path_of(key), encode(key, &meshes, &atlas).await);
+    if fs::read(&path).is_ok_and(|it| it == bytes) {
+        return File::options().append(true).open(path)?.set_modified(SystemTime::now());
+    }
+    if !Path::new(FOLDER).is_dir() {
+        fs::create_dir(FOLDER)?;
+    }
+    fs::write(Path::new(FOLDER).join(".gitignore"), "*\n")?;
+    fs::write(path, bytes)?;
+    delete_old_files()
+}

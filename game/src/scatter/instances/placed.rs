@@ -1,0 +1,85 @@
+//! The plants of a species that were placed or moved, or stand in rows, in a grid that one edit can change.
+
+use crate::paint::PlantPlacement;
+use fyrox::fxhash::FxHashMap;
+use fyrox_grass_core::{math::Vec2, rect::Rect};
+use std::collections::BTreeMap;
+
+/// A cell's side, in metres.
+const CELL: f32 = 16.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Placed {
+    pub number: u64,
+    pub placement: PlantPlacement,
+    /// In a row: the order of its area.
+    pub order: Option<i32>,
+    pub follows_row: bool,
+    /// The seed of its colour variation.
+    pub noise: u64,
+}
+
+/// A cell's Z and X.
+type CellKey = [i32; 2];
+
+fn cell_of(point: Vec2) -> CellKey {
+    [point.y, point.x].map(|it| (it / CELL).floor() as i32)
+}
+
+#[derive(Default)]
+pub(super) struct PlacedPlants {
+    cells: BTreeMap<CellKey, Vec<Placed>>,
+    positions: FxHashMap<u64, Vec2>,
+    /// The greatest heights that single plants and those of rows have had.
+    pub tallest: [f32; 2],
+}
+
+impl PlacedPlants {
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn position_of(&self, number: u64) -> Option<Vec2> {
+        self.positions.get(&number).copied()
+    }
+
+    /// Adds, changes or removes a plant. Returns where it was and is, if it has changed.
+    pub fn set(&mut self, number: u64, plant: Option<Placed>) -> [Option<Vec2>; 2] {
+        let earlier = self.positions.remove(&number).map(cell_of).and_then(|key| {
+            let cell = self.cells.get_mut(&key)?;
+            let earlier = cell.swap_remove(cell.iter().position(|it| it.number == number)?);
+            if cell.is_empty() {
+                self.cells.remove(&key);
+            }
+            Some(earlier)
+        });
+        if let Some(plant @ Placed { placement, order, .. }) = plant {
+            self.positions.insert(number, placement.position);
+            self.cells.entry(cell_of(placement.position)).or_default().push(plant);
+            let tallest = &mut self.tallest[usize::from(order.is_some())];
+            *tallest = tallest.max(placement.height);
+        }
+        [earlier, plant].map(|it| Some(it?.placement.position).filter(|_| earlier != plant))
+    }
+
+    pub fn in_rows(&self) -> impl Iterator<Item = u64> + '_ {
+        self.cells.values().flatten().filter(|it| it.order.is_some()).map(|it| it.number)
+    }
+
+    /// Those in an area, in no set order.
+    pub fn within(&self, rect: Rect) -> impl Iterator<Item = &Placed> {
+        let ([first_z, first_x], [last_z, last_x]) = (cell_of(rect.min), cell_of(rect.max));
+        let row_from = move |z: i32| {
+            Some(self.cells.range([z, i32::MIN]..).next()?.0[0])
+                .filter(|it| *it <= last_z && first_x <= last_x)
+        };
+        let rows = std::iter::successors(row_from(first_z), move |z| row_from(z.checked_add(1)?));
+        let cells = rows.flat_map(move |z| self.cells.range([z, first_x]..=[z, last_x]));
+        cells.flat_map(|it| it.1).filter(move |it| Rect::at(it.placement.position).overlaps(&rect))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let cells = self.cells.values().map(|it| 48 + it.capacity() * size_of::<Placed>());
+        cells.sum::<usize>() + self.positions.capacity() * size_of::<(u64, Vec2)>()
+    }
+}
