@@ -2,6 +2,7 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod forest;
 mod gif;
 pub mod model_files;
 pub mod models;

@@ -76,7 +76,7 @@ pub fn tree(graph: &mut Graph, root: Vector3<f32>, height: f32, cards: u32) -> [
 }
 
 /// A conifer of about 2,300 vertices, whose boughs are cut-out cards that droop from a spiral up its trunk.
-/// `scripts/three/forest.ts` builds the same.
+/// `scripts/three/pine.js` builds the same.
 pub fn pine(graph: &mut Graph, height: f32) -> [Handle<Node>; 2] {
     const BOUGHS: u32 = 560;
     const GOLDEN_ANGLE: f32 = 2.399_963;

@@ -188,6 +188,14 @@ impl Studio {
         Ok(self.renderer().get_statistics().geometry.draw_calls)
     }
 
+    /// Waits until all that has been handed over is drawn. A browser does so only to read a pixel.
+    pub fn finish_drawing(&mut self) {
+        let mut pixel = [0; 4];
+        let into = glow::PixelPackData::Slice(Some(&mut pixel));
+        // SAFETY: the engine's context is current on this thread, and the pixel fits.
+        unsafe { self.gl().read_pixels(0, 0, 1, 1, glow::RGBA, glow::UNSIGNED_BYTE, into) };
+    }
+
     /// Has the scene hand over its draws for each camera, as in a frame, and draws none of them.
     pub fn collect(&mut self) {
         self.apply_scatter_budget();

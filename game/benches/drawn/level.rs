@@ -133,6 +133,31 @@ fn report(studio: &mut Studio, name: &str, step: impl Fn(&mut Studio)) -> f64 {
         studio.timed_frame()
     };
     let pairs: Vec<_> = (0..PAIRS).map(|_| -frame(false) + frame(true)).collect();
+    if std::env::var("ZZP").is_ok_and(|it| name.starts_with(&it)) {
+        let mut p = std::process::Command::new("perf")
+            .args([
+                "record",
+                "-q",
+                "-F",
+                "4000",
+                "-o",
+                "/tmp/perf.data",
+                "-p",
+                &std::process::id().to_string(),
+                "sleep",
+                "3",
+            ])
+            .spawn()
+            .unwrap();
+        let mut n = 0;
+        while p.try_wait().unwrap().is_none() {
+            step(studio);
+            studio.timed_frame();
+            n += 1;
+        }
+        println!("ZZ frames {n}");
+        std::process::exit(0);
+    } // ZZ
     let (mean, stats) = (pairs.iter().sum::<f64>() / PAIRS as f64, studio.grass().stats());
     let (added, draws, megabytes) = (median(pairs), stats.draw_calls, stats.bytes as f64 / 1e6);
     println!("  {name}: {added:.2} ms ({mean:.2} on average), {draws} draws, {megabytes:.0} MB");

@@ -141,3 +141,10 @@ pub fn rigid_frame(transform: &Matrix4<f32>) -> Isometry3<f32> {
 pub fn finite_or_zero(vector: Vec3) -> Vec3 {
     vector.map(|value| if value.is_finite() { value } else { 0.0 })
 }
+
+/// A direction's heading from +Z toward +X, in turns, to within 5°.
+#[inline]
+pub fn rough_turns(direction: Vec2) -> f32 {
+    let cosine = direction.y / (direction.x.abs() + direction.y.abs() + 1e-9);
+    (0.25 - 0.25 * cosine).copysign(direction.x)
+}

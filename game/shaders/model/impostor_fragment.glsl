@@ -1,4 +1,4 @@
-// An impostor's surface, blended from the four nearest atlas frames.
+// An impostor's surface, blended from up to four atlas frames.
 
 in vec2 impostorUv;
 in vec4 impostorFrames;
@@ -6,8 +6,13 @@ in vec3 impostorBlock;
 in vec3 impostorRight;
 in vec3 impostorToward;
 
+// `within` is a point of a block's first frame, in frames.
+vec2 impostor_uv(vec2 within, vec2 frame) {
+    vec2 frames = grass_atlas_blocks * vec2(GRASS_AZIMUTHS, GRASS_ELEVATIONS);
+    return (within + vec2(mod(frame.x + 0.25, GRASS_AZIMUTHS) - 0.25, frame.y)) / frames;
+}
+
 PlantSurface plant_surface() {
-    vec2 frameSize = 1.0 / (grass_atlas_blocks * vec2(GRASS_AZIMUTHS, GRASS_ELEVATIONS));
     // The mip follows the finer axis, or a slender tree would blur along its height.
     float pixels = min(length(dFdx(impostorUv)), length(dFdy(impostorUv))) * grass_frame_side;
     float mip = clamp(log2(max(pixels, 1.0)), 0.0, grass_last_mip);
@@ -19,16 +24,22 @@ PlantSurface plant_surface() {
     ivec2 blends = ivec2(greaterThan(impostorFrames.zw, vec2(1e-3)));
     for (int corner = 0; corner < 1 << (blends.x + blends.y); ++corner) {
         vec2 next = vec2(corner & blends.x, corner >> blends.x), shares = mix(1.0 - impostorFrames.zw, impostorFrames.zw, next);
-        vec2 frame = impostorFrames.xy + next;
-        vec2 uv = (within + vec2(mod(frame.x + 0.25, GRASS_AZIMUTHS) - 0.25, frame.y)) * frameSize;
+                vec2 uv = impostor_uv(within, impostorFrames.xy + next);
         vec4 texel = textureLod(grassColors, uv, mip);
         float weight = shares.x * shares.y * (texel.a + 1e-3);
         color += vec4(texel.rgb, 1.0) * weight;
-        form += textureLod(grassForms, uv, max(mip - grass_form_mip, 0.0)) * weight;
+        #ifdef GRASS_DEEP
+form += textureLod(grassForms, uv, max(mip - grass_form_mip, 0.0)) * weight;
+#endif
     }
     // The alpha cutoff is under a half, since blended frames overlap only in part.
     if (color.a < 0.45) discard;
+    #ifdef GRASS_DEEP
     form /= color.a;
+#else
+    // Normals change little from frame to frame, so a far plant takes those of the nearest.
+    form = textureLod(grassForms, impostor_uv(within, impostorFrames.xy + step(0.5, impostorFrames.zw)), max(mip - grass_form_mip, 0.0));
+#endif
 
         vec3 position = plantPosition + plant_toObserver(plantPosition) * ((form.a - 0.5) * impostorBlock.z - grass_shadow_offset * impostorBlock.z);
 #ifdef GRASS_DEEP

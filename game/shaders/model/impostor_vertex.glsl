@@ -30,9 +30,11 @@ void main() {
     vec2 level = normalize(own.xz + vec2(0.0, 1e-5));
     float rise = clamp(own.y, 0.0, 1.0), radius = grass_look_radius(look);
     vec2 frames = vec2(fract(atan(level.x, level.y) * 0.15915494) * GRASS_AZIMUTHS, min(rise, 0.9999) * (GRASS_ELEVATIONS - 1.0));
-    // Blending two frames blurs them, so each is shown alone for a while.
-        vec2 first = floor(frames + 0.15);
-    impostorFrames = vec4(first, smoothstep(0.15, 0.85, frames - first));
+        // Blending two frames blurs them, so each is shown alone for a while. A far plant turns slowly as the
+    // camera moves, so a narrower blend takes as long to cross.
+    float blend = 0.35 * clamp(1.0 / beyond, 0.2, 1.0);
+    vec2 first = floor(frames + 0.5 - blend);
+    impostorFrames = vec4(first, smoothstep(0.5 - blend, 0.5 + blend, frames - first));
     impostorToward = toward;
     impostorRight = plant.axes * vec3(level.y, 0.0, -level.x);
 

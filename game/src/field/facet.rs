@@ -9,6 +9,7 @@ use super::{
     site::Site,
     solids::SolidChanges,
     surface::FieldSurface,
+    trampling::SpeciesTraits,
     FieldContext, FieldSettings, SpeciesFiles,
 };
 use crate::{
@@ -30,6 +31,9 @@ use fyrox_grass_core::{
     facet::FacetId, habitat::EdgeCache, math::Vec3, paint::PaintMap, rect::Rect,
 };
 use std::hash::{Hash, Hasher};
+
+/// A facet in which nothing changes looks at its species once in this many updates.
+const TURN_UPDATES: u32 = 16;
 
 /// The inputs that a field's facets share in one update.
 pub(super) struct FacetInputs<'a> {
@@ -56,6 +60,13 @@ pub(super) struct Facet {
     /// Whether the last update changed its species, its plants or its place.
     pub has_changed: bool,
     is_shifted: bool,
+    /// Whether its species have nothing that changes with time.
+    is_idle: bool,
+    updates: u32,
+    /// The revision of the game's removals that it has taken up.
+    removals: u64,
+    pub traits: SpeciesTraits,
+    paint_problems: Vec<String>,
     /// Whether its rows have changed since its field's script was told.
     pub has_new_rows: bool,
     /// The plants of its rows that the script's edits name as format 2 did, with their present ids.
@@ -80,6 +91,11 @@ impl Facet {
             solid_changes: SolidChanges::default(),
             has_changed: false,
             is_shifted: false,
+            is_idle: false,
+            updates: 0,
+            removals: 0,
+            traits: SpeciesTraits::default(),
+            paint_problems: Vec::new(),
             has_new_rows: false,
             renamed: Vec::new(),
             absent_rows: Vec::new(),
@@ -97,8 +113,9 @@ impl Facet {
         ctx: &mut FieldContext,
         problems: &mut Vec<String>,
     ) {
-        let settings = field.settings;
-        self.populations.iter_mut().for_each(|it| it.dirty.clear());
+        if self.has_changed {
+            self.populations.iter_mut().for_each(|it| it.dirty.clear());
+        }
         let to_world = if self.id == FacetId::TOP {
             field.to_world
         } else {
@@ -123,44 +140,66 @@ impl Facet {
         dirty.extend(&areas.dirty);
         self.site.edges.invalidate_in(&dirty);
         problems.extend(self.site.areas.problems.iter().cloned());
-        if is_edited {
-            self.sync_species(field, ctx.stopwatch);
+        self.updates = self.updates.wrapping_add(1);
+        let has_turn = self.updates.wrapping_add(field.node.index()).is_multiple_of(TURN_UPDATES);
+        let removals = self.site.cuts.plants.removals;
+        self.has_changed = std::mem::take(&mut self.is_shifted)
+            || is_edited
+            || self.was_at != to_world
+            || areas.has_new_rows;
+        let is_touched = has_risen
+            || !dirty.is_empty()
+            || std::mem::replace(&mut self.removals, removals) != removals;
+        self.site.cleared = areas.cleared;
+        if self.has_changed || is_touched || has_turn || self.site.cuts.cuts_models_by_texel {
+            if is_edited {
+                self.sync_species(field, ctx.stopwatch);
+            }
+            if has_turn {
+                self.site.instance_sets.iter_mut().for_each(|it| it.age(TURN_UPDATES));
+            }
+            // In a game, plants ride on a surface whatever its altitude.
+            let is_placed_anew = (self.was_at != to_world || has_risen)
+                && !(field.surface.is_some() && ctx.events.is_game());
+            self.sync_populations(field, &dirty, [is_edited, is_placed_anew, areas.has_new_rows]);
         }
+        problems.extend(self.paint_problems.iter().cloned());
+    }
 
-        // In a game, plants ride on a surface whatever its altitude.
-        let is_placed_anew = (self.was_at != to_world || has_risen)
-            && !(field.surface.is_some() && ctx.events.is_game());
+    fn sync_populations(
+        &mut self,
+        field: &FacetInputs,
+        dirty: &[Rect],
+        [is_edited, is_placed_anew, has_new_rows]: [bool; 3],
+    ) {
         for population in &mut self.populations {
             population.regrowth =
                 self.site.cuts.regrowth(population.id, &population.species.cutting);
             if is_placed_anew && population.species.rules.limits_altitude() {
                 population.rescatter(&self.site);
             }
-            population.invalidate_in(&dirty);
+            population.invalidate_in(dirty);
         }
         let has_moved = |instances: &InstanceSet| {
             self.populations
                 .iter()
                 .any(|it| it.id == instances.id && it.scatter != *instances.scatter())
         };
-        if is_edited || areas.has_new_rows || self.site.instance_sets.iter().any(has_moved) {
-            self.sync_plants(settings, areas.has_new_rows);
+        if is_edited || has_new_rows || self.site.instance_sets.iter().any(has_moved) {
+            self.sync_plants(field.settings, has_new_rows);
         }
         if self.site.cuts.cuts_models_by_texel && !field.is_loading {
             take_cuts_from_texels(&mut self.site, &self.populations);
         }
         spread_changes(&mut self.site, &mut self.populations);
         self.note_solid_changes(is_edited);
-        self.has_changed = std::mem::take(&mut self.is_shifted)
-            || is_edited
-            || self.was_at != to_world
-            || areas.has_new_rows
-            || self.populations.iter().any(|it| !it.dirty.is_empty());
-        for Population { paint, species, .. } in &self.populations {
-            problems
-                .extend(paint.as_ref().and_then(PaintMap::problem).map(|it| species.label() + &it));
-        }
-        self.site.cleared = areas.cleared;
+        self.has_changed |= self.populations.iter().any(|it| !it.dirty.is_empty());
+        (self.traits, self.is_idle) = (SpeciesTraits::of(&self.site, &self.populations), false);
+        let problem = |it: &Population| {
+            Some(it.species.label() + &it.paint.as_ref().and_then(PaintMap::problem)?)
+        };
+        self.paint_problems =
+            self.populations.iter().filter(|it| it.paint.is_some()).filter_map(problem).collect();
         if !self.site.cleared.is_empty() {
             self.cull();
         }
@@ -314,6 +353,10 @@ impl Facet {
 
     /// Advances the clock, and expires the cuts that have regrown.
     pub fn age(&mut self, dt: f32) {
+        if self.is_idle && !self.site.cuts.is_regrowing() {
+            self.site.cuts.now += f64::from(dt);
+            return;
+        }
         self.site.cuts.advance(dt);
         let now = self.site.now();
 
@@ -322,13 +365,15 @@ impl Facet {
             population.regrowth =
                 self.site.cuts.regrowth(population.id, &population.species.cutting);
         }
+        self.is_idle = !self.site.cuts.is_regrowing()
+            && self.populations.iter().all(|it| it.clippings.is_empty());
         // A field whose biome is missing or still loading keeps its cuts.
         let longest = self.populations.iter().map(|it| it.regrowth.lifetime()).reduce(f32::max);
         self.site.cuts.forget_before(now - longest.map_or(f64::MAX, f64::from));
     }
 
     pub fn end_update(&mut self) {
-        self.site.trails.end_update(self.site.now(), self.trail_lifetime());
+        self.site.trails.end_update(self.site.now(), self.traits.trail_lifetime);
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {

@@ -84,7 +84,6 @@ fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
 /// Marks shorter species dirty under changed crowns. Call once all dirty rectangles are known.
 pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
     for instances in &mut site.instance_sets {
-        instances.age();
         let Some(own) = populations.iter_mut().find(|it| it.id == instances.id) else { continue };
         own.dirty.iter_mut().for_each(|it| *it = it.padded(instances.footing_reach()));
         instances.invalidate_in(&own.dirty);

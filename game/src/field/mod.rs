@@ -44,7 +44,7 @@ use crate::{
     model::{LoadedModel, ModelCache},
     paint::{PaintHistory, PaintState, PlantEdits, SpeciesPaint, SurfaceLayers},
     scatter::{AreaKey, SceneArea},
-    settings::{FieldId, Mount, PlantId, SiteSettings, Species, SpeciesId},
+    settings::{FieldId, MaskSource, Mount, PlantId, SiteSettings, Species, SpeciesId},
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
@@ -133,6 +133,8 @@ pub(crate) struct Field {
     /// The signature of the ground for which its deferred cuts were last tried.
     deferred_for: Option<u64>,
     files: Vec<SpeciesFiles>,
+    /// The revision of the scene's models that `files` is right for. `None` if they must be asked for again.
+    files_revision: Option<u64>,
     /// What was wrong with its species' models at the last edit.
     model_problems: Vec<String>,
     /// The species that a tool has hidden.
@@ -167,6 +169,7 @@ impl Field {
             groundless: Vec::new(),
             deferred_for: None,
             files: Vec::new(),
+            files_revision: None,
             model_problems: Vec::new(),
             hidden: Vec::new(),
             contacts: Contacts::default(),
@@ -199,10 +202,17 @@ impl Field {
         (self.render_mask, self.casts_shadows) = shown;
         self.to_world = settings.site.placement.frame(&node.global_transform());
         self.sync_surface(settings, node, ctx, problems);
-        let files = self.load(settings, ctx, problems);
-        let is_edited = std::mem::replace(&mut self.revision, checked.revision) != checked.revision
-            || files != self.files;
-        self.files = files;
+        let mut is_edited =
+            std::mem::replace(&mut self.revision, checked.revision) != checked.revision;
+        if is_edited || self.files_revision != Some(ctx.models.revision) {
+            let known = problems.len();
+            let files = self.load(settings, ctx, problems);
+            let has_masks = settings.species.iter().any(|it| *it.mask.source != MaskSource::None);
+            let is_settled = !self.is_loading && !has_masks && problems.len() == known;
+            self.files_revision = is_settled.then_some(ctx.models.revision);
+            is_edited |= files != self.files;
+            self.files = files;
+        }
         if is_edited {
             let of_species = |(species, files): (&Species, &SpeciesFiles)| {
                 let causes = files.model.iter().flat_map(|it| it.problems_of(species));
@@ -227,7 +237,9 @@ impl Field {
             facet.sync(&inputs, index, ctx, problems);
         }
         self.make_deferred_cuts();
-        problems.extend(self.mask_problem(settings));
+        if self.files_revision.is_none() {
+            problems.extend(self.mask_problem(settings));
+        }
         problems.extend(self.groundless_problem());
 
         if self.has_changed() {
@@ -331,12 +343,13 @@ impl Field {
         let mut in_bushes = Vec::new();
         for facet in &mut self.facets {
             facet.age(ctx.dt);
-            let Facet { site, populations, was_at, .. } = facet;
+            let Facet { site, populations, was_at, traits, .. } = facet;
             let (contacts, nearest_points) = (&mut self.contacts, nearest_points.as_deref());
             Trampling {
                 id: self.id,
                 site,
                 populations,
+                traits,
                 contacts,
                 nearest_points,
                 in_bushes: &mut in_bushes,

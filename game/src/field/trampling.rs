@@ -16,6 +16,7 @@ use crate::{
 use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
 use fyrox_grass_core::{
     actor::Push,
+    layers::Spring,
     layers::TrailSegment,
     math::{quick_floor, smoothstep, tangent_part, Vec3},
     rect::Rect,
@@ -43,11 +44,53 @@ const LEAVES_BUSH_AT: f32 = 0.1;
 /// Cosine to the actor's face below which a face is the back of something thin.
 const OTHER_SIDE: f32 = -0.35;
 
+/// What the species of a facet have in common, as of its last change.
+#[derive(Default)]
+pub(super) struct SpeciesTraits {
+    has_histories: bool,
+    has_bushes: bool,
+    /// Whether every species of blades grows in full all over level ground.
+    is_lawn: bool,
+    /// The indices of the species of blades, in order of their ids, which is that of contacts.
+    blades: Vec<usize>,
+    /// That of the species that recovers slowest, by which trails are compared.
+    spring: Option<Spring>,
+    /// The age at which every species has got up again.
+    pub trail_lifetime: f32,
+}
+
+impl SpeciesTraits {
+    pub fn of(site: &Site, populations: &[Population]) -> Self {
+        let mut blades: Vec<_> =
+            (0..populations.len()).filter(|at| !populations[*at].species.is_model()).collect();
+        blades.sort_unstable_by_key(|at| populations[*at].id.0);
+        let is_even = |it: &Population| {
+            it.density > 0.0
+                && it.scatter.is_even_in(&it.maps(site), site.square().padded(0.01), 1.0)
+        };
+        let springs =
+            populations.iter().filter(|it| *it.species.trails.depth > 0.0).map(|it| it.spring);
+        Self {
+            has_histories: populations
+                .iter()
+                .any(|it| *it.species.squish.mode == SquishMode::History),
+            has_bushes: populations.iter().any(|it| it.model.is_some() && !it.species.is_sturdy()),
+            is_lawn: site.ground.is_flat()
+                && !site.ground.has_obstacles()
+                && blades.iter().all(|at| is_even(&populations[*at])),
+            blades,
+            spring: springs.max_by(|a, b| a.lifetime().total_cmp(&b.lifetime())),
+            trail_lifetime: populations.iter().map(|it| it.spring.lifetime()).fold(0.0, f32::max),
+        }
+    }
+}
+
 /// One update of one facet.
 pub(super) struct Trampling<'a> {
     pub id: FieldId,
     pub site: &'a mut Site,
     pub populations: &'a mut [Population],
+    pub traits: &'a SpeciesTraits,
     pub contacts: &'a mut Contacts,
     /// On a surface, each actor's nearest point.
     pub nearest_points: Option<&'a [Option<SheetPoint>]>,
@@ -62,29 +105,12 @@ impl Trampling<'_> {
     pub fn sync(mut self, actors: &Actors, was_at: &Isometry3<f32>) {
         let [to_field, to_earlier_field] =
             [&self.site.to_world, was_at].map(|it| it.inverse().to_homogeneous());
-        let has_histories =
-            self.populations.iter().any(|it| *it.species.squish.mode == SquishMode::History);
+        let &SpeciesTraits {
+            has_histories, has_bushes, is_lawn, blades: ref species, spring, ..
+        } = self.traits;
         self.site.actors.begin_frame(&self.site.to_world, has_histories, self.dt);
-        // Trails are compared by the spring of the species that recovers slowest.
-        let springs = self.populations.iter().filter(|it| *it.species.trails.depth > 0.0);
-        let spring =
-            springs.map(|it| it.spring).max_by(|a, b| a.lifetime().total_cmp(&b.lifetime()));
         self.site.trails.spring = spring.unwrap_or(self.site.trails.spring);
         let square = self.site.square();
-
-        // In order of their ids, which is the order that contacts are kept in.
-        let mut species: Vec<_> = (0..self.populations.len())
-            .filter(|at| !actors.steps.is_empty() && !self.populations[*at].species.is_model())
-            .collect();
-        species.sort_unstable_by_key(|at| self.populations[*at].id.0);
-        let has_bushes =
-            self.populations.iter().any(|it| it.model.is_some() && !it.species.is_sturdy());
-        let is_lawn = self.site.ground.is_flat()
-            && !self.site.ground.has_obstacles()
-            && species.iter().map(|at| &self.populations[*at]).all(|it| {
-                it.density > 0.0
-                    && it.scatter.is_even_in(&it.maps(self.site), square.padded(0.01), 1.0)
-            });
 
         for (index, (world, step)) in actors.pushes.iter().zip(&actors.steps).enumerate() {
             let now = world.moved(&to_field);
@@ -119,7 +145,7 @@ impl Trampling<'_> {
                     own.map(|it| it.position + Vec3::y() * it.distance)
                 });
                 if let Some(foot) = foot {
-                    self.touch(&now, foot, step, (&species, is_lawn), landed_on.is_some());
+                    self.touch(&now, foot, step, (species, is_lawn), landed_on.is_some());
                 }
                 if has_bushes {
                     self.touch_bushes(&now, index, step, landed_on.is_some());

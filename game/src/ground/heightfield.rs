@@ -36,8 +36,7 @@ impl<T: bytemuck::Pod + PartialEq> Grid<T> {
         let texture = state.data_ref()?;
         let size: [usize; 2] = texture.kind().rectangle_size()?.map(|n| n as usize).into();
         let bytes = texture.data().get(..size[0] * size[1] * size_of::<T>())?;
-        let values: Vec<T> =
-            bytes.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect();
+        let values: Vec<T> = bytemuck::pod_collect_to_vec(bytes);
         (!values.is_empty()).then_some(Self { size, values })
     }
 
@@ -56,11 +55,17 @@ impl<T: bytemuck::Pod + PartialEq> Grid<T> {
         let place = |i: usize| {
             Vec2::new((i % self.size[0]) as f32, (i / self.size[0]) as f32).component_mul(&cell)
         };
-        (0..self.values.len())
-            .filter(|&i| self.values[i] != other.values[i])
-            .map(|i| Rect::spanning(place(i), place(i)))
-            .reduce(Rect::union)
-            .map(|rect| rect.padded(4.0 * cell.max()))
+        let width = self.size[0];
+
+        let rows = self.values.chunks(width).zip(other.values.chunks(width)).enumerate();
+        rows.filter(|(_, (own, other))| {
+            bytemuck::cast_slice::<_, u8>(own) != bytemuck::cast_slice::<_, u8>(other)
+        })
+        .flat_map(|(z, _)| z * width..(z + 1) * width)
+        .filter(|&i| self.values[i] != other.values[i])
+        .map(|i| Rect::spanning(place(i), place(i)))
+        .reduce(Rect::union)
+        .map(|rect| rect.padded(4.0 * cell.max()))
     }
 }
 
@@ -96,11 +101,7 @@ fn halves_of(x: usize, z: usize) -> [[[usize; 2]; 3]; 2] {
 impl Heightfield {
     pub fn new(chunk: &Chunk) -> Option<Self> {
         let mut heights = Grid::<f32>::read(chunk.heightmap())?;
-        heights
-            .values
-            .iter_mut()
-            .filter(|height| !height.is_finite())
-            .for_each(|height| *height = 0.0);
+        heights.values.iter_mut().for_each(|it| *it = if it.is_finite() { *it } else { 0.0 });
         let size = chunk.physical_size();
         let cells = heights.size.map(|n| n.saturating_sub(3));
         if cells.contains(&0) || !(size.min() > 0.0 && size.sum().is_finite()) {
@@ -112,7 +113,7 @@ impl Heightfield {
             cells,
             cell_size: size.component_div(&Vec2::from(cells.map(|n| n as f32))),
             heights,
-            holes: holes.filter(|it| it.values.iter().any(|it| *it < WHOLE)),
+            holes: holes.filter(|it| it.values.iter().min().is_some_and(|it| *it < WHOLE)),
             layers: chunk.layer_masks.iter().map(Grid::read).collect(),
             tree: AabbTree::new(&[Aabb::unit()]),
             steepest: Vec::new(),
@@ -295,9 +296,22 @@ impl Heightfield {
     }
 
     fn block_bounds(&self, block: usize) -> Aabb {
-        let mut bounds = Aabb::default();
-        self.vertices_of(block).for_each(|it| bounds.add_point(self.vertex(it)));
-        bounds
+        let ([xs, zs], mut low, mut high) =
+            (self.block_cells(block), [f32::MAX; BLOCK + 1], [f32::MIN; BLOCK + 1]);
+        for row in
+            self.heights.values.chunks(self.heights.size[0]).skip(zs.start + 1).take(zs.len() + 1)
+        {
+            for ((low, high), height) in
+                low.iter_mut().zip(&mut high).zip(&row[xs.start + 1..=xs.end + 1])
+            {
+                *low = if *height < *low { *height } else { *low };
+                *high = if *height > *high { *height } else { *high };
+            }
+        }
+        let [mut min, mut max] = [[xs.start, zs.start], [xs.end, zs.end]].map(|it| self.vertex(it));
+        (min.y, max.y) =
+            (low.into_iter().fold(f32::MAX, f32::min), high.into_iter().fold(f32::MIN, f32::max));
+        Aabb::from_min_max(min, max)
     }
 
     fn steepest_of(&self, block: usize) -> f32 {

@@ -15,81 +15,98 @@ use fyrox_grass_core::{
 };
 use std::{sync::Arc, time::Duration};
 
-/// An update reads models of up to this many vertices in all at once, in about 10 ms. Each counts as at least
-/// the second number, for its pictures.
-const READ_AT_ONCE: usize = 20_000;
+/// While a scene is played, an update reads models of up to this many vertices in all at once, in about 10 ms.
+/// Each counts as at least the second number, for its pictures.
+const READ_AT_ONCE: usize = 12_000;
 const MIN_VERTICES: usize = 4000;
 
-/// What a further model may take of an update, where there are no threads.
+/// What further models may take of an update, where there are no threads.
 const TIME_PER_UPDATE: Duration = Duration::from_millis(5);
+
+type Outcome = Result<Option<Arc<LoadedModel>>, String>;
 
 struct Entry {
     key: (ModelResource, ReadOptions),
     file: Option<ModelFile>,
     reading: Option<Job<Result<LoadedModel, String>>>,
-    outcome: Result<Option<Arc<LoadedModel>>, String>,
+    outcome: Outcome,
     is_used: bool,
-    /// Whether a check for changes is due.
-    is_due: bool,
 }
 
 impl Entry {
     /// Reads its file or starts to, if that has changed. `allowance` is the vertices that may be read at once.
-    fn check(&mut self, allowance: &mut usize) {
+    /// Returns whether its outcome is new.
+    fn check(&mut self, allowance: &mut usize) -> bool {
         let (model, options) = &self.key;
         match ModelFile::of(model, &options.material_maps) {
             Ok(Some(file)) if self.file.as_ref() != Some(&file) => {
                 let reading = LoadedModel::read(file.clone(), project_path(model), options.clone());
                 let vertices =
                     file.sources.iter().map(|it| it.vertices).sum::<usize>().max(MIN_VERTICES);
-                if vertices <= *allowance {
-                    *allowance -= vertices;
-                    self.end_reading(SlicedTask::run(reading));
-                } else {
-                    self.reading = Some(Job::start(0, reading));
-                }
                 self.file = Some(file);
+                let Some(left) = allowance.checked_sub(vertices) else {
+                    self.reading = Some(Job::start(0, reading));
+                    return false;
+                };
+                *allowance = left;
+                self.end_reading(SlicedTask::run(reading));
+                true
             }
-            Ok(_) => (),
-            Err(cause) => (self.outcome, self.file, self.reading) = (Err(cause), None, None),
+            Ok(_) => false,
+            Err(cause) => {
+                let is_new = self.outcome.as_ref().err() != Some(&cause);
+                (self.outcome, self.file, self.reading) = (Err(cause), None, None);
+                is_new
+            }
         }
     }
 
     fn end_reading(&mut self, outcome: Result<LoadedModel, String>) {
         (self.outcome, self.reading) = (outcome.map(|it| Some(it.into())), None);
     }
-
-    /// `deadline` is set by the first model that takes any of an update's time.
-    fn go_on(&mut self, is_sliced: bool, deadline: &mut Option<Instant>) {
-        let Some(reading) = &self.reading else { return };
-        if !is_sliced {
-            reading.finish();
-        } else if !has_workers() {
-            let deadline = *deadline.get_or_insert_with(|| Instant::now() + TIME_PER_UPDATE);
-            while Instant::now() < deadline && reading.help() {}
-        }
-        if let Some(outcome) = reading.take() {
-            self.end_reading(outcome);
-        }
-    }
 }
 
 #[derive(Default)]
 pub(crate) struct ModelCache {
-    /// The vertices that this update has read at once, and when its slices must end.
-    read_at_once: usize,
-    deadline: Option<Instant>,
     entries: Vec<Entry>,
-    /// A check for changes walks a model's nodes, so a game checks one per update, round-robin. The editor
-    /// checks all, since it may stop updating.
-    turn: Option<usize>,
-    /// Off in a level's first update, so that its answers are right from the start.
-    is_sliced: bool,
+    /// Rises whenever a model that has been asked for changes.
+    pub revision: u64,
+    turn: usize,
+    /// The vertices that this update may still read at once.
+    allowance: usize,
 }
 
 impl ModelCache {
-    /// A species' model, read anew if its file has changed; `None` while it loads.
-    pub fn get(&mut self, species: &Species) -> Result<Option<Arc<LoadedModel>>, String> {
+    /// Takes up the files that have changed or been read, and evicts the models that nothing holds or has asked
+    /// for. Unless the scene `is_playing` to a time budget, every model is read at once.
+    pub fn begin_update(&mut self, is_game: bool, is_playing: bool) {
+        self.entries.retain_mut(|it| {
+            std::mem::take(&mut it.is_used) || is_held(it.outcome.iter().flatten().next())
+        });
+        self.allowance = if is_playing { READ_AT_ONCE } else { usize::MAX };
+        self.turn = (self.turn + 1) % self.entries.len().max(1);
+        let mut deadline = None;
+        for (at, entry) in self.entries.iter_mut().enumerate() {
+            // A check walks a model's nodes, so a game makes one in an update. The editor may stop updating.
+            if at == self.turn || !is_game || !matches!(entry.outcome, Ok(Some(_))) {
+                self.revision += u64::from(entry.check(&mut self.allowance));
+            }
+            let Some(reading) = &entry.reading else { continue };
+            if !is_playing {
+                reading.finish();
+            } else if !has_workers() {
+                let deadline = *deadline.get_or_insert_with(|| Instant::now() + TIME_PER_UPDATE);
+                while Instant::now() < deadline && reading.help() {}
+            }
+            if let Some(outcome) = reading.take() {
+                entry.end_reading(outcome);
+                self.revision += 1;
+            }
+        }
+    }
+
+    /// A species' model; `None` while it loads.
+    pub fn get(&mut self, species: &Species) -> Outcome {
         let advice = |cause: &str| format!("{cause}, so nothing grows. Pick one under Model.");
         let model = species
             .model
@@ -97,46 +114,18 @@ impl ModelCache {
             .ok_or_else(|| advice("its shape is Mesh but it has no model"))?;
         let key = (model, ReadOptions::of(species));
         let at = self.entries.iter().position(|it| it.key == key).unwrap_or_else(|| {
-            self.entries.push(Entry {
-                key,
-                file: None,
-                reading: None,
-                outcome: Ok(None),
-                is_used: false,
-                is_due: true,
-            });
+            let mut entry =
+                Entry { key, file: None, reading: None, outcome: Ok(None), is_used: true };
+            entry.check(&mut self.allowance);
+            self.entries.push(entry);
             self.entries.len() - 1
         });
         let entry = &mut self.entries[at];
-        if !std::mem::replace(&mut entry.is_used, true) {
-            if std::mem::take(&mut entry.is_due)
-                || self.turn.is_none()
-                || !matches!(entry.outcome, Ok(Some(_)))
-            {
-                let most = if self.is_sliced { READ_AT_ONCE } else { usize::MAX };
-                let mut allowance = most - self.read_at_once;
-                entry.check(&mut allowance);
-                self.read_at_once = most - allowance;
-            }
-            entry.go_on(self.is_sliced, &mut self.deadline);
-        }
+        entry.is_used = true;
         entry
             .outcome
             .clone()
             .map_err(|cause| advice(&format!("its model{} {cause}", quoted_path(&entry.key.0))))
-    }
-
-    /// Evicts the models that nothing holds, or has asked for since the last call. `has_budget` says whether
-    /// work may be spread over updates.
-    pub fn sweep(&mut self, is_game: bool, has_budget: bool) {
-        self.entries.retain_mut(|it| {
-            std::mem::take(&mut it.is_used) || is_held(it.outcome.iter().flatten().next())
-        });
-        (self.is_sliced, self.read_at_once, self.deadline) = (has_budget, 0, None);
-        self.turn = is_game.then(|| (self.turn.unwrap_or(0) + 1) % self.entries.len().max(1));
-        if let Some(entry) = self.turn.and_then(|it| self.entries.get_mut(it)) {
-            entry.is_due = true;
-        }
     }
 
     /// How many models are part read.

@@ -61,6 +61,9 @@ pub struct PlantEdits {
     /// The rows that the running field has, which an edit may name next.
     #[reflect(hidden)]
     pub(super) running_rows: Arc<[RowLink]>,
+    /// The furthest from the centre along X or Z that a plant has been placed; infinite for one on a facet.
+    #[reflect(hidden)]
+    pub(super) reach: f32,
     /// How many placed plants have been deleted. It keeps a later plant from getting the id of one.
     #[reflect(hidden)]
     pub(super) deletions: u32,
@@ -128,6 +131,13 @@ impl PlantEdits {
         let all = self.edits.clone();
         all.range(PlantId::all(species)).for_each(|(id, _)| _ = self.edits.remove(id));
         self.deletions = self.deletions.wrapping_add(1);
+    }
+
+    /// How many placed plants of a species are outside the square of a field that projects downward.
+    pub(crate) fn count_outside(&self, species: SpeciesId, span: f32) -> usize {
+        let placed =
+            self.of_species(species).take_while(|_| self.reach > span).filter_map(|it| *it.1);
+        placed.filter(|it| it.facet > 0 || it.position.amax() > span).count()
     }
 
     /// The species that have any edits, in order.
@@ -223,6 +233,9 @@ impl PlantEdits {
 
     fn put(&mut self, plant: PlantId, edit: Option<PlantPlacement>) {
         self.edits.insert(plant, edit);
+        let reach =
+            edit.map_or(0.0, |it| if it.facet > 0 { f32::INFINITY } else { it.position.amax() });
+        self.reach = self.reach.max(reach);
         if let Some(key) = plant.row_key() {
             if let Some(link) = self.running_rows.iter().find(|it| it.key == key) {
                 self.keep_row(*link);

@@ -35,6 +35,8 @@ pub(crate) struct Renderer {
     /// One for each field of the last update.
     bounds: Vec<FieldBounds>,
     updates: usize,
+    /// The update after which a camera was last drawn.
+    drawn_in: Option<usize>,
     state: RenderState,
     blades: BladeLibrary,
     warm_up: WarmUp,
@@ -73,6 +75,11 @@ impl Renderer {
         }
     }
 
+    /// Whether it has drawn a picture lately. A server never has, and nor has a level in its first update.
+    pub fn is_drawing(&self) -> bool {
+        self.drawn_in.is_some_and(|it| self.updates - it < TURN_UPDATES)
+    }
+
     pub fn reset_budget(&mut self) {
         self.state.budget = Default::default();
     }
@@ -91,6 +98,7 @@ impl Renderer {
         ctx: &mut RenderContext,
     ) {
         self.stats.stopwatch.start_camera();
+        self.drawn_in = Some(self.updates);
         self.stats.camera = CameraStats::default();
         self.state.begin_camera(ctx.observer_position, probes);
         if self.state.pass_number == 0 {

@@ -13,7 +13,7 @@ use crate::{
 use fyrox_grass_core::{
     facet::FacetId,
     lattice::Cell,
-    math::{lerp, quick_round, Vec2, Vec3},
+    math::{lerp, quick_round, rough_turns, Vec2, Vec3},
     noise::{nearest_clump, RandomBytes},
     paint::PaintMap,
     rect::Rect,
@@ -72,12 +72,6 @@ impl Root<'_> {
 #[inline(always)]
 fn takes(ground: &GroundPoint, point: &Cell) -> bool {
     RandomBytes::new(point.noise.rotate_left(17)).unit(0) * FacetId::MAX_SLANT < ground.slant
-}
-
-/// A direction's heading from +Z toward +X, in turns, to within 5°.
-fn rough_turns(direction: Vec2) -> f32 {
-    let cosine = direction.y / (direction.x.abs() + direction.y.abs() + 1e-9);
-    (0.25 - 0.25 * cosine).copysign(direction.x)
 }
 
 impl Scatter {

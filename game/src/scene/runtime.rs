@@ -106,6 +106,8 @@ impl Runtime {
 
         events.rings.iter_mut().for_each(|ring| ring.age += dt);
         geometry.is_game = is_game;
+        models
+            .begin_update(is_game, renderer.is_drawing() && frame.quality.scatter_budget.is_some());
         let (actors, areas, origin_rise) = (frame.actors, &self.areas.tracker, self.origin_rise);
         let ctx = &mut FieldContext {
             nodes,
@@ -125,7 +127,7 @@ impl Runtime {
             actors.sweeps().for_each(|it| fields.defer_for_disabled(it));
         }
         geometry.sweep();
-        models.sweep(is_game, frame.quality.scatter_budget.is_some());
+
         self.colliders.track(&found, dt);
         stopwatch.lap(Stage::Ground);
 

@@ -3,7 +3,6 @@
 use super::field::GrassField;
 use crate::{
     engine::failure_of,
-    paint::PlantPlacement,
     render::MATERIAL,
     settings::{
         assign, migrate_placement, migrate_plant, prelude::plant_properties, within_limits, Biome,
@@ -140,8 +139,7 @@ impl GrassField {
     /// Why some of its placed plants cannot grow. `species` are those that it has.
     pub(super) fn placement_problems(&self, species: &[Species]) -> Vec<String> {
         let is_surface = self.placement.is_surface();
-        let is_outside =
-            |it: &PlantPlacement| !is_surface && (it.facet > 0 || it.position.amax() > *self.span);
+
         let problem = |id: SpeciesId| {
             let placed = || self.plants.of_species(id).filter_map(|it| it.1.as_ref());
             let (label, count, cause) = match species.iter().find(|it| it.id() == id) {
@@ -158,7 +156,7 @@ impl GrassField {
             ),
             Some(it) => (
                 it.label(),
-                placed().filter(|it| is_outside(it)).count(),
+                if is_surface { 0 } else { self.plants.count_outside(id, *self.span) },
                 "they are outside the field's square. Raise its Span, or move them".into(),
             ),
         };

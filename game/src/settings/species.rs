@@ -12,6 +12,7 @@ use fyrox::material::MaterialResource;
 use std::{
     fmt,
     ops::{Deref, DerefMut},
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 plant_properties! {
@@ -129,13 +130,28 @@ impl Species {
 
 /// The species that a field holds itself, as a `Vec`. A prefab instance inherits or overrides the
 /// list as a whole.
-#[derive(Clone, Default, PartialEq, Reflect)]
+#[derive(Clone, Default, Reflect)]
 #[reflect(hide_all)]
-pub struct SpeciesList(Vec<Species>);
+pub struct SpeciesList {
+    all: Vec<Species>,
+    /// Its copies share this until they are borrowed to be changed. Each update compares a field with a copy.
+    stamp: usize,
+}
+
+fn new_stamp() -> usize {
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed).wrapping_add(1)
+}
+
+impl PartialEq for SpeciesList {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp || self.all == other.all
+    }
+}
 
 impl From<Vec<Species>> for SpeciesList {
     fn from(species: Vec<Species>) -> Self {
-        Self(species)
+        Self { all: species, stamp: new_stamp() }
     }
 }
 
@@ -143,27 +159,31 @@ impl Deref for SpeciesList {
     type Target = Vec<Species>;
 
     fn deref(&self) -> &Vec<Species> {
-        &self.0
+        &self.all
     }
 }
 
 impl DerefMut for SpeciesList {
     fn deref_mut(&mut self) -> &mut Vec<Species> {
-        &mut self.0
+        self.stamp = new_stamp();
+        &mut self.all
     }
 }
 
 impl Visit for SpeciesList {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         // A value that was copied from a prefab instance would otherwise not be saved.
-        self.0.iter_mut().for_each(|it| mark_modified(it));
-        self.0.visit(name, visitor)
+        self.all.iter_mut().for_each(|it| mark_modified(it));
+        if visitor.is_reading() {
+            self.stamp = new_stamp();
+        }
+        self.all.visit(name, visitor)
     }
 }
 
 impl fmt::Debug for SpeciesList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.iter().map(|it| it.name.as_str()).collect::<Vec<_>>()[..] {
+        match self.all.iter().map(|it| it.name.as_str()).collect::<Vec<_>>()[..] {
             [] => f.write_str("Empty"),
             ref names => f.write_str(&names.join(", ")),
         }

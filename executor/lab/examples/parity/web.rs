@@ -1,4 +1,4 @@
-//! Makes the pictures and plants of `native.rs` in a browser.
+//! Makes the pictures and plants of `native.rs` in a browser, and times the forest there.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -16,17 +16,16 @@ use fyrox::{
     event_loop::EventLoop,
     platform::web::EventLoopExtWebSys,
 };
-use grass_lab::Studio;
+use grass_lab::{forest, Studio};
 
-async fn open() -> Result<Studio, String> {
+async fn open(size: [u32; 2]) -> Result<Studio, String> {
     let (sender, opened) = oneshot::channel();
-    let mut waiting = Some((Studio::unopened(record::SIZE)?, sender));
+    let mut waiting = Some((Studio::unopened(size)?, sender));
     #[allow(deprecated)]
     EventLoop::new().map_err(|error| error.to_string())?.spawn(move |_, active| {
         if let Some((mut studio, sender)) = waiting.take() {
             let started = studio.engine.initialize_graphics_context(active);
-            let sized =
-                started.and_then(|()| Ok(studio.engine.set_frame_size(record::SIZE.into())?));
+            let sized = started.and_then(|()| Ok(studio.engine.set_frame_size(size.into())?));
             drop(sender.send(sized.map(|()| studio).map_err(|error| error.to_string())));
         }
     });
@@ -43,8 +42,16 @@ async fn open() -> Result<Studio, String> {
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
 pub async fn files() -> Result<Map, String> {
     let files = Map::new();
-    for (name, bytes) in record::all(&mut open().await?).await? {
+    for (name, bytes) in record::all(&mut open(record::SIZE).await?).await? {
         files.set(&name.into(), &Uint8Array::from(&bytes[..]));
     }
     Ok(files)
+}
+
+/// The forest's figures, as JSON.
+#[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
+pub async fn forest_figures() -> Result<String, String> {
+    let mut studio = open(forest::SIZE).await?;
+    studio.set_quality(false)?;
+    Ok(forest::measure(&mut studio, 3).to_string())
 }

@@ -32,6 +32,11 @@ pub enum Command {
         #[arg(long, value_name = "FILE.csv", requires = "preset")]
         plants: Option<PathBuf>,
     },
+    /// Stores the levels of detail and the impostors of some levels' models in data/grass-bakes.
+    Bake {
+        #[arg(value_name = "FILE.rgs", required = true)]
+        scenes: Vec<PathBuf>,
+    },
     /// Names the device that draws.
     Renderer,
     /// Times pairs of frames without and with grass.

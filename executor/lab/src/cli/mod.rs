@@ -27,6 +27,16 @@ fn run(command: Command) -> Result<report::Report, String> {
             plants.map(|path| listing::write_plants(&staged, &path)).transpose()?;
             render::run(&mut staged, stage.time, output)
         }
+        Command::Bake { scenes } => {
+            let mut studio = crate::Studio::headless()?;
+            for path in &scenes {
+                let scene = studio.load(path)?;
+                studio.show(scene);
+                let grass = fyrox_grass::GrassScene::find(&studio.scene().graph);
+                grass.map(|it| it.store_bakes()).transpose().map_err(|error| error.to_string())?;
+            }
+            Ok([("scenes".into(), scenes.len().into())].into_iter().collect())
+        }
         Command::Renderer => {
             let name = crate::Studio::open([64; 2])?.renderer_name();
             Ok([("renderer".into(), name.into())].into_iter().collect())

@@ -107,6 +107,7 @@ pub(super) struct Batcher {
     pub now: f64,
     /// `None` where plants are at their full height at once.
     pub frame: Option<u64>,
+    pub is_shadow: bool,
     pub has_far_mesh: bool,
     pub vertices_per_plant: usize,
     pub max_plants: usize,
@@ -124,10 +125,11 @@ impl Batcher {
         start: usize,
         blocks: &[SelectedBlock],
     ) -> SmallVec<[Draw; 4]> {
+        let live = if self.is_shadow { chunk.live.moved } else { chunk.live.blocks };
         let describe = |selected: &SelectedBlock| {
             let block = &chunk.blocks[selected.index];
             let disturbance = match (
-                chunk.live.blocks >> selected.index & 1 == 1,
+                live >> selected.index & 1 == 1,
                 block.is_tinted || block.revision.is_showing(self.now),
             ) {
                 (true, _) => Disturbance::Live,

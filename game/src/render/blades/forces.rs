@@ -131,11 +131,14 @@ impl<'a> ChunkForces<'a> {
         bins.start(rect);
         numbers[..summed].iter().for_each(|it| bins.add(rect_of(actor(*it))));
 
-        let LiveBlocks { blocks, forces: LiveForces { actors, are_pushing, force_fields, lamps } } =
-            live;
+        let LiveBlocks {
+            blocks,
+            moved,
+            forces: LiveForces { actors, are_pushing, force_fields, lamps },
+        } = live;
         let in_array = (0..self.in_array()).map(|it| self.actor(it));
-        *blocks = 0;
-        let mut touch = |within: Rect| *blocks |= self.actors.bins.blocks_under(within);
+        *moved = 0;
+        let mut touch = |within: Rect| *moved |= self.actors.bins.blocks_under(within);
         in_array.clone().map(rect_of).for_each(&mut touch);
         actors.clear();
         actors.extend(in_array.map(|it| self.frame.actors.pushes[it.actor].clone()));
@@ -146,8 +149,9 @@ impl<'a> ChunkForces<'a> {
             force_fields.push(field);
         }
         lamps.clear();
+        *blocks = *moved;
         for (lamp, rect) in self.lamps_on(&chunk.roots).take(MAX_CHUNK_LAMPS) {
-            touch(rect);
+            *blocks |= self.actors.bins.blocks_under(rect);
             lamps.push(lamp);
         }
     }

@@ -24,5 +24,7 @@ impl LiveForces {
 #[derive(Default)]
 pub(super) struct LiveBlocks {
     pub blocks: BlockBits,
+    /// Those that more than lamps reach, which is all that a shadow cares for.
+    pub moved: BlockBits,
     pub forces: LiveForces,
 }

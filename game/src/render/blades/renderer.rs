@@ -170,6 +170,7 @@ impl BladeRenderer {
             batcher: Batcher {
                 now: inputs.cuts.now,
                 frame: (!state.view.is_probe).then_some(state.clock.frames),
+                is_shadow,
                 has_far_mesh: mesh.pieces.iter().any(|piece| piece.far.is_some()),
                 vertices_per_plant: self.vertices_per_plant,
                 max_plants: mesh.copies,

@@ -69,7 +69,7 @@ impl Baking {
     }
 
     fn finish(&mut self, readiness: Readiness) {
-        self.poll(true);
+        self.poll(readiness > Readiness::Whole);
         while let Some(job) = self.job.as_ref().filter(|_| self.bake.readiness < readiness) {
             job.finish();
             self.poll(readiness > Readiness::Whole);

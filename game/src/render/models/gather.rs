@@ -13,7 +13,9 @@ use crate::{
     engine::Aabb,
     field::SpeciesView,
     model::FRAME_MARGIN,
-    render::shared::{BuildTimer, PassView, Quadtree, RenderClock, Step, Urgency, Viewpoint, Walk},
+    render::shared::{
+        BuildTimer, Capsule, PassView, Quadtree, RenderClock, Step, Urgency, Viewpoint, Walk,
+    },
     scatter::{Instance, InstanceSet},
 };
 use fyrox_grass_core::{lattice::Cell, math::Vec3};
@@ -42,6 +44,8 @@ pub(super) struct Gather<'a, 'b> {
     pub detail: &'a Detail,
     /// `None` while it only preloads.
     pub deep_distance: Option<f32>,
+    /// See [`SelectionKey::horizon`](super::selection::SelectionKey::horizon).
+    pub horizon: [f32; 2],
     pub now: RenderClock,
     pub timer: &'a mut BuildTimer<'b>,
     pub found: &'a mut Gathered,
@@ -64,20 +68,24 @@ impl NearPlant {
         offset: Vec3,
         member: usize,
     ) -> Self {
-        let (centre, radius) = sphere_of(instance, inputs, instances);
+        let capsule = capsule_of(instance, offset, inputs, instances);
         let (base, look) = (instance.base() + offset, pack_look(instance, instances));
-        Self { centre: centre + offset, radius, base, member, look, instance: *instance }
+        Self { capsule, base, member, look, instance: *instance }
     }
 }
 
 /// Holds a plant however it bends.
-fn sphere_of(plant: &Instance, inputs: &SpeciesView, instances: &InstanceSet) -> (Vec3, f32) {
-    let (radius, bend) =
-        (instances.profile(plant).radius, if inputs.species.is_sturdy() { 0.15 } else { 0.7 });
-    (
-        plant.base() + plant.up * plant.height / 2.0,
-        ((radius * radius + 0.25).sqrt() + bend) * plant.height,
-    )
+fn capsule_of(
+    plant: &Instance,
+    offset: Vec3,
+    inputs: &SpeciesView,
+    instances: &InstanceSet,
+) -> Capsule {
+    let (base, bend) = (plant.base() + offset, if inputs.species.is_sturdy() { 0.1 } else { 1.0 });
+    Capsule {
+        ends: [base, base + plant.up * plant.height],
+        radius: (instances.profile(plant).radius + bend) * plant.height,
+    }
 }
 
 impl Gather<'_, '_> {
@@ -103,7 +111,7 @@ impl Gather<'_, '_> {
             pass_view,
             now: self.now,
             view_distance: view_distance + self.slack * pass_view.view.scale,
-            horizon: f32::INFINITY,
+            horizon: self.horizon[0] + self.horizon[1] * self.instances.tallest + self.slack,
             height: self.instances.tallest,
             overhang: |_: &Aabb, _| reach,
         };
@@ -146,13 +154,13 @@ impl Gather<'_, '_> {
                 plants.iter().filter(|_| self.deep_distance.is_some()).flat_map(|it| it.iter())
             {
                 let apparent = self.nearest((plant.base() - self.pass_view.eye).norm());
-                let (centre, radius) = sphere_of(plant, inputs, instances);
+                let capsule = || capsule_of(plant, Vec3::zeros(), inputs, instances);
                 if apparent < (detail.mesh_distance * plant.height).min(detail.view_distance)
                     && !self
                         .pass_view
                         .frustum
                         .as_ref()
-                        .is_some_and(|it| it.excludes(centre, radius))
+                        .is_some_and(|it| it.excludes_capsule(capsule()))
                 {
                     self.found.near.push(NearPlant::new(
                         plant,
@@ -242,6 +250,7 @@ impl Gather<'_, '_> {
             let nearest = self.nearest(distance);
             if height > 0.0
                 && nearest < detail.view_distance
+                && distance - self.slack < self.horizon[0] + self.horizon[1] * height
                 && plant.share * nearest * nearest <= thinning
                 && view.apparent(distance + self.slack) > first_shown * height
                 && !frustum.as_ref().is_some_and(|it| it.excludes(base, extent * height))

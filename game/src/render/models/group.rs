@@ -17,7 +17,7 @@ use super::{
     uniforms::Look,
 };
 use crate::{
-    engine::{distance_to_box, share_a_layer},
+    engine::{distance_to_box, share_a_layer, RectExt},
     field::SpeciesView,
     model::{LoadedModel, FRAME_MARGIN},
     render::shared::{
@@ -32,7 +32,7 @@ use fyrox::{
     renderer::bundle::RenderContext,
     scene::mesh::{surface::SurfaceResource, RenderPath},
 };
-use fyrox_grass_core::math::Vec3;
+use fyrox_grass_core::{math::Vec3, rect::Rect};
 use smallvec::SmallVec;
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -40,6 +40,8 @@ use std::{collections::BTreeSet, sync::Arc};
 const KEEP_SECONDS: f64 = 4.0;
 
 /// At the greatest margin the camera may move by this many of a species' heights, within these many metres.
+/// Distance is cheap against angle, so it may always move by a share of that.
+const MIN_SLACK: f32 = 0.3;
 const SLACK_HEIGHTS: f32 = 1.5;
 const SLACKS: [f32; 2] = [3.0, 30.0];
 
@@ -123,6 +125,17 @@ impl Group {
             && self.species == *inputs.species
     }
 
+    /// Has the selections made again that may hold a member's plants in `dirty`.
+    pub fn invalidate(&mut self, member: &Member, dirty: &[Rect]) {
+        let Some(outline @ Outline { bounds: [min, max], .. }) = member.outline else { return };
+        let Some(rect) = dirty.iter().copied().reduce(Rect::union) else { return };
+        let mut roots = rect
+            .intersection(Rect::under(&outline.aabb()).padded(0.1))
+            .between_heights(min.y, max.y);
+        roots.offset(member.offset);
+        self.selections.iter_mut().for_each(|it| it.invalidate(&roots, outline.reach()));
+    }
+
     pub fn forget_unused(&mut self, now: RenderClock) {
         let is_unused = |it: &Selection| now.is_long_after(it.made_at, KEEP_SECONDS);
         while self.selections.pop_if(|it| is_unused(it)).is_some() {}
@@ -168,12 +181,14 @@ impl Group {
             } else {
                 pass.state.shadowed_distance(frame.lighting)
             },
+            horizon: pass.state.caster_horizon(frame.lighting),
         };
         let selection = &mut self.selections[slot];
         let is_covered = selection.coverage.holds(eye, pass.shape.as_ref(), &self.to_world);
         if selection.expires(&key, is_covered, pass.state.clock, self.jitter) {
             let margin = selection.margin * self.jitter;
-            let slack = margin * (SLACK_HEIGHTS * self.tallest).clamp(SLACKS[0], SLACKS[1]);
+            let slack = margin.max(MIN_SLACK * self.jitter)
+                * (SLACK_HEIGHTS * self.tallest).clamp(SLACKS[0], SLACKS[1]);
             selection.coverage =
                 Coverage::new(eye, slack, margin, pass.shape.as_ref(), &self.to_world);
             self.select(key, view_distance, limits, pass, shared);
@@ -293,7 +308,7 @@ impl Group {
                 continue;
             };
             let pass_view = view_of(&selection.coverage, view, member.offset);
-            if pass_view.is_outside(&outline.aabb(), outline.tallest + 3.0 * outline.spread) {
+            if pass_view.is_outside(&outline.aabb(), outline.reach()) {
                 continue;
             }
             let Some(inputs) = &member.view(fields) else { continue };
@@ -308,6 +323,7 @@ impl Group {
                 slack,
                 detail,
                 deep_distance,
+                horizon: key.horizon,
                 now,
                 timer: &mut timer,
                 found,
@@ -327,7 +343,8 @@ impl Group {
             self.model.profiles.iter().map(|it| (2.0 * it.radius).hypot(1.0)).fold(0.0, f32::max);
         let pixels = Viewpoint::pixels_of(found.largest * extent * FRAME_MARGIN, frame.rows);
         let side = (pixels as usize).min(FULL_SIDE).next_power_of_two();
-        (selection.key, selection.made_at) = (Some(key), pass.state.clock);
+        (selection.key, selection.made_at, selection.is_dirty) =
+            (Some(key), pass.state.clock, false);
         (selection.waiting, selection.is_regrowing) = (found.waiting, found.is_regrowing);
         if std::mem::replace(&mut selection.side, side) < side {
             self.ask(slot, limits, pass);

@@ -1,9 +1,13 @@
 //! One species on one facet of one field, as a member of a group.
 
-use super::{detail::density_of, far::FarChunks};
+use super::{
+    detail::{density_of, MAX_WIDENING},
+    far::FarChunks,
+};
 use crate::{
     engine::{Aabb, RectExt},
     field::{Field, SpeciesView},
+    model::FRAME_MARGIN,
     render::shared::RenderClock,
     scatter::InstanceSet,
 };
@@ -24,6 +28,11 @@ pub(super) struct Outline {
 }
 
 impl Outline {
+    /// How far from its root a plant may show, as a widened impostor.
+    pub fn reach(&self) -> f32 {
+        FRAME_MARGIN * (self.tallest + MAX_WIDENING * self.spread)
+    }
+
     pub fn aabb(&self) -> Aabb {
         Aabb::from_min_max(self.bounds[0], self.bounds[1])
     }

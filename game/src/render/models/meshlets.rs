@@ -19,7 +19,10 @@ use fyrox::{
         surface::{SurfaceData, SurfaceResource},
     },
 };
-use fyrox_grass_core::task::YieldBudget;
+use fyrox_grass_core::{
+    math::{rough_turns, Vec3},
+    task::YieldBudget,
+};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -157,12 +160,24 @@ async fn quads_of(
     quads
 }
 
+/// Orders quads against overdraw. Each meshlet is a sector round the stem, from +Z toward +X, so that a pass can
+/// start with those that face it. Within one they are shuffled, since a maker's order may run from back to front.
+fn sort_into_sectors(quads: &mut [[u32; 4]], mesh: &Mesh, meshlet_size: usize) {
+    quads.sort_by_cached_key(|quad| {
+        let centre: Vec3 = quad.iter().map(|it| mesh.vertices[*it as usize].position).sum();
+        (rough_turns(centre.xz()).rem_euclid(1.0) * 1e6) as u32
+    });
+    for meshlet in quads.chunks_mut(meshlet_size) {
+        meshlet.sort_unstable_by_key(|quad| quad[0].wrapping_mul(0x9E37_79B9));
+    }
+}
+
 /// `variants` has each one's LODs.
 pub(super) async fn pack(variants: &[&[Mesh]], looks: &[PlantMaterial], slots: &Slots) -> Meshes {
     let quads_in = |mesh: &Mesh| mesh.triangles.len() / 2;
     let coarsest = variants.iter().filter_map(|it| it.last()).map(quads_in).min().unwrap_or(0);
     let finest = variants.iter().filter_map(|it| it.first()).map(quads_in).max().unwrap_or(0);
-    let meshlet_size = (coarsest / 8).max(finest / MAX_MESHLETS_PER_PLANT).next_power_of_two();
+    let meshlet_size = (coarsest / 6).max(finest / MAX_MESHLETS_PER_PLANT).next_power_of_two();
     let meshlet_size = meshlet_size.clamp(MESHLET_SIZES[0], MESHLET_SIZES[1]);
     let (mut texels, mut levels) = (Vec::<Texel>::new(), vec![Vec::new(); variants.len()]);
     let mut budget = YieldBudget::new(ITEMS_PER_SLICE);
@@ -182,6 +197,7 @@ pub(super) async fn pack(variants: &[&[Mesh]], looks: &[PlantMaterial], slots: &
                 };
                 let mut quads =
                     quads_of(mesh.triangles.iter().copied().filter(is_own), &mut budget).await;
+                sort_into_sectors(&mut quads, mesh, meshlet_size);
                 quads.resize(quads.len().next_multiple_of(meshlet_size), [0; 4]);
                 level.quads.push(texels.len() as u32..(texels.len() + quads.len()) as u32);
                 texels.extend(quads.iter().map(|quad| quad.map(|it| (first + 2 * it) as f32)));

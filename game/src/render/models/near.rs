@@ -16,6 +16,7 @@ use crate::{
     settings::DebugView,
 };
 use fyrox::material::MaterialResource;
+use fyrox_grass_core::math::rough_turns;
 
 /// Shadow passes share a texture, which stays large enough for the largest of this many.
 const PASSES_TO_SHRINK: u32 = 1000;
@@ -24,6 +25,8 @@ const PASSES_TO_SHRINK: u32 = 1000;
 struct Shown {
     variant: usize,
     level: usize,
+    /// The side of it that faces the camera, in turns.
+    front: f32,
     /// Of its four texels.
     address: usize,
 }
@@ -55,20 +58,30 @@ impl MeshList {
         submission.uniforms.meshlet_shift = size.ilog2() as f32;
         for plants in self.shown.chunk_by(|a, b| !is_by_level || a.level == b.level) {
             for (set, material) in materials.iter().enumerate() {
-                let (first, mut count) = (self.texels.len(), 0);
+                let first = self.texels.len();
                 let quads_of = |it: &Shown| table.levels[it.variant][it.level].quads[set].clone();
                 let all: usize = plants.iter().map(|it| quads_of(it).len().div_ceil(size)).sum();
                 self.texels.resize(first + all.div_ceil(2), [0.0; 4]);
-                let meshlets = self.texels[first..].as_flattened_mut().as_chunks_mut().0;
+                let mut meshlets =
+                    self.texels[first..].as_flattened_mut().as_chunks_mut().0.iter_mut();
                 for plant in plants {
-                    for quad in quads_of(plant).step_by(size) {
-                        meshlets[count] = [plant.address as i32 as f32, quad as i32 as f32];
-                        count += 1;
+                    let quads = quads_of(plant);
+                    let (count, size) = (quads.len().div_ceil(size) as i32, size as i32);
+                    let front = (plant.front * count as f32) as i32 % count.max(1);
+                    // From the front round both sides to the back.
+                    for (turn, meshlet) in (0..count).zip(&mut meshlets) {
+                        let sector =
+                            front + if turn & 1 == 0 { turn / 2 } else { count - 1 - turn / 2 };
+                        let sector = if sector >= count { sector - count } else { sector };
+                        *meshlet = [
+                            plant.address as i32 as f32,
+                            (quads.start as i32 + sector * size) as f32,
+                        ];
                     }
                 }
                 submission.push(
                     material,
-                    count * size,
+                    all * size,
                     |quad| first + quad / size / 2,
                     plants[0].level,
                     MESH_ORDER,
@@ -120,7 +133,7 @@ impl Lister<'_> {
     /// A carried plant comes with its hidden parts, and has no impostor.
     #[inline]
     pub fn add(&mut self, near: &NearPlant, inputs: &SpeciesView, hidden_parts: Option<u32>) {
-        if self.pass_view.frustum.as_ref().is_some_and(|it| it.excludes(near.centre, near.radius)) {
+        if self.pass_view.frustum.as_ref().is_some_and(|it| it.excludes_capsule(near.capsule)) {
             return;
         }
         let (plant, detail, distance) =
@@ -130,7 +143,8 @@ impl Lister<'_> {
         let is_impostor = hidden_parts.is_none() && apparent >= detail.mesh_distance * plant.height;
         if is_impostor
             || apparent >= detail.view_distance
-            || distance + near.radius + self.shadow_length * plant.height < self.shadows_from
+            || distance + near.capsule.radius + self.shadow_length * plant.height
+                < self.shadows_from
         {
             return;
         }
@@ -145,6 +159,7 @@ impl Lister<'_> {
         let dent = DentTexel { hidden_parts: hidden_parts.unwrap_or(0) as f32, ..dent };
         let presence = (10.0 - 10.0 * apparent / detail.view_distance).min(1.0);
         let (mut fade_to, earlier) = (1f32, self.list.shown.len());
+        let front = rough_turns((self.pass_view.eye - near.base).xz()) - plant.heading + 2.0;
         // A shadow is cast by the next coarser level.
         let skipped = usize::from(self.is_shadow && detail.mesh_distance < 1e9 && levels.len() > 1);
         for level in skipped..levels.len() {
@@ -160,6 +175,7 @@ impl Lister<'_> {
                 self.list.shown.push(Shown {
                     variant: plant.variant,
                     level,
+                    front,
                     address: self.list.texels.len(),
                 });
                 self.list.texels.extend([

@@ -81,7 +81,7 @@ impl ModelRenderer {
             },
         };
         let group = &mut self.groups[number];
-        let mut has_changed = group.members.insert(inputs.serial) || !inputs.dirty.is_empty();
+        let mut has_changed = group.members.insert(inputs.serial);
         if group.members.len() == 1 {
             (group.to_world, group.is_shared) = (*inputs.to_world, is_at_rest);
             if group.species != *inputs.species {
@@ -95,6 +95,7 @@ impl ModelRenderer {
         has_changed |= (std::mem::replace(&mut member.offset, offset) - offset).amax() > 1e-4;
         has_changed |= member.sync(inputs, instances, field, now);
         group.revision += u64::from(has_changed);
+        group.invalidate(member, inputs.dirty);
         group.tallest = group.tallest.max(instances.tallest);
         member.group = Some(number);
         if let Some(left) = earlier.filter(|it| *it != number) {

@@ -5,7 +5,12 @@ use super::{
     coverage::Coverage, detail::Detail, far::REGROWTH_STEP, instance_texture::InstanceTexture,
     layout::Texel,
 };
-use crate::{render::shared::RenderClock, scatter::Instance, settings::GrassQuality};
+use crate::{
+    engine::{distance_to_box, Aabb},
+    render::shared::{Capsule, RenderClock},
+    scatter::Instance,
+    settings::GrassQuality,
+};
 use fyrox::{material::MaterialResource, scene::collider::BitMask};
 use fyrox_grass_core::math::Vec3;
 
@@ -14,7 +19,7 @@ const REFRESH_FRAMES: f32 = 96.0;
 const REFRESH_SECONDS: f32 = 2.0;
 
 /// The margin doubles if the camera leaves it within this many frames, and halves if it lasts four times that.
-const GOOD_FRAMES: u64 = 12;
+const GOOD_FRAMES: u64 = 16;
 const MIN_MARGIN: f32 = 1.0 / 64.0;
 
 /// Impostors are sorted into this many bins of distance, four to an octave.
@@ -36,12 +41,13 @@ pub(super) struct SelectionKey {
     pub is_shadow: bool,
     /// Impostors write their depth up to this many metres.
     pub deep_distance: f32,
+    /// No plant shows that is further than the first, in metres, and the second for each metre of its height.
+    pub horizon: [f32; 2],
 }
 
 pub(super) struct NearPlant {
-    /// Its bounding sphere and its base, in its group's space.
-    pub centre: Vec3,
-    pub radius: f32,
+    /// Its bounds and its base, in its group's space.
+    pub capsule: Capsule,
     pub base: Vec3,
     /// An index into [`Selection::members`].
     pub member: usize,
@@ -70,6 +76,8 @@ pub(super) struct Selection {
     /// The tiles and chunks that lack plants.
     pub waiting: usize,
     pub is_regrowing: bool,
+    /// Whether plants in its coverage have changed.
+    pub is_dirty: bool,
     /// From near to far.
     pub near: Vec<NearPlant>,
     /// The serials of the members that those belong to.
@@ -97,7 +105,10 @@ impl Selection {
             (now.frames - self.made_at.frames, now.seconds - self.made_at.seconds);
         let is_old = frames as f32 > REFRESH_FRAMES * jitter
             || now.is_long_after(self.made_at, (REFRESH_SECONDS * jitter).into());
-        let is_due = is_old || self.waiting > 0 || self.is_regrowing && seconds >= REGROWTH_STEP;
+        let is_due = is_old
+            || self.is_dirty
+            || self.waiting > 0
+            || self.is_regrowing && seconds >= REGROWTH_STEP;
         if is_covered && !is_due && self.key.as_ref() == Some(key) {
             return false;
         }
@@ -114,6 +125,16 @@ impl Selection {
             self.materials = Default::default();
         }
         true
+    }
+
+    /// `roots` are those of plants that have changed, which reach `reach` from there.
+    pub fn invalidate(&mut self, roots: &Aabb, reach: f32) {
+        let Some((key, detail)) = self.key.as_ref().zip(self.detail.as_ref()) else { return };
+        let ([scale, offset, _], Coverage { eye, slack, frustum }) = (key.lens, &self.coverage);
+        let distance = distance_to_box(*eye, roots) - slack;
+        self.is_dirty |= scale * distance + offset < detail.view_distance
+            && distance < key.horizon[0] + key.horizon[1] * reach
+            && !frustum.as_ref().is_some_and(|it| it.is_outside(roots, reach));
     }
 
     /// Writes them to its texture by a counting sort.

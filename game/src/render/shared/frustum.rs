@@ -24,6 +24,12 @@ impl FourBoxes {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct Capsule {
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+}
+
 /// Six inward planes with unit normals.
 #[derive(Clone)]
 pub(crate) struct Frustum([[f32x4; 4]; 2]);
@@ -59,12 +65,22 @@ impl Frustum {
         Self(self.0.map(|[x, y, z, w]| [x, y, z, w + x * origin.x + y * origin.y + z * origin.z]))
     }
 
+    #[inline(always)]
+    fn depths(&self, point: Vec3) -> [f32x4; 2] {
+        self.0.map(|[x, y, z, w]| x * point.x + y * point.y + z * point.z + w)
+    }
+
     /// Whether a sphere is culled.
     #[inline]
     pub fn excludes(&self, centre: Vec3, radius: f32) -> bool {
-        let [sides, ends] =
-            self.0.map(|[x, y, z, w]| x * centre.x + y * centre.y + z * centre.z + w);
-        (sides.cmp_lt(f32x4::splat(-radius)) | ends.cmp_lt(f32x4::splat(-radius))).any()
+        let [sides, ends] = self.depths(centre);
+        sides.fast_min(ends).cmp_lt(f32x4::splat(-radius)).any()
+    }
+
+    #[inline]
+    pub fn excludes_capsule(&self, Capsule { ends: [a, b], radius }: Capsule) -> bool {
+        let [a, b] = [self.depths(a), self.depths(b)];
+        a[0].fast_max(b[0]).fast_min(a[1].fast_max(b[1])).cmp_lt(f32x4::splat(-radius)).any()
     }
 
     /// Whether an AABB, padded by `margin`, is culled.

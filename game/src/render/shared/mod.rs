@@ -22,7 +22,7 @@ pub(crate) use common_uniforms::CommonUniforms;
 pub(crate) use declare::{texel, uniforms, TexelBytes, NORMAL_FLOAT};
 pub(crate) use dynamic_mesh::DynamicMesh;
 pub(crate) use frame::Frame;
-pub(crate) use frustum::{FourBoxes, Frustum};
+pub(crate) use frustum::{Capsule, FourBoxes, Frustum};
 pub(crate) use lighting::{Lamp, Lighting};
 pub(crate) use pages::{Page, PageLayout, Pages};
 pub(crate) use quadtree::{CellKey, PassView, Quadtree, SeenCell, Step, Walk};

@@ -15,9 +15,6 @@ use fyrox_grass_core::math::Vec3;
 const SUN_SHADOW_DISTANCE: f32 = 64.0;
 const LAMP_SHADOW_DISTANCE: f32 = 30.0;
 
-/// The corner of a picture is about this many times as far off as it is deep.
-const DISTANCE_PER_DEPTH: f32 = 1.5;
-
 /// Bounds the caches that go by a pass's number, should a frame never end.
 const MAX_PASSES: usize = 1024;
 
@@ -36,6 +33,10 @@ pub(crate) struct RenderState {
     pub frame_ticks: u32,
     /// The depth from which the camera uses the shadows of this pass, in metres.
     pub shadows_from: f32,
+    /// The depth at which the camera stops using them; infinite for any other pass.
+    shadows_to: f32,
+    /// How many times as far off a corner of the camera's picture is as it is deep.
+    distance_per_depth: f32,
     /// The camera's far plane, and the cascades that it has drawn.
     z_far: f32,
     cascades: usize,
@@ -75,6 +76,9 @@ impl RenderState {
         self.growths = [0, self.growths[0]];
         (self.view, self.z_far, self.cascades) =
             (Viewpoint::of(observer, probes), observer.z_far, 0);
+        let [x, y] = [0, 1].map(|axis| observer.projection_matrix[(axis, axis)].powi(-2));
+        self.distance_per_depth =
+            if self.view.is_orthographic() { 1.0 } else { (1.0 + x + y).sqrt() };
         self.budget.begin_camera(&self.view);
     }
 
@@ -88,21 +92,34 @@ impl RenderState {
         (self.shadows_from - lighting.longest_shadow(height)) * self.view.scale
     }
 
+    /// The furthest that a plant may stand from the camera for its shadow to be used in this pass: in metres,
+    /// and more for each metre of its height. That is rounded up, so that it seldom changes as the sun moves.
+    pub fn caster_horizon(&self, lighting: &Lighting) -> [f32; 2] {
+        match self.shadows_to.is_finite() && !self.view.is_orthographic() {
+            true => {
+                [self.shadows_to * self.distance_per_depth, lighting.longest_shadow(1.0).ceil()]
+            }
+            false => [f32::INFINITY, 0.0],
+        }
+    }
+
     /// How far from the camera anything may lie in a shadow, in metres.
     pub fn shadowed_distance(&self, lighting: &Lighting) -> f32 {
         let depth = lighting.start_of(CSM_NUM_CASCADES, self.z_far).unwrap_or(SUN_SHADOW_DISTANCE);
         let beside = 2.0 * self.view.offset;
         beside
-            + (DISTANCE_PER_DEPTH * depth * f32::from(!lighting.lacks_sun_shadows))
+            + (self.distance_per_depth * depth * f32::from(!lighting.lacks_sun_shadows))
                 .max(LAMP_SHADOW_DISTANCE)
     }
 
     /// The engine does not say which cascade a pass is for, so they are counted.
     pub fn begin_pass(&mut self, name: &str, lighting: &Lighting) {
-        self.shadows_from = 0.0;
+        (self.shadows_from, self.shadows_to) = (0.0, f32::INFINITY);
         if name == "DirectionalShadow" {
-            self.shadows_from =
-                lighting.start_of(self.cascades % CSM_NUM_CASCADES, self.z_far).unwrap_or(0.0);
+            let start = |cascade| lighting.start_of(cascade, self.z_far);
+            let own = self.cascades % CSM_NUM_CASCADES;
+            (self.shadows_from, self.shadows_to) =
+                (start(own).unwrap_or(0.0), start(own + 1).unwrap_or(f32::INFINITY));
             self.cascades += 1;
         }
     }

@@ -241,9 +241,9 @@ impl InstanceSet {
         self.clearings.get_mut().retain(|key, _| !is_touched(*key, SHADE_TILE, reach));
     }
 
-    /// Evicts unused tiles. Call once per update.
-    pub fn age(&mut self) {
-        self.updates = self.updates.wrapping_add(1);
+    /// Evicts unused tiles, after a number of updates that is a power of two.
+    pub fn age(&mut self, updates: u32) {
+        self.updates = self.updates.wrapping_add(updates);
         if self.updates.is_multiple_of(KEEP_UPDATES / 4) {
             let now = self.updates;
             self.tiles.get_mut().retain(|_, it| now.wrapping_sub(it.used_at) < KEEP_UPDATES);
@@ -299,6 +299,7 @@ impl InstanceSet {
         points: Range<u64>,
         mut visit: impl FnMut(Instance),
     ) {
+        // One at a time, since a wide cell may have thousands of floors and obstacles under it.
         for point in points.map(|at| cell.point(at)) {
             self.form.scatter.grow(maps, &point, 0..1, &mut |it| {
                 self.scattered(maps, &it).into_iter().for_each(&mut visit)
