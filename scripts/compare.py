@@ -11,12 +11,16 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from web import forest
+
 Figures = dict[str, float]
 Measure = Callable[[], Figures]
 
 ROUNDS = 5
 # A drawn frame is long, and a busy machine disturbs it more.
 DRAWN_ROUNDS = 15
+# Each is the mean of six places already.
+FOREST_ROUNDS = 3
 FIRST_RELEASE = "7faa152"
 MEADOW = Path("game/benches/meadow.ron")
 CAMERA = ["--eye", "0,1.7,-45", "--look", "0,0,-35.36"]
@@ -72,6 +76,21 @@ def print_ratio(name: str, over: Figures, under: Figures) -> None:
     print(f"  {name}: {over['added_frame_ms'] / under['added_frame_ms']:.2f}")
 
 
+def compare_forests(title: str, measures: dict[str, Callable[[], forest.Views]]) -> None:
+    """Prints medians for each view, and the first one's times over the last one's."""
+    runs = [[measure() for measure in measures.values()] for _ in range(FOREST_ROUNDS)]
+    for view, first in runs[0][0].items():
+        print(f"\n{title}, from the {view}:")
+        rows = [
+            {key: statistics.median(run[view][key] for run in own) for key in first}
+            for own in zip(*runs, strict=True)
+        ]
+        for name, row in zip(measures, rows, strict=True):
+            print(f"  {name:<30}", *(f"{key} {value:<8.3g}" for key, value in row.items()))
+        ratio = rows[0]["added_ms"] / rows[-1]["added_ms"]
+        print(f"  Ours over three.js, drawn: {ratio:.2f}", flush=True)
+
+
 def walkers(count: int) -> list[str]:
     """The flags for this many actors, evenly spread, each walking 20 m its own way."""
     flags = ["--time", "2"]
@@ -102,6 +121,42 @@ class Bench:
             ours, theirs, _ = compare(f"The meadow. {title}", measures, rounds)
             print_ratio("Tiled Godot over ours", theirs, ours)
         compare("The meadow. Drawn", {"Godot, plain": self._godot("plain", 3, is_drawn=True)}, 1)
+
+    def forest(self) -> None:
+        """A forest against three.js."""
+        peer = forest.install_peer(self._scratch)
+        command = [
+            "cargo",
+            "bench",
+            "-q",
+            "--locked",
+            "--workspace",
+            "--bench",
+            "drawn",
+            "--",
+            "forest",
+        ]
+
+        def ours(settings: dict[str, str]) -> forest.Views:
+            printed = subprocess.check_output(command, env=os.environ | settings, text=True)
+            views: forest.Views = json.loads(printed.splitlines()[-1])
+            return views
+
+        measures = {
+            "fyrox-grass": lambda: ours({}),
+            "fyrox-grass, CPU alone": lambda: ours(CPU_ALONE),
+            "three.js": lambda: forest.measure(peer),
+        }
+        compare_forests("The forest", measures)
+
+    def browser(self) -> None:
+        """The same, with both in a browser."""
+        ours, peer = forest.build_ours(self._scratch), forest.install_peer(self._scratch)
+        measures = {
+            "fyrox-grass": lambda: forest.measure(ours),
+            "three.js": lambda: forest.measure(peer),
+        }
+        compare_forests("The forest in a browser", measures)
 
     def demo(self) -> None:
         """Today's demo and the first release's, with shadows."""
@@ -173,7 +228,8 @@ def main() -> None:
     """The first argument is the path of grass-lab."""
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(sys.argv[1]), Path(scratch))
-        parts = [bench.meadow, bench.demo, bench.crowds, bench.worlds, bench.rust]
+        parts = [bench.meadow, bench.forest, bench.browser, bench.demo]
+        parts += [bench.crowds, bench.worlds, bench.rust]
         by_name = {part.__name__: part for part in parts}
         wanted = sys.argv[2:] or list(by_name)
         if unknown := [name for name in wanted if name not in by_name]:

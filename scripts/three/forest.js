@@ -39,7 +39,7 @@ function plantForest() {
     tree.rotateY(2 * Math.PI * random());
   });
   forest.computeBVH();
-    // Sorting by distance costs it more than it saves.
+  // Sorting by distance costs it more than it saves.
   forest.sortObjects = false;
   return forest;
 }
@@ -73,7 +73,7 @@ async function measure() {
   /** @type {Record<string, Record<string, number>>} */
   const figures = {};
   for (const [name, [height, degrees]] of Object.entries(VIEWS)) {
-        const means = { cpu_ms: 0, added_ms: 0, draws: 0, cover: 0 };
+    const means = { cpu_ms: 0, added_ms: 0, draws: 0, cover: 0 };
     for (let x = 0; x < 50 * PLACES; x += 50) {
       camera.position.set(x, height, 0);
       camera.lookAt(x, height - Math.tan(THREE.MathUtils.degToRad(degrees)), 1);
@@ -82,7 +82,9 @@ async function measure() {
       const times = Array.from({ length: PAIRS }, () => [frame(false), frame(true)]);
       const added = (/** @type {number} */ at) => median(times.map((it) => it[1][at] - it[0][at]));
       gl.readPixels(0, 0, WIDTH, ROWS, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-      const leaves = pixels.filter((g, at) => at % 4 === 1 && g > pixels[at - 1] && g > pixels[at + 1]);
+      const leaves = pixels.filter(
+        (g, at) => at % 4 === 1 && g > pixels[at - 1] && g > pixels[at + 1],
+      );
       means.cpu_ms += added(0) / PLACES;
       means.added_ms += added(1) / PLACES;
       means.draws += (renderer.info.render.calls - 1) / PLACES;

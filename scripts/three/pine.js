@@ -34,7 +34,10 @@ export function picture() {
 export function pine(share) {
   const sides = share < 1 ? 5 : 12;
   const trunk = new THREE.CylinderGeometry(HEIGHT / 30, HEIGHT / 30, 0.7 * HEIGHT, sides, 1, true);
-  trunk.translate(0, 0.35 * HEIGHT, 0).getAttribute("uv").array.fill(1 / 32);
+  trunk
+    .translate(0, 0.35 * HEIGHT, 0)
+    .getAttribute("uv")
+    .array.fill(1 / 32);
   /** @type {THREE.BufferGeometry[]} */
   const parts = [trunk];
   for (let number = 0; number < BOUGHS; number++) {

@@ -47,7 +47,11 @@ def is_error(message: ConsoleMessage) -> bool:
 
 @contextmanager
 def opened(
-    address: str, size: tuple[int, int], flags: list[str], is_phone: bool = False, has_window: bool = False
+    address: str,
+    size: tuple[int, int],
+    flags: list[str],
+    is_phone: bool = False,
+    has_window: bool = False,
 ) -> Iterator[Page]:
     """Yields a page, and fails afterwards if its console has shown an error."""
     errors: list[str] = []
@@ -55,7 +59,9 @@ def opened(
     # An emulated scale alone does not reach the size of a canvas in device pixels.
     flags = [*flags, f"--force-device-scale-factor={scale}"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags, headless=not has_window)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=flags, headless=not has_window
+        )
         page = browser.new_page(
             viewport={"width": size[0], "height": size[1]},
             has_touch=is_phone,

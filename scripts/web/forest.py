@@ -13,6 +13,11 @@ SIZE = (640, 360)
 # The browser then draws with the driver that the native programs have.
 SAME_DRIVER = ["--use-angle=gl", "--ignore-gpu-blocklist"]
 
+OUR_PAGE = """<!doctype html><link rel="icon" href="data:,"><script type="module">
+import init, { forest_figures } from "./parity_web.js";
+window.figures = init().then(forest_figures).then(JSON.parse);
+</script>"""
+
 
 def install_peer(scratch: Path) -> Path:
     """Returns its folder."""
@@ -21,10 +26,17 @@ def install_peer(scratch: Path) -> Path:
     return folder
 
 
-def measure(folder: Path, query: str = "") -> Views:
+def build_ours(scratch: Path) -> Path:
+    """Returns its folder."""
+    folder = scratch / "ours"
+    subprocess.run(["scripts/lab-for-web", folder], check=True)
+    (folder / "index.html").write_text(OUR_PAGE)
+    return folder
+
+
+def measure(folder: Path) -> Views:
     """Runs a page that sets `figures`."""
-    with served(folder) as address, opened(address + query, SIZE, SAME_DRIVER, has_window=True) as page:
+    with served(folder) as address, opened(address, SIZE, SAME_DRIVER, has_window=True) as page:
         page.wait_for_function("'figures' in window")
         views: Views = page.evaluate("figures")
-        page.screenshot(path="/tmp/ZZpeer.png")
         return views

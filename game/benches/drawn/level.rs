@@ -58,7 +58,7 @@ pub fn biome(studio: &Studio, name: &str) -> Vec<Species> {
     preset.to_field(&studio.engine.resource_manager).unwrap().all_species()
 }
 
-fn undergrowth(studio: &Studio) -> Vec<Species> {
+pub fn undergrowth(studio: &Studio) -> Vec<Species> {
     [&biome(studio, "Wood")[3..], &biome(studio, "Wildflower meadow")].concat()
 }
 
@@ -116,7 +116,7 @@ pub fn play_until_whole(studio: &mut Studio) -> (f64, f64) {
 }
 
 /// Returns the seconds until its picture is whole.
-fn load(studio: &mut Studio, scene: Scene) -> f64 {
+pub fn load(studio: &mut Studio, scene: Scene) -> f64 {
     let start = Instant::now();
     studio.show(scene);
     play_until_whole(studio);
@@ -125,7 +125,7 @@ fn load(studio: &mut Studio, scene: Scene) -> f64 {
 
 /// Prints what the grass adds to a frame, once far fields have gone idle. `step` comes before each frame
 /// with grass.
-fn report(studio: &mut Studio, name: &str, step: impl Fn(&mut Studio)) -> f64 {
+pub fn report(studio: &mut Studio, name: &str, step: impl Fn(&mut Studio)) -> f64 {
     (0..300).for_each(|_| _ = studio.timed_frame());
     let mut frame = |is_on: bool| {
         is_on.then(|| step(studio));

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod edits;
+mod extremes;
 mod flight;
 mod foliage;
 mod forest;
@@ -16,7 +17,8 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const ALL: [(&str, fn()); 8] = [
+const ALL: [(&str, fn()); 9] = [
+    ("extremes", extremes::main),
     ("edits", edits::main),
     ("flight", flight::main),
     ("foliage", foliage::main),

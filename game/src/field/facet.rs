@@ -32,7 +32,8 @@ use fyrox_grass_core::{
 };
 use std::hash::{Hash, Hasher};
 
-/// A facet in which nothing changes looks at its species once in this many updates.
+/// A facet in which nothing changes ages its cached plants, and looks for damaged paint, once in this many
+/// updates.
 const TURN_UPDATES: u32 = 16;
 
 /// The inputs that a field's facets share in one update.
@@ -65,6 +66,8 @@ pub(super) struct Facet {
     updates: u32,
     /// The revision of the game's removals that it has taken up.
     removals: u64,
+    /// When the clearing of a removed plant next shrinks.
+    closes_at: f64,
     pub traits: SpeciesTraits,
     paint_problems: Vec<String>,
     /// Whether its rows have changed since its field's script was told.
@@ -94,6 +97,7 @@ impl Facet {
             is_idle: false,
             updates: 0,
             removals: 0,
+            closes_at: 0.0,
             traits: SpeciesTraits::default(),
             paint_problems: Vec::new(),
             has_new_rows: false,
@@ -149,14 +153,15 @@ impl Facet {
             || areas.has_new_rows;
         let is_touched = has_risen
             || !dirty.is_empty()
-            || std::mem::replace(&mut self.removals, removals) != removals;
+            || std::mem::replace(&mut self.removals, removals) != removals
+            || self.site.now() >= self.closes_at;
         self.site.cleared = areas.cleared;
+        if has_turn {
+            self.site.instance_sets.iter_mut().for_each(|it| it.age(TURN_UPDATES));
+        }
         if self.has_changed || is_touched || has_turn || self.site.cuts.cuts_models_by_texel {
             if is_edited {
                 self.sync_species(field, ctx.stopwatch);
-            }
-            if has_turn {
-                self.site.instance_sets.iter_mut().for_each(|it| it.age(TURN_UPDATES));
             }
             // In a game, plants ride on a surface whatever its altitude.
             let is_placed_anew = (self.was_at != to_world || has_risen)
@@ -192,6 +197,13 @@ impl Facet {
             take_cuts_from_texels(&mut self.site, &self.populations);
         }
         spread_changes(&mut self.site, &mut self.populations);
+        let closings = self
+            .site
+            .instance_sets
+            .iter()
+            .filter(|it| it.clearing_reach() > 0.0)
+            .filter_map(|it| it.felled_until);
+        self.closes_at = closings.map(|it| it.1).fold(f64::MAX, f64::min);
         self.note_solid_changes(is_edited);
         self.has_changed |= self.populations.iter().any(|it| !it.dirty.is_empty());
         (self.traits, self.is_idle) = (SpeciesTraits::of(&self.site, &self.populations), false);

@@ -1,5 +1,6 @@
 //! The room that model plants take up, and what a game can do with them.
 
+use crate::wood::{grow_wood, standing};
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
     graph::SceneGraph,
@@ -12,7 +13,7 @@ use fyrox::{
     },
 };
 use fyrox_grass::{
-    ColliderRegion, Cut, GrassActor, GrassScene, ModelPlant, PlantCollider, Species,
+    ColliderRegion, Cut, GrassActor, GrassScene, ModelPlant, PlantCollider, PlantFilter, Species,
 };
 use grass_lab::{models::*, props, testing::*, Studio};
 use std::fs;
@@ -186,5 +187,18 @@ fn bushes_and_trees_block_sight_where_they_stand_and_only_bushes_can_be_cut() {
         studio.settle();
         assert_eq!((count, nearest(&studio, 0.0).cut), (is_cut.into(), is_cut.into()));
         assert_eq!(blocked(&studio, heights[1]) < 0.1, is_cut);
+    }
+}
+
+#[test]
+fn a_filter_finds_the_plants_of_some_species_or_only_the_solid_ones() {
+    let (mut studio, _) = grow_wood(30.0, &[("Oak", "density: 0.005"), ("Fern", "density: 0.1")]);
+    let all = standing(&mut studio);
+    let fern = all.iter().find(|it| it.name == "Fern").unwrap().id.species();
+    for (filter, name) in [(PlantFilter::solid(), "Oak"), (PlantFilter::of_species([fern]), "Fern")]
+    {
+        let found = studio.grass().plants_matching(Vector3::zeros(), 256.0, &filter).unwrap();
+        assert!(found.len() > 5 && found.iter().all(|it| it.name == name));
+        assert_eq!(found.len(), all.iter().filter(|it| it.name == name).count());
     }
 }

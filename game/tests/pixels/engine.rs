@@ -113,8 +113,8 @@ fn a_probe_that_was_drawn_before_the_scripts_started_gets_all_the_grass() {
         set.scatter_budget = Some(Duration::ZERO);
         // A probe sees 32 m.
         props::scripted(set.graph(), "Field", at(0.0, 0.0, 0.0), field(30.0, 100_000));
-        set.update(0.0);
-        set.draw().unwrap();
+        let frames = set.play_until_whole().len();
+        assert!(frames > 1, "a probe keeps to the time budget");
         let built = set.grass().stats().chunks_built;
         // A camera at the probe finds all its chunks made, near and far.
         set.look(at(0.0, 1.0, 0.0), at(0.0, 1.0, 5.0));

@@ -2,6 +2,7 @@
 
 mod actors;
 mod anywhere;
+mod bakes;
 mod budget;
 mod cameras;
 #[path = "../common/edits.rs"]

@@ -83,6 +83,18 @@ impl Set {
         self.picture(None).unwrap()
     }
 
+    /// Draws frames within the time budget until the picture is whole. Returns the progress after each.
+    pub fn play_until_whole(&mut self) -> Vec<f32> {
+        let mut steps = Vec::new();
+        while steps.is_empty() || self.grass().stats().chunks_waiting > 0 {
+            assert!(steps.len() < 5000);
+            self.update(0.0);
+            self.draw().unwrap();
+            steps.push(self.grass().stats().progress);
+        }
+        steps
+    }
+
     /// Where a point shows in the last picture.
     pub fn pixel_of(&self, point: Vector3<f32>) -> Vector2<f32> {
         let camera = self.scene().graph[self.camera].cast::<Camera>().unwrap();

@@ -1,6 +1,10 @@
 //! LOD selection for model plants by apparent distance, and the thinning of impostors.
 
-use super::{bake::Readiness, meshlets::MeshTable};
+use super::{
+    bake::Readiness,
+    layout::{FADE_BAND, THINNING_BAND},
+    meshlets::MeshTable,
+};
 use crate::{
     field::SpeciesView,
     render::shared::Viewpoint,
@@ -8,14 +12,6 @@ use crate::{
     settings::{GrassDetail, GrassQuality, GrassTier, Species},
 };
 use std::f32::consts::FRAC_PI_4;
-
-/// A level fades into the next over this share of the distance at which it ends.
-pub(super) const FADE_BAND: f32 = 0.1;
-
-/// A thinned impostor fades while the share falls by this many octaves, and the rest widen at most
-/// this much.
-pub(super) const THINNING_BAND: f32 = 0.25;
-pub(super) const MAX_WIDENING: f32 = 3.0;
 
 /// Meshes reach this many times a plant's size in a picture of up to this many rows, where an impostor's frame
 /// then has about the pixels that it is given. In a taller one they reach further, up to half as far again.

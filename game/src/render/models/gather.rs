@@ -4,9 +4,9 @@
 use super::{
     bake::Readiness,
     coverage::Coverage,
-    detail::{Detail, FADE_BAND, MAX_WIDENING},
+    detail::Detail,
     far::{Chunk, FarChunks},
-    layout::{pack_look, pack_place, PlaceTexel},
+    layout::{pack_look, pack_place, PlaceTexel, FADE_BAND, MAX_WIDENING},
     selection::{bin_of, BinnedImpostor, NearPlant},
 };
 use crate::{

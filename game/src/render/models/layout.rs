@@ -1,12 +1,19 @@
 //! The GPU layouts of model plants, each declared once.
 
-use super::detail::{FADE_BAND, MAX_WIDENING, THINNING_BAND};
 use crate::{
     model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING},
     render::shared::{texel, uniforms, CommonUniforms},
     scatter::{Instance, InstanceSet},
 };
 use fyrox_grass_core::math::Vec3;
+
+/// A level fades into the next over this share of the distance at which it ends.
+pub(super) const FADE_BAND: f32 = 0.1;
+
+/// A thinned impostor fades while the share falls by this many octaves, and the rest widen at most
+/// this much.
+pub(super) const THINNING_BAND: f32 = 0.25;
+pub(super) const MAX_WIDENING: f32 = 3.0;
 
 pub(super) type Texel = [f32; 4];
 

@@ -1,9 +1,6 @@
 //! One species on one facet of one field, as a member of a group.
 
-use super::{
-    detail::{density_of, MAX_WIDENING},
-    far::FarChunks,
-};
+use super::{detail::density_of, far::FarChunks, layout::MAX_WIDENING};
 use crate::{
     engine::{Aabb, RectExt},
     field::{Field, SpeciesView},
