@@ -82,13 +82,7 @@ fn drop_tree(artist: &Artist) {
     while quiet < QUIET_FRAMES {
         let ((ms, stats), seconds) = (frame(), start.elapsed().as_secs_f64());
         assert!(seconds < 120.0, "it never shows");
-        if ms > 30.0 {
-            println!(
-                "ZZ {seconds:.2} {ms:.0} {:?} {:?}",
-                stats.cpu_time,
-                stats.stage_times().collect::<Vec<_>>()
-            );
-        }
+
         worst = worst.max(ms);
         shown = shown.or(Some(seconds).filter(|_| stats.blades_drawn > 0));
         quiet += 1;

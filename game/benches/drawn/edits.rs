@@ -14,17 +14,7 @@ fn time_edit(studio: &mut Studio, name: &str, mut edit: impl FnMut(&mut Studio, 
         let start = Instant::now();
         edit(studio, round);
         let first = 1e3 * start.elapsed().as_secs_f64() + studio.timed_frame();
-        if round == 5 && std::env::var_os("ZZ").is_some() {
-            println!(
-                "ZZ {first:.1} {:.1?}",
-                studio
-                    .grass()
-                    .stats()
-                    .stage_times()
-                    .filter(|it| it.1.as_micros() > 200)
-                    .collect::<Vec<_>>()
-            );
-        }
+
         (0..6).map(|_| studio.timed_frame()).fold(first, f64::max)
     };
     println!("  {name}: {:.1} ms more", median((0..11).map(worst).collect()) - usual);

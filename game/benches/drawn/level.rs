@@ -90,23 +90,9 @@ pub fn play_until_whole(studio: &mut Studio) -> (f64, f64) {
     let (start, mut worst) = (Instant::now(), 0f64);
     for frame in 0.. {
         let next = Instant::now() + FRAME;
-        let ms = studio.timed_frame();
-        if ms > 25.0 && std::env::var_os("ZZ").is_some() {
-            println!(
-                "ZZ {frame} {ms:.0} {:.1?}",
-                studio
-                    .grass()
-                    .stats()
-                    .stage_times()
-                    .filter(|it| it.1.as_millis() > 0)
-                    .collect::<Vec<_>>()
-            );
-        }
-        worst = worst.max(ms);
+        worst = worst.max(studio.timed_frame());
         let stats = studio.grass().stats();
-        if frame % 30 == 0 && std::env::var_os("ZZ").is_some() {
-            println!("ZZ {frame} {} {:?}", stats.chunks_waiting, stats.scatter_time);
-        }
+
         if frame > 1 && stats.chunks_waiting == 0 || start.elapsed().as_secs() > 30 {
             break;
         }
@@ -133,42 +119,11 @@ pub fn report(studio: &mut Studio, name: &str, step: impl Fn(&mut Studio)) -> f6
         studio.timed_frame()
     };
     let pairs: Vec<_> = (0..PAIRS).map(|_| -frame(false) + frame(true)).collect();
-    if std::env::var("ZZP").is_ok_and(|it| name.starts_with(&it)) {
-        let mut p = std::process::Command::new("perf")
-            .args([
-                "record",
-                "-q",
-                "-F",
-                "4000",
-                "-o",
-                "/tmp/perf.data",
-                "-p",
-                &std::process::id().to_string(),
-                "sleep",
-                "3",
-            ])
-            .spawn()
-            .unwrap();
-        let mut n = 0;
-        while p.try_wait().unwrap().is_none() {
-            step(studio);
-            studio.timed_frame();
-            n += 1;
-        }
-        println!("ZZ frames {n}");
-        std::process::exit(0);
-    } // ZZ
+
     let (mean, stats) = (pairs.iter().sum::<f64>() / PAIRS as f64, studio.grass().stats());
     let (added, draws, megabytes) = (median(pairs), stats.draw_calls, stats.bytes as f64 / 1e6);
     println!("  {name}: {added:.2} ms ({mean:.2} on average), {draws} draws, {megabytes:.0} MB");
-    if std::env::var_os("ZZ").is_some() {
-        println!(
-            "ZZ {} {} {:.0?}",
-            stats.blades_drawn,
-            stats.triangles,
-            stats.stage_times().collect::<Vec<_>>()
-        );
-    }
+
     added
 }
 
@@ -251,11 +206,6 @@ pub fn undrawn_studio(title: &str) -> Option<Studio> {
 
 pub fn main() {
     let Some(mut studio) = undrawn_studio("A level") else { return };
-    let part = std::env::var("ZZ").unwrap_or_default();
-    if part != "wood" {
-        play_level(&mut studio);
-    }
-    if part != "level" {
-        play_wood(&mut studio);
-    }
+    play_level(&mut studio);
+    play_wood(&mut studio);
 }

@@ -14,7 +14,7 @@ use std::{
 
 /// A folder beside the model's own is searched only if its name has one of these in it. The rest belong to
 /// other models.
-const PICTURE_FOLDERS: [&str; 5] = ["tex", "image", "img", "map", "material"];
+const PICTURE_FOLDERS: [&str; 6] = ["tex", "image", "img", "map", "material", "blend"];
 
 /// What may follow a material's name in that of its colour map.
 const COLOR_SUFFIXES: [&str; 9] =
@@ -134,7 +134,7 @@ impl ModelFiles {
         .await
     }
 
-    /// The file name of a colour map that is named after a material, or else after the model.
+    /// The file name of a colour map that is named after a material or the model, or else is its pack's only one.
     pub async fn picture_for(&self, material: &str) -> Option<String> {
         let (material, model) = (words_of(material), words_of(&stem_of(&self.path)));
         let loaders = self.resources.state().loaders.clone();
@@ -156,7 +156,24 @@ impl ModelFiles {
             (is_picture && (is_for_material || is_for_model || is_own_color_map))
                 .then_some(usize::from(is_for_material && words.ends_with(&material)))
         });
-        Some(found.await?.file_name()?.to_string_lossy().into())
+        let is_picture = |path: &Path| loaders.lock().is_extension_matches_type::<Texture>(path);
+        let found = match found.await {
+            Some(found) => found,
+            None => self.only_picture(is_picture).await?,
+        };
+        Some(found.file_name()?.to_string_lossy().into())
+    }
+
+    /// Low-poly packs often colour all their models from one palette, in a folder beside those. The project's own
+    /// data folder is no pack.
+    async fn only_picture(&self, is_picture: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        let pack = self.path.parent()?.parent().filter(|it| it.iter().count() > 1)?;
+        let nearby = self.nearby.lock().await;
+        let mut pictures =
+            nearby.iter().flatten().filter(|it| it.starts_with(pack) && is_picture(it));
+        let only = pictures.next().filter(|_| pictures.next().is_none())?;
+        let parts = lower_parts(only.strip_prefix(pack).ok()?);
+        (parts.len() == 2 && is_picture_folder(&parts[0])).then(|| only.clone())
     }
 
     /// The nearest file that `score` accepts, and of those the best. It is given a path, and its parts in lower

@@ -244,6 +244,36 @@ fn a_picture_is_found_wherever_its_pack_keeps_it_but_never_among_another_models(
 }
 
 #[test]
+fn a_colourless_material_takes_the_picture_that_its_pack_plainly_means() {
+    in_own_project(|| {
+        let cases: [(&[&str], bool); 4] = [
+            (&["Blends/Textures/card.png", "Blends/Textures/other.png"], true),
+            (&["Texture/palette.png"], true),
+            (&["Texture/palette.png", "Texture/winter.png"], false),
+            (&["preview.png"], false),
+        ];
+        for (at, (pictures, _)) in cases.iter().enumerate() {
+            write(format!("data/{at}/pack/mesh/card.fbx"), Fbx::card([0.8; 3], &[]).to_binary());
+            pictures
+                .iter()
+                .for_each(|it| write_picture(&format!("data/{at}/pack/{it}"), [GREEN; 2]));
+        }
+        let studio = Studio::empty();
+        for (at, (pictures, is_taken)) in cases.into_iter().enumerate() {
+            let model = studio.load_model(&format!("data/{at}/pack/mesh/card.fbx")).unwrap();
+            let model = model.data_ref();
+            let mesh = model
+                .get_scene()
+                .graph
+                .linear_iter()
+                .find_map(|it| it.cast::<fyrox::scene::mesh::Mesh>());
+            let map = mesh.unwrap().surfaces()[0].material().data_ref().texture("diffuseTexture");
+            assert_eq!(map.is_some(), is_taken, "{pictures:?}");
+        }
+    });
+}
+
+#[test]
 fn a_model_grows_without_a_missing_or_damaged_file_which_a_message_names_until_it_is_replaced() {
     in_own_project(|| {
         let material =
