@@ -19,7 +19,7 @@ Measure = Callable[[], Figures]
 ROUNDS = 5
 # A drawn frame is long, and a busy machine disturbs it more.
 DRAWN_ROUNDS = 15
-# Each is the mean of six places already.
+# Each is the mean of twelve places already.
 FOREST_ROUNDS = 3
 FIRST_RELEASE = "7faa152"
 MEADOW = Path("game/benches/meadow.ron")

@@ -11,7 +11,9 @@ const SPAN = 1536;
 const TREES = 200_000;
 const PAIRS = 3;
 /** Each view is the mean of this many places, 50 m apart. */
-const PLACES = 6;
+const PLACES = 12;
+/** The eye moves on until no trunk is within this many metres. */
+const ELBOW_ROOM = 3;
 /** The eye's height, and how far it looks down, in degrees. */
 const VIEWS = { ground: [1.7, 0], air: [50, 17] };
 /** Where the simplified mesh and the impostor start, in metres. */
@@ -21,6 +23,9 @@ const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
 renderer.setSize(WIDTH, ROWS);
 document.body.append(renderer.domElement);
 const toSun = new THREE.Vector3(0.45, 0.766, 0.46).normalize();
+
+/** @type {THREE.Vector3[]} The trunks along the eye's way. */
+const trunks = [];
 
 function plantForest() {
   const [map, whole] = [picture(), pine(1)];
@@ -36,6 +41,9 @@ function plantForest() {
     const along = (/** @type {number} */ step) =>
       (((number * step) % 1) * 2 - 1) * SPAN + 5 * (random() - 0.5);
     tree.position.set(along(0.7548776662), 0, along(0.569840291));
+    if (Math.abs(tree.position.z) < ELBOW_ROOM) {
+      trunks.push(tree.position.clone());
+    }
     tree.rotateY(2 * Math.PI * random());
   });
   forest.computeBVH();
@@ -74,7 +82,11 @@ async function measure() {
   const figures = {};
   for (const [name, [height, degrees]] of Object.entries(VIEWS)) {
     const means = { cpu_ms: 0, added_ms: 0, draws: 0, cover: 0 };
-    for (let x = 0; x < 50 * PLACES; x += 50) {
+    for (let place = 0; place < PLACES; place++) {
+      let x = 50 * place;
+      while (trunks.some((it) => Math.hypot(it.x - x, it.z) < ELBOW_ROOM)) {
+        x += 0.5;
+      }
       camera.position.set(x, height, 0);
       camera.lookAt(x, height - Math.tan(THREE.MathUtils.degToRad(degrees)), 1);
       await new Promise((resume) => setTimeout(resume));

@@ -31,6 +31,8 @@ def build_ours(scratch: Path) -> Path:
     folder = scratch / "ours"
     subprocess.run(["scripts/lab-for-web", folder], check=True)
     (folder / "index.html").write_text(OUR_PAGE)
+    (folder / "data").mkdir(exist_ok=True)
+    (folder / "data/resources.registry").write_text("{}")
     return folder
 
 

@@ -21,7 +21,10 @@ const HEIGHT: f32 = 8.5;
 const VIEWS: [(&str, f32, f32); 2] = [("ground", 1.7, 0.0), ("air", 50.0, 17.0)];
 
 /// From the ground the nearest trees decide the cost, so each view is the mean of this many places, 50 m apart.
-const PLACES: usize = 6;
+const PLACES: usize = 12;
+
+/// An eye among a tree's boughs would time only those, so it moves on until no trunk is within this many metres.
+const ELBOW_ROOM: f32 = 3.0;
 
 /// The milliseconds until a frame has been handed over, and until it has been drawn.
 fn frame(studio: &mut Studio, has_trees: bool) -> [f64; 2] {
@@ -44,10 +47,18 @@ pub fn measure(studio: &mut Studio, pairs: usize) -> Value {
     props::ground(&mut scene.graph, Vector3::zeros(), SPAN, Color::opaque(255, 0, 255));
     props::sun(&mut scene.graph);
     studio.show(scene);
+    studio.settle();
     let mut figures = Map::new();
     for (name, height, degrees) in VIEWS {
         let mut means = [0.0; 4];
-        for eye in (0..PLACES).map(|place| at(50.0 * place as f32, height, 0.0)) {
+        for mut eye in (0..PLACES).map(|place| at(50.0 * place as f32, height, 0.0)) {
+            let is_cramped = |x: f32| {
+                let near = studio.grass().plants_near(at(x, 0.0, 0.0), ELBOW_ROOM).unwrap();
+                near.iter().any(|it| (it.root - at(x, 0.0, 0.0)).norm() < ELBOW_ROOM)
+            };
+            while is_cramped(eye.x) {
+                eye.x += 0.5;
+            }
             let camera =
                 props::camera(studio.graph(), eye, eye + at(0.0, -degrees.to_radians().tan(), 1.0));
             studio.graph()[camera].cast_mut::<Camera>().unwrap().projection_mut().set_z_far(1200.0);
