@@ -79,21 +79,22 @@ pub use scripts::{
     Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
 };
 pub use settings::{
-    AreaEffect, AreaPoint, AreaRow, AreaShape, Biome, BiomeResource, CellularWind, DebugView,
-    FieldId, FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors,
-    GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassMask, GrassMesh, GrassPlacement,
-    GrassPreset, GrassProjection, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier,
-    GrassTrails, GrowDirection, MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp,
-    PlantCollider, PlantHabit, PlantId, PlantShape, RippleSide, RippleWave, RowLayout, Species,
-    SpeciesId, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone,
-    WindZoneKind,
+    AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, Biome, BiomeId, BiomeLayer,
+    BiomeResource, CellularWind, DebugView, FieldId, FoliageLayout, FoliageSpring, FoliageTopDown,
+    FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassHabitat,
+    GrassMask, GrassMesh, GrassPlacement, GrassPreset, GrassProjection, GrassQuality,
+    GrassResponse, GrassRules, GrassSquish, GrassTier, GrassTrails, GrowDirection, MaskChannel,
+    MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider, PlantHabit, PlantId, PlantShape,
+    RippleSide, RippleWave, RowLayout, Species, SpeciesId, SpeciesRules, SquishMode, TextureWind,
+    UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
 };
 
 /// The types that only editors and other tools need to name.
 pub mod editing {
     pub use crate::{
-        field::SurfacePoint,
+        field::{PlantCount, SurfacePoint},
         paint::{BrushTip, PlantEdits},
-        settings::SpeciesList,
+        scene::{nodes_of_plant, plants_of_node, NodePlant, SpeciesCost},
+        settings::{BiomeLayers, SpeciesList},
     };
 }

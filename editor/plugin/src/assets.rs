@@ -12,6 +12,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+/// A pack often has each model in several formats. The first of these is taken.
+pub(crate) const MODEL_FORMATS: [&str; 5] = ["rgs", "glb", "gltf", "fbx", "obj"];
+
 const KNEE_HIGH: f32 = 0.6;
 
 /// Of a model whose size is not known, in plants a square metre.

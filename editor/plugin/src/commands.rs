@@ -71,7 +71,7 @@ impl BiomeEdit {
     }
 }
 
-/// Changes that the fields already show.
+/// Changes that the fields already show, in the order in which they were made.
 #[derive(Debug)]
 pub(crate) struct FieldCommand {
     name: &'static str,
@@ -84,6 +84,11 @@ impl FieldCommand {
     pub fn new(name: &'static str, mut changes: Vec<Change>) -> Option<Self> {
         changes.retain(|change| !matches!(change, Change::Paint(_, edit) if edit.is_empty()));
         (!changes.is_empty()).then_some(Self { name, changes, is_applied: true })
+    }
+
+    /// A step that gives a field other settings, once it is executed.
+    pub fn pending(name: &'static str, id: FieldId, field: GrassField) -> Self {
+        Self { name, changes: vec![Change::Settings(id, Box::new(field))], is_applied: false }
     }
 
     /// Puts the step on the current scene's stack at once. Sent as a message, it could arrive
@@ -106,6 +111,8 @@ impl FieldCommand {
         }
         let GameSceneContext { scene, resource_manager, .. } = context.get_mut();
         let graph = &mut scene.graph;
+        // Several changes to one file are taken back from the last.
+        self.changes.reverse();
         for change in &mut self.changes {
             match change {
                 Change::Paint(target, edit) => target.script(graph).map(|script| edit.swap(script)),

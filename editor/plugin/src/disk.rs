@@ -24,15 +24,20 @@ pub(crate) fn is_biome_file(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION))
 }
 
-/// The biomes and `.ron` files of the project, in order of their names.
-pub(crate) fn preset_files(resources: &ResourceManager) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn is_preset_file(path: &Path) -> bool {
+    is_biome_file(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))
+}
+
+/// The files of the project, in order of their names.
+pub(crate) fn project_files(resources: &ResourceManager) -> impl Iterator<Item = PathBuf> {
     /// Bounds the search of the data folder.
     const MAX_FILES_SEEN: usize = 200_000;
     let files = fyrox::walkdir::WalkDir::new(resources.registry_folder()).sort_by_file_name();
-    let paths = files.into_iter().take(MAX_FILES_SEEN).flatten().map(|file| file.into_path());
-    paths.filter(|path| {
-        is_biome_file(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))
-    })
+    files.into_iter().take(MAX_FILES_SEEN).flatten().map(|file| file.into_path())
+}
+
+pub(crate) fn preset_files(resources: &ResourceManager) -> impl Iterator<Item = PathBuf> {
+    project_files(resources).filter(|it| is_preset_file(it))
 }
 
 /// A biome that failed earlier may have been mended since, so it is read anew.

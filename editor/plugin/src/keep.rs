@@ -1,7 +1,7 @@
 //! Chooses the species that stay when a biome or a preset takes the place of a field's mix.
 
 use crate::{
-    mix::{display_name, field_of, Outcome},
+    mix::{check_room, display_name, field_of, Outcome},
     selection,
 };
 use fyrox_grass::{FieldId, GrassField, GrassScene, PlantHabit, Species};
@@ -44,7 +44,7 @@ impl Kept {
                 && !library.iter().chain([&Species::default()]).any(|it| is_copy_of(&species, it));
             (is_own || is_tree(&species) || has_work(field, &species)).then_some((species, is_own))
         };
-        Ok(Self { species: field.all_species().into_iter().filter_map(judge).collect() })
+        Ok(Self { species: field.base_species().into_iter().filter_map(judge).collect() })
     }
 
     /// Puts them back into a field that has been given another mix. Returns a line for the artist, if any was
@@ -69,13 +69,7 @@ impl Kept {
             }
             names.push(name);
         }
-        if field.all_species().len() > Species::MAX_IN_A_FIELD {
-            return Err(format!(
-                "A field holds at most {} species. Remove some first.",
-                Species::MAX_IN_A_FIELD
-            )
-            .into());
-        }
+        check_room(field.all_species().len())?;
         if field.biome.is_none() && !names.is_empty() {
             field.set_all_species(field.all_species());
         }

@@ -4,7 +4,7 @@ use crate::{
     assets,
     commands::{self, BiomeEdit, Change, FieldCommand},
     disk::{is_biome_file, load_biome, FileEdit},
-    selection,
+    layers, renaming, selection,
 };
 use fyrox::{
     asset::{manager::ResourceManager, Resource, TypedResourceData},
@@ -12,8 +12,8 @@ use fyrox::{
     resource::{model::Model, texture::Texture},
 };
 use fyrox_grass::{
-    Biome, FieldId, GrassField, GrassPreset, GrassProjection, GrassScene, GrowDirection,
-    MaterialMaps, Paint, Species, SpeciesId,
+    Biome, BiomeId, BiomeResource, FieldId, GrassCommunity, GrassField, GrassPreset,
+    GrassProjection, GrassScene, GrowDirection, MaterialMaps, Species, SpeciesId,
 };
 use fyroxed_base::Editor;
 use std::{
@@ -31,16 +31,16 @@ pub(crate) enum Choice {
     Plant(Box<Species>),
     /// Several that are added at once.
     Plants(Vec<Species>),
-    /// Species that the field gets copies of.
-    Mix(Vec<Species>),
+    /// A biome's name, and species that the field gets copies of.
+    Mix(String, Vec<Species>),
     /// A file that the field refers to.
     BiomeFile(PathBuf),
 }
 
 pub(crate) fn display_name(species: &Species) -> &str {
-    match (species.name.as_str(), species.id()) {
-        ("", SpeciesId::OWN_PLANT) => "Own plant",
-        (name, _) => name,
+    match species.name.as_str() {
+        "" => "Own plant",
+        name => name,
     }
 }
 
@@ -79,7 +79,7 @@ impl Choice {
             let mut all = GrassPreset::load(path)?.species(resources)?;
             match all.pop_if(|it| it.name.is_empty()) {
                 Some(plant) => species = species.with_settings_of(&plant),
-                None => return Ok(Self::Mix(all)),
+                None => return Ok(Self::Mix(name_of_file(path), all)),
             }
         } else if let Some(model) = load::<Model>(path, resources) {
             assets::suit_model(&mut species, model?)?;
@@ -112,7 +112,7 @@ impl Choice {
         match self {
             Self::Plant(species) => field.set_all_species(vec![*species]),
             Self::Plants(species) => field.set_all_species(named_apart(&[], &species)),
-            Self::Mix(species) => field.set_all_species(species),
+            Self::Mix(_, species) => field.set_all_species(species),
             Self::BiomeFile(path) => {
                 *field.biome = Some(load_biome(&path, resources)?);
                 if !field.species.is_empty() {
@@ -134,15 +134,15 @@ pub(crate) fn field_of(editor: &Editor, id: FieldId) -> Outcome<&GrassField> {
 }
 
 pub(crate) fn check_loaded(field: &GrassField) -> Outcome {
-    match field.biome.as_ref().is_none_or(|biome| biome.is_ok()) {
+    match field.biome_files().all(|biome| biome.is_ok()) {
         true => Ok(()),
         false => Err("The field's biome has not loaded. Mend its file, or pick another.".into()),
     }
 }
 
-/// Copies of `new`, each under a name that no other has.
+/// Copies of `new`, each under a name that no other has. All are of one biome.
 fn named_apart(known: &[Species], new: &[Species]) -> Vec<Species> {
-    let mut all = known.to_vec();
+    let mut all: Vec<_> = known.iter().map(|it| it.in_biome(BiomeId::BASE)).collect();
     for species in new {
         let name = display_name(species);
         let stem =
@@ -158,23 +158,43 @@ fn named_apart(known: &[Species], new: &[Species]) -> Vec<Species> {
     all.split_off(known.len())
 }
 
-/// Adds to the field's own list, never to a shared biome. Returns the first one's id.
-pub(crate) fn add_species(
-    editor: &mut Editor,
-    id: FieldId,
-    species: &[Species],
-) -> Outcome<SpeciesId> {
-    let all = field_of(editor, id)?.all_species();
-    if all.len() + species.len() > Species::MAX_IN_A_FIELD {
-        return Err(format!("A field holds at most {} species.", Species::MAX_IN_A_FIELD).into());
+pub(crate) fn check_room(species: usize) -> Outcome {
+    match species <= Species::MAX_IN_A_FIELD {
+        true => Ok(()),
+        false => Err(format!("A field holds at most {} species.", Species::MAX_IN_A_FIELD).into()),
     }
-    let added = named_apart(&all, species);
-    let first = added.first().ok_or(GONE)?.id();
-    commands::edit_settings(editor, id, "Add Grass Species", |field, _| {
-        field.species.extend(added);
-        Outcome::Ok(())
-    })?;
+}
+
+/// As `named_apart`, if a field has room for them.
+pub(crate) fn added_to(known: &[Species], new: &[Species]) -> Outcome<Vec<Species>> {
+    check_room(known.len() + new.len())?;
+    Ok(named_apart(known, new))
+}
+
+/// Adds to the own list of one of a field's biomes, never to a shared file. Returns the first.
+pub(crate) fn add_to_biome(
+    field: &mut GrassField,
+    biome: BiomeId,
+    species: &[Species],
+) -> Outcome<Species> {
+    check_room(field.all_species().len() + species.len())?;
+    let added = named_apart(&layers::species_of(field, biome), species);
+    let first = added.first().ok_or(GONE)?.in_biome(biome);
+    own_list(field, biome).extend(added);
     Ok(first)
+}
+
+/// The species that one of a field's biomes holds beside those of its file.
+fn own_list(field: &mut GrassField, biome: BiomeId) -> &mut Vec<Species> {
+    match field.biome_layers.iter().position(|it| it.id() == biome) {
+        Some(at) => &mut field.biome_layers[at].species,
+        None => &mut field.species,
+    }
+}
+
+/// The file that one of a field's biomes refers to.
+pub(crate) fn file_of(field: &GrassField, biome: BiomeId) -> Option<&BiomeResource> {
+    layers::layer(field, biome).map_or(field.biome.as_ref(), |it| it.biome.as_ref())
 }
 
 /// A species as the palette shows it.
@@ -183,44 +203,99 @@ pub(crate) fn completed(editor: &Editor, id: FieldId, species: &Species) -> Spec
     running.map_or_else(|| species.clone(), |it| it.completed(species))
 }
 
-/// Replaces a species, or with `None` removes it, wherever it is kept. A biome's file is rewritten.
+/// Replaces species, or with `None` removes them, wherever they are kept. A biome's file is rewritten. If one
+/// fails, none changes.
 pub(crate) fn set_species(
     editor: &mut Editor,
     id: FieldId,
     step: &'static str,
+    mut edits: Vec<(SpeciesId, Option<Species>)>,
+) -> Outcome {
+    let (mut field, resources) =
+        (field_of(editor, id)?.clone(), editor.engine.resource_manager.clone());
+    let (all, mut shared, mut has_own) = (field.all_species(), Vec::new(), false);
+    let renamed = renaming::lost_name(&all, &edits);
+    edits.extend(renamed.iter().flat_map(|it| renaming::in_species(&all, it)));
+    for (which, new) in edits {
+        let old = all.iter().rfind(|it| it.id() == which).ok_or(GONE)?;
+        let (biome, id) = (old.biome(), old.in_biome(BiomeId::BASE).id());
+        let other = new.map(|it| it.in_biome(BiomeId::BASE));
+        // Where two share an id, the field's own is the one to mend.
+        let is_listed = own_list(&mut field.clone(), biome).iter().any(|it| it.id() == id);
+        if let Some(biome) = file_of(&field, biome).filter(|_| !is_listed).cloned() {
+            shared.push(Box::new(BiomeEdit { biome, id, position: 0, other, file: None }));
+            continue;
+        }
+        replace_own(&mut field, biome, id, other)?;
+        if field.all_species().iter().all(|it| it.id() != which) {
+            layers::forget(&mut field, which);
+        }
+        has_own = true;
+    }
+    let mut made: Vec<Box<BiomeEdit>> = Vec::new();
+    for mut edit in shared {
+        if let Err(error) = edit.swap(&resources) {
+            made.iter_mut().rev().try_for_each(|it| it.swap(&resources))?;
+            return Err(error);
+        }
+        made.push(edit);
+    }
+    let mut changes: Vec<_> = made.into_iter().map(Change::Biome).collect();
+    if has_own {
+        changes.push(put_field(editor, id, field)?);
+    }
+    changes.extend(renamed.iter().flat_map(|it| renaming::in_areas(editor, id, it)));
+    FieldCommand::new(step, changes).into_iter().for_each(|it| it.record(editor));
+    Ok(())
+}
+
+/// Puts an edited copy in a field's place, and returns what undoes that.
+pub(crate) fn put_field(editor: &mut Editor, id: FieldId, edited: GrassField) -> Outcome<Change> {
+    let field =
+        selection::scene_mut(editor).and_then(|scene| id.get_mut(&mut scene.graph)).ok_or(GONE)?;
+    Ok(Change::Settings(id, Box::new(std::mem::replace(field, edited))))
+}
+
+/// `which` and `new` are as lists hold them.
+fn replace_own(
+    field: &mut GrassField,
+    biome: BiomeId,
     which: SpeciesId,
     new: Option<Species>,
 ) -> Outcome {
-    let field = field_of(editor, id)?;
-    let is_removed = new.is_none();
-    let replaced = |list: &[Species]| {
-        let at = list.iter().rposition(|it| it.id() == which)?;
-        Some([&list[..at], new.as_slice(), &list[at + 1..]].concat())
-    };
-    // Where two share an id, the field's own is the one to mend.
-    let is_own = field.species.iter().any(|it| it.id() == which);
-    if let Some(biome) = field.biome.clone_inner().filter(|_| !is_own) {
-        let mut edit =
-            Box::new(BiomeEdit { biome, id: which, position: 0, other: new, file: None });
-        edit.swap(&editor.engine.resource_manager)?;
-        FieldCommand::new(step, vec![Change::Biome(edit)])
-            .into_iter()
-            .for_each(|it| it.record(editor));
-        return Ok(());
+    let has_own_plant = biome == BiomeId::BASE && field.biome.is_none();
+    let mut list =
+        if has_own_plant { field.base_species() } else { own_list(field, biome).clone() };
+    let at = list.iter().rposition(|it| it.id() == which).ok_or(GONE)?;
+    list.splice(at..=at, new);
+    match has_own_plant {
+        true => field.set_all_species(list),
+        false => *own_list(field, biome) = list,
     }
-    commands::edit_settings(editor, id, step, |field, _| {
-        match field.biome.is_some() {
-            true => **field.species = replaced(&field.species).ok_or(GONE)?,
-            false => field.set_all_species(replaced(&field.all_species()).ok_or(GONE)?),
-        }
-        if is_removed && !field.all_species().iter().any(|it| it.id() == which) {
-            if !field.species_paint.get(which).is_empty() {
-                *field.species_paint.get_mut(which) = Paint::default();
-            }
-            if field.plants.count_of(which) > 0 {
-                field.plants.clear_species(which);
-            }
-        }
+    Ok(())
+}
+
+/// Puts some species where another is in the field's list. No plant moves.
+pub(crate) fn reorder(
+    editor: &mut Editor,
+    id: FieldId,
+    biome: BiomeId,
+    moved: &[SpeciesId],
+    onto: SpeciesId,
+) -> Outcome {
+    commands::edit_settings(editor, id, "Reorder Grass Species", |field, _| {
+        let (list, id_of) = (own_list(field, biome), |it: &Species| it.in_biome(biome).id());
+        let place = |id: &SpeciesId| list.iter().position(|it| id_of(it) == *id);
+        let places: Option<Vec<_>> = [&onto].into_iter().chain(moved).map(place).collect();
+        let places = places.ok_or(
+            "The own plant and a biome's species come first. Unlink a biome to reorder it.",
+        )?;
+        let (taken, mut rest): (Vec<_>, Vec<_>) =
+            list.iter().cloned().partition(|it| moved.contains(&id_of(it)));
+        let at = rest.iter().position(|it| id_of(it) == onto).ok_or(GONE)?
+            + usize::from(places[1] < places[0]);
+        rest.splice(at..at, taken);
+        *list = rest;
         Ok(())
     })
 }
@@ -233,32 +308,59 @@ pub(crate) fn replace_plant(
     old: &Species,
     plant: &Species,
 ) -> Outcome {
-    let is_taken = field_of(editor, id)?.all_species().iter().any(|it| it.name == plant.name);
+    let is_taken = layers::species_of(field_of(editor, id)?, old.biome())
+        .iter()
+        .any(|it| it.name == plant.name);
     let mut new = old.with_settings_of(plant);
     if !is_taken && !old.name.is_empty() {
         new.rename(&plant.name);
     }
-    set_species(editor, id, "Replace Grass Species", old.id(), Some(new))
+    set_species(editor, id, "Replace Grass Species", vec![(old.id(), Some(new))])
 }
 
-/// Takes up what the palette's rows made of `old`. `path` names the property that changed.
+/// Makes one edit to several species, as one step. `path` names the property that it changes.
 pub(crate) fn edit_species(
     editor: &mut Editor,
     id: FieldId,
-    old: &Species,
+    selected: &[SpeciesId],
     path: &str,
-    mut new: Species,
+    edit: impl Fn(&mut Species),
 ) -> Outcome {
+    let (all, mut edits) = (field_of(editor, id)?.all_species(), Vec::new());
+    let selected = selected.iter().rev().take(if path == "name" { 1 } else { usize::MAX });
+    for old in selected.filter_map(|id| all.iter().rfind(|it| it.id() == *id)) {
+        let shown = completed(editor, id, old);
+        let mut new = shown.clone();
+        edit(&mut new);
+        if new != shown {
+            let new = checked(&all, old, path, new)?;
+            edits.extend((new != *old).then_some((old.id(), Some(new))));
+        }
+    }
+    set_species(editor, id, "Edit Grass Species", edits)
+}
+
+/// What an edit of `old` comes to.
+fn checked(all: &[Species], old: &Species, path: &str, mut new: Species) -> Outcome<Species> {
     if path == "name" {
         let name = new.name.trim().to_string();
-        let is_taken = |it: &Species| it.id() != old.id() && *it.name == name;
-        if name.is_empty() || field_of(editor, id)?.all_species().iter().any(is_taken) {
-            return Err("A species needs a name that no other in its field has.".into());
+        let is_taken =
+            |it: &Species| it.id() != old.id() && it.biome() == old.biome() && *it.name == name;
+        if name.is_empty() || all.iter().any(is_taken) {
+            return Err("A species needs a name that no other in its biome has.".into());
         }
-        let all = field_of(editor, id)?.all_species();
         let is_clashing = all.iter().filter(|it| it.id() == old.id()).count() > 1;
         new = if is_clashing { old.copy_named(&name) } else { old.clone() };
         new.rename(&name);
+    }
+    if path == "community.under"
+        && old.community.under.is_empty()
+        && !new.community.under.is_empty()
+    {
+        // Its patterns would seldom fall under a crown.
+        let (plain, own) = (GrassCommunity::default(), &mut new.community);
+        (own.drift, own.clustering, own.edge_liking) =
+            (plain.drift, plain.clustering, plain.edge_liking);
     }
     if path == "model" {
         new.material_maps.clear();
@@ -267,23 +369,29 @@ pub(crate) fn edit_species(
         new.material_maps.retain(MaterialMaps::is_used);
     }
     assets::suit_new_resource(&mut new, path);
-    match new == *old {
-        true => Ok(()),
-        false => set_species(editor, id, "Edit Grass Species", old.id(), Some(new)),
-    }
+    Ok(new)
 }
 
 /// Gives the field copies of its biome's species, with the same plants and paint.
-pub(crate) fn unlink_biome(editor: &mut Editor, id: FieldId) -> Outcome {
+pub(crate) fn unlink_biome(editor: &mut Editor, id: FieldId, biome: BiomeId) -> Outcome {
     commands::edit_settings(editor, id, "Unlink Grass Biome", |field, _| {
         check_loaded(field)?;
-        field.set_all_species(field.all_species());
+        let species = listed_species(field, biome);
+        match layers::layer_mut(field, biome) {
+            Some(layer) => (layer.biome, *layer.species) = (None, species),
+            None => field.set_all_species(species),
+        }
         Ok(())
     })
 }
 
-/// Writes all of a field's species to a file, which it then refers to.
-pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, path: &Path) -> Outcome {
+/// The species of one biome, as a list or a file holds them.
+fn listed_species(field: &GrassField, biome: BiomeId) -> Vec<Species> {
+    layers::species_of(field, biome).iter().map(|it| it.in_biome(BiomeId::BASE)).collect()
+}
+
+/// Writes all the species of one of a field's biomes to a file, which that then refers to.
+pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, biome: BiomeId, path: &Path) -> Outcome {
     let (field, resources) = (field_of(editor, id)?, editor.engine.resource_manager.clone());
     check_loaded(field)?;
     let mut path = path.to_path_buf();
@@ -297,15 +405,18 @@ pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, path: &Path) -> Outco
         );
     }
     let (preset, mut linked) =
-        (GrassPreset::of_species(&field.all_species(), &resources)?, field.clone());
+        (GrassPreset::of_species(&listed_species(field, biome), &resources)?, field.clone());
     let file = FileEdit::make(&path, |path| preset.save(path))?;
     // Scenes name the file by the id in its .meta, which this writes.
     resources.update_or_load_registry();
-    Choice::BiomeFile(fyrox::core::make_relative_path(&path)?)
-        .replace_mix(&mut linked, &resources)?;
-    let field =
-        selection::scene_mut(editor).and_then(|scene| id.get_mut(&mut scene.graph)).ok_or(GONE)?;
-    let settings = Change::Settings(id, Box::new(std::mem::replace(field, linked)));
+    let path = fyrox::core::make_relative_path(&path)?;
+    match layers::layer_mut(&mut linked, biome) {
+        Some(layer) => {
+            (layer.biome, *layer.species) = (Some(load_biome(&path, &resources)?), Vec::new())
+        }
+        None => Choice::BiomeFile(path).replace_mix(&mut linked, &resources)?,
+    }
+    let settings = put_field(editor, id, linked)?;
     let changes = [settings].into_iter().chain(file.map(Change::File)).collect();
     FieldCommand::new("Save Grass Biome", changes).into_iter().for_each(|it| it.record(editor));
     Ok(())

@@ -16,6 +16,7 @@ use crate::{
     progress::SurfaceProgress,
     ripple::RipplePreview,
     target::{FieldChoice, Target},
+    widgets,
 };
 use fyrox::{
     core::log::Log,
@@ -66,8 +67,13 @@ fn register_resource_rows(editor: &Editor) {
 
 /// Each state of a biome has a list of its own.
 fn biome_address(editor: &Editor, target: Option<Target>) -> Option<usize> {
-    let biome = mix::field_of(editor, target?.field()?).ok()?.biome.as_ref()?.state();
-    Some(biome.data_ref()?.species().as_ptr().addr())
+    let address =
+        |it: &BiomeResource| it.state().data_ref().map_or(0, |it| it.species().as_ptr().addr());
+    mix::field_of(editor, target?.field()?)
+        .ok()?
+        .biome_files()
+        .map(address)
+        .reduce(usize::wrapping_add)
 }
 
 impl EditorPlugin for GrassEditorPlugin {
@@ -104,6 +110,7 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.create.handle(message, editor);
         tools.header.handle(message, editor, &mut tools.choice, &mut tools.preview);
         tools.ripple.handle(message, editor);
+        widgets::widen_color_popup(message, editor.engine.user_interfaces.first());
         tools.palette.handle(message, editor, &mut tools.brush.painter.borrow_mut());
     }
 
@@ -130,11 +137,12 @@ impl EditorPlugin for GrassEditorPlugin {
         if is_new_choice {
             tools.palette.choose(editor, target);
         }
+        let is_new_area = tools.palette.follow_selection(editor);
         let biome = biome_address(editor, target);
         if biome != tools.biome {
             (tools.biome, tools.updates_until_refresh) = (biome, UPDATES_UNTIL_SETTLED);
         }
-        if is_new_choice || tools.updates_until_refresh == 1 {
+        if is_new_choice || is_new_area || tools.updates_until_refresh == 1 {
             tools.header.refresh(editor, target.and_then(Target::field));
             tools.palette.refresh(editor);
             tools.ripple.refresh(editor);

@@ -10,6 +10,7 @@ use fyrox::{
 };
 use fyroxed_base::scene::GameScene;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Pointer {
     pub scene: Handle<Scene>,
     pub camera: Handle<Camera>,

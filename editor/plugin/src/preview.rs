@@ -1,13 +1,18 @@
 //! Runs the grass of the edited scene, whose scripts the editor does not run.
 
 use crate::selection;
-use fyrox::scene::node::Node;
+use fyrox::{
+    core::pool::Handle,
+    scene::{node::Node, Scene},
+};
 use fyrox_grass::{DebugView, Foliage2d, GrassField, GrassPlugin, GrassQuality, GrassScene};
 use fyroxed_base::{Editor, Message};
 use std::time::Duration;
 
-/// An artist would rather see the whole field soon than never miss a frame.
-const SCATTER_BUDGET: Duration = Duration::from_millis(20);
+/// Until a scene's grass has first been whole, an artist would rather see it soon than never miss a frame. After
+/// that, the tools must stay smooth.
+const LOADING_BUDGET: Duration = Duration::from_millis(20);
+const WORKING_BUDGET: Duration = Duration::from_millis(3);
 
 #[derive(Default)]
 pub(crate) struct Preview {
@@ -17,6 +22,8 @@ pub(crate) struct Preview {
     pub surface_progress: Option<f32>,
     has_plants: bool,
     is_settling: bool,
+    /// The scene whose grass has been whole.
+    loaded: Handle<Scene>,
 }
 
 impl Preview {
@@ -28,7 +35,8 @@ impl Preview {
     pub fn update(&mut self, editor: &mut Editor) {
         (self.has_plants, self.is_settling, self.surface_progress) = (false, false, None);
         GrassPlugin::add_ripple_pass(&mut editor.engine.graphics_context);
-        let Some(root) = selection::game_scene(editor).map(|scene| scene.editor_objects_root)
+        let Some((handle, root)) =
+            selection::game_scene(editor).map(|scene| (scene.scene, scene.editor_objects_root))
         else {
             return;
         };
@@ -39,13 +47,17 @@ impl Preview {
         let node = GrassScene::start(&mut scene.graph, root.to_base());
         if let Some(grass) = scene.graph[node].cast_mut::<GrassScene>() {
             grass.set_paused(self.is_paused);
-            self.quality.scatter_budget = Some(SCATTER_BUDGET);
+            self.quality.scatter_budget =
+                Some(if self.loaded == handle { WORKING_BUDGET } else { LOADING_BUDGET });
             grass.set_quality(self.quality);
             grass.set_debug_view(self.debug_view);
             grass.set_storing_bakes(true);
             let stats = grass.stats();
             self.is_settling = stats.ripples + stats.chunks_waiting > 0;
             self.surface_progress = stats.surface_progress;
+            if stats.chunks_waiting == 0 && stats.blades_drawn > 0 {
+                self.loaded = handle;
+            }
         }
         if let Some(scene) =
             selection::game_scene(editor).and_then(|it| editor.engine.scenes.try_get(it.scene).ok())

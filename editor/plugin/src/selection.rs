@@ -31,6 +31,12 @@ pub(crate) fn selected_nodes(editor: &Editor) -> &[Handle<Node>] {
         .map_or(&[], |selection| selection.nodes())
 }
 
+/// Starting to drag an asset selects it, in place of the nodes that it is meant for.
+pub(crate) fn is_asset_selected(editor: &Editor) -> bool {
+    let selection = &editor.scenes.current_scene_entry_ref().selection;
+    !selection.is_empty() && selection.as_graph().is_none()
+}
+
 /// The node whose properties the inspector shows.
 pub(crate) fn inspected_node(editor: &Editor) -> Option<&Node> {
     graph(editor)?.try_get_node(*selected_nodes(editor).first()?).ok()

@@ -2,7 +2,7 @@
 
 use crate::{
     lines,
-    selection::{game_scene, graph, selected_nodes},
+    selection::{game_scene, graph, is_asset_selected, selected_nodes},
 };
 use fyrox::{
     core::{
@@ -209,11 +209,8 @@ impl FieldChoice {
             };
             Some((game_scene(editor)?.scene, target))
         };
-        // Starting to drag an asset to the palette selects that asset.
-        let selection = &editor.scenes.current_scene_entry_ref().selection;
-        let is_asset = !selection.is_empty() && selection.as_graph().is_none();
         let kept = self.current.filter(|(scene, _)| {
-            is_asset && game_scene(editor).is_some_and(|it| it.scene == *scene)
+            is_asset_selected(editor) && game_scene(editor).is_some_and(|it| it.scene == *scene)
         });
         let kept = kept.map(|(_, target)| match target {
             Target::Field(id) => id.node,

@@ -5,22 +5,29 @@ use fyrox::{
         color::Color,
         pool::{Handle, ObjectOrVariant},
     },
+    graph::SceneGraph,
     gui::{
         brush::Brush,
         button::{Button, ButtonBuilder, ButtonMessage},
         check_box::{CheckBox, CheckBoxBuilder, CheckBoxMessage},
-        decorator::DecoratorMessage,
-        dropdown_list::{DropdownList, DropdownListBuilder},
+        color::ColorPicker,
+        decorator::{Decorator, DecoratorMessage},
+        dropdown_list::{DropdownList, DropdownListBuilder, DropdownListMessage},
         formatted_text::WrapMode,
         grid::{Column, GridBuilder, Row},
         image::{Image, ImageBuilder, ImageMessage},
-        message::UiMessage,
-        numeric::{NumericUpDown, NumericUpDownBuilder},
+        message::{KeyCode, UiMessage},
+        numeric::{NumericUpDown, NumericUpDownBuilder, NumericUpDownMessage},
+        popup::Popup,
+        scroll_viewer::ScrollViewerBuilder,
         stack_panel::StackPanelBuilder,
-        text::{Text, TextBuilder},
+        text::{Text, TextBuilder, TextMessage},
+        text_box::TextBox,
         utils::{make_dropdown_list_option, make_simple_tooltip},
         widget::{WidgetBuilder, WidgetMessage},
-        BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment,
+        wrap_panel::WrapPanelBuilder,
+        BuildContext, HorizontalAlignment, Orientation, Thickness, UiNode, UserInterface,
+        VerticalAlignment,
     },
     resource::texture::TextureResource,
 };
@@ -91,13 +98,141 @@ pub(crate) fn faint_label(ctx: &mut BuildContext, label: &str) -> Handle<Text> {
     let grey = Brush::Solid(Color::repeat_opaque(185));
     let widget =
         WidgetBuilder::new().with_margin(Thickness::left(4.0)).with_foreground(grey.into());
-    TextBuilder::new(widget).with_font_size(12.0.into()).with_text(label).build(ctx)
+    TextBuilder::new(widget)
+        .with_font_size(12.0.into())
+        .with_vertical_text_alignment(VerticalAlignment::Center)
+        .with_text(label)
+        .build(ctx)
+}
+
+/// One centred line, which is cut off where it does not fit.
+pub(crate) fn caption(ctx: &mut BuildContext, text: &str, size: f32) -> Handle<Text> {
+    TextBuilder::new(WidgetBuilder::new().with_height(size + 3.0))
+        .with_font_size(size.into())
+        .with_horizontal_text_alignment(HorizontalAlignment::Center)
+        .with_text(text)
+        .build(ctx)
+}
+
+/// Tiles, in as many columns as fit.
+pub(crate) fn tiles(ctx: &mut BuildContext) -> Handle<UiNode> {
+    WrapPanelBuilder::new(WidgetBuilder::new())
+        .with_orientation(Orientation::Horizontal)
+        .build(ctx)
+        .to_base()
+}
+
+/// Scrolls up and down where it does not fit.
+pub(crate) fn scrolled(ctx: &mut BuildContext, content: Handle<UiNode>) -> Handle<UiNode> {
+    let viewer =
+        ScrollViewerBuilder::new(WidgetBuilder::new()).with_horizontal_scroll_allowed(false);
+    ctx[content].set_vertical_alignment(VerticalAlignment::Top);
+    viewer.with_content(content).build(ctx).to_base()
+}
+
+/// `body` takes the height that the others leave.
+pub(crate) fn framed(
+    ctx: &mut BuildContext,
+    head: Vec<Handle<UiNode>>,
+    body: &[Handle<UiNode>],
+    foot: Vec<Handle<UiNode>>,
+) -> Handle<UiNode> {
+    let [head, foot] = [head, foot].map(|rows| column(ctx, rows));
+    body.iter().for_each(|it| _ = ctx[*it].set_row(1));
+    ctx[foot].set_row(2);
+    GridBuilder::new(
+        WidgetBuilder::new().with_children([head, foot]).with_children(body.iter().copied()),
+    )
+    .add_rows(vec![Row::auto(), Row::stretch(), Row::auto()])
+    .add_column(Column::stretch())
+    .build(ctx)
+    .to_base()
+}
+
+pub(crate) fn set_text(ui: &UserInterface, widget: Handle<Text>, text: String) {
+    if ui[widget].text() != text {
+        ui.send(widget, TextMessage::Text(text));
+    }
+}
+
+/// Gives a list other options, and selects the first.
+pub(crate) fn set_options(ui: &mut UserInterface, list: Handle<DropdownList>, names: &[String]) {
+    let reads = |(item, name): (&Handle<UiNode>, &String)| {
+        ui.find(*item, &mut |it| it.cast::<Text>().is_some_and(|it| it.text() == *name)).is_some()
+    };
+    if *ui[list].selection == Some(0)
+        && ui[list].items.len() == names.len()
+        && ui[list].items.iter().zip(names).all(reads)
+    {
+        return;
+    }
+    let items = options(&mut ui.build_ctx(), names.iter().map(String::as_str));
+    // In any other order, the list's echo of a passing selection has the last word.
+    ui.send_sync(list, DropdownListMessage::Selection(Some(0)));
+    ui.send_sync(list, DropdownListMessage::Items(items));
+}
+
+pub(crate) fn chosen(message: &UiMessage, list: Handle<DropdownList>) -> Option<usize> {
+    match message.data_from(list)? {
+        DropdownListMessage::Selection(index) => *index,
+        _ => None,
+    }
+}
+
+/// Makes a list show which of some names are on, and offer to add or remove each.
+pub(crate) fn set_toggles(
+    ui: &mut UserInterface,
+    list: Handle<DropdownList>,
+    names: Vec<(String, bool)>,
+) {
+    let on: Vec<_> = names.iter().filter(|it| it.1).map(|it| it.0.as_str()).collect();
+    let summary = if on.is_empty() { "None".into() } else { on.join(", ") };
+    let entries = names
+        .iter()
+        .map(|(name, is_on)| format!("{} {name}", if *is_on { "Remove" } else { "Add" }));
+    set_options(ui, list, &[summary].into_iter().chain(entries).collect::<Vec<_>>());
+}
+
+/// Which of such a list's names has been chosen.
+pub(crate) fn toggled(message: &UiMessage, list: Handle<DropdownList>) -> Option<usize> {
+    chosen(message, list)?.checked_sub(1)
+}
+
+/// Removes an item from a list, or adds it if it is not there.
+pub(crate) fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    match list.iter().position(|it| *it == item) {
+        Some(at) => _ = list.remove(at),
+        None => list.push(item),
+    }
+}
+
+/// The number that a control reports, unless that is NaN.
+pub(crate) fn typed(message: &UiMessage, control: Handle<NumericUpDown<f32>>) -> Option<f32> {
+    match message.data_from(control)? {
+        NumericUpDownMessage::<f32>::Value(value) if !value.is_nan() => Some(*value),
+        _ => None,
+    }
+}
+
+/// The engine makes a colour's popup as narrow as its swatch, which leaves no room for the picker.
+pub(crate) fn widen_color_popup(message: &UiMessage, ui: &UserInterface) {
+    const PICKER_WIDTH: f32 = 380.0;
+    let Some(WidgetMessage::Width(..PICKER_WIDTH)) = message.data() else { return };
+    let popup = ui.try_get_of_type::<Popup>(message.destination());
+    if popup.is_ok_and(|it| ui.try_get_of_type::<ColorPicker>(*it.content).is_ok()) {
+        ui.send(message.destination(), WidgetMessage::Width(PICKER_WIDTH));
+    }
 }
 
 /// Text that wraps.
 pub(crate) fn note(ctx: &mut BuildContext, name: &str, text: &str) -> Handle<Text> {
     let widget = WidgetBuilder::new().with_name(name).with_margin(Thickness::uniform(3.0));
     TextBuilder::new(widget).with_wrap(WrapMode::Word).with_text(text).build(ctx)
+}
+
+pub(crate) fn small_note(ctx: &mut BuildContext, name: &str) -> Handle<Text> {
+    let widget = WidgetBuilder::new().with_name(name).with_margin(Thickness::left_right(3.0));
+    TextBuilder::new(widget).with_wrap(WrapMode::Word).with_font_size(12.0.into()).build(ctx)
 }
 
 /// A square image, which is empty until it is sent a texture.
@@ -115,6 +250,9 @@ pub(crate) fn set_picture(
     image: Handle<Image>,
     texture: Option<TextureResource>,
 ) {
+    if *ui[image].texture == texture {
+        return;
+    }
     if texture.is_some() {
         ui.send(image, WidgetMessage::Background(Brush::Solid(Color::WHITE).into()));
     }
@@ -126,20 +264,54 @@ pub(crate) fn set_tooltip(ctx: &mut BuildContext, widget: Handle<UiNode>, toolti
     ctx[widget].set_tooltip(Some(tooltip));
 }
 
+/// This and the like send nothing if it is so already. Hundreds of the editor's widgets look at each message.
 pub(crate) fn show(
     ui: &UserInterface,
     widget: Handle<impl ObjectOrVariant<UiNode>>,
     is_shown: bool,
 ) {
-    ui.send(widget, WidgetMessage::Visibility(is_shown));
+    let widget = widget.to_base();
+    if ui[widget].visibility() != is_shown {
+        ui.send(widget, WidgetMessage::Visibility(is_shown));
+    }
 }
 
 /// Shows a button as pressed in, or not.
 pub(crate) fn highlight(ui: &UserInterface, button: Handle<Button>, is_on: bool) {
-    // The editor's own is a light grey, on which small text cannot be read.
-    let green = Brush::Solid(Color::opaque(52, 96, 58)).into();
-    ui.send(*ui[button].decorator, DecoratorMessage::SelectedBrush(green));
-    ui.send(*ui[button].decorator, DecoratorMessage::Select(is_on));
+    let decorator = *ui[button].decorator;
+    if ui.try_get_of_type::<Decorator>(decorator).is_ok_and(|it| *it.is_selected != is_on) {
+        // The editor's own is a light grey, on which small text cannot be read.
+        ui.send(
+            decorator,
+            DecoratorMessage::SelectedBrush(Brush::Solid(Color::opaque(52, 96, 58)).into()),
+        );
+        ui.send(decorator, DecoratorMessage::Select(is_on));
+    }
+}
+
+pub(crate) fn set_checked(ui: &UserInterface, check_box: Handle<CheckBox>, is_on: bool) {
+    if *ui[check_box].checked != Some(is_on) {
+        ui.send_sync(check_box, CheckBoxMessage::Check(Some(is_on)));
+    }
+}
+
+pub(crate) fn set_number(ui: &UserInterface, control: Handle<NumericUpDown<f32>>, value: f32) {
+    if *ui[control].value != value {
+        ui.send_sync(control, NumericUpDownMessage::Value(value));
+    }
+}
+
+/// Whether a key has been pressed alone, and not in a text box.
+pub(crate) fn is_key(message: &UiMessage, ui: &UserInterface, key: KeyCode) -> bool {
+    message.data() == Some(&WidgetMessage::KeyDown(key))
+        && !message.handled()
+        && ui.keyboard_modifiers().is_none()
+        && ui.find_component_up::<TextBox>(message.destination()).is_none()
+}
+
+/// A tool's tooltip, with its key.
+pub(crate) fn with_key(label: &str, key: KeyCode, tooltip: &str) -> String {
+    format!("{label} ({})\n{tooltip}", key.as_ref().trim_start_matches("Key"))
 }
 
 pub(crate) fn is_any_click(message: &UiMessage) -> bool {
@@ -149,6 +321,15 @@ pub(crate) fn is_any_click(message: &UiMessage) -> bool {
 pub(crate) fn button(ctx: &mut BuildContext, label: &str, tooltip: &str) -> Handle<Button> {
     ButtonBuilder::new(control(label).with_tooltip(make_simple_tooltip(ctx, tooltip)))
         .with_text(label)
+        .build(ctx)
+}
+
+/// For a row of many.
+pub(crate) fn small_button(ctx: &mut BuildContext, label: &str, tooltip: &str) -> Handle<Button> {
+    let text = caption(ctx, label, 12.0);
+    ctx[text].set_vertical_alignment(VerticalAlignment::Center);
+    ButtonBuilder::new(control(label).with_tooltip(make_simple_tooltip(ctx, tooltip)))
+        .with_content(text)
         .build(ctx)
 }
 

@@ -97,7 +97,7 @@ fn moss_covers_a_rock_and_its_side_is_erased_and_undone() {
             let whole = [-2.0, 2.0].map(on_face);
             assert!(whole.iter().all(|it| *it > 100), "{whole:?}");
             artist.click("Grass Erase");
-            artist.enter("Size", 5f32);
+            artist.enter("Size, m", 5f32);
             artist.drag(&[at(0.0, 0.0, -2.0)]);
             assert_eq!([-2.0, 2.0].map(on_face), [0, whole[1]]);
             artist.undo();

@@ -178,7 +178,10 @@ impl Artist {
     }
 
     pub fn select_all(&self, names: &[&'static str]) {
-        let nodes = names.iter().map(|name| self.node(name)).collect();
+        self.select_nodes(names.iter().map(|name| self.node(name)).collect());
+    }
+
+    pub fn select_nodes(&self, nodes: Vec<Handle<Node>>) {
         self.command(move || {
             ChangeSelectionCommand::new(Selection::new(GraphSelection::from_list(nodes)))
         });

@@ -2,9 +2,11 @@
 
 pub use crate::artist::*;
 use fyrox::{
-    core::algebra::Vector2,
+    core::{algebra::Vector2, math::Rect},
     graph::SceneGraph,
     gui::{
+        dropdown_list::{DropdownList, DropdownListMessage},
+        message::{KeyboardModifiers, OsEvent},
         numeric::{NumericUpDown, NumericUpDownMessage},
         text::Text,
         widget::{WidgetBuilder, WidgetMessage},
@@ -20,13 +22,17 @@ pub const LEVEL: &str = "data/level.rgs";
 
 /// An editor in the current folder, which gets the level that `build` makes.
 pub fn editor_with(build: impl FnOnce(&mut Graph)) -> Editor {
+    // Tall enough for every row of the inspector.
+    editor_of_size([2000.0, 1500.0], build)
+}
+
+pub fn editor_of_size(size: [f32; 2], build: impl FnOnce(&mut Graph)) -> Editor {
     let mut scene = Scene::new();
     build(&mut scene.graph);
     save(&mut scene, LEVEL);
 
     let mut settings = Settings::default();
-    // Tall enough for every row of the inspector.
-    settings.windows.window_size = Vector2::new(2000.0, 1500.0);
+    settings.windows.window_size = size.into();
     let startup = StartupData {
         working_directory: std::env::current_dir().unwrap(),
         scenes: Vec::new(),
@@ -85,13 +91,48 @@ impl Artist {
     /// Enters a value on a row of the palette's selected species.
     pub fn enter_species(&self, label: &'static str, value: f32) {
         self.ui(move |ui| {
-            let rows = ui.find_by_name_from_root("Grass Species Settings").unwrap().0;
+            let rows = ui.find_by_name_from_root("Grass Main Settings").unwrap().0;
             let is_label =
                 &mut |it: &UiNode| it.cast::<Text>().is_some_and(|it| it.text() == label);
             let row = ui.find(rows, is_label).unwrap().1.parent();
             let number = ui.find(row, &mut |it| it.cast::<NumericUpDown<f32>>().is_some());
             ui.send(number.unwrap().0, NumericUpDownMessage::Value(value));
         });
+    }
+
+    /// Chooses the entry with this text in a list.
+    pub fn choose(&self, list: &'static str, entry: &'static str) {
+        self.ui(move |ui| {
+            let (list, node) = ui.find_by_name_from_root(list).expect(list);
+            let reads = |item: &_| {
+                ui.find(*item, &mut |it| it.cast::<Text>().is_some_and(|it| it.text() == entry))
+                    .is_some()
+            };
+            let index =
+                node.cast::<DropdownList>().unwrap().items.iter().position(reads).expect(entry);
+            ui.send(list, DropdownListMessage::Selection(Some(index)));
+        });
+    }
+
+    /// Does something while keys are held.
+    pub fn holding(&self, keys: KeyboardModifiers, act: impl FnOnce()) {
+        self.event(OsEvent::KeyboardModifiers(keys));
+        act();
+        self.event(OsEvent::KeyboardModifiers(Default::default()));
+    }
+
+    pub fn bounds_of(&self, name: &'static str) -> Rect<f32> {
+        self.ui(move |ui| ui.find_by_name_from_root(name).expect(name).1.screen_bounds())
+    }
+
+    /// Drags from one place on the screen to another.
+    pub fn drag_on_screen(&self, from: Vector2<f32>, to: Vector2<f32>) {
+        self.event(OsEvent::CursorMoved { position: from });
+        self.press();
+        [from.lerp(&to, 0.5), to]
+            .into_iter()
+            .for_each(|position| self.event(OsEvent::CursorMoved { position }));
+        self.release();
     }
 
     /// How many plants the viewport's camera would be sent.

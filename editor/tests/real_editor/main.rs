@@ -2,6 +2,7 @@
 
 mod anywhere;
 mod artist;
+mod dressing;
 mod driver;
 mod editing;
 mod every_tool;

@@ -118,7 +118,7 @@ fn shift_inverts_and_brackets_resize() {
         artist.select("Field");
         artist.click("Grass Paint");
         artist.enter("Hardness", 1f32);
-        artist.enter("Size", 2f32);
+        artist.enter("Size, m", 2f32);
         artist.hold_shift(true);
         let mut erased = Vec::new();
         for (x, key) in [

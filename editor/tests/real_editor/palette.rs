@@ -4,11 +4,7 @@ use crate::driver::*;
 use fyrox::{
     core::{algebra::Matrix4, color::Color},
     graph::SceneGraph,
-    gui::{
-        inspector::{FieldAction, Inspector, InspectorMessage, PropertyChanged},
-        window::WindowMessage,
-        UiNode,
-    },
+    gui::{inspector::Inspector, text::TextMessage, window::WindowMessage, UiNode},
     resource::model::Model,
     scene::{graph::Graph, mesh::surface::SurfaceData, Scene},
 };
@@ -45,7 +41,7 @@ pub fn save_tree() {
     save(&mut tree, "data/tall_pine.rgs");
 }
 
-fn drop_on_palette(artist: &Artist, path: &'static str) {
+pub fn drop_on_palette(artist: &Artist, path: &'static str) {
     // Picking an asset up selects it, in place of the field.
     artist.ui(|ui| {
         let is_shown =
@@ -145,17 +141,14 @@ fn renaming_keeps_the_plants_and_a_taken_name_is_refused() {
         let whole = artist.blades("Grass Field");
         for name in ["Hay", "Poppy"] {
             artist.ui(move |ui| {
-                let change = PropertyChanged {
-                    name: "name".into(),
-                    action: FieldAction::object(name.to_string()),
-                };
                 ui.post(
-                    ui.find_by_name_from_root("Grass Species Settings").unwrap().0,
-                    InspectorMessage::PropertyChanged(change),
+                    ui.find_by_name_from_root("Grass Main Name").unwrap().0,
+                    TextMessage::Text(name.into()),
                 );
             });
         }
-        assert!(artist.sees("Grass Species Hay") && artist.blades("Grass Field") == whole);
+        assert!(artist.sees("Grass Species Hay"));
+        assert!(artist.blades("Grass Field") == whole);
         assert!(artist.texts().iter().any(|text| text.contains("a name that no other")));
     });
 }
@@ -190,9 +183,9 @@ fn hide_and_solo_change_what_is_drawn_and_nothing_that_is_saved() {
         sow_meadow(artist);
         let field = artist.field("Grass Field");
         let all = artist.plants_drawn();
-        artist.click("Grass Hide Meadow grass");
+        artist.click("Grass Hide");
         let flowers = artist.plants_drawn();
-        artist.click("Grass Solo Meadow grass");
+        artist.click("Grass Solo");
         assert!(flowers > 0 && flowers < all / 2 && artist.plants_drawn() == all - flowers);
         artist.select("Terrain");
         assert!(artist.plants_drawn() == all && artist.field("Grass Field") == field);
@@ -257,6 +250,7 @@ fn a_model_picked_while_the_shape_is_curved_grows() {
     in_editor(build, |artist| {
         save_tree();
         artist.select("Field");
+        artist.click("Grass Settings Tab");
         for inspector in ["Inspector", "Grass Palette"] {
             artist.with(move |editor| {
                 let model = editor.engine.resource_manager.request::<Model>("data/tall_pine.rgs");

@@ -8,7 +8,7 @@ use fyrox::{
     scene::{camera::Camera, Scene},
     walkdir::WalkDir,
 };
-use fyrox_grass::{GrassProjection, GrowDirection, Species};
+use fyrox_grass::{FieldId, GrassProjection, GrowDirection, Species};
 use grass_lab::{median, models::*, props, testing::*, Studio, STEP};
 use std::env;
 
@@ -91,6 +91,10 @@ pub fn main() {
     }
     let species = [trees(0..20), undergrowth(studio)].concat();
     play(studio, "Two cameras", split_screen(&species));
+    let mut spaced = level(&species, 1);
+    let field = spaced.graph.find_by_name_from_root("Field").unwrap().0;
+    *FieldId::from(field).get_mut(&mut spaced.graph).unwrap().rules.spaces_species = true;
+    play(studio, "With spacing between species", spaced);
     fly(studio, &species);
     play(studio, "On a planet", planet(&species));
     let mut many = trees(0..118);

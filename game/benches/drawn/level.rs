@@ -75,7 +75,8 @@ pub fn level(species: &[Species], across: u32) -> Scene {
     for index in 0..across * across {
         let [x, z] = [index % across, index / across].map(|it| (2 * it + 1) as f32 * span - SPAN);
         let mut field = field_of(span, species.to_vec());
-        *field.seed = index;
+        // The level has all the trees that its densities give.
+        (*field.seed, *field.rules.spaces_species) = (index, false);
         add_field(&mut scene, at(x, 0.0, z), field);
     }
     props::sun(&mut scene.graph);

@@ -6,7 +6,7 @@
 use fyrox_grass_core::{
     layers::TimedLayer,
     math::Vec2,
-    paint::{pack, Line, PaintMap},
+    paint::{pack, Line, PaintMap, PaintOwner},
 };
 
 /// Lines of a name, a space and a text. A checksum would stop a fuzzer, so it is added here unless the
@@ -30,8 +30,11 @@ fn paint(bytes: &[u8]) {
     };
     let paint = PaintMap::from_lines(String::from_utf8_lossy(bytes).lines().map(line).collect());
     assert!((0.0..=1.0).contains(&paint.density(Vec2::repeat(0.5))));
-    let saved = paint.to_lines(false);
-    assert!(PaintMap::from_lines(saved.clone()).to_lines(false) == saved, "a second save differs");
+    let saved = paint.to_lines(PaintOwner::Field);
+    assert!(
+        PaintMap::from_lines(saved.clone()).to_lines(PaintOwner::Field) == saved,
+        "a second save differs"
+    );
 }
 
 fn timed_layer(mut bytes: &[u8], is_format_1: bool) {

@@ -127,14 +127,40 @@ impl Cell {
 
     /// Whether `holds` for any point inside that ranks under `rank` and is within `distance` metres.
     fn any_near(self, at: Vec2, distance: f32, rank: u64, holds: &impl Fn(&Self) -> bool) -> bool {
-        let rect = self.rect();
-        if self.rank >= rank || (at.sup(&rect.min).inf(&rect.max) - at).norm() >= distance {
-            return false;
-        }
-        let first = self.point(0);
-        (first.position() - at).norm() < distance && holds(&first)
-            || self.rank + self.stride() < rank
-                && self.children().any(|it| it.any_near(at, distance, rank, holds))
+        let last = (1 << self.level) - 1;
+        let steps = |side: f32| {
+            [0, 1].map(|axis| {
+                (((at[axis] + side) * STEPS_PER_METRE) as i32 + side.signum() as i32
+                    - self.corner[axis])
+                    .clamp(0, last)
+            })
+        };
+        let (min, max) = (steps(-distance), steps(distance));
+        // The search starts at the lowest common ancestor of its corners.
+        let level = (i32::BITS - (min[0] ^ max[0] | min[1] ^ max[1]).leading_zeros()) as u8;
+        let start = self.descendant_at([0, 1].map(|axis| self.corner[axis] + min[axis]), level);
+        let is_found = |it: &Self| (it.position() - at).norm() < distance && holds(it);
+        start.rank < rank
+            && (is_found(&start.point(0)) || start.any_later_near(at, distance, rank, &is_found))
+    }
+
+    /// The same for all its points but the first.
+    fn any_later_near(
+        self,
+        at: Vec2,
+        distance: f32,
+        rank: u64,
+        is_found: &impl Fn(&Self) -> bool,
+    ) -> bool {
+        let is_in = |turn: u64| {
+            let child = self.child(turn);
+            let rect = child.rect();
+            (at.sup(&rect.min).inf(&rect.max) - at).norm() < distance
+                && (turn > 0 && is_found(&child.point(0))
+                    || child.any_later_near(at, distance, rank, is_found))
+        };
+        let points = self.points_under(rank);
+        self.level > 0 && points > 1 && (0..points.min(4)).any(is_in)
     }
 
     /// Where a cell of level 0 has its point, in metres.
@@ -254,6 +280,13 @@ impl Lattice {
     /// Whether a point of lower rank lies within `distance` metres, inside the square or not.
     pub fn is_crowded_out(&self, point: &Cell, distance: f32) -> bool {
         self.top.any_near(point.position(), distance, point.rank, &|_| true)
+    }
+
+    /// Whether `holds` for any of the square's points within `distance` metres of `at`.
+    pub fn has_point_near(&self, at: Vec2, distance: f32, holds: impl Fn(&Cell) -> bool) -> bool {
+        self.top.any_near(at - self.shift, distance, self.threshold, &|it| {
+            self.touches(it) && holds(it)
+        })
     }
 
     /// Whether `facet` has a point under `rank`, within `distance` metres of `at`, for which

@@ -72,6 +72,11 @@ impl Rect {
     }
 
     #[inline]
+    pub fn bits(&self) -> [u32; 4] {
+        [self.min.x, self.min.y, self.max.x, self.max.y].map(f32::to_bits)
+    }
+
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: least(self.min, other.min), max: greatest(self.max, other.max) }
     }

@@ -5,6 +5,7 @@ use fyrox_grass_core::{
     math::{Vec2, Vec3},
     paint::{
         pack, unpack, BrushShape, Dabs, Footprint, Goal, Layer, LayerStroke, MapEdit, PaintMap,
+        PaintOwner,
     },
     rect::Rect,
     shapes::{SdfShape, Shape},
@@ -69,7 +70,7 @@ fn a_dab_changes_the_paint_under_it_and_no_other() {
 fn stored_paint_reads_back_the_same_and_an_edit_undoes() {
     check(vec(point(), 1..4), |dabs| {
         let mut paint = erased(&dabs);
-        let read = PaintMap::from_lines(paint.to_lines(false));
+        let read = PaintMap::from_lines(paint.to_lines(PaintOwner::Field));
         assert!(read == paint && read.problem().is_none());
         MapEdit::between(&PaintMap::default(), &paint).unwrap().swap(&mut paint);
         assert!(paint == PaintMap::default());
@@ -79,7 +80,7 @@ fn stored_paint_reads_back_the_same_and_an_edit_undoes() {
 #[test]
 fn a_damaged_line_of_paint_is_reported_and_saved_as_it_came() {
     check((point(), any::<usize>(), any::<usize>()), |(dab, line, place)| {
-        let mut lines = erased(&[dab]).to_lines(false);
+        let mut lines = erased(&[dab]).to_lines(PaintOwner::Field);
         let mut texts: Vec<_> = lines.iter_mut().filter_map(|it| it.text.as_mut()).collect();
         let line = line % texts.len();
         let place = place % texts[line].len();
@@ -87,7 +88,8 @@ fn a_damaged_line_of_paint_is_reported_and_saved_as_it_came() {
         let damaged = Some(texts[line].clone());
         let paint = PaintMap::from_lines(lines);
         assert!(
-            paint.problem().is_some() && paint.to_lines(false).iter().any(|it| it.text == damaged)
+            paint.problem().is_some()
+                && paint.to_lines(PaintOwner::Field).iter().any(|it| it.text == damaged)
         );
     });
 }

@@ -32,7 +32,8 @@ vec3 plant_color(PlantSurface surface) {
     // A petal is bright, and has as much red or blue as green.
     float value = max(max(color.r, color.g), color.b);
     float petal = smoothstep(0.85, 0.97, max(color.r, color.b) / max(color.g, 0.01)) * smoothstep(0.45, 0.6, value);
-    color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal * plantPetals.a);
+    // Pale bark is as bright, but is no thin sheet.
+    color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal * plantPetals.a * surface.leaf);
     // Bark keeps its colour.
     vec4 tint = plantTint * max(surface.leaf, smoothstep(1.0, 1.15, color.g / max(color.r, 0.01)));
     color = color * (1.0 - tint.a) + tint.rgb * (1.6 * dot(color, vec3(0.3, 0.55, 0.15)));

@@ -17,7 +17,7 @@ use crate::{
     ground::track_ground,
     interaction::Cut,
     paint::{PaintState, PlantEdits},
-    scatter::{AreaChanges, AreaContext, InstanceSet, Orientation},
+    scatter::{Altimeter, AreaChanges, AreaContext, InstanceSet, Orientation},
     settings::{PlantId, SiteSettings},
     state::Cuts,
     timing::{Stage, Stopwatch},
@@ -137,12 +137,19 @@ impl Facet {
         if ctx.events.is_game() {
             keep_pre_sculpt_factors(&mut self.site, &self.populations, &dirty);
         }
+        dirty.iter_mut().for_each(|it| *it = it.padded(self.site.biomes.ground_reach()));
         if is_edited {
             dirty.extend(self.sync_site(field));
         }
-        let areas = self.sync_areas(field, ctx);
+        // In a game, plants ride on a surface whatever its altitude.
+        let is_placed_anew = (self.was_at != to_world || has_risen)
+            && !(field.surface.is_some() && ctx.events.is_game());
+        let mut areas = self.sync_areas(field, ctx);
         dirty.extend(&areas.dirty);
         self.site.edges.invalidate_in(&dirty);
+        if is_edited || is_placed_anew {
+            dirty.extend(self.sync_biomes(field.settings));
+        }
         problems.extend(self.site.areas.problems.iter().cloned());
         self.updates = self.updates.wrapping_add(1);
         let has_turn = self.updates.wrapping_add(field.node.index()).is_multiple_of(TURN_UPDATES);
@@ -155,7 +162,7 @@ impl Facet {
             || !dirty.is_empty()
             || std::mem::replace(&mut self.removals, removals) != removals
             || self.site.now() >= self.closes_at;
-        self.site.cleared = areas.cleared;
+        self.site.cleared = std::mem::take(&mut areas.cleared);
         if has_turn {
             self.site.instance_sets.iter_mut().for_each(|it| it.age(TURN_UPDATES));
         }
@@ -163,10 +170,7 @@ impl Facet {
             if is_edited {
                 self.sync_species(field, ctx.stopwatch);
             }
-            // In a game, plants ride on a surface whatever its altitude.
-            let is_placed_anew = (self.was_at != to_world || has_risen)
-                && !(field.surface.is_some() && ctx.events.is_game());
-            self.sync_populations(field, &dirty, [is_edited, is_placed_anew, areas.has_new_rows]);
+            self.sync_populations(field, &dirty, &areas, [is_edited, is_placed_anew]);
         }
         problems.extend(self.paint_problems.iter().cloned());
     }
@@ -175,15 +179,22 @@ impl Facet {
         &mut self,
         field: &FacetInputs,
         dirty: &[Rect],
-        [is_edited, is_placed_anew, has_new_rows]: [bool; 3],
+        areas: &AreaChanges,
+        [is_edited, is_placed_anew]: [bool; 2],
     ) {
+        let has_new_rows = areas.has_new_rows;
         for population in &mut self.populations {
             population.regrowth =
                 self.site.cuts.regrowth(population.id, &population.species.cutting);
-            if is_placed_anew && population.species.rules.limits_altitude() {
+            if is_placed_anew && population.scatter.habitat.reads_altitude() {
                 population.rescatter(&self.site);
             }
             population.invalidate_in(dirty);
+            if let Some(instances) =
+                population.instances(&self.site).filter(|_| areas.clears_crowns)
+            {
+                population.dirty.extend(areas.dirty.iter().map(|it| it.padded(instances.reach)));
+            }
         }
         let has_moved = |instances: &InstanceSet| {
             self.populations
@@ -230,7 +241,7 @@ impl Facet {
         let mut edits = settings.plants.clone();
         self.renamed.iter().for_each(|(old, new)| edits.rename(*old, *new));
         let has_new_rows = has_new_rows || is_relinked && !self.site.areas.links.is_empty();
-        sync_instance_sets(&mut self.site, &mut self.populations, &edits, has_new_rows);
+        sync_instance_sets(&mut self.site, &mut self.populations, settings, &edits, has_new_rows);
     }
 
     fn link_rows(&mut self, settings: &FieldSettings, has_bushes: bool) {
@@ -292,16 +303,28 @@ impl Facet {
             .species
             .iter()
             .for_each(|it| (it.id(), it.name.as_str(), it.is_model()).hash(&mut state));
-        self.signature =
-            hash64(&(state.finish(), self.surface_revision, site.settings.span.to_bits()));
+        self.signature = hash64(&(
+            state.finish(),
+            self.surface_revision,
+            [site.settings.span, site.settings.biome_blend].map(f32::to_bits),
+        ));
         dirty
+    }
+
+    fn sync_biomes(&mut self, settings: &FieldSettings) -> Vec<Rect> {
+        let altimeter = match self.site.orientation.is_some_and(|it| it.is_radial()) {
+            true => Altimeter::Radial,
+            false => Altimeter::Level(self.site.to_altitude().to_homogeneous().row(1).transpose()),
+        };
+        self.site.biomes.sync(&settings.site, &settings.species_paint, self.id, altimeter)
     }
 
     fn sync_areas(&mut self, field: &FacetInputs, ctx: &FieldContext) -> AreaChanges {
         let (square, had_taller) = (self.site.square(), self.site.areas.has_taller);
         let mut changes = self.site.areas.sync(&AreaContext {
             areas: ctx.areas,
-            node: field.node,
+            accepts: &|it| it.fields.is_empty() || it.fields.contains(&field.node),
+            biome_blend: field.settings.site.biome_blend,
             species: &field.settings.species,
             to_world: self.site.to_world,
             square,

@@ -1,7 +1,12 @@
 //! Keeps a site's instance sets in step with the species that have models.
 
-use super::{population::Population, site::Site};
-use crate::{paint::PlantEdits, scatter::InstanceSet, settings::PlantId, state::Cuts};
+use super::{population::Population, site::Site, FieldSettings};
+use crate::{
+    paint::PlantEdits,
+    scatter::{InstanceSet, Neighbours},
+    settings::{NamedSpecies, PlantId},
+    state::Cuts,
+};
 use fyrox_grass_core::rect::Rect;
 
 /// The clearing of a plant that was removed shrinks away in this many steps, of this many seconds each.
@@ -12,31 +17,23 @@ const CLOSING_STEP: f64 = 7.5;
 pub(super) fn sync_instance_sets(
     site: &mut Site,
     populations: &mut [Population],
+    settings: &FieldSettings,
     edits: &PlantEdits,
     has_new_rows: bool,
 ) {
     let mut earlier = std::mem::take(&mut site.instance_sets);
-    // Species of a lower shading rank than this have had their shade changed.
-    let mut reshaded = 0f32;
-    let mut note = |instances: &InstanceSet| {
-        reshaded =
-            reshaded.max(instances.shading_rank() * f32::from(instances.clearing_reach() > 0.0));
-    };
-    for population in populations.iter_mut() {
+    let mut sets = Vec::new();
+    for (population, named) in populations.iter_mut().zip(&settings.named_species) {
         let Some(model) = population.model.clone() else { continue };
         let mut instances = InstanceSet::new(&population.species, &population.scatter, model);
         let mut is_new = true;
         match earlier.iter().position(|it| it.id == instances.id).map(|at| earlier.swap_remove(at))
         {
             Some(old) if old.grows_as(&instances) => (instances, is_new) = (old, false),
-            Some(old) => {
-                note(&old);
-                instances.inherit(old);
-            }
+            Some(old) => instances.inherit(old),
             None => (),
         }
-        let (stretch, reach) =
-            (population.maps(site).greatest_height(), instances.clearing_reach());
+        let stretch = population.maps(site).greatest_height();
         let changed = instances.sync(
             population.paint.clone(),
             stretch,
@@ -45,21 +42,57 @@ pub(super) fn sync_instance_sets(
             has_new_rows || is_new,
         );
         population.dirty.extend(if is_new { vec![Rect::EVERYWHERE] } else { changed });
-        if is_new || instances.clearing_reach() < reach {
-            note(&instances);
-        }
-        site.instance_sets.push(instances);
+        sets.push((instances, named));
     }
-    earlier.iter().for_each(note);
-    site.instance_sets.sort_by(|a, b| b.shading_rank().total_cmp(&a.shading_rank()));
-    for population in populations {
-        let rank = population.species.shading_rank();
-        let shade = InstanceSet::shading(&site.instance_sets, rank).len();
-        if rank < reshaded || std::mem::replace(&mut population.shading_sets, shade) != shade {
-            population.shading_sets = shade;
+    site.instance_sets = in_order(sets, *settings.site.rules.spaces_species);
+    let (sets, is_spaced) = (&mut site.instance_sets, *settings.site.rules.spaces_species);
+    for (population, named) in populations.iter_mut().zip(&settings.named_species) {
+        let neighbours = Neighbours::new(&population.species, named, sets, is_spaced);
+        if neighbours.key != population.neighbours.key {
             population.dirty.push(Rect::EVERYWHERE);
         }
+        if let Some(own) = sets.iter_mut().find(|it| it.id == population.id) {
+            own.neighbours = neighbours.clone();
+        }
+        population.neighbours = neighbours;
     }
+    for (at, set) in sets.iter_mut().enumerate() {
+        set.set_crown_margin(
+            populations.iter().filter_map(|it| it.neighbours.reach_beyond(at)).fold(0.0, f32::max),
+        );
+    }
+}
+
+/// A topological sort: each comes after the species that it names, and if it can, after those that shade it.
+/// Later ones give way in spacing, so there the widest go first. Many small plants would leave them no room.
+fn in_order(mut left: Vec<(InstanceSet, &NamedSpecies)>, is_spaced: bool) -> Vec<InstanceSet> {
+    let spacing = |it: &InstanceSet| f32::from(is_spaced) * it.scatter().spacing;
+    left.sort_by(|(a, _), (b, _)| {
+        spacing(b)
+            .total_cmp(&spacing(a))
+            .then(b.shading_rank().total_cmp(&a.shading_rank()))
+            .then(a.id.cmp(&b.id))
+    });
+    let mut sorted = Vec::new();
+    while !left.is_empty() {
+        let names_none = |(_, named): &(_, &NamedSpecies)| {
+            !named
+                .under
+                .iter()
+                .flatten()
+                .chain(&named.avoid)
+                .any(|id| left.iter().any(|it| it.0.id == *id))
+        };
+        let is_shaded = |own: &InstanceSet| {
+            left.iter().any(|it| it.0.has_clearings() && it.0.shading_rank() > own.shading_rank())
+        };
+        let next = left
+            .iter()
+            .position(|it| names_none(it) && !is_shaded(&it.0))
+            .or_else(|| left.iter().position(names_none));
+        sorted.push(left.remove(next.unwrap_or(0)).0);
+    }
+    sorted
 }
 
 /// Shrinks the clearings of an instance set's removed plants. Returns where shorter species have changed.
@@ -81,20 +114,45 @@ fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
     instances.set_felled(felled)
 }
 
-/// Marks shorter species dirty under changed crowns. Call once all dirty rectangles are known.
+/// Species mostly pass on the same rectangles.
+fn add_padded(dirty: &mut Vec<Rect>, changed: &[Rect], margin: f32) {
+    dirty.extend(changed.iter().map(|it| it.padded(margin)));
+    dirty.sort_unstable_by_key(Rect::bits);
+    dirty.dedup_by_key(|it| it.bits());
+}
+
+/// Marks the species dirty that depend on changed plants. Call once all dirty rectangles are known.
 pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
-    for instances in &mut site.instance_sets {
-        let Some(own) = populations.iter_mut().find(|it| it.id == instances.id) else { continue };
-        own.dirty.iter_mut().for_each(|it| *it = it.padded(instances.footing_reach()));
-        instances.invalidate_in(&own.dirty);
-        let reach = instances.clearing_reach();
-        let mut shaded: Vec<_> =
-            own.dirty.iter().filter(|_| reach > 0.0).map(|it| it.padded(reach)).collect();
-        shaded.extend(close_clearings(instances, &site.cuts));
-        for shorter in
-            populations.iter_mut().filter(|it| it.species.shading_rank() < instances.shading_rank())
+    // Spacing depends on no other spacing, so what it changes is kept apart until that has been passed on.
+    let mut crowded = vec![Vec::new(); populations.len()];
+    for (at, instances) in site.instance_sets.iter_mut().enumerate() {
+        let Some(own) = populations.iter().position(|it| it.id == instances.id) else { continue };
+        let dirty = &mut populations[own].dirty;
+        dirty.iter_mut().for_each(|it| *it = it.padded(instances.footing_reach()));
+        let unspaced = dirty.len();
+        dirty.append(&mut crowded[own]);
+        // A Clearing is up to twice as wide as its crown.
+        let lost = 2.0 * std::mem::take(&mut instances.lost_reach);
+        let changed: Vec<_> = dirty.iter().map(|it| it.padded(lost)).collect();
+        instances.invalidate_in(&changed);
+        let closed = close_clearings(instances, &site.cuts);
+        if changed.is_empty() && closed.is_empty() {
+            continue;
+        }
+        for (Population { neighbours, dirty, .. }, crowded) in
+            populations.iter_mut().zip(&mut crowded)
         {
-            shorter.dirty.extend(&shaded);
+            if neighbours.is_shaded_by(at) {
+                dirty.extend(&closed);
+                add_padded(dirty, &changed, instances.clearing_reach());
+            }
+            if neighbours.reach_beyond(at).is_some() {
+                add_padded(dirty, &changed, instances.crown_reach());
+            }
+            if neighbours.spaced.iter().any(|it| it.0 == at) {
+                let widest = neighbours.spaced.iter().map(|it| it.1).fold(0.0, f32::max);
+                add_padded(crowded, &changed[..unspaced], widest);
+            }
         }
     }
 }

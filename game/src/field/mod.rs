@@ -1,6 +1,7 @@
 //! A running field. It has one facet if it projects downward, and several if it covers a surface.
 
 mod clippings;
+mod counting;
 mod cut_coverage;
 mod cutting;
 mod deferred;
@@ -25,6 +26,7 @@ mod surface;
 mod trampling;
 mod view;
 
+pub use counting::PlantCount;
 pub use cutting::Harvest;
 pub(crate) use deferred::NOT_LOADED;
 pub use plants::{ModelPlant, PlantFilter};
@@ -44,7 +46,9 @@ use crate::{
     model::{LoadedModel, ModelCache},
     paint::{PaintHistory, PaintState, PlantEdits, SpeciesPaint, SurfaceLayers},
     scatter::{AreaKey, SceneArea},
-    settings::{FieldId, MaskSource, Mount, PlantId, SiteSettings, Species, SpeciesId},
+    settings::{
+        FieldId, MaskSource, Mount, NamedSpecies, PlantId, SiteSettings, Species, SpeciesId,
+    },
     state::{Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
@@ -71,6 +75,8 @@ pub(crate) struct FieldSettings {
     pub site: SiteSettings,
     /// No two have the same id.
     pub species: Vec<Species>,
+    /// One for each species.
+    pub named_species: Vec<NamedSpecies>,
     /// The exact count of the first species, where the field gives one.
     pub first_count: Option<u32>,
     pub cover: PaintMap,

@@ -194,8 +194,9 @@ impl Plants<'_> {
             let [start, end] = [piece, piece + 1.0].map(|it| from.lerp(&to, it / pieces));
             let rect = Rect::spanning(start.xz(), end.xz()).padded(reach);
             let is_low = || {
-                site.ground
-                    .heights_in(rect)
+                self.population
+                    .scatter
+                    .root_heights(&self.population.maps(site), rect)
                     .is_some_and(|it| start.y.min(end.y) < it.max + self.instances.tallest)
             };
             if piece.min(pieces - piece) * length / pieces < MAX_LINE_LENGTH

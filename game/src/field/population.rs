@@ -10,7 +10,7 @@ use crate::{
     engine::RectExt,
     ground::Mask,
     model::LoadedModel,
-    scatter::{InstanceSet, Plant, SamplePoint, Scatter, SiteMaps},
+    scatter::{InstanceSet, Membership, Neighbours, Plant, SamplePoint, Scatter, SiteMaps},
     settings::{GrowDirection, MinMax, PlantCollider, PlantId, SiteSettings, Species, SpeciesId},
 };
 use fyrox_grass_core::{
@@ -55,8 +55,7 @@ pub(super) struct Population {
     pub species: Species,
     /// `None` for blades, and while a model is loading or unusable.
     pub model: Option<Arc<LoadedModel>>,
-    /// How many of the site's instance sets may shade it.
-    pub shading_sets: usize,
+    pub neighbours: Neighbours,
     pub scatter: Scatter,
     pub spring: Spring,
     pub regrowth: Regrowth,
@@ -140,7 +139,7 @@ impl Population {
             carried: Vec::new(),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             model: None,
-            shading_sets: 0,
+            neighbours: Neighbours::default(),
         }
     }
 
@@ -198,22 +197,26 @@ impl Population {
 
     /// Marks `areas` dirty, padded by the habitat's reach.
     pub fn invalidate_in(&mut self, areas: &[Rect]) {
-        let influence = self.scatter.habitat.reach();
+        let influence = self.scatter.habitat.reach().max(self.scatter.habitat.landform.reach());
         self.dirty.extend(areas.iter().map(|rect| rect.padded(influence)));
     }
 
     pub fn maps<'a>(&'a self, site: &'a Site) -> SiteMaps<'a> {
         let own = self.paint.as_ref();
-        let shade = InstanceSet::shading(&site.instance_sets, self.species.shading_rank());
+
         SiteMaps {
             species: self.id,
             areas: &site.areas,
+            biomes: &site.biomes,
+            membership: Membership::of(&self.species),
             cover: &site.cover,
             own,
             ground: &site.ground,
             edges: &site.edges,
             pre_sculpt_factors: &site.cuts.plants.pre_sculpt_factors,
-            shade,
+            sets: &site.instance_sets,
+            neighbours: &self.neighbours,
+            is_spaced: true,
         }
     }
 

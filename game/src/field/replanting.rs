@@ -3,7 +3,7 @@
 use super::{population::Population, site::Site, FieldSettings};
 use crate::{
     paint::{PaintState, PlantEdits},
-    scatter::SamplePoint,
+    scatter::{SamplePoint, SiteMaps},
     settings::{PlantId, SpeciesId},
     state::TileMask,
 };
@@ -162,20 +162,27 @@ pub(super) fn keep_pre_sculpt_factors(
         let (scatter, maps) = (&population.scatter, population.maps(site));
         let lattice = &scatter.lattice;
         for rect in changed {
-            lattice.visit_rect(*rect, &(0..lattice.threshold), &mut |point| {
-                let at = lattice.position(&point);
-                let shares = [&before, &site.ground].map(|it| {
-                    scatter.by_shape(&maps, &SamplePoint::new(&it.near(Rect::at(at)), at))
-                });
-                if let [Some(then), Some(now)] = shares {
-                    if then != now {
-                        pre_sculpt_factors.push((
-                            PlantId::scattered(population.id, scatter.facet(), point.corner),
-                            then,
-                        ));
+            lattice.visit_rect(
+                rect.padded(scatter.habitat.landform.reach()),
+                &(0..lattice.threshold),
+                &mut |point| {
+                    let at = lattice.position(&point);
+                    let shares = [&before, &site.ground].map(|ground| {
+                        scatter.by_shape(
+                            &SiteMaps { ground, ..maps },
+                            &SamplePoint::new(&ground.near(Rect::at(at)), at),
+                        )
+                    });
+                    if let [Some(then), Some(now)] = shares {
+                        if then != now {
+                            pre_sculpt_factors.push((
+                                PlantId::scattered(population.id, scatter.facet(), point.corner),
+                                then,
+                            ));
+                        }
                     }
-                }
-            });
+                },
+            );
         }
     }
     for (plant, share) in pre_sculpt_factors {

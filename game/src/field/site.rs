@@ -5,7 +5,7 @@ use crate::{
     engine::Aabb,
     ground::Ground,
     interaction::NearbyActors,
-    scatter::{AreaMap, InstanceSet, Orientation},
+    scatter::{AreaMap, BiomeMap, InstanceSet, Orientation},
     settings::{MinMax, SiteSettings},
     state::Cuts,
 };
@@ -28,10 +28,11 @@ pub(super) struct Site {
     /// A planet's least and greatest ground radius.
     pub radii: Option<MinMax>,
     pub areas: AreaMap,
+    pub biomes: BiomeMap,
     /// Where an area that clears plants has appeared in this update.
     pub cleared: Vec<Rect>,
     pub edges: EdgeCache,
-    /// One per model species, from the highest shading rank.
+    /// One per model species. Each depends only on earlier ones.
     pub instance_sets: Vec<InstanceSet>,
     pub trails: Trails,
     /// Trails are stamped as deep as those of the species that lies flattest.
@@ -78,5 +79,6 @@ impl Site {
             + self.cover.bytes()
             + self.edges.bytes()
             + self.areas.bytes()
+            + self.biomes.bytes()
     }
 }

@@ -97,7 +97,7 @@ impl SpeciesView<'_> {
         if is_bare {
             None
         } else {
-            self.maps.ground.heights_in(rect)
+            self.scatter.root_heights(&self.maps, rect)
         }
     }
     /// Upper bound on blade height, in metres.

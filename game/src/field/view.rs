@@ -117,7 +117,7 @@ impl FieldView<'_> {
             .map_or(0, |it| it.profiles.len() as u32)
     }
 
-    /// One of its species as a tool should show it: with the density and the spacing that suit its model,
+    /// One of its species as a tool should show it: with the height, the density and the spacing that suit its model,
     /// unless those have been set, and with [maps](Species::material_maps) for each of the model's materials.
     pub fn completed(&self, species: &Species) -> Species {
         let model = self.0.model_of(species.id()).filter(|it| Some(it.1) == species.model.as_ref());
@@ -227,7 +227,7 @@ impl FieldView<'_> {
         &self.0.facets[0].site
     }
 
-    fn populations(&self) -> impl Iterator<Item = (&Site, &Population)> {
+    pub(super) fn populations(&self) -> impl Iterator<Item = (&Site, &Population)> {
         self.0.facets.iter().flat_map(|facet| facet.populations.iter().map(|it| (&facet.site, it)))
     }
 

@@ -144,7 +144,7 @@ impl Ground {
     }
 
     #[inline]
-    fn floor_near(&self, rect: Rect) -> GroundRegion<'_> {
+    pub fn floor_near(&self, rect: Rect) -> GroundRegion<'_> {
         let parts = self.parts.as_ref().map(|all| {
             let mut parts = SmallVec::<[&GroundPart; 4]>::new();
             all.visit(rect, |part| parts.push(part));

@@ -130,10 +130,11 @@ impl LoadedModel {
         true
     }
 
-    /// A species with the density and the spacing that it grows at, and with maps for each of its materials.
+    /// A species with the height, the density and the spacing that it grows at, and with maps for each of its materials.
     pub fn completed(&self, species: &Species) -> Species {
         let mut it = species.clone();
         self.suit(&mut it);
+        *it.height = self.heights_of(species);
         let given =
             |name: &String| it.material_maps.iter().rfind(|it| it.name.trim() == name).cloned();
         let own =
@@ -241,14 +242,7 @@ impl Species {
         if *new.mesh.habit != PlantHabit::Prop {
             *new.mesh.habit = PlantHabit::ByHeight;
         }
-        let read = || {
-            let options = ReadOptions::of(&new);
-            let file = ModelFile::of(&model, &options.material_maps)?.ok_or("is still loading")?;
-            SlicedTask::run(LoadedModel::read(file, project_path(&model), options))
-        };
-        let loaded = read().map_err(|cause| {
-            GrassError::new(format!("The model{} {cause}.", quoted_path(&model)))
-        })?;
+        let (loaded, _) = new.read_model()?;
         let (heights, variants) = (loaded.own_heights(), loaded.profiles.len());
         *new.mesh.weights = vec![1.0; if variants > 1 { variants } else { 0 }];
         *new.height = MinMax::new(rounded(heights.min), rounded(heights.max));
@@ -258,5 +252,20 @@ impl Species {
         loaded.suit(&mut new);
         *self = new;
         Ok(())
+    }
+
+    /// Reads its model at once, however long that takes.
+    pub(crate) fn read_model(&self) -> Result<(LoadedModel, &ModelResource), GrassError> {
+        let model =
+            self.model.as_ref().ok_or_else(|| GrassError::new("The species has no model."))?;
+        let read = || {
+            let options = ReadOptions::of(self);
+            let file = ModelFile::of(model, &options.material_maps)?.ok_or("is still loading")?;
+            SlicedTask::run(LoadedModel::read(file, project_path(model), options))
+        };
+        let loaded = read().map_err(|cause| {
+            GrassError::new(format!("The model{} {cause}.", quoted_path(model)))
+        })?;
+        Ok((loaded, model))
     }
 }

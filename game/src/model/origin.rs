@@ -26,6 +26,13 @@ pub(crate) struct SharedSurface {
 }
 
 impl SharedSurface {
+    /// Whether a surface, whole or trimmed, has this variant's triangles.
+    pub fn is_in(&self, surface: &SurfaceResource) -> bool {
+        let has_first = |it: &SurfaceData| {
+            it.geometry_buffer.iter().any(|it| Some(&it.0) == self.triangles.first())
+        };
+        surface.state().data_ref().is_some_and(has_first)
+    }
     /// The surface with only this variant's triangles.
     pub fn trimmed(&self, whole: &SurfaceData) -> SurfaceResource {
         let trim = || {

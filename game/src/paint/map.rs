@@ -4,7 +4,7 @@ use crate::engine::{read_lines, write_lines};
 use fyrox::core::{reflect::prelude::*, visitor::prelude::*};
 use fyrox_grass_core::{
     math::Vec2,
-    paint::{Layer, PaintMap},
+    paint::{Layer, PaintMap, PaintOwner},
 };
 
 /// The painted density, height and tint of a field or a 2D strip. Change it with a [`Stroke`](crate::Stroke).
@@ -52,7 +52,7 @@ impl Visit for Paint {
             self.map = PaintMap::from_lines(read_lines(&region));
             return Ok(());
         }
-        write_lines(self.map.to_lines(false), &mut region)
+        write_lines(self.map.to_lines(PaintOwner::Field), &mut region)
     }
 }
 

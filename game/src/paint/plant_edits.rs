@@ -95,7 +95,7 @@ impl PlantEdits {
         let salt = if self.deletions > 0 { mix(self.deletions.into()) } else { 0 };
         let mut id = PlantId::placed(species, u64::from(bits[0]) << 31 ^ u64::from(bits[1]) ^ salt);
         while self.has(id) {
-            id = PlantId::placed(species, id.number.wrapping_add(1));
+            id = PlantId::placed(species, mix(id.number.wrapping_add(self.edits.len() as u64)));
         }
         self.adjust(id, placement).map(|()| id)
     }
@@ -119,6 +119,11 @@ impl PlantEdits {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.strays.is_empty()
+    }
+
+    /// The plants that were placed or moved.
+    pub fn placed(&self) -> impl Iterator<Item = PlantId> + '_ {
+        self.edits.iter().filter(|it| it.1.is_some()).map(|it| *it.0)
     }
 
     /// How many plants of a species were placed, moved or deleted.

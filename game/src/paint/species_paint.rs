@@ -6,13 +6,14 @@ use crate::{
     settings::SpeciesId,
 };
 use fyrox::core::{reflect::prelude::*, visitor::prelude::*};
-use fyrox_grass_core::paint::{Layer, Line, PaintMap};
+use fyrox_grass_core::paint::{Layer, Line, PaintMap, PaintOwner};
 use std::{collections::BTreeMap, fmt, sync::LazyLock};
 
 static UNPAINTED: LazyLock<Paint> = LazyLock::new(Paint::default);
 
-/// What has been painted on single species of a field, by their ids. It multiplies the field's own
-/// paint. Paint of a species that the field no longer has is kept, in case that comes back.
+/// What has been painted on single species of a field, by their ids, and where its biome layers are painted. A
+/// species' paint multiplies the field's own. Paint of one that the field no longer has is kept, in case that
+/// comes back.
 #[derive(Clone, Default, Reflect)]
 #[reflect(hide_all)]
 pub struct SpeciesPaint {
@@ -21,7 +22,7 @@ pub struct SpeciesPaint {
     strays: Vec<Line>,
     /// These get their empty lines even while unpainted, so that git merges two people's first
     /// strokes.
-    listed: Vec<SpeciesId>,
+    listed: BTreeMap<SpeciesId, PaintOwner>,
 }
 
 impl SpeciesPaint {
@@ -49,8 +50,8 @@ impl SpeciesPaint {
         self.ids().filter(|id| self.get(*id).map.has(Layer::Exempt))
     }
 
-    pub(crate) fn list_when_saved(&mut self, species: Vec<SpeciesId>) {
-        self.listed = species;
+    pub(crate) fn list_when_saved(&mut self, maps: impl Iterator<Item = (SpeciesId, PaintOwner)>) {
+        self.listed = maps.collect();
     }
 
     pub(crate) fn problem(&self) -> Option<String> {
@@ -66,11 +67,12 @@ impl SpeciesPaint {
     }
 
     fn to_lines(&self) -> Vec<Line> {
-        let mut ids: Vec<_> = self.painted().map(|(id, _)| id).chain(&self.listed).collect();
+        let mut ids: Vec<_> = self.painted().map(|(id, _)| id).chain(self.listed.keys()).collect();
         ids.sort();
         ids.dedup();
         let lines_of = |id: &SpeciesId| {
-            let (lines, id) = (self.get(*id).map.to_lines(true).into_iter(), id.0);
+            let owner = self.listed.get(id).copied().unwrap_or(PaintOwner::Species);
+            let (lines, id) = (self.get(*id).map.to_lines(owner).into_iter(), id.0);
             lines.map(move |line| Line { name: format!("{id:08x}_{}", line.name), ..line })
         };
         ids.into_iter().flat_map(lines_of).chain(self.strays.iter().cloned()).collect()
@@ -90,7 +92,7 @@ impl SpeciesPaint {
         }
         let read = |(id, lines)| (SpeciesId(id), Paint { map: PaintMap::from_lines(lines) });
         let maps: BTreeMap<_, _> = grouped.into_iter().map(read).collect();
-        Self { listed: maps.keys().copied().collect(), maps, strays }
+        Self { listed: maps.keys().map(|id| (*id, PaintOwner::Species)).collect(), maps, strays }
     }
 }
 

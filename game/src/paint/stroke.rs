@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::Aabb,
     error::GrassError,
-    settings::{SiteSettings, SpeciesId},
+    settings::{BiomeId, BiomeLayer, SiteSettings, SpeciesId},
 };
 use fyrox_grass_core::{
     math::{Vec2, Vec3},
@@ -41,6 +41,8 @@ pub struct Stroke {
     cover: PaintMap,
     passes: Vec<(MapId, LayerStroke)>,
     dabs: Dabs,
+    /// Whether it enlarges the canvas where it passes the edge.
+    grows: bool,
 }
 
 const FULL: Goal = Goal::Texel([255, 0, 0, 0]);
@@ -55,7 +57,14 @@ impl Stroke {
         before.cover.map.check_editable()?;
         let exempt: Vec<_> = before.species.exempt().collect();
         let cover = before.cover.map.clone();
-        let mut stroke = Self { brush, before, cover, passes: Vec::new(), dabs: Dabs::default() };
+        let mut stroke = Self {
+            brush,
+            before,
+            cover,
+            passes: Vec::new(),
+            dabs: Dabs::default(),
+            grows: brush.adds_plants(),
+        };
         stroke.add_brush_passes(None);
         if brush.layers() == [Layer::Density] && !brush.adds_plants() {
             exempt.into_iter().for_each(|id| stroke.add_pass(Some(id), Layer::Exempt, NOTHING));
@@ -89,6 +98,27 @@ impl Stroke {
         Ok(self)
     }
 
+    /// Makes a new stroke paint one biome of a field that has these `layers`, in place of the others. If the brush
+    /// erases, it takes all biomes' paint away. Fails for paint that cannot be read.
+    pub fn of_biome(mut self, biome: BiomeId, layers: &[BiomeLayer]) -> Result<Self, GrassError> {
+        self.passes.clear();
+        let keeps_trees = |id: BiomeId| layers.iter().any(|it| it.id() == id && it.keeps_trees);
+        let adds = self.brush.adds_plants();
+        for id in layers.iter().map(BiomeLayer::id).chain([BiomeId::BASE]) {
+            // The trees that stay are those of the biomes under it.
+            if keeps_trees(id) || !keeps_trees(biome) {
+                self.before.species.get(id.paint_id()).map.check_editable()?;
+                self.add_pass(
+                    Some(id.paint_id()),
+                    Layer::Biome,
+                    if adds && id == biome { FULL } else { NOTHING },
+                );
+            }
+        }
+        self.grows = false;
+        Ok(self)
+    }
+
     /// Makes a new stroke stamp a picture along its path. The brush's hardness is then not used.
     pub fn with_tip(mut self, tip: BrushTip) -> Self {
         self.dabs.tip = Some(tip.0);
@@ -110,7 +140,7 @@ impl Stroke {
                 SiteSettings::MAX_SPAN
             )));
         }
-        if self.brush.adds_plants() {
+        if self.grows {
             make_room(script, point.abs().add_scalar(self.brush.size / 2.0), &mut self.cover)?;
         }
         let (brush, square) = (self.brush, script.paintable_rect());
@@ -130,8 +160,9 @@ impl Stroke {
         faces_in: impl Fn(&Aabb) -> Vec<FacetFaces>,
     ) -> Result<(), GrassError> {
         let (brush, square) = (self.brush.shape(), Rect::centred(SiteSettings::MAX_SPAN));
+        let radius = self.passes.iter().map(|it| brush.radius_on(it.1.layer)).fold(0.0, f32::max);
         for dab in self.dabs.advance(point, normal, brush.size) {
-            for faces in faces_in(&Aabb::from_points(&dab.bounds(brush.radius_on(Layer::Tint)))) {
+            for faces in faces_in(&Aabb::from_points(&dab.bounds(radius))) {
                 self.press(script, square, |layer| {
                     Footprint::on_faces(&dab, &brush, layer, &faces)
                 })?;
@@ -157,15 +188,18 @@ impl Stroke {
         footprint: impl Fn(Layer) -> Footprint,
     ) -> Result<(), GrassError> {
         // Layers of one resolution share a footprint.
-        let mut footprints = [None, None];
+        let mut footprints = [None, None, None];
         for (map, pass) in &mut self.passes {
             let before =
                 [map.map_or(&self.cover, |id| &self.before.species.get(id).map), &self.cover];
             if pass.is_idle(before) {
                 continue;
             }
-            let shared =
-                &mut footprints[usize::from(matches!(pass.layer, Layer::Height | Layer::Tint))];
+            let shared = &mut footprints[match pass.layer {
+                Layer::Biome => 2,
+                Layer::Height | Layer::Tint => 1,
+                _ => 0,
+            }];
             let footprint = shared.get_or_insert_with(|| footprint(pass.layer));
             if footprint.weights.iter().all(|it| *it == 0) {
                 continue;

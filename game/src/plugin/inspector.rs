@@ -3,13 +3,13 @@
 use crate::{
     paint::{Paint, PlantEdits, SpeciesPaint, SurfaceLayers},
     settings::{
-        AreaEffect, AreaPoint, AreaRow, AreaShape, CellularWind, FoliageLayout, FoliageSpring,
-        FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail,
-        GrassGrowth, GrassMask, GrassMesh, GrassPlacement, GrassProjection, GrassResponse,
-        GrassRules, GrassSquish, GrassTrails, GrowDirection, MaskChannel, MaskSource, MaterialMaps,
-        MinMax, ModelUp, PlantCollider, PlantHabit, PlantShape, RippleSide, RippleWave, RowLayout,
-        SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind,
-        WindZone, WindZoneKind,
+        AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, BiomeLayers, CellularWind,
+        FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors, GrassCommunity,
+        GrassCutting, GrassDetail, GrassGrowth, GrassHabitat, GrassMask, GrassMesh, GrassPlacement,
+        GrassProjection, GrassResponse, GrassRules, GrassSquish, GrassTrails, GrowDirection,
+        MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider, PlantHabit,
+        PlantShape, RippleSide, RippleWave, RowLayout, SpeciesList, SpeciesRules, SquishMode,
+        TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
     },
 };
 use fyrox::core::{algebra::Vector2, reflect::Reflect};
@@ -47,6 +47,8 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<GrassRules>::new());
     editors.insert(Group::<SpeciesRules>::new());
     editors.insert(Group::<GrassCommunity>::new());
+    editors.insert(Group::<GrassHabitat>::new());
+    editors.insert(Group::<AreaVerge>::new());
     editors.insert(Group::<GrassDetail>::new());
     editors.insert(Group::<CellularWind>::new());
     editors.insert(Group::<TextureWind>::new());
@@ -89,6 +91,8 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Inheritable::<SurfaceLayers>::new());
     editors.insert(Summary::<SpeciesList>(PhantomData));
     editors.insert(Inheritable::<SpeciesList>::new());
+    editors.insert(Summary::<BiomeLayers>(PhantomData));
+    editors.insert(Inheritable::<BiomeLayers>::new());
 }
 
 /// Both ends on one row. The engine's range editor ignores limits, and refuses equal ends.

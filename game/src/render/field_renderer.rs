@@ -190,9 +190,10 @@ impl FieldRenderer {
                 stats.camera.draw_calls += 1;
             }
             if let Some(blades) = &mut own.blades {
-                let pass_view = PassView::new(&view, state.view, to_clip);
+                let (pass_view, before) = (PassView::new(&view, state.view, to_clip), stats.camera);
                 let pass = SpeciesPass { inputs: &view, frame, pass_view, is_shadow, state, stats };
                 blades.draw(pass, library, ctx.as_deref_mut());
+                stats.charge(view.id, &before);
             }
         }
     }

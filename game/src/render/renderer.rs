@@ -100,6 +100,7 @@ impl Renderer {
         self.stats.stopwatch.start_camera();
         self.drawn_in = Some(self.updates);
         self.stats.camera = CameraStats::default();
+        self.stats.by_species.clear();
         self.state.begin_camera(ctx.observer_position, probes);
         if self.state.pass_number == 0 {
             self.stats.probes_waiting = 0;

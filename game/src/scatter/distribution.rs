@@ -30,12 +30,14 @@ pub(crate) struct Scatter {
     /// How much neighbours share their looks, and the width of a tuft in metres.
     pub(super) clumping: f32,
     pub(super) clump_size: f32,
-    pub(super) spacing: f32,
+    pub spacing: f32,
     /// Model plants on a surface keep their spacing across seams; others only in their facet.
     pub(super) is_spaced_in_3d: bool,
     pub habitat: Habitat,
     /// Gives a root's altitude by a dot product. It is zero where no rule asks for that.
     pub(super) to_altitude: Vector4<f32>,
+    /// The height of the water that it floats on, or far under any ground.
+    pub(super) floats_at: f32,
 }
 
 impl Scatter {
@@ -47,9 +49,17 @@ impl Scatter {
         orientation: Option<Orientation>,
         mask: Option<Mask>,
     ) -> Self {
-        let needs_altitude =
-            species.rules.limits_altitude() && !orientation.is_some_and(|it| it.is_radial());
         let seeds = [Lattice::noise_of(site.seed), lattice.pattern_noise];
+        let habitat = species.rules.habitat(
+            &species.growth,
+            &species.community,
+            &species.habitat,
+            &site.rules,
+            seeds,
+        );
+        let needs_altitude =
+            habitat.reads_altitude() && !orientation.is_some_and(|it| it.is_radial());
+        let water = site.rules.water().filter(|_| *species.habitat.floats && orientation.is_none());
         let is_spaced_in_3d = orientation.is_some()
             && species.is_model()
             && *species.spacing > 0.0
@@ -65,7 +75,8 @@ impl Scatter {
             clumping: *species.growth.clumping,
             clump_size: *species.growth.clump_size,
             spacing: *species.spacing,
-            habitat: species.rules.habitat(&species.growth, &species.community, &site.rules, seeds),
+            habitat,
+            floats_at: water.map_or(f32::MIN, |level| level - to_world.translation.y),
             to_altitude: if needs_altitude {
                 to_world.to_homogeneous().row(1).transpose()
             } else {

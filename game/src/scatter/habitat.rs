@@ -1,10 +1,10 @@
 //! Implements `HabitatPoint` from a site's paint, areas and ground.
 
 use super::{areas::Influence, distribution::Scatter, maps::SiteMaps, spot::SamplePoint};
-use crate::ground::GroundPoint;
+use crate::{ground::GroundPoint, settings::MinMax};
 use fyrox_grass_core::{
     habitat::{Factor, HabitatPoint, HabitatRegion},
-    math::{Vec2, Vec3},
+    math::{lerp, Vec2, Vec3},
     noise::NoisePoint,
     paint::Layer,
     rect::Rect,
@@ -43,6 +43,15 @@ impl SpeciesSpot<'_, '_, '_> {
         self.areas.get_or_init(|| self.spot.influence(self.maps)).as_ref()
     }
 
+    /// How far it stands in a verge of its species.
+    #[inline(always)]
+    fn verge(&self) -> f32 {
+        if !self.maps.areas.sows(self.maps.species) {
+            return 0.0;
+        }
+        self.influence().map_or(0.0, |it| it.sown)
+    }
+
     #[inline(always)]
     fn root(&self) -> Vec3 {
         Vec3::new(self.spot.at.x, self.spot.ground().map_or(0.0, |it| it.height), self.spot.at.y)
@@ -51,12 +60,19 @@ impl SpeciesSpot<'_, '_, '_> {
 
 impl HabitatPoint for SpeciesSpot<'_, '_, '_> {
     #[inline(always)]
+    fn biome(&self) -> f32 {
+        if self.maps.biomes.is_empty() || self.is_in_row() {
+            return 1.0;
+        }
+        lerp(self.maps.biomes.share(self.maps, self.spot), 1.0, self.sown())
+    }
+    #[inline(always)]
     fn paint(&self) -> f32 {
-        self.spot.density(self.maps)
+        self.spot.density(self.maps).max(self.verge())
     }
 
     fn sown(&self) -> f32 {
-        self.maps.sown(self.spot.at)
+        self.maps.sown(self.spot.at).max(self.verge())
     }
 
     #[inline(always)]
@@ -92,6 +108,14 @@ impl HabitatPoint for SpeciesSpot<'_, '_, '_> {
         }
     }
 
+    fn normal(&self) -> Vec3 {
+        self.scatter.facet().in_field(self.spot.ground().map_or(Vec3::y(), |it| it.normal))
+    }
+
+    fn height_beside(&self, offset: Vec2) -> Option<f32> {
+        self.maps.ground.height_at(self.spot.at + offset)
+    }
+
     #[inline(always)]
     fn factor_before_sculpting(&self) -> Option<f32> {
         self.spot.footing
@@ -104,6 +128,20 @@ impl HabitatPoint for SpeciesSpot<'_, '_, '_> {
     #[inline(always)]
     fn light(&self) -> f32 {
         self.spot.light(self.maps)
+    }
+
+    #[inline(always)]
+    fn shelter(&self) -> f32 {
+        match self.maps.neighbours.shelter(self.maps, self.spot.at) {
+            1.0 => 1.0,
+            _ if self.is_in_row() => 1.0,
+            share => lerp(share, 1.0, self.sown()),
+        }
+    }
+
+    #[inline(always)]
+    fn room(&self) -> f32 {
+        self.maps.neighbours.room(self.maps, self.spot.at)
     }
 
     #[inline(always)]
@@ -151,10 +189,25 @@ impl Scatter {
         let factor = self.habitat.at(&point, min_density)?;
         let (tint, lean) =
             point.influence().map_or(Default::default(), |it| (it.packed_tint(), it.packed_lean()));
-        Some(Suitability { ground: *spot.ground()?, factor, tint, lean })
+        Some(Suitability { ground: self.afloat(*spot.ground()?), factor, tint, lean })
     }
 
-    /// What slope and altitude allow at a spot, if it has ground.
+    /// Where a plant stands that has this ground under it.
+    #[inline(always)]
+    pub(super) fn afloat<'a>(&self, mut ground: GroundPoint<'a>) -> GroundPoint<'a> {
+        if ground.height < self.floats_at {
+            (ground.height, ground.normal) = (self.floats_at, Vec3::y());
+        }
+        ground
+    }
+
+    /// Bounds on the heights of its roots in `rect`. `None` where there is no ground.
+    pub fn root_heights(&self, maps: &SiteMaps, rect: Rect) -> Option<MinMax> {
+        let ground = maps.ground.heights_in(rect)?;
+        Some(MinMax::new(ground.min.max(self.floats_at), ground.max.max(self.floats_at)))
+    }
+
+    /// What the ground's shape allows at a spot, if it has ground.
     pub fn by_shape(&self, maps: &SiteMaps, spot: &SamplePoint) -> Option<f32> {
         spot.ground().map(|_| self.habitat.by_shape(&self.at(maps, spot)))
     }
@@ -183,9 +236,10 @@ impl Scatter {
         self.habitat.is_even::<SpeciesSpot>(&HabitatRegion {
             is_painted: is_painted || maps.own.is_some(),
             has_areas,
+            has_biomes: !maps.biomes.is_empty(),
             is_flat: maps.ground.is_flat(),
             min_rise,
-            is_shaded: !maps.shade.is_empty(),
+            has_neighbours: maps.neighbours.has_any(),
             has_mask: self.mask.is_some(),
         })
     }

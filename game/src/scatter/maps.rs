@@ -1,6 +1,11 @@
 //! The paint and the ground that one species reads.
 
-use super::{areas::AreaMap, instances::InstanceSet};
+use super::{
+    areas::AreaMap,
+    biomes::{BiomeMap, Membership},
+    instances::InstanceSet,
+    neighbours::Neighbours,
+};
 use crate::{
     ground::Ground,
     settings::{PlantId, SpeciesId},
@@ -34,11 +39,16 @@ pub(crate) struct SiteMaps<'a> {
     pub own: Option<&'a PaintMap>,
     pub ground: &'a Ground,
     pub areas: &'a AreaMap,
+    pub biomes: &'a BiomeMap,
+    pub membership: Membership,
     pub edges: &'a EdgeCache,
-    /// For the plants whose ground was sculpted in play: what their slope and altitude allowed before.
+    /// For the plants whose ground was sculpted in play: what its shape allowed before.
     pub pre_sculpt_factors: &'a BTreeMap<PlantId, f32>,
-    /// The taller model plants that may keep it out from under them.
-    pub shade: &'a [InstanceSet],
+    /// All those of its site.
+    pub sets: &'a [InstanceSet],
+    pub neighbours: &'a Neighbours,
+    /// Whether it keeps its spacing from those.
+    pub is_spaced: bool,
 }
 
 impl SiteMaps<'_> {
@@ -54,10 +64,12 @@ impl SiteMaps<'_> {
         own.density(at) * if cover < 1.0 { cover.max(own.amount(Layer::Exempt, at)) } else { cover }
     }
 
-    /// The share of its plants that taller ones leave at a point.
+    /// Whether a plant of another species may stand too near to a point.
     #[inline(always)]
-    pub(super) fn light(&self, at: Vec2) -> f32 {
-        self.shade.iter().map(|instances| instances.light_at(self, at)).product()
+    pub(super) fn is_crowded_at(&self, at: Vec2) -> bool {
+        let is_near =
+            |(set, distance): &(usize, f32)| self.sets[*set].has_stem_near(self, at, *distance);
+        self.is_spaced && self.neighbours.spaced.iter().any(is_near)
     }
 
     #[inline(always)]
@@ -80,7 +92,7 @@ impl SiteMaps<'_> {
         self.cover.greatest_height().max(self.own.map_or(1.0, |own| own.greatest_height()))
     }
 
-    /// Whether paint or areas plainly leave no plant in an area.
+    /// Whether paint, areas or biomes plainly leave no plant in an area.
     pub fn is_bare_in(&self, rect: Rect) -> bool {
         if self.areas.leaves_bare(self.species, rect) {
             return true;
@@ -90,6 +102,8 @@ impl SiteMaps<'_> {
         }
         let own = self.own;
         own.is_some_and(|own| own.is_bare_in(rect))
+            || self.biomes.is_absent_in(self, rect)
+                && own.is_none_or(|own| !own.is_painted_in(Layer::Sown, rect))
             || self.cover.is_bare_in(rect)
                 && own.is_none_or(|own| !own.is_painted_in(Layer::Exempt, rect))
     }

@@ -176,7 +176,7 @@ impl Scatter {
             true => self.has_neighbour_in_3d(maps, &point, at, &habitat.ground),
             false => self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing),
         };
-        (!is_crowded_out).then_some(Root { point, at, habitat })
+        (!is_crowded_out && !maps.is_crowded_at(at)).then_some(Root { point, at, habitat })
     }
 
     /// Whether any facet takes a point of lower rank within the spacing. The back of a wall is left out.

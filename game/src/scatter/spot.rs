@@ -10,7 +10,7 @@ use std::cell::{Cell, OnceCell};
 
 pub(crate) struct SamplePoint<'r, 'a> {
     pub at: Vec2,
-    /// For one plant whose ground was sculpted in play: what its slope and altitude allowed before.
+    /// For one plant whose ground was sculpted in play: what its shape allowed before.
     pub footing: Option<f32>,
     region: &'r GroundRegion<'a>,
     ground: OnceCell<Option<GroundPoint<'a>>>,
@@ -19,8 +19,8 @@ pub(crate) struct SamplePoint<'r, 'a> {
     cover: OnceCell<f32>,
     is_near_areas: OnceCell<bool>,
     influence: OnceCell<Influence>,
-    /// The light, keyed by how many instance sets shade it. Those are always the site's first.
-    light: Cell<(usize, f32)>,
+    /// The light, keyed by the instance sets that shade it.
+    light: Cell<(u64, f32)>,
 }
 
 impl<'r, 'a> SamplePoint<'r, 'a> {
@@ -81,8 +81,9 @@ impl<'r, 'a> SamplePoint<'r, 'a> {
     /// The share of a species' plants that taller ones leave.
     #[inline(always)]
     pub(super) fn light(&self, maps: &SiteMaps) -> f32 {
-        if self.light.get().0 != maps.shade.len() {
-            self.light.set((maps.shade.len(), maps.light(self.at)));
+        let key = maps.neighbours.shading_key;
+        if self.light.get().0 != key {
+            self.light.set((key, maps.neighbours.light(maps, self.at)));
         }
         self.light.get().1
     }

@@ -4,7 +4,7 @@ use crate::{
     engine::{ChangeTracker, Scripted, WarningLog},
     field::FieldSettings,
     scatter::{AreaKey, SceneArea},
-    settings::AreaSettings,
+    settings::{AreaSettings, BiomeId},
 };
 use fyrox::fxhash::FxHashMap;
 use std::sync::Arc;
@@ -30,11 +30,25 @@ fn missing(area: &AreaSettings, fields: &[Scripted<FieldSettings>]) -> Vec<Strin
             "none of the nodes under Fields has a grass field, so it does nothing.".into()
         }));
     }
-    let names = area.species.iter().chain(area.row.as_ref().map(|it| &it.species));
+    let names = area
+        .species
+        .iter()
+        .chain(&area.verge_species)
+        .chain(area.row.as_ref().map(|it| &it.species));
     let is_missing = |name: &&String| {
         !own().any(|it| it.is_biome_loading || it.species.iter().any(|it| it.answers_to(name)))
     };
-    names.filter(is_missing).map(|name| format!("no field of its has a species named \"{name}\". Give a name from the Grass palette.")).collect()
+    let is_unknown = |name: &&String| {
+        !own().flat_map(|it| &it.site.biome_layers).any(|it| it.id == BiomeId::of_name(name))
+    };
+    let species = names.filter(is_missing).map(|name| ("species", name));
+    let all = species.chain(area.biome.iter().filter(is_unknown).map(|name| ("biome layer", name)));
+    all.map(|(kind, name)| {
+        format!(
+            "no field of its has a {kind} named \"{name}\". Give a name from the Grass palette."
+        )
+    })
+    .collect()
 }
 
 impl Areas {

@@ -14,9 +14,11 @@ mod squishables;
 mod stand_ins;
 mod stats;
 mod surroundings;
+mod terrain_paint;
 mod weather;
 
 pub use colliders::ColliderRegion;
 pub use node::GrassScene;
 pub(crate) use registration::note_registered;
-pub use stats::GrassStats;
+pub use stand_ins::{nodes_of_plant, plants_of_node, NodePlant};
+pub use stats::{GrassStats, SpeciesCost};

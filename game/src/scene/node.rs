@@ -1,6 +1,9 @@
 use super::{
-    colliders::PlantBody, registration::warn_unless_registered, runtime::Runtime,
-    stand_ins::update_live_prefabs, stats::GrassStats,
+    colliders::PlantBody,
+    registration::warn_unless_registered,
+    runtime::Runtime,
+    stand_ins::update_live_prefabs,
+    stats::{GrassStats, SpeciesCost},
 };
 use crate::{
     dim2::FoliageView,
@@ -281,6 +284,18 @@ impl GrassScene {
         self.runtime_mut().surroundings.debug_view = view;
     }
 
+    /// What a species costs in the last view, in all the fields that have it.
+    pub fn cost_of(&self, species: SpeciesId) -> SpeciesCost {
+        let mut cost = SpeciesCost::default();
+        for (_, draws, triangles) in
+            self.runtime().renderer.stats.by_species.iter().filter(|it| it.0 == species)
+        {
+            cost.draw_calls += draws;
+            cost.triangles += triangles;
+        }
+        cost
+    }
+
     /// Draws all of a running field's species but these, as a tool does to show one alone. It
     /// changes no answer to the game, and is not saved.
     pub fn hide_species(&mut self, field: impl Into<FieldId>, species: &[SpeciesId]) {
@@ -420,6 +435,7 @@ impl NodeTrait for GrassScene {
         if self.running.is_on {
             self.runtime_mut().surroundings.scene_rows = ctx.frame_size.y;
             self.runtime_mut().update(ctx.nodes, ctx.dt);
+            self.runtime_mut().paint_terrains(ctx.nodes);
             self.runtime_mut().fields.tell_scripts(ctx.nodes);
             self.runtime_mut().refresh_probes(ctx.nodes);
             let Runtime { stand_ins, fields, .. } = self.runtime_mut();

@@ -10,6 +10,7 @@ use super::{
     stand_ins::StandIns,
     stats::{GrassStats, Progress},
     surroundings::Surroundings,
+    terrain_paint::TerrainPaint,
     weather::Weather,
 };
 use crate::{
@@ -51,6 +52,7 @@ pub(super) struct Runtime {
     progress: Progress,
     scripts: SceneScripts,
     areas: Areas,
+    terrain_paint: TerrainPaint,
     geometry: GeometryCache,
     models: ModelCache,
 }
@@ -151,6 +153,11 @@ impl Runtime {
             surroundings.weather.zones.iter().copied().chain(rings).collect();
         events.send_messages(nodes);
         stopwatch.lap(Stage::Trample);
+    }
+
+    pub fn paint_terrains(&mut self, nodes: &mut NodePool) {
+        self.terrain_paint.update(nodes, &self.areas.tracker);
+        self.stopwatch.lap(Stage::Ground);
     }
 
     /// The engine draws a scene once before its scripts start, and a probe may keep that picture. So

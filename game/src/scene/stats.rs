@@ -47,6 +47,16 @@ impl GrassStats {
     }
 }
 
+/// What one species cost the last camera that was drawn, with its shadows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SpeciesCost {
+    /// Its draws.
+    pub draw_calls: usize,
+    /// Its triangles.
+    pub triangles: usize,
+}
+
 /// How far the work has got that began when the picture was last whole.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {

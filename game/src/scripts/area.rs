@@ -1,5 +1,6 @@
 use crate::settings::{
-    prelude::*, prepare_row, within_limits, AreaEffect, AreaPoint, AreaRow, AreaSettings, AreaShape,
+    prelude::*, prepare_row, within_limits, AreaEffect, AreaPoint, AreaRow, AreaSettings,
+    AreaShape, AreaVerge,
 };
 use fyrox::{
     core::{
@@ -60,8 +61,18 @@ pub struct GrassArea {
     /// How far they lie over for good, from 0 to 1 (flat): along a path, or the node's Z axis.
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     pub flatten: InheritableVariable<f32>,
+    /// For Clear: also removes the scattered model plants whose crowns would hang over it.
+    pub clears_crowns: InheritableVariable<bool>,
     /// A hedge, an avenue or rows of crops.
     pub row: AreaRow,
+    /// Plants that line it, or keep at a distance from it.
+    pub verge: AreaVerge,
+    /// The name of a biome layer of its fields, which grows in it. Set Effect to Adjust for that.
+    pub biome: InheritableVariable<String>,
+    /// Paints this layer of the terrains under it, such as a road's gravel. The first is 0. What was there comes
+    /// back when it moves.
+    #[reflect(min_value = 0.0, max_value = 255.0, step = 1.0)]
+    pub terrain_layer: InheritableVariable<Option<u32>>,
     /// Where areas overlap, the higher number acts last.
     #[reflect(min_value = -2147483648.0, max_value = 2147483647.0, step = 1.0)]
     pub order: InheritableVariable<i32>,
@@ -91,7 +102,11 @@ impl Default for GrassArea {
             tint: Color::opaque(0xC8, 0xA8, 0x48).into(),
             tint_amount: 0.0.into(),
             flatten: 0.0.into(),
+            clears_crowns: false.into(),
             row: Default::default(),
+            verge: Default::default(),
+            biome: Default::default(),
+            terrain_layer: Default::default(),
             order: 0.into(),
             fields: Default::default(),
             species: Default::default(),
@@ -171,6 +186,11 @@ impl GrassArea {
             fields: area.fields.iter().copied().filter(|it| it.is_some()).collect(),
             species: area.species.take(),
             row: area.row.settings(),
+            verge: *area.verge.distance,
+            biome: Some(area.biome.trim().to_string()).filter(|it| !it.is_empty()),
+            terrain_layer: *area.terrain_layer,
+            verge_species: area.verge.species.take(),
+            clears_crowns: *area.clears_crowns && *area.effect == AreaEffect::Clear,
             extent,
         }
     }

@@ -4,8 +4,9 @@ use crate::{
     paint::{Paint, PaintHistory, PlantEdits, SpeciesPaint, SurfaceLayers},
     render::MATERIAL,
     settings::{
-        prelude::*, property_types::*, within_limits, BiomeResource, FieldId, GrassPlacement,
-        GrassPreset, GrassRules, Mount, SiteSettings, SpeciesList, FORMAT,
+        prelude::*, property_types::*, within_limits, BiomeLayers, BiomeResource, FieldId,
+        GrassPlacement, GrassPreset, GrassRules, Mount, NamedSpecies, SiteSettings, SpeciesList,
+        FORMAT,
     },
 };
 use fyrox::{
@@ -49,6 +50,13 @@ plant_properties! {
 
         /// The further species of this field alone. Edit them in the Grass palette.
         pub species: InheritableVariable<SpeciesList>,
+
+        /// The biomes that take the place of those species here and there. Edit them in the Grass palette.
+        pub biome_layers: InheritableVariable<BiomeLayers>,
+
+        /// The width over which one biome gives way to the next, in metres.
+        #[reflect(min_value = 1.0, max_value = 64.0, step = 1.0)]
+        pub biome_blend: InheritableVariable<f32> = 4.0,
 
         ..properties,
 
@@ -143,6 +151,7 @@ impl GrassField {
             ));
             *field.count = most;
         }
+        field.drop_bad_layers(problems);
         let species = field.checked_species(problems);
         problems.extend(field.paint.map.problem().into_iter().chain(field.species_paint.problem()));
         problems.extend(field.plants.problem());
@@ -157,9 +166,10 @@ impl GrassField {
             identity: self.identity,
             mount: self.mount,
             is_biome_loading: self.is_biome_loading(),
-            lacks_biome: self.biome.as_ref().is_some_and(|it| !it.is_ok()),
+            lacks_biome: self.lacks_biome(),
             paint_history: field.paint_history,
             surface_layers: field.surface_layers.take(),
+            named_species: NamedSpecies::of_all(&species, problems),
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
             cover: field.paint.take().map,
@@ -172,6 +182,8 @@ impl GrassField {
                 lists_key: hash64(&(&*field.surfaces, &*field.rules.keep_clear)),
                 needs_ground,
                 surfaces: field.surfaces.take(),
+                biome_layers: field.biome_layers.iter().map(|it| it.rules(problems)).collect(),
+                biome_blend: *field.biome_blend,
                 placement: field.placement,
                 rules: field.rules,
             },

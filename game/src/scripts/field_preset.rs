@@ -10,10 +10,10 @@ use fyrox::{
 };
 
 impl GrassPreset {
-    /// A field's settings, with every species. Fails if it uses a resource that is not a file or
+    /// A field's settings, with every species of its base. Fails if it uses a resource that is not a file or
     /// built in.
     pub fn of(field: &GrassField, resources: &ResourceManager) -> Result<Self, GrassError> {
-        let mut species = field.all_species();
+        let mut species = field.base_species();
         if field.biome.is_some() {
             let mut preset = Self::of_species(&species, resources)?;
             preset.seed = *field.seed;

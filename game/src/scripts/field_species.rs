@@ -1,12 +1,13 @@
-//! A field's species: its own plant or its biome's, then its own list.
+//! A field's species: its own plant or its biome's, then its own list, then those of its biome layers.
 
 use super::field::GrassField;
 use crate::{
     engine::failure_of,
     render::MATERIAL,
     settings::{
-        assign, migrate_placement, migrate_plant, prelude::plant_properties, within_limits, Biome,
-        SiteSettings, Species, SpeciesId, SpeciesRules, FORMAT,
+        assign, migrate_placement, migrate_plant, prelude::plant_properties, prepare_rules,
+        within_limits, Biome, BiomeId, BiomeLayer, BiomeResource, SiteSettings, Species, SpeciesId,
+        SpeciesRules, FORMAT,
     },
 };
 use fyrox::{
@@ -14,28 +15,43 @@ use fyrox::{
     fxhash::FxHashMap,
     material::MaterialResource,
 };
+use fyrox_grass_core::paint::PaintOwner;
 
 /// Revisions of a biome that has no species to give. Those of a loaded one count up from 0.
 const LOADING: usize = usize::MAX;
 const FAILED: usize = usize::MAX - 1;
 
+fn revision_of(biome: &BiomeResource) -> usize {
+    let loaded = biome.state().data_ref().map(Biome::revision);
+    loaded.unwrap_or_else(|| if biome.is_failed_to_load() { FAILED } else { LOADING })
+}
+
 impl GrassField {
-    /// All that grows here, in order: the field's own plant unless its count is 0, or in its place
-    /// the species of its biome; then those of [`species`](Self::species).
+    /// All that grows here: its [base](Self::base_species), then the species of each biome layer.
     pub fn all_species(&self) -> Vec<Species> {
+        let mut all = self.base_species();
+        all.extend(self.biome_layers.iter().flat_map(BiomeLayer::all_species));
+        all
+    }
+
+    /// What grows where no biome layer does, in order: the field's own plant unless its count is 0, or in its
+    /// place the species of its biome; then those of [`species`](Self::species).
+    pub fn base_species(&self) -> Vec<Species> {
         let mut all = match &*self.biome {
             Some(biome) => {
                 biome.state().data_ref().map(|it| it.species().to_vec()).unwrap_or_default()
             }
             None => Vec::from_iter((*self.count > 0).then(|| self.first_species())),
         };
-        all.extend(self.species.iter().cloned());
+        all.extend(self.species.iter().map(|it| it.in_biome(BiomeId::BASE)));
         all
     }
 
     /// Makes the field hold these species itself, and refer to no biome. One without a name goes
-    /// into the field's own properties, if they can hold it. No paint is lost.
+    /// into the field's own properties, if they can hold it. No paint is lost. Its biome layers, and their
+    /// species in this list, are left as they are.
     pub fn set_all_species(&mut self, mut species: Vec<Species>) {
+        species.retain(|it| self.biome_layers.iter().all(|layer| layer.id() != it.biome()));
         let area = SiteSettings::area_of_span(self.usable_span());
         let is_first = |it: &Species| {
             let has_own_layers = it.rules.names_layers() || *it.rules.layer_distance > 0.0;
@@ -91,25 +107,51 @@ impl GrassField {
         }
     }
 
+    /// The files of its base and its layers.
+    pub fn biome_files(&self) -> impl Iterator<Item = &BiomeResource> {
+        self.biome.iter().chain(self.biome_layers.iter().flat_map(|it| &it.biome))
+    }
+
     pub(super) fn biome_revision(&self) -> usize {
-        let Some(biome) = &*self.biome else { return 0 };
-        let loaded = biome.state().data_ref().map(Biome::revision);
-        loaded.unwrap_or_else(|| if biome.is_failed_to_load() { FAILED } else { LOADING })
+        self.biome_files().fold(0, |all, it| all.wrapping_mul(8191).wrapping_add(revision_of(it)))
     }
 
     pub(super) fn is_biome_loading(&self) -> bool {
-        self.biome_revision() == LOADING
+        self.biome_files().any(|it| revision_of(it) == LOADING)
+    }
+
+    /// Whether one is loading or has failed.
+    pub(super) fn lacks_biome(&self) -> bool {
+        self.biome_files().any(|it| !it.is_ok())
+    }
+
+    /// Leaves out the biome layers that repeat a name, or are past the limit.
+    pub(super) fn drop_bad_layers(&mut self, problems: &mut Vec<String>) {
+        let (mut ids, most) = (Vec::new(), BiomeLayer::MAX_IN_A_FIELD);
+        self.biome_layers.retain(|it| {
+            let cause = match it.name.trim() {
+                "" => "it has no name".into(),
+                _ if ids.contains(&it.id()) => "an earlier one has that name".into(),
+                _ if ids.len() == most => format!("a field holds at most {most}"),
+                _ => {
+                    ids.push(it.id());
+                    return true;
+                }
+            };
+            problems.push(format!("the biome layer \"{}\" is left out: {cause}.", it.name));
+            false
+        });
     }
 
     /// The species that can grow, within their ranges. The field's own numbers must be in theirs.
     pub(super) fn checked_species(&self, problems: &mut Vec<String>) -> Vec<Species> {
         let mut all = self.all_species();
-        if let Some(cause) = self.biome.as_ref().and_then(failure_of) {
+        if let Some(cause) = self.biome_files().find_map(failure_of) {
             problems.push(format!(
                 "its biome could not be loaded ({cause}), so those species do not grow. Mend the \
                  file, or pick another under Biome. The paint is kept."
             ));
-        } else if all.is_empty() && self.biome.is_none() {
+        } else if all.is_empty() && self.biome_files().next().is_none() {
             problems.push("count is 0, so nothing grows.".into());
         } else if all.is_empty() && !self.is_biome_loading() {
             problems.push("its biome has no species, so nothing grows.".into());
@@ -143,7 +185,7 @@ impl GrassField {
         let problem = |id: SpeciesId| {
             let placed = || self.plants.of_species(id).filter_map(|it| it.1.as_ref());
             let (label, count, cause) = match species.iter().find(|it| it.id() == id) {
-            None if self.biome.as_ref().is_some_and(|it| !it.is_ok()) => return None,
+            None if self.lacks_biome() => return None,
             None => (
                 String::new(),
                 placed().count(),
@@ -170,6 +212,7 @@ impl GrassField {
     pub(super) fn before_visit(&mut self, visitor: &mut Visitor) {
         if visitor.is_reading() {
             self.format = 1;
+            prepare_rules(&mut self.rules);
             // The engine reads an embedded resource into the one that is there, which all fields share.
             if *self.material == MATERIAL.resource {
                 self.material.set_value_silent(MaterialResource::new_pending(
@@ -178,9 +221,21 @@ impl GrassField {
                 ));
             }
         } else {
-            let is_mix = self.biome.is_some() || !self.species.is_empty();
-            let ids = self.all_species().iter().filter(|_| is_mix).map(Species::id).collect();
-            self.species_paint.get_value_mut_silent().list_when_saved(ids);
+            let has_layers = !self.biome_layers.is_empty();
+            let is_mix = self.biome.is_some() || !self.species.is_empty() || has_layers;
+            let species = self
+                .all_species()
+                .into_iter()
+                .filter(|_| is_mix)
+                .map(|it| (it.id(), PaintOwner::Species));
+            let biomes: Vec<_> = self
+                .biome_layers
+                .iter()
+                .map(BiomeLayer::id)
+                .chain(has_layers.then_some(BiomeId::BASE))
+                .collect();
+            let biomes = biomes.into_iter().map(|it| (it.paint_id(), PaintOwner::Biome));
+            self.species_paint.get_value_mut_silent().list_when_saved(species.chain(biomes));
             let has_models = self.all_species().iter().any(Species::is_model);
             self.plants.get_value_mut_silent().prepare_to_save(has_models, self.identity.is_some());
         }

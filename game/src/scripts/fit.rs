@@ -108,6 +108,12 @@ impl GrassField {
         } else if !self.species.is_empty() {
             self.species.iter_mut().for_each(Species::open_slope);
         }
+        if !self.biome_layers.is_empty() {
+            self.biome_layers
+                .iter_mut()
+                .flat_map(|it| it.species.iter_mut())
+                .for_each(Species::open_slope);
+        }
     }
 
     /// Fits each field that has never run, and has no surfaces, to its own node if that is a

@@ -130,6 +130,25 @@ impl Default for AreaRow {
     }
 }
 
+/// Species that an area sows in a band round itself, in spite of paint and drifts. To have them only there, tick
+/// them and click Clear.
+#[derive(Clone, Debug, PartialEq, Reflect, Visit)]
+#[visit(optional)]
+#[non_exhaustive]
+pub struct AreaVerge {
+    /// The names of some of the field's species.
+    pub species: InheritableVariable<Vec<String>>,
+    /// Where the band starts and ends, in metres outside the area.
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.25)]
+    pub distance: InheritableVariable<MinMax>,
+}
+
+impl Default for AreaVerge {
+    fn default() -> Self {
+        Self { species: Default::default(), distance: MinMax::new(0.0, 2.0).into() }
+    }
+}
+
 /// An [`AreaRow`] within its ranges.
 #[derive(PartialEq)]
 pub(crate) struct RowSettings {
@@ -173,14 +192,26 @@ pub(crate) struct AreaSettings {
     pub fields: Vec<Handle<Node>>,
     pub species: Vec<String>,
     pub row: Option<RowSettings>,
+    pub verge_species: Vec<String>,
+    pub verge: MinMax,
+    pub clears_crowns: bool,
+    pub biome: Option<String>,
+    pub terrain_layer: Option<u32>,
     /// Bounding radius about the node, before its scale.
     pub extent: f32,
 }
 
 impl AreaSettings {
-    /// Reach beyond the outline, in metres.
-    pub fn fringe(&self) -> f32 {
+    /// The width of its soft and ragged edge, in metres.
+    pub fn edge(&self) -> f32 {
         self.softness + self.raggedness
+    }
+
+    /// Reach beyond the outline, in metres, on a field whose biomes blend over this many.
+    pub fn fringe(&self, biome_blend: f32) -> f32 {
+        let verge = if self.verge_species.is_empty() { 0.0 } else { self.verge.max };
+        (self.softness + self.raggedness.max(verge))
+            .max(f32::from(self.biome.is_some()) * biome_blend / 2.0)
     }
 
     /// Whether it does the same to plants, wherever its points are.
@@ -190,6 +221,8 @@ impl AreaSettings {
         };
         numbers(self) == numbers(other)
             && (self.effect, self.tint, self.order) == (other.effect, other.tint, other.order)
-            && self.row == other.row
+            && (&self.biome, self.terrain_layer) == (&other.biome, other.terrain_layer)
+            && (&self.row, &self.verge, self.clears_crowns)
+                == (&other.row, &other.verge, other.clears_crowns)
     }
 }

@@ -4,7 +4,7 @@ use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
     scene::node::Node,
 };
-use fyrox_grass_core::{facet::FacetId, math::Vec2};
+use fyrox_grass_core::{facet::FacetId, math::Vec2, noise::scramble};
 use std::ops::RangeInclusive;
 
 /// Names one [`GrassField`](crate::GrassField) in a scene. A node may carry several.
@@ -35,6 +35,26 @@ impl SpeciesId {
     /// Saved scenes rely on this arithmetic. The empty name gives [`Self::OWN_PLANT`].
     pub(crate) fn of_name(name: &str) -> Self {
         Self(crc32fast::hash(name.trim().as_bytes()))
+    }
+}
+
+/// Names one biome of a field: its base, or a [`BiomeLayer`](crate::BiomeLayer).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BiomeId(pub(crate) u32);
+
+impl BiomeId {
+    /// The field's own plant or its Biome, with its further species. It grows wherever no layer does.
+    pub const BASE: Self = Self(0);
+
+    /// That of the layer with this name. Saved scenes rely on this arithmetic.
+    pub fn of_name(name: &str) -> Self {
+        // A CRC is linear, so the ids of species in layers would collide without the scrambling.
+        Self(scramble(crc32fast::hash(name.trim().as_bytes()).into()) as u32 | 1)
+    }
+
+    /// The key of its paint in [`SpeciesPaint`](crate::SpeciesPaint).
+    pub fn paint_id(self) -> SpeciesId {
+        SpeciesId(!self.0)
     }
 }
 

@@ -1,4 +1,4 @@
-use super::prelude::*;
+use super::{prelude::*, text::is_zero};
 
 choices! {
     /// How a model plant behaves.
@@ -145,10 +145,6 @@ pub struct GrassMesh {
 }
 
 const PREFAB_DISTANCE: f32 = 8.0;
-
-fn is_zero(value: &InheritableVariable<f32>) -> bool {
-    **value == 0.0
-}
 
 fn is_usual_distance(value: &InheritableVariable<f32>) -> bool {
     **value == PREFAB_DISTANCE

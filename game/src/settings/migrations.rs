@@ -5,13 +5,14 @@
 //! | --- | --- |
 //! | 1 | A field of one plant. It stored no format number |
 //! | 2 | Species, and habits of meshes |
-//! | 3 | Ids of a preset's files, other plants on each side of a surface, props, and rows that keep their spacing |
+//! | 3 | Ids of a preset's files, other plants on each side of a surface, props, habitats, biome layers, and spacing in rows and between species |
 
 use super::{
     area::AreaRow,
     mesh::{GrassMesh, PlantHabit},
     placement::GrassPlacement,
     plant::PlantShape,
+    rules::GrassRules,
 };
 
 /// The format that this release writes.
@@ -33,4 +34,9 @@ pub(crate) fn migrate_placement(format: u32, placement: &mut GrassPlacement) {
 /// Call before a row is read, since an area stores no format. One from format 2 then keeps all its plants.
 pub(crate) fn prepare_row(row: &mut AreaRow) {
     row.keeps_spacing.set_value_silent(false);
+}
+
+/// Call before a field's rules are read. One that was stored without this key then keeps all its plants.
+pub(crate) fn prepare_rules(rules: &mut GrassRules) {
+    rules.spaces_species.set_value_silent(false);
 }

@@ -10,6 +10,7 @@ pub(crate) mod property_types {
         community::GrassCommunity,
         cutting::GrassCutting,
         detail::GrassDetail,
+        habitat::GrassHabitat,
         mask::GrassMask,
         material_maps::MaterialMaps,
         mesh::GrassMesh,
@@ -53,8 +54,11 @@ macro_rules! plant_properties {
             /// Droop, tufts and bare patches.
             growth: GrassGrowth,
 
-            /// Drifts, clusters and edges.
+            /// The species that it grows under or avoids, and its drifts, clusters and edges.
             community: GrassCommunity,
+
+            /// Hollows and ridges, the way that slopes face, water, and young plants.
+            habitat: GrassHabitat; skip_serializing_if = "is_default",
 
             /// How readily the plants move.
             response: GrassResponse,

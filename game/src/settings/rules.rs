@@ -1,6 +1,9 @@
 //! Where plants may grow, as artists set it. The core's `habitat` evaluates it.
 
-use super::{community::GrassCommunity, declare::assign, plant::GrassGrowth, prelude::*};
+use super::{
+    community::GrassCommunity, declare::assign, habitat::GrassHabitat, plant::GrassGrowth,
+    prelude::*,
+};
 use fyrox::{core::pool::Handle, scene::node::Node};
 use fyrox_grass_core::habitat::{EdgeResponse, Habitat, LayerRules, Patterns, SoftRange};
 
@@ -85,6 +88,31 @@ rule_properties! {
         #[reflect(min_value = 0.0, max_value = 20.0, step = 0.05)]
         #[serde(with = "inherited")]
         pub clear_softness: InheritableVariable<f32> = 0.3,
+
+        /// The world height of the water, in metres. Each species then keeps to its heights Above Water, which
+        /// are dry ones by default. At the lower limit there is none.
+        #[reflect(min_value = -10000.0, max_value = 10000.0, step = 0.1)]
+        #[serde(with = "inherited", skip_serializing_if = "is_dry")]
+        pub water_level: InheritableVariable<f32> = ANY_ALTITUDE.min,
+
+        /// Keeps the model plants of different species apart, so that no birch stands in an oak. The species
+        /// with less Spacing gives way. It is off in a field that 0.2 saved.
+        #[serde(skip)]
+        pub spaces_species: InheritableVariable<bool> = true,
+    }
+}
+
+/// Plants thin out over this many metres of height at the water's edge.
+const WATER_SOFTNESS: f32 = 0.1;
+
+fn is_dry(level: &InheritableVariable<f32>) -> bool {
+    **level == ANY_ALTITUDE.min
+}
+
+impl GrassRules {
+    /// Its Water Level, if it has water.
+    pub fn water(&self) -> Option<f32> {
+        (!is_dry(&self.water_level)).then_some(*self.water_level)
     }
 }
 
@@ -120,7 +148,7 @@ impl SpeciesRules {
         rules
     }
 
-    pub(crate) fn limits_altitude(&self) -> bool {
+    fn limits_altitude(&self) -> bool {
         *self.altitude != ANY_ALTITUDE
     }
 
@@ -129,6 +157,7 @@ impl SpeciesRules {
         &self,
         growth: &GrassGrowth,
         community: &GrassCommunity,
+        habitat: &GrassHabitat,
         site: &GrassRules,
         [field_noise, species_noise]: [u64; 2],
     ) -> Habitat {
@@ -148,6 +177,11 @@ impl SpeciesRules {
             },
             slope: band(*self.slope, *self.slope_softness),
             altitude: self.limits_altitude().then(|| band(*self.altitude, *self.altitude_softness)),
+            water: site.water().map(|level| {
+                let MinMax { min, max } = *habitat.above_water;
+                band(MinMax::new(level + min, level + max), WATER_SOFTNESS)
+            }),
+            landform: habitat.landform(),
             layers: LayerRules {
                 grow_on: if self.grow_on_layers.is_empty() {
                     &site.grow_on_layers

@@ -1,4 +1,4 @@
-use super::{placement::GrassPlacement, rules::GrassRules};
+use super::{biome_layer::BiomeRules, placement::GrassPlacement, rules::GrassRules};
 use fyrox::{
     core::pool::Handle,
     scene::{collider::BitMask, node::Node},
@@ -19,6 +19,9 @@ pub(crate) struct SiteSettings {
     pub placement: GrassPlacement,
     /// Slope and Altitude apply to the first species alone.
     pub rules: GrassRules,
+    pub biome_layers: Vec<BiomeRules>,
+    /// In metres.
+    pub biome_blend: f32,
 }
 
 impl SiteSettings {

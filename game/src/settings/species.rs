@@ -2,7 +2,7 @@
 
 use super::{
     declare::mark_modified,
-    ids::SpeciesId,
+    ids::{BiomeId, SpeciesId},
     mesh::PlantHabit,
     plant::property_types::*,
     prelude::*,
@@ -40,6 +40,11 @@ plant_properties! {
         /// Its id, once that no longer follows from its name.
         #[reflect(hidden)]
         pub(crate) kept_id: Option<u32>,
+
+        /// Set by the field that hands it out.
+        #[reflect(hidden)]
+        #[visit(skip)]
+        pub(crate) biome: u32,
     }
 }
 
@@ -54,23 +59,38 @@ impl Species {
 
     /// Another species with the same settings, and roots and paint of its own.
     pub fn copy_named(&self, name: &str) -> Self {
-        Self { name: name.trim().to_string().into(), kept_id: None, ..self.clone() }
+        Self { name: name.trim().to_string().into(), kept_id: None, biome: 0, ..self.clone() }
     }
 
     /// The same species, with its name, roots and paint, but all the settings of another.
     pub fn with_settings_of(&self, other: &Self) -> Self {
-        Self { name: self.name.clone(), kept_id: self.kept_id, ..other.clone() }
+        Self { name: self.name.clone(), kept_id: self.kept_id, biome: self.biome, ..other.clone() }
     }
 
     /// What its plants' places and its paint follow from. It comes from the name that the
-    /// species was given first.
+    /// species was given first, and from that of its biome layer.
     pub fn id(&self) -> SpeciesId {
+        SpeciesId(self.id_in_biome().0 ^ self.biome)
+    }
+
+    fn id_in_biome(&self) -> SpeciesId {
         self.kept_id.map_or_else(|| SpeciesId::of_name(&self.name), SpeciesId)
+    }
+
+    /// Which of its field's biomes it belongs to, as [`all_species`](crate::GrassField::all_species) lists it.
+    pub fn biome(&self) -> BiomeId {
+        BiomeId(self.biome)
+    }
+
+    /// The species as a member of a biome. Lists and files hold theirs as members of the base.
+    pub fn in_biome(&self, biome: BiomeId) -> Self {
+        Self { biome: biome.0, ..self.clone() }
     }
 
     /// Changes the name, and keeps the plants and the paint. Setting `name` keeps neither.
     pub fn rename(&mut self, name: &str) {
-        self.kept_id = Some(self.id()).filter(|id| *id != SpeciesId::of_name(name)).map(|id| id.0);
+        self.kept_id =
+            Some(self.id_in_biome()).filter(|id| *id != SpeciesId::of_name(name)).map(|id| id.0);
         *self.name = name.trim().into();
     }
 
@@ -105,7 +125,7 @@ impl Species {
 
     /// Whether an area means it by this name: its own, or the one that it was given first.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        *self.name == name.trim() || self.id() == SpeciesId::of_name(name)
+        *self.name == name.trim() || self.id_in_biome() == SpeciesId::of_name(name)
     }
 
     /// Lets it grow on every side of a surface, unless its Slope has been changed.

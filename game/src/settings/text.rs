@@ -25,6 +25,10 @@ pub(crate) mod inherited {
     }
 }
 
+pub(super) fn is_zero(value: &InheritableVariable<f32>) -> bool {
+    **value == 0.0
+}
+
 /// A whole number, which may be written as `300.0` or `1e6`.
 pub(crate) fn whole<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
     #[derive(Deserialize)]

@@ -261,3 +261,24 @@ fn the_third_formats_biome_finds_its_model_by_its_id() {
         assert_eq!((studio.warnings(node), studio.blades(node).len()), (String::new(), 15));
     });
 }
+
+#[test]
+fn the_third_format_keeps_biome_layers_neighbours_and_the_ground_under_a_road() {
+    in_own_project(|| {
+        let (mut studio, log) = (Studio::empty(), Warnings::listen());
+        studio.reopen(format!("{FORMAT_3}/valley.rgs"));
+        assert_eq!(blades(&mut studio, "Field"), (1512, 3644415195));
+        let gravel = |studio: &Studio| {
+            let terrain = studio.scene().graph[studio.named("Terrain")].as_terrain();
+            terrain
+                .chunks_ref()
+                .iter()
+                .any(|it| it.layer_masks[1].data_ref().data().iter().any(|it| *it > 0))
+        };
+        assert!(gravel(&studio));
+        studio.place(studio.named("Road"), at(0.0, 0.0, 100.0));
+        studio.settle();
+        assert!(!gravel(&studio));
+        assert_eq!(log.about("rass"), [""; 0]);
+    });
+}

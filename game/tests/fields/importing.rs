@@ -267,8 +267,12 @@ fn a_colourless_material_takes_the_picture_that_its_pack_plainly_means() {
                 .graph
                 .linear_iter()
                 .find_map(|it| it.cast::<fyrox::scene::mesh::Mesh>());
-            let map = mesh.unwrap().surfaces()[0].material().data_ref().texture("diffuseTexture");
-            assert_eq!(map.is_some(), is_taken, "{pictures:?}");
+            let material = mesh.unwrap().surfaces()[0].material().data_ref();
+            assert_eq!(
+                material.bindings().values().any(|it| it.as_texture().is_some()),
+                is_taken,
+                "{pictures:?}"
+            );
         }
     });
 }

@@ -2,6 +2,7 @@
 
 mod all_sides;
 mod areas;
+mod biome_layers;
 mod biomes;
 mod brushes;
 mod bushes;
@@ -24,6 +25,7 @@ mod live_prefabs;
 mod masks;
 mod model_files;
 mod model_plants;
+mod neighbours;
 mod odd_files;
 mod past;
 mod preset_editing;
@@ -42,6 +44,7 @@ mod staying;
 mod storage;
 mod strips;
 mod surfaces;
+mod terrain_paint;
 mod tips;
 mod top_down;
 mod trails;

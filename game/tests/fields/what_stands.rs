@@ -83,6 +83,7 @@ impl Run {
             ("Bush", "density: 0, cutting: (regrows: false)"),
         ];
         let (mut studio, field) = grow_wood(15.0, &species);
+        *studio.field(field).rules.spaces_species = false;
         let mut avenue = row_of("Birch", 12.0);
         *avenue.effect = AreaEffect::Adjust;
         let road = studio.add(Vector3::zeros(), avenue);

@@ -7,7 +7,8 @@ use fyrox::{
     material::{shader::ShaderResource, Material, MaterialResource},
 };
 use fyrox_grass::{
-    parse_shader, BrushTool, GrassActor, GrassField, GrassPreset, MinMax, Species, Stroke,
+    parse_shader, BiomeId, BiomeLayer, BrushTool, GrassActor, GrassField, GrassPreset, MinMax,
+    Species, Stroke,
 };
 use grass_lab::testing::*;
 use image::Rgb;
@@ -139,5 +140,65 @@ fn the_shader_lays_plants_over_as_far_as_the_game_is_told() {
                 "{tally:?}"
             );
         }
+    });
+}
+
+#[test]
+fn a_biome_shows_where_it_is_painted_and_costs_no_draw_out_of_view() {
+    on_set(|set| {
+        let mut heather = Species::named("Heather");
+        (*heather.colors.root, *heather.colors.tip, *heather.colors.patch) =
+            (Color::RED, Color::RED, Color::RED);
+        let node = set.add(at(0.0, 0.0, 0.0), field(400.0, 60_000_000));
+        set.look(at(0.0, 6.0, -10.0), at(0.0, 0.0, 0.0));
+        let (plain, id) = (set.shoot(), heather.in_biome(BiomeId::of_name("Heath")).id());
+        set.field(node).biome_layers.push(BiomeLayer::new("Heath", vec![heather]));
+        let paint = |field: &mut GrassField, x: f32, z: f32| {
+            let mut stroke = Stroke::begin(field, hard(BrushTool::Paint, 8.0))
+                .unwrap()
+                .of_biome(BiomeId::of_name("Heath"), &field.biome_layers)
+                .unwrap();
+            stroke.move_to(field, Vector2::new(x, z)).unwrap();
+        };
+        let is_red = |Rgb([r, g, b]): &Rgb<u8>| *r > 60 && *r / 2 > *g.max(b);
+        paint(set.field(node), 0.0, -100.0);
+        assert!(share_of(&set.shoot(), is_red) == 0.0 && share_of(&plain, is_red) == 0.0);
+        assert_eq!(set.grass().cost_of(id).draw_calls, 0);
+        paint(set.field(node), 3.0, 0.0);
+        let red = pixels_where(&set.shoot(), is_red);
+        assert!(set.grass().cost_of(id).draw_calls > 0);
+        assert!(
+            red.len() > 500 && (middle_of(&red) - set.pixel_of(at(3.0, 0.3, 0.0))).norm() < 20.0
+        );
+    });
+}
+
+#[test]
+fn petals_leave_a_birchs_pale_trunk_as_it_is() {
+    on_set(|set| {
+        let picture = |set: &mut Set, petals: &str| {
+            let text = format!(
+                r#"(count: 0, span: 1, species: [(name: "B", density: 0, shape: Mesh, model: "Grass Birch Model", colors: (petals: [{petals}]))])"#
+            );
+            let mut field = GrassPreset::from_ron(&text)
+                .unwrap()
+                .to_field(&set.engine.resource_manager)
+                .unwrap();
+            field
+                .plants
+                .place(
+                    Species::named("B").id(),
+                    fyrox_grass::PlantPlacement::new(Vector2::zeros(), 12.0),
+                )
+                .unwrap();
+            let node = set.add(at(0.0, 0.0, 0.0), field);
+            let picture = set.shoot();
+            set.graph().remove_node(node);
+            picture
+        };
+        set.look(at(0.0, 1.0, -1.5), at(0.0, 0.6, 0.0));
+        let (empty, plain, orange) =
+            (set.shoot(), picture(set, ""), picture(set, r##"(0, "#FF8000")"##));
+        assert!(changes(&empty, &plain).len() > 1000 && changes(&plain, &orange).len() < 20);
     });
 }

@@ -1,10 +1,15 @@
 //! The grass brush: its mode in the toolbar, and its strokes.
 
+mod gizmo;
+mod marquee;
 mod mode;
 mod painter;
+mod picked;
 mod planter;
+mod spray;
 
 pub(crate) use painter::Painter;
+pub(crate) use picked::{model_species, placed_at, sapling, PlantAction};
 pub(crate) use planter::{PlantTool, Planter};
 
 use crate::{lines, selection, target::Target};
@@ -35,13 +40,22 @@ impl BrushTool {
         self.offer_mode(editor, target.is_some());
         let mut painter = self.painter.borrow_mut();
         if std::mem::replace(&mut painter.target, target) != target {
-            (painter.hint, painter.planter.picked) = (None, None);
+            painter.hint = None;
+            painter.planter.picked.choose(target.and_then(Target::field));
             painter.planter.tool =
                 painter.planter.tool.filter(|_| target.and_then(Target::field).is_some());
         }
-        if std::mem::take(&mut painter.planter.is_asked_to_delete) {
+        if let Some(action) = painter.planter.asked.take() {
             painter.record_strokes(editor, true);
-            painter.error = painter.planter.edit(editor, None).err().map(|it| it.to_string());
+            let under_cursor = selection::graph(editor)
+                .zip(target)
+                .and_then(|(graph, it)| it.hit(graph, &painter.cursor?));
+            painter.error = painter
+                .planter
+                .picked
+                .act(editor, action, under_cursor)
+                .err()
+                .map(|it| it.to_string());
         }
         let Some(graph) = selection::graph(editor) else { return };
         painter.explain_gaps(graph);

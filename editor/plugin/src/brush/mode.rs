@@ -1,9 +1,18 @@
 //! The brush's button in the toolbar, and the viewport's mouse and keys while it is pressed.
 
-use super::{painter::Painter, planter::Gesture};
+use super::{
+    gizmo::PlantGizmo,
+    painter::Painter,
+    picked::PlantAction,
+    planter::{Gesture, PlantTool},
+};
 use crate::{pointer::Pointer, target::Target};
 use fyrox::{
-    core::{algebra::Vector2, pool::Handle, type_traits::prelude::*},
+    core::{
+        algebra::{Vector2, Vector3},
+        pool::Handle,
+        type_traits::prelude::*,
+    },
     engine::Engine,
     gui::{button::Button, key::HotKey, message::KeyCode, BuildContext},
 };
@@ -24,11 +33,15 @@ const SIZE_STEP: f32 = 1.25;
 pub(super) struct BrushMode {
     painter: Rc<RefCell<Painter>>,
     sender: MessageSender,
+    /// Made when plants are first picked.
+    gizmo: Option<PlantGizmo>,
+    /// Which gizmo shows.
+    gesture: Gesture,
 }
 
 impl BrushMode {
     pub fn new(painter: Rc<RefCell<Painter>>, sender: MessageSender) -> Self {
-        Self { painter, sender }
+        Self { painter, sender, gizmo: None, gesture: Gesture::Move }
     }
 
     fn aim(
@@ -59,10 +72,10 @@ impl InteractionMode for BrushMode {
         engine: &mut Engine,
         cursor: Vector2<f32>,
         frame_size: Vector2<f32>,
-        _: &Settings,
+        settings: &Settings,
     ) {
         self.aim(controller, engine, cursor, frame_size);
-        if let Some(scene) = controller.downcast_ref::<GameScene>() {
+        if let Some(scene) = controller.downcast_mut::<GameScene>() {
             let (keys, painter) = (
                 engine.user_interfaces.first().keyboard_modifiers(),
                 &mut *self.painter.borrow_mut(),
@@ -87,11 +100,21 @@ impl InteractionMode for BrushMode {
                 _ => Gesture::Move,
             };
             painter.release(&mut engine.scenes);
+            let graph = &mut engine.scenes[scene.scene].graph;
+            if let Some(held) = self
+                .gizmo
+                .as_mut()
+                .filter(|_| gesture == Gesture::Move)
+                .and_then(|it| it.press(scene, graph, cursor, settings))
+            {
+                return painter.planter.grab(&engine.scenes, scene.scene, field, held);
+            }
             let pressed = painter.planter.press(
                 &mut engine.scenes,
                 field,
                 &Pointer::new(scene, cursor, frame_size),
                 gesture,
+                &painter.brush,
             );
             painter.error = pressed.err().map(|it| it.to_string());
         }
@@ -100,18 +123,53 @@ impl InteractionMode for BrushMode {
     fn on_left_mouse_button_up(
         &mut self,
         _: &Selection,
-        _: &mut dyn SceneController,
+        controller: &mut dyn SceneController,
         engine: &mut Engine,
         _: Vector2<f32>,
         _: Vector2<f32>,
         _: &Settings,
     ) {
+        if let Some((gizmo, scene)) =
+            self.gizmo.as_mut().zip(controller.downcast_ref::<GameScene>())
+        {
+            gizmo.release(&mut engine.scenes[scene.scene].graph);
+        }
         self.release(engine);
+    }
+
+    fn update(
+        &mut self,
+        _: &Selection,
+        controller: &mut dyn SceneController,
+        engine: &mut Engine,
+        settings: &Settings,
+    ) {
+        let Some(scene) = controller.downcast_ref::<GameScene>() else { return };
+        let (planter, graph) = (&self.painter.borrow().planter, &engine.scenes[scene.scene].graph);
+        // A sample of them stands for many.
+        let plants = planter
+            .picked
+            .plants(graph)
+            .rev()
+            .take(500 * usize::from(planter.tool == Some(PlantTool::Pick)));
+        let (sum, count) =
+            plants.fold((Vector3::zeros(), 0.0), |(sum, count), it| (sum + it.root, count + 1.0));
+        if count > 0.0 && self.gizmo.is_none() {
+            self.gizmo = Some(PlantGizmo::new(scene, engine));
+        }
+        if let Some(gizmo) = &self.gizmo {
+            gizmo.show(
+                scene,
+                &mut engine.scenes[scene.scene].graph,
+                (count > 0.0).then(|| (self.gesture, sum / count)),
+                settings,
+            );
+        }
     }
 
     fn on_mouse_move(
         &mut self,
-        _: Vector2<f32>,
+        offset: Vector2<f32>,
         cursor: Vector2<f32>,
         _: &Selection,
         controller: &mut dyn SceneController,
@@ -123,9 +181,15 @@ impl InteractionMode for BrushMode {
         let painter = &mut *self.painter.borrow_mut();
         painter.follow_cursor(&mut engine.scenes);
         let Some(scene) = controller.downcast_ref() else { return };
-        if let Err(error) =
-            painter.planter.follow(&mut engine.scenes, &Pointer::new(scene, cursor, frame_size))
-        {
+        let (pointer, gizmo) = (Pointer::new(scene, cursor, frame_size), self.gizmo.as_ref());
+        let nudge = gizmo.and_then(|it| {
+            it.follow(scene, &engine.scenes[pointer.scene].graph, [offset, cursor, frame_size])
+        });
+        let followed = match nudge {
+            Some(nudge) => painter.planter.nudge(&mut engine.scenes, nudge),
+            None => painter.planter.follow(&mut engine.scenes, &pointer),
+        };
+        if let Err(error) = followed {
             painter.error = Some(error.to_string());
         }
     }
@@ -142,7 +206,11 @@ impl InteractionMode for BrushMode {
         self.painter.borrow_mut().cursor = None;
     }
 
-    fn deactivate(&mut self, _: &dyn SceneController, engine: &mut Engine) {
+    fn deactivate(&mut self, controller: &dyn SceneController, engine: &mut Engine) {
+        if let Some((gizmo, scene)) = self.gizmo.take().zip(controller.downcast_ref::<GameScene>())
+        {
+            gizmo.remove(&mut engine.scenes[scene.scene].graph);
+        }
         self.release(engine);
     }
 
@@ -162,7 +230,7 @@ impl InteractionMode for BrushMode {
         true
     }
 
-    // The editor's own Delete would take the whole field.
+    // The editor's own keys would delete or copy the whole field.
     fn on_hot_key_pressed(
         &mut self,
         key: &HotKey,
@@ -171,9 +239,26 @@ impl InteractionMode for BrushMode {
         settings: &Settings,
     ) -> bool {
         let planter = &mut self.painter.borrow_mut().planter;
-        let is_ours = planter.tool.is_some() && *key == settings.key_bindings.remove_selection;
-        planter.is_asked_to_delete |= is_ours;
-        is_ours
+        let keys = &settings.key_bindings;
+        let gizmos = [
+            (&keys.enable_move_mode, Gesture::Move),
+            (&keys.enable_rotate_mode, Gesture::Turn),
+            (&keys.enable_scale_mode, Gesture::Scale),
+        ];
+        let has_picked = planter.tool.is_some() && !planter.picked.ids.is_empty();
+        if let Some((_, gesture)) = gizmos.iter().find(|it| it.0 == key && has_picked) {
+            (self.gesture, planter.tool) = (*gesture, Some(PlantTool::Pick));
+            return true;
+        }
+        let actions = [
+            (&keys.remove_selection, PlantAction::Delete),
+            (&keys.copy_selection, PlantAction::Copy),
+            (&keys.paste, PlantAction::Paste),
+            (&HotKey::ctrl_key(KeyCode::KeyD), PlantAction::Duplicate),
+        ];
+        let action = actions.iter().find(|it| it.0 == key && planter.tool.is_some()).map(|it| it.1);
+        planter.asked = action.or(planter.asked);
+        action.is_some()
     }
 
     fn make_button(&mut self, ctx: &mut BuildContext, is_selected: bool) -> Handle<Button> {

@@ -1,6 +1,6 @@
 //! Turns the cursor's path into strokes on one field or strip, or on all.
 
-use super::planter::Planter;
+use super::planter::{PlantTool, Planter};
 use crate::{
     commands::{Change, FieldCommand},
     mix::display_name,
@@ -11,8 +11,8 @@ use fyrox::{
     scene::{graph::Graph, Scene, SceneContainer},
 };
 use fyrox_grass::{
-    editing::BrushTip, Brush, BrushTool, FieldId, GrassError, GrassScene, PlantHabit, Species,
-    SpeciesId, Stroke,
+    editing::BrushTip, BiomeId, Brush, BrushTool, FieldId, GrassError, GrassScene, PlantHabit,
+    Species, SpeciesId, Stroke,
 };
 use fyroxed_base::Editor;
 
@@ -41,6 +41,8 @@ pub(crate) struct Painter {
     pub target: Option<Target>,
     /// The species that strokes paint. With none, they paint the whole mix.
     pub species: Vec<SpeciesId>,
+    /// The biome that strokes paint, in place of what the brush's tool does.
+    pub biome: Option<BiomeId>,
     /// Whether painting those erases the others.
     pub replaces_others: bool,
     /// The ray through the cursor, while that is over the viewport.
@@ -106,7 +108,7 @@ impl Painter {
     ) {
         self.release(scenes);
         let (Some(chosen), graph) = (self.target, &mut scenes[scene].graph) else { return };
-        let mut brush = self.brush;
+        let mut brush = self.effective_brush();
         brush.inverted = inverted;
         let erases_all = brush.tool == BrushTool::Erase && !inverted && self.erases_all;
         let mut strokes = Vec::new();
@@ -140,6 +142,15 @@ impl Painter {
         self.follow_cursor(scenes);
     }
 
+    /// A biome's edge is as soft as its field's Blend, whatever the brush.
+    fn effective_brush(&self) -> Brush {
+        let mut brush = self.brush;
+        if self.biome.is_some() {
+            (brush.tool, brush.hardness) = (BrushTool::Paint, 1.0);
+        }
+        brush
+    }
+
     /// Takes the tint's colour from the plants under the cursor.
     pub fn pick_color(&mut self, graph: &Graph) {
         self.is_picking_color = false;
@@ -157,6 +168,9 @@ impl Painter {
         field: Option<FieldId>,
         graph: &Graph,
     ) -> Result<Stroke, GrassError> {
+        if let Some((biome, field)) = self.biome.zip(field.and_then(|it| it.get(graph))) {
+            return stroke.of_biome(biome, &field.biome_layers);
+        }
         let Some(field) = field.filter(|_| !self.species.is_empty()) else { return Ok(stroke) };
         // A running field has its species at their real sizes.
         let running =
@@ -205,10 +219,11 @@ impl Painter {
             Some(Change::Paint(target, stroke.finish(target.script(&mut scene.graph)?)))
         };
         self.finished.extend(FieldCommand::new(
-            step_name(&drag.brush),
+            self.biome.map_or(step_name(&drag.brush), |_| "Paint Biome"),
             drag.strokes.into_iter().filter_map(finish).collect(),
         ));
-        self.unexplained = adds_plants(&drag.brush).then_some((drag.path, 2));
+        self.unexplained =
+            (adds_plants(&drag.brush) && self.biome.is_none()).then_some((drag.path, 2));
     }
 
     /// Makes undo steps of the finished strokes, and with `ends_current` of the one under way.
@@ -260,9 +275,12 @@ impl Painter {
 
     /// The edge of the brush's full strength, then its outer edge.
     pub fn rings(&self, graph: &Graph) -> Option<[Vec<Vector3<f32>>; 2]> {
-        let (target, hit) =
-            (self.target.filter(|_| self.planter.tool.is_none())?, self.hit(graph)?);
-        let radii = [self.brush.hardness, 1.0].map(|share| share * self.brush.size / 2.0);
+        let (target, hit) = (
+            self.target.filter(|_| self.planter.tool.is_none_or(|it| it == PlantTool::Spray))?,
+            self.hit(graph)?,
+        );
+        let radii =
+            [self.effective_brush().hardness, 1.0].map(|share| share * self.brush.size / 2.0);
         Some(radii.map(|radius| target.ring(graph, hit, radius)))
     }
 

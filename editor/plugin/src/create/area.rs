@@ -13,7 +13,9 @@ use fyroxed_base::{command::CommandGroup, scene::commands::graph::AddNodeCommand
 const FARTHEST_PLACEMENT: f32 = 500.0;
 
 pub(super) fn create_path(editor: &Editor) -> Option<CommandGroup> {
-    create("Grass Path", GrassArea::path([], *GrassArea::default().width), editor)
+    let mut road = GrassArea::path([], *GrassArea::default().width);
+    *road.clears_crowns = true;
+    create("Grass Path", road, editor)
 }
 
 pub(super) fn create_polygon(editor: &Editor) -> Option<CommandGroup> {

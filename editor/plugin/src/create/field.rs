@@ -35,14 +35,20 @@ use fyroxed_base::{command::CommandGroup, scene::commands::graph::AddNodeCommand
 const FARTHEST_PLACEMENT: f32 = 60.0;
 
 pub(super) fn create_field(editor: &Editor) -> Option<CommandGroup> {
-    creation(editor, GrassField::default())
+    creation(editor, GrassField::default(), selection::selected_nodes(editor))
 }
 
-/// Creates a field that grows what was picked in the palette.
-pub(crate) fn create_field_of(editor: &Editor, choice: Choice) -> Outcome {
+/// Creates a field that grows what was picked in the palette, on the nodes that the artist last selected.
+pub(crate) fn create_field_of(
+    editor: &Editor,
+    choice: Choice,
+    selected: &[Handle<Node>],
+) -> Outcome {
     let mut field = GrassField::default();
     choice.replace_mix(&mut field, &editor.engine.resource_manager)?;
-    editor.message_sender.do_command(creation(editor, field).ok_or("Open a scene first.")?);
+    editor
+        .message_sender
+        .do_command(creation(editor, field, selected).ok_or("Open a scene first.")?);
     Ok(())
 }
 
@@ -82,7 +88,11 @@ fn chosen_ground(
 
 /// A scene with nothing to light or carry the grass also gets a sun or a ground. That includes the
 /// one cube and one lamp of a new project.
-fn creation(editor: &Editor, mut field: GrassField) -> Option<CommandGroup> {
+fn creation(
+    editor: &Editor,
+    mut field: GrassField,
+    selected: &[Handle<Node>],
+) -> Option<CommandGroup> {
     let (scene, graph) = (selection::game_scene(editor)?, selection::graph(editor)?);
     let nodes = || graph.traverse_iter(scene.scene_content_root).map(|(_, node)| node);
     let mut commands = CommandGroup::default().with_custom_name("Create Grass Field");
@@ -91,7 +101,7 @@ fn creation(editor: &Editor, mut field: GrassField) -> Option<CommandGroup> {
     };
 
     *field.seed = fresh_seed(graph);
-    let surfaces = &chosen_ground(graph, selection::selected_nodes(editor), &mut field);
+    let surfaces = &chosen_ground(graph, selected, &mut field);
     let is_root = surfaces.contains(&scene.scene_content_root);
     let position = if !is_root && field.fit_to(graph, graph.root(), surfaces).is_ok() {
         std::mem::take(&mut *field.placement.offset)

@@ -11,31 +11,34 @@ use fyrox::{
         button::Button,
         check_box::CheckBox,
         color::{ColorField, ColorFieldBuilder, ColorFieldMessage},
-        message::UiMessage,
+        message::{KeyCode, UiMessage},
         numeric::{NumericUpDown, NumericUpDownMessage},
         BuildContext, UiNode, UserInterface,
     },
 };
 use fyrox_grass::{Brush, BrushTool};
 
-const TOOLS: [(BrushTool, &str, &str); 5] = [
+const TOOLS: [(BrushTool, &str, KeyCode, &str); 5] = [
     (
         BrushTool::Paint,
         "Paint",
+        KeyCode::KeyB,
         "Adds plants. Past the edge, it grows the field.\nWith Shift it erases.",
     ),
-    (BrushTool::Erase, "Erase", "Removes plants.\nWith Shift it paints."),
+    (BrushTool::Erase, "Erase", KeyCode::KeyX, "Removes plants.\nWith Shift it paints."),
     (
         BrushTool::Smooth,
         "Smooth",
+        KeyCode::KeyM,
         "Softens the edges of what is painted.\nWith Shift it sharpens them.",
     ),
     (
         BrushTool::Height,
         "Height",
+        KeyCode::KeyH,
         "Makes plants taller or shorter.\nWith Shift it restores their height.",
     ),
-    (BrushTool::Tint, "Tint", "Colours plants.\nWith Shift it removes the colour."),
+    (BrushTool::Tint, "Tint", KeyCode::KeyT, "Colours plants.\nWith Shift it removes the colour."),
 ];
 
 /// One of the brush's numbers.
@@ -64,12 +67,16 @@ pub(super) struct BrushRows {
 }
 
 impl BrushRows {
-    pub fn new(ctx: &mut BuildContext) -> Self {
+    /// `fills` are the buttons that follow its tools.
+    pub fn new(ctx: &mut BuildContext, fills: &[Handle<UiNode>]) -> Self {
         let tools: Vec<_> = TOOLS
             .iter()
-            .map(|(tool, label, tip)| (*tool, widgets::button(ctx, label, tip)))
+            .map(|(tool, label, key, tip)| {
+                (*tool, widgets::small_button(ctx, label, &widgets::with_key(label, *key, tip)))
+            })
             .collect();
-        let buttons: Vec<_> = tools.iter().map(|(_, button)| button.to_base()).collect();
+        let buttons: Vec<_> =
+            tools.iter().map(|(_, button)| button.to_base()).chain(fills.iter().copied()).collect();
 
         let mut dials = Vec::new();
         let mut dial = |label, width, tooltip, range, value: fn(&mut Brush) -> &mut f32| {
@@ -78,7 +85,7 @@ impl BrushRows {
             widgets::labelled(ctx, label, width, tooltip, control.to_base())
         };
         let tip = "The brush's diameter, in metres. [ and ] change it.";
-        let size = dial("Size", 36.0, tip, Brush::SIZES, |brush| &mut brush.size);
+        let size = dial("Size, m", 50.0, tip, Brush::SIZES, |brush| &mut brush.size);
         let tip = "How much one stroke does, from 0 to 1.";
         let strength = dial("Strength", 62.0, tip, 0.0..=1.0, |brush| &mut brush.strength);
         let tip = "From 0 (a soft edge) to 1 (a crisp one).";
@@ -89,7 +96,7 @@ impl BrushRows {
         let tip = "Breaks the stroke up, from 0 (not at all) to 1 (into scattered patches).";
         let noise = dial("Noise", 42.0, tip, 0.0..=1.0, |brush| &mut brush.noise);
         let tip = "The width of the noise's patches, in metres.";
-        let noise_size = dial("Patch", 42.0, tip, Brush::SIZES, |brush| &mut brush.noise_size);
+        let noise_size = dial("Patch, m", 60.0, tip, Brush::SIZES, |brush| &mut brush.noise_size);
         let tips = TipList::new(ctx);
         let pick = widgets::button(
             ctx,
@@ -144,7 +151,7 @@ impl BrushRows {
         widgets::highlight(ui, self.pick, painter.is_picking_color);
         ui.send_sync(self.color, ColorFieldMessage::Color(brush.color));
         for dial in &self.dials {
-            ui.send_sync(dial.control, NumericUpDownMessage::Value(*(dial.value)(&mut { brush })));
+            widgets::set_number(ui, dial.control, *(dial.value)(&mut { brush }));
         }
         for (tool, row) in &self.tool_rows {
             widgets::show(
@@ -156,7 +163,12 @@ impl BrushRows {
     }
 
     /// Returns whether a tool was picked.
-    pub fn handle(&mut self, message: &UiMessage, painter: &mut Painter) -> bool {
+    pub fn handle(
+        &mut self,
+        message: &UiMessage,
+        ui: &UserInterface,
+        painter: &mut Painter,
+    ) -> bool {
         for dial in &self.dials {
             match message.data_from(dial.control) {
                 Some(&NumericUpDownMessage::<f32>::Value(value)) if value.is_nan() => {
@@ -178,7 +190,12 @@ impl BrushRows {
         if let Some(ColorFieldMessage::Color(color)) = message.data_from(self.color) {
             painter.brush.color = *color;
         }
-        let picked = self.tools.iter().find(|(_, button)| is_click(message, *button));
+        let is_picked =
+            |((_, button), (_, _, key, _)): &(&(_, Handle<Button>), (_, _, KeyCode, _))| {
+                is_click(message, *button)
+                    || painter.target.is_some() && widgets::is_key(message, ui, *key)
+            };
+        let picked = self.tools.iter().zip(TOOLS).find(is_picked).map(|it| it.0);
         let picks_color = is_click(message, self.pick);
         if picks_color || picked.is_some() {
             painter.is_picking_color = picks_color;

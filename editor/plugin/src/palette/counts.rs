@@ -14,6 +14,15 @@ pub(super) fn number(count: u64) -> String {
     format!("{scaled:.*} {unit}", usize::from(scaled < 99.95))
 }
 
+/// In at most five letters, such as `120k`.
+pub(super) fn brief(count: usize) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        1000..999_500 => format!("{}k", (count + 500) / 1000),
+        _ => format!("{:.1}M", count as f64 / 1e6),
+    }
+}
+
 pub(super) fn density(per_square_metre: f64) -> String {
     match per_square_metre {
         0.0 => "none".into(),
@@ -38,6 +47,7 @@ mod tests {
         let words =
             ["9", "60,000", "123,000", "1.0 million", "9.7 million", "250 million", "2.0 billion"];
         assert_eq!(counts.map(number), words);
+        assert_eq!([999, 1499, 999_700].map(brief), ["999", "1k", "1.0M"]);
         assert_eq!([0.005, 150.0].map(density), ["1 per 200 m²", "150.0 per m²"]);
         assert_eq!([plants(1, &[]), plants(9, &[Species::default()])], ["1 plant", "9 blades"]);
     }

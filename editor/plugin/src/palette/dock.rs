@@ -19,7 +19,7 @@ const NAME: &str = "Grass Panel";
 const MENU_ITEM_ID: u128 = 0xd4a9f0c2_6e31_4b57_8a2d_90c7b5e1f3a0;
 
 /// The share of its column that the world viewer keeps.
-const WORLD_VIEWER_SHARE: f32 = 0.3;
+const WORLD_VIEWER_SHARE: f32 = 0.25;
 
 /// The updates that the editor takes to carry out a layout.
 const UPDATES_TO_LAY_OUT: u8 = 2;

@@ -1,7 +1,13 @@
-//! Files that are dropped on the palette: one, those that were Ctrl-clicked in the asset browser, or a folder.
+//! Files that are dropped on the palette or the viewport: one, those that were Ctrl-clicked in the asset browser,
+//! or a folder.
 
 use super::job::Job;
-use crate::mix::{Choice, Outcome};
+use crate::{
+    assets::MODEL_FORMATS,
+    brush::is_painting_mode,
+    disk::is_preset_file,
+    mix::{Choice, Outcome},
+};
 use fyrox::{
     asset::manager::ResourceManager,
     core::{make_relative_path, pool::Handle},
@@ -22,8 +28,6 @@ use std::{
     time::Duration,
 };
 
-/// A pack often has each model in several formats. The first of these is taken.
-const MODEL_FORMATS: [&str; 5] = ["rgs", "glb", "gltf", "fbx", "obj"];
 const PICTURE_FORMATS: [&str; 4] = ["png", "webp", "tga", "dds"];
 
 /// Roughly what a model takes to load.
@@ -122,13 +126,28 @@ impl Dropping {
         }
     }
 
+    /// Redirects a drag over the viewport to `palette` if it is of a biome or a preset, or the brush is in use. The
+    /// editor would otherwise make a node of a model.
+    fn redirect(message: &mut UiMessage, palette: Handle<UiNode>, editor: &Editor) {
+        let Some(WidgetMessage::DragOver(item) | WidgetMessage::Drop(item)) =
+            message.data_from(editor.scene_viewer.frame())
+        else {
+            return;
+        };
+        let item = editor.engine.user_interfaces.first().try_get_of_type::<AssetItem>(*item);
+        if item.is_ok_and(|it| is_preset_file(&it.path) || is_painting_mode(editor)) {
+            message.destination = palette;
+        }
+    }
+
     /// Starts to load what is dropped on `palette`.
     pub fn handle(
         &mut self,
-        message: &UiMessage,
+        message: &mut UiMessage,
         palette: Handle<UiNode>,
         editor: &mut Editor,
     ) -> Outcome {
+        Self::redirect(message, palette, editor);
         let ui = editor.engine.user_interfaces.first();
         self.job.take_if(|job| job.is_cancelled_by(message, ui));
         if let Some(WidgetMessage::MouseDown { button: MouseButton::Left, .. }) = message.data() {
@@ -147,6 +166,14 @@ impl Dropping {
         };
         self.unmark(ui);
         self.last_clicked = None;
+        self.load(editor, paths)
+    }
+
+    /// Starts to load files or folders, unless it is busy.
+    pub fn load(&mut self, editor: &mut Editor, paths: Vec<PathBuf>) -> Outcome {
+        if self.job.is_some() {
+            return Ok(());
+        }
         let (resources, (sender, receiver)) =
             (editor.engine.resource_manager.clone(), mpsc::channel());
         self.loaded = Some(receiver);

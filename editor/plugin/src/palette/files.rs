@@ -1,8 +1,8 @@
 //! What the palette does to a whole field or to its ticked species: fills, presets and images.
 
 use super::{
+    catalogue,
     job::{Finish, Job},
-    library,
 };
 use crate::{
     commands::{self, Change, FieldCommand},
@@ -73,22 +73,23 @@ const BUTTONS: [(Action, &str, &str); 7] = [
 
 pub(super) struct FieldRows {
     /// Fill and Clear, which strips have too.
-    pub fills: Handle<UiNode>,
+    pub fills: [Handle<UiNode>; 2],
     pub root: Handle<UiNode>,
     buttons: [(Action, Handle<Button>); 7],
     layer: Handle<DropdownList>,
     /// The dialog that is asking for a file.
     asking: Option<(Handle<FileSelector>, Action)>,
-    job: Option<Job>,
+    pub job: Option<Job>,
 }
 
 impl FieldRows {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let buttons =
-            BUTTONS.map(|(action, label, tip)| (action, widgets::button(ctx, label, tip)));
+            BUTTONS.map(|(action, label, tip)| (action, widgets::small_button(ctx, label, tip)));
         let handles = buttons.map(|(_, button)| button.to_base());
-        let [fills, presets, images] =
-            [0..2, 2..4, 4..7].map(|range| widgets::side_by_side(ctx, &handles[range]));
+        let fills = [handles[0], handles[1]];
+        let [presets, images] =
+            [2..4, 4..7].map(|range| widgets::side_by_side(ctx, &handles[range]));
         let layer = widgets::dropdown(ctx, "Layer", LAYERS.map(|(_, name)| name));
         let tip = "The layer of paint that the buttons below use:\nthat of the ticked species, or of the whole mix.";
         let layer_row = widgets::labelled(ctx, "Paint Layer", 84.0, tip, layer.to_base());
@@ -261,7 +262,7 @@ fn use_file(
         }
         Action::LoadPreset => {
             let preset = GrassPreset::load(path)?;
-            let kept = Kept::of(editor, id, &library::all_species(&resources))?;
+            let kept = Kept::of(editor, id, &catalogue::all_species(&resources))?;
             let apply = |field: &mut _, _: &_| {
                 preset.apply_to(field, &resources)?;
                 kept.put_back(field).map(drop)

@@ -42,17 +42,30 @@ fn label(number: u32, layer: &Layer, editor: &Editor) -> String {
     let texture = layer.material.state().data_ref().and_then(|m| m.texture("diffuseTexture"));
     let path = texture.and_then(|texture| editor.engine.resource_manager.resource_path(texture));
     let name = path.as_deref().and_then(|path| path.file_stem()).unwrap_or_default();
-    format!("Grow on layer {number}  {}", name.to_string_lossy())
+    format!("layer {number}  {}", name.to_string_lossy()).trim_end().into()
+}
+
+/// Those of the first terrain that a field grows on.
+pub(super) fn layer_names(editor: &Editor, id: FieldId) -> Vec<String> {
+    let terrain = selection::graph(editor).and_then(|graph| {
+        let surfaces =
+            id.get(graph)?.surfaces.iter().filter(|surface| graph.is_valid_handle(**surface));
+        surfaces
+            .flat_map(|surface| graph.traverse_iter(*surface))
+            .find_map(|(_, node)| node.cast::<Terrain>())
+    });
+    terrain
+        .iter()
+        .flat_map(|it| it.layers())
+        .zip(0..)
+        .map(|(layer, number)| label(number, layer, editor))
+        .collect()
 }
 
 fn layers_of(editor: &Editor, id: FieldId) -> Option<Vec<(String, bool)>> {
-    let graph = selection::graph(editor)?;
-    let field = id.get(graph)?;
-    let surfaces = field.surfaces.iter().filter(|surface| graph.is_valid_handle(**surface));
-    let mut nodes = surfaces.flat_map(|surface| graph.traverse_iter(*surface));
-    let terrain = nodes.find_map(|(_, node)| node.cast::<Terrain>())?;
-    let describe = |(layer, number)| (label(number, layer, editor), grows_on(field, number));
-    Some(terrain.layers().iter().zip(0..).map(describe).collect())
+    let field = id.get(selection::graph(editor)?)?;
+    let describe = |(name, number)| (format!("Grow on {name}"), grows_on(field, number));
+    Some(layer_names(editor, id).into_iter().zip(0..).map(describe).collect())
 }
 
 fn grows_on(field: &GrassField, layer: u32) -> bool {

@@ -1,135 +1,107 @@
-//! The built-in biomes and plants, and the project's own, as pictures to click.
+//! The catalogue as pictures to click, with a search and groups.
 
-use super::thumbnails::{Subject, Thumbnails};
-use crate::{
-    disk::{is_biome_file, preset_files},
-    mix::{name_of_file, Choice},
-    widgets,
+use super::{
+    catalogue::{entries, Entry, Group, Pick},
+    thumbnails::Thumbnails,
 };
+use crate::widgets;
 use fyrox::{
     asset::manager::ResourceManager,
-    core::{make_relative_path, pool::Handle},
+    core::{math::Rect, pool::Handle},
+    graph::SceneGraph,
     gui::{
         button::{Button, ButtonBuilder},
-        formatted_text::WrapMode,
-        message::UiMessage,
-        text::TextBuilder,
-        widget::{WidgetBuilder, WidgetMessage},
-        wrap_panel::WrapPanelBuilder,
-        BuildContext, HorizontalAlignment, Orientation, UiNode, UserInterface,
+        image::Image,
+        message::{MouseButton, UiMessage},
+        scroll_viewer::ScrollViewerMessage,
+        searchbar::{SearchBar, SearchBarBuilder, SearchBarMessage},
+        text::Text,
+        text_box::EmptyTextPlaceholder,
+        widget::WidgetMessage,
+        BuildContext, UiNode, UserInterface,
     },
 };
-use fyrox_grass::{GrassPreset, Species};
-use std::path::PathBuf;
 
-const PICTURE_SIDE: f32 = 80.0;
+const PICTURE_SIDE: f32 = 68.0;
 
-/// Bounds the pictures that come of a project's own files.
-const MAX_FILES_SHOWN: usize = 200;
+const GROUPS: [(Group, &str, &str); 7] = [
+    (
+        Group::Biomes,
+        "Biomes",
+        "Mixes of species. Your trees and edited species stay, unless you hold Shift.",
+    ),
+    (Group::Trees, "Trees", "Shift-click a plant to replace the selected species."),
+    (Group::Bushes, "Bushes", "Bushes and ferns, which part underfoot."),
+    (Group::Props, "Props", "Rocks, logs and stumps."),
+    (Group::Grasses, "Grasses", "Grasses, reeds and leaves."),
+    (Group::Flowers, "Flowers", "Flowers on cards."),
+    (Group::Models, "Models", "The project's own model files."),
+];
 
-struct Entry {
-    name: String,
-    tooltip: String,
-    subject: Subject,
-    choice: Choice,
+struct Tile {
+    button: Handle<Button>,
+    picture: Handle<Image>,
+    entry: Entry,
 }
 
 pub(super) struct Library {
     pub root: Handle<UiNode>,
-    biomes: Handle<UiNode>,
-    plants: Handle<UiNode>,
-    tiles: Vec<(Handle<Button>, Choice)>,
+    search: Handle<SearchBar>,
+    buttons: [(Group, Handle<Button>); 7],
+    scroller: Handle<UiNode>,
+    panel: Handle<UiNode>,
+    nothing: Handle<Text>,
+    tiles: Vec<Tile>,
+    /// In lower case.
+    query: String,
+    /// With none it shows all, but for the project's models, whose pictures need them loaded.
+    group: Option<Group>,
 }
 
-impl Entry {
-    /// `None` for a preset that has nothing to show.
-    fn of(
-        name: &str,
-        preset: &GrassPreset,
-        file: Option<&PathBuf>,
-        resources: &ResourceManager,
-    ) -> Option<Self> {
-        let species = preset.species(resources).ok()?;
-        let origin = file.map_or("Built in".into(), |file| file.display().to_string());
-        let shared = file.filter(|file| is_biome_file(file));
-        let (tooltip, subject, choice) = if preset.is_biome() || shared.is_some() {
-            let names: Vec<_> = species.iter().map(crate::mix::display_name).collect();
-            let choice =
-                shared.cloned().map_or_else(|| Choice::Mix(species.clone()), Choice::BiomeFile);
-            (names.join(", "), Subject::Mix(species.clone()), choice)
-        } else {
-            let plant = species.first()?.copy_named(name);
-            (name.into(), Subject::plant(&plant), Choice::Plant(Box::new(plant)))
-        };
-        Some(Self { name: name.into(), tooltip: format!("{tooltip}\n{origin}"), subject, choice })
+impl Tile {
+    fn new(ctx: &mut BuildContext, entry: Entry) -> Self {
+        let picture = widgets::picture(ctx, PICTURE_SIDE);
+        let is_long = entry.name.chars().count() > 12;
+        let (first, rest) =
+            entry.name.split_once(' ').filter(|_| is_long).unwrap_or((&entry.name, ""));
+        let [first, rest] = [first, rest].map(|it| widgets::caption(ctx, it, 11.0).to_base());
+        let content = widgets::column(ctx, vec![picture.to_base(), first, rest]);
+        let kind = if entry.group == Group::Biomes { "Biome" } else { "Plant" };
+        let widget = widgets::control(&format!("{kind} {}", entry.name));
+        let widget = widget.with_width(PICTURE_SIDE + 5.0).with_height(PICTURE_SIDE + 33.0);
+        let button = ButtonBuilder::new(widget).with_content(content).build(ctx);
+        widgets::set_tooltip(ctx, button.to_base(), &entry.tooltip);
+        Self { button, picture, entry }
     }
-}
-
-/// A `.ron` file that is no preset is passed over. A damaged biome is listed, and says why if picked.
-fn project_entries(resources: &ResourceManager) -> impl Iterator<Item = Entry> + '_ {
-    let entry = |path: PathBuf| {
-        let (path, name) = (make_relative_path(&path).ok()?, name_of_file(&path));
-        let preset = GrassPreset::load(&path).ok();
-        preset.and_then(|preset| Entry::of(&name, &preset, Some(&path), resources)).or_else(|| {
-            let tooltip = format!("It cannot be read.\n{}", path.display());
-            let (is_biome, subject) = (is_biome_file(&path), Subject::Mix(Vec::new()));
-            is_biome.then(|| Entry { name, tooltip, subject, choice: Choice::BiomeFile(path) })
-        })
-    };
-    preset_files(resources).filter_map(entry).take(MAX_FILES_SHOWN)
-}
-
-/// The project's come first, and then models. The species of the built-in biomes are offered singly too.
-fn entries(resources: &ResourceManager) -> Vec<Entry> {
-    let built_in = GrassPreset::built_in_biomes().chain(GrassPreset::built_in());
-    let built_in = built_in.filter_map(|(name, preset)| Entry::of(name, &preset, None, resources));
-    let mut entries: Vec<_> = project_entries(resources).collect();
-    let own = entries.len();
-    entries.extend(built_in);
-    for (biome, preset) in GrassPreset::built_in_biomes() {
-        for plant in preset.species(resources).unwrap_or_default() {
-            let is_same = |it: &Entry| match &it.choice {
-                Choice::Plant(known) => {
-                    known.name == plant.name
-                        || plant.texture.is_some() && known.texture == plant.texture
-                }
-                _ => false,
-            };
-            if !entries.iter().any(is_same) {
-                entries.push(Entry {
-                    name: plant.name.clone_inner(),
-                    tooltip: format!("{}\nFrom the {biome} biome", *plant.name),
-                    subject: Subject::plant(&plant),
-                    choice: Choice::Plant(Box::new(plant)),
-                });
-            }
-        }
-    }
-    entries[own..].sort_by_key(|it| !matches!(&it.choice, Choice::Plant(it) if it.is_model()));
-    entries
-}
-
-/// Every species that it offers a copy of.
-pub(super) fn all_species(resources: &ResourceManager) -> Vec<Species> {
-    let species_of = |entry: Entry| match entry.choice {
-        Choice::Plant(species) => vec![*species],
-        Choice::Plants(species) | Choice::Mix(species) => species,
-        Choice::BiomeFile(_) => Vec::new(),
-    };
-    entries(resources).into_iter().flat_map(species_of).collect()
 }
 
 impl Library {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let [biomes, plants] = [(); 2].map(|()| {
-            let panel = WrapPanelBuilder::new(WidgetBuilder::new());
-            panel.with_orientation(Orientation::Horizontal).build(ctx).to_base()
-        });
-        let first = widgets::note(ctx, "Grass Biomes", "Biomes: click one to grow it. Your trees and edited species stay, unless you hold Shift.").to_base();
-        let text = "Plants: click to add one. Shift-click to replace the selected species.";
-        let second = widgets::note(ctx, "Grass Plants", text).to_base();
-        let root = widgets::column(ctx, vec![first, biomes, second, plants]);
-        Self { root, biomes, plants, tiles: Vec::new() }
+        let search = SearchBarBuilder::new(widgets::control("Search"));
+        let search = search
+            .with_empty_text_placeholder(EmptyTextPlaceholder::Text("Search the library"))
+            .build(ctx);
+        let buttons =
+            GROUPS.map(|(group, label, tip)| (group, widgets::small_button(ctx, label, tip)));
+        let groups = widgets::side_by_side(ctx, &buttons.map(|it| it.1.to_base()));
+        let (panel, nothing) = (
+            widgets::tiles(ctx),
+            widgets::note(ctx, "Grass Nothing Found", "Nothing here matches."),
+        );
+        let content = widgets::column(ctx, vec![nothing.to_base(), panel]);
+        let scroller = widgets::scrolled(ctx, content);
+        let root = widgets::framed(ctx, vec![search.to_base(), groups], &[scroller], Vec::new());
+        Self {
+            root,
+            search,
+            buttons,
+            scroller,
+            panel,
+            nothing,
+            tiles: Vec::new(),
+            query: String::new(),
+            group: None,
+        }
     }
 
     /// Reads the project's files again.
@@ -139,34 +111,99 @@ impl Library {
         resources: &ResourceManager,
         thumbnails: &mut Thumbnails,
     ) {
-        self.tiles.drain(..).for_each(|(tile, _)| ui.send(tile, WidgetMessage::Remove));
-        for Entry { name, tooltip, subject, choice } in entries(resources) {
-            let is_plant = matches!(choice, Choice::Plant(_));
-            let ctx = &mut ui.build_ctx();
-            let picture = widgets::picture(ctx, PICTURE_SIDE);
-            let label = TextBuilder::new(WidgetBuilder::new().with_width(PICTURE_SIDE))
-                .with_horizontal_text_alignment(HorizontalAlignment::Center)
-                .with_font_size(12.0.into())
-                .with_wrap(WrapMode::Word)
-                .with_text(&name)
-                .build(ctx);
-            let content = widgets::column(ctx, vec![picture.to_base(), label.to_base()]);
-            let widget =
-                widgets::control(&format!("{} {name}", if is_plant { "Plant" } else { "Biome" }));
-            let widget = widget.with_width(PICTURE_SIDE + 6.0).with_height(PICTURE_SIDE + 36.0);
-            let tile = ButtonBuilder::new(widget).with_content(content).build(ctx);
-            widgets::set_tooltip(ctx, tile.to_base(), &tooltip);
-            ui.send(
-                tile,
-                WidgetMessage::link_with(if is_plant { self.plants } else { self.biomes }),
-            );
-            thumbnails.show(ui, picture, subject);
-            self.tiles.push((tile, choice));
+        let entries = entries(resources);
+        let is_same = |(tile, entry): &(&Tile, &Entry)| {
+            (&tile.entry.name, &tile.entry.tooltip) == (&entry.name, &entry.tooltip)
+        };
+        let kept = self.tiles.iter().zip(&entries).take_while(is_same).count();
+        self.tiles.drain(kept..).for_each(|it| ui.send(it.button, WidgetMessage::Remove));
+        for (at, entry) in entries.into_iter().enumerate() {
+            if let Some(tile) = self.tiles.get_mut(at) {
+                tile.entry = entry;
+                continue;
+            }
+            let tile = Tile::new(&mut ui.build_ctx(), entry);
+            ui.send(tile.button, WidgetMessage::link_with(self.panel));
+            self.tiles.push(tile);
+        }
+        self.filter(ui, resources, thumbnails);
+    }
+
+    fn filter(&self, ui: &UserInterface, resources: &ResourceManager, thumbnails: &mut Thumbnails) {
+        let mut is_empty = true;
+        for Tile { button, picture, entry } in &self.tiles {
+            let text = format!("{} {}", entry.name, entry.tooltip).to_lowercase();
+            let is_in_group =
+                self.group.map_or(entry.group != Group::Models || !self.query.is_empty(), |it| {
+                    it == entry.group
+                });
+            let is_shown =
+                is_in_group && self.query.split_whitespace().all(|word| text.contains(word));
+            widgets::show(ui, *button, is_shown);
+            if is_shown {
+                thumbnails.show(ui, *picture, entry.subject(resources));
+                is_empty = false;
+            }
+        }
+        widgets::show(ui, self.nothing, is_empty);
+        self.buttons.iter().for_each(|(group, button)| {
+            widgets::highlight(ui, *button, self.group == Some(*group))
+        });
+    }
+
+    /// Shows the biomes alone, or stops doing so.
+    pub fn offer_biomes(
+        &mut self,
+        is_on: bool,
+        ui: &UserInterface,
+        resources: &ResourceManager,
+        thumbnails: &mut Thumbnails,
+    ) {
+        if is_on != (self.group == Some(Group::Biomes)) {
+            self.group = is_on.then_some(Group::Biomes);
+            self.filter(ui, resources, thumbnails);
+            ui.send(self.scroller, ScrollViewerMessage::VerticalScroll(0.0));
         }
     }
 
-    pub fn picked(&self, message: &UiMessage) -> Option<Choice> {
-        let (_, choice) = self.tiles.iter().find(|(tile, _)| widgets::is_click(message, *tile))?;
-        Some(choice.clone())
+    pub fn handle(
+        &mut self,
+        message: &UiMessage,
+        ui: &UserInterface,
+        resources: &ResourceManager,
+        thumbnails: &mut Thumbnails,
+    ) {
+        if let Some(SearchBarMessage::Text(query)) = message.data_from(self.search) {
+            self.query = query.trim().to_lowercase();
+        } else if let Some((group, _)) =
+            self.buttons.iter().find(|it| widgets::is_click(message, it.1))
+        {
+            self.group = Some(*group).filter(|it| self.group != Some(*it));
+        } else {
+            return;
+        }
+        self.filter(ui, resources, thumbnails);
+        ui.send(self.scroller, ScrollViewerMessage::VerticalScroll(0.0));
+    }
+
+    /// What has been clicked, or dragged to the viewport.
+    pub fn picked(
+        &self,
+        message: &UiMessage,
+        ui: &UserInterface,
+        viewport: Rect<f32>,
+    ) -> Option<Pick> {
+        let dragged = match message.data() {
+            Some(WidgetMessage::MouseUp { pos, button: MouseButton::Left })
+                if viewport.contains(*pos) =>
+            {
+                ui.find_component_up::<Button>(message.destination()).map(|it| it.0)
+            }
+            _ => None,
+        };
+        let is_picked = |it: &&Tile| {
+            widgets::is_click(message, it.button) || dragged == Some(it.button.to_base())
+        };
+        self.tiles.iter().find(is_picked).map(|it| it.entry.pick.clone())
     }
 }

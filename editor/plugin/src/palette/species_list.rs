@@ -1,4 +1,4 @@
-//! The list of a field's species, and which of them are selected, ticked, hidden or solo.
+//! A field's species as tiles, and which of them are selected, ticked, hidden or solo.
 
 use super::{
     counts,
@@ -10,44 +10,56 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
+    graph::SceneGraph,
     gui::{
         button::{Button, ButtonBuilder},
-        check_box::{CheckBox, CheckBoxMessage},
-        grid::Column,
+        check_box::CheckBox,
+        grid::{Column, GridBuilder, Row},
         image::Image,
-        message::UiMessage,
-        text::{Text, TextMessage},
-        widget::WidgetMessage,
-        UiNode, UserInterface, VerticalAlignment,
+        message::{MouseButton, UiMessage},
+        text::Text,
+        widget::{WidgetBuilder, WidgetMessage},
+        Thickness, UiNode, UserInterface, VerticalAlignment,
     },
 };
-use fyrox_grass::{FieldView, Species, SpeciesId};
+use fyrox_grass::{editing::PlantCount, FieldView, GrassScene, Species, SpeciesId};
+use std::time::{Duration, Instant};
 
-const ROW_HEIGHT: f32 = 36.0;
+/// In pixels. Four tiles fit beside the settings on a screen 1,920 wide, and two on one of 1,366.
+const PICTURE_SIDE: f32 = 48.0;
+const TILE: [f32; 2] = [52.0, 90.0];
 
-struct Row {
+const HIDDEN_OPACITY: f32 = 0.35;
+
+/// What counting takes of each update.
+const COUNT_BUDGET: Duration = Duration::from_millis(2);
+
+struct Tile {
     id: SpeciesId,
     name: String,
     root: Handle<UiNode>,
     tick: Handle<CheckBox>,
     select: Handle<Button>,
     picture: Handle<Image>,
-    figures: Handle<Text>,
-    hide: Handle<Button>,
-    solo: Handle<Button>,
+    cost: Handle<Text>,
     /// `None` until it has been counted.
     count: Option<u64>,
 }
 
 #[derive(Default)]
-pub(super) struct SpeciesRows {
+pub(super) struct SpeciesTiles {
     pub root: Handle<UiNode>,
     pub species: Vec<Species>,
-    pub selected: Option<SpeciesId>,
+    /// The last is the one whose settings show.
+    pub selected: Vec<SpeciesId>,
     pub ticked: Vec<SpeciesId>,
     hidden: Vec<SpeciesId>,
-    solo: Option<SpeciesId>,
-    rows: Vec<Row>,
+    solo: Vec<SpeciesId>,
+    tiles: Vec<Tile>,
+    /// That of the first tile which has none.
+    counting: PlantCount,
+    /// The species of the field's other biomes.
+    pub others: Vec<Species>,
 }
 
 fn toggle(list: &mut Vec<SpeciesId>, id: SpeciesId, is_on: bool) {
@@ -55,51 +67,36 @@ fn toggle(list: &mut Vec<SpeciesId>, id: SpeciesId, is_on: bool) {
     list.extend(is_on.then_some(id));
 }
 
-impl Row {
+impl Tile {
     fn new(ui: &mut UserInterface, species: &Species) -> Self {
         let (ctx, name) = (&mut ui.build_ctx(), display_name(species).to_string());
         let tick = widgets::check_box(ctx, &format!("Tick {name}"), false);
         let tip =
             "The brush paints the ticked species.\nWith none ticked, it paints the whole mix.";
         widgets::set_tooltip(ctx, tick.to_base(), tip);
-        let picture = widgets::picture(ctx, ROW_HEIGHT - 4.0);
-        let (label, figures) = (widgets::label(ctx, &name), widgets::faint_label(ctx, ""));
-        let lines = widgets::column(ctx, vec![label.to_base(), figures.to_base()]);
-        let content =
-            widgets::row(ctx, &[(picture.to_base(), Column::auto()), (lines, Column::stretch())]);
-        let select = widgets::control(&format!("Species {name}")).with_height(ROW_HEIGHT);
+        ctx[tick]
+            .set_vertical_alignment(VerticalAlignment::Top)
+            .set_height(16.0)
+            .set_margin(Thickness::uniform(2.0));
+        let picture = widgets::picture(ctx, PICTURE_SIDE);
+        let (first, rest) = name.split_once(' ').unwrap_or((&name, ""));
+        let [first, rest, cost] = [first, rest, ""].map(|it| widgets::caption(ctx, it, 10.0));
+        let content = widgets::column(
+            ctx,
+            vec![picture.to_base(), first.to_base(), rest.to_base(), cost.to_base()],
+        );
+        let select =
+            widgets::control(&format!("Species {name}")).with_width(TILE[0]).with_height(TILE[1]);
         let select = ButtonBuilder::new(select).with_content(content).build(ctx);
-        let mut switch = |label: &str, tooltip| {
-            let button = widgets::button(ctx, label, tooltip);
-            ctx[button].set_name(format!("Grass {label} {name}")).set_height(ROW_HEIGHT);
-            button
-        };
-        let hide = switch("Hide", "Hides it in the editor while the field is selected.");
-        let solo = switch("Solo", "Shows it alone in the editor while the field is selected.");
-        ctx[tick].set_vertical_alignment(VerticalAlignment::Center);
-        let cells = [
-            (tick.to_base(), Column::strict(24.0)),
-            (select.to_base(), Column::stretch()),
-            (hide.to_base(), Column::strict(42.0)),
-            (solo.to_base(), Column::strict(42.0)),
-        ];
-        let root = widgets::row(ctx, &cells);
-        Self {
-            id: species.id(),
-            name,
-            root,
-            tick,
-            select,
-            picture,
-            figures,
-            hide,
-            solo,
-            count: None,
-        }
+        let tip = format!("{name}, with its triangles in this view.\nCtrl-click or Shift-click to select several, and drag to reorder.");
+        widgets::set_tooltip(ctx, select.to_base(), &tip);
+        let root = GridBuilder::new(WidgetBuilder::new().with_child(select).with_child(tick));
+        let root = root.add_row(Row::auto()).add_column(Column::auto()).build(ctx).to_base();
+        Self { id: species.id(), name, root, tick, select, picture, cost, count: None }
     }
 }
 
-impl SpeciesRows {
+impl SpeciesTiles {
     pub fn new(root: Handle<UiNode>) -> Self {
         Self { root, ..Default::default() }
     }
@@ -109,15 +106,54 @@ impl SpeciesRows {
         (self.selected, self.solo, self.ticked, self.hidden) = Default::default();
     }
 
-    pub fn selected_species(&self) -> Option<&Species> {
-        self.species.iter().rfind(|species| Some(species.id()) == self.selected)
+    /// The one whose settings show.
+    pub fn active(&self) -> Option<&Species> {
+        self.species.iter().rfind(|species| Some(&species.id()) == self.selected.last())
+    }
+
+    /// In the order of the list.
+    pub fn selected_species(&self) -> Vec<Species> {
+        let is_last = |(at, it): &(usize, &Species)| {
+            self.species[at + 1..].iter().all(|other| other.id() != it.id())
+        };
+        let selected =
+            self.species.iter().enumerate().filter(|it| self.selected.contains(&it.1.id()));
+        selected.filter(is_last).map(|it| it.1.clone()).collect()
     }
 
     /// The species that are not drawn.
     pub fn unseen(&self) -> Vec<SpeciesId> {
-        let is_unseen =
-            |id: &SpeciesId| self.solo.map_or(self.hidden.contains(id), |solo| solo != *id);
-        self.rows.iter().map(|row| row.id).filter(is_unseen).collect()
+        let is_unseen = |id: &SpeciesId| {
+            if self.solo.is_empty() {
+                self.hidden.contains(id)
+            } else {
+                !self.solo.contains(id)
+            }
+        };
+        self.tiles
+            .iter()
+            .map(|it| it.id)
+            .chain(self.others.iter().map(Species::id))
+            .filter(is_unseen)
+            .collect()
+    }
+
+    /// Hides the selected species, or shows them again.
+    pub fn toggle_hidden(&mut self) {
+        let hides = !self.is_hidden();
+        self.selected.iter().for_each(|id| toggle(&mut self.hidden, *id, hides));
+    }
+
+    pub fn toggle_solo(&mut self) {
+        self.solo = if self.solo == self.selected { Vec::new() } else { self.selected.clone() };
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.selected.last().is_some_and(|it| self.hidden.contains(it))
+    }
+
+    pub fn has_solo(&self) -> bool {
+        !self.solo.is_empty()
     }
 
     pub fn refresh(
@@ -126,67 +162,116 @@ impl SpeciesRows {
         species: Vec<Species>,
         thumbnails: &mut Thumbnails,
     ) {
-        let listed = self.rows.iter().map(|row| (row.id, row.name.as_str()));
-        if !listed.eq(species.iter().map(|it| (it.id(), display_name(it)))) {
-            self.rows.iter().for_each(|row| ui.send(row.root, WidgetMessage::Remove));
-            self.rows = species.iter().map(|species| Row::new(ui, species)).collect();
-            self.rows.iter().for_each(|row| ui.send(row.root, WidgetMessage::link_with(self.root)));
+        let is_same =
+            |(tile, it): &(&Tile, &Species)| tile.id == it.id() && tile.name == display_name(it);
+        let kept = self.tiles.iter().zip(&species).take_while(is_same).count();
+        self.tiles.drain(kept..).for_each(|it| ui.send(it.root, WidgetMessage::Remove));
+        for species in &species[kept..] {
+            let tile = Tile::new(ui, species);
+            ui.send(tile.root, WidgetMessage::link_with(self.root));
+            self.tiles.push(tile);
         }
-        for (row, species) in self.rows.iter_mut().zip(&species) {
-            thumbnails.show(ui, row.picture, Subject::plant(species));
-            row.count = None;
+        for (tile, species) in self.tiles.iter_mut().zip(&species) {
+            thumbnails.show(ui, tile.picture, Subject::plant(species));
+            tile.count = None;
         }
-        let exists = |id: &SpeciesId| species.iter().any(|it| it.id() == *id);
-        self.ticked.retain(exists);
-        self.solo = self.solo.filter(exists);
-        self.selected = self.selected.filter(exists).or(species.first().map(Species::id));
-        self.species = species;
+        for list in [&mut self.ticked, &mut self.solo, &mut self.selected] {
+            list.retain(|id| species.iter().any(|it| it.id() == *id));
+        }
+        if self.selected.is_empty() {
+            self.selected.extend(species.first().map(Species::id));
+        }
+        (self.species, self.counting) = (species, PlantCount::default());
         self.show_choices(ui);
     }
 
+    /// The tile of the one whose settings show.
+    pub fn active_tile(&self) -> Option<Handle<UiNode>> {
+        self.tiles.iter().rfind(|it| Some(&it.id) == self.selected.last()).map(|it| it.root)
+    }
+
     pub fn is_counting(&self) -> bool {
-        self.rows.iter().any(|row| row.count.is_none())
+        self.tiles.iter().any(|it| it.count.is_none())
     }
 
-    /// Counts one more species, which takes some milliseconds. Returns the total once it is known.
-    pub fn count_next(&mut self, ui: &UserInterface, field: Option<&FieldView>) -> Option<u64> {
-        let (row, species) =
-            self.rows.iter_mut().zip(&self.species).find(|(row, _)| row.count.is_none())?;
-        let count = *row.count.insert(field.map_or(0, |field| field.blade_count_of(row.id)));
-        let plants = counts::plants(count, std::slice::from_ref(species));
-        let text = format!("{plants}, {}", counts::density((*species.density).into()));
-        ui.send(row.figures, TextMessage::Text(text));
-        self.rows.iter().map(|row| row.count).sum()
+    /// Goes on counting. Returns the total when it has just become known.
+    pub fn count_some(&mut self, field: Option<&FieldView>) -> Option<u64> {
+        let start = Some(Instant::now()).filter(|_| self.is_counting())?;
+        for tile in self.tiles.iter_mut().filter(|it| it.count.is_none()) {
+            let time = COUNT_BUDGET.saturating_sub(start.elapsed());
+            tile.count =
+                Some(field.map_or(Some(0), |it| it.count_some(tile.id, &mut self.counting, time))?);
+            self.counting = PlantCount::default();
+        }
+        self.tiles.iter().map(|it| it.count).sum()
     }
 
-    /// Returns whether a choice has changed.
-    pub fn handle(&mut self, message: &UiMessage, ui: &UserInterface) -> bool {
-        let is_target = |row: &&Row| {
-            let buttons = [row.select, row.hide, row.solo];
-            buttons.iter().any(|it| is_click(message, *it))
-                || widgets::checked(message, row.tick).is_some()
+    /// Shows each one's cost. Returns a line about the one whose settings show.
+    pub fn show_costs(&self, ui: &UserInterface, grass: &GrassScene) -> Option<String> {
+        for tile in &self.tiles {
+            widgets::set_text(ui, tile.cost, counts::brief(grass.cost_of(tile.id).triangles));
+        }
+        let species = self.active()?;
+        let count = self.tiles.iter().rfind(|it| it.id == species.id())?.count?;
+        Some(format!(
+            "{}, {} draws",
+            counts::plants(count, std::slice::from_ref(species)),
+            grass.cost_of(species.id()).draw_calls
+        ))
+    }
+
+    /// The species that have been dragged, and the one that they were let go on. A button keeps the mouse while
+    /// it is held, so the engine's drag and drop would not see that.
+    pub fn dragged(
+        &self,
+        message: &UiMessage,
+        ui: &UserInterface,
+    ) -> Option<(Vec<SpeciesId>, SpeciesId)> {
+        let Some(WidgetMessage::MouseUp { pos, button: MouseButton::Left }) = message.data() else {
+            return None;
         };
-        let Some(row) = self.rows.iter().find(is_target) else { return false };
-        if let Some(is_ticked) = widgets::checked(message, row.tick) {
-            toggle(&mut self.ticked, row.id, is_ticked);
-        } else if is_click(message, row.hide) {
-            let is_hidden = self.hidden.contains(&row.id);
-            toggle(&mut self.hidden, row.id, !is_hidden);
-        } else if is_click(message, row.solo) {
-            self.solo = Some(row.id).filter(|id| self.solo != Some(*id));
+        let (held, _) = ui.find_component_up::<Button>(message.destination())?;
+        let from = self.tiles.iter().find(|it| it.select.to_base() == held)?.id;
+        let moved = if self.selected.contains(&from) { self.selected.clone() } else { vec![from] };
+        let onto = self.tiles.iter().find(|it| ui[it.root].screen_bounds().contains(*pos))?.id;
+        (!moved.contains(&onto)).then_some((moved, onto))
+    }
+
+    /// Returns whether the selection has changed.
+    pub fn handle(&mut self, message: &UiMessage, ui: &UserInterface) -> bool {
+        if let Some((id, is_on)) =
+            self.tiles.iter().find_map(|it| Some((it.id, widgets::checked(message, it.tick)?)))
+        {
+            toggle(&mut self.ticked, id, is_on);
+        }
+        let Some(at) = self.tiles.iter().position(|it| is_click(message, it.select)) else {
+            return false;
+        };
+        let (id, keys) = (self.tiles[at].id, ui.keyboard_modifiers());
+        let anchor = self.tiles.iter().position(|it| Some(&it.id) == self.selected.last());
+        if let Some(anchor) = anchor.filter(|_| keys.shift) {
+            self.selected =
+                self.tiles[anchor.min(at)..=anchor.max(at)].iter().map(|it| it.id).collect();
+            toggle(&mut self.selected, id, true);
+        } else if keys.control {
+            let is_on = !self.selected.contains(&id) || self.selected.len() == 1;
+            toggle(&mut self.selected, id, is_on);
         } else {
-            self.selected = Some(row.id);
+            self.selected = vec![id];
         }
         self.show_choices(ui);
         true
     }
 
     pub fn show_choices(&self, ui: &UserInterface) {
-        for row in &self.rows {
-            ui.send_sync(row.tick, CheckBoxMessage::Check(Some(self.ticked.contains(&row.id))));
-            widgets::highlight(ui, row.select, self.selected == Some(row.id));
-            widgets::highlight(ui, row.hide, self.hidden.contains(&row.id));
-            widgets::highlight(ui, row.solo, self.solo == Some(row.id));
+        let unseen = self.unseen();
+        for tile in &self.tiles {
+            widgets::set_checked(ui, tile.tick, self.ticked.contains(&tile.id));
+            widgets::highlight(ui, tile.select, self.selected.contains(&tile.id));
+            let opacity = unseen.contains(&tile.id).then_some(HIDDEN_OPACITY);
+            if ui[tile.picture].opacity() != opacity {
+                ui.send(tile.picture, WidgetMessage::Opacity(opacity));
+            }
         }
     }
 }

@@ -99,6 +99,8 @@ impl ThumbnailScene {
         if !is_blade {
             (*species.sway_yaw, *species.sway_pitch) = Default::default();
         }
+        // With no spacing, a large model is thinned out as a thicket would be.
+        *species.spacing = if species.is_model() { 0.01 } else { 0.0 };
         let mut widest = species.width.max;
         self.set_budget(species.is_model().then_some(MODEL_BUDGET));
         // The scene takes up a new budget in an update.

@@ -28,7 +28,8 @@ impl Subject {
         let (mut plant, plain) = (species.copy_named(""), Species::default());
         (plant.density, plant.spacing, plant.rules) = (plain.density, plain.spacing, plain.rules);
         *plant.prefab = None;
-        (plant.community, plant.detail) = (plain.community, plain.detail);
+        (plant.community, plant.habitat, plant.detail) =
+            (plain.community, plain.habitat, plain.detail);
         *plant.growth.patchiness = 0.0;
         Self::Plant(Box::new(plant))
     }

@@ -2,9 +2,12 @@
 //!
 //! Saved scenes rely on the order in which the factors are multiplied.
 
-use super::patterns::{EdgeResponse, Patterns};
+use super::{
+    landform::Landform,
+    patterns::{EdgeResponse, Patterns},
+};
 use crate::{
-    math::{lerp, smoothstep},
+    math::{lerp, smoothstep, Vec2, Vec3},
     noise::NoisePoint,
 };
 
@@ -37,7 +40,7 @@ pub struct SoftRange {
 
 impl SoftRange {
     #[inline]
-    fn at(&self, value: f32) -> f32 {
+    pub fn at(&self, value: f32) -> f32 {
         smoothstep(-self.softness, 0.0, -(self.min - value).max(value - self.max))
     }
 }
@@ -76,6 +79,9 @@ pub struct Habitat {
     /// In degrees from level.
     pub slope: SoftRange,
     pub altitude: Option<SoftRange>,
+    /// The altitudes that the field's water leaves it.
+    pub water: Option<SoftRange>,
+    pub landform: Landform,
     pub layers: LayerRules,
     /// The bare margin round obstacles, and the width over which plants return, in metres.
     pub clearance: [f32; 2],
@@ -84,6 +90,8 @@ pub struct Habitat {
 
 /// The rules' inputs for one species at one point, evaluated lazily.
 pub trait HabitatPoint {
+    /// The share of the ground that the species' biome has.
+    fn biome(&self) -> f32;
     /// The share of the plants that paint leaves.
     fn paint(&self) -> f32;
     /// How far the species was painted here in spite of its patterns and edges, from 0 to 1.
@@ -96,11 +104,18 @@ pub trait HabitatPoint {
     /// The cosine of the slope.
     fn rise(&self) -> f32;
     fn altitude(&self) -> f32;
-    /// What slope and altitude allowed before the ground was sculpted in play, if it was.
+    /// In the field's space.
+    fn normal(&self) -> Vec3;
+    /// The ground's height at an offset from the point.
+    fn height_beside(&self, offset: Vec2) -> Option<f32>;
+    /// What the ground's shape allowed before the ground was sculpted in play, if it was.
     fn factor_before_sculpting(&self) -> Option<f32>;
     fn share_of_layers(&self, layers: &[u32]) -> Option<f32>;
     /// The share of the plants that taller species leave.
     fn light(&self) -> f32;
+    /// The shares that are left by the species that it grows under, and by those that it avoids.
+    fn shelter(&self) -> f32;
+    fn room(&self) -> f32;
     fn mask(&self) -> f32;
     /// The three distances are in metres.
     fn distance_to_obstacle(&self) -> f32;
@@ -112,17 +127,20 @@ pub trait HabitatPoint {
 pub struct HabitatRegion {
     pub is_painted: bool,
     pub has_areas: bool,
+    pub has_biomes: bool,
     pub is_flat: bool,
     /// The least Y of any normal.
     pub min_rise: f32,
-    pub is_shaded: bool,
+    /// Whether the species depends on the plants of others.
+    pub has_neighbours: bool,
     pub has_mask: bool,
 }
 
 /// Rules run cheapest first: the ground lookup costs most. `Plan` and `Ground` also shorten the plants that
-/// they thin; `Edge` rules set their own heights.
+/// they thin; `Edge` rules set their own heights. Where `Biome` thins them, others take their place.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    Biome,
     Plan,
     Ground,
     Edge,
@@ -140,6 +158,12 @@ impl Habitat {
     /// Once this is inlined, no call of a rule is dynamic.
     #[inline(always)]
     fn for_each_rule<P: HabitatPoint>(&self, mut visit: impl FnMut(Rule<P>)) {
+        visit(Rule {
+            stage: Stage::Biome,
+            reason: "another biome has this ground",
+            may_thin: &|region| region.has_biomes,
+            factor: &|point| point.biome().into(),
+        });
         visit(Rule {
             stage: Stage::Plan,
             reason: "it is erased",
@@ -206,8 +230,40 @@ impl Habitat {
         });
         visit(Rule {
             stage: Stage::Ground,
+            reason: "the ground is outside its heights Above Water",
+            may_thin: &|_| self.water.is_some(),
+            factor: &|point| {
+                let band = self.water.filter(|_| point.factor_before_sculpting().is_none());
+                band.map_or(1.0, |it| it.at(point.altitude())).into()
+            },
+        });
+        visit(Rule {
+            stage: Stage::Ground,
+            reason: "the ground is not the hollow, the ridge or the facing slope that it likes",
+            may_thin: &|_| self.landform.has_any(),
+            factor: &|point| {
+                if !self.landform.has_any() || point.factor_before_sculpting().is_some() {
+                    return 1.0.into();
+                }
+                self.by_landform(point).into()
+            },
+        });
+        visit(Rule {
+            stage: Stage::Ground,
+            reason: "none of the species that it grows Under is near",
+            may_thin: &|region| region.has_neighbours,
+            factor: &|point| point.shelter().into(),
+        });
+        visit(Rule {
+            stage: Stage::Ground,
+            reason: "a species that it is to Avoid is near",
+            may_thin: &|region| region.has_neighbours,
+            factor: &|point| point.room().into(),
+        });
+        visit(Rule {
+            stage: Stage::Ground,
             reason: "a taller plant's Clearing keeps it out",
-            may_thin: &|region| region.is_shaded,
+            may_thin: &|region| region.has_neighbours,
             factor: &|point| point.light().into(),
         });
         visit(Rule {
@@ -249,11 +305,12 @@ impl Habitat {
     /// The product of all rules at a point. Stops with `None` under `min_density`, which must be over 0.
     #[inline(always)]
     pub fn at<P: HabitatPoint>(&self, point: &P, min_density: f32) -> Option<Factor> {
+        let share = self.multiply(Stage::Biome, point, 1.0.into(), min_density)?.density;
         let plan = self.multiply(Stage::Plan, point, 1.0.into(), min_density)?;
         let ground = self.multiply(Stage::Ground, point, 1.0.into(), min_density)?;
         let density = plan.density * ground.density;
         let height = lerp(SPARSE_HEIGHT, 1.0, density) * plan.height * ground.height;
-        self.multiply(Stage::Edge, point, Factor { density, height }, min_density)
+        self.multiply(Stage::Edge, point, Factor { density: density * share, height }, min_density)
     }
 
     #[inline(always)]
@@ -280,11 +337,12 @@ impl Habitat {
     }
 
     /// The reason of the rule that takes the most plants away, if that is over half of them. Among equals
-    /// the ground's rules come first, since painting cannot mend those.
+    /// the biome and the ground's rules come first, since painting cannot mend those.
     pub fn why_bare<P: HabitatPoint>(&self, point: &P) -> Option<&'static str> {
         let (mut worst, mut reason) = ((0.5, false), None);
         self.for_each_rule(|rule: Rule<P>| {
-            let rank = ((rule.factor)(point).density, rule.stage != Stage::Ground);
+            let rank =
+                ((rule.factor)(point).density, !matches!(rule.stage, Stage::Biome | Stage::Ground));
             if rank < worst {
                 (worst, reason) = (rank, Some(rule.reason));
             }
@@ -312,9 +370,20 @@ impl Habitat {
         }
     }
 
-    /// What slope and altitude allow together.
+    pub fn reads_altitude(&self) -> bool {
+        self.altitude.is_some() || self.water.is_some()
+    }
+
+    /// What all the rules on the ground's shape allow together.
     pub fn by_shape(&self, point: &impl HabitatPoint) -> f32 {
-        self.by_slope(point.rise()) * self.altitude.map_or(1.0, |it| it.at(point.altitude()))
+        let bands =
+            [self.altitude, self.water].into_iter().flatten().map(|it| it.at(point.altitude()));
+        self.by_slope(point.rise()) * bands.product::<f32>() * self.by_landform(point)
+    }
+
+    fn by_landform(&self, point: &impl HabitatPoint) -> f32 {
+        self.landform.by_facing(|| point.normal())
+            * self.landform.by_relief(|it| point.height_beside(it))
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::{
     rect::Rect,
 };
 
-/// The maps that are stored. Only a species' own paint has the last two.
+/// The maps that are stored. Only a species' own paint has `Sown` and `Exempt`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     Density,
@@ -18,13 +18,16 @@ pub enum Layer {
     Sown,
     /// How far it grows in spite of a bare cover.
     Exempt,
+    /// A biome's share of the ground.
+    Biome,
 }
 
 impl Layer {
-    pub const ALL: [Self; 5] = [Self::Density, Self::Height, Self::Tint, Self::Sown, Self::Exempt];
+    pub const ALL: [Self; 6] =
+        [Self::Density, Self::Height, Self::Tint, Self::Sown, Self::Exempt, Self::Biome];
 
     pub(crate) fn name(self) -> &'static str {
-        ["density", "height", "tint", "sown", "exempt"][self as usize]
+        ["density", "height", "tint", "sown", "exempt", "biome"][self as usize]
     }
 
     pub fn channels(self) -> usize {
@@ -38,6 +41,7 @@ impl Layer {
     pub(crate) fn texels_per_metre(self) -> f32 {
         match self {
             Self::Height | Self::Tint => 1.0 / PaintMap::COARSE_TEXEL,
+            Self::Biome => 1.0,
             _ => 16.0,
         }
     }

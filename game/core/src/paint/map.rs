@@ -110,10 +110,6 @@ impl PaintMap {
         }
     }
 
-    pub fn has_tint(&self) -> bool {
-        self.has(Layer::Tint)
-    }
-
     /// A layer of one channel at a point, from 0 to 1.
     #[inline]
     pub fn amount(&self, layer: Layer, at: Vec2) -> f32 {

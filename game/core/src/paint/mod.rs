@@ -22,4 +22,4 @@ pub use map::{PaintMap, NORMAL_HEIGHT};
 pub use pass::{Goal, LayerStroke};
 pub use picture::{Bitmap, MAX_SIDE};
 pub use stamp::{Stamp, STAMP_SIDE};
-pub use store::{pack, unpack, Line};
+pub use store::{pack, unpack, Line, PaintOwner};

@@ -39,7 +39,9 @@ impl LayerStroke {
     /// Whether the pass is a no-op. `base` and `cover` are its map and the cover before the stroke.
     pub fn is_idle(&self, [base, cover]: [&PaintMap; 2]) -> bool {
         match self.goal {
-            Goal::Texel(_) => false,
+            Goal::Texel(goal) => {
+                self.layer == Layer::Biome && goal[0] == 0 && !base.has(self.layer)
+            }
             Goal::Blur | Goal::Sharpen => self.layer != Layer::Density && !base.has(self.layer),
             Goal::WhereBare => cover.is_covered(),
         }

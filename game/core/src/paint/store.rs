@@ -16,8 +16,10 @@ use std::{
     sync::Arc,
 };
 
-/// Format 2 adds the layers of a species. Paint is written in the first that holds it.
-const NEWEST_FORMAT: u32 = 2;
+/// How many layers each format has: 2 adds those of a species, and 3 that of a biome. Paint is written in the
+/// first that holds it.
+const LAYERS_IN_FORMAT: [usize; 3] = [FORMAT_1_LAYERS, 5, 6];
+const NEWEST_FORMAT: u32 = LAYERS_IN_FORMAT.len() as u32;
 /// Ends the name of the line after a tile that was painted over an image.
 const END_ON_IMAGE: &str = "_end_on_image";
 /// The rows of an image that one line holds.
@@ -27,6 +29,14 @@ const HEADER: &str = "format";
 
 /// Beyond any tile of the largest field.
 const MAX_TILE_KEY: i32 = 1024;
+
+/// Whose paint a map is. Each has the number of the format that introduced it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PaintOwner {
+    Field = 1,
+    Species = 2,
+    Biome = 3,
+}
 
 /// A named line of text. Empty ones are spacers, so that git merges changes on either side.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,16 +79,13 @@ impl PaintMap {
         }
     }
 
-    /// The paint of a species has its header and its gaps even while it is empty.
-    pub fn to_lines(&self, is_of_species: bool) -> Vec<Line> {
+    /// The paint of a species or a biome has its header and its gaps even while it is empty.
+    pub fn to_lines(&self, owner: PaintOwner) -> Vec<Line> {
         let mut lines = Vec::new();
-        let has_new_layers = self.layers[FORMAT_1_LAYERS..].iter().any(|tiles| tiles.len() > 0);
-        let (format, layers) = match is_of_species || has_new_layers {
-            true => (2, &Layer::ALL[..]),
-            false => (1, &Layer::ALL[..FORMAT_1_LAYERS]),
-        };
-
-        if (is_of_species || !self.is_empty()) && self.check_editable().is_ok() {
+        let lacks_any = |count: &&usize| self.layers[**count..].iter().any(|tiles| tiles.len() > 0);
+        let format = (1 + LAYERS_IN_FORMAT.iter().filter(lacks_any).count()).max(owner as usize);
+        let layers = &Layer::ALL[..LAYERS_IN_FORMAT[format - 1]];
+        if (owner != PaintOwner::Field || !self.is_empty()) && self.check_editable().is_ok() {
             let covered = self.covered.map_or("all".to_string(), |reach| reach.to_string());
             let text = signed(HEADER, &format!("{format} {covered}"));
             lines.push(Line { name: HEADER.into(), text: Some(text) });

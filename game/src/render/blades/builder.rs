@@ -146,7 +146,7 @@ impl ChunkBuilder<'_> {
         let ahead = if is_approached { points + points / 4 } else { 0 };
         let earlier = if self.is_shadow { block.scanned } else { 0 };
         let last = ahead.max(earlier).min(all as usize).max(points);
-        block.heights = block.heights.or_else(|| inputs.maps.ground.heights_in(rect));
+        block.heights = block.heights.or_else(|| inputs.scatter.root_heights(&inputs.maps, rect));
         let blades = match block.heights {
             Some(_) => Blades::scatter(&block.cell, first..last, inputs),
             None => Blades::default(),

@@ -23,7 +23,7 @@ use crate::{
     render::shared::{
         gusts_of, BakedRamp, BuildTimer, Frustum, PassView, RenderClock, TimeLimits, Viewpoint,
     },
-    settings::Species,
+    settings::{Species, SpeciesId},
     timing::Stage,
 };
 use fyrox::{
@@ -57,6 +57,7 @@ pub(super) struct Shared<'a> {
 }
 
 pub(super) struct Group {
+    id: SpeciesId,
     pub species: Species,
     model: Arc<LoadedModel>,
     is_on_surface: bool,
@@ -92,6 +93,7 @@ impl Group {
         number: usize,
     ) -> Self {
         Self {
+            id: inputs.id,
             species: inputs.species.clone(),
             model: model.clone(),
             is_on_surface: inputs.scatter.orientation.is_some(),
@@ -200,7 +202,9 @@ impl Group {
         let has_plants =
             !selection.near.is_empty() || selection.counts != [0; 2] || !self.carrying.is_empty();
         if let Some(ctx) = ctx.filter(|_| has_plants) {
+            let before = pass.stats.camera;
             self.submit(eye, pass, shared, ctx);
+            pass.stats.charge(self.id, &before);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Rendering statistics.
 
-use crate::timing::Stopwatch;
+use crate::{settings::SpeciesId, timing::Stopwatch};
 
 /// Counts for one camera, with its shadows.
 #[derive(Clone, Copy, Default)]
@@ -23,4 +23,19 @@ pub(crate) struct DrawStats {
     pub chunks_grown: usize,
     pub states_written: usize,
     pub stopwatch: Stopwatch,
+    /// The last camera's draws and triangles, in pieces that each belong to one species.
+    pub by_species: Vec<(SpeciesId, usize, usize)>,
+}
+
+impl DrawStats {
+    /// Puts what has been drawn since `before` down to a species.
+    pub fn charge(&mut self, species: SpeciesId, before: &CameraStats) {
+        if self.camera.draw_calls > before.draw_calls {
+            let (draws, triangles) = (
+                self.camera.draw_calls - before.draw_calls,
+                self.camera.triangles - before.triangles,
+            );
+            self.by_species.push((species, draws, triangles));
+        }
+    }
 }

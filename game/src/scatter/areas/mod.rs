@@ -5,7 +5,7 @@ mod placed;
 use crate::{
     engine::ChangeTracker,
     ground::Surface,
-    settings::{AreaEffect, AreaSettings, PlantId, RowLink, Species, SpeciesId},
+    settings::{AreaEffect, AreaSettings, BiomeId, PlantId, RowLink, Species, SpeciesId},
 };
 use fyrox::{
     core::{
@@ -46,14 +46,15 @@ pub(crate) struct SceneArea {
 /// What a site places its areas by.
 pub(crate) struct AreaContext<'a> {
     pub areas: &'a ChangeTracker<AreaKey, SceneArea>,
-    /// The field's node.
-    pub node: Handle<Node>,
+    /// Whether an area is meant for it.
+    pub accepts: &'a dyn Fn(&AreaSettings) -> bool,
+    pub biome_blend: f32,
     pub species: &'a [Species],
     pub to_world: Isometry3<f32>,
     pub square: Rect,
     pub facet: FacetId,
     pub surface: Option<&'a Surface>,
-    /// Differs after a change of its square, its surface or which species it has.
+    /// Differs after a change of its square, its surface, its blend or which species it has.
     pub signature: u64,
 }
 
@@ -82,6 +83,8 @@ pub(crate) struct Influence {
     pub lean: Vec2,
     /// The order of the area in whose row it stands, in spite of paint and patterns.
     pub row: Option<i32>,
+    /// How far it stands in a verge of its species, from 0 to 1.
+    pub sown: f32,
 }
 
 impl Influence {
@@ -91,6 +94,7 @@ impl Influence {
         tint: Vector4::new(0.0, 0.0, 0.0, 0.0),
         lean: Vec2::new(0.0, 0.0),
         row: None,
+        sown: 0.0,
     };
 
     pub fn packed_tint(&self) -> [u8; 4] {
@@ -118,6 +122,8 @@ pub(crate) struct AreaChanges {
     /// Where an area has just appeared that clears them.
     pub cleared: Vec<Rect>,
     pub has_new_rows: bool,
+    /// Whether plants have changed whose crowns only hang over the dirty rectangles.
+    pub clears_crowns: bool,
 }
 
 #[derive(Default)]
@@ -125,12 +131,12 @@ pub(crate) struct AreaMap {
     /// Sorted in order of application.
     placed: IndexMap<AreaKey, Box<PlacedArea>, FxBuildHasher>,
     index: RectIndex,
-    /// The species that grow only in areas, and those with rows of tufts.
+    /// The species that grow only in areas, and those with rows of tufts or verges.
     confined: Vec<SpeciesId>,
     sown: Vec<SpeciesId>,
-    pub has_tint: bool,
-    pub has_lean: bool,
+    clears_crowns: bool,
     pub has_taller: bool,
+    pub has_biomes: bool,
     pub names_species: bool,
     pub problems: Vec<String>,
     /// Links to the rows of model plants, in area order.
@@ -146,6 +152,7 @@ fn coalesced(areas: Vec<Rect>) -> Vec<Rect> {
 impl AreaChanges {
     fn note(&mut self, new: Option<&PlacedArea>, old: Option<&PlacedArea>, is_all_new: bool) {
         self.has_new_rows |= new.into_iter().chain(old).any(|it| it.row.is_some());
+        self.clears_crowns |= new.into_iter().chain(old).any(|it| it.settings.clears_crowns);
         let dirty = match (new, old) {
             (Some(new), Some(old)) => new.changed_since(old),
             _ => new.or(old).map(PlacedArea::regions).unwrap_or_default(),
@@ -181,8 +188,7 @@ impl AreaMap {
         for key in keys {
             let source = all.snapshots.get(&key).map(|it| (it, to_site * it.transform));
             let source = source.filter(|(it, transform)| {
-                (it.settings.fields.is_empty() || it.settings.fields.contains(&ctx.node))
-                    && may_reach(&it.settings, transform, ctx.square)
+                (ctx.accepts)(&it.settings) && may_reach(&it.settings, transform, ctx)
             });
             let old = self.placed.get(&key).map(|it| &**it);
             let is_current = match (source, old) {
@@ -219,13 +225,15 @@ impl AreaMap {
         });
         let all = || self.placed.values();
         self.index = RectIndex::new(all().map(|it| it.bounds));
-        self.has_tint = all().any(|it| it.settings.tint_amount > 0.0);
-        self.has_lean = all().any(|it| it.settings.flatten > 0.0);
+        self.clears_crowns = all().any(|it| it.settings.clears_crowns);
+        self.has_biomes = all().any(|it| it.biome.is_some());
         self.has_taller = all().any(|it| it.settings.plant_height > 1.0);
-        self.names_species = all().any(|it| it.species.is_some() || it.row.is_some());
+        self.names_species =
+            all().any(|it| it.species.is_some() || it.row.is_some() || !it.verge.is_empty());
         self.problems = all().filter_map(|it| it.problem.clone()).collect();
         self.sown = all()
             .filter_map(|it| Some(it.row.as_ref().filter(|it| it.is_of_tufts())?.species))
+            .chain(all().flat_map(|it| it.verge.iter().copied()))
             .collect();
         self.sown.sort_unstable();
         self.sown.dedup();
@@ -263,7 +271,7 @@ impl AreaMap {
         self.confines(species) && !self.overlaps(rect)
     }
 
-    /// Whether a row may put the species where paint does not.
+    /// Whether a row or a verge may put the species where paint does not.
     #[inline]
     pub fn sows(&self, species: SpeciesId) -> bool {
         !self.sown.is_empty() && self.sown.contains(&species)
@@ -272,6 +280,21 @@ impl AreaMap {
     pub fn influence(&self, species: SpeciesId, root: Vec3, normal: Vec3) -> Influence {
         let start = Influence { cover: f32::from(!self.confines(species)), ..Influence::NONE };
         self.apply(start, species, root, normal)
+    }
+
+    /// Whether a crown of this radius hangs over an area that clears crowns.
+    pub fn is_overhung(&self, species: SpeciesId, root: Vec3, normal: Vec3, radius: f32) -> bool {
+        let mut is_overhung = false;
+        if self.clears_crowns {
+            self.index.visit(Rect::at(root.xz()).padded(radius), |it| {
+                let area = &self.placed[it];
+                is_overhung = is_overhung
+                    || area.settings.clears_crowns
+                        && area.acts_on(species)
+                        && area.is_overhung(root, normal, radius);
+            });
+        }
+        is_overhung
     }
 
     /// `influence` for a plant in the row of an area of this order.
@@ -288,11 +311,40 @@ impl AreaMap {
     }
 
     fn apply(&self, mut all: Influence, species: SpeciesId, root: Vec3, normal: Vec3) -> Influence {
-        let mut found = SmallVec::<[usize; 8]>::new();
-        self.index.visit(Rect::at(root.xz()), |it| found.push(it));
-        found.sort_unstable();
-        found.iter().for_each(|it| self.placed[*it].apply(species, root, normal, &mut all));
+        self.near(Rect::at(root.xz())).for_each(|it| it.apply(species, root, normal, &mut all));
         all
+    }
+
+    /// In order of application.
+    #[inline]
+    fn near(&self, rect: Rect) -> impl DoubleEndedIterator<Item = &PlacedArea> {
+        let mut found = SmallVec::<[usize; 8]>::new();
+        self.index.visit(rect, |it| found.push(it));
+        found.sort_unstable();
+        found.into_iter().map(|it| &*self.placed[it])
+    }
+
+    pub fn has_biome_in(&self, biome: BiomeId, rect: Rect) -> bool {
+        self.has_biomes && self.near(rect).any(|it| it.biome == Some(biome))
+    }
+
+    /// The areas near a root that name a biome, the last to act first, each with its signed distance in metres.
+    pub fn biomes_at(&self, root: Vec3, normal: Vec3) -> impl Iterator<Item = (BiomeId, f32)> + '_ {
+        self.near(Rect::at(root.xz()))
+            .rev()
+            .filter_map(move |it| Some((it.biome?, it.distance(root, normal))))
+    }
+
+    /// The terrain layers that areas paint at a point, in order, each with its weight.
+    pub fn terrain_layers_at(&self, point: Vec3) -> impl Iterator<Item = (u32, f32)> + '_ {
+        self.near(Rect::at(point.xz())).filter_map(move |it| {
+            Some((it.settings.terrain_layer?, it.weight(point, it.distance(point, Vec3::y()))))
+        })
+    }
+
+    /// Bounds of all their influence.
+    pub fn regions(&self) -> Vec<Rect> {
+        self.placed.values().flat_map(|it| it.regions()).collect()
     }
 
     fn with_model_rows(&self) -> impl Iterator<Item = (&PlacedArea, &Row)> {
@@ -320,13 +372,14 @@ impl AreaMap {
 }
 
 /// An area that confines plants acts at any distance.
-fn may_reach(area: &AreaSettings, transform: &Matrix4<f32>, square: Rect) -> bool {
+fn may_reach(area: &AreaSettings, transform: &Matrix4<f32>, ctx: &AreaContext) -> bool {
     let scale =
         (0..3).map(|axis| transform.column(axis).xyz().norm_squared()).fold(0.0, f32::max).sqrt();
     let row = area
         .row
         .as_ref()
         .map_or(0.0, |it| it.pattern.offset.abs() * 4.0 + it.pattern.jitter + it.tuft_size);
-    let reach = area.extent * scale + area.fringe() + row + EDGE_REACH;
-    area.effect == AreaEffect::Only || square.padded(reach).contains(transform.column(3).xyz().xz())
+    let reach = area.extent * scale + area.fringe(ctx.biome_blend) + row + EDGE_REACH;
+    area.effect == AreaEffect::Only
+        || ctx.square.padded(reach).contains(transform.column(3).xyz().xz())
 }

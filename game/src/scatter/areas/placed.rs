@@ -2,23 +2,26 @@
 
 use super::{AreaContext, Influence, RowSpot, SceneArea};
 use crate::settings::{
-    AreaEffect, AreaSettings, PlantId, RowLink, RowSettings, Species, SpeciesId,
+    AreaEffect, AreaSettings, BiomeId, MinMax, PlantId, RowLink, RowSettings, Species, SpeciesId,
 };
 use fyrox::core::algebra::{Matrix4, Vector4};
 use fyrox_grass_core::{
+    habitat::SoftRange,
     math::{lerp, smoothstep, Vec2, Vec3},
     noise::{scramble, NoisePoint},
     rect::Rect,
     shapes::{differing, place_of, spots_of, steps_along, RowPoint, SdfShape, MAX_SPOTS},
     spatial::RectIndex,
 };
-use std::sync::Arc;
+use std::{f32::consts::TAU, sync::Arc};
 
 /// An area that has moved less than this, in metres, has not moved. Rounding alone shifts one on a
 /// ship in the space of the field there.
 const STILL: f32 = 0.004;
 /// A row's plants take the nearest surface within this many metres.
 const ROW_REACH: f32 = 8.0;
+/// A crown's rim is probed this many metres apart, which is less than a footpath's width.
+const CROWN_PROBE_STEP: f32 = 0.75;
 const NOISE_SEED: u64 = 0x6172_6561;
 
 pub(super) struct Row {
@@ -54,6 +57,9 @@ pub(super) struct PlacedArea {
     pub bounds: Rect,
     /// The species affected; `None` for all.
     pub species: Option<Vec<SpeciesId>>,
+    /// Those that it sows round itself.
+    pub verge: Vec<SpeciesId>,
+    pub biome: Option<BiomeId>,
     pub row: Option<Row>,
     pub problem: Option<String>,
 }
@@ -61,12 +67,20 @@ pub(super) struct PlacedArea {
 impl PlacedArea {
     pub fn new(source: &SceneArea, transform: Matrix4<f32>, ctx: &AreaContext) -> Self {
         let settings = source.settings.clone();
-        let sdf =
-            SdfShape::new(&settings.shape, settings.fringe(), &transform, ctx.surface.is_some());
-        let is_named = |it: &&Species| settings.species.iter().any(|name| it.answers_to(name));
-        let species = (!settings.species.is_empty())
-            .then(|| ctx.species.iter().filter(is_named).map(Species::id).collect());
+        let sdf = SdfShape::new(
+            &settings.shape,
+            settings.fringe(ctx.biome_blend),
+            &transform,
+            ctx.surface.is_some(),
+        );
+        let named = |names: &[String]| {
+            let is_named = |it: &&Species| names.iter().any(|name| it.answers_to(name));
+            ctx.species.iter().filter(is_named).map(Species::id).collect()
+        };
+        let species = (!settings.species.is_empty()).then(|| named(&settings.species));
         let mut placed = Self {
+            verge: named(&settings.verge_species),
+            biome: settings.biome.as_deref().map(BiomeId::of_name),
             settings,
             transform,
             sdf,
@@ -170,7 +184,8 @@ impl PlacedArea {
 
     /// Where plants may differ from those under an earlier state of it.
     pub fn changed_since(&self, earlier: &Self) -> Vec<Rect> {
-        let is_alike = self.settings.acts_as(&earlier.settings) && self.species == earlier.species;
+        let is_alike = self.settings.acts_as(&earlier.settings)
+            && (&self.species, &self.verge) == (&earlier.species, &earlier.verge);
         match (self.sdf.changed_since(&earlier.sdf).filter(|_| is_alike), &self.row, &earlier.row) {
             (Some(changed), None, None) => changed,
             (Some(changed), Some(now), Some(then))
@@ -187,22 +202,41 @@ impl PlacedArea {
         self.species.as_ref().is_none_or(|it| it.contains(&species))
     }
 
-    /// The weight, from 0 outside to 1, and the direction to flatten plants in.
+    /// Whether a crown of this radius hangs over it.
+    pub fn is_overhung(&self, root: Vec3, normal: Vec3, radius: f32) -> bool {
+        let probes = (TAU * radius / CROWN_PROBE_STEP).clamp(8.0, 64.0) as u16;
+        (0..probes).any(|probe| {
+            let (x, z) = libm::sincosf(TAU * f32::from(probe) / f32::from(probes));
+            self.sdf.distance(root + Vec3::new(x, 0.0, z) * radius, normal).0 < 0.0
+        })
+    }
+
+    /// Signed, in metres.
+    pub fn distance(&self, root: Vec3, normal: Vec3) -> f32 {
+        self.sdf.distance(root, normal).0
+    }
+
+    /// The weight, from 0 outside to 1, of a root at a distance from its outline.
     #[inline]
-    fn weight(&self, root: Vec3, normal: Vec3) -> (f32, Vec3) {
-        let (area, (mut distance, way)) = (&self.settings, self.sdf.distance(root, normal));
-        if distance > 0.0 && distance < area.fringe() && area.raggedness > 0.0 {
+    pub fn weight(&self, root: Vec3, mut distance: f32) -> f32 {
+        let area = &self.settings;
+        if distance > 0.0 && distance < area.edge() && area.raggedness > 0.0 {
             // In its own space, so that the edge travels with it.
             let own = self.sdf.frame.inverse_transform_point(&root.into()).coords;
             let noise = NoisePoint::Space(own / (0.4 + 2.0 * area.raggedness)).patches(NOISE_SEED);
             distance -= area.raggedness * smoothstep(0.2, 0.8, noise);
         }
-        (1.0 - smoothstep(0.0, area.softness.max(1e-6), distance), way)
+        1.0 - smoothstep(0.0, area.softness.max(1e-6), distance)
     }
 
     #[inline]
     pub fn apply(&self, species: SpeciesId, root: Vec3, normal: Vec3, all: &mut Influence) {
-        let (area, (weight, way)) = (&self.settings, self.weight(root, normal));
+        let (area, (distance, way)) = (&self.settings, self.sdf.distance(root, normal));
+        let weight = self.weight(root, distance);
+        if self.verge.contains(&species) {
+            let (MinMax { min, max }, softness) = (area.verge, area.softness.max(1e-6));
+            all.sown = all.sown.max(SoftRange { min, max, softness }.at(distance));
+        }
         let yields_to_row = all.row.is_some_and(|order| area.order <= order);
         if weight > 0.0 && !yields_to_row && self.acts_on(species) {
             match area.effect {

@@ -105,13 +105,18 @@ impl Footprint {
         [along, across, (along + across) * FRAC_1_SQRT_2, (along - across) * FRAC_1_SQRT_2]
     }
 
-    /// The share of plants that grows at an offset from the root.
+    /// How far outside it an offset from the root lies, in metres.
+    #[inline]
+    pub fn distance(&self, offset: Vec2) -> f32 {
+        let along = self.project(offset);
+        (0..4)
+            .map(|at| (along[at] - self.most[at]).max(self.least[at] - along[at]))
+            .fold(f32::MIN, f32::max)
+    }
+
+    /// The share of plants that grows at such an offset.
     #[inline]
     pub fn light_at(&self, offset: Vec2) -> f32 {
-        let along = self.project(offset);
-        let outside = (0..4)
-            .map(|at| (along[at] - self.most[at]).max(self.least[at] - along[at]))
-            .fold(f32::MIN, f32::max);
-        smoothstep(0.0, FOOTPRINT_SOFTNESS, outside)
+        smoothstep(0.0, FOOTPRINT_SOFTNESS, self.distance(offset))
     }
 }

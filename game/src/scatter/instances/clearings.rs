@@ -21,12 +21,12 @@ pub(super) struct Clearing {
 
 impl Clearing {
     #[inline]
-    fn light_at(&self, at: Vec2) -> f32 {
+    fn light_at(&self, at: Vec2, has_crown: bool) -> f32 {
         let offset = at - self.centre;
         if offset.norm_squared() >= self.reach_squared {
             return 1.0;
         }
-        let under_crown = if self.radius > 0.0 {
+        let under_crown = if has_crown && self.radius > 0.0 {
             smoothstep(0.7 * self.radius, self.radius, offset.norm())
         } else {
             1.0
@@ -50,15 +50,12 @@ impl InstanceSet {
         self.form.shading_rank
     }
 
-    fn has_clearings(&self) -> bool {
-        self.form.clearing > 0.0 || self.form.is_prop
+    pub fn is_prop(&self) -> bool {
+        self.form.is_prop
     }
 
-    /// Of instance sets in order from the highest rank, those that may shade a species of this one.
-    pub fn shading(instance_sets: &[Self], rank: f32) -> &[Self] {
-        let last =
-            instance_sets.iter().rposition(|it| it.shading_rank() > rank && it.has_clearings());
-        &instance_sets[..last.map_or(0, |at| at + 1)]
+    pub fn has_clearings(&self) -> bool {
+        self.form.clearing > 0.0 || self.form.is_prop
     }
 
     fn clearings_in(&self, maps: &SiteMaps, square: Rect) -> Vec<Clearing> {
@@ -86,11 +83,9 @@ impl InstanceSet {
         list
     }
 
-    /// The share of a shaded species that its clearings leave at a point. `maps` are that species'.
-    pub(in crate::scatter) fn light_at(&self, maps: &SiteMaps, at: Vec2) -> f32 {
-        if !self.has_clearings() {
-            return 1.0;
-        }
+    /// The share of a shaded species that its footprints leave at a point, and with `has_crowns` its crowns. `maps`
+    /// are that species'.
+    pub(in crate::scatter) fn light_at(&self, maps: &SiteMaps, at: Vec2, has_crowns: bool) -> f32 {
         let key = [at.x, at.y].map(|it| quick_floor(it / SHADE_TILE));
         let mut clearings = self.clearings.borrow_mut();
         if clearings.len() > 16 * MAX_TILES {
@@ -99,6 +94,6 @@ impl InstanceSet {
         let list = clearings
             .entry(key)
             .or_insert_with(|| self.clearings_in(maps, Rect::of_cell(key, SHADE_TILE)));
-        list.iter().map(|it| it.light_at(at)).product()
+        list.iter().map(|it| it.light_at(at, has_crowns)).product()
     }
 }

@@ -14,11 +14,14 @@ use crate::{
 use fyrox::{core::algebra::UnitQuaternion, fxhash::FxHashSet};
 use fyrox_grass_core::{
     lattice::Cell,
-    math::{Vec2, Vec3},
+    math::{lerp, Vec2, Vec3},
     noise::RandomBytes,
     rect::Rect,
 };
 use std::f32::consts::TAU;
+
+/// The least size of a young plant, against a grown one.
+const YOUNGEST: f32 = 0.33;
 
 /// One model plant, in field space.
 #[derive(Clone, Copy, Debug)]
@@ -136,6 +139,7 @@ impl InstanceSet {
             let PlantPlacement { position, heading, height, variant, .. } = placement;
             let ground = maps.ground.near(Rect::at(position)).point(position);
             let ground = ground.filter(|_| position.x < rect.max.x && position.y < rect.max.y)?;
+            let ground = self.form.scatter.afloat(ground);
             let (root, bytes) =
                 (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(noise));
             let variant = variant as usize % self.model.profiles.len();
@@ -189,14 +193,30 @@ impl InstanceSet {
         self.form.weights.iter().position(|sum| pick < *sum)
     }
 
-    /// Saved scenes rely on this arithmetic.
+    /// Raising the share of young plants shrinks more of them, and changes none of the rest.
+    fn size_by_age(&self, bytes: RandomBytes) -> f32 {
+        if bytes.unit(4) < self.form.young {
+            lerp(YOUNGEST, 1.0, bytes.unit(5))
+        } else {
+            1.0
+        }
+    }
+
+    /// `None` also for a plant that the artist has moved or deleted.
     pub(super) fn scattered(&self, maps: &SiteMaps, plant: &Plant) -> Option<Instance> {
+        let id = PlantId::scattered(self.id, self.form.scatter.facet(), plant.point.corner);
+        (!self.edits.has(id)).then(|| self.unedited(maps, plant))?
+    }
+
+    /// Saved scenes rely on this arithmetic.
+    pub(super) fn unedited(&self, maps: &SiteMaps, plant: &Plant) -> Option<Instance> {
         let id = PlantId::scattered(self.id, self.form.scatter.facet(), plant.point.corner);
         let bytes = RandomBytes::new(!plant.point.noise);
         let scatter = &self.form.scatter;
-        let variant = self.pick_variant(bytes).filter(|_| !self.edits.has(id))?;
+        let variant = self.pick_variant(bytes)?;
         let height = scatter.height.at(self.model.height_share_of(variant, plant.stature))
-            * plant.height_factor;
+            * plant.height_factor
+            * self.size_by_age(bytes);
         let reach_under = |top: f32| {
             // A prop is as wide at the ground as anywhere.
             let top = if self.form.is_prop { plant.root.y + height } else { top };
@@ -204,6 +224,12 @@ impl InstanceSet {
         };
         if height < *PlantPlacement::HEIGHTS.start()
             || maps.ground.is_obstructed(plant.root.xz(), scatter.habitat.clearance[0], reach_under)
+            || maps.areas.is_overhung(
+                self.id,
+                plant.root,
+                plant.normal,
+                self.model.profiles[variant].crown_radius() * height,
+            )
         {
             return None;
         }

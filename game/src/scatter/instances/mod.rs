@@ -3,18 +3,23 @@
 
 mod bedding;
 mod clearings;
+mod crowns;
 mod instance;
 mod placed;
 
 pub(crate) use instance::Instance;
 
-use super::{areas::AreaMap, distribution::Scatter, maps::SiteMaps};
+use super::{
+    areas::AreaMap, biomes::Membership, distribution::Scatter, maps::SiteMaps,
+    neighbours::Neighbours,
+};
 use crate::{
     model::{LoadedModel, Profile},
     paint::PlantEdits,
     settings::{MinMax, PlantId, Species, SpeciesId},
 };
 use clearings::{Clearing, SHADE_TILE};
+use crowns::Crown;
 use fyrox::fxhash::FxHashMap;
 use fyrox_grass_core::{
     lattice::{Cell, STEPS_PER_METRE},
@@ -52,6 +57,9 @@ struct Form {
     /// In degrees.
     tumble: f32,
     shading_rank: f32,
+    /// The share of young plants.
+    young: f32,
+    membership: Membership,
 }
 
 pub(crate) struct InstanceSet {
@@ -61,6 +69,9 @@ pub(crate) struct InstanceSet {
     /// The greatest height and horizontal radius of any plant, in metres.
     pub tallest: f32,
     pub reach: f32,
+    /// By how much its last sync lowered that.
+    pub lost_reach: f32,
+    pub neighbours: Neighbours,
     form: Form,
     paint: Option<PaintMap>,
     edits: PlantEdits,
@@ -72,6 +83,9 @@ pub(crate) struct InstanceSet {
     tiles: RefCell<FxHashMap<[i32; 2], Tile>>,
     /// The clearings that overlap each shade tile.
     clearings: RefCell<FxHashMap<[i32; 2], Vec<Clearing>>>,
+    /// Likewise the crowns that come within `crown_margin` metres.
+    crowns: RefCell<FxHashMap<[i32; 2], Vec<Crown>>>,
+    crown_margin: f32,
     updates: u32,
 }
 
@@ -96,10 +110,14 @@ impl InstanceSet {
                 is_prop: species.is_prop(),
                 tumble: *species.mesh.tumble,
                 shading_rank: species.shading_rank(),
+                young: *species.habitat.young,
+                membership: Membership::of(species),
             },
             model,
             tallest: 0.0,
             reach: 0.0,
+            lost_reach: 0.0,
+            neighbours: Neighbours::default(),
             paint: None,
             edits: PlantEdits::default(),
             placed: PlacedPlants::default(),
@@ -108,6 +126,8 @@ impl InstanceSet {
 
             tiles: Default::default(),
             clearings: Default::default(),
+            crowns: Default::default(),
+            crown_margin: 0.0,
             updates: 0,
         }
     }
@@ -137,12 +157,13 @@ impl InstanceSet {
         let [single, in_rows] = self.placed.tallest;
         self.tallest = single.max(in_rows.max(self.heights().max) * stretch);
         let radius = self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
-        self.reach = self.tallest * radius;
+        let earlier = std::mem::replace(&mut self.reach, self.tallest * radius);
         if self.form.is_prop {
             // It may lean, or lie any way up.
             self.reach += self.tallest / 2.0;
             self.tallest *= 1.0 + radius * if self.form.tumble > 0.0 { 2.0 } else { 1.0 };
         }
+        self.lost_reach = (earlier - self.reach).max(0.0);
         match changed.len() {
             ..=64 => changed.into_iter().map(Rect::at).collect(),
             _ => Vec::from_iter(Rect::around(changed)),
@@ -216,13 +237,15 @@ impl InstanceSet {
         &self.model.profiles[plant.variant]
     }
 
-    /// Its own maps, from those of any species of its site that is no taller.
-    pub fn maps<'a>(&'a self, of_shorter: &SiteMaps<'a>) -> SiteMaps<'a> {
+    /// Its own maps, from those of any species of its site.
+    pub fn maps<'a>(&'a self, of_other: &SiteMaps<'a>) -> SiteMaps<'a> {
         SiteMaps {
             species: self.id,
             own: self.paint.as_ref(),
-            shade: Self::shading(of_shorter.shade, self.shading_rank()),
-            ..*of_shorter
+            membership: self.form.membership,
+            neighbours: &self.neighbours,
+            is_spaced: true,
+            ..*of_other
         }
     }
 
@@ -230,7 +253,7 @@ impl InstanceSet {
         if areas.is_empty() {
             return;
         }
-        let (side, reach) = (self.tile_side(), self.clearing_reach());
+        let (side, reach) = (self.tile_side(), self.clearing_reach().max(self.crown_reach()));
         let is_touched = |key: [i32; 2], side: f32, margin: f32| {
             let tile = Rect::of_cell(key, side).padded(margin);
             areas.iter().any(|rect| rect.overlaps(&tile))
@@ -239,6 +262,7 @@ impl InstanceSet {
             tile.is_dirty |= is_touched(*key, side, 0.01);
         }
         self.clearings.get_mut().retain(|key, _| !is_touched(*key, SHADE_TILE, reach));
+        self.crowns.get_mut().retain(|key, _| !is_touched(*key, SHADE_TILE, reach));
     }
 
     /// Evicts unused tiles, after a number of updates that is a power of two.
@@ -332,6 +356,7 @@ impl InstanceSet {
         let (tiles, clearings) = (self.tiles.borrow(), self.clearings.borrow());
         tiles.values().map(|it| size_of::<Tile>() + size_of_val(&*it.plants)).sum::<usize>()
             + clearings.values().map(|it| 32 + size_of_val(&**it)).sum::<usize>()
+            + self.crowns.borrow().values().map(|it| 32 + size_of_val(&**it)).sum::<usize>()
             + self.placed.bytes()
     }
 

@@ -2,8 +2,11 @@
 //! replaced a plant for good.
 
 mod binding;
+mod conversion;
 mod live;
 mod spawn;
+
+pub use conversion::{nodes_of_plant, plants_of_node, NodePlant};
 
 pub(crate) use live::update_live_prefabs;
 

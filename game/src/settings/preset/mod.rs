@@ -142,18 +142,30 @@ impl GrassPreset {
         (new.rules.clear_height, new.rules.clear_margin) =
             (self.rules.clear_height.clone(), self.rules.clear_margin.clone());
         new.rules.clear_softness = self.rules.clear_softness.clone();
+        new.rules.water_level = self.rules.water_level.clone();
+        new.rules.spaces_species = self.rules.spaces_species.clone();
         Ok(keep_ids(new))
+    }
+
+    fn has_several_models(&self) -> bool {
+        let listed = self.species.iter().filter(|it| it.shape == PlantShape::Mesh).count();
+        listed + usize::from(self.shape == PlantShape::Mesh && self.count > 0) > 1
     }
 
     /// The first format that holds it, so that an older release refuses only what it cannot read.
     fn least_format(&self) -> u32 {
-        let own = (&self.mesh, &self.material_maps, &self.prefab);
-        let mut plants =
-            self.species.iter().map(|it| (&it.mesh, &it.material_maps, &it.prefab)).chain([own]);
-        let is_older = plants.all(|(mesh, maps, prefab)| {
-            mesh.is_of_format_2() && maps.is_empty() && prefab.is_none()
-        });
-        if self.files.is_empty() && is_older {
+        macro_rules! is_older {
+            ($plant:expr) => {
+                $plant.mesh.is_of_format_2()
+                    && $plant.community.is_of_format_2()
+                    && is_default(&$plant.habitat)
+                    && $plant.material_maps.is_empty()
+                    && $plant.prefab.is_none()
+            };
+        }
+        let is_spaced = self.has_several_models() && *self.rules.spaces_species;
+        let are_older = is_older!(self) && self.species.iter().all(|it| is_older!(it));
+        if self.files.is_empty() && self.rules.water().is_none() && !is_spaced && are_older {
             2
         } else {
             FORMAT

@@ -9,6 +9,7 @@ use crate::{
         community::GrassCommunity,
         cutting::GrassCutting,
         detail::GrassDetail,
+        habitat::GrassHabitat,
         mask::GrassMask,
         material_maps::MaterialMaps,
         mesh::GrassMesh,
@@ -78,7 +79,8 @@ macro_rules! plain {
 }
 plain!(InheritableVariable<u32> => Whole, |it: &Self| Whole(**it), |it: &Whole| it.0.into());
 plain!(values f32 MinMax PlantShape);
-plain!(groups GrassColors GrassGrowth GrassCommunity GrassResponse GrassTrails GrassSquish);
+plain!(groups GrassColors GrassGrowth GrassCommunity GrassHabitat);
+plain!(groups GrassResponse GrassTrails GrassSquish);
 plain!(groups GrassCutting GrassMesh GrassMask GrassDetail);
 
 /// A resource is written as its path.

@@ -4,7 +4,10 @@ use super::{errors::explain, options, GrassPreset};
 use crate::{
     error::GrassError,
     settings::{
-        migrations::migrate_plant, placement::GrassProjection, plant::PlantShape, rules::ANY_SLOPE,
+        migrations::{migrate_plant, prepare_rules},
+        placement::GrassProjection,
+        plant::PlantShape,
+        rules::ANY_SLOPE,
     },
 };
 use ron::Value;
@@ -27,6 +30,10 @@ impl GrassPreset {
             .map(|it| stated(&typed, &[it]).is_some())
             == [false, false, true];
         migrate_plant(if is_format_1 { 1 } else { self.format }, self.shape, &mut self.mesh);
+
+        if stated(&typed, &["format"]).is_some() && self.format < 3 && self.has_several_models() {
+            prepare_rules(&mut self.rules);
+        }
 
         // On a surface, a plant that is given no slope grows on every side.
         let is_surface = self.placement.projection == GrassProjection::Surface;

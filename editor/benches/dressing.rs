@@ -1,0 +1,180 @@
+//! Times the real editor's frames while an artist works on 30 species over 4 km. The driver draws nothing, so
+//! they are the CPU's alone.
+
+#[allow(dead_code)]
+#[path = "../tests/real_editor/artist.rs"]
+mod artist;
+#[allow(dead_code)]
+#[path = "../tests/real_editor/driver.rs"]
+mod driver;
+
+use driver::*;
+use fyrox::{
+    asset::manager::ResourceManager,
+    core::algebra::{Vector2, Vector3},
+    event_loop::EventLoop,
+};
+use fyrox_grass::{FieldId, GrassPreset, GrassScene, PlantPlacement, Species};
+use fyroxed_base::Message;
+use grass_lab::{median, props, testing::*};
+use std::{env, fs};
+
+const SPECIES: usize = 30;
+const DRAGGED: u16 = 1000;
+const ROUNDS: u16 = 15;
+
+/// The frames that are watched after a change of a setting.
+const WATCHED_FRAMES: usize = 30;
+
+/// Those of the built-in biomes, starting with the Wood's, and a bush that is only placed.
+fn species(resources: &ResourceManager) -> Vec<Species> {
+    let mut biomes: Vec<_> = GrassPreset::built_in_biomes().collect();
+    biomes.sort_by_key(|it| it.0 != "Wood");
+    let mut all = Vec::<Species>::new();
+    for species in biomes.iter().flat_map(|it| it.1.species(resources).unwrap()) {
+        if all.iter().all(|it| it.name != species.name) {
+            all.push(species);
+        }
+    }
+    all.truncate(SPECIES - 1);
+    all.insert(0, all.iter().find(|it| *it.name == "Hazel").unwrap().copy_named("Placed"));
+    *all[0].density = 0.0;
+    assert_eq!(all.len(), SPECIES);
+    all
+}
+
+fn plant(artist: &Artist) {
+    let node = artist.node("Field");
+    artist.with(move |editor| {
+        let species = species(&editor.engine.resource_manager);
+        let field = FieldId::from(node).get_mut(graph(editor)).unwrap();
+        for index in 0..DRAGGED {
+            let at = Vector2::new(f32::from(index % 40) - 19.5, f32::from(index / 40) - 12.0);
+            field.plants.place(species[0].id(), PlantPlacement::new(at, 1.0)).unwrap();
+        }
+        field.set_all_species(species);
+    });
+}
+
+/// The milliseconds that the editor's thread has run, on Linux. It sleeps between frames, so a clock would not do.
+fn thread_ms(artist: &Artist) -> f64 {
+    let text =
+        artist.hurried(0).with(|_| fs::read_to_string("/proc/thread-self/schedstat").unwrap());
+    text.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6
+}
+
+/// The milliseconds of one frame, in which `act` has its effect, and those of the grass in it.
+fn frame(artist: &Artist, act: impl FnOnce(&Artist)) -> [f64; 2] {
+    act(&artist.hurried(0));
+    let start = thread_ms(artist);
+    artist.hurried(1).with(|_| ());
+    let all = thread_ms(artist) - start;
+    let grass = artist.hurried(0).graph(|it| GrassScene::find(it).unwrap().stats().cpu_time);
+
+    [all, 1e3 * grass.as_secs_f64()]
+}
+
+/// Returns the time of an idle frame. The editor draws again if it has time to spare, so that is the least.
+fn settle(artist: &Artist) -> f64 {
+    while artist.graph(|it| GrassScene::find(it).unwrap().stats().chunks_waiting > 0) {}
+    (0..400).map(|_| frame(artist, |_| ())[0]).fold(f64::MAX, f64::min)
+}
+
+fn report(name: &str, idle: f64, frames: &[[f64; 2]]) {
+    let [all, grass] = [0, 1].map(|at| frames.iter().map(|it| it[at]).collect::<Vec<_>>());
+    let [worst, worst_grass] = [&all, &grass].map(|it| it.iter().copied().fold(0.0, f64::max));
+    println!(
+        "  {name}: {:.1} ms over an idle frame's {idle:.1}, at worst {:.1}; the grass takes {:.1}, at worst {worst_grass:.1}",
+        median(all) - idle,
+        worst - idle,
+        median(grass)
+    );
+}
+
+fn time_drag(artist: &Artist, name: &str, from: Vector3<f32>) {
+    let idle = settle(artist);
+    artist.point_at(from);
+    artist.press();
+    let step = |round| frame(artist, |it| it.point_at(from + at(0.5, 0.0, 0.2) * f32::from(round)));
+    report(name, idle, &Vec::from_iter((1..=2 * ROUNDS).map(step)));
+    artist.release();
+}
+
+fn time_setting(artist: &Artist, species: &'static str, label: &'static str, value: f32) {
+    artist.click(species);
+    let idle = settle(artist);
+    let round = |round: u16| {
+        let first =
+            frame(artist, |it| it.enter_species(label, value * (1.0 + 0.02 * f32::from(round))));
+        [first]
+            .into_iter()
+            .chain((0..WATCHED_FRAMES).map(|_| frame(artist, |_| ())))
+            .max_by(|a, b| a[0].total_cmp(&b[0]))
+            .unwrap()
+    };
+    report(
+        &format!("The worst frame after a change of {label}, {species}"),
+        idle,
+        &Vec::from_iter((0..ROUNDS).map(round)),
+    );
+}
+
+fn dress(artist: &Artist) {
+    artist.open(LEVEL);
+    plant(artist);
+    artist.move_camera(at(0.0, 45.0, -30.0));
+    artist.select("Field");
+    println!("Dressing {SPECIES} species on 4 km");
+    settle(artist);
+    artist.click("Grass Erase");
+    time_drag(artist, "A dab of 3 m", at(-20.0, 0.0, 15.0));
+
+    let (idle, sync) = (settle(artist), |_| frame(artist, |it| it.send(|_| Message::ForceSync)));
+    report(
+        "The editor's refresh of its panels, as after any undo step",
+        idle,
+        &Vec::from_iter((0..ROUNDS).map(sync)),
+    );
+    time_setting(artist, "Grass Species Oak", "Density", 0.012);
+    time_setting(artist, "Grass Species Shade grass", "Density", 100.0);
+
+    artist.click("Grass Tick Placed");
+    artist.click("Grass Box");
+    artist.drag(&[at(-30.0, 0.0, -16.0), at(40.0, 0.0, 22.0)]);
+    assert!(artist.texts().contains(&"1,000 picked".into()));
+    let gizmo = artist.graph(|it| {
+        it.linear_iter()
+            .find(|it| it.name() == "Origin" && it.global_visibility())
+            .unwrap()
+            .global_position()
+    });
+    time_drag(artist, "A drag of 1,000 plants", gizmo);
+    assert_eq!(artist.last_step(), "Move Plant");
+
+    artist.click("Grass Add Biome");
+    artist.click("Grass Biome Marsh");
+    time_drag(artist, "A dab of 12 m of a biome", at(-20.0, 0.0, 5.0));
+    assert_eq!(artist.last_step(), "Paint Biome");
+}
+
+fn main() {
+    if is_drawn() {
+        return run_again_undrawn();
+    }
+    fyrox::core::log::Log::enable_writing_to_stdout(false);
+    let project = tempfile::tempdir().unwrap();
+    env::set_current_dir(&project).unwrap();
+    fs::create_dir("data").unwrap();
+    let events = EventLoop::new().unwrap();
+    let mut editor = editor_of_size([1920.0, 1080.0], |graph| {
+        let (terrain, mut field) = (props::terrain(graph, 2000.0, 512), field(2000.0, 0));
+        props::sculpt(&mut graph[terrain], |x, z| {
+            25.0 * (x / 300.0).sin().powi(3) * (z / 230.0).sin()
+        });
+        *field.surfaces = vec![terrain.to_base()];
+        props::scripted(graph, "Field", Vector3::zeros(), field);
+        props::sun(graph);
+    });
+    editor.settings.general.keep_editor_active = true;
+    hand_over(editor, |editor| editor.run(events), dress);
+}
