@@ -122,6 +122,15 @@ pub(crate) fn tiles(ctx: &mut BuildContext) -> Handle<UiNode> {
         .to_base()
 }
 
+/// Call in each update for the content of [`scrolled`]. The engine measures that as if there were no scroll bar,
+/// so it would make too little room for what wraps.
+pub(crate) fn fit_to_scroller(ui: &UserInterface, content: Handle<UiNode>) {
+    let width = ui[ui[content].parent()].actual_local_size().x;
+    if ui[content].is_globally_visible() && width > 0.0 && ui[content].width() != width {
+        ui.send(content, WidgetMessage::Width(width));
+    }
+}
+
 /// Scrolls up and down where it does not fit.
 pub(crate) fn scrolled(ctx: &mut BuildContext, content: Handle<UiNode>) -> Handle<UiNode> {
     let viewer =
@@ -179,7 +188,7 @@ pub(crate) fn chosen(message: &UiMessage, list: Handle<DropdownList>) -> Option<
     }
 }
 
-/// Makes a list show which of some names are on, and offer to add or remove each.
+/// Makes a list show which of some names are on, and offer the others, or to remove those.
 pub(crate) fn set_toggles(
     ui: &mut UserInterface,
     list: Handle<DropdownList>,
@@ -189,7 +198,7 @@ pub(crate) fn set_toggles(
     let summary = if on.is_empty() { "None".into() } else { on.join(", ") };
     let entries = names
         .iter()
-        .map(|(name, is_on)| format!("{} {name}", if *is_on { "Remove" } else { "Add" }));
+        .map(|(name, is_on)| if *is_on { format!("Remove {name}") } else { name.clone() });
     set_options(ui, list, &[summary].into_iter().chain(entries).collect::<Vec<_>>());
 }
 

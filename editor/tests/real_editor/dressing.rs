@@ -164,7 +164,7 @@ fn ferns_are_put_under_oaks_from_a_list_and_hovering_says_why_they_are_missing()
         sow(artist, "Grass Plant Oak");
         artist.enter_species("Density", 0.004);
         add(artist, "Grass Plant Wood fern");
-        artist.choose("Grass Main Under", "Add Oak");
+        artist.choose("Grass Main Under", "Oak");
         let oaks = plants(artist, "Oak");
         let is_under =
             |at: Vector3<f32>| oaks.iter().any(|oak| (oak.root - at).norm() < oak.radius);
@@ -257,7 +257,7 @@ fn the_trees_in_a_box_are_moved_copied_swapped_and_deleted_together() {
         artist.click("Grass Species Oak");
         artist.click("Grass Swap");
         assert!(roots() == moved && plants(artist, "Oak").len() == 3);
-        artist.click("Grass Delete Plant");
+        artist.click("Grass Delete");
         assert!(plants(artist, "Oak").is_empty());
         (0..3).for_each(|_| artist.undo());
         assert_eq!(roots(), moved);
@@ -305,7 +305,7 @@ fn a_second_biome_is_added_painted_edited_saved_and_given_to_an_area() {
         artist.click("Grass Path");
         [-12.0, 12.0].into_iter().for_each(|z| artist.drag(&[at(8.0, 0.0, z)]));
         artist.click("Grass Biome Steppe");
-        artist.choose("Grass Area Ground", "Add layer 1");
+        artist.choose("Grass Area Ground", "layer 1");
         let gravel = || {
             artist.graph(|it| {
                 it.linear_iter()
@@ -437,7 +437,7 @@ fn plants_go_through_a_table_and_through_nodes_unchanged_and_a_bad_table_changes
         pick_all(artist);
         artist.click("Grass Ground Tab");
         artist.use_file("Grass Export CSV", "data/plants.csv");
-        artist.click("Grass Delete Plant");
+        artist.click("Grass Delete");
         fs::write("data/bad.csv", "Trees\nSPECIES;X;Z\nbirch;1,5;2\n\nElm;3;4\n").unwrap();
         artist.use_file("Grass Import CSV", "data/bad.csv");
         assert!(
@@ -504,7 +504,7 @@ fn a_whole_level_is_dressed_in_thirty_clicks_and_drags() {
         click("Grass Add");
         artist.holding(CONTROL, || click("Grass Plant Stone"));
         click("Grass Plant Thistle");
-        choose("Grass Main Under", "Add Stone");
+        choose("Grass Main Under", "Stone");
 
         click("Grass Add Biome");
         click("Grass Biome Marsh");
@@ -523,7 +523,7 @@ fn a_whole_level_is_dressed_in_thirty_clicks_and_drags() {
         drop_on_palette(artist, "data/tall_pine.rgs");
         count(1);
         click("Grass Species Wood fern");
-        choose("Grass Main Under", "Add Spruce");
+        choose("Grass Main Under", "Spruce");
         click("Grass Box");
         drag(&[[2.0, 2.0], [24.0, 24.0]]);
         let trees = || {

@@ -55,6 +55,8 @@ struct Switch {
 
 pub(super) struct BrushRows {
     pub root: Handle<UiNode>,
+    /// The rows under its tools.
+    pub settings: Handle<UiNode>,
     tools: Vec<(BrushTool, Handle<Button>)>,
     dials: Vec<Dial>,
     switches: Vec<Switch>,
@@ -129,13 +131,14 @@ impl BrushRows {
             (BrushTool::Tint, widgets::side_by_side(ctx, &[color_row, pick.to_base()])),
         ];
         let mut rows = vec![
-            widgets::side_by_side(ctx, &buttons),
             widgets::side_by_side(ctx, &[size, strength, hardness]),
             widgets::side_by_side(ctx, &[tips.root, noise, noise_size]),
         ];
         rows.extend(tool_rows.iter().map(|(_, row)| *row));
-        let root = widgets::column(ctx, rows);
-        Self { root, tools, dials, switches, color, pick, tips, tool_rows, shown: None }
+        let (buttons, settings) =
+            (widgets::side_by_side(ctx, &buttons), widgets::column(ctx, rows));
+        let root = widgets::column(ctx, vec![buttons, settings]);
+        Self { root, settings, tools, dials, switches, color, pick, tips, tool_rows, shown: None }
     }
 
     /// `is_active` says whether the viewport is in the brush's mode.

@@ -138,7 +138,6 @@ struct Controls {
     list: Handle<DropdownList>,
     /// The names that its list offers, after the first entry.
     offered: Vec<String>,
-    summary: String,
 }
 
 pub(super) struct MainSettings {
@@ -224,17 +223,13 @@ impl Setting {
                 let named = part(species);
                 let others = shown.models.iter().filter(|it| !named.contains(it));
                 let offered: Vec<_> = named.iter().chain(others).cloned().collect();
-                let summary = if named.is_empty() { "None".into() } else { named.join(", ") };
-                if (&offered, &summary) == (&own.offered, &own.summary) {
-                    return ui.send_sync(own.list, DropdownListMessage::Selection(Some(0)));
-                }
-                let entry = |name: &String| {
-                    format!("{} {name}", if named.contains(name) { "Remove" } else { "Add" })
-                };
-                let entries: Vec<_> =
-                    [summary.clone()].into_iter().chain(offered.iter().map(entry)).collect();
-                widgets::set_options(ui, own.list, &entries);
-                (own.offered, own.summary) = (offered, summary);
+
+                widgets::set_toggles(
+                    ui,
+                    own.list,
+                    offered.iter().map(|it| (it.clone(), named.contains(it))).collect(),
+                );
+                own.offered = offered;
             }
             Value::Number(_) | Value::Range(_) => (),
         }

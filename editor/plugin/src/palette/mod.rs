@@ -24,7 +24,7 @@ mod thumbnails;
 mod tips;
 
 use crate::{
-    brush::{self, Painter},
+    brush::{self, Painter, PlantTool},
     create,
     mix::{Choice, Outcome},
     selection,
@@ -307,6 +307,9 @@ impl Palette {
         let ui = editor.engine.user_interfaces.first();
         let is_active = brush::is_painting_mode(editor);
         self.biomes.show(ui, painter, is_active);
+        widgets::fit_to_scroller(ui, self.library.content);
+        let uses_brush = !is_active || painter.planter.tool.is_none_or(|it| it == PlantTool::Spray);
+        widgets::show(ui, self.brush_rows.settings, uses_brush);
         self.brush_rows.show(
             ui,
             painter,

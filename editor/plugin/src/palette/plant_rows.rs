@@ -35,12 +35,12 @@ const TOOLS: [(PlantTool, &str, KeyCode, &str); 5] = [
 const ACTIONS: [(PlantAction, &str, &str); 4] = [
     (
         PlantAction::NextVariant,
-        "Next Variant",
+        "Variant",
         "Makes each picked plant the next of its model's plants.",
     ),
     (PlantAction::Swap(None), "Swap", "Makes the picked plants ones of the selected species."),
     (PlantAction::Duplicate, "Copy Aside", "Puts copies beside the picked plants (Ctrl+D)."),
-    (PlantAction::Delete, "Delete Plant", "Deletes the picked plants (Delete)."),
+    (PlantAction::Delete, "Delete", "Deletes the picked plants (Delete)."),
 ];
 
 /// The tool, the last picked plant, and how many are picked.

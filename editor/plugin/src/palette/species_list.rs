@@ -25,14 +25,15 @@ use fyrox::{
 use fyrox_grass::{editing::PlantCount, FieldView, GrassScene, Species, SpeciesId};
 use std::time::{Duration, Instant};
 
-/// In pixels. Four tiles fit beside the settings on a screen 1,920 wide, and two on one of 1,366.
+/// In pixels. Five tiles fit beside the settings on a screen 1,920 wide, and two on one of 1,366.
 const PICTURE_SIDE: f32 = 48.0;
-const TILE: [f32; 2] = [52.0, 90.0];
+const TILE: [f32; 2] = [50.0, 90.0];
 
 const HIDDEN_OPACITY: f32 = 0.35;
 
-/// What counting takes of each update.
+/// What counting takes of each update, or of a slow one this share.
 const COUNT_BUDGET: Duration = Duration::from_millis(2);
+const COUNT_SHARE: f32 = 0.1;
 
 struct Tile {
     id: SpeciesId,
@@ -58,6 +59,7 @@ pub(super) struct SpeciesTiles {
     tiles: Vec<Tile>,
     /// That of the first tile which has none.
     counting: PlantCount,
+    counted_at: Option<Instant>,
     /// The species of the field's other biomes.
     pub others: Vec<Species>,
 }
@@ -196,9 +198,12 @@ impl SpeciesTiles {
 
     /// Goes on counting. Returns the total when it has just become known.
     pub fn count_some(&mut self, field: Option<&FieldView>) -> Option<u64> {
-        let start = Some(Instant::now()).filter(|_| self.is_counting())?;
+        let (start, earlier) = (Instant::now(), self.counted_at.take());
+        self.counted_at = Some(self.is_counting().then_some(start)?);
+        let budget =
+            earlier.map_or(COUNT_BUDGET, |it| (start - it).mul_f32(COUNT_SHARE).max(COUNT_BUDGET));
         for tile in self.tiles.iter_mut().filter(|it| it.count.is_none()) {
-            let time = COUNT_BUDGET.saturating_sub(start.elapsed());
+            let time = budget.saturating_sub(start.elapsed());
             tile.count =
                 Some(field.map_or(Some(0), |it| it.count_some(tile.id, &mut self.counting, time))?);
             self.counting = PlantCount::default();

@@ -222,6 +222,7 @@ impl SpeciesTab {
     /// Hides species and counts them. Returns a line about the whole field once all are counted.
     pub fn update(&mut self, editor: &mut Editor) -> Option<String> {
         self.all_settings.update();
+        widgets::fit_to_scroller(editor.engine.user_interfaces.first(), self.list.root);
         self.reveals_in = self.reveals_in.saturating_sub(1);
         if let Some(tile) = self.list.active_tile().filter(|_| self.reveals_in == 1) {
             editor

@@ -24,7 +24,8 @@ use fyrox::{
     },
 };
 use fyrox_grass::{
-    Brush, BrushTool, FieldId, GrassField, GrassScene, GrassWind, PlantShape, Species, Stroke,
+    Brush, BrushTool, FieldId, GrassField, GrassScene, GrassWind, PlantPlacement, PlantShape,
+    Species, Stroke,
 };
 
 use std::time::Duration;
@@ -99,14 +100,19 @@ impl ThumbnailScene {
         if !is_blade {
             (*species.sway_yaw, *species.sway_pitch) = Default::default();
         }
-        // With no spacing, a large model is thinned out as a thicket would be.
-        *species.spacing = if species.is_model() { 0.01 } else { 0.0 };
+
         let mut widest = species.width.max;
         self.set_budget(species.is_model().then_some(MODEL_BUDGET));
         // The scene takes up a new budget in an update.
         self.step();
+        let is_model = species.is_model();
+        if is_model {
+            // Scattered on so small a square, a tree would be thinned out as a thicket.
+            *species.density = 0.0;
+            field.plants.place(species.id(), PlantPlacement::new(Default::default(), 2.0)).ok()?;
+        }
         field.set_all_species(vec![species]);
-        *field.count = if is_blade { 90 } else { 1 };
+        *field.count = if is_blade { 90 } else { u32::from(!is_model) };
         self.plant(field, false);
 
         let (mut middle, mut tallest) = (Vector3::zeros(), 0.01f32);
