@@ -26,6 +26,9 @@ const ROUNDS: u16 = 15;
 /// The frames that are watched after a change of a setting.
 const WATCHED_FRAMES: usize = 30;
 
+/// The palette has counted the plants after this many.
+const SETTLING_FRAMES: u32 = 400;
+
 /// Those of the built-in biomes, starting with the Wood's, and a bush that is only placed.
 fn species(resources: &ResourceManager) -> Vec<Species> {
     let mut biomes: Vec<_> = GrassPreset::built_in_biomes().collect();
@@ -74,47 +77,41 @@ fn frame(artist: &Artist, act: impl FnOnce(&Artist)) -> [f64; 2] {
     [all, 1e3 * grass.as_secs_f64()]
 }
 
-/// Returns the time of an idle frame. The editor draws again if it has time to spare, so that is the least.
-fn settle(artist: &Artist) -> f64 {
+fn settle(artist: &Artist) {
     while artist.graph(|it| GrassScene::find(it).unwrap().stats().chunks_waiting > 0) {}
-    (0..400).map(|_| frame(artist, |_| ())[0]).fold(f64::MAX, f64::min)
+    artist.hurried(SETTLING_FRAMES).with(|_| ());
 }
 
-fn report(name: &str, idle: f64, frames: &[[f64; 2]]) {
+fn report(name: &str, frames: &[[f64; 2]]) {
     let [all, grass] = [0, 1].map(|at| frames.iter().map(|it| it[at]).collect::<Vec<_>>());
-    let [worst, worst_grass] = [&all, &grass].map(|it| it.iter().copied().fold(0.0, f64::max));
+    let worst = grass.iter().copied().fold(0.0, f64::max);
     println!(
-        "  {name}: {:.1} ms over an idle frame's {idle:.1}, at worst {:.1}; the grass takes {:.1}, at worst {worst_grass:.1}",
-        median(all) - idle,
-        worst - idle,
-        median(grass)
+        "  {name}: the grass takes {:.1} ms, and at worst {worst:.1}; the whole editor {:.0}",
+        median(grass),
+        median(all)
     );
 }
 
 fn time_drag(artist: &Artist, name: &str, from: Vector3<f32>) {
-    let idle = settle(artist);
+    settle(artist);
     artist.point_at(from);
     artist.press();
     let step = |round| frame(artist, |it| it.point_at(from + at(0.5, 0.0, 0.2) * f32::from(round)));
-    report(name, idle, &Vec::from_iter((1..=2 * ROUNDS).map(step)));
+    report(name, &Vec::from_iter((1..=2 * ROUNDS).map(step)));
     artist.release();
 }
 
 fn time_setting(artist: &Artist, species: &'static str, label: &'static str, value: f32) {
     artist.click(species);
-    let idle = settle(artist);
+    settle(artist);
     let round = |round: u16| {
         let first =
             frame(artist, |it| it.enter_species(label, value * (1.0 + 0.02 * f32::from(round))));
-        [first]
-            .into_iter()
-            .chain((0..WATCHED_FRAMES).map(|_| frame(artist, |_| ())))
-            .max_by(|a, b| a[0].total_cmp(&b[0]))
-            .unwrap()
+        let later = (0..WATCHED_FRAMES).map(|_| frame(artist, |_| ()));
+        later.fold(first, |worst, it| [0, 1].map(|at| worst[at].max(it[at])))
     };
     report(
         &format!("The worst frame after a change of {label}, {species}"),
-        idle,
         &Vec::from_iter((0..ROUNDS).map(round)),
     );
 }
@@ -126,13 +123,14 @@ fn dress(artist: &Artist) {
     artist.select("Field");
     println!("Dressing {SPECIES} species on 4 km");
     settle(artist);
+    report("Idle", &Vec::from_iter((0..WATCHED_FRAMES).map(|_| frame(artist, |_| ()))));
     artist.click("Grass Erase");
     time_drag(artist, "A dab of 3 m", at(-20.0, 0.0, 15.0));
 
-    let (idle, sync) = (settle(artist), |_| frame(artist, |it| it.send(|_| Message::ForceSync)));
+    settle(artist);
+    let sync = |_| frame(artist, |it| it.send(|_| Message::ForceSync));
     report(
         "The editor's refresh of its panels, as after any undo step",
-        idle,
         &Vec::from_iter((0..ROUNDS).map(sync)),
     );
     time_setting(artist, "Grass Species Oak", "Density", 0.012);

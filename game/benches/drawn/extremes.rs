@@ -1,5 +1,5 @@
-//! The level past its usual size. `GRASS_MODELS` names a folder of model files to grow as well. Times are of the
-//! CPU alone.
+//! The level past its usual size. `GRASS_MODELS` names a folder of model files to grow as well, under the current one.
+//! Times are of the CPU alone.
 
 use crate::level::*;
 use fyrox::{
