@@ -1,23 +1,17 @@
-//! Times the real editor's frames while an artist works on 30 species over 4 km. The driver draws nothing, so
-//! they are the CPU's alone.
+//! Times the real editor's frames while an artist works on 30 species over 4 km.
 
-#[allow(dead_code)]
-#[path = "../tests/real_editor/artist.rs"]
-mod artist;
-#[allow(dead_code)]
-#[path = "../tests/real_editor/driver.rs"]
-mod driver;
+mod common;
 
-use driver::*;
+use common::{artist, driver::*};
 use fyrox::{
     asset::manager::ResourceManager,
     core::algebra::{Vector2, Vector3},
-    event_loop::EventLoop,
+    graph::SceneGraph,
 };
 use fyrox_grass::{FieldId, GrassPreset, GrassScene, PlantPlacement, Species};
 use fyroxed_base::Message;
 use grass_lab::{median, props, testing::*};
-use std::{env, fs};
+use std::fs;
 
 const SPECIES: usize = 30;
 const DRAGGED: u16 = 1000;
@@ -116,6 +110,22 @@ fn time_setting(artist: &Artist, species: &'static str, label: &'static str, val
     );
 }
 
+fn time_work(artist: &Artist, name: &str, start: impl FnOnce(&Artist)) {
+    settle(artist);
+    let before = thread_ms(artist);
+    start(&artist.hurried(3));
+    let first = thread_ms(artist) - before;
+    let mut frames = vec![];
+    while frames.len() < 5 || artist.hurried(0).sees("Grass Job") {
+        frames.push(frame(artist, |_| ())[0]);
+    }
+    let worst = frames.iter().copied().fold(0.0, f64::max);
+    println!(
+        "  {name}: {first:.0} ms at the click, then {} frames of at worst {worst:.0}",
+        frames.len()
+    );
+}
+
 fn dress(artist: &Artist) {
     artist.open(LEVEL);
     plant(artist);
@@ -149,6 +159,27 @@ fn dress(artist: &Artist) {
     time_drag(artist, "A drag of 1,000 plants", gizmo);
     assert_eq!(artist.last_step(), "Move Plant");
 
+    time_work(artist, "1,000 plants to nodes", |it| it.click("Grass To Nodes"));
+    let nodes = artist.graph(|it| {
+        Vec::from_iter(it.pair_iter().filter(|it| it.1.name() == "Placed").map(|it| it.0))
+    });
+    artist.select_nodes([vec![artist.node("Field")], nodes].concat());
+    artist.click("Grass Ground Tab");
+    time_work(artist, "And back", |it| it.click("Grass Nodes to Plants"));
+    assert_eq!(artist.last_step(), "Nodes to Plants");
+    let row = |it: u32| format!("Placed,{},{}\n", it % 500 * 3, it / 500 * 3 + 40);
+    fs::write(
+        "data/in.csv",
+        String::from("species,x,z\n") + &String::from_iter((0..198_000).map(row)),
+    )
+    .unwrap();
+    time_work(artist, "Importing 198,000 plants", |it| {
+        it.use_file("Grass Import CSV", "data/in.csv")
+    });
+    time_work(artist, "Exporting them", |it| it.use_file("Grass Export CSV", "data/out.csv"));
+    assert!(fs::read_to_string("data/out.csv").unwrap().lines().count() > 198_000);
+    artist.undo();
+
     artist.click("Grass Add Biome");
     artist.click("Grass Biome Marsh");
     time_drag(artist, "A dab of 12 m of a biome", at(-20.0, 0.0, 5.0));
@@ -156,23 +187,16 @@ fn dress(artist: &Artist) {
 }
 
 fn main() {
-    if is_drawn() {
-        return run_again_undrawn();
-    }
-    fyrox::core::log::Log::enable_writing_to_stdout(false);
-    let project = tempfile::tempdir().unwrap();
-    env::set_current_dir(&project).unwrap();
-    fs::create_dir("data").unwrap();
-    let events = EventLoop::new().unwrap();
-    let mut editor = editor_of_size([1920.0, 1080.0], |graph| {
-        let (terrain, mut field) = (props::terrain(graph, 2000.0, 512), field(2000.0, 0));
-        props::sculpt(&mut graph[terrain], |x, z| {
-            25.0 * (x / 300.0).sin().powi(3) * (z / 230.0).sin()
-        });
-        *field.surfaces = vec![terrain.to_base()];
-        props::scripted(graph, "Field", Vector3::zeros(), field);
-        props::sun(graph);
-    });
-    editor.settings.general.keep_editor_active = true;
-    hand_over(editor, |editor| editor.run(events), dress);
+    let start = || {
+        editor_of_size([1920.0, 1080.0], |graph| {
+            let (terrain, mut field) = (props::terrain(graph, 2000.0, 512), field(2000.0, 0));
+            props::sculpt(&mut graph[terrain], |x, z| {
+                25.0 * (x / 300.0).sin().powi(3) * (z / 230.0).sin()
+            });
+            *field.surfaces = vec![terrain.to_base()];
+            props::scripted(graph, "Field", Vector3::zeros(), field);
+            props::sun(graph);
+        })
+    };
+    common::run(start, dress);
 }

@@ -1,22 +1,17 @@
 //! Drops a tree of 200,000 vertices with two pictures of 4,096² on the real editor's palette, and times the
-//! frames until it is whole. The driver draws nothing, so they are the CPU's alone.
+//! frames until it is whole.
 
-#[allow(dead_code)]
-#[path = "../tests/real_editor/artist.rs"]
-mod artist;
-#[allow(dead_code)]
-#[path = "../tests/real_editor/driver.rs"]
-mod driver;
+mod common;
 
-use driver::*;
-use fyrox::{core::algebra::Vector3, event_loop::EventLoop};
+use common::{artist, driver::*};
+use fyrox::core::algebra::Vector3;
 use fyrox_grass::GrassScene;
 use grass_lab::{model_files::Gltf, props, testing::*};
 use image::{Rgba, RgbaImage};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde_json::json;
-use std::{env, fs, time::Instant};
+use std::{fs, time::Instant};
 
 /// In a folder that the asset browser does not show, or the engine would load it for a preview.
 const TREE: &str = "data/oak/tree.glb";
@@ -95,19 +90,13 @@ fn drop_tree(artist: &Artist) {
 }
 
 fn main() {
-    if is_drawn() {
-        return run_again_undrawn();
-    }
-    fyrox::core::log::Log::enable_writing_to_stdout(false);
-    let project = tempfile::tempdir().unwrap();
-    env::set_current_dir(&project).unwrap();
-    fs::create_dir_all("data/oak").unwrap();
-    write_tree();
-    let events = EventLoop::new().unwrap();
-    let mut editor = editor_with(|graph| {
-        props::terrain(graph, 128.0, 64);
-        props::sun(graph);
-    });
-    editor.settings.general.keep_editor_active = true;
-    hand_over(editor, |editor| editor.run(events), drop_tree);
+    let start = || {
+        fs::create_dir("data/oak").unwrap();
+        write_tree();
+        editor_with(|graph| {
+            props::terrain(graph, 128.0, 64);
+            props::sun(graph);
+        })
+    };
+    common::run(start, drop_tree);
 }

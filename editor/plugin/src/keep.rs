@@ -1,7 +1,8 @@
 //! Chooses the species that stay when a biome or a preset takes the place of a field's mix.
 
 use crate::{
-    mix::{check_room, display_name, field_of, Outcome},
+    layers::display_name,
+    mix::{check_room, field_of, Outcome},
     selection,
 };
 use fyrox_grass::{FieldId, GrassField, GrassScene, PlantHabit, Species};

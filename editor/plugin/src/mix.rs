@@ -4,7 +4,8 @@ use crate::{
     assets,
     commands::{self, BiomeEdit, Change, FieldCommand},
     disk::{is_biome_file, load_biome, FileEdit},
-    layers, renaming, selection,
+    layers::{self, display_name, own_list, own_list_mut},
+    renaming, selection,
 };
 use fyrox::{
     asset::{manager::ResourceManager, Resource, TypedResourceData},
@@ -12,7 +13,7 @@ use fyrox::{
     resource::{model::Model, texture::Texture},
 };
 use fyrox_grass::{
-    Biome, BiomeId, BiomeResource, FieldId, GrassCommunity, GrassField, GrassPreset,
+    Biome, BiomeId, BiomeLayer, BiomeResource, FieldId, GrassCommunity, GrassField, GrassPreset,
     GrassProjection, GrassScene, GrowDirection, MaterialMaps, Species, SpeciesId,
 };
 use fyroxed_base::Editor;
@@ -35,13 +36,6 @@ pub(crate) enum Choice {
     Mix(String, Vec<Species>),
     /// A file that the field refers to.
     BiomeFile(PathBuf),
-}
-
-pub(crate) fn display_name(species: &Species) -> &str {
-    match species.name.as_str() {
-        "" => "Own plant",
-        name => name,
-    }
 }
 
 /// `data/tall_fern.glb` gives `Tall fern`. So does `data/tall_fern/scene.gltf`, as Sketchfab has it.
@@ -120,13 +114,62 @@ impl Choice {
                 }
             }
         }
-        if *field.placement.projection == GrassProjection::Surface
-            && *field.placement.grows != GrowDirection::FromCentre
-        {
-            field.cover_all_sides();
-        }
+        keep_all_sides(field);
         Ok(())
     }
+
+    /// Makes it a layer of a field, unless that has it. Returns the name.
+    pub fn add_layer(self, field: &mut GrassField, resources: &ResourceManager) -> Outcome<String> {
+        let mut layer = match self {
+            Self::Mix(name, species) => BiomeLayer::new(&name, species),
+            Self::Plant(plant) => BiomeLayer::new(display_name(&plant), vec![(*plant).clone()]),
+            Self::Plants(plants) => BiomeLayer::new(
+                display_name(plants.first().ok_or(GONE)?),
+                named_apart(&[], &plants),
+            ),
+            Self::BiomeFile(path) => {
+                let mut layer = BiomeLayer::new(&name_of_file(&path), Vec::new());
+                layer.biome = Some(load_biome(&path, resources)?);
+                layer
+            }
+        };
+        let stem = layer.name.clone();
+        for number in 2.. {
+            match layers::layer(field, layer.id()) {
+                Some(known) if known.biome == layer.biome => return Ok(layer.name),
+                Some(_) => layer.name = format!("{stem} {number}"),
+                None => break,
+            }
+        }
+        let (name, most) = (layer.name.clone(), BiomeLayer::MAX_IN_A_FIELD);
+        if field.biome_layers.len() >= most {
+            return Err(format!("A field holds at most {most} biomes beside its base.").into());
+        }
+        check_room(field.all_species().len() + layer.all_species().len())?;
+        field.biome_layers.push(layer);
+        keep_all_sides(field);
+        Ok(name)
+    }
+}
+
+/// Lets new species grow on all the sides of a surface that a field covers.
+fn keep_all_sides(field: &mut GrassField) {
+    if *field.placement.projection == GrassProjection::Surface
+        && *field.placement.grows != GrowDirection::FromCentre
+    {
+        field.cover_all_sides();
+    }
+}
+
+pub(crate) fn remove_layer(editor: &mut Editor, id: FieldId, biome: BiomeId) -> Outcome {
+    commands::edit_settings(editor, id, "Remove Grass Biome", |field, _| {
+        let species = layers::layer(field, biome).ok_or(GONE)?.all_species();
+        field.biome_layers.retain(|it| it.id() != biome);
+        let base = field.biome_layers.is_empty().then(|| BiomeId::BASE.paint_id());
+        let ids = species.iter().map(Species::id).chain([biome.paint_id()]).chain(base);
+        ids.for_each(|it| layers::forget(field, it));
+        Ok(())
+    })
 }
 
 pub(crate) fn field_of(editor: &Editor, id: FieldId) -> Outcome<&GrassField> {
@@ -165,12 +208,6 @@ pub(crate) fn check_room(species: usize) -> Outcome {
     }
 }
 
-/// As `named_apart`, if a field has room for them.
-pub(crate) fn added_to(known: &[Species], new: &[Species]) -> Outcome<Vec<Species>> {
-    check_room(known.len() + new.len())?;
-    Ok(named_apart(known, new))
-}
-
 /// Adds to the own list of one of a field's biomes, never to a shared file. Returns the first.
 pub(crate) fn add_to_biome(
     field: &mut GrassField,
@@ -180,16 +217,8 @@ pub(crate) fn add_to_biome(
     check_room(field.all_species().len() + species.len())?;
     let added = named_apart(&layers::species_of(field, biome), species);
     let first = added.first().ok_or(GONE)?.in_biome(biome);
-    own_list(field, biome).extend(added);
+    own_list_mut(field, biome).extend(added);
     Ok(first)
-}
-
-/// The species that one of a field's biomes holds beside those of its file.
-fn own_list(field: &mut GrassField, biome: BiomeId) -> &mut Vec<Species> {
-    match field.biome_layers.iter().position(|it| it.id() == biome) {
-        Some(at) => &mut field.biome_layers[at].species,
-        None => &mut field.species,
-    }
 }
 
 /// The file that one of a field's biomes refers to.
@@ -221,7 +250,7 @@ pub(crate) fn set_species(
         let (biome, id) = (old.biome(), old.in_biome(BiomeId::BASE).id());
         let other = new.map(|it| it.in_biome(BiomeId::BASE));
         // Where two share an id, the field's own is the one to mend.
-        let is_listed = own_list(&mut field.clone(), biome).iter().any(|it| it.id() == id);
+        let is_listed = own_list(&field, biome).iter().any(|it| it.id() == id);
         if let Some(biome) = file_of(&field, biome).filter(|_| !is_listed).cloned() {
             shared.push(Box::new(BiomeEdit { biome, id, position: 0, other, file: None }));
             continue;
@@ -265,12 +294,12 @@ fn replace_own(
 ) -> Outcome {
     let has_own_plant = biome == BiomeId::BASE && field.biome.is_none();
     let mut list =
-        if has_own_plant { field.base_species() } else { own_list(field, biome).clone() };
+        if has_own_plant { field.base_species() } else { own_list(field, biome).to_vec() };
     let at = list.iter().rposition(|it| it.id() == which).ok_or(GONE)?;
     list.splice(at..=at, new);
     match has_own_plant {
         true => field.set_all_species(list),
-        false => *own_list(field, biome) = list,
+        false => *own_list_mut(field, biome) = list,
     }
     Ok(())
 }
@@ -284,7 +313,7 @@ pub(crate) fn reorder(
     onto: SpeciesId,
 ) -> Outcome {
     commands::edit_settings(editor, id, "Reorder Grass Species", |field, _| {
-        let (list, id_of) = (own_list(field, biome), |it: &Species| it.in_biome(biome).id());
+        let (list, id_of) = (own_list_mut(field, biome), |it: &Species| it.in_biome(biome).id());
         let place = |id: &SpeciesId| list.iter().position(|it| id_of(it) == *id);
         let places: Option<Vec<_>> = [&onto].into_iter().chain(moved).map(place).collect();
         let places = places.ok_or(

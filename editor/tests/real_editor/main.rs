@@ -10,6 +10,8 @@ mod flat;
 mod haste;
 mod keeping;
 mod level;
+mod library;
+mod many_plants;
 mod painting;
 mod palette;
 mod planting;

@@ -17,6 +17,7 @@ mod removal;
 mod replanting;
 mod sampling;
 mod script_updates;
+mod showing;
 mod sight;
 mod site;
 mod solids;
@@ -58,8 +59,6 @@ use fyrox::{
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
 use fyrox_grass_core::{actor::Push, facet::FacetId, math::Vec3, paint::PaintMap, rect::Rect};
-use population::Population;
-use site::Site;
 use std::sync::Arc;
 use surface::FieldSurface;
 use trampling::Trampling;
@@ -456,37 +455,6 @@ impl Field {
             plants,
         })
         .collect()
-    }
-
-    /// One view per species and facet.
-    pub fn species_views(&self) -> impl Iterator<Item = SpeciesView<'_>> {
-        self.facets.iter().flat_map(|facet| facet.populations.iter().map(|it| it.view(&facet.site)))
-    }
-
-    /// Every facet has the same species.
-    fn population_at(&self, view: usize) -> Option<(&Population, &Site)> {
-        let species = self.facets[0].populations.len();
-        let facet = self.facets.get(view.checked_div(species)?)?;
-        Some((facet.populations.get(view % species)?, &facet.site))
-    }
-
-    /// One of [`species_views`](Self::species_views), by its index.
-    pub fn species_view(&self, view: usize) -> Option<SpeciesView<'_>> {
-        self.population_at(view).map(|(population, site)| population.view(site))
-    }
-
-    pub fn has_clippings(&self, view: usize) -> bool {
-        self.population_at(view).is_some_and(|it| !it.0.clippings.is_empty())
-    }
-
-    /// Whether the last update changed its species, its plants, its place or who sees it.
-    pub fn has_changed(&self) -> bool {
-        self.is_reshown || self.facets.iter().any(|it| it.has_changed)
-    }
-
-    /// Changes whenever a model plant is cut, removed or taken over.
-    pub fn plant_cuts_revision(&self) -> u64 {
-        self.facets.iter().map(|it| it.site.cuts.plants.revision).sum()
     }
 
     /// World XZ bounds of all its plants' stems.

@@ -223,11 +223,8 @@ impl GrassField {
         } else {
             let has_layers = !self.biome_layers.is_empty();
             let is_mix = self.biome.is_some() || !self.species.is_empty() || has_layers;
-            let species = self
-                .all_species()
-                .into_iter()
-                .filter(|_| is_mix)
-                .map(|it| (it.id(), PaintOwner::Species));
+            let all = self.all_species();
+            let species = all.iter().filter(|_| is_mix).map(|it| (it.id(), PaintOwner::Species));
             let biomes: Vec<_> = self
                 .biome_layers
                 .iter()
@@ -236,7 +233,7 @@ impl GrassField {
                 .collect();
             let biomes = biomes.into_iter().map(|it| (it.paint_id(), PaintOwner::Biome));
             self.species_paint.get_value_mut_silent().list_when_saved(species.chain(biomes));
-            let has_models = self.all_species().iter().any(Species::is_model);
+            let has_models = all.iter().any(Species::is_model);
             self.plants.get_value_mut_silent().prepare_to_save(has_models, self.identity.is_some());
         }
     }

@@ -9,7 +9,9 @@ mod planter;
 mod spray;
 
 pub(crate) use painter::Painter;
-pub(crate) use picked::{model_species, placed_at, sapling, PlantAction};
+pub(crate) use picked::{
+    heading_of, model_species, placed_at, sapling, view_of, PlantAction, OUTSIDE,
+};
 pub(crate) use planter::{PlantTool, Planter};
 
 use crate::{lines, selection, target::Target};

@@ -3,7 +3,7 @@
 use super::planter::{PlantTool, Planter};
 use crate::{
     commands::{Change, FieldCommand},
-    mix::display_name,
+    layers::display_name,
     target::Target,
 };
 use fyrox::{

@@ -2,7 +2,8 @@
 
 use crate::{
     commands,
-    mix::{self, display_name, Outcome, GONE},
+    layers::display_name,
+    mix::{self, Outcome, GONE},
     selection,
 };
 use fyrox::{
@@ -62,6 +63,17 @@ pub(crate) fn placed_at(
     placement = PlantPlacement::new(position, height);
     (placement.heading, placement.variant) = (heading, variant);
     (position.amax() < span).then_some(placement)
+}
+
+pub(crate) const OUTSIDE: &str = "outside the field's square. Raise its Span";
+
+pub(crate) fn view_of(editor: &Editor, id: FieldId) -> Outcome<FieldView<'_>> {
+    Ok(selection::graph(editor).and_then(|it| GrassScene::find(it)?.field(id)).ok_or(GONE)?)
+}
+
+/// In degrees about Y.
+pub(crate) fn heading_of(ahead: Vector3<f32>) -> f32 {
+    ahead.x.atan2(ahead.z).to_degrees()
 }
 
 /// A plant of a species, such as might have grown at a point of the world. `None` outside the field.

@@ -6,7 +6,7 @@ use crate::{
     commands,
     keep::has_work,
     layers,
-    mix::{field_of, Choice, Outcome, GONE},
+    mix::{field_of, remove_layer, Choice, Outcome, GONE},
     selection,
     widgets::{self, is_click},
 };
@@ -200,7 +200,7 @@ impl BiomeRows {
     ) -> Outcome {
         let mut field = field_of(editor, id)?.clone();
         self.chosen =
-            BiomeId::of_name(&layers::add(&mut field, choice, &editor.engine.resource_manager)?);
+            BiomeId::of_name(&choice.add_layer(&mut field, &editor.engine.resource_manager)?);
         if !self.listed.contains(&self.chosen) {
             commands::FieldCommand::pending("Add Grass Biome", id, field).record(editor);
         }
@@ -251,7 +251,7 @@ impl BiomeRows {
                 )
                 .into());
             }
-            layers::remove(editor, id, self.chosen)?;
+            remove_layer(editor, id, self.chosen)?;
         } else if let Some(blend) = widgets::typed(message, self.blend) {
             if (blend - *field_of(editor, id)?.biome_blend).abs() > 0.006 {
                 commands::edit_settings(editor, id, "Set Biome Blend", |field, _| {

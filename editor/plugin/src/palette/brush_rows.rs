@@ -65,7 +65,9 @@ pub(super) struct BrushRows {
     pub tips: TipList,
     /// Rows that only one tool uses. Paint's are for ticked species alone.
     tool_rows: Vec<(BrushTool, Handle<UiNode>)>,
-    shown: Option<(Brush, [bool; 3])>,
+    /// A biome's edge is set by its blend, and not by the brush.
+    hardness: Handle<UiNode>,
+    shown: Option<(Brush, [bool; 4])>,
 }
 
 impl BrushRows {
@@ -138,13 +140,26 @@ impl BrushRows {
         let (buttons, settings) =
             (widgets::side_by_side(ctx, &buttons), widgets::column(ctx, rows));
         let root = widgets::column(ctx, vec![buttons, settings]);
-        Self { root, settings, tools, dials, switches, color, pick, tips, tool_rows, shown: None }
+        Self {
+            root,
+            settings,
+            tools,
+            dials,
+            switches,
+            color,
+            pick,
+            tips,
+            tool_rows,
+            hardness,
+            shown: None,
+        }
     }
 
     /// `is_active` says whether the viewport is in the brush's mode.
     pub fn show(&mut self, ui: &UserInterface, painter: &Painter, is_active: bool) {
         let (brush, has_ticks) = (painter.brush, !painter.species.is_empty());
-        let state = Some((brush, [is_active, has_ticks, painter.is_picking_color]));
+        let paints_biome = painter.biome.is_some();
+        let state = Some((brush, [is_active, has_ticks, painter.is_picking_color, paints_biome]));
         if std::mem::replace(&mut self.shown, state) == state {
             return;
         }
@@ -160,9 +175,10 @@ impl BrushRows {
             widgets::show(
                 ui,
                 *row,
-                *tool == brush.tool && (has_ticks || *tool != BrushTool::Paint),
+                *tool == brush.tool && !paints_biome && (has_ticks || *tool != BrushTool::Paint),
             );
         }
+        widgets::show(ui, self.hardness, !paints_biome);
     }
 
     /// Returns whether a tool was picked.

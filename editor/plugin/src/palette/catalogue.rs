@@ -4,7 +4,8 @@ use super::thumbnails::Subject;
 use crate::{
     assets::MODEL_FORMATS,
     disk::{is_biome_file, preset_files, project_files},
-    mix::{display_name, name_of_file, Choice},
+    layers::display_name,
+    mix::{name_of_file, Choice},
 };
 use fyrox::{asset::manager::ResourceManager, core::make_relative_path};
 use fyrox_grass::{GrassCommunity, GrassPreset, PlantHabit, PlantShape, Species};

@@ -198,7 +198,7 @@ impl Dropping {
 
     /// What has finished loading.
     pub fn update(&mut self, editor: &mut Editor) -> Outcome<Option<Dropped>> {
-        if let Some(outcome) = self.job.as_ref().and_then(|job| job.update(editor)) {
+        if let Some(outcome) = self.job.as_mut().and_then(|job| job.update(editor)) {
             self.job = None;
             outcome?;
         }

@@ -102,7 +102,7 @@ impl FieldRows {
     }
 
     pub fn update(&mut self, editor: &mut Editor) -> Outcome {
-        let Some(outcome) = self.job.as_ref().and_then(|job| job.update(editor)) else {
+        let Some(outcome) = self.job.as_mut().and_then(|job| job.update(editor)) else {
             return Ok(());
         };
         self.job = None;

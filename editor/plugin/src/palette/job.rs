@@ -1,4 +1,5 @@
-//! Work that may take seconds. It runs on a thread of its own, behind a window that can cancel it.
+//! Work that may take seconds. It runs on a thread of its own or a slice in each frame, behind a window that
+//! can cancel it.
 
 use crate::{mix::Outcome, widgets};
 use fyrox::{
@@ -15,22 +16,64 @@ use fyrox::{
 };
 use fyroxed_base::Editor;
 use std::{
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
-    thread,
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 /// Work that is over within this time needs no window.
 const AT_ONCE: Duration = Duration::from_millis(250);
 
+/// What steps may take of each frame after that.
+const SLICE: Duration = Duration::from_millis(7);
+
 /// What is left to do with the editor. Nothing has changed until then, so cancelling only drops it.
 pub(super) type Finish = Box<dyn FnOnce(&mut Editor) -> Outcome + Send>;
 
-pub(super) struct Job {
-    result: Receiver<Result<Finish, String>>,
+/// How a step has ended, with the share of the job that is done. Only the last step may change anything.
+pub(super) enum Step {
+    Waiting(f32),
+    Working(f32),
+    Done,
+}
+
+type Steps = Box<dyn FnMut(&mut Editor) -> Outcome<Step>>;
+
+/// Work on another thread.
+pub(super) struct Background<T> {
+    thread: Option<JoinHandle<Result<T, String>>>,
     started: Instant,
     /// How long it is likely to take.
     estimate: Duration,
+}
+
+impl<T: Send + 'static> Background<T> {
+    pub fn start(
+        estimate: Duration,
+        work: impl FnOnce() -> Result<T, String> + Send + 'static,
+    ) -> Outcome<Self> {
+        Ok(Self {
+            thread: Some(thread::Builder::new().spawn(work)?),
+            started: Instant::now(),
+            estimate,
+        })
+    }
+
+    /// Gives its result once.
+    pub fn take(&mut self) -> Outcome<Option<T>> {
+        let Some(thread) = self.thread.take_if(|it| it.is_finished()) else { return Ok(None) };
+        Ok(Some(thread.join().map_err(|_| "The work stopped, and nothing was changed.")??))
+    }
+
+    /// It slows down toward its end, so that a bar never stands full while the work goes on.
+    pub fn share(&self) -> f32 {
+        let estimate = self.estimate.as_secs_f32().max(0.5);
+        1.0 - (-2.0 * self.started.elapsed().as_secs_f32() / estimate).exp()
+    }
+}
+
+pub(super) struct Job {
+    steps: Steps,
+    started: Instant,
     window: Handle<Window>,
     bar: Handle<ProgressBar>,
     elapsed: Handle<Text>,
@@ -56,10 +99,36 @@ impl Job {
         estimate: Duration,
         work: impl FnOnce() -> Result<Finish, String> + Send + 'static,
     ) -> Outcome<Option<Self>> {
-        let ((sender, result), started) = (mpsc::channel(), Instant::now());
-        thread::Builder::new().spawn(move || drop(sender.send(work())))?;
-        if let Some(finish) = receive(&result, patience) {
-            return finish?(editor).map(|()| None);
+        let mut work = Background::start(estimate, work)?;
+        let steps = move |editor: &mut Editor| match work.take()? {
+            Some(finish) => finish(editor).map(|()| Step::Done),
+            None => Ok(Step::Waiting(work.share())),
+        };
+        Self::open(patience, editor, title, Box::new(steps))
+    }
+
+    /// For work that needs the editor. A step should take about a millisecond.
+    pub fn in_steps(
+        editor: &mut Editor,
+        title: &str,
+        steps: impl FnMut(&mut Editor) -> Outcome<Step> + 'static,
+    ) -> Outcome<Option<Self>> {
+        Self::open(AT_ONCE, editor, title, Box::new(steps))
+    }
+
+    fn open(
+        patience: Duration,
+        editor: &mut Editor,
+        title: &str,
+        mut steps: Steps,
+    ) -> Outcome<Option<Self>> {
+        let started = Instant::now();
+        while started.elapsed() < patience {
+            match steps(editor)? {
+                Step::Waiting(_) => thread::sleep(Duration::from_millis(1)),
+                Step::Working(_) => (),
+                Step::Done => return Ok(None),
+            }
         }
         let ui = editor.engine.user_interfaces.first_mut();
         let ctx = &mut ui.build_ctx();
@@ -86,20 +155,24 @@ impl Job {
                 focus_content: true,
             },
         );
-        Ok(Some(Self { result, started, estimate, window, bar, elapsed, cancel }))
+        Ok(Some(Self { steps, started, window, bar, elapsed, cancel }))
     }
 
     /// `None` while it goes on.
-    pub fn update(&self, editor: &mut Editor) -> Option<Outcome> {
+    pub fn update(&mut self, editor: &mut Editor) -> Option<Outcome> {
+        let (start, mut step) = (Instant::now(), (self.steps)(editor));
+        while matches!(step, Ok(Step::Working(_))) && start.elapsed() < SLICE {
+            step = (self.steps)(editor);
+        }
         let (ui, seconds) =
             (editor.engine.user_interfaces.first(), self.started.elapsed().as_secs_f32());
-        // It slows down toward its end, so that it never stands full while the work goes on.
-        let share = 1.0 - (-2.0 * seconds / self.estimate.as_secs_f32().max(0.5)).exp();
+        let Ok(Step::Waiting(share) | Step::Working(share)) = step else {
+            self.close(ui);
+            return Some(step.map(drop));
+        };
         ui.send(self.bar, ProgressBarMessage::Progress(share));
         ui.send(self.elapsed, TextMessage::Text(format!("{seconds:.1} s so far")));
-        let finish = receive(&self.result, Duration::ZERO)?;
-        self.close(ui);
-        Some(finish.map_err(Into::into).and_then(|finish| finish(editor)))
+        None
     }
 
     pub fn is_cancelled_by(&self, message: &UiMessage, ui: &UserInterface) -> bool {
@@ -113,18 +186,5 @@ impl Job {
     fn close(&self, ui: &UserInterface) {
         ui.send(self.window, WindowMessage::Close);
         ui.send(self.window, WidgetMessage::Remove);
-    }
-}
-
-fn receive(
-    result: &Receiver<Result<Finish, String>>,
-    patience: Duration,
-) -> Option<Result<Finish, String>> {
-    match result.recv_timeout(patience) {
-        Ok(result) => Some(result),
-        Err(RecvTimeoutError::Timeout) => None,
-        Err(RecvTimeoutError::Disconnected) => {
-            Some(Err("The work stopped, and nothing was changed.".into()))
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! The few settings of a species that most artists need, each with its unit. Their ranges and tooltips are
 //! those that the species declares.
 
-use crate::{mix::display_name, widgets};
+use crate::{layers::display_name, widgets};
 use fyrox::{
     core::{color::Color, pool::Handle, reflect::Reflect},
     gui::{

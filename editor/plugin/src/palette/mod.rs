@@ -14,6 +14,7 @@ mod ground;
 mod job;
 mod library;
 mod main_settings;
+mod plant_nodes;
 mod plant_rows;
 mod road;
 mod species_list;
@@ -404,7 +405,7 @@ impl Palette {
             self.field_rows.job = Some(job);
         }
         if widgets::is_click(message, self.plant_rows.to_nodes) {
-            exchange::plants_to_nodes(editor, field, &painter.planter)?;
+            plant_nodes::plants_to_nodes(editor, field, &painter.planter)?;
             painter.planter.picked.ids.clear();
         }
         self.species.handle(message, editor)

@@ -3,8 +3,8 @@
 use super::{catalogue::Group, ground::layer_names};
 use crate::{
     commands::{Change, FieldCommand},
-    layers,
-    mix::{self, display_name, Choice, Outcome, GONE},
+    layers::display_name,
+    mix::{self, Choice, Outcome, GONE},
     selection, widgets,
 };
 use fyrox::{
@@ -197,7 +197,7 @@ impl RoadRows {
     /// Fills the area with a biome, which becomes a layer of its field.
     pub fn take_biome(&self, editor: &mut Editor, choice: Choice) -> Outcome {
         let (id, mut field) = self.field(editor)?;
-        let name = layers::add(&mut field, choice, &editor.engine.resource_manager)?;
+        let name = choice.add_layer(&mut field, &editor.engine.resource_manager)?;
         let changes = vec![mix::put_field(editor, id, field)?];
         self.edit(editor, "Set Area Biome", changes, |area| set_biome(area, &name))
     }

@@ -5,7 +5,7 @@ use super::{
     thumbnails::{Subject, Thumbnails},
 };
 use crate::{
-    mix::display_name,
+    layers::display_name,
     widgets::{self, is_click},
 };
 use fyrox::{
@@ -64,7 +64,7 @@ pub(super) struct SpeciesTiles {
     pub others: Vec<Species>,
 }
 
-fn toggle(list: &mut Vec<SpeciesId>, id: SpeciesId, is_on: bool) {
+fn set_listed(list: &mut Vec<SpeciesId>, id: SpeciesId, is_on: bool) {
     list.retain(|listed| *listed != id);
     list.extend(is_on.then_some(id));
 }
@@ -143,7 +143,7 @@ impl SpeciesTiles {
     /// Hides the selected species, or shows them again.
     pub fn toggle_hidden(&mut self) {
         let hides = !self.is_hidden();
-        self.selected.iter().for_each(|id| toggle(&mut self.hidden, *id, hides));
+        self.selected.iter().for_each(|id| set_listed(&mut self.hidden, *id, hides));
     }
 
     pub fn toggle_solo(&mut self) {
@@ -247,7 +247,7 @@ impl SpeciesTiles {
         if let Some((id, is_on)) =
             self.tiles.iter().find_map(|it| Some((it.id, widgets::checked(message, it.tick)?)))
         {
-            toggle(&mut self.ticked, id, is_on);
+            set_listed(&mut self.ticked, id, is_on);
         }
         let Some(at) = self.tiles.iter().position(|it| is_click(message, it.select)) else {
             return false;
@@ -257,10 +257,10 @@ impl SpeciesTiles {
         if let Some(anchor) = anchor.filter(|_| keys.shift) {
             self.selected =
                 self.tiles[anchor.min(at)..=anchor.max(at)].iter().map(|it| it.id).collect();
-            toggle(&mut self.selected, id, true);
+            set_listed(&mut self.selected, id, true);
         } else if keys.control {
             let is_on = !self.selected.contains(&id) || self.selected.len() == 1;
-            toggle(&mut self.selected, id, is_on);
+            set_listed(&mut self.selected, id, is_on);
         } else {
             self.selected = vec![id];
         }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     commands,
     keep::{has_work, Kept},
+    layers::display_name,
     mix::{self, Choice, Outcome},
     selection,
     widgets::{self, is_click},
@@ -279,7 +280,7 @@ impl SpeciesTab {
         let is_confirmed = std::mem::take(&mut self.doomed) == self.list.selected;
         if let Some(species) = selected.iter().find(|it| has_work(field, it) && !is_confirmed) {
             self.doomed = self.list.selected.clone();
-            let name = mix::display_name(species);
+            let name = display_name(species);
             return Err(format!(
                 "{name} has paint or placed plants of its own. Click Remove again to discard them."
             )

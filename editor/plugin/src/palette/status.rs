@@ -1,6 +1,6 @@
 //! The palette's last line: what the scene's grass costs, or why the selected species is missing under the cursor.
 
-use crate::{mix::display_name, pointer::Pointer, selection, target::Target, widgets};
+use crate::{layers::display_name, pointer::Pointer, selection, target::Target, widgets};
 use fyrox::{
     core::{algebra::Vector2, pool::Handle},
     gui::{text::Text, BuildContext},

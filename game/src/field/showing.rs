@@ -1,0 +1,36 @@
+//! What a renderer asks of a field.
+
+use super::{population::Population, site::Site, species_view::SpeciesView, Field};
+
+impl Field {
+    /// One view per species and facet.
+    pub fn species_views(&self) -> impl Iterator<Item = SpeciesView<'_>> {
+        self.facets.iter().flat_map(|facet| facet.populations.iter().map(|it| it.view(&facet.site)))
+    }
+
+    /// Every facet has the same species.
+    fn population_at(&self, view: usize) -> Option<(&Population, &Site)> {
+        let species = self.facets[0].populations.len();
+        let facet = self.facets.get(view.checked_div(species)?)?;
+        Some((facet.populations.get(view % species)?, &facet.site))
+    }
+
+    /// One of [`species_views`](Self::species_views), by its index.
+    pub fn species_view(&self, view: usize) -> Option<SpeciesView<'_>> {
+        self.population_at(view).map(|(population, site)| population.view(site))
+    }
+
+    pub fn has_clippings(&self, view: usize) -> bool {
+        self.population_at(view).is_some_and(|it| !it.0.clippings.is_empty())
+    }
+
+    /// Whether the last update changed its species, its plants, its place or who sees it.
+    pub fn has_changed(&self) -> bool {
+        self.is_reshown || self.facets.iter().any(|it| it.has_changed)
+    }
+
+    /// Changes whenever a model plant is cut, removed or taken over.
+    pub fn plant_cuts_revision(&self) -> u64 {
+        self.facets.iter().map(|it| it.site.cuts.plants.revision).sum()
+    }
+}
