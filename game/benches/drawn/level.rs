@@ -93,7 +93,6 @@ pub fn play_until_whole(studio: &mut Studio) -> (f64, f64) {
         let next = Instant::now() + FRAME;
         worst = worst.max(studio.timed_frame());
         let stats = studio.grass().stats();
-
         if frame > 1 && stats.chunks_waiting == 0 || start.elapsed().as_secs() > 30 {
             break;
         }

@@ -1,53 +1,65 @@
 // An impostor's surface, blended from up to four atlas frames.
 
-in vec2 impostorUv;
-in vec4 impostorFrames;
-in vec3 impostorBlock;
+in vec4 impostorFrame0;
+in vec4 impostorFrame1;
+in vec4 impostorFrame2;
+in vec4 impostorFrame3;
+in vec4 impostorSides;
+in vec3 impostorBlend;
 in vec3 impostorRight;
-in vec3 impostorToward;
+in vec3 impostorUp;
 
-// `within` is a point of a block's first frame, in frames.
-vec2 impostor_uv(vec2 within, vec2 frame) {
-    vec2 frames = grass_atlas_blocks * vec2(GRASS_AZIMUTHS, GRASS_ELEVATIONS);
-    return (within + vec2(mod(frame.x + 0.25, GRASS_AZIMUTHS) - 0.25, frame.y)) / frames;
+// The impostors of a light and of a camera do not quite agree, and would shade themselves all over. So a
+// shadow starts this share of a plant's depth behind it.
+const float SHADOW_OFFSET = 0.05;
+
+// `side` is the frame's, and log2 of that. `level` is log2 of a pixel's width in frames, and `edge` the share of
+// a frame that filtering must keep clear of. `scale` is how much wider the texels of `atlas` are than colours'.
+vec4 impostor_texel(sampler2D atlas, vec4 frame, vec2 side, float level, float edge, float scale) {
+    edge = scale * max(edge, 0.5 / abs(side.x));
+    return textureLod(atlas, (frame.xy + clamp(frame.zw, edge, 1.0 - edge)) * (abs(side.x) / grass_atlas_size), max(level + side.y, 0.0));
+}
+
+// The normal's X and Y, the leaf flag and the nearness, each as the viewer has it.
+vec4 impostor_form(vec4 frame, vec2 side, float level, float edge) {
+    vec4 form = impostor_texel(grassForms, frame, side, level, edge, 2.0);
+    return vec4((form.xy * 2.0 - 1.0) * vec2(sign(side.x), 1.0), form.b, form.a - 0.5);
 }
 
 PlantSurface plant_surface() {
     // The mip follows the finer axis, or a slender tree would blur along its height.
-    float pixels = min(length(dFdx(impostorUv)), length(dFdy(impostorUv))) * grass_frame_side;
-    float mip = clamp(log2(max(pixels, 1.0)), 0.0, grass_last_mip);
-    plant_fade();
-    float edge = 0.5 * exp2(max(ceil(mip), grass_form_mip)) / grass_frame_side;
-    vec2 within = impostorBlock.xy + clamp(impostorUv, edge, 1.0 - edge);
+    vec2 x = dFdx(impostorFrame0.zw), y = dFdy(impostorFrame0.zw);
+    float level = min(0.5 * log2(max(min(dot(x, x), dot(y, y)), 1e-12)), -2.0), edge = 0.5 * exp2(ceil(level));
+    plant_fade(0.0);
     vec4 color = vec4(0.0), form = vec4(0.0);
-        // Only the frames that have a share are read: one, two or four.
-    ivec2 blends = ivec2(greaterThan(impostorFrames.zw, vec2(1e-3)));
+    // Only the frames that have a share are read: one, two or four.
+    ivec2 blends = ivec2(greaterThan(impostorBlend.xy, vec2(1e-3)));
     for (int corner = 0; corner < 1 << (blends.x + blends.y); ++corner) {
-        vec2 next = vec2(corner & blends.x, corner >> blends.x), shares = mix(1.0 - impostorFrames.zw, impostorFrames.zw, next);
-                vec2 uv = impostor_uv(within, impostorFrames.xy + next);
-        vec4 texel = textureLod(grassColors, uv, mip);
+        bvec2 isNext = bvec2(corner & blends.x, corner >> blends.x);
+        vec4 frame = isNext.y ? (isNext.x ? impostorFrame3 : impostorFrame2) : (isNext.x ? impostorFrame1 : impostorFrame0);
+        vec2 side = isNext.y ? impostorSides.yw : impostorSides.xz, shares = mix(1.0 - impostorBlend.xy, impostorBlend.xy, isNext);
+        vec4 texel = impostor_texel(grassColors, frame, side, level, edge, 1.0);
         float weight = shares.x * shares.y * (texel.a + 1e-3);
         color += vec4(texel.rgb, 1.0) * weight;
-        #ifdef GRASS_DEEP
-form += textureLod(grassForms, uv, max(mip - grass_form_mip, 0.0)) * weight;
+#ifdef GRASS_DEEP
+        form += impostor_form(frame, side, level, edge) * weight;
 #endif
     }
     // The alpha cutoff is under a half, since blended frames overlap only in part.
     if (color.a < 0.45) discard;
-    #ifdef GRASS_DEEP
+#ifdef GRASS_DEEP
     form /= color.a;
 #else
     // Normals change little from frame to frame, so a far plant takes those of the nearest.
-    form = textureLod(grassForms, impostor_uv(within, impostorFrames.xy + step(0.5, impostorFrames.zw)), max(mip - grass_form_mip, 0.0));
+    form = impostor_form(impostorFrame0, impostorSides.xz, level, edge);
 #endif
 
-        vec3 position = plantPosition + plant_toObserver(plantPosition) * ((form.a - 0.5) * impostorBlock.z - grass_shadow_offset * impostorBlock.z);
+    vec3 position = plantPosition + plantToObserver * ((form.a - SHADOW_OFFSET * grass_is_shadow) * impostorBlend.z);
 #ifdef GRASS_DEEP
-    vec4 clip = fyrox_cameraData.viewProjectionMatrix * vec4(position, 1.0);
+    vec4 clip = fyrox_cameraData.viewProjectionMatrix * vec4(grass_eye + position, 1.0);
     gl_FragDepth = clamp(0.5 + 0.5 * clip.z / max(clip.w, 1e-6), 0.0, 1.0);
 #endif
 
-    vec2 turn = form.xy * 2.0 - 1.0;
-    vec3 normal = impostorRight * turn.x + cross(impostorToward, impostorRight) * turn.y + impostorToward * sqrt(max(0.75 - dot(turn, turn), 0.05));
-    return PlantSurface(position, color.rgb / color.a, normalize(normal), max(grass_mean_roughness, grass_least_roughness), form.b, 1.0);
+    vec3 normal = impostorRight * form.x + impostorUp * form.y + plantToObserver * sqrt(max(0.75 - dot(form.xy, form.xy), 0.05));
+    return PlantSurface(position, color.rgb / color.a, normal, plantLight.y, form.b, 1.0);
 }

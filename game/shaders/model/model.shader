@@ -5,7 +5,6 @@
         (name: "fyrox_instanceData", kind: PropertyGroup([]), binding: 0),
         (name: "fyrox_cameraData", kind: PropertyGroup([]), binding: 1),
         (name: "fyrox_lightData", kind: PropertyGroup([]), binding: 2),
-        
     ],
     passes: [
         (
@@ -19,10 +18,12 @@
                 layout(location = 4) out uint decalMask;
                 void main() {
                     PlantSurface surface = plant_surface();
-                    albedo = vec4(plant_color(surface), 1.0);
+                    // Light through a leaf raises its albedo, and its occlusion takes that back from the ambient light.
+                    float gain = 1.0 + plantGlow.w * surface.leaf;
+                    albedo = vec4(plant_color(surface) * gain, 1.0);
                     normal = vec4(plant_litNormal(surface) * 0.5 + 0.5, 1.0);
                     ambient = vec4(grass_fill_light * surface.leaf, 1.0);
-                    material = vec4(0.0, surface.roughness, 1.0, 1.0);
+                    material = vec4(0.0, surface.roughness, 1.0 / (gain * gain), 1.0);
                     decalMask = 0u;
                 }
             "#,
@@ -42,7 +43,7 @@
             vertex_shader: "",
             fragment_shader: r#"
                 layout(location = 0) out float depth;
-                void main() { depth = distance(fyrox_lightData.lightPosition, plant_surface().position); }
+                void main() { depth = distance(fyrox_lightData.lightPosition - grass_eye, plant_surface().position); }
             "#,
         ),
     ],

@@ -1,7 +1,8 @@
 // What the vertices of a mesh and of an impostor share: their plant, its sway and its colour.
-// render/models/layout.rs defines the values of one draw, and how to read a plant's words.
+// render/models/layout.rs defines the values of one draw, and how to read the texels of a plant and a species.
 
 // No varying is `flat`, which costs ANGLE a geometry shader on Direct3D, and new indices on Metal.
+// From the eye, so that its derivatives are as precise far from the origin.
 out vec3 plantPosition;
 // The petals' colour, and whether the species has any.
 out vec4 plantPetals;
@@ -10,14 +11,28 @@ out vec2 plantFade;
 // What multiplies its colour, and the tint that is laid over that.
 out vec3 plantShade;
 out vec4 plantTint;
-// The root's Y, 1 / height, and how much darker the foot is.
-out vec3 plantCrown;
+// Its translucency, its least roughness, how much darker its foot is, and the share of its height.
+out vec4 plantLight;
+// Toward the light that shines through its leaves, and what that adds to their colour.
+out vec4 plantGlow;
+out vec3 plantToObserver;
+
+// A full gust at the default wind leans the top of a tree and of a bush by these many heights.
+const vec2 PLANT_SWAY = vec2(0.025, 0.16);
+
+// What a leaf of full translucency adds to its sRGB colour with the light right behind it.
+const float PLANT_GAIN = 0.9;
 
 struct Plant {
     vec3 root;
     mat3 axes;
     float height;
     float random;
+    // The texels of its species.
+    vec4 sway;
+    vec4 species;
+    // How strongly it feels the wind.
+    float force;
 };
 
 float grass_bits(float word, int first, int count) {
@@ -26,6 +41,11 @@ float grass_bits(float word, int first, int count) {
 
 vec4 plant_texel(highp sampler2D texels, int address) {
     return texelFetch(texels, ivec2(address & (GRASS_TEXELS_PER_ROW - 1), int(uint(address) / uint(GRASS_TEXELS_PER_ROW))), 0);
+}
+
+float plant_word(vec4 texel, float number) {
+    vec2 pair = number < 1.5 ? texel.xy : texel.zw;
+    return mod(number + 0.25, 2.0) < 1.0 ? pair.x : pair.y;
 }
 
 // GLSL promises sine only within half a turn of 0.
@@ -46,30 +66,39 @@ mat3 plant_axes(vec2 up, float hangs, float turns) {
     return mat3(x * cosine - z * sine, vec3(up.x, rise, up.y), x * sine + z * cosine);
 }
 
-Plant plant_read(vec4 place, vec4 look) {
+// `species` is the address of that.
+Plant plant_read(vec4 place, vec4 look, int species) {
     mat4 toWorld = fyrox_instanceData.worldMatrix;
     Plant plant;
     plant.root = (toWorld * vec4(grass_place_x(place), grass_place_y(place), grass_place_z(place), 1.0)).xyz;
     plant.axes = mat3(toWorld) * plant_axes(vec2(grass_look_up_x(look), grass_look_up_z(look)), grass_look_hangs(look), grass_look_heading(look));
     plant.height = grass_place_height(place);
     plant.random = grass_look_random(look);
+    plant.sway = plant_texel(grassPlants, species);
+    vec4 own = plant.species = plant_texel(grassPlants, species + 1);
+    plant.force = min(grass_wind_force * grass_sway_response(plant.sway), 4.0);
 
-    float patchy = 0.3 * smoothstep(0.42, 0.9, grass_look_shade(look)) * grass_variation;
+    float variation = grass_species_variation(own), hasPetals = grass_species_has_petals(own);
+    float patchy = 0.3 * smoothstep(0.42, 0.9, grass_look_shade(look)) * variation;
     vec4 tint = vec4(grass_look_red(look), grass_look_green(look), grass_look_blue(look), grass_look_tint(look));
-    plantTint = tint + vec4(grass_patch_color, 1.0) * (patchy * (1.0 - tint.a));
-    vec2 own = (fract(plant.random * vec2(13.0, 29.0)) - 0.5) * grass_variation;
-    plantShade = 1.0 + 0.25 * own.x + vec3(0.12, 0.0, -0.1) * own.y;
-        int petal = int(fract(plantShade.g * 61.0) * float(textureSize(grassPetals, 0).x));
-    plantPetals = vec4(texelFetch(grassPetals, ivec2(petal, 0), 0).rgb, grass_has_petals);
-// The engine's shadows end at 64 m by default.
-    float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root));
-    plantCrown = vec3(plant.root.y, 1.0 / max(plant.height, 1e-4), grass_crown_shade * far * smoothstep(1.0, 4.0, plant.height));
+    vec4 patchColor = vec4(grass_species_patch_red(own), grass_species_patch_green(own), grass_species_patch_blue(own), 1.0);
+    plantTint = tint + patchColor * (patchy * (1.0 - tint.a));
+    vec2 apart = (fract(plant.random * vec2(13.0, 29.0)) - 0.5) * variation;
+    plantShade = 1.0 + 0.25 * apart.x + vec3(0.12, 0.0, -0.1) * apart.y;
+    int number = int(fract(plant.random * 61.0) * float(GRASS_PETALS) * hasPetals);
+    float petal = plant_word(plant_texel(grassPlants, species + 2 + (number >> 2)), float(number & 3));
+    plantPetals = vec4(vec3(grass_bits(petal, 0, 8), grass_bits(petal, 8, 8), grass_bits(petal, 16, 8)) / 255.0, hasPetals);
+    // The engine's shadows end at 64 m by default.
+    float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root)) * smoothstep(1.0, 4.0, plant.height);
+    plantLight = vec4(grass_species_translucency(own), grass_species_roughness(own), grass_species_crown_shade(own) * far, 0.0);
     return plant;
 }
 
 // The gust at a point, from 0 to 1, as grass feels it.
-float plant_gust(vec3 at) {
-    float noise = textureLod(grassGusts, (at.xz + vec2(0.55, -0.7) * (at.y * grass_is_on_surface)) * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
+float plant_gust(Plant plant, vec3 offset) {
+    vec3 at = plant.root + offset;
+    vec2 plan = at.xz + vec2(0.55, -0.7) * (at.y * grass_sway_is_on_surface(plant.sway));
+    float noise = textureLod(grassGusts, plan * grass_gust_tiles_per_metre - grass_wind_scroll, 0.0).r;
     float textured = clamp(2.0 * (noise - 0.5 + grass_texture_lean), 0.0, 1.0);
     return mix(pow(max(noise, 1e-4), grass_gust_sharpness), textured, grass_is_texture_wind);
 }
@@ -77,19 +106,22 @@ float plant_gust(vec3 at) {
 // On a surface, only the part of the wind that runs along the ground.
 vec3 plant_downwind(Plant plant) {
     vec3 level = vec3(grass_wind_direction.x, 0.0, grass_wind_direction.y);
-    return level - plant.axes[1] * (dot(level, plant.axes[1]) * grass_is_on_surface);
+    return level - plant.axes[1] * (dot(level, plant.axes[1]) * grass_sway_is_on_surface(plant.sway));
 }
 
 // How far the top leans at rest and in the wind, in heights. A tall plant is slow, so it answers to the
 // gusts of the last moments, which have gone on downwind. Rates are tenths, so time wraps unseen.
 vec3 plant_lean(Plant plant, out float gust) {
-    vec3 downwind = plant_downwind(plant), across = cross(mix(vec3(0.0, 1.0, 0.0), plant.axes[1], grass_is_on_surface), downwind);
+    vec4 sway = plant.sway;
+    vec3 downwind = plant_downwind(plant), across = cross(mix(vec3(0.0, 1.0, 0.0), plant.axes[1], grass_sway_is_on_surface(sway)), downwind);
     vec3 past = downwind * (0.25 * min(plant.height, 12.0));
-    gust = (plant_gust(plant.root) + plant_gust(plant.root + past) + plant_gust(plant.root + 2.0 * past)) / 3.0;
-    float rate = floor(grass_sway_rate * (8.0 + 4.0 * plant.random)) * 0.1, phase = plant.random * 40.0;
+    gust = (plant_gust(plant, vec3(0.0)) + plant_gust(plant, past) + plant_gust(plant, 2.0 * past)) / 3.0;
+    float rate = floor(grass_sway_rate(sway) * (8.0 + 4.0 * plant.random)) * 0.1, phase = plant.random * 40.0;
     vec2 swing = vec2(0.25 * plant_sin(grass_time * (rate + 0.3) + 2.0 * phase), 0.5 * plant_sin(grass_time * rate + phase));
-    vec2 lean = (vec2(0.0, gust) + swing * (0.35 + 0.65 * gust)) * grass_sway;
-    lean += mix(grass_least_sway, grass_most_sway, fract(plant.random * vec2(7.0, 17.0)));
+    vec2 lean = (vec2(0.0, gust) + swing * (0.35 + 0.65 * gust)) * (plant.force * mix(PLANT_SWAY.x, PLANT_SWAY.y, grass_sway_is_bush(sway)));
+    vec2 least = vec2(grass_sway_least_across(sway), grass_sway_least_along(sway));
+    vec2 most = vec2(grass_sway_most_across(sway), grass_sway_most_along(sway));
+    lean += mix(least, most, fract(plant.random * vec2(7.0, 17.0)));
     return across * lean.x + downwind * lean.y;
 }
 
@@ -98,7 +130,31 @@ vec3 plant_bend(vec3 offset, vec3 shift) {
     return normalize(offset + shift + vec3(0.0, 1e-6, 0.0)) * length(offset);
 }
 
-void plant_emit(vec3 position) {
-    plantPosition = position;
-    gl_Position = fyrox_cameraData.viewProjectionMatrix * vec4(position, 1.0);
+// A small offset would be rounded away in a sum with a far root.
+vec4 plant_clip(Plant plant, vec3 offset) {
+    return fyrox_cameraData.viewProjectionMatrix * vec4(plant.root, 1.0) + fyrox_cameraData.viewProjectionMatrix * vec4(offset, 0.0);
+}
+
+vec3 plant_toObserver(vec3 position) {
+    return normalize((grass_observer - position) * grass_observer_is_point + grass_observer_backward);
+}
+
+vec3 plant_toLamp(vec4 lamp, float strength) {
+    vec3 toLamp = lamp.xyz - plantPosition;
+    float squared = dot(toLamp, toLamp) + 1e-4;
+    return toLamp * (inversesqrt(squared) * strength * max(1.0 - squared / (lamp.w * lamp.w), 0.0));
+}
+
+void plant_emit(Plant plant, vec3 offset) {
+    plantPosition = (plant.root - grass_eye) + offset;
+    plantToObserver = plant_toObserver(plantPosition);
+    vec3 toLight = grass_sun_direction * grass_sunlight + plant_toLamp(grass_lamp_0, grass_lamp_strengths.x) + plant_toLamp(grass_lamp_1, grass_lamp_strengths.y)
+        + plant_toLamp(grass_lamp_2, grass_lamp_strengths.z) + plant_toLamp(grass_lamp_3, grass_lamp_strengths.w);
+    float strength = length(toLight), direct = smoothstep(0.0, 0.3 * grass_daylight + 0.01, strength);
+    toLight = strength > 1e-5 ? toLight / strength : plant.axes[1];
+    float backlit = max(-dot(plantToObserver, toLight), 0.0);
+    plantGlow = vec4(toLight, PLANT_GAIN * plantLight.x * direct * backlit * backlit * backlit);
+    plantLight.x *= direct;
+    plantLight.w = offset.y / max(plant.height, 1e-4);
+    gl_Position = plant_clip(plant, offset);
 }

@@ -5,53 +5,53 @@ in vec4 plantPetals;
 in vec2 plantFade;
 in vec3 plantShade;
 in vec4 plantTint;
-in vec3 plantCrown;
+in vec4 plantLight;
+in vec4 plantGlow;
+in vec3 plantToObserver;
 
 struct PlantSurface {
-    vec3 position;
+    vec3 position;  // from the eye
     vec3 color;  // sRGB
-    vec3 normal;
+    vec3 normal;  // of about unit length
     float roughness;
     float leaf;
     float spread;  // 1 where the normal is the mean of many leaves'
 };
 
 // Dithered LOD cross-fade, with the interleaved gradient noise of Jimenez, Next Generation Post Processing in
-// Call of Duty: Advanced Warfare, 2014.
-void plant_fade() {
+// Call of Duty: Advanced Warfare, 2014. `cleared` is a share that is taken from every LOD.
+void plant_fade(float cleared) {
     float noise = 0.001 + 0.998 * fract(52.982919 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-    if (noise < plantFade.x || noise >= plantFade.y) discard;
+    if (noise < max(plantFade.x, cleared) || noise >= plantFade.y) discard;
 }
 
-vec3 plant_toObserver(vec3 position) {
-    return normalize((grass_observer - position) * grass_observer_is_point + grass_observer_backward);
+float plant_ramp(float from, float to, float value) {
+    return clamp((value - from) * (1.0 / (to - from)), 0.0, 1.0);
 }
 
 vec3 plant_color(PlantSurface surface) {
     vec3 color = surface.color;
-    // A petal is bright, and has as much red or blue as green.
-    float value = max(max(color.r, color.g), color.b);
-    float petal = smoothstep(0.85, 0.97, max(color.r, color.b) / max(color.g, 0.01)) * smoothstep(0.45, 0.6, value);
-    // Pale bark is as bright, but is no thin sheet.
-    color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal * plantPetals.a * surface.leaf);
+    // A petal is bright, and has as much red or blue as green. Pale bark is as bright, but is no thin sheet.
+    float warmest = max(color.r, color.b), value = max(warmest, color.g), perGreen = 1.0 / max(color.g, 0.01);
+    float petal = plant_ramp(0.85, 0.97, warmest * perGreen) * plant_ramp(0.4, 0.55, value) * plantPetals.a * surface.leaf;
     // Bark keeps its colour.
-    vec4 tint = plantTint * max(surface.leaf, smoothstep(1.0, 1.15, color.g / max(color.r, 0.01)));
-    color = color * (1.0 - tint.a) + tint.rgb * (1.6 * dot(color, vec3(0.3, 0.55, 0.15)));
-    color *= 1.0 - plantCrown.z * (1.0 - smoothstep(0.3, 0.9, (surface.position.y - plantCrown.x) * plantCrown.y));
-    return mix(color * plantShade, grass_debug_color.rgb, grass_debug_color.a);
+    vec4 tint = plantTint * max(surface.leaf, plant_ramp(1.0, 0.87, color.r * perGreen));
+    color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal);
+    color = color * (1.0 - tint.a) + tint.rgb * dot(color, 1.6 * vec3(0.3, 0.55, 0.15));
+    color *= plantShade * (1.0 - plantLight.z * plant_ramp(0.85, 0.35, plantLight.w));
+    return mix(color, grass_debug_color.rgb, grass_debug_color.a);
 }
 
-// The engine's lights know no translucency, so a leaf that has the sun behind it turns toward that.
+// The engine's lights know no translucency, so a leaf that has the light behind it turns toward that.
 vec3 plant_litNormal(PlantSurface surface) {
-    vec3 toEye = plant_toObserver(surface.position);
     // What is seen edge-on would mirror the sky.
-    vec3 normal = normalize(surface.normal + toEye * max(0.25 * surface.leaf - dot(surface.normal, toEye), 0.0));
-    float facing = dot(normal, grass_sun_direction);
-    // Among many leaves, some face the sun whichever way their mean does.
-    float least = grass_translucency * (0.6 - 0.4 * min(facing, 0.0)) + 0.11 * surface.spread;
+    vec3 normal = normalize(surface.normal + plantToObserver * max(0.25 * surface.leaf - dot(surface.normal, plantToObserver), 0.0));
+    float facing = dot(normal, plantGlow.xyz);
+    // Among many leaves, some face the light whichever way their mean does.
+    float least = plantLight.x * (0.6 - 0.4 * min(facing, 0.0)) + 0.11 * surface.spread;
     float wanted = mix(facing, max(facing, min(least, 1.0)), surface.leaf);
     // It turns toward the eye as well, or it would be seen edge-on after all.
-    normal += toEye * (3.0 * (wanted - facing));
-    vec3 across = normalize(normal - grass_sun_direction * dot(normal, grass_sun_direction) + vec3(1e-4, 0.0, 0.0));
-    return normalize(across * sqrt(max(1.0 - wanted * wanted, 1e-4)) + grass_sun_direction * wanted);
+    normal += plantToObserver * (3.0 * (wanted - facing));
+    vec3 across = normal - plantGlow.xyz * dot(normal, plantGlow.xyz);
+    return across * sqrt(max(1.0 - wanted * wanted, 0.0) / (dot(across, across) + 1e-8)) + plantGlow.xyz * wanted;
 }

@@ -21,6 +21,8 @@ pub(crate) struct WarmUp {
     /// One triangle, with no area.
     surface: SurfaceResource,
     kept_at: f32,
+    /// Whether this camera must bind all that is to stay.
+    pub is_due: bool,
     /// For each pass, the new shaders that have not drawn in it.
     pending: [Vec<ShaderResource>; PASSES.len()],
 }
@@ -32,25 +34,24 @@ impl Default for WarmUp {
         Self {
             surface: SurfaceResource::new_embedded(data),
             kept_at: 0.0,
+            is_due: false,
             pending: Default::default(),
         }
     }
 }
 
 impl WarmUp {
-    /// Call for each camera. New shaders draw a triangle in each pass if `is_thorough`. `materials` are those
-    /// whose textures must stay.
+    /// Call for each camera. New shaders draw a triangle in each pass if `is_thorough`.
     pub fn keep<'a>(
         &mut self,
         shaders: impl Iterator<Item = &'a ShaderResource>,
-        materials: impl Iterator<Item = Material>,
+
         is_thorough: bool,
         ctx: &mut RenderContext,
     ) {
-        let is_due = (ctx.elapsed_time - self.kept_at).abs() > SECONDS_APART;
-        if is_due {
+        self.is_due = (ctx.elapsed_time - self.kept_at).abs() > SECONDS_APART;
+        if self.is_due {
             self.kept_at = ctx.elapsed_time;
-            materials.for_each(|it| self.push(it, 0, ctx));
         }
         for shader in shaders {
             let state = shader.state();
@@ -66,7 +67,7 @@ impl WarmUp {
                 }
             }
             drop(state);
-            if is_new || is_due {
+            if is_new || self.is_due {
                 self.push(Material::from_shader(shader.clone()), 0, ctx);
             }
         }
@@ -80,6 +81,11 @@ impl WarmUp {
         for shader in std::mem::take(&mut self.pending[pass]) {
             self.push(Material::from_shader(shader), 1, ctx);
         }
+    }
+
+    /// Has the engine upload a material's textures in this pass.
+    pub fn upload(&self, material: Material, ctx: &mut RenderContext) {
+        self.push(material, 0, ctx);
     }
 
     fn push(&self, material: Material, count: usize, ctx: &mut RenderContext) {

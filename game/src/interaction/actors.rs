@@ -57,6 +57,7 @@ pub(crate) struct ActorStep {
     /// How flat it treads plants, from 0 to 1.
     pub depth: f32,
     pub cuts: bool,
+    pub fades_leaves: bool,
     /// The sign of Y against its fall.
     pub up: f32,
     pub landing: Option<Landing>,
@@ -294,6 +295,7 @@ impl Actors {
             longest,
             depth: tracked.depth,
             cuts: actor.cuts,
+            fades_leaves: actor.fades_leaves,
             up,
             landing,
             has_sent_ring: false.into(),

@@ -21,54 +21,18 @@ pub(crate) const FRAME_MARGIN: f32 = 1.08;
 /// How far a leaf's normal turns outward from its crown.
 pub(crate) const ROUNDING: f32 = 0.45;
 
-/// The smallest frame among the mip levels, in pixels.
-pub(crate) const MIN_SIDE: usize = 4;
-
-/// Normals and depths vary less than colours, so their frames have at most this many pixels a side.
-const MAX_FORM_SIDE: usize = 32;
-
 /// About half a millisecond of drawing, in pixels.
 const PIXELS_PER_SLICE: usize = 60_000;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Layer {
-    /// RGB and coverage.
-    Color,
-    /// View-space normal X and Y, leaf flag and nearness.
-    Form,
+/// One mip of the frames of one elevation: a strip for each variant, top to bottom, of a frame for each
+/// azimuth. The first layer has RGB and coverage. The second has the view-space normal's X and Y, the leaf
+/// flag and the nearness.
+pub(crate) type Mip = [Vec<[u8; 4]>; 2];
+
+/// Normals and depths vary less than colours, so their frames are half as wide.
+pub(crate) const fn form_side(side: usize) -> usize {
+    side / 2
 }
-
-/// An atlas has a block of frames for each variant, in a grid.
-#[derive(Clone, Copy)]
-pub(crate) struct AtlasLayout {
-    pub columns: usize,
-    pub rows: usize,
-}
-
-impl Layer {
-    pub const ALL: [Self; 2] = [Self::Color, Self::Form];
-
-    /// The sides of its mips' frames, largest first, in an atlas whose colours have this side.
-    pub fn sides(self, side: usize) -> impl Iterator<Item = usize> {
-        let first = if self == Self::Form { side.min(MAX_FORM_SIDE) } else { side };
-        std::iter::successors(Some(first), |it| Some(it / 2).filter(|it| *it >= MIN_SIDE))
-    }
-}
-
-impl AtlasLayout {
-    pub fn of(variants: usize) -> Self {
-        let columns = variants.div_ceil(2).isqrt().max(1);
-        Self { columns, rows: variants.div_ceil(columns) }
-    }
-
-    /// In pixels, where a frame has this side.
-    pub fn size(self, side: usize) -> [usize; 2] {
-        [self.columns * AZIMUTHS * side, self.rows * ELEVATIONS * side]
-    }
-}
-
-/// The mips of each layer.
-pub(crate) type Atlas = [Vec<Vec<[u8; 4]>>; 2];
 
 /// RGB, view-space normal X and Y, leaf flag, nearness and coverage, premultiplied by coverage.
 type Sample = [f32; 8];
@@ -251,12 +215,12 @@ fn coverage_gain(samples: &[Sample]) -> f32 {
     }
 }
 
-/// Writes a frame's mips. Empty texels take the next coarser mip's values, so that filtering adds no dark
-/// fringe.
+/// Writes a frame to the mips that have these sides. `levels` go down to two pixels a side. Empty texels take
+/// the next coarser level's values, so that filtering adds no dark fringe.
 fn store(
-    atlas: &mut Atlas,
-    layout: AtlasLayout,
-    [column, row]: [usize; 2],
+    mips: &mut [Mip],
+    sides: &[usize],
+    [azimuth, variant]: [usize; 2],
     levels: &[Vec<Sample>],
 ) {
     let quantised = |sample: &Sample| {
@@ -267,55 +231,53 @@ fn store(
     for sample in levels.last().into_iter().flatten() {
         (0..8).for_each(|at| whole[at] += sample[at]);
     }
-    let mut coarser = vec![quantised(&whole); (MIN_SIDE / 2).pow(2)];
+    let mut coarser = vec![quantised(&whole)];
     for (samples, from_last) in levels.iter().rev().zip(0..) {
-        let (side, gain) = (MIN_SIDE << from_last, 255.0 * coverage_gain(samples));
-        let (width, mut filled) = (layout.size(side)[0], Vec::with_capacity(samples.len()));
-        let [mut colors, mut forms] = atlas.each_mut().map(|it| it.iter_mut().nth_back(from_last));
-        for (y, samples) in samples.chunks(side).enumerate() {
-            for (x, own) in samples.iter().enumerate() {
-                let texel =
-                    if own[7] > 0.0 { quantised(own) } else { coarser[y / 2 * side / 2 + x / 2] };
-                let ([r, g, b, normal_x, normal_y, leaf, nearness, _], at) =
-                    (texel, (row * side + y) * width + column * side + x);
-                if let Some(colors) = &mut colors {
-                    colors[at] = [r, g, b, (own[7] * gain) as u8];
+        let side = 2 << from_last;
+        let filled = |(at, own): (usize, &Sample)| match own[7] > 0.0 {
+            true => quantised(own),
+            false => coarser[at / side / 2 * side / 2 + at % side / 2],
+        };
+        coarser = samples.iter().enumerate().map(filled).collect();
+        let place =
+            |at: usize| ((variant * side + at / side) * AZIMUTHS + azimuth) * side + at % side;
+        for ([colors, forms], own) in mips.iter_mut().zip(sides) {
+            if *own == side {
+                let gain = 255.0 * coverage_gain(samples);
+                for (at, &[r, g, b, ..]) in coarser.iter().enumerate() {
+                    colors[place(at)] = [r, g, b, (samples[at][7] * gain) as u8];
                 }
-                if let Some(forms) = &mut forms {
-                    forms[at] = [normal_x, normal_y, leaf, nearness];
+            } else if form_side(*own) == side {
+                for (at, &[.., x, y, leaf, nearness, _]) in coarser.iter().enumerate() {
+                    forms[place(at)] = [x, y, leaf, nearness];
                 }
-                filled.push(texel);
             }
         }
-        coarser = filled;
     }
 }
 
-/// `plants` are meshes with their radii. `side` is a frame's, in pixels: a power of two.
-pub(crate) async fn bake_atlas(
+/// `plants` are meshes with their radii. `sides` are those of a frame in each mip: falling powers of two.
+pub(crate) async fn bake_strips(
     plants: &[(&Mesh, f32)],
     looks: &[PlantMaterial],
-    side: usize,
-) -> Atlas {
-    let (layout, mut hits) = (AtlasLayout::of(plants.len()), vec![MISS; 4 * side * side]);
-    let blank = |side| vec![[0; 4]; layout.size(side).iter().product()];
-    let mut atlas = Layer::ALL.map(|layer| layer.sides(side).map(blank).collect());
+    elevation: usize,
+    sides: &[usize],
+) -> Vec<Mip> {
+    let (side, frames) = (sides[0], AZIMUTHS * plants.len());
+    let blank = |side: &usize| [*side, form_side(*side)].map(|it| vec![[0; 4]; frames * it * it]);
+    let (mut mips, mut hits): (Vec<_>, _) =
+        (sides.iter().map(blank).collect(), vec![MISS; 4 * side * side]);
     for (variant, (mesh, radius)) in plants.iter().enumerate() {
-        for frame in 0..AZIMUTHS * ELEVATIONS {
-            let (azimuth, elevation) = (frame % AZIMUTHS, frame / AZIMUTHS);
+        for azimuth in 0..AZIMUTHS {
             let view = View::new(azimuth, elevation, *radius);
             rasterise(mesh, looks, &view, 2 * side, &mut hits).await;
             let mut levels = vec![resolve(mesh, looks, &view, side, &hits)];
-            for side in Layer::Color.sides(side).skip(1) {
-                levels.push(halved(&levels[levels.len() - 1], side));
+            for halvings in 1..side.ilog2() {
+                levels.push(halved(&levels[levels.len() - 1], side >> halvings));
             }
-            let place = [
-                variant % layout.columns * AZIMUTHS + azimuth,
-                variant / layout.columns * ELEVATIONS + elevation,
-            ];
-            store(&mut atlas, layout, place, &levels);
+            store(&mut mips, sides, [azimuth, variant], &levels);
             yield_now().await;
         }
     }
-    atlas
+    mips
 }

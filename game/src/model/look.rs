@@ -145,11 +145,13 @@ impl PictureCache {
 #[derive(Clone)]
 pub(crate) struct PlantMaterial {
     pub maps: Maps,
-    picture: Option<Arc<Picture>>,
-    opacity: Option<Arc<Picture>>,
+    pub(super) picture: Option<Arc<Picture>>,
+    pub(super) opacity: Option<Arc<Picture>>,
     /// Whether the opacity map is read from its alpha, and not its brightness.
     pub has_opacity_in_alpha: bool,
     pub is_cut_out: bool,
+    /// The share of its texture that passes the alpha test.
+    pub(super) coverage: f32,
 }
 
 impl PlantMaterial {
@@ -170,7 +172,15 @@ impl PlantMaterial {
             (None, Some(picture)) => picture.coverage(3, maps.cutoff),
             (None, None) => 1.0,
         };
-        Self { maps, picture, opacity, has_opacity_in_alpha, is_cut_out: coverage < 0.98 }
+        Self { maps, picture, opacity, has_opacity_in_alpha, is_cut_out: coverage < 0.98, coverage }
+    }
+
+    /// The picture that its alpha test reads, and the channel.
+    pub(super) fn alpha(&self) -> Option<(&Picture, usize)> {
+        match &self.opacity {
+            Some(opacity) => Some((opacity, if self.has_opacity_in_alpha { 3 } else { 0 })),
+            None => Some((self.picture.as_ref()?, 3)),
+        }
     }
 
     /// Of all that a bake takes from it.

@@ -1,12 +1,18 @@
 //! A small copy of a model's colour texture, with its alpha, that the CPU can sample.
 
-use fyrox::resource::texture::{Texture, TexturePixelKind, TextureWrapMode};
-use fyrox_grass_core::math::{quick_floor, Vec2};
+use fyrox::resource::texture::{
+    Texture, TextureMagnificationFilter, TexturePixelKind, TextureWrapMode,
+};
+use fyrox_grass_core::math::{lerp, quick_floor, Vec2};
 
 /// Texels along a side. It is a power of two.
-const SIDE: usize = 256;
+pub(super) const SIDE: usize = 256;
 
-type Rgba = [u8; 4];
+/// The sides of the mips whose coverage is sampled, and the samples along each.
+pub(super) const MIP_SIDES: [usize; 4] = [512, 128, 32, 8];
+const MIP_SAMPLES: usize = 47;
+
+pub(super) type Rgba = [u8; 4];
 
 /// Reads one of the 16 pixels of a compressed block, or a plain pixel, from the start of the bytes.
 type Read = fn(&[u8], usize) -> Rgba;
@@ -42,9 +48,23 @@ fn bc3_alpha(block: &[u8], pixel: usize) -> u8 {
     }) as u8
 }
 
+/// `at` is in texels, from the corner.
+pub(super) fn bilinear(at: [f32; 2], texel: impl Fn(usize, usize) -> Rgba) -> Rgba {
+    let [x, y] = at.map(|it| (it - 0.5).max(0.0));
+    let (left, top) = (x as usize, y as usize);
+    let [a, b, c, d] = [0, 1, 2, 3].map(|it| texel(left + it % 2, top + it / 2).map(f32::from));
+    let (x, y) = (x - left as f32, y - top as f32);
+    std::array::from_fn(|it| (lerp(lerp(a[it], b[it], x), lerp(c[it], d[it], x), y) + 0.5) as u8)
+}
+
 pub(crate) struct Picture {
     texels: Vec<Rgba>,
-    wraps: [TextureWrapMode; 2],
+    /// Samples of each of [`MIP_SIDES`], where that is coarser than the texture.
+    pub(super) mips: [Option<Vec<Rgba>>; MIP_SIDES.len()],
+    /// The texture's longer side, and whether it is filtered when magnified.
+    pub(super) side: usize,
+    is_smooth: bool,
+    pub(super) wraps: [TextureWrapMode; 2],
 }
 
 impl Picture {
@@ -70,27 +90,57 @@ impl Picture {
         };
         let whole: [u32; 2] = texture.kind().rectangle_size()?.into();
         let size_at = |level: u32| whole.map(|n| n as usize >> level);
-        // One level finer than it needs, so that thin stems keep their share of the picture.
-        let is_enough = |level: &u32| size_at(*level).iter().all(|n| *n >= 2 * SIDE);
-        let level = (1..texture.mip_count().min(16)).take_while(is_enough).last().unwrap_or(0);
         let bytes_at =
             |level| size_at(level).map(|n| n.div_ceil(cell)).iter().product::<usize>() * stride;
-        let bytes = texture.data().get((0..level).map(bytes_at).sum()..)?.get(..bytes_at(level))?;
-        let [width, height] = size_at(level);
-        let texel = |index: usize| {
-            let x = (2 * (index % SIDE) + 1) * width / (2 * SIDE);
-            let y = (2 * (index / SIDE) + 1) * height / (2 * SIDE);
-            let first = (y / cell * width.div_ceil(cell) + x / cell) * stride;
-            read(&bytes[first..], y % cell * cell + x % cell)
+
+        // Point samples keep the share that thin stems have of a mip.
+        let samples = |level: u32, side: usize| {
+            let bytes = texture.data().get((0..level).map(bytes_at).sum()..)?;
+            let bytes = bytes.get(..bytes_at(level)).filter(|it| !it.is_empty())?;
+            let [width, height] = size_at(level);
+            let texel = |x: usize, y: usize| {
+                let (x, y) = (x.min(width - 1), y.min(height - 1));
+                let first = (y / cell * width.div_ceil(cell) + x / cell) * stride;
+                read(&bytes[first..], y % cell * cell + x % cell)
+            };
+            let sample = |index: usize| {
+                let at = [(index % side, width), (index / side, height)]
+                    .map(|(at, size)| (at as f32 + 0.5) * size as f32 / side as f32);
+                match level > 0 {
+                    true => bilinear(at, texel),
+                    false => texel(at[0] as usize, at[1] as usize),
+                }
+            };
+            Some((0..side * side).map(sample).collect())
         };
+        let side = whole[0].max(whole[1]) as usize;
+        let mips = MIP_SIDES.map(|mip| {
+            let level = (side / mip).checked_ilog2()?.min(texture.mip_count().saturating_sub(1));
+            samples(Some(level).filter(|it| *it > 0)?, MIP_SAMPLES)
+        });
         let wraps = [texture.s_wrap_mode(), texture.t_wrap_mode()];
-        (!bytes.is_empty()).then(|| Self { texels: (0..SIDE * SIDE).map(texel).collect(), wraps })
+        let is_smooth = texture.magnification_filter() == TextureMagnificationFilter::Linear;
+        Some(Self { texels: samples(0, SIDE)?, mips, side, is_smooth, wraps })
+    }
+
+    /// One of its texels, filtered as the GPU would if the texture is smaller.
+    pub(super) fn smooth_texel(&self, index: usize) -> Rgba {
+        if !self.is_smooth || self.side > SIDE / 2 {
+            return self.texels[index];
+        }
+        let at = [index % SIDE, index / SIDE]
+            .map(|it| (it as f32 + 0.5) * self.side as f32 / SIDE as f32);
+        let own = |at: usize| ((2 * at + 1) * SIDE / (2 * self.side)).min(SIDE - 1);
+        bilinear(at, |x, y| self.texels[own(y) * SIDE + own(x)])
     }
 
     pub fn checksum(&self) -> u32 {
         crc32fast::hash(self.texels.as_flattened())
             ^ (self.wraps[0] as u32)
             ^ (self.wraps[1] as u32) << 4
+            ^ u32::from(self.is_smooth) << 7
+            ^ (self.side as u32) << 8
+            ^ (self.mips.iter().flatten().count() as u32) << 28
     }
 
     /// The share of texels that have at least `cutoff` in a channel.

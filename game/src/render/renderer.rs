@@ -124,7 +124,7 @@ impl Renderer {
             .in_use()
             .chain(&clippings)
             .chain(self.models.shaders().filter(|_| is_thorough));
-        self.warm_up.keep(shaders, self.models.atlases(), is_thorough, ctx);
+        self.warm_up.keep(shaders, is_thorough, ctx);
         self.dots.draw(ctx);
     }
 
@@ -162,6 +162,9 @@ impl Renderer {
             self.state.view = view;
             let shape = ctx.frustum.map(|_| PassShape::of(observer, pass != "GBuffer"));
             self.visit(fields, frame, shape, Some(ctx));
+            if pass == "GBuffer" {
+                self.models.pages(self.warm_up.is_due).for_each(|it| self.warm_up.upload(it, ctx));
+            }
             if is_camera {
                 self.bake_models(&frame.quality);
             }

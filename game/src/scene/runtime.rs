@@ -102,7 +102,8 @@ impl Runtime {
             &field_scripts,
             scripts.fields.revision(),
         );
-        let (frame, is_game) = (&surroundings.frame(), events.is_game());
+        surroundings.is_game = events.is_game();
+        let (frame, is_game) = (&surroundings.frame(), surroundings.is_game);
         renderer.begin_update(frame, dt);
         stopwatch.lap(Stage::Read);
 

@@ -21,6 +21,7 @@ pub(super) struct Surroundings {
     pub scene_rows: f32,
     rows: f32,
     pub is_paused: bool,
+    pub is_game: bool,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
     /// Zones of wind, then the newest rings.
@@ -63,6 +64,7 @@ impl Surroundings {
             rows: self.rows,
             quality: self.quality,
             debug_view: self.debug_view,
+            is_game: self.is_game,
         }
     }
 }

@@ -60,6 +60,10 @@ pub struct GrassActor {
     /// Cuts every plant that it touches while the game runs. Turn it on for a swing.
     pub cuts: InheritableVariable<bool>,
 
+    /// Leaves between it and a third-person camera fade while the game runs. Only the nearest actor ahead of
+    /// the camera counts. Turn it off for one that should be able to hide.
+    pub fades_leaves: InheritableVariable<bool>,
+
     /// A fall faster than this that stops abruptly is a landing, in metres a second.
     #[reflect(min_value = 0.1, max_value = 100.0, step = 0.5)]
     pub landing_speed: InheritableVariable<f32>,
@@ -105,7 +109,7 @@ impl PartialEq for GrassActor {
             && own.keys == theirs.keys
             && (own.name.is_empty() && theirs.name.is_empty() || own.name == theirs.name)
             && are_equal! {
-                radius offset length axis layers push_strength horizontal_only edge_noise weight cuts
+                radius offset length axis layers push_strength horizontal_only edge_noise weight cuts fades_leaves
                 landing_speed falls_up landing_ring teleport_speed history_length show_history
                 teleports
             }
@@ -138,6 +142,7 @@ impl Default for GrassActor {
             edge_noise: 0.25.into(),
             weight: 70.0.into(),
             cuts: false.into(),
+            fades_leaves: true.into(),
             landing_speed: 3.0.into(),
             falls_up: false.into(),
             landing_ring: 3.0.into(),
@@ -186,6 +191,7 @@ impl GrassActor {
             teleport_speed: *actor.teleport_speed,
             horizontal_only: *actor.horizontal_only,
             cuts: *actor.cuts,
+            fades_leaves: *actor.fades_leaves,
             falls_up: *actor.falls_up,
             show_history: *actor.show_history,
             history_length: *actor.history_length,

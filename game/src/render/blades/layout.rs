@@ -122,6 +122,16 @@ impl StateTexel {
 uniforms! {
     /// Per-draw uniforms of blades. Angles are in radians.
     pub(super) struct DrawUniforms after CommonUniforms {
+        patch_color: [f32; 3],
+        variation: f32,
+        /// The resting lean across the wind and along it.
+        least_sway: [f32; 2],
+        most_sway: [f32; 2],
+        /// Where plants end, as an apparent distance.
+        view_distance: f32,
+        translucency: f32,
+        squish_strength: f32,
+        squish_threshold: f32,
         /// The terms of [`Viewpoint`].
         backward: [f32; 3],
         is_perspective: f32,

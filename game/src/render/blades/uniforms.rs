@@ -96,14 +96,15 @@ impl DrawUniforms {
         let (lighting, sun) = (frame.lighting, frame.lighting.sun);
         let ssao = f32::from(has_fill(species, frame));
         Self {
-            shared: CommonUniforms::new(
-                species,
-                frame,
-                view,
-                thinning.view_distance,
-                SSAO_FILL * ssao,
-                |angle| angle,
-            ),
+            shared: CommonUniforms::new(frame, view, SSAO_FILL * ssao),
+            patch_color: rgb(*colors.patch),
+            variation: *colors.variation,
+            least_sway: [species.sway_yaw.min, species.sway_pitch.min].map(f32::to_radians),
+            most_sway: [species.sway_yaw.max, species.sway_pitch.max].map(f32::to_radians),
+            view_distance: thinning.view_distance,
+            translucency: *colors.translucency,
+            squish_strength: *squish.strength,
+            squish_threshold: *squish.threshold,
             backward: view.backward.into(),
             is_perspective: f32::from(!view.is_orthographic()),
             width_scale: 1.0,

@@ -1,173 +1,29 @@
-//! The bakes of a scene's models. They are made by background jobs, and shared by all scenes.
+//! A scene's models: what its passes need of each, their bakes, and the pages that they are drawn from.
 
 use super::{
-    atlas::{Impostors, Residency},
+    atlas::{pack_impostors, AtlasPlace, Frames, Sides, ROUGH_SIDES, VARIANTS_PER_PAGE},
     bake::{Bake, BakeSource, Readiness},
-    meshlets::{map_sets, MapSet, Meshes},
+    baking::{evict, Baking, Need},
+    mesh_page::{pack_meshes, MeshPlace, MESH_PAGE_BYTES},
+    meshlets::{map_sets, MapSet, TILE_PIXELS},
+    page::{add_model, remove_model, Page},
     store,
+    tiles::Tiles,
 };
-use crate::{
-    engine::read_file, error::GrassError, model::LoadedModel, render::shared::RenderClock,
-};
+use crate::{error::GrassError, model::LoadedModel, render::shared::RenderClock};
 use fyrox::core::parking_lot::Mutex;
-use fyrox_grass_core::job::{has_workers, Job};
+use fyrox_grass_core::{
+    job::{has_workers, Job},
+    task::SlicedTask,
+};
+use slab::Slab;
 use std::{
     io,
     sync::{Arc, Weak},
 };
 
-/// Bakes that no scene uses are kept up to this much memory, the latest first.
-const MAX_UNUSED_BYTES: usize = 128 << 20;
-
 /// Impostors stay sharp for this long after the last view that needed that, and up to twice as long.
 const SHARP_SECONDS: f64 = 20.0;
-
-/// Every bake of the process, the most recently taken up last.
-static BAKES: Mutex<Vec<Arc<Mutex<Baking>>>> = Mutex::new(Vec::new());
-
-struct Baking {
-    key: u64,
-    /// The model's variants and sets of maps.
-    counts: [usize; 2],
-    bake: Bake,
-    /// `None` while a job has it, and at the end.
-    source: Option<BakeSource>,
-    job: Option<Job<(BakeSource, Bake)>>,
-    /// The highest readiness that a pass has needed.
-    wanted: Readiness,
-    /// The largest side of a frame that a pass has needed, in this period and the last.
-    sides: [usize; 2],
-    residency: Residency,
-}
-
-impl Baking {
-    /// Takes up what jobs have made, and starts the next. A browser cannot fetch while its caller blocks.
-    fn poll(&mut self, will_block: bool) {
-        if let Some((source, bake)) = self.job.as_ref().and_then(Job::take) {
-            self.source = Some(source).filter(|_| bake.readiness < Readiness::All);
-            (self.bake, self.job) = (bake, None);
-        }
-        let (key, counts, readiness) = (self.key, self.counts, self.bake.readiness);
-        if let Some(mut source) = self.source.take_if(|_| readiness < self.wanted) {
-            let may_read =
-                readiness == Readiness::Whole && !(will_block && cfg!(target_arch = "wasm32"));
-            let (file, bake) =
-                (may_read.then(|| read_file(store::path_of(key))), self.bake.clone());
-            let step = async move {
-                let stored = async { store::decode(key, &file?.await?, counts).await };
-                let bake = match stored.await {
-                    Some(stored) => stored,
-                    None => source.next(bake).await,
-                };
-                (source, bake)
-            };
-            self.job = Some(Job::start(readiness as u8, step));
-        }
-        if let Some(atlas) = &self.bake.atlas {
-            self.residency.sync(atlas, self.sides[0].max(self.sides[1]));
-        }
-    }
-
-    fn finish(&mut self, readiness: Readiness) {
-        self.poll(readiness > Readiness::Whole);
-        while let Some(job) = self.job.as_ref().filter(|_| self.bake.readiness < readiness) {
-            job.finish();
-            self.poll(readiness > Readiness::Whole);
-        }
-        if readiness == Readiness::All {
-            self.residency.job().into_iter().for_each(Job::finish);
-            self.poll(true);
-        }
-    }
-
-    /// Does a slice of its work, and returns whether it had any. Workers are left the steps that come in long
-    /// slices.
-    fn help(&self) -> bool {
-        let is_fine = self.bake.readiness == Readiness::RoughImpostors || !has_workers();
-        self.residency.job().is_some_and(Job::help)
-            || is_fine && self.job.as_ref().is_some_and(Job::help)
-    }
-
-    /// CPU and GPU memory.
-    fn bytes(&self) -> usize {
-        self.source.as_ref().map_or(0, BakeSource::bytes)
-            + self.bake.meshes.as_ref().map_or(0, |it| 2 * it.bytes)
-            + self.bake.atlas.as_ref().map_or(0, |it| it.bytes())
-            + self.residency.bytes()
-    }
-}
-
-/// Drops unused bakes that are unfinished, since they hold the model's textures, and the oldest past the bound.
-fn evict() {
-    let (mut bakes, mut bytes) = (BAKES.lock(), 0);
-    bakes.reverse();
-    bakes.retain(|it| {
-        Arc::strong_count(it) > 1 || {
-            let baking = it.lock();
-            bytes += baking.bytes();
-            baking.bake.readiness == Readiness::All && bytes <= MAX_UNUSED_BYTES
-        }
-    });
-    bakes.reverse();
-}
-
-/// What a model can be drawn with now.
-#[derive(Clone, Default)]
-pub(super) struct Drawable {
-    pub meshes: Option<Arc<Meshes>>,
-    pub impostors: Option<Impostors>,
-    /// How many steps it lacks of what has been asked for.
-    pub waiting: usize,
-}
-
-pub(super) struct ModelAssets {
-    pub sets: Vec<MapSet>,
-    pub mean_roughness: f32,
-    baking: Arc<Mutex<Baking>>,
-}
-
-impl ModelAssets {
-    fn new(model: &LoadedModel) -> Self {
-        let (meshes, looks) = model.geometry.lock().take().unwrap_or_default();
-        let (sets, slots) = map_sets(&looks);
-        let mean_roughness =
-            looks.iter().map(|it| it.maps.roughness).sum::<f32>() / looks.len() as f32;
-        let radii = model.profiles.iter().map(|it| it.radius).collect();
-        let source = BakeSource { meshes, radii, looks, slots, is_prop: model.is_prop };
-        let (key, mut bakes) = (source.key(), BAKES.lock());
-        let known = bakes.iter().position(|it| it.lock().key == key).map(|at| bakes.remove(at));
-        let baking = known.unwrap_or_else(|| {
-            Arc::new(Mutex::new(Baking {
-                key,
-                counts: [model.profiles.len(), sets.len()],
-                bake: Bake::default(),
-                source: Some(source),
-                job: None,
-                wanted: Readiness::Nothing,
-                sides: [0; 2],
-                residency: Residency::default(),
-            }))
-        });
-        bakes.push(baking.clone());
-        Self { sets, mean_roughness, baking }
-    }
-
-    /// Asks for a readiness and a side of frames, and blocks until `at_once` of that is ready.
-    pub fn want(&self, readiness: Readiness, side: usize, at_once: Readiness) -> Drawable {
-        let baking = &mut *self.baking.lock();
-        (baking.wanted, baking.sides[0]) =
-            (baking.wanted.max(readiness), baking.sides[0].max(side));
-        match at_once.min(readiness) {
-            Readiness::Nothing => baking.poll(false),
-            at_once => baking.finish(at_once),
-        }
-        let impostors = baking.residency.impostors();
-        let is_blurred = readiness == Readiness::All && baking.residency.job().is_some();
-        let waiting = (readiness as usize).saturating_sub(baking.bake.readiness as usize)
-            + usize::from(is_blurred);
-        Drawable { meshes: baking.bake.meshes.clone(), impostors, waiting }
-    }
-}
 
 enum Storing {
     NotYet,
@@ -175,119 +31,267 @@ enum Storing {
     Done,
 }
 
-struct Entry {
+pub(super) struct ModelAssets {
     model: Weak<LoadedModel>,
-    assets: Arc<ModelAssets>,
+    pub sets: Vec<MapSet>,
+    pub mean_roughness: f32,
+    variants: usize,
+    baking: Arc<Mutex<Baking>>,
+    /// As of the last poll.
+    pub bake: Bake,
+    /// What passes have needed, in this period and the last.
+    needs: [Need; 2],
+    pub mesh_page: usize,
+    pub impostor_page: usize,
+    /// The sides of the frames that its page has been told of.
+    paged: Option<Sides>,
     storing: Storing,
+}
+
+impl ModelAssets {
+    fn need(&self) -> Need {
+        self.needs[0].max(self.needs[1])
+    }
+
+    /// The sides that it needs, as far as they are baked.
+    fn sides(&self) -> Option<Sides> {
+        let need = self.need();
+        let side = |it: usize| need.sides[it] * usize::from(self.bake.sharp[it].is_some());
+        (need.readiness.min(self.bake.readiness) >= Readiness::Impostors)
+            .then(|| std::array::from_fn(|it| side(it).max(ROUGH_SIDES[0])))
+    }
+
+    fn frames(&self) -> Option<Frames> {
+        let (rough, sharp) = (self.bake.rough.clone()?, self.bake.sharp.clone());
+        Some(Frames { variants: self.variants, sides: self.paged?, rough, sharp })
+    }
+
+    /// Returns whether it has new meshes.
+    fn take_bake(&mut self) -> bool {
+        let earlier = std::mem::replace(&mut self.bake, self.baking.lock().bake.clone());
+        earlier.meshes.as_ref().map(Arc::as_ptr) != self.bake.meshes.as_ref().map(Arc::as_ptr)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct ModelLibrary {
-    entries: Vec<Entry>,
+    pub models: Slab<ModelAssets>,
+    pub mesh_pages: Slab<Page<MeshPlace>>,
+    pub impostor_pages: Slab<Page<AtlasPlace>>,
     /// Whether every model is baked and stored in the background.
     pub is_storing: bool,
+    /// The highest readiness that a pass has waited for since the last sync.
+    at_once: Readiness,
     period_start: RenderClock,
 }
 
 impl Drop for ModelLibrary {
     fn drop(&mut self) {
-        if !std::mem::take(&mut self.entries).is_empty() {
+        if !std::mem::take(&mut self.models).is_empty() {
             evict();
         }
     }
 }
 
 impl ModelLibrary {
-    pub fn get(&mut self, model: &Arc<LoadedModel>) -> Arc<ModelAssets> {
-        if let Some(known) = self.entries.iter().find(|it| it.model.as_ptr() == Arc::as_ptr(model))
-        {
-            return known.assets.clone();
+    /// Returns the model's number.
+    pub fn add(&mut self, model: &Arc<LoadedModel>) -> usize {
+        if let Some((known, _)) = self.models.iter().find(|it| it.1.model.as_ptr() == &**model) {
+            return known;
         }
-        let assets = Arc::new(ModelAssets::new(model));
-        self.entries.push(Entry {
+        let (meshes, mut looks) = model.geometry.lock().take().unwrap_or_default();
+        let (sets, slots) = map_sets(&looks);
+        // A bake outlives its model, and must not keep these.
+        looks.iter_mut().for_each(|it| it.maps.textures = Default::default());
+        let mean_roughness =
+            looks.iter().map(|it| it.maps.roughness).sum::<f32>() / looks.len() as f32;
+        let tile_bytes = 4 * TILE_PIXELS * looks.iter().filter(|it| it.has_tile()).count();
+        let radii = model.profiles.iter().map(|it| it.radius).collect();
+        let (is_prop, tiles) = (model.is_prop, Tiles::default());
+        let source = BakeSource { meshes, radii, looks, slots, is_prop, tiles };
+        let (number, variants) = (self.models.vacant_key(), model.profiles.len());
+        let bytes = source.bytes() + tile_bytes;
+        self.models.insert(ModelAssets {
             model: Arc::downgrade(model),
-            assets: assets.clone(),
+            baking: Baking::of(source, sets.len()),
+            sets,
+            mean_roughness,
+            variants,
+            bake: Bake::default(),
+            needs: Default::default(),
+            mesh_page: add_model(&mut self.mesh_pages, number, bytes, MESH_PAGE_BYTES),
+            impostor_page: add_model(&mut self.impostor_pages, number, variants, VARIANTS_PER_PAGE),
+            paged: None,
             storing: Storing::NotYet,
-        });
-        assets
+        })
+    }
+
+    /// Notes a need, and returns what of it a pass must wait for with [`finish`](Self::finish). That is no more
+    /// than `at_once`.
+    pub fn want(&mut self, number: usize, need: Need, at_once: Readiness) -> Option<Need> {
+        let model = &mut self.models[number];
+        (model.needs[0], self.at_once) = (model.needs[0].max(need), self.at_once.max(at_once));
+        let now = match at_once.min(need.readiness) {
+            Readiness::Impostors => Need::ALL,
+            readiness => Need { readiness, ..Default::default() },
+        };
+        (model.bake.readiness < now.readiness).then_some(now)
+    }
+
+    pub fn finish(&mut self, number: usize, need: Need) {
+        let model = &mut self.models[number];
+        model.baking.lock().finish(need);
+        self.mesh_pages[model.mesh_page].is_dirty |= model.take_bake();
+    }
+
+    /// What is ready to draw of a model.
+    pub fn places_of(&self, number: usize) -> (Option<&MeshPlace>, Option<&AtlasPlace>) {
+        let model = &self.models[number];
+        (
+            self.mesh_pages[model.mesh_page].place_of(number),
+            self.impostor_pages[model.impostor_page].place_of(number),
+        )
+    }
+
+    /// How many steps a model's picture lacks of a need.
+    pub fn waiting(&self, number: usize, need: Need) -> usize {
+        let (bake, (meshes, frames)) = (&self.models[number].bake, self.places_of(number));
+        let has_meshes =
+            meshes.map(|it| Arc::as_ptr(&it.meshes)) == bake.meshes.as_ref().map(Arc::as_ptr);
+        let is_sharp =
+            |it: &AtlasPlace| it.sides.iter().zip(need.sides).all(|(own, side)| *own >= side);
+        let has_frames = need.readiness < Readiness::Impostors || frames.is_some_and(is_sharp);
+        need.steps_after(bake) + usize::from(!has_meshes) + usize::from(!has_frames)
+    }
+
+    pub fn begin_camera(&mut self) {
+        self.mesh_pages.iter_mut().for_each(|it| it.1.drop_pixels());
+        self.impostor_pages.iter_mut().for_each(|it| it.1.drop_pixels());
+    }
+
+    /// Takes up finished bakes and pages, and starts the next. Nothing may have been submitted for this camera.
+    pub fn sync(&mut self) {
+        let Self { models, mesh_pages, impostor_pages, .. } = self;
+        for (_, model) in &mut *models {
+            if model.bake.readiness < Readiness::All {
+                model.baking.lock().poll(model.need(), false);
+                mesh_pages[model.mesh_page].is_dirty |= model.take_bake();
+            }
+            let sides = model.sides();
+            impostor_pages[model.impostor_page].is_dirty |=
+                std::mem::replace(&mut model.paged, sides) != sides;
+        }
+        let at_once = std::mem::take(&mut self.at_once);
+        for (_, page) in mesh_pages {
+            page.sync(
+                at_once >= Readiness::Whole,
+                |it| models[it].bake.meshes.clone(),
+                pack_meshes,
+            );
+        }
+        for (_, page) in impostor_pages {
+            let is_unseen = |it: usize| models[it].paged.is_some() && page.place_of(it).is_none();
+            let is_baking = |it: usize| models[it].need().steps_after(&models[it].bake) > 0;
+            // Packing a page takes as long as a bake, so it is sharpened once, when all of its models are.
+            match page.is_dirty && page.models().any(is_baking) && !page.models().any(is_unseen) {
+                true => page.take_job(false),
+                false => {
+                    page.sync(at_once == Readiness::All, |it| models[it].frames(), pack_impostors)
+                }
+            }
+        }
     }
 
     /// Forgets the models that no field has.
     pub fn sweep(&mut self, now: RenderClock) {
-        if self.entries.extract_if(.., |it| it.model.strong_count() == 0).count() > 0 {
+        let count = self.models.len();
+        self.models.retain(|number, model| {
+            let is_used = model.model.strong_count() > 0;
+            if !is_used {
+                remove_model(&mut self.mesh_pages, model.mesh_page, number);
+                remove_model(&mut self.impostor_pages, model.impostor_page, number);
+            }
+            is_used
+        });
+        if self.models.len() < count {
             evict();
         }
         if now.is_long_after(self.period_start, SHARP_SECONDS) {
             self.period_start = now;
-            for mut baking in self.entries.iter().map(|it| it.assets.baking.lock()) {
-                baking.sides = [0, baking.sides[0]];
+            for (_, ModelAssets { needs, .. }) in &mut self.models {
+                *needs = [Need { sides: Sides::default(), ..needs[0] }, needs[0]];
             }
         }
     }
 
-    /// Keeps jobs going, and helps them for as long as there is time.
+    /// Helps jobs for as long as there is time. Once the picture lacks nothing, it bakes what another view may
+    /// need, a step at a time.
     pub fn work(&mut self, mut has_time: impl FnMut() -> bool) {
-        let mut busy = Vec::new();
-        for Entry { assets, storing, .. } in &mut self.entries {
-            let mut baking = assets.baking.lock();
-            if self.is_storing {
-                baking.wanted = Readiness::All;
+        let mut help = |slice: &dyn Fn() -> bool| loop {
+            match slice() {
+                true if has_time() => (),
+                has_worked => break !has_worked,
             }
-            baking.poll(false);
-            match storing {
-                Storing::NotYet if self.is_storing && baking.bake.readiness == Readiness::All => {
-                    *storing = Storing::Writing(Job::start(
-                        u8::MAX,
-                        store::write(baking.key, baking.bake.clone()),
-                    ));
+        };
+        let mut busy = Vec::new();
+        for (_, model) in &mut self.models {
+            match &model.storing {
+                Storing::NotYet if self.is_storing && model.bake.readiness == Readiness::All => {
+                    let write = store::write(model.baking.lock().key, model.bake.clone());
+                    model.storing = Storing::Writing(Job::start(u8::MAX, write));
                 }
                 // A store that cannot be written only costs the game a bake.
                 Storing::Writing(job) if !job.help() && job.take().is_some() => {
-                    *storing = Storing::Done
+                    model.storing = Storing::Done
                 }
                 _ => (),
             }
-            if baking.job.is_some() || baking.residency.job().is_some() {
-                busy.push((baking.bake.readiness, assets.clone()));
+            if model.need().steps_after(&model.bake) > 0 {
+                busy.push(&*model);
             }
         }
         // Workers start from the first, so this thread takes the last.
         busy.reverse();
-        busy.sort_by_key(|it| it.0);
-        for (_, assets) in busy {
-            while assets.baking.lock().help() {
-                if !has_time() {
-                    return;
-                }
+        busy.sort_by_key(|it| it.bake.readiness);
+        let is_idle = busy.is_empty();
+        let has_finished = self
+            .mesh_pages
+            .iter()
+            .filter_map(|it| it.1.job())
+            .all(|it| help(&|| it.help()))
+            && self.impostor_pages.iter().filter_map(|it| it.1.job()).all(|it| help(&|| it.help()))
+            && busy.iter().all(|it| help(&|| it.baking.lock().help()));
+        let is_unfinished = |it: &&ModelAssets| {
+            it.bake.readiness < Readiness::All && (self.is_storing || it.paged.is_some())
+        };
+        let next = self.models.iter().map(|it| it.1).find(is_unfinished);
+        if let Some(mut baking) =
+            next.filter(|_| is_idle && has_finished).map(|it| it.baking.lock())
+        {
+            if !baking.is_busy() {
+                baking.poll(Need::ALL, false);
             }
+            help(&|| !has_workers() && baking.help());
         }
     }
 
     /// Bakes and stores every model, and blocks until that is done.
     pub fn store(&self) -> Result<(), GrassError> {
-        self.entries
-            .iter()
-            .for_each(|it| _ = it.assets.want(Readiness::All, 0, Readiness::Nothing));
-        for Entry { assets, .. } in &self.entries {
-            let mut baking = assets.baking.lock();
-            baking.finish(Readiness::All);
-            let written = fyrox_grass_core::task::SlicedTask::run(store::write(
-                baking.key,
-                baking.bake.clone(),
-            ));
-            written.map_err(|error| {
+        self.models.iter().for_each(|it| it.1.baking.lock().poll(Need::ALL, true));
+        for (_, model) in &self.models {
+            let mut baking = model.baking.lock();
+            baking.finish(Need::ALL);
+            SlicedTask::run(store::write(baking.key, baking.bake.clone())).map_err(|error| {
                 GrassError::new(format!("Cannot write to {}: {error}.", store::FOLDER))
             })?;
         }
         Ok(())
     }
 
-    pub fn impostors(&self) -> impl Iterator<Item = Impostors> + '_ {
-        self.entries.iter().filter_map(|it| it.assets.baking.lock().residency.impostors())
-    }
-
     /// CPU and GPU memory.
     pub fn bytes(&self) -> usize {
-        self.entries.iter().map(|it| it.assets.baking.lock().bytes()).sum()
+        self.models.iter().map(|it| it.1.baking.lock().bytes()).sum::<usize>()
+            + self.mesh_pages.iter().map(|it| it.1.bytes()).sum::<usize>()
+            + self.impostor_pages.iter().map(|it| it.1.bytes()).sum::<usize>()
     }
 }

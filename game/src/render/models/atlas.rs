@@ -1,126 +1,87 @@
-//! A model's impostors: deflated on the CPU, and on the GPU as sharp as their size on screen calls for.
+//! Packs the impostors of several models into an atlas. Each elevation of each model is as sharp there as its
+//! size on screen calls for. The CPU keeps them deflated.
 
-use crate::{
-    engine::{with_mips, GpuOnlyTexture},
-    model::{AtlasLayout, Layer},
+use super::{
+    deflate::inflate,
+    page::{Canvas, Packed},
 };
-use flate2::{read::DeflateDecoder, write::DeflateEncoder, Compression};
-use fyrox::resource::texture::{TextureImportOptions, TextureResource, TextureWrapMode};
-use fyrox_grass_core::{job::Job, task::yield_now};
-use std::{
-    io::{Read, Write},
-    sync::Arc,
-};
+use crate::model::{form_side, AZIMUTHS, ELEVATIONS};
+use std::{cmp::Reverse, sync::Arc};
 
-/// A frame's side, in pixels: at first, and at most.
-pub(super) const ROUGH_SIDE: usize = 16;
-pub(super) const FULL_SIDE: usize = 64;
+/// A frame's sides, in pixels: in the mips that are baked first, and in those that sharpen it.
+pub(super) const ROUGH_SIDES: [usize; 3] = [16, 8, 4];
+pub(super) const SHARP_SIDES: [usize; 2] = [64, 32];
 
-/// About a millisecond of deflating or inflating.
-const BYTES_PER_SLICE: usize = 128 << 10;
+/// The variants that share a page. It takes 11 MB from level ground, and 28 at most.
+pub(super) const VARIANTS_PER_PAGE: usize = 32;
 
-pub(super) async fn deflate(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
-    for slice in bytes.chunks(BYTES_PER_SLICE) {
-        encoder.write_all(slice).expect("a vector takes any bytes");
-        yield_now().await;
-    }
-    let mut deflated = encoder.finish().expect("a vector takes any bytes");
-    deflated.shrink_to_fit();
-    deflated
+/// A side of frames for each elevation.
+pub(super) type Sides = [usize; ELEVATIONS];
+
+/// Some mips of one elevation, largest first, each with both of its layers deflated.
+pub(super) type Strips = Arc<[[Vec<u8>; 2]]>;
+
+/// What one model puts in a page.
+pub(super) struct Frames {
+    pub variants: usize,
+    pub sides: Sides,
+    pub rough: [Strips; ELEVATIONS],
+    /// At least where the side calls for them.
+    pub sharp: [Option<Strips>; ELEVATIONS],
 }
 
-/// Appends exactly `count` bytes, or fails.
-pub(super) async fn inflate(deflated: &[u8], count: usize, bytes: &mut Vec<u8>) -> Option<()> {
-    let (mut decoder, first) = (DeflateDecoder::new(deflated), bytes.len());
-    bytes.resize(first + count, 0);
-    for slice in bytes[first..].chunks_mut(BYTES_PER_SLICE) {
-        decoder.read_exact(slice).ok()?;
-        yield_now().await;
-    }
-    Some(())
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct AtlasPlace {
+    pub sides: Sides,
+    /// For each elevation, the number of its first strip, in a grid of strips of its side.
+    pub strips: [usize; ELEVATIONS],
 }
 
-pub(super) struct DeflatedAtlas {
-    pub layout: AtlasLayout,
-    pub side: usize,
-    /// The mips of each [`Layer`], largest first.
-    pub mips: [Vec<Vec<u8>>; 2],
-}
-
-impl DeflatedAtlas {
-    pub fn bytes(&self) -> usize {
-        self.mips.iter().flatten().map(Vec::len).sum()
-    }
-
-    async fn texture(&self, layer: Layer, side: usize) -> Option<GpuOnlyTexture> {
-        let (sides, all): (Vec<_>, _) = (layer.sides(side).collect(), &self.mips[layer as usize]);
-        let bytes_of = |side: usize| 4 * self.layout.size(side).iter().product::<usize>();
-        let mut pixels = Vec::with_capacity(sides.iter().map(|it| bytes_of(*it)).sum());
-        for (mip, side) in all[all.len().checked_sub(sides.len())?..].iter().zip(&sides) {
-            inflate(mip, bytes_of(*side), &mut pixels).await?;
+pub(super) async fn pack_impostors(models: Vec<Frames>) -> Option<Packed<AtlasPlace>> {
+    let mut rows: Vec<_> =
+        (0..models.len() * ELEVATIONS).map(|it| (it / ELEVATIONS, it % ELEVATIONS)).collect();
+    let side_of = |&(model, elevation): &(usize, usize)| models[model].sides[elevation];
+    rows.sort_by_key(|it| Reverse(side_of(it)));
+    let (largest, area) = (
+        side_of(rows.first()?).max(2 * ROUGH_SIDES[0]),
+        rows.iter().map(|it| models[it.0].variants * AZIMUTHS * side_of(it).pow(2)).sum::<usize>(),
+    );
+    let width = (area.isqrt() / (AZIMUTHS * largest)).max(1) * AZIMUTHS * largest;
+    // Shelf packing: each side starts a new shelf.
+    let mut places: Vec<_> =
+        models.iter().map(|it| AtlasPlace { sides: it.sides, strips: [0; ELEVATIONS] }).collect();
+    let mut height = 0;
+    for alike in rows.chunk_by(|a, b| side_of(a) == side_of(b)) {
+        let (side, columns) = (side_of(&alike[0]), width / AZIMUTHS / side_of(&alike[0]));
+        let mut strip = height / side * columns;
+        for &(model, elevation) in alike {
+            places[model].strips[elevation] = strip;
+            strip += models[model].variants;
         }
-        let options = TextureImportOptions::default()
-            .with_anisotropy(1.0)
-            .with_s_wrap_mode(TextureWrapMode::ClampToEdge)
-            .with_t_wrap_mode(TextureWrapMode::ClampToEdge);
-        let size = self.layout.size(sides[0]).map(|it| it as u32);
-        with_mips(size, sides.len() as u32, &pixels, options).map(GpuOnlyTexture::new)
+        height = strip.div_ceil(columns) * side;
     }
-}
-
-/// What impostors are drawn with.
-#[derive(Clone, PartialEq)]
-pub(super) struct Impostors {
-    /// One for each [`Layer`].
-    pub textures: [TextureResource; 2],
-    pub side: usize,
-}
-
-/// An atlas's address, and a side of its frames.
-type Mips = (usize, usize);
-
-/// The mips of an atlas that are on the GPU, and those on their way there.
-#[derive(Default)]
-pub(super) struct Residency {
-    shown: Option<(Mips, [GpuOnlyTexture; 2])>,
-    next: Option<(Mips, Job<Option<[GpuOnlyTexture; 2]>>)>,
-}
-
-impl Residency {
-    /// Moves toward the mips from `side` down.
-    pub fn sync(&mut self, atlas: &Arc<DeflatedAtlas>, side: usize) {
-        let wanted = (Arc::as_ptr(atlas).addr(), side.clamp(ROUGH_SIDE, atlas.side));
-        self.shown.take_if(|(_, textures)| !textures.iter_mut().all(GpuOnlyTexture::sync));
-        if let Some((mips, textures)) =
-            self.next.as_ref().and_then(|(mips, job)| Some((*mips, job.take()?)))
-        {
-            (self.shown, self.next) = (textures.map(|it| (mips, it)), None);
-        }
-        if self.shown.as_ref().is_some_and(|it| it.0 == wanted) {
-            self.next = None;
-        } else if self.next.as_ref().is_none_or(|it| it.0 != wanted) {
-            let atlas = atlas.clone();
-            let textures = async move {
-                Some([
-                    atlas.texture(Layer::Color, wanted.1).await?,
-                    atlas.texture(Layer::Form, wanted.1).await?,
-                ])
-            };
-            self.next = Some((wanted, Job::start(0, textures)));
+    let (size, mips) =
+        ([width, height.next_multiple_of(32)], SHARP_SIDES.len() + ROUGH_SIDES.len());
+    let mut layers = [size, size.map(form_side)].map(|it| Canvas::new(it, mips));
+    for (number, elevation) in rows {
+        let (model, side) = (&models[number], models[number].sides[elevation]);
+        let sharp = model.sharp[elevation].iter().flat_map(|it| it.iter()).zip(SHARP_SIDES);
+        let own: Vec<_> = sharp
+            .filter(|it| it.1 <= side)
+            .chain(model.rough[elevation].iter().zip(ROUGH_SIDES))
+            .collect();
+        let (first, columns) = (places[number].strips[elevation], width / AZIMUTHS / side);
+        for (mip, (deflated, side)) in own.into_iter().enumerate() {
+            for (layer, side) in [side, form_side(side)].into_iter().enumerate() {
+                let count = AZIMUTHS * side * side;
+                let pixels = inflate(&deflated[layer], model.variants * count).await?;
+                for (pixels, strip) in pixels.chunks(count).zip(first..) {
+                    let corner = [strip % columns * AZIMUTHS * side, strip / columns * side];
+                    layers[layer].copy(mip, corner, AZIMUTHS * side, pixels);
+                }
+            }
         }
     }
-
-    pub fn job(&self) -> Option<&Job<impl Send + 'static>> {
-        self.next.as_ref().map(|it| &it.1)
-    }
-
-    pub fn impostors(&self) -> Option<Impostors> {
-        let ((_, side), textures) = self.shown.as_ref()?;
-        Some(Impostors { textures: textures.each_ref().map(|it| it.resource.clone()), side: *side })
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.shown.iter().flat_map(|it| &it.1).map(GpuOnlyTexture::bytes).sum()
-    }
+    let [colors, forms] = layers.map(Canvas::finish);
+    Some(Packed { textures: [colors?, forms?], size, places })
 }

@@ -1,15 +1,19 @@
-//! Makes a model's LODs and impostors, in three steps that can each be drawn.
+//! Makes a model's LODs and impostors, in steps that can each be drawn.
 
 use super::{
-    atlas::{deflate, DeflatedAtlas, FULL_SIDE, ROUGH_SIDE},
+    atlas::{Sides, Strips, ROUGH_SIDES, SHARP_SIDES},
+    deflate::deflate,
     meshlets::{pack, Meshes, Slots},
+    tiles::Tiles,
 };
-use crate::model::{bake_atlas, mark_leaves, simplified, AtlasLayout, Mesh, PlantMaterial};
+use crate::model::{
+    bake_occlusion, bake_strips, mark_leaves, simplified, Mesh, PlantMaterial, ELEVATIONS,
+};
 use fyrox_grass_core::noise::mix;
 use std::sync::Arc;
 
 /// Raise it with any change to what a bake holds, so that stored ones are made again.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Impostors are drawn from the finest level that has no more triangles than this.
 const MAX_BAKED_TRIANGLES: usize = 25_000;
@@ -21,7 +25,9 @@ pub(super) enum Readiness {
     Nothing,
     /// The finest LOD.
     Whole,
-    RoughImpostors,
+    /// Every LOD, the tiles, and rough impostors.
+    Impostors,
+    /// Sharp impostors from every elevation.
     All,
 }
 
@@ -29,7 +35,24 @@ pub(super) enum Readiness {
 pub(super) struct Bake {
     pub readiness: Readiness,
     pub meshes: Option<Arc<Meshes>>,
-    pub atlas: Option<Arc<DeflatedAtlas>>,
+    pub rough: Option<[Strips; ELEVATIONS]>,
+    pub sharp: [Option<Strips>; ELEVATIONS],
+}
+
+impl Bake {
+    /// The elevations that are too rough for frames of these sides.
+    pub fn lacking(&self, sides: Sides) -> impl Iterator<Item = usize> + '_ {
+        (0..ELEVATIONS).filter(move |it| sides[*it] > ROUGH_SIDES[0] && self.sharp[*it].is_none())
+    }
+
+    pub fn strips(&self) -> impl Iterator<Item = &Strips> {
+        self.rough.iter().flatten().chain(self.sharp.iter().flatten())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.meshes.as_ref().map_or(0, |it| it.bytes())
+            + self.strips().flat_map(|it| it.as_flattened()).map(Vec::len).sum::<usize>()
+    }
 }
 
 /// All that a bake is made from.
@@ -40,6 +63,8 @@ pub(super) struct BakeSource {
     pub looks: Vec<PlantMaterial>,
     pub slots: Slots,
     pub is_prop: bool,
+    /// Empty until the first step.
+    pub tiles: Tiles,
 }
 
 impl BakeSource {
@@ -83,35 +108,36 @@ impl BakeSource {
     /// With up to this many LODs of each variant.
     async fn packed(&self, levels: usize) -> Option<Arc<Meshes>> {
         let variants: Vec<_> = self.meshes.iter().map(|it| &it[..it.len().min(levels)]).collect();
-        Some(pack(&variants, &self.looks, &self.slots).await.into())
+        Some(pack(&variants, &self.looks, &self.slots, &self.tiles).await.into())
     }
 
-    async fn atlas(&self, side: usize, max_triangles: usize) -> Option<Arc<DeflatedAtlas>> {
+    async fn strips(&self, elevation: usize, sides: &[usize], max_triangles: usize) -> Strips {
         let mut plants = Vec::new();
         for (levels, radius) in self.meshes.iter().zip(&self.radii) {
             let level = levels.iter().position(|it| it.triangles.len() <= max_triangles);
             plants.push((&levels[level.unwrap_or(levels.len() - 1)], *radius));
         }
-        let mut mips = [Vec::new(), Vec::new()];
-        for (layer, deflated) in bake_atlas(&plants, &self.looks, side).await.iter().zip(&mut mips)
-        {
-            for mip in layer {
-                deflated.push(deflate(mip.as_flattened()).await);
-            }
+        let mut mips = Vec::new();
+        for [colors, forms] in bake_strips(&plants, &self.looks, elevation, sides).await {
+            mips.push([deflate(colors.as_flattened()).await, deflate(forms.as_flattened()).await]);
         }
-        Some(DeflatedAtlas { layout: AtlasLayout::of(plants.len()), side, mips }.into())
+        mips.into()
     }
 
-    /// The step after `bake`.
-    pub async fn next(&mut self, bake: Bake) -> Bake {
+    /// The step after `bake`. Once that has impostors, it sharpens those of `elevation`.
+    pub async fn next(&mut self, mut bake: Bake, elevation: usize) -> Bake {
         match bake.readiness {
             Readiness::Nothing => {
-                for levels in &mut self.meshes {
-                    for mesh in levels {
+                for (levels, radius) in self.meshes.iter_mut().zip(&self.radii) {
+                    for mesh in &mut *levels {
                         mark_leaves(mesh, &self.looks, self.is_prop).await;
                     }
+                    if !self.is_prop {
+                        bake_occlusion(levels, &self.looks, *radius).await;
+                    }
                 }
-                Bake { readiness: Readiness::Whole, meshes: self.packed(1).await, atlas: None }
+                self.tiles = Tiles::of(&self.looks);
+                Bake { readiness: Readiness::Whole, meshes: self.packed(1).await, ..bake }
             }
             Readiness::Whole => {
                 for (levels, radius) in self.meshes.iter_mut().zip(&self.radii) {
@@ -119,15 +145,22 @@ impl BakeSource {
                         levels.extend(simplified(whole, (2.0 * radius).max(1.0)).await);
                     }
                 }
-                let (meshes, atlas) =
-                    (self.packed(usize::MAX).await, self.atlas(ROUGH_SIDE, 0).await);
-                Bake { readiness: Readiness::RoughImpostors, meshes, atlas }
+                self.tiles.bake(&self.meshes, &self.looks, &self.slots, self.is_prop).await;
+                let mut rough = Vec::new();
+                for elevation in 0..ELEVATIONS {
+                    rough.push(self.strips(elevation, &ROUGH_SIDES, 0).await);
+                }
+                let (meshes, rough) = (self.packed(usize::MAX).await, rough.try_into().ok());
+                Bake { readiness: Readiness::Impostors, meshes, rough, ..bake }
             }
-            _ => Bake {
-                readiness: Readiness::All,
-                atlas: self.atlas(FULL_SIDE, MAX_BAKED_TRIANGLES).await,
-                ..bake
-            },
+            _ => {
+                bake.sharp[elevation] =
+                    Some(self.strips(elevation, &SHARP_SIDES, MAX_BAKED_TRIANGLES).await);
+                if bake.sharp.iter().all(Option::is_some) {
+                    bake.readiness = Readiness::All;
+                }
+                bake
+            }
         }
     }
 }

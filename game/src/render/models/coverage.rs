@@ -1,7 +1,7 @@
 //! Temporal coherence for culling. Plants are selected for a volume somewhat larger than a pass's frustum, and
 //! that selection serves for as long as the frustum stays inside.
 
-use crate::render::shared::Frustum;
+use crate::render::shared::{Frustum, PassView, Viewpoint};
 use fyrox::{
     core::algebra::{Isometry3, Matrix4},
     renderer::observer::ObserverPosition,
@@ -47,6 +47,34 @@ impl PassShape {
     }
 }
 
+/// A pass in the space of some groups.
+pub(super) struct LocalPass {
+    pub to_world: Isometry3<f32>,
+    pub view: PassView,
+    /// Toward the sun.
+    pub sun: Vec3,
+    corners: Option<[Vec3; 8]>,
+}
+
+impl LocalPass {
+    pub fn new(
+        to_world: Isometry3<f32>,
+        mut view: Viewpoint,
+        shape: Option<&PassShape>,
+        sun: Vec3,
+    ) -> Self {
+        let local = |it: Vec3| to_world.inverse_transform_point(&it.into()).coords;
+        let frustum = shape.map(|it| Frustum::new(&(it.to_clip * to_world.to_homogeneous())));
+        view.backward = to_world.inverse_transform_vector(&view.backward);
+        Self {
+            to_world,
+            view: PassView { eye: local(view.eye), view, frustum },
+            sun: to_world.inverse_transform_vector(&sun),
+            corners: shape.map(|it| it.corners.map(local)),
+        }
+    }
+}
+
 /// In a group's space.
 #[derive(Default)]
 pub(super) struct Coverage {
@@ -76,16 +104,11 @@ impl Coverage {
         Self { eye, slack, frustum }
     }
 
-    pub fn holds(&self, eye: Vec3, shape: Option<&PassShape>, to_world: &Isometry3<f32>) -> bool {
-        let is_inside = match (&self.frustum, shape) {
-            (Some(frustum), Some(shape)) => {
-                let is_outside = |it: &Vec3| {
-                    frustum.excludes(to_world.inverse_transform_point(&(*it).into()).coords, 0.0)
-                };
-                !shape.corners.iter().any(is_outside)
-            }
-            (frustum, shape) => frustum.is_none() && shape.is_none(),
+    pub fn holds(&self, pass: &LocalPass) -> bool {
+        let is_inside = match (&self.frustum, &pass.corners) {
+            (Some(frustum), Some(corners)) => !corners.iter().any(|it| frustum.excludes(*it, 0.0)),
+            (frustum, corners) => frustum.is_none() && corners.is_none(),
         };
-        is_inside && (eye - self.eye).norm_squared() <= self.slack * self.slack
+        is_inside && (pass.view.eye - self.eye).norm_squared() <= self.slack * self.slack
     }
 }

@@ -148,7 +148,7 @@ impl Detail {
             level_distance,
             thinning_distance: whole.hypot(sighting.altitude) * (-sighting.octaves / 2.0).exp2(),
             view_distance,
-            needs: if is_all_near { Readiness::Whole } else { Readiness::All },
+            needs: if is_all_near { Readiness::Whole } else { Readiness::Impostors },
             max_triangles: (2.0 * TRIANGLES_PER_BLADE * quality.blade_budget as f32) as usize,
         }
     }
@@ -161,7 +161,7 @@ impl Detail {
             return;
         }
         let (height, wish) = (instances.heights().at(0.5), sighting.wish().max(1.0).powi(2));
-        let has_impostors = self.needs == Readiness::All;
+        let has_impostors = self.needs == Readiness::Impostors;
         let is_heavy = |detail: &Self| {
             let mut triangles = 0.0;
             for levels in &table.levels {
@@ -182,7 +182,7 @@ impl Detail {
         while self.mesh_distance > 0.01 && is_heavy(self) {
             self.mesh_distance *= 0.9;
             (self.level_distance, self.needs) =
-                (self.level_distance.min(self.mesh_distance), Readiness::All);
+                (self.level_distance.min(self.mesh_distance), Readiness::Impostors);
         }
         let seen = view_distance(sighting.species, quality, view, false);
         let impostors = |whole: f32| match view.is_orthographic() {

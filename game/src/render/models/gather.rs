@@ -6,13 +6,13 @@ use super::{
     coverage::Coverage,
     detail::Detail,
     far::{Chunk, FarChunks},
-    layout::{pack_look, pack_place, PlaceTexel, FADE_BAND, MAX_WIDENING},
+    layout::{pack_look, pack_place, up_of, PlaceTexel, FADE_BAND, MAX_WIDENING},
     selection::{bin_of, BinnedImpostor, NearPlant},
 };
 use crate::{
     engine::Aabb,
     field::SpeciesView,
-    model::FRAME_MARGIN,
+    model::{ELEVATIONS, FRAME_MARGIN},
     render::shared::{
         BuildTimer, Capsule, PassView, Quadtree, RenderClock, Step, Urgency, Viewpoint, Walk,
     },
@@ -28,10 +28,33 @@ const MAX_CELLS: usize = 16_000;
 pub(super) struct Gathered {
     pub near: Vec<NearPlant>,
     pub impostors: Vec<BinnedImpostor>,
-    /// The greatest size of an impostor over its apparent distance.
-    pub largest: f32,
+    /// For each elevation, the greatest height of an impostor that shows it, over its apparent distance.
+    pub largest: [f32; ELEVATIONS],
     pub waiting: usize,
     pub is_regrowing: bool,
+}
+
+impl Gathered {
+    /// `near` is a list to reuse.
+    pub fn clear(&mut self, near: Vec<NearPlant>) {
+        *self = Self { near, impostors: std::mem::take(&mut self.impostors), ..Default::default() };
+        self.near.clear();
+        self.impostors.clear();
+    }
+    /// `rise` is the sine of the elevation that a plant is seen from.
+    #[inline]
+    pub fn note_size(&mut self, size: f32, rise: f32) {
+        let row = rise.abs().min(1.0) * (ELEVATIONS - 1) as f32;
+        for (largest, own) in self.largest.iter_mut().zip(0u8..) {
+            // A frame that is only blended in can be half as sharp.
+            let share = match (row - f32::from(own)).abs() {
+                ..0.55 => 1.0,
+                ..0.8 => 0.5,
+                _ => 0.0,
+            };
+            *largest = largest.max(share * size);
+        }
+    }
 }
 
 pub(super) struct Gather<'a, 'b> {
@@ -42,8 +65,10 @@ pub(super) struct Gather<'a, 'b> {
     pub pass_view: PassView,
     pub slack: f32,
     pub detail: &'a Detail,
-    /// `None` while it only preloads.
-    pub deep_distance: Option<f32>,
+    /// False while it only preloads.
+    pub is_drawn: bool,
+    /// The heights over apparent distance at which rough and sharp frames have a texel to a pixel.
+    pub sizes: [f32; 2],
     /// See [`SelectionKey::horizon`](super::selection::SelectionKey::horizon).
     pub horizon: [f32; 2],
     pub now: RenderClock,
@@ -150,9 +175,7 @@ impl Gather<'_, '_> {
                     known.map(|it| it.0)
                 }
             };
-            for plant in
-                plants.iter().filter(|_| self.deep_distance.is_some()).flat_map(|it| it.iter())
-            {
+            for plant in plants.iter().filter(|_| self.is_drawn).flat_map(|it| it.iter()) {
                 let apparent = self.nearest((plant.base() - self.pass_view.eye).norm());
                 let capsule = || capsule_of(plant, Vec3::zeros(), inputs, instances);
                 if apparent < (detail.mesh_distance * plant.height).min(detail.view_distance)
@@ -177,7 +200,7 @@ impl Gather<'_, '_> {
     pub fn impostors(&mut self, far: &mut FarChunks) {
         let (inputs, instances, detail, layers) =
             (self.inputs, self.instances, self.detail, far.layers);
-        if detail.needs < Readiness::All {
+        if detail.needs < Readiness::Impostors {
             return;
         }
         if instances.placed_count() > 0 {
@@ -232,16 +255,16 @@ impl Gather<'_, '_> {
 
     /// Lists those among a share of a chunk's plants that may show as impostors.
     fn list(&mut self, chunk: &mut Chunk, cell: &Cell, share: f32, reach: f32) {
-        let Some(deep_distance) = self.deep_distance else { return };
+        if !self.is_drawn {
+            return;
+        }
         self.found.is_regrowing |= chunk.sync_cuts(cell, self.inputs);
         let (PassView { eye, view, frustum }, detail) = (&self.pass_view, self.detail);
         // A quad turns to face its observer, and its plant may grow any way up.
         let extent = FRAME_MARGIN * (1.0 + reach / self.instances.tallest);
         // The shader rounds a share to within this.
         let thinning = 1.02 * detail.share_at(1e15) * 1e30;
-        let (first_shown, deep) =
-            ((1.0 - FADE_BAND) * detail.mesh_distance, deep_distance + self.slack);
-        let mut largest = self.found.largest;
+        let first_shown = (1.0 - FADE_BAND) * detail.mesh_distance;
         for plant in chunk.prefix(1.02 * share) {
             let PlaceTexel { x, y, z, height } = PlaceTexel::unpack(plant.place);
             let base = Vec3::new(x, y, z);
@@ -255,15 +278,19 @@ impl Gather<'_, '_> {
                 && view.apparent(distance + self.slack) > first_shown * height
                 && !frustum.as_ref().is_some_and(|it| it.excludes(base, extent * height))
             {
-                if height > largest * nearest {
-                    largest = height / nearest.max(first_shown * height);
+                if height > self.sizes[0] * nearest {
+                    let up = up_of(plant.look);
+                    let toward = if view.is_orthographic() {
+                        view.backward
+                    } else {
+                        (eye - base - up * (0.5 * height)) / distance
+                    };
+                    let size = (height / nearest.max(first_shown * height)).min(self.sizes[1]);
+                    self.found.note_size(size, up.dot(&toward));
                 }
-                let bin = if distance < deep { 0 } else { bin_of(squared) };
-                self.found
-                    .impostors
-                    .push((bin, [pack_place(base + self.offset, height), plant.look]));
+                let texels = [pack_place(base + self.offset, height), plant.look];
+                self.found.impostors.push((bin_of(squared), texels));
             }
         }
-        self.found.largest = largest;
     }
 }

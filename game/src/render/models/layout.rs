@@ -1,7 +1,8 @@
 //! The GPU layouts of model plants, each declared once.
 
+use super::atlas::ROUGH_SIDES;
 use crate::{
-    model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING},
+    model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING, TILE_SIDES},
     render::shared::{texel, uniforms, CommonUniforms},
     scatter::{Instance, InstanceSet},
 };
@@ -46,10 +47,132 @@ texel! {
             roughness_map: 2, 0.0, 1.0;
             opacity_map: 2, 0.0, 1.0;
             cutoff: 8, 0.0, 255.0;
-            roughness: 8, 0.0, 255.0;
+            roughness: 7, 0.0, 127.0;
+            /// Among its model's, counted from 1; or 0.
+            tile: 6, 0.0, 1.0;
         }
     }
 }
+
+texel! {
+    /// What goes with a picture that has a tile.
+    struct TileTexel as "tile" {
+        fields 0 {
+            /// What the alpha cutoff is multiplied by in the mips of these sides.
+            at_512: 7, 0.0, 64.0;
+            at_128: 7, 0.0, 64.0;
+            at_32: 7, 0.0, 64.0;
+            at_8: 7, 0.0, 64.0;
+        }
+        fields 1 {
+            /// 0 clamps, 1 repeats, and 2 mirrors.
+            wrap_u: 2, 0.0, 1.0;
+            wrap_v: 2, 0.0, 1.0;
+        }
+    }
+}
+
+texel! {
+    /// How a species moves.
+    struct SwayTexel as "sway" {
+        floats 0:
+            /// In radians a second.
+            rate;
+        fields 1 {
+            /// What multiplies the wind's force.
+            response: 12, 0.0, 1024.0;
+            /// In metres for each metre of height.
+            flutter: 12, 0.0, 32_768.0;
+            is_bush: 1, 0.0, 1.0;
+            is_prop: 1, 0.0, 1.0;
+            /// 1 where wind blows along the ground, whichever way that faces.
+            is_on_surface: 1, 0.0, 1.0;
+        }
+        fields 2 {
+            /// The resting lean across the wind and along it, in heights.
+            least_across: 14, -8192.0, 1400.0;
+            least_along: 14, -8192.0, 1400.0;
+        }
+        fields 3 {
+            most_across: 14, -8192.0, 1400.0;
+            most_along: 14, -8192.0, 1400.0;
+        }
+    }
+}
+
+texel! {
+    /// The rest of a species' settings.
+    struct SpeciesTexel as "species" {
+        fields 0 {
+            patch_red: 8, 0.0, 255.0;
+            patch_green: 8, 0.0, 255.0;
+            patch_blue: 8, 0.0, 255.0;
+            has_petals: 1, 0.0, 1.0;
+        }
+        fields 1 {
+            variation: 8, 0.0, 250.0;
+            translucency: 8, 0.0, 250.0;
+            /// The least that it has; for an impostor, its mean.
+            roughness: 8, 0.0, 255.0;
+        }
+        fields 2 {
+            /// How much darker the foot of a far crown is.
+            crown_shade: 8, 0.0, 255.0;
+            /// See [`MeshPlace::first_tile`](super::mesh_page::MeshPlace::first_tile).
+            first_tile: 16, 0.0, 1.0;
+        }
+        fields 3 {
+            squish_strength: 12, 0.0, 400.0;
+            squish_threshold: 16, 0.0, 3000.0;
+        }
+    }
+}
+
+texel! {
+    /// Where a species' impostors show, in apparent distances.
+    struct RangeTexel as "range" {
+        floats 0:
+            /// In heights.
+            mesh_distance;
+        floats 1: thinning_distance;
+        floats 2: view_distance;
+        floats 3:
+            /// The address of two texels for each variant: its centroid and its radius, and its outline.
+            variants;
+    }
+}
+
+texel! {
+    /// What a variant's billboard is trimmed to.
+    struct OutlineTexel as "outline" {
+        floats 0:
+            /// How much its sides close in for each unit of height.
+            taper;
+        fields 1 {
+            /// The reach of each eighth of its height, in radii.
+            reach_0: 7, 0.0, 100.0;
+            reach_1: 7, 0.0, 100.0;
+            reach_2: 7, 0.0, 100.0;
+            reach_3: 7, 0.0, 100.0;
+        }
+        fields 2 {
+            reach_4: 7, 0.0, 100.0;
+            reach_5: 7, 0.0, 100.0;
+            reach_6: 7, 0.0, 100.0;
+            reach_7: 7, 0.0, 100.0;
+        }
+    }
+}
+
+/// The colours of petals that a species has, four to a texel.
+pub(super) const PETALS: usize = 32;
+
+/// A species' texels in a list of impostors: its sway, its settings, its petals, its range and its strips. In a
+/// list of meshes it has the first two, and any petals.
+pub(super) const TEXELS_PER_SPECIES: usize = 4 + PETALS / 4;
+
+/// A list of impostors has room for this many species.
+pub(super) const SPECIES_PER_LIST: usize = 32;
 
 texel! {
     /// Where a plant stands, in its group's space. A height of 0 hides it.
@@ -84,6 +207,8 @@ texel! {
             red: 8, 0.0, 255.0;
             green: 8, 0.0, 255.0;
             blue: 8, 0.0, 255.0;
+            /// An impostor's species, among those of its list.
+            species: 5, 0.0, 1.0;
         }
         fields 3 {
             tint: 8, 0.0, 255.0;
@@ -102,11 +227,16 @@ texel! {
             /// The top's lean, in heights along the field's axes.
             lean_x;
         floats 1: lean_z;
-        floats 2: squish;
+        floats 2:
+            /// The address of its species.
+            species;
         fields 3 {
             /// The range of the dither within which it shows.
-            fade_from: 10, 0.0, 1023.0;
-            fade_to: 10, 0.0, 1023.0;
+            fade_from: 9, 0.0, 511.0;
+            fade_to: 9, 0.0, 511.0;
+            squish: 7, 0.0, 127.0;
+            /// How much its normal and roughness maps show. They fade before its tiles take over.
+            detail: 4, 0.0, 15.0;
         }
     }
 }
@@ -126,47 +256,33 @@ texel! {
 uniforms! {
     /// Per-draw uniforms of model plants.
     pub(super) struct ModelUniforms after CommonUniforms {
-        /// The camera or light of this pass: its place, or else the way toward it.
+        /// The camera or light of this pass: its offset from the eye, or else the way toward it.
         observer: [f32; 3],
         observer_is_point: f32,
         observer_backward: [f32; 3],
-        /// Apparent distances. The first is in heights.
-        mesh_distance: f32,
-        thinning_distance: f32,
-        /// How far an impostor's shadow starts behind it, as a share of its depth.
-        shadow_offset: f32,
-
-        /// The wind's lean, in heights.
-        sway: f32,
-        /// In radians a second.
-        sway_rate: f32,
-        /// In a crown's radii.
-        branch_sway: f32,
-        /// For each metre of height.
-        flutter: f32,
-        least_roughness: f32,
-
-        mean_roughness: f32,
+        is_shadow: f32,
         /// Alpha blends it over the plant's colour.
         debug_color: [f32; 4],
-
-                /// The address of the draw's first impostor, or of its list of meshlets.
+        /// The address of the draw's first impostor, or of its list of meshlets.
         first_texel: f32,
         /// log2 of the quads in a meshlet.
         meshlet_shift: f32,
-        has_petals: f32,
-        /// An atlas frame's side, in texels.
-        frame_side: f32,
-        atlas_blocks: [f32; 2],
-        last_mip: f32,
-        /// The mip of the colours that is as large as the first of the normals.
-        form_mip: f32,
-        /// How much darker the foot of a far crown is.
-        crown_shade: f32,
-        /// How much more of a leaf is cut out when it is seen edge-on.
-        edge_fade: f32,
-        /// 1 where wind blows along the ground, whichever way that faces.
-        is_on_surface: f32,
+        /// In pixels.
+        atlas_size: [f32; 2],
+        wind_force: f32,
+        /// The terms of [`Player`](super::player::Player).
+        player: [f32; 3],
+        player_radius: f32,
+        player_strength: f32,
+        /// The sun and the sky together, and the sun alone, in the units of a light's intensity.
+        daylight: f32,
+        sunlight: f32,
+        /// The lamps that matter most here: their offsets from the eye and their radii; then their strengths.
+        lamp_0: [f32; 4],
+        lamp_1: [f32; 4],
+        lamp_2: [f32; 4],
+        lamp_3: [f32; 4],
+        lamp_strengths: [f32; 4],
     }
 }
 
@@ -192,12 +308,26 @@ pub(super) fn pack_look(plant: &Instance, instances: &InstanceSet) -> [f32; 4] {
         red,
         green,
         blue,
+        species: 0.0,
         tint,
         shade: plant.shade,
         share: share_of(plant),
         is_scattered: plant.share.is_some().into(),
     };
     look.pack()
+}
+
+/// A plant's up axis.
+#[inline]
+pub(super) fn up_of(look: Texel) -> Vec3 {
+    let LookTexel { up_x, up_z, hangs, .. } = LookTexel::unpack(look);
+    Vec3::new(up_x, (1.0 - up_x.abs() - up_z.abs()) * (1.0 - 2.0 * hangs), up_z).normalize()
+}
+
+/// The bits that put a [`LookTexel`] of the first species in another.
+pub(super) fn species_bits(species: usize) -> [u32; 4] {
+    let blank = LookTexel::unpack([0.0; 4]);
+    LookTexel { species: species as f32, ..blank }.pack().map(f32::to_bits)
 }
 
 /// The definitions that every stage starts with.
@@ -208,11 +338,22 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_ELEVATIONS {ELEVATIONS}.0\n\
          #define GRASS_FRAME_MARGIN {FRAME_MARGIN:?}\n\
          #define GRASS_ROUNDING {ROUNDING:?}\n\
+         #define GRASS_ROUGH_SIDE {ROUGH_SIDE}.0\n\
+         #define GRASS_TILE_SIDE {TILE_SIDE}.0\n\
+         #define GRASS_PETALS {PETALS}\n\
+         #define GRASS_TEXELS_PER_SPECIES {TEXELS_PER_SPECIES}\n\
          #define GRASS_FADE_BAND {FADE_BAND:?}\n\
          #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
-                  #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n"
+                  #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n",
+        ROUGH_SIDE = ROUGH_SIDES[0],
+        TILE_SIDE = TILE_SIDES[0],
     );
     SkinTexel::write_glsl(&mut glsl);
+    TileTexel::write_glsl(&mut glsl);
+    SwayTexel::write_glsl(&mut glsl);
+    SpeciesTexel::write_glsl(&mut glsl);
+    RangeTexel::write_glsl(&mut glsl);
+    OutlineTexel::write_glsl(&mut glsl);
     PlaceTexel::write_glsl(&mut glsl);
     LookTexel::write_glsl(&mut glsl);
     MotionTexel::write_glsl(&mut glsl);

@@ -1,111 +1,60 @@
-//! The materials of a group's meshes and impostors.
+//! The materials of the draws from one page.
 
 use super::{
-    assets::Drawable,
-    atlas::Impostors,
     meshlets::MapSet,
-    shader::{map_name, Geometry, ModelShader, ATLAS_NAMES},
+    shader::{map_name, ModelShader},
 };
 use fyrox::{
     material::{Material, MaterialResource},
     resource::texture::TextureResource,
 };
 
-/// All that a group's materials bind, but for their maps and their instances.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Bindings {
-    pub gusts: Option<TextureResource>,
-    pub petals: Option<TextureResource>,
-    pub is_unlit: bool,
+/// What a material binds beside its page.
+pub(super) struct Bindings<'a> {
+    pub shader: ModelShader,
+    pub gusts: &'a TextureResource,
+    pub plants: &'a TextureResource,
+    pub maps: Option<&'a MapSet>,
 }
 
-#[derive(Default)]
-pub(super) struct ModelMaterials {
-    bindings: Bindings,
-    mesh_texture: Option<TextureResource>,
-    impostors: Option<Impostors>,
-    /// For cameras and for shadows, one for each set of maps.
-    meshes: [Vec<MaterialResource>; 2],
-    /// Rises whenever impostors need new materials.
-    pub generation: u64,
-}
-
-/// A material that binds only an atlas.
-pub(super) fn atlas_material(impostors: &Impostors, shader: ModelShader) -> Material {
+/// A material that binds only a page.
+pub(super) fn page_material(page: [TextureResource; 2], shader: ModelShader) -> Material {
     let mut material = Material::from_shader(shader.get());
-    ATLAS_NAMES
-        .into_iter()
-        .zip(&impostors.textures)
-        .for_each(|(name, it)| material.bind(name, it.clone()));
+    for (name, texture) in shader.geometry.page_names().iter().zip(page) {
+        material.bind(*name, texture);
+    }
     material
 }
 
-impl ModelMaterials {
-    pub fn sync(&mut self, bindings: Bindings, drawable: &Drawable) {
-        let mesh_texture = drawable.meshes.as_ref().map(|it| &it.texture);
-        if self.bindings != bindings
-            || self.mesh_texture.as_ref() != mesh_texture
-            || self.impostors != drawable.impostors
-        {
-            *self = Self {
-                bindings,
-                mesh_texture: mesh_texture.cloned(),
-                impostors: drawable.impostors.clone(),
-                meshes: Default::default(),
-                generation: self.generation + 1,
-            };
-        }
-    }
+/// Each has its shader, the key of its texture of plants, and the address of its maps.
+#[derive(Default)]
+pub(super) struct Materials {
+    gusts: Option<TextureResource>,
+    all: Vec<((ModelShader, u64, usize), MaterialResource)>,
+}
 
-    fn shader(&self, geometry: Geometry, is_shadow: bool) -> ModelShader {
-        ModelShader { geometry, is_unlit: self.bindings.is_unlit && !is_shadow }
-    }
-
-    pub fn is_unlit(&self) -> bool {
-        self.bindings.is_unlit
-    }
-
-    fn finish(&self, mut material: Material, plants: &TextureResource) -> MaterialResource {
-        material.bind("grassGusts", self.bindings.gusts.clone());
-        material.bind("grassPetals", self.bindings.petals.clone());
-        material.bind("grassPlants", plants.clone());
-        MaterialResource::new_embedded(material)
-    }
-
-    /// One for each set. `plants` is the same for all cameras, and for all shadows.
-    pub fn of_meshes(
+impl Materials {
+    pub fn get(
         &mut self,
-        sets: &[MapSet],
-        plants: &TextureResource,
-        is_shadow: bool,
-    ) -> &[MaterialResource] {
-        let make = |set: &MapSet| {
-            let mut material =
-                Material::from_shader(self.shader(Geometry::of(set), is_shadow).get());
-            material.bind("grassMeshes", self.mesh_texture.clone());
-            for (kind, list) in set.0.iter().enumerate() {
-                list.iter()
-                    .zip(1..)
-                    .for_each(|(map, slot)| material.bind(map_name(kind, slot), map.clone()));
-            }
-            self.finish(material, plants)
-        };
-        if self.meshes[usize::from(is_shadow)].is_empty() {
-            self.meshes[usize::from(is_shadow)] = sets.iter().map(make).collect();
+        page: [TextureResource; 2],
+        Bindings { shader, gusts, plants, maps }: Bindings,
+    ) -> &MaterialResource {
+        if self.gusts.as_ref() != Some(gusts) {
+            *self = Self { gusts: Some(gusts.clone()), all: Vec::new() };
         }
-        &self.meshes[usize::from(is_shadow)]
-    }
-
-    /// `None` while the model has no impostors.
-    pub fn of_impostors(
-        &self,
-        geometry: Geometry,
-        plants: &TextureResource,
-        is_shadow: bool,
-    ) -> Option<MaterialResource> {
-        Some(self.finish(
-            atlas_material(self.impostors.as_ref()?, self.shader(geometry, is_shadow)),
-            plants,
-        ))
+        let key = (shader, plants.key(), maps.map_or(0, |it| std::ptr::from_ref(it).addr()));
+        let at = self.all.iter().position(|it| it.0 == key).unwrap_or_else(|| {
+            let mut material = page_material(page, shader);
+            material.bind("grassGusts", gusts.clone());
+            material.bind("grassPlants", plants.clone());
+            for (kind, list) in maps.iter().flat_map(|it| it.0.iter().enumerate()) {
+                for (map, slot) in list.iter().zip(1..) {
+                    material.bind(map_name(kind, slot), map.clone());
+                }
+            }
+            self.all.push((key, MaterialResource::new_embedded(material)));
+            self.all.len() - 1
+        });
+        &self.all[at].1
     }
 }

@@ -3,10 +3,10 @@
 //! buffer serve every draw and still share a third of the vertices.
 
 use super::{
-    instance_texture::texture_of,
     layout::{SkinTexel, Texel},
+    tiles::Tiles,
 };
-use crate::model::{Mesh, PlantMaterial, Vertex, MAP_KINDS};
+use crate::model::{centre_of, Mesh, PlantMaterial, Vertex, MAP_KINDS, TILE_SIDES};
 use fyrox::{
     core::math::TriangleDefinition,
     fxhash::FxHashMap,
@@ -24,9 +24,9 @@ use fyrox_grass_core::{
     task::YieldBudget,
 };
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
-/// GLSL ES guarantees 16 samplers, of which four hold no map.
+/// GLSL ES guarantees 16 samplers, of which three hold no map.
 pub(super) const MAPS_PER_KIND: usize = 3;
 
 pub(super) const QUADS_PER_DRAW: usize = 16_384;
@@ -35,6 +35,9 @@ pub(super) const QUADS_PER_DRAW: usize = 16_384;
 /// and a larger one has more padding.
 const MESHLET_SIZES: [usize; 2] = [4, 512];
 const MAX_MESHLETS_PER_PLANT: usize = 256;
+
+/// The pixels of a tile, with its mips.
+pub(super) const TILE_PIXELS: usize = (4 * TILE_SIDES[0].pow(2) - TILE_SIDES[4].pow(2)) / 3;
 
 /// About a millisecond of packing, in triangles or vertices.
 const ITEMS_PER_SLICE: usize = 16_384;
@@ -88,23 +91,28 @@ pub(super) struct MeshTable {
     pub meshlet_size: usize,
     /// Each variant's LODs, the finest first.
     pub levels: Vec<Vec<Level>>,
+    /// Each variant's centroid.
+    pub centres: Vec<[f32; 3]>,
+    pub tiles: usize,
+    /// A plant is drawn with its tiles up to this height on screen, in pixels: for cameras, and for shadows.
+    pub tile_limits: [f32; 2],
 }
 
-/// A quad is a texel with the addresses of its corners, and a vertex is two texels.
 pub(super) struct Meshes {
     pub table: MeshTable,
-    pub texture: TextureResource,
-    pub bytes: usize,
+    /// One for each tile, and then the LODs. A vertex is two texels, and a quad is one, with the offsets to its
+    /// corners.
+    pub texels: Vec<Texel>,
+    pub tiles: Arc<[[u8; 4]]>,
 }
 
 impl Meshes {
-    pub fn new(table: MeshTable, texels: Vec<u8>) -> Self {
-        let texture = texture_of(texels);
-        Self { table, bytes: texture.data().len(), texture: TextureResource::new_embedded(texture) }
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.texels) + size_of_val(&*self.tiles)
     }
 }
 
-fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots) -> [Texel; 2] {
+fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots, tiles: &Tiles) -> [Texel; 2] {
     let look = &looks[usize::from(vertex.look)];
     let [color_map, normal_map, roughness_map, opacity_map] =
         slots[usize::from(vertex.look)].1.map(f32::from);
@@ -128,6 +136,7 @@ fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots) -> [Texel;
         opacity_map,
         cutoff: f32::from(look.maps.cutoff) / 255.0,
         roughness: look.maps.roughness,
+        tile: tiles.of_looks[usize::from(vertex.look)].into(),
     };
     [vertex.position.push(vertex.uv.x).into(), skin.pack()]
 }
@@ -173,22 +182,25 @@ fn sort_into_sectors(quads: &mut [[u32; 4]], mesh: &Mesh, meshlet_size: usize) {
 }
 
 /// `variants` has each one's LODs.
-pub(super) async fn pack(variants: &[&[Mesh]], looks: &[PlantMaterial], slots: &Slots) -> Meshes {
+pub(super) async fn pack(
+    variants: &[&[Mesh]],
+    looks: &[PlantMaterial],
+    slots: &Slots,
+    tiles: &Tiles,
+) -> Meshes {
     let quads_in = |mesh: &Mesh| mesh.triangles.len() / 2;
     let coarsest = variants.iter().filter_map(|it| it.last()).map(quads_in).min().unwrap_or(0);
     let finest = variants.iter().filter_map(|it| it.first()).map(quads_in).max().unwrap_or(0);
     let meshlet_size = (coarsest / 6).max(finest / MAX_MESHLETS_PER_PLANT).next_power_of_two();
     let meshlet_size = meshlet_size.clamp(MESHLET_SIZES[0], MESHLET_SIZES[1]);
-    let (mut texels, mut levels) = (Vec::<Texel>::new(), vec![Vec::new(); variants.len()]);
+    let (mut texels, mut levels) = (tiles.texels.clone(), vec![Vec::new(); variants.len()]);
     let mut budget = YieldBudget::new(ITEMS_PER_SLICE);
     for (meshes, levels) in variants.iter().zip(&mut levels) {
         for mesh in *meshes {
-            let (first, mut level) = (
-                texels.len() as u32,
-                Level { triangles: mesh.triangles.len(), ..Default::default() },
-            );
+            let (first, mut level) =
+                (texels.len(), Level { triangles: mesh.triangles.len(), ..Default::default() });
             for vertices in mesh.vertices.chunks(ITEMS_PER_SLICE) {
-                texels.extend(vertices.iter().flat_map(|it| texels_of(it, looks, slots)));
+                texels.extend(vertices.iter().flat_map(|it| texels_of(it, looks, slots, tiles)));
                 budget.count(vertices.len()).await;
             }
             for set in 0..=slots.iter().map(|it| it.0).max().unwrap_or(0) {
@@ -200,12 +212,24 @@ pub(super) async fn pack(variants: &[&[Mesh]], looks: &[PlantMaterial], slots: &
                 sort_into_sectors(&mut quads, mesh, meshlet_size);
                 quads.resize(quads.len().next_multiple_of(meshlet_size), [0; 4]);
                 level.quads.push(texels.len() as u32..(texels.len() + quads.len()) as u32);
-                texels.extend(quads.iter().map(|quad| quad.map(|it| (first + 2 * it) as f32)));
+                for quad in quads {
+                    let back = (texels.len() - first) as f32;
+                    texels.push(quad.map(|it| (2 * it) as f32 - back));
+                }
             }
             levels.push(level);
         }
     }
-    Meshes::new(MeshTable { meshlet_size, levels }, bytemuck::cast_slice(&texels).to_vec())
+    texels.shrink_to_fit();
+    let centre = |it: &&[Mesh]| centre_of(&it[it.len() - 1], looks).into();
+    let table = MeshTable {
+        meshlet_size,
+        levels,
+        centres: variants.iter().map(centre).collect(),
+        tiles: tiles.texels.len(),
+        tile_limits: tiles.limits,
+    };
+    Meshes { table, texels, tiles: tiles.pixels.clone() }
 }
 
 /// The surface of every draw of models. A vertex has its corner and its quad's number.

@@ -1,26 +1,37 @@
 //! Puts model plants into the renderer's passes: meshes near the camera, and impostors beyond. The fields of
-//! one species form a `group`, which keeps a `selection` for each pass, and draws it in a few calls.
+//! one species form a `group`, which keeps a `selection` for each pass. The groups whose models share a `page`
+//! are drawn together.
 
 mod assets;
 mod atlas;
 mod bake;
+mod baking;
 mod coverage;
+mod deflate;
 mod detail;
 mod far;
 mod gather;
 mod group;
+mod impostor_list;
 mod instance_texture;
 mod layout;
 mod materials;
 mod member;
+mod mesh_list;
+mod mesh_page;
 mod meshlets;
 mod motion;
 mod near;
+mod page;
+mod player;
 mod renderer;
+mod select;
 mod selection;
 mod shader;
+mod species;
 mod store;
 mod submit;
+mod tiles;
 mod uniforms;
 
 pub(crate) use coverage::PassShape;

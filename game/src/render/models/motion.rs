@@ -19,7 +19,7 @@ const FLAT_LEAN: f32 = 1.6;
 const TREE_YIELD: (f32, f32) = (0.04, 0.0);
 const BUSH_YIELD: (f32, f32) = (0.4, 0.5);
 
-/// The fade is left for the caller. `radius` is in metres.
+/// The fade, the detail and the species are left for the caller. `radius` is in metres.
 pub(super) fn motion_of(
     plant: &Instance,
     radius: f32,
@@ -82,5 +82,8 @@ pub(super) fn motion_of(
         });
     }
     let lean = lean.cap_magnitude(FLAT_LEAN);
-    (MotionTexel { lean_x: lean.x, lean_z: lean.y, squish, fade_from: 0.0, fade_to: 1.0 }, dent.1)
+    (
+        MotionTexel { lean_x: lean.x, lean_z: lean.y, squish, ..MotionTexel::unpack([0.0; 4]) },
+        dent.1,
+    )
 }

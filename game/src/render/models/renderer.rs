@@ -2,20 +2,25 @@
 
 use super::{
     assets::ModelLibrary,
+    coverage::LocalPass,
     gather::Gathered,
-    group::{Group, Members, Shared},
-    materials::atlas_material,
+    group::{Group, Members, KEEP_SECONDS},
+    impostor_list::{submit_impostors, ImpostorList},
+    layout::ModelUniforms,
+    materials::page_material,
     member::Member,
+    mesh_list::MeshList,
     meshlets::{quads, QUADS_BYTES},
-    near::MeshList,
+    page::Page,
+    select::Shared,
     selection::BinnedImpostor,
     shader::{Geometry, ModelShader},
-    submit::ModelPass,
+    submit::{ModelPass, Submission},
 };
 use crate::{
     error::GrassError,
     field::{Field, SpeciesView},
-    render::shared::RenderClock,
+    render::shared::{gusts_of, RenderClock},
     scatter::InstanceSet,
 };
 use fyrox::{
@@ -35,6 +40,21 @@ struct Resources {
     shaders: Vec<ShaderResource>,
     gathered: Gathered,
     meshes: MeshList,
+    /// The lists of each pass of a frame.
+    impostors: Vec<Vec<ImpostorList>>,
+}
+
+/// Materials that bind the pages whose textures have changed, or all if `is_due`.
+fn page_materials<P: Send + 'static>(
+    pages: &mut Slab<Page<P>>,
+    geometry: Geometry,
+    is_due: bool,
+) -> impl Iterator<Item = Material> + '_ {
+    let shader = ModelShader { geometry, is_unlit: false };
+    pages.iter_mut().filter_map(move |(_, page)| {
+        let textures = (std::mem::take(&mut page.needs_upload) || is_due).then(|| page.textures());
+        Some(page_material(textures??, shader))
+    })
 }
 
 #[derive(Default)]
@@ -75,7 +95,7 @@ impl ModelRenderer {
                 _ => self.groups.insert(Group::new(
                     inputs,
                     model,
-                    self.library.get(model),
+                    self.library.add(model),
                     self.groups.vacant_key(),
                 )),
             },
@@ -85,7 +105,7 @@ impl ModelRenderer {
         if group.members.len() == 1 {
             (group.to_world, group.is_shared) = (*inputs.to_world, is_at_rest);
             if group.species != *inputs.species {
-                (group.species, has_changed) = (inputs.species.clone(), true);
+                group.set_species(inputs.species);
             }
         }
         let offset = group
@@ -142,14 +162,24 @@ impl ModelRenderer {
         {
             group.forget_unused(now);
         }
+        for lists in self.resources.iter_mut().flat_map(|it| &mut it.impostors) {
+            lists.retain(|it| !now.is_long_after(it.used_at, KEEP_SECONDS));
+        }
         match self.groups.is_empty() {
-            true => self.resources = None,
+            true => {
+                self.resources = None;
+                self.library
+                    .mesh_pages
+                    .iter_mut()
+                    .for_each(|it| it.1.materials = Default::default());
+            }
             false => {
                 _ = self.resources.get_or_insert_with(|| Resources {
                     quads: quads(),
                     shaders: ModelShader::all_lit().map(ModelShader::get).collect(),
                     gathered: Gathered::default(),
                     meshes: MeshList::default(),
+                    impostors: Vec::new(),
                 })
             }
         }
@@ -162,16 +192,63 @@ impl ModelRenderer {
 
     pub fn begin_camera(&mut self) {
         self.groups.iter_mut().for_each(|(_, it)| it.carrying.clear());
+        self.library.begin_camera();
     }
 
     /// Without `ctx` it only makes the plants.
-    pub fn draw(&mut self, mut pass: ModelPass, mut ctx: Option<&mut RenderContext>) {
-        let Some(Resources { quads, gathered, meshes, .. }) = &mut self.resources else { return };
-        let mut shared = Shared { members: &mut self.members, gathered, meshes, quads };
-        for (_, group) in &mut self.groups {
-            group.draw(&mut pass, &mut shared, ctx.as_deref_mut());
+    pub fn draw(&mut self, mut pass: ModelPass, ctx: Option<&mut RenderContext>) {
+        let Self { members, groups, library, resources: Some(resources), .. } = self else {
+            return;
+        };
+        let Resources { quads, gathered, meshes, impostors, .. } = resources;
+        let (frame, view, slot, now) =
+            (pass.frame, pass.state.view, pass.state.pass_number, pass.state.clock);
+        let (shape, is_shadow) = (pass.shape, pass.is_shadow);
+        // Most groups have the same space.
+        let (mut spaces, mut seen) = (Vec::<LocalPass>::new(), Vec::new());
+        let mut shared = Shared { members, library, gathered };
+        for (number, group) in &mut *groups {
+            if spaces.last().is_none_or(|it| it.to_world != group.to_world) {
+                spaces.push(LocalPass::new(
+                    group.to_world,
+                    view,
+                    shape.as_ref(),
+                    frame.lighting.sun.direction,
+                ));
+            }
+            let (space, render_mask) = (spaces.len() - 1, ctx.as_ref().map(|it| it.render_mask));
+            if group.update_selection((&mut pass, &spaces[space], render_mask), &mut shared) {
+                seen.push((number, space));
+            }
         }
-        meshes.upload(pass.is_shadow);
+        if !is_shadow {
+            library.sync();
+            let waiting = |it: &Group| library.waiting(it.number, it.selections[slot].need);
+            pass.stats.camera.chunks_waiting +=
+                seen.iter().map(|it| waiting(&groups[it.0])).sum::<usize>();
+        }
+        let Some(ctx) = ctx.filter(|_| !seen.is_empty()) else { return };
+        let list = |(number, space): (usize, usize)| {
+            groups[number].list(
+                (&mut pass, &spaces[space], ctx.render_mask),
+                members,
+                library,
+                meshes,
+            )
+        };
+        let sources = seen.into_iter().filter_map(list).collect();
+
+        let out = &mut Submission {
+            storage: ctx.storage,
+            surface: quads,
+            frame,
+            gusts: gusts_of(frame.wind_settings),
+            uniforms: ModelUniforms::new(frame, &view, ctx.observer_position, is_shadow),
+            stats: &mut pass.stats.camera,
+        };
+        impostors.resize_with(impostors.len().max(slot + 1), Vec::new);
+        submit_impostors(&mut impostors[slot], sources, &library.impostor_pages, now, out);
+        meshes.submit(library, is_shadow, out);
     }
 
     /// Keeps bakes going, and helps them for as long as there is time.
@@ -192,10 +269,10 @@ impl ModelRenderer {
         self.resources.iter().flat_map(|it| &it.shaders)
     }
 
-    /// Materials with the textures that the CPU has no copy of.
-    pub fn atlases(&self) -> impl Iterator<Item = Material> + '_ {
-        let shader = ModelShader { geometry: Geometry::FlatImpostor, is_unlit: false };
-        self.library.impostors().map(move |it| atlas_material(&it, shader))
+    /// Materials with the pages that must be uploaded, or with all if `is_due`. The CPU has no copy of those.
+    pub fn pages(&mut self, is_due: bool) -> impl Iterator<Item = Material> + '_ {
+        page_materials(&mut self.library.mesh_pages, Geometry::TiledMesh, is_due)
+            .chain(page_materials(&mut self.library.impostor_pages, Geometry::FlatImpostor, is_due))
     }
 
     /// CPU and GPU memory.
@@ -203,6 +280,7 @@ impl ModelRenderer {
         let shared = |it: &Resources| {
             2 * QUADS_BYTES
                 + it.meshes.bytes()
+                + it.impostors.iter().flatten().map(ImpostorList::bytes).sum::<usize>()
                 + it.gathered.impostors.capacity() * size_of::<BinnedImpostor>()
         };
         self.members.values().map(|it| size_of::<Member>() + it.far.bytes()).sum::<usize>()

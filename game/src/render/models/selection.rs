@@ -1,18 +1,16 @@
 //! The plants of a group that one pass may show. It is kept from frame to frame, so a pass costs only its near
 //! plants, however many fields and impostors it has.
 
-use super::{
-    coverage::Coverage, detail::Detail, far::REGROWTH_STEP, instance_texture::InstanceTexture,
-    layout::Texel,
-};
+use super::{baking::Need, coverage::Coverage, detail::Detail, far::REGROWTH_STEP, layout::Texel};
 use crate::{
     engine::{distance_to_box, Aabb},
     render::shared::{Capsule, RenderClock},
     scatter::Instance,
     settings::GrassQuality,
 };
-use fyrox::{material::MaterialResource, scene::collider::BitMask};
+use fyrox::scene::collider::BitMask;
 use fyrox_grass_core::math::Vec3;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A selection is made again this often, times its group's jitter, which keeps its tiles and chunks cached.
 const REFRESH_FRAMES: f32 = 96.0;
@@ -23,7 +21,7 @@ const GOOD_FRAMES: u64 = 16;
 const MIN_MARGIN: f32 = 1.0 / 64.0;
 
 /// Impostors are sorted into this many bins of distance, four to an octave.
-const BINS: usize = 64;
+pub(super) const BINS: usize = 64;
 
 /// All that a selection depends on, but for where its camera is and looks.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,11 +56,59 @@ pub(super) struct NearPlant {
 /// An impostor's bin of distance, its place and its look.
 pub(super) type BinnedImpostor = (u8, [Texel; 2]);
 
-/// Bin 0 is for those that write their depth.
 #[inline]
 pub(super) fn bin_of(distance_squared: f32) -> u8 {
     const ONE: u32 = 127 << 1;
-    ((distance_squared.to_bits() >> 22).saturating_sub(ONE) as usize).clamp(1, BINS - 1) as u8
+    ((distance_squared.to_bits() >> 22).saturating_sub(ONE) as usize).min(BINS - 1) as u8
+}
+
+/// Impostors from near to far.
+#[derive(Default)]
+pub(super) struct SortedImpostors {
+    pub plants: Vec<[Texel; 2]>,
+    /// Where each bin ends.
+    ends: Vec<u32>,
+    /// Those in this many bins write their depth.
+    pub deep_bins: usize,
+    /// The distances of a [`RangeTexel`](super::layout::RangeTexel).
+    pub distances: [f32; 3],
+    /// The revision of their group.
+    revision: u64,
+    /// Unique to their content.
+    pub version: u64,
+}
+
+impl SortedImpostors {
+    pub fn bin(&self, bin: usize) -> &[[Texel; 2]] {
+        let start = bin.checked_sub(1).map_or(0, |it| self.ends[it]);
+        &self.plants[start as usize..self.ends[bin] as usize]
+    }
+
+    /// By a counting sort. They keep their version if nothing has changed.
+    pub fn set(
+        &mut self,
+        impostors: &[BinnedImpostor],
+        deep_bins: usize,
+        distances: [f32; 3],
+        revision: u64,
+    ) {
+        static VERSIONS: AtomicU64 = AtomicU64::new(1);
+        let mut ends = vec![0; BINS + 1];
+        impostors.iter().for_each(|it| ends[usize::from(it.0) + 1] += 1);
+        (1..=BINS).for_each(|bin| ends[bin] += ends[bin - 1]);
+        let mut plants = vec![[[0.0; 4]; 2]; impostors.len()];
+        for (bin, own) in impostors {
+            let at = &mut ends[usize::from(*bin)];
+            plants[*at as usize] = *own;
+            *at += 1;
+        }
+        if (deep_bins, distances, revision, &ends, &plants)
+            != (self.deep_bins, self.distances, self.revision, &self.ends, &self.plants)
+        {
+            let version = VERSIONS.fetch_add(1, Ordering::Relaxed);
+            *self = Self { plants, ends, deep_bins, distances, revision, version };
+        }
+    }
 }
 
 #[derive(Default)]
@@ -82,14 +128,9 @@ pub(super) struct Selection {
     pub near: Vec<NearPlant>,
     /// The serials of the members that those belong to.
     pub members: Vec<usize>,
-    /// Its impostors, from near to far.
-    pub texture: Option<InstanceTexture>,
-    /// How many of them are deep, and how many flat.
-    pub counts: [usize; 2],
-    /// The side of a frame that the largest of them needs, in pixels.
-    pub side: usize,
-    /// For deep and flat impostors, with the generation that they were made in.
-    pub materials: [Option<(MaterialResource, u64)>; 2],
+    pub impostors: SortedImpostors,
+    /// What it needs of its model.
+    pub need: Need,
 }
 
 impl Selection {
@@ -121,9 +162,7 @@ impl Selection {
             1.0
         };
         self.margin = (self.margin * factor).clamp(MIN_MARGIN, 1.0);
-        if self.key.is_some_and(|it| it.is_shadow != key.is_shadow) {
-            self.materials = Default::default();
-        }
+
         true
     }
 
@@ -137,29 +176,9 @@ impl Selection {
             && !frustum.as_ref().is_some_and(|it| it.is_outside(roots, reach));
     }
 
-    /// Writes them to its texture by a counting sort.
-    pub fn set_impostors(&mut self, impostors: &[BinnedImpostor]) {
-        let mut starts = [0; BINS + 1];
-        impostors.iter().for_each(|it| starts[usize::from(it.0) + 1] += 1);
-        (1..=BINS).for_each(|bin| starts[bin] += starts[bin - 1]);
-        self.counts = [starts[1], impostors.len() - starts[1]];
-        if impostors.is_empty() && self.texture.is_none() {
-            return;
-        }
-        self.texture.get_or_insert_default().write(2 * impostors.len(), 2, |texels| {
-            let pairs = texels.as_chunks_mut::<2>().0;
-            for (bin, own) in impostors {
-                let at = &mut starts[usize::from(*bin)];
-                pairs[*at] = bytemuck::cast(*own);
-                *at += 1;
-            }
-        });
-    }
-
-    /// CPU and GPU memory.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.near.capacity() * size_of::<NearPlant>()
-            + self.texture.as_ref().map_or(0, InstanceTexture::bytes)
+            + size_of_val(&*self.impostors.plants)
     }
 }

@@ -19,8 +19,6 @@ use std::sync::LazyLock;
 const MAP_COUNTS: [[usize; MAP_KINDS]; 3] =
     [[2, 0, 0, 0], [2, 2, 0, 0], [MAPS_PER_KIND; MAP_KINDS]];
 
-pub(super) const ATLAS_NAMES: [&str; 2] = ["grassColors", "grassForms"];
-
 /// A material's maps, each with its fallback value.
 const MAPS: [(&str, &str); MAP_KINDS] = [
     ("color", "vec4(1.0)"),
@@ -33,6 +31,8 @@ const MAPS: [(&str, &str); MAP_KINDS] = [
 pub(super) enum Geometry {
     /// With this many maps of each kind.
     Mesh([usize; MAP_KINDS]),
+    /// With its page's atlas of tiles.
+    TiledMesh,
     /// An impostor that writes its baked depth, so that it takes and casts shadows as its mesh would.
     DeepImpostor,
     /// One that does not, so that the early depth test rejects what is hidden.
@@ -40,6 +40,14 @@ pub(super) enum Geometry {
 }
 
 impl Geometry {
+    /// The names of the textures of its page that it reads.
+    pub fn page_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Mesh(_) => &["grassMeshes"],
+            Self::TiledMesh => &["grassMeshes", "grassTiles"],
+            Self::DeepImpostor | Self::FlatImpostor => &["grassColors", "grassForms"],
+        }
+    }
     pub fn of(set: &MapSet) -> Self {
         let holds = |counts: &[usize; MAP_KINDS]| {
             set.0.iter().zip(counts).all(|(list, most)| list.len() <= *most)
@@ -76,10 +84,11 @@ fn map_function(kind: usize, count: usize) -> String {
 
 impl ModelShader {
     pub fn all_lit() -> impl Iterator<Item = Self> {
-        let geometries = MAP_COUNTS
-            .map(Geometry::Mesh)
-            .into_iter()
-            .chain([Geometry::DeepImpostor, Geometry::FlatImpostor]);
+        let geometries = MAP_COUNTS.map(Geometry::Mesh).into_iter().chain([
+            Geometry::TiledMesh,
+            Geometry::DeepImpostor,
+            Geometry::FlatImpostor,
+        ]);
         geometries.map(|geometry| Self { geometry, is_unlit: false })
     }
 
@@ -101,7 +110,8 @@ impl ModelShader {
         }
         let mut shader =
             Shader::from_string(source!("model.shader")).expect("the model shader is valid");
-        let mut textures = ["grassGusts", "grassPetals", "grassPlants"].map(String::from).to_vec();
+        let names = ["grassGusts", "grassPlants"].iter().chain(self.geometry.page_names());
+        let mut textures: Vec<_> = names.map(ToString::to_string).collect();
         let (mut common, definition) = (layout_glsl(), &mut shader.definition);
         let unused = definition.passes.extract_if(.., |pass| match pass.name.as_str() {
             "Forward" => !self.is_unlit,
@@ -111,7 +121,6 @@ impl ModelShader {
         definition.disabled_passes.extend(unused.map(|it| it.name));
         let (vertex, fragment) = match self.geometry {
             Geometry::Mesh(counts) => {
-                textures.push("grassMeshes".into());
                 textures.extend(
                     (0..MAP_KINDS)
                         .flat_map(|kind| (1..=counts[kind]).map(move |slot| map_name(kind, slot))),
@@ -122,8 +131,11 @@ impl ModelShader {
                     (0..MAP_KINDS).map(|kind| map_function(kind, counts[kind])).collect();
                 (source!("mesh_vertex.glsl"), functions + source!("mesh_fragment.glsl"))
             }
+            Geometry::TiledMesh => {
+                common += "#define GRASS_TILED\n";
+                (source!("mesh_vertex.glsl"), source!("mesh_fragment.glsl").into())
+            }
             impostor => {
-                textures.extend(ATLAS_NAMES.map(String::from));
                 common +=
                     if impostor == Geometry::DeepImpostor { "#define GRASS_DEEP\n" } else { "" };
                 (source!("impostor_vertex.glsl"), source!("impostor_fragment.glsl").into())

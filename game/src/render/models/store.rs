@@ -2,11 +2,12 @@
 //! what it was made from. It is a cache, and no stored format: one that does not fit is made again.
 
 use super::{
-    atlas::{deflate, inflate, DeflatedAtlas, FULL_SIDE},
+    atlas::{Strips, ROUGH_SIDES, SHARP_SIDES},
     bake::{Bake, Readiness},
-    meshlets::{MeshTable, Meshes, QUADS_PER_DRAW},
+    deflate::{deflate, inflate},
+    meshlets::{MeshTable, Meshes, QUADS_PER_DRAW, TILE_PIXELS},
 };
-use crate::model::{AtlasLayout, Layer};
+use crate::model::ELEVATIONS;
 use std::{
     fs::{self, File},
     io,
@@ -21,21 +22,21 @@ const EXTENSION: &str = "bake";
 const MAX_AGE: Duration = Duration::from_secs(60 * 24 * 3600);
 
 /// More than the meshes of the largest model take.
-const MAX_MESH_BYTES: usize = 256 << 20;
+const MAX_TEXELS: usize = 16 << 20;
 
 pub(super) fn path_of(key: u64) -> PathBuf {
     format!("{FOLDER}/{key:016x}.{EXTENSION}").into()
 }
 
 /// Sections, each after its length, and then a CRC-32 that starts from the key.
-async fn encode(key: u64, meshes: &Meshes, atlas: &DeflatedAtlas) -> Vec<u8> {
-    let texels = meshes.texture.data_ref().data().to_vec();
+async fn encode(key: u64, meshes: &Meshes, bake: &Bake) -> Vec<u8> {
     let own = [
-        serde_json::to_vec(&(texels.len(), &meshes.table)).unwrap_or_default(),
-        deflate(&texels).await,
+        serde_json::to_vec(&(meshes.texels.len(), &meshes.table)).unwrap_or_default(),
+        deflate(bytemuck::cast_slice(&meshes.texels)).await,
+        deflate(meshes.tiles.as_flattened()).await,
     ];
     let mut bytes = Vec::new();
-    for section in own.iter().chain(atlas.mips.iter().flatten()) {
+    for section in own.iter().chain(bake.strips().flat_map(|it| it.as_flattened())) {
         bytes.extend((section.len() as u32).to_le_bytes());
         bytes.extend(section);
     }
@@ -53,7 +54,8 @@ fn fits(table: &MeshTable, texels: usize, [variants, sets]: [usize; 2]) -> bool 
     let mut levels = table.levels.iter().flatten();
     table.meshlet_size.is_power_of_two()
         && table.meshlet_size < QUADS_PER_DRAW
-        && table.levels.len() == variants
+        && [table.levels.len(), table.centres.len()] == [variants; 2]
+        && table.tiles <= texels.min(u8::MAX.into())
         && table.levels.iter().all(|it| (1..8).contains(&it.len()))
         && levels.all(|it| {
             it.quads.len() == sets
@@ -73,21 +75,21 @@ pub(super) async fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option
         Some(own)
     };
     let (count, table): (usize, MeshTable) = serde_json::from_slice(section()?).ok()?;
-    if count > MAX_MESH_BYTES || !fits(&table, count / 16, counts) {
+    if count > MAX_TEXELS || !fits(&table, count, counts) {
         return None;
     }
-    let (mut texels, mut mips) = (Vec::new(), [Vec::new(), Vec::new()]);
-    inflate(section()?, count, &mut texels).await?;
-    for layer in Layer::ALL {
-        for _ in layer.sides(FULL_SIDE) {
-            mips[layer as usize].push(section()?.to_vec());
-        }
-    }
-    let atlas = DeflatedAtlas { layout: AtlasLayout::of(counts[0]), side: FULL_SIDE, mips };
+    let texels = inflate(section()?, count).await?;
+    let tiles = inflate(section()?, table.tiles * TILE_PIXELS).await?.into();
+    let mut elevations = |mips: usize| -> Option<[Strips; ELEVATIONS]> {
+        let strips =
+            |_| (0..mips).map(|_| Some([section()?.to_vec(), section()?.to_vec()])).collect();
+        (0..ELEVATIONS).map(strips).collect::<Option<Vec<Strips>>>()?.try_into().ok()
+    };
     Some(Bake {
         readiness: Readiness::All,
-        meshes: Some(Meshes::new(table, texels).into()),
-        atlas: Some(atlas.into()),
+        meshes: Some(Meshes { table, texels, tiles }.into()),
+        rough: Some(elevations(ROUGH_SIDES.len())?),
+        sharp: elevations(SHARP_SIDES.len())?.map(Some),
     })
 }
 
@@ -103,8 +105,8 @@ fn delete_old_files() -> io::Result<()> {
 
 /// Writes a finished bake.
 pub(super) async fn write(key: u64, bake: Bake) -> io::Result<()> {
-    let Some((meshes, atlas)) = bake.meshes.zip(bake.atlas) else { return Ok(()) };
-    let (path, bytes) = (path_of(key), encode(key, &meshes, &atlas).await);
+    let Some(meshes) = &bake.meshes else { return Ok(()) };
+    let (path, bytes) = (path_of(key), encode(key, meshes, &bake).await);
     if fs::read(&path).is_ok_and(|it| it == bytes) {
         return File::options().append(true).open(path)?.set_modified(SystemTime::now());
     }

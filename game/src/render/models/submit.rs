@@ -7,15 +7,17 @@ use crate::{
     settings::DebugView,
 };
 use fyrox::{
-    core::algebra::Matrix4,
+    core::algebra::Isometry3,
     graphics::ElementRange,
     material::MaterialResource,
     renderer::bundle::{RenderDataBundleStorageTrait, SurfaceInstanceData},
+    resource::texture::TextureResource,
     scene::mesh::{surface::SurfaceResource, RenderPath},
 };
 
 /// Meshes and deep impostors come after terrain, and before the grass that they hide. Flat impostors come last.
 pub(super) const MESH_ORDER: u64 = 500;
+pub(super) const TILED_ORDER: u64 = 501;
 pub(super) const DEEP_ORDER: u64 = 999;
 pub(super) const FLAT_ORDER: u64 = 1 << 40;
 
@@ -35,13 +37,20 @@ pub(crate) struct ModelPass<'a> {
     pub stats: &'a mut DrawStats,
 }
 
-/// The draws of one group in one pass.
+/// What plants must have in common to share a draw.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct BatchKey {
+    pub page: usize,
+    pub is_unlit: bool,
+    pub to_world: Isometry3<f32>,
+}
+
+/// The draws of one pass.
 pub(super) struct Submission<'a> {
     pub storage: &'a mut dyn RenderDataBundleStorageTrait,
     pub surface: &'a SurfaceResource,
     pub frame: &'a Frame<'a>,
-    pub to_world: Matrix4<f32>,
-    pub path: RenderPath,
+    pub gusts: TextureResource,
     pub uniforms: ModelUniforms,
     pub stats: &'a mut CameraStats,
 }
@@ -50,12 +59,13 @@ impl Submission<'_> {
     /// `address` gives the texel at which a draw starts, from its first quad. `level` is for the debug view.
     pub fn push(
         &mut self,
-        material: &MaterialResource,
+        (material, key): (&MaterialResource, &BatchKey),
         quads: usize,
         address: impl Fn(usize) -> usize,
         level: usize,
         order: u64,
     ) {
+        let path = if key.is_unlit { RenderPath::Forward } else { RenderPath::Deferred };
         for first in (0..quads).step_by(QUADS_PER_DRAW) {
             let [red, green, blue] = match self.frame.debug_view {
                 DebugView::Detail => LEVEL_COLORS[level.min(IMPOSTOR_LEVEL)],
@@ -69,7 +79,7 @@ impl Submission<'_> {
             let mut blend_shapes_weights = Vec::with_capacity(ModelUniforms::FLOATS);
             self.uniforms.write(&mut blend_shapes_weights);
             let instance = SurfaceInstanceData {
-                world_transform: self.to_world,
+                world_transform: key.to_world.to_homogeneous(),
                 blend_shapes_weights,
                 element_range: ElementRange::Specific {
                     offset: 0,
@@ -77,7 +87,7 @@ impl Submission<'_> {
                 },
                 ..Default::default()
             };
-            self.storage.push(self.surface, material, self.path, order, instance);
+            self.storage.push(self.surface, material, path, order, instance);
             self.stats.draw_calls += 1;
         }
     }

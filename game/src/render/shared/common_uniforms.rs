@@ -1,7 +1,7 @@
 //! The uniforms that blades and models share.
 
 use super::{declare::uniforms, frame::Frame, viewpoint::Viewpoint};
-use crate::settings::{Species, WindKind};
+use crate::settings::WindKind;
 
 uniforms! {
     /// Uniforms travel as blend-shape weights, the engine's only per-draw values, so a page's material stays
@@ -9,13 +9,11 @@ uniforms! {
     pub(crate) struct CommonUniforms {
         /// The camera, whose distance chooses detail in its shadows too.
         eye: [f32; 3],
-        /// Where plants end, as an apparent distance.
-        view_distance: f32,
-        patch_color: [f32; 3],
-        variation: f32,
+        /// This and the next are the terms of [`Viewpoint`].
+        apparent_scale: f32,
         /// Toward the sun.
         sun_direction: [f32; 3],
-        translucency: f32,
+        apparent_offset: f32,
         /// The sky's light that SSAO takes wrongly from plants, in linear colour.
         fill_light: [f32; 3],
         time: f32,
@@ -25,36 +23,18 @@ uniforms! {
         gust_sharpness: f32,
         is_texture_wind: f32,
         texture_lean: f32,
-        /// The resting lean across the wind and along it.
-        least_sway: [f32; 2],
-        most_sway: [f32; 2],
-        /// The terms of [`Viewpoint`].
-        apparent_scale: f32,
-        apparent_offset: f32,
-        squish_strength: f32,
-        squish_threshold: f32,
     }
 }
 
 impl CommonUniforms {
-    /// `fill` is the share of the sky's light that is given back. `lean` turns radians into what the shader
-    /// takes for a sway.
-    pub fn new(
-        species: &Species,
-        frame: &Frame,
-        view: &Viewpoint,
-        view_distance: f32,
-        fill: f32,
-        lean: fn(f32) -> f32,
-    ) -> Self {
-        let (wind, settings, colors) = (frame.wind, frame.wind_settings, &species.colors);
+    /// `fill` is the share of the sky's light that is given back.
+    pub fn new(frame: &Frame, view: &Viewpoint, fill: f32) -> Self {
+        let (wind, settings) = (frame.wind, frame.wind_settings);
         Self {
             eye: view.eye.into(),
-            view_distance,
-            patch_color: colors.patch.as_frgb().into(),
-            variation: *colors.variation,
+            apparent_scale: view.scale,
             sun_direction: frame.lighting.sun.direction.into(),
-            translucency: *colors.translucency,
+            apparent_offset: view.offset,
             fill_light: (frame.lighting.ambient * fill).into(),
             time: wind.time(),
             wind_direction: wind.direction().into(),
@@ -63,14 +43,6 @@ impl CommonUniforms {
             gust_sharpness: *settings.cellular.sharpness,
             is_texture_wind: f32::from(settings.kind == WindKind::Texture),
             texture_lean: *settings.textured.lean,
-            least_sway: [species.sway_yaw.min, species.sway_pitch.min]
-                .map(|it| lean(it.to_radians())),
-            most_sway: [species.sway_yaw.max, species.sway_pitch.max]
-                .map(|it| lean(it.to_radians())),
-            apparent_scale: view.scale,
-            apparent_offset: view.offset,
-            squish_strength: *species.squish.strength,
-            squish_threshold: *species.squish.threshold,
         }
     }
 }

@@ -19,6 +19,7 @@ pub(crate) struct Frame<'a> {
     pub rows: f32,
     pub quality: GrassQuality,
     pub debug_view: DebugView,
+    pub is_game: bool,
 }
 
 impl Frame<'_> {

@@ -1,0 +1,100 @@
+//! A look's pictures as one small texture, which many models can share an atlas for. Its mips keep their
+//! coverage under the alpha test: Castaño, "Computing Alpha Mipmaps", 2010.
+
+use super::{
+    look::PlantMaterial,
+    picture::{bilinear, Picture, Rgba, MIP_SIDES, SIDE},
+};
+use fyrox::resource::texture::TextureWrapMode;
+use std::sync::Arc;
+
+/// The sides of a tile's mips. A smaller one has too few texels to keep a coverage.
+pub(crate) const TILE_SIDES: [usize; 5] = [128, 64, 32, 16, 8];
+
+/// The alpha cutoff of every tile.
+const CUTOFF: f32 = 127.5;
+
+/// The alpha that this share of some samples reach.
+fn threshold(mut alphas: Vec<u8>, share: f32) -> f32 {
+    let at = ((share * alphas.len() as f32) as usize).min(alphas.len() - 1);
+    f32::from(*alphas.select_nth_unstable_by(at, |a, b| b.cmp(a)).1).max(1.0)
+}
+
+/// Colours are weighted by their alpha, and empty texels take `fill`, so that filtering adds no fringe.
+fn halved(texels: &[Rgba], side: usize, fill: [u32; 3]) -> Vec<Rgba> {
+    let mean = |index: usize| {
+        let first = index / side * 4 * side + index % side * 2;
+        let four = [0, 1, 2 * side, 2 * side + 1].map(|it| texels[first + it].map(u32::from));
+        let alpha: u32 = four.iter().map(|it| it[3]).sum();
+        let [r, g, b] = [0, 1, 2]
+            .map(|at| (four.iter().map(|it| it[at] * it[3]).sum::<u32>() + fill[at]) / (alpha + 1));
+        [r, g, b, (alpha + 2) / 4].map(|it| it as u8)
+    };
+    (0..side * side).map(mean).collect()
+}
+
+impl PlantMaterial {
+    pub fn has_tile(&self) -> bool {
+        self.alpha().is_some()
+    }
+
+    pub fn has_tile_of(&self, other: &Self) -> bool {
+        let key = |it: &Self| [&it.picture, &it.opacity].map(|it| it.as_ref().map(Arc::as_ptr));
+        key(self) == key(other) && self.maps.cutoff == other.maps.cutoff
+    }
+
+    /// Whether its tile has all the detail of its pictures.
+    pub fn fits_tile(&self) -> bool {
+        self.picture.iter().chain(&self.opacity).all(|it| it.side <= TILE_SIDES[0])
+    }
+
+    pub fn wraps(&self) -> [TextureWrapMode; 2] {
+        self.alpha().map_or([TextureWrapMode::Repeat; 2], |it| it.0.wraps)
+    }
+
+    /// For each of [`MIP_SIDES`], the multiple of its alpha cutoff that keeps the coverage of its own texture.
+    pub fn cutoff_scales(&self) -> [f32; MIP_SIDES.len()] {
+        let scale = |(picture, channel): (&Picture, usize), mip: usize| {
+            let alphas = picture.mips[mip].as_ref()?.iter().map(|it| it[channel]).collect();
+            Some(threshold(alphas, self.coverage) / f32::from(self.maps.cutoff))
+        };
+        let alpha = self.alpha().filter(|_| self.is_cut_out);
+        std::array::from_fn(|mip| alpha.and_then(|it| scale(it, mip)).unwrap_or(1.0))
+    }
+
+    /// Its mips, one after the other.
+    pub fn tile(&self) -> Vec<Rgba> {
+        let cutoff = f32::from(self.maps.cutoff);
+        let recentred: [u8; 256] = std::array::from_fn(|alpha| match alpha as f32 {
+            _ if cutoff == 0.0 => 255,
+            alpha if alpha < cutoff => (alpha / cutoff * CUTOFF) as u8,
+            alpha => 255 - ((255.0 - alpha) / (255.5 - cutoff) * CUTOFF) as u8,
+        });
+        let texel = |at: usize| {
+            let [r, g, b, alpha] = self.picture.as_ref().map_or([255; 4], |it| it.smooth_texel(at));
+            let opacity = self.alpha().filter(|_| self.opacity.is_some());
+            let alpha = opacity.map_or(alpha, |(it, channel)| it.smooth_texel(at)[channel]);
+            [r, g, b, recentred[usize::from(alpha)]]
+        };
+        let (mut texels, mut tile): (Vec<_>, _) = ((0..SIDE * SIDE).map(texel).collect(), vec![]);
+        let sum = |at: usize| texels.iter().map(move |it| u32::from(it[at]) * u32::from(it[3]));
+        let weight = texels.iter().map(|it| u32::from(it[3])).sum::<u32>().max(1);
+        let fill = [0, 1, 2].map(|at| sum(at).sum::<u32>() / weight);
+        for side in TILE_SIDES {
+            texels = halved(&texels, side, fill);
+            // The alpha test comes after filtering, so that is what is sampled.
+            let filtered = |index: usize| {
+                let at = [index % 61, index / 61].map(|it| (it as f32 + 0.5) * side as f32 / 61.0);
+                bilinear(at, |x, y| texels[y.min(side - 1) * side + x.min(side - 1)])[3]
+            };
+            let gain = match self.is_cut_out {
+                true => {
+                    CUTOFF / (threshold((0..61 * 61).map(filtered).collect(), self.coverage) - 0.5)
+                }
+                false => 1.0,
+            };
+            tile.extend(texels.iter().map(|&[r, g, b, a]| [r, g, b, (f32::from(a) * gain) as u8]));
+        }
+        tile
+    }
+}
