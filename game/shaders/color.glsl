@@ -39,12 +39,15 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     float tip = mix(1.0, weight, near);
     float shine = wind.gust * grass_gust_shine;
     // Where a gust is strongest, blades bow and show their pale backs in a band.
-    float sheen = smoothstep(0.08, 0.55, wind.gust) * grass_gust_shine * tip * (1.0 - blade.grass_faded);
+    float sheen = smoothstep(0.08, 0.55, wind.gust) * grass_gust_shine * tip;
+    // Over far cover, a plant keeps its colour as it sinks.
+    float faded = blade.grass_faded * (1.0 - grass_cover);
+    sheen *= 1.0 - faded;
     // Blades that are laid over show their paler sides.
     float laid = min(length(blade.trample) + 0.6 * length(wind.grass_local), 1.0);
     brightness *= 1.0 + 0.42 * sheen + 0.28 * laid * weight;
     float tinted = 0.35 + 0.65 * tip;
-    float faded = blade.grass_faded * (1.0 - 0.8 * blade.tint.a);
+    faded *= 1.0 - 0.8 * blade.tint.a;
 
     // Roots, and the whole of far plants, turn to the ground's colour.
     vec3 color = mix(grass_root_color, grass_tip_color, weight);
@@ -57,7 +60,8 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     // A flower of a pixel or two would be a hard dot, where the eye sees it mixed with the grass.
     float mixed = 0.42 * grass_sparseness * smoothstep(15.0, 50.0, blade.grass_apparent / grass_height_scale);
     vec4 soil = blade.soil * (0.6 * grass_ground_blend * foot);
-    soil = mix(soil, blade.soil + vec4(0.3, 0.42, 0.13, 1.0) * (1.0 - blade.soil.a), mixed);
+    vec4 around = blade.soil * (1.0 - grass_cover);
+    soil = mix(soil, around + vec4(0.3, 0.42, 0.13, 1.0) * (1.0 - around.a), mixed);
     soil = mix(soil, blade.soil, faded * faded * blade.soil.a);
 #else
     // A straightened blade must shade as the triangle that replaces it.
@@ -92,5 +96,5 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     color = color * (1.0 - soil.a) + soil.rgb;
 #endif
     vertex.color = color * brightness;
-    vertex.roughness = mix(grass_roughness * (1.0 - 0.5 * shine), 1.0, faded);
+    vertex.roughness = mix(grass_roughness * (1.0 - 0.5 * shine), 1.0, blade.grass_faded);
 }

@@ -5,7 +5,7 @@
 //! - [`GrassField`] grows a plant, or a mix of [`Species`], over an area;
 //! - [`GrassArea`] clears or changes the plants of a plot or a road, or lines it with a row;
 //! - [`GrassActor`] makes a character push, trample and cut it;
-//! - [`GrassWind`] sets the wind;
+//! - [`GrassWind`] sets the wind, and [`GrassAtmosphere`] adds haze, mist and the shadows of clouds;
 //! - [`Squishable`] makes a bush press down underfoot;
 //! - [`Foliage2d`] makes 2D plants bend and spring back;
 //! - [`GroundRipple`] ripples the ground where a 2D character lands.
@@ -76,7 +76,8 @@ pub use plugin::GrassPlugin;
 pub use render::parse_shader;
 pub use scene::{ColliderRegion, GrassScene, GrassStats};
 pub use scripts::{
-    Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
+    Squishable,
 };
 pub use settings::{
     AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, Biome, BiomeId, BiomeLayer,

@@ -17,7 +17,8 @@ use fyrox::{
     scene::{node::Node, tilemap::TileDefinitionHandle},
 };
 use fyrox_grass::{
-    Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
+    Squishable,
 };
 use fyroxed_base::{plugin::EditorPlugin, plugins::inspector::InspectorPlugin, Editor};
 
@@ -30,6 +31,7 @@ fn has_grass_script(node: &Node) -> bool {
         || node.has_script::<Squishable>()
         || node.has_script::<GrassActor>()
         || node.has_script::<GrassWind>()
+        || node.has_script::<GrassAtmosphere>()
         || node.has_script::<Foliage2d>()
         || node.has_script::<GroundRipple>()
 }

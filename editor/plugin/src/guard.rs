@@ -10,7 +10,8 @@ use fyrox::{
     scene::graph::Graph,
 };
 use fyrox_grass::{
-    Foliage2d, GrassActor, GrassArea, GrassField, GrassPlugin, GrassWind, GroundRipple, Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassPlugin, GrassWind,
+    GroundRipple, Squishable,
 };
 use fyroxed_base::{Editor, Message, Mode};
 use std::{
@@ -95,6 +96,7 @@ fn guard_file(path: &Path) -> Result<(), Box<dyn Error>> {
         GrassArea::type_uuid(),
         GrassActor::type_uuid(),
         GrassWind::type_uuid(),
+        GrassAtmosphere::type_uuid(),
         Squishable::type_uuid(),
         Foliage2d::type_uuid(),
         GroundRipple::type_uuid(),

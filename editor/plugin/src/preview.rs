@@ -5,7 +5,9 @@ use fyrox::{
     core::pool::Handle,
     scene::{node::Node, Scene},
 };
-use fyrox_grass::{DebugView, Foliage2d, GrassField, GrassPlugin, GrassQuality, GrassScene};
+use fyrox_grass::{
+    DebugView, Foliage2d, GrassAtmosphere, GrassField, GrassPlugin, GrassQuality, GrassScene,
+};
 use fyroxed_base::{Editor, Message};
 use std::time::Duration;
 
@@ -34,14 +36,18 @@ impl Preview {
 
     pub fn update(&mut self, editor: &mut Editor) {
         (self.has_plants, self.is_settling, self.surface_progress) = (false, false, None);
-        GrassPlugin::add_ripple_pass(&mut editor.engine.graphics_context);
+        GrassPlugin::add_render_passes(&mut editor.engine.graphics_context);
         let Some((handle, root)) =
             selection::game_scene(editor).map(|scene| (scene.scene, scene.editor_objects_root))
         else {
             return;
         };
         let Some(scene) = selection::scene_mut(editor) else { return };
-        let sways = |node: &Node| node.has_script::<GrassField>() || node.has_script::<Foliage2d>();
+        let sways = |node: &Node| {
+            node.has_script::<GrassField>()
+                || node.has_script::<Foliage2d>()
+                || node.has_script::<GrassAtmosphere>()
+        };
         self.has_plants = scene.graph.linear_iter().any(sways);
         // Under this root the node is neither listed nor saved.
         let node = GrassScene::start(&mut scene.graph, root.to_base());

@@ -127,7 +127,7 @@ pub fn report(studio: &mut Studio, name: &str, step: impl Fn(&mut Studio)) -> f6
     added
 }
 
-fn move_eye(studio: &mut Studio, metres: f32, degrees: f32) {
+pub fn move_eye(studio: &mut Studio, metres: f32, degrees: f32) {
     let camera = studio.named("Eye");
     let transform = studio.graph()[camera].local_transform_mut();
     let turn =

@@ -7,8 +7,10 @@ mod extremes;
 mod flight;
 mod foliage;
 mod forest;
+mod horizon;
 mod level;
 mod planet;
+mod shimmer;
 mod thinning;
 mod wood;
 
@@ -17,13 +19,15 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const ALL: [(&str, fn()); 9] = [
+const ALL: [(&str, fn()); 11] = [
     ("extremes", extremes::main),
     ("edits", edits::main),
     ("flight", flight::main),
     ("foliage", foliage::main),
     ("forest", forest::main),
+    ("horizon", horizon::main),
     ("level", level::main),
+    ("shimmer", shimmer::main),
     ("planet", planet::main),
     ("thinning", thinning::main),
     ("wood", wood::main),

@@ -58,7 +58,7 @@ impl Default for FollowCamera {
 
 impl FollowCamera {
     pub fn projection(&self) -> Projection {
-        let (z_near, z_far) = (0.1, 1000.0);
+        let (z_near, z_far) = (0.1, 4000.0);
         match *self.is_isometric {
             true => Projection::Orthographic(OrthographicProjection {
                 vertical_size: ISOMETRIC_HALF_HEIGHT,

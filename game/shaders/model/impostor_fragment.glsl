@@ -45,11 +45,10 @@ PlantSurface plant_surface() {
         form += impostor_form(frame, side, level, edge) * weight;
 #endif
     }
-    // The alpha cutoff is under a half, since blended frames overlap only in part.
-    if (color.a < 0.45) discard;
+    if (color.a < 0.5) discard;
 #ifdef GRASS_DEEP
     form /= color.a;
-#else
+#elif !defined(GRASS_CASTER)
     // Normals change little from frame to frame, so a far plant takes those of the nearest.
     form = impostor_form(impostorFrame0, impostorSides.xz, level, edge);
 #endif

@@ -62,7 +62,11 @@ void main() {
     float presence = clamp((-missing - grass_look_share(look)) / GRASS_THINNING_BAND + 1.0, 0.0, 1.0);
     presence *= clamp(10.0 - 10.0 * apparent / grass_range_view_distance(range), 0.0, 1.0);
     float beyond = apparent / max(plant.height * grass_range_mesh_distance(range), 1e-6);
+    #ifdef GRASS_CASTER
+    plantFade = vec2(0.0, presence * grass_look_casts(look));
+#else
     plantFade = vec2(0.0, presence * clamp((beyond - 1.0) / GRASS_FADE_BAND + 1.0, 0.0, 1.0));
+#endif
 
     vec3 middle = plant.root - grass_eye + plant.axes[1] * (0.5 * plant.height);
     vec3 toward = plant_toObserver(middle);
@@ -104,8 +108,13 @@ void main() {
     float gust;
     offset = plant.axes * offset + plant_lean(plant, gust) * (0.8 * clamp(offset.y, 0.0, 1.0));
     offset *= plantFade.y > 0.0 ? plant.height : 0.0;
+    #ifdef GRASS_CASTER
+    // A shadow starts at the plane through the centroid, so the half of a crown that faces the sun is lit.
+    plant_emit(plant, offset + toward * (depth * plant.height));
+#else
     plant_emit(plant, offset);
-#ifndef GRASS_DEEP
+#endif
+#if !defined(GRASS_DEEP) && !defined(GRASS_CASTER)
     // Seen from above, the quad's foot would dip under the ground, so its depth is that of a nearer plane.
     vec4 nearer = plant_clip(plant, offset + toward * (radius * run * min(0.3 + 2.0 * rise, 1.0) * plant.height));
     gl_Position.z = nearer.z / max(nearer.w, 1e-6) * gl_Position.w;

@@ -37,6 +37,34 @@
             "#,
         ),
         (name: "DirectionalShadow", vertex_shader: "", fragment_shader: "void main() { plant_surface(); }"),
+        (name: "FarShadow", vertex_shader: "", fragment_shader: "void main() { plant_surface(); }"),
+        // A soft disc for each crown, seen from above, at the depth of its root.
+        (
+            name: "Canopy",
+            vertex_shader: r#"
+                layout(location = 0) in vec2 quadCorner;
+                out vec2 canopyPoint;
+                void main() {
+                    int address = int(grass_first_texel) + 2 * int(quadCorner.y);
+                    vec4 place = plant_texel(grassPlants, address), look = plant_texel(grassPlants, address + 1);
+                    canopyPoint = vec2(int(quadCorner.x) & 1, int(quadCorner.x) >> 1) * 2.0 - 1.0;
+                    // A crown hides some of the sky from the ground beside it too.
+                    float radius = 1.4 * grass_look_radius(look) * grass_place_height(place) * grass_look_casts(look);
+                    vec4 root = vec4(grass_place_x(place), grass_place_y(place), grass_place_z(place), 1.0);
+                    mat4 toClip = fyrox_cameraData.viewProjectionMatrix;
+                    gl_Position = toClip * (fyrox_instanceData.worldMatrix * root);
+                    gl_Position.xy += canopyPoint * (radius * length(vec3(toClip[0].x, toClip[1].x, toClip[2].x)));
+                }
+            "#,
+            fragment_shader: r#"
+                in vec2 canopyPoint;
+                out vec4 cover;
+                void main() {
+                    cover = vec4(0.75 * (1.0 - smoothstep(0.25, 1.0, length(canopyPoint))));
+                    if (cover.a < 0.004) discard;
+                }
+            "#,
+        ),
         (name: "SpotShadow", vertex_shader: "", fragment_shader: "void main() { plant_surface(); }"),
         (
             name: "PointShadow",

@@ -88,8 +88,8 @@ Plant plant_read(vec4 place, vec4 look, int species) {
     int number = int(fract(plant.random * 61.0) * float(GRASS_PETALS) * hasPetals);
     float petal = plant_word(plant_texel(grassPlants, species + 2 + (number >> 2)), float(number & 3));
     plantPetals = vec4(vec3(grass_bits(petal, 0, 8), grass_bits(petal, 8, 8), grass_bits(petal, 16, 8)) / 255.0, hasPetals);
-    // The engine's shadows end at 64 m by default.
-    float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root)) * smoothstep(1.0, 4.0, plant.height);
+    // The engine's shadows end at 64 m by default. Far shadows make up for much of that.
+    float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root)) * smoothstep(1.0, 4.0, plant.height) * (1.0 - 0.6 * grass_has_far_shadows);
     plantLight = vec4(grass_species_translucency(own), grass_species_roughness(own), grass_species_crown_shade(own) * far, 0.0);
     return plant;
 }
@@ -139,17 +139,18 @@ vec3 plant_toObserver(vec3 position) {
     return normalize((grass_observer - position) * grass_observer_is_point + grass_observer_backward);
 }
 
-vec3 plant_toLamp(vec4 lamp, float strength) {
-    vec3 toLamp = lamp.xyz - plantPosition;
-    float squared = dot(toLamp, toLamp) + 1e-4;
+vec3 plant_toLamp(int number, vec3 position) {
+    vec4 lamp = grass_lamps(number);
+    vec3 toLamp = lamp.xyz - position;
+    float squared = dot(toLamp, toLamp) + 1e-4, strength = grass_lamp_strengths[number];
     return toLamp * (inversesqrt(squared) * strength * max(1.0 - squared / (lamp.w * lamp.w), 0.0));
 }
 
 void plant_emit(Plant plant, vec3 offset) {
     plantPosition = (plant.root - grass_eye) + offset;
     plantToObserver = plant_toObserver(plantPosition);
-    vec3 toLight = grass_sun_direction * grass_sunlight + plant_toLamp(grass_lamp_0, grass_lamp_strengths.x) + plant_toLamp(grass_lamp_1, grass_lamp_strengths.y)
-        + plant_toLamp(grass_lamp_2, grass_lamp_strengths.z) + plant_toLamp(grass_lamp_3, grass_lamp_strengths.w);
+    vec3 toLight = grass_sun_direction * grass_sunlight + plant_toLamp(0, plantPosition) + plant_toLamp(1, plantPosition)
+        + plant_toLamp(2, plantPosition) + plant_toLamp(3, plantPosition);
     float strength = length(toLight), direct = smoothstep(0.0, 0.3 * grass_daylight + 0.01, strength);
     toLight = strength > 1e-5 ? toLight / strength : plant.axes[1];
     float backlit = max(-dot(plantToObserver, toLight), 0.0);

@@ -12,7 +12,9 @@ mod lines;
 mod memory_io;
 mod node_list;
 mod prefabs;
+mod render_targets;
 mod resources;
+mod samplers;
 mod scripts;
 mod shader_check;
 mod tagged_draws;
@@ -32,10 +34,12 @@ pub(crate) use lines::{read_lines, write_lines};
 pub(crate) use memory_io::{scene_of, MemoryIo};
 pub(crate) use node_list::NodeList;
 pub(crate) use prefabs::{original_in, Nodes};
+pub(crate) use render_targets::{draw_bundles, RenderTarget, RenderTargets};
 pub(crate) use resources::{
     diffuse_of, failure_of, is_held, path_of, project_path, quoted_path, remember_paths,
     request_path, vertex_colors,
 };
+pub(crate) use samplers::add_samplers;
 pub(crate) use scripts::{Checked, FoundScript, ScriptTracker, Scripted};
 pub(crate) use shader_check::{compile_with, try_to_compile};
 pub(crate) use tagged_draws::TaggedDraws;

@@ -8,6 +8,11 @@ impl Field {
         self.facets.iter().flat_map(|facet| facet.populations.iter().map(|it| it.view(&facet.site)))
     }
 
+    /// How many facets it has, and how many views each of those has.
+    pub fn view_counts(&self) -> [usize; 2] {
+        [self.facets.len(), self.facets[0].populations.len()]
+    }
+
     /// Every facet has the same species.
     fn population_at(&self, view: usize) -> Option<(&Population, &Site)> {
         let species = self.facets[0].populations.len();

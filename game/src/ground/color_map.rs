@@ -85,7 +85,7 @@ pub(crate) fn average_color(texture: &Texture) -> Option<Vec3> {
     Some(texels.iter().map(|texel| pixel(texel)).sum::<Vec3>() / (255.0 * texels.len() as f32))
 }
 
-pub(super) struct ColorMap {
+pub(crate) struct ColorMap {
     /// Square mip levels, from 1 × 1 up.
     levels: Vec<Vec<[u8; 3]>>,
     wraps: [TextureWrapMode; 2],

@@ -21,7 +21,7 @@ mod surface;
 mod surface_tracker;
 mod tracker;
 
-pub(crate) use color_map::average_color;
+pub(crate) use color_map::{average_color, ColorMap};
 pub(crate) use layer_memory::LayerMemory;
 pub(crate) use mask::Mask;
 pub(crate) use sheet::{Sheet, SheetPoint};
@@ -99,6 +99,11 @@ pub(crate) struct TerrainPoint<'a>(&'a Heightfield, Vec2);
 impl Ground {
     pub fn is_flat(&self) -> bool {
         self.parts.is_none() && self.sheet.is_none()
+    }
+
+    /// Whether all of it is terrains, which the engine draws before any mesh.
+    pub fn is_all_terrain(&self) -> bool {
+        self.parts.as_ref().is_some_and(|it| it.iter().all(|it| it.is_upright_terrain))
     }
 
     pub fn sheet(&self) -> Option<&Sheet> {

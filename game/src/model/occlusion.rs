@@ -97,7 +97,9 @@ pub(crate) async fn bake_occlusion(levels: &mut [Mesh], looks: &[PlantMaterial],
                     at.zip_map(&step, |at, step| lerp(1.0 - at.fract(), at.fract(), step));
                 visible[index_of(at + step)] * weights.product()
             };
-            let shade = lerp(DARKEST, 1.0, ((0..8).map(corner).sum::<f32>() / open).min(1.0));
+            // The engine's light from the sky comes from below too, so the share is squared.
+            let shade =
+                lerp(DARKEST, 1.0, ((0..8).map(corner).sum::<f32>() / open).min(1.0).powi(2));
             vertex.color = vertex.color.map(|it| (f32::from(it) * shade + 0.5) as u8);
         }
         budget.count(8 * vertices.len()).await;

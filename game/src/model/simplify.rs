@@ -2,12 +2,14 @@
 //! to keep their area: Cook et al., "Stochastic Simplification of Aggregate Detail", 2007.
 
 use super::{
+    look::PlantMaterial,
     mesh::Mesh,
     pieces::{pieces_of, Piece},
+    silhouette::silhouette_area,
 };
 use crate::engine::Aabb;
 use fyrox::fxhash::FxHashMap;
-use fyrox_grass_core::task::yield_now;
+use fyrox_grass_core::{math::Vec3, task::yield_now};
 use optimesh::simplifier::{
     simplify, SimplifyTarget, VertexData, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_LOCK_BORDER,
     SIMPLIFY_PERMISSIVE,
@@ -20,25 +22,32 @@ const LEVELS: [(f32, f32, f32, f32); 2] = [(0.5, 20_000.0, 0.6, 0.005), (0.17, 4
 const SMALL: f32 = 0.25;
 const MIN_PIECES: f32 = 60.0;
 
+/// Leaves that kept their area would widen a dense crown, so their growth is fitted to its silhouette in this many
+/// steps.
+const FITTING_STEPS: usize = 3;
+
 /// About a millisecond of collapsing.
 const TRIANGLES_PER_BATCH: usize = 3000;
 
 /// A mesh's LODs, each clearly cheaper than the last. `size` is its greatest extent.
-pub(crate) async fn simplified(whole: &Mesh, size: f32) -> Vec<Mesh> {
-    let (pieces, count) = (pieces_of(whole).await, whole.triangles.len() as f32);
+pub(crate) async fn simplified(whole: &Mesh, looks: &[PlantMaterial], size: f32) -> Vec<Mesh> {
+    let (mut pieces, count) = (pieces_of(whole).await, whole.triangles.len() as f32);
+    // In a file's own order, leaves that spiral by the golden angle would all go from one side.
+    let look = |piece: &Piece| whole.vertices[piece.triangles[0][0] as usize].look;
+    pieces.sort_by_cached_key(|it| (look(it), morton_code(it.bounds.center() / size)));
     let is_small = |piece: &Piece| {
         let is_leaf = whole.vertices[piece.triangles[0][0] as usize].is_leaf;
         let extent = piece.bounds.max - piece.bounds.min;
         extent.max() < SMALL * size * if is_leaf { 1.0 } else { 0.2 }
     };
     let small = pieces.iter().filter(|it| is_small(it)).count() as f32;
-    let mut levels = Vec::<Mesh>::new();
+    let (mut levels, area) = (Vec::<Mesh>::new(), silhouette_area(whole, looks, size).await);
     for (share, most, leaves, error) in LEVELS {
         let target = (share * count).min(most);
         // A leaf needs two triangles, and the wood needs some too.
         let leaves = leaves.min(target / (2.3 * small)).max(MIN_PIECES / small).min(1.0);
-        let (mut thinned, mut number) =
-            (Mesh { vertices: whole.vertices.clone(), triangles: Vec::new() }, 0);
+        let (mut thinned, mut number, mut kept) =
+            (Mesh { vertices: whole.vertices.clone(), triangles: Vec::new() }, 0, Vec::new());
         yield_now().await;
         for piece in &pieces {
             if is_small(piece) {
@@ -47,13 +56,24 @@ pub(crate) async fn simplified(whole: &Mesh, size: f32) -> Vec<Mesh> {
                 if (f64::from(number) * 0.618_033_988_75).fract() >= f64::from(leaves) {
                     continue;
                 }
-                let (centre, growth) = (piece.bounds.center(), leaves.sqrt().recip());
+                kept.push(piece);
+            }
+            thinned.triangles.extend(&piece.triangles);
+        }
+        let mut growth = leaves.sqrt().recip();
+        for step in (0..=FITTING_STEPS).filter(|_| leaves < 1.0) {
+            if step > 0 {
+                // The area follows a power of the growth from under 1, in a dense crown, to 2.
+                let share = area / silhouette_area(&thinned, looks, size).await.max(1.0);
+                growth = (growth * share.powf(0.7)).clamp(1.0, 1.2 / leaves.sqrt());
+            }
+            for piece in &kept {
+                let centre = piece.bounds.center();
                 for index in piece.triangles.as_flattened().iter().map(|it| *it as usize) {
                     thinned.vertices[index].position =
                         centre + (whole.vertices[index].position - centre) * growth;
                 }
             }
-            thinned.triangles.extend(&piece.triangles);
         }
         let mesh = collapsed(&thinned, target / thinned.triangles.len() as f32, error * size).await;
         let last = levels.last().unwrap_or(whole).triangles.len();
@@ -62,6 +82,12 @@ pub(crate) async fn simplified(whole: &Mesh, size: f32) -> Vec<Mesh> {
         }
     }
     levels
+}
+
+/// The place of a point within 1 of the origin along a Z-order curve.
+fn morton_code(point: Vec3) -> u32 {
+    let cell = point.map(|it| ((it + 1.0) * 128.0) as u8);
+    (0..24).fold(0, |code, bit| code | u32::from(cell[bit % 3] >> (bit / 3) & 1) << bit)
 }
 
 async fn collapsed(mesh: &Mesh, share: f32, error: f32) -> Mesh {

@@ -16,6 +16,9 @@ const CUTOFF: f32 = 127.5;
 
 /// The alpha that this share of some samples reach.
 fn threshold(mut alphas: Vec<u8>, share: f32) -> f32 {
+    if share == 0.0 {
+        return 256.0;
+    }
     let at = ((share * alphas.len() as f32) as usize).min(alphas.len() - 1);
     f32::from(*alphas.select_nth_unstable_by(at, |a, b| b.cmp(a)).1).max(1.0)
 }

@@ -3,7 +3,10 @@
 use super::GrassPlugin;
 use crate::{
     scene::GrassScene,
-    scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
+    scripts::{
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
+        Squishable,
+    },
 };
 use fyrox::{
     plugin::error::GameResult,
@@ -22,6 +25,7 @@ impl ScriptTrait for GrassField {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.has_had_ground = self.has_had_ground || self.has_surfaces();
         GrassScene::run_in_game(ctx);
+        GrassPlugin::add_render_passes(ctx.graphics_context);
         Ok(())
     }
 }
@@ -58,7 +62,20 @@ impl ScriptTrait for GroundRipple {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         GrassScene::run_in_game(ctx);
-        GrassPlugin::add_ripple_pass(ctx.graphics_context);
+        GrassPlugin::add_render_passes(ctx.graphics_context);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GrassAtmosphere {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::run_in_game(ctx);
+        GrassPlugin::add_render_passes(ctx.graphics_context);
         Ok(())
     }
 }

@@ -10,9 +10,12 @@ use crate::{
     engine::{read_files_with, remember_paths, FormatGuard},
     import::register_loaders,
     model::register_models,
-    render::{register_shader, RipplePass},
+    render::{register_shader, RipplePass, ScreenPass},
     scene::{note_registered, GrassScene},
-    scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
+    scripts::{
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
+        Squishable,
+    },
     settings::BiomeLoader,
 };
 use fyrox::{
@@ -45,13 +48,15 @@ impl GrassPlugin {
         FormatGuard::add_to(graph);
     }
 
-    /// Gives the renderer the pass that draws ground ripples, unless it has it. A running
-    /// [`GroundRipple`] does this itself; it is for tools, in which scripts do not run.
-    pub fn add_ripple_pass(graphics: &mut GraphicsContext) {
+    /// Gives the renderer the passes that draw far shadows, the atmosphere and ground ripples, unless it has them.
+    /// A game's scripts do this themselves; it is for tools, in which scripts do not run.
+    pub fn add_render_passes(graphics: &mut GraphicsContext) {
         let GraphicsContext::Initialized(graphics) = graphics else { return };
         let mut passes = graphics.renderer.render_passes().iter();
         if !passes.any(|pass| pass.borrow().source_type_id() == TypeId::of::<Self>()) {
             let pass = RipplePass::new(TypeId::of::<Self>(), GrassScene::ripple_bands);
+            graphics.renderer.add_render_pass(Rc::new(RefCell::new(pass)));
+            let pass = ScreenPass::new(TypeId::of::<Self>(), GrassScene::finish_camera);
             graphics.renderer.add_render_pass(Rc::new(RefCell::new(pass)));
         }
     }
@@ -74,6 +79,7 @@ impl Plugin for GrassPlugin {
         add_script::<GrassArea>(serialization, "GrassArea");
         add_script::<GrassActor>(serialization, "GrassActor");
         add_script::<GrassWind>(serialization, "GrassWind");
+        add_script::<GrassAtmosphere>(serialization, "GrassAtmosphere");
         add_script::<Squishable>(serialization, "Squishable");
         add_script::<Foliage2d>(serialization, "Foliage2d");
         add_script::<GroundRipple>(serialization, "GroundRipple");

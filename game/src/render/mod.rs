@@ -1,12 +1,14 @@
 //! Draws the plants of a scene through the engine's material path. It reads the simulation, which knows
-//! nothing of it. `renderer` calls `blades`, `models` and `dim2`, which build on `shared`.
+//! nothing of it. `renderer` calls `blades`, `models`, `cover`, `dim2` and `screen`, which build on `shared`.
 
 mod blades;
+mod cover;
 mod debug_dots;
 mod dim2;
 mod field_renderer;
 mod models;
 mod renderer;
+mod screen;
 mod shared;
 mod squished;
 
@@ -14,5 +16,6 @@ pub use blades::parse_shader;
 pub(crate) use blades::{register_shader, MATERIAL};
 pub(crate) use dim2::RipplePass;
 pub(crate) use renderer::Renderer;
-pub(crate) use shared::{DrawStats, FalloffTexture, Frame, Lighting};
+pub(crate) use screen::ScreenPass;
+pub(crate) use shared::{Air, AirLayer, DrawStats, FalloffTexture, Frame, Lighting};
 pub(crate) use squished::{SquishState, SquishedMeshes};

@@ -2,23 +2,28 @@
 
 use super::{
     blades::BladeLibrary,
+    cover::CoverRenderer,
     debug_dots::DebugDots,
     dim2::FoliageRenderer,
     field_renderer::{FieldBounds, FieldRenderer, Libraries},
     models::{ModelPass, ModelRenderer, PassShape},
+    screen::{ScreenInputs, ScreenRenderer},
     shared::{CameraStats, DrawStats, Frame, RenderState, TimeLimits, TURN_UPDATES},
 };
 use crate::{
     dim2::{WindSampler, World2d},
-    engine::{share_a_layer, FarDepthClear, WarmUp},
+    engine::{share_a_layer, FarDepthClear, RenderTargets, WarmUp},
     field::Field,
     settings::GrassQuality,
     state::CutsKey,
     timing::Stage,
 };
 use fyrox::{
+    graphics::error::FrameworkError,
     material::shader::{ShaderResource, ShaderResourceExtension},
-    renderer::{bundle::RenderContext, is_shadow_pass},
+    renderer::{
+        bundle::RenderContext, is_shadow_pass, RenderPassStatistics, SceneRenderPassContext,
+    },
 };
 use fyrox_grass_core::{frame_map::FrameMap, math::Vec3};
 
@@ -39,6 +44,8 @@ pub(crate) struct Renderer {
     drawn_in: Option<usize>,
     state: RenderState,
     blades: BladeLibrary,
+    cover: CoverRenderer,
+    screen: ScreenRenderer,
     warm_up: WarmUp,
     foliage_2d: FoliageRenderer,
     dots: DebugDots,
@@ -62,6 +69,7 @@ impl Renderer {
         let has_turn = (self.updates + index).is_multiple_of(TURN_UPDATES);
         own.update((field, index), has_turn, frame, &mut Libraries { state, blades, models });
         self.bounds.push(own.bounds);
+        self.cover.update(field, has_turn, self.state.clock);
         own.problems.clone()
     }
 
@@ -69,6 +77,8 @@ impl Renderer {
     pub fn end_update(&mut self) {
         self.fields.sweep(|_, it| it.close(&mut self.models));
         self.models.end_update(self.state.clock);
+        self.cover.end_update();
+        self.screen.sweep(self.state.clock);
         if self.fields.is_empty() {
             self.state.pool.clear();
             self.blades.drop_lists();
@@ -123,7 +133,12 @@ impl Renderer {
             .shaders
             .in_use()
             .chain(&clippings)
-            .chain(self.models.shaders().filter(|_| is_thorough));
+            .chain(self.models.shaders().filter(|_| is_thorough))
+            .chain(self.cover.shader().filter(|_| is_thorough))
+            .chain(
+                ScreenRenderer::shaders(frame, self.models.shaders().next().is_some())
+                    .map(|it| -> &_ { it }),
+            );
         self.warm_up.keep(shaders, is_thorough, ctx);
         self.dots.draw(ctx);
     }
@@ -161,8 +176,16 @@ impl Renderer {
             }
             self.state.view = view;
             let shape = ctx.frustum.map(|_| PassShape::of(observer, pass != "GBuffer"));
+            let pass_number = self.state.pass_number;
             self.visit(fields, frame, shape, Some(ctx));
             if pass == "GBuffer" {
+                let Self { state, stats, models, .. } = self;
+                self.cover.submit(frame, view, &mut stats.camera, ctx);
+                self.screen.begin(
+                    pass_number,
+                    ScreenInputs { frame, state, models, stats: &mut stats.camera },
+                    ctx,
+                );
                 self.models.pages(self.warm_up.is_due).for_each(|it| self.warm_up.upload(it, ctx));
             }
             if is_camera {
@@ -174,6 +197,21 @@ impl Renderer {
         }
         self.state.budget.count(self.stats.camera.blades + self.stats.camera.blades_withheld);
         self.stats.stopwatch.lap(Stage::Submit);
+    }
+
+    /// Call after a camera's forward pass.
+    pub fn finish_camera(
+        &mut self,
+        frame: &Frame,
+        targets: &mut RenderTargets,
+        ctx: &mut SceneRenderPassContext,
+    ) -> Result<RenderPassStatistics, FrameworkError> {
+        let Self { state, stats, models, .. } = self;
+        self.screen.finish(
+            ScreenInputs { frame, state, models, stats: &mut stats.camera },
+            targets,
+            ctx,
+        )
     }
 
     /// Draws each species that may be in view. Without `ctx` it only makes their plants, in spare time.
@@ -206,7 +244,11 @@ impl Renderer {
                 });
             }
         }
-        models.draw(ModelPass { fields, frame, shape, is_shadow, state, stats }, ctx);
+        models
+            .draw(ModelPass { fields, frame, shape, is_shadow, state, stats }, ctx.as_deref_mut());
+        if !is_shadow {
+            self.cover.select((fields, frame), to_clip, (state, stats), ctx.as_deref());
+        }
         state.end_pass();
     }
 
@@ -228,6 +270,8 @@ impl Renderer {
             + 2 * self.state.pool.bytes()
             + self.models.bytes()
             + self.blades.bytes()
+            + self.cover.bytes()
+            + self.screen.bytes()
             + self.foliage_2d.bytes()
     }
 }

@@ -2,6 +2,7 @@
 
 mod areas;
 mod biomes;
+mod coarse;
 mod distribution;
 mod habitat;
 mod instances;
@@ -13,6 +14,7 @@ mod spot;
 
 pub(crate) use areas::{AreaChanges, AreaContext, AreaKey, AreaMap, RowSpot, SceneArea};
 pub(crate) use biomes::{Altimeter, BiomeMap, Membership};
+pub(crate) use coarse::CoarseScatter;
 pub(crate) use distribution::Scatter;
 pub(crate) use instances::{Instance, InstanceSet};
 pub(crate) use maps::SiteMaps;

@@ -110,6 +110,10 @@ impl Neighbours {
             .product()
     }
 
+    pub(super) fn needs_shelter(&self) -> bool {
+        self.under.is_some()
+    }
+
     /// The share that Under leaves.
     #[inline(always)]
     pub(super) fn shelter(&self, maps: &SiteMaps, at: Vec2) -> f32 {

@@ -5,7 +5,10 @@ use crate::{
     engine::{prefetch_node, FoundScript, ScriptTracker, AHEAD},
     field::FieldSettings,
     interaction::ActorNode,
-    scripts::{Foliage2d, GrassActor, GrassArea, GrassField, GrassWind, GroundRipple, Squishable},
+    scripts::{
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
+        Squishable,
+    },
     settings::{within_limits, ActorSettings, AreaSettings, RippleSettings},
 };
 use fyrox::{
@@ -41,6 +44,7 @@ pub(super) struct FoundNodes<'a> {
     pub ripples: Vec<FoundScript<'a, GroundRipple>>,
     pub squishables: Vec<FoundScript<'a, Squishable>>,
     pub winds: Vec<(&'a GrassWind, &'a Node)>,
+    pub atmospheres: Vec<(&'a GrassAtmosphere, &'a Node)>,
     pub lights: Vec<&'a Node>,
     pub probes: Vec<&'a ReflectionProbe>,
     pub bodies: Vec<&'a RigidBody>,
@@ -156,6 +160,8 @@ impl<'a> FoundNodes<'a> {
                 add!(squishables, plant, 0);
             } else if let Some(wind) = script.downcast_ref() {
                 self.winds.push((wind, node));
+            } else if let Some(atmosphere) = script.downcast_ref() {
+                self.atmospheres.push((atmosphere, node));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The node that runs the grass of a scene, and the steps of its frame.
 
 mod areas;
+mod atmosphere;
 mod colliders;
 mod fields;
 mod found;

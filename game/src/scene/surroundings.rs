@@ -1,6 +1,6 @@
 //! What acts on all the plants of a scene: actors, weather, light and the player's options.
 
-use super::{found::FoundNodes, weather::Weather};
+use super::{atmosphere::Atmosphere, found::FoundNodes, weather::Weather};
 use crate::{
     engine::Scripted,
     interaction::{body_2d_of, Actors},
@@ -14,6 +14,7 @@ use fyrox_grass_core::{math::Vec3, wind::ForceField};
 pub(super) struct Surroundings {
     pub actors: Actors,
     pub weather: Weather,
+    atmosphere: Atmosphere,
     pub lighting: Lighting,
     /// Where reflection probes look from.
     pub probes: Vec<Vec3>,
@@ -50,7 +51,9 @@ impl Surroundings {
         };
         self.rows = found.cameras.iter().filter_map(target_rows).fold(self.scene_rows, f32::max);
         self.probes.splice(.., found.probes.iter().map(|it| it.global_rendering_position()));
-        self.weather.sync_winds(&found.winds, if self.is_paused { 0.0 } else { dt });
+        let dt = if self.is_paused { 0.0 } else { dt };
+        self.weather.sync_winds(&found.winds, dt);
+        self.atmosphere.update(&found.atmospheres, &self.weather.wind, dt);
     }
 
     pub fn frame(&self) -> Frame<'_> {
@@ -61,6 +64,7 @@ impl Surroundings {
             force_fields: &self.force_fields,
             falloff_texture: self.falloffs.texture(),
             lighting: &self.lighting,
+            air: self.atmosphere.air.as_ref(),
             rows: self.rows,
             quality: self.quality,
             debug_view: self.debug_view,

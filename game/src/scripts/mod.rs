@@ -3,6 +3,7 @@
 
 mod actor;
 mod area;
+mod atmosphere;
 mod field;
 mod field_preset;
 mod field_species;
@@ -15,6 +16,7 @@ mod wind;
 
 pub use actor::GrassActor;
 pub use area::GrassArea;
+pub use atmosphere::GrassAtmosphere;
 pub use field::GrassField;
 pub use foliage::Foliage2d;
 pub use ripple::GroundRipple;

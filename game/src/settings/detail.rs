@@ -22,10 +22,15 @@ pub struct GrassDetail {
     pub view_distance: InheritableVariable<f32>,
 
     /// Plants cast shadows out to this distance from the camera, in metres; 0 casts none.
-    /// A model plant does so for each half metre of its height. They receive shadows at any distance.
+    /// A model plant does so for each half metre of its height. Where that comes to 45 m, its shadow in the
+    /// sun goes on to its View Distance.
     #[reflect(min_value = 0.0, max_value = 200.0, step = 1.0)]
     #[serde(with = "inherited")]
     pub shadow_distance: InheritableVariable<f32>,
+
+    /// Whether the ground takes the colour of these blades or cards beyond their View Distance.
+    #[serde(with = "inherited")]
+    pub far_cover: InheritableVariable<bool>,
 }
 
 impl Default for GrassDetail {
@@ -34,6 +39,7 @@ impl Default for GrassDetail {
             full_distance: 7.0.into(),
             view_distance: 150.0.into(),
             shadow_distance: 15.0.into(),
+            far_cover: true.into(),
         }
     }
 }

@@ -61,13 +61,14 @@ fn list(settings: &dyn Reflect, group: &str, page: &mut String) {
 
 #[test]
 fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
-    let scripts: [(&str, &dyn Reflect); 9] = [
+    let scripts: [(&str, &dyn Reflect); 10] = [
         ("GrassField", &GrassField::default()),
         ("Species", &Species::default()),
         ("GrassArea", &GrassArea::default()),
         ("AreaPoint", &AreaPoint::default()),
         ("GrassActor", &GrassActor::default()),
         ("GrassWind", &GrassWind::default()),
+        ("GrassAtmosphere", &fyrox_grass::GrassAtmosphere::default()),
         ("Squishable", &Squishable::default()),
         ("Foliage2d", &Foliage2d::default()),
         ("GroundRipple", &GroundRipple::default()),

@@ -149,6 +149,24 @@ fn many_fields_of_one_species_take_the_draws_of_one() {
 }
 
 #[test]
+fn ten_species_with_models_of_their_own_take_about_the_draws_of_one() {
+    on_set(|set| {
+        set.look(at(0.0, 3.0, -100.0), at(0.0, 3.0, 0.0));
+        let [one, ten] = [1u32, 10].map(|count| {
+            let mut species = Vec::from_iter(
+                (0..count).map(|it| trees(100 + it).copy_named(&format!("Tree {it}"))),
+            );
+            species.iter_mut().for_each(|it| *it.density = 0.004 / count as f32);
+            let field = set.add(at(0.0, 0.0, 0.0), field_of(300.0, species));
+            let share = share_of(&set.shoot(), is_grass);
+            set.graph().remove_node(field);
+            (set.grass().stats().draw_calls, share)
+        });
+        assert!(ten.0 <= one.0 + 4 && ten.1 > 0.02, "{one:?} and {ten:?}");
+    });
+}
+
+#[test]
 fn no_shader_is_compiled_by_a_first_tint_a_new_model_or_a_first_impostor() {
     on_set(|set| {
         set.set_quality(true).unwrap();

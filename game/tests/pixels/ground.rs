@@ -54,7 +54,7 @@ fn far_blades_and_cards_take_the_colour_of_the_very_ground_under_them() {
             let mut script = preset(
                 set,
                 &format!(
-                    r#"(shape: {shape}, texture: "Grass Fern", width: (0.2, 0.3), sway_pitch: (50, 60), detail: (full_distance: 20, view_distance: 19.5))"#
+                    r#"(shape: {shape}, texture: "Grass Fern", width: (0.2, 0.3), sway_pitch: (50, 60), detail: (full_distance: 20, view_distance: 19.5, far_cover: false))"#
                 ),
             );
             *script.surfaces = vec![ground];

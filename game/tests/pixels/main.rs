@@ -2,12 +2,16 @@
 
 mod actors;
 mod anywhere;
+mod atmosphere;
 mod bakes;
 mod budget;
 mod cameras;
+mod distance;
 #[path = "../common/edits.rs"]
 mod edits;
 mod engine;
+mod far_cover;
+mod far_shadows;
 mod first_release;
 mod flat;
 mod force_field;

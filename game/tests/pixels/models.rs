@@ -24,14 +24,14 @@ use fyrox_grass::{
 use grass_lab::{models::*, props, testing::*};
 use image::{Rgb, RgbImage};
 
-const ORIGIN: Vector3<f32> = Vector3::new(0.0, 0.0, 0.0);
+pub const ORIGIN: Vector3<f32> = Vector3::new(0.0, 0.0, 0.0);
 
-fn leafy(height: f32) -> ModelResource {
+pub fn leafy(height: f32) -> ModelResource {
     model_of(|graph| _ = tree(graph, ORIGIN, height, 600))
 }
 
 /// One plant, upright on the origin.
-fn plant_one(set: &mut Set, model: ModelResource, height: f32) -> Handle<Node> {
+pub fn plant_one(set: &mut Set, model: ModelResource, height: f32) -> Handle<Node> {
     let mut species = species_of(model);
     (*species.density, *species.colors.variation) = (0.0, 0.0);
     (*species.sway_yaw, *species.sway_pitch) = Default::default();
@@ -40,7 +40,7 @@ fn plant_one(set: &mut Set, model: ModelResource, height: f32) -> Handle<Node> {
     set.add(ORIGIN, field)
 }
 
-fn is_leaf(Rgb([r, g, b]): &Rgb<u8>) -> bool {
+pub fn is_leaf(Rgb([r, g, b]): &Rgb<u8>) -> bool {
     *g > r.saturating_add(8) && *g > b.saturating_add(8)
 }
 
@@ -49,7 +49,7 @@ fn is_bark(Rgb([r, g, b]): &Rgb<u8>) -> bool {
 }
 
 /// The pixels of leaves, and their light.
-fn leaves(picture: &RgbImage) -> [f32; 2] {
+pub fn leaves(picture: &RgbImage) -> [f32; 2] {
     let light = light_of(picture, |x, y| is_leaf(&picture[(x, y)]));
     [pixels_where(picture, is_leaf).len() as f32, light]
 }
@@ -99,6 +99,8 @@ fn a_stem_meets_its_spot_though_the_crown_leans_and_roots_stay_under_the_ground(
 fn every_level_down_to_the_impostor_has_the_whole_models_outline_and_light_from_any_side() {
     on_set(|set| {
         plant_one(set, leafy(8.0), 8.0);
+        // A leaf of under a pixel would count as a whole one.
+        set.engine.set_frame_size((2 * SIDE, 2 * SIDE)).unwrap();
         let (centre, mut triangles) = (at(0.0, 4.5, 0.0), Vec::new());
         for toward in [at(0.3, 0.1, -1.0), at(1.0, 1.0, 0.6), at(0.0, 1.0, 0.0)] {
             // Through each change of level, in steps that are narrower than its fade.

@@ -120,6 +120,7 @@ fn roots_take_the_colour_of_their_ground_and_far_grass_fades_into_it() {
         let bare = set.shoot();
         let mut script = field(100.0, 4_000_000);
         (*script.surfaces, *script.detail.view_distance) = (vec![clay], 60.0);
+        *script.detail.far_cover = false;
         let node = set.add(at(0.0, 0.0, 0.0), script);
         let grown = set.shoot();
         let gaps: Vec<_> = (0..SIDE).step_by(4).map(|row| gap_in_row(&bare, &grown, row)).collect();

@@ -2,7 +2,7 @@
 
 use fyrox::{
     core::{
-        algebra::{Vector2, Vector3},
+        algebra::{UnitQuaternion, Vector2, Vector3},
         color::Color,
         pool::Handle,
     },
@@ -80,6 +80,7 @@ impl Set {
     pub fn shoot(&mut self) -> RgbImage {
         self.settle();
         self.draw().unwrap();
+
         self.picture(None).unwrap()
     }
 
@@ -100,6 +101,23 @@ impl Set {
         let camera = self.scene().graph[self.camera].cast::<Camera>().unwrap();
         let clip = camera.view_projection_matrix().transform_point(&point.into());
         Vector2::new(1.0 + clip.x, 1.0 - clip.y) * SIDE as f32 / 2.0
+    }
+
+    /// The light round where a point shows in a picture.
+    pub fn light_at(&self, picture: &RgbImage, point: Vector3<f32>) -> f32 {
+        let spot = self.pixel_of(point);
+        light_of(picture, |x, y| (Vector2::new(x as f32 + 0.5, y as f32 + 0.5) - spot).norm() < 1.5)
+    }
+
+    pub fn color_at(&self, picture: &RgbImage, point: Vector3<f32>) -> Rgb<u8> {
+        let spot = self.pixel_of(point);
+        picture[(spot.x as u32, spot.y as u32)]
+    }
+
+    pub fn turn_sun(&mut self, toward: Vector3<f32>) {
+        let (sun, turn) =
+            (self.named("Sun"), UnitQuaternion::rotation_between(&Vector3::y(), &toward));
+        self.graph()[sun].local_transform_mut().set_rotation(turn.unwrap());
     }
 
     pub fn wind(&mut self) -> &mut GrassWind {

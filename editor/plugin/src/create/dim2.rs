@@ -1,18 +1,15 @@
 //! The Create menu's items for 2D games.
 
-use super::{placed, with_global_transform};
+use super::add_scripted;
 use crate::{selection, target::Target};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{
-        camera::Projection, dim2::rectangle::Rectangle, node::Node, pivot::PivotBuilder,
-        tilemap::TileMap,
-    },
+    scene::{camera::Projection, dim2::rectangle::Rectangle, node::Node, tilemap::TileMap},
     script::ScriptTrait,
 };
 use fyrox_grass::{Foliage2d, GroundRipple};
-use fyroxed_base::{command::CommandGroup, scene::commands::graph::AddNodeCommand, Editor};
+use fyroxed_base::{command::CommandGroup, Editor};
 
 const TUFTS_PER_METRE: f32 = 8.0;
 const SPRITES_PER_METRE: f32 = 1.5;
@@ -68,9 +65,5 @@ fn add_in_view(name: &str, script: impl ScriptTrait, editor: &Editor) -> Option<
     let camera =
         &selection::graph(editor)?[selection::game_scene(editor)?.camera_controller.camera];
     let position = camera.global_position().xy().map(f32::round).push(0.0);
-    let base = placed(name, position, Default::default()).with_script(script);
-    let node = with_global_transform(PivotBuilder::new(base).build_node());
-    let mut commands = CommandGroup::default().with_custom_name(format!("Create {name}"));
-    commands.push(AddNodeCommand::new(node, Handle::NONE, true));
-    Some(commands)
+    Some(add_scripted(name, script, position))
 }

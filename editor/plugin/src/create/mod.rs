@@ -17,13 +17,20 @@ use fyrox::{
         menu::{MenuItem, MenuItemMessage, SortingPredicate},
         message::UiMessage,
     },
-    scene::{base::BaseBuilder, graph::Graph, node::Node, transform::TransformBuilder},
+    scene::{
+        base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder,
+        transform::TransformBuilder,
+    },
+    script::ScriptTrait,
 };
-use fyroxed_base::{command::CommandGroup, menu::create_menu_item, Editor};
+use fyrox_grass::GrassAtmosphere;
+use fyroxed_base::{
+    command::CommandGroup, menu::create_menu_item, scene::commands::graph::AddNodeCommand, Editor,
+};
 
 type Create = fn(&Editor) -> Option<CommandGroup>;
 
-const ITEMS: [(&str, Create); 7] = [
+const ITEMS: [(&str, Create); 8] = [
     ("Grass Field", field::create_field),
     ("Foliage Strip (2D)", dim2::create_strip),
     ("Ground Ripple (2D)", dim2::create_ripple),
@@ -31,6 +38,7 @@ const ITEMS: [(&str, Create); 7] = [
     ("Grass Polygon", area::create_polygon),
     ("Grass Box", area::create_box),
     ("Foliage Area (2D, Top-Down)", dim2::create_top_down),
+    ("Grass Atmosphere", create_atmosphere),
 ];
 
 const FIRST_ITEM_ID: u128 = 0xd4a9f0c2_6e31_4b57_8a2d_90c7b5e1f306;
@@ -61,6 +69,18 @@ impl CreateMenu {
             editor.message_sender.do_command(command);
         }
     }
+}
+
+fn create_atmosphere(_: &Editor) -> Option<CommandGroup> {
+    Some(add_scripted("Atmosphere", GrassAtmosphere::default(), Vector3::zeros()))
+}
+
+fn add_scripted(name: &str, script: impl ScriptTrait, position: Vector3<f32>) -> CommandGroup {
+    let base = placed(name, position, Default::default()).with_script(script);
+    let node = with_global_transform(PivotBuilder::new(base).build_node());
+    let mut commands = CommandGroup::default().with_custom_name(format!("Create {name}"));
+    commands.push(AddNodeCommand::new(node, Handle::NONE, true));
+    commands
 }
 
 /// The editor adds a node at its global transform, which only a graph works out.

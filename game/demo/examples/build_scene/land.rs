@@ -1,4 +1,4 @@
-//! Rolling hills, with a dirt path as the terrain's second layer.
+//! A valley, with a dirt path as its terrain's second layer, and the hills round it.
 
 use crate::props::placed;
 use fyrox::{
@@ -12,7 +12,7 @@ use fyrox::{
     scene::{
         graph::Graph,
         node::Node,
-        terrain::{Layer, TerrainBuilder},
+        terrain::{Layer, Terrain, TerrainBuilder},
     },
 };
 
@@ -36,6 +36,28 @@ fn height(x: f32, z: f32) -> f32 {
     2.0 + swell * (1.0 + rise) + 11.0 * hills * rise * rise * (3.0 - 2.0 * rise)
 }
 
+/// Half the side of the hills round the valley, in metres.
+pub const HILLS_SPAN: f32 = 2048.0;
+
+/// They meet the valley's rim from just below, and are out of the way within it.
+fn hills_height(x: f32, z: f32) -> f32 {
+    let beyond = x.abs().max(z.abs()) - SPAN;
+    let rim = height(x.clamp(-SPAN, SPAN), z.clamp(-SPAN, SPAN)) - 0.3;
+    if beyond < -1.0 {
+        return rim - 3.0;
+    }
+    let wave = |along_x: f32, along_z: f32, phase: f32| (x / along_x + z / along_z + phase).sin();
+    let ridges = (wave(260.0, 610.0, 1.0)
+        + wave(-430.0, 210.0, 0.3)
+        + 0.45 * wave(97.0, -131.0, 2.0)
+        + 0.2 * wave(53.0, 67.0, 0.0)
+        + 2.0)
+        / 4.0;
+    let (eased, far) = ((beyond / 160.0).min(1.0), (x.hypot(z) / HILLS_SPAN).min(1.0));
+    let hills = 4.0 + ridges * (25.0 + 330.0 * far * far.sqrt());
+    rim + (hills - rim) * eased * eased * (3.0 - 2.0 * eased)
+}
+
 pub fn on_ground(x: f32, z: f32) -> Vector3<f32> {
     Vector3::new(x, height(x, z) - SUNK, z)
 }
@@ -46,21 +68,27 @@ pub fn path_x(z: f32) -> f32 {
         + 10.0 * (z * 0.033).sin() * (z / 40.0).tanh()
 }
 
-pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Node> {
+fn terrain(
+    graph: &mut Graph,
+    resources: &ResourceManager,
+    (name, span): (&str, f32),
+    textures: &[&str],
+    height: fn(f32, f32) -> f32,
+) -> Handle<Terrain> {
     let layer = |texture: &str| {
         let mut material = Material::from_shader(resources.request("data/terrain.shader"));
         material.bind("diffuseTexture", resources.request::<Texture>(texture));
         Layer { material: MaterialResource::new_embedded(material), ..Default::default() }
     };
-    let handle = TerrainBuilder::new(placed("Terrain", Vector3::new(-SPAN, -SUNK, -SPAN)))
-        .with_chunk_size(Vector2::repeat(2.0 * SPAN))
+    let handle = TerrainBuilder::new(placed(name, Vector3::new(-span, -SUNK, -span)))
+        .with_chunk_size(Vector2::repeat(2.0 * span))
         .with_width_chunks(0..1)
         .with_length_chunks(0..1)
         .with_height_map_size(Vector2::repeat(CELLS + 3))
         // A chunk of a single block is drawn only while the camera is inside its bounds.
         .with_block_size(Vector2::repeat(CELLS / 2 + 1))
-        .with_mask_size(Vector2::repeat(MASK_SIDE))
-        .with_layers(vec![layer("data/turf.jpg"), layer("data/dirt.jpg")])
+        .with_mask_size(Vector2::repeat(if textures.len() > 1 { MASK_SIDE } else { 4 }))
+        .with_layers(textures.iter().copied().map(layer).collect())
         .build(graph);
 
     let chunk = &graph[handle].chunks_ref()[0];
@@ -74,10 +102,20 @@ pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Nod
     {
         // The map has a margin of one value.
         let [x, z] = [index as u32 % (CELLS + 3), index as u32 / (CELLS + 3)]
-            .map(|at| (at as f32 - 1.0) / CELLS as f32 * 2.0 * SPAN - SPAN);
+            .map(|at| (at as f32 - 1.0) / CELLS as f32 * 2.0 * span - span);
         *value = height(x, z);
     }
-    let mut mask = chunk.layer_masks[PATH_LAYER as usize].data_ref();
+    handle
+}
+
+pub fn add_hills(graph: &mut Graph, resources: &ResourceManager) -> Handle<Node> {
+    terrain(graph, resources, ("Hills", HILLS_SPAN), &["data/turf.jpg"], hills_height).to_base()
+}
+
+pub fn add_terrain(graph: &mut Graph, resources: &ResourceManager) -> Handle<Node> {
+    let handle =
+        terrain(graph, resources, ("Terrain", SPAN), &["data/turf.jpg", "data/dirt.jpg"], height);
+    let mut mask = graph[handle].chunks_ref()[0].layer_masks[PATH_LAYER as usize].data_ref();
     for (index, value) in mask.modify().data_mut().iter_mut().enumerate() {
         let [x, z] = [index as u32 % MASK_SIDE, index as u32 / MASK_SIDE]
             .map(|at| (at as f32 + 0.5) / MASK_SIDE as f32 * 2.0 * SPAN - SPAN);

@@ -12,7 +12,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, pivot::PivotBuilder},
 };
-use fyrox_grass::{GrassWind, SquishMode, WindZoneKind};
+use fyrox_grass::{GrassAtmosphere, GrassWind, SquishMode, WindZoneKind};
 use grass_demo::{Crowd, Wanderer};
 
 const BUSHES: [[f32; 2]; 9] = [
@@ -32,6 +32,11 @@ pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let props = &mut Props::new(resources);
     let scenery = props.add_scenery(graph);
     plants::add_meadow(graph, resources, terrain, scenery)?;
+    let hills = land::add_hills(graph, resources);
+    plants::add_hills(graph, resources, hills)?;
+    let mut air = GrassAtmosphere::default();
+    (*air.visibility, *air.mist, *air.cloud_size) = (16_000.0, 0.01, 160.0);
+    PivotBuilder::new(placed("Atmosphere", Vector3::zeros()).with_script(air)).build(graph);
     let bushes = Bushes::new(resources);
     let shrubbery = PivotBuilder::new(placed("Bushes", Vector3::zeros())).build(graph);
     for [x, z] in BUSHES {

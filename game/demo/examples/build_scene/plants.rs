@@ -12,8 +12,8 @@ use fyrox::{
     scene::{graph::Graph, node::Node, pivot::PivotBuilder},
 };
 use fyrox_grass::{
-    AreaEffect, Brush, BrushTool, GrassArea, GrassField, GrassPreset, Paintable, PlantPlacement,
-    Species, Stroke,
+    AreaEffect, Brush, BrushTool, GrassArea, GrassField, GrassPreset, MinMax, Paintable,
+    PlantCollider, PlantPlacement, Species, Stroke,
 };
 
 /// The middle line of the wheat, and its width.
@@ -129,6 +129,34 @@ fn add_paths(graph: &mut Graph) {
     for (name, area) in [("Path", path), ("Verges", verges), ("Worn Track", track)] {
         PivotBuilder::new(placed(name, Vector3::zeros()).with_script(area)).build(graph);
     }
+}
+
+/// Woods and grass that are only seen from afar.
+pub fn add_hills(graph: &mut Graph, resources: &ResourceManager, hills: Handle<Node>) -> Outcome {
+    let biome = |wanted: &str| -> Outcome<Vec<Species>> {
+        let (_, preset) = GrassPreset::built_in_biomes()
+            .find(|(name, _)| *name == wanted)
+            .ok_or("no such biome")?;
+        Ok(preset.species(resources)?)
+    };
+    let mut species = [biome("Wood")?, biome("Wildflower meadow")?].concat();
+    species.retain(|it| ["Oak", "Spruce", "Meadow grass"].contains(&it.name.as_str()));
+    for (tree, drift) in species.iter_mut().zip([MinMax::new(0.0, 0.27), MinMax::new(0.8, 1.0)]) {
+        (*tree.community.drift, *tree.community.drift_size) = (drift, 330.0);
+        (*tree.density, *tree.mesh.collider) = (0.8 * *tree.density, PlantCollider::None);
+    }
+    let mut field = GrassField::default();
+    (*field.span, *field.surfaces) = (land::HILLS_SPAN, vec![hills]);
+    field.set_all_species(species);
+    let field =
+        PivotBuilder::new(placed("Far Woods", Vector3::zeros()).with_script(field)).build(graph);
+    let rim = land::SPAN - 1.0;
+    let mut valley = GrassArea::polygon(
+        [[-rim, -rim], [rim, -rim], [rim, rim], [-rim, rim]].map(|[x, z]| Vector3::new(x, 0.0, z)),
+    );
+    *valley.fields = vec![field.to_base()];
+    PivotBuilder::new(placed("Valley", Vector3::zeros()).with_script(valley)).build(graph);
+    Ok(())
 }
 
 /// The meadow's grass goes on under it.

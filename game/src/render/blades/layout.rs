@@ -207,6 +207,8 @@ uniforms! {
         debug_tint: [f32; 3],
         is_tinted: f32,
         is_laid: f32,
+        /// The strength of the far cover under it.
+        cover: f32,
         /// Each from [`pack_run`].
         runs_0: [f32; 4],
         runs_1: [f32; 4],

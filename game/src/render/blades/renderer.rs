@@ -19,7 +19,7 @@ use super::{
 use crate::{
     field::SpeciesView,
     render::shared::{Frame, RenderState, TimeLimits},
-    settings::PlantShape,
+    settings::{GrassTier, PlantShape},
     timing::Stage,
 };
 use fyrox::{renderer::bundle::RenderContext, scene::mesh::RenderPath};
@@ -37,6 +37,9 @@ const FULL_CHUNKS_PER_VIEW: f32 = 12.0;
 const PLANTS_PER_SMALL_CHUNK: usize = 4096;
 const MAX_VERTICES_PER_CHUNK: usize = 1 << 20;
 const MIN_PLANTS_PER_CHUNK: usize = 64;
+
+/// From the air, a field's cards may take this share of the blade budget to stay whole.
+const AERIAL_SHARE: f32 = 0.15;
 
 /// A user's shader may move vertices, so its plants are culled as if they reached this many times as far.
 const CUSTOM_LEEWAY: f32 = 1.75;
@@ -196,11 +199,25 @@ impl BladeRenderer {
 
     fn thinning_for(
         &mut self,
-        pass @ SpeciesPass { inputs, pass_view, state, .. }: &SpeciesPass,
+        pass @ SpeciesPass { inputs, frame, pass_view, state, .. }: &SpeciesPass,
     ) -> Thinning {
         let ground = self.chunks[pass.chunk_set()].tree.heights(inputs, state.clock);
         let height = inputs.height_over(pass_view.eye, ground.unwrap_or_default().max);
-        self.thinning.seen_from(&pass_view.view, height).thinned_by(state.budget.octaves())
+        let mut thinning = self.thinning.seen_from(&pass_view.view, height);
+        let is_cutout = matches!(*inputs.species.shape, PlantShape::Cards | PlantShape::Mesh);
+        if is_cutout && frame.quality.tier != GrassTier::Low {
+            let plants = AERIAL_SHARE * frame.quality.blade_budget as f32
+                / inputs.blade_species.max(1) as f32;
+            let below = inputs
+                .maps
+                .ground
+                .height_at(pass_view.eye.xz())
+                .filter(|_| inputs.surface_bounds.is_none());
+            let height = below.map_or(height, |it| pass_view.eye.y - it);
+            thinning =
+                thinning.for_cards(inputs, pass_view.view.apparent_height(height.max(0.0)), plants);
+        }
+        thinning.thinned_by(state.budget.octaves())
     }
 
     /// `thinnings` are the pass's and its camera's.

@@ -19,6 +19,9 @@ const SHADOW_SHARE: f32 = -1.5;
 /// Curved blades have straightened by this many times the distance of full detail.
 const CURVE_REACH: f32 = 1.7;
 
+/// At this many of the camera's heights off, the ground is seen at 27°.
+const WHOLE_CARD_HEIGHTS: f32 = 2.2;
+
 /// A plant of more vertices than this counts for more against the budget.
 const TYPICAL_VERTICES: f32 = 7.0;
 
@@ -83,6 +86,18 @@ impl Thinning {
             shadow_distance: self.shadow_distance * view.scale.max(1.0),
             ..self
         }
+    }
+
+    /// Cards cannot widen much, so a camera `height` metres over them gets them all for as far as `plants` go.
+    /// Each is then seen against the ground, where from the side they hide each other.
+    pub fn for_cards(self, inputs: &SpeciesView, height: f32, plants: f32) -> Self {
+        let density = inputs.scatter.lattice.density() * inputs.usual_share;
+        let affordable = (plants / (density * PI / 4.0)).sqrt().hypot(height);
+        let full_distance = self.full_distance.max((WHOLE_CARD_HEIGHTS * height).min(affordable));
+        // Those at the camera's feet may be too many already.
+        let in_view = density * (1.2 * height).powi(2);
+        let afford = (plants / in_view).min(1.0).powf(1.0 / POWER);
+        Self { full_distance: self.full_distance.max(full_distance * afford), ..self }
     }
 
     /// The density ratio beyond full detail, capped at what the budget can make up for.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     field::SpeciesView,
-    render::shared::{CommonUniforms, Frame, Viewpoint},
+    render::shared::{cover_strength, has_cover, CommonUniforms, Frame, Viewpoint},
     scatter::drifting,
     settings::{DebugView, PlantShape, Species, SquishMode, WindKind},
 };
@@ -161,6 +161,13 @@ impl DrawUniforms {
             state_age: -1.0,
             is_tinted: 0.0,
             is_laid: 0.0,
+            cover: match has_cover(species) {
+                true => {
+                    let eye = inputs.to_world.inverse_transform_point(&view.eye.into()).coords;
+                    cover_strength(frame, view, eye, inputs.span, *species.detail.view_distance)
+                }
+                false => 0.0,
+            },
             sky: inputs.scatter.orientation.map_or([0.0; 4], |it| match it.is_radial() {
                 true => inputs.to_world.translation.vector.push(1.0).into(),
                 false => (inputs.to_world * it.sky).push(0.0).into(),

@@ -13,7 +13,7 @@ use fyrox_grass_core::noise::mix;
 use std::sync::Arc;
 
 /// Raise it with any change to what a bake holds, so that stored ones are made again.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// Impostors are drawn from the finest level that has no more triangles than this.
 const MAX_BAKED_TRIANGLES: usize = 25_000;
@@ -142,7 +142,8 @@ impl BakeSource {
             Readiness::Whole => {
                 for (levels, radius) in self.meshes.iter_mut().zip(&self.radii) {
                     if let [whole] = &levels[..] {
-                        levels.extend(simplified(whole, (2.0 * radius).max(1.0)).await);
+                        levels
+                            .extend(simplified(whole, &self.looks, (2.0 * radius).max(1.0)).await);
                     }
                 }
                 self.tiles.bake(&self.meshes, &self.looks, &self.slots, self.is_prop).await;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     field::SpeciesView,
-    render::shared::Viewpoint,
+    render::shared::{Frame, Viewpoint},
     scatter::InstanceSet,
     settings::{GrassDetail, GrassQuality, GrassTier, Species},
 };
@@ -36,6 +36,9 @@ const WHOLE_PLANTS: f32 = 2500.0;
 const TRIANGLES_PER_BLADE: f32 = 3.0;
 const BLADES_PER_IMPOSTOR: f32 = 4.0;
 
+/// A species whose Shadow Distance comes to this many metres has far shadows. By default, it is then 1.5 m tall.
+const FAR_SHADOW_DISTANCE: f32 = 45.0;
+
 /// Distances are apparent ones.
 #[derive(Clone, Copy)]
 pub(super) struct Detail {
@@ -62,6 +65,11 @@ pub(super) fn whole_distance(density: f32, instances: &InstanceSet) -> f32 {
     (WHOLE_HEIGHTS * instances.heights().max)
         .max((WHOLE_PLANTS / FRAC_PI_4 / density).sqrt())
         .min(1e6)
+}
+
+/// Whether its shadows go on to its view distance.
+pub(super) fn casts_far(species: &Species, frame: &Frame) -> bool {
+    frame.has_far_shadows() && *species.detail.shadow_distance >= FAR_SHADOW_DISTANCE
 }
 
 /// The apparent distance at which a species ends in a pass.

@@ -6,7 +6,9 @@ use super::{
     coverage::Coverage,
     detail::Detail,
     far::{Chunk, FarChunks},
-    layout::{pack_look, pack_place, up_of, PlaceTexel, FADE_BAND, MAX_WIDENING},
+    layout::{
+        look_bits, pack_look, pack_place, up_of, with_bits, PlaceTexel, FADE_BAND, MAX_WIDENING,
+    },
     selection::{bin_of, BinnedImpostor, NearPlant},
 };
 use crate::{
@@ -32,6 +34,8 @@ pub(super) struct Gathered {
     pub largest: [f32; ELEVATIONS],
     pub waiting: usize,
     pub is_regrowing: bool,
+    /// Whether any plant that is drawn as a mesh casts a far shadow.
+    pub has_near_casters: bool,
 }
 
 impl Gathered {
@@ -71,6 +75,8 @@ pub(super) struct Gather<'a, 'b> {
     pub sizes: [f32; 2],
     /// See [`SelectionKey::horizon`](super::selection::SelectionKey::horizon).
     pub horizon: [f32; 2],
+    /// How many of their heights the far shadows of its plants reach; 0 if they have none.
+    pub shadow_length: f32,
     pub now: RenderClock,
     pub timer: &'a mut BuildTimer<'b>,
     pub found: &'a mut Gathered,
@@ -203,6 +209,7 @@ impl Gather<'_, '_> {
         if detail.needs < Readiness::Impostors {
             return;
         }
+        let shadows = self.shadow_length * instances.tallest;
         if instances.placed_count() > 0 {
             let (reach, has_placed) =
                 (instances.spread(), |it: &Cell| instances.has_placed_in(it.rect()));
@@ -210,7 +217,7 @@ impl Gather<'_, '_> {
                 &mut far.placed,
                 layers.placed_level,
                 detail.view_distance,
-                reach,
+                reach + shadows,
                 has_placed,
             ) {
                 let chunk = far.placed.get_mut(&cell);
@@ -232,9 +239,13 @@ impl Gather<'_, '_> {
                 (1.1 * detail.thinning_distance / shares.start.sqrt()).min(detail.view_distance);
             let reach =
                 instances.spread() * if detail.share_at(within) < 1.0 { MAX_WIDENING } else { 1.0 };
-            for (cell, distance) in
-                self.cells(&mut far.tree, layers.first_level + layer, within, reach, |_| true)
-            {
+            for (cell, distance) in self.cells(
+                &mut far.tree,
+                layers.first_level + layer,
+                within,
+                reach + shadows,
+                |_| true,
+            ) {
                 // Plants that are about to fade in are made too.
                 let ranks = [shares.start, detail.share_at(0.95 * distance).min(shares.end)];
                 let [first, last] =
@@ -261,7 +272,9 @@ impl Gather<'_, '_> {
         self.found.is_regrowing |= chunk.sync_cuts(cell, self.inputs);
         let (PassView { eye, view, frustum }, detail) = (&self.pass_view, self.detail);
         // A quad turns to face its observer, and its plant may grow any way up.
-        let extent = FRAME_MARGIN * (1.0 + reach / self.instances.tallest);
+        let extent = FRAME_MARGIN * (1.0 + reach / self.instances.tallest) + self.shadow_length;
+        let casts = self.shadow_length > 0.0;
+        let bits = look_bits(0, casts);
         // The shader rounds a share to within this.
         let thinning = 1.02 * detail.share_at(1e15) * 1e30;
         let first_shown = (1.0 - FADE_BAND) * detail.mesh_distance;
@@ -271,14 +284,17 @@ impl Gather<'_, '_> {
             let squared = (base - eye).norm_squared();
             let distance = squared.sqrt();
             let nearest = self.nearest(distance);
+            let is_shown = view.apparent(distance + self.slack) > first_shown * height;
             if height > 0.0
                 && nearest < detail.view_distance
                 && distance - self.slack < self.horizon[0] + self.horizon[1] * height
                 && plant.share * nearest * nearest <= thinning
-                && view.apparent(distance + self.slack) > first_shown * height
+                && (is_shown || casts)
                 && !frustum.as_ref().is_some_and(|it| it.excludes(base, extent * height))
             {
-                if height > self.sizes[0] * nearest {
+                if !is_shown {
+                    self.found.has_near_casters = true;
+                } else if height > self.sizes[0] * nearest {
                     let up = up_of(plant.look);
                     let toward = if view.is_orthographic() {
                         view.backward
@@ -288,8 +304,8 @@ impl Gather<'_, '_> {
                     let size = (height / nearest.max(first_shown * height)).min(self.sizes[1]);
                     self.found.note_size(size, up.dot(&toward));
                 }
-                let texels = [pack_place(base + self.offset, height), plant.look];
-                self.found.impostors.push((bin_of(squared), texels));
+                let texels = [pack_place(base + self.offset, height), with_bits(plant.look, bits)];
+                self.found.impostors.push((bin_of(squared) * u8::from(is_shown), texels));
             }
         }
     }

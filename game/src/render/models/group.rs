@@ -184,7 +184,7 @@ impl Group {
             }
         }
         let (listed, impostors) =
-            (lister.listed, selection.impostors.plants.len() * usize::from(frames.is_some()));
+            (lister.listed, selection.impostors.shown() * usize::from(frames.is_some()));
         let triangles = listed.triangles + 2 * impostors;
         pass.stats.camera.blades += if is_shadow { 0 } else { listed.plants + impostors };
         pass.stats.camera.triangles += triangles;
@@ -198,7 +198,8 @@ impl Group {
         Some(ListSource {
             key: BatchKey { page: assets.impostor_page, ..key },
             impostors: &selection.impostors,
-            place: frames.filter(|_| impostors > 0)?,
+            place: frames.filter(|_| !selection.impostors.plants.is_empty())?,
+            is_on_surface: self.is_on_surface,
             species: &self.texels,
             mean_roughness: assets.mean_roughness,
             profiles: &self.model.profiles,

@@ -5,12 +5,12 @@ use super::{
     atlas::{AtlasPlace, ROUGH_SIDES},
     instance_texture::Texels,
     layout::{
-        species_bits, OutlineTexel, RangeTexel, SpeciesTexel, Texel, PETALS, SPECIES_PER_LIST,
-        TEXELS_PER_SPECIES,
+        look_bits, up_of, with_bits, OutlineTexel, RangeTexel, SpeciesTexel, Texel, PETALS,
+        SPECIES_PER_LIST, TEXELS_PER_SPECIES,
     },
     materials::{Bindings, Materials},
     page::Page,
-    selection::{SortedImpostors, BINS},
+    selection::{bin_of, start_of, SortedImpostors, BINS},
     shader::{Geometry, ModelShader},
     species::SpeciesTexels,
     submit::{BatchKey, Submission, DEEP_ORDER, FLAT_ORDER, IMPOSTOR_LEVEL},
@@ -20,7 +20,49 @@ use crate::{
     model::{Profile, FRAME_MARGIN},
     render::shared::RenderClock,
 };
-use fyrox::resource::texture::TextureResource;
+use fyrox::{fxhash::hash64, resource::texture::TextureResource};
+use fyrox_grass_core::math::Vec3;
+use std::ops::Range;
+
+/// The impostors that cast far shadows in a camera's view.
+#[derive(Clone, Copy)]
+pub(crate) struct Casters {
+    /// Hashes of their plants, and of where the fields of those are.
+    pub plants: u64,
+    pub placement: u64,
+    /// Bounds on their distances from the camera, in metres.
+    pub distances: [f32; 2],
+    /// The way that the nearest grow.
+    pub up: Vec3,
+}
+
+impl Casters {
+    fn of(source: &ListSource) -> Option<Self> {
+        let mut bins =
+            (0..BINS).filter(|it| source.impostors.casts && !source.impostors.bin(*it).is_empty());
+        let first = bins.next()?;
+        // The first bin's plants are as near as meshes are, which a long lens draws at any distance.
+        let last = bins.next_back().filter(|it| *it > 0).map_or(f32::MAX, |it| start_of(it + 2));
+        let up =
+            if source.is_on_surface { up_of(source.impostors.plants[0][1]) } else { Vec3::y() };
+        Some(Self {
+            plants: source.impostors.version,
+            placement: 0,
+            distances: [start_of(first), last],
+            up,
+        })
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        let nearer = if other.distances[0] < self.distances[0] { other } else { self };
+        Self {
+            plants: hash64(&[self.plants, other.plants]),
+            placement: self.placement.max(other.placement),
+            distances: [nearer.distances[0], self.distances[1].max(other.distances[1])],
+            up: nearer.up,
+        }
+    }
+}
 
 /// What one group puts in a list.
 pub(super) struct ListSource<'a> {
@@ -29,6 +71,7 @@ pub(super) struct ListSource<'a> {
     pub place: &'a AtlasPlace,
     pub species: &'a SpeciesTexels,
     pub mean_roughness: f32,
+    pub is_on_surface: bool,
     pub profiles: &'a [Profile],
     pub centres: &'a [[f32; 3]],
 }
@@ -42,6 +85,8 @@ pub(super) struct ImpostorList {
     /// The address at which each bin starts.
     starts: [usize; BINS + 1],
     deep_bins: usize,
+    /// In its own space.
+    casters: Option<Casters>,
     /// The page's textures that its materials bind.
     page: Option<[TextureResource; 2]>,
     materials: Materials,
@@ -98,6 +143,7 @@ impl ImpostorList {
             texture: None,
             starts: [0; BINS + 1],
             deep_bins: 0,
+            casters: None,
             page: None,
             materials: Materials::default(),
             used_at: RenderClock::default(),
@@ -115,18 +161,17 @@ impl ImpostorList {
         }
         self.sources = versions().collect();
         self.deep_bins = sources.iter().map(|it| it.impostors.deep_bins).max().unwrap_or(0);
+        self.casters = sources.iter().filter_map(Casters::of).reduce(Casters::union);
         let (species, plants) =
             (species_of(sources), sources.iter().map(|it| it.impostors.plants.len()));
         let mut texels = Texels::with_capacity(species.len() + 2 * plants.sum::<usize>());
         texels.extend(&species);
-        let bits: Vec<_> = (0..sources.len()).map(species_bits).collect();
+        let bits: Vec<_> = (0..sources.len()).map(|it| look_bits(it, false)).collect();
         for bin in 0..BINS {
             self.starts[bin] = texels.count();
             for (source, bits) in sources.iter().zip(&bits) {
                 for [place, look] in source.impostors.bin(bin) {
-                    let look =
-                        std::array::from_fn(|it| f32::from_bits(look[it].to_bits() | bits[it]));
-                    texels.extend(&[*place, look]);
+                    texels.extend(&[*place, with_bits(*look, *bits)]);
                 }
             }
         }
@@ -137,25 +182,47 @@ impl ImpostorList {
         }
     }
 
-    fn submit(&mut self, page: &Page<AtlasPlace>, out: &mut Submission) {
+    fn submit(
+        &mut self,
+        (geometry, bins, order): (Geometry, Range<usize>, u64),
+        is_unlit: bool,
+        page: &Page<AtlasPlace>,
+        out: &mut Submission,
+    ) {
         let Some((textures, plants)) = page.textures().zip(self.texture.as_ref()) else { return };
         if self.page.as_ref() != Some(&textures) {
             (self.page, self.materials) = (Some(textures.clone()), Materials::default());
         }
         out.uniforms.atlas_size = page.size.map(|it| it as f32);
-        let [first, flat, end] = [0, self.deep_bins, BINS].map(|it| self.starts[it]);
-        for (geometry, texels, order) in [
-            (Geometry::DeepImpostor, first..flat, DEEP_ORDER),
-            (Geometry::FlatImpostor, flat..end, FLAT_ORDER),
-        ] {
-            if !texels.is_empty() {
-                let shader = ModelShader { geometry, is_unlit: self.key.is_unlit };
-                let bindings =
-                    Bindings { shader, gusts: &out.gusts, plants: &plants.resource, maps: None };
-                let material = self.materials.get(textures.clone(), bindings);
-                let address = |quad| texels.start + 2 * quad;
-                out.push((material, &self.key), texels.len() / 2, address, IMPOSTOR_LEVEL, order);
-            }
+        let texels = self.starts[bins.start]..self.starts[bins.end];
+        if !texels.is_empty() {
+            let shader = ModelShader { geometry, is_unlit };
+            let bindings =
+                Bindings { shader, gusts: &out.gusts, plants: &plants.resource, maps: None };
+            let material = self.materials.get(textures, bindings);
+            let address = |quad| texels.start + 2 * quad;
+            out.push((material, &self.key), texels.len() / 2, address, IMPOSTOR_LEVEL, order);
+        }
+    }
+
+    /// In world space.
+    pub fn casters(&self) -> Option<Casters> {
+        let to_world = &self.key.to_world;
+        let place = [to_world.translation.vector.push(0.0), to_world.rotation.coords];
+        let placement = hash64(&place.map(|it| it.map(f32::to_bits)));
+        self.casters.map(|it| Casters { placement, up: to_world * it.up, ..it })
+    }
+
+    /// Draws those within `reach` metres of the camera. The shader leaves out the ones that cast no far shadow.
+    pub fn submit_casters(
+        &mut self,
+        reach: f32,
+        pages: &slab::Slab<Page<AtlasPlace>>,
+        out: &mut Submission,
+    ) {
+        if let Some(page) = pages.get(self.key.page).filter(|_| self.casters.is_some()) {
+            let bins = 0..usize::from(bin_of(reach * reach)) + 1;
+            self.submit((Geometry::FlatImpostor, bins, 0), false, page, out);
         }
     }
 
@@ -190,7 +257,14 @@ pub(super) fn submit_impostors(
         let mut list = known.map_or_else(|| ImpostorList::new(key), |it| earlier.remove(it));
         (list.key, list.used_at) = (key, now);
         list.sync(sources);
-        list.submit(&pages[key.page], out);
+        // A list must be bound to be uploaded, even if it has only casters, which the shader then hides.
+        let first = usize::from(list.starts[1] < list.starts[BINS]);
+        for draw in [
+            (Geometry::DeepImpostor, first..list.deep_bins, DEEP_ORDER),
+            (Geometry::FlatImpostor, list.deep_bins..BINS, FLAT_ORDER),
+        ] {
+            list.submit(draw, key.is_unlit, &pages[key.page], out);
+        }
         lists.push(list);
     }
     lists.append(&mut earlier);

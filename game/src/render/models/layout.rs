@@ -201,6 +201,8 @@ texel! {
             heading: 12, 0.0, 4096.0;
             random: 8, 0.5, 256.0;
             variant: 6, 0.0, 1.0;
+            /// 1 for an impostor that casts a far shadow.
+            casts: 1, 0.0, 1.0;
         }
         fields 2 {
             /// The painted colour, times its amount.
@@ -277,11 +279,9 @@ uniforms! {
         /// The sun and the sky together, and the sun alone, in the units of a light's intensity.
         daylight: f32,
         sunlight: f32,
-        /// The lamps that matter most here: their offsets from the eye and their radii; then their strengths.
-        lamp_0: [f32; 4],
-        lamp_1: [f32; 4],
-        lamp_2: [f32; 4],
-        lamp_3: [f32; 4],
+        has_far_shadows: f32,
+        /// From [`Lighting::lamps_near`](crate::render::shared::Lighting::lamps_near).
+        lamps: [[f32; 4]; 4],
         lamp_strengths: [f32; 4],
     }
 }
@@ -305,6 +305,7 @@ pub(super) fn pack_look(plant: &Instance, instances: &InstanceSet) -> [f32; 4] {
         heading: plant.heading,
         random: plant.random,
         variant: plant.variant as f32,
+        casts: 0.0,
         red,
         green,
         blue,
@@ -324,10 +325,15 @@ pub(super) fn up_of(look: Texel) -> Vec3 {
     Vec3::new(up_x, (1.0 - up_x.abs() - up_z.abs()) * (1.0 - 2.0 * hangs), up_z).normalize()
 }
 
-/// The bits that put a [`LookTexel`] of the first species in another.
-pub(super) fn species_bits(species: usize) -> [u32; 4] {
+/// The bits that put a [`LookTexel`] of the first species in another, and those that make it cast a far shadow.
+pub(super) fn look_bits(species: usize, casts: bool) -> [u32; 4] {
     let blank = LookTexel::unpack([0.0; 4]);
-    LookTexel { species: species as f32, ..blank }.pack().map(f32::to_bits)
+    LookTexel { species: species as f32, casts: casts.into(), ..blank }.pack().map(f32::to_bits)
+}
+
+#[inline]
+pub(super) fn with_bits(look: Texel, bits: [u32; 4]) -> Texel {
+    std::array::from_fn(|it| f32::from_bits(look[it].to_bits() | bits[it]))
 }
 
 /// The definitions that every stage starts with.
@@ -344,7 +350,7 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_TEXELS_PER_SPECIES {TEXELS_PER_SPECIES}\n\
          #define GRASS_FADE_BAND {FADE_BAND:?}\n\
          #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
-                  #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n",
+         #define GRASS_MAX_WIDENING {MAX_WIDENING:?}\n",
         ROUGH_SIDE = ROUGH_SIDES[0],
         TILE_SIDE = TILE_SIDES[0],
     );

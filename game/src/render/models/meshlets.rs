@@ -7,18 +7,7 @@ use super::{
     tiles::Tiles,
 };
 use crate::model::{centre_of, Mesh, PlantMaterial, Vertex, MAP_KINDS, TILE_SIDES};
-use fyrox::{
-    core::math::TriangleDefinition,
-    fxhash::FxHashMap,
-    resource::texture::TextureResource,
-    scene::mesh::{
-        buffer::{
-            BytesStorage, TriangleBuffer, VertexAttributeDataType, VertexAttributeDescriptor,
-            VertexAttributeUsage, VertexBuffer,
-        },
-        surface::{SurfaceData, SurfaceResource},
-    },
-};
+use fyrox::{fxhash::FxHashMap, resource::texture::TextureResource};
 use fyrox_grass_core::{
     math::{rough_turns, Vec3},
     task::YieldBudget,
@@ -28,8 +17,6 @@ use std::{ops::Range, sync::Arc};
 
 /// GLSL ES guarantees 16 samplers, of which three hold no map.
 pub(super) const MAPS_PER_KIND: usize = 3;
-
-pub(super) const QUADS_PER_DRAW: usize = 16_384;
 
 /// A meshlet has a quarter of the quads of the coarsest LOD, within these. A smaller one costs the CPU more,
 /// and a larger one has more padding.
@@ -231,30 +218,6 @@ pub(super) async fn pack(
     };
     Meshes { table, texels, tiles: tiles.pixels.clone() }
 }
-
-/// The surface of every draw of models. A vertex has its corner and its quad's number.
-pub(super) fn quads() -> SurfaceResource {
-    let corners: Vec<_> =
-        (0..4 * QUADS_PER_DRAW as u32).map(|at| at & 3 | (at / 4) << 16).collect();
-    let pair =
-        |quad: u32| [[0, 1, 2], [2, 1, 3]].map(|it| TriangleDefinition(it.map(|at| 4 * quad + at)));
-    let layout = [VertexAttributeDescriptor {
-        usage: VertexAttributeUsage::Position,
-        data_type: VertexAttributeDataType::U16,
-        size: 2,
-        divisor: 0,
-        shader_location: 0,
-        normalized: false,
-    }];
-    let vertices =
-        VertexBuffer::new_with_layout(&layout, corners.len(), BytesStorage::new(corners))
-            .expect("the words follow the layout");
-    let triangles = TriangleBuffer::new((0..QUADS_PER_DRAW as u32).flat_map(pair).collect());
-    SurfaceResource::new_embedded(SurfaceData::new(vertices, triangles))
-}
-
-/// The CPU memory of [`quads`].
-pub(super) const QUADS_BYTES: usize = QUADS_PER_DRAW * (4 * 4 + 2 * 12);
 
 #[cfg(test)]
 mod tests {

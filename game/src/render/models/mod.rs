@@ -35,5 +35,6 @@ mod tiles;
 mod uniforms;
 
 pub(crate) use coverage::PassShape;
+pub(crate) use impostor_list::Casters;
 pub(crate) use renderer::ModelRenderer;
 pub(crate) use submit::ModelPass;

@@ -5,12 +5,11 @@ use super::{
     coverage::LocalPass,
     gather::Gathered,
     group::{Group, Members, KEEP_SECONDS},
-    impostor_list::{submit_impostors, ImpostorList},
+    impostor_list::{submit_impostors, Casters, ImpostorList},
     layout::ModelUniforms,
     materials::page_material,
     member::Member,
     mesh_list::MeshList,
-    meshlets::{quads, QUADS_BYTES},
     page::Page,
     select::Shared,
     selection::BinnedImpostor,
@@ -20,12 +19,12 @@ use super::{
 use crate::{
     error::GrassError,
     field::{Field, SpeciesView},
-    render::shared::{gusts_of, RenderClock},
+    render::shared::{gusts_of, quads, CameraStats, Frame, RenderClock, RenderState, QUADS_BYTES},
     scatter::InstanceSet,
 };
 use fyrox::{
     material::{shader::ShaderResource, Material},
-    renderer::bundle::RenderContext,
+    renderer::bundle::{RenderContext, RenderDataBundleStorage},
     scene::mesh::surface::SurfaceResource,
 };
 use fyrox_grass_core::math::Vec3;
@@ -249,6 +248,40 @@ impl ModelRenderer {
         impostors.resize_with(impostors.len().max(slot + 1), Vec::new);
         submit_impostors(&mut impostors[slot], sources, &library.impostor_pages, now, out);
         meshes.submit(library, is_shadow, out);
+    }
+
+    /// Those of a camera's pass in this frame.
+    pub fn casters(&self, pass_number: usize, now: RenderClock) -> Option<Casters> {
+        let lists = self.resources.as_ref()?.impostors.get(pass_number)?.iter();
+        lists
+            .filter(|it| it.used_at.frames == now.frames)
+            .filter_map(ImpostorList::casters)
+            .reduce(Casters::union)
+    }
+
+    /// Draws those that are within `reach` metres of that camera, for the observer of `storage`.
+    pub fn submit_casters(
+        &mut self,
+        (pass_number, reach): (usize, f32),
+        (frame, state): (&Frame, &RenderState),
+        storage: &mut RenderDataBundleStorage,
+        stats: &mut CameraStats,
+    ) {
+        let Some(Resources { quads, impostors, .. }) = &mut self.resources else { return };
+        let uniforms = ModelUniforms::new(frame, &state.view, &storage.observer_position, true);
+        let out = &mut Submission {
+            storage,
+            surface: quads,
+            frame,
+            gusts: gusts_of(frame.wind_settings),
+            uniforms,
+            stats,
+        };
+        for list in impostors.get_mut(pass_number).into_iter().flatten() {
+            if list.used_at.frames == state.clock.frames {
+                list.submit_casters(reach, &self.library.impostor_pages, out);
+            }
+        }
     }
 
     /// Keeps bakes going, and helps them for as long as there is time.

@@ -7,7 +7,7 @@ use super::{
     bake::Readiness,
     baking::Need,
     coverage::{Coverage, LocalPass},
-    detail::{view_distance, Detail, Sighting},
+    detail::{casts_far, view_distance, Detail, Sighting},
     gather::{view_of, Gather, Gathered},
     group::{Group, Members},
     member::Outline,
@@ -47,7 +47,13 @@ impl Group {
         shared: &mut Shared,
     ) -> bool {
         let (view, frame, slot) = (pass.state.view, pass.frame, pass.state.pass_number);
-        let view_distance = view_distance(&self.species, &frame.quality, &view, pass.is_shadow);
+        let casts_far = casts_far(&self.species, frame);
+        let view_distance = view_distance(
+            &self.species,
+            &frame.quality,
+            &view,
+            pass.is_shadow && !(casts_far && pass.state.is_for_sun()),
+        );
         if pass.state.nearest_caster(self.tallest, frame.lighting).max(0.0) >= view_distance {
             return false;
         }
@@ -68,6 +74,8 @@ impl Group {
                 false => pass.state.shadowed_distance(frame.lighting),
             },
             horizon: pass.state.caster_horizon(frame.lighting),
+            shadow_length: frame.lighting.far_shadow_length()
+                * f32::from(casts_far && !pass.is_shadow),
         };
         let selection = &mut self.selections[slot];
         if selection.expires(&key, selection.coverage.holds(local), pass.state.clock, self.jitter) {
@@ -166,6 +174,9 @@ impl Group {
             self.selections[slot].detail = sighting.as_ref().map(|sighting| {
                 let mut detail = Detail::new(sighting, view_distance);
                 meshes.iter().for_each(|it| detail.fit(sighting, &it.table));
+                if key.shadow_length > 0.0 {
+                    detail.needs = detail.needs.max(Readiness::Impostors);
+                }
                 need.readiness = detail.needs;
                 detail
             });
@@ -187,7 +198,10 @@ impl Group {
                 continue;
             };
             let pass_view = view_of(&selection.coverage, local.view.view, member.offset);
-            if pass_view.is_outside(&outline.aabb(), outline.reach()) {
+            let shadow_length = key.shadow_length * f32::from(outline.casts_shadows);
+            if pass_view
+                .is_outside(&outline.aabb(), outline.reach() + shadow_length * outline.tallest)
+            {
                 continue;
             }
             let Some(inputs) = &member.view(fields) else { continue };
@@ -203,6 +217,7 @@ impl Group {
                 is_drawn: key.render_mask.is_some(),
                 sizes: if key.is_shadow { [f32::MAX; 2] } else { sizes },
                 horizon: key.horizon,
+                shadow_length,
                 now,
                 timer: &mut timer,
                 found,
@@ -221,7 +236,12 @@ impl Group {
             .detail
             .map_or([0.0; 3], |it| [it.mesh_distance, it.thinning_distance, it.view_distance]);
         let deep_bins = usize::from(bin_of((key.deep_distance + slack).powi(2))) + 1;
-        selection.impostors.set(&found.impostors, deep_bins, distances, key.revision);
+        selection.impostors.set(
+            &found.impostors,
+            deep_bins,
+            distances,
+            (key.revision, key.shadow_length > 0.0),
+        );
         // The nearest impostors are made last, and their frames should be ready by then.
         if let Some(detail) =
             selection.detail.filter(|it| found.waiting > 0 && it.needs == Readiness::Impostors)
@@ -230,7 +250,8 @@ impl Group {
             found.note_size((self.tallest / distance).min(sizes[1]), altitude / distance);
         }
         if !frame.lighting.lacks_sun_shadows {
-            let largest = found.largest.into_iter().fold(0.0, f32::max);
+            let near = sizes[1] * f32::from(found.has_near_casters);
+            let largest = found.largest.into_iter().fold(near, f32::max);
             let row = (local.sun.y.abs() * (ELEVATIONS - 1) as f32).round() as usize;
             let own = &mut found.largest[row.min(ELEVATIONS - 1)];
             *own = own.max(SHADOW_SHARPNESS * largest);

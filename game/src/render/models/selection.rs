@@ -20,7 +20,8 @@ const REFRESH_SECONDS: f32 = 2.0;
 const GOOD_FRAMES: u64 = 16;
 const MIN_MARGIN: f32 = 1.0 / 64.0;
 
-/// Impostors are sorted into this many bins of distance, four to an octave.
+/// Impostors are sorted into this many bins of distance, four to an octave. The first has those that only cast far
+/// shadows, since their meshes are drawn.
 pub(super) const BINS: usize = 64;
 
 /// All that a selection depends on, but for where its camera is and looks.
@@ -41,6 +42,8 @@ pub(super) struct SelectionKey {
     pub deep_distance: f32,
     /// No plant shows that is further than the first, in metres, and the second for each metre of its height.
     pub horizon: [f32; 2],
+    /// How many of their heights the far shadows of its plants reach; 0 if they have none.
+    pub shadow_length: f32,
 }
 
 pub(super) struct NearPlant {
@@ -59,7 +62,12 @@ pub(super) type BinnedImpostor = (u8, [Texel; 2]);
 #[inline]
 pub(super) fn bin_of(distance_squared: f32) -> u8 {
     const ONE: u32 = 127 << 1;
-    ((distance_squared.to_bits() >> 22).saturating_sub(ONE) as usize).min(BINS - 1) as u8
+    ((distance_squared.to_bits() >> 22).saturating_sub(ONE) as usize).clamp(1, BINS - 1) as u8
+}
+
+/// About the distance at which a bin starts, in metres.
+pub(super) fn start_of(bin: usize) -> f32 {
+    (bin as f32 / 4.0).exp2()
 }
 
 /// Impostors from near to far.
@@ -72,6 +80,8 @@ pub(super) struct SortedImpostors {
     pub deep_bins: usize,
     /// The distances of a [`RangeTexel`](super::layout::RangeTexel).
     pub distances: [f32; 3],
+    /// Whether their species has far shadows.
+    pub casts: bool,
     /// The revision of their group.
     revision: u64,
     /// Unique to their content.
@@ -84,13 +94,18 @@ impl SortedImpostors {
         &self.plants[start as usize..self.ends[bin] as usize]
     }
 
+    /// How many of them a pass draws.
+    pub fn shown(&self) -> usize {
+        self.plants.len() - self.ends.first().map_or(0, |it| *it as usize)
+    }
+
     /// By a counting sort. They keep their version if nothing has changed.
     pub fn set(
         &mut self,
         impostors: &[BinnedImpostor],
         deep_bins: usize,
         distances: [f32; 3],
-        revision: u64,
+        (revision, casts): (u64, bool),
     ) {
         static VERSIONS: AtomicU64 = AtomicU64::new(1);
         let mut ends = vec![0; BINS + 1];
@@ -102,11 +117,11 @@ impl SortedImpostors {
             plants[*at as usize] = *own;
             *at += 1;
         }
-        if (deep_bins, distances, revision, &ends, &plants)
-            != (self.deep_bins, self.distances, self.revision, &self.ends, &self.plants)
+        if (deep_bins, distances, revision, casts, &ends, &plants)
+            != (self.deep_bins, self.distances, self.revision, self.casts, &self.ends, &self.plants)
         {
             let version = VERSIONS.fetch_add(1, Ordering::Relaxed);
-            *self = Self { plants, ends, deep_bins, distances, revision, version };
+            *self = Self { plants, ends, deep_bins, distances, casts, revision, version };
         }
     }
 }
@@ -173,7 +188,9 @@ impl Selection {
         let distance = distance_to_box(*eye, roots) - slack;
         self.is_dirty |= scale * distance + offset < detail.view_distance
             && distance < key.horizon[0] + key.horizon[1] * reach
-            && !frustum.as_ref().is_some_and(|it| it.is_outside(roots, reach));
+            && !frustum
+                .as_ref()
+                .is_some_and(|it| it.is_outside(roots, reach * (1.0 + key.shadow_length)));
     }
 
     pub fn bytes(&self) -> usize {

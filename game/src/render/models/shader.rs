@@ -4,13 +4,11 @@ use super::{
     layout::layout_glsl,
     meshlets::{MapSet, MAPS_PER_KIND},
 };
-use crate::model::MAP_KINDS;
+use crate::{engine::add_samplers, model::MAP_KINDS};
 use fyrox::{
     core::parking_lot::Mutex,
     fxhash::FxHashMap,
-    graphics::gpu_program::{
-        SamplerFallback, SamplerKind, ShaderResourceDefinition, ShaderResourceKind,
-    },
+    graphics::{BlendFactor, BlendFunc, BlendParameters, CompareFunc},
     material::shader::{Shader, ShaderResource},
 };
 use std::sync::LazyLock;
@@ -116,6 +114,7 @@ impl ModelShader {
         let unused = definition.passes.extract_if(.., |pass| match pass.name.as_str() {
             "Forward" => !self.is_unlit,
             "GBuffer" => self.is_unlit,
+            "FarShadow" | "Canopy" => self.is_unlit || self.geometry != Geometry::FlatImpostor,
             _ => self.is_unlit || self.geometry == Geometry::FlatImpostor,
         });
         definition.disabled_passes.extend(unused.map(|it| it.name));
@@ -141,22 +140,23 @@ impl ModelShader {
                 (source!("impostor_vertex.glsl"), source!("impostor_fragment.glsl").into())
             }
         };
-        for (binding, name) in textures.into_iter().enumerate() {
-            let kind = ShaderResourceKind::Texture {
-                kind: SamplerKind::Sampler2D,
-                fallback: SamplerFallback::White,
-            };
-            shader.definition.resources.push(ShaderResourceDefinition {
-                name: name.into(),
-                kind,
-                binding,
-            });
-        }
+        add_samplers(definition, textures);
         for pass in &mut shader.definition.passes {
             pass.draw_parameters.cull_face = None;
-            pass.vertex_shader.insert_str(0, &[&common, source!("plant.glsl"), vertex].concat());
-            pass.fragment_shader
-                .insert_str(0, &[&common, source!("surface.glsl"), &fragment].concat());
+            let own = if pass.name == "FarShadow" { "#define GRASS_CASTER\n" } else { "" };
+            let (vertex, fragment) = match pass.name == "Canopy" {
+                true => {
+                    let func = BlendFunc::new(BlendFactor::One, BlendFactor::OneMinusSrcAlpha);
+                    pass.draw_parameters.blend =
+                        Some(BlendParameters { func, ..Default::default() });
+                    pass.draw_parameters.depth_test = Some(CompareFunc::Always);
+                    ("", String::new())
+                }
+                false => (vertex, [source!("surface.glsl"), &fragment].concat()),
+            };
+            pass.vertex_shader
+                .insert_str(0, &[own, &common, source!("plant.glsl"), vertex].concat());
+            pass.fragment_shader.insert_str(0, &[own, &common, &fragment].concat());
         }
         shader
     }
@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn every_pass_of_meshes_and_impostors_compiles_as_glsl_330_and_300_es() {
         for lit in ModelShader::all_lit() {
-            let passes = if lit.geometry == Geometry::FlatImpostor { 1 } else { 4 };
+            let passes = if lit.geometry == Geometry::FlatImpostor { 3 } else { 4 };
             for (variant, passes) in [(lit, passes), (ModelShader { is_unlit: true, ..lit }, 1)] {
                 assert_compiles(&variant.build(), passes, &format!("{variant:?}"));
             }

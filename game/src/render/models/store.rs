@@ -5,9 +5,10 @@ use super::{
     atlas::{Strips, ROUGH_SIDES, SHARP_SIDES},
     bake::{Bake, Readiness},
     deflate::{deflate, inflate},
-    meshlets::{MeshTable, Meshes, QUADS_PER_DRAW, TILE_PIXELS},
+    meshlets::{MeshTable, Meshes, TILE_PIXELS},
 };
 use crate::model::ELEVATIONS;
+use crate::render::shared::QUADS_PER_DRAW;
 use std::{
     fs::{self, File},
     io,

@@ -1,9 +1,9 @@
 //! Hands draws of model plants to the engine.
 
-use super::{coverage::PassShape, layout::ModelUniforms, meshlets::QUADS_PER_DRAW};
+use super::{coverage::PassShape, layout::ModelUniforms};
 use crate::{
     field::Field,
-    render::shared::{CameraStats, DrawStats, Frame, RenderState},
+    render::shared::{CameraStats, DrawStats, Frame, RenderState, QUADS_PER_DRAW},
     settings::DebugView,
 };
 use fyrox::{

@@ -1,7 +1,7 @@
 //! Computes the uniforms that all the draws of models in one pass share.
 
 use super::{layout::ModelUniforms, player::Player, species::STIFFENING};
-use crate::render::shared::{CommonUniforms, Frame, Lamp, Viewpoint};
+use crate::render::shared::{CommonUniforms, Frame, Viewpoint};
 use fyrox::renderer::observer::ObserverPosition;
 
 /// The share of the sky's light that is given back to leaves under SSAO.
@@ -18,13 +18,8 @@ impl ModelUniforms {
         let has_player = frame.is_game && !(is_shadow || view.is_probe || view.is_orthographic());
         let player =
             if has_player { Player::of(observer, frame.actors) } else { Player::default() };
-        let mut lamps: Vec<_> = frame.lighting.lamps.iter().filter(|_| !is_shadow).collect();
-        lamps.sort_by_cached_key(|it| {
-            ((it.position - view.eye).norm() / (it.radius * it.strength)).to_bits()
-        });
-        let place = |lamp: &&Lamp| (lamp.position - view.eye).push(lamp.radius).into();
-        let [lamp_0, lamp_1, lamp_2, lamp_3] =
-            std::array::from_fn(|it| lamps.get(it).map_or([1.0; 4], place));
+        let (lamps, lamp_strengths) =
+            if is_shadow { ([[1.0; 4]; 4], [0.0; 4]) } else { frame.lighting.lamps_near(view.eye) };
         let observer = Viewpoint::of(observer, &[]);
         let fill = SSAO_FILL * f32::from(frame.lighting.has_ssao);
         Self {
@@ -43,11 +38,9 @@ impl ModelUniforms {
             player_strength: player.strength,
             daylight: frame.lighting.daylight(),
             sunlight: frame.lighting.sun.light.mean(),
-            lamp_0,
-            lamp_1,
-            lamp_2,
-            lamp_3,
-            lamp_strengths: std::array::from_fn(|it| lamps.get(it).map_or(0.0, |it| it.strength)),
+            has_far_shadows: frame.has_far_shadows().into(),
+            lamps,
+            lamp_strengths,
         }
     }
 }

@@ -144,7 +144,7 @@ pub(crate) const fn aligned(used: usize, size: usize) -> usize {
     }
 }
 
-/// Declares values that the shader reads as `grass_<name>`. With `after`, they follow another block, which
+/// Declares values that the shader reads as `grass_<name>`, or for several vectors as `grass_<name>(index)`. With `after`, they follow another block, which
 /// becomes their field `shared`.
 macro_rules! uniforms {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident $(after $shared:ident)? {
@@ -176,15 +176,23 @@ macro_rules! uniforms {
                 floats.resize(Self::FLOATS, 0.0);
             }
 
+            #[allow(dead_code)]
             pub fn write_glsl(glsl: &mut String) {
+                Self::write_glsl_for("fyrox_instanceData.blendShapesWeights", glsl);
+            }
+
+            /// For a shader that has the values in the array of vectors `all`.
+            pub fn write_glsl_for(all: &str, glsl: &mut String) {
                 use std::fmt::Write;
-                $($shared::write_glsl(glsl);)?
+                $($shared::write_glsl_for(all, glsl);)?
                 let mut used = Self::FIRST;
                 for (name, size) in [$((stringify!($field), size_of::<$kind>() / 4),)+] {
                     let first = $crate::render::shared::declare::aligned(used, size);
-                    let (vector, parts) = (first / 4, &"xyzw"[first % 4..][..size]);
-                    let value = format!("fyrox_instanceData.blendShapesWeights[{vector}].{parts}");
-                    writeln!(glsl, "#define grass_{name} {value}").ok();
+                    let vector = first / 4;
+                    match "xyzw"[first % 4..].get(..size) {
+                        Some(parts) => writeln!(glsl, "#define grass_{name} {all}[{vector}].{parts}"),
+                        None => writeln!(glsl, "#define grass_{name}(index) {all}[{vector} + (index)]"),
+                    }.ok();
                     used = first + size;
                 }
             }

@@ -1,7 +1,7 @@
-use super::lighting::Lighting;
+use super::{air::Air, lighting::Lighting};
 use crate::{
     interaction::Actors,
-    settings::{DebugView, GrassQuality, WindSettings},
+    settings::{DebugView, GrassQuality, GrassTier, WindSettings},
 };
 use fyrox::resource::texture::TextureResource;
 use fyrox_grass_core::wind::{ForceField, Wind};
@@ -15,6 +15,7 @@ pub(crate) struct Frame<'a> {
     pub force_fields: &'a [ForceField],
     pub falloff_texture: Option<&'a TextureResource>,
     pub lighting: &'a Lighting,
+    pub air: Option<&'a Air>,
     /// The height of the scene's tallest picture, in pixels.
     pub rows: f32,
     pub quality: GrassQuality,
@@ -23,6 +24,11 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    /// Whether the shadows of tall plants go on past the engine's.
+    pub fn has_far_shadows(&self) -> bool {
+        let Lighting { sun, lacks_sun_shadows, .. } = self.lighting;
+        self.quality.tier != GrassTier::Low && !lacks_sun_shadows && sun.shadow_end.is_some()
+    }
     pub fn is_debugging(&self) -> bool {
         self.wind_settings.show_gusts || self.debug_view != DebugView::Off
     }

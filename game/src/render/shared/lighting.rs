@@ -15,12 +15,19 @@ use std::f32::consts::PI;
 /// A lamp with under this share of the daylight's strength is left out.
 const FAINTEST_LAMP: f32 = 0.05;
 
+/// A sun that is lower than this allows, 7°, gives level ground little light.
+const MAX_FAR_SHADOW: f32 = 8.0;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sun {
     /// Toward the sun.
     pub direction: Vec3,
     /// Its colour times its intensity.
     pub light: Vec3,
+    /// The same in linear colour, as the engine lights with it.
+    pub linear: Vec3,
+    /// If it casts shadows, the view depth at which they end: in metres, and as a share of a camera's range.
+    pub shadow_end: Option<[f32; 2]>,
 }
 
 /// A point or spot light, in world space.
@@ -43,6 +50,9 @@ pub(crate) struct Lighting {
     pub lamps: Vec<Lamp>,
     /// Ambient light on level ground, in linear colour. Zero until a renderer is known.
     pub ambient: Vec3,
+    /// The sky's colour just over the horizon, and the sum of the other directional lights, in linear colour.
+    pub horizon: Vec3,
+    pub other_suns: Vec3,
     /// The shadow cascade splits, if there is exactly one sun.
     pub cascades: Option<FrustumSplitOptions>,
     pub has_ssao: bool,
@@ -80,15 +90,23 @@ impl Lamp {
 impl Lighting {
     pub fn sync(&mut self, lights: &[&Node]) {
         let shown = || lights.iter().filter(|node| node.global_visibility());
-        self.sun = Sun::default();
+        (self.sun, self.other_suns) = Default::default();
         for node in shown() {
             let Some(sun) = node.cast::<DirectionalLight>() else { continue };
-            let light = light_of(sun.base_light_ref());
+            let base = sun.base_light_ref();
+            let (light, linear) =
+                (light_of(base), base.color().srgb_to_linear_f32().xyz() * base.intensity());
+            self.other_suns += linear;
             if light.mean() > self.sun.light.mean() {
                 let direction = node.up_vector().try_normalize(0.0).unwrap_or_default();
-                self.sun = Sun { direction, light };
+                let shadow_end = node.cast_shadows().then(|| match sun.csm_options.split_options {
+                    FrustumSplitOptions::Absolute { far_planes: [.., last] } => [last, 0.0],
+                    FrustumSplitOptions::Relative { fractions: [.., last] } => [0.0, last],
+                });
+                self.sun = Sun { direction, light, linear, shadow_end };
             }
         }
+        self.other_suns -= self.sun.linear;
         let mut suns = lights.iter().filter_map(|node| node.cast::<DirectionalLight>());
         self.cascades = suns
             .next()
@@ -115,6 +133,26 @@ impl Lighting {
     /// An upper bound on the shadow that the sun casts from this height.
     pub fn longest_shadow(&self, height: f32) -> f32 {
         2.0 * height / self.sun.direction.y.max(0.01)
+    }
+
+    /// The far shadow of a plant reaches this many of its heights. It is rounded up, so that it seldom changes as
+    /// the sun moves.
+    pub fn far_shadow_length(&self) -> f32 {
+        let rise = self.sun.direction.y.abs().max(0.01);
+        (self.sun.direction.xz().norm() / rise).clamp(1.0, MAX_FAR_SHADOW).ceil()
+    }
+
+    /// The four lamps that matter most to an eye: their offsets from it with their radii, and their strengths.
+    pub fn lamps_near(&self, eye: Vec3) -> ([[f32; 4]; 4], [f32; 4]) {
+        let mut lamps: Vec<_> = self.lamps.iter().collect();
+        lamps.sort_by_cached_key(|it| {
+            ((it.position - eye).norm() / (it.radius * it.strength)).to_bits()
+        });
+        let place = |lamp: &&Lamp| (lamp.position - eye).push(lamp.radius).into();
+        (
+            std::array::from_fn(|it| lamps.get(it).map_or([1.0; 4], place)),
+            std::array::from_fn(|it| lamps.get(it).map_or(0.0, |it| it.strength)),
+        )
     }
 
     /// The sun and the sky together, in the units of a light's intensity.

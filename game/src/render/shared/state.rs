@@ -36,7 +36,7 @@ pub(crate) struct RenderState {
     /// The depth at which the camera stops using them; infinite for any other pass.
     shadows_to: f32,
     /// How many times as far off a corner of the camera's picture is as it is deep.
-    distance_per_depth: f32,
+    pub distance_per_depth: f32,
     /// The camera's far plane, and the cascades that it has drawn.
     z_far: f32,
     cascades: usize,
@@ -86,6 +86,11 @@ impl RenderState {
         self.pass_number = (self.pass_number + 1) % MAX_PASSES;
     }
 
+    /// Whether the pass is one of the sun's cascades, and where that ends is known.
+    pub fn is_for_sun(&self) -> bool {
+        self.shadows_to.is_finite()
+    }
+
     /// The apparent distance of the nearest plant of this height whose shadow the pass may be used for.
     /// The further cascades take in the near plants too, but no ground that they shade is near those.
     pub fn nearest_caster(&self, height: f32, lighting: &Lighting) -> f32 {
@@ -95,7 +100,7 @@ impl RenderState {
     /// The furthest that a plant may stand from the camera for its shadow to be used in this pass: in metres,
     /// and more for each metre of its height. That is rounded up, so that it seldom changes as the sun moves.
     pub fn caster_horizon(&self, lighting: &Lighting) -> [f32; 2] {
-        match self.shadows_to.is_finite() && !self.view.is_orthographic() {
+        match self.is_for_sun() && !self.view.is_orthographic() {
             true => {
                 [self.shadows_to * self.distance_per_depth, lighting.longest_shadow(1.0).ceil()]
             }

@@ -53,15 +53,17 @@ impl BakedRamp {
     }
 }
 
+/// A tile of value noise, whose largest features are a quarter of its side.
+pub(crate) fn smooth_noise() -> TextureResource {
+    SMOOTH_GUSTS.clone()
+}
+
 pub(crate) fn gusts_of(wind: &WindSettings) -> TextureResource {
     match wind.kind {
         WindKind::Cellular => CELLULAR_GUSTS.clone(),
-        WindKind::Texture => wind
-            .textured
-            .texture
-            .clone_inner()
-            .filter(|it| it.is_ok())
-            .unwrap_or_else(|| SMOOTH_GUSTS.clone()),
+        WindKind::Texture => {
+            wind.textured.texture.clone_inner().filter(|it| it.is_ok()).unwrap_or_else(smooth_noise)
+        }
     }
 }
 

@@ -53,6 +53,11 @@ impl Viewpoint {
         self.scale * distance + self.offset
     }
 
+    /// As a View Distance is compared with it: a wide lens sees no less far.
+    pub fn for_view_distance(&self, distance: f32) -> f32 {
+        self.scale.min(1.0) * distance + self.offset
+    }
+
     /// How many pixels a size over its apparent distance takes, in a picture of this many rows.
     pub fn pixels_of(ratio: f32, rows: f32) -> f32 {
         ratio * rows / (2.0 * REFERENCE_LENS)

@@ -1,0 +1,12 @@
+//! Far cover: beyond their view distance, blades and cards become a colour that is blended onto the ground in the
+//! G-buffer, where the engine lights it. It is a sheet of quadtree tiles that morph into their parents (Strugar,
+//! "Continuous Distance-Dependent Level of Detail for Rendering Heightmaps", 2009).
+
+mod layout;
+mod page;
+mod renderer;
+mod site;
+mod species;
+mod tile;
+
+pub(crate) use renderer::CoverRenderer;

@@ -1,0 +1,150 @@
+//! Draws the far cover of a scene's fields.
+
+use super::{
+    layout::{tiles_mesh, CoverUniforms, MESH_BYTES, SHADER},
+    page::CoverPages,
+    site::{CoverSite, CoverWalk},
+};
+use crate::{
+    engine::share_a_layer,
+    field::Field,
+    render::shared::{
+        cover_strength, gusts_of, BuildTimer, CameraStats, CommonUniforms, DrawStats, Frame,
+        Frustum, PassView, RenderClock, RenderState, TimeLimits, Viewpoint, TURN_UPDATES,
+    },
+    settings::SpeciesId,
+    state::CutsKey,
+};
+use fyrox::{
+    core::algebra::Matrix4, material::shader::ShaderResource, renderer::bundle::RenderContext,
+    scene::mesh::surface::SurfaceResource,
+};
+use fyrox_grass_core::frame_map::FrameMap;
+
+#[derive(Default)]
+struct FieldCover {
+    /// One for each facet.
+    sites: Vec<CoverSite>,
+    /// The species that a tool had hidden when those were updated.
+    hidden: Vec<SpeciesId>,
+}
+
+impl FieldCover {
+    fn update(&mut self, field: &Field) {
+        let [facets, species] = field.view_counts();
+        self.sites.resize_with(facets, Default::default);
+        for (facet, site) in self.sites.iter_mut().enumerate() {
+            site.update(field, facet * species..(facet + 1) * species);
+        }
+        self.hidden.clone_from(&field.hidden);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct CoverRenderer {
+    fields: FrameMap<CutsKey, FieldCover>,
+    pages: CoverPages,
+    mesh: Option<SurfaceResource>,
+    updates: usize,
+}
+
+impl CoverRenderer {
+    /// `has_turn` comes now and then. A texture may have loaded since.
+    pub fn update(&mut self, field: &Field, has_turn: bool, now: RenderClock) {
+        let own = self.fields.touch(field.key, FieldCover::default);
+        if field.has_changed() || has_turn || own.sites.is_empty() {
+            own.update(field);
+        }
+        if has_turn {
+            own.sites.iter_mut().for_each(|it| it.sweep(now));
+        }
+    }
+
+    pub fn end_update(&mut self) {
+        self.fields.sweep(|_, _| ());
+        self.updates += 1;
+        if self.updates.is_multiple_of(TURN_UPDATES) || self.fields.is_empty() {
+            self.pages.drop_empty();
+            self.mesh.take_if(|_| self.pages.all.is_empty());
+        }
+    }
+
+    /// The shader, if any field may need it.
+    pub fn shader(&self) -> Option<&ShaderResource> {
+        self.fields.values().flat_map(|it| &it.sites).any(|it| it.span() > 0.0).then(|| &*SHADER)
+    }
+
+    /// Lists the tiles that a camera sees. Without `ctx` it only makes them, all round the eye or within `to_clip`.
+    pub fn select(
+        &mut self,
+        (fields, frame): (&[Field], &Frame),
+        to_clip: Option<&Matrix4<f32>>,
+        (state, stats): (&RenderState, &mut DrawStats),
+        ctx: Option<&RenderContext>,
+    ) {
+        let (DrawStats { camera, stopwatch, .. }, view) = (stats, state.view);
+        let limits = TimeLimits::of_pass(frame, state, ctx.is_some(), &mut Some(0));
+        let timer = &mut BuildTimer::new(stopwatch, limits);
+        for field in fields
+            .iter()
+            .filter(|it| ctx.is_none_or(|ctx| share_a_layer(it.render_mask, ctx.render_mask)))
+        {
+            let Some(own) = self.fields.get_mut(&field.key) else { continue };
+            if own.hidden != field.hidden {
+                own.update(field);
+            }
+            for site in own.sites.iter_mut().filter(|it| it.span() > 0.0) {
+                let eye = site.to_world.inverse_transform_point(&view.eye.into()).coords;
+                let strength = cover_strength(frame, &view, eye, site.span(), site.view_distance);
+                if strength > 0.0 {
+                    let frustum =
+                        to_clip.map(|it| Frustum::new(&(it * site.to_world.to_homogeneous())));
+                    let (pages, waiting) = (&mut self.pages, &mut camera.chunks_waiting);
+                    let (pass_view, strength) =
+                        (PassView { eye, view, frustum }, ctx.map(|_| strength));
+                    site.walk(&mut CoverWalk {
+                        field,
+                        pass_view,
+                        strength,
+                        now: state.clock,
+                        pages,
+                        timer,
+                        waiting,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Draws what has been listed.
+    pub fn submit(
+        &mut self,
+        frame: &Frame,
+        view: Viewpoint,
+        camera: &mut CameraStats,
+        ctx: &mut RenderContext,
+    ) {
+        if self.pages.all.is_empty() {
+            return;
+        }
+        let (mesh, gusts) =
+            (self.mesh.get_or_insert_with(tiles_mesh), gusts_of(frame.wind_settings));
+        let shared = CommonUniforms::new(frame, &view, 0.0);
+        let uniforms = CoverUniforms {
+            shared,
+            backward: view.backward.into(),
+            is_early: 0.0,
+            wind_intensity: frame.wind.intensity(),
+        };
+        for (_, page) in &mut self.pages.all {
+            let triangles = page.submit(mesh, &gusts, &uniforms, ctx);
+            camera.triangles += triangles;
+            camera.draw_calls += triangles.min(1);
+        }
+    }
+
+    /// CPU and GPU memory.
+    pub fn bytes(&self) -> usize {
+        self.pages.bytes() + 2 * MESH_BYTES * usize::from(self.mesh.is_some())
+    }
+}

@@ -1,0 +1,252 @@
+//! The quadtree of far cover on one facet of a field.
+
+use super::{
+    layout::{TileEntry, CELLS},
+    page::{CoverPages, Slot},
+    species::CoverSpecies,
+    tile::TileSampler,
+};
+use crate::{
+    engine::{distance_to_box, Aabb, RectExt},
+    field::{Field, SpeciesView},
+    render::shared::{has_cover, BuildTimer, PassView, RenderClock, Urgency},
+    settings::MinMax,
+};
+use fyrox::core::algebra::Isometry3;
+use fyrox_grass_core::{
+    math::{Vec2, Vec3},
+    rect::Rect,
+};
+use std::{ops::Range, sync::Arc};
+
+/// A tile is drawn within this many of its sides. With fewer, it would meet its parent where that morphs.
+const RANGE_SIDES: f32 = 3.5;
+
+/// As shares of the view distance: where cover starts to show, and the least range of a tile.
+const START: f32 = 0.2;
+const MIN_RANGE: f32 = 0.5;
+
+/// A species that hides less than this share of what all do, or of the ground, is left out.
+const MIN_SHARE: f32 = 0.01;
+
+const KEEP_SECONDS: f64 = 6.0;
+
+#[derive(Default)]
+struct Tile {
+    /// Bounds on its ground, once they are known. Those are `None` where nothing grows.
+    heights: Option<Option<MinMax>>,
+    /// `None` also if it was found bare.
+    slot: Option<Arc<Slot>>,
+    is_made: bool,
+    is_dirty: bool,
+    sampler: Option<Box<TileSampler>>,
+    seen_at: RenderClock,
+    children: Option<Box<[Tile; 4]>>,
+}
+
+fn quadrant_of(rect: Rect, index: usize) -> Rect {
+    let half = (rect.max - rect.min) / 2.0;
+    let min = rect.min + Vec2::new(half.x * (index % 2) as f32, half.y * (index / 2) as f32);
+    Rect::spanning(min, min + half)
+}
+
+impl Tile {
+    /// A tile that is being sampled is finished first, so that constant edits do not starve it.
+    fn invalidate(&mut self, rect: Rect, dirty: &Rect) {
+        if rect.overlaps(dirty) {
+            (self.heights, self.is_dirty) = (None, self.is_made || self.sampler.is_some());
+            for (index, child) in self.children.iter_mut().flat_map(|it| it.iter_mut().enumerate())
+            {
+                child.invalidate(quadrant_of(rect, index), dirty);
+            }
+        }
+    }
+
+    fn sweep(&mut self, now: RenderClock) {
+        if now.is_long_after(self.seen_at, KEEP_SECONDS) {
+            *self = Self { heights: self.heights, ..Default::default() };
+        }
+        self.children.iter_mut().flat_map(|it| it.iter_mut()).for_each(|it| it.sweep(now));
+    }
+}
+
+/// All that a site's tiles are made from, but for its ground and paint.
+#[derive(Default, PartialEq)]
+struct Content {
+    species: Vec<CoverSpecies>,
+    is_early: bool,
+    span: f32,
+}
+
+#[derive(Default)]
+pub(super) struct CoverSite {
+    content: Content,
+    pub to_world: Isometry3<f32>,
+    /// This and the next three are those of the species that hides the most.
+    pub view_distance: f32,
+    gust_shine: f32,
+    plant_height: f32,
+    is_on_surface: bool,
+    root: Tile,
+}
+
+/// One camera's walk over a site.
+pub(super) struct CoverWalk<'a, 'b> {
+    pub field: &'a Field,
+    pub pass_view: PassView,
+    /// `None` while it only preloads.
+    pub strength: Option<f32>,
+    pub now: RenderClock,
+    pub pages: &'a mut CoverPages,
+    pub timer: &'a mut BuildTimer<'b>,
+    pub waiting: &'a mut usize,
+}
+
+impl CoverSite {
+    /// `views` are the indices of its species in the field.
+    pub fn update(&mut self, field: &Field, views: Range<usize>) {
+        let all = || views.clone().filter_map(|it| Some((it, field.species_view(it)?)));
+        let is_covering =
+            |it: &(usize, SpeciesView)| has_cover(it.1.species) && !field.hidden.contains(&it.1.id);
+        let mut species: Vec<_> = all()
+            .filter(is_covering)
+            .map(|(at, it)| (CoverSpecies::new(&it, at, &self.content.species), it))
+            .collect();
+        let usual = |it: &(CoverSpecies, SpeciesView)| it.0.depth * it.1.usual_share;
+        let least = MIN_SHARE * species.iter().map(usual).sum::<f32>().clamp(0.2, 1.0);
+        species.retain(|it| it.0.depth > least);
+        let Some((_, main)) = species.iter().max_by(|a, b| usual(a).total_cmp(&usual(b))) else {
+            return *self = Self::default();
+        };
+        let (own, whole) = (main.species, Rect::centred(main.span));
+        (self.to_world, self.view_distance) = (*main.to_world, *own.detail.view_distance);
+        (self.gust_shine, self.plant_height) =
+            (*own.colors.gust_shine * own.response.wind.min(1.0), own.height.at(0.5));
+        self.is_on_surface = main.scatter.orientation.is_some();
+        let (is_early, span) = (main.maps.ground.is_all_terrain(), main.span);
+        species.iter().flat_map(|it| it.1.dirty).for_each(|it| self.root.invalidate(whole, it));
+        let content =
+            Content { species: species.into_iter().map(|it| it.0).collect(), is_early, span };
+        if content.span != self.content.span {
+            self.root = Tile::default();
+        } else if content != self.content {
+            self.root.invalidate(whole, &Rect::EVERYWHERE);
+        }
+        self.content = content;
+    }
+
+    /// Half its side; 0 if it has no cover.
+    pub fn span(&self) -> f32 {
+        self.content.span
+    }
+
+    pub fn sweep(&mut self, now: RenderClock) {
+        self.root.sweep(now);
+    }
+
+    /// Lists the tiles that a camera sees, and makes those that it lacks while there is time.
+    pub fn walk(&mut self, walk: &mut CoverWalk) {
+        let (mut root, rect) = (std::mem::take(&mut self.root), Rect::centred(self.content.span));
+        if self.distance_to(&mut root, rect, walk).is_some() {
+            self.visit(&mut root, rect, walk);
+        }
+        self.root = root;
+    }
+
+    fn views<'a>(
+        &'a self,
+        field: &'a Field,
+    ) -> impl Iterator<Item = (&'a CoverSpecies, SpeciesView<'a>)> {
+        self.content.species.iter().filter_map(|it| Some((it, field.species_view(it.view)?)))
+    }
+
+    /// As a view distance is measured. `None` if none of it shows.
+    fn distance_to(&self, tile: &mut Tile, rect: Rect, walk: &CoverWalk) -> Option<f32> {
+        let heights = (*tile.heights.get_or_insert_with(|| {
+            let (_, grown) = self.views(walk.field).find(|it| !it.1.maps.is_bare_in(rect))?;
+            grown.maps.ground.heights_in(rect)
+        }))?;
+        let bounds @ Aabb { min, max } =
+            rect.between_heights(heights.min, heights.max + self.plant_height);
+        let PassView { eye, view, .. } = &walk.pass_view;
+        let farthest = (eye - min).abs().sup(&(eye - max).abs()).norm();
+        let is_seen = view.for_view_distance(farthest) > START * self.view_distance
+            && !walk.pass_view.is_outside(&bounds, 2e-3 * farthest);
+        is_seen.then(|| view.for_view_distance(distance_to_box(*eye, &bounds)))
+    }
+
+    /// Returns false if it has not been made yet, so that its parent must stand in.
+    fn visit(&self, tile: &mut Tile, rect: Rect, walk: &mut CoverWalk) -> bool {
+        tile.seen_at = walk.now;
+        if !tile.is_made || tile.is_dirty || tile.sampler.is_some() {
+            self.make(tile, rect, walk);
+            *walk.waiting += usize::from(tile.sampler.is_some() || tile.is_dirty);
+        }
+        if !tile.is_made {
+            return false;
+        }
+        let side = rect.max.x - rect.min.x;
+        let (range, mut quadrants) = (RANGE_SIDES * side, 0u8);
+        for (index, child) in tile.children.get_or_insert_default().iter_mut().enumerate() {
+            let rect = quadrant_of(rect, index);
+            let Some(distance) = self.distance_to(child, rect, walk) else { continue };
+            let is_split = range / 2.0 > distance.max(MIN_RANGE * self.view_distance);
+            quadrants |= u8::from(!(is_split && self.visit(child, rect, walk))) << index;
+        }
+        if let Some((slot, strength)) =
+            tile.slot.as_ref().filter(|_| quadrants > 0).zip(walk.strength)
+        {
+            let along = |axis: Vec3| (self.to_world * axis * (side / CELLS as f32)).into();
+            let entry = TileEntry {
+                corner: self
+                    .to_world
+                    .transform_point(&Vec3::new(rect.min.x, 0.0, rect.min.y).into())
+                    .into(),
+                slot: slot.index as f32,
+                along_x: along(Vec3::x()),
+                quadrants: quadrants.into(),
+                along_z: along(Vec3::z()),
+                range,
+                up: (self.to_world * Vec3::y()).into(),
+                view_distance: self.view_distance,
+                strength,
+                gust_shine: self.gust_shine,
+                plant_height: self.plant_height,
+                is_on_surface: self.is_on_surface.into(),
+            };
+            walk.pages.list(slot, &entry);
+        }
+        true
+    }
+
+    /// A dirty tile shows its old colours until it is done.
+    fn make(&self, tile: &mut Tile, rect: Rect, walk: &mut CoverWalk) {
+        let urgency = if tile.is_made { Urgency::Stale } else { Urgency::BareFar };
+        if tile.sampler.is_none() {
+            (tile.sampler, tile.is_dirty) = (Some(Box::new(TileSampler::new(rect))), false);
+        }
+        let Some(sampler) = tile.sampler.as_mut().filter(|_| walk.timer.has_time(urgency)) else {
+            return;
+        };
+        let Some((_, site)) = self.views(walk.field).next() else { return };
+        let species: Vec<_> =
+            self.views(walk.field).filter(|it| !it.1.maps.is_bare_in(rect)).collect();
+        while !sampler.is_done() {
+            let mut has_time = || {
+                walk.timer.timed(|| ());
+                walk.timer.has_time(urgency)
+            };
+            if !(sampler
+                .obstacles_needed()
+                .is_none_or(|it| site.maps.ground.prepare(it, &mut has_time))
+                && walk.timer.has_time(urgency))
+            {
+                return;
+            }
+            walk.timer.timed(|| sampler.add_row(&site, &species));
+        }
+        (tile.slot, tile.is_made) = (None, true);
+        let texels = || tile.sampler.take()?.finish(self.is_on_surface);
+        tile.slot = walk.timer.timed(texels).map(|it| walk.pages.store(&it, self.content.is_early));
+    }
+}

@@ -1,0 +1,140 @@
+//! What one species of blades or cards adds to far cover.
+
+use crate::{
+    field::SpeciesView,
+    model::Picture,
+    scatter::{drifting, CoarseScatter},
+    settings::{PlantShape, Species},
+};
+use fyrox::resource::texture::TextureResource;
+use fyrox_grass_core::math::{smoothstep, Vec2, Vec3};
+
+/// Its colour is tabled for this many shades.
+const SHADES: usize = 32;
+
+/// The height up a far blade whose colour it shows, on average. See `grass_shownWeight` in `shaders/color.glsl`.
+const SHOWN_HEIGHT: f32 = 0.52;
+
+/// From above, a plant hides this share of its width times its height: a blade, which tapers and bends, and
+/// three solid cards.
+const BLADE_AREA: f32 = 0.3;
+const CARDS_AREA: f32 = 0.7;
+
+/// Petals stand above the grass, and so show this many times as much as leaves of their size.
+const PETAL_EXPOSURE: f32 = 3.0;
+
+/// A card's texture, as it looks from afar.
+#[derive(Clone, PartialEq)]
+struct CardColors {
+    texture: TextureResource,
+    /// The share of it that is solid, and the share of that which is petals.
+    solid: f32,
+    petal_share: f32,
+    /// The mean colours of its leaves and of its petals, each times its share.
+    leaves: Vec3,
+    petals: Vec3,
+}
+
+impl CardColors {
+    fn of(texture: &TextureResource) -> Option<Self> {
+        const SIDE: u16 = 64;
+        let picture = Picture::of(texture.state().data_ref()?)?;
+        let (mut count, mut petal_count, mut leaves, mut petals) =
+            (0.0, 0.0, Vec3::zeros(), Vec3::zeros());
+        for uv in (0..SIDE * SIDE).map(|it| {
+            Vec2::new(f32::from(it % SIDE), f32::from(it / SIDE)).add_scalar(0.5) / f32::from(SIDE)
+        }) {
+            let [red, green, blue, alpha] = picture.at(uv).map(|it| f32::from(it) / 255.0);
+            if alpha >= 0.5 {
+                // As in `shaders/fragment.glsl`.
+                let color = Vec3::new(red, green, blue);
+                let petal = smoothstep(0.85, 0.97, red.max(blue) / green.max(0.01))
+                    * smoothstep(0.45, 0.6, color.max());
+                let (leaf, petal) = (1.0 - petal, PETAL_EXPOSURE * petal);
+                (count, petal_count) = (count + leaf + petal, petal_count + petal);
+                (leaves, petals) = (leaves + color * leaf, petals + color * petal);
+            }
+        }
+        let (solid, count) = (count / f32::from(SIDE * SIDE), f32::max(count, 1.0));
+        Some(Self {
+            texture: texture.clone(),
+            solid,
+            petal_share: petal_count / count,
+            leaves: leaves / count,
+            petals: petals / count,
+        })
+    }
+
+    fn color(&self, species: &Species, shade: f32) -> Vec3 {
+        let ramp = &species.colors.petals;
+        let petals = match ramp.points().is_empty() {
+            true => self.petals,
+            false => {
+                let mean =
+                    (0..8u8).map(|it| ramp.get_color(f32::from(it) / 7.0).as_frgb()).sum::<Vec3>()
+                        / 8.0;
+                let own = ramp.get_color((2.0 * (shade * 1.6).fract() - 1.0).abs()).as_frgb();
+                mean.lerp(&own, drifting(species))
+                    * (0.3 * self.petal_share + 0.7 * self.petals.max())
+            }
+        };
+        // Light passes through petals, and the leaves are partly in their shade.
+        self.leaves * (1.0 - 0.35 * *species.colors.root_shade)
+            + petals * (1.0 + 0.4 * *species.colors.translucency)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct CoverSpecies {
+    /// The index of its view in its field.
+    pub view: usize,
+    pub scatter: CoarseScatter,
+    /// Its optical depth from above, where the rules allow all of it.
+    pub depth: f32,
+    colors: [Vec3; SHADES],
+    card: Option<CardColors>,
+}
+
+impl CoverSpecies {
+    /// `earlier` may have read its texture already.
+    pub fn new(inputs: &SpeciesView, view: usize, earlier: &[Self]) -> Self {
+        let (species, colors) = (inputs.species, &inputs.species.colors);
+        let texture = species.texture.as_ref().filter(|_| *species.shape == PlantShape::Cards);
+        let card = texture.and_then(|texture| {
+            let known = earlier.iter().flat_map(|it| &it.card).find(|it| it.texture == *texture);
+            known.cloned().or_else(|| CardColors::of(texture))
+        });
+        let blade = match colors.ramp.points().is_empty() {
+            true => colors.root.as_frgb().lerp(&colors.tip.as_frgb(), SHOWN_HEIGHT),
+            false => colors.ramp.get_color(SHOWN_HEIGHT).as_frgb(),
+        };
+        let color_of = |index: usize| {
+            let shade = index as f32 / (SHADES - 1) as f32;
+            let patchy = smoothstep(0.42, 0.9, shade) * *colors.variation * SHOWN_HEIGHT;
+            match &card {
+                Some(card) => {
+                    card.color(species, shade).lerp(&colors.patch.as_frgb(), 0.3 * patchy)
+                }
+                None => {
+                    blade.lerp(&colors.patch.as_frgb(), patchy) * (1.0 - 0.25 * *colors.root_shade)
+                }
+            }
+        };
+        let (scatter, area) = (
+            CoarseScatter::new(inputs.scatter, &inputs.maps),
+            card.as_ref().map_or(BLADE_AREA, |it| CARDS_AREA * it.solid),
+        );
+        let depth = scatter.density * species.width.at(0.5) * species.height.at(0.5) * area;
+        Self { view, scatter, depth, colors: std::array::from_fn(color_of), card }
+    }
+
+    /// In sRGB. `tint` is premultiplied.
+    #[inline]
+    pub fn color(&self, shade: f32, tint: [u8; 4]) -> Vec3 {
+        let color = self.colors[((shade * (SHADES - 1) as f32 + 0.5) as usize).min(SHADES - 1)];
+        let [red, green, blue, alpha] = tint.map(|it| f32::from(it) / 255.0);
+        let lightness =
+            if self.card.is_some() { 1.6 * color.dot(&Vec3::new(0.3, 0.55, 0.15)) } else { 1.0 };
+        color * (1.0 - alpha) + Vec3::new(red, green, blue) * lightness
+    }
+}

@@ -1,0 +1,13 @@
+//! Screen-space passes over all that the engine has lit: far shadows, the shade under crowns, the shadows of
+//! clouds, and then haze. They are drawn first in the forward pass, so that particles and glass lie over them.
+
+mod haze;
+mod maps;
+mod pass;
+mod projection;
+mod renderer;
+mod shade;
+mod shader;
+
+pub(crate) use pass::ScreenPass;
+pub(crate) use renderer::{ScreenInputs, ScreenRenderer};
