@@ -243,6 +243,10 @@ fn a_table_of_several_steps_goes_in_and_out_whole_or_when_cancelled_not_at_all()
             artist.finish_job();
             assert_eq!(placed(), plants);
         }
+        // With nothing picked, all are exported.
+        artist.click("Grass Box");
+        artist.drag(&[at(-14.0, 0.0, -14.0), at(-12.0, 0.0, -11.0)]);
+        artist.click("Grass Ground Tab");
         artist.use_file("Grass Export CSV", "data/all.csv");
         artist.finish_job();
         assert_eq!(fs::read_to_string("data/all.csv").unwrap().lines().count(), 1704);

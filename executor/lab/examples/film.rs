@@ -210,6 +210,7 @@ fn save_sheet(pictures: &[RgbImage], columns: u32, name: &str) -> Result<(), Box
 /// The README's picture, and the meadow at each hour and through each camera.
 fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     let behind = (at(0.9, 2.0, -4.6), at(-0.3, 1.15, 0.0));
+    let from_the_rim = (at(-47.0, 15.4, -82.5), at(-18.0, 10.0, 13.0));
     let mut pictures = Vec::new();
     for (daylight, (eye, target), lens, width) in [
         (Daylight::Noon, behind, props::perspective(60.0), 512),
@@ -228,7 +229,7 @@ fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
             props::perspective(14.0),
             512,
         ),
-        (Daylight::Sunset, behind, props::perspective(60.0), 1280),
+        (Daylight::Sunset, from_the_rim, props::perspective(60.0), 1280),
     ] {
         studio.reopen(SCENES[0]);
         let sky = block_on(daylight.sky(&studio.engine.resource_manager));
@@ -239,7 +240,7 @@ fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
         let feet = studio.graph()[player].global_position();
         studio.graph().remove_node(camera);
         let camera = props::camera(studio.graph(), feet + eye, feet + target);
-        studio.graph()[camera].as_camera_mut().set_projection(lens);
+        studio.graph()[camera].as_camera_mut().set_projection(lens.with_z_far(4000.0));
         pictures.push(photograph(studio, width)?);
     }
     save_sheet(&pictures[6..], 1, "meadow")?;

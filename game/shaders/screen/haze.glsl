@@ -27,9 +27,9 @@ vec2 haze_density(float from, float to) {
 
 void main() {
     float depth = textureLod(fyrox_sceneDepth, screenUv, 0.0).r;
-    if (grass_is_over_forward > 0.0) {
+    if (grass_hazed > 0.5) {
         float written = textureLod(grassDepths, screenUv, 0.0).r;
-        if (written >= depth) discard;
+        if (written >= depth && grass_hazed < 1.5) discard;
         depth = written;
     }
     vec3 start = screen_position(0.0), ray = normalize(screen_position(0.9) - start);

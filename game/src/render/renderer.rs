@@ -97,6 +97,7 @@ impl Renderer {
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.preloaded.iter_mut().for_each(|eye| *eye += offset);
         self.models.shift_origin(offset);
+        self.screen.shift_origin();
     }
 
     /// Starts the passes of a camera. `probes` are the places of the scene's reflection probes.

@@ -6,7 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::node::Node,
 };
-use fyrox_grass::{BrushTool, GrassArea, GrassField, GrassTier, GrowDirection, MinMax};
+use fyrox_grass::{BrushTool, Cut, GrassArea, GrassField, GrassTier, GrowDirection, MinMax};
 use grass_lab::{props, testing::*};
 use image::{Rgb, RgbImage};
 
@@ -121,6 +121,29 @@ fn gusts_pass_over_it_and_the_low_tier_a_small_field_and_a_species_without_it_dr
         let without = shot(set);
         *set.field(node).species[0].detail.far_cover = true;
         assert!(shot(set) == without);
+    });
+}
+
+#[test]
+fn a_cut_shows_in_it_and_grows_back() {
+    on_set(|set| {
+        let node = meadow(set, false);
+        let cutting = &mut set.field(node).species[0].cutting;
+        (*cutting.stubble, *cutting.regrow_time) = (0.01, 8.0);
+        set.look_down(150.0);
+        let is_green = |set: &mut Set| {
+            let picture = set.shoot();
+            is_grass(&set.color_at(&picture, at(5.0, 0.0, 5.0)))
+        };
+        assert!(is_green(set));
+        assert!(set.grass_mut().cut(Cut::circle(at(0.0, 0.1, 0.0), 15.0)).unwrap() > 200_000);
+        set.run(1.2);
+        assert!(!is_green(set));
+        for _ in 0..24 {
+            set.run(0.5);
+            set.collect();
+        }
+        assert!(is_green(set));
     });
 }
 

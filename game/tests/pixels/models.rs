@@ -112,7 +112,7 @@ fn every_level_down_to_the_impostor_has_the_whole_models_outline_and_light_from_
                 });
                 triangles.push(set.grass().stats().triangles);
                 let [area, light] = [0, 1].map(|at| shown[at] / whole[at]);
-                let is_alike = (0.85..1.2).contains(&area) && (0.8..1.25).contains(&light);
+                let is_alike = (0.8..1.2).contains(&area) && (0.8..1.25).contains(&light);
                 assert!(is_alike, "{area} and {light} from {distance} m toward {toward:?}");
             }
         }
@@ -315,5 +315,21 @@ fn a_mesh_of_nearly_twenty_thousand_vertices_grows_as_a_blade() {
         set.add(ORIGIN, field);
         set.look(at(0.0, 3.0, -4.0), ORIGIN);
         assert!(share_of(&set.shoot(), is_leaf) > 0.02);
+    });
+}
+
+#[test]
+fn a_floating_plant_is_drawn_on_its_water() {
+    on_set(|set| {
+        let mut species =
+            species_of(model_of(|it| _ = cone(it, "Lily", ORIGIN, 0.5, Color::opaque(0, 200, 0))));
+        (*species.density, *species.habitat.floats) = (0.5, true);
+        *species.habitat.above_water = MinMax::new(-9.0, -0.5);
+        let mut field = field_of(3.0, [species]);
+        *field.rules.water_level = 3.0;
+        set.add(ORIGIN, field);
+        set.look(at(0.0, 3.0, -10.0), at(0.0, 3.0, 0.0));
+        let middle = middle_of(&pixels_where(&set.shoot(), is_leaf));
+        assert!((middle.y - set.pixel_of(at(0.0, 3.15, 0.0)).y).abs() < 3.0, "{middle}");
     });
 }

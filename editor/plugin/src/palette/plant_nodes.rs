@@ -33,8 +33,8 @@ use fyroxed_base::{
 };
 use std::any::TypeId;
 
-/// Each node costs the editor a row in its tree, and the game its own draws.
-const MAX_NODES: usize = 2000;
+/// The editor takes seconds to add this many rows to its tree, and twice as many take four times as long.
+const MAX_NODES: usize = 1000;
 
 /// The outermost instances of models in and under the selected nodes, by model. Ground and fields are left out.
 fn selected_instances(

@@ -224,6 +224,12 @@ impl<T: Texel> TimedLayer<T> {
         is_revised
     }
 
+    /// The bounds of each tile that has changed since a revision.
+    pub fn revised_since(&self, revision: u64) -> impl Iterator<Item = Rect> + '_ {
+        let is_revised = move |tile: &TimedTile<T>| self.all_revised.max(tile.revision) > revision;
+        self.tiles.iter().filter(move |it| is_revised(it.1)).map(|it| T::tile_rect(*it.0))
+    }
+
     /// Clears the texels for which `is_over` holds. It is given the seconds from their tile's epoch.
     pub fn clear_where(&mut self, now: f64, is_over: impl Fn(&T, f32) -> bool) {
         self.revision += 1;

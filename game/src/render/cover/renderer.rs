@@ -56,7 +56,7 @@ impl CoverRenderer {
             own.update(field);
         }
         if has_turn {
-            own.sites.iter_mut().for_each(|it| it.sweep(now));
+            own.sites.iter_mut().for_each(|it| it.sweep(field, now));
         }
     }
 

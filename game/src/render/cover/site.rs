@@ -31,6 +31,9 @@ const MIN_SHARE: f32 = 0.01;
 
 const KEEP_SECONDS: f64 = 6.0;
 
+/// A tile whose cuts are growing back is made again this often.
+const REGROWTH_SECONDS: f64 = 3.0;
+
 #[derive(Default)]
 struct Tile {
     /// Bounds on its ground, once they are known. Those are `None` where nothing grows.
@@ -39,6 +42,8 @@ struct Tile {
     slot: Option<Arc<Slot>>,
     is_made: bool,
     is_dirty: bool,
+    /// When it was made, if it shows cuts that are growing back.
+    regrowing_since: Option<RenderClock>,
     sampler: Option<Box<TileSampler>>,
     seen_at: RenderClock,
     children: Option<Box<[Tile; 4]>>,
@@ -66,6 +71,8 @@ impl Tile {
         if now.is_long_after(self.seen_at, KEEP_SECONDS) {
             *self = Self { heights: self.heights, ..Default::default() };
         }
+        self.is_dirty |=
+            self.regrowing_since.take_if(|it| now.is_long_after(*it, REGROWTH_SECONDS)).is_some();
         self.children.iter_mut().flat_map(|it| it.iter_mut()).for_each(|it| it.sweep(now));
     }
 }
@@ -88,6 +95,8 @@ pub(super) struct CoverSite {
     plant_height: f32,
     is_on_surface: bool,
     root: Tile,
+    /// That of the cuts which its tiles know of.
+    cuts_revision: u64,
 }
 
 /// One camera's walk over a site.
@@ -140,8 +149,20 @@ impl CoverSite {
         self.content.span
     }
 
-    pub fn sweep(&mut self, now: RenderClock) {
+    /// Call now and then. A mower changes its cuts in every update, and far off that need not show at once.
+    pub fn sweep(&mut self, field: &Field, now: RenderClock) {
         self.root.sweep(now);
+        let Some(view) = self.content.species.first().and_then(|it| field.species_view(it.view))
+        else {
+            return;
+        };
+        let known = std::mem::replace(&mut self.cuts_revision, view.cuts.tiles.revision());
+        if known != self.cuts_revision {
+            view.cuts
+                .tiles
+                .revised_since(known)
+                .for_each(|it| self.root.invalidate(Rect::centred(view.span), &it));
+        }
     }
 
     /// Lists the tiles that a camera sees, and makes those that it lacks while there is time.
@@ -246,6 +267,7 @@ impl CoverSite {
             walk.timer.timed(|| sampler.add_row(&site, &species));
         }
         (tile.slot, tile.is_made) = (None, true);
+        tile.regrowing_since = sampler.is_regrowing.then_some(walk.now);
         let texels = || tile.sampler.take()?.finish(self.is_on_surface);
         tile.slot = walk.timer.timed(texels).map(|it| walk.pages.store(&it, self.content.is_early));
     }

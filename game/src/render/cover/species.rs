@@ -27,12 +27,22 @@ const PETAL_EXPOSURE: f32 = 3.0;
 #[derive(Clone, PartialEq)]
 struct CardColors {
     texture: TextureResource,
+    /// That of its pixels.
+    version: u64,
     /// The share of it that is solid, and the share of that which is petals.
     solid: f32,
     petal_share: f32,
     /// The mean colours of its leaves and of its petals, each times its share.
     leaves: Vec3,
     petals: Vec3,
+}
+
+/// A texture that is loaded again has its pixels at another address.
+fn version_of(texture: &TextureResource) -> u64 {
+    texture
+        .state()
+        .data_ref()
+        .map_or(0, |it| it.modifications_count() ^ it.data().as_ptr().addr() as u64)
 }
 
 impl CardColors {
@@ -58,6 +68,7 @@ impl CardColors {
         let (solid, count) = (count / f32::from(SIDE * SIDE), f32::max(count, 1.0));
         Some(Self {
             texture: texture.clone(),
+            version: version_of(texture),
             solid,
             petal_share: petal_count / count,
             leaves: leaves / count,
@@ -101,7 +112,10 @@ impl CoverSpecies {
         let (species, colors) = (inputs.species, &inputs.species.colors);
         let texture = species.texture.as_ref().filter(|_| *species.shape == PlantShape::Cards);
         let card = texture.and_then(|texture| {
-            let known = earlier.iter().flat_map(|it| &it.card).find(|it| it.texture == *texture);
+            let known = earlier
+                .iter()
+                .flat_map(|it| &it.card)
+                .find(|it| it.texture == *texture && it.version == version_of(texture));
             known.cloned().or_else(|| CardColors::of(texture))
         });
         let blade = match colors.ramp.points().is_empty() {

@@ -29,6 +29,8 @@ pub(super) struct TileSampler {
     rect: Rect,
     /// `None` where there is no ground.
     samples: Vec<Option<Sample>>,
+    /// Whether any of them was cut, and is growing back.
+    pub is_regrowing: bool,
 }
 
 /// Rows of a tile, as `shaders/cover.shader` reads them.
@@ -39,7 +41,7 @@ pub(super) struct TileTexels {
 
 impl TileSampler {
     pub fn new(rect: Rect) -> Self {
-        Self { rect, samples: Vec::with_capacity(SIDE * SIDE) }
+        Self { rect, samples: Vec::with_capacity(SIDE * SIDE), is_regrowing: false }
     }
 
     fn step(&self) -> f32 {
@@ -74,8 +76,16 @@ impl TileSampler {
                 let (mut depth, mut color) = (1e-9, Vec3::zeros());
                 for (own, view) in species {
                     if let Some(point) = own.scatter.at(&view.maps, &spot) {
-                        depth += own.depth * point.amount;
-                        color += own.color(point.shade, point.tint) * (own.depth * point.amount);
+                        let (whole, cutting) = (view.species.height.at(0.5), &view.species.cutting);
+                        let left = view.regrowth.height_left(
+                            whole,
+                            *cutting.stubble,
+                            view.cuts.age_at(view.id, at),
+                        );
+                        self.is_regrowing |= left < whole && *cutting.regrows;
+                        let hidden = own.depth * point.amount * left / whole.max(1e-6);
+                        depth += hidden;
+                        color += own.color(point.shade, point.tint) * hidden;
                     }
                 }
                 let color = (color / depth).push(1.0) * (1.0 - (-depth).exp());

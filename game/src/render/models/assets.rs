@@ -1,14 +1,15 @@
 //! A scene's models: what its passes need of each, their bakes, and the pages that they are drawn from.
 
 use super::{
-    atlas::{pack_impostors, AtlasPlace, Frames, Sides, ROUGH_SIDES, VARIANTS_PER_PAGE},
+    atlas::{pack_impostors, AtlasPlace, Frames, Sides, VARIANTS_PER_PAGE},
     bake::{Bake, BakeSource, Readiness},
     baking::{evict, Baking, Need},
+    layout::ROUGH_SIDES,
+    map_sets::{map_sets, MapSet},
     mesh_page::{pack_meshes, MeshPlace, MESH_PAGE_BYTES},
-    meshlets::{map_sets, MapSet, TILE_PIXELS},
     page::{add_model, remove_model, Page},
     store,
-    tiles::Tiles,
+    tiles::{Tiles, TILE_PIXELS},
 };
 use crate::{error::GrassError, model::LoadedModel, render::shared::RenderClock};
 use fyrox::core::parking_lot::Mutex;

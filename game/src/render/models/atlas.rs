@@ -3,14 +3,11 @@
 
 use super::{
     deflate::inflate,
+    layout::{ROUGH_SIDES, SHARP_SIDES},
     page::{Canvas, Packed},
 };
 use crate::model::{form_side, AZIMUTHS, ELEVATIONS};
 use std::{cmp::Reverse, sync::Arc};
-
-/// A frame's sides, in pixels: in the mips that are baked first, and in those that sharpen it.
-pub(super) const ROUGH_SIDES: [usize; 3] = [16, 8, 4];
-pub(super) const SHARP_SIDES: [usize; 2] = [64, 32];
 
 /// The variants that share a page. It takes 11 MB from level ground, and 28 at most.
 pub(super) const VARIANTS_PER_PAGE: usize = 32;

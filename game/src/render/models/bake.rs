@@ -1,9 +1,11 @@
 //! Makes a model's LODs and impostors, in steps that can each be drawn.
 
 use super::{
-    atlas::{Sides, Strips, ROUGH_SIDES, SHARP_SIDES},
+    atlas::{Sides, Strips},
     deflate::deflate,
-    meshlets::{pack, Meshes, Slots},
+    layout::{ROUGH_SIDES, SHARP_SIDES},
+    map_sets::Slots,
+    meshlets::{pack, Meshes},
     tiles::Tiles,
 };
 use crate::model::{

@@ -1,8 +1,9 @@
 //! The bakes of all the models of the process. They are made by background jobs, and outlive a scene.
 
 use super::{
-    atlas::{Sides, SHARP_SIDES},
+    atlas::Sides,
     bake::{Bake, BakeSource, Readiness},
+    layout::SHARP_SIDES,
     store,
 };
 use crate::{engine::read_file, model::ELEVATIONS};

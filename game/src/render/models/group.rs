@@ -19,7 +19,7 @@ use crate::{
     settings::{Species, SpeciesId},
 };
 use fyrox::{core::algebra::Isometry3, fxhash::FxHashMap, scene::collider::BitMask};
-use fyrox_grass_core::rect::Rect;
+use fyrox_grass_core::{math::Vec3, rect::Rect};
 use smallvec::SmallVec;
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -195,11 +195,21 @@ impl Group {
                 triangles,
             ));
         }
+        let up = || {
+            let member = &members[self.members.first().filter(|_| self.is_on_surface)?];
+            Some(
+                member
+                    .view(pass.fields)?
+                    .scatter
+                    .orientation?
+                    .up_at(local.view.eye - member.offset),
+            )
+        };
         Some(ListSource {
             key: BatchKey { page: assets.impostor_page, ..key },
             impostors: &selection.impostors,
             place: frames.filter(|_| !selection.impostors.plants.is_empty())?,
-            is_on_surface: self.is_on_surface,
+            up: up().unwrap_or(Vec3::y()),
             species: &self.texels,
             mean_roughness: assets.mean_roughness,
             profiles: &self.model.profiles,

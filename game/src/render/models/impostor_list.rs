@@ -2,10 +2,10 @@
 //! its selections changes.
 
 use super::{
-    atlas::{AtlasPlace, ROUGH_SIDES},
+    atlas::AtlasPlace,
     instance_texture::Texels,
     layout::{
-        look_bits, up_of, with_bits, OutlineTexel, RangeTexel, SpeciesTexel, Texel, PETALS,
+        look_bits, with_bits, OutlineTexel, RangeTexel, SpeciesTexel, Texel, PETALS, ROUGH_SIDES,
         SPECIES_PER_LIST, TEXELS_PER_SPECIES,
     },
     materials::{Bindings, Materials},
@@ -27,12 +27,13 @@ use std::ops::Range;
 /// The impostors that cast far shadows in a camera's view.
 #[derive(Clone, Copy)]
 pub(crate) struct Casters {
-    /// Hashes of their plants, and of where the fields of those are.
+    /// A hash of their plants, and of where the fields of those are.
     pub plants: u64,
-    pub placement: u64,
+    /// A hash of their space, if they have only one. When that moves, as a planet does, all their shadows do.
+    pub placement: Option<u64>,
     /// Bounds on their distances from the camera, in metres.
     pub distances: [f32; 2],
-    /// The way that the nearest grow.
+    /// Toward the sky, at the camera.
     pub up: Vec3,
 }
 
@@ -43,11 +44,10 @@ impl Casters {
         let first = bins.next()?;
         // The first bin's plants are as near as meshes are, which a long lens draws at any distance.
         let last = bins.next_back().filter(|it| *it > 0).map_or(f32::MAX, |it| start_of(it + 2));
-        let up =
-            if source.is_on_surface { up_of(source.impostors.plants[0][1]) } else { Vec3::y() };
+        let up = source.up;
         Some(Self {
             plants: source.impostors.version,
-            placement: 0,
+            placement: None,
             distances: [start_of(first), last],
             up,
         })
@@ -57,7 +57,7 @@ impl Casters {
         let nearer = if other.distances[0] < self.distances[0] { other } else { self };
         Self {
             plants: hash64(&[self.plants, other.plants]),
-            placement: self.placement.max(other.placement),
+            placement: self.placement.filter(|_| self.placement == other.placement),
             distances: [nearer.distances[0], self.distances[1].max(other.distances[1])],
             up: nearer.up,
         }
@@ -71,7 +71,8 @@ pub(super) struct ListSource<'a> {
     pub place: &'a AtlasPlace,
     pub species: &'a SpeciesTexels,
     pub mean_roughness: f32,
-    pub is_on_surface: bool,
+    /// Toward the sky, at the camera.
+    pub up: Vec3,
     pub profiles: &'a [Profile],
     pub centres: &'a [[f32; 3]],
 }
@@ -210,7 +211,12 @@ impl ImpostorList {
         let to_world = &self.key.to_world;
         let place = [to_world.translation.vector.push(0.0), to_world.rotation.coords];
         let placement = hash64(&place.map(|it| it.map(f32::to_bits)));
-        self.casters.map(|it| Casters { placement, up: to_world * it.up, ..it })
+        self.casters.map(|it| Casters {
+            plants: it.plants ^ placement,
+            placement: Some(placement),
+            up: to_world * it.up,
+            ..it
+        })
     }
 
     /// Draws those within `reach` metres of the camera. The shader leaves out the ones that cast no far shadow.

@@ -1,6 +1,5 @@
 //! The GPU layouts of model plants, each declared once.
 
-use super::atlas::ROUGH_SIDES;
 use crate::{
     model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING, TILE_SIDES},
     render::shared::{texel, uniforms, CommonUniforms},
@@ -15,6 +14,10 @@ pub(super) const FADE_BAND: f32 = 0.1;
 /// this much.
 pub(super) const THINNING_BAND: f32 = 0.25;
 pub(super) const MAX_WIDENING: f32 = 3.0;
+
+/// A frame's sides, in pixels: in the mips that are baked first, and in those that sharpen it.
+pub(super) const ROUGH_SIDES: [usize; 3] = [16, 8, 4];
+pub(super) const SHARP_SIDES: [usize; 2] = [64, 32];
 
 pub(super) type Texel = [f32; 4];
 

@@ -1,7 +1,7 @@
 //! The materials of the draws from one page.
 
 use super::{
-    meshlets::MapSet,
+    map_sets::MapSet,
     shader::{map_name, ModelShader},
 };
 use fyrox::{

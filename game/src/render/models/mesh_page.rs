@@ -3,8 +3,9 @@
 use super::{
     deflate::BYTES_PER_SLICE,
     instance_texture::Texels,
-    meshlets::{Meshes, TILE_PIXELS},
+    meshlets::Meshes,
     page::{Canvas, Packed},
+    tiles::TILE_PIXELS,
 };
 use crate::model::TILE_SIDES;
 use fyrox_grass_core::task::yield_now;

@@ -15,6 +15,7 @@ mod group;
 mod impostor_list;
 mod instance_texture;
 mod layout;
+mod map_sets;
 mod materials;
 mod member;
 mod mesh_list;

@@ -2,14 +2,13 @@
 
 use super::{
     assets::ModelLibrary,
-    atlas::ROUGH_SIDES,
-    atlas::SHARP_SIDES,
     bake::Readiness,
     baking::Need,
     coverage::{Coverage, LocalPass},
     detail::{casts_far, view_distance, Detail, Sighting},
     gather::{view_of, Gather, Gathered},
     group::{Group, Members},
+    layout::{ROUGH_SIDES, SHARP_SIDES},
     member::Outline,
     selection::{bin_of, SelectionKey},
     submit::ModelPass,

@@ -2,7 +2,7 @@
 
 use super::{
     layout::layout_glsl,
-    meshlets::{MapSet, MAPS_PER_KIND},
+    map_sets::{MapSet, MAPS_PER_KIND},
 };
 use crate::{engine::add_samplers, model::MAP_KINDS};
 use fyrox::{

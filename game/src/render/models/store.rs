@@ -2,10 +2,12 @@
 //! what it was made from. It is a cache, and no stored format: one that does not fit is made again.
 
 use super::{
-    atlas::{Strips, ROUGH_SIDES, SHARP_SIDES},
+    atlas::Strips,
     bake::{Bake, Readiness},
     deflate::{deflate, inflate},
-    meshlets::{MeshTable, Meshes, TILE_PIXELS},
+    layout::{ROUGH_SIDES, SHARP_SIDES},
+    meshlets::{MeshTable, Meshes},
+    tiles::TILE_PIXELS,
 };
 use crate::model::ELEVATIONS;
 use crate::render::shared::QUADS_PER_DRAW;

@@ -3,12 +3,15 @@
 
 use super::{
     layout::{Texel, TileTexel},
-    meshlets::{Slots, TILE_PIXELS},
+    map_sets::Slots,
 };
 use crate::model::{Mesh, PlantMaterial, TILE_SIDES};
 use fyrox::resource::texture::TextureWrapMode;
 use fyrox_grass_core::task::yield_now;
 use std::sync::Arc;
+
+/// The pixels of a tile, with its mips.
+pub(super) const TILE_PIXELS: usize = (4 * TILE_SIDES[0].pow(2) - TILE_SIDES[4].pow(2)) / 3;
 
 /// A model with more pictures than this is always drawn with its own maps.
 const MAX_TILES: usize = 32;

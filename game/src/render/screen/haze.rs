@@ -6,6 +6,15 @@ use fyrox::renderer::observer::ObserverPosition;
 use fyrox_grass_core::math::Vec3;
 use std::f32::consts::PI;
 
+/// The surfaces that a draw of haze is for.
+#[derive(Clone, Copy)]
+pub(super) enum Hazed {
+    Deferred,
+    /// Those whose depth the forward pass has written.
+    Forward,
+    All,
+}
+
 uniforms! {
     /// Positions are offsets from the eye, and colours are linear.
     pub(super) struct HazeUniforms {
@@ -15,8 +24,8 @@ uniforms! {
         extinctions: [f32; 2],
         heights: [f32; 2],
         haze_color: [f32; 3],
-        /// 1 to draw only where the forward pass has written its depth.
-        is_over_forward: f32,
+        /// A [`Hazed`].
+        hazed: f32,
         /// This and the next are the light on a white surface.
 skylight: [f32; 3],
 sunlight: [f32; 3],
@@ -32,7 +41,7 @@ impl HazeUniforms {
         air: &Air,
         lighting: &Lighting,
         camera: &ObserverPosition,
-        is_over_forward: bool,
+        hazed: Hazed,
     ) -> Self {
         let eye = camera.translation;
         let tinted = |color: Vec3| color.component_mul(&air.tint).into();
@@ -43,7 +52,7 @@ impl HazeUniforms {
             extinctions: [air.haze.extinction, air.mist.extinction],
             heights: [air.haze.height, air.mist.height],
             haze_color: tinted(lighting.horizon),
-            is_over_forward: is_over_forward.into(),
+            hazed: (hazed as u8).into(),
             skylight: tinted((lighting.ambient + lighting.horizon) / 2.0),
             sun_direction: lighting.sun.direction.into(),
             sunlight: tinted(lighting.sun.linear / PI),

@@ -7,14 +7,14 @@ use crate::{
     render::{models::Casters, shared::Frame},
     settings::GrassTier,
 };
-use fyrox::{fxhash::hash64, renderer::observer::ObserverPosition};
+use fyrox::renderer::observer::ObserverPosition;
 
 /// The first maps are cascades of far shadows, each of which reaches this many times as far as the last.
 pub(super) const CASCADES: usize = 4;
 pub(super) const CASCADE_RATIO: f32 = 3.0;
 /// The crowns, from above.
 pub(super) const CANOPY: usize = CASCADES;
-/// The scene's own meshes, from the sun. What they shade is not darkened again by a cloud.
+/// The scene's own meshes and the near trees, from the sun. What they shade is not darkened again by a cloud.
 pub(super) const OCCLUDERS: usize = CASCADES + 1;
 pub(super) const MAPS: usize = CASCADES + 2;
 
@@ -37,7 +37,7 @@ const OCCLUDER_FRAMES: u64 = 120;
 /// As [`MapProjection::apart_from`] gives them: when a map is due, and when it is of no more use.
 const STALE: [f32; 2] = [0.02, 1e-4];
 const STALE_OCCLUDERS: [f32; 2] = [0.06, 0.01];
-const USELESS: [f32; 2] = [0.3, 0.1];
+const USELESS: [f32; 2] = [0.6, 0.1];
 
 /// What a map shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,9 +45,10 @@ pub(super) struct MapContent {
     pub projection: MapProjection,
     /// Its casters are within this many metres of the camera.
     pub reach: f32,
-    /// Differ when its casters have changed, and when all of them have moved.
+    /// Differs when its casters have changed.
     casters: u64,
-    placement: u64,
+    /// See [`Casters::placement`].
+    placement: Option<u64>,
 }
 
 #[derive(Default)]
@@ -74,7 +75,7 @@ impl Map {
             let [shift, turn] = drawn.projection.apart_from(&wanted.projection);
             shift > limits[0]
                 || turn > limits[1]
-                || drawn.placement != wanted.placement
+                || drawn.placement.zip(wanted.placement).is_some_and(|(then, now)| then != now)
                 || differs(drawn, wanted)
         })
     }
@@ -130,12 +131,12 @@ impl Maps {
                 self.0[CANOPY].wanted = Some(content(projection, CANOPY_DISTANCE));
             }
         }
-        if let Some(air) = frame.air.filter(|_| has_clouds(frame) && end > 0.0) {
+        if has_clouds(frame) && end > 0.0 {
             self.0[OCCLUDERS].wanted = Some(MapContent {
                 projection: MapProjection::new(camera, [0.0, end * corner], sun, SMALL_SIDE),
-                reach: end,
+                reach: end * corner + outside,
                 casters: frames / OCCLUDER_FRAMES,
-                placement: hash64(&air.origin.map(f32::to_bits)),
+                placement: None,
             });
         }
     }
@@ -155,6 +156,10 @@ impl Maps {
             self.0[*number].is_off_by(limits, |drawn, wanted| drawn.casters != wanted.casters)
         };
         (0..MAPS).filter(is_due).min_by_key(|it| self.0[*it].drawn.map(|it| it.1))
+    }
+
+    pub fn forget(&mut self) {
+        self.0.iter_mut().for_each(|it| it.drawn = None);
     }
 
     /// GPU memory.

@@ -4,7 +4,7 @@
 //! those will not do, as after a cut, both passes are drawn late, for that one frame.
 
 use super::{
-    haze::HazeUniforms,
+    haze::{HazeUniforms, Hazed},
     maps::{has_clouds, Map, Maps, CANOPY, OCCLUDERS},
     shade::ShadeUniforms,
     shader::{HAZE, MAP_NAMES, SHADE},
@@ -20,13 +20,17 @@ use fyrox::{
     core::{
         color::Color,
         math::{Rect, TriangleDefinition},
+        pool::Handle,
     },
     graph::SceneGraph,
     graphics::{
         error::FrameworkError,
         gpu_texture::{GpuTextureKind, PixelKind},
     },
-    material::{shader::ShaderResource, Material, MaterialResource},
+    material::{
+        shader::{ShaderResource, ShaderResourceExtension},
+        Material, MaterialResource,
+    },
     renderer::{
         bundle::{
             RenderContext, RenderDataBundle, RenderDataBundleStorage,
@@ -35,7 +39,12 @@ use fyrox::{
         observer::ObserverPosition,
         RenderPassStatistics, SceneRenderPassContext,
     },
-    scene::mesh::{surface::SurfaceResource, RenderPath},
+    scene::{
+        graph::Graph,
+        mesh::{surface::SurfaceResource, RenderPath},
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 
 /// A camera that has not been shaded for this long gives up its maps.
@@ -89,11 +98,16 @@ pub(crate) struct ScreenRenderer {
     resources: Option<Resources>,
 }
 
-/// Whether the forward pass writes a bundle's depth, as it does for water.
+/// Whether the forward pass writes a bundle's depth, as it does for water. A rectangle does so for its clear texels
+/// too, which must not be hazed twice.
 fn writes_depth(bundle: &RenderDataBundle) -> bool {
     let writes = || {
         let material = bundle.material.state();
-        let shader = material.data_ref()?.shader().state();
+        let shader = material
+            .data_ref()
+            .map(Material::shader)
+            .filter(|it| **it != ShaderResource::standard_2d())?
+            .state();
         let pass = shader.data_ref()?.definition.passes.iter().find(|it| it.name == "Forward")?;
         Some(pass.draw_parameters.depth_write)
     };
@@ -143,6 +157,10 @@ impl ScreenRenderer {
         }
     }
 
+    pub fn shift_origin(&mut self) {
+        self.cameras.iter_mut().for_each(|it| it.maps.forget());
+    }
+
     /// Call after the models of a camera, whose pass had this number.
     pub fn begin(&mut self, pass_number: usize, inputs: ScreenInputs, ctx: &mut RenderContext) {
         let ScreenInputs { frame, state, models, stats } = inputs;
@@ -173,7 +191,7 @@ impl ScreenRenderer {
         let picture =
             Picture { camera, pass_number, has_shade, has_haze, is_late: has_shade && !is_ready };
         if !picture.is_late {
-            self.submit(picture, frame, ctx.observer_position, ctx.storage, stats);
+            self.submit(picture, true, frame, (ctx.observer_position, ctx.storage), stats);
         }
         self.picture = Some(picture);
     }
@@ -181,9 +199,9 @@ impl ScreenRenderer {
     fn submit(
         &self,
         picture: Picture,
+        with_haze: bool,
         frame: &Frame,
-        camera: &ObserverPosition,
-        storage: &mut dyn RenderDataBundleStorageTrait,
+        (camera, storage): (&ObserverPosition, &mut dyn RenderDataBundleStorageTrait),
         stats: &mut CameraStats,
     ) {
         let (Some(resources), own) = (&self.resources, &self.cameras[picture.camera]) else {
@@ -199,8 +217,8 @@ impl ScreenRenderer {
             );
             stats.draw_calls += 1;
         }
-        if let Some(air) = frame.air {
-            let uniforms = HazeUniforms::new(air, frame.lighting, camera, false);
+        if let Some(air) = frame.air.filter(|_| with_haze) {
+            let uniforms = HazeUniforms::new(air, frame.lighting, camera, Hazed::Deferred);
             resources.push((&resources.haze, 1), |it| uniforms.write(it), camera, storage);
             stats.draw_calls += 1;
         }
@@ -221,7 +239,7 @@ impl ScreenRenderer {
             let normals = targets.share(ctx.normal_texture, ctx)?;
             // A new size or graphics context brings a new G-buffer, and the second loses the maps.
             if own.bound.first() != Some(&Some(normals.key())) {
-                own.maps.0.iter_mut().for_each(|it| it.drawn = None);
+                own.maps.forget();
             }
             let mut due: Vec<_> = own.maps.lacking(is_exact(frame, inputs.state)).collect();
             due.extend(own.maps.next_due().filter(|_| due.is_empty()));
@@ -251,13 +269,22 @@ impl ScreenRenderer {
             }
         }
         let mut late = RenderDataBundleStorage::new_empty(camera.clone());
-        if picture.is_late {
-            self.submit(picture, frame, camera, &mut late, inputs.stats);
-        }
         // The editor's gizmos write their depth too, and must stay clear.
-        if picture.has_haze && frame.is_game && ctx.bundle_storage.bundles.iter().any(writes_depth)
-        {
-            self.submit_over_forward(picture.camera, &mut inputs, &mut late, targets, ctx)?;
+        let has_forward = picture.has_haze
+            && frame.is_game
+            && ctx.bundle_storage.bundles.iter().any(writes_depth);
+        if picture.is_late {
+            self.submit(picture, !has_forward, frame, (camera, &mut late), inputs.stats);
+        }
+        if has_forward {
+            let hazed = if picture.is_late { Hazed::All } else { Hazed::Forward };
+            self.submit_over_forward(
+                (picture.camera, hazed),
+                &mut inputs,
+                &mut late,
+                targets,
+                ctx,
+            )?;
         }
         if !late.bundles.is_empty() {
             statistics += draw_bundles(
@@ -274,7 +301,7 @@ impl ScreenRenderer {
     /// Hazes what the forward pass has drawn over the haze.
     fn submit_over_forward(
         &mut self,
-        camera: usize,
+        (camera, hazed): (usize, Hazed),
         ScreenInputs { frame, stats, .. }: &mut ScreenInputs,
         storage: &mut RenderDataBundleStorage,
         targets: &mut RenderTargets,
@@ -292,7 +319,7 @@ impl ScreenRenderer {
             .blit_to(&copy, 0, 0, width, height, 0, 0, width, height, false, true, false);
         let mut material = Material::from_shader(HAZE.clone());
         material.bind("grassDepths", depths.as_ref().map(|it| it.depth.clone()));
-        let uniforms = HazeUniforms::new(air, frame.lighting, observer, true);
+        let uniforms = HazeUniforms::new(air, frame.lighting, observer, hazed);
         resources.push(
             (&MaterialResource::new_embedded(material), 2),
             |it| uniforms.write(it),
@@ -334,6 +361,7 @@ fn draw_map(
     let viewport = Rect::new(0, 0, side as i32, side as i32);
     frame_buffer.clear(viewport, Some(Color::TRANSPARENT), Some(1.0), None);
     map.drawn = Some((content, state.clock.frames));
+    let mut statistics = RenderPassStatistics::default();
     if number == OCCLUDERS {
         // The grass is busy with this call, and so draws nothing.
         let (pass, options) =
@@ -351,12 +379,22 @@ fn draw_map(
             let width = graph
                 .try_get_node(node)
                 .map(|it| 2.0 * it.world_bounding_box().half_extents().xz().max());
-            !is_skinned && width.is_ok_and(|it| it > MIN_OCCLUDER)
+            !is_skinned && width.is_ok_and(|it| it > MIN_OCCLUDER) && !is_carried(graph, node)
         };
-        return draw_bundles(&bundles, pass, (&frame_buffer, viewport), is_roof, ctx);
+        statistics += draw_bundles(&bundles, pass, (&frame_buffer, viewport), is_roof, ctx)?;
     }
     let mut bundles = RenderDataBundleStorage::new_empty(observer);
     models.submit_casters((pass_number, content.reach), (frame, state), &mut bundles, stats);
     let pass = if number == CANOPY { "Canopy" } else { "FarShadow" };
-    draw_bundles(&bundles, pass, (&frame_buffer, viewport), |_, _| true, ctx)
+    statistics += draw_bundles(&bundles, pass, (&frame_buffer, viewport), |_, _| true, ctx)?;
+    Ok(statistics)
+}
+
+/// Whether a node is part of a body that can move.
+fn is_carried(graph: &Graph, node: Handle<Node>) -> bool {
+    let moves = |it: &Node| {
+        it.cast::<RigidBody>().is_some_and(|it| it.body_type() != RigidBodyType::Static)
+    };
+    std::iter::successors(graph.try_get_node(node).ok(), |it| graph.try_get_node(it.parent()).ok())
+        .any(moves)
 }

@@ -9,6 +9,9 @@ use fyrox::renderer::observer::ObserverPosition;
 use fyrox_grass_core::math::Vec3;
 use std::f32::consts::PI;
 
+/// Clouds are cast as by a sun at least this high, as a sine. A lower one would stripe the hills.
+const MIN_CLOUD_RISE: f32 = 0.6;
+
 /// The clouds' noise has about this standard deviation.
 const NOISE_SPREAD: f32 = 0.19;
 
@@ -39,7 +42,7 @@ uniforms! {
 
 /// Clouds are projected along the sun's rays: from a level layer, or onto a planet from a plane that faces it.
 fn cloud_rows(air: &Air, sun: Vec3, eye: Vec3) -> [[f32; 4]; 2] {
-    let rise = sun.y.max(0.2);
+    let rise = sun.y.max(MIN_CLOUD_RISE);
     let axes = match air.planet_radius > 0.0 {
         true => axes_across(sun),
         false => [Vec3::new(1.0, -sun.x / rise, 0.0), Vec3::new(0.0, -sun.z / rise, 1.0)],
