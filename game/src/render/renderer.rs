@@ -208,11 +208,11 @@ impl Renderer {
         ctx: &mut SceneRenderPassContext,
     ) -> Result<RenderPassStatistics, FrameworkError> {
         let Self { state, stats, models, .. } = self;
-        self.screen.finish(
-            ScreenInputs { frame, state, models, stats: &mut stats.camera },
-            targets,
-            ctx,
-        )
+        stats.stopwatch.resume();
+        let inputs = ScreenInputs { frame, state, models, stats: &mut stats.camera };
+        let outcome = self.screen.finish(inputs, targets, ctx);
+        stats.stopwatch.lap(Stage::Submit);
+        outcome
     }
 
     /// Draws each species that may be in view. Without `ctx` it only makes their plants, in spare time.

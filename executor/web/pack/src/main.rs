@@ -1,13 +1,13 @@
 //! `cargo web`: builds the demo for the web, as a folder that any static host can serve.
 
 use clap::Parser;
-use flate2::{write::GzEncoder, Compression};
+
 use serde_json::Value;
 use std::{
     env,
     error::Error,
     fs,
-    io::Write,
+    num::NonZeroU64,
     path::{Path, PathBuf},
     process::{Command, ExitCode, Stdio},
 };
@@ -57,9 +57,12 @@ fn write_program(wasm: &Path, out: &Path) -> Outcome {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name("program").web(true)?.remove_name_section(true);
     let mut program = bindgen.generate_output()?;
-    let mut packed = GzEncoder::new(Vec::new(), Compression::best());
-    packed.write_all(&program.wasm_mut().emit_wasm())?;
-    let packed = packed.finish()?;
+    // Zopfli's first few iterations give most of its gain over gzip. Code is varied, and suits small blocks.
+    let iteration_count = NonZeroU64::try_from(3)?;
+    let options =
+        zopfli::Options { iteration_count, maximum_block_splits: 100, ..Default::default() };
+    let mut packed = Vec::new();
+    zopfli::compress(options, zopfli::Format::Gzip, &*program.wasm_mut().emit_wasm(), &mut packed)?;
     fs::write(out.join("program.js"), program.js())?;
     for (folder, snippets) in program.snippets() {
         let folder = out.join("snippets").join(folder);

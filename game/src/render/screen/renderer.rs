@@ -4,25 +4,18 @@
 //! those will not do, as after a cut, both passes are drawn late, for that one frame.
 
 use super::{
+    drawing::{draw_map, ScreenInputs},
     haze::{HazeUniforms, Hazed},
-    maps::{has_clouds, Map, Maps, CANOPY, OCCLUDERS},
+    maps::{has_clouds, Maps, CANOPY},
     shade::ShadeUniforms,
     shader::{HAZE, MAP_NAMES, SHADE},
 };
 use crate::{
     engine::{draw_bundles, share_a_layer, RenderTarget, RenderTargets},
-    render::{
-        models::ModelRenderer,
-        shared::{numbered_mesh, smooth_noise, CameraStats, Frame, RenderClock, RenderState},
-    },
+    render::shared::{numbered_mesh, smooth_noise, CameraStats, Frame, RenderClock, RenderState},
 };
 use fyrox::{
-    core::{
-        color::Color,
-        math::{Rect, TriangleDefinition},
-        pool::Handle,
-    },
-    graph::SceneGraph,
+    core::math::TriangleDefinition,
     graphics::{
         error::FrameworkError,
         gpu_texture::{GpuTextureKind, PixelKind},
@@ -33,33 +26,17 @@ use fyrox::{
     },
     renderer::{
         bundle::{
-            RenderContext, RenderDataBundle, RenderDataBundleStorage,
-            RenderDataBundleStorageOptions, RenderDataBundleStorageTrait, SurfaceInstanceData,
+            RenderContext, RenderDataBundle, RenderDataBundleStorage, RenderDataBundleStorageTrait,
+            SurfaceInstanceData,
         },
         observer::ObserverPosition,
         RenderPassStatistics, SceneRenderPassContext,
     },
-    scene::{
-        graph::Graph,
-        mesh::{surface::SurfaceResource, RenderPath},
-        node::Node,
-        rigidbody::{RigidBody, RigidBodyType},
-    },
+    scene::mesh::{surface::SurfaceResource, RenderPath},
 };
 
 /// A camera that has not been shaded for this long gives up its maps.
 const KEEP_SECONDS: f64 = 4.0;
-
-/// A node narrower than this, in metres, is no roof. It may move, and its map is seldom drawn.
-const MIN_OCCLUDER: f32 = 0.9;
-
-/// What the passes read of the rest of the renderer.
-pub(crate) struct ScreenInputs<'a> {
-    pub frame: &'a Frame<'a>,
-    pub state: &'a RenderState,
-    pub models: &'a mut ModelRenderer,
-    pub stats: &'a mut CameraStats,
-}
 
 #[derive(Default)]
 struct CameraMaps {
@@ -340,61 +317,4 @@ impl ScreenRenderer {
 /// With no time budget, and in a probe, a picture must not depend on the frames before it.
 fn is_exact(frame: &Frame, state: &RenderState) -> bool {
     frame.quality.scatter_budget.is_none() || state.view.is_probe
-}
-
-/// `pass_number` is that of the camera's models.
-fn draw_map(
-    (map, number): (&mut Map, usize),
-    pass_number: usize,
-    ScreenInputs { frame, state, models, stats }: &mut ScreenInputs,
-    targets: &mut RenderTargets,
-    ctx: &mut SceneRenderPassContext,
-) -> Result<RenderPassStatistics, FrameworkError> {
-    let Some(content) = map.wanted else { return Ok(RenderPassStatistics::default()) };
-    let (side, observer, graph) = (
-        content.projection.side,
-        content.projection.observer(&ctx.observer.position),
-        &ctx.scene.graph,
-    );
-    let kinds = (PixelKind::D16, (number == CANOPY).then_some(PixelKind::R8));
-    let frame_buffer = targets.frame_buffer(&mut map.target, [side; 2], kinds, ctx)?;
-    let viewport = Rect::new(0, 0, side as i32, side as i32);
-    frame_buffer.clear(viewport, Some(Color::TRANSPARENT), Some(1.0), None);
-    map.drawn = Some((content, state.clock.frames));
-    let mut statistics = RenderPassStatistics::default();
-    if number == OCCLUDERS {
-        // The grass is busy with this call, and so draws nothing.
-        let (pass, options) =
-            ("DirectionalShadow", RenderDataBundleStorageOptions { collect_lights: false });
-        let bundles = RenderDataBundleStorage::from_graph(
-            graph,
-            ctx.observer.render_mask,
-            ctx.elapsed_time,
-            &observer,
-            pass.into(),
-            options,
-            ctx.dynamic_surface_cache,
-        );
-        let is_roof = |node, is_skinned: bool| {
-            let width = graph
-                .try_get_node(node)
-                .map(|it| 2.0 * it.world_bounding_box().half_extents().xz().max());
-            !is_skinned && width.is_ok_and(|it| it > MIN_OCCLUDER) && !is_carried(graph, node)
-        };
-        statistics += draw_bundles(&bundles, pass, (&frame_buffer, viewport), is_roof, ctx)?;
-    }
-    let mut bundles = RenderDataBundleStorage::new_empty(observer);
-    models.submit_casters((pass_number, content.reach), (frame, state), &mut bundles, stats);
-    let pass = if number == CANOPY { "Canopy" } else { "FarShadow" };
-    statistics += draw_bundles(&bundles, pass, (&frame_buffer, viewport), |_, _| true, ctx)?;
-    Ok(statistics)
-}
-
-/// Whether a node is part of a body that can move.
-fn is_carried(graph: &Graph, node: Handle<Node>) -> bool {
-    let moves = |it: &Node| {
-        it.cast::<RigidBody>().is_some_and(|it| it.body_type() != RigidBodyType::Static)
-    };
-    std::iter::successors(graph.try_get_node(node).ok(), |it| graph.try_get_node(it.parent()).ok())
-        .any(moves)
 }
