@@ -23,5 +23,5 @@ pub(crate) fn cover_strength(
         return 0.0;
     }
     let farthest = (eye.abs() + Vec3::new(span, 0.0, span)).norm();
-    smoothstep(0.65, 0.8, view.for_view_distance(farthest) / view_distance)
+    smoothstep(0.75, 0.9, view.for_view_distance(farthest) / view_distance)
 }
