@@ -114,6 +114,8 @@ void main() {
 #else
     plant_emit(plant, offset);
 #endif
+// From above, the quad lies at half of the plant's height, but shows its top.
+    plantLight.w += 0.4 * max(toward.y, 0.0);
 #if !defined(GRASS_DEEP) && !defined(GRASS_CASTER)
     // Seen from above, the quad's foot would dip under the ground, so its depth is that of a nearer plane.
     vec4 nearer = plant_clip(plant, offset + toward * (radius * run * min(0.3 + 2.0 * rise, 1.0) * plant.height));

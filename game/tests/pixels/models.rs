@@ -63,8 +63,12 @@ fn a_plant_stands_where_the_same_model_would_and_has_its_colours() {
         nodes.into_iter().for_each(|it| set.graph().remove_node(it));
         plant_one(set, leafy(8.0), 8.0);
         let grown = set.shoot();
-        for test in [is_leaf, is_bark] {
-            let [theirs, ours] = [&by_hand, &grown].map(|it| pixels_where(it, test));
+        let under_crown = set.pixel_of(at(0.0, 2.8, 0.0)).y;
+        for (test, from_row) in [(is_leaf as fn(&_) -> _, 0.0), (is_bark, under_crown)] {
+            // Bark within the crown is darkened by occlusion.
+            let is_open = |it: &Vector2<f32>| it.y > from_row;
+            let [theirs, ours] = [&by_hand, &grown]
+                .map(|it| Vec::from_iter(pixels_where(it, test).into_iter().filter(is_open)));
             assert!((middle_of(&theirs) - middle_of(&ours)).norm() < 5.0);
             let ratio = ours.len() as f32 / theirs.len() as f32;
             assert!((0.8..1.2).contains(&ratio), "{ratio}");
@@ -99,10 +103,12 @@ fn a_stem_meets_its_spot_though_the_crown_leans_and_roots_stay_under_the_ground(
 fn every_level_down_to_the_impostor_has_the_whole_models_outline_and_light_from_any_side() {
     on_set(|set| {
         plant_one(set, leafy(8.0), 8.0);
-        // A leaf of under a pixel would count as a whole one.
+
         set.engine.set_frame_size((2 * SIDE, 2 * SIDE)).unwrap();
         let (centre, mut triangles) = (at(0.0, 4.5, 0.0), Vec::new());
         for toward in [at(0.3, 0.1, -1.0), at(1.0, 1.0, 0.6), at(0.0, 1.0, 0.0)] {
+            // Far off, the whole model's own leaves swell to whole pixels. So areas are held to that from nearby.
+            let mut near_area = None;
             // Through each change of level, in steps that are narrower than its fade.
             for distance in (0..22).map(|step| 14.0 * 1.09f32.powi(step)) {
                 set.look(centre + toward.normalize() * distance, centre);
@@ -111,8 +117,10 @@ fn every_level_down_to_the_impostor_has_the_whole_models_outline_and_light_from_
                     leaves(&set.shoot())
                 });
                 triangles.push(set.grass().stats().triangles);
-                let [area, light] = [0, 1].map(|at| shown[at] / whole[at]);
-                let is_alike = (0.8..1.2).contains(&area) && (0.8..1.25).contains(&light);
+                let near_area = *near_area.get_or_insert(whole[0] * distance * distance);
+                let (area, light) =
+                    (shown[0] * distance * distance / near_area, shown[1] / whole[1]);
+                let is_alike = (0.85..1.2).contains(&area) && (0.8..1.25).contains(&light);
                 assert!(is_alike, "{area} and {light} from {distance} m toward {toward:?}");
             }
         }
