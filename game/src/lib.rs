@@ -10,7 +10,8 @@
 //! - [`Foliage2d`] makes 2D plants bend and spring back;
 //! - [`GroundRipple`] ripples the ground where a 2D character lands.
 //!
-//! [`GrassScene`] cuts grass, sends rings through it, and says how well it hides a character.
+//! [`GrassScene`] cuts grass, sends rings through it, and says how well it hides a character. It
+//! also sows crops, and gives what has happened in play as a value to save or to send.
 //!
 //! ```
 //! use fyrox::scene::{base::BaseBuilder, pivot::PivotBuilder, Scene};
@@ -66,29 +67,32 @@ mod plugin;
 pub use dim2::{FoliageView, Plant2d};
 pub use error::GrassError;
 pub use field::{
-    Blade, FieldView, GrassSample, GrassSurface, Harvest, ModelPlant, PlantFilter, SpeciesSample,
+    Blade, Crop, FieldView, Footprint, GrassSample, GrassSurface, Harvest, Misfit, ModelPlant,
+    PlantFilter, SpeciesSample,
 };
-pub use interaction::{Cut, GrassEvent, GrassMessage, Impact, Ripple};
+pub use interaction::{CropRipened, Cut, GrassEvent, GrassMessage, Impact, Ripple, Sowing};
 pub use paint::{
     Brush, BrushTool, Paint, PaintEdit, PaintLayer, Paintable, PlantPlacement, SpeciesPaint, Stroke,
 };
 pub use plugin::GrassPlugin;
 pub use render::parse_shader;
-pub use scene::{ColliderRegion, GrassScene, GrassStats};
+pub use scene::{ColliderRegion, GrassScene, GrassStats, StateScope};
 pub use scripts::{
     Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
     Squishable,
 };
 pub use settings::{
     AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, Biome, BiomeId, BiomeLayer,
-    BiomeResource, CellularWind, DebugView, FieldId, FoliageLayout, FoliageSpring, FoliageTopDown,
-    FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail, GrassGrowth, GrassHabitat,
-    GrassMask, GrassMesh, GrassPlacement, GrassPreset, GrassProjection, GrassQuality,
-    GrassResponse, GrassRules, GrassSquish, GrassTier, GrassTrails, GrowDirection, MaskChannel,
-    MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider, PlantHabit, PlantId, PlantShape,
-    RippleSide, RippleWave, RowLayout, Species, SpeciesId, SpeciesRules, SquishMode, TextureWind,
-    UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
+    BiomeResource, CellularWind, DebugView, FieldId, FieldKey, FoliageLayout, FoliageSpring,
+    FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail,
+    GrassFarming, GrassGrowth, GrassHabitat, GrassMask, GrassMesh, GrassPlacement, GrassPreset,
+    GrassProjection, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier, GrassTrails,
+    GrowDirection, MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider,
+    PlantHabit, PlantId, PlantShape, RippleSide, RippleWave, RowLayout, Species, SpeciesId,
+    SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
 };
+
+pub use state::{ChangeCursor, ChangeOutcome, GrassChanges, GrassState, GroundRect};
 
 /// The types that only editors and other tools need to name.
 pub mod editing {

@@ -14,7 +14,7 @@ from .browser import PATIENCE_MS, opened, require
 
 Status = dict[str, float]
 
-SCENES = ["meadow", "squish", "platformer", "planet", "top-down"]
+SCENES = ["meadow", "squish", "platformer", "planet", "top-down", "farm"]
 MAX_PROGRAM_BYTES = 10_000_000
 READ_STATUS = """async () => {
     const { scenes, frames, plants, x, y, z } = (await import("./program.js")).status();

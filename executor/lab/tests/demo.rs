@@ -2,7 +2,7 @@
 
 use fyrox::core::algebra::Vector2;
 use fyrox_grass::{FieldId, GrassActor};
-use grass_demo::{DemoPlugin, Guard, Hop, Hopper, Intent, Player, Stroller, SCENES};
+use grass_demo::{Chore, DemoPlugin, Farmer, Guard, Hop, Hopper, Intent, Player, Stroller, SCENES};
 use grass_lab::{testing::*, Studio};
 
 fn with_scene(scene: &str, test: impl FnOnce(&mut Studio)) {
@@ -132,6 +132,38 @@ fn the_stroller_parts_the_top_down_field() {
         assert!(
             studio.graph()[stroller].global_position().y > 3.0
                 && studio.grass().stats().plants_awake > 20
+        );
+    });
+}
+
+#[test]
+fn the_farmer_sows_sleeps_reaps_fells_a_tree_and_finds_it_all_again() {
+    with_scene(SCENES[5], |studio| {
+        let player = studio.named("Player");
+        let work = |studio: &mut Studio, chore| {
+            studio.script::<Farmer>(player).autopilot = Some(chore);
+            studio.run(0.1);
+            studio.script::<Farmer>(player).news.clone()
+        };
+        work(studio, Chore::Sow);
+        assert_eq!(
+            [(); 3].map(|()| work(studio, Chore::Sleep)),
+            ["Day 2", "Day 3", "Day 4. Something is ripe"]
+        );
+        assert!(work(studio, Chore::Reap).ends_with(" ripe, and 0 green"));
+        studio.place(player, at(7.5, 0.0, 4.5));
+        studio.run(0.1);
+        assert_eq!(
+            [(); 3].map(|()| work(studio, Chore::Chop))[1..],
+            ["Oak: 2 of 3 blows", "The oak is down"]
+        );
+
+        studio.reopen(SCENES[5]);
+        let [reaped, standing] = [0.3, 1.8].map(|z| studio.grass().sample(at(1.0, 0.0, z)));
+        assert!(reaped.cut == 1.0 && standing.height > 0.8, "{reaped:?} {standing:?}");
+        assert_eq!(
+            studio.grass().plants_near(at(7.5, 0.0, 6.0), 1.0).unwrap()[0].name,
+            "Oak stump"
         );
     });
 }

@@ -8,6 +8,7 @@ mod flight;
 mod foliage;
 mod forest;
 mod horizon;
+mod lasting;
 mod level;
 mod planet;
 mod shimmer;
@@ -19,13 +20,14 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const ALL: [(&str, fn()); 11] = [
+const ALL: [(&str, fn()); 12] = [
     ("extremes", extremes::main),
     ("edits", edits::main),
     ("flight", flight::main),
     ("foliage", foliage::main),
     ("forest", forest::main),
     ("horizon", horizon::main),
+    ("lasting", lasting::main),
     ("level", level::main),
     ("shimmer", shimmer::main),
     ("planet", planet::main),

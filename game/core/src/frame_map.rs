@@ -79,6 +79,10 @@ impl<K: Hash + Eq, V> FrameMap<K, V> {
         self.entries.iter().map(|(key, it)| (key, &it.1))
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&K, &mut V)> {
+        self.entries.iter_mut().map(|(key, it)| (key, &mut it.1))
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &V> + Clone {
         self.entries.values().map(|it| &it.1)
     }

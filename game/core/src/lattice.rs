@@ -163,10 +163,18 @@ impl Cell {
         self.level > 0 && points > 1 && (0..points.min(4)).any(is_in)
     }
 
+    fn moved(self, steps: [i32; 2]) -> Self {
+        Self { corner: [0, 1].map(|axis| self.corner[axis] + steps[axis]), ..self }
+    }
+
     /// Where a cell of level 0 has its point, in metres.
     fn position(&self) -> Vec2 {
         Vec2::new(self.corner[0] as f32 + 0.5, self.corner[1] as f32 + 0.5) / STEPS_PER_METRE
     }
+}
+
+fn metres_of(steps: [i32; 2]) -> Vec2 {
+    Vec2::from(steps.map(|it| it as f32)) / STEPS_PER_METRE
 }
 
 /// The points of one species of a field.
@@ -183,6 +191,8 @@ pub struct Lattice {
     pub threshold: u64,
     /// An offset under half a step, in metres, so that no two species share a root.
     pub shift: Vec2,
+    /// Where its square is in a grid of equal ones, whose points it keeps its spacing from.
+    pub tile: Option<[i32; 2]>,
 }
 
 impl Lattice {
@@ -199,6 +209,67 @@ impl Lattice {
         let (noise, shift) = Self::noise_on(pattern_noise, facet);
         let threshold = Self::threshold_at(density);
         Self { threshold, pattern_noise, shift, ..Self::empty(noise, span) }
+    }
+
+    /// The same patterns, with the points of one tile in a grid of such squares.
+    pub fn of_tile(self, tile: [i32; 2]) -> Self {
+        let points = Self::empty(self.noise_of_tile(tile), self.reach as f32 / STEPS_PER_METRE);
+        Self { top: points.top, quarters: points.quarters, tile: Some(tile), ..self }
+    }
+
+    fn noise_of_tile(&self, [x, z]: [i32; 2]) -> u64 {
+        scramble(self.pattern_noise ^ scramble(u64::from(x as u32) << 32 | u64::from(z as u32)))
+    }
+
+    /// Where its origin is in the patterns that all tiles share, in metres.
+    #[inline]
+    pub fn pattern_offset(&self) -> Vec2 {
+        Vec2::from(self.tile.unwrap_or_default().map(|it| it as f32)) * (2 * self.reach) as f32
+            / STEPS_PER_METRE
+    }
+
+    /// Those of the nine tiles round its own that `rect` overlaps: each one's top cell, and its origin in steps.
+    fn tiles_in(&self, rect: Rect) -> impl Iterator<Item = (Cell, [i32; 2])> + '_ {
+        let steps = self
+            .tile
+            .into_iter()
+            .flat_map(|own| (0..9).map(move |it| (own, [it % 3 - 1, it / 3 - 1])));
+        steps.filter_map(move |(own, step)| {
+            let origin = step.map(|it| it * 2 * self.reach);
+            let square = Rect::at(metres_of(origin)).padded(self.square().max.x);
+            let top = || Cell {
+                noise: self.noise_of_tile([0, 1].map(|it| own[it] + step[it])),
+                ..self.top
+            };
+            square.overlaps(&rect).then(|| (top(), origin))
+        })
+    }
+
+    /// Whether `holds` for any point under `rank` that is within `distance` metres, in its square or a next tile.
+    fn any_in_tiles(
+        &self,
+        at: Vec2,
+        distance: f32,
+        rank: u64,
+        holds: impl Fn(&Cell) -> bool,
+    ) -> bool {
+        if self.tile.is_none() {
+            return self.top.any_near(at, distance, rank, &|it| self.touches(it) && holds(it));
+        }
+        self.tiles_in(Rect::at(at).padded(distance)).any(|(top, origin)| {
+            top.any_near(at - metres_of(origin), distance, rank, &|it| {
+                self.touches(it) && holds(&it.moved(origin))
+            })
+        })
+    }
+
+    /// Visits the points that the next tiles have in an area.
+    pub fn visit_next_tiles(&self, rect: Rect, found: &mut impl FnMut(Cell)) {
+        for (top, origin) in self.tiles_in(rect).filter(|it| it.1 != [0; 2]) {
+            let own = Rect { min: rect.min - metres_of(origin), max: rect.max - metres_of(origin) };
+            Self { top, ..*self }
+                .visit_rect(own, &(0..self.threshold), &mut |it| found(it.moved(origin)));
+        }
     }
 
     /// The random bits of a species' lattice on a facet, and its shift.
@@ -279,14 +350,18 @@ impl Lattice {
 
     /// Whether a point of lower rank lies within `distance` metres, inside the square or not.
     pub fn is_crowded_out(&self, point: &Cell, distance: f32) -> bool {
-        self.top.any_near(point.position(), distance, point.rank, &|_| true)
+        match self.tile {
+            None => self.top.any_near(point.position(), distance, point.rank, &|_| true),
+            // Two tiles may have points of one rank, and then neither stays.
+            Some(_) => self.any_in_tiles(point.position(), distance, point.rank + 1, |it| {
+                it.corner != point.corner
+            }),
+        }
     }
 
-    /// Whether `holds` for any of the square's points within `distance` metres of `at`.
+    /// Whether `holds` for any point of its square, or of a next tile, within `distance` metres of `at`.
     pub fn has_point_near(&self, at: Vec2, distance: f32, holds: impl Fn(&Cell) -> bool) -> bool {
-        self.top.any_near(at - self.shift, distance, self.threshold, &|it| {
-            self.touches(it) && holds(it)
-        })
+        self.any_in_tiles(at - self.shift, distance, self.threshold, holds)
     }
 
     /// Whether `facet` has a point under `rank`, within `distance` metres of `at`, for which
@@ -309,7 +384,15 @@ impl Lattice {
         let reach = Self::reach_of(span);
         let level = Self::level_holding(reach).max(QUARTER_LEVEL);
         let quarters = ROUND_ORIGIN.map(|point| top.descendant_at(point, level));
-        Self { top, pattern_noise: noise, quarters, reach, threshold: 0, shift: Vec2::zeros() }
+        Self {
+            top,
+            pattern_noise: noise,
+            quarters,
+            reach,
+            threshold: 0,
+            shift: Vec2::zeros(),
+            tile: None,
+        }
     }
 
     /// The lowest level whose cells are `steps` across.

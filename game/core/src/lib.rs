@@ -24,7 +24,8 @@ pub mod spatial;
 
 pub mod actor;
 pub mod habitat;
-pub mod layers;
 pub mod paint;
 pub mod shapes;
+
+pub mod layers;
 pub mod wind;

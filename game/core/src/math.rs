@@ -41,6 +41,18 @@ pub fn distance_to_segment(point: Vec2, start: Vec2, end: Vec2) -> f32 {
     (point - start - along * t.clamp(0.0, 1.0)).norm()
 }
 
+/// Whether a point is inside a polygon, by the even-odd rule, or within `margin` of its edges.
+#[inline]
+pub fn is_in_polygon(at: Vec2, corners: &[Vec2], margin: f32) -> bool {
+    let edges =
+        || (0..corners.len()).map(|it| (corners[it], *corners.get(it + 1).unwrap_or(&corners[0])));
+    let crosses = |(a, b): &(Vec2, Vec2)| {
+        (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    edges().filter(crosses).count() % 2 == 1
+        || edges().any(|(a, b)| distance_to_segment(at, a, b) <= margin)
+}
+
 /// The share of the way along a segment at which it is nearest to `point`.
 #[inline]
 pub fn share_along(point: Vec3, start: Vec3, end: Vec3) -> f32 {

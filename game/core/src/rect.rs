@@ -3,7 +3,7 @@
 use crate::math::Vec2;
 
 /// A rectangle in metres, in a 2D plane or on a field's ground plan, where its `y` is Z.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     pub min: Vec2,
     pub max: Vec2,
@@ -54,6 +54,11 @@ impl Rect {
 
     pub fn corners(&self) -> [Vec2; 4] {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
+    }
+
+    #[inline]
+    pub fn centre(&self) -> Vec2 {
+        self.min / 2.0 + self.max / 2.0
     }
 
     /// The cell centres of a `side` × `side` grid, row by row.

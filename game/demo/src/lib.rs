@@ -1,9 +1,10 @@
-//! The demo game: a player, a guard and a crowd in a meadow, a planet and two 2D levels, with an
+//! The demo game: a player, a guard and a crowd in a meadow, a planet, a farm and two 2D levels, with an
 //! overlay of keys and figures. It uses only the public API of `fyrox-grass`.
 
 mod camera;
 mod crowd;
 mod daylight;
+mod farmer;
 mod guard;
 mod hopper;
 mod layout;
@@ -20,6 +21,7 @@ mod wanderer;
 pub use camera::FollowCamera;
 pub use crowd::Crowd;
 pub use daylight::{lighten_sky, Daylight};
+pub use farmer::{Chore, Farmer};
 pub use guard::Guard;
 pub use hopper::{Hop, Hopper, SideCamera};
 pub use pacer::Pacer;
@@ -33,6 +35,8 @@ pub use wanderer::Wanderer;
 /// Compiles the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/characters-and-gameplay.md")]
+#[doc = include_str!("../../../docs/lasting-worlds.md")]
+#[doc = include_str!("../../../docs/farming.md")]
 #[doc = include_str!("../../../docs/artists-guide.md")]
 #[doc = include_str!("../../../docs/models.md")]
 #[doc = include_str!("../../../docs/2d.md")]

@@ -18,7 +18,8 @@ use fyrox_ui::{
 const WIDTH: f32 = 270.0;
 const FOLDED_WIDTH: f32 = 64.0;
 const SPACING: f32 = 3.0;
-const SCENE_NAMES: [&str; SCENES.len()] = ["Meadow", "Squish", "Platformer", "Planet", "Top-Down"];
+const SCENE_NAMES: [&str; SCENES.len()] =
+    ["Meadow", "Squish", "Platformer", "Planet", "Top-Down", "Farm"];
 const TIERS: [GrassTier; 3] = [GrassTier::Low, GrassTier::Medium, GrassTier::High];
 const VIEWS: [DebugView; 4] =
     [DebugView::Off, DebugView::Chunks, DebugView::Detail, DebugView::Trampling];
@@ -94,7 +95,7 @@ impl Menu {
         };
         let mut rows = vec![
             row(&[0, 1, 2].map(|scene| (SCENE_NAMES[scene], Choice::Scene(SCENES[scene])))),
-            row(&[3, 4].map(|scene| (SCENE_NAMES[scene], Choice::Scene(SCENES[scene])))),
+            row(&[3, 4, 5].map(|scene| (SCENE_NAMES[scene], Choice::Scene(SCENES[scene])))),
             row(&[
                 ("Noon", Choice::Daylight(Daylight::Noon)),
                 ("Sunset", Choice::Daylight(Daylight::Sunset)),

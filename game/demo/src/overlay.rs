@@ -1,6 +1,6 @@
 //! The keys, the frame time and the blade counts, over the game.
 
-use crate::{menu::shaded, Guard, Hopper, Player, Stroller};
+use crate::{menu::shaded, Farmer, Guard, Hopper, Player, Stroller};
 use fyrox::{
     core::{color::Color, instant::Instant, pool::Handle},
     scene::{graph::Graph, node::Node},
@@ -15,9 +15,10 @@ use fyrox_ui::{
 };
 
 const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
-    Drag or arrows  look     1 to 5  scenes";
-const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 to 5  scenes";
-const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     1 to 5  scenes";
+    Drag or arrows  look     1 to 6  scenes";
+const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 to 6  scenes";
+const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     1 to 6  scenes";
+const KEYS_FARM: &str = "Q  sow wheat     T  plant a bush     Z  sleep     E  reap     R  chop";
 /// A page has nothing to quit to.
 pub(crate) const CAN_QUIT: bool = !cfg!(target_arch = "wasm32");
 const REFRESH_SECONDS: f32 = 0.5;
@@ -35,6 +36,8 @@ fn news(graph: &Graph) -> String {
                 "You are hidden"
             };
             Some(format!("\n{verdict}  ({:.0}% cover)", 100.0 * guard.blocked))
+        } else if let Some(farmer) = node.try_get_script::<Farmer>() {
+            Some(format!("\n{KEYS_FARM}\n{}", farmer.news))
         } else if let Some(player) = node.try_get_script::<Player>() {
             Some(format!("\nBlades cut  {}", player.blades_cut))
         } else {

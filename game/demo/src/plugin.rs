@@ -4,8 +4,8 @@ use crate::{
     menu::{Choice, Menu},
     overlay::{Overlay, CAN_QUIT},
     prelude::*,
-    Crowd, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Stroller, Treadmill,
-    Wanderer,
+    Crowd, Farmer, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Stroller,
+    Treadmill, Wanderer,
 };
 use fyrox::{
     core::log::Log,
@@ -20,8 +20,14 @@ use fyrox_ui::{message::UiMessage, UserInterface};
 pub const SCENE: &str = "data/scene.rgs";
 
 /// The scenes that the menu and the number keys choose.
-pub const SCENES: [&str; 5] =
-    [SCENE, "data/squish.rgs", "data/platformer.rgs", "data/planet.rgs", "data/top_down.rgs"];
+pub const SCENES: [&str; 6] = [
+    SCENE,
+    "data/squish.rgs",
+    "data/platformer.rgs",
+    "data/planet.rgs",
+    "data/top_down.rgs",
+    "data/farm.rgs",
+];
 
 /// Registers the demo's scripts, and loads its scene.
 #[derive(Clone, Debug, Default, Reflect, Visit)]
@@ -89,6 +95,7 @@ impl Plugin for DemoPlugin {
         scripts.add::<Guard>("Demo Guard").add::<Crowd>("Demo Crowd").add::<Pacer>("Demo Pacer");
         scripts.add::<Hopper>("Demo Hopper").add::<SideCamera>("Demo Side Camera");
         scripts.add::<Stroller>("Demo Stroller").add::<Treadmill>("Demo Treadmill");
+        scripts.add::<Farmer>("Demo Farmer");
         Ok(())
     }
 
@@ -107,10 +114,16 @@ impl Plugin for DemoPlugin {
         if CAN_QUIT && context.input_state.is_key_pressed(KeyCode::Escape) {
             context.loop_controller.exit();
         }
-        for (key, path) in
-            [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5]
-                .into_iter()
-                .zip(SCENES)
+        for (key, path) in [
+            KeyCode::Digit1,
+            KeyCode::Digit2,
+            KeyCode::Digit3,
+            KeyCode::Digit4,
+            KeyCode::Digit5,
+            KeyCode::Digit6,
+        ]
+        .into_iter()
+        .zip(SCENES)
         {
             if context.input_state.is_key_pressed(key) {
                 load(path, context);

@@ -23,8 +23,9 @@ use fyrox::{
     scene::{dim2::rectangle::Rectangle, graph::NodePool, node::Node, rigidbody::RigidBodyType},
 };
 use fyrox_grass_core::{
-    layers::{Regrowth, Texel, Timestamp, Trails},
+    layers::{on_tick, Regrowth, Texel, Timestamp, Trails},
     math::Vec2,
+    paint::PaintMap,
     rect::Rect,
 };
 use std::collections::BTreeMap;
@@ -71,6 +72,9 @@ pub(crate) struct Foliage {
     /// Trails of top-down plants, on the clock of `cuts`.
     pub trails: Trails,
     pub cuts: Cuts,
+    /// A strip's paint as the level has it, and whether a state has changed it since the last sync.
+    pub(super) level: Option<Box<PaintMap>>,
+    pub(super) is_restored: bool,
     pub regrowth: Regrowth,
     breeze: Breeze,
     pub contacts: Contacts,
@@ -100,10 +104,10 @@ impl Foliage {
         Strip { settings: &self.settings, aspects: &self.aspects }
     }
 
-    /// Clears the cuts wherever a new seed or new paint has replanted.
-    fn forget_replanted(&mut self, next: &FoliageSettings) {
-        if self.revision == 0 || self.cuts.tiles.is_empty() || !next.scatters() {
-            return;
+    /// Clears the cuts wherever a new seed or new paint has replanted. Returns whether it may have.
+    pub(super) fn forget_replanted(&mut self, next: &FoliageSettings) -> bool {
+        if self.cuts.tiles.is_empty() || !next.scatters() {
+            return false;
         }
         let (earlier, is_reseeded) = (&self.settings.paint, self.settings.seed != next.seed);
         let changed = if is_reseeded {
@@ -111,7 +115,7 @@ impl Foliage {
         } else {
             next.paint.rects_changed_since(earlier)
         };
-        let Some(changed) = changed.into_iter().reduce(Rect::union) else { return };
+        let Some(changed) = changed.into_iter().reduce(Rect::union) else { return false };
         let root_of = |texel| {
             Timestamp::centre_of(texel)
                 - Vec2::y() * if next.is_top_down() { 0.0 } else { SpritePlant::CUT_RISE }
@@ -122,7 +126,7 @@ impl Foliage {
         {
             self.cuts.tiles.stamp_rows(
                 tile.padded(-1e-2),
-                self.cuts.now,
+                on_tick(self.cuts.now),
                 |row, columns, [x, z], _| {
                     for column in columns {
                         if row[column].0.is_finite() && is_new(root_of([x + column as i32, z])) {
@@ -133,6 +137,7 @@ impl Foliage {
                 },
             );
         }
+        true
     }
 
     pub fn sync(
@@ -153,7 +158,7 @@ impl Foliage {
                 // The density decides the groups' indices.
                 self.groups.retain(|index, _| *index == OWN_SPRITE);
             }
-            self.forget_replanted(&checked.settings);
+            self.note_edit(&checked.settings);
             (self.revision, self.settings) = (checked.revision, checked.settings.clone());
         }
         self.regrowth = self.cuts.regrowth(SpeciesId::OWN_PLANT, &self.settings.cutting);
@@ -299,15 +304,18 @@ impl Foliage {
         self.breeze = Breeze::new(air, &self.settings, self.plane, 0.0);
     }
 
+    /// Moves its clock, and expires the trails and cuts that have closed.
+    pub(super) fn age(&mut self, now: f64) {
+        self.cuts.set_time(now);
+        self.trails.end_update(now, self.trails.spring.lifetime());
+        self.regrowth = self.cuts.regrowth(SpeciesId::OWN_PLANT, &self.settings.cutting);
+        self.cuts.forget_regrown();
+    }
+
     /// The wind blows only on what the last `frame` showed.
-    pub fn advance(&mut self, air: &WindSampler, frame: u64, dt: f32) {
-        let Self { settings, plane, groups, cuts, .. } = self;
-        cuts.advance(dt);
-        self.trails.end_update(cuts.now, self.trails.spring.lifetime());
-        self.regrowth = cuts.regrowth(SpeciesId::OWN_PLANT, &settings.cutting);
-        if !cuts.tiles.is_empty() {
-            cuts.tiles.forget_before(cuts.now - f64::from(self.regrowth.lifetime()));
-        }
+    pub fn advance(&mut self, air: &WindSampler, frame: u64, now: f64, dt: f32) {
+        self.age(now);
+        let Self { settings, plane, groups, .. } = self;
         self.breeze = Breeze::new(air, settings, *plane, 0.0);
         let mut step = None;
         groups.retain(|index, group| {
@@ -338,7 +346,7 @@ impl Foliage {
         size_of::<Self>()
             + groups * size_of::<(u32, PlantGroup)>()
             + plants * size_of::<(SpritePlant, Sway)>()
-            + self.cuts.tiles.bytes()
+            + self.cuts.bytes()
             + self.trails.bytes()
             + self.settings.paint.bytes()
     }

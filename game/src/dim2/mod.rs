@@ -4,6 +4,7 @@ mod air;
 mod colliders;
 mod floors;
 mod foliage;
+mod lasting;
 mod pictures;
 mod plane;
 mod plot;
@@ -31,14 +32,15 @@ use crate::{
     field::{Harvest, NOT_LOADED},
     interaction::{Actors, Cut, Events},
     settings::{RippleSettings, SpeciesId},
-    state::{CutsKey, SavedCuts},
+    state::{CutsKey, Label, SavedCuts},
 };
 use colliders::Colliders;
 use fyrox::{
-    core::{math::frustum::Frustum, pool::Handle},
+    core::{algebra::Vector2, math::frustum::Frustum, pool::Handle},
     scene::{collider::BitMask, dim2::collider::Collider, graph::NodePool, node::Node},
 };
 use fyrox_grass_core::{frame_map::FrameMap, math::Vec3, rect::Rect, spatial::RectIndex};
+use lasting::label_of;
 use pictures::TextureMaterials;
 use resting::{Rest, Slot};
 use ripples::Ripples;
@@ -53,6 +55,9 @@ pub(crate) struct Nodes2d<'a> {
     pub has_foliage: fn(&Node) -> bool,
     /// Disabled nodes with foliage, each with a bound on the metres that its plants reach.
     pub disabled: Vec<(&'a Node, f32, BitMask)>,
+    /// The scene's time at the end of this update, and how far the game has moved its nodes along X and Y.
+    pub now: f64,
+    pub origin_shift: Vector2<f64>,
 }
 
 #[derive(Default)]
@@ -63,7 +68,7 @@ pub(crate) struct World2d {
     pub ripples: Ripples,
     pub saved: SavedCuts,
     /// The disabled foliage: node, position, reach and layers.
-    disabled: Vec<(Handle<Node>, Vec3, f32, BitMask)>,
+    disabled: Vec<(Handle<Node>, Vec3, f32, BitMask, Label)>,
     pub colliders: Colliders,
     materials: TextureMaterials,
     /// The nodes of the actors whose sprites are sorted among top-down plants.
@@ -71,6 +76,8 @@ pub(crate) struct World2d {
     /// Counts the frames that were drawn, each with all of its cameras.
     frame: u64,
     is_drawing: bool,
+    /// Whether a state may have changed a strip's paint, which its script does not have yet.
+    has_unwritten: bool,
 }
 
 impl World2d {
@@ -85,8 +92,27 @@ impl World2d {
     ) {
         self.is_drawing = false;
         let place = |&(node, reach, layers): &(&Node, f32, BitMask)| {
-            (node.handle(), node.global_position(), reach, layers)
+            (
+                node.handle(),
+                node.global_position(),
+                reach,
+                layers,
+                label_of(node, found.origin_shift),
+            )
         };
+        let has_foliage = |(node, index): CutsKey| {
+            index == 0 && nodes.try_borrow(node).is_ok_and(found.has_foliage)
+        };
+        let has_node = |node: Handle<Node>| nodes.handle_from_index(node.index()) == node;
+        // A level may go and come back in one update.
+        if found.foliage.iter().map(|it| it.node.handle()).ne(self.foliage.iter().map(|it| *it.0)) {
+            for (node, Slot { foliage, .. }) in
+                self.foliage.iter_mut().filter(|it| !has_foliage((*it.0, 0)))
+            {
+                self.saved.put((*node, 0), std::mem::take(&mut foliage.cuts));
+            }
+        }
+        self.saved.sweep(has_foliage, has_node);
         self.disabled.splice(.., found.disabled.iter().map(place));
         if events.is_game() && !self.disabled.is_empty() {
             actors.sweeps().for_each(|it| self.defer_for_disabled(&it));
@@ -102,11 +128,19 @@ impl World2d {
 
         for Scripted { node, checked, .. } in &found.foliage {
             let handle = node.handle();
-            let new = || Slot::new(Foliage::new(node, self.saved.take((handle, 0))));
+            let then = self.saved.now;
+            let new = || {
+                Slot::new(Foliage::new(
+                    node,
+                    self.saved.take((handle, 0), || label_of(node, found.origin_shift)),
+                ))
+            };
             let Slot { rest, foliage } = self.foliage.touch(handle, new);
             if !rest.as_ref().is_some_and(|rest| rest.is_current(node, checked.revision, &paths)) {
                 let was_at = foliage.plane;
+                foliage.cuts.set_time(then);
                 foliage.sync(checked, node, nodes, &self.colliders, &mut self.materials);
+                self.has_unwritten |= !foliage.cuts.overrides.is_written();
                 for it in std::mem::take(&mut foliage.cuts.deferred) {
                     foliage.cut(
                         &it.cut.mapped(|point| point + node.global_position()),
@@ -114,7 +148,7 @@ impl World2d {
                     );
                 }
                 foliage.sync_actors(actors, &was_at, &self.colliders, dt, events);
-                foliage.advance(air, self.frame, dt);
+                foliage.advance(air, self.frame, found.now, dt);
                 *rest = Rest::of(foliage, node, checked.revision, self.frame);
                 if let Some(own) = rest.as_ref().map(Rest::depths) {
                     let [low, high] = self.depths.unwrap_or(own);
@@ -124,12 +158,11 @@ impl World2d {
         }
         self.foliage.sweep(|_, Slot { foliage, .. }| {
             foliage.contacts.end_frame(foliage.node.into(), events);
-            self.saved.put((foliage.node, 0), std::mem::take(&mut foliage.cuts));
+            if foliage.cuts.label.is_some() {
+                self.saved.put((foliage.node, 0), std::mem::take(&mut foliage.cuts));
+            }
         });
-        let has_foliage = |(node, index): CutsKey| {
-            index == 0 && nodes.try_borrow(node).is_ok_and(found.has_foliage)
-        };
-        self.saved.sweep(has_foliage, |node| nodes.handle_from_index(node.index()) == node);
+        self.saved.now = found.now;
         self.materials.forget_unused();
         let is_top_down = found.foliage.iter().any(|it| it.checked.settings.is_top_down());
         self.sorted_actors.clear();
@@ -141,9 +174,9 @@ impl World2d {
     /// Queues a cut, relative to each disabled node, until that is enabled.
     fn defer_for_disabled(&mut self, cut: &Cut) {
         let rect = cut.mapped(|it| Vec3::new(it.x, 0.0, it.y)).rect();
-        for &(node, position, reach, layers) in &self.disabled {
+        for &(node, position, reach, layers, ref label) in &self.disabled {
             if rect.padded(reach).contains(position.xy()) && share_a_layer(layers, cut.layers) {
-                self.saved.get_mut((node, 0)).defer(
+                self.saved.get_mut((node, 0), || label.clone()).defer(
                     cut.mapped(|it| it - position),
                     NOT_LOADED,
                     |_| false,
@@ -158,6 +191,7 @@ impl World2d {
         let near = self.near(Some(cut.mapped(|it| Vec3::new(it.x, 0.0, it.y)).rect()));
         let harvest = |key| {
             let Slot { rest, foliage } = self.foliage.get_mut(&key)?;
+            foliage.cuts.set_time(self.saved.now);
             let plants = Some(foliage.cut(cut, &self.colliders)).filter(|plants| *plants > 0)?;
             *rest = None;
             Some(Harvest {
@@ -165,6 +199,7 @@ impl World2d {
                 species: SpeciesId::OWN_PLANT,
                 name: String::new(),
                 plants,
+                ripe: plants,
             })
         };
         near.into_iter().filter_map(harvest).collect()
@@ -183,7 +218,9 @@ impl World2d {
     /// The cuts of all foliage, running or not.
     pub fn all_cuts(&self) -> SavedCuts {
         let mut saved = self.saved.clone();
-        self.active().for_each(|it| saved.put((it.node, 0), it.cuts.clone()));
+        self.active()
+            .filter(|it| !it.cuts.is_empty())
+            .for_each(|it| saved.put((it.node, 0), it.cuts.clone()));
         saved
     }
 
@@ -231,7 +268,7 @@ impl World2d {
 
     pub fn bytes(&self) -> usize {
         let foliage: usize = self.foliage.values().map(|slot| slot.foliage.bytes()).sum();
-        self.foliage.bytes() + foliage
+        self.foliage.bytes() + foliage + self.saved.bytes()
     }
 
     /// The nodes that are awake, or rest in a rectangle, in order.

@@ -15,7 +15,7 @@ use crate::{
 use fyrox::scene::collider::BitMask;
 use fyrox_grass_core::{
     actor::Push,
-    layers::{Timestamp, TrailSegment},
+    layers::{on_tick, Timestamp, TrailSegment},
     math::{lerp, smoothstep, Vec2, Vec3},
     rect::Rect,
 };
@@ -200,11 +200,12 @@ impl Foliage {
             plants.map(|(plant, _)| plant).filter(falls).map(SpritePlant::cut_point).collect();
         for point in &cut_points {
             let rect = Rect::spanning(*point, *point);
-            self.cuts.tiles.stamp_rows(rect, self.cuts.now, |row, columns, _, now| {
+            self.cuts.tiles.stamp_rows(rect, on_tick(self.cuts.now), |row, columns, _, now| {
                 row[columns].fill(Timestamp(now));
                 true
             });
         }
+        Rect::around(cut_points.iter().copied()).into_iter().for_each(|it| self.cuts.note_cut(it));
         cut_points.len() as u64
     }
 }

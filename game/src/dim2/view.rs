@@ -12,10 +12,11 @@ use fyrox_grass_core::{
     math::{Vec2, Vec3},
     rect::Rect,
 };
+use serde::{Deserialize, Serialize};
 use std::cell::Ref;
 
 /// One 2D plant as it is now.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Plant2d {
     /// Where it meets the ground, in world X and Y.

@@ -2,7 +2,7 @@
 
 use crate::state::{Cuts, SparedMask};
 use fyrox_grass_core::{
-    layers::{Regrowth, Texel, Timestamp, GRID_TILE_SIDE},
+    layers::{on_tick, Regrowth, Texel, Timestamp, GRID_TILE_SIDE},
     math::Vec2,
     rect::Rect,
 };
@@ -32,7 +32,7 @@ impl CutCoverage {
         mut falls: impl FnMut(Vec2, f32, &SparedMask) -> bool,
     ) -> Option<Self> {
         let mut mown = Self::within(rect);
-        cuts.tiles.stamp_rows(rect, cuts.now, |row, columns, [left, z], time| {
+        cuts.tiles.stamp_rows(rect, on_tick(cuts.now), |row, columns, [left, z], time| {
             let (start, mut bits) = (mown.index_of([left, z]).unwrap_or_default(), 0u32);
             for column in columns {
                 let earlier = row[column];

@@ -2,6 +2,8 @@
 
 use super::{
     cut_coverage::CutCoverage,
+    life::Life,
+    plants::sized,
     population::{Canopy, Population},
     site::Site,
 };
@@ -13,11 +15,12 @@ use crate::{
     state::{Cuts, SparedMask},
 };
 use fyrox_grass_core::{
-    layers::{Texel, Timestamp},
+    layers::{tick_of, Texel, Timestamp},
     math::{Vec2, Vec3},
     noise::RandomBytes,
     rect::Rect,
 };
+use serde::{Deserialize, Serialize};
 
 /// Up to about this many plants are counted one by one. More are estimated from an even sample.
 const MAX_COUNTED: f64 = 500_000.0;
@@ -28,7 +31,7 @@ const CLIPPINGS_PER_BUSH: f32 = 30.0;
 
 /// The plants of one species that a cut has felled, from
 /// [`GrassScene::harvest`](crate::GrassScene::harvest).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Harvest {
     /// The field. For 2D foliage, its `node` is the one with that script.
@@ -39,12 +42,35 @@ pub struct Harvest {
     pub name: String,
     /// How many fell.
     pub plants: u64,
+    /// How many of those were ripe. Wild plants always are.
+    pub ripe: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fallen {
+    pub plants: u64,
+    pub ripe: u64,
+}
+
+impl std::ops::AddAssign for Fallen {
+    fn add_assign(&mut self, other: Self) {
+        (self.plants, self.ripe) = (self.plants + other.plants, self.ripe + other.ripe);
+    }
 }
 
 /// `cut` is in field space, and within its limits. Adds to each population's count in `fallen`.
-pub(super) fn mow(site: &mut Site, populations: &mut [Population], cut: &Cut, fallen: &mut [u64]) {
-    for (population, fallen) in populations.iter_mut().zip(&mut *fallen) {
-        *fallen += fell_models(site, population, cut);
+pub(super) fn mow(
+    site: &mut Site,
+    populations: &mut [Population],
+    cut: &Cut,
+    fallen: &mut [Fallen],
+) {
+    for at in 0..populations.len() {
+        let own = fell_models(site, &mut populations[at], cut);
+        if own.plants > 0 {
+            let owner = populations[at].species.owner();
+            fallen[populations.iter().position(|it| it.id == owner).unwrap_or(at)] += own;
+        }
     }
     let mut cuts = std::mem::take(&mut site.cuts);
     let stamp = if site.orientation.is_some() { stamp_surface } else { stamp };
@@ -52,6 +78,7 @@ pub(super) fn mow(site: &mut Site, populations: &mut [Population], cut: &Cut, fa
         (site.blade_species > 0).then(|| stamp(&mut cuts, site, populations, cut)).flatten();
     site.cuts = cuts;
     let Some(mown) = stamped else { return };
+    site.cuts.note_cut(mown.extent.padded(-0.01));
     for (population, fallen) in
         populations.iter_mut().zip(fallen).filter(|it| !it.0.species.is_model())
     {
@@ -122,7 +149,9 @@ fn stamp(
             _ => {
                 let spot = spot();
                 blades.iter().any(|it| {
-                    judge(it, &spot, earlier, spared).0 && it.canopy(site, &spot).is_some()
+                    // A texel on a plot's rim has plants, though its middle may be outside.
+                    let is_sown = || it.plots.comes_within(centre, Timestamp::TEXELS_PER_METRE.recip());
+                    judge(it, &spot, earlier, spared).0 && (it.canopy(site, &spot).is_some() || is_sown())
                 })
             }
         }
@@ -168,13 +197,14 @@ fn stamp_surface(
 }
 
 /// Counts the plants that stood on the mown texels, and throws their clippings.
-fn fell(site: &Site, population: &mut Population, mown: &CutCoverage) -> u64 {
+fn fell(site: &Site, population: &mut Population, mown: &CutCoverage) -> Fallen {
     let extent = mown.extent;
     let (density, cutting) = (population.density, &population.species.cutting);
     let expected = density * mown.count as f64 / f64::from(Timestamp::TEXELS_PER_METRE).powi(2);
     let share = (MAX_COUNTED / (density * f64::from((extent.max - extent.min).product()))).min(1.0);
     let flying = cutting.clippings.min(MAX_CLIPPINGS / (expected * share) as f32);
-    let (mut fallen, mut clippings) = (0, std::mem::take(&mut population.clippings));
+    let ([mut fallen, mut unripe], mut clippings) =
+        ([0u32; 2], std::mem::take(&mut population.clippings));
     let is_spared = |at| site.cuts.spared.has(population.id, Timestamp::texel_at(at));
     let stood = |at: Vec2| mown.had_standing(at, &population.regrowth, || is_spared(at));
     let (maps, scatter) = (population.maps(site), &population.scatter);
@@ -182,6 +212,8 @@ fn fell(site: &Site, population: &mut Population, mown: &CutCoverage) -> u64 {
     scatter.walk_roots(&maps, extent, ranks, |it| mown.is_all_fresh(it), stood, &mut |root| {
         if scatter.is_taller(&maps, root, *cutting.stubble) {
             fallen += 1;
+            let plot = maps.plots.and_then(|it| it.at(scatter.lattice.position(&root.point)));
+            unripe += u32::from(plot.is_some_and(|it| !it.is_ripe));
             if RandomBytes::new(root.point.rank).unit(0) < flying {
                 let plant = scatter.plant(&maps, root);
                 clippings.throw(
@@ -193,19 +225,21 @@ fn fell(site: &Site, population: &mut Population, mown: &CutCoverage) -> u64 {
         }
     });
     population.clippings = clippings;
-    (f64::from(fallen) / share).round() as u64
+    let [plants, ripe] = [fallen, fallen - unripe].map(|it| (f64::from(it) / share).round() as u64);
+    Fallen { plants, ripe }
 }
 
 /// Cuts the model plants whose stems a cut reaches, and counts them. Each throws a handful of clippings.
-fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> u64 {
+/// One that was sown and never regrows is gone.
+fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> Fallen {
     let Some(instances) = population.instances(site).filter(|_| !population.species.is_sturdy())
     else {
-        return 0;
+        return Fallen::default();
     };
     let (cutting, heights) = (&population.species.cutting, cut.heights());
     let rect = cut.rect().padded(instances.spread() - instances.reach);
     if !rect.overlaps(&site.square()) {
-        return 0;
+        return Fallen::default();
     }
     let anchor = cut.anchor().and_then(|at| site.ground.height_at(at));
     let is_reached = |it: &Instance| {
@@ -216,23 +250,28 @@ fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> u64 {
         cut.covers(it.root.xz()) && heights.max >= ground && heights.min <= ground + it.height
     };
     let mut fallen = Vec::new();
+    let (states, owner) = (&site.cuts.plants, population.species.owner());
     instances.visit(&population.maps(site), rect, |it| {
-        let id = PlantId { species: instances.id, number: it.number };
-        let is_standing = || {
-            !site.cuts.plants.is_removed(id)
-                && population.regrowth.is_standing(site.cuts.age_of(id))
-        };
-        if it.height > *cutting.stubble && is_reached(it) && is_standing() {
-            fallen.push((id, it.root, it.height));
+        let Some(it) = &sized(states, instances.id, it) else { return };
+        let id = PlantId { species: owner, number: it.number };
+        if it.height > *cutting.stubble
+            && is_reached(it)
+            && population.regrowth.is_standing(site.cuts.age_of(id))
+        {
+            let life = Life::of(id, &population.species, states, tick_of(site.now()));
+            fallen.push((id, it.root, it.height, life.is_none_or(|it| it.is_ripe)));
         }
     });
-    for &(id, root, height) in &fallen {
-        site.cuts.plants.set_cut(id, root.xz(), site.cuts.now);
+    for &(id, root, height, _) in &fallen {
+        match id.is_sown() && !*cutting.regrows {
+            true => site.cuts.plants.forget(id),
+            false => site.cuts.plants.set_cut(id, root.xz(), site.cuts.now),
+        }
         for leaf in 0..(*cutting.clippings * CLIPPINGS_PER_BUSH) as u64 {
             population.clippings.throw(root, [height; 2], id.number ^ leaf << 48);
         }
     }
-    fallen.len() as u64
+    Fallen { plants: fallen.len() as u64, ripe: fallen.iter().filter(|it| it.3).count() as u64 }
 }
 
 impl Population {

@@ -96,7 +96,10 @@ impl Field {
             let clippings: Vec<_> =
                 facet.populations.iter_mut().map(|it| std::mem::take(&mut it.clippings)).collect();
             facet.site.cuts.now = time;
-            facet.cut(&cut.mapped(|it| facet.id.local(it)), &mut vec![0; clippings.len()]);
+            facet.cut(
+                &cut.mapped(|it| facet.id.local(it)),
+                &mut vec![Default::default(); clippings.len()],
+            );
             facet.site.cuts.now = now;
             facet.populations.iter_mut().zip(clippings).for_each(|(it, own)| it.clippings = own);
         }

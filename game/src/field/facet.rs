@@ -1,7 +1,9 @@
 //! A facet: one planar projection of a field's ground (its `Site`), and the species on it.
 
 use super::{
-    cutting::mow,
+    cutting::{mow, Fallen},
+    footprints::FootprintChanges,
+    growing::Growing,
     instances::{spread_changes, sync_instance_sets},
     migration::{rename_rows, take_cuts_from_texels},
     population::Population,
@@ -18,8 +20,8 @@ use crate::{
     interaction::Cut,
     paint::{PaintState, PlantEdits},
     scatter::{Altimeter, AreaChanges, AreaContext, InstanceSet, Orientation},
-    settings::{PlantId, SiteSettings},
-    state::Cuts,
+    settings::{PlantId, SiteSettings, Species},
+    state::{Change, Cuts},
     timing::{Stage, Stopwatch},
 };
 use fyrox::{
@@ -28,9 +30,12 @@ use fyrox::{
     scene::node::Node,
 };
 use fyrox_grass_core::{
-    facet::FacetId, habitat::EdgeCache, math::Vec3, paint::PaintMap, rect::Rect,
+    facet::FacetId, habitat::EdgeCache, layers::tick_of, math::Vec3, paint::PaintMap, rect::Rect,
 };
-use std::hash::{Hash, Hasher};
+use std::{
+    borrow::Cow,
+    hash::{Hash, Hasher},
+};
 
 /// A facet in which nothing changes ages its cached plants, and looks for damaged paint, once in this many
 /// updates.
@@ -46,6 +51,7 @@ pub(super) struct FacetInputs<'a> {
     pub is_edited: bool,
     /// After an edit: each paint state since the last sync, oldest first.
     pub paint_states: &'a [PaintState],
+    pub tile: Option<[i32; 2]>,
     pub is_loading: bool,
     pub to_world: Isometry3<f32>,
     pub surface: Option<&'a FieldSurface>,
@@ -58,11 +64,13 @@ pub(super) struct Facet {
     /// `site.to_world` in the last update.
     pub was_at: Isometry3<f32>,
     pub solid_changes: SolidChanges,
+    pub footprint_changes: FootprintChanges,
+    pub growing: Growing,
     /// Whether the last update changed its species, its plants or its place.
     pub has_changed: bool,
     is_shifted: bool,
     /// Whether its species have nothing that changes with time.
-    is_idle: bool,
+    pub is_idle: bool,
     updates: u32,
     /// The revision of the game's removals that it has taken up.
     removals: u64,
@@ -84,6 +92,17 @@ pub(super) struct Facet {
     signature: u64,
 }
 
+/// A young model has the size and the habit that its owner's model has given that.
+fn as_its_owner<'a>(species: &'a Species, earlier: &[Population]) -> Cow<'a, Species> {
+    let Some(owner) = earlier.iter().find(|it| it.id == species.owner()) else {
+        return Cow::Borrowed(species);
+    };
+    let (mut young, owner) = (species.clone(), &owner.species);
+    (*young.height, *young.mesh.habit, *young.mesh.collider) =
+        (*owner.height, *owner.mesh.habit, *owner.mesh.collider);
+    Cow::Owned(young)
+}
+
 impl Facet {
     pub fn new(id: FacetId, cuts: Cuts) -> Self {
         Self {
@@ -92,6 +111,8 @@ impl Facet {
             populations: Vec::new(),
             was_at: Isometry3::identity(),
             solid_changes: SolidChanges::default(),
+            footprint_changes: FootprintChanges::default(),
+            growing: Growing::default(),
             has_changed: false,
             is_shifted: false,
             is_idle: false,
@@ -146,6 +167,10 @@ impl Facet {
             && !(field.surface.is_some() && ctx.events.is_game());
         let mut areas = self.sync_areas(field, ctx);
         dirty.extend(&areas.dirty);
+        dirty.extend(self.site.cuts.applied.resculpted.take().map(|it| it.padded(0.1)));
+        if std::mem::take(&mut self.site.cuts.applied.has_rows) {
+            areas.has_new_rows = true;
+        }
         self.site.edges.invalidate_in(&dirty);
         if is_edited || is_placed_anew {
             dirty.extend(self.sync_biomes(field.settings));
@@ -160,6 +185,7 @@ impl Facet {
             || areas.has_new_rows;
         let is_touched = has_risen
             || !dirty.is_empty()
+            || !self.growing.dirty.is_empty()
             || std::mem::replace(&mut self.removals, removals) != removals
             || self.site.now() >= self.closes_at;
         self.site.cleared = std::mem::take(&mut areas.cleared);
@@ -207,6 +233,16 @@ impl Facet {
         if self.site.cuts.cuts_models_by_texel && !field.is_loading {
             take_cuts_from_texels(&mut self.site, &self.populations);
         }
+        if is_edited || !dirty.is_empty() {
+            self.growing.unfound.iter().for_each(|it| self.site.cuts.plants.dirty.push(*it));
+        }
+        self.sync_growth();
+        for (species, dirty) in std::mem::take(&mut self.growing.dirty) {
+            self.populations
+                .iter_mut()
+                .filter(|it| it.id == species)
+                .for_each(|it| it.dirty.extend(&dirty));
+        }
         spread_changes(&mut self.site, &mut self.populations);
         let closings = self
             .site
@@ -247,7 +283,9 @@ impl Facet {
     fn link_rows(&mut self, settings: &FieldSettings, has_bushes: bool) {
         let Site { areas, cuts, .. } = &mut self.site;
         areas.link_rows(&cuts.plants.known_rows(settings.plants.row_links()));
-        cuts.plants.note_rows(&areas.links);
+        if cuts.plants.note_rows(&areas.links) {
+            cuts.note(Change::Header);
+        }
         let absent = cuts.plants.absent_rows(&areas.links).filter(|_| has_bushes);
         self.absent_rows = absent.map(|it| Rect::at(it.centre.xz()).padded(it.reach)).collect();
         self.has_new_rows = !self.site.areas.links.is_empty();
@@ -280,6 +318,7 @@ impl Facet {
         let dirty = cover.rects_changed_since(&site.cover);
         site.cover = cover;
         site.settings.clone_from(&settings.site);
+        site.tile = field.tile;
         site.trail_depth = settings.species.iter().map(|it| *it.trails.depth).fold(0.0, f32::max);
         site.blade_species = settings.species.iter().filter(|it| !it.is_model()).count();
         site.orientation = field.surface.map(|it| Orientation::new(self.id, it.grows));
@@ -342,9 +381,17 @@ impl Facet {
         let (lasted, settings) = (self.trail_lifetime(), field.settings);
         let has_past = !self.site.cuts.is_empty();
         let mut earlier = std::mem::take(&mut self.populations);
-        sync_species_list(&mut self.site, settings);
+        sync_species_list(&mut self.site, settings, &earlier);
         for (species, files) in settings.species.iter().zip(field.files) {
             let known = earlier.iter().position(|it| it.id == species.id());
+            let grows_alike = |it: &Species| {
+                (&it.farming, &it.young_models, &it.stump, it.is_model())
+                    == (&species.farming, &species.young_models, &species.stump, species.is_model())
+            };
+            if known.is_none_or(|it| !grows_alike(&earlier[it].species)) {
+                self.site.cuts.plants.touch_species(species.id());
+            }
+            let species = &as_its_owner(species, &self.populations);
             let mut population = known.map(|at| earlier.swap_remove(at)).unwrap_or_else(|| {
                 stopwatch.lap(Stage::Ground);
                 let population = Population::new(species, settings, &self.site);
@@ -353,7 +400,7 @@ impl Facet {
                 population
             });
             population.edit(species, files.clone(), settings, &mut self.site);
-            sync_population(&mut self.site, &mut population, settings);
+            sync_population(&mut self.site, &mut population);
             if has_past {
                 for states in field.paint_states.windows(2) {
                     sync_paint(&mut self.site, &population, &settings.plants, states);
@@ -387,13 +434,12 @@ impl Facet {
     }
 
     /// Advances the clock, and expires the cuts that have regrown.
-    pub fn age(&mut self, dt: f32) {
+    pub fn age(&mut self, now: f64, dt: f32) {
         if self.is_idle && !self.site.cuts.is_regrowing() {
-            self.site.cuts.now += f64::from(dt);
+            self.site.cuts.now = now;
             return;
         }
-        self.site.cuts.advance(dt);
-        let now = self.site.now();
+        self.site.cuts.set_time(now);
 
         for population in &mut self.populations {
             population.clippings.advance(dt);
@@ -403,11 +449,16 @@ impl Facet {
         self.is_idle = !self.site.cuts.is_regrowing()
             && self.populations.iter().all(|it| it.clippings.is_empty());
         // A field whose biome is missing or still loading keeps its cuts.
-        let longest = self.populations.iter().map(|it| it.regrowth.lifetime()).reduce(f32::max);
-        self.site.cuts.forget_before(now - longest.map_or(f64::MAX, f64::from));
+        if !self.populations.is_empty() {
+            self.site.cuts.forget_regrown();
+        }
     }
 
-    pub fn end_update(&mut self) {
+    pub fn end_update(&mut self, is_loading: bool) {
+        self.sync_growth();
+        if !is_loading {
+            self.site.cuts.told_until = tick_of(self.site.now());
+        }
         self.site.trails.end_update(self.site.now(), self.traits.trail_lifetime);
     }
 
@@ -427,12 +478,13 @@ impl Facet {
     }
 
     /// `cut` is in its own space. Adds to each species' count in `fallen`.
-    pub fn cut(&mut self, cut: &Cut, fallen: &mut [u64]) {
+    pub fn cut(&mut self, cut: &Cut, fallen: &mut [Fallen]) {
         mow(&mut self.site, &mut self.populations, cut, fallen);
     }
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
+            + self.growing.bytes()
             + self.site.bytes()
             + self.populations.iter().map(Population::bytes).sum::<usize>()
     }

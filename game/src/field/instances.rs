@@ -41,6 +41,9 @@ pub(super) fn sync_instance_sets(
             &site.areas,
             has_new_rows || is_new,
         );
+        if is_new {
+            site.cuts.plants.touch_species(population.species.parent());
+        }
         population.dirty.extend(if is_new { vec![Rect::EVERYWHERE] } else { changed });
         sets.push((instances, named));
     }
@@ -95,7 +98,7 @@ fn in_order(mut left: Vec<(InstanceSet, &NamedSpecies)>, is_spaced: bool) -> Vec
     sorted
 }
 
-/// Shrinks the clearings of an instance set's removed plants. Returns where shorter species have changed.
+/// Shrinks the clearings of an instance set's removed and growing plants. Returns where shorter species have changed.
 fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
     let is_current = |(removals, until)| removals == cuts.plants.removals && cuts.now < until;
     if instances.clearing_reach() == 0.0 || instances.felled_until.is_some_and(is_current) {
@@ -109,7 +112,19 @@ fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
         }
         (plant.number, (1.0 - steps / CLOSING_STEPS) as f32)
     };
-    let felled = cuts.plants.removed.range(PlantId::all(instances.id)).map(share_left).collect();
+    let growing = cuts
+        .plants
+        .sizes
+        .iter()
+        .filter(|it| it.0.species == instances.id)
+        .map(|(id, size)| (id.number, *size));
+    let felled = cuts
+        .plants
+        .removed
+        .range(PlantId::all(instances.id))
+        .map(share_left)
+        .chain(growing)
+        .collect();
     instances.felled_until = Some((cuts.plants.removals, until));
     instances.set_felled(felled)
 }

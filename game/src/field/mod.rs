@@ -7,7 +7,11 @@ mod cutting;
 mod deferred;
 mod facet;
 mod floor_profile;
+mod footprints;
+mod growing;
 mod instances;
+mod lasting;
+mod life;
 mod migration;
 mod plants;
 mod population;
@@ -17,10 +21,12 @@ mod removal;
 mod replanting;
 mod sampling;
 mod script_updates;
+mod shaking;
 mod showing;
 mod sight;
 mod site;
 mod solids;
+mod sowing;
 mod species_view;
 mod stand_ins;
 mod surface;
@@ -30,11 +36,14 @@ mod view;
 pub use counting::PlantCount;
 pub use cutting::Harvest;
 pub(crate) use deferred::NOT_LOADED;
+pub use footprints::Footprint;
+pub use lasting::Misfit;
 pub use plants::{ModelPlant, PlantFilter};
 pub use queries::{GrassSample, SpeciesSample};
 pub(crate) use script_updates::ScriptUpdates;
 pub(crate) use sight::SightLine;
 pub(crate) use solids::{PlantColliders, Solid};
+pub use sowing::Crop;
 pub(crate) use species_view::SpeciesView;
 pub(crate) use stand_ins::RestingPlant;
 pub use surface::{GrassSurface, SurfacePoint};
@@ -50,12 +59,13 @@ use crate::{
     settings::{
         FieldId, MaskSource, Mount, NamedSpecies, PlantId, SiteSettings, Species, SpeciesId,
     },
-    state::{Cuts, CutsKey},
+    state::{Authored, Cuts, CutsKey},
     timing::{Stage, Stopwatch},
 };
+use cutting::Fallen;
 use facet::{Facet, FacetInputs};
 use fyrox::{
-    core::algebra::Isometry3,
+    core::algebra::{Isometry3, Vector2},
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
 use fyrox_grass_core::{actor::Push, facet::FacetId, math::Vec3, paint::PaintMap, rect::Rect};
@@ -70,6 +80,7 @@ const SURFACE_REACH: f32 = 2.0;
 pub(crate) struct FieldSettings {
     /// The key of its saved cuts, once it has run in a game.
     pub identity: Option<u32>,
+    pub state_name: String,
     pub mount: Option<Mount>,
     pub site: SiteSettings,
     /// No two have the same id.
@@ -99,6 +110,10 @@ pub(crate) struct FieldContext<'a> {
     pub stopwatch: &'a mut Stopwatch,
     /// How far the game has shifted its origin upward.
     pub origin_rise: f32,
+    /// And along X and Z.
+    pub origin_shift: Vector2<f64>,
+    /// The scene's time at the end of this update.
+    pub now: f64,
     pub dt: f32,
 }
 
@@ -132,7 +147,12 @@ pub(crate) struct Field {
     facets: Vec<Facet>,
     /// The paint at the last sync, and its history's revision.
     paint: Option<(PaintState, usize)>,
-    edits: PlantEdits,
+    /// What its script had before the game changed anything, and at the last sync.
+    level: Option<Box<Authored>>,
+    authored: Authored,
+    /// Its place in its grid, if it is a tile.
+    tile: Option<[i32; 2]>,
+    is_turned: bool,
     /// Some of the plants that have had no ground since they were placed.
     groundless: Vec<PlantId>,
     /// The signature of the ground for which its deferred cuts were last tried.
@@ -158,8 +178,7 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    pub fn new(id: FieldId, key: CutsKey, mut cuts: Cuts) -> Self {
-        cuts.plants.end_takeovers();
+    pub fn new(id: FieldId, key: CutsKey, cuts: Cuts) -> Self {
         Self {
             id,
             key,
@@ -170,7 +189,10 @@ impl Field {
             idle_layers: LayerMemory::default(),
             facets: vec![Facet::new(FacetId::TOP, cuts)],
             paint: None,
-            edits: PlantEdits::default(),
+            level: None,
+            authored: Authored::default(),
+            tile: None,
+            is_turned: false,
             groundless: Vec::new(),
             deferred_for: None,
             files: Vec::new(),
@@ -205,10 +227,20 @@ impl Field {
         );
         self.is_reshown = shown != (self.render_mask, self.casts_shadows);
         (self.render_mask, self.casts_shadows) = shown;
-        self.to_world = settings.site.placement.frame(&node.global_transform());
+        let was_at = std::mem::replace(
+            &mut self.to_world,
+            settings.site.placement.frame(&node.global_transform()),
+        );
         self.sync_surface(settings, node, ctx, problems);
         let mut is_edited =
             std::mem::replace(&mut self.revision, checked.revision) != checked.revision;
+        if is_edited || was_at != self.to_world {
+            let tile = self.sync_label(settings, ctx.origin_shift, ctx.events.is_game());
+            is_edited |= std::mem::replace(&mut self.tile, tile) != tile;
+        }
+        if self.tile.is_some() && self.is_turned {
+            problems.push("it is a tile and is turned, so it does not meet the next tiles. Set its rotation to 0.".into());
+        }
         if is_edited || self.files_revision != Some(ctx.models.revision) {
             let known = problems.len();
             let files = self.load(settings, ctx, problems);
@@ -227,9 +259,11 @@ impl Field {
                 settings.species.iter().zip(&self.files).flat_map(of_species).collect();
         }
         problems.extend(self.model_problems.iter().cloned());
-        let paint_states = if is_edited { self.sync_edits(settings) } else { Vec::new() };
+        let paint_states =
+            if is_edited { self.sync_edits(settings, ctx.events.is_game()) } else { Vec::new() };
         let inputs = FacetInputs {
             paint_states: &paint_states,
+            tile: self.tile,
             is_loading: self.is_loading,
             node: self.id.node,
             settings,
@@ -258,9 +292,20 @@ impl Field {
     }
 
     /// Returns each paint state since the last sync, oldest first.
-    fn sync_edits(&mut self, settings: &FieldSettings) -> Vec<PaintState> {
-        self.groundless.extend(settings.plants.placed_since(&self.edits));
-        self.edits = settings.plants.clone();
+    fn sync_edits(&mut self, settings: &FieldSettings, is_game: bool) -> Vec<PaintState> {
+        let earlier = std::mem::replace(&mut self.authored, settings.authored());
+        self.groundless.extend(settings.plants.placed_since(&earlier.plants));
+        for deleted in earlier
+            .plants
+            .placed_since(&settings.plants)
+            .filter(|it| it.is_placed() && !settings.plants.has(*it))
+        {
+            self.facets.iter_mut().for_each(|it| it.site.cuts.plants.forget(deleted));
+        }
+        match self.level.as_ref().filter(|_| is_game) {
+            Some(level) => self.facets[0].site.cuts.note_edit(level, &earlier, &self.authored),
+            None => self.level = Some(self.authored.clone().into()),
+        }
         let now =
             PaintState { cover: settings.cover.clone(), species: settings.species_paint.clone() };
         let Some((then, revision)) =
@@ -347,7 +392,7 @@ impl Field {
             .map(|_| actors.pushes.iter().zip(&actors.steps).map(near).collect());
         let mut in_bushes = Vec::new();
         for facet in &mut self.facets {
-            facet.age(ctx.dt);
+            facet.age(ctx.now, ctx.dt);
             let Facet { site, populations, was_at, traits, .. } = facet;
             let (contacts, nearest_points) = (&mut self.contacts, nearest_points.as_deref());
             Trampling {
@@ -362,7 +407,7 @@ impl Field {
                 dt: ctx.dt,
             }
             .sync(actors, was_at);
-            facet.end_update();
+            facet.end_update(self.is_loading);
         }
         in_bushes.sort_unstable_by_key(|&(actor, species, is_on_ground)| {
             (actor, species, !is_on_ground)
@@ -442,17 +487,19 @@ impl Field {
         if !share_a_layer(cut.layers, self.layers()) {
             return Vec::new();
         }
-        let mut fallen = vec![0; self.facets[0].populations.len()];
+        let mut fallen = vec![Fallen::default(); self.facets[0].populations.len()];
         for facet in &mut self.facets {
             facet.cut(&cut.moved(&facet.site.to_world.inverse()), &mut fallen);
         }
         self.defer_if_unloaded(cut.moved(&self.to_world.inverse()));
-        let all = self.facets[0].populations.iter().zip(fallen).filter(|(_, plants)| *plants > 0);
-        all.map(|(it, plants)| Harvest {
+        self.sync_growth();
+        let all = self.facets[0].populations.iter().zip(fallen).filter(|(_, it)| it.plants > 0);
+        all.map(|(it, Fallen { plants, ripe })| Harvest {
             field: self.id,
             species: it.id,
             name: it.species.name.clone_inner(),
             plants,
+            ripe,
         })
         .collect()
     }

@@ -5,12 +5,14 @@ use crate::{
     paint::PlantPlacement,
     scatter::{Instance, InstanceSet},
     settings::{FieldId, PlantCollider, PlantId, SpeciesId},
+    state::PlantStates,
 };
 use fyrox::core::algebra::UnitQuaternion;
 use fyrox_grass_core::{
     math::{distance_to_segment, tangent_part, Vec3},
     rect::Rect,
 };
+use serde::{Deserialize, Serialize};
 
 /// A line is tested against instances for this many metres from each end.
 const MAX_LINE_LENGTH: f32 = 600.0;
@@ -19,7 +21,7 @@ const MAX_LINE_LENGTH: f32 = 600.0;
 const SOLID: f32 = 20.0;
 
 /// One model plant at rest, from [`GrassScene::plants_near`](crate::GrassScene::plants_near).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ModelPlant {
     /// The field that it grows in.
@@ -45,7 +47,7 @@ pub struct ModelPlant {
 }
 
 /// Which plants [`GrassScene::plants_matching`](crate::GrassScene::plants_matching) finds. The default is all.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlantFilter {
     /// Only these species, unless it is empty.
@@ -66,9 +68,20 @@ impl PlantFilter {
     }
 
     fn admits(&self, population: &Population) -> bool {
-        (self.species.is_empty() || self.species.contains(&population.id))
+        (self.species.is_empty() || self.species.contains(&population.owner))
             && (!self.is_solid || population.is_solid())
     }
+}
+
+/// A plant at the size that it has grown to; `None` if it is removed, or a young model shows it.
+#[inline]
+pub(super) fn sized(
+    states: &PlantStates,
+    species: SpeciesId,
+    plant: &Instance,
+) -> Option<Instance> {
+    let size = states.size_of(PlantId { species, number: plant.number });
+    (size > 0.0).then_some(Instance { height: plant.height * size, ..*plant })
 }
 
 /// The model plants of one species on one facet.
@@ -78,16 +91,16 @@ pub(super) struct Plants<'a> {
     pub site: &'a Site,
     pub population: &'a Population,
     pub instances: &'a InstanceSet,
+    /// The species in their ids.
+    pub owner: SpeciesId,
 }
 
 impl Plants<'_> {
-    /// Visits the instances that are not removed.
+    /// Visits the instances that are not removed, at the sizes that they have grown to.
     pub fn visit(&self, rect: Rect, mut visit: impl FnMut(&Instance)) {
         let site = self.site;
         self.instances.visit(&self.population.maps(site), rect, |it| {
-            if !site.cuts.plants.is_removed(self.id_of(it)) {
-                visit(it);
-            }
+            sized(&site.cuts.plants, self.instances.id, it).iter().for_each(&mut visit)
         });
     }
 
@@ -127,7 +140,7 @@ impl Plants<'_> {
     }
 
     pub fn id_of(&self, plant: &Instance) -> PlantId {
-        PlantId { species: self.instances.id, number: plant.number }
+        PlantId { species: self.owner, number: plant.number }
     }
 
     /// In metres, after any cut.
@@ -262,7 +275,13 @@ impl Facet {
     pub(super) fn plants(&self, field: FieldId) -> impl Iterator<Item = Plants<'_>> {
         let site = &self.site;
         self.populations.iter().filter_map(move |it| {
-            Some(Plants { field, site, population: it, instances: it.instances(site)? })
+            Some(Plants {
+                field,
+                site,
+                population: it,
+                instances: it.instances(site)?,
+                owner: it.owner,
+            })
         })
     }
 }
@@ -292,10 +311,10 @@ impl Field {
 
     pub fn plant(&self, id: PlantId) -> Option<ModelPlant> {
         let id = self.present_id(id);
-        let mut all = self
-            .plants()
-            .filter(|it| it.instances.id == id.species && !it.site.cuts.plants.is_removed(id));
-        all.find_map(|it| Some(it.describe(&it.instances.find(&it.population.maps(it.site), id)?)))
+        self.plants().filter(|it| it.owner == id.species).find_map(|it| {
+            let instance = it.instances.find(&it.population.maps(it.site), id)?;
+            Some(it.describe(&sized(&it.site.cuts.plants, it.instances.id, &instance)?))
+        })
     }
 
     /// The first plant that a line in world space meets, of the species that are not `ignored`.

@@ -2,6 +2,7 @@
 
 use super::{
     clippings::Clippings,
+    shaking::Shake,
     site::Site,
     species_view::{CarriedPlant, SpeciesView},
     FieldSettings, SpeciesFiles,
@@ -10,7 +11,9 @@ use crate::{
     engine::RectExt,
     ground::Mask,
     model::LoadedModel,
-    scatter::{InstanceSet, Membership, Neighbours, Plant, SamplePoint, Scatter, SiteMaps},
+    scatter::{
+        InstanceSet, Membership, Neighbours, Plant, PlotMap, SamplePoint, Scatter, SiteMaps,
+    },
     settings::{GrowDirection, MinMax, PlantCollider, PlantId, SiteSettings, Species, SpeciesId},
 };
 use fyrox_grass_core::{
@@ -46,11 +49,13 @@ impl Canopy {
     }
 }
 
-/// Seed, facet, span, the first species' count, and density.
-type LatticeKey = (u32, FacetId, f32, Option<u32>, f32);
+/// Seed, facet, span, the first species' count, density, and tile.
+type LatticeKey = (u32, FacetId, f32, Option<u32>, f32, Option<[i32; 2]>);
 
 pub(super) struct Population {
     pub id: SpeciesId,
+    /// See [`Species::owner`].
+    pub owner: SpeciesId,
     /// Validated, and fitted to its model.
     pub species: Species,
     /// `None` for blades, and while a model is loading or unusable.
@@ -64,6 +69,8 @@ pub(super) struct Population {
     /// Roughly the share of its lattice's points that have plants.
     usual_share: f32,
     pub clippings: Clippings,
+    pub plots: PlotMap,
+    pub shakes: Vec<Shake>,
     /// Its lattice's noise, and the highest threshold that it has had since its site was first cut.
     pub cut_ranks: (u64, u64),
     mask: Option<Mask>,
@@ -92,22 +99,24 @@ fn lattice_key(
             site.settings.span,
             None,
             *species.density * FacetId::MAX_SLANT,
+            None,
         );
     }
-    let site = &field.site;
-    let count = (species.id() == SpeciesId::OWN_PLANT).then(|| {
+    let (tile, site) = (site.tile, &field.site);
+    let count = (species.id() == SpeciesId::OWN_PLANT && tile.is_none()).then(|| {
         let area = SiteSettings::area_of_span(site.span);
         first_count.unwrap_or((f64::from(*species.density) * area).round() as u32)
     });
-    (site.seed, FacetId::TOP, site.span, count, *species.density)
+    (site.seed, FacetId::TOP, site.span, count, *species.density, tile)
 }
 
 /// The first species has exactly its count, and the field's seed as it is.
-fn lattice_of(id: SpeciesId, (seed, facet, span, count, density): LatticeKey) -> Lattice {
-    match count {
+fn lattice_of(id: SpeciesId, (seed, facet, span, count, density, tile): LatticeKey) -> Lattice {
+    let lattice = match count {
         Some(count) => Lattice::new(seed, span, count),
         None => Lattice::of_species(seed, id.0, facet, span, density),
-    }
+    };
+    tile.map_or(lattice, |it| lattice.of_tile(it))
 }
 
 impl Population {
@@ -131,6 +140,9 @@ impl Population {
             density: 0.0,
             usual_share: 1.0,
             clippings: Clippings::default(),
+            plots: PlotMap::default(),
+            shakes: Vec::new(),
+            owner: species.owner(),
             cut_ranks: (lattice.top.noise, lattice.threshold),
             mask: None,
             paint: None,
@@ -151,7 +163,13 @@ impl Population {
         field: &FieldSettings,
         site: &mut Site,
     ) {
+        if self.species.farming.is_wild != species.farming.is_wild {
+            self.dirty.push(Rect::EVERYWHERE);
+        }
         self.species = model.as_ref().map_or_else(|| species.clone(), |it| it.fitted(species));
+        if species.is_model() && !*species.farming.is_wild {
+            *self.species.density = 0.0;
+        }
         (self.spring, self.model, self.mask) = (species.trails.spring(), model, mask);
         if site.orientation.is_some_and(|it| it.grows == GrowDirection::Normal) {
             *self.species.growth.align_to_normal = 1.0;
@@ -164,7 +182,7 @@ impl Population {
         }
         self.rescatter(site);
         self.usual_share = self.scatter.usual_share();
-        let (_, _, span, count, density) = key;
+        let (_, _, span, count, density, _) = key;
         let points = count.filter(|_| *species.spacing == 0.0);
         self.density = match points {
             Some(count) => f64::from(count) / SiteSettings::area_of_span(span),
@@ -211,6 +229,8 @@ impl Population {
             membership: Membership::of(&self.species),
             cover: &site.cover,
             own,
+            plots: Some(&self.plots).filter(|it| !it.is_empty()),
+            is_wild: *self.species.farming.is_wild,
             ground: &site.ground,
             edges: &site.edges,
             pre_sculpt_factors: &site.cuts.plants.pre_sculpt_factors,
@@ -310,7 +330,7 @@ impl Population {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.paint.as_ref().map_or(0, PaintMap::bytes)
+        size_of::<Self>() + self.plots.bytes() + self.paint.as_ref().map_or(0, PaintMap::bytes)
     }
 
     pub fn view<'a>(&'a self, site: &'a Site) -> SpeciesView<'a> {
@@ -338,6 +358,8 @@ impl Population {
             regrowth: &self.regrowth,
             actors: &site.actors,
             clippings: &self.clippings,
+            shakes: &self.shakes,
+            owner: self.owner,
         }
     }
 }

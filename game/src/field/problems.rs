@@ -8,7 +8,7 @@ impl Field {
         /// Bounds the ground lookups in each update.
         const MAX_FOLLOWED: usize = 64;
         let lacks_ground = |id: &PlantId| {
-            self.edits.placement(*id).is_some_and(|it| {
+            self.authored.plants.placement(*id).is_some_and(|it| {
                 match self.facets.iter().find(|facet| facet.id.0 == it.facet) {
                     Some(facet) => facet.site.ground.height_at(it.position).is_none(),
                     None => self.surface.is_some(),

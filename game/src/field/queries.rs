@@ -17,6 +17,7 @@ use fyrox_grass_core::{
     math::{distance_to_segment, lerp, tangent_part, Vec2, Vec3},
     rect::Rect,
 };
+use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
 /// A point belongs to a field from this many metres under its ground to this many above, or to
@@ -27,7 +28,7 @@ const SAME_FLOOR: MinMax = MinMax::new(-0.5, 2.0);
 const TARGET_MARGIN: f32 = 0.3;
 
 /// The grass at one place and moment, from [`GrassScene::sample`](crate::GrassScene::sample).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GrassSample {
     /// How tall the average plant stands, in metres, after cutting and trampling.
@@ -53,7 +54,7 @@ impl GrassSample {
 
 /// One species at one place and moment, from
 /// [`GrassScene::sample_species`](crate::GrassScene::sample_species).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpeciesSample {
     /// The field that it grows in.

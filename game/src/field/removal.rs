@@ -4,7 +4,7 @@ use super::{migration::present_ids, plants::ModelPlant, Field};
 use crate::{
     error::GrassError,
     paint::PlantPlacement,
-    settings::{FieldId, PlantId},
+    settings::{FieldId, PlantId, Species},
 };
 use fyrox::core::algebra::Isometry3;
 use fyrox_grass_core::{
@@ -60,10 +60,37 @@ impl Field {
         let plant = plant.ok_or_else(|| {
             GrassError::new("Cannot remove the plant: it is gone, or never grew.")
         })?;
-        for (index, root) in self.facets_holding(id) {
-            let cuts = &mut self.facets[index].site.cuts;
-            cuts.plants.remove(id, root, cuts.now);
+        let (stump, is_unripe) = (
+            PlantId { species: id.species.of_form(0), ..id },
+            self.crop(id).is_some_and(|it| it.ripeness < 1.0),
+        );
+        let species =
+            self.facets[0].populations.iter().find(|it| it.id == id.species).map(|it| &it.species);
+        let has_stump = species.is_some_and(|it| it.stump.is_some());
+        let leaves_nothing =
+            is_unripe || species.is_some_and(|it| !has_stump && !*it.farming.returns);
+        let felled = species
+            .map(Species::parent)
+            .filter(|it| *it != id.species)
+            .map(|species| PlantId { species, ..id });
+        if felled.is_some() || !leaves_nothing || !self.remove_crop(id) {
+            for (index, root) in self.facets_holding(id) {
+                let cuts = &mut self.facets[index].site.cuts;
+                cuts.plants.remove(id, root, cuts.now);
+                // A sapling leaves no stump.
+                match is_unripe && has_stump {
+                    true => cuts.plants.remove(stump, root, cuts.now),
+                    false => cuts.plants.forget(stump),
+                }
+            }
         }
+        // Nothing comes up where a stump has been dug out.
+        if let Some(felled) = felled {
+            if !self.remove_crop(felled) {
+                self.change_growth(felled, |it| it.rate = 0.0).ok();
+            }
+        }
+        self.sync_growth();
         Ok(plant)
     }
 
@@ -73,6 +100,7 @@ impl Field {
         for (index, root) in self.facets_holding(id) {
             was_removed |= self.facets[index].site.cuts.plants.restore(id, root);
         }
+        self.sync_growth();
         was_removed
     }
 
@@ -91,9 +119,12 @@ impl Field {
     /// `None` unless a plant may be missing only because its model, its ground or its row is not loaded.
     fn unloaded_plant(&self, id: PlantId) -> Option<ModelPlant> {
         let population = self.facets[0].populations.iter().find(|it| it.id == id.species);
-        let placement = self.edits.placement(id);
+        let placement = self.authored.plants.placement(id);
         let is_gone = self.facets.iter().any(|it| it.site.cuts.plants.is_removed(id))
-            || placement.is_none() && (id.is_placed() || self.edits.has(id))
+            || placement.is_none()
+                && (id.is_placed()
+                    || id.is_sown() && self.crop(id).is_none()
+                    || self.authored.plants.has(id))
             || population.map_or(!self.is_loading, |it| !it.species.is_model());
         let lacks_row =
             |key| self.facets.iter().flat_map(|it| &it.site.areas.links).all(|it| it.key != key);

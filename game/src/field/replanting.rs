@@ -93,14 +93,18 @@ pub(super) fn sync_paint(
         let is_own = |id: PlantId| id.is_scattered() && id.facet() == Some(facet) && !edits.has(id);
         let stands_anew =
             |at: Vec2| all.contains(at) && is_replanted(at, &|| lattice.cell_at(steps_of(at), 0));
-        site.cuts
-            .plants
-            .forget(species, |id| is_own(id) && id.scattered_at().is_some_and(stands_anew));
+        let states = &mut site.cuts.plants;
+        let replanted = states
+            .ids_of(species)
+            .into_iter()
+            .filter(|id| is_own(*id) && id.scattered_at().is_some_and(stands_anew));
+        replanted.for_each(|it| states.forget(it));
     }
 }
 
-/// Spares new species from old cuts, and forgets removed species. Call before syncing populations.
-pub(super) fn sync_species_list(site: &mut Site, field: &FieldSettings) {
+/// Spares new species from old cuts, and forgets those of its `earlier` populations that are gone. What a save
+/// has of a species that the level lacks is kept. Call before syncing populations.
+pub(super) fn sync_species_list(site: &mut Site, field: &FieldSettings, earlier: &[Population]) {
     let known = site.cuts.known_species();
     for species in field.species.iter().filter(|it| !known.is_empty() && !known.contains(&it.id()))
     {
@@ -110,17 +114,19 @@ pub(super) fn sync_species_list(site: &mut Site, field: &FieldSettings) {
     }
     // Keep the state if the biome is not loaded, or the list is empty.
     if !field.lacks_biome && !field.species.is_empty() {
-        for gone in known.into_iter().filter(|id| field.species.iter().all(|it| it.id() != *id)) {
+        for gone in earlier
+            .iter()
+            .map(|it| it.id)
+            .filter(|id| field.species.iter().all(|it| it.id() != *id))
+        {
             site.cuts.forget_species(gone);
         }
     }
 }
 
 /// Spares the plants that a new seed or density adds. Call after `Population::edit`.
-pub(super) fn sync_population(site: &mut Site, population: &mut Population, field: &FieldSettings) {
+pub(super) fn sync_population(site: &mut Site, population: &mut Population) {
     let (id, lattice) = (population.id, population.scatter.lattice);
-    // Forget the state of deleted placed plants.
-    site.cuts.plants.forget(id, |it| it.is_placed() && !field.plants.has(it));
 
     let (noise, threshold) =
         std::mem::replace(&mut population.cut_ranks, (lattice.top.noise, lattice.threshold));

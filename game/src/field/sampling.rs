@@ -42,10 +42,13 @@ impl Field {
         }
         // A crown may reach over from another facet.
         let species = self.facets[0].populations.iter().map(|it| &it.species);
-        for species in species.filter(|it| it.is_model() && !it.is_sturdy()) {
+        for species in
+            species.filter(|it| it.is_model() && !it.is_sturdy() && it.owner() == it.id())
+        {
             let (id, mut all) = (species.id(), GrassSample::default());
             for (facet, queries) in self.facets.iter().zip(self.queries(actors)) {
-                if let Some(plants) = facet.plants(self.id).find(|it| it.instances.id == id) {
+                for plants in facet.plants(self.id).filter(|it| it.population.species.owner() == id)
+                {
                     queries.sample_bushes(
                         plants,
                         facet.site.to_field(point),

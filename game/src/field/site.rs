@@ -17,6 +17,8 @@ use fyrox_grass_core::{
 #[derive(Default)]
 pub(super) struct Site {
     pub settings: SiteSettings,
+    /// Its place in its grid, if its field is a tile.
+    pub tile: Option<[i32; 2]>,
     pub cover: PaintMap,
     pub to_world: Isometry3<f32>,
     /// How far the game has shifted its origin upward, which is no change of altitude.

@@ -46,6 +46,7 @@ impl Facet {
         let solid = || self.populations.iter().filter(|it| it.is_solid());
         let SolidChanges { areas, signature, .. } = &mut self.solid_changes;
         areas.extend(solid().flat_map(|it| &it.dirty));
+        self.footprint_changes.add(solid().flat_map(|it| &it.dirty).copied());
         if is_edited {
             let settings = solid().map(|it| {
                 let (mesh, stubble) = (&it.species.mesh, *it.species.cutting.stubble);
@@ -54,6 +55,7 @@ impl Facet {
             let now = hash64(&settings.collect::<Vec<_>>());
             if std::mem::replace(signature, now) != now {
                 *areas = vec![Rect::EVERYWHERE];
+                self.footprint_changes.add(areas.iter().copied());
             }
         }
         if areas.len() > MAX_CHANGES {
@@ -154,9 +156,7 @@ impl<'a> PlantColliders<'a> {
     pub fn is_changed_in(&self, rect: Rect) -> bool {
         let (changes, states) = (&self.facet.solid_changes, &self.facet.site.cuts.plants);
         changes.areas.iter().any(|it| it.overlaps(&rect))
-            || self
-                .plants()
-                .any(|it| states.is_changed_since(changes.revision, it.instances.id, rect))
+            || self.plants().any(|it| states.is_changed_since(changes.revision, it.owner, rect))
     }
 
     /// The colliders rooted in the half-open `rect`, and whether any plant there is regrowing.

@@ -1,6 +1,6 @@
 //! All that the simulation shows a renderer.
 
-use super::clippings::Clippings;
+use super::{clippings::Clippings, shaking::Shake};
 use crate::{
     engine::{distance_to_box, share_a_layer, Aabb},
     interaction::NearbyActors,
@@ -28,6 +28,8 @@ pub(crate) struct CarriedPlant {
 /// One species on one facet, with validated settings.
 pub(crate) struct SpeciesView<'a> {
     pub id: SpeciesId,
+    /// The species in the ids of its plants.
+    pub owner: SpeciesId,
     /// Unique across all facets and fields, past and present.
     pub serial: usize,
     pub species: &'a Species,
@@ -59,6 +61,7 @@ pub(crate) struct SpeciesView<'a> {
     pub regrowth: &'a Regrowth,
     pub actors: &'a NearbyActors,
     pub clippings: &'a Clippings,
+    pub shakes: &'a [Shake],
 }
 
 impl SpeciesView<'_> {
@@ -126,14 +129,21 @@ impl SpeciesView<'_> {
     /// The height after cuts of a model plant `whole` metres tall; 0 if it is not drawn where it grew.
     pub fn height_left(&self, number: u64, whole: f32) -> f32 {
         let id = PlantId { species: self.id, number };
-        if self.cuts.plants.is_removed(id) || self.cuts.plants.takeover(id).hides {
+        let size = self.cuts.plants.size_of(id);
+        if size == 0.0 || self.cuts.plants.takeover(id).hides {
             return 0.0;
         }
-        self.height_after_cuts(number, whole)
+        self.height_after_cuts(number, whole * size)
+    }
+
+    /// Whether a model plant is cut, and will change its height as it grows back.
+    pub fn is_regrowing(&self, number: u64) -> bool {
+        let age = self.cuts.age_of(PlantId { species: self.owner, number });
+        self.regrowth.growth(age) < 1.0
     }
 
     pub fn height_after_cuts(&self, number: u64, whole: f32) -> f32 {
-        let id = PlantId { species: self.id, number };
+        let id = PlantId { species: self.owner, number };
         self.regrowth.height_left(whole, *self.species.cutting.stubble, self.cuts.age_of(id))
     }
 }

@@ -50,7 +50,9 @@ impl Field {
     /// It may have been removed.
     pub fn resting_plant(&self, id: PlantId) -> Option<RestingPlant> {
         self.plants_of(id.species).find_map(|Plants { site, population, instances, .. }| {
-            let instance = instances.find(&population.maps(site), id)?;
+            let whole = instances.find(&population.maps(site), id)?;
+            let instance =
+                super::plants::sized(&site.cuts.plants, id.species, &whole).unwrap_or(whole);
             Some(RestingPlant { instance, facet: site.facet(), to_world: site.to_world })
         })
     }

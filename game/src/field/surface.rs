@@ -17,6 +17,7 @@ use fyrox_grass_core::{
     math::{rigid_frame, Vec3},
     paint::FacetFaces,
 };
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -117,7 +118,7 @@ impl std::fmt::Debug for GrassSurface {
 }
 
 /// A point of a [`GrassSurface`], in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SurfacePoint {
     /// The position.

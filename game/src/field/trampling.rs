@@ -1,7 +1,7 @@
 //! What the actors' steps do to one field: trails, cuts, landings and messages.
 
 use super::{
-    cutting::mow,
+    cutting::{mow, Fallen},
     plants::Plants,
     population::{Canopy, Population},
     site::Site,
@@ -266,9 +266,13 @@ impl Trampling<'_> {
         let site = &*self.site;
         for population in self.populations.iter().filter(|it| !it.species.is_sturdy()) {
             let Some(instances) = population.instances(site) else { continue };
-            let plants = Plants { field: self.id, site, population, instances };
-            let slack =
-                if self.contacts.is_inside(step.id, population.id) { LEAVES_BUSH_AT } else { 0.0 };
+            let plants =
+                Plants { field: self.id, site, population, instances, owner: population.owner };
+            let slack = if self.contacts.is_inside(step.id, population.owner) {
+                LEAVES_BUSH_AT
+            } else {
+                0.0
+            };
             let mut is_inside = false;
             plants.visit_crowns(actor.lower_end(), actor.radius + slack, |plant, rise| {
                 is_inside |= rise - actor.radius < plant.height
@@ -276,19 +280,19 @@ impl Trampling<'_> {
                     && population.regrowth.is_standing(site.cuts.age_of(plants.id_of(plant)));
             });
             if is_inside {
-                self.in_bushes.push((index, population.id, is_on_ground));
+                self.in_bushes.push((index, population.owner, is_on_ground));
             }
         }
     }
 
     fn mow_along(&mut self, earlier: &Push, now: &Push, step: &ActorStep) {
         let [from, to] = [earlier, now].map(|actor| (actor.centre, actor.half_axis));
-        let mut fallen = vec![0; self.populations.len()];
+        let mut fallen = vec![Fallen::default(); self.populations.len()];
         for sweep in Cut::sweeps(from, to, now.radius) {
             mow(self.site, self.populations, &sweep, &mut fallen);
         }
         for (population, fallen) in self.populations.iter().zip(fallen) {
-            self.events.tell_cut(step, self.id, population.id, fallen);
+            self.events.tell_cut(step, self.id, population.id, fallen.plants);
         }
     }
 

@@ -1,20 +1,27 @@
 //! Queries on one field, independent of camera and renderer.
 
-use super::{plants::ModelPlant, population::Population, site::Site, surface::GrassSurface, Field};
+use super::{
+    plants::{sized, ModelPlant},
+    population::Population,
+    site::Site,
+    surface::GrassSurface,
+    Field,
+};
 use crate::{
     engine::{Aabb, RectExt},
     scatter::texture_column,
-    settings::{PlantId, PlantShape, Species, SpeciesId},
+    settings::{PlantId, PlantShape, Species, SpeciesForm, SpeciesId},
 };
 use fyrox::core::{algebra::Isometry3, math::ray::Ray};
 use fyrox_grass_core::{
     math::{Vec2, Vec3},
     rect::Rect,
 };
+use serde::{Deserialize, Serialize};
 use std::cell::Ref;
 
 /// One plant at rest.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Blade {
     /// Where it meets the ground, in world space.
@@ -42,11 +49,7 @@ impl FieldView<'_> {
             let species = &population.species;
             if let Some(instances) = population.instances(site) {
                 instances.walk(&population.maps(site), |it| {
-                    if !site
-                        .cuts
-                        .plants
-                        .is_removed(PlantId { species: instances.id, number: it.number })
-                    {
+                    if let Some(it) = sized(&site.cuts.plants, instances.id, &it) {
                         let (root, up) = (site.in_world(it.root), site.to_world * it.up);
                         let width = 2.0 * instances.profile(&it).radius * it.height;
                         visit(Blade {
@@ -54,7 +57,7 @@ impl FieldView<'_> {
                             width,
                             height: it.height,
                             up,
-                            species: instances.id,
+                            species: population.owner,
                             variant: it.variant as u32,
                         });
                     }
@@ -86,12 +89,16 @@ impl FieldView<'_> {
     /// How many plants grow. Exact for a species that is sparse, or flat with nothing taken away.
     /// Otherwise it comes from 20,000 evenly spread samples of each, which takes some milliseconds.
     pub fn blade_count(&self) -> u64 {
-        self.populations().map(|(site, population)| population.count(site)).sum()
+        self.species().map(|it| self.blade_count_of(it.id())).sum()
     }
 
     /// Its species as they grow: with every number in its range, and fitted to their models.
     pub fn species(&self) -> impl Iterator<Item = &Species> {
-        self.0.facets[0].populations.iter().map(|population| &population.species)
+        self.0.facets[0]
+            .populations
+            .iter()
+            .map(|it| &it.species)
+            .filter(|it| it.form == SpeciesForm::Own)
     }
 
     /// The name of one of its species, such as that of a message.
@@ -145,6 +152,10 @@ impl FieldView<'_> {
     /// read. `None` where over half of them do.
     pub fn why_bare(&self, species: SpeciesId, point: Vec3) -> Option<&'static str> {
         let (site, population, at) = self.locate(species, point)?;
+        let is_sown = population.plots.at(at).is_some();
+        if !*population.species.farming.is_wild && !is_sown {
+            return Some("it is not wild, so it grows only where a game sows it");
+        }
         if population.density == 0.0 {
             return Some("its density is 0");
         }

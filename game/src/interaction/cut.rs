@@ -2,9 +2,10 @@ use super::requests::{check_points, check_range};
 use crate::{error::GrassError, settings::MinMax};
 use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
 use fyrox_grass_core::{
-    math::{distance_to_segment, tangents_of, Vec2, Vec3},
+    math::{is_in_polygon, tangents_of, Vec2, Vec3},
     rect::Rect,
 };
+use serde::{Deserialize, Serialize};
 
 /// A circle or an arc may be this far above the plants' tips or under their roots, in metres.
 const LEEWAY: f32 = 0.5;
@@ -15,7 +16,7 @@ const MIN_THICKNESS: f32 = 0.045;
 /// Bounds the work of one move of a cutting actor.
 const MAX_SWEEPS: f32 = 512.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum CutShape {
     Arc {
         centre: Vec3,
@@ -28,10 +29,11 @@ enum CutShape {
 
 /// An area to mow, in world space, for [`GrassScene::cut`](crate::GrassScene::cut). 2D
 /// foliage takes the same shapes in X and Y.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cut {
     shape: CutShape,
     radius: f32,
+    #[serde(with = "crate::settings::text::LayerBits")]
     pub(crate) layers: BitMask,
 }
 
@@ -188,7 +190,7 @@ impl Cut {
         let is_reached = match level.shape {
             // A circle follows the ground as far as a ball of its size reaches.
             CutShape::Arc { centre, .. } => {
-                centre.xz().norm().hypot((centre.y - height - LEEWAY).max(-centre.y).max(0.0))
+                centre.xz().push((centre.y - height - LEEWAY).max(-centre.y).max(0.0)).norm()
                     <= self.radius
             }
             CutShape::Sweep(_) => level.heights().max >= 0.0 && level.heights().min <= height,
@@ -209,21 +211,15 @@ impl Cut {
                 away.norm() <= self.radius
                     && (*degrees >= 360.0 || is_in_slice(away, direction.xz(), *degrees))
             }
-            CutShape::Sweep(corners) => is_swept(at, corners, self.radius.max(MIN_THICKNESS)),
+            CutShape::Sweep(corners) => {
+                is_in_polygon(at, &corners.map(|it| it.xz()), self.radius.max(MIN_THICKNESS))
+            }
         }
     }
 }
 
+/// Platforms round their own `acos` differently.
 fn is_in_slice(away: Vec2, direction: Vec2, degrees: f32) -> bool {
-    direction != Vec2::zeros() && away.angle(&direction).to_degrees() <= degrees / 2.0
-}
-
-fn is_swept(at: Vec2, corners: &[Vec3; 4], radius: f32) -> bool {
-    let edges = [0, 1, 2, 3].map(|i| (corners[i].xz(), corners[(i + 1) % 4].xz()));
-    // Even-odd point-in-polygon test.
-    let crosses = |(a, b): &&(Vec2, Vec2)| {
-        (a.y > at.y) != (b.y > at.y) && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
-    };
-    edges.iter().filter(crosses).count() % 2 == 1
-        || edges.iter().any(|(a, b)| distance_to_segment(at, *a, *b) <= radius)
+    let angle = libm::atan2f(away.perp(&direction).abs(), away.dot(&direction) + 0.0);
+    direction != Vec2::zeros() && angle.to_degrees() <= degrees / 2.0
 }

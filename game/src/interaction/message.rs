@@ -1,9 +1,10 @@
-use crate::settings::{FieldId, SpeciesId};
+use crate::settings::{FieldId, PlantId, SpeciesId};
 use fyrox::{core::pool::Handle, scene::node::Node, script::ScriptMessagePayload};
 use fyrox_grass_core::math::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// What an actor has done, in a [`GrassMessage`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum GrassEvent {
     /// It has come among the species' standing plants.
@@ -18,7 +19,7 @@ pub enum GrassEvent {
 
 /// Sent to the node of a [`GrassActor`](crate::GrassActor) and to its ancestors. A script there
 /// gets it once it subscribes to this type.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GrassMessage {
     /// What has happened.
@@ -34,3 +35,17 @@ pub struct GrassMessage {
 }
 
 impl ScriptMessagePayload for GrassMessage {}
+
+/// Sent when a crop or a sapling is ripe, to every script that subscribes to this type.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CropRipened {
+    /// The field that it grows in.
+    pub field: FieldId,
+    /// The plant, or the plot of blades or cards.
+    pub id: PlantId,
+    /// Its root, or the plot's centre, in world space.
+    pub position: Vec3,
+}
+
+impl ScriptMessagePayload for CropRipened {}

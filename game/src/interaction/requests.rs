@@ -6,9 +6,10 @@ use fyrox::{
     scene::{collider::BitMask, node::Node},
 };
 use fyrox_grass_core::math::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A ring that runs outward through the grass, for [`GrassScene::impact`](crate::GrassScene::impact).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Impact {
     /// Where it starts, in world space.
@@ -18,6 +19,7 @@ pub struct Impact {
     /// How far it throws tips, in plant heights, up to 100. At 1 they lean 45°.
     pub strength: f32,
     /// It touches the fields that share one of these.
+    #[serde(with = "crate::settings::text::LayerBits")]
     pub layers: BitMask,
 }
 
@@ -38,7 +40,7 @@ impl Impact {
 }
 
 /// A ripple along the ground of a 2D game, for [`GrassScene::ripple`](crate::GrassScene::ripple).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ripple {
     /// Where it starts on the ground's surface, in world space.
@@ -63,14 +65,14 @@ impl Ripple {
     }
 }
 
-pub(super) fn check_range(what: &str, value: f32, max: f32) -> Result<(), GrassError> {
+pub(crate) fn check_range(what: &str, value: f32, max: f32) -> Result<(), GrassError> {
     match (0.0..=max).contains(&value) {
         true => Ok(()),
         false => Err(GrassError::new(format!("{what} is {value}, but must be from 0 to {max}."))),
     }
 }
 
-pub(super) fn check_points(what: &str, points: &[Vec3]) -> Result<(), GrassError> {
+pub(crate) fn check_points(what: &str, points: &[Vec3]) -> Result<(), GrassError> {
     match points.iter().find(|point| !point.norm().is_finite()) {
         None => Ok(()),
         Some(point) => Err(GrassError::new(format!(

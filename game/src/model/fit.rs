@@ -90,7 +90,7 @@ impl LoadedModel {
     }
 
     /// The plants' mean width, in metres.
-    fn width_of(&self, species: &Species) -> f32 {
+    pub fn width_of(&self, species: &Species) -> f32 {
         let width = |(variant, profile): (usize, &Profile)| {
             let radius = if self.is_prop { profile.radius } else { profile.crown_radius() };
             (2.0 * radius).max(0.4)

@@ -1,10 +1,11 @@
 use crate::error::GrassError;
 use fyrox::core::color::Color;
 use fyrox_grass_core::paint::{BrushShape, Goal, Layer, NORMAL_HEIGHT};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// What a [`Brush`] does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BrushTool {
     /// Adds plants, and grows the field where it passes the edge. Inverted, it erases.
@@ -21,7 +22,7 @@ pub enum BrushTool {
 }
 
 /// A tool with its size and strength. Drag it over a field with a [`Stroke`](crate::Stroke).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Brush {
     /// What it does.
@@ -35,6 +36,7 @@ pub struct Brush {
     /// For [`BrushTool::Height`]: the factor on plants' height, from 0 to 2.
     pub height: f32,
     /// For [`BrushTool::Tint`]: the colour.
+    #[serde(with = "crate::settings::text::Channels")]
     pub color: Color,
     /// Does the tool's opposite.
     pub inverted: bool,

@@ -6,6 +6,7 @@ use fyrox_grass_core::{
     math::Vec2,
     paint::{Layer, PaintMap, PaintOwner},
 };
+use serde::{Deserialize, Serialize};
 
 /// The painted density, height and tint of a field or a 2D strip. Change it with a [`Stroke`](crate::Stroke).
 ///
@@ -57,7 +58,7 @@ impl Visit for Paint {
 }
 
 /// One of the maps that make up a field's paint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PaintLayer {
     /// The share of plants that grow.

@@ -6,10 +6,11 @@ use crate::{
 };
 use fyrox::core::reflect::prelude::*;
 use fyrox_grass_core::{math::Vec2, noise::mix, paint::Line, shared_map::SharedMap};
+use serde::{Deserialize, Serialize};
 use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 /// How one plant stands. It is on its field's ground, wherever that is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlantPlacement {
     /// X and Z in field space, or in that of its facet, in metres.
@@ -34,7 +35,7 @@ impl PlantPlacement {
         Self { position, heading: 0.0, height, variant: 0, facet: 0 }
     }
 
-    fn check(&self) -> Result<(), GrassError> {
+    pub(crate) fn check(&self) -> Result<(), GrassError> {
         let (least, most) = Self::HEIGHTS.into_inner();
         let cause = if !self.position.iter().all(|it| it.abs() <= SiteSettings::MAX_SPAN) {
             format!("it must stand within {} m of its field's centre", SiteSettings::MAX_SPAN)
@@ -179,6 +180,30 @@ impl PlantEdits {
         *self.edits.get(&plant)?
     }
 
+    /// `None` if it has none, and `Some(None)` if the plant was deleted.
+    pub(crate) fn edit_of(&self, plant: PlantId) -> Option<Option<PlantPlacement>> {
+        self.edits.get(&plant).copied()
+    }
+
+    /// Undoes [`edit_of`](Self::edit_of).
+    pub(crate) fn set_edit(&mut self, plant: PlantId, edit: Option<Option<PlantPlacement>>) {
+        match edit {
+            Some(edit) => self.put(plant, edit),
+            None => _ = self.edits.remove(&plant),
+        }
+    }
+
+    /// The plants whose edits differ from those of `earlier`. Some come twice.
+    pub(crate) fn differences<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = PlantId> + 'a {
+        self.edits
+            .difference(&earlier.edits)
+            .chain(earlier.edits.difference(&self.edits))
+            .map(|it| *it.0)
+    }
+
     /// Gives a plant's edit to the same plant under another id.
     pub(crate) fn rename(&mut self, from: PlantId, to: PlantId) {
         if let Some(edit) = self.edits.remove(&from) {
@@ -195,17 +220,6 @@ impl PlantEdits {
         species: SpeciesId,
     ) -> impl Iterator<Item = (&PlantId, &Option<PlantPlacement>)> {
         self.edits.range(PlantId::all(species))
-    }
-
-    /// The plants of a species whose edits differ from those of `earlier`. Some come twice.
-    pub(crate) fn changed_since<'a>(
-        &'a self,
-        earlier: &'a Self,
-        species: SpeciesId,
-    ) -> impl Iterator<Item = PlantId> + 'a {
-        let both =
-            self.edits.difference(&earlier.edits).chain(earlier.edits.difference(&self.edits));
-        both.map(|it| *it.0).filter(move |it| it.species == species)
     }
 
     pub(crate) fn prepare_to_save(&mut self, has_models: bool, is_in_game: bool) {

@@ -41,7 +41,7 @@ impl SpeciesPaint {
         self.painted().next().is_none() && self.strays.is_empty()
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = SpeciesId> + '_ {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = SpeciesId> + '_ {
         self.maps.keys().copied()
     }
 

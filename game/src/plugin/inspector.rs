@@ -5,11 +5,11 @@ use crate::{
     settings::{
         AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, BiomeLayers, CellularWind,
         FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors, GrassCommunity,
-        GrassCutting, GrassDetail, GrassGrowth, GrassHabitat, GrassMask, GrassMesh, GrassPlacement,
-        GrassProjection, GrassResponse, GrassRules, GrassSquish, GrassTrails, GrowDirection,
-        MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider, PlantHabit,
-        PlantShape, RippleSide, RippleWave, RowLayout, SpeciesList, SpeciesRules, SquishMode,
-        TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
+        GrassCutting, GrassDetail, GrassFarming, GrassGrowth, GrassHabitat, GrassMask, GrassMesh,
+        GrassPlacement, GrassProjection, GrassResponse, GrassRules, GrassSquish, GrassTrails,
+        GrowDirection, MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider,
+        PlantHabit, PlantShape, RippleSide, RippleWave, RowLayout, SpeciesList, SpeciesRules,
+        SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
     },
 };
 use fyrox::core::{algebra::Vector2, reflect::Reflect};
@@ -42,6 +42,7 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<GrassTrails>::new());
     editors.insert(Group::<GrassSquish>::new());
     editors.insert(Group::<GrassCutting>::new());
+    editors.insert(Group::<GrassFarming>::new());
     editors.insert(Group::<WindZone>::new());
     editors.insert(Group::<GrassPlacement>::new());
     editors.insert(Group::<GrassRules>::new());

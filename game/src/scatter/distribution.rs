@@ -30,6 +30,8 @@ pub(crate) struct Scatter {
     /// How much neighbours share their looks, and the width of a tuft in metres.
     pub(super) clumping: f32,
     pub(super) clump_size: f32,
+    /// See [`Lattice::pattern_offset`].
+    pub(super) pattern_offset: Vec2,
     pub spacing: f32,
     /// Model plants on a surface keep their spacing across seams; others only in their facet.
     pub(super) is_spaced_in_3d: bool,
@@ -74,6 +76,7 @@ impl Scatter {
             height: *species.height,
             clumping: *species.growth.clumping,
             clump_size: *species.growth.clump_size,
+            pattern_offset: lattice.pattern_offset(),
             spacing: *species.spacing,
             habitat,
             floats_at: water.map_or(f32::MIN, |level| level - to_world.translation.y),
@@ -189,7 +192,7 @@ impl Scatter {
     /// Where patterns are read for a root. Only a surface asks for the root's `height`.
     #[inline(always)]
     pub(super) fn noise_point(&self, at: Vec2, height: impl FnOnce() -> f32) -> NoisePoint {
-        self.orientation.as_ref().map_or(NoisePoint::Plan(at), |it| {
+        self.orientation.as_ref().map_or(NoisePoint::Plan(at + self.pattern_offset), |it| {
             NoisePoint::Space(it.facet.in_field(Vec3::new(at.x, height(), at.y)))
         })
     }

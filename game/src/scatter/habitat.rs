@@ -1,6 +1,8 @@
 //! Implements `HabitatPoint` from a site's paint, areas and ground.
 
-use super::{areas::Influence, distribution::Scatter, maps::SiteMaps, spot::SamplePoint};
+use super::{
+    areas::Influence, distribution::Scatter, maps::SiteMaps, plots::Plot, spot::SamplePoint,
+};
 use crate::{ground::GroundPoint, settings::MinMax};
 use fyrox_grass_core::{
     habitat::{Factor, HabitatPoint, HabitatRegion},
@@ -87,7 +89,7 @@ impl HabitatPoint for SpeciesSpot<'_, '_, '_> {
     }
 
     fn noise_point(&self) -> NoisePoint {
-        self.scatter.noise_point(self.spot.at, || self.root().y)
+        self.scatter.noise_point(self.spot.root(), || self.root().y)
     }
 
     #[inline(always)]
@@ -132,7 +134,7 @@ impl HabitatPoint for SpeciesSpot<'_, '_, '_> {
 
     #[inline(always)]
     fn shelter(&self) -> f32 {
-        match self.maps.neighbours.shelter(self.maps, self.spot.at) {
+        match self.maps.neighbours.shelter(self.maps, self.spot.root()) {
             1.0 => 1.0,
             _ if self.is_in_row() => 1.0,
             share => lerp(share, 1.0, self.sown()),
@@ -141,7 +143,7 @@ impl HabitatPoint for SpeciesSpot<'_, '_, '_> {
 
     #[inline(always)]
     fn room(&self) -> f32 {
-        self.maps.neighbours.room(self.maps, self.spot.at)
+        self.maps.neighbours.room(self.maps, self.spot.root())
     }
 
     #[inline(always)]
@@ -185,11 +187,30 @@ impl Scatter {
         spot: &SamplePoint<'_, 'a>,
         min_density: f32,
     ) -> Option<Suitability<'a>> {
+        if let Some(plot) = maps.plots.and_then(|it| it.at(spot.at)) {
+            return self.in_plot(plot, spot);
+        }
+        if !maps.is_wild {
+            return None;
+        }
         let point = self.at(maps, spot);
         let factor = self.habitat.at(&point, min_density)?;
         let (tint, lean) =
             point.influence().map_or(Default::default(), |it| (it.packed_tint(), it.packed_lean()));
         Some(Suitability { ground: self.afloat(*spot.ground()?), factor, tint, lean })
+    }
+
+    /// What is sown grows in spite of every rule but Keep Clear.
+    #[inline(never)]
+    fn in_plot<'a>(&self, plot: &Plot, spot: &SamplePoint<'_, 'a>) -> Option<Suitability<'a>> {
+        let ground =
+            self.afloat(*spot.ground().filter(|_| spot.clearance() > self.habitat.clearance[0])?);
+        Some(Suitability {
+            ground,
+            factor: Factor { density: 1.0, height: plot.size },
+            tint: plot.tint,
+            lean: [0; 2],
+        })
     }
 
     /// Where a plant stands that has this ground under it.
@@ -214,6 +235,9 @@ impl Scatter {
 
     /// What takes the most plants away at a point, if that is over half of them.
     pub fn why_bare(&self, maps: &SiteMaps, at: Vec2) -> Option<&'static str> {
+        if maps.plots.is_some_and(|it| it.at(at).is_some()) {
+            return None;
+        }
         self.habitat
             .why_bare(&self.at(maps, &SamplePoint::new(&maps.ground.near(Rect::at(at)), at)))
     }
@@ -221,20 +245,27 @@ impl Scatter {
     /// Whether a plant grows on every point of the lattice.
     pub fn is_whole(&self, maps: &SiteMaps) -> bool {
         let is_plain = maps.ground.is_flat() && !maps.ground.has_obstacles() && self.spacing == 0.0;
-        is_plain && self.is_even(maps, !maps.cover.is_covered(), !maps.areas.is_empty(), 1.0)
+        is_plain
+            && self.is_even(
+                maps,
+                !maps.cover.is_covered() || maps.plots.is_some(),
+                !maps.areas.is_empty(),
+                1.0,
+            )
     }
 
     /// Whether it plainly grows in full, and at its own height, all over a rectangle that has no
     /// obstacles. No normal there has a Y under `min_rise`.
     pub fn is_even_in(&self, maps: &SiteMaps, rect: Rect, min_rise: f32) -> bool {
-        let is_painted =
-            !maps.cover.is_covered_in(rect) || maps.cover.is_painted_in(Layer::Height, rect);
+        let is_painted = !maps.cover.is_covered_in(rect)
+            || maps.cover.is_painted_in(Layer::Height, rect)
+            || maps.has_plots_in(rect);
         self.is_even(maps, is_painted, maps.areas.touches(maps.species, rect), min_rise)
     }
 
     fn is_even(&self, maps: &SiteMaps, is_painted: bool, has_areas: bool, min_rise: f32) -> bool {
         self.habitat.is_even::<SpeciesSpot>(&HabitatRegion {
-            is_painted: is_painted || maps.own.is_some(),
+            is_painted: is_painted || maps.own.is_some() || !maps.is_wild,
             has_areas,
             has_biomes: !maps.biomes.is_empty(),
             is_flat: maps.ground.is_flat(),

@@ -5,6 +5,7 @@ use super::{
     biomes::{BiomeMap, Membership},
     instances::InstanceSet,
     neighbours::Neighbours,
+    plots::PlotMap,
 };
 use crate::{
     ground::Ground,
@@ -37,6 +38,9 @@ pub(crate) struct SiteMaps<'a> {
     pub cover: &'a PaintMap,
     /// `None` for a species that has no paint of its own.
     pub own: Option<&'a PaintMap>,
+    /// `None` if a game has sown none of it.
+    pub plots: Option<&'a PlotMap>,
+    pub is_wild: bool,
     pub ground: &'a Ground,
     pub areas: &'a AreaMap,
     pub biomes: &'a BiomeMap,
@@ -92,9 +96,16 @@ impl SiteMaps<'_> {
         self.cover.greatest_height().max(self.own.map_or(1.0, |own| own.greatest_height()))
     }
 
+    pub fn has_plots_in(&self, rect: Rect) -> bool {
+        self.plots.is_some_and(|it| it.near(rect).next().is_some())
+    }
+
     /// Whether paint, areas or biomes plainly leave no plant in an area.
     pub fn is_bare_in(&self, rect: Rect) -> bool {
-        if self.areas.leaves_bare(self.species, rect) {
+        if self.has_plots_in(rect) {
+            return false;
+        }
+        if !self.is_wild || self.areas.leaves_bare(self.species, rect) {
             return true;
         }
         if self.areas.sows(self.species) && self.areas.touches(self.species, rect) {

@@ -10,6 +10,7 @@ mod maps;
 mod neighbours;
 mod orientation;
 mod plants;
+mod plots;
 mod spot;
 
 pub(crate) use areas::{AreaChanges, AreaContext, AreaKey, AreaMap, RowSpot, SceneArea};
@@ -21,4 +22,5 @@ pub(crate) use maps::SiteMaps;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use orientation::Orientation;
 pub(crate) use plants::{drifting, texture_column, Plant};
+pub(crate) use plots::{Plot, PlotMap, PlotShape};
 pub(crate) use spot::SamplePoint;

@@ -42,7 +42,8 @@ impl Neighbours {
         is_spaced: bool,
     ) -> Self {
         let own = sets.iter().position(|it| it.id == species.id());
-        let earlier = || sets[..own.unwrap_or(sets.len())].iter().enumerate();
+        let earlier =
+            || sets[..own.unwrap_or(sets.len())].iter().enumerate().filter(|it| !it.1.is_hidden);
         let find = |ids: &Vec<_>| {
             Vec::from_iter(earlier().filter(|it| ids.contains(&it.1.id)).map(|it| it.0))
         };
@@ -54,8 +55,8 @@ impl Neighbours {
         };
         let shading: Vec<_> = earlier().filter(shades).map(|(at, _)| (at, !is_under(at))).collect();
         let distance = |(at, set): (usize, &InstanceSet)| {
-            let own =
-                Some(&sets[own?]).filter(|it| is_spaced && !it.is_prop() && !set.is_prop())?;
+            let own = Some(&sets[own?])
+                .filter(|it| is_spaced && !it.is_hidden && !it.is_prop() && !set.is_prop())?;
             let [a, b] = [own, set].map(|it| it.heights().max);
             (a.max(b) < MAX_SPACED_RATIO * a.min(b)).then(|| (at, own.spacing_from(set)))
         };

@@ -179,6 +179,21 @@ impl Scatter {
         (!is_crowded_out && !maps.is_crowded_at(at)).then_some(Root { point, at, habitat })
     }
 
+    /// The plant that a next tile has on one of its points, if its ground and paint are as at this tile's edge.
+    /// That tile may not be loaded.
+    pub(super) fn plant_of_next_tile(&self, maps: &SiteMaps, point: Cell) -> Option<Plant> {
+        let (at, reach) = (self.lattice.position(&point), self.lattice.square().max.x - 0.05);
+        let edge = at.map(|it| it.clamp(-reach, reach));
+        let region = maps.ground.floor_near(Rect::at(edge));
+        let mut spot = SamplePoint::new(&region, edge);
+        spot.beyond = at - edge;
+        let habitat = self.suitability(maps, &spot, point.min_density())?;
+        let is_crowded_out =
+            self.spacing > 0.0 && self.lattice.is_crowded_out(&point, self.spacing);
+        (!is_crowded_out && !maps.is_crowded_at(at))
+            .then(|| self.plant(maps, &Root { point, at, habitat }))
+    }
+
     /// Whether any facet takes a point of lower rank within the spacing. The back of a wall is left out.
     fn has_neighbour_in_3d(
         &self,
@@ -211,9 +226,15 @@ impl Scatter {
     #[inline(always)]
     pub fn plant(&self, maps: &SiteMaps, root: &Root) -> Plant {
         let (&Root { point, at, ref habitat }, nearby) = (root, root.nearby());
-        let (bytes, seed) = (RandomBytes::new(point.noise), self.lattice.top.noise);
+        let seed = if self.lattice.tile.is_some() {
+            self.lattice.pattern_noise
+        } else {
+            self.lattice.top.noise
+        };
+        let bytes = RandomBytes::new(point.noise);
         let clumping = self.clumping;
-        let (from_clump, clump) = nearest_clump(seed, at * self.clump_size.recip());
+        let (from_clump, clump) =
+            nearest_clump(seed, (at + self.pattern_offset) * self.clump_size.recip());
         // In a tuft, blades face outward, and more the way that the whole tuft leans.
         let lean = Vec2::new(clump.unit(4) - 0.5, clump.unit(5) - 0.5);
         let spread = bytes.unit(2) - 0.5;

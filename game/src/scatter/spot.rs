@@ -12,6 +12,8 @@ pub(crate) struct SamplePoint<'r, 'a> {
     pub at: Vec2,
     /// For one plant whose ground was sculpted in play: what its shape allowed before.
     pub footing: Option<f32>,
+    /// For a plant of a next tile, whose ground and paint are taken to be as at `at`: how far it is from there.
+    pub(super) beyond: Vec2,
     region: &'r GroundRegion<'a>,
     ground: OnceCell<Option<GroundPoint<'a>>>,
     clearance: OnceCell<f32>,
@@ -29,6 +31,7 @@ impl<'r, 'a> SamplePoint<'r, 'a> {
         Self {
             at,
             footing: None,
+            beyond: Vec2::zeros(),
             region,
             ground: OnceCell::new(),
             clearance: OnceCell::new(),
@@ -42,6 +45,12 @@ impl<'r, 'a> SamplePoint<'r, 'a> {
     /// For a point whose ground was found before.
     pub fn on(region: &'r GroundRegion<'a>, at: Vec2, ground: Option<GroundPoint<'a>>) -> Self {
         Self { ground: ground.into(), ..Self::new(region, at) }
+    }
+
+    /// Where patterns and other plants are read.
+    #[inline(always)]
+    pub(super) fn root(&self) -> Vec2 {
+        self.at + self.beyond
     }
 
     /// Its ground, if anything has asked for that.
@@ -83,7 +92,7 @@ impl<'r, 'a> SamplePoint<'r, 'a> {
     pub(super) fn light(&self, maps: &SiteMaps) -> f32 {
         let key = maps.neighbours.shading_key;
         if self.light.get().0 != key {
-            self.light.set((key, maps.neighbours.light(maps, self.at)));
+            self.light.set((key, maps.neighbours.light(maps, self.root())));
         }
         self.light.get().1
     }

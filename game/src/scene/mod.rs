@@ -3,6 +3,7 @@
 mod areas;
 mod atmosphere;
 mod colliders;
+mod farming;
 mod fields;
 mod found;
 mod gameplay;
@@ -11,15 +12,19 @@ mod node;
 mod plants;
 mod registration;
 mod runtime;
+mod saving;
+mod sharing;
 mod squishables;
 mod stand_ins;
 mod stats;
 mod surroundings;
 mod terrain_paint;
 mod weather;
+mod world;
 
 pub use colliders::ColliderRegion;
 pub use node::GrassScene;
 pub(crate) use registration::note_registered;
+pub use saving::StateScope;
 pub use stand_ins::{nodes_of_plant, plants_of_node, NodePlant};
 pub use stats::{GrassStats, SpeciesCost};

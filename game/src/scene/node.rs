@@ -10,7 +10,7 @@ use crate::{
     engine::{Aabb, FormatGuard, TaggedDraws},
     error::GrassError,
     field::FieldView,
-    interaction::GrassMessage,
+    interaction::{CropRipened, GrassMessage},
     scripts::GrassField,
     settings::{DebugView, FieldId, GrassQuality, Mount, SpeciesId},
     timing::Stage,
@@ -31,7 +31,10 @@ use fyrox::{
     },
     script::ScriptContext,
 };
-use fyrox_grass_core::math::Vec3;
+use fyrox_grass_core::{
+    layers::{time_of, MAX_TICK},
+    math::Vec3,
+};
 use std::{
     any::{Any, TypeId},
     cell::{Ref, RefCell, RefMut},
@@ -47,7 +50,7 @@ static LAST_FOUND: AtomicU32 = AtomicU32::new(0);
 
 /// The node that moves and draws all the grass of a scene, and answers questions about it.
 ///
-/// The first field, bush, 2D plant or ripple to run adds it. It saves only its cuts, and one
+/// The first field, bush, 2D plant or ripple to run adds it. It saves what has happened in play, and one
 /// that a save-game brings back is taken up again. Disabling it stops all grass work.
 #[derive(Clone, Debug, Default, Reflect, TypeUuidProvider)]
 #[type_uuid(id = "f0c6a55e-9a55-4d03-8003-67616d650003")]
@@ -172,6 +175,7 @@ impl GrassScene {
             events.sender = Some(ctx.message_sender.clone());
             // The engine logs a warning for each message of a type that has no subscriber.
             ctx.message_dispatcher.subscribe_to::<GrassMessage>(handle);
+            ctx.message_dispatcher.subscribe_to::<CropRipened>(handle);
         }
         // Thousands of scripts may call this in one update.
         if !std::mem::replace(&mut grass.runtime_mut().graphics.is_followed, true) {
@@ -347,11 +351,22 @@ impl Visit for GrassScene {
         self.base.visit("Base", &mut region)?;
         self.base.set_lod_group(hiding);
 
-        let Runtime { mut fields, mut world_2d, mut origin_rise, mut stand_ins, .. } =
-            self.runtime_mut().saved_state();
-        // Formats 1 and 2 have neither.
+        let Runtime {
+            mut fields,
+            mut world_2d,
+            mut origin_rise,
+            mut origin_shift,
+            mut stand_ins,
+            ..
+        } = self.runtime_mut().saved_state();
+        // Formats 1 and 2 have none of these.
         stand_ins.visit("StandIns", &mut region).ok();
         origin_rise.visit("OriginRise", &mut region).ok();
+        origin_shift.visit("OriginShift", &mut region).ok();
+        let mut now = fields.saved.now;
+        now.visit("Time", &mut region).ok();
+        fields.saved.now = if (0.0..=time_of(MAX_TICK)).contains(&now) { now } else { 0.0 };
+        world_2d.saved.now = fields.saved.now;
         let visited = fields
             .saved
             .visit("Cuts", &mut region)
@@ -366,6 +381,7 @@ impl Visit for GrassScene {
         let runtime = self.runtime_mut();
         (runtime.fields.saved, runtime.world_2d.saved) = (fields.saved, world_2d.saved);
         runtime.stand_ins = stand_ins;
+        runtime.origin_shift = origin_shift.map(|it| if it.is_finite() { it } else { 0.0 });
         runtime.origin_rise = if origin_rise.is_finite() { origin_rise } else { 0.0 };
         Ok(())
     }
@@ -434,7 +450,12 @@ impl NodeTrait for GrassScene {
     fn update(&mut self, ctx: &mut UpdateContext) {
         if self.running.is_on {
             self.runtime_mut().surroundings.scene_rows = ctx.frame_size.y;
+            self.runtime_mut().write_overrides(ctx.nodes);
             self.runtime_mut().update(ctx.nodes, ctx.dt);
+            // A field that has just started may have found a state waiting for it.
+            if self.runtime_mut().write_overrides(ctx.nodes) {
+                self.runtime_mut().update(ctx.nodes, 0.0);
+            }
             self.runtime_mut().paint_terrains(ctx.nodes);
             self.runtime_mut().fields.tell_scripts(ctx.nodes);
             self.runtime_mut().refresh_probes(ctx.nodes);

@@ -4,8 +4,9 @@ use super::{colliders::ColliderRegion, node::GrassScene, stand_ins::StandIns};
 use crate::{
     engine::Nodes,
     error::GrassError,
-    field::{ModelPlant, PlantFilter},
+    field::{Footprint, ModelPlant, PlantFilter},
     settings::{FieldId, PlantId},
+    state::GroundRect,
 };
 use fyrox::{
     core::pool::Handle,
@@ -17,8 +18,10 @@ use fyrox_grass_core::{math::Vec3, rect::Rect};
 /// The widest search or region of colliders, in metres.
 const MAX_RADIUS: f32 = 256.0;
 const MAX_REGIONS: usize = 1024;
+/// The longest side of a search for footprints, in metres.
+const MAX_SIDE: f32 = 2048.0;
 
-fn check_ball(centre: Vec3, radius: f32) -> Result<(), GrassError> {
+pub(super) fn check_ball(centre: Vec3, radius: f32) -> Result<(), GrassError> {
     match (centre.norm().is_finite(), (0.0..=MAX_RADIUS).contains(&radius)) {
         (false, _) => Err(GrassError::new(format!("{centre:?} is not a place."))),
         (_, false) => Err(GrassError::new(format!(
@@ -96,6 +99,35 @@ impl GrassScene {
         let runtime = Self::find(graph)?.runtime();
         let mut ancestors = std::iter::successors(Some(node), |it| Some(graph.get(*it)?.parent()));
         ancestors.find_map(|it| runtime.stand_ins.plant_of(it))
+    }
+
+    /// The footprints of the solid plants that reach into a rectangle, to cut out of a navigation mesh. A bush that is
+    /// cut down has none. Fails for a side over 2,048 m.
+    pub fn footprints(&self, rect: GroundRect) -> Result<Vec<Footprint>, GrassError> {
+        let (rect, mut found) = (rect.checked()?, Vec::new());
+        crate::interaction::check_range(
+            "A search's side in metres",
+            (rect.max - rect.min).max(),
+            MAX_SIDE,
+        )?;
+        self.runtime()
+            .fields
+            .running
+            .iter()
+            .filter(|it| it.has_colliders())
+            .for_each(|it| it.footprints(rect, &mut found));
+        Ok(found)
+    }
+
+    /// The rectangles in which [`footprints`](Self::footprints) may have changed since the last call: by felling,
+    /// growth, paint, a state, or a field that has come, gone or moved. The first call gives every field.
+    pub fn take_footprint_changes(&mut self) -> Vec<GroundRect> {
+        let fields = &mut self.runtime_mut().fields;
+        let mut found = std::mem::take(&mut fields.lost_footprints);
+        fields.running.iter_mut().for_each(|it| it.take_footprint_changes(&mut found));
+        found.sort_unstable_by_key(Rect::bits);
+        found.dedup();
+        found.into_iter().map(|Rect { min, max }| GroundRect { min, max }).collect()
     }
 
     /// Plants are solid round cameras, actors and moving bodies. This keeps them so within each of these

@@ -12,6 +12,7 @@ use super::{
     surroundings::Surroundings,
     terrain_paint::TerrainPaint,
     weather::Weather,
+    world::Sharing,
 };
 use crate::{
     dim2::{Nodes2d, WindSampler, World2d},
@@ -25,10 +26,16 @@ use crate::{
     timing::{Stage, Stopwatch},
 };
 use fyrox::{
+    core::algebra::Vector2,
     renderer::bundle::RenderContext,
-    scene::{graph::NodePool, probe::ReflectionProbe},
+    scene::{graph::NodePool, node::Node, probe::ReflectionProbe},
 };
-use fyrox_grass_core::{math::Vec3, wind::Ring};
+use fyrox_grass_core::{
+    layers::{time_of, MAX_TICK},
+    math::Vec3,
+    paint::PaintMap,
+    wind::Ring,
+};
 
 /// All that is derived from a scene's scripts. Only its cuts and its stand-ins are saved.
 #[derive(Default)]
@@ -46,6 +53,9 @@ pub(super) struct Runtime {
     pub has_run: bool,
     /// How far the game has shifted its origin upward, in all.
     pub origin_rise: f32,
+    /// And along X and Z.
+    pub origin_shift: Vector2<f64>,
+    pub sharing: Sharing,
 
     /// Whether plants were still loading when the probes were last refreshed.
     was_loading: Option<bool>,
@@ -60,7 +70,11 @@ pub(super) struct Runtime {
 impl Runtime {
     /// A copy with only the saved state.
     pub fn saved_state(&self) -> Self {
-        let mut runtime = Self { origin_rise: self.origin_rise, ..Default::default() };
+        let mut runtime = Self {
+            origin_rise: self.origin_rise,
+            origin_shift: self.origin_shift,
+            ..Default::default()
+        };
         runtime.fields.saved = self.fields.all_cuts();
         runtime.stand_ins = self.stand_ins.saved_state();
         runtime.world_2d.saved = self.world_2d.all_cuts();
@@ -69,6 +83,7 @@ impl Runtime {
 
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         self.has_run = true;
+        let origin_shift = self.origin_shift;
         self.progress = self.progress.after(self.waiting());
         self.graphics.is_followed = false;
         let Self {
@@ -86,6 +101,7 @@ impl Runtime {
         stopwatch.start_update();
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
 
+        let now = (fields.saved.now + f64::from(dt)).min(time_of(MAX_TICK));
         let found = scripts.update(nodes);
         let field_scripts = scripts.fields.checked(&found.fields);
         let squishables = scripts.squishables.checked(&found.squishables);
@@ -121,12 +137,15 @@ impl Runtime {
             events,
             stopwatch,
             origin_rise,
+            origin_shift,
+            now,
             dt,
         };
         fields.update(&field_scripts, ctx, |field| renderer.update_field(field, frame));
+        fields.saved.now = now;
         renderer.end_update();
         if is_game {
-            fields.note_disabled(&found.disabled);
+            fields.note_disabled(&found.disabled, origin_shift);
             actors.sweeps().for_each(|it| fields.defer_for_disabled(it));
         }
         geometry.sweep();
@@ -144,6 +163,8 @@ impl Runtime {
             colliders: &found.colliders_2d,
             has_foliage: |it| it.has_script::<Foliage2d>(),
             disabled: found.disabled_foliage().collect(),
+            now,
+            origin_shift: Vector2::new(origin_shift.x, self.origin_rise.into()),
         };
         world_2d.update(&nodes_2d, nodes, actors, &air, dt, events);
         stopwatch.lap(Stage::Update2d);
@@ -153,7 +174,19 @@ impl Runtime {
         surroundings.force_fields =
             surroundings.weather.zones.iter().copied().chain(rings).collect();
         events.send_messages(nodes);
-        stopwatch.lap(Stage::Trample);
+        self.tell_of_ripe_crops();
+        self.follow_changes();
+        self.stopwatch.lap(Stage::Trample);
+    }
+
+    /// Gives the scripts the paint and the plants of a state that was applied. Returns whether there were any.
+    pub fn write_overrides(&mut self, nodes: &mut NodePool) -> bool {
+        let edit_strip = |node: &mut Node, change: &mut dyn FnMut(&mut PaintMap)| {
+            node.try_get_script_mut::<Foliage2d>()
+                .into_iter()
+                .for_each(|it| change(&mut it.paint.map));
+        };
+        self.fields.write_overrides(nodes) | self.world_2d.write_overrides(nodes, edit_strip)
     }
 
     pub fn paint_terrains(&mut self, nodes: &mut NodePool) {
@@ -182,6 +215,7 @@ impl Runtime {
 
     pub fn shift_origin(&mut self, offset: Vec3) {
         self.origin_rise += offset.y;
+        self.origin_shift += offset.xz().cast::<f64>();
         self.surroundings.actors.shift(offset);
         self.surroundings.weather.wind.shift(offset);
         self.events.rings.iter_mut().for_each(|ring| ring.centre += offset);
@@ -238,6 +272,8 @@ impl Runtime {
                 .reduce(f32::min),
             draw_calls: camera.draw_calls,
             bytes: fields
+                + self.fields.saved.bytes()
+                + self.sharing.bytes()
                 + self.world_2d.bytes()
                 + self.geometry.bytes()
                 + self.models.bytes()

@@ -4,10 +4,11 @@ use crate::{
     paint::{Paint, PaintHistory, PlantEdits, SpeciesPaint, SurfaceLayers},
     render::MATERIAL,
     settings::{
-        prelude::*, property_types::*, within_limits, BiomeLayers, BiomeResource, FieldId,
+        assign, prelude::*, property_types::*, within_limits, BiomeLayers, BiomeResource, FieldId,
         GrassPlacement, GrassPreset, GrassRules, Mount, NamedSpecies, SiteSettings, SpeciesList,
         FORMAT,
     },
+    state::Authored,
 };
 use fyrox::{
     core::{
@@ -66,6 +67,9 @@ plant_properties! {
         /// Actors, cuts and impacts touch this field if they share one of these layers.
         pub layers: InheritableVariable<BitMask> = BitMask(1),
 
+        /// What its saved and shared state is known by. When empty, that is its node's name and the place where it
+        /// starts. Name a field that may start in different places, such as one on a ship.
+        pub state_name: InheritableVariable<String>,
         /// The terrains, meshes and prefab instances to grow on, with their descendants. With none,
         /// the field is flat.
         pub surfaces: InheritableVariable<Vec<Handle<Node>>>,
@@ -152,7 +156,7 @@ impl GrassField {
             *field.count = most;
         }
         field.drop_bad_layers(problems);
-        let species = field.checked_species(problems);
+        let mut species = field.checked_species(problems);
         problems.extend(field.paint.map.problem().into_iter().chain(field.species_paint.problem()));
         problems.extend(field.plants.problem());
         problems.extend(field.placement_problems(&species));
@@ -162,14 +166,18 @@ impl GrassField {
                 "its Projection is Surface but it has no Surfaces, so it is flat. Pick one.".into(),
             );
         }
+        let mut named_species = NamedSpecies::of_all(&species, problems);
+        species.extend(Vec::from_iter(species.iter().flat_map(|it| it.forms(problems))));
+        named_species.resize_with(species.len(), Default::default);
         FieldSettings {
             identity: self.identity,
+            state_name: field.state_name.take(),
             mount: self.mount,
             is_biome_loading: self.is_biome_loading(),
             lacks_biome: self.lacks_biome(),
             paint_history: field.paint_history,
             surface_layers: field.surface_layers.take(),
-            named_species: NamedSpecies::of_all(&species, problems),
+            named_species,
             species,
             first_count: Some(*field.count).filter(|count| *count > 0 && field.biome.is_none()),
             cover: field.paint.take().map,
@@ -210,6 +218,20 @@ impl GrassField {
             renamed.into_iter().for_each(|(old, new)| plants.rename(old, new));
             plants.sync_rows(&rows);
         }
+    }
+
+    /// Lets `change` work on its paint and its plants. What that leaves alone goes on being inherited.
+    pub(crate) fn edit_authored(&mut self, change: impl FnOnce(&mut Authored)) {
+        let (cover, species, plants) =
+            (self.paint.map.clone(), self.species_paint.clone_inner(), self.plants.clone_inner());
+        let mut own = Authored { cover, species, plants, span: self.usable_span() };
+        change(&mut own);
+        if own.span > self.usable_span() {
+            self.widen_to(own.span).ok();
+        }
+        assign(&mut self.paint, &Paint { map: own.cover }.into());
+        assign(&mut self.species_paint, &own.species.into());
+        assign(&mut self.plants, &own.plants.into());
     }
 
     pub(crate) fn usable_span(&self) -> f32 {

@@ -83,6 +83,9 @@ pub struct GrassPlacement {
     /// For Surface: all six sides have one pattern of roots, as in a field that 0.2 saved. Turning it
     /// off gives the sides and the underside new plants.
     pub repeats_sides: InheritableVariable<bool>,
+    /// For Down: it is one tile in a grid of equal, unturned squares with one seed. Its plants then follow from
+    /// its place in the world, and their patterns and spacing run on into the next tiles.
+    pub is_tile: InheritableVariable<bool>,
     /// The centre of the square, in metres from the node. The paint moves with it.
     #[reflect(min_value = -100000.0, max_value = 100000.0, step = 0.5)]
     pub offset: InheritableVariable<Vector3<f32>>,
@@ -102,6 +105,7 @@ impl Default for GrassPlacement {
             projection: Default::default(),
             grows: Default::default(),
             repeats_sides: false.into(),
+            is_tile: false.into(),
             offset: Default::default(),
             up_axis: Default::default(),
             height_range: MinMax::new(-1000.0, 1000.0).into(),

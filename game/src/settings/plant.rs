@@ -10,6 +10,7 @@ pub(crate) mod property_types {
         community::GrassCommunity,
         cutting::GrassCutting,
         detail::GrassDetail,
+        farming::GrassFarming,
         habitat::GrassHabitat,
         mask::GrassMask,
         material_maps::MaterialMaps,
@@ -71,6 +72,8 @@ macro_rules! plant_properties {
 
             /// What happens to plants that are cut.
             cutting: GrassCutting,
+            /// How sown plants grow, and whether felled ones come back.
+            farming: GrassFarming; skip_serializing_if = "is_default",
 
             /// For the Cards shape: the picture on the cards, with its root at the bottom. Pixels under
             /// half alpha are cut out.
@@ -94,6 +97,11 @@ macro_rules! plant_properties {
             /// sounds and bodies. Put the Model in it, and nothing jumps.
             prefab: InheritableVariable<Option<ModelResource>>; skip_serializing_if = "is_default",
 
+            /// For the Mesh shape: up to eight models that an unripe plant shows in turn. With none, it is its
+            /// Model at a smaller size.
+            young_models: InheritableVariable<Vec<Option<ModelResource>>>; skip_serializing_if = "is_default",
+            /// For the Mesh shape: what a plant leaves when the game removes it. It is scaled to the trunk.
+            stump: InheritableVariable<Option<ModelResource>>; skip_serializing_if = "is_default",
             /// Takes the density from the ground's vertex colours, or from a texture.
             mask: GrassMask; skip_serializing_if = "is_default",
 

@@ -1,10 +1,11 @@
 //! What a player's machine can afford, and the debug views. Neither changes where plants grow, or
 //! any answer to the game.
 
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// How much detail the fields of a scene get, in proportion to their own Detail settings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum GrassTier {
     /// Far fewer and wider plants, and no shadows from them.
@@ -17,7 +18,7 @@ pub enum GrassTier {
 }
 
 /// A scene's quality, for [`GrassScene::set_quality`](crate::GrassScene::set_quality).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GrassQuality {
     /// How much detail there is.
@@ -52,7 +53,7 @@ impl GrassQuality {
 }
 
 /// Colours the plants of every field by how they are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DebugView {
     /// Their own colours.

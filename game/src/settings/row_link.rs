@@ -12,8 +12,9 @@ use fyrox_grass_core::math::Vec3;
 const SAME_PLACE: f32 = 0.01;
 
 /// The engine remaps the handle when a field is copied or instanced with the area, so the key holds there too.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect, serde::Serialize, serde::Deserialize)]
 pub(crate) struct RowLink {
+    #[serde(skip)]
     pub node: Handle<Node>,
     /// The area's place among its node's.
     #[reflect(hidden)]
@@ -57,6 +58,11 @@ impl RowLink {
     pub fn is_like(&self, other: &Self) -> bool {
         (self.node, self.index, self.steps) == (other.node, other.index, other.steps)
             && self.lies_as(other)
+    }
+
+    pub fn is_valid(&self) -> bool {
+        let size = self.centre.norm() + self.ends[0].norm() + self.ends[1].norm() + self.reach;
+        size.is_finite() && self.key < PlantId::ROW_KEYS
     }
 
     fn continue_from(&mut self, earlier: &Self) {

@@ -2,6 +2,7 @@
 
 use super::{
     declare::mark_modified,
+    forms::SpeciesForm,
     ids::{BiomeId, SpeciesId},
     mesh::PlantHabit,
     plant::property_types::*,
@@ -45,6 +46,9 @@ plant_properties! {
         #[reflect(hidden)]
         #[visit(skip)]
         pub(crate) biome: u32,
+        #[reflect(hidden)]
+        #[visit(skip)]
+        pub(crate) form: SpeciesForm,
     }
 }
 

@@ -5,6 +5,7 @@ use fyrox::core::{
     color_gradient::{ColorGradient, GradientPoint},
     variable::InheritableVariable,
 };
+use fyrox::scene::collider::BitMask;
 use serde::{de::Error, Deserialize, Deserializer, Serialize, Serializer};
 
 /// An inheritable variable, as its bare value.
@@ -23,6 +24,21 @@ pub(crate) mod inherited {
     ) -> Result<InheritableVariable<T>, D::Error> {
         T::deserialize(input).map(Into::into)
     }
+}
+
+/// Layers, as their bits.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "BitMask")]
+pub(crate) struct LayerBits(pub u32);
+
+/// A colour with its alpha, as its channels.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Color")]
+pub(crate) struct Channels {
+    r: u8,
+    g: u8,
+    b: u8,
+    a: u8,
 }
 
 pub(super) fn is_zero(value: &InheritableVariable<f32>) -> bool {

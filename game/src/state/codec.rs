@@ -13,7 +13,7 @@ use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use flate2::{bufread::ZlibDecoder, write::ZlibEncoder, Compression};
 use fyrox::core::byteorder::{ReadBytesExt, WriteBytesExt, LE};
 use fyrox_grass_core::layers::{
-    damaged, read_age, read_key, read_list, write_key, write_list, TimedLayer,
+    damaged, on_tick, read_age, read_key, read_list, write_key, write_list, TimedLayer,
 };
 use std::{
     collections::BTreeMap,
@@ -64,7 +64,8 @@ impl Cuts {
     }
 
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        self.tiles.write(out, self.now)?;
+        let now = on_tick(self.now);
+        self.tiles.write(out, now)?;
 
         let mut spared: Vec<_> = self
             .spared
@@ -78,7 +79,7 @@ impl Cuts {
             [species.0].iter().chain(mask).try_for_each(|it| out.write_u32::<LE>(*it))
         })?;
 
-        let age = |time: &f64| (self.now - time) as f32;
+        let age = |time: &f64| (now - time) as f32;
         write_plants(out, &self.plants.removed, age)?;
         write_plants(out, &self.plants.cut, age)?;
         write_plants(out, &self.plants.pre_sculpt_factors, |it| *it)?;

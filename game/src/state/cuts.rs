@@ -1,6 +1,9 @@
 //! What a game has done to a field: where blades were cut and when, and what became of model plants.
 
 use super::{
+    change::{BoundedChange, Change, DirtyList},
+    label::Label,
+    overrides::Overrides,
     plants::PlantStates,
     spared::{SparedMask, TileMask},
 };
@@ -10,16 +13,16 @@ use crate::{
 };
 use fyrox_grass_core::{
     facet::FacetId,
-    layers::{tile_of, Regrowth, Texel, TimedLayer, Timestamp, GRID_TILE_SIDE},
+    layers::{on_tick, tick_of, tile_of, Regrowth, Texel, TimedLayer, Timestamp, GRID_TILE_SIDE},
     math::Vec2,
     rect::Rect,
 };
 use std::collections::{BTreeMap, VecDeque};
 
 /// Where all facets' cuts are kept together, each one's tiles lie this much further along Z.
-const FACET_STRIDE: i32 = 16_384;
+pub(super) const FACET_STRIDE: i32 = 16_384;
 /// Past this many cuts that wait for their ground, the oldest are dropped.
-const MAX_DEFERRED: usize = 65_536;
+pub(super) const MAX_DEFERRED: usize = 65_536;
 /// The interval between sweeps for regrown cuts.
 const SWEEP_SECONDS: f64 = 1.0;
 
@@ -33,9 +36,12 @@ pub(crate) struct DeferredCut {
     pub gaps: u32,
 }
 
-/// A field's cuts, with the clock that they grow back by.
+/// A field's cuts and all else that has happened to it, with the clock that they grow back by.
 #[derive(Clone, Default)]
 pub(crate) struct Cuts {
+    /// Only a field's first facet has this and the overrides.
+    pub label: Option<Label>,
+    pub overrides: Overrides,
     pub tiles: TimedLayer<Timestamp>,
     pub spared: SparedMask,
     pub plants: PlantStates,
@@ -44,12 +50,48 @@ pub(crate) struct Cuts {
     pub(super) regrowth: BTreeMap<SpeciesId, Regrowth>,
     /// From a save-game of format 1, until its model plants have taken their cuts from the tiles.
     pub cuts_models_by_texel: bool,
+    /// The tick up to which the game has been told of ripe crops.
+    pub told_until: i64,
+    /// What a running field must take up from a state that was applied.
+    pub applied: Applied,
+    /// For the journal. Its facet is filled in there.
+    pub(super) unshared: DirtyList<BoundedChange>,
     swept_at: f64,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Applied {
+    pub has_paces: bool,
+    pub has_rows: bool,
+    pub has_deferred: bool,
+    /// The roots of plants whose sculpted ground now counts otherwise.
+    pub resculpted: Option<Rect>,
 }
 
 impl Cuts {
     pub fn is_empty(&self) -> bool {
-        !self.is_regrowing() && self.plants.is_empty()
+        !self.has_past() && self.plants.is_empty()
+    }
+
+    /// Whether it has anything that a field which starts afresh would lack.
+    pub(super) fn has_past(&self) -> bool {
+        self.is_regrowing() || self.plants.has_past() || !self.overrides.paint.is_empty()
+    }
+
+    /// Call after stamping the texels in an area.
+    pub fn note_cut(&mut self, rect: Rect) {
+        let tiles = [rect.min, rect.max].map(|it| tile_of(Timestamp::texel_at(it)));
+        let bounds = Timestamp::tile_rect(tiles[0]).union(Timestamp::tile_rect(tiles[1]));
+        self.unshared.push((Change::Cut(FacetId::TOP, tick_of(self.now), tiles), Some(bounds)));
+    }
+
+    pub fn note(&mut self, change: Change) {
+        self.unshared.push((change, None));
+    }
+
+    fn note_spared(&mut self, key: [i32; 2]) {
+        self.tiles.touch(key);
+        self.unshared.push((Change::Spared(FacetId::TOP, key), Some(Timestamp::tile_rect(key))));
     }
 
     /// Whether anything in it changes with time.
@@ -83,7 +125,7 @@ impl Cuts {
             let mask = mask_of(Timestamp::tile_rect(key));
             if mask.iter().any(|it| *it != 0) {
                 self.spared.add(species, key, &mask);
-                self.tiles.touch(key);
+                self.note_spared(key);
             }
         }
     }
@@ -111,7 +153,7 @@ impl Cuts {
         let keys: Vec<_> = self.tiles.keys().chain(deferred.into_iter().flatten()).collect();
         for key in keys {
             self.spared.add(species, key, &[u32::MAX; GRID_TILE_SIDE as usize]);
-            self.tiles.touch(key);
+            self.note_spared(key);
         }
     }
 
@@ -136,6 +178,7 @@ impl Cuts {
                         first,
                         (0..GRID_TILE_SIDE).filter(is_taken).fold(0, |bits, x| bits | 1 << x),
                     );
+                    self.note_spared(tile_of(first));
                 }
             }
         }
@@ -152,9 +195,11 @@ impl Cuts {
             },
             tiles: self.tiles.take_rows(middle, reach),
             plants: self.plants.take_facet(facet),
-            deferred: VecDeque::new(),
             regrowth: self.regrowth.clone(),
-            ..*self
+            now: self.now,
+            told_until: self.told_until,
+            cuts_models_by_texel: self.cuts_models_by_texel,
+            ..Default::default()
         }
     }
 
@@ -169,25 +214,52 @@ impl Cuts {
             .tiles
             .extend(own.spared.tiles.iter().map(|([x, z], it)| ([*x, z + middle], it.clone())));
         self.plants.add_facet(&own.plants);
+        if !own.unshared.is_clean() || !own.plants.unshared.is_clean() {
+            self.note(Change::All);
+        }
     }
 
-    pub fn advance(&mut self, dt: f32) {
-        self.now += f64::from(dt);
+    pub fn set_time(&mut self, now: f64) {
+        let seconds = now - std::mem::replace(&mut self.now, now);
+        if seconds < 0.0 {
+            self.told_until = self.told_until.min(tick_of(now));
+            self.tiles.touch_all();
+            self.plants.touch_all();
+        }
         match self.is_regrowing() {
-            true => self.regrowth.values_mut().for_each(|it| it.advance(dt)),
+            true => self.regrowth.values_mut().for_each(|it| it.advance(seconds)),
             false => self.regrowth.values_mut().for_each(Regrowth::forget_past),
         }
     }
 
-    /// Drops the cuts made before `time`, at the next sweep.
-    pub fn forget_before(&mut self, time: f64) {
+    /// For cuts that were read with their clock at 0.
+    pub(super) fn start_at(&mut self, now: f64) {
+        let seconds = on_tick(now);
+        self.tiles.delay(seconds);
+        self.plants.delay(seconds);
+        self.deferred.iter_mut().for_each(|it| it.time += seconds);
+        (self.now, self.told_until) = (now, tick_of(now));
+    }
+
+    /// The age from which every cut has grown back. With no species known, none ever has.
+    pub(super) fn lifetime(&self) -> f64 {
+        let known = self.regrowth.values().filter(|it| it.end > 0.0);
+        known.map(Regrowth::lifetime).reduce(f32::max).map_or(f64::MAX, f64::from)
+    }
+
+    /// Drops the cuts that have grown back, at the next sweep.
+    pub fn forget_regrown(&mut self) {
+        if !self.is_regrowing() && self.spared.is_empty() {
+            return;
+        }
+        let time = self.now - self.lifetime();
         self.tiles.forget_before(time);
         if (self.now - self.swept_at).abs() >= SWEEP_SECONDS {
             self.swept_at = self.now;
             self.spared
                 .tiles
                 .retain(|key, _| !self.deferred.is_empty() || self.tiles.has_tile(*key));
-            self.plants.cut.retain(|_, cut_at| *cut_at >= time);
+            self.plants.forget_cuts_before(time);
             self.deferred.retain(|it| it.time >= time);
         }
     }
@@ -195,7 +267,11 @@ impl Cuts {
     /// How a species with these settings, which must be within their ranges, grows back from now.
     pub fn regrowth(&mut self, species: SpeciesId, settings: &GrassCutting) -> Regrowth {
         let regrowth = self.regrowth.entry(species).or_default();
+        let earlier = regrowth.end;
         regrowth.set_pace(settings.regrows.then_some(*settings.regrow_time));
+        if regrowth.end != earlier {
+            self.unshared.push((Change::Header, None));
+        }
         regrowth.clone()
     }
 
@@ -206,11 +282,14 @@ impl Cuts {
 
     pub fn forget_species(&mut self, species: SpeciesId) {
         self.regrowth.remove(&species);
-        self.plants.forget(species, |_| true);
+        self.plants.ids_of(species).into_iter().for_each(|it| self.plants.forget(it));
+        self.note(Change::Header);
     }
 
     pub fn bytes(&self) -> usize {
-        self.tiles.bytes()
+        // A B-tree of a few entries still takes a whole node.
+        self.regrowth.len().next_multiple_of(11) * size_of::<(SpeciesId, Regrowth)>()
+            + self.tiles.bytes()
             + self.spared.bytes()
             + self.plants.bytes()
             + self.deferred.capacity() * size_of::<DeferredCut>()

@@ -2,7 +2,7 @@
 
 use crate::settings::SpeciesId;
 use fyrox::fxhash::FxHashMap;
-use fyrox_grass_core::layers::{tile_of, GRID_TILE_SIDE};
+use fyrox_grass_core::layers::{tile_of, Swath, GRID_TILE_SIDE};
 
 /// A bit for each texel of a tile, a row to a word.
 pub(crate) type TileMask = [u32; GRID_TILE_SIDE as usize];
@@ -59,5 +59,41 @@ impl SparedMask {
 
     pub fn bytes(&self) -> usize {
         self.tiles.values().map(|it| 32 + it.capacity() * size_of::<(SpeciesId, TileMask)>()).sum()
+    }
+}
+
+/// The parts of a row's columns in each tile: the first texel of its row there, and their bits.
+fn words_of(row: i32, columns: std::ops::Range<i32>) -> impl Iterator<Item = ([i32; 2], u32)> {
+    let lefts = (columns.start - columns.start.rem_euclid(GRID_TILE_SIDE)..columns.end)
+        .step_by(GRID_TILE_SIDE as usize);
+    lefts.map(move |left| {
+        let [from, to] = [columns.start, columns.end]
+            .map(|it| (1u64 << (it - left).clamp(0, GRID_TILE_SIDE)) - 1);
+        ([left, row], (to ^ from) as u32)
+    })
+}
+
+impl SparedMask {
+    /// The texels that some swaths have in each of its tiles. Those lie `shift` tiles further along Z.
+    pub(super) fn under(&self, swaths: &[Swath], shift: i32) -> FxHashMap<[i32; 2], TileMask> {
+        let mut found = FxHashMap::<_, TileMask>::default();
+        let rows = swaths.iter().take_while(|_| !self.is_empty()).flat_map(Swath::rows);
+        for (first, bits) in rows.flat_map(|(row, columns)| words_of(row, columns)) {
+            let [x, z] = tile_of(first);
+            if self.tiles.contains_key(&[x, z + shift]) {
+                found.entry([x, z]).or_default()[first[1].rem_euclid(GRID_TILE_SIDE) as usize] |=
+                    bits;
+            }
+        }
+        found
+    }
+
+    pub(super) fn remove_swath(&mut self, swath: &Swath, shift: i32) {
+        if !self.is_empty() {
+            let words = swath
+                .rows()
+                .flat_map(|(row, columns)| words_of(row + shift * GRID_TILE_SIDE, columns));
+            words.for_each(|(first, bits)| self.remove_row(first, bits));
+        }
     }
 }

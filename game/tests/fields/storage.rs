@@ -63,7 +63,7 @@ fn a_scene_holds_no_blades_and_an_unpainted_field_no_paint() {
     in_own_project(|| {
         save(&mut scene_with(field(500.0, 100_000_000)), "big.rgs");
         let part = field_in_file("big.rgs");
-        assert!(part.len() < 10_000 && !part.contains("density"), "{part}");
+        assert!(part.len() < 12_000 && !part.contains("density"), "{part}");
     });
 }
 

@@ -12,6 +12,7 @@ mod edits;
 mod engine;
 mod far_cover;
 mod far_shadows;
+mod farming;
 mod first_release;
 mod flat;
 mod force_field;

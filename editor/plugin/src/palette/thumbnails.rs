@@ -27,7 +27,7 @@ impl Subject {
     pub fn plant(species: &Species) -> Self {
         let (mut plant, plain) = (species.copy_named(""), Species::default());
         (plant.density, plant.spacing, plant.rules) = (plain.density, plain.spacing, plain.rules);
-        *plant.prefab = None;
+        (plant.prefab, plant.farming, plant.young_models, plant.stump) = Default::default();
         (plant.community, plant.habitat, plant.detail) =
             (plain.community, plain.habitat, plain.detail);
         *plant.growth.patchiness = 0.0;

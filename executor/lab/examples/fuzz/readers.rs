@@ -9,15 +9,16 @@ use fyrox::{
     scene::Scene,
 };
 use fyrox_grass::{
-    editing::BrushTip, Brush, Cut, GrassField, GrassPreset, GrassScene, PaintLayer, Stroke,
+    editing::BrushTip, Brush, Cut, GrassChanges, GrassField, GrassPreset, GrassScene, GrassState,
+    PaintLayer, StateScope, Stroke,
 };
 use grass_lab::{props, testing::*, Studio};
 use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use std::time::Duration;
 
 /// An input's first byte picks its reader, by its place here.
-pub const READERS: [fn(&mut Studio, &[u8]); 8] =
-    [paint, species_paint, plants, first_cuts, biome, image, cuts, model];
+pub const READERS: [fn(&mut Studio, &[u8]); 9] =
+    [paint, species_paint, plants, first_cuts, biome, image, cuts, model, state];
 
 const MIX: &str = r#"(count: 200, span: 5, species: [
     (name: "Daisy", id: 1, density: 2, shape: Cards, texture: "Grass Daisy"),
@@ -221,4 +222,24 @@ fn model(studio: &mut Studio, bytes: &[u8]) {
         _ => "obj",
     };
     grass_lab::model_files::try_model(studio, extension, bytes);
+}
+
+/// A state or a message of changes, without its checksum.
+fn state(studio: &mut Studio, bytes: &[u8]) {
+    let signed = [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
+    let (state, changes) = (GrassState::from_bytes(&signed), GrassChanges::from_bytes(&signed));
+    if state.is_err() && changes.is_err() {
+        return;
+    }
+    let (node, field) = (studio.named("Field"), mix(studio));
+    *studio.field(node) = field;
+    studio.update(0.0);
+    let before = studio.grass_mut().state(StateScope::Scene).unwrap();
+    state.iter().for_each(|it| studio.grass_mut().apply_state(it));
+    changes.iter().for_each(|it| _ = studio.grass_mut().apply_changes(it));
+    play(studio, None);
+    studio.grass().misfits();
+    let again = studio.grass_mut().state(StateScope::Scene);
+    again.iter().for_each(|it| _ = GrassState::from_bytes(&it.to_bytes()).unwrap());
+    studio.grass_mut().apply_state(&before);
 }

@@ -1,6 +1,10 @@
 //! Timed layers in a save-game: little-endian lists, with the texels of a tile run-length encoded.
 
-use super::timed_layer::{Aligned, Texel, TimedLayer, Timestamp, GRID_TILE_TEXELS};
+use super::{
+    timed_layer::{Aligned, Texel, TimedLayer, Timestamp, GRID_TILE_TEXELS},
+    trail_stamp::TrailTexel,
+};
+use crate::paint::{pack, unpack};
 use byteorder::{ReadBytesExt, WriteBytesExt, LE};
 use std::{
     collections::BTreeMap,
@@ -115,5 +119,35 @@ impl TimedLayer<Timestamp> {
             layer.restore(key, Arc::new(Aligned(ages.map(|it| Timestamp(-it.max(0.0))))), 0.0);
         }
         Ok(layer)
+    }
+}
+
+/// A stored trail texel: its lean in X and Z, then its age as an `f32`.
+const TRAIL_BYTES: usize = 6;
+
+impl TimedLayer<TrailTexel> {
+    /// One tile as text, with its ages at `now`.
+    pub fn pack_tile(&self, key: [i32; 2], now: f64) -> Option<String> {
+        let tile = self.tiles.get(&key)?;
+        let bytes = |it: &TrailTexel| {
+            let age = if it.lean == [0; 2] { 0.0 } else { (now - tile.epoch) as f32 - it.time };
+            it.lean.map(|it| it as u8).into_iter().chain(age.to_le_bytes())
+        };
+        Some(pack(&tile.texels.0.iter().flat_map(bytes).collect::<Vec<_>>(), TRAIL_BYTES))
+    }
+
+    /// Undoes [`pack_tile`](Self::pack_tile). A damaged tile is left out.
+    pub fn unpack_tile(&mut self, key: [i32; 2], text: &str, now: f64) {
+        let Some(bytes) = unpack(text, TRAIL_BYTES, TRAIL_BYTES * GRID_TILE_TEXELS) else { return };
+        let mut texels = [TrailTexel::NONE; GRID_TILE_TEXELS];
+        for (texel, &[x, z, ref age @ ..]) in
+            texels.iter_mut().zip(bytes.as_chunks::<TRAIL_BYTES>().0)
+        {
+            let age = f32::from_le_bytes(*age);
+            if [x, z] != [0; 2] && age.abs() < -TrailTexel::NONE.time {
+                *texel = TrailTexel { lean: [x as i8, z as i8], by: 0, time: -age };
+            }
+        }
+        self.restore(key, Arc::new(Aligned(texels)), now);
     }
 }

@@ -40,8 +40,9 @@ impl Regrowth {
         (self.start, self.end) = (0.75 * end, end);
     }
 
-    pub fn advance(&mut self, dt: f32) {
-        self.past.iter_mut().for_each(|period| period.age += f64::from(dt));
+    /// A clock that is set back passes no change of pace.
+    pub fn advance(&mut self, seconds: f64) {
+        self.past.iter_mut().for_each(|period| period.age = (period.age + seconds).max(0.0));
     }
 
     pub fn forget_past(&mut self) {

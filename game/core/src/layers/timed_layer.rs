@@ -13,6 +13,8 @@ pub const GRID_TILE_TEXELS: usize = (GRID_TILE_SIDE * GRID_TILE_SIDE) as usize;
 
 /// The interval between sweeps for expired tiles.
 const SWEEP_SECONDS: f64 = 0.25;
+/// A tile's epoch moves in steps of this many seconds, so that the times of the last three days are exact ticks.
+const EPOCH_SECONDS: f64 = 4096.0;
 
 pub trait Texel: Copy {
     const TEXELS_PER_METRE: f32;
@@ -22,6 +24,9 @@ pub trait Texel: Copy {
     const MAX_TILES: usize;
     /// Whether a stamp counts as a revision. Otherwise the renderer hears of it another way.
     const STAMPS_REVISE: bool;
+
+    /// Its time, from its tile's epoch.
+    fn time_mut(&mut self) -> &mut f32;
 
     #[inline]
     fn texel_at(point: Vec2) -> [i32; 2] {
@@ -48,6 +53,10 @@ impl Texel for Timestamp {
     /// A gigabyte, and a square kilometre.
     const MAX_TILES: usize = (1 << 30) / (8 + 4 * GRID_TILE_TEXELS);
     const STAMPS_REVISE: bool = true;
+
+    fn time_mut(&mut self) -> &mut f32 {
+        &mut self.0
+    }
 }
 
 impl TimedLayer<Timestamp> {
@@ -132,9 +141,19 @@ impl<T: Texel> TimedLayer<T> {
         &mut self,
         rect: Rect,
         now: f64,
+        change: impl FnMut(&mut [T; GRID_TILE_TEXELS], [Range<usize>; 2], [i32; 2], f32) -> bool,
+    ) {
+        self.stamp_texels([rect.min, rect.max].map(T::texel_at), now, change);
+    }
+
+    /// Like `stamp_tiles`, from a first texel to a last.
+    #[inline(always)]
+    pub(crate) fn stamp_texels(
+        &mut self,
+        [first, last]: [[i32; 2]; 2],
+        now: f64,
         mut change: impl FnMut(&mut [T; GRID_TILE_TEXELS], [Range<usize>; 2], [i32; 2], f32) -> bool,
     ) {
-        let (first, last) = (T::texel_at(rect.min), T::texel_at(rect.max));
         let (first_tile, last_tile) = (tile_of(first), tile_of(last));
         self.revision += u64::from(T::STAMPS_REVISE);
         for z in first_tile[1]..=last_tile[1] {
@@ -144,6 +163,9 @@ impl<T: Texel> TimedLayer<T> {
                     is_new = true;
                     TimedTile::blank(now)
                 });
+                if (now - tile.epoch).abs() > EPOCH_SECONDS {
+                    tile.move_epoch(now);
+                }
                 let corner = [x * GRID_TILE_SIDE, z * GRID_TILE_SIDE];
                 let [columns, rows] = [0, 1].map(|axis| {
                     let within = |at: i32| (at - corner[axis]).clamp(0, GRID_TILE_SIDE) as usize;
@@ -168,8 +190,28 @@ impl<T: Texel> TimedLayer<T> {
             for key in self.oldest(self.tiles.len() - T::MAX_TILES / 16 * 15) {
                 self.tiles.remove(&key);
             }
-            self.revision += 1;
-            self.all_revised = self.revision;
+            self.touch_all();
+        }
+    }
+
+    /// Marks every tile dirty, and the ground that has none.
+    pub fn touch_all(&mut self) {
+        self.revision += 1;
+        self.all_revised = self.revision;
+    }
+
+    pub fn remove_tiles(&mut self, keys: &[[i32; 2]]) {
+        if !keys.is_empty() {
+            keys.iter().for_each(|key| _ = self.tiles.remove(key));
+            self.tiles.shrink_to_fit();
+            self.touch_all();
+        }
+    }
+
+    /// Makes all its times this many seconds later.
+    pub fn delay(&mut self, seconds: f64) {
+        for tile in self.tiles.values_mut() {
+            (tile.epoch, tile.last_stamped) = (tile.epoch + seconds, tile.last_stamped + seconds);
         }
     }
 
@@ -330,6 +372,12 @@ impl<T: Texel> TimedLayer<T> {
 }
 
 impl<T: Texel> TimedTile<T> {
+    #[cold]
+    fn move_epoch(&mut self, now: f64) {
+        let shift = ((now - self.epoch) / EPOCH_SECONDS).trunc() * EPOCH_SECONDS;
+        self.epoch += shift;
+        Arc::make_mut(&mut self.texels).0.iter_mut().for_each(|it| *it.time_mut() -= shift as f32);
+    }
     fn blank(now: f64) -> Self {
         Self {
             texels: Arc::new(Aligned([T::NONE; GRID_TILE_TEXELS])),

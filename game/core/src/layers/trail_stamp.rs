@@ -35,6 +35,10 @@ impl Texel for TrailTexel {
     /// 128 MB, for 26 hectares.
     const MAX_TILES: usize = 16_384;
     const STAMPS_REVISE: bool = false;
+
+    fn time_mut(&mut self) -> &mut f32 {
+        &mut self.time
+    }
 }
 
 impl TrailTexel {

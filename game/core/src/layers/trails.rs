@@ -135,6 +135,19 @@ impl Trails {
         self.fade_oldest(now);
     }
 
+    /// Its tiles, with the unfinished strides stamped into them.
+    pub fn finished_tiles(&self) -> TimedLayer<TrailTexel> {
+        let mut tiles = self.tiles.clone();
+        self.strides.values().flatten().for_each(|it| stamp(&mut tiles, &it.segment, &self.spring));
+        tiles
+    }
+
+    /// Starts again from these tiles, with no strides.
+    pub fn restart(&mut self, mut tiles: TimedLayer<TrailTexel>) {
+        tiles.touch_all();
+        *self = Self { tiles, spring: self.spring, ..Default::default() };
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty() && self.strides.is_empty()
     }

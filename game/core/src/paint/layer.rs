@@ -9,7 +9,9 @@ use crate::{
 };
 
 /// The maps that are stored. Only a species' own paint has `Sown` and `Exempt`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Layer {
     Density,
     Height,

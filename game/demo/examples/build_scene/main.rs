@@ -4,6 +4,7 @@
 
 mod bush;
 mod cast;
+mod farm;
 mod land;
 mod meadow;
 mod planet;
@@ -43,10 +44,11 @@ fn main() -> Outcome {
     let is_wanted = |path: &str| {
         env::args().len() == 1 || env::args().skip(1).any(|name| path == format!("data/{name}.rgs"))
     };
-    let in_3d = [0, 1, 3].map(|at| SCENES[at]).into_iter().zip([
+    let in_3d = [0, 1, 3, 5].map(|at| SCENES[at]).into_iter().zip([
         meadow::build,
         squish::build,
         planet::build,
+        farm::build,
     ]);
     for (path, build) in in_3d.filter(|it| is_wanted(it.0)) {
         let mut scene = Scene::new();

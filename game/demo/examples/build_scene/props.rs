@@ -267,6 +267,32 @@ impl Props {
         )
     }
 
+    /// A square of ploughed soil, which reaches `span` metres to each side.
+    pub fn add_furrows(&mut self, graph: &mut Graph, centre: Vector3<f32>, span: f32) {
+        const RIDGES: u8 = 21;
+        let plot = PivotBuilder::new(placed("Furrows", centre)).build(graph).to_base();
+        let width = 2.0 * span / f32::from(RIDGES);
+        for ridge in 0..RIDGES {
+            let soil =
+                (Form::Post, Color::opaque(0x6A + 5 * (ridge % 3), 0x4A + 3 * (ridge % 3), 0x30));
+            let x = width * (f32::from(ridge) + 0.5) - span;
+            let node = self.add(
+                graph,
+                plot,
+                "Ridge",
+                soil,
+                [x, 0.0, -span],
+                [0.62 * width, 2.0 * span, 0.06],
+            );
+            let lying = fyrox::core::algebra::UnitQuaternion::from_euler_angles(
+                std::f32::consts::FRAC_PI_2,
+                0.0,
+                0.0,
+            );
+            graph[node].local_transform_mut().set_rotation(lying);
+        }
+    }
+
     fn add(
         &mut self,
         graph: &mut Graph,

@@ -96,13 +96,13 @@ impl Chunk {
         let cuts = inputs.cuts;
         let is_current = self.shown_cuts.map_or(cuts.plants.is_empty(), |(revision, until)| {
             cuts.now < until
-                && !cuts.plants.is_changed_since(revision, inputs.id, cell.rect().padded(0.01))
+                && !cuts.plants.is_changed_since(revision, inputs.owner, cell.rect().padded(0.01))
         });
         let mut until = self.shown_cuts.filter(|_| is_current).map_or(f64::MAX, |it| it.1);
         for plant in self.plants.all.iter_mut().take_while(|_| !is_current) {
             let height = inputs.height_left(plant.number, plant.height);
             plant.place = PlaceTexel { height, ..PlaceTexel::unpack(plant.place) }.pack();
-            if height > 0.0 && height < plant.height {
+            if height > 0.0 && height < plant.height && inputs.is_regrowing(plant.number) {
                 until = cuts.now + REGROWTH_STEP;
             }
         }

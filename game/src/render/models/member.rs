@@ -81,6 +81,6 @@ impl Member {
         let plants = &inputs.cuts.plants;
         let seen = std::mem::replace(&mut self.cuts_revision, plants.revision);
         (std::mem::replace(&mut self.outline, outline) != outline)
-            | plants.is_changed_since(seen, inputs.id, Rect::EVERYWHERE)
+            | plants.is_changed_since(seen, inputs.owner, Rect::EVERYWHERE)
     }
 }

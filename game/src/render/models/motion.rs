@@ -81,6 +81,9 @@ pub(super) fn motion_of(
             }
         });
     }
+    for shake in inputs.shakes.iter().filter(|it| it.number == plant.number) {
+        lean += shake.lean(inputs.cuts.now, plant.height);
+    }
     let lean = lean.cap_magnitude(FLAT_LEAN);
     (
         MotionTexel { lean_x: lean.x, lean_z: lean.y, squish, ..MotionTexel::unpack([0.0; 4]) },

@@ -60,7 +60,7 @@ impl InstanceSet {
 
     fn clearings_in(&self, maps: &SiteMaps, square: Rect) -> Vec<Clearing> {
         let mut list = Vec::new();
-        self.visit(&self.maps(maps), square.padded(self.clearing_reach()), |it| {
+        self.visit_across_tiles(&self.maps(maps), square.padded(self.clearing_reach()), |it| {
             let (profile, left) =
                 (self.profile(it), self.felled.get(&it.number).copied().unwrap_or(1.0));
             let radius = self.form.clearing * profile.crown_radius() * it.height * left;

@@ -1,5 +1,6 @@
 //! Where an instance set's crowns and stems are, for the species that grow under them, avoid them or keep their
-//! spacing from them. A plant that the game has removed still counts, so that felling moves no other.
+//! spacing from them. A plant that the game has removed still counts, and one that it has sown does not, so
+//! that neither moves any other.
 
 use super::{bedding::Footprint, clearings::SHADE_TILE, InstanceSet, MAX_TILES};
 use crate::{model::Profile, scatter::maps::SiteMaps};
@@ -50,11 +51,13 @@ impl InstanceSet {
 
     fn crowns_in(&self, maps: &SiteMaps, square: Rect) -> Vec<Crown> {
         let mut list = Vec::new();
-        self.visit(&self.maps(maps), square.padded(self.crown_reach()), |it| {
+        self.visit_across_tiles(&self.maps(maps), square.padded(self.crown_reach()), |it| {
             let (profile, centre) = (self.profile(it), it.root.xz());
             let radius = it.height
                 * if self.form.is_prop { profile.radius + 0.5 } else { profile.crown_radius() };
-            if square.padded(radius + self.crown_margin).contains(centre) {
+            if square.padded(radius + self.crown_margin).contains(centre)
+                && !self.id_of(it.number).is_sown()
+            {
                 let footprint = self.form.is_prop.then(|| Footprint::of(it, profile).into());
                 list.push(Crown { centre, radius, footprint });
             }
@@ -87,12 +90,15 @@ impl InstanceSet {
         let (scatter, maps) =
             (&self.form.scatter, &SiteMaps { is_spaced: false, ..self.maps(maps) });
         let mut placed = self.placed.within(Rect::at(at).padded(distance));
-        placed.any(|it| (it.placement.position - at).norm() < distance)
-            || scatter.lattice.has_point_near(at, distance, |point| {
-                let mut grows = false;
-                scatter
-                    .grow(maps, point, 0..1, &mut |it| grows = self.unedited(maps, &it).is_some());
-                grows
-            })
+        placed.any(|it| {
+            (it.placement.position - at).norm() < distance && !self.id_of(it.number).is_sown()
+        }) || scatter.lattice.has_point_near(at, distance, |point| {
+            if !scatter.lattice.touches(point) {
+                return scatter.plant_of_next_tile(maps, *point).is_some();
+            }
+            let mut grows = false;
+            scatter.grow(maps, point, 0..1, &mut |it| grows = self.unedited(maps, &it).is_some());
+            grows
+        })
     }
 }

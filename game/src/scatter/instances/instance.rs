@@ -71,18 +71,12 @@ impl InstanceSet {
         mut has_new_rows: bool,
     ) -> Vec<Vec2> {
         let (facet, mut changed) = (self.form.scatter.facet(), Vec::new());
-        for id @ PlantId { number, .. } in edits.changed_since(&self.edits, self.id) {
+        let (own, earlier) = (self.id, self.edits.clone());
+        for id @ PlantId { number, .. } in
+            edits.differences(&earlier).filter(|it| it.species == own && !it.is_sown())
+        {
             let placement = edits.placement(id).filter(|it| it.facet == facet.0);
-            let placed = placement.map(|placement| Placed {
-                number,
-                placement,
-                order: None,
-                follows_row: false,
-                noise: number,
-            });
-            changed.extend(
-                self.placed.set(number, placed).into_iter().flatten().chain(id.scattered_at()),
-            );
+            changed.extend(self.set_placed(number, placement).chain(id.scattered_at()));
             has_new_rows |= id.row_key().is_some();
         }
         if has_new_rows {
@@ -94,6 +88,35 @@ impl InstanceSet {
             changed.extend(gone.into_iter().flat_map(|it| self.placed.set(it, None)).flatten());
         }
         changed
+    }
+
+    /// Adds, changes or removes a single plant. Returns where it was and is, if it has changed.
+    pub fn set_placed(
+        &mut self,
+        number: u64,
+        placement: Option<PlantPlacement>,
+    ) -> impl Iterator<Item = Vec2> {
+        let placed = placement.map(|placement| Placed {
+            number,
+            placement,
+            order: None,
+            follows_row: false,
+            noise: number,
+        });
+        self.placed.set(number, placed).into_iter().flatten()
+    }
+
+    /// How a sown plant stands when it is full-grown. Saved games rely on this arithmetic.
+    pub fn placement_of_sown(&self, plant: PlantId) -> Option<PlantPlacement> {
+        let bytes = RandomBytes::new(!plant.number);
+        let variant = self.pick_variant(bytes).unwrap_or(0);
+        Some(PlantPlacement {
+            position: plant.scattered_at()?,
+            heading: 360.0 * bytes.unit(3),
+            height: self.heights().at(self.model.height_share_of(variant, bytes.unit(2))),
+            variant: variant as u32,
+            facet: plant.facet()?.0,
+        })
     }
 
     /// The unedited plants of rows.
@@ -135,38 +158,44 @@ impl InstanceSet {
         let mut found: Vec<_> =
             self.placed.within(rect.intersection(self.form.scatter.lattice.square())).collect();
         found.sort_unstable_by_key(|it| it.number);
-        let instance = |&Placed { number, placement, order, follows_row, noise }: &Placed| {
-            let PlantPlacement { position, heading, height, variant, .. } = placement;
-            let ground = maps.ground.near(Rect::at(position)).point(position);
-            let ground = ground.filter(|_| position.x < rect.max.x && position.y < rect.max.y)?;
-            let ground = self.form.scatter.afloat(ground);
-            let (root, bytes) =
-                (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(noise));
-            let variant = variant as usize % self.model.profiles.len();
-            let areas =
-                maps.areas.influence_over(order.unwrap_or(i32::MAX), self.id, root, ground.normal);
-            let height = Some(height * areas.height.min(2.0))
-                .filter(|it| areas.cover >= 0.5 && it >= PlantPlacement::HEIGHTS.start())?;
+        found.retain(|it| {
+            it.placement.position.x < rect.max.x && it.placement.position.y < rect.max.y
+        });
+        found.into_iter().filter_map(|it| self.placed_instance(maps, it)).collect()
+    }
 
-            let heading = (heading / 360.0).rem_euclid(1.0);
-            let tint = laid_over(areas.packed_tint(), maps.tint(position));
-            let plant = Instance {
-                number,
-                root,
-                sunk: Vec3::zeros(),
-                up: Vec3::y(),
-                heading,
-                height,
-                variant,
-                random: bytes.unit(0),
-                shade: 0.0,
-                tint,
-                lean: areas.packed_lean(),
-                share: None,
-            };
-            Some(self.stood(maps, plant, ground.normal, follows_row))
+    /// `None` if it has no ground, or was sown where something has been built since.
+    pub(super) fn placed_instance(&self, maps: &SiteMaps, placed: &Placed) -> Option<Instance> {
+        let &Placed { number, placement, order, follows_row, noise } = placed;
+        let PlantPlacement { position, heading, height, variant, .. } = placement;
+        let region = maps.ground.near(Rect::at(position));
+        let is_built_on = self.id_of(number).is_sown() && region.clearance(position) <= 0.0;
+        let ground = self.form.scatter.afloat(region.point(position).filter(|_| !is_built_on)?);
+        let (root, bytes) =
+            (Vec3::new(position.x, ground.height, position.y), RandomBytes::new(noise));
+        let variant = variant as usize % self.model.profiles.len();
+        let areas =
+            maps.areas.influence_over(order.unwrap_or(i32::MAX), self.id, root, ground.normal);
+        let height = Some(height * areas.height.min(2.0))
+            .filter(|it| areas.cover >= 0.5 && it >= PlantPlacement::HEIGHTS.start())?;
+
+        let heading = (heading / 360.0).rem_euclid(1.0);
+        let tint = laid_over(areas.packed_tint(), maps.tint(position));
+        let plant = Instance {
+            number,
+            root,
+            sunk: Vec3::zeros(),
+            up: Vec3::y(),
+            heading,
+            height,
+            variant,
+            random: bytes.unit(0),
+            shade: 0.0,
+            tint,
+            lean: areas.packed_lean(),
+            share: None,
         };
-        found.into_iter().filter_map(instance).collect()
+        Some(self.stood(maps, plant, ground.normal, follows_row))
     }
 
     /// Sets the way that a plant grows, and how far it sinks for its stem to meet the ground all round.

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     model::{LoadedModel, Profile},
     paint::PlantEdits,
-    settings::{MinMax, PlantId, Species, SpeciesId},
+    settings::{MinMax, PlantId, Species, SpeciesForm, SpeciesId},
 };
 use clearings::{Clearing, SHADE_TILE};
 use crowns::Crown;
@@ -64,6 +64,8 @@ struct Form {
 
 pub(crate) struct InstanceSet {
     pub id: SpeciesId,
+    /// Whether it shows another species' young plants or stumps. No species gives way to those.
+    pub is_hidden: bool,
     pub model: Arc<LoadedModel>,
     pub tile_level: u8,
     /// The greatest height and horizontal radius of any plant, in metres.
@@ -86,7 +88,16 @@ pub(crate) struct InstanceSet {
     /// Likewise the crowns that come within `crown_margin` metres.
     crowns: RefCell<FxHashMap<[i32; 2], Vec<Crown>>>,
     crown_margin: f32,
+    /// The most by which paint multiplies heights.
+    stretch: f32,
     updates: u32,
+}
+
+fn dirty_at(roots: Vec<Vec2>) -> Vec<Rect> {
+    match roots.len() {
+        ..=64 => roots.into_iter().map(Rect::at).collect(),
+        _ => Vec::from_iter(Rect::around(roots)),
+    }
 }
 
 impl InstanceSet {
@@ -100,6 +111,8 @@ impl InstanceSet {
         let steps = (POINTS_PER_TILE / scatter.lattice.density()).sqrt() * STEPS_PER_METRE;
         Self {
             id: species.id(),
+            is_hidden: species.form != SpeciesForm::Own,
+            stretch: 1.0,
             tile_level: (steps.log2() as u8).clamp(TILE_LEVELS[0], TILE_LEVELS[1]),
             form: Form {
                 scatter: scatter.clone(),
@@ -153,9 +166,15 @@ impl InstanceSet {
         has_new_rows: bool,
     ) -> Vec<Rect> {
         let changed = self.sync_placed(edits, areas, has_new_rows);
-        (self.paint, self.edits) = (paint, edits.clone());
+        (self.paint, self.edits, self.stretch) = (paint, edits.clone(), stretch);
+        self.sync_bounds();
+        dirty_at(changed)
+    }
+
+    /// Call after its single plants have changed.
+    pub fn sync_bounds(&mut self) {
         let [single, in_rows] = self.placed.tallest;
-        self.tallest = single.max(in_rows.max(self.heights().max) * stretch);
+        self.tallest = single.max(in_rows.max(self.heights().max) * self.stretch);
         let radius = self.model.profiles.iter().map(|it| it.radius).fold(0.0, f32::max);
         let earlier = std::mem::replace(&mut self.reach, self.tallest * radius);
         if self.form.is_prop {
@@ -163,11 +182,7 @@ impl InstanceSet {
             self.reach += self.tallest / 2.0;
             self.tallest *= 1.0 + radius * if self.form.tumble > 0.0 { 2.0 } else { 1.0 };
         }
-        self.lost_reach = (earlier - self.reach).max(0.0);
-        match changed.len() {
-            ..=64 => changed.into_iter().map(Rect::at).collect(),
-            _ => Vec::from_iter(Rect::around(changed)),
-        }
+        self.lost_reach = self.lost_reach.max(earlier - self.reach);
     }
 
     /// Takes the share of its clearing that each removed plant still has. Returns where those have changed.
@@ -180,8 +195,7 @@ impl InstanceSet {
             .keys()
             .chain(gone)
             .filter(|it| share(&earlier, it) != share(&self.felled, it));
-        let roots =
-            changed.filter_map(|&number| self.position_of(PlantId { species: self.id, number }));
+        let roots = changed.filter_map(|&number| self.position_of(self.id_of(number)));
         let areas: Vec<_> = roots.map(|at| Rect::at(at).padded(self.clearing_reach())).collect();
         if !areas.is_empty() {
             self.clearings.get_mut().clear();
@@ -190,6 +204,10 @@ impl InstanceSet {
             ..=64 => areas,
             _ => Vec::from_iter(areas.into_iter().reduce(Rect::union)),
         }
+    }
+
+    fn id_of(&self, number: u64) -> PlantId {
+        PlantId { species: self.id, number }
     }
 
     /// Where a plant stands in the plan, if it grows at all.
@@ -242,6 +260,8 @@ impl InstanceSet {
         SiteMaps {
             species: self.id,
             own: self.paint.as_ref(),
+            plots: None,
+            is_wild: true,
             membership: self.form.membership,
             neighbours: &self.neighbours,
             is_spaced: true,
@@ -298,6 +318,17 @@ impl InstanceSet {
         }
     }
 
+    /// As [`visit`](Self::visit), with those that the next tiles are taken to have.
+    fn visit_across_tiles(&self, maps: &SiteMaps, rect: Rect, mut visit: impl FnMut(&Instance)) {
+        self.visit(maps, rect, &mut visit);
+        let scatter = &self.form.scatter;
+        scatter.lattice.visit_next_tiles(rect, &mut |point| {
+            let plant =
+                scatter.plant_of_next_tile(maps, point).and_then(|it| self.unedited(maps, &it));
+            plant.iter().for_each(&mut visit);
+        });
+    }
+
     /// Visits every plant, in no set order, without caching.
     pub fn walk(&self, maps: &SiteMaps, mut visit: impl FnMut(Instance)) {
         let (scatter, all) = (&self.form.scatter, Rect::EVERYWHERE);
@@ -307,12 +338,19 @@ impl InstanceSet {
         self.placed_in(maps, &scatter.lattice.top).into_iter().for_each(visit);
     }
 
+    /// One plant, without the rest of its tile.
     pub fn find(&self, maps: &SiteMaps, plant: PlantId) -> Option<Instance> {
-        let (at, mut found) = (self.position_of(plant)?, None);
-        self.visit(maps, Rect::at(at).padded(0.01), |it| {
-            found = found.or(Some(*it).filter(|it| it.number == plant.number))
-        });
-        found
+        let (at, lattice) = (self.position_of(plant)?, &self.form.scatter.lattice);
+        if !lattice.square().contains(at) {
+            return None;
+        }
+        if let Some(placed) = self.placed.get(plant.number) {
+            return self.placed_instance(maps, placed);
+        }
+        let steps = [at.x, at.y].map(|it| quick_floor(it * STEPS_PER_METRE));
+        let (point, mut found) = (lattice.cell_at(steps, 0), None);
+        self.grow(maps, &point, 0..point.points_under(lattice.threshold), |it| found = Some(it));
+        found.filter(|it| it.number == plant.number)
     }
 
     /// Visits the plants on some of a cell's lattice points, in order of rank.
@@ -342,10 +380,7 @@ impl InstanceSet {
 
     /// The ids and roots of the placed and row plants in `rect`.
     pub fn placed_within(&self, rect: Rect) -> Vec<(PlantId, Vec2)> {
-        self.placed
-            .within(rect)
-            .map(|it| (PlantId { species: self.id, number: it.number }, it.placement.position))
-            .collect()
+        self.placed.within(rect).map(|it| (self.id_of(it.number), it.placement.position)).collect()
     }
 
     pub fn placed_count(&self) -> usize {

@@ -28,6 +28,7 @@ fn cell_of(point: Vec2) -> CellKey {
 
 #[derive(Default)]
 pub(super) struct PlacedPlants {
+    /// Each in order of number.
     cells: BTreeMap<CellKey, Vec<Placed>>,
     positions: FxHashMap<u64, Vec2>,
     /// The greatest heights that single plants and those of rows have had.
@@ -43,11 +44,19 @@ impl PlacedPlants {
         self.positions.get(&number).copied()
     }
 
+    pub fn get(&self, number: u64) -> Option<&Placed> {
+        let cell = self.cells.get(&cell_of(self.position_of(number)?))?;
+        Some(&cell[cell.binary_search_by_key(&number, |it| it.number).ok()?])
+    }
+
     /// Adds, changes or removes a plant. Returns where it was and is, if it has changed.
     pub fn set(&mut self, number: u64, plant: Option<Placed>) -> [Option<Vec2>; 2] {
+        if self.get(number) == plant.as_ref() {
+            return [None; 2];
+        }
         let earlier = self.positions.remove(&number).map(cell_of).and_then(|key| {
             let cell = self.cells.get_mut(&key)?;
-            let earlier = cell.swap_remove(cell.iter().position(|it| it.number == number)?);
+            let earlier = cell.remove(cell.binary_search_by_key(&number, |it| it.number).ok()?);
             if cell.is_empty() {
                 self.cells.remove(&key);
             }
@@ -55,11 +64,12 @@ impl PlacedPlants {
         });
         if let Some(plant @ Placed { placement, order, .. }) = plant {
             self.positions.insert(number, placement.position);
-            self.cells.entry(cell_of(placement.position)).or_default().push(plant);
+            let cell = self.cells.entry(cell_of(placement.position)).or_default();
+            cell.insert(cell.partition_point(|it| it.number < number), plant);
             let tallest = &mut self.tallest[usize::from(order.is_some())];
             *tallest = tallest.max(placement.height);
         }
-        [earlier, plant].map(|it| Some(it?.placement.position).filter(|_| earlier != plant))
+        [earlier, plant].map(|it| Some(it?.placement.position))
     }
 
     pub fn in_rows(&self) -> impl Iterator<Item = u64> + '_ {

@@ -14,6 +14,7 @@ use fyrox::{
     },
 };
 use fyrox_grass_core::{math::Vec3, rect::Rect, spatial::RectIndex};
+use serde::{Deserialize, Serialize};
 
 /// The metres round an actor that its own shape casts may reach.
 const NEAR_ACTORS: f32 = 3.0;
@@ -27,7 +28,7 @@ const SWEEP_UPDATES: u64 = 4;
 const MIN_STEP: f32 = 1.0 / 30.0;
 
 /// A ball in which [`GrassScene::keep_colliders`](crate::GrassScene::keep_colliders) keeps plants solid.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ColliderRegion {
     /// The centre, in world space.

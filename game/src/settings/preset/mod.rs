@@ -161,6 +161,9 @@ impl GrassPreset {
                     && is_default(&$plant.habitat)
                     && $plant.material_maps.is_empty()
                     && $plant.prefab.is_none()
+                    && is_default(&$plant.farming)
+                    && $plant.young_models.is_empty()
+                    && $plant.stump.is_none()
             };
         }
         let is_spaced = self.has_several_models() && *self.rules.spaces_species;

@@ -9,6 +9,7 @@ use crate::{
         community::GrassCommunity,
         cutting::GrassCutting,
         detail::GrassDetail,
+        farming::GrassFarming,
         habitat::GrassHabitat,
         mask::GrassMask,
         material_maps::MaterialMaps,
@@ -81,7 +82,7 @@ plain!(InheritableVariable<u32> => Whole, |it: &Self| Whole(**it), |it: &Whole| 
 plain!(values f32 MinMax PlantShape);
 plain!(groups GrassColors GrassGrowth GrassCommunity GrassHabitat);
 plain!(groups GrassResponse GrassTrails GrassSquish);
-plain!(groups GrassCutting GrassMesh GrassMask GrassDetail);
+plain!(groups GrassCutting GrassFarming GrassMesh GrassMask GrassDetail);
 
 /// A resource is written as its path.
 impl<T: TypedResourceData> Property for InheritableVariable<Option<Resource<T>>> {
@@ -110,6 +111,41 @@ impl<T: TypedResourceData> Property for InheritableVariable<Option<Resource<T>>>
     }
 
     fn paths_mut(text: &mut Option<String>) -> Vec<&mut String> {
+        text.iter_mut().collect()
+    }
+}
+
+/// A list's empty slots are left out.
+impl<T: TypedResourceData> Property for InheritableVariable<Vec<Option<Resource<T>>>> {
+    type Text = Vec<String>;
+
+    fn default_text(_: Self) -> Self::Text {
+        Vec::new()
+    }
+
+    fn to_text(&self, key: &str, resources: &ResourceManager) -> Result<Self::Text, GrassError> {
+        self.iter()
+            .filter_map(|it| path_of(&key.replace('_', " "), it, resources).transpose())
+            .collect()
+    }
+
+    fn from_text(
+        text: &Self::Text,
+        key: &str,
+        ids: &FileIds,
+        resources: &ResourceManager,
+    ) -> Result<Self, GrassError> {
+        let request = |path: &String| {
+            request_path(
+                &key.replace('_', " "),
+                &present_path(&Some(path.clone()), ids, resources),
+                resources,
+            )
+        };
+        text.iter().map(request).collect::<Result<Vec<_>, _>>().map(Into::into)
+    }
+
+    fn paths_mut(text: &mut Self::Text) -> Vec<&mut String> {
         text.iter_mut().collect()
     }
 }

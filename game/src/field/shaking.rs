@@ -1,0 +1,54 @@
+//! A plant that has been hit swings as a damped spring.
+
+use super::Field;
+use crate::{error::GrassError, settings::PlantId};
+use fyrox_grass_core::math::{Vec2, Vec3};
+
+/// In radians a second for a plant of 1 m. A taller one is slower, as a longer pendulum is.
+const RATE: f32 = 34.0;
+/// In 1/s. After `SECONDS`, a thousandth of the swing is left.
+const DECAY: f32 = 2.3;
+const SECONDS: f64 = 3.0;
+/// For each species. The oldest end early.
+const MAX_SHAKES: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shake {
+    pub number: u64,
+    /// How far its top first swings in the plan, in metres.
+    swing: Vec2,
+    at: f64,
+}
+
+impl Shake {
+    /// In heights.
+    pub fn lean(&self, now: f64, height: f32) -> Vec2 {
+        let age = (now - self.at).clamp(0.0, 2.0 * SECONDS) as f32;
+        self.swing / height * (-DECAY * age).exp() * (age * RATE / height.max(0.5).sqrt()).sin()
+    }
+
+    pub(super) fn is_over(&self, now: f64) -> bool {
+        !(0.0..SECONDS).contains(&(now - self.at))
+    }
+}
+
+impl Field {
+    /// `swing` is in world space.
+    pub fn shake(&mut self, id: PlantId, swing: Vec3) -> Result<(), GrassError> {
+        let Some(plant) = self.plant(id) else {
+            return Err(GrassError::new("Cannot shake the plant: it is gone, or never grew."));
+        };
+        for facet in self.facets.iter_mut().filter(|it| it.id.0 == plant.placement.facet) {
+            let swing = facet.site.to_world.inverse_transform_vector(&swing).xz();
+            let shake = Shake { number: plant.id.number, swing, at: facet.site.now() };
+            for population in
+                facet.populations.iter_mut().filter(|it| it.species.owner() == id.species)
+            {
+                population.shakes.retain(|it| !it.is_over(shake.at));
+                population.shakes.drain(..(population.shakes.len() + 1).saturating_sub(MAX_SHAKES));
+                population.shakes.push(shake);
+            }
+        }
+        Ok(())
+    }
+}
