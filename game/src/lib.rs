@@ -6,6 +6,7 @@
 //! - [`GrassArea`] clears or changes the plants of a plot or a road, or lines it with a row;
 //! - [`GrassActor`] makes a character push, trample and cut it;
 //! - [`GrassWind`] sets the wind, and [`GrassAtmosphere`] adds haze, mist and the shadows of clouds;
+//! - [`GrassIvy`] grows ivy over a wall, a rock or a trunk;
 //! - [`Squishable`] makes a bush press down underfoot;
 //! - [`Foliage2d`] makes 2D plants bend and spring back;
 //! - [`GroundRipple`] ripples the ground where a 2D character lands.
@@ -32,6 +33,7 @@
 // Each module imports only from those above it, which `tests/fields/imports.rs` checks.
 mod art;
 mod error;
+mod text_hints;
 mod timing;
 
 mod engine;
@@ -78,8 +80,8 @@ pub use plugin::GrassPlugin;
 pub use render::parse_shader;
 pub use scene::{ColliderRegion, GrassScene, GrassStats, StateScope};
 pub use scripts::{
-    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
-    Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
+    GroundRipple, IvyStrokes, Squishable,
 };
 pub use settings::{
     AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, Biome, BiomeId, BiomeLayer,
@@ -98,8 +100,13 @@ pub use state::{ChangeCursor, ChangeOutcome, GrassChanges, GrassState, GroundRec
 pub mod editing {
     pub use crate::{
         field::{PlantCount, SurfacePoint},
+        ground::cast_ray_on_mesh,
+        model::{built_in_plants, fill_built_in_models},
         paint::{BrushTip, PlantEdits},
         scene::{nodes_of_plant, plants_of_node, NodePlant, SpeciesCost},
         settings::{BiomeLayers, SpeciesList},
     };
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub use crate::settings::PlantFile;
 }

@@ -31,6 +31,7 @@ SINGLES: dict[str, tuple[str, Callable[[], Image.Image]]] = {
     "sprites": ("data/platformer/sprites.png", partial(in_sequence, sprites.platformer)),
     "brush": ("editor/plugin/assets/brush.png", sprites.brush_icon),
     "area": ("editor/plugin/assets/area.png", sprites.area_icon),
+    "ivy": ("editor/plugin/assets/ivy.png", sprites.ivy_icon),
     "turf": ("data/turf.jpg", ground.turf),
     "dirt": ("data/dirt.jpg", ground.dirt),
     "soil": ("data/platformer/soil.jpg", ground.soil),

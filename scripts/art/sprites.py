@@ -160,3 +160,13 @@ def area_icon() -> Image.Image:
     for point in points:
         canvas.dot(point, 5.5, white)
     return bleed(canvas.finish())
+
+
+def ivy_icon() -> Image.Image:
+    canvas, white = Canvas((48, 48)), (255, 255, 255)
+    canvas.stroke((18, 46), (34, 28), (22, 6), lambda _: 1.6, (white, white))
+    for x, y, side in [(24, 36, -1), (27, 24, 1), (25, 12, -1)]:
+        for reach, rise in [(19, 0), (12, -8), (12, 8)]:
+            bend, tip = (x + side * reach / 2, y + rise / 2), (x + side * reach, y + rise)
+            canvas.stroke((x, y), bend, tip, lambda t: 0.5 + 13 * t * (1 - t), (white, white))
+    return bleed(canvas.finish())

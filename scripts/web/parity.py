@@ -54,6 +54,12 @@ def compare_plants(native: Path, web: Path) -> None:
         require(gap <= PLANT_TOLERANCE, f"The plants of {path.stem} differ.")
 
 
+def compare_states(native: Path, web: Path) -> None:
+    a, b = ((it / "played.state").read_bytes() for it in (native, web))
+    require(a == b, "The same play gives another state on the web.")
+    print(f"the state after the same play: {len(a)} equal bytes")
+
+
 def compare(folder: Path, address: str, flags: list[str]) -> None:
     """The folder has the program that makes the files, and those made natively in `native`."""
     (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
@@ -63,4 +69,5 @@ def compare(folder: Path, address: str, flags: list[str]) -> None:
         for name, content in page.evaluate(MAKE_FILES):
             (web / name).write_bytes(base64.b64decode(content))
     compare_plants(native, web)
+    compare_states(native, web)
     compare_pictures(native, web)

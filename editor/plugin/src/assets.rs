@@ -13,7 +13,7 @@ use std::{
 };
 
 /// A pack often has each model in several formats. The first of these is taken.
-pub(crate) const MODEL_FORMATS: [&str; 5] = ["rgs", "glb", "gltf", "fbx", "obj"];
+pub(crate) const MODEL_FORMATS: [&str; 6] = ["rgs", "plant", "glb", "gltf", "fbx", "obj"];
 
 const KNEE_HIGH: f32 = 0.6;
 

@@ -1,6 +1,6 @@
 //! The undo steps of the grass tools.
 
-use crate::{disk::FileEdit, selection, target::Target};
+use crate::{disk::FileEdit, ivy::swap_ivy, selection, target::Target};
 use fyrox::{
     asset::manager::ResourceManager,
     core::{log::Log, pool::Handle},
@@ -8,8 +8,8 @@ use fyrox::{
     scene::node::Node,
 };
 use fyrox_grass::{
-    Biome, BiomeResource, FieldId, GrassArea, GrassField, GrassPreset, PaintEdit, Paintable,
-    Species, SpeciesId,
+    Biome, BiomeResource, FieldId, GrassArea, GrassField, GrassIvy, GrassPreset, PaintEdit,
+    Paintable, Species, SpeciesId,
 };
 use fyroxed_base::{
     command::{Command, CommandContext, CommandTrait},
@@ -25,6 +25,8 @@ pub(crate) enum Change {
     Settings(FieldId, Box<GrassField>),
     Biome(Box<BiomeEdit>),
     Area(Handle<Node>, Box<GrassArea>),
+    /// `None` for a node that has no ivy.
+    Ivy(Handle<Node>, Option<Box<GrassIvy>>),
     File(FileEdit),
 }
 
@@ -125,6 +127,9 @@ impl FieldCommand {
                         .ok()
                         .and_then(|it| it.try_get_script_mut::<GrassArea>());
                     area.map(|area| std::mem::swap(area, other))
+                }
+                Change::Ivy(node, other) => {
+                    graph.try_get_node_mut(*node).ok().map(|it| swap_ivy(it, other))
                 }
                 Change::File(edit) => {
                     edit.swap(resource_manager).map_err(|error| Log::warn(error.to_string())).ok()

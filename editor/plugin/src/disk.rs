@@ -1,7 +1,12 @@
 //! The grass tools' changes to files, and what takes those back.
 
-use fyrox::{asset::manager::ResourceManager, core::futures::executor::block_on};
-use fyrox_grass::{Biome, BiomeResource, GrassPreset};
+use fyrox::{
+    asset::manager::ResourceManager,
+    core::futures::executor::block_on,
+    resource::model::{Model, ModelResource},
+};
+use fyrox_grass::{editing::PlantFile, Biome, BiomeResource, GrassPreset};
+use fyrox_grass_core::generator::PlantDesign;
 use std::{
     error::Error,
     fs,
@@ -22,6 +27,28 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 pub(crate) fn is_biome_file(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION))
+}
+
+pub(crate) fn is_plant_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(PlantDesign::EXTENSION))
+}
+
+/// Has fields grow a design at once.
+pub(crate) fn show_design(model: &ModelResource, design: PlantDesign) {
+    let draft = PlantFile::draft(design, model);
+    model.header().state.commit_ok(draft);
+}
+
+/// Fields follow the file at once, and its pictures and its instances when the engine has loaded it.
+pub(crate) fn reload_plant(path: &Path, resources: &ResourceManager) -> Result<(), Box<dyn Error>> {
+    let (design, path) =
+        (PlantFile::parse(&fs::read(path)?)?, fyrox::core::make_relative_path(path)?);
+    let model = resources.try_request::<Model>(path).ok_or("A plant's file must end in .plant.")?;
+    if !model.is_loading() {
+        show_design(&model, design);
+        resources.state().reload_resource(model.into_untyped());
+    }
+    Ok(())
 }
 
 pub(crate) fn is_preset_file(path: &Path) -> bool {
@@ -86,7 +113,9 @@ impl FileEdit {
         write_whole(&self.path, &self.other)
             .map_err(|error| format!("Cannot write {name}: {error}"))?;
         std::mem::swap(&mut self.other, &mut self.left);
-        if is_biome_file(&self.path) {
+        if is_plant_file(&self.path) {
+            reload_plant(&self.path, resources)?;
+        } else if is_biome_file(&self.path) {
             load_biome(&fyrox::core::make_relative_path(&self.path)?, resources)?;
         }
         Ok(())

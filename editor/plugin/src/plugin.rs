@@ -8,7 +8,9 @@ use crate::{
     gizmos,
     guard::SaveGuard,
     header::Header,
-    inspector, mix,
+    inspector,
+    ivy::IvyTool,
+    mix,
     moves::MoveWatch,
     palette::Palette,
     paste::Paste,
@@ -44,6 +46,7 @@ struct Tools {
     header: Header,
     brush: BrushTool,
     area: AreaTool,
+    ivy: IvyTool,
     palette: Palette,
     paste: Paste,
     guard: SaveGuard,
@@ -86,6 +89,7 @@ impl EditorPlugin for GrassEditorPlugin {
             header: Header::new(editor),
             brush: BrushTool::default(),
             area: AreaTool::default(),
+            ivy: IvyTool::default(),
             palette: Palette::new(editor),
             paste: Paste::default(),
             guard: SaveGuard::default(),
@@ -134,6 +138,7 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.paste.update(editor);
         tools.brush.update(editor, target);
         tools.area.update(editor);
+        tools.ivy.update(editor);
         if is_new_choice {
             tools.palette.choose(editor, target);
         }
@@ -168,6 +173,7 @@ impl EditorPlugin for GrassEditorPlugin {
         );
         tools.brush.before_message(is_harmless, editor);
         tools.area.before_message(!is_harmless, editor);
+        tools.ivy.before_message(!is_harmless, editor);
         tools.paste.before_message(message, editor);
         let field = tools.choice.current().and_then(Target::field);
         if let (Message::OpenMaterialEditor(material), Some(field)) = (message, field) {

@@ -6,7 +6,8 @@ use fyrox::{
     scene::{node::Node, Scene},
 };
 use fyrox_grass::{
-    DebugView, Foliage2d, GrassAtmosphere, GrassField, GrassPlugin, GrassQuality, GrassScene,
+    DebugView, Foliage2d, GrassAtmosphere, GrassField, GrassIvy, GrassPlugin, GrassQuality,
+    GrassScene,
 };
 use fyroxed_base::{Editor, Message};
 use std::time::Duration;
@@ -47,6 +48,7 @@ impl Preview {
             node.has_script::<GrassField>()
                 || node.has_script::<Foliage2d>()
                 || node.has_script::<GrassAtmosphere>()
+                || node.has_script::<GrassIvy>()
         };
         self.has_plants = scene.graph.linear_iter().any(sways);
         // Under this root the node is neither listed nor saved.

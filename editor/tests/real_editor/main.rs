@@ -17,3 +17,4 @@ mod palette;
 mod planting;
 mod random;
 mod selecting;
+mod shaping;

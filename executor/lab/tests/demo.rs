@@ -152,6 +152,7 @@ fn the_farmer_sows_sleeps_reaps_fells_a_tree_and_finds_it_all_again() {
         );
         assert!(work(studio, Chore::Reap).ends_with(" ripe, and 0 green"));
         studio.place(player, at(7.5, 0.0, 4.5));
+        studio.graph().update_hierarchical_data();
         studio.run(0.1);
         assert_eq!(
             [(); 3].map(|()| work(studio, Chore::Chop))[1..],

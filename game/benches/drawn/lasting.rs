@@ -201,7 +201,7 @@ fn streaming(studio: &mut Studio) {
     studio.show(scene);
     let (mut tiles, mut frames, mut memory, mut stored) =
         (VecDeque::new(), [(); 2].map(|()| Vec::new()), Vec::new(), 0);
-    let mut steps = std::collections::BTreeMap::<_, f64>::new();
+    let (mut worst, mut steps) = (0.0, Vec::new());
     for row in -2..(100_000.0 / TILE) as i32 {
         let (feet, is_timed) = (at(0.0, 0.0, (row - 2) as f32 * TILE), (3..12).contains(&row));
         for column in -1..=1 {
@@ -236,14 +236,19 @@ fn streaming(studio: &mut Studio) {
                 studio.timed_frame();
                 if is_timed {
                     let stats = studio.grass().stats();
-                    frames[if step < 85 { 0 } else { 1 }]
-                        .push(called + stats.cpu_time.as_secs_f64() * 1e3);
-                    stats.stage_times().for_each(|(name, time)| {
-                        *steps.entry(name).or_default() =
-                            (time.as_secs_f64() * 1e3).max(steps.get(name).copied().unwrap_or(0.0))
-                    });
+                    let time = called + stats.cpu_time.as_secs_f64() * 1e3;
+                    frames[usize::from(step >= 85)].push(time);
+                    if time > worst {
+                        let times =
+                            stats.stage_times().map(|(name, it)| (name, it.as_secs_f64() * 1e3));
+                        (worst, steps) = (time, times.chain([("calls", called)]).collect());
+                    }
                 }
             }
+        }
+        // The level's loading ends here.
+        while row == 2 && studio.grass().stats().chunks_waiting > 0 {
+            studio.timed_frame();
         }
         if row > 2 {
             let grass = studio.grass_mut();
@@ -253,17 +258,19 @@ fn streaming(studio: &mut Studio) {
                 .unwrap()
                 .iter()
                 .for_each(|it| _ = grass.remove_plant(it.field, it.id));
+            studio.timed_frame();
         }
         memory.extend((row % 100 == 85).then(|| megabytes(studio).round()));
     }
     let [coming, going] = [0, 1].map(|it| frames[it].iter().copied().fold(0.0, f64::max));
     println!("  The grass's worst frame after a tile comes: {coming:.1} ms; goes: {going:.1} ms; median {:.1}", median(frames.concat()));
-    println!("    The worst of each step: {steps:.1?}");
+    println!("    The steps of the worst: {steps:.1?}");
     println!("    MB on a walk of 100 km: {memory:?}, with {} KB stored", stored / 1000);
 }
 
 pub fn main() {
     let Some(mut studio) = undrawn_studio("Lasting worlds") else { return };
+
     state(10_000, 1.0);
     state(100_000, 10.0);
     messages();

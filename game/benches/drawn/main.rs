@@ -11,6 +11,7 @@ mod horizon;
 mod lasting;
 mod level;
 mod planet;
+mod plants;
 mod shimmer;
 mod thinning;
 mod wood;
@@ -20,7 +21,7 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const ALL: [(&str, fn()); 12] = [
+const ALL: [(&str, fn()); 13] = [
     ("extremes", extremes::main),
     ("edits", edits::main),
     ("flight", flight::main),
@@ -31,6 +32,7 @@ const ALL: [(&str, fn()); 12] = [
     ("level", level::main),
     ("shimmer", shimmer::main),
     ("planet", planet::main),
+    ("plants", plants::main),
     ("thinning", thinning::main),
     ("wood", wood::main),
 ];

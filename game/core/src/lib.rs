@@ -23,6 +23,7 @@ pub mod lattice;
 pub mod spatial;
 
 pub mod actor;
+pub mod generator;
 pub mod habitat;
 pub mod paint;
 pub mod shapes;

@@ -36,7 +36,7 @@ pub enum Chore {
 
 /// Sows, reaps, fells and sleeps by the keys that the overlay lists, and saves the farm as it goes.
 #[derive(Clone, Debug, Default, Reflect, Visit, TypeUuidProvider, ComponentProvider)]
-#[type_uuid(id = "a2c4e6f8-1357-4b9d-8ace-0f1e2d3c4b13")]
+#[type_uuid(id = "a2c4e6f8-1357-4b9d-8ace-0f1e2d3c4b14")]
 #[visit(optional)]
 pub struct Farmer {
     /// The node whose field has the species Wheat and Berry.

@@ -3,28 +3,19 @@
 
 layout(location = 0) in vec2 quadCorner;  // its corner, then its quad's number
 
-out vec2 meshUv;
-out vec3 meshNormal;
-out vec4 meshOutward;
-out vec4 meshColor;
-// Its offset from the axis of the cone from the eye to the player, and how far short of the player it is; and the cone's radius.
-out vec4 meshPlayer;
-out float meshCone;
-// The alpha cutoff, and whether it is unlit, roughness is in green, and opacity is in alpha.
-out vec4 meshFlags;
-#ifdef GRASS_TILED
-// The corner of its tile, in tiles, which is negative if it has none; and how it wraps.
-out vec4 meshTile;
-#else
-// The slots of its colour, normal, roughness and opacity maps.
-out vec4 meshMaps;
-// What multiplies the cutoff in four mips, and how much its normal and roughness maps show.
-out vec4 meshCutoffs;
-out float meshDetail;
-#endif
-
 // A full gust at the default wind moves the tips of a tree's and of a bush's branches by these many radii.
 const vec2 BRANCH_SWAY = vec2(0.05, 0.07);
+
+// It turns a limb and a branch about their pivots by these many radians.
+const vec2 PIVOT_SWAY = vec2(0.075, 0.16);
+
+// How far a vertex moves, in heights, as its limb turns about its base. Rates are tenths, so time wraps unseen.
+vec3 plant_swing(Plant plant, vec3 code, float phase, vec2 rates, vec3 downwind, float gust) {
+    vec3 arm = plant.axes * (2.0 * code * abs(code));
+    vec2 angles = grass_time * rates + (phase * 6.2831853 + plant.random * 50.0) * vec2(1.0, 2.0);
+    vec3 force = downwind * (gust + 0.5 * plant_sin(angles.x)) + plant.axes[1] * (0.4 * plant_sin(angles.y));
+    return cross(cross(arm, force), arm) * inversesqrt(dot(arm, arm) + 1e-9);
+}
 
 // Mirrors `squished` in core/src/actor/squish.rs.
 vec3 plant_squish(Plant plant, vec3 offset, float intensity, vec4 dent) {
@@ -63,7 +54,15 @@ void main() {
     vec3 downwind = plant_downwind(plant);
     vec3 wave = downwind * (gust + 0.5 * plant_sin(grass_time * 2.3 + phase)) + plant.axes[1] * (0.4 * plant_sin(grass_time * 2.9 + 1.3 * phase));
     float branchSway = plant.force * mix(BRANCH_SWAY.x, BRANCH_SWAY.y, grass_sway_is_bush(plant.sway));
-    sway += wave * (branchSway * reach * reach * radius * plant.height * (0.35 + gust));
+    wave *= branchSway * reach * reach * radius;
+    if (grass_skin_swings(skin) > 0.5) {
+        vec4 swing = plant_texel(grassMeshes, vertex + 2);
+        vec3 limb = vec3(grass_swing_limb_x(swing), grass_swing_limb_y(swing), grass_swing_limb_z(swing));
+        vec3 branch = vec3(grass_swing_branch_x(swing), grass_swing_branch_y(swing), grass_swing_branch_z(swing));
+        wave = plant_swing(plant, limb, grass_swing_limb_phase(swing), vec2(1.9, 2.4), downwind, gust) * (PIVOT_SWAY.x * plant.force)
+            + plant_swing(plant, branch, grass_swing_branch_phase(swing), vec2(3.1, 3.8), downwind, gust) * (PIVOT_SWAY.y * plant.force);
+    }
+    sway += wave * (plant.height * (0.35 + gust));
 
     // Actors part a bush: its side that is nearest to them gives the most.
     vec3 push = mat3(fyrox_instanceData.worldMatrix) * vec3(grass_motion_lean_x(words[2]), 0.0, grass_motion_lean_z(words[2]));

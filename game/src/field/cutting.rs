@@ -150,8 +150,10 @@ fn stamp(
                 let spot = spot();
                 blades.iter().any(|it| {
                     // A texel on a plot's rim has plants, though its middle may be outside.
-                    let is_sown = || it.plots.comes_within(centre, Timestamp::TEXELS_PER_METRE.recip());
-                    judge(it, &spot, earlier, spared).0 && (it.canopy(site, &spot).is_some() || is_sown())
+                    let is_sown =
+                        || it.plots.comes_within(centre, Timestamp::TEXELS_PER_METRE.recip());
+                    judge(it, &spot, earlier, spared).0
+                        && (it.canopy(site, &spot).is_some() || is_sown())
                 })
             }
         }

@@ -1,7 +1,7 @@
 //! Puts the importers in the engine's list of loaders, and turns any loader's panic into an error. In Fyrox
 //! 1.0.1 that would end a loading thread, and leave the file pending for good, with all that waits for it.
 
-use super::{fbx, files::ModelFiles, gltf, obj, Outcome};
+use super::{fbx, files::ModelFiles, gltf, obj, plant, Outcome};
 use fyrox::{
     asset::{
         io::ResourceIo,
@@ -22,6 +22,7 @@ use fyrox::{
         texture::loader::TextureLoader,
     },
 };
+use fyrox_grass_core::generator::PlantDesign;
 use std::{
     any::Any,
     panic::AssertUnwindSafe,
@@ -100,6 +101,9 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 
 async fn read_model(files: &ModelFiles) -> Outcome<Model> {
     let bytes = files.read(&files.path).await?;
+    if has_extension(&files.path, PlantDesign::EXTENSION) {
+        return plant::import(files, &bytes).await;
+    }
     let mut scene = if has_extension(&files.path, "fbx") {
         fbx::import(files, &bytes).await?
     } else if has_extension(&files.path, "obj") {
@@ -157,7 +161,7 @@ pub(crate) fn register_loaders(resources: &ResourceManager) {
         true => it.load(path, io),
         false => import(&it.resource_manager, &it.default_import_options, path, io),
     };
-    guard(loaders, &["rgs", "fbx", "obj"], load, |it| ModelLoader {
+    guard(loaders, &["rgs", "fbx", "obj", PlantDesign::EXTENSION], load, |it| ModelLoader {
         resource_manager: it.resource_manager.clone(),
         serialization_context: it.serialization_context.clone(),
         dyn_type_constructors: it.dyn_type_constructors.clone(),

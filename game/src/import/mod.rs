@@ -13,9 +13,14 @@ mod material;
 mod notes;
 mod obj;
 mod pictures;
+mod plant;
+mod plant_textures;
 mod polygons;
 
 pub(crate) use loaders::register_loaders;
 pub(crate) use notes::{ColorSpace, FileNotes, MaterialNotes};
+
+pub(crate) use plant::{is_generated, parse_design, Generated, PlantModel};
+pub(crate) use plant_textures::{drop_unused_textures, textures_of};
 
 type Outcome<T> = Result<T, String>;

@@ -10,6 +10,8 @@ use fyrox::{
     },
 };
 
+use fyrox_grass_core::generator::PlantPart;
+
 const GROUP: &str = "grassNotes";
 const OPACITY_MAP: &str = "grassOpacityTexture";
 const GUESSED_MAP: &str = "grassGuessedTexture";
@@ -34,6 +36,8 @@ pub(crate) struct MaterialNotes {
     /// Texels under this alpha are cut out, so 0 is opaque.
     pub alpha_cutoff: f32,
     pub is_unlit: bool,
+    /// What it is of a generated plant.
+    pub part: Option<PlantPart>,
     /// That of its colour and of vertex colours.
     pub color_space: ColorSpace,
     /// Whether vertex colours multiply it. Many meshes keep wind or masks in them.
@@ -55,6 +59,7 @@ impl MaterialNotes {
         group.set_property("isLinear", self.color_space == ColorSpace::Linear);
         group.set_property("showsVertexColors", self.shows_vertex_colors);
         group.set_property(NAME.to_owned() + &self.name, true);
+        self.part.into_iter().for_each(|it| group.set_property("plantPart", it as u32));
         for problem in self.problems {
             group.set_property(PROBLEM.to_owned() + &problem, true);
         }
@@ -69,6 +74,9 @@ impl MaterialNotes {
             match (key.as_str(), value) {
                 ("alphaCutoff", MaterialProperty::Float(cutoff)) => notes.alpha_cutoff = *cutoff,
                 ("isUnlit", MaterialProperty::Bool(true)) => notes.is_unlit = true,
+                ("plantPart", MaterialProperty::UInt(part)) => {
+                    notes.part = PlantPart::ALL.get(*part as usize).copied()
+                }
                 ("isLinear", MaterialProperty::Bool(true)) => {
                     notes.color_space = ColorSpace::Linear
                 }

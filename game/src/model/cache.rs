@@ -1,11 +1,13 @@
 //! The models of a scene, each read once for all the species that use it.
 
 use super::{
+    built_in::fill_built_in_models,
     loaded::{LoadedModel, ReadOptions},
     source::ModelFile,
 };
 use crate::{
     engine::{is_held, project_path, quoted_path},
+    import::drop_unused_textures,
     settings::Species,
 };
 use fyrox::{core::instant::Instant, resource::model::ModelResource};
@@ -80,9 +82,14 @@ impl ModelCache {
     /// Takes up the files that have changed or been read, and evicts the models that nothing holds or has asked
     /// for. Unless the scene `is_playing` to a time budget, every model is read at once.
     pub fn begin_update(&mut self, is_game: bool, is_playing: bool) {
+        fill_built_in_models();
+        let count = self.entries.len();
         self.entries.retain_mut(|it| {
             std::mem::take(&mut it.is_used) || is_held(it.outcome.iter().flatten().next())
         });
+        if self.entries.len() < count {
+            drop_unused_textures();
+        }
         self.allowance = if is_playing { READ_AT_ONCE } else { usize::MAX };
         self.turn = (self.turn + 1) % self.entries.len().max(1);
         let mut deadline = None;

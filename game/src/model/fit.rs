@@ -1,6 +1,7 @@
 //! The settings that follow from a model plant's size.
 
 use super::{
+    built_in::fill_built_in_models,
     loaded::{LoadedModel, ReadOptions},
     profile::Profile,
     source::ModelFile,
@@ -9,6 +10,7 @@ use super::{
 use crate::{
     engine::{project_path, quoted_path},
     error::GrassError,
+    import::is_generated,
     settings::{
         GrassGrowth, MaterialMaps, MinMax, PlantCollider, PlantHabit, PlantShape, Species,
         SquishMode,
@@ -246,6 +248,8 @@ impl Species {
         let (heights, variants) = (loaded.own_heights(), loaded.profiles.len());
         *new.mesh.weights = vec![1.0; if variants > 1 { variants } else { 0 }];
         *new.height = MinMax::new(rounded(heights.min), rounded(heights.max));
+        // A generated plant goes on following its own Height.
+        *new.mesh.own_size = is_generated(&model);
         (*new.growth.clumping, new.detail) = (0.0, Default::default());
         (new.mesh.suited_density, new.mesh.suited_spacing) =
             (Some(*new.density), Some(*new.spacing));
@@ -258,6 +262,7 @@ impl Species {
     pub(crate) fn read_model(&self) -> Result<(LoadedModel, &ModelResource), GrassError> {
         let model =
             self.model.as_ref().ok_or_else(|| GrassError::new("The species has no model."))?;
+        fill_built_in_models();
         let read = || {
             let options = ReadOptions::of(self);
             let file = ModelFile::of(model, &options.material_maps)?.ok_or("is still loading")?;

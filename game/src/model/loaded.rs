@@ -1,6 +1,7 @@
 //! A model as plants: its variants, each measured and one unit tall.
 
 use super::{
+    generated::grow,
     hull::{points_of, Hulls},
     kind::{is_shaped_like_a_prop, kind_by_names, Kind},
     look::{PictureCache, PlantMaterial},
@@ -13,10 +14,15 @@ use super::{
 };
 use crate::{
     engine::{distance_to_box, Aabb},
+    import::Generated,
     settings::{MaterialMaps, ModelUp, PlantCollider, PlantHabit, Species, VariantSplit},
 };
 use fyrox::{
-    core::{algebra::Matrix4, parking_lot::Mutex, pool::Handle},
+    core::{
+        algebra::{Matrix4, UnitQuaternion},
+        parking_lot::Mutex,
+        pool::Handle,
+    },
     scene::node::Node,
 };
 use fyrox_grass_core::{math::Vec3, task::yield_now};
@@ -40,6 +46,8 @@ pub(super) struct ReadOptions {
     /// `None` to guess.
     is_prop: Option<bool>,
     has_hulls: bool,
+    /// For a young form of a generated plant.
+    age: Option<f32>,
     pub material_maps: Vec<MaterialMaps>,
 }
 
@@ -48,6 +56,7 @@ impl ReadOptions {
         let mesh = &species.mesh;
         Self {
             up: *mesh.up,
+            age: species.age,
             split: *mesh.variants,
             is_prop: (*mesh.habit != PlantHabit::ByHeight).then(|| *mesh.habit == PlantHabit::Prop),
             has_hulls: *mesh.collider == PlantCollider::Hull,
@@ -116,23 +125,35 @@ fn share_out(collisions: &[Part], variants: &[Variant]) -> Vec<Vec<Vec<Vec3>>> {
     shares
 }
 
-impl LoadedModel {
-    /// `path` is the file's, or empty. The error is a phrase that follows "its model".
-    pub(super) async fn read(
-        file: ModelFile,
-        path: String,
-        options: ReadOptions,
-    ) -> Result<Self, String> {
-        let sources = &file.sources;
-        let vertices: usize = sources.iter().map(|it| it.vertices).sum();
-        for (count, most, what) in
-            [(vertices, MAX_VERTICES, "vertices"), (sources.len(), MAX_SURFACES, "surfaces")]
-        {
-            if count > most {
-                return Err(format!("has {count} {what}, and the most is {most}"));
-            }
-        }
-        let named = kind_by_names(&path, &file);
+/// The plants of a file, before they are measured.
+struct Found {
+    variants: Vec<Variant>,
+    looks: Vec<PlantMaterial>,
+    /// For each variant, the points of its collision meshes.
+    clouds: Vec<Vec<Vec<Vec3>>>,
+    /// How many each source has, where variants may share one.
+    triangles: Vec<usize>,
+    kind: Option<Kind>,
+    /// What stood them up.
+    turn: UnitQuaternion<f32>,
+}
+
+impl Found {
+    async fn growing(text: &str, file: &ModelFile, options: &ReadOptions) -> Result<Self, String> {
+        let generated = Generated::parse(text).map_err(|cause| format!("is damaged ({cause})"))?;
+        let (variants, looks) = grow(generated, &file.sources, options.age).await;
+        Ok(Self {
+            clouds: vec![Vec::new(); variants.len()],
+            variants,
+            looks,
+            triangles: vec![0; file.sources.len()],
+            kind: (options.is_prop == Some(true)).then_some(Kind::Prop),
+            turn: UnitQuaternion::identity(),
+        })
+    }
+
+    async fn reading(file: &ModelFile, path: &str, options: &ReadOptions) -> Result<Self, String> {
+        let (sources, named) = (&file.sources, kind_by_names(path, file));
         let mut kind = match options.is_prop {
             Some(true) => Some(Kind::Prop),
             Some(false) => named.filter(|it| *it != Kind::Prop),
@@ -175,10 +196,41 @@ impl LoadedModel {
             kind = Some(Kind::Prop);
         }
 
+        Ok(Self {
+            clouds: share_out(&collisions, &variants),
+            variants,
+            looks,
+            triangles,
+            kind,
+            turn,
+        })
+    }
+}
+
+impl LoadedModel {
+    /// `path` is the file's, or empty. The error is a phrase that follows "its model".
+    pub(super) async fn read(
+        file: ModelFile,
+        path: String,
+        options: ReadOptions,
+    ) -> Result<Self, String> {
+        let sources = &file.sources;
+        let vertices: usize = sources.iter().map(|it| it.vertices).sum();
+        for (count, most, what) in
+            [(vertices, MAX_VERTICES, "vertices"), (sources.len(), MAX_SURFACES, "surfaces")]
+        {
+            if count > most {
+                return Err(format!("has {count} {what}, and the most is {most}"));
+            }
+        }
+        let found = match &file.generated {
+            Some(text) => Found::growing(text, &file, &options).await?,
+            None => Found::reading(&file, &path, &options).await?,
+        };
+        let Found { variants, looks, clouds, triangles, kind, turn } = found;
         let is_prop = kind == Some(Kind::Prop);
         let (mut profiles, mut origins, mut meshes) = (Vec::new(), Vec::new(), Vec::new());
-        for (mut clouds, mut variant) in share_out(&collisions, &variants).into_iter().zip(variants)
-        {
+        for (mut clouds, mut variant) in clouds.into_iter().zip(variants) {
             let Some((mut profile, root)) = Profile::normalize(&mut variant, &looks, is_prop).await
             else {
                 continue;
@@ -196,6 +248,10 @@ impl LoadedModel {
                 * turn.to_homogeneous();
             variant.levels.truncate(MAX_LEVELS);
             origins.push(Origin::new(&mut variant.levels, to_unit, sources, &triangles));
+            if let Some(extent) = file.extents.get(profiles.len()).filter(|_| options.age.is_none())
+            {
+                (profile.height, profile.extent) = (extent.height, Some(*extent));
+            }
             profiles.push(profile);
             meshes.push(variant.levels);
         }
@@ -203,11 +259,14 @@ impl LoadedModel {
             return Err("has no triangles".into());
         }
         Ok(Self {
-            metres: metres_per_unit(&profiles, kind, file.notes.metres_per_unit),
+            metres: match file.generated {
+                Some(_) => 1.0,
+                None => metres_per_unit(&profiles, kind, file.notes.metres_per_unit),
+            },
             profiles,
             origins,
             is_prop,
-            is_large: vertices > LARGE_VERTICES,
+            is_large: vertices > LARGE_VERTICES || file.generated.is_some(),
             is_tree: kind == Some(Kind::Tree),
             mesh_nodes: sources.iter().map(|it| it.node).collect(),
             material_names: file.material_names.clone(),

@@ -11,7 +11,7 @@ use fyrox::{
     material::{MaterialProperty, MaterialResource},
     resource::texture::TextureResource,
 };
-use fyrox_grass_core::math::Vec2;
+use fyrox_grass_core::{generator::PlantPart, math::Vec2};
 use std::sync::Arc;
 
 /// In an FBX file a texture replaces the colour, which exporters leave at one of these. The engine multiplies
@@ -44,6 +44,8 @@ pub(crate) struct Maps {
     /// Whether its light is painted on, so that its shape should not shade it again.
     pub is_unlit: bool,
     pub uv_scale: Vec2,
+    /// What it is of a generated plant.
+    pub part: Option<PlantPart>,
 }
 
 pub(super) fn notes_of(resource: &MaterialResource) -> Option<MaterialNotes> {
@@ -73,13 +75,18 @@ impl Maps {
         let scale = property("texCoordScale").and_then(MaterialProperty::as_vector2);
         let is_replaced = |it: &Color| {
             let is_grey = EXPORTERS_GREYS.iter().any(|grey| [it.r, it.g, it.b] == [*grey; 3]);
-            is_grey && factor.is_none() && diffuse.as_ref().is_some_and(|it| it.is_ok())
+            is_grey
+                && factor.is_none()
+                && notes.is_none_or(|it| it.part.is_none())
+                && diffuse.as_ref().is_some_and(|it| it.is_ok())
         };
         let color = color.filter(|it| !is_replaced(it)).unwrap_or(Color::WHITE);
         // The engine keeps a file's linear colour as if it were sRGB.
         let is_linear = notes.map_or(factor.is_some(), |it| it.color_space == ColorSpace::Linear);
         let rough = texture("metallicRoughnessTexture").or_else(|| texture("roughnessTexture"));
+        let part = notes.and_then(|it| it.part);
         let mut maps = Self {
+            part,
             textures: [
                 diffuse,
                 texture("normalTexture"),
@@ -91,7 +98,11 @@ impl Maps {
                 .filter(|it| it.shows_vertex_colors && it.guessed_map.is_none())
                 .map(|it| it.color_space),
             cutoff: notes.map_or(USUAL_CUTOFF, |it| (it.alpha_cutoff * 255.0).round() as u8),
-            roughness: factor.filter(|it| it.is_finite()).unwrap_or(1.0).clamp(0.0, 1.0),
+            roughness: factor
+                .filter(|it| it.is_finite())
+                .or(part.map(PlantPart::roughness))
+                .unwrap_or(1.0)
+                .clamp(0.0, 1.0),
             is_gltf: factor.is_some(),
             is_unlit: notes.is_some_and(|it| it.is_unlit) && texture("diffuseTexture").is_some(),
             uv_scale: scale.filter(|it| it.sum().is_finite()).unwrap_or(Vec2::repeat(1.0)),

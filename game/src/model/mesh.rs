@@ -3,6 +3,10 @@
 use crate::engine::Aabb;
 use fyrox_grass_core::math::{Vec2, Vec3};
 
+/// For each: the arm, whose components in plant heights are twice the signed squares of their shares of 127; and the
+/// phase, in 32nds of a turn. All are 0 where a model has no wind pivots.
+pub(crate) type Swings = [[i8; 4]; 2];
+
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex {
     pub position: Vec3,
@@ -19,6 +23,8 @@ pub(crate) struct Vertex {
     pub look: u16,
     /// Part of a thin sheet, which flutters and lets light through.
     pub is_leaf: bool,
+    /// How it swings with its limb and its branch. See [`Swings`].
+    pub swings: Swings,
 }
 
 #[derive(Clone, Default)]

@@ -72,6 +72,13 @@ pub(super) async fn pieces_of(mesh: &Mesh) -> Vec<Piece> {
 
 /// Sets `is_leaf` on thin sheets. A prop that is open underneath is none.
 pub(crate) async fn mark_leaves(mesh: &mut Mesh, looks: &[PlantMaterial], is_prop: bool) {
+    let parts: Option<Vec<_>> = looks.iter().map(|it| it.maps.part).collect();
+    if let Some(parts) = parts {
+        return mesh
+            .vertices
+            .iter_mut()
+            .for_each(|it| it.is_leaf = parts[usize::from(it.look)].is_sheet());
+    }
     for piece in pieces_of(mesh).await {
         let look = &looks[usize::from(mesh.vertices[piece.triangles[0][0] as usize].look)];
         let is_card = look.is_cut_out && piece.triangles.len() <= TRIANGLES_PER_CARD;

@@ -37,6 +37,16 @@ pub(crate) struct Band {
     pub extinction: f32,
 }
 
+/// All of a variant's size that decides where plants grow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Extent {
+    /// In metres. The rest are in units of it.
+    pub height: f32,
+    pub crown_radius: f32,
+    /// The radius of all that is under the top of each band.
+    pub reaches: [f32; BANDS],
+}
+
 /// The size and form of one variant. All but the first are in units of its height.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Profile {
@@ -54,6 +64,8 @@ pub(crate) struct Profile {
     pub bed: f32,
     /// For a prop, and for a collider of hulls.
     pub hulls: Option<Arc<Hulls>>,
+    /// Takes the place of what its bands give.
+    pub(super) extent: Option<Extent>,
 }
 
 /// The points of an outline.
@@ -138,9 +150,10 @@ impl Profile {
         is_prop: bool,
     ) -> Option<(Self, Vec3)> {
         let bounds = variant.levels[0].bounds();
-        let mut root = match is_prop {
-            true => Vec3::new(bounds.center().x, bounds.min.y, bounds.center().z),
-            false => root_of(&variant.levels[0], &variant.pivots),
+        let mut root = match variant.root {
+            Some(root) => root,
+            None if is_prop => Vec3::new(bounds.center().x, bounds.min.y, bounds.center().z),
+            None => root_of(&variant.levels[0], &variant.pivots),
         };
         yield_now().await;
         // A plant that lies flat is sized as if it were a tenth as tall as it is wide.
@@ -169,6 +182,7 @@ impl Profile {
             outline,
             bed,
             hulls: None,
+            extent: None,
         };
         Some((profile, root))
     }
@@ -176,12 +190,20 @@ impl Profile {
     /// The radius of all that is under a height.
     pub fn reach_under(&self, height: f32) -> f32 {
         let bands = (height * BANDS as f32).ceil().max(1.0) as usize;
-        self.bands.iter().take(bands).map(|it| it.reach).fold(self.stem_radius, f32::max)
+        match &self.extent {
+            Some(extent) => extent.reaches[bands.min(BANDS) - 1],
+            None => {
+                self.bands.iter().take(bands).map(|it| it.reach).fold(self.stem_radius, f32::max)
+            }
+        }
     }
 
     /// The `radius` of the widest band.
     pub fn crown_radius(&self) -> f32 {
-        self.bands.iter().map(|it| it.radius).fold(self.stem_radius, f32::max)
+        match &self.extent {
+            Some(extent) => extent.crown_radius,
+            None => self.bands.iter().map(|it| it.radius).fold(self.stem_radius, f32::max),
+        }
     }
 
     /// Whether it is slender, or has a crown on a bare trunk.

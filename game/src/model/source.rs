@@ -3,10 +3,12 @@
 use super::{
     look::{notes_of, Maps},
     mesh::{Mesh, Vertex},
+    profile::Extent,
+    released::released_extents,
 };
 use crate::{
     engine::{failure_of, vertex_colors},
-    import::{ColorSpace, FileNotes},
+    import::{ColorSpace, FileNotes, Generated},
     settings::MaterialMaps,
 };
 use fyrox::{
@@ -26,10 +28,14 @@ use fyrox::{
 };
 use fyrox_grass_core::math::Vec3;
 
+/// Making a surface of a generated plant and its textures takes about as long as reading this many vertices.
+const GENERATED_VERTICES: usize = 3000;
+
 /// One surface of a model, with all that it takes to notice a change in it.
 #[derive(Clone, PartialEq)]
 pub(super) struct Source {
-    data: SurfaceResource,
+    /// `None` for a generated model's.
+    data: Option<SurfaceResource>,
     /// From its node's space to the file's.
     pub transform: Matrix4<f32>,
     pub maps: Maps,
@@ -52,6 +58,10 @@ pub(super) struct Source {
 pub(super) struct ModelFile {
     pub sources: Vec<Source>,
     pub notes: FileNotes,
+    /// The text of a [`Generated`].
+    pub generated: Option<String>,
+    /// For each variant, if it must keep those of an earlier release.
+    pub extents: &'static [Extent],
     /// The names of the nodes over its meshes, and of its materials.
     pub node_names: Vec<String>,
     pub material_names: Vec<String>,
@@ -65,7 +75,11 @@ impl ModelFile {
         match failure_of(model) {
             Some(cause) => Err(format!("could not be loaded ({cause})")),
             None => {
-                Ok(model.state().data_ref().and_then(|it| read_graph(&it.get_scene().graph, given)))
+                let file = model
+                    .state()
+                    .data_ref()
+                    .and_then(|it| read_graph(&it.get_scene().graph, given));
+                Ok(file.map(|it| Self { extents: released_extents(model), ..it }))
             }
         }
     }
@@ -147,7 +161,7 @@ impl Walk<'_> {
                 (it.vertex_buffer.vertex_count() as usize, bytes)
             });
             for level in levels.iter().copied().map(Some).chain(levels.is_empty().then_some(None)) {
-                let (data, maps) = (data.clone(), maps.clone());
+                let (data, maps) = (Some(data.clone()), maps.clone());
                 let source = Source {
                     data,
                     transform,
@@ -183,7 +197,9 @@ fn read_graph(graph: &Graph, given: &[MaterialMaps]) -> Option<ModelFile> {
             level.objects.iter().for_each(|node| grouped.entry(*node).or_default().push(number));
         }
     }
-    let file = ModelFile { notes: FileNotes::read(&graph[graph.root()]), ..Default::default() };
+    let root = &graph[graph.root()];
+    let generated = Generated::text_of(root).map(String::from);
+    let file = ModelFile { notes: FileNotes::read(root), generated, ..Default::default() };
     let mut walk = Walk {
         graph,
         grouped,
@@ -195,6 +211,17 @@ fn read_graph(graph: &Graph, given: &[MaterialMaps]) -> Option<ModelFile> {
     };
     walk.visit(graph.root(), &Matrix4::identity(), &[])?;
 
+    if walk.file.generated.is_some() {
+        // It is the same model whether or not its nodes have been filled.
+        for (source, _) in &mut walk.found {
+            (source.data, source.vertices, source.bytes) = (None, GENERATED_VERTICES, 0);
+            source
+                .maps
+                .textures
+                .iter_mut()
+                .for_each(|it| _ = it.take_if(|it| it.kind().is_embedded()));
+        }
+    }
     let drawn = || walk.found.iter().filter(|it| !it.0.is_collision);
     let mut levels: Vec<_> = drawn().filter_map(|it| it.0.level).collect();
     levels.sort_unstable();
@@ -219,8 +246,10 @@ impl Source {
 
     /// Drops invalid triangles, and fills in missing normals.
     pub fn read(&self, source: u16, look: u16) -> Mesh {
-        let state = self.data.state();
-        let Some(data) = state.data_ref() else { return Mesh::default() };
+        let state = self.data.as_ref().map(|it| it.state());
+        let Some(data) = state.as_ref().and_then(|it| it.data_ref()) else {
+            return Mesh::default();
+        };
         let basis = self.transform.fixed_view::<3, 3>(0, 0).normalize();
         let for_normals = basis.try_inverse().unwrap_or(basis).transpose();
         let mut mesh = Mesh::default();
@@ -254,6 +283,7 @@ impl Source {
                 part: 0,
                 look,
                 is_leaf: false,
+                swings: Default::default(),
             }
         }));
         let is_valid = |index: &u32| {

@@ -51,6 +51,8 @@ pub(super) struct Variant {
     pub levels: Vec<Mesh>,
     /// The origins of its nodes.
     pub pivots: Vec<Vec3>,
+    /// Where it stands, if that is known.
+    pub root: Option<Vec3>,
     /// Whether it was told from its neighbours by its trunk.
     pub is_tree: bool,
 }
@@ -362,10 +364,11 @@ fn divide(variant: Variant, plants: Vec<Vec<[u32; 3]>>) -> Vec<Variant> {
     if plants.is_empty() {
         return vec![variant];
     }
-    let Variant { levels, pivots, is_tree } = variant;
+    let Variant { levels, pivots, is_tree, .. } = variant;
     let own = |triangles| Variant {
         levels: vec![levels[0].part(triangles)],
         pivots: pivots.clone(),
+        root: None,
         is_tree,
     };
     let mut variants: Vec<_> = plants.into_iter().map(own).collect();

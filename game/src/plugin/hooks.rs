@@ -4,8 +4,8 @@ use super::GrassPlugin;
 use crate::{
     scene::GrassScene,
     scripts::{
-        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
-        Squishable,
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
+        GroundRipple, Squishable,
     },
 };
 use fyrox::{
@@ -31,6 +31,18 @@ impl ScriptTrait for GrassField {
 }
 
 impl ScriptTrait for Squishable {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::run_in_game(ctx);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GrassIvy {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         GrassScene::notice_script(ctx);
         Ok(())

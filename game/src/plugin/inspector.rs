@@ -2,6 +2,7 @@
 
 use crate::{
     paint::{Paint, PlantEdits, SpeciesPaint, SurfaceLayers},
+    scripts::IvyStrokes,
     settings::{
         AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, BiomeLayers, CellularWind,
         FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors, GrassCommunity,
@@ -82,6 +83,8 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Inheritable::<Vec<u32>>::new());
     editors.insert(MinMaxEditor);
     editors.insert(Inheritable::<MinMax>::new());
+    editors.insert(Summary::<IvyStrokes>(PhantomData));
+    editors.insert(Inheritable::<IvyStrokes>::new());
     editors.insert(Summary::<Paint>(PhantomData));
     editors.insert(Inheritable::<Paint>::new());
     editors.insert(Summary::<SpeciesPaint>(PhantomData));

@@ -9,12 +9,12 @@ use crate::{
     art::register_art,
     engine::{read_files_with, remember_paths, FormatGuard},
     import::register_loaders,
-    model::register_models,
+    model::{fill_built_in_models, rebuild_stale_colliders, register_models},
     render::{register_shader, RipplePass, ScreenPass},
     scene::{note_registered, GrassScene},
     scripts::{
-        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
-        Squishable,
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
+        GroundRipple, Squishable,
     },
     settings::BiomeLoader,
 };
@@ -22,7 +22,7 @@ use fyrox::{
     core::{reflect::prelude::*, visitor::prelude::*, TypeUuidProvider},
     engine::{GraphicsContext, SerializationContext},
     graph::constructor::ConstructorProvider,
-    plugin::{error::GameResult, Plugin, PluginRegistrationContext},
+    plugin::{error::GameResult, Plugin, PluginContext, PluginRegistrationContext},
     scene::graph::Graph,
     script::ScriptTrait,
 };
@@ -80,6 +80,7 @@ impl Plugin for GrassPlugin {
         add_script::<GrassActor>(serialization, "GrassActor");
         add_script::<GrassWind>(serialization, "GrassWind");
         add_script::<GrassAtmosphere>(serialization, "GrassAtmosphere");
+        add_script::<GrassIvy>(serialization, "GrassIvy");
         add_script::<Squishable>(serialization, "Squishable");
         add_script::<Foliage2d>(serialization, "Foliage2d");
         add_script::<GroundRipple>(serialization, "GroundRipple");
@@ -98,6 +99,12 @@ impl Plugin for GrassPlugin {
         resources.add_loader(BiomeLoader(resources.clone()));
         #[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
         installation::check_once();
+        Ok(())
+    }
+
+    fn post_update(&mut self, context: &mut PluginContext) -> GameResult {
+        fill_built_in_models();
+        rebuild_stale_colliders(context.scenes.iter_mut().map(|it| &mut it.graph));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::{
     debug_dots::DebugDots,
     dim2::FoliageRenderer,
     field_renderer::{FieldBounds, FieldRenderer, Libraries},
-    models::{ModelPass, ModelRenderer, PassShape},
+    models::{Ivies, ModelPass, ModelRenderer, PassShape},
     screen::{ScreenInputs, ScreenRenderer},
     shared::{CameraStats, DrawStats, Frame, RenderState, TimeLimits, TURN_UPDATES},
 };
@@ -36,9 +36,12 @@ pub(crate) struct Renderer {
     /// The places whose plants are kept ready, in world space.
     pub preloaded: Vec<Vec3>,
     pub models: ModelRenderer,
+    pub ivies: Ivies,
     fields: FrameMap<CutsKey, FieldRenderer>,
     /// One for each field of the last update.
     bounds: Vec<FieldBounds>,
+    /// Whether the update before that had any.
+    had_fields: bool,
     updates: usize,
     /// The update after which a camera was last drawn.
     drawn_in: Option<usize>,
@@ -56,6 +59,7 @@ impl Renderer {
     pub fn begin_update(&mut self, frame: &Frame, dt: f32) {
         self.state.advance(dt, &frame.quality);
         self.blades.sweep();
+        self.had_fields = !self.bounds.is_empty();
         self.bounds.clear();
         self.updates += 1;
         self.dots.set(&frame.actors.dots);
@@ -63,6 +67,9 @@ impl Renderer {
 
     /// Syncs with a field's last update, and returns warnings about drawing it.
     pub fn update_field(&mut self, field: &Field, frame: &Frame) -> Vec<String> {
+        if self.is_drawing() && self.had_fields && self.fields.get_mut(&field.key).is_none() {
+            self.state.streamed_in = Some(self.state.clock.frames);
+        }
         let Self { state, blades, models, .. } = self;
         let (own, index) =
             (self.fields.touch(field.key, || FieldRenderer::new(state.clock)), self.bounds.len());
@@ -135,7 +142,9 @@ impl Renderer {
             .in_use()
             .chain(&clippings)
             .chain(self.models.shaders().filter(|_| is_thorough))
-            .chain(self.cover.shader().filter(|_| is_thorough))
+            .chain(
+                self.cover.shader().into_iter().chain(self.ivies.shader()).filter(|_| is_thorough),
+            )
             .chain(
                 ScreenRenderer::shaders(frame, self.models.shaders().next().is_some())
                     .map(|it| -> &_ { it }),
@@ -152,7 +161,7 @@ impl Renderer {
     /// Draws one pass. `fields` are those of the last update.
     pub fn draw(&mut self, fields: &[Field], frame: &Frame, ctx: &mut RenderContext) {
         let pass = ctx.render_pass_name.as_str();
-        if pass == "PointShadow" && !fields.is_empty() {
+        if pass == "PointShadow" && (!fields.is_empty() || self.ivies.shader().is_some()) {
             self.backdrop.draw(ctx);
         }
         self.warm_up.draw(ctx);
@@ -179,6 +188,7 @@ impl Renderer {
             let shape = ctx.frustum.map(|_| PassShape::of(observer, pass != "GBuffer"));
             let pass_number = self.state.pass_number;
             self.visit(fields, frame, shape, Some(ctx));
+            self.ivies.draw(frame, &view, &mut self.stats.camera, ctx);
             if pass == "GBuffer" {
                 let Self { state, stats, models, .. } = self;
                 self.cover.submit(frame, view, &mut stats.camera, ctx);
@@ -271,6 +281,7 @@ impl Renderer {
             + 2 * self.state.pool.bytes()
             + self.models.bytes()
             + self.blades.bytes()
+            + self.ivies.bytes()
             + self.cover.bytes()
             + self.screen.bytes()
             + self.foliage_2d.bytes()

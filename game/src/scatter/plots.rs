@@ -176,7 +176,10 @@ impl PlotMap {
     }
 
     pub fn comes_within(&self, point: Vec2, margin: f32) -> bool {
-        !self.is_empty() && self.near(Rect::at(point).padded(margin)).any(|it| it.shape.comes_within(point, margin))
+        !self.is_empty()
+            && self
+                .near(Rect::at(point).padded(margin))
+                .any(|it| it.shape.comes_within(point, margin))
     }
 
     pub fn at(&self, point: Vec2) -> Option<&Plot> {

@@ -6,12 +6,13 @@ use crate::{
     field::FieldSettings,
     interaction::ActorNode,
     scripts::{
-        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassWind, GroundRipple,
-        Squishable,
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
+        GroundRipple, Squishable,
     },
     settings::{within_limits, ActorSettings, AreaSettings, RippleSettings},
 };
 use fyrox::{
+    core::color::Color,
     scene::{
         base::Base,
         camera::Camera,
@@ -25,7 +26,7 @@ use fyrox::{
     },
     script::ScriptTrait,
 };
-use fyrox_grass_core::simd::prefetch;
+use fyrox_grass_core::{generator::IvyDesign, simd::prefetch};
 use smallvec::SmallVec;
 use std::{any::TypeId, sync::Arc};
 
@@ -43,6 +44,7 @@ pub(super) struct FoundNodes<'a> {
     pub foliage: Vec<FoundScript<'a, Foliage2d>>,
     pub ripples: Vec<FoundScript<'a, GroundRipple>>,
     pub squishables: Vec<FoundScript<'a, Squishable>>,
+    pub ivies: Vec<FoundScript<'a, GrassIvy>>,
     pub winds: Vec<(&'a GrassWind, &'a Node)>,
     pub atmospheres: Vec<(&'a GrassAtmosphere, &'a Node)>,
     pub lights: Vec<&'a Node>,
@@ -127,7 +129,8 @@ impl<'a> FoundNodes<'a> {
 
     #[inline]
     fn add_scripts(&mut self, node: &'a Node, base: &'a Base) {
-        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables, mut areas] = [0; 6];
+        let [mut fields, mut actors, mut foliage, mut ripples, mut squishables, mut areas, mut ivies] =
+            [0; 7];
         let (handle, is_alone) = (base.handle(), base.script_count() == 1);
         macro_rules! add {
             ($list:ident, $script:expr, $extra:expr) => {{
@@ -158,6 +161,8 @@ impl<'a> FoundNodes<'a> {
                 add!(ripples, ripple, 0);
             } else if let Some(plant) = script.downcast_ref().filter(|_| squishables == 0) {
                 add!(squishables, plant, 0);
+            } else if let Some(ivy) = script.downcast_ref() {
+                add!(ivies, ivy, 0);
             } else if let Some(wind) = script.downcast_ref() {
                 self.winds.push((wind, node));
             } else if let Some(atmosphere) = script.downcast_ref() {
@@ -176,6 +181,7 @@ pub(super) struct SceneScripts {
     pub foliage: ScriptTracker<Foliage2d, FoliageSettings>,
     pub ripples: ScriptTracker<GroundRipple, RippleSettings>,
     pub squishables: ScriptTracker<Squishable, Squishable>,
+    pub ivies: ScriptTracker<GrassIvy, (IvyDesign, Color)>,
 }
 
 impl SceneScripts {
@@ -196,14 +202,16 @@ impl SceneScripts {
             it.settings(problems)
         });
         self.ripples.update(&found.ripples, |it, _, problems| it.settings(problems));
+        self.ivies.update(&found.ivies, |it, _, problems| it.settings(problems));
         self.squishables
             .update(&found.squishables, |it, _, problems| within_limits(it, "", problems));
         found
     }
 
     pub fn bytes(&self) -> usize {
-        let Self { fields, actors, areas, foliage, ripples, squishables } = self;
+        let Self { fields, actors, areas, foliage, ripples, squishables, ivies } = self;
         fields.bytes()
+            + ivies.bytes()
             + actors.bytes()
             + areas.bytes()
             + foliage.bytes()

@@ -143,6 +143,7 @@ impl Runtime {
         };
         fields.update(&field_scripts, ctx, |field| renderer.update_field(field, frame));
         fields.saved.now = now;
+        renderer.ivies.update(&scripts.ivies.checked(&found.ivies));
         renderer.end_update();
         if is_game {
             fields.note_disabled(&found.disabled, origin_shift);
@@ -251,7 +252,11 @@ impl Runtime {
             .running
             .iter()
             .filter(|it| it.is_loading || it.surface_progress().is_some());
-        camera.chunks_waiting + probes_waiting + fields.count() + self.models.waiting()
+        camera.chunks_waiting
+            + probes_waiting
+            + self.renderer.ivies.waiting()
+            + fields.count()
+            + self.models.waiting()
     }
 
     pub fn stats(&self) -> GrassStats {

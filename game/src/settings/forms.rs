@@ -1,10 +1,14 @@
 //! A species' young models and its stump. Each is drawn as a hidden species, which has only the plants that it is given.
 
 use super::{ids::SpeciesId, mesh::PlantHabit, plant::PlantShape, species::Species};
+use crate::import::is_generated;
 use fyrox::resource::model::ModelResource;
 use fyrox_grass_core::noise::scramble;
 
 const MAX_YOUNG_MODELS: usize = 8;
+
+/// A generated plant's, in each half of its growth. It is then about as tall as it is shown.
+const YOUNG_AGES: [f32; 2] = [0.25, 0.65];
 
 /// What a hidden species shows, and of which other.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,6 +66,17 @@ impl Species {
             (*it.mesh.habit, *it.mesh.own_size) = (PlantHabit::Prop, true);
             hidden(it, model, 0, SpeciesForm::Stump(self.id()))
         };
+        // A generated plant has its own. They cost memory, so only a species that is farmed gets them.
+        let is_farmed = self.young_models.iter().flatten().next().is_none()
+            && self.farming != Default::default();
+        let own = self.model.as_ref().filter(|it| is_farmed && is_generated(it));
+        let aged =
+            own.into_iter().flat_map(|model| YOUNG_AGES.iter().zip(1..).map(move |it| (model, it)));
+        let aged = aged.map(|(model, (age, number))| Self {
+            age: Some(*age),
+            material_maps: self.material_maps.clone(),
+            ..young((model, number))
+        });
         let count = self.young_models.iter().flatten().count();
         if count > MAX_YOUNG_MODELS {
             problems.push(format!(
@@ -70,6 +85,6 @@ impl Species {
             ));
         }
         let models = self.young_models.iter().flatten().take(MAX_YOUNG_MODELS);
-        models.zip(1..).map(young).chain(self.stump.iter().map(stump)).collect()
+        aged.chain(models.zip(1..).map(young)).chain(self.stump.iter().map(stump)).collect()
     }
 }

@@ -104,3 +104,5 @@ pub(crate) mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use strum_macros::{AsRefStr, EnumString, VariantNames};
 }
+#[cfg(not(target_arch = "wasm32"))]
+pub use preset::PlantFile;

@@ -49,6 +49,10 @@ plant_properties! {
         #[reflect(hidden)]
         #[visit(skip)]
         pub(crate) form: SpeciesForm,
+        /// For a young form of a generated plant: its share of that one's age.
+        #[reflect(hidden)]
+        #[visit(skip)]
+        pub(crate) age: Option<f32>,
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{
     field_cuts::{FacetCuts, FieldCuts, Items},
-    label::Label, record::PlantRecord,
+    label::Label,
+    record::PlantRecord,
     region::Region,
     spared::TileMask,
     stored::{FieldState, Header, Part, SparedTile, StoredRecord},

@@ -15,6 +15,7 @@ mod fixtures;
 mod foliage;
 mod fuzz;
 mod gameplay;
+mod generated;
 mod homestead;
 mod identity;
 mod images;

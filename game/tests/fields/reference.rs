@@ -6,13 +6,14 @@ use fyrox::core::{
     reflect::prelude::*,
 };
 use fyrox_grass::*;
+use fyrox_grass_core::generator::{Control, ControlValue, PlantDesign};
 use std::{any::Any, env, fmt::Write, fs};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/settings.md");
 
 const OPENING: &str = "# Settings reference
 
-Every property of every script and of a species, with its tooltip. The inspector shows `sway_yaw` as Sway Yaw. A number \
+Every property of every script, of a species and of a plant's file, with its tooltip. The inspector shows `sway_yaw` as Sway Yaw. A number \
 out of its range is brought into it, with a message.
 ";
 
@@ -61,7 +62,7 @@ fn list(settings: &dyn Reflect, group: &str, page: &mut String) {
 
 #[test]
 fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
-    let scripts: [(&str, &dyn Reflect); 10] = [
+    let scripts: [(&str, &dyn Reflect); 11] = [
         ("GrassField", &GrassField::default()),
         ("Species", &Species::default()),
         ("GrassArea", &GrassArea::default()),
@@ -69,6 +70,7 @@ fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
         ("GrassActor", &GrassActor::default()),
         ("GrassWind", &GrassWind::default()),
         ("GrassAtmosphere", &fyrox_grass::GrassAtmosphere::default()),
+        ("GrassIvy", &GrassIvy::default()),
         ("Squishable", &Squishable::default()),
         ("Foliage2d", &Foliage2d::default()),
         ("GroundRipple", &GroundRipple::default()),
@@ -79,6 +81,20 @@ fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
             "\n## {name}\n\n| Property | Default | Range | Meaning |\n| --- | --- | --- | --- |\n"
         );
         list(script, "", &mut page);
+    }
+    page +=
+        "\n## A plant's file\n\n| Key | Default | Range | Meaning |\n| --- | --- | --- | --- |\n";
+    for Control { path, tooltip, range: [least, most, _], unit, value } in
+        PlantDesign::default().controls()
+    {
+        let unit = if ["m", "°"].contains(&unit) { unit } else { "" };
+        let (default, range) = match value {
+            ControlValue::Number(it) => (it.to_string(), format!("{least} to {most} {unit}")),
+            ControlValue::Color(it) => (it.into(), String::new()),
+            ControlValue::Choice(index, names) => (names[index].into(), names.join(", ")),
+            ControlValue::Path(_) => Default::default(),
+        };
+        writeln!(page, "| `{path}` | {default} | {} | {tooltip} |", range.trim()).unwrap();
     }
     if env::var_os("GRASS_WRITE_REFERENCE").is_some() {
         fs::write(PAGE, &page).unwrap();

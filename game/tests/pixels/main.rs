@@ -16,6 +16,7 @@ mod farming;
 mod first_release;
 mod flat;
 mod force_field;
+mod generated;
 mod ground;
 mod imported;
 mod large_levels;

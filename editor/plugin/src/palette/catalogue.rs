@@ -8,7 +8,10 @@ use crate::{
     mix::{name_of_file, Choice},
 };
 use fyrox::{asset::manager::ResourceManager, core::make_relative_path};
-use fyrox_grass::{GrassCommunity, GrassPreset, PlantHabit, PlantShape, Species};
+use fyrox_grass::{
+    editing::{built_in_plants, PlantFile},
+    GrassCommunity, GrassPreset, PlantHabit, PlantShape, Species,
+};
 use std::path::PathBuf;
 
 /// Bounds the pictures that come of a project's own files, of each kind.
@@ -16,6 +19,8 @@ const MAX_FILES_SHOWN: usize = 200;
 
 /// A model species that needs this many metres to itself is listed as a tree.
 const TREE_SPACING: f32 = 2.5;
+/// So is a generated plant of this many metres.
+const TREE_HEIGHT: f32 = 2.5;
 
 /// Cards with one of these in their name are listed as grasses, and the rest as flowers.
 const GRASS_WORDS: [&str; 9] =
@@ -52,6 +57,12 @@ pub(super) struct Entry {
 impl Group {
     pub fn of(species: &Species) -> Self {
         let name = species.name.to_lowercase();
+        let design = species
+            .model
+            .as_ref()
+            .filter(|_| *species.mesh.own_size)
+            .and_then(PlantFile::design_of);
+        let height = design.map(|it| it.height);
         match (*species.shape, *species.mesh.habit) {
             _ if !species.is_model() && GRASS_WORDS.iter().any(|it| name.contains(it)) => {
                 Self::Grasses
@@ -60,6 +71,7 @@ impl Group {
             _ if !species.is_model() => Self::Grasses,
             (_, PlantHabit::Prop) => Self::Props,
             (_, PlantHabit::Tree) => Self::Trees,
+            (_, PlantHabit::ByHeight) if height.is_some_and(|it| it >= TREE_HEIGHT) => Self::Trees,
             (_, PlantHabit::ByHeight) if *species.spacing >= TREE_SPACING => Self::Trees,
             _ => Self::Bushes,
         }
@@ -161,8 +173,23 @@ pub(super) fn entries(resources: &ResourceManager) -> Vec<Entry> {
             {
                 // A drift is its share of the ground among its biome's other species.
                 plant.community.drift = GrassCommunity::default().drift;
+                // So are the neighbours that it names.
+                (plant.community.under, plant.community.avoid) = Default::default();
                 entries.push(Entry::of_plant(plant, &format!("From the {biome} biome")));
             }
+        }
+    }
+    for (name, model, _) in built_in_plants() {
+        let grows_it = |it: &Entry| {
+            it.group != Group::Biomes
+                && it.species.iter().any(|it| it.model.as_ref() == Some(&model))
+        };
+        if !entries.iter().any(grows_it) {
+            let text = format!("(count: 0, species: [(name: {name:?}, shape: Mesh, model: \"Grass {name} Model\", growth: (clumping: 0))])");
+            let plant = GrassPreset::from_ron(&text)
+                .and_then(|it| it.species(resources))
+                .unwrap_or_default();
+            entries.extend(plant.into_iter().map(|it| Entry::of_plant(it, "Built in")));
         }
     }
     entries.extend(project_models(resources));

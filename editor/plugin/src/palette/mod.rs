@@ -17,6 +17,8 @@ mod main_settings;
 mod plant_nodes;
 mod plant_rows;
 mod road;
+mod shape_rows;
+mod shape_tab;
 mod species_list;
 mod species_tab;
 mod status;
@@ -59,6 +61,7 @@ use ground::GroundRows;
 use library::Library;
 use plant_rows::PlantRows;
 use road::RoadRows;
+use shape_tab::ShapeTab;
 use species_tab::SpeciesTab;
 use status::Status;
 use thumbnails::Thumbnails;
@@ -69,14 +72,16 @@ const WARNING_COLOR: Color = Color::opaque(255, 176, 64);
 enum Tab {
     Species,
     Settings,
+    Shape,
     Library,
     Biome,
     Field,
 }
 
-const TABS: [(Tab, &str, &str); 5] = [
+const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Species, "Species", "The field's species, and their main settings."),
     (Tab::Settings, "Settings", "Every setting of the selected species."),
+    (Tab::Shape, "Shape", "Shapes the selected species' tree, bush or fern."),
     (Tab::Library, "Library", "Biomes and plants: the built-in ones and the project's."),
     (Tab::Biome, "Biome", "Where the chosen biome grows, and how biomes blend."),
     (Tab::Field, "Ground", "Where the field grows, and its presets, images and tables of plants."),
@@ -88,13 +93,14 @@ pub(crate) struct Palette {
     brush_rows: BrushRows,
     plant_rows: PlantRows,
     species: SpeciesTab,
+    shape: ShapeTab,
     library: Library,
     ground: GroundRows,
     field_rows: FieldRows,
     dropping: Dropping,
     thumbnails: Thumbnails,
     tab_bar: Handle<UiNode>,
-    tabs: [(Tab, Handle<Button>, Handle<UiNode>); 5],
+    tabs: [(Tab, Handle<Button>, Handle<UiNode>); 6],
     biomes: BiomeRows,
     exchange: ExchangeRows,
     /// The one that the artist chose. With no field there is only the library.
@@ -119,17 +125,19 @@ impl Palette {
         let (mut ground, field_rows) = (GroundRows::default(), FieldRows::new(ctx));
         let (brush_rows, species, library) =
             (BrushRows::new(ctx, &field_rows.fills), SpeciesTab::new(ctx), Library::new(ctx));
-        let (biomes, exchange) = (BiomeRows::new(ctx), ExchangeRows::new(ctx));
+        let (biomes, exchange, shape) =
+            (BiomeRows::new(ctx), ExchangeRows::new(ctx), ShapeTab::new(ctx));
         let field_page = [ground.build(ctx), vec![field_rows.root, exchange.root]].concat();
         let field_page = widgets::column(ctx, field_page);
         let pages = [
             species.root,
             species.all_settings.root,
+            shape.root,
             library.root,
             biomes.page,
             widgets::scrolled(ctx, field_page),
         ];
-        let tabs = [0, 1, 2, 3, 4].map(|at| {
+        let tabs = [0, 1, 2, 3, 4, 5].map(|at| {
             let ((tab, label, tooltip), page) = (TABS[at], pages[at]);
             ctx[page].set_visibility(false);
             let button = widgets::button(ctx, label, tooltip);
@@ -166,6 +174,7 @@ impl Palette {
             brush_rows,
             plant_rows,
             species,
+            shape,
             library,
             ground,
             field_rows,
@@ -299,6 +308,10 @@ impl Palette {
         if let Err(error) = self.field_rows.update(editor) {
             self.report(editor, error.to_string());
         }
+        let shaped = self.species.list.active().filter(|_| self.shown_tab == Some(Tab::Shape));
+        if let Err(error) = self.shape.update(editor, shaped) {
+            self.report(editor, error.to_string());
+        }
         let dropped = self.dropping.update(editor);
         let taken = dropped.and_then(|it| it.map_or(Ok(()), |it| self.take(editor, it, painter)));
         if let Err(error) = taken {
@@ -330,6 +343,7 @@ impl Palette {
         let is_shown = self.dock.is_shown(editor.engine.user_interfaces.first());
         self.is_busy = is_shown && self.thumbnails.update(&mut editor.engine)
             || self.species.is_counting()
+            || self.shape.is_busy()
             || self.field_rows.is_working()
             || self.dropping.is_working();
     }
@@ -400,6 +414,7 @@ impl Palette {
         )?;
         let Some(field) = field else { return Ok(()) };
         self.ground.handle(message, editor, field)?;
+        self.shape.handle(message, editor, field)?;
         self.biomes.handle(message, editor, field, painter)?;
         if let Some(job) = self.exchange.handle(message, editor, field, &painter.planter)? {
             self.field_rows.job = Some(job);

@@ -30,9 +30,6 @@ use fyrox_grass::{
 
 use std::time::Duration;
 
-/// In pixels. It is drawn at twice this, and averaged down.
-const SIDE: u32 = 96;
-
 /// The side of the ground that a mix grows on, in metres.
 const MIX_SPAN: f32 = 40.0;
 /// A mix taller than this is pictured from outside, where no crown hides it.
@@ -48,6 +45,8 @@ const SOIL: Color = Color::opaque(112, 100, 56);
 
 /// One scene serves for all, so that its shaders are compiled once.
 pub(super) struct ThumbnailScene {
+    /// In pixels. It is drawn at twice this, and averaged down.
+    side: u32,
     scene: Scene,
     field: Handle<Node>,
     ground: Handle<Node>,
@@ -55,10 +54,10 @@ pub(super) struct ThumbnailScene {
 }
 
 impl ThumbnailScene {
-    pub fn new() -> Self {
+    pub fn new(side: u32) -> Self {
         let mut scene = Scene::new();
         let options = &mut scene.rendering_options;
-        options.render_target = Some(TextureResource::new_render_target(2 * SIDE, 2 * SIDE));
+        options.render_target = Some(TextureResource::new_render_target(2 * side, 2 * side));
         options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
         options.ambient_lighting_color = Color::repeat_opaque(190);
         let graph = &mut scene.graph;
@@ -74,7 +73,7 @@ impl ThumbnailScene {
             .with_exposure(Exposure::Manual(1.0))
             .build(graph);
         GrassScene::of(graph);
-        Self { scene, field, ground, camera }
+        Self { side, scene, field, ground, camera }
     }
 
     /// Whether the last picture is not whole yet, and should be asked for again.
@@ -172,7 +171,7 @@ impl ThumbnailScene {
 
     /// Long enough that the plants of earlier pictures are let go.
     fn step(&mut self) {
-        self.scene.update(Vector2::repeat(SIDE as f32), 1.0, Default::default());
+        self.scene.update(Vector2::repeat(self.side as f32), 1.0, Default::default());
     }
 
     fn shoot(
@@ -190,7 +189,7 @@ impl ThumbnailScene {
         };
         let drawn = graphics.renderer.render_scene(
             // The renderer keeps its buffers under this key, which no real scene has.
-            Handle::new(u32::MAX - 1, u32::MAX),
+            Handle::new(u32::MAX - self.side, u32::MAX),
             &self.scene,
             0.0,
             0.0,
@@ -198,16 +197,20 @@ impl ThumbnailScene {
         );
         let pixels =
             drawn.ok()?.scene_data.ldr_scene_framebuffer.read_pixels(ReadTarget::Color(0))?;
-        let kind = TextureKind::Rectangle { width: SIDE, height: SIDE };
-        let mut picture = Texture::from_bytes(kind, TexturePixelKind::RGBA8, halved(&pixels)?)?;
+        let kind = TextureKind::Rectangle { width: self.side, height: self.side };
+        let mut picture = Texture::from_bytes(
+            kind,
+            TexturePixelKind::RGBA8,
+            halved(&pixels, self.side as usize)?,
+        )?;
         picture.set_minification_filter(TextureMinificationFilter::Linear);
         Some(TextureResource::new_embedded(picture))
     }
 }
 
 /// Averages each four pixels into an opaque one, and turns OpenGL's rows the right way up.
-fn halved(pixels: &[u8]) -> Option<Vec<u8>> {
-    let (side, row) = (SIDE as usize, 8 * SIDE as usize);
+fn halved(pixels: &[u8], side: usize) -> Option<Vec<u8>> {
+    let row = 8 * side;
     let byte = |index: usize| {
         let (x, y, channel) = (index / 4 % side, side - 1 - index / 4 / side, index % 4);
         let first = 2 * y * row + 8 * x + channel;

@@ -9,11 +9,15 @@ use fyrox::{
     gui::{image::Image, UserInterface},
     resource::texture::TextureResource,
 };
-use fyrox_grass::Species;
+use fyrox_grass::{editing::PlantFile, Species};
+use fyrox_grass_core::generator::PlantDesign;
 use std::collections::VecDeque;
 
 /// More than the library and the largest field need together. The oldest make room.
 const MAX_KEPT: usize = 512;
+
+/// In pixels.
+const SIDE: u32 = 96;
 
 /// What a thumbnail shows.
 #[derive(Clone)]
@@ -41,6 +45,11 @@ impl Subject {
         }
     }
 
+    /// A generated plant changes within its resource.
+    fn designs(&self) -> Vec<PlantDesign> {
+        self.species().iter().filter_map(|it| PlantFile::design_of(it.model.as_ref()?)).collect()
+    }
+
     fn is_loading(&self) -> bool {
         self.species().iter().any(|it| {
             it.texture.as_ref().is_some_and(|texture| texture.is_loading())
@@ -51,7 +60,7 @@ impl Subject {
 
 #[derive(Default)]
 pub(super) struct Thumbnails {
-    drawn: VecDeque<(Subject, TextureResource)>,
+    drawn: VecDeque<(Subject, Vec<PlantDesign>, TextureResource)>,
     wanted: Vec<(Handle<Image>, Subject)>,
     portraits: Option<ThumbnailScene>,
 }
@@ -60,8 +69,12 @@ impl Thumbnails {
     /// Gives an image its picture, now or in a later update.
     pub fn show(&mut self, ui: &UserInterface, image: Handle<Image>, subject: Subject) {
         self.wanted.retain(|(waiting, _)| *waiting != image);
-        match self.drawn.iter().find(|(drawn, _)| drawn.species() == subject.species()) {
-            Some((_, picture)) => set_picture(ui, image, Some(picture.clone())),
+        match self
+            .drawn
+            .iter()
+            .find(|it| it.0.species() == subject.species() && it.1 == subject.designs())
+        {
+            Some((.., picture)) => set_picture(ui, image, Some(picture.clone())),
             None => self.wanted.push((image, subject)),
         }
     }
@@ -78,7 +91,7 @@ impl Thumbnails {
             return false;
         };
         let subject = &self.wanted[next].1;
-        let portraits = self.portraits.get_or_insert_with(ThumbnailScene::new);
+        let portraits = self.portraits.get_or_insert_with(|| ThumbnailScene::new(SIDE));
         let picture = match subject {
             Subject::Plant(species) => portraits.of_plant(engine, species),
             Subject::Mix(species) => portraits.of_mix(engine, species),
@@ -89,7 +102,9 @@ impl Thumbnails {
         let (image, subject) = self.wanted.remove(next);
         set_picture(engine.user_interfaces.first(), image, picture.clone());
         self.drawn.truncate(MAX_KEPT - 1);
-        picture.into_iter().for_each(|picture| self.drawn.push_front((subject.clone(), picture)));
+        picture.into_iter().for_each(|picture| {
+            self.drawn.push_front((subject.clone(), subject.designs(), picture))
+        });
         true
     }
 }

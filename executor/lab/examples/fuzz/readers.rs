@@ -219,6 +219,7 @@ fn model(studio: &mut Studio, bytes: &[u8]) {
     let extension = match bytes.first() {
         Some(b'g' | b'{') => "glb",
         Some(b'K' | b'F') => "fbx",
+        Some(b'(' | b'/') => "plant",
         _ => "obj",
     };
     grass_lab::model_files::try_model(studio, extension, bytes);

@@ -1,8 +1,8 @@
-//! The files that every platform must make alike: pictures, and the plants of the frozen fixtures.
+//! The files that every platform must make alike: pictures, the plants of the frozen fixtures, and a state.
 
 use crate::shots;
 use fyrox::{core::algebra::Vector3, graph::SceneGraph, scene::Scene};
-use fyrox_grass::{FieldId, Foliage2d};
+use fyrox_grass::{Cut, FieldId, Foliage2d, GrassError, Sowing, StateScope};
 use grass_lab::{testing::*, Studio};
 use image::ImageFormat;
 use std::io::Cursor;
@@ -37,6 +37,20 @@ fn plants(studio: &mut Studio) -> String {
     text
 }
 
+/// The state, and then its checksum, after some play in the scene that is showing.
+fn played(studio: &mut Studio) -> Result<Vec<u8>, GrassError> {
+    let grass = studio.grass_mut();
+    for (tree, step) in grass.plants_near(Vector3::zeros(), 50.0)?.iter().zip(0..40) {
+        let facing = at(step as f32 - 19.5, 0.0, 7.0);
+        grass.cut(Cut::arc(tree.root, 1.8, facing, 140.0))?;
+        grass.sow(tree.field, tree.id.species(), &Sowing::circle(tree.root + facing, 3.0))?;
+        grass.remove_plant(tree.field, tree.id).ok();
+        grass.advance(7.3)?;
+    }
+    let checksum = grass.checksum(None)?.to_le_bytes();
+    Ok([&grass.state(StateScope::Scene)?.to_bytes()[..], &checksum].concat())
+}
+
 pub async fn all(studio: &mut Studio) -> Result<Vec<(String, Vec<u8>)>, String> {
     let mut files = Vec::new();
     for fixture in FIXTURES {
@@ -44,6 +58,9 @@ pub async fn all(studio: &mut Studio) -> Result<Vec<(String, Vec<u8>)>, String> 
         studio.show(scene);
         studio.settle();
         files.push((format!("{}.txt", fixture.replace('/', "-")), plants(studio).into()));
+        if fixture.ends_with("wood") {
+            files.push(("played.state".into(), played(studio).map_err(|it| it.to_string())?));
+        }
     }
     studio.set_quality(true)?;
     for (name, stage) in shots::all() {

@@ -1,11 +1,84 @@
-//! How each built-in prop is shaped. Every number is chosen by eye.
+//! The built-in props. Every number is chosen by eye.
 
-use super::shapes::Plant;
+use super::prop_mesh::PropMesh;
+use crate::{art::built_in_picture, model::released::model_id};
+use fyrox::{
+    asset::{builtin::BuiltInResource, untyped::ResourceKind, Resource},
+    core::parking_lot::Mutex,
+    graph::NodeMapping,
+    material::{Material, MaterialResource},
+    resource::model::Model,
+    scene::{
+        base::BaseBuilder,
+        mesh::{
+            surface::{SurfaceBuilder, SurfaceResource},
+            MeshBuilder,
+        },
+        transform::TransformBuilder,
+        Scene,
+    },
+};
 use fyrox_grass_core::{
     math::{lerp, Vec2, Vec3},
     noise::NoisePoint,
 };
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::LazyLock};
+
+/// Each variant's share of the usual size.
+const SIZES: [f32; 3] = [1.0, 0.88, 0.76];
+
+/// Of the variants, in metres.
+const SPACING: f32 = 4.0;
+
+pub(super) static MODELS: LazyLock<Mutex<[BuiltInResource<Model>; 3]>> = LazyLock::new(|| {
+    let wood = ["Grass Dead Wood", "Grass Cut Wood"];
+    Mutex::new([
+        build(5, "Grass Rock Model", ["Grass Stone"; 2], rock),
+        build(6, "Grass Log Model", wood, log),
+        build(7, "Grass Stump Model", wood, stump),
+    ])
+});
+
+/// `pictures` are those of its sides and of its ends. Each may have a normal map of the same name.
+fn build(
+    number: u8,
+    name: &'static str,
+    pictures: [&str; 2],
+    shape: fn(&mut PropMesh, f32),
+) -> BuiltInResource<Model> {
+    let materials = pictures.map(|name| {
+        let mut material = Material::standard_two_sides();
+        material.bind("diffuseTexture", built_in_picture(name));
+        material.bind("normalTexture", built_in_picture(&format!("{name} Normal")));
+        MaterialResource::new_embedded(material)
+    });
+    // A prop is told by the names of its nodes.
+    let (noun, mut scene) = (name.split(' ').nth(1).unwrap_or(name), Scene::new());
+    for (size, variant) in SIZES.into_iter().zip(0u8..) {
+        let mut prop = PropMesh::seeded((3 * number + variant).into());
+        shape(&mut prop, size);
+        let surface = |(data, material): (Option<_>, &MaterialResource)| {
+            Some(
+                SurfaceBuilder::new(SurfaceResource::new_embedded(data?))
+                    .with_material(material.clone())
+                    .build(),
+            )
+        };
+        let place =
+            TransformBuilder::new().with_local_position(Vec3::x() * SPACING * f32::from(variant));
+        let base = BaseBuilder::new()
+            .with_name(format!("{noun} {}", variant + 1))
+            .with_local_transform(place.build());
+        MeshBuilder::new(base)
+            .with_surfaces(prop.finish().into_iter().zip(&materials).filter_map(surface).collect())
+            .build(&mut scene.graph);
+    }
+    let model = Model::new(NodeMapping::UseNames, scene);
+    BuiltInResource::new_no_source(
+        name,
+        Resource::new_ok(model_id(number), ResourceKind::External, model),
+    )
+}
 
 /// From -0.5 to 0.5, with bumps about a metre apart.
 fn bumps(at: Vec3) -> f32 {
@@ -13,7 +86,7 @@ fn bumps(at: Vec3) -> f32 {
 }
 
 /// A ball that random planes have cut, with its edges worn round.
-pub(super) fn rock(prop: &mut Plant, size: f32) {
+fn rock(prop: &mut PropMesh, size: f32) {
     const SHARPNESS: f32 = 22.0;
     let planes: Vec<_> =
         (0..22).map(|_| prop.jitter().normalize() / prop.between(0.62, 0.95)).collect();
@@ -39,7 +112,7 @@ pub(super) fn rock(prop: &mut Plant, size: f32) {
 }
 
 /// The sawn end of a tube, whose `rim` takes a share of a turn.
-fn cap(prop: &mut Plant, sides: u32, is_last: bool, rim: impl Fn(f32) -> Vec3) {
+fn cap(prop: &mut PropMesh, sides: u32, is_last: bool, rim: impl Fn(f32) -> Vec3) {
     let centre = (0..8).map(|it| rim(it as f32 / 8.0)).sum::<Vec3>() / 8.0;
     prop.sheet(1, [sides, 1], |at| {
         // Short of the very centre, where a sheet has no normal.
@@ -49,7 +122,7 @@ fn cap(prop: &mut Plant, sides: u32, is_last: bool, rim: impl Fn(f32) -> Vec3) {
     });
 }
 
-pub(super) fn log(prop: &mut Plant, size: f32) {
+fn log(prop: &mut PropMesh, size: f32) {
     const SIDES: u32 = 14;
     let (length, radius, seed) = (3.2 * size, prop.between(0.2, 0.26) * size, prop.jitter() * 50.0);
     let bend = prop.between(-0.5, 0.5);
@@ -84,7 +157,7 @@ pub(super) fn log(prop: &mut Plant, size: f32) {
     }
 }
 
-pub(super) fn stump(prop: &mut Plant, size: f32) {
+fn stump(prop: &mut PropMesh, size: f32) {
     const SIDES: u32 = 30;
     let (height, radius, seed) = (prop.between(0.5, 0.7) * size, 0.3 * size, prop.jitter() * 50.0);
     let slant = prop.between(0.1, 0.25);

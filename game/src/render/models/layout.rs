@@ -19,6 +19,10 @@ pub(super) const MAX_WIDENING: f32 = 3.0;
 pub(super) const ROUGH_SIDES: [usize; 3] = [16, 8, 4];
 pub(super) const SHARP_SIDES: [usize; 2] = [64, 32];
 
+/// Ivy has all its leaves to this many of their lengths, and beyond that no less than this share of them.
+pub(super) const IVY_DISTANCE: f32 = 200.0;
+pub(super) const IVY_MIN_SHARE: f32 = 0.06;
+
 pub(super) type Texel = [f32; 4];
 
 /// The width of the textures of meshes and of instances.
@@ -36,6 +40,8 @@ texel! {
             is_gltf: 1, 0.0, 1.0;
             is_unlit: 1, 0.0, 1.0;
             has_opacity_in_alpha: 1, 0.0, 1.0;
+            /// Whether a [`SwingTexel`] follows.
+            swings: 1, 0.0, 1.0;
         }
         fields 2 {
             red: 8, 0.0, 255.0;
@@ -53,6 +59,24 @@ texel! {
             roughness: 7, 0.0, 127.0;
             /// Among its model's, counted from 1; or 0.
             tile: 6, 0.0, 1.0;
+        }
+    }
+}
+
+texel! {
+    /// The third texel of a vertex with wind pivots. See [`Swings`](crate::model::Swings).
+    struct SwingTexel as "swing" {
+        fields 0 {
+            limb_x: 8, -127.0, 127.0;
+            limb_y: 8, -127.0, 127.0;
+            limb_z: 8, -127.0, 127.0;
+            limb_phase: 5, 0.0, 32.0;
+        }
+        fields 1 {
+            branch_x: 8, -127.0, 127.0;
+            branch_y: 8, -127.0, 127.0;
+            branch_z: 8, -127.0, 127.0;
+            branch_phase: 5, 0.0, 32.0;
         }
     }
 }
@@ -283,6 +307,8 @@ uniforms! {
         daylight: f32,
         sunlight: f32,
         has_far_shadows: f32,
+        /// For ivy, in metres.
+        leaf_size: f32,
         /// From [`Lighting::lamps_near`](crate::render::shared::Lighting::lamps_near).
         lamps: [[f32; 4]; 4],
         lamp_strengths: [f32; 4],
@@ -350,6 +376,8 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_ROUGH_SIDE {ROUGH_SIDE}.0\n\
          #define GRASS_TILE_SIDE {TILE_SIDE}.0\n\
          #define GRASS_PETALS {PETALS}\n\
+         #define GRASS_IVY_DISTANCE {IVY_DISTANCE:?}\n\
+         #define GRASS_IVY_MIN_SHARE {IVY_MIN_SHARE:?}\n\
          #define GRASS_TEXELS_PER_SPECIES {TEXELS_PER_SPECIES}\n\
          #define GRASS_FADE_BAND {FADE_BAND:?}\n\
          #define GRASS_THINNING_BAND {THINNING_BAND:?}\n\
@@ -358,6 +386,7 @@ pub(super) fn layout_glsl() -> String {
         TILE_SIDE = TILE_SIDES[0],
     );
     SkinTexel::write_glsl(&mut glsl);
+    SwingTexel::write_glsl(&mut glsl);
     TileTexel::write_glsl(&mut glsl);
     SwayTexel::write_glsl(&mut glsl);
     SpeciesTexel::write_glsl(&mut glsl);

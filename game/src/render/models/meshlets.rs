@@ -3,11 +3,11 @@
 //! buffer serve every draw and still share a third of the vertices.
 
 use super::{
-    layout::{SkinTexel, Texel},
+    layout::{SkinTexel, SwingTexel, Texel},
     map_sets::Slots,
     tiles::Tiles,
 };
-use crate::model::{centre_of, Mesh, PlantMaterial, Vertex};
+use crate::model::{centre_of, Mesh, PlantMaterial, Swings, Vertex};
 use fyrox::fxhash::FxHashMap;
 use fyrox_grass_core::{
     math::{rough_turns, Vec3},
@@ -47,7 +47,7 @@ pub(super) struct MeshTable {
 
 pub(super) struct Meshes {
     pub table: MeshTable,
-    /// One for each tile, and then the LODs. A vertex is two texels, and a quad is one, with the offsets to its
+    /// One for each tile, and then the LODs. A vertex is two texels or three, and a quad is one, with the offsets to its
     /// corners.
     pub texels: Vec<Texel>,
     pub tiles: Arc<[[u8; 4]]>,
@@ -59,7 +59,22 @@ impl Meshes {
     }
 }
 
-fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots, tiles: &Tiles) -> [Texel; 2] {
+fn swing_texel(swings: Swings) -> Texel {
+    let [[limb_x, limb_y, limb_z, limb_phase], [branch_x, branch_y, branch_z, branch_phase]] =
+        swings.map(|it| {
+            std::array::from_fn(|at| f32::from(it[at]) / [127.0, 127.0, 127.0, 32.0][at])
+        });
+    SwingTexel { limb_x, limb_y, limb_z, limb_phase, branch_x, branch_y, branch_z, branch_phase }
+        .pack()
+}
+
+fn texels_of(
+    vertex: &Vertex,
+    looks: &[PlantMaterial],
+    slots: &Slots,
+    tiles: &Tiles,
+    swings: bool,
+) -> [Texel; 3] {
     let look = &looks[usize::from(vertex.look)];
     let [color_map, normal_map, roughness_map, opacity_map] =
         slots[usize::from(vertex.look)].1.map(f32::from);
@@ -73,6 +88,7 @@ fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots, tiles: &Ti
         is_gltf: look.maps.is_gltf.into(),
         is_unlit: look.maps.is_unlit.into(),
         has_opacity_in_alpha: look.has_opacity_in_alpha.into(),
+        swings: swings.into(),
         red,
         green,
         blue,
@@ -85,7 +101,11 @@ fn texels_of(vertex: &Vertex, looks: &[PlantMaterial], slots: &Slots, tiles: &Ti
         roughness: look.maps.roughness,
         tile: tiles.of_looks[usize::from(vertex.look)].into(),
     };
-    [vertex.position.push(vertex.uv.x).into(), skin.pack()]
+    [
+        vertex.position.push(vertex.uv.x).into(),
+        skin.pack(),
+        if swings { swing_texel(vertex.swings) } else { Texel::default() },
+    ]
 }
 
 /// Pairs triangles greedily across their edges. A quad's triangles are its first three corners and its last
@@ -146,8 +166,12 @@ pub(super) async fn pack(
         for mesh in *meshes {
             let (first, mut level) =
                 (texels.len(), Level { triangles: mesh.triangles.len(), ..Default::default() });
+            let swings = mesh.vertices.iter().any(|it| it.swings != Swings::default());
+            let stride = 2 + usize::from(swings);
             for vertices in mesh.vertices.chunks(ITEMS_PER_SLICE) {
-                texels.extend(vertices.iter().flat_map(|it| texels_of(it, looks, slots, tiles)));
+                for vertex in vertices {
+                    texels.extend(&texels_of(vertex, looks, slots, tiles, swings)[..stride]);
+                }
                 budget.count(vertices.len()).await;
             }
             for set in 0..=slots.iter().map(|it| it.0).max().unwrap_or(0) {
@@ -161,7 +185,7 @@ pub(super) async fn pack(
                 level.quads.push(texels.len() as u32..(texels.len() + quads.len()) as u32);
                 for quad in quads {
                     let back = (texels.len() - first) as f32;
-                    texels.push(quad.map(|it| (2 * it) as f32 - back));
+                    texels.push(quad.map(|it| (stride * it as usize) as f32 - back));
                 }
             }
             levels.push(level);

@@ -14,6 +14,7 @@ mod gather;
 mod group;
 mod impostor_list;
 mod instance_texture;
+mod ivy;
 mod layout;
 mod map_sets;
 mod materials;
@@ -37,5 +38,6 @@ mod uniforms;
 
 pub(crate) use coverage::PassShape;
 pub(crate) use impostor_list::Casters;
+pub(crate) use ivy::Ivies;
 pub(crate) use renderer::ModelRenderer;
 pub(crate) use submit::ModelPass;

@@ -35,6 +35,8 @@ pub(super) enum Geometry {
     DeepImpostor,
     /// One that does not, so that the early depth test rejects what is hidden.
     FlatImpostor,
+    /// A mesh of its own, with one colour map and one normal map.
+    Ivy,
 }
 
 impl Geometry {
@@ -42,6 +44,7 @@ impl Geometry {
     pub fn page_names(self) -> &'static [&'static str] {
         match self {
             Self::Mesh(_) => &["grassMeshes"],
+            Self::Ivy => &[],
             Self::TiledMesh => &["grassMeshes", "grassTiles"],
             Self::DeepImpostor | Self::FlatImpostor => &["grassColors", "grassForms"],
         }
@@ -106,6 +109,8 @@ impl ModelShader {
                 include_str!(concat!("../../../shaders/model/", $file))
             };
         }
+        const MESH_VERTEX: &str =
+            concat!(source!("mesh_outputs.glsl"), source!("mesh_vertex.glsl"));
         let mut shader =
             Shader::from_string(source!("model.shader")).expect("the model shader is valid");
         let names = ["grassGusts", "grassPlants"].iter().chain(self.geometry.page_names());
@@ -119,7 +124,14 @@ impl ModelShader {
         });
         definition.disabled_passes.extend(unused.map(|it| it.name));
         let (vertex, fragment) = match self.geometry {
-            Geometry::Mesh(counts) => {
+            Geometry::Mesh(_) | Geometry::Ivy => {
+                let (counts, vertex) = match self.geometry {
+                    Geometry::Mesh(counts) => (counts, MESH_VERTEX),
+                    _ => (
+                        [1, 1, 0, 0],
+                        concat!(source!("mesh_outputs.glsl"), source!("ivy_vertex.glsl")),
+                    ),
+                };
                 textures.extend(
                     (0..MAP_KINDS)
                         .flat_map(|kind| (1..=counts[kind]).map(move |slot| map_name(kind, slot))),
@@ -128,11 +140,11 @@ impl ModelShader {
                 common += if counts[3] > 0 { "#define GRASS_OPACITY_MAPS\n" } else { "" };
                 let functions: String =
                     (0..MAP_KINDS).map(|kind| map_function(kind, counts[kind])).collect();
-                (source!("mesh_vertex.glsl"), functions + source!("mesh_fragment.glsl"))
+                (vertex, functions + source!("mesh_fragment.glsl"))
             }
             Geometry::TiledMesh => {
                 common += "#define GRASS_TILED\n";
-                (source!("mesh_vertex.glsl"), source!("mesh_fragment.glsl").into())
+                (MESH_VERTEX, source!("mesh_fragment.glsl").into())
             }
             impostor => {
                 common +=
@@ -169,7 +181,9 @@ mod tests {
 
     #[test]
     fn every_pass_of_meshes_and_impostors_compiles_as_glsl_330_and_300_es() {
-        for lit in ModelShader::all_lit() {
+        for lit in
+            ModelShader::all_lit().chain([ModelShader { geometry: Geometry::Ivy, is_unlit: false }])
+        {
             let passes = if lit.geometry == Geometry::FlatImpostor { 3 } else { 4 };
             for (variant, passes) in [(lit, passes), (ModelShader { is_unlit: true, ..lit }, 1)] {
                 assert_compiles(&variant.build(), passes, &format!("{variant:?}"));

@@ -39,6 +39,7 @@ impl ModelUniforms {
             daylight: frame.lighting.daylight(),
             sunlight: frame.lighting.sun.light.mean(),
             has_far_shadows: frame.has_far_shadows().into(),
+            leaf_size: 0.0,
             lamps,
             lamp_strengths,
         }

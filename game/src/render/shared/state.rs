@@ -42,6 +42,8 @@ pub(crate) struct RenderState {
     cascades: usize,
     /// How many passes of a species have had blades to make, for this camera and for the last.
     pub growths: [u64; 2],
+    /// The frame after which a field last joined others that were being drawn.
+    pub streamed_in: Option<u64>,
     last_frame_at: f64,
 
     /// The cameras of this frame so far.

@@ -7,6 +7,10 @@ use std::time::Duration;
 /// Bare ground, as after a cut to a new place, may take this much over the budget.
 const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
 
+/// A field that streams into a running level leaves far ground no allowance for this many frames, in which the
+/// budget alone fills a tile of some hundred metres.
+const STREAMING_FRAMES: u64 = 30;
+
 /// The floor on a frame's budget.
 const MIN_BUDGET: Duration = Duration::from_micros(200);
 
@@ -24,8 +28,14 @@ impl TimeLimits {
     pub fn new(budget: Option<Duration>, state: &RenderState, is_first: bool) -> Self {
         let share = if state.view.is_probe { 6 } else { 1 };
         let rest = budget.map(|it| (it.saturating_mul(state.frame_ticks) / share).max(MIN_BUDGET));
-        let bare_far = rest.map(|it| it.saturating_add(NEARBY_ALLOWANCE / share));
-        Self { bare_nearby: bare_far.filter(|_| !is_first), bare_far, rest, is_in_view: true }
+        let ample = rest.map(|it| it.saturating_add(NEARBY_ALLOWANCE / share));
+        let (rest, bare_far) = match state.streamed_in.map(|it| state.clock.frames - it) {
+            // The field's start has spent this frame's budget.
+            Some(0..=1) => rest.map(|_| (MIN_BUDGET, MIN_BUDGET)).unzip(),
+            Some(..STREAMING_FRAMES) => (rest, rest),
+            _ => (rest, ample),
+        };
+        Self { bare_nearby: ample.filter(|_| !is_first), bare_far, rest, is_in_view: true }
     }
 
     /// `first_frame` keeps the first frame that might have shown a species.

@@ -37,6 +37,7 @@ pub(super) fn spawn(
     scale: f32,
 ) -> (Handle<Node>, Option<Binding>) {
     let top = prefab.begin_instantiation(scene).with_transform(Transform::identity()).finish();
+    crate::model::fill_built_in_models();
     let graph = &mut scene.graph;
     let binding = Binding::new(graph, top, model, plant.instance.variant);
     let in_prefab = binding.as_ref().and_then(|it| Some((it.root, it.unit_to_world(graph)?)));

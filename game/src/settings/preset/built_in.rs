@@ -30,6 +30,13 @@ const BIOMES: Files = files!("biomes":
     "Woodland floor" "woodland_floor.biome",
     "Wood" "wood.biome",
     "Old clearing" "old_clearing.biome",
+    "Boreal forest" "boreal_forest.biome",
+    "Alpine meadow" "alpine_meadow.biome",
+    "Mediterranean scrub" "mediterranean_scrub.biome",
+    "Savanna" "savanna.biome",
+    "Desert" "desert.biome",
+    "Rainforest" "rainforest.biome",
+    "Tropical shore" "tropical_shore.biome",
 );
 
 fn parse_all(files: Files) -> impl Iterator<Item = (&'static str, GrassPreset)> {

@@ -1,22 +1,20 @@
 //! Says where a preset cannot be read, and what would be right there.
 
 use super::{pretty, GrassPreset};
-use crate::error::GrassError;
+use crate::{
+    error::GrassError,
+    text_hints::{hint_for, line_of},
+};
 use ron::error::SpannedError;
 
 pub(super) fn explain(error: SpannedError, text: &str) -> GrassError {
     let start = error.span.start;
-    let line = text.lines().nth(start.line.saturating_sub(1)).unwrap_or_default();
-    let is_decimal_comma =
-        |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
-    let hint = if line.contains('\0') {
-        ". Save the file as UTF-8".into()
-    } else if line.as_bytes().windows(3).any(is_decimal_comma) {
-        ". Write decimals with a point, not a comma".into()
+    let hint = if let Some(hint) = hint_for(&error, text) {
+        hint.into()
     } else if matches!(error.code, ron::Error::NoSuchStructField { .. }) {
         String::new()
     } else {
-        let before: String = line.chars().take(start.col + 1).collect();
+        let before: String = line_of(&error, text).chars().take(start.col + 1).collect();
         right_form(&before).map(|form| format!(". Write it as in `{form}`")).unwrap_or_default()
     };
     GrassError::new(format!("line {}, column {}: {}{hint}", start.line, start.col, error.code))

@@ -7,6 +7,8 @@ mod files;
 #[cfg(not(target_arch = "wasm32"))]
 mod patch;
 mod paths;
+#[cfg(not(target_arch = "wasm32"))]
+mod plant_file;
 mod property;
 mod species_text;
 mod stated;
@@ -27,6 +29,8 @@ use crate::error::GrassError;
 use errors::explain;
 use fyrox::asset::manager::ResourceManager;
 use paths::FileIds;
+#[cfg(not(target_arch = "wasm32"))]
+pub use plant_file::PlantFile;
 use property::Property;
 use ron::{extensions::Extensions, ser::PrettyConfig};
 use species_text::{check_names, is_default, SpeciesText};

@@ -216,6 +216,20 @@ impl Patch<'_> {
     }
 }
 
+/// Changes in `typed` what differs between `old` and `new`, which have every key.
+pub(super) fn patched_text(
+    typed: &[u8],
+    old: &str,
+    new: &str,
+    earlier_places: Vec<Option<usize>>,
+) -> Option<Vec<u8>> {
+    let [typed, old, new] = [typed, old.as_bytes(), new.as_bytes()].map(Document::parse);
+    let (typed, old, new) = (&typed?, &old?, &new?);
+    let mut patch = Patch { typed, old, new, earlier_places, edits: Vec::new() };
+    patch.merge(&typed.root, Some(&old.root), &new.root);
+    patch.apply()
+}
+
 impl GrassPreset {
     /// The text of a file that holds it, changed as little as can be from the text that was there.
     pub(super) fn written_over(&self, earlier: &[u8]) -> Vec<u8> {
@@ -239,20 +253,17 @@ impl GrassPreset {
 
     /// `whole` is its text with every key. `None` if no edit of `earlier` gives it.
     fn patched(&self, earlier: &[u8], whole: &str) -> Option<Vec<u8>> {
-        let (mut text, new) = (earlier.to_vec(), Document::parse(whole.as_bytes())?);
+        let mut text = earlier.to_vec();
         for _ in 0..MAX_ROUNDS {
             let preset = Self::from_bytes(&text).ok()?;
             let old = preset.to_ron();
             if old == whole {
                 return Some(text);
             }
-            let (typed, old) = (Document::parse(&text)?, Document::parse(old.as_bytes())?);
+
             let place_of = |id| preset.species.iter().position(|it| it.species_id() == id);
             let earlier_places = self.species.iter().map(|it| place_of(it.species_id())).collect();
-            let mut patch =
-                Patch { typed: &typed, old: &old, new: &new, earlier_places, edits: Vec::new() };
-            patch.merge(&typed.root, Some(&old.root), &new.root);
-            text = patch.apply()?;
+            text = patched_text(&text, &old, whole, earlier_places)?;
         }
         None
     }

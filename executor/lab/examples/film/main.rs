@@ -2,12 +2,16 @@
 //!
 //! `scripts/film` runs it, and turns its GIFs into WebP.
 
+mod generated;
+
 use fyrox::{
     core::{algebra::Vector2, color::Color, futures::executor::block_on, log::Log, math::ray::Ray},
     graph::SceneGraph,
     scene::Scene,
 };
-use fyrox_grass::{GrassArea, GrassPreset, GrassTier, GrassWind, Impact, RowLayout, WindZoneKind};
+use fyrox_grass::{
+    GrassArea, GrassPreset, GrassTier, GrassWind, Impact, RowLayout, Sowing, Species, WindZoneKind,
+};
 use grass_demo::{Daylight, DemoPlugin, Hop, Hopper, Intent, Player, Stroller, Wanderer, SCENES};
 use grass_lab::{
     props,
@@ -249,7 +253,11 @@ fn film_meadow(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
 
 fn film_presets(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     let sheets: [(_, Vec<_>, _); 2] = [
-        ("biomes", GrassPreset::built_in_biomes().filter(|it| it.0 != "Wood").collect(), 3),
+        (
+            "biomes",
+            GrassPreset::built_in_biomes().filter(|it| !generated::has_trees(&it.1)).collect(),
+            3,
+        ),
         ("presets", GrassPreset::built_in().collect(), 4),
     ];
     for (name, presets, columns) in sheets {
@@ -333,6 +341,32 @@ fn film_small_worlds(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     save_sheet(&[photograph(studio, 896)?], 1, "top-down")
 }
 
+/// Wheat that was sown on three days, bushes of three ages, and a felled oak.
+fn film_farm(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
+    let mut scene = studio.load(SCENES[5].as_ref())?;
+    // The farmer would load and save a player's own farm.
+    for name in ["Player", "Camera"] {
+        let (node, _) = scene.graph.find_by_name_from_root(name).ok_or(name)?;
+        scene.graph.remove_node(node);
+    }
+    props::camera(&mut scene.graph, at(-1.5, 2.6, -3.4), at(1.4, 0.2, 4.0));
+    studio.show(scene);
+    studio.settle();
+    let (farm, grass) = (studio.named("Farm"), studio.grass_mut());
+    let [wheat, berry] = ["Wheat", "Berry"].map(|it| Species::named(it).id());
+    for x in [-4.0, -1.3, 1.4] {
+        let bed = [[x, 2.5], [x + 2.4, 2.5], [x + 2.4, 8.0], [x, 8.0]].map(|[x, z]| at(x, 0.0, z));
+        grass.advance(43_000.0)?;
+        grass.sow(farm, wheat, &Sowing::polygon(bed))?;
+        grass.sow(farm, berry, &Sowing::point(at(x + 1.2, 0.0, 1.0)))?;
+    }
+    grass.advance(9000.0)?;
+    let oak = grass.plants_near(at(7.5, 0.0, 6.0), 1.0)?.pop().ok_or("no oak")?;
+    grass.remove_plant(oak.field, oak.id)?;
+    studio.run(2.0);
+    save_sheet(&[photograph(studio, 896)?], 1, "farm")
+}
+
 fn film_run(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
     studio.reopen(SCENES[0]);
     studio.engine.set_frame_size((960, 540))?;
@@ -357,7 +391,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    let films: [(_, fn(&mut Studio) -> _); 7] = [
+    let films: [(_, fn(&mut Studio) -> _); 11] = [
+        ("library", generated::film_library),
+        ("climates", generated::film_climates),
+        ("ivy", generated::film_ivy),
+        ("farm", film_farm),
         ("road", film_road),
         ("worlds", film_small_worlds),
         ("meadow", film_meadow),
