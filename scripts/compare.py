@@ -195,6 +195,14 @@ class Bench:
             measures[name] = self._on(self._preset(name, edits), CHARACTER, 401, is_drawn=False)
         compare("Large worlds. CPU alone", measures)
 
+    def trees(self) -> None:
+        """The generator against ez-tree."""
+        folder = forest.install_peer(self._scratch)
+        print(flush=True)
+        subprocess.run(["node", "tree.js"], cwd=folder, check=True)
+        bench = ["cargo", "bench", "--locked", "--workspace", "--bench", "drawn", "--", "plants"]
+        subprocess.run(bench, check=True)
+
     def rust(self) -> None:
         """The benchmarks in game/benches."""
         print(flush=True)
@@ -229,7 +237,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(sys.argv[1]), Path(scratch))
         parts = [bench.meadow, bench.forest, bench.browser, bench.demo]
-        parts += [bench.crowds, bench.worlds, bench.rust]
+        parts += [bench.crowds, bench.worlds, bench.trees, bench.rust]
         by_name = {part.__name__: part for part in parts}
         wanted = sys.argv[2:] or list(by_name)
         if unknown := [name for name in wanted if name not in by_name]:

@@ -1,6 +1,6 @@
 //! The undo steps of the grass tools.
 
-use crate::{disk::FileEdit, ivy::swap_ivy, selection, target::Target};
+use crate::{disk::FileEdit, ivy::swap_ivies, selection, target::Target};
 use fyrox::{
     asset::manager::ResourceManager,
     core::{log::Log, pool::Handle},
@@ -25,8 +25,8 @@ pub(crate) enum Change {
     Settings(FieldId, Box<GrassField>),
     Biome(Box<BiomeEdit>),
     Area(Handle<Node>, Box<GrassArea>),
-    /// `None` for a node that has no ivy.
-    Ivy(Handle<Node>, Option<Box<GrassIvy>>),
+    /// All the ivies of a node.
+    Ivy(Handle<Node>, Vec<GrassIvy>),
     File(FileEdit),
 }
 
@@ -129,7 +129,7 @@ impl FieldCommand {
                     area.map(|area| std::mem::swap(area, other))
                 }
                 Change::Ivy(node, other) => {
-                    graph.try_get_node_mut(*node).ok().map(|it| swap_ivy(it, other))
+                    graph.try_get_node_mut(*node).ok().map(|it| swap_ivies(it, other))
                 }
                 Change::File(edit) => {
                     edit.swap(resource_manager).map_err(|error| Log::warn(error.to_string())).ok()

@@ -8,16 +8,20 @@ use crate::{
 use fyrox::{
     core::{
         algebra::{Vector2, Vector3},
+        arrayvec::ArrayVec,
         log::Log,
+        math::ray::Ray,
         pool::Handle,
         type_traits::prelude::*,
     },
     engine::Engine,
     graph::SceneGraph,
     gui::{button::Button, BuildContext},
-    scene::{graph::Graph, node::Node, Scene, SceneContainer},
+    scene::{graph::Graph, node::Node, terrain::Terrain, Scene, SceneContainer},
+    script::Script,
 };
 use fyrox_grass::{editing::cast_ray_on_mesh, GrassIvy};
+use fyrox_grass_core::math::rigid_frame;
 use fyroxed_base::{
     interaction::{make_interaction_mode_button, InteractionMode},
     message::MessageSender,
@@ -25,7 +29,11 @@ use fyroxed_base::{
     settings::Settings,
     Editor, Message,
 };
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 const TOOLTIP: &str =
     "Ivy\n\nClick or drag on a wall, a rock or a trunk, and ivy climbs from there.\n\
@@ -39,6 +47,8 @@ const ERASED: f32 = 0.8;
 /// A quick drag is followed in steps of this many pixels, up to this many.
 const PIXELS_PER_STEP: f32 = 12.0;
 const MAX_STEPS: f32 = 32.0;
+/// On a heavy mesh, the steps that are left after this long are passed over.
+const TIME_PER_MOVE: Duration = Duration::from_millis(5);
 
 struct Drag {
     scene: Handle<Scene>,
@@ -47,7 +57,7 @@ struct Drag {
     /// The node that the last stroke is on, and its last point in world space.
     last: Option<(Handle<Node>, Vector3<f32>)>,
     /// What each node had before.
-    before: Vec<(Handle<Node>, Option<Box<GrassIvy>>)>,
+    before: Vec<(Handle<Node>, Vec<GrassIvy>)>,
 }
 
 #[derive(Default)]
@@ -68,28 +78,35 @@ fn hit(
     let hits = shown.filter_map(|(handle, node)| Some((handle, cast_ray_on_mesh(node, &ray)?)));
     let (mesh, (point, normal)) =
         hits.min_by_key(|(_, hit)| (hit.0 - ray.origin).norm().to_bits())?;
+    let to_point = Ray::from_two_points(ray.origin, point);
+    let mut terrains = graph
+        .linear_iter()
+        .filter(|it| it.global_visibility())
+        .filter_map(|it| it.cast::<Terrain>());
+    if terrains.any(|it| it.raycast(to_point, &mut ArrayVec::<_, 1>::new(), false)) {
+        return None;
+    }
     let mut ancestors =
         std::iter::successors(Some(&graph[mesh]), |it| graph.try_get_node(it.parent()).ok());
     let owner = ancestors.find(|it| it.has_script::<GrassIvy>()).map_or(mesh, |it| it.handle());
     Some((owner, point + normal * LIFT))
 }
 
-/// Its last ivy, which is the one that strokes are added to.
-pub(crate) fn ivy_of(node: &mut Node) -> Option<&mut GrassIvy> {
-    node.try_get_scripts_mut().last()
+fn ivies_of(node: &Node) -> Vec<GrassIvy> {
+    node.try_get_scripts().cloned().collect()
 }
 
-/// Exchanges that with another, or with none.
-pub(crate) fn swap_ivy(node: &mut Node, other: &mut Option<Box<GrassIvy>>) {
-    let slot = (0..node.script_count())
-        .rfind(|it| node.script(*it).is_some_and(|it| it.cast::<GrassIvy>().is_some()));
-    let own = ivy_of(node).cloned().map(Box::new);
-    match (std::mem::replace(other, own), slot) {
-        (Some(new), Some(_)) => {
-            ivy_of(node).into_iter().zip([new]).for_each(|(it, new)| *it = *new)
+/// Exchanges a node's ivies with others. One that comes back has the slot that it had, which other undo steps name.
+pub(crate) fn swap_ivies(node: &mut Node, others: &mut Vec<GrassIvy>) {
+    let is_ivy = |it: &usize| node.script(*it).is_some_and(|it| it.cast::<GrassIvy>().is_some());
+    let slots: Vec<_> = (0..node.script_count()).filter(is_ivy).collect();
+    let mut new = std::mem::replace(others, ivies_of(node)).into_iter();
+    slots.into_iter().for_each(|it| node.replace_script(it, new.next().map(Script::new)));
+    for ivy in new {
+        match node.script_count().checked_sub(1).filter(|it| node.script(*it).is_none()) {
+            Some(empty) => node.replace_script(empty, Some(Script::new(ivy))),
+            None => node.add_script(ivy),
         }
-        (Some(new), None) => node.add_script(*new),
-        (None, slot) => slot.into_iter().for_each(|it| node.remove_script(it)),
     }
 }
 
@@ -98,24 +115,37 @@ impl Drag {
         let (handle, to_world) = (node.handle(), node.global_transform());
         let local = to_world.try_inverse()?.transform_point(&point.into()).coords;
         let gap = self.last.filter(|it| it.0 == handle).map(|it| (it.1 - point).norm());
-        let before = ivy_of(node).cloned().map(Box::new);
-        if gap.is_some_and(|it| it < SPACING) || self.erases && before.is_none() {
+        if gap.is_some_and(|it| it < SPACING) || self.erases && !node.has_script::<GrassIvy>() {
             return None;
         }
-        if before.is_none() {
-            node.add_script(GrassIvy::default());
-        }
         if self.before.iter().all(|it| it.0 != handle) {
-            self.before.push((handle, before));
+            self.before.push((handle, ivies_of(node)));
         }
-        let strokes = &mut ivy_of(node)?.strokes.0;
+        if !node.has_script::<GrassIvy>() {
+            swap_ivies(node, &mut vec![GrassIvy::default()]);
+        }
+        self.last = Some((handle, point));
         if self.erases {
             let is_near = |it: &Vector3<f32>| {
                 (to_world.transform_point(&(*it).into()).coords - point).norm() < ERASED
             };
-            let parts = strokes.iter().flat_map(|it| it.split(is_near)).filter(|it| !it.is_empty());
-            *strokes = parts.map(Vec::from).collect();
-        } else if strokes.iter().map(Vec::len).sum::<usize>() >= GrassIvy::MAX_POINTS {
+            for ivy in node.try_get_scripts_mut::<GrassIvy>() {
+                let parts = ivy
+                    .strokes
+                    .0
+                    .iter()
+                    .flat_map(|it| it.split(is_near))
+                    .filter(|it| !it.is_empty());
+                ivy.strokes.0 = parts.map(Vec::from).collect();
+            }
+            return Some(());
+        }
+        let ivy = node.try_get_scripts_mut::<GrassIvy>().last()?;
+        if ivy.strokes.0.is_empty() {
+            *ivy.up = rigid_frame(&to_world).rotation.inverse() * Vector3::y();
+        }
+        let strokes = &mut ivy.strokes.0;
+        if strokes.iter().map(Vec::len).sum::<usize>() >= GrassIvy::MAX_POINTS {
             Log::warn(format!(
                 "This ivy has its most points, {}. Add another GrassIvy to the node.",
                 GrassIvy::MAX_POINTS
@@ -126,7 +156,6 @@ impl Drag {
                 None => strokes.push(vec![local]),
             }
         }
-        self.last = Some((handle, point));
         Some(())
     }
 }
@@ -137,7 +166,8 @@ impl Strokes {
         let (graph, from) =
             (&mut scenes[scene.scene].graph, std::mem::replace(&mut drag.cursor, pointer.cursor));
         let steps = ((pointer.cursor - from).norm() / PIXELS_PER_STEP).clamp(1.0, MAX_STEPS) as u8;
-        for step in 1..=steps {
+        let start = Instant::now();
+        for step in (1..=steps).filter(|it| *it == steps || start.elapsed() < TIME_PER_MOVE) {
             let cursor = from.lerp(&pointer.cursor, f32::from(step) / f32::from(steps));
             match hit(graph, scene, &Pointer { cursor, ..pointer }) {
                 Some((node, point)) => _ = drag.touch(&mut graph[node], point),
@@ -150,7 +180,7 @@ impl Strokes {
         let Drag { scene, erases, mut before, .. } = self.drag.take()?;
         let graph = &mut scenes.try_get_mut(scene).ok()?.graph;
         before.retain(|(node, ivy)| {
-            graph.try_get_node_mut(*node).is_ok_and(|it| ivy_of(it).as_deref() != ivy.as_deref())
+            graph.try_get_node_mut(*node).is_ok_and(|it| ivies_of(it) != *ivy)
         });
         let changes = before.into_iter().map(|(node, ivy)| Change::Ivy(node, ivy)).collect();
         self.finished

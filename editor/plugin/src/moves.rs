@@ -1,6 +1,9 @@
-//! Mends the paths in the project's biomes and presets when a file is renamed or moved.
+//! Mends the paths in the project's biomes, presets and plants when a file is renamed or moved.
 
-use crate::disk::preset_files;
+use crate::{
+    disk::{is_plant_file, preset_files, project_files},
+    plant_files::follow_moves,
+};
 use fyrox::{
     asset::{manager::ResourceManager, registry::RegistryContainer},
     core::log::Log,
@@ -32,6 +35,15 @@ impl MoveWatch {
         }
         if moves.is_empty() {
             return;
+        }
+        for file in project_files(resources).filter(|it| is_plant_file(it)) {
+            match follow_moves(&file, &moves) {
+                Ok(true) => {
+                    Log::info(format!("{} now has the new paths of its pictures.", file.display()))
+                }
+                Ok(false) => (),
+                Err(error) => Log::warn(format!("Cannot mend {}: {error}", file.display())),
+            }
         }
         for file in preset_files(resources) {
             let Ok(mut preset) = GrassPreset::load(&file) else { continue };

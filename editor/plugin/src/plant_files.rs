@@ -3,19 +3,19 @@
 use crate::{
     assets::wait_for,
     commands::record_file,
-    disk::{reload_plant, write_whole, FileEdit},
+    disk::{is_plant_file, reload_plant, write_whole, FileEdit},
     glb,
     mix::Outcome,
 };
 use fyrox::{
     asset::manager::ResourceManager,
-    core::make_relative_path,
+    core::{append_extension, make_relative_path},
     resource::model::{Model, ModelResource},
     scene::mesh::Mesh,
 };
 use fyrox_grass::editing::{built_in_plants, PlantFile};
 use fyrox_grass_core::{
-    generator::{Bitmap, PlantDesign, PlantPart},
+    generator::{Bitmap, Control, ControlValue, PlantDesign, PlantPart},
     task::SlicedTask,
 };
 use fyroxed_base::Editor;
@@ -44,6 +44,55 @@ pub(crate) fn own_copy(
         .try_request::<Model>(make_relative_path(&path)?)
         .filter(|it| wait_for(it) && it.is_ok());
     Ok(Some(copy.ok_or_else(|| format!("Cannot load {}.", path.display()))?))
+}
+
+/// Deletes a copy that could not be used.
+pub(crate) fn discard(copy: &ModelResource, resources: &ResourceManager) {
+    for path in
+        resources.resource_path(copy).into_iter().flat_map(|it| [append_extension(&it, "meta"), it])
+    {
+        fs::remove_file(path).ok();
+    }
+}
+
+/// What a model's file holds, if that is not what has `loaded`. The model then follows it.
+pub(crate) fn newer_design(
+    model: &ModelResource,
+    loaded: &PlantDesign,
+    resources: &ResourceManager,
+) -> Option<PlantDesign> {
+    let path = resources.resource_path(model).filter(|it| is_plant_file(it))?;
+    let design = PlantFile::parse(&fs::read(&path).ok()?).ok().filter(|it| it != loaded)?;
+    reload_plant(&path, resources).ok().map(|()| design)
+}
+
+/// Mends the paths of a plant's pictures after files have moved, which may include its own. Returns whether any changed.
+pub(crate) fn follow_moves(file: &Path, moves: &[(PathBuf, &PathBuf)]) -> Outcome<bool> {
+    let (file, text) = (make_relative_path(file)?, fs::read(file)?);
+    let Ok(old) = PlantFile::parse(&text) else { return Ok(false) };
+    let earlier = moves.iter().find(|it| *it.1 == file).map_or(&file, |it| &it.0);
+    let mut new = old.clone();
+    for Control { path, value, .. } in old.controls() {
+        let ControlValue::Path(name) = value else { continue };
+        let mut picture = earlier.parent().unwrap_or(earlier).to_owned();
+        Path::new(&name).iter().for_each(|it| {
+            if it == ".." {
+                _ = picture.pop()
+            } else {
+                picture.push(it)
+            }
+        });
+        let moved = moves.iter().find(|it| it.0 == picture).map(|it| it.1);
+        if let Some(picture) =
+            moved.or((*earlier != file).then_some(&picture)).filter(|it| it.is_file())
+        {
+            new.set(&path, &ControlValue::Path(name_from(&file, picture)?));
+        }
+    }
+    if new != old {
+        write_whole(&file, &PlantFile::written_over(&new, &text)?)?;
+    }
+    Ok(new != old)
 }
 
 /// Changes what differs in a model's file, as one undo step.
@@ -110,6 +159,13 @@ pub(crate) fn export(
     let mut own = <[[Option<Bitmap>; 2]; PlantPart::ALL.len()]>::default();
     for (at, part) in design.parts().enumerate() {
         own[part as usize] = own_pictures(model, at, &editor.engine.resource_manager)?;
+        let mut named = design.pictures_of(part).into_iter().zip(&own[part as usize]);
+        if let Some((name, _)) = named.find(|(name, picture)| !name.is_empty() && picture.is_none())
+        {
+            return Err(
+                format!("The picture \"{name}\" is missing, so nothing was exported.").into()
+            );
+        }
     }
     let bytes =
         SlicedTask::run(

@@ -129,6 +129,7 @@ fn ivy_is_drawn_on_a_wall_erased_and_undone() {
         artist.undo();
         assert_eq!(strokes(), None);
         artist.redo();
+        assert_eq!(artist.graph(move |it| it[wall].script_count()), 1);
         artist.save_and_reopen();
         assert_eq!(strokes(), Some(drawn));
     });

@@ -1,12 +1,13 @@
 //! The generator, ivy, and each biome of generated plants on the level's terrain. All times are of the CPU alone.
 
 use crate::level::{biome, eye, level, load, play_until_whole, report, undrawn_studio};
+use fyrox::resource::model::ModelResource;
 use fyrox_grass::{
     editing::{built_in_plants, PlantFile},
-    GrassIvy, GrassPreset, PlantShape,
+    GrassIvy, GrassPreset, PlantPlacement, PlantShape,
 };
 use fyrox_grass_core::{generator::generate, task::SlicedTask};
-use grass_lab::{median, props, testing::*, Studio};
+use grass_lab::{median, models::*, props, testing::*, Studio};
 use std::time::Instant;
 
 /// A veteran of 25 m, with as many twigs as a design can have.
@@ -46,11 +47,51 @@ fn time_ivy(studio: &mut Studio) {
     }
 }
 
+/// A design changes as in a drag of the Shape tab: in its preview, and in a level.
+fn time_edits(studio: &mut Studio) {
+    let oak = built_in_plants().swap_remove(2).1;
+    for (name, variants, density) in
+        [("One oak from near", 1.0, 0.0), ("A level of oaks", 3.0, 0.016)]
+    {
+        let mut design = PlantFile::design_of(&oak).unwrap();
+        design.variants = variants;
+        let model = ModelResource::new_embedded(PlantFile::draft(design.clone(), &oak));
+        let mut species = species_of(model.clone());
+        *species.density = density;
+        let (id, scene) = (species.id(), level(&[species], 1));
+        load(studio, scene);
+        if density == 0.0 {
+            let field = studio.named("Field");
+            let mut species = studio.field(field).all_species();
+            *species[0].detail.full_distance = 500.0;
+            *studio.field(field) = field_of(0.125, species);
+            studio.place(field, eye() + at(-3.0, -1.7, 15.0));
+            studio
+                .field(field)
+                .plants
+                .place(id, PlantPlacement::new(Default::default(), 10.0))
+                .unwrap();
+            play_until_whole(studio);
+        }
+        let edit = |step: u8| {
+            (design.gnarl, design.leaves.color.0[0]) = (0.1 * f32::from(step), 80 + step);
+            model.header().state.commit_ok(PlantFile::draft(design.clone(), &oak));
+            play_until_whole(studio)
+        };
+        let (seconds, worst): (Vec<_>, Vec<_>) = (0..7).map(edit).unzip();
+        let (time, worst) = (1000.0 * median(seconds), worst.into_iter().fold(0.0, f64::max));
+        println!(
+            "  {name}, edited: whole after {time:.0} ms, and the worst frame takes {worst:.0} ms"
+        );
+    }
+}
+
 pub fn main() {
     let Some(mut studio) = undrawn_studio("Generated plants") else { return };
     time_generator();
     time_ivy(&mut studio);
-    for (name, _) in GrassPreset::built_in_biomes().filter(|it| it.0 != "Old clearing") {
+    time_edits(&mut studio);
+    for (name, _) in GrassPreset::built_in_biomes() {
         let species = biome(&studio, name);
         if species.iter().any(|it| *it.shape == PlantShape::Mesh) {
             let seconds = load(&mut studio, level(&species, 1));

@@ -157,7 +157,7 @@ fn a_design_gives_the_plant_that_it_always_has() {
     let designs: Vec<_> =
         [PlantDesign::default()].into_iter().chain((0..24).map(random_design)).collect();
     let all = |of: fn(&PlantDesign) -> u64| designs.iter().fold(0, |hash, it| mix(hash ^ of(it)));
-    assert_eq!([all(hash_of), all(art_hash_of)], [7678042749843669926, 6684395263798195331]);
+    assert_eq!([all(hash_of), all(art_hash_of)], [2433374483727704895, 7112877143303332215]);
 }
 
 /// A box from -2 to 2 along X, 0 to 2 along Y, and 0 to 0.4 along Z.
@@ -188,9 +188,12 @@ fn ivy_climbs_from_a_click_clings_and_hangs_from_the_top() {
     let high = ivy(&[&[[0.0, 0.2]], &[[-1.5, 1.6], [-0.5, 1.7], [1.5, 1.6]]]);
     for vertex in high.vertices.iter().filter(|it| it.rank < 0.0) {
         let gap = (Wall.nearest(vertex.base, 9.0).unwrap().0 - vertex.base).norm();
-        assert!(gap > 0.0 && (gap < 0.03 || vertex.slack > 0.0 || gap < 0.1), "{vertex:?}");
+        assert!(gap > 0.0 && (gap < 0.1 || vertex.slack > 0.0), "{vertex:?}");
     }
     assert!(high.vertices.iter().any(|it| it.slack > 0.5 && it.base.z > 0.4));
+    // Saved levels rely on these vines.
+    let places = high.vertices.iter().flat_map(|it| <[f32; 3]>::from(it.base + it.offset));
+    assert_eq!(hash(places.map(f32::to_bits)), 482219656999490897);
     // A second stroke leaves the first as it was.
     assert!(low.vertices.iter().all(|it| high.vertices.contains(it)));
     assert_eq!(ivy(&[&[[0.0, 9.0]], &[]]), IvyMesh::default());

@@ -37,6 +37,7 @@ pub use wanderer::Wanderer;
 #[doc = include_str!("../../../docs/characters-and-gameplay.md")]
 #[doc = include_str!("../../../docs/lasting-worlds.md")]
 #[doc = include_str!("../../../docs/farming.md")]
+#[doc = include_str!("../../../docs/making-plants.md")]
 #[doc = include_str!("../../../docs/artists-guide.md")]
 #[doc = include_str!("../../../docs/models.md")]
 #[doc = include_str!("../../../docs/2d.md")]

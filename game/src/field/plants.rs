@@ -176,7 +176,7 @@ impl Plants<'_> {
             root: site.in_world(plant.root),
             rotation: site.to_world.rotation * plant.rotation(),
             scale: plant.height / profile.height,
-            radius: profile.radius * plant.height,
+            radius: profile.nominal_radius() * plant.height,
             solid_radius: self.solid_radius(plant) * height,
             placement: PlantPlacement {
                 position: plant.root.xz(),

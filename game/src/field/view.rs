@@ -51,7 +51,7 @@ impl FieldView<'_> {
                 instances.walk(&population.maps(site), |it| {
                     if let Some(it) = sized(&site.cuts.plants, instances.id, &it) {
                         let (root, up) = (site.in_world(it.root), site.to_world * it.up);
-                        let width = 2.0 * instances.profile(&it).radius * it.height;
+                        let width = 2.0 * instances.profile(&it).nominal_radius() * it.height;
                         visit(Blade {
                             root,
                             width,

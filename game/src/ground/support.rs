@@ -5,7 +5,10 @@ use crate::{
     import::MaterialNotes,
 };
 use fyrox::{
-    core::{algebra::Matrix4, math::ray::Ray},
+    core::{
+        algebra::{Matrix4, UnitQuaternion},
+        math::ray::Ray,
+    },
     fxhash::FxHasher64,
     graph::SceneGraph,
     scene::{
@@ -30,7 +33,7 @@ use std::{
 
 const MAX_TRIANGLES: usize = 1_000_000;
 
-/// Triangles in the frame of their top node, without its scale: in metres, and turning with it.
+/// Triangles in metres, in a frame that moves and turns with their top node, and is turned from its axes by `upright`.
 pub(crate) struct MeshSupport {
     triangles: Vec<[Vec3; 3]>,
     /// Made at the first query, which is a worker's.
@@ -109,20 +112,26 @@ fn visit_meshes(
 
 impl MeshSupport {
     /// A hash of all that [`read`](Self::read) reads.
-    pub fn version(graph: &Graph, top: &Node) -> u64 {
+    pub fn version(graph: &Graph, top: &Node, upright: UnitQuaternion<f32>) -> u64 {
         let mut state = FxHasher64::default();
-        visit_meshes(graph, top, scale_of(top), &mut |mesh, transform| {
-            state.write(bytemuck::cast_slice(transform.as_slice()));
-            for surface in mesh.surfaces() {
-                surface.data_ref().state().data_ref().map(version_of_surface).hash(&mut state);
-            }
-        });
+        visit_meshes(
+            graph,
+            top,
+            upright.to_homogeneous() * scale_of(top),
+            &mut |mesh, transform| {
+                state.write(bytemuck::cast_slice(transform.as_slice()));
+                for surface in mesh.surfaces() {
+                    surface.data_ref().state().data_ref().map(version_of_surface).hash(&mut state);
+                }
+            },
+        );
         state.finish()
     }
 
     /// The error is a sentence about the node.
-    pub fn read(graph: &Graph, top: &Node) -> Result<Self, String> {
-        let (scale, mut triangles, mut bounds) = (scale_of(top), Vec::new(), Aabb::default());
+    pub fn read(graph: &Graph, top: &Node, upright: UnitQuaternion<f32>) -> Result<Self, String> {
+        let (scale, mut triangles, mut bounds) =
+            (upright.to_homogeneous() * scale_of(top), Vec::new(), Aabb::default());
         visit_meshes(graph, top, scale, &mut |mesh, transform| {
             if triangles.len() <= MAX_TRIANGLES {
                 visit_triangles(mesh, transform, |it| triangles.push(it));

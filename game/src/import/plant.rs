@@ -29,7 +29,8 @@ use fyrox::{
 };
 use fyrox_grass_core::{
     generator::{generate, PlantDesign, PlantMesh, PlantPart},
-    math::Vec3, task::SlicedTask,
+    math::Vec3,
+    task::SlicedTask,
 };
 use serde::{Deserialize, Serialize};
 

@@ -45,6 +45,8 @@ impl Entry {
                 let reading = LoadedModel::read(file.clone(), project_path(model), options.clone());
                 let vertices =
                     file.sources.iter().map(|it| it.vertices).sum::<usize>().max(MIN_VERTICES);
+                // Painting a generated plant's textures would take more than that.
+                let vertices = if file.generated.is_some() { READ_AT_ONCE + 1 } else { vertices };
                 self.file = Some(file);
                 let Some(left) = allowance.checked_sub(vertices) else {
                     self.reading = Some(Job::start(0, reading));

@@ -24,13 +24,13 @@ fn append(
     part: &PlantMesh,
     source: &Source,
     [number, look]: [usize; 2],
-    height: f32,
+    [grown, height]: [f32; 2],
 ) {
     let (first, tint, root) = (mesh.vertices.len() as u32, source.maps.color, source.pivot());
     let tint = [tint.r, tint.g, tint.b].map(u16::from);
     mesh.triangles.extend(part.triangles.iter().map(|it| it.map(|index| first + index)));
     mesh.vertices.extend(part.vertices.iter().zip(0..).map(|(it, index)| Vertex {
-        position: root + it.position,
+        position: root + it.position * (height / grown),
         normal: it.normal,
         uv: it.uv,
         color: std::array::from_fn(|at| (u16::from(it.color[at]) * tint[at] / 255) as u8),
@@ -39,7 +39,7 @@ fn append(
         part: 0,
         look: look as u16,
         is_leaf: false,
-        swings: it.swings.map(|it| quantised(it, height)),
+        swings: it.swings.map(|it| quantised(it, grown)),
     }));
 }
 
@@ -52,7 +52,6 @@ pub(super) async fn grow(
     let parts: Vec<_> = generated.design.parts().collect();
     if let Some(age) = age {
         generated.design.age = (generated.design.age.min(1.0) * age).max(0.05);
-        generated = Generated::new(generated.design);
     }
     let (design, mut looks, mut variants) = (&generated.design, Vec::new(), Vec::new());
     for (part, source) in parts.iter().zip(sources) {
@@ -67,8 +66,9 @@ pub(super) async fn grow(
     }
     for (variant, (own, height)) in sources.chunks(parts.len()).zip(&generated.heights).enumerate()
     {
-        let mut levels = Vec::new();
-        for lod in generate(design, variant, *height).await {
+        // A young form is as tall as the model's nodes are, and is shrunk where it is shown.
+        let (mut levels, grown) = (Vec::new(), age.map_or(*height, |_| design.height_of(variant)));
+        for lod in generate(design, variant, grown).await {
             let mut mesh = Mesh::default();
             for (look, (part, source)) in parts.iter().zip(own).enumerate() {
                 append(
@@ -76,7 +76,7 @@ pub(super) async fn grow(
                     lod.part(*part),
                     source,
                     [variant * parts.len() + look, look],
-                    *height,
+                    [grown, *height],
                 );
             }
             levels.push(mesh);

@@ -250,7 +250,7 @@ impl LoadedModel {
             origins.push(Origin::new(&mut variant.levels, to_unit, sources, &triangles));
             if let Some(extent) = file.extents.get(profiles.len()).filter(|_| options.age.is_none())
             {
-                (profile.height, profile.extent) = (extent.height, Some(*extent));
+                profile.keep(*extent);
             }
             profiles.push(profile);
             meshes.push(variant.levels);

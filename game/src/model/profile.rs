@@ -42,6 +42,8 @@ pub(crate) struct Band {
 pub(crate) struct Extent {
     /// In metres. The rest are in units of it.
     pub height: f32,
+    pub radius: f32,
+    pub stem_radius: f32,
     pub crown_radius: f32,
     /// The radius of all that is under the top of each band.
     pub reaches: [f32; BANDS],
@@ -185,6 +187,18 @@ impl Profile {
             extent: None,
         };
         Some((profile, root))
+    }
+
+    /// Gives it the size of an earlier release. Its `radius` still bounds its mesh.
+    pub(super) fn keep(&mut self, extent: Extent) {
+        (self.height, self.stem_radius, self.extent) =
+            (extent.height, extent.stem_radius, Some(extent));
+        self.radius = self.radius.max(extent.radius);
+    }
+
+    /// The radius that a game is told.
+    pub fn nominal_radius(&self) -> f32 {
+        self.extent.map_or(self.radius, |it| it.radius)
     }
 
     /// The radius of all that is under a height.

@@ -28,9 +28,6 @@ use fyrox::{
 };
 use fyrox_grass_core::math::Vec3;
 
-/// Making a surface of a generated plant and its textures takes about as long as reading this many vertices.
-const GENERATED_VERTICES: usize = 3000;
-
 /// One surface of a model, with all that it takes to notice a change in it.
 #[derive(Clone, PartialEq)]
 pub(super) struct Source {
@@ -214,7 +211,7 @@ fn read_graph(graph: &Graph, given: &[MaterialMaps]) -> Option<ModelFile> {
     if walk.file.generated.is_some() {
         // It is the same model whether or not its nodes have been filled.
         for (source, _) in &mut walk.found {
-            (source.data, source.vertices, source.bytes) = (None, GENERATED_VERTICES, 0);
+            (source.data, source.vertices, source.bytes) = (None, 0, 0);
             source
                 .maps
                 .textures

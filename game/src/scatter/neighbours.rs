@@ -13,6 +13,10 @@ const ROUND_PROPS: f32 = 1.2;
 /// crown.
 const MAX_SPACED_RATIO: f32 = 6.0;
 
+/// A tree grows among props up to this many metres tall. Its trunk hides them, and to avoid them it would have to
+/// scatter them all, as far as it is seen.
+const PEBBLE_HEIGHT: f32 = 0.5;
+
 /// Its numbers are indices of instance sets.
 #[derive(Clone, Default)]
 pub(crate) struct Neighbours {
@@ -50,7 +54,9 @@ impl Neighbours {
         let (under, avoid) = (named.under.as_ref().map(find), find(&named.avoid));
         let is_under = |at: usize| under.iter().flatten().any(|it| *it == at);
         let shades = |(at, set): &(usize, &InstanceSet)| {
+            let is_pebble = set.is_prop() && set.heights().max <= PEBBLE_HEIGHT;
             set.shading_rank() > species.shading_rank()
+                && !(is_pebble && species.is_tree())
                 && (set.is_prop() || set.has_clearings() && !is_under(*at))
         };
         let shading: Vec<_> = earlier().filter(shades).map(|(at, _)| (at, !is_under(at))).collect();
@@ -103,10 +109,13 @@ impl Neighbours {
         })
     }
 
-    /// The share of its plants that clearings and footprints leave.
-    pub(super) fn light(&self, maps: &SiteMaps, at: Vec2) -> f32 {
+    /// The share of its plants that clearings and footprints leave. Props that are smaller than the `spacing` of
+    /// samples are left out: they would only alias, and finding them means scattering them all.
+    pub(super) fn light(&self, maps: &SiteMaps, at: Vec2, spacing: f32) -> f32 {
+        let is_small = |set: &InstanceSet| set.is_prop() && set.clearing_reach() < spacing;
         self.shading
             .iter()
+            .filter(|it| spacing == 0.0 || !is_small(&maps.sets[it.0]))
             .map(|(set, has_crowns)| maps.sets[*set].light_at(maps, at, *has_crowns))
             .product()
     }

@@ -9,10 +9,9 @@ use crate::{
         Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
         GroundRipple, Squishable,
     },
-    settings::{within_limits, ActorSettings, AreaSettings, RippleSettings},
+    settings::{within_limits, ActorSettings, AreaSettings, IvySettings, RippleSettings},
 };
 use fyrox::{
-    core::color::Color,
     scene::{
         base::Base,
         camera::Camera,
@@ -26,7 +25,7 @@ use fyrox::{
     },
     script::ScriptTrait,
 };
-use fyrox_grass_core::{generator::IvyDesign, simd::prefetch};
+use fyrox_grass_core::simd::prefetch;
 use smallvec::SmallVec;
 use std::{any::TypeId, sync::Arc};
 
@@ -181,7 +180,7 @@ pub(super) struct SceneScripts {
     pub foliage: ScriptTracker<Foliage2d, FoliageSettings>,
     pub ripples: ScriptTracker<GroundRipple, RippleSettings>,
     pub squishables: ScriptTracker<Squishable, Squishable>,
-    pub ivies: ScriptTracker<GrassIvy, (IvyDesign, Color)>,
+    pub ivies: ScriptTracker<GrassIvy, IvySettings>,
 }
 
 impl SceneScripts {

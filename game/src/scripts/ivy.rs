@@ -1,5 +1,8 @@
-use crate::settings::{prelude::*, within_limits};
-use fyrox::core::{algebra::Vector3, color::Color};
+use crate::settings::{prelude::*, within_limits, IvySettings};
+use fyrox::core::{
+    algebra::{UnitQuaternion, Vector3},
+    color::Color,
+};
 use fyrox_grass_core::generator::IvyDesign;
 use std::fmt;
 
@@ -43,6 +46,10 @@ pub struct GrassIvy {
     /// The colour of a young leaf. Older and shaded ones are darker.
     pub color: InheritableVariable<Color>,
 
+    /// The way that vines climb, along the node's own axes. The Ivy tool sets it to the world's up at a first stroke.
+    #[reflect(min_value = -1.0, max_value = 1.0, step = 0.1)]
+    pub up: InheritableVariable<Vector3<f32>>,
+
     /// Where it grows from. Draw them with the Ivy tool.
     pub strokes: InheritableVariable<IvyStrokes>,
 }
@@ -56,6 +63,7 @@ impl Default for GrassIvy {
             hang: 1.2.into(),
             leaf_size: 0.14.into(),
             color: Color::opaque(0x5C, 0x90, 0x3A).into(),
+            up: Vector3::y().into(),
             strokes: Default::default(),
         }
     }
@@ -65,8 +73,7 @@ impl GrassIvy {
     /// The most points that its strokes have in all.
     pub const MAX_POINTS: usize = 20_000;
 
-    /// Its design, with strokes still in the node's space, and its colour.
-    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> (IvyDesign, Color) {
+    pub(crate) fn settings(&self, problems: &mut Vec<String>) -> IvySettings {
         let (it, mut room) = (within_limits(self, "", problems), Self::MAX_POINTS);
         let usable = |stroke: &Vec<Vector3<f32>>| {
             let points: Vec<_> =
@@ -81,6 +88,15 @@ impl GrassIvy {
         }
         let (seed, reach, density, leaf_size, hang) =
             (*it.seed, *it.reach, *it.density, *it.leaf_size, *it.hang);
-        (IvyDesign { seed, strokes, reach, density, leaf_size, hang }, *it.color)
+        let up = it.up.try_normalize(1e-6).unwrap_or(Vector3::y());
+        // No turn is the shortest from straight down.
+        let upright = UnitQuaternion::rotation_between(&up, &Vector3::y()).unwrap_or_else(|| {
+            UnitQuaternion::from_axis_angle(&Vector3::x_axis(), std::f32::consts::PI)
+        });
+        IvySettings {
+            design: IvyDesign { seed, strokes, reach, density, leaf_size, hang },
+            color: *it.color,
+            upright,
+        }
     }
 }

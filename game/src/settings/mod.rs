@@ -14,6 +14,7 @@ mod foliage;
 mod forms;
 mod habitat;
 mod ids;
+mod ivy;
 mod limits;
 mod mask;
 mod material_maps;
@@ -104,5 +105,6 @@ pub(crate) mod prelude {
     pub use serde::{Deserialize, Serialize};
     pub use strum_macros::{AsRefStr, EnumString, VariantNames};
 }
+pub(crate) use ivy::IvySettings;
 #[cfg(not(target_arch = "wasm32"))]
 pub use preset::PlantFile;

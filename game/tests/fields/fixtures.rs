@@ -263,6 +263,19 @@ fn the_third_formats_biome_finds_its_model_by_its_id() {
 }
 
 #[test]
+fn a_plant_with_every_key_grows_the_trees_that_it_did() {
+    in_own_project(|| {
+        std::fs::copy(format!("{FORMAT_3}/tree.plant"), "data/tree.plant").unwrap();
+        let (mut studio, mut species) = (Studio::empty(), fyrox_grass::Species::default());
+        species.grow_model(studio.load_model("data/tree.plant").unwrap()).unwrap();
+        let node = studio.add(at(0.0, 0.0, 0.0), grass_lab::models::field_of(60.0, [species]));
+        studio.graph()[node].set_name("Trees");
+        let pinned = std::fs::read_to_string(format!("{FORMAT_3}/tree.txt")).unwrap();
+        assert_eq!(format!("{:?}", blades(&mut studio, "Trees")), pinned.trim());
+    });
+}
+
+#[test]
 fn the_third_format_keeps_biome_layers_neighbours_and_the_ground_under_a_road() {
     in_own_project(|| {
         let (mut studio, log) = (Studio::empty(), Warnings::listen());

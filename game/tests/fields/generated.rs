@@ -59,10 +59,7 @@ fn a_fault_in_a_file_is_named() {
             ("(limbs: (count: -3))", "limbs.count is -3.0"),
             ("(twigs: inf)", "twigs is inf"),
             ("(hieght: 3)", "hieght"),
-            (
-                "(\nheight: 3,5)",
-                "Write decimals with a point",
-            ),
+            ("(\nheight: 3,5)", "Write decimals with a point"),
             ("(leaves: (color: \"green\"))", "\"green\" is not a colour"),
             ("(crown: Square)", "Umbrella"),
             (&" ".repeat(100_000), "too large"),
@@ -74,6 +71,26 @@ fn a_fault_in_a_file_is_named() {
             assert!(error.contains(cause), "{error}");
         }
     });
+}
+
+#[test]
+fn every_built_in_biome_grows_all_its_species_with_no_warning() {
+    let mut studio = Studio::empty();
+    for (name, biome) in GrassPreset::built_in_biomes().skip(8) {
+        let mut field = biome.to_field(&studio.engine.resource_manager).unwrap();
+        *field.span = 120.0;
+        let models: Vec<_> = field
+            .species
+            .iter()
+            .filter(|it| it.is_model())
+            .map(|it| it.name.clone_inner())
+            .collect();
+        let node = studio.add(at(0.0, 0.0, 0.0), field);
+        assert_eq!(studio.warnings(node), "", "{name}");
+        let plants = studio.grass().plants_near(at(0.0, 0.0, 0.0), 120.0).unwrap();
+        assert!(models.iter().all(|model| plants.iter().any(|it| it.name == *model)), "{name}");
+        studio.graph().remove_node(node);
+    }
 }
 
 #[test]
@@ -163,7 +180,11 @@ fn ivy_is_saved_as_its_seed_and_its_strokes() {
         studio.graph()[wall].add_script(ivy.clone());
         studio.settle();
         save(studio.scene_mut(), "data/level.rgs");
-        studio.reopen("data/level.rgs");
-        assert_eq!(*studio.script::<GrassIvy>(studio.named("Wall")), ivy);
+        std::fs::copy("data/level.rgs", "/tmp/ivy.rgs").unwrap(); // TEMP
+        let frozen = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3/ivy.rgs");
+        for path in ["data/level.rgs", frozen] {
+            studio.reopen(path);
+            assert_eq!(*studio.script::<GrassIvy>(studio.named("Wall")), ivy);
+        }
     });
 }

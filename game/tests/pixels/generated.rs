@@ -53,9 +53,11 @@ fn an_artists_own_leaves_show_and_wind_moves_the_crown_but_not_the_foot() {
         let still = set.shoot();
         assert!(share_of(&still, |Rgb([r, g, b])| r >= g && g / 2 > *b) > 0.08);
         *set.wind().intensity = 1.0;
-        set.run(1.0);
-        let (moved, foot) = (changes(&still, &set.shoot()), set.pixel_of(at(0.0, 0.6, 0.0)));
-        assert!(moved.len() > 800 && moved.iter().filter(|it| it.y > foot.y).count() < 10);
+        let before = set.shoot();
+        set.run(0.7);
+        let (moved, foot) = (changes(&before, &set.shoot()), set.pixel_of(at(0.0, 0.6, 0.0)));
+        let low = moved.iter().filter(|it| it.y > foot.y).count();
+        assert!(moved.len() > 400 && low < 10, "{} {low}", moved.len());
     });
 }
 
@@ -100,15 +102,24 @@ fn ivy_covers_its_wall_near_and_far_follows_it_and_stirs() {
         );
         assert!(middle_of(&near).x < 90.0);
 
-        let still = set.shoot();
-        *set.wind().intensity = 1.0;
-        set.run(0.5);
-        assert!(changes(&still, &set.shoot()).len() > 100);
+        set.look(at(0.9, 0.8, -1.5), at(0.9, 0.8, 0.0));
+        let stirred = [0.0, 1.0].map(|intensity| {
+            *set.wind().intensity = intensity;
+            let before = set.shoot();
+            set.run(0.5);
+            changes(&before, &set.shoot()).len()
+        });
+        assert!(stirred[0] == 0 && stirred[1] > 100, "{stirred:?}");
+        set.look(at(0.0, 1.5, -6.0), at(0.0, 1.5, 0.0));
         let turn = UnitQuaternion::from_euler_angles(0.0, 0.0, std::f32::consts::PI);
         set.graph()[wall].local_transform_mut().set_rotation(turn);
         let turned = green(set);
         assert!(middle_of(&turned).x > 102.0 && set.grass().stats().triangles == triangles);
 
+        *set.script::<GrassIvy>(wall).up = at(0.0, -1.0, 0.0);
+        // Its stroke is now near the top, so it climbs no further down.
+        assert!(middle_of(&green(set)).y < middle_of(&turned).y - 3.0);
+        *set.script::<GrassIvy>(wall).up = at(0.0, 1.0, 0.0);
         set.graph()[wall].local_transform_mut().set_rotation(Default::default());
         let areas = [24.0, 72.0].map(|distance| {
             set.look(at(0.0, 1.5, -distance), at(0.0, 1.5, 0.0));

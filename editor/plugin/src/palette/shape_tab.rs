@@ -179,12 +179,12 @@ impl ShapeTab {
         if !is_same {
             let subject = || {
                 let (species, model) = (species?.clone(), model?);
-                Some(Subject {
-                    design: PlantFile::design_of(&model)?,
-                    version: version?,
-                    species,
-                    model,
-                })
+                let (loaded, resources) =
+                    (PlantFile::design_of(&model)?, &editor.engine.resource_manager);
+                // Reloads overlap, so a late one may have brought an earlier design back.
+                let design =
+                    plant_files::newer_design(&model, &loaded, resources).unwrap_or(loaded);
+                Some(Subject { design, version: version?, species, model })
             };
             (self.subject, self.preview.is_stale) = (subject(), true);
             self.show_rows(ui);
@@ -256,6 +256,11 @@ impl ShapeTab {
             outcome = plant_files::save(editor, &subject.model, &subject.design);
             if outcome.is_err() {
                 show_design(&subject.model, saved);
+                editor
+                    .engine
+                    .resource_manager
+                    .state()
+                    .reload_resource(subject.model.clone().into_untyped());
             }
         }
         if self.saved.is_none() {
@@ -270,14 +275,16 @@ impl ShapeTab {
         let Some(subject) = &mut self.subject else { return Ok(()) };
         if let Some(copy) = plant_files::own_copy(&subject.model, &editor.engine.resource_manager)?
         {
-            *subject.species.model = Some(copy.clone());
+            let mut species = subject.species.clone();
+            *species.model = Some(copy.clone());
             mix::set_species(
                 editor,
                 field,
                 "Copy Plant",
-                vec![(subject.species.id(), Some(subject.species.clone()))],
-            )?;
-            subject.model = copy;
+                vec![(species.id(), Some(species.clone()))],
+            )
+            .inspect_err(|_| plant_files::discard(&copy, &editor.engine.resource_manager))?;
+            (subject.model, subject.species) = (copy, species);
         }
         Ok(())
     }

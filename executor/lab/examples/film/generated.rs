@@ -4,7 +4,7 @@ use super::{photograph, save_sheet};
 use fyrox::{core::color::Color, graph::SceneGraph, scene::Scene};
 use fyrox_grass::{
     editing::{built_in_plants, PlantFile},
-    GrassIvy, GrassPreset, PlantPlacement,
+    GrassIvy, GrassPreset, PlantFilter, PlantPlacement,
 };
 use grass_lab::{
     models::{field_of, species_of},
@@ -13,7 +13,7 @@ use grass_lab::{
     Studio,
 };
 use image::imageops;
-use std::error::Error;
+use std::{cmp::Reverse, error::Error};
 
 const TURF: Color = Color::opaque(96, 124, 58);
 
@@ -54,8 +54,23 @@ pub fn film_climates(studio: &mut Studio) -> Result<(), Box<dyn Error>> {
         props::ground(&mut scene.graph, origin, 600.0, *grass.colors.root);
         props::scripted(&mut scene.graph, "Field", origin, field);
         props::sun(&mut scene.graph);
-        props::camera(&mut scene.graph, at(40.0, 2.2, 30.0), at(34.0, 3.2, 18.0));
         studio.show(scene);
+        studio.settle();
+        // The place with the fewest trees just before it, and the most a little further on.
+        let trees = |place, radius| {
+            studio
+                .grass()
+                .plants_matching(place, radius, &PlantFilter::solid())
+                .map_or(0, |it| it.len())
+        };
+        let ahead = at(-0.45, 0.0, -0.9);
+        let places = (0..400).map(|it| at(7.0 * (it % 20) as f32, 1.8, 7.0 * (it / 20) as f32));
+        let eye = places
+            .max_by_key(|it| {
+                (Reverse(trees(it + ahead * 4.0, 7.0)), trees(it + ahead * 24.0, 12.0))
+            })
+            .unwrap_or(origin);
+        props::camera(studio.graph(), eye, eye + ahead + at(0.0, 0.14, 0.0));
         pictures.push(photograph(studio, 640)?);
     }
     save_sheet(&pictures, 2, "climates")

@@ -17,7 +17,7 @@ use std::f32::consts::{PI, TAU};
 const SPRIG_AREA: f32 = 8.0;
 
 /// Past this many cards in all, they are made larger.
-const MAX_CARDS: f32 = 1300.0;
+const MAX_CARDS: f32 = 1700.0;
 const MAX_FRONDS: f32 = 300.0;
 
 /// The vertices that cards are bent with, where they are few enough.
@@ -300,12 +300,11 @@ fn cards(all: &[Card], kept: f32, [columns, rows]: [usize; 2], keeps_length: boo
     // Under the square root, since larger cards overlap less.
     let scale = libm::powf(kept, -0.46);
     // A long card is mostly widened, or it would reach out of its crown.
-    let longer = match all.first() {
-        _ if keeps_length => 1.0,
-        Some(card) if card.width < 0.5 * card.length => scale.sqrt().sqrt(),
-        _ => scale,
+    let (longer, wider) = match all.first() {
+        _ if keeps_length => (1.0, scale * scale),
+        Some(card) if card.width < 0.5 * card.length => (scale.sqrt(), scale * scale),
+        _ => (scale, scale),
     };
-    let wider = scale * scale / longer;
     let mut mesh = PlantMesh::default();
     for (card, _) in all.iter().zip(0..).filter(|it| rank(it.1) < kept) {
         let (first, (middle, along)) = (mesh.vertices.len(), card.point(0.5));

@@ -13,7 +13,7 @@ use crate::{
 use fxhash::FxHashMap;
 use std::collections::VecDeque;
 
-/// About 250 m² of wall, at the default size and density.
+/// About 300 m² of wall, at the default size and density.
 pub const MAX_LEAVES: usize = 60_000;
 
 /// Bounds the work where vines find no room for leaves.
@@ -28,7 +28,7 @@ const MAX_GAP: f32 = 1.0;
 
 /// At a density of 1: the leaves in a cube as wide as one, and the leaf lengths between shoots.
 const LEAVES_PER_CELL: f32 = 3.0;
-const SHOOT_SPACING: f32 = 2.2;
+const SHOOT_SPACING: f32 = 1.3;
 
 /// A vine ends after this many steps among others' leaves.
 const MAX_CROWDED: u32 = 14;
@@ -261,7 +261,7 @@ impl<S: Support> Growth<'_, S> {
                     let tumbling = self.let_go(tumbling, shoot.outward);
                     self.shoots.push_back(tumbling);
                 } else if self.random.unit()
-                    < self.design.density.sqrt() * STEP / (1.4 * SHOOT_SPACING)
+                    < self.design.density.sqrt() * STEP / (1.8 * SHOOT_SPACING)
                 {
                     let length = next.left * self.random.between(0.3, 0.75);
                     self.branch(&next, length);
@@ -309,8 +309,8 @@ impl<S: Support> Growth<'_, S> {
                 path.push(Shoot { left: design.reach, ..next });
                 self.add_leaf(&path[path.len() - 1]);
                 if self.random.unit() < design.density * STEP / SHOOT_SPACING {
-                    let length = design.reach * self.random.between(0.3, 1.0);
-                    self.branch(&next, length);
+                    let length = design.reach * self.random.between(0.4, 1.1);
+                    self.branch(&Shoot { along: Vec3::y() * 1.5, ..next }, length);
                 }
                 self.steps += 1;
                 budget.count(1).await;
@@ -337,8 +337,11 @@ pub async fn grow_ivy(design: &IvyDesign, support: &impl Support, floor: f32) ->
         steps: 0,
         random: seed.stream(0),
     };
-    for (number, stroke) in design.strokes.iter().enumerate() {
-        growth.random = seed.stream(number);
+    for stroke in &design.strokes {
+        // Its place seeds it, so that erasing one leaves the rest as they are.
+        let centimetres =
+            stroke.iter().take(1).flatten().map(|it| quick_floor(it * 100.0 + 0.37) as u16);
+        growth.random = centimetres.fold(seed.stream(0), |random, it| random.stream(it.into()));
         growth.follow(stroke, &mut budget).await;
         while let Some(shoot) = growth.shoots.pop_front() {
             growth.grow_shoot(shoot, &mut budget).await;

@@ -25,7 +25,7 @@ impl PlantPart {
     }
 
     pub fn roughness(self) -> f32 {
-        [0.95, 0.7, 0.85, 0.5][self as usize]
+        [0.95, 1.0, 1.0, 0.5][self as usize]
     }
 }
 

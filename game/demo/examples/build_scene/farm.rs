@@ -22,7 +22,7 @@ const SPECIES: &str = r##"(count: 0, span: 42, species: [
         height: (0.85, 1.1), growth: (clumping: 0.2, align_to_normal: 0), response: (wind: 0.55, push: 1.3),
         colors: (tip: "#DDB968", patch: "#E8CE80", variation: 0.5, translucency: 0.4),
         cutting: (stubble: 0.1, regrows: false, clippings: 1), farming: (is_wild: false, ripen_time: 86400, seedling_size: 0.2)),
-    (name: "Berry", shape: Mesh, model: "Grass Bush Model", young_models: ["Grass Fern Model"], height: (1, 1.3),
+    (name: "Berry", shape: Mesh, model: "Grass Bush Model", height: (1, 1.3),
         cutting: (regrow_time: 50000), farming: (is_wild: false, ripen_time: 57600, seedling_size: 0.3)),
     (name: "Oak", density: 0.008, spacing: 8, shape: Mesh, model: "Grass Oak Model", stump: "Grass Stump Model",
         farming: (returns: true, return_time: 28000, ripen_time: 144000)),

@@ -59,6 +59,7 @@ const PLANTS: &[(u8, &str, &str, &str)] = plants![
     31 "Stone Pine" "stone_pine",
     32 "Tree Fern" "tree_fern",
     33 "Willow" "willow",
+    34 "Redwood" "redwood",
 ];
 
 /// The models whose nodes still have placeholders.

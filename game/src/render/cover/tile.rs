@@ -71,7 +71,8 @@ impl TileSampler {
             let at = (row.min + Vec2::new(step * column as f32, 0.0))
                 .add_scalar(0.02)
                 .map(|it| it.min(site.span - 0.01).max(0.01 - site.span));
-            let spot = SamplePoint::new(&region, at);
+            let mut spot = SamplePoint::new(&region, at);
+            spot.spacing = step;
             self.samples.push(spot.ground().map(|ground| {
                 let (mut depth, mut color) = (1e-9, Vec3::zeros());
                 for (own, view) in species {

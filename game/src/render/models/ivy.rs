@@ -11,9 +11,10 @@ use crate::{
     ground::MeshSupport,
     import::textures_of,
     render::shared::{gusts_of, CameraStats, Frame, Viewpoint},
+    settings::IvySettings,
 };
 use fyrox::{
-    core::{color::Color, math::TriangleDefinition, pool::Handle},
+    core::{algebra::UnitQuaternion, math::TriangleDefinition, pool::Handle},
     graph::SceneGraph,
     graphics::ElementRange,
     material::{shader::ShaderResource, Material, MaterialResource},
@@ -38,8 +39,7 @@ use fyrox::{
 use fyrox_grass_core::{
     frame_map::FrameMap,
     generator::{
-        grow_ivy, IvyDesign, IvyVertex, LeafShape, PlantDesign, PlantForm, PlantPart, Rgb,
-        MAX_LEAVES,
+        grow_ivy, IvyVertex, LeafShape, PlantDesign, PlantForm, PlantPart, Rgb, MAX_LEAVES,
     },
     job::{has_workers, Job},
     math::{rigid_frame, transformed, Vec3},
@@ -51,6 +51,12 @@ const SLICES_PER_CAMERA: usize = 3;
 
 /// Ivy ends where its leaves are this many of their lengths off, and a fifth of a pixel.
 const VIEW_DISTANCE: f32 = 5000.0;
+
+/// A support under this many metres tall is taken for a beam, and ivy hangs under it. A taller one stands on something.
+const MAX_BEAM_HEIGHT: f32 = 1.0;
+
+/// A changed support is read once it has stayed so for this many pictures, so that a turning wheel costs nothing.
+const SETTLING_PICTURES: u8 = 8;
 
 static SHADER: LazyLock<ShaderResource> =
     LazyLock::new(|| ModelShader { geometry: Geometry::Ivy, is_unlit: false }.get());
@@ -96,15 +102,19 @@ struct Grown {
     /// Of its stems, and of its leaves.
     triangles: [usize; 2],
     bytes: usize,
+    /// From its mesh's axes to its node's.
+    turn: UnitQuaternion<f32>,
     is_cut_short: bool,
 }
 
-/// `design` has its strokes in the node's own space.
-async fn grow(mut design: IvyDesign, color: Color, support: Arc<MeshSupport>) -> Grown {
+async fn grow(
+    IvySettings { mut design, color, upright }: IvySettings,
+    support: Arc<MeshSupport>,
+) -> Grown {
     design.strokes.iter_mut().flatten().for_each(|it| *it = transformed(&support.scale, *it));
-    // It may hang from a beam as far as it likes, but not into the ground under a wall.
-    let lowest = design.strokes.iter().flatten().fold(f32::MAX, |lowest, it| lowest.min(it.y));
-    let mesh = grow_ivy(&design, &*support, support.bounds.min.y.min(lowest) - design.hang).await;
+    let Aabb { min, max } = support.bounds;
+    let floor = if max.y - min.y < MAX_BEAM_HEIGHT { min.y - design.hang } else { min.y };
+    let mesh = grow_ivy(&design, &*support, floor).await;
     let mut leaf = PlantDesign { form: PlantForm::Fronds, ..Default::default() };
     (leaf.leaves.shape, leaf.leaves.color, leaf.leaves.sprig_width) =
         (LeafShape::Ivy, Rgb([color.r, color.g, color.b]), 1.0);
@@ -124,13 +134,23 @@ async fn grow(mut design: IvyDesign, color: Color, support: Arc<MeshSupport>) ->
     let data = SurfaceData::new(vertices.expect("the layout is the vertex's"), indices);
     let (surface, material) =
         (SurfaceResource::new_embedded(data), MaterialResource::new_embedded(material));
-    Grown { surface, material, bounds, triangles, bytes, is_cut_short: mesh.is_cut_short }
+    Grown {
+        turn: upright.inverse(),
+        surface,
+        material,
+        bounds,
+        triangles,
+        bytes,
+        is_cut_short: mesh.is_cut_short,
+    }
 }
 
 #[derive(Default)]
 struct Ivy {
     node: Handle<Node>,
-    settings: Option<(IvyDesign, Color)>,
+    settings: Option<IvySettings>,
+    /// The version of its node's meshes, and for how many pictures they have had it.
+    seen: (u64, u8),
     revision: u64,
     /// With its version.
     support: Option<(u64, Result<Arc<MeshSupport>, String>)>,
@@ -145,15 +165,21 @@ struct Ivy {
 impl Ivy {
     /// Growth that is under way is not dropped for a change, or a long drag would show nothing.
     fn work(&mut self, graph: &Graph, node: &Node, frame: &Frame, slices: &mut usize) {
-        let version = MeshSupport::version(graph, node);
-        if self.support.as_ref().is_none_or(|it| it.0 != version) {
+        let upright = self.settings.as_ref().map(|it| it.upright).unwrap_or_default();
+        let version = MeshSupport::version(graph, node, upright);
+        self.seen =
+            (version, if self.seen.0 == version { self.seen.1.saturating_add(1) } else { 0 });
+        let is_due = self.seen.1 >= SETTLING_PICTURES
+            || self.is_dirty
+            || frame.quality.scatter_budget.is_none();
+        if self.support.as_ref().is_none_or(|it| it.0 != version && is_due) {
             (self.support, self.is_dirty) =
-                (Some((version, MeshSupport::read(graph, node).map(Arc::new))), true);
+                (Some((version, MeshSupport::read(graph, node, upright).map(Arc::new))), true);
         }
         if self.growing.is_none() && std::mem::take(&mut self.is_dirty) {
             match (self.settings.clone(), &self.support) {
-                (Some((design, color)), Some((_, Ok(support)))) => {
-                    self.growing = Some(Job::start(0, grow(design, color, support.clone())))
+                (Some(settings), Some((_, Ok(support)))) => {
+                    self.growing = Some(Job::start(0, grow(settings, support.clone())))
                 }
                 _ => self.grown = None,
             }
@@ -177,9 +203,9 @@ impl Ivy {
         stats: &mut CameraStats,
         ctx: &mut RenderContext,
     ) -> Option<()> {
-        let (grown, leaf_size) = (self.grown.as_ref()?, self.settings.as_ref()?.0.leaf_size);
+        let (grown, leaf_size) = (self.grown.as_ref()?, self.settings.as_ref()?.design.leaf_size);
         let (world_transform, is_shadow) = (
-            rigid_frame(&node.global_transform()).to_homogeneous(),
+            (rigid_frame(&node.global_transform()) * grown.turn).to_homogeneous(),
             is_shadow_pass(ctx.render_pass_name),
         );
         let bounds = grown.bounds.transform(&world_transform);
@@ -232,7 +258,7 @@ impl Ivy {
 pub(crate) struct Ivies(FrameMap<(Handle<Node>, usize), Ivy>);
 
 impl Ivies {
-    pub fn update(&mut self, scripts: &[Scripted<(IvyDesign, Color)>]) {
+    pub fn update(&mut self, scripts: &[Scripted<IvySettings>]) {
         for &Scripted { node, index, checked } in scripts {
             let ivy = self.0.touch((node.handle(), index), || Ivy {
                 node: node.handle(),

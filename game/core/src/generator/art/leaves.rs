@@ -122,12 +122,14 @@ impl Leaf {
             }
             Fan => {
                 let radius = (0.5 * width / length).min(0.55);
-                blades.push(stalk(1.0 - radius));
+                blades.push(Blade { width: 0.035 * length, ..stalk(1.0 - radius) });
                 for ray in 0..33 {
                     let angle = (ray as f32 / 16.0 - 1.0) * 2.0;
                     let size = radius * random.between(0.88, 0.99) * (1.0 - 0.05 * angle * angle);
-                    let ray =
-                        from(1.0 - radius, blade(turned(span, angle) * size, 0.11 * size * length));
+                    let ray = from(
+                        1.0 - radius,
+                        blade(turned(span, angle) * size, 0.078 * size * length),
+                    );
                     blades.push(Blade { color: color * random.around(1.0, 0.08), ..ray });
                 }
             }
@@ -149,7 +151,7 @@ impl Leaf {
                         * random.between(0.9, 1.0);
                     let size = size.min((1.0 - at) * length / libm::cosf(angle));
                     let thick = gap
-                        * if self.shape == Fern { 0.95 } else { 0.62 }
+                        * if self.shape == Fern { 0.82 } else { 0.46 }
                         * (self.width / 0.36).min(1.4);
                     blades.push(Blade {
                         bend: 0.04 * side,

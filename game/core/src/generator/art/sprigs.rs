@@ -93,9 +93,10 @@ impl Layout<'_> {
             LeafShape::Lance => (0.19, 0.6, 0.6, 0.65),
             _ => (0.27, 0.62, 0.95, 0.85),
         };
-        let forks = length > MIN_FORKING * self.length && order < 2;
+        let forks =
+            length > MIN_FORKING * self.length && order < if self.leaf.is_needle() { 1 } else { 2 };
         // Gaps between them keep a far sprig from looking like one great leaf.
-        let least = if is_pointed(shape) { 0.05 } else { 0.125 };
+        let least = if is_pointed(shape) { 0.085 } else { 0.125 };
         let twig_gap = (twig_gap * self.length * f32::from(order + 1)).max(least);
         let twigs = if forks { (length / twig_gap) as usize } else { 0 };
         for number in 0..twigs {
