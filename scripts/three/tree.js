@@ -15,3 +15,5 @@ const times = Array.from({ length: 61 }, () => {
 // The first runs are those of the compiler.
 const milliseconds = times.slice(20).sort((a, b) => a - b)[20];
 console.log(`ez-tree's large oak: ${milliseconds.toFixed(1)} ms, ${tree.vertexCount} vertices`);
+
+export {};

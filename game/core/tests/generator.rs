@@ -157,7 +157,7 @@ fn a_design_gives_the_plant_that_it_always_has() {
     let designs: Vec<_> =
         [PlantDesign::default()].into_iter().chain((0..24).map(random_design)).collect();
     let all = |of: fn(&PlantDesign) -> u64| designs.iter().fold(0, |hash, it| mix(hash ^ of(it)));
-    assert_eq!([all(hash_of), all(art_hash_of)], [2433374483727704895, 7112877143303332215]);
+    assert_eq!([all(hash_of), all(art_hash_of)], [9405724113777518977, 7112877143303332215]);
 }
 
 /// A box from -2 to 2 along X, 0 to 2 along Y, and 0 to 0.4 along Z.

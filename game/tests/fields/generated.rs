@@ -180,7 +180,6 @@ fn ivy_is_saved_as_its_seed_and_its_strokes() {
         studio.graph()[wall].add_script(ivy.clone());
         studio.settle();
         save(studio.scene_mut(), "data/level.rgs");
-        std::fs::copy("data/level.rgs", "/tmp/ivy.rgs").unwrap(); // TEMP
         let frozen = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3/ivy.rgs");
         for path in ["data/level.rgs", frozen] {
             studio.reopen(path);

@@ -245,7 +245,7 @@ impl<'a> Foliage<'a> {
         let (is_frond, is_long) =
             (self.design.form == PlantForm::Fronds, self.design.leaves.sprig_width < 0.5);
         let grid = match (lod, each) {
-            _ if is_frond => [3 - lod / 3, [9, 6, 4, 4][lod].min(each / 3).max(3)],
+            _ if is_frond => [3, [9, 6, 4, 4][lod].min(each / 3).max(3)],
             (0, 10..) if is_long => [2, 5],
             (0, 8..) if is_long => [2, 4],
             (1.., _) if self.design.leaves.hang > 0.7 => [2, 4 - lod / 3],
@@ -253,7 +253,7 @@ impl<'a> Foliage<'a> {
             (0, 6..) => [2, 3],
             _ => [2, 2],
         };
-        let kept = if is_frond { [1.0, 1.0, 1.0, 0.6][lod] } else { KEPT[lod] };
+        let kept = if is_frond { [1.0, 1.0, 1.0, 0.7][lod] } else { KEPT[lod] };
         [
             cards(&self.leaves, kept, grid, is_frond),
             cards(&self.flowers, KEPT[lod], [2, 2], false),
