@@ -84,6 +84,7 @@ fn moss_covers_a_rock_and_its_side_is_erased_and_undone() {
         |artist| {
             artist.aim_camera(at(0.0, 3.0, -12.0), 0.2);
             artist.select("Rock");
+            artist.scroll_to("Grass Plant Moss");
             artist.click("Grass Plant Moss");
             artist.click("Grass Ground Tab");
             artist.click("Grass Cover All Sides");

@@ -219,13 +219,12 @@ impl Artist {
         self.with(|_| ());
     }
 
-    /// Scrolls the list that a widget is in, from its top down to that.
+    /// Scrolls the list that a widget is in, to that.
     pub fn scroll_to(&self, label: &'static str) {
         self.ui(move |ui| {
             let target = widget(ui, label).expect(label);
-            let (list, _) =
-                ui.find_up(target, &mut |it| it.cast::<ScrollViewer>().is_some()).unwrap();
-            let depth = ui[target].screen_position().y - ui[list].screen_position().y;
+            let (list, viewer) = ui.find_component_up::<ScrollViewer>(target).unwrap();
+            let depth = ui[target].screen_position().y - ui[viewer.content].screen_position().y;
             ui.send(list, ScrollViewerMessage::VerticalScroll(depth));
         });
     }

@@ -32,6 +32,9 @@ pub fn plants(artist: &Artist, name: &'static str) -> Vec<ModelPlant> {
 
 pub fn sow(artist: &Artist, first: &'static str) {
     artist.select("Terrain");
+    if first.starts_with("Grass Plant ") {
+        artist.scroll_to(first);
+    }
     artist.click(first);
 }
 
@@ -173,7 +176,7 @@ fn a_whole_level_is_dressed_in_thirty_clicks_and_drags() {
         let clicks = Cell::new(0);
         let count = |more: u32| clicks.set(clicks.get() + more);
         let click = |name: &'static str| {
-            if name.starts_with("Grass Plant ") {
+            if name.starts_with("Grass Plant ") || name.starts_with("Grass Biome ") {
                 artist.scroll_to(name);
             }
             artist.click(name);

@@ -18,6 +18,7 @@ fn sow_bushes(artist: &Artist, density: f32) {
     artist.select("Terrain");
     artist.click("Grass Biome Pasture");
     artist.click("Grass Add");
+    artist.scroll_to("Grass Plant Hazel");
     artist.click("Grass Plant Hazel");
     artist.enter_species("Density", density);
 }

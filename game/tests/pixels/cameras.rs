@@ -102,8 +102,10 @@ fn fields_come_and_go_while_the_game_runs_and_the_memory_comes_back() {
         set.look_down(6.0);
         let bare = set.shoot();
         for _ in 0..3 {
-            let node = set.add(at(0.0, 0.0, 0.0), field(20.0, 200_000));
-            stroke(set.field(node), hard(BrushTool::Tint, 3.0), &[[0.0, 0.0], [9.0, 9.0]]);
+            // Paint that is made in play would be kept, for when the field comes back.
+            let mut painted = field(20.0, 200_000);
+            stroke(&mut painted, hard(BrushTool::Tint, 3.0), &[[0.0, 0.0], [9.0, 9.0]]);
+            let node = set.add(at(0.0, 0.0, 0.0), painted);
             assert!(share_of(&set.shoot(), is_grass) > 0.4 && set.grass().stats().bytes > 500_000);
             set.graph().remove_node(node);
             set.run(6.0);

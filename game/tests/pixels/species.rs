@@ -61,6 +61,17 @@ fn every_species_of_every_built_in_biome_is_drawn() {
             *script.span = 25.0;
             stroke(&mut script, hard(BrushTool::Erase, 1.5), &[[0.0, -20.0], [0.0, 20.0]]);
             let all = script.all_species();
+            // A rare tree may miss the picture, and with it what grows under it.
+            for (rare, x) in all
+                .iter()
+                .filter(|it| it.is_model() && *it.density < 0.021)
+                .zip([5.0, -5.0, 8.0, -8.0, 3.0, -3.0])
+            {
+                script
+                    .plants
+                    .place(rare.id(), fyrox_grass::PlantPlacement::new([x, 0.0].into(), 3.0))
+                    .unwrap();
+            }
             let node = set.add(at(0.0, 0.0, 0.0), script);
             for shown in &all {
                 let others: Vec<_> =
