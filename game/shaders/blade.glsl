@@ -43,10 +43,32 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     blade.squish = grass_state_squish(state);
 
     blade.uncut = mix(min(grass_stubble / blade.height, 1.0), 1.0, smoothstep(grass_regrowth.x, grass_regrowth.y, ages.y));
+    // A burnt blade glows, blackens and sinks. It loses that colour as it grows back.
+    float burn = grass_state_is_burnt(state) > 0.5 ? ages.y + GRASS_SCORCH_SECONDS - 0.6 * blade.random : -1.0;
+    if (grass_state_is_burnt(state) > 0.5) blade.uncut = mix(1.0, blade.uncut, smoothstep(0.3, 2.8, burn));
+    blade.grass_overlay = vec4(mix(vec3(1.0, 0.42, 0.06), vec3(0.07, 0.06, 0.055), smoothstep(0.3, 1.3, burn)), 1.0)
+        * (clamp(3.0 * burn, 0.0, 1.0) * clamp((grass_regrowth.y - ages.y) / (grass_regrowth.y - grass_regrowth.x) * 2.0 - 1.0, 0.0, 1.0));
     blade.height *= blade.uncut;
 
     vec3 push = vec3(grass_state_push_x(state), grass_state_push_y(state), grass_state_push_z(state));
     blade.grass_crowd = axes * (push * abs(push));
+}
+#endif
+
+#ifdef GRASS_CLIMATE
+// Applies the season and the snow. Returns the share of a flower's size that shows.
+float grass_live(inout GrassBlade blade) {
+    float altitude = grass_altitude(blade.root), snow = grass_snowAt(altitude);
+    float year = grass_yearAt(altitude, mix(blade.shade, blade.random, 0.35));
+    vec4 autumn = grass_autumnColor(grass_autumn);
+    float size = clamp((1.3 * grass_blooming(grass_bloom, year) - fract(blade.random * 31.0)) / 0.3, 0.0, 1.0);
+    blade.height *= size * mix(1.0, GRASS_WINTER_HEIGHT, autumn.a * (1.0 - grass_curve(GRASS_GRASS_HEIGHT, year)));
+    blade.height = max(blade.height * (1.0 - GRASS_SNOW_WEIGHT * snow) - GRASS_SNOW_DEPTH * snow, 0.0);
+    blade.sway += (fract(blade.random * vec2(41.0, 53.0)) - 0.5) * (1.5 * snow);
+    blade.soil = grass_over(blade.soil, GRASS_SNOW_COLOR, min(2.0 * snow, 1.0));
+    vec4 overlay = grass_withered(autumn, year) * (1.0 - blade.grass_overlay.a) + blade.grass_overlay;
+    blade.grass_overlay = grass_over(overlay, GRASS_SNOW_COLOR, min(2.0 * snow, 1.0) * (0.55 - 0.3 * blade.weight));
+    return size;
 }
 #endif
 
@@ -104,7 +126,7 @@ GrassBlade grassBlade() {
     blade.weight = clamp(grassCorner.y, 0.0, 1.0);
     blade.height = mix(grass_least_height, 0.5 * grass_height_scale, grass_blade_stature(data)) * grass_blade_height_factor(data);
     blade.grass_stature = clamp(2.0 * blade.height / grass_height_scale, 0.4, 1.0);
-    blade.tint = blade.soil = vec4(0.0);
+    blade.tint = blade.soil = blade.grass_overlay = vec4(0.0);
 #ifdef GRASS_SOIL
     if (textureSize(grassSoils, 0).x > 1) blade.soil = texelFetch(grassSoils, texel, 0);
 #endif
@@ -128,6 +150,11 @@ GrassBlade grassBlade() {
 #endif
 #if defined(GRASS_SURFACE) && !defined(GRASS_PLAIN)
     blade.trample = grass_normalize(grass_along(blade, blade.trample), vec3(0.0)) * length(blade.trample);
+#endif
+#ifdef GRASS_CLIMATE
+    float size = grass_live(blade);
+#else
+    const float size = 1.0;
 #endif
 
     // A blade shrinks away as the share drawn at its distance falls to its own rank. The others
@@ -155,7 +182,7 @@ GrassBlade grassBlade() {
 #ifdef GRASS_CUTOUT
     blade.width += blade.height * grass_width_per_height;
 #endif
-    blade.width *= widening * presence * min(4.0 * nearness, 1.0) * grass_width_scale;
+    blade.width *= size * widening * presence * min(4.0 * nearness, 1.0) * grass_width_scale;
     blade.height *= nearness * grass_risen;
     blade.grass_missing = missing;
 #ifdef GRASS_CUTOUT

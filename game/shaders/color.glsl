@@ -95,6 +95,21 @@ void grass_color(GrassBlade blade, GrassWind wind, inout GrassVertex vertex) {
     color = color * (1.0 - blade.tint.a * tinted) + blade.tint.rgb * (tinted * (0.6 + 0.4 * tip));
     color = color * (1.0 - soil.a) + soil.rgb;
 #endif
+#if defined(GRASS_CLIMATE) || !defined(GRASS_PLAIN)
+    vec4 overlay = blade.grass_overlay;
+#ifdef GRASS_CUTOUT
+    // The fragment shader darkens a tint by the picture's own light.
+    vertex.tint = vertex.tint * (1.0 - overlay.a) + overlay * vec4(1.25, 1.25, 1.25, 1.0);
+    vertex.grass_soil *= 1.0 - overlay.a;
+#else
+    overlay.rgb *= 0.66 + 0.42 * weight + 0.2 * (blade.shade - 0.5);
+#ifdef GRASS_TEXTURED
+    vertex.tint = vertex.tint * (1.0 - overlay.a) + overlay;
+#else
+    color = color * (1.0 - overlay.a) + overlay.rgb;
+#endif
+#endif
+#endif
     vertex.color = color * brightness;
     vertex.roughness = mix(grass_roughness * (1.0 - 0.5 * shine), 1.0, blade.grass_faded);
 }

@@ -48,6 +48,7 @@ struct GrassBlade {
     float grass_faded;    // how far it has melted into the ground
     float grass_stature;  // of the species' greatest height
     float grass_missing;  // octaves of thinning
+    vec4 grass_overlay;   // what the season, snow and fire lay over its colour, premultiplied
 };
 
 struct GrassWind {

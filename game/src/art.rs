@@ -12,6 +12,7 @@ use fyrox::{
         CompressionOptions, Texture, TextureImportOptions, TextureResource, TextureWrapMode,
     },
 };
+use fyrox_grass_core::climate::PlantYear;
 use std::sync::LazyLock;
 
 /// A picture's UUID is this plus its number.
@@ -106,6 +107,23 @@ pub(crate) fn built_in_picture(name: &str) -> Option<TextureResource> {
         .chain(MODEL_PICTURES)
         .position(|it| it.name == name)
         .map(|at| TEXTURES[at].resource())
+}
+
+/// Any picture but a built-in plant's is taken for grass.
+pub(crate) fn year_of_picture(picture: &TextureResource) -> PlantYear {
+    let mut own = CARDS.iter().zip(&*TEXTURES).filter(|it| it.1.resource == *picture);
+    let bloom = match own.next().map_or("", |it| &it.0.name["Grass ".len()..]) {
+        "Sagebrush" => return PlantYear::EVERGREEN,
+        "Bluebell" => [0.27, 0.42],
+        "Dandelion" => [0.24, 0.62],
+        "Daisy" | "Flowers" => [0.29, 0.72],
+        "Buttercup" | "Cow Parsley" | "Iris" => [0.33, 0.58],
+        "Poppy" | "Cornflower" | "Foxglove" => [0.41, 0.66],
+        "Sage" | "Clover" => [0.37, 0.74],
+        "Thistle" | "Loosestrife" => [0.46, 0.8],
+        _ => return PlantYear::GRASS,
+    };
+    PlantYear { bloom, ..PlantYear::GRASS }
 }
 
 pub(crate) fn register_art(manager: &ResourceManager) {

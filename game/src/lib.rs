@@ -6,13 +6,14 @@
 //! - [`GrassArea`] clears or changes the plants of a plot or a road, or lines it with a row;
 //! - [`GrassActor`] makes a character push, trample and cut it;
 //! - [`GrassWind`] sets the wind, and [`GrassAtmosphere`] adds haze, mist and the shadows of clouds;
+//! - [`GrassClimate`] sets the time of year, snow and rain;
 //! - [`GrassIvy`] grows ivy over a wall, a rock or a trunk;
 //! - [`Squishable`] makes a bush press down underfoot;
 //! - [`Foliage2d`] makes 2D plants bend and spring back;
 //! - [`GroundRipple`] ripples the ground where a 2D character lands.
 //!
 //! [`GrassScene`] cuts grass, sends rings through it, and says how well it hides a character. It
-//! also sows crops, and gives what has happened in play as a value to save or to send.
+//! also sows crops, lights fires, and gives what has happened in play as a value to save or to send.
 //!
 //! ```
 //! use fyrox::scene::{base::BaseBuilder, pivot::PivotBuilder, Scene};
@@ -78,20 +79,21 @@ pub use paint::{
 };
 pub use plugin::GrassPlugin;
 pub use render::parse_shader;
-pub use scene::{ColliderRegion, GrassScene, GrassStats, StateScope};
+pub use scene::{ColliderRegion, FireState, GrassScene, GrassStats, StateScope};
 pub use scripts::{
-    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
-    GroundRipple, IvyStrokes, Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassClimate, GrassField, GrassIvy,
+    GrassWind, GroundRipple, IvyStrokes, Squishable,
 };
 pub use settings::{
     AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, Biome, BiomeId, BiomeLayer,
-    BiomeResource, CellularWind, DebugView, FieldId, FieldKey, FoliageLayout, FoliageSpring,
-    FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting, GrassDetail,
-    GrassFarming, GrassGrowth, GrassHabitat, GrassMask, GrassMesh, GrassPlacement, GrassPreset,
-    GrassProjection, GrassQuality, GrassResponse, GrassRules, GrassSquish, GrassTier, GrassTrails,
-    GrowDirection, MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider,
-    PlantHabit, PlantId, PlantShape, RippleSide, RippleWave, RowLayout, Species, SpeciesId,
-    SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
+    BiomeResource, CellularWind, DebugView, FieldId, FieldKey, FoliageKind, FoliageLayout,
+    FoliageSpring, FoliageTopDown, FoliageWind, GrassColors, GrassCommunity, GrassCutting,
+    GrassDetail, GrassFarming, GrassGrowth, GrassHabitat, GrassMask, GrassMesh, GrassPlacement,
+    GrassPreset, GrassProjection, GrassQuality, GrassResponse, GrassRules, GrassSeason,
+    GrassSquish, GrassTier, GrassTrails, GrowDirection, MaskChannel, MaskSource, MaterialMaps,
+    MinMax, ModelUp, PlantCollider, PlantHabit, PlantId, PlantShape, RippleSide, RippleWave,
+    RowLayout, Species, SpeciesId, SpeciesRules, SquishMode, TextureWind, UpAxis, VariantSplit,
+    WindKind, WindZone, WindZoneKind,
 };
 
 pub use state::{ChangeCursor, ChangeOutcome, GrassChanges, GrassState, GroundRect};

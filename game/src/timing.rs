@@ -16,6 +16,7 @@ pub(crate) enum Stage {
     Squish,
     #[strum(serialize = "update_2d")]
     Update2d,
+    Fire,
     #[strum(serialize = "draw_2d")]
     Draw2d,
     Select,

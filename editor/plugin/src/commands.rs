@@ -8,8 +8,8 @@ use fyrox::{
     scene::node::Node,
 };
 use fyrox_grass::{
-    Biome, BiomeResource, FieldId, GrassArea, GrassField, GrassIvy, GrassPreset, PaintEdit,
-    Paintable, Species, SpeciesId,
+    Biome, BiomeResource, FieldId, GrassArea, GrassClimate, GrassField, GrassIvy, GrassPreset,
+    PaintEdit, Paintable, Species, SpeciesId,
 };
 use fyroxed_base::{
     command::{Command, CommandContext, CommandTrait},
@@ -25,6 +25,7 @@ pub(crate) enum Change {
     Settings(FieldId, Box<GrassField>),
     Biome(Box<BiomeEdit>),
     Area(Handle<Node>, Box<GrassArea>),
+    Climate(Handle<Node>, Box<GrassClimate>),
     /// All the ivies of a node.
     Ivy(Handle<Node>, Vec<GrassIvy>),
     File(FileEdit),
@@ -127,6 +128,13 @@ impl FieldCommand {
                         .ok()
                         .and_then(|it| it.try_get_script_mut::<GrassArea>());
                     area.map(|area| std::mem::swap(area, other))
+                }
+                Change::Climate(node, other) => {
+                    let climate = graph
+                        .try_get_node_mut(*node)
+                        .ok()
+                        .and_then(|it| it.try_get_script_mut::<GrassClimate>());
+                    climate.map(|climate| std::mem::swap(climate, other))
                 }
                 Change::Ivy(node, other) => {
                     graph.try_get_node_mut(*node).ok().map(|it| swap_ivies(it, other))

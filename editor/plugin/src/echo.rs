@@ -17,8 +17,8 @@ use fyrox::{
     scene::{node::Node, tilemap::TileDefinitionHandle},
 };
 use fyrox_grass::{
-    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
-    GroundRipple, Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassClimate, GrassField, GrassIvy,
+    GrassWind, GroundRipple, Squishable,
 };
 use fyroxed_base::{plugin::EditorPlugin, plugins::inspector::InspectorPlugin, Editor};
 
@@ -32,6 +32,7 @@ fn has_grass_script(node: &Node) -> bool {
         || node.has_script::<GrassActor>()
         || node.has_script::<GrassWind>()
         || node.has_script::<GrassAtmosphere>()
+        || node.has_script::<GrassClimate>()
         || node.has_script::<GrassIvy>()
         || node.has_script::<Foliage2d>()
         || node.has_script::<GroundRipple>()

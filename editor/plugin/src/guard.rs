@@ -10,8 +10,8 @@ use fyrox::{
     scene::graph::Graph,
 };
 use fyrox_grass::{
-    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassPlugin,
-    GrassWind, GroundRipple, Squishable,
+    Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassClimate, GrassField, GrassIvy,
+    GrassPlugin, GrassWind, GroundRipple, Squishable,
 };
 use fyroxed_base::{Editor, Message, Mode};
 use std::{
@@ -97,6 +97,7 @@ fn guard_file(path: &Path) -> Result<(), Box<dyn Error>> {
         GrassActor::type_uuid(),
         GrassWind::type_uuid(),
         GrassAtmosphere::type_uuid(),
+        GrassClimate::type_uuid(),
         GrassIvy::type_uuid(),
         Squishable::type_uuid(),
         Foliage2d::type_uuid(),

@@ -10,6 +10,7 @@
 mod area;
 mod assets;
 mod brush;
+mod climate;
 mod commands;
 mod create;
 mod curves;

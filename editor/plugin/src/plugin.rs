@@ -3,6 +3,7 @@
 use crate::{
     area::AreaTool,
     brush::BrushTool,
+    climate::ClimateSliders,
     create::CreateMenu,
     curves::CurveFraming,
     gizmos,
@@ -44,6 +45,7 @@ struct Tools {
     progress: SurfaceProgress,
     create: CreateMenu,
     header: Header,
+    climate: ClimateSliders,
     brush: BrushTool,
     area: AreaTool,
     ivy: IvyTool,
@@ -87,6 +89,7 @@ impl EditorPlugin for GrassEditorPlugin {
             progress: SurfaceProgress::new(editor),
             create: CreateMenu::new(editor),
             header: Header::new(editor),
+            climate: ClimateSliders::new(editor),
             brush: BrushTool::default(),
             area: AreaTool::default(),
             ivy: IvyTool::default(),
@@ -114,6 +117,7 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.create.handle(message, editor);
         tools.header.handle(message, editor, &mut tools.choice, &mut tools.preview);
         tools.ripple.handle(message, editor);
+        tools.climate.handle(message, editor);
         widgets::widen_color_popup(message, editor.engine.user_interfaces.first());
         tools.palette.handle(message, editor, &mut tools.brush.painter.borrow_mut());
     }
@@ -139,6 +143,7 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.brush.update(editor, target);
         tools.area.update(editor);
         tools.ivy.update(editor);
+        tools.climate.finish(editor, false);
         if is_new_choice {
             tools.palette.choose(editor, target);
         }
@@ -151,6 +156,7 @@ impl EditorPlugin for GrassEditorPlugin {
             tools.header.refresh(editor, target.and_then(Target::field));
             tools.palette.refresh(editor);
             tools.ripple.refresh(editor);
+            tools.climate.refresh(editor);
             tools.curves.refresh(editor);
         }
         tools.updates_until_refresh = tools.updates_until_refresh.saturating_sub(1);
@@ -174,6 +180,7 @@ impl EditorPlugin for GrassEditorPlugin {
         tools.brush.before_message(is_harmless, editor);
         tools.area.before_message(!is_harmless, editor);
         tools.ivy.before_message(!is_harmless, editor);
+        tools.climate.finish(editor, !is_harmless);
         tools.paste.before_message(message, editor);
         let field = tools.choice.current().and_then(Target::field);
         if let (Message::OpenMaterialEditor(material), Some(field)) = (message, field) {

@@ -14,6 +14,7 @@ pub mod task;
 
 pub mod job;
 
+pub mod climate;
 pub mod facet;
 pub mod noise;
 pub mod rect;
@@ -29,4 +30,6 @@ pub mod paint;
 pub mod shapes;
 
 pub mod layers;
+
+pub mod fire;
 pub mod wind;

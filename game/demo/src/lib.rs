@@ -17,6 +17,7 @@ mod stroller;
 mod treadmill;
 mod walker;
 mod wanderer;
+mod weather;
 
 pub use camera::FollowCamera;
 pub use crowd::Crowd;
@@ -37,6 +38,7 @@ pub use wanderer::Wanderer;
 #[doc = include_str!("../../../docs/characters-and-gameplay.md")]
 #[doc = include_str!("../../../docs/lasting-worlds.md")]
 #[doc = include_str!("../../../docs/farming.md")]
+#[doc = include_str!("../../../docs/seasons-and-fire.md")]
 #[doc = include_str!("../../../docs/making-plants.md")]
 #[doc = include_str!("../../../docs/artists-guide.md")]
 #[doc = include_str!("../../../docs/models.md")]

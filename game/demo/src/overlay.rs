@@ -15,9 +15,11 @@ use fyrox_ui::{
 };
 
 const KEYS: &str = "WASD  walk     Shift  run     Space  jump     C  crouch     F  mow\n\
-    Drag or arrows  look     1 to 6  scenes";
-const KEYS_2D: &str = "A D  run     Space  jump     F  slash     1 to 6  scenes";
-const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     1 to 6  scenes";
+    Drag or arrows  look     1 to 6  scenes\n\
+    Hold Y  the year     N  snow     M  rain     G  torch";
+const KEYS_2D: &str =
+    "A D  run     Space  jump     F  slash     Hold Y  the year     1 to 6  scenes";
+const KEYS_TOP_DOWN: &str = "WASD  walk     F  slash     Hold Y  the year     1 to 6  scenes";
 const KEYS_FARM: &str = "Q  sow wheat     T  plant a bush     Z  sleep     E  reap     R  chop";
 /// A page has nothing to quit to.
 pub(crate) const CAN_QUIT: bool = !cfg!(target_arch = "wasm32");

@@ -4,7 +4,10 @@ use fyrox::{
     keyboard::KeyCode,
     script::{ScriptMessageContext, ScriptMessagePayload},
 };
-use fyrox_grass::{GrassActor, GrassEvent, GrassMessage};
+use fyrox_grass::{Cut, GrassActor, GrassEvent, GrassMessage, GrassScene};
+
+/// A torch lights the plants this many metres ahead.
+const TORCH_REACH: f32 = 1.5;
 
 /// The share of its height that a crouching character has.
 const CROUCHED: f32 = 0.55;
@@ -102,6 +105,12 @@ impl ScriptTrait for Player {
         }
         let pace = if intent.crouches || intent.mows { 0.5 } else { 1.0 };
         self.walker.walk(graph, ctx.handle, intent.direction * *self.speed * pace, ctx.dt);
+
+        if ctx.input_state.is_key_pressed(KeyCode::KeyG) {
+            let torch = graph[ctx.handle].global_position()
+                + graph[ctx.handle].look_vector().normalize() * TORCH_REACH;
+            GrassScene::of(graph).ignite(Cut::circle(torch, 0.7))?;
+        }
 
         let transform = graph[ctx.handle].local_transform_mut();
         let stature = Vector3::new(1.0, if intent.crouches { CROUCHED } else { 1.0 }, 1.0);

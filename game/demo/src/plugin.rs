@@ -4,6 +4,7 @@ use crate::{
     menu::{Choice, Menu},
     overlay::{Overlay, CAN_QUIT},
     prelude::*,
+    weather::Weather,
     Crowd, Farmer, FollowCamera, Guard, Hopper, Pacer, Player, SideCamera, Solid, Stroller,
     Treadmill, Wanderer,
 };
@@ -42,6 +43,9 @@ pub struct DemoPlugin {
     #[reflect(hidden)]
     #[visit(skip)]
     layout: Option<Layout>,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    weather: Weather,
     is_unfolded: bool,
 }
 
@@ -53,7 +57,8 @@ fn load(path: &str, context: &mut PluginContext) {
             return Ok(());
         };
         match result {
-            Ok(loaded) => {
+            Ok(mut loaded) => {
+                demo.weather = Weather::new(&mut loaded.payload.graph);
                 if demo.scene.is_some() {
                     context.scenes.remove(demo.scene);
                 }
@@ -131,6 +136,7 @@ impl Plugin for DemoPlugin {
         }
         if let (Some(menu), Ok(scene)) = (&self.menu, context.scenes.try_get_mut(self.scene)) {
             menu.apply_to(&mut scene.graph);
+            self.weather.update(&mut scene.graph, context.input_state, context.dt);
         }
         Ok(())
     }

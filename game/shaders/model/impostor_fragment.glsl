@@ -51,7 +51,19 @@ PlantSurface plant_surface() {
 #elif !defined(GRASS_CASTER)
     // Normals change little from frame to frame, so a far plant takes those of the nearest.
     form = impostor_form(impostorFrame0, impostorSides.xz, level, edge);
+#else
+    if (plantLeaves < 1.0) form.b = impostor_form(impostorFrame0, impostorSides.xz, level, edge).b;
 #endif
+    // The frames show no wood behind leaves, so boughs that fan out from the foot stand in for it.
+    if (plantLeaves < 1.0 && form.b > 0.4) {
+        vec2 place = impostorFrame0.zw - vec2(0.5, 0.0), waves = abs(fract(place * vec2(7.0, 9.0) + place.yx * vec2(3.0, -4.0)) - 0.5);
+        if (waves.x + waves.y >= plantLeaves) {
+            float fan = place.x / (place.y + 0.1);
+            if (abs(fract(8.0 * fan + 0.5 * waves.x + 0.5) - 0.5) > 0.2 - 0.13 * place.y) discard;
+            color.rgb = PLANT_TWIG_COLOR * color.a;
+            form.b = 0.0;
+        }
+    }
 
     vec3 position = plantPosition + plantToObserver * ((form.a - SHADOW_OFFSET * grass_is_shadow) * impostorBlend.z);
 #ifdef GRASS_DEEP

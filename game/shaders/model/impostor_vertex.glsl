@@ -55,6 +55,7 @@ void main() {
     int shapes = int(grass_range_variants(range) + 2.0 * variant);
     vec4 shape = plant_texel(grassPlants, shapes), outline = plant_texel(grassPlants, shapes + 1);
     float radius = shape.w;
+    plantLeaves = plant_live(plant, look, species, 0.5, 1.0).x;
 
     // Mirrors render/models/detail.rs: thinned plants fade, and the rest widen to compensate.
     float apparent = max(distance(grass_eye, plant.root) * grass_apparent_scale + grass_apparent_offset, 1e-3);

@@ -32,7 +32,9 @@ void main() {
 
     plantPetals = vec4(0.0);
     plantFade = vec2(0.0, 1.0);
-    plantShade = vec3(1.0);
+    plantShade = vec3(1.0 - GRASS_WET_DARKENING * grass_wetness);
+    plantLeaves = 1.0;
+    plantSnow = grass_snowAt(grass_altitude(plant.root));
     plantTint = vec4(0.0);
     plantLight = vec4(0.1 + 0.3 * min(ivyOutward.w, 1.0), 0.0, 0.0, 0.0);
     plant_emit(plant, offset);

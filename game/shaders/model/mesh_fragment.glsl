@@ -62,6 +62,15 @@ PlantSurface plant_surface() {
     // Opaque texels and materials are never discarded.
     if (cutoff > 0.0 && texel.a < min(cutoff + edgeOn, 0.99)) discard;
 
+    vec3 color = texel.rgb * meshColor.rgb;
+    float leaf = meshOutward.w;
+    if (plantLeaves < 0.0 && (leaf > 0.5 || color.r < 0.8 * color.g)) {
+        float across = abs(fract(meshUv.x) - 0.5);
+        if (across > 0.012 && fract(5.0 * meshUv.y + 6.0 * across) > 0.1) discard;
+        color = PLANT_TWIG_COLOR;
+        leaf = 0.0;
+    }
+
     vec3 normal = meshNormal + plantToObserver * 1e-4;
     float side = dot(face, normal) * facing < 0.0 && meshFlags.y < 0.5 ? -1.0 : 1.0;
     float roughness = meshColor.a;
@@ -80,5 +89,5 @@ PlantSurface plant_surface() {
 #endif
     // Leaves turn outward, so that a crown is lit as one soft body.
     normal = mix(normal * side, meshOutward.xyz, GRASS_ROUNDING * meshOutward.w);
-    return PlantSurface(plantPosition, texel.rgb * meshColor.rgb, normal, max(roughness, plantLight.y), meshOutward.w, 0.0);
+    return PlantSurface(plantPosition, color, normal, max(roughness, plantLight.y), leaf, 0.0);
 }

@@ -44,6 +44,12 @@ void main() {
     float isLeaf = grass_skin_is_leaf(skin);
     meshNormal = plant.axes * vec3(grass_skin_normal_x(skin), grass_skin_normal_y(skin), grass_skin_normal_z(skin));
 
+    // A generated plant knows its wood. On any other, what is green may be a solid crown.
+    float rank = fract(dot(corner, vec3(371.7, 613.3, 479.9))), foliage = max(isLeaf, 1.0 - grass_skin_swings(skin));
+    vec2 season = plant_live(plant, words[1], int(grass_motion_species(words[2])), rank, foliage);
+    plantLeaves = foliage > 0.5 ? 1.02 * season.x - 0.01 - rank : 1.0;
+    float isShown = float(~int(grass_dent_hidden_parts(words[3])) >> int(grass_skin_part(skin)) & 1);
+
     float gust, radius = grass_look_radius(words[1]), rise = max(corner.y, 0.0);
     vec3 offset = plant.axes * corner * plant.height;
     vec3 sway = plant_lean(plant, gust) * (rise * rise * plant.height);
@@ -57,12 +63,17 @@ void main() {
     wave *= branchSway * reach * reach * radius;
     if (grass_skin_swings(skin) > 0.5) {
         vec4 swing = plant_texel(grassMeshes, vertex + 2);
+        // Fruit goes with the leaves, and is not there in spring.
+        if (grass_swing_is_fruit(swing) > 0.5 && (season.x < 0.6 || season.y < 0.45 && plant_texel(grassPlants, int(grass_motion_species(words[2])) + 2).x >= 0.0)) isShown = 0.0;
         vec3 limb = vec3(grass_swing_limb_x(swing), grass_swing_limb_y(swing), grass_swing_limb_z(swing));
         vec3 branch = vec3(grass_swing_branch_x(swing), grass_swing_branch_y(swing), grass_swing_branch_z(swing));
         wave = plant_swing(plant, limb, grass_swing_limb_phase(swing), vec2(1.9, 2.4), downwind, gust) * (PIVOT_SWAY.x * plant.force)
             + plant_swing(plant, branch, grass_swing_branch_phase(swing), vec2(3.1, 3.8), downwind, gust) * (PIVOT_SWAY.y * plant.force);
     }
     sway += wave * (plant.height * (0.35 + gust));
+#ifdef GRASS_CLIMATE
+    sway -= plant.axes[1] * ((0.06 * grass_wetness + 0.1 * plantSnow) * reach * reach * radius * plant.height * (1.0 - grass_sway_is_prop(plant.sway)));
+#endif
 
     // Actors part a bush: its side that is nearest to them gives the most.
     vec3 push = mat3(fyrox_instanceData.worldMatrix) * vec3(grass_motion_lean_x(words[2]), 0.0, grass_motion_lean_z(words[2]));
@@ -74,7 +85,6 @@ void main() {
     float flutter = grass_sway_flutter(plant.sway) * min(plant.force, 2.0);
     offset += meshNormal * (quiver * isLeaf * flutter * min(plant.height, 2.0) * min(3.0 * rise, 1.0) * (0.3 + gust));
 
-    float isShown = float(~int(grass_dent_hidden_parts(words[3])) >> int(grass_skin_part(skin)) & 1);
     plant_emit(plant, plant_squish(plant, offset, grass_motion_squish(words[2]), words[3]) * isShown);
 
     meshUv = vec2(position.w, grass_skin_v(skin));

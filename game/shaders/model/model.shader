@@ -23,6 +23,9 @@
                     albedo = vec4(plant_color(surface) * gain, 1.0);
                     normal = vec4(plant_litNormal(surface) * 0.5 + 0.5, 1.0);
                     ambient = vec4(grass_fill_light * surface.leaf, 1.0);
+                    #ifdef GRASS_CLIMATE
+                    surface.roughness *= 1.0 - GRASS_WET_GLOSS * grass_wetness;
+                    #endif
                     material = vec4(0.0, surface.roughness, 1.0 / (gain * gain), 1.0);
                     decalMask = 0u;
                 }
@@ -44,10 +47,13 @@
             vertex_shader: r#"
                 layout(location = 0) in vec2 quadCorner;
                 out vec2 canopyPoint;
+                out float canopyCover;
                 void main() {
                     int address = int(grass_first_texel) + 2 * int(quadCorner.y);
                     vec4 place = plant_texel(grassPlants, address), look = plant_texel(grassPlants, address + 1);
                     canopyPoint = vec2(int(quadCorner.x) & 1, int(quadCorner.x) >> 1) * 2.0 - 1.0;
+                    int species = int(grass_look_species(look)) * GRASS_TEXELS_PER_SPECIES;
+                    canopyCover = 0.75 - 0.6 * (1.0 - plant_live(plant_read(place, look, species), look, species, 0.5, 1.0).x);
                     // A crown hides some of the sky from the ground beside it too.
                     float radius = 1.4 * grass_look_radius(look) * grass_place_height(place) * grass_look_casts(look);
                     vec4 root = vec4(grass_place_x(place), grass_place_y(place), grass_place_z(place), 1.0);
@@ -58,9 +64,10 @@
             "#,
             fragment_shader: r#"
                 in vec2 canopyPoint;
+                in float canopyCover;
                 out vec4 cover;
                 void main() {
-                    cover = vec4(0.75 * (1.0 - smoothstep(0.25, 1.0, length(canopyPoint))));
+                    cover = vec4(canopyCover * (1.0 - smoothstep(0.25, 1.0, length(canopyPoint))));
                     if (cover.a < 0.004) discard;
                 }
             "#,

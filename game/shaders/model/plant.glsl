@@ -16,6 +16,14 @@ out vec4 plantLight;
 // Toward the light that shines through its leaves, and what that adds to their colour.
 out vec4 plantGlow;
 out vec3 plantToObserver;
+// For a mesh, its leaves are gone where this is negative. For an impostor, it is the share that is left.
+out float plantLeaves;
+#ifdef GRASS_CLIMATE
+out float plantSnow;
+#endif
+
+// What flowers turn to out of their season.
+const vec3 PLANT_SUMMER_COLOR = vec3(0.4, 0.6, 0.2);
 
 // A full gust at the default wind leans the top of a tree and of a bush by these many heights.
 const vec2 PLANT_SWAY = vec2(0.025, 0.16);
@@ -86,12 +94,37 @@ Plant plant_read(vec4 place, vec4 look, int species) {
     vec2 apart = (fract(plant.random * vec2(13.0, 29.0)) - 0.5) * variation;
     plantShade = 1.0 + 0.25 * apart.x + vec3(0.12, 0.0, -0.1) * apart.y;
     int number = int(fract(plant.random * 61.0) * float(GRASS_PETALS) * hasPetals);
-    float petal = plant_word(plant_texel(grassPlants, species + 2 + (number >> 2)), float(number & 3));
+    float petal = plant_word(plant_texel(grassPlants, species + 3 + (number >> 2)), float(number & 3));
     plantPetals = vec4(vec3(grass_bits(petal, 0, 8), grass_bits(petal, 8, 8), grass_bits(petal, 16, 8)) / 255.0, hasPetals);
     // The engine's shadows end at 64 m by default. Far shadows make up for much of that.
     float far = smoothstep(35.0, 70.0, distance(grass_eye, plant.root)) * smoothstep(1.0, 4.0, plant.height) * (1.0 - 0.6 * grass_has_far_shadows);
     plantLight = vec4(grass_species_translucency(own), grass_species_roughness(own), grass_species_crown_shade(own) * far, 0.0);
     return plant;
+}
+
+// Applies the season, the snow and fire to a plant that has been read. `rank` tells its parts apart, and `foliage` is
+// 0 for one that is plainly wood. Returns the share of its leaves that it has, and its time of year.
+vec2 plant_live(Plant plant, vec4 look, int species, float rank, float foliage) {
+    float burnt = grass_look_burnt(look), leaves = 1.0 - burnt, year = 0.5;
+#ifdef GRASS_CLIMATE
+    vec4 season = plant_texel(grassPlants, species + 2), autumn = grass_autumnColor(grass_season_autumn(season));
+    vec2 dates = vec2(grass_season_bloom_start(season), grass_season_bloom_end(season));
+    float altitude = grass_altitude(plant.root);
+    year = grass_yearAt(altitude, plant.random);
+    leaves *= mix(1.0, grass_curve(GRASS_LEAVES, year), autumn.a);
+    float blooming = grass_blooming(dates, year), turned = 1.0 - grass_curve(GRASS_LEAF_GREEN, year + 0.06 * (rank - 0.5));
+    float isFlower = dates.y - dates.x < 1.0 ? blooming : 0.0;
+    vec4 tint = vec4(PLANT_SUMMER_COLOR, 1.0) * (1.0 - blooming);
+    tint = grass_over(tint, 1.4 * GRASS_FRESH_COLOR, 0.7 * grass_curve(GRASS_FRESH, year) * autumn.a * (1.0 - isFlower));
+    // A tint is darkened by a leaf's own light, which turned leaves have more of. Some are yellower, and some redder.
+    vec3 hue = autumn.rgb * vec3(1.5, 1.5 + 0.7 * (fract(plant.random * 43.0) - 0.5) + 0.3 * (rank - 0.5), 1.3);
+    tint = grass_over(tint, hue, 0.95 * turned * autumn.a) * foliage;
+    plantTint = plantTint * (1.0 - tint.a) + tint;
+    plantShade *= 1.0 - GRASS_WET_DARKENING * grass_wetness;
+    plantSnow = grass_snowAt(altitude) * (1.0 - grass_look_snow_shed(look));
+#endif
+    plantShade *= 1.0 - 0.78 * min(2.0 * burnt, 1.0);
+    return vec2(leaves, year);
 }
 
 // The gust at a point, from 0 to 1, as grass feels it.

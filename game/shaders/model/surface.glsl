@@ -8,6 +8,13 @@ in vec4 plantTint;
 in vec4 plantLight;
 in vec4 plantGlow;
 in vec3 plantToObserver;
+in float plantLeaves;
+#ifdef GRASS_CLIMATE
+in float plantSnow;
+#endif
+
+// Where leaves have fallen, a pattern of twigs in this colour is left.
+const vec3 PLANT_TWIG_COLOR = vec3(0.3, 0.245, 0.2);
 
 struct PlantSurface {
     vec3 position;  // from the eye
@@ -39,6 +46,11 @@ vec3 plant_color(PlantSurface surface) {
     color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal);
     color = color * (1.0 - tint.a) + tint.rgb * dot(color, 1.6 * vec3(0.3, 0.55, 0.15));
     color *= plantShade * (1.0 - plantLight.z * plant_ramp(0.85, 0.35, plantLight.w));
+#ifdef GRASS_CLIMATE
+    // Snow lies on what faces the sky, and first on what is pale, since baked occlusion darkens what is sheltered.
+    float exposure = dot(normalize(surface.normal), grass_sky) + 1.1 * (min(value, 0.6) - 0.45) - 0.15 * surface.leaf;
+    color = mix(color, GRASS_SNOW_COLOR, plant_ramp(0.0, 0.2, exposure - 0.85 + 0.7 * plantSnow) * min(6.0 * plantSnow, 1.0));
+#endif
     return mix(color, grass_debug_color.rgb, grass_debug_color.a);
 }
 

@@ -1,6 +1,7 @@
 //! The 2D side of a scene: its foliage and its ripples.
 
 mod air;
+mod burning;
 mod colliders;
 mod floors;
 mod foliage;
@@ -39,7 +40,9 @@ use fyrox::{
     core::{algebra::Vector2, math::frustum::Frustum, pool::Handle},
     scene::{collider::BitMask, dim2::collider::Collider, graph::NodePool, node::Node},
 };
-use fyrox_grass_core::{frame_map::FrameMap, math::Vec3, rect::Rect, spatial::RectIndex};
+use fyrox_grass_core::{
+    climate::Climate, frame_map::FrameMap, math::Vec3, rect::Rect, spatial::RectIndex,
+};
 use lasting::label_of;
 use pictures::TextureMaterials;
 use resting::{Rest, Slot};
@@ -66,6 +69,9 @@ pub(crate) struct World2d {
     /// The least and the greatest Z at which any sprite has rested.
     pub depths: Option<[f32; 2]>,
     pub ripples: Ripples,
+    pub climate: Climate,
+    /// The nodes that have top-down plants.
+    top_down: Vec<Handle<Node>>,
     pub saved: SavedCuts,
     /// The disabled foliage: node, position, reach and layers.
     disabled: Vec<(Handle<Node>, Vec3, f32, BitMask, Label)>,
@@ -164,9 +170,10 @@ impl World2d {
         });
         self.saved.now = found.now;
         self.materials.forget_unused();
-        let is_top_down = found.foliage.iter().any(|it| it.checked.settings.is_top_down());
+        let top_down = found.foliage.iter().filter(|it| it.checked.settings.is_top_down());
+        self.top_down.splice(.., top_down.map(|it| it.node.handle()));
         self.sorted_actors.clear();
-        if is_top_down {
+        if !self.top_down.is_empty() {
             self.sorted_actors.extend(actors.steps.iter().map(|it| it.id.0));
         }
     }

@@ -1,12 +1,12 @@
 use crate::settings::{
-    FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassCutting, MinMax,
+    FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassCutting, GrassSeason, MinMax,
 };
 use fyrox::{
     core::pool::Handle,
     resource::texture::TextureResource,
     scene::{collider::BitMask, node::Node},
 };
-use fyrox_grass_core::{math::Vec2, paint::PaintMap, rect::Rect};
+use fyrox_grass_core::{climate::PlantYear, math::Vec2, paint::PaintMap, rect::Rect};
 
 /// The settings and paint of one node's 2D foliage, within their ranges.
 #[derive(Clone, Default, PartialEq)]
@@ -24,6 +24,7 @@ pub(crate) struct FoliageSettings {
     pub spring: FoliageSpring,
     pub wind: FoliageWind,
     pub cutting: GrassCutting,
+    pub season: GrassSeason,
     pub layers: BitMask,
     pub paint: PaintMap,
 }
@@ -31,6 +32,10 @@ pub(crate) struct FoliageSettings {
 impl FoliageSettings {
     pub fn is_top_down(&self) -> bool {
         *self.top_down.density > 0.0
+    }
+
+    pub fn year(&self) -> PlantYear {
+        self.season.year(|| PlantYear::GRASS)
     }
 
     /// Whether it has plants besides its own sprite.

@@ -190,9 +190,12 @@ impl Foliage {
                 && (rect.min.x..=rect.max.x).contains(&plant.root.x)
                 && low <= high
                 && (0..=steps as u32).any(|step| cut.covers(point(step)))
-                && self
-                    .regrowth
-                    .is_standing(self.cuts.tiles.age_at(plant.cut_point(), self.cuts.now))
+                && self.regrowth.is_standing(
+                    self.cuts
+                        .tiles
+                        .age_at(plant.cut_point(), self.cuts.now)
+                        .min(self.cuts.burn_as_cut(plant.root, self.cuts.now)),
+                )
         };
         let plants =
             near.filter_map(|index| self.groups.get(&index)).flat_map(|group| &group.plants);

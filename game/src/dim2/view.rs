@@ -52,7 +52,7 @@ impl<'a> FoliageView<'a> {
         let plants_of =
             |index| foliage.groups.get(&index).into_iter().flat_map(|group| &group.plants);
         let mut describe = |plant: &SpritePlant, sway: &Sway| {
-            let pose = foliage.pose(plant, sway);
+            let pose = foliage.pose(plant, sway, &self.world.climate);
             visit(Plant2d {
                 root: foliage.plane.in_world(plant.root),
                 width: plant.size.x,

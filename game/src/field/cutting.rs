@@ -208,24 +208,36 @@ fn fell(site: &Site, population: &mut Population, mown: &CutCoverage) -> Fallen 
     let ([mut fallen, mut unripe], mut clippings) =
         ([0u32; 2], std::mem::take(&mut population.clippings));
     let is_spared = |at| site.cuts.spared.has(population.id, Timestamp::texel_at(at));
-    let stood = |at: Vec2| mown.had_standing(at, &population.regrowth, || is_spared(at));
+    let is_unburnt = |at| {
+        site.cuts.burns.is_empty()
+            || population.regrowth.is_standing(site.cuts.burn_as_cut(at, site.now()))
+    };
+    let stood =
+        |at: Vec2| mown.had_standing(at, &population.regrowth, || is_spared(at)) && is_unburnt(at);
     let (maps, scatter) = (population.maps(site), &population.scatter);
     let ranks = (scatter.lattice.threshold as f64 * share) as u64;
-    scatter.walk_roots(&maps, extent, ranks, |it| mown.is_all_fresh(it), stood, &mut |root| {
-        if scatter.is_taller(&maps, root, *cutting.stubble) {
-            fallen += 1;
-            let plot = maps.plots.and_then(|it| it.at(scatter.lattice.position(&root.point)));
-            unripe += u32::from(plot.is_some_and(|it| !it.is_ripe));
-            if RandomBytes::new(root.point.rank).unit(0) < flying {
-                let plant = scatter.plant(&maps, root);
-                clippings.throw(
-                    plant.root,
-                    [population.species.width.at(plant.width), plant.height],
-                    plant.point.noise,
-                );
+    scatter.walk_roots(
+        &maps,
+        extent,
+        ranks,
+        |it| site.cuts.burns.is_empty() && mown.is_all_fresh(it),
+        stood,
+        &mut |root| {
+            if scatter.is_taller(&maps, root, *cutting.stubble) {
+                fallen += 1;
+                let plot = maps.plots.and_then(|it| it.at(scatter.lattice.position(&root.point)));
+                unripe += u32::from(plot.is_some_and(|it| !it.is_ripe));
+                if RandomBytes::new(root.point.rank).unit(0) < flying {
+                    let plant = scatter.plant(&maps, root);
+                    clippings.throw(
+                        plant.root,
+                        [population.species.width.at(plant.width), plant.height],
+                        plant.point.noise,
+                    );
+                }
             }
-        }
-    });
+        },
+    );
     population.clippings = clippings;
     let [plants, ripe] = [fallen, fallen - unripe].map(|it| (f64::from(it) / share).round() as u64);
     Fallen { plants, ripe }
@@ -258,7 +270,9 @@ fn fell_models(site: &mut Site, population: &mut Population, cut: &Cut) -> Falle
         let id = PlantId { species: owner, number: it.number };
         if it.height > *cutting.stubble
             && is_reached(it)
-            && population.regrowth.is_standing(site.cuts.age_of(id))
+            && population.regrowth.is_standing(
+                site.cuts.age_of(id).min(site.cuts.burn_as_cut(it.root.xz(), site.now())),
+            )
         {
             let life = Life::of(id, &population.species, states, tick_of(site.now()));
             fallen.push((id, it.root, it.height, life.is_none_or(|it| it.is_ripe)));

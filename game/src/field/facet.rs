@@ -30,7 +30,8 @@ use fyrox::{
     scene::node::Node,
 };
 use fyrox_grass_core::{
-    facet::FacetId, habitat::EdgeCache, layers::tick_of, math::Vec3, paint::PaintMap, rect::Rect,
+    climate::SNOW_TRAIL_SECONDS, facet::FacetId, habitat::EdgeCache, layers::tick_of, math::Vec3,
+    paint::PaintMap, rect::Rect,
 };
 use std::{
     borrow::Cow,
@@ -459,7 +460,12 @@ impl Facet {
         if !is_loading {
             self.site.cuts.told_until = tick_of(self.site.now());
         }
-        self.site.trails.end_update(self.site.now(), self.traits.trail_lifetime);
+        self.age_trails();
+    }
+
+    pub fn age_trails(&mut self) {
+        let in_snow = SNOW_TRAIL_SECONDS * f32::from(self.site.climate.snow > 0.0);
+        self.site.trails.end_update(self.site.now(), self.traits.trail_lifetime.max(in_snow));
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {

@@ -146,7 +146,7 @@ impl Field {
             }
             facet.is_idle = false;
             facet.age(now, seconds.abs() as f32);
-            facet.site.trails.end_update(now, facet.traits.trail_lifetime);
+            facet.age_trails();
         }
     }
 

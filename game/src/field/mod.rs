@@ -1,5 +1,6 @@
 //! A running field. It has one facet if it projects downward, and several if it covers a surface.
 
+mod burning;
 mod clippings;
 mod counting;
 mod cut_coverage;
@@ -33,6 +34,7 @@ mod surface;
 mod trampling;
 mod view;
 
+pub(crate) use burning::{burnt_share, crown_burn_age};
 pub use counting::PlantCount;
 pub use cutting::Harvest;
 pub(crate) use deferred::NOT_LOADED;
@@ -68,7 +70,9 @@ use fyrox::{
     core::algebra::{Isometry3, Vector2},
     scene::{collider::BitMask, graph::NodePool, node::Node},
 };
-use fyrox_grass_core::{actor::Push, facet::FacetId, math::Vec3, paint::PaintMap, rect::Rect};
+use fyrox_grass_core::{
+    actor::Push, climate::Climate, facet::FacetId, math::Vec3, paint::PaintMap, rect::Rect,
+};
 use std::sync::Arc;
 use surface::FieldSurface;
 use trampling::Trampling;
@@ -103,6 +107,7 @@ pub(crate) struct FieldContext<'a> {
     pub nodes: &'a NodePool,
     pub actors: &'a Actors,
     pub areas: &'a ChangeTracker<AreaKey, SceneArea>,
+    pub climate: &'a Climate,
     pub geometry: &'a mut GeometryCache,
     pub models: &'a mut ModelCache,
 
@@ -232,6 +237,7 @@ impl Field {
             settings.site.placement.frame(&node.global_transform()),
         );
         self.sync_surface(settings, node, ctx, problems);
+        self.set_climate(ctx.climate);
         let mut is_edited =
             std::mem::replace(&mut self.revision, checked.revision) != checked.revision;
         if is_edited || was_at != self.to_world {

@@ -1,6 +1,12 @@
 //! Queries on single model plants, independent of camera and renderer.
 
-use super::{facet::Facet, population::Population, site::Site, Field};
+use super::{
+    burning::{burnt_share, crown_burn_age},
+    facet::Facet,
+    population::Population,
+    site::Site,
+    Field,
+};
 use crate::{
     paint::PlantPlacement,
     scatter::{Instance, InstanceSet},
@@ -9,7 +15,8 @@ use crate::{
 };
 use fyrox::core::algebra::UnitQuaternion;
 use fyrox_grass_core::{
-    math::{distance_to_segment, tangent_part, Vec3},
+    climate::Curve,
+    math::{distance_to_segment, lerp, tangent_part, Vec3},
     rect::Rect,
 };
 use serde::{Deserialize, Serialize};
@@ -19,6 +26,9 @@ const MAX_LINE_LENGTH: f32 = 600.0;
 
 /// A trunk's optical depth over one radius: opaque in effect.
 const SOLID: f32 = 20.0;
+
+/// A bare crown has this share of its optical depth.
+const BARE_SHARE: f32 = 0.12;
 
 /// One model plant at rest, from [`GrassScene::plants_near`](crate::GrassScene::plants_near).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -226,8 +236,18 @@ impl Plants<'_> {
         }
     }
 
-    /// A field-space segment's optical depth through one plant, and the `t` at which it enters.
-    fn crossing(&self, plant: &Instance, from: Vec3, to: Vec3) -> (f32, f32) {
+    /// The share of its leaves that the season and fire have left.
+    fn leaves_of(&self, plant: &Instance) -> f32 {
+        let (site, Population { species, year, regrowth, .. }) = (self.site, self.population);
+        let burn = species
+            .can_burn()
+            .then(|| crown_burn_age(&site.cuts, plant.root.xz(), self.crown_radius(plant)));
+        year.follow(Curve::LEAVES, site.climate.year_at(site.in_world(plant.root), plant.random))
+            * (1.0 - burn.map_or(0.0, |it| burnt_share(it, regrowth)))
+    }
+
+    /// A field-space segment's optical depth through one plant with a share of its leaves, and the `t` at which it enters.
+    fn crossing(&self, plant: &Instance, leaves: f32, from: Vec3, to: Vec3) -> (f32, f32) {
         let (profile, height, turn) = (
             self.instances.profile(plant),
             self.height_of(plant).max(1e-6),
@@ -240,10 +260,13 @@ impl Plants<'_> {
             return hit.map_or((0.0, f32::INFINITY), |first| (SOLID, first));
         }
         let (mut depth, mut first, slice) = (0.0, f32::INFINITY, 1.0 / profile.bands.len() as f32);
-        let bands =
-            profile.bands.iter().zip(0..).map(|(it, at)| {
-                (it.radius, [at, at + 1].map(|it| it as f32 * slice), it.extinction)
-            });
+        let bands = profile.bands.iter().zip(0..).map(|(it, at)| {
+            (
+                it.radius,
+                [at, at + 1].map(|it| it as f32 * slice),
+                it.extinction * lerp(1.0, BARE_SHARE, 1.0 - leaves),
+            )
+        });
         let trunk = self.population.species.is_tree().then_some((
             profile.stem_radius,
             [0.0, 0.5],
@@ -323,7 +346,7 @@ impl Field {
         for plants in self.plants().filter(|it| !ignored.contains(&it.instances.id)) {
             let [from, to] = [from, to].map(|it| plants.site.to_field(it));
             plants.along(from, to, |it| {
-                let (depth, first) = plants.crossing(it, from, to);
+                let (depth, first) = plants.crossing(it, 1.0, from, to);
                 if first < best.0 && depth > 0.02 {
                     best = (first, Some(plants.describe(it)));
                 }
@@ -337,7 +360,9 @@ impl Field {
         let mut depth = 0.0;
         for plants in self.plants() {
             let [from, to] = [from, to].map(|it| plants.site.to_field(it));
-            plants.along(from, to, |it| depth += plants.crossing(it, from, to).0);
+            plants.along(from, to, |it| {
+                depth += plants.crossing(it, plants.leaves_of(it), from, to).0
+            });
         }
         depth
     }

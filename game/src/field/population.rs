@@ -17,6 +17,7 @@ use crate::{
     settings::{GrowDirection, MinMax, PlantCollider, PlantId, SiteSettings, Species, SpeciesId},
 };
 use fyrox_grass_core::{
+    climate::PlantYear,
     facet::FacetId,
     lattice::Lattice,
     layers::{Regrowth, Spring},
@@ -60,6 +61,7 @@ pub(super) struct Population {
     pub species: Species,
     /// `None` for blades, and while a model is loading or unusable.
     pub model: Option<Arc<LoadedModel>>,
+    pub year: PlantYear,
     pub neighbours: Neighbours,
     pub scatter: Scatter,
     pub spring: Spring,
@@ -151,6 +153,7 @@ impl Population {
             carried: Vec::new(),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             model: None,
+            year: PlantYear::EVERGREEN,
             neighbours: Neighbours::default(),
         }
     }
@@ -170,6 +173,7 @@ impl Population {
         if species.is_model() && !*species.farming.is_wild {
             *self.species.density = 0.0;
         }
+        self.year = self.species.year(model.as_ref().and_then(|it| it.year));
         (self.spring, self.model, self.mask) = (species.trails.spring(), model, mask);
         if site.orientation.is_some_and(|it| it.grows == GrowDirection::Normal) {
             *self.species.growth.align_to_normal = 1.0;
@@ -360,6 +364,7 @@ impl Population {
             clippings: &self.clippings,
             shakes: &self.shakes,
             owner: self.owner,
+            year: &self.year,
         }
     }
 }

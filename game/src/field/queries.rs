@@ -2,6 +2,7 @@
 //! cuts, and for bushes from the plants themselves. No camera or quality changes an answer.
 
 use super::{
+    burning::crown_burn_age,
     plants::Plants,
     population::{Canopy, Population},
     site::Site,
@@ -13,6 +14,7 @@ use crate::{
 };
 use fyrox_grass_core::{
     actor::Push,
+    fire::SCORCH_SECONDS,
     layers::FLAT_RADIANS,
     math::{distance_to_segment, lerp, tangent_part, Vec2, Vec3},
     rect::Rect,
@@ -110,7 +112,13 @@ impl Queries<'_> {
                 flattened: Vec2::from(plant.lean.map(f32::from)).norm() / 127.0,
             };
             let near = self.query_actors(plant.root, point, spares_target);
-            let cut = self.site.cuts.age_of(plants.id_of(plant));
+            let burn = crown_burn_age(&self.site.cuts, plant.root.xz(), plants.crown_radius(plant));
+            let burn = if plants.population.species.can_burn() {
+                burn - SCORCH_SECONDS
+            } else {
+                f32::INFINITY
+            };
+            let cut = self.site.cuts.age_of(plants.id_of(plant)).min(burn);
             let sample = self.disturbed_by(cut, plants.population, &canopy, plant.root.xz(), &near);
             visit(GrassSample {
                 density: (PI * plants.crown_radius(plant).powi(2)).recip(),
@@ -134,11 +142,10 @@ impl Queries<'_> {
             if floor.contains(&(point.y - canopy.ground)) {
                 let near = query_actors
                     .get_or_insert_with(|| self.query_actors(point, point, spares_target));
-                visit(
-                    self.id,
-                    &population.species,
-                    self.disturbed(population, &canopy, spot.at, near),
-                );
+                let sample = self.disturbed(population, &canopy, spot.at, near);
+                if sample.density > 0.0 {
+                    visit(self.id, &population.species, sample);
+                }
             }
         }
     }
@@ -166,13 +173,16 @@ impl Queries<'_> {
         at: Vec2,
         query_actors: &QueryActors,
     ) -> GrassSample {
-        self.disturbed_by(
-            self.site.cuts.age_at(population.id, at),
-            population,
-            canopy,
-            at,
-            query_actors,
-        )
+        let (site, age) = (self.site, self.site.cuts.age_at(population.id, at));
+        let mut sample = self.disturbed_by(age, population, canopy, at, query_actors);
+        if site.climate.year.is_some() || site.climate.snow > 0.0 {
+            let point = site.in_world(Vec3::new(at.x, canopy.ground, at.y));
+            let year = site.climate.year_at(point, 0.5);
+            sample.height =
+                population.year.height(sample.height, year, site.climate.snow_at(point));
+            sample.density *= population.year.blooming(year);
+        }
+        sample
     }
 
     fn disturbed_by(

@@ -9,6 +9,9 @@ const RATE: f32 = 34.0;
 /// In 1/s. After `SECONDS`, a thousandth of the swing is left.
 const DECAY: f32 = 2.3;
 const SECONDS: f64 = 3.0;
+/// A plant has its snow again this many seconds after it was shaken.
+const SNOWLESS_SECONDS: f32 = 180.0;
+
 /// For each species. The oldest end early.
 const MAX_SHAKES: usize = 256;
 
@@ -27,8 +30,17 @@ impl Shake {
         self.swing / height * (-DECAY * age).exp() * (age * RATE / height.max(0.5).sqrt()).sin()
     }
 
-    pub(super) fn is_over(&self, now: f64) -> bool {
-        !(0.0..SECONDS).contains(&(now - self.at))
+    pub fn age(&self, now: f64) -> f32 {
+        (now - self.at) as f32
+    }
+
+    /// The share of its snow that the plant lacks.
+    pub fn snow_shed(&self, now: f64) -> f32 {
+        (2.0 - 2.0 * self.age(now) / SNOWLESS_SECONDS).min(4.0 * self.age(now)).clamp(0.0, 1.0)
+    }
+
+    fn is_over(&self, now: f64) -> bool {
+        !(0.0..SNOWLESS_SECONDS).contains(&self.age(now))
     }
 }
 

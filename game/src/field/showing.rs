@@ -2,6 +2,8 @@
 
 use super::{population::Population, site::Site, species_view::SpeciesView, Field};
 
+use crate::state::Cuts;
+
 impl Field {
     /// One view per species and facet.
     pub fn species_views(&self) -> impl Iterator<Item = SpeciesView<'_>> {
@@ -34,8 +36,12 @@ impl Field {
         self.is_reshown || self.facets.iter().any(|it| it.has_changed)
     }
 
-    /// Changes whenever a model plant is cut, removed or taken over.
+    /// Changes whenever a model plant is cut, removed or taken over, and often while there are burns.
     pub fn plant_cuts_revision(&self) -> u64 {
-        self.facets.iter().map(|it| it.site.cuts.plants.revision).sum()
+        let of = |cuts: &Cuts| {
+            cuts.plants.revision
+                + if cuts.burns.tiles.is_empty() { 0 } else { 1 + (8.0 * cuts.now) as u64 }
+        };
+        self.facets.iter().map(|it| of(&it.site.cuts)).sum()
     }
 }

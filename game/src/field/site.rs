@@ -11,7 +11,8 @@ use crate::{
 };
 use fyrox::core::algebra::Isometry3;
 use fyrox_grass_core::{
-    facet::FacetId, habitat::EdgeCache, layers::Trails, math::Vec3, paint::PaintMap, rect::Rect,
+    climate::Climate, facet::FacetId, habitat::EdgeCache, layers::Trails, math::Vec3,
+    paint::PaintMap, rect::Rect,
 };
 
 #[derive(Default)]
@@ -44,6 +45,7 @@ pub(super) struct Site {
     /// `cuts.now` is also the trails' clock.
     pub cuts: Cuts,
     pub actors: NearbyActors,
+    pub climate: Climate,
 }
 
 impl Site {

@@ -10,6 +10,7 @@ use crate::{
 };
 use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
 use fyrox_grass_core::{
+    climate::PlantYear,
     lattice::Cell,
     layers::{Regrowth, Spring, Trails},
     math::Vec3,
@@ -33,6 +34,7 @@ pub(crate) struct SpeciesView<'a> {
     /// Unique across all facets and fields, past and present.
     pub serial: usize,
     pub species: &'a Species,
+    pub year: &'a PlantYear,
     pub scatter: &'a Scatter,
     /// `None` for blades, and while a model is loading or unusable.
     pub instances: Option<&'a InstanceSet>,

@@ -57,6 +57,7 @@ pub(crate) struct ActorStep {
     /// How flat it treads plants, from 0 to 1.
     pub depth: f32,
     pub cuts: bool,
+    pub ignites: bool,
     pub fades_leaves: bool,
     /// The sign of Y against its fall.
     pub up: f32,
@@ -145,6 +146,15 @@ impl Actors {
             )
         })
     }
+    /// What the actors that ignite have touched in this update, moving or not.
+    pub fn torches(&self) -> impl Iterator<Item = Cut> + '_ {
+        self.steps.iter().zip(&self.pushes).filter(|it| it.0.ignites).flat_map(|(step, push)| {
+            let to = (push.centre, push.half_axis);
+            let from = step.from.filter(|it| (it.0 - to.0).norm() <= step.longest).unwrap_or(to);
+            Cut::sweeps(from, to, push.radius).map(|it| it.on_layers(BitMask(push.layers)))
+        })
+    }
+
     /// There is one of `nodes` for each script. `floats` tells whether a node's gravity is turned over.
     pub fn update(
         &mut self,
@@ -295,6 +305,7 @@ impl Actors {
             longest,
             depth: tracked.depth,
             cuts: actor.cuts,
+            ignites: actor.ignites,
             fades_leaves: actor.fades_leaves,
             up,
             landing,

@@ -50,6 +50,32 @@ impl Events {
 
 type ContactId = (ActorId, SpeciesId);
 
+/// The actors that are among flames.
+#[derive(Default)]
+pub(crate) struct FireContacts(FrameMap<u64, (ActorId, FieldId, ContactPoint)>);
+
+impl FireContacts {
+    pub fn touch(&mut self, step: &ActorStep, field: FieldId, events: &mut Events) {
+        let enter = || {
+            events.tell(
+                GrassEvent::EnteredFire,
+                (step.id, SpeciesId::OWN_PLANT),
+                field,
+                step.contact_point,
+            );
+            (step.id, field, step.contact_point)
+        };
+        self.0.touch(step.id.key(), enter).2 = step.contact_point;
+    }
+
+    /// Sends `LeftFire` for each actor not touched since the last call.
+    pub fn end_frame(&mut self, events: &mut Events) {
+        self.0.sweep(|_, (actor, field, at)| {
+            events.tell(GrassEvent::LeftFire, (*actor, SpeciesId::OWN_PLANT), *field, *at)
+        });
+    }
+}
+
 /// The actors among one field's plants.
 #[derive(Default)]
 pub(crate) struct Contacts {

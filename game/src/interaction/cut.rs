@@ -133,6 +133,10 @@ impl Cut {
         Some(Self { shape, radius, layers: BitMask::all() }).filter(|it| it.check().is_ok())
     }
 
+    pub(crate) fn widened(self, min_radius: f32) -> Self {
+        Self { radius: self.radius.max(min_radius), ..self }
+    }
+
     pub(crate) fn moved(&self, by: &Isometry3<f32>) -> Self {
         self.mapped(|point| by.transform_point(&point.into()).coords)
     }

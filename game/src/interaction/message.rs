@@ -15,6 +15,10 @@ pub enum GrassEvent {
     Cut(u64),
     /// It has landed among the species' standing plants, at this many metres a second.
     Landed(f32),
+    /// It is among flames. The message names no species of its own.
+    EnteredFire,
+    /// It no longer is.
+    LeftFire,
 }
 
 /// Sent to the node of a [`GrassActor`](crate::GrassActor) and to its ancestors. A script there

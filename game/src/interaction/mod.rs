@@ -9,7 +9,7 @@ mod requests;
 mod sowing;
 
 pub(crate) use actors::{body_2d_of, ActorNode, ActorStep, Actors};
-pub(crate) use contacts::{Contacts, Events};
+pub(crate) use contacts::{Contacts, Events, FireContacts};
 pub use cut::Cut;
 pub use message::{CropRipened, GrassEvent, GrassMessage};
 pub(crate) use nearby::{NearbyActor, NearbyActors};

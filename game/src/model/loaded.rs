@@ -25,7 +25,7 @@ use fyrox::{
     },
     scene::node::Node,
 };
-use fyrox_grass_core::{math::Vec3, task::yield_now};
+use fyrox_grass_core::{climate::PlantYear, math::Vec3, task::yield_now};
 
 const MAX_VERTICES: usize = 1_000_000;
 const MAX_SURFACES: usize = 4096;
@@ -79,6 +79,8 @@ pub(crate) struct LoadedModel {
     /// Metres per file unit.
     pub metres: f32,
     pub is_prop: bool,
+    /// That of a generated plant.
+    pub year: Option<PlantYear>,
     /// Whether its names or its trunks say so, whatever its size.
     pub is_tree: bool,
     /// Whether packing it would hold a frame up.
@@ -266,6 +268,10 @@ impl LoadedModel {
             profiles,
             origins,
             is_prop,
+            year: file
+                .generated
+                .as_deref()
+                .and_then(|it| Some(Generated::parse(it).ok()?.design.year())),
             is_large: vertices > LARGE_VERTICES || file.generated.is_some(),
             is_tree: kind == Some(Kind::Tree),
             mesh_nodes: sources.iter().map(|it| it.node).collect(),

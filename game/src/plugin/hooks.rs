@@ -4,8 +4,8 @@ use super::GrassPlugin;
 use crate::{
     scene::GrassScene,
     scripts::{
-        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
-        GroundRipple, Squishable,
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassClimate, GrassField, GrassIvy,
+        GrassWind, GroundRipple, Squishable,
     },
 };
 use fyrox::{
@@ -88,6 +88,13 @@ impl ScriptTrait for GrassAtmosphere {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         GrassScene::run_in_game(ctx);
         GrassPlugin::add_render_passes(ctx.graphics_context);
+        Ok(())
+    }
+}
+
+impl ScriptTrait for GrassClimate {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        GrassScene::notice_script(ctx);
         Ok(())
     }
 }

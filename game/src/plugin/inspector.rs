@@ -5,12 +5,13 @@ use crate::{
     scripts::IvyStrokes,
     settings::{
         AreaEffect, AreaPoint, AreaRow, AreaShape, AreaVerge, BiomeLayers, CellularWind,
-        FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors, GrassCommunity,
-        GrassCutting, GrassDetail, GrassFarming, GrassGrowth, GrassHabitat, GrassMask, GrassMesh,
-        GrassPlacement, GrassProjection, GrassResponse, GrassRules, GrassSquish, GrassTrails,
-        GrowDirection, MaskChannel, MaskSource, MaterialMaps, MinMax, ModelUp, PlantCollider,
-        PlantHabit, PlantShape, RippleSide, RippleWave, RowLayout, SpeciesList, SpeciesRules,
-        SquishMode, TextureWind, UpAxis, VariantSplit, WindKind, WindZone, WindZoneKind,
+        FoliageKind, FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind, GrassColors,
+        GrassCommunity, GrassCutting, GrassDetail, GrassFarming, GrassGrowth, GrassHabitat,
+        GrassMask, GrassMesh, GrassPlacement, GrassProjection, GrassResponse, GrassRules,
+        GrassSeason, GrassSquish, GrassTrails, GrowDirection, MaskChannel, MaskSource,
+        MaterialMaps, MinMax, ModelUp, PlantCollider, PlantHabit, PlantShape, RippleSide,
+        RippleWave, RowLayout, SpeciesList, SpeciesRules, SquishMode, TextureWind, UpAxis,
+        VariantSplit, WindKind, WindZone, WindZoneKind,
     },
 };
 use fyrox::core::{algebra::Vector2, reflect::Reflect};
@@ -44,6 +45,7 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     editors.insert(Group::<GrassSquish>::new());
     editors.insert(Group::<GrassCutting>::new());
     editors.insert(Group::<GrassFarming>::new());
+    editors.insert(Group::<GrassSeason>::new());
     editors.insert(Group::<WindZone>::new());
     editors.insert(Group::<GrassPlacement>::new());
     editors.insert(Group::<GrassRules>::new());
@@ -70,7 +72,7 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     }
     choices!(RippleSide RippleWave PlantShape UpAxis WindKind WindZoneKind SquishMode PlantHabit);
     choices!(VariantSplit ModelUp PlantCollider GrassProjection GrowDirection MaskSource MaskChannel);
-    choices!(AreaShape AreaEffect RowLayout);
+    choices!(AreaShape AreaEffect RowLayout FoliageKind);
     editors.insert(VecCollectionPropertyEditorDefinition::<AreaPoint>::new());
     editors.insert(Inheritable::<Vec<AreaPoint>>::new());
     editors.insert(Group::<MaterialMaps>::new());

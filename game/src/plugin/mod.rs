@@ -13,8 +13,8 @@ use crate::{
     render::{register_shader, RipplePass, ScreenPass},
     scene::{note_registered, GrassScene},
     scripts::{
-        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
-        GroundRipple, Squishable,
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassClimate, GrassField, GrassIvy,
+        GrassWind, GroundRipple, Squishable,
     },
     settings::BiomeLoader,
 };
@@ -80,6 +80,7 @@ impl Plugin for GrassPlugin {
         add_script::<GrassActor>(serialization, "GrassActor");
         add_script::<GrassWind>(serialization, "GrassWind");
         add_script::<GrassAtmosphere>(serialization, "GrassAtmosphere");
+        add_script::<GrassClimate>(serialization, "GrassClimate");
         add_script::<GrassIvy>(serialization, "GrassIvy");
         add_script::<Squishable>(serialization, "Squishable");
         add_script::<Foliage2d>(serialization, "Foliage2d");

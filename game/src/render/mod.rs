@@ -1,5 +1,5 @@
 //! Draws the plants of a scene through the engine's material path. It reads the simulation, which knows
-//! nothing of it. `renderer` calls `blades`, `models`, `cover`, `dim2` and `screen`, which build on `shared`.
+//! nothing of it. `renderer` calls `blades`, `models`, `cover`, `dim2`, `particles` and `screen`, which build on `shared`.
 
 mod blades;
 mod cover;
@@ -7,6 +7,7 @@ mod debug_dots;
 mod dim2;
 mod field_renderer;
 mod models;
+mod particles;
 mod renderer;
 mod screen;
 mod shared;

@@ -7,6 +7,7 @@ use super::{
     dim2::FoliageRenderer,
     field_renderer::{FieldBounds, FieldRenderer, Libraries},
     models::{Ivies, ModelPass, ModelRenderer, PassShape},
+    particles::ParticleRenderer,
     screen::{ScreenInputs, ScreenRenderer},
     shared::{CameraStats, DrawStats, Frame, RenderState, TimeLimits, TURN_UPDATES},
 };
@@ -48,6 +49,8 @@ pub(crate) struct Renderer {
     state: RenderState,
     blades: BladeLibrary,
     cover: CoverRenderer,
+    particles: ParticleRenderer,
+    has_climate: bool,
     screen: ScreenRenderer,
     warm_up: WarmUp,
     foliage_2d: FoliageRenderer,
@@ -58,6 +61,7 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub fn begin_update(&mut self, frame: &Frame, dt: f32) {
         self.state.advance(dt, &frame.quality);
+        self.has_climate = frame.climate.is_some();
         self.blades.sweep();
         self.had_fields = !self.bounds.is_empty();
         self.bounds.clear();
@@ -76,14 +80,14 @@ impl Renderer {
         let has_turn = (self.updates + index).is_multiple_of(TURN_UPDATES);
         own.update((field, index), has_turn, frame, &mut Libraries { state, blades, models });
         self.bounds.push(own.bounds);
-        self.cover.update(field, has_turn, self.state.clock);
+        self.cover.update(field, frame, has_turn, self.state.clock);
         own.problems.clone()
     }
 
     /// Drops the caches of removed fields.
     pub fn end_update(&mut self) {
         self.fields.sweep(|_, it| it.close(&mut self.models));
-        self.models.end_update(self.state.clock);
+        self.models.end_update(self.state.clock, self.has_climate);
         self.cover.end_update();
         self.screen.sweep(self.state.clock);
         if self.fields.is_empty() {
@@ -143,7 +147,15 @@ impl Renderer {
             .chain(&clippings)
             .chain(self.models.shaders().filter(|_| is_thorough))
             .chain(
-                self.cover.shader().into_iter().chain(self.ivies.shader()).filter(|_| is_thorough),
+                self.cover
+                    .shaders()
+                    .chain(self.ivies.shader())
+                    .chain(
+                        (!self.fields.is_empty())
+                            .then(ParticleRenderer::shader)
+                            .map(|it| -> &_ { it }),
+                    )
+                    .filter(|_| is_thorough),
             )
             .chain(
                 ScreenRenderer::shaders(frame, self.models.shaders().next().is_some())
@@ -159,7 +171,13 @@ impl Renderer {
     }
 
     /// Draws one pass. `fields` are those of the last update.
-    pub fn draw(&mut self, fields: &[Field], frame: &Frame, ctx: &mut RenderContext) {
+    pub fn draw(
+        &mut self,
+        fields: &[Field],
+        world_2d: &World2d,
+        frame: &Frame,
+        ctx: &mut RenderContext,
+    ) {
         let pass = ctx.render_pass_name.as_str();
         if pass == "PointShadow" && (!fields.is_empty() || self.ivies.shader().is_some()) {
             self.backdrop.draw(ctx);
@@ -192,6 +210,12 @@ impl Renderer {
             if pass == "GBuffer" {
                 let Self { state, stats, models, .. } = self;
                 self.cover.submit(frame, view, &mut stats.camera, ctx);
+                self.particles.draw(
+                    (fields, world_2d, models.crowns()),
+                    (frame, &view),
+                    &mut stats.camera,
+                    ctx,
+                );
                 self.screen.begin(
                     pass_number,
                     ScreenInputs { frame, state, models, stats: &mut stats.camera },
@@ -283,6 +307,7 @@ impl Renderer {
             + self.blades.bytes()
             + self.ivies.bytes()
             + self.cover.bytes()
+            + self.particles.bytes()
             + self.screen.bytes()
             + self.foliage_2d.bytes()
     }

@@ -6,8 +6,8 @@ use crate::{
     field::FieldSettings,
     interaction::ActorNode,
     scripts::{
-        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassField, GrassIvy, GrassWind,
-        GroundRipple, Squishable,
+        Foliage2d, GrassActor, GrassArea, GrassAtmosphere, GrassClimate, GrassField, GrassIvy,
+        GrassWind, GroundRipple, Squishable,
     },
     settings::{within_limits, ActorSettings, AreaSettings, IvySettings, RippleSettings},
 };
@@ -45,6 +45,7 @@ pub(super) struct FoundNodes<'a> {
     pub squishables: Vec<FoundScript<'a, Squishable>>,
     pub ivies: Vec<FoundScript<'a, GrassIvy>>,
     pub winds: Vec<(&'a GrassWind, &'a Node)>,
+    pub climates: Vec<(&'a GrassClimate, &'a Node)>,
     pub atmospheres: Vec<(&'a GrassAtmosphere, &'a Node)>,
     pub lights: Vec<&'a Node>,
     pub probes: Vec<&'a ReflectionProbe>,
@@ -166,6 +167,8 @@ impl<'a> FoundNodes<'a> {
                 self.winds.push((wind, node));
             } else if let Some(atmosphere) = script.downcast_ref() {
                 self.atmospheres.push((atmosphere, node));
+            } else if let Some(climate) = script.downcast_ref() {
+                self.climates.push((climate, node));
             }
         }
     }

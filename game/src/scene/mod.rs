@@ -2,9 +2,12 @@
 
 mod areas;
 mod atmosphere;
+mod climate;
 mod colliders;
 mod farming;
 mod fields;
+mod fire;
+mod fire_lights;
 mod found;
 mod gameplay;
 mod graphics;
@@ -23,6 +26,7 @@ mod weather;
 mod world;
 
 pub use colliders::ColliderRegion;
+pub use fire::FireState;
 pub use node::GrassScene;
 pub(crate) use registration::note_registered;
 pub use saving::StateScope;

@@ -1,5 +1,6 @@
 use super::{
     colliders::PlantBody,
+    fire_lights::update_fire_lights,
     registration::warn_unless_registered,
     runtime::Runtime,
     stand_ins::update_live_prefabs,
@@ -187,6 +188,7 @@ impl GrassScene {
             }
             Self::follow_renderer(ctx.scene, ctx.graphics_context);
             update_live_prefabs(ctx.scene);
+            update_fire_lights(&mut ctx.scene.graph, handle);
         }
     }
 

@@ -18,7 +18,7 @@ use crate::{
     dim2::{Nodes2d, WindSampler, World2d},
     field::FieldContext,
     ground::GeometryCache,
-    interaction::Events,
+    interaction::{Events, FireContacts},
     model::ModelCache,
     render::{DrawStats, Renderer},
     scripts::Foliage2d,
@@ -47,6 +47,7 @@ pub(super) struct Runtime {
     pub stand_ins: StandIns,
     pub world_2d: World2d,
     pub events: Events,
+    pub fire_contacts: FireContacts,
     pub renderer: Renderer,
     pub graphics: GraphicsState,
     pub stopwatch: Stopwatch,
@@ -119,6 +120,13 @@ impl Runtime {
             scripts.fields.revision(),
         );
         surroundings.is_game = events.is_game();
+        surroundings.climate.update(
+            &found.climates,
+            &surroundings.weather.wind,
+            [fields.saved.now, now],
+            events.is_game(),
+        );
+        world_2d.climate = surroundings.climate.present.unwrap_or_default();
         let (frame, is_game) = (&surroundings.frame(), surroundings.is_game);
         renderer.begin_update(frame, dt);
         stopwatch.lap(Stage::Read);
@@ -132,6 +140,7 @@ impl Runtime {
             nodes,
             actors,
             areas,
+            climate: &world_2d.climate,
             geometry,
             models,
             events,
@@ -174,7 +183,10 @@ impl Runtime {
         let rings = events.rings.iter().rev().filter_map(Ring::force_field);
         surroundings.force_fields =
             surroundings.weather.zones.iter().copied().chain(rings).collect();
-        events.send_messages(nodes);
+        self.stopwatch.lap(Stage::Trample);
+        self.update_fire();
+        self.stopwatch.lap(Stage::Fire);
+        self.events.send_messages(nodes);
         self.tell_of_ripe_crops();
         self.follow_changes();
         self.stopwatch.lap(Stage::Trample);
@@ -241,7 +253,7 @@ impl Runtime {
             let Weather { wind, zones, .. } = &surroundings.weather;
             renderer.draw_2d(&mut self.world_2d, &WindSampler { wind, zones }, ctx);
         }
-        renderer.draw(&self.fields.running, &surroundings.frame(), ctx);
+        renderer.draw(&self.fields.running, &self.world_2d, &surroundings.frame(), ctx);
     }
 
     /// The pieces of work that the picture waits for.

@@ -43,7 +43,7 @@ impl GrassScene {
         self.runtime().fields.saved.now
     }
 
-    /// Lets any time pass at once, with the result of having waited: cuts and trails close, and crops grow. Fails
+    /// Lets any time pass at once, with the result of having waited: cuts and trails close, crops grow, and fires run. Fails
     /// for a negative time, or past 2,000 years in all.
     pub fn advance(&mut self, seconds: f64) -> Result<(), GrassError> {
         let (now, most) = (self.time() + seconds, time_of(MAX_TICK) * 0.99);
@@ -54,12 +54,13 @@ impl GrassScene {
             )));
         }
         let runtime = self.runtime_mut();
+        runtime.spread_fire(now);
         runtime.world().0.set_time(now);
         runtime.take_up_state();
         Ok(())
     }
 
-    /// What has happened in play: cuts, removals, crops, the game's values, and the paint and single plants that it
+    /// What has happened in play: cuts, removals, crops, fires, the game's values, and the paint and single plants that it
     /// had changed by the last update. Fails for a rectangle that is none, or past 1 km² of cuts or
     /// [`GrassState::MAX_BYTES`].
     pub fn state(&mut self, scope: StateScope) -> Result<GrassState, GrassError> {

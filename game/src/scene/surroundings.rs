@@ -1,6 +1,6 @@
 //! What acts on all the plants of a scene: actors, weather, light and the player's options.
 
-use super::{atmosphere::Atmosphere, found::FoundNodes, weather::Weather};
+use super::{atmosphere::Atmosphere, climate::SceneClimate, found::FoundNodes, weather::Weather};
 use crate::{
     engine::Scripted,
     interaction::{body_2d_of, Actors},
@@ -15,6 +15,9 @@ pub(super) struct Surroundings {
     pub actors: Actors,
     pub weather: Weather,
     atmosphere: Atmosphere,
+    pub climate: SceneClimate,
+    /// Where the first camera is.
+    pub eye: Option<Vec3>,
     pub lighting: Lighting,
     /// Where reflection probes look from.
     pub probes: Vec<Vec3>,
@@ -50,6 +53,11 @@ impl Surroundings {
             Some(target.data_ref()?.kind().rectangle_size()?.y as f32)
         };
         self.rows = found.cameras.iter().filter_map(target_rows).fold(self.scene_rows, f32::max);
+        self.eye = found
+            .cameras
+            .iter()
+            .find(|it| it.cast().is_some_and(Camera::is_enabled))
+            .map(|it| it.global_position());
         self.probes.splice(.., found.probes.iter().map(|it| it.global_rendering_position()));
         let dt = if self.is_paused { 0.0 } else { dt };
         self.weather.sync_winds(&found.winds, dt);
@@ -65,6 +73,7 @@ impl Surroundings {
             falloff_texture: self.falloffs.texture(),
             lighting: &self.lighting,
             air: self.atmosphere.air.as_ref(),
+            climate: self.climate.present.as_ref(),
             rows: self.rows,
             quality: self.quality,
             debug_view: self.debug_view,

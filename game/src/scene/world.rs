@@ -67,6 +67,8 @@ impl Runtime {
 
     /// Call after the fields' state or their clocks have been changed from outside.
     pub fn take_up_state(&mut self) {
+        self.world_2d.climate = self.surroundings.climate.set_time(self.fields.saved.now);
+        self.fields.running.iter_mut().for_each(|it| it.set_climate(&self.world_2d.climate));
         self.fields.running.iter_mut().for_each(Field::take_up_state);
         self.fields.saved.drop_empty();
         self.world_2d.saved.drop_empty();

@@ -60,6 +60,8 @@ pub struct GrassActor {
     /// Cuts every plant that it touches while the game runs. Turn it on for a swing.
     pub cuts: InheritableVariable<bool>,
 
+    /// Sets fire to the plants that it touches while the game runs, as a torch does.
+    pub ignites: InheritableVariable<bool>,
     /// Leaves between it and a third-person camera fade while the game runs. Only the nearest actor ahead of
     /// the camera counts. Turn it off for one that should be able to hide.
     pub fades_leaves: InheritableVariable<bool>,
@@ -109,7 +111,7 @@ impl PartialEq for GrassActor {
             && own.keys == theirs.keys
             && (own.name.is_empty() && theirs.name.is_empty() || own.name == theirs.name)
             && are_equal! {
-                radius offset length axis layers push_strength horizontal_only edge_noise weight cuts fades_leaves
+                radius offset length axis layers push_strength horizontal_only edge_noise weight cuts ignites fades_leaves
                 landing_speed falls_up landing_ring teleport_speed history_length show_history
                 teleports
             }
@@ -142,6 +144,7 @@ impl Default for GrassActor {
             edge_noise: 0.25.into(),
             weight: 70.0.into(),
             cuts: false.into(),
+            ignites: false.into(),
             fades_leaves: true.into(),
             landing_speed: 3.0.into(),
             falls_up: false.into(),
@@ -191,6 +194,7 @@ impl GrassActor {
             teleport_speed: *actor.teleport_speed,
             horizontal_only: *actor.horizontal_only,
             cuts: *actor.cuts,
+            ignites: *actor.ignites,
             fades_leaves: *actor.fades_leaves,
             falls_up: *actor.falls_up,
             show_history: *actor.show_history,

@@ -4,7 +4,7 @@ use crate::{
     paint::Paint,
     settings::{
         prelude::*, within_limits, FoliageLayout, FoliageSpring, FoliageTopDown, FoliageWind,
-        GrassCutting,
+        GrassCutting, GrassSeason,
     },
 };
 use fyrox::{
@@ -71,6 +71,8 @@ pub struct Foliage2d {
     /// What happens to plants that are cut.
     pub cutting: GrassCutting,
 
+    /// How they pass the year, and how top-down plants burn.
+    pub season: GrassSeason,
     /// Actors and cuts touch these plants if they share one of these layers.
     pub layers: InheritableVariable<BitMask>,
 
@@ -94,6 +96,7 @@ impl Default for Foliage2d {
             spring: Default::default(),
             wind: Default::default(),
             cutting: Default::default(),
+            season: Default::default(),
             layers: BitMask(1).into(),
             paint: Default::default(),
         }
@@ -137,6 +140,7 @@ impl Foliage2d {
             spring: foliage.spring,
             wind: foliage.wind,
             cutting: foliage.cutting,
+            season: foliage.season,
         }
     }
 

@@ -4,6 +4,7 @@
 mod actor;
 mod area;
 mod atmosphere;
+mod climate;
 mod field;
 mod field_preset;
 mod field_species;
@@ -18,6 +19,7 @@ mod wind;
 pub use actor::GrassActor;
 pub use area::GrassArea;
 pub use atmosphere::GrassAtmosphere;
+pub use climate::GrassClimate;
 pub use field::GrassField;
 pub use foliage::Foliage2d;
 pub use ivy::{GrassIvy, IvyStrokes};

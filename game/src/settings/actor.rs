@@ -15,6 +15,7 @@ pub(crate) struct ActorSettings {
     pub teleport_speed: f32,
     pub horizontal_only: bool,
     pub cuts: bool,
+    pub ignites: bool,
     pub fades_leaves: bool,
     pub falls_up: bool,
     pub show_history: bool,

@@ -16,6 +16,7 @@ pub(crate) mod property_types {
         material_maps::MaterialMaps,
         mesh::GrassMesh,
         plant::{GrassGrowth, GrassResponse, PlantShape},
+        season::GrassSeason,
         squish::GrassSquish,
         trails::GrassTrails,
     };
@@ -75,6 +76,8 @@ macro_rules! plant_properties {
             /// How sown plants grow, and whether felled ones come back.
             farming: GrassFarming; skip_serializing_if = "is_default",
 
+            /// How it passes the year, and how it burns.
+            season: GrassSeason; skip_serializing_if = "is_default",
             /// For the Cards shape: the picture on the cards, with its root at the bottom. Pixels under
             /// half alpha are cut out.
             texture: InheritableVariable<Option<TextureResource>>,

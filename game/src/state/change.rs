@@ -12,6 +12,8 @@ pub(crate) enum Change {
     /// The texels that were cut at a tick, from a first tile to a last.
     Cut(FacetId, i64, [[i32; 2]; 2]),
     Spared(FacetId, [i32; 2]),
+    /// The cells of a tile of burns that were stamped with a tick.
+    Burn(FacetId, i64, [i32; 2]),
     Plant(PlantId),
     Paint(MapId, PaintPart),
 }
@@ -33,6 +35,16 @@ impl<T> DirtyList<T> {
     pub fn push(&mut self, item: T) {
         if let Some(list) = &mut self.0 {
             list.push(item);
+        }
+    }
+
+    /// Leaves out what is among its last items.
+    pub fn push_new(&mut self, item: T)
+    where
+        T: PartialEq,
+    {
+        if self.0.iter().flatten().rev().take(256).all(|it| *it != item) {
+            self.push(item);
         }
     }
 

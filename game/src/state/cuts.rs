@@ -13,6 +13,7 @@ use crate::{
 };
 use fyrox_grass_core::{
     facet::FacetId,
+    fire::{Burns, FireCell, SCORCH_SECONDS},
     layers::{on_tick, tick_of, tile_of, Regrowth, Texel, TimedLayer, Timestamp, GRID_TILE_SIDE},
     math::Vec2,
     rect::Rect,
@@ -44,6 +45,7 @@ pub(crate) struct Cuts {
     pub overrides: Overrides,
     pub tiles: TimedLayer<Timestamp>,
     pub spared: SparedMask,
+    pub burns: Burns,
     pub plants: PlantStates,
     pub deferred: VecDeque<DeferredCut>,
     pub now: f64,
@@ -85,6 +87,23 @@ impl Cuts {
         self.unshared.push((Change::Cut(FacetId::TOP, tick_of(self.now), tiles), Some(bounds)));
     }
 
+    pub(super) fn burn(&mut self, cell: FireCell, tick: i64) {
+        let (tick, key) = self.burns.stamp(cell, tick);
+        self.unshared
+            .push_new((Change::Burn(FacetId::TOP, tick, key), Some(Burns::tile_rect(key))));
+    }
+
+    /// The age of the cut that a burn at a point counts as at a time. It is negative while the ground is scorched.
+    #[inline]
+    pub fn burn_as_cut(&self, point: Vec2, time: f64) -> f32 {
+        self.burns.age_at(point, time) - SCORCH_SECONDS
+    }
+
+    /// The age from which every burn has grown back.
+    pub fn burn_lifetime(&self) -> f32 {
+        self.lifetime().min(f32::MAX.into()) as f32 + SCORCH_SECONDS
+    }
+
     pub fn note(&mut self, change: Change) {
         self.unshared.push((change, None));
     }
@@ -96,16 +115,25 @@ impl Cuts {
 
     /// Whether anything in it changes with time.
     pub fn is_regrowing(&self) -> bool {
-        !self.tiles.is_empty() || !self.plants.cut.is_empty() || !self.deferred.is_empty()
+        !self.tiles.is_empty()
+            || !self.plants.cut.is_empty()
+            || !self.deferred.is_empty()
+            || !self.burns.is_empty()
     }
 
-    /// The seconds since a species' ground was cut at a point; infinite if it was not.
+    /// The seconds since a species' ground was cut at a point, or counts as cut by a burn; infinite if neither.
     #[inline]
     pub fn age_at(&self, species: SpeciesId, point: Vec2) -> f32 {
+        self.cut_age_at(species, point, self.now).min(self.burn_as_cut(point, self.now))
+    }
+
+    /// For cuts alone, at any time.
+    #[inline]
+    pub fn cut_age_at(&self, species: SpeciesId, point: Vec2, time: f64) -> f32 {
         if self.tiles.is_empty() || self.spared.has_block(species, Timestamp::texel_at(point)) {
             return f32::INFINITY;
         }
-        self.tiles.age_at(point, self.now)
+        self.tiles.age_at(point, time)
     }
 
     /// [`age_at`](Self::age_at) for a model plant.
@@ -194,6 +222,7 @@ impl Cuts {
                 tiles: spared.map(|([x, z], masks)| ([x, z - middle], masks)).collect(),
             },
             tiles: self.tiles.take_rows(middle, reach),
+            burns: self.burns.take_rows(middle, reach),
             plants: self.plants.take_facet(facet),
             regrowth: self.regrowth.clone(),
             now: self.now,
@@ -210,6 +239,7 @@ impl Cuts {
         }
         let middle = i32::from(facet.0) * FACET_STRIDE;
         self.tiles.add_rows(&own.tiles, middle);
+        self.burns.add_rows(&own.burns, middle);
         self.spared
             .tiles
             .extend(own.spared.tiles.iter().map(|([x, z], it)| ([*x, z + middle], it.clone())));
@@ -224,6 +254,7 @@ impl Cuts {
         if seconds < 0.0 {
             self.told_until = self.told_until.min(tick_of(now));
             self.tiles.touch_all();
+            self.burns.tiles.touch_all();
             self.plants.touch_all();
         }
         match self.is_regrowing() {
@@ -254,6 +285,7 @@ impl Cuts {
         }
         let time = self.now - self.lifetime();
         self.tiles.forget_before(time);
+        self.burns.tiles.forget_before(time - f64::from(SCORCH_SECONDS));
         if (self.now - self.swept_at).abs() >= SWEEP_SECONDS {
             self.swept_at = self.now;
             self.spared
@@ -291,6 +323,7 @@ impl Cuts {
         self.regrowth.len().next_multiple_of(11) * size_of::<(SpeciesId, Regrowth)>()
             + self.tiles.bytes()
             + self.spared.bytes()
+            + self.burns.bytes()
             + self.plants.bytes()
             + self.deferred.capacity() * size_of::<DeferredCut>()
     }

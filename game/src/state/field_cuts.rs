@@ -12,6 +12,7 @@ use crate::{
 };
 use fyrox_grass_core::{
     facet::FacetId,
+    fire::Burns,
     layers::{Texel, Timestamp, Trails},
     paint::PaintPart,
     rect::Rect,
@@ -36,7 +37,8 @@ pub(super) struct Items {
     /// The keys of tiles of cuts, and of spared texels, each in its facet's own space.
     pub tiles: BTreeMap<FacetId, Vec<[i32; 2]>>,
     pub spared: BTreeMap<FacetId, BTreeSet<[i32; 2]>>,
-    /// The cuts of those tiles that are meant; `None` for all.
+    pub burns: BTreeMap<FacetId, Vec<[i32; 2]>>,
+    /// The cuts and burns of those tiles that are meant; `None` for all.
     pub ticks: Option<BTreeSet<i64>>,
     /// Whether plants with no past are listed too, since they may have had one.
     pub lists_untouched: bool,
@@ -46,7 +48,7 @@ pub(super) struct Items {
 }
 
 /// The facet that a tile of a facet's cuts belongs to, and its key there.
-fn split_key(own: FacetId, [x, z]: [i32; 2]) -> (FacetId, [i32; 2]) {
+pub(super) fn split_key(own: FacetId, [x, z]: [i32; 2]) -> (FacetId, [i32; 2]) {
     let other = (z + FACET_STRIDE / 2).div_euclid(FACET_STRIDE);
     (FacetId(own.0.wrapping_add(other as u8)), [x, z - other * FACET_STRIDE])
 }
@@ -66,6 +68,10 @@ impl Items {
                 }
                 Change::Spared(facet, key) => {
                     _ = items.spared.entry(facet).or_default().insert(key)
+                }
+                Change::Burn(facet, tick, key) => {
+                    items.burns.entry(facet).or_default().push(key);
+                    items.ticks.get_or_insert_default().insert(tick);
                 }
                 Change::Plant(plant) => items.plants.push(plant),
                 Change::Paint(map, part) => _ = items.paint.insert((map, part)),
@@ -129,6 +135,10 @@ impl<'a> FieldCuts<'a> {
                     let (facet, key) = split_key(*id, key);
                     Change::Spared(facet, key)
                 }
+                Change::Burn(_, tick, key) => {
+                    let (facet, key) = split_key(*id, key);
+                    Change::Burn(facet, tick, key)
+                }
                 other => other,
             };
             all.extend(
@@ -164,6 +174,11 @@ impl<'a> FieldCuts<'a> {
             for (facet, key) in cuts.spared.tiles.keys().map(|it| split_key(*id, *it)).filter(is_in)
             {
                 items.spared.entry(facet).or_default().insert(key);
+            }
+            for (facet, key) in cuts.burns.tiles.keys().map(|it| split_key(*id, it)) {
+                if region.has(label, Some(Burns::tile_rect(key))) {
+                    items.burns.entry(facet).or_default().push(key);
+                }
             }
             let plants = cuts.plants.ids_in(bounds).into_iter();
             items.plants.extend(plants.filter(|it| region.has(label, cuts.plants.bounds_of(*it))));

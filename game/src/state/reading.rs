@@ -1,7 +1,7 @@
 //! Reads things of a field into their stored form.
 
 use super::{
-    field_cuts::{FacetCuts, FieldCuts, Items},
+    field_cuts::{split_key, FacetCuts, FieldCuts, Items},
     label::Label,
     record::PlantRecord,
     region::Region,
@@ -11,7 +11,8 @@ use super::{
 use crate::settings::{PlantId, RowLink};
 use fyrox_grass_core::{
     facet::FacetId,
-    layers::{tick_of, time_of, Swath, Texel, TrailTexel},
+    fire::{Burns, SCORCH_SECONDS},
+    layers::{tick_of, tile_of, time_of, Swath, Texel, TrailTexel},
 };
 use std::collections::BTreeMap;
 
@@ -28,6 +29,19 @@ pub(super) enum Reading {
     Canonical,
 }
 
+/// Gives the tick that a cut or a burn is listed under, if it is wanted.
+fn listing(
+    items: &Items,
+    [regrown, now]: [i64; 2],
+    reading: Reading,
+) -> impl Fn(i64) -> Option<i64> + '_ {
+    let oldest = if reading == Reading::Canonical { now - EXACT_TICKS } else { i64::MIN };
+    move |tick| {
+        (tick > regrown && items.ticks.as_ref().is_none_or(|it| it.contains(&tick)))
+            .then_some(tick.max(oldest))
+    }
+}
+
 impl FieldCuts<'_> {
     pub(super) fn read(&self, items: &Items, tick: i64, reading: Reading) -> FieldState {
         let mut parts = Vec::new();
@@ -42,6 +56,19 @@ impl FieldCuts<'_> {
             .into_iter()
             .for_each(|facet| self.read_tiles(*facet, items, [regrown, tick], reading, &mut parts));
 
+        for (facet, keys) in &items.burns {
+            let (holder, shift) = self.holder_of(*facet);
+            let keys = keys.iter().map(|[x, z]| [*x, z + shift]).collect();
+            let regrown = regrown.saturating_sub(tick_of(SCORCH_SECONDS.into()));
+            let swaths = self.0[holder].cuts.burns.tiles.swaths(
+                keys,
+                shift,
+                listing(items, [regrown, tick], reading),
+            );
+            parts.extend(
+                (!swaths.is_empty()).then(|| Part::Burns(facet.0, Swath::encode(&swaths, tick))),
+            );
+        }
         for plants in items.plants.chunk_by(|a, b| a.species == b.species) {
             let (mut list, mut last) = (Vec::with_capacity(plants.len()), 0);
             for plant in plants {
@@ -110,11 +137,7 @@ impl FieldCuts<'_> {
     ) {
         let (holder, shift) = self.holder_of(facet);
         let (cuts, shifted) = (&self.0[holder].cuts, |[x, z]: [i32; 2]| [x, z + shift]);
-        let oldest = if reading == Reading::Canonical { now - EXACT_TICKS } else { i64::MIN };
-        let listed = |tick: i64| {
-            (tick > regrown && items.ticks.as_ref().is_none_or(|it| it.contains(&tick)))
-                .then_some(tick.max(oldest))
-        };
+        let listed = listing(items, [regrown, now], reading);
         let keys = items.tiles.get(&facet).into_iter().flatten().copied().map(shifted).collect();
         let swaths = cuts.tiles.swaths(keys, shift, listed);
 
@@ -152,6 +175,26 @@ impl FieldCuts<'_> {
             (std::array::from_fn(|_| numbers.next().unwrap_or_default()), tick_of(it.time), it.gaps)
         });
         Some(Vec::from_iter(stored)).filter(|it| !it.is_empty()).map(Part::Deferred)
+    }
+
+    /// The fire that is on its way.
+    pub(super) fn read_front(&self, region: &Region, tick: i64) -> Vec<Part> {
+        let mut facets = BTreeMap::<_, Vec<_>>::new();
+        for FacetCuts { id, cuts, .. } in &self.0 {
+            for arrival in cuts.burns.arrivals() {
+                let held = tile_of(arrival.cell);
+                let (facet, key) = split_key(*id, held);
+                if region.has(self.label(), Some(Burns::tile_rect(key))) {
+                    let cell = arrival.shifted(key[1] - held[1]).cell;
+                    facets.entry(facet).or_default().push((
+                        cell,
+                        arrival.tick - tick,
+                        arrival.reach,
+                    ));
+                }
+            }
+        }
+        facets.into_iter().map(|(facet, cells)| Part::Front(facet.0, cells)).collect()
     }
 
     pub(super) fn read_trails(&self, region: &Region, tick: i64) -> Vec<Part> {

@@ -3,7 +3,7 @@
 use super::{
     cuts::Cuts,
     envelope::Kind,
-    field_cuts::{FieldCuts, Items},
+    field_cuts::{split_key, FieldCuts, Items},
     reading::Reading,
     region::Region,
     saving::{CutsKey, SavedCuts},
@@ -15,7 +15,11 @@ use fyrox::{
     core::{log::Log, pool::Handle, visitor::prelude::*},
     scene::node::Node,
 };
-use fyrox_grass_core::layers::{tick_of, Period};
+use fyrox_grass_core::{
+    facet::FacetId,
+    layers::{tick_of, Period},
+};
+use std::collections::BTreeMap;
 
 /// A saved list is searched until this many items in a row are missing.
 const MAX_GAP: usize = 64;
@@ -91,16 +95,23 @@ fn rest_of(cuts: &mut Cuts) -> String {
         cuts.plants.details.keys().chain(cuts.plants.roots.keys()).copied().collect();
     plants.sort();
     plants.dedup();
+    let mut burns = BTreeMap::<_, Vec<_>>::new();
+    for (facet, key) in cuts.burns.tiles.keys().map(|it| split_key(FacetId::TOP, it)) {
+        burns.entry(facet).or_default().push(key);
+    }
     let (items, tick) = (
         Items {
             has_header: true,
             plants,
+            burns,
             paint: cuts.overrides.parts().collect(),
             ..Default::default()
         },
         tick_of(cuts.now),
     );
-    let mut state = FieldCuts::stopped(cuts).read(&items, tick, Reading::AsItIs);
+    let field = FieldCuts::stopped(cuts);
+    let mut state = field.read(&items, tick, Reading::AsItIs);
+    state.parts.extend(field.read_front(&Region::All, tick));
     if let Some(super::stored::Part::Header(header)) = state.parts.first_mut() {
         (header.paces, header.rows) = Default::default();
     }

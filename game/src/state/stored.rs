@@ -13,8 +13,9 @@ use crate::{
 };
 use fyrox_grass_core::{
     facet::FacetId,
+    fire::MAX_REACH,
     lattice::MAX_SPAN,
-    layers::{Swath, Texel, Timestamp, TrailTexel},
+    layers::{tile_of, Swath, Texel, Timestamp, TrailTexel},
     paint::StoredOverlay,
 };
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,10 @@ pub(super) enum Part {
     /// Each with its tick and its gaps.
     Deferred(Vec<([f32; Cut::NUMBERS], i64, u32)>),
     Trails(u8, Vec<([i32; 2], String)>),
+    /// Encoded swaths of a fire's cells.
+    Burns(u8, Vec<u8>),
+    /// The cells that fire is on its way to, each with the ticks until it arrives, and its reach.
+    Front(u8, Vec<([i32; 2], i64, f32)>),
 }
 
 pub(super) type SparedTile = ([i32; 2], Vec<(SpeciesId, TileMask)>);
@@ -153,7 +158,15 @@ pub(super) fn check(fields: &[FieldState], tick: i64) -> Result<(), &'static str
         let is_valid = match part {
             Part::Header(header) => header.is_valid(),
             Part::Reset => true,
-            Part::Cuts(facet, bytes) => {
+            Part::Front(facet, cells) => {
+                let is_valid = |(cell, ticks, reach): &([i32; 2], i64, f32)| {
+                    is_key(&tile_of(*cell))
+                        && is_tick(tick.saturating_add(*ticks))
+                        && (0.0..=MAX_REACH).contains(reach)
+                };
+                is_facet(facet) && cells.iter().all(is_valid)
+            }
+            Part::Cuts(facet, bytes) | Part::Burns(facet, bytes) => {
                 let swaths = Swath::decode(bytes, tick).ok_or(DAMAGED)?;
                 cut_tiles -=
                     Swath::count_tiles(&swaths, cut_tiles).ok_or("has over 1 km² of cuts")?;

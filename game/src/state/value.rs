@@ -104,6 +104,7 @@ impl GrassState {
             let Some(items) = field.items_in(&region) else { return };
             let mut state = field.read(&items, tick_of(time), Reading::AsItIs);
             state.parts.extend(field.read_deferred(&region));
+            state.parts.extend(field.read_front(&region, tick_of(time)));
             if has_trails {
                 state.parts.extend(field.read_trails(&region, tick_of(time)));
             }

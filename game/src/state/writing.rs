@@ -2,7 +2,7 @@
 
 use super::{
     cuts::{DeferredCut, MAX_DEFERRED},
-    field_cuts::{FacetCuts, FieldCuts},
+    field_cuts::{split_key, FacetCuts, FieldCuts},
     label::Label,
     record::PlantRecord,
     region::Region,
@@ -11,7 +11,8 @@ use super::{
 use crate::{interaction::Cut, settings::PlantId};
 use fyrox_grass_core::{
     facet::FacetId,
-    layers::{on_tick, time_of, Period, Regrowth, Swath, Texel, Timestamp, TrailTexel},
+    fire::{Arrival, Burns},
+    layers::{on_tick, tile_of, time_of, Period, Regrowth, Swath, Texel, Timestamp, TrailTexel},
     rect::Rect,
 };
 
@@ -31,8 +32,22 @@ impl FieldCuts<'_> {
             keys.into_iter()
                 .for_each(|[x, z]| _ = self.0[holder].cuts.spared.tiles.remove(&[x, z + shift]));
         }
+        for (facet, keys) in items.burns {
+            let (holder, shift) = self.holder_of(facet);
+            self.0[holder]
+                .cuts
+                .burns
+                .tiles
+                .remove_tiles(&Vec::from_iter(keys.into_iter().map(|[x, z]| [x, z + shift])));
+        }
         items.plants.into_iter().for_each(|it| self.set_record(it, PlantRecord::default()));
-        let (label, top) = (self.label().clone(), &mut *self.0[0].cuts);
+        let label = self.label().clone();
+        for FacetCuts { id, cuts, .. } in &mut self.0 {
+            cuts.burns.cancel(|cell| {
+                region.has(&label, Some(Burns::tile_rect(split_key(*id, tile_of(cell)).1)))
+            });
+        }
+        let top = &mut *self.0[0].cuts;
         top.deferred.retain(|it| !region.has(&label, Some(it.cut.rect())));
         for (map, part) in items.paint {
             top.overrides.paint.entry(map).or_default().remove(part);
@@ -89,6 +104,22 @@ impl FieldCuts<'_> {
                 for swath in Swath::decode(bytes, tick).unwrap_or_default() {
                     cuts.tiles.add_swath(&swath, shift, on_tick(cuts.now).max(time_of(tick)));
                     cuts.spared.remove_swath(&swath, shift);
+                }
+            }
+            Part::Burns(facet, bytes) => {
+                let (holder, shift) = self.holder_of(FacetId(*facet));
+                let cuts = &mut *self.0[holder].cuts;
+                for swath in Swath::decode(bytes, tick).unwrap_or_default() {
+                    cuts.burns.tiles.set_swath(&swath, shift, time_of(swath.tick));
+                }
+            }
+            Part::Front(facet, cells) => {
+                let (holder, shift) = self.holder_of(FacetId(*facet));
+                for &(cell, ticks, reach) in cells {
+                    self.0[holder]
+                        .cuts
+                        .burns
+                        .send(Arrival { cell, tick: tick + ticks, reach }.shifted(shift));
                 }
             }
             Part::Spared(facet, tiles) => {

@@ -62,7 +62,7 @@ fn list(settings: &dyn Reflect, group: &str, page: &mut String) {
 
 #[test]
 fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
-    let scripts: [(&str, &dyn Reflect); 11] = [
+    let scripts: [(&str, &dyn Reflect); 12] = [
         ("GrassField", &GrassField::default()),
         ("Species", &Species::default()),
         ("GrassArea", &GrassArea::default()),
@@ -70,6 +70,7 @@ fn the_reference_lists_every_property_with_its_default_range_and_tooltip() {
         ("GrassActor", &GrassActor::default()),
         ("GrassWind", &GrassWind::default()),
         ("GrassAtmosphere", &fyrox_grass::GrassAtmosphere::default()),
+        ("GrassClimate", &fyrox_grass::GrassClimate::default()),
         ("GrassIvy", &GrassIvy::default()),
         ("Squishable", &Squishable::default()),
         ("Foliage2d", &Foliage2d::default()),

@@ -23,14 +23,14 @@ use fyrox::{
     },
     script::ScriptTrait,
 };
-use fyrox_grass::GrassAtmosphere;
+use fyrox_grass::{GrassAtmosphere, GrassClimate};
 use fyroxed_base::{
     command::CommandGroup, menu::create_menu_item, scene::commands::graph::AddNodeCommand, Editor,
 };
 
 type Create = fn(&Editor) -> Option<CommandGroup>;
 
-const ITEMS: [(&str, Create); 8] = [
+const ITEMS: [(&str, Create); 9] = [
     ("Grass Field", field::create_field),
     ("Foliage Strip (2D)", dim2::create_strip),
     ("Ground Ripple (2D)", dim2::create_ripple),
@@ -39,6 +39,7 @@ const ITEMS: [(&str, Create); 8] = [
     ("Grass Box", area::create_box),
     ("Foliage Area (2D, Top-Down)", dim2::create_top_down),
     ("Grass Atmosphere", create_atmosphere),
+    ("Grass Climate", create_climate),
 ];
 
 const FIRST_ITEM_ID: u128 = 0xd4a9f0c2_6e31_4b57_8a2d_90c7b5e1f306;
@@ -73,6 +74,10 @@ impl CreateMenu {
 
 fn create_atmosphere(_: &Editor) -> Option<CommandGroup> {
     Some(add_scripted("Atmosphere", GrassAtmosphere::default(), Vector3::zeros()))
+}
+
+fn create_climate(_: &Editor) -> Option<CommandGroup> {
+    Some(add_scripted("Climate", GrassClimate::default(), Vector3::zeros()))
 }
 
 fn add_scripted(name: &str, script: impl ScriptTrait, position: Vector3<f32>) -> CommandGroup {

@@ -14,7 +14,7 @@ use fyrox::{
         BuildContext, UiNode, UserInterface,
     },
 };
-use fyrox_grass::{MaskSource, PlantHabit, PlantShape, Species};
+use fyrox_grass::{FoliageKind, MaskSource, PlantHabit, PlantShape, Species};
 use fyroxed_base::{plugins::inspector::EditorEnvironment, Editor};
 use std::sync::Arc;
 
@@ -59,6 +59,9 @@ fn is_used(path: &str, species: &Species, habit: PlantHabit) -> bool {
         "prefab" | "habitat.young" | "young_models" | "stump" | "farming.returns" => is_model,
         "farming.return_time" => is_model && *species.farming.returns,
         "farming.young_color" | "farming.young_tint" => !is_model,
+        "season" => !is_prop,
+        "season.autumn_color" => *species.season.foliage == FoliageKind::Deciduous,
+        "season.bloom" => *species.season.foliage != FoliageKind::Guess,
         _ if path.starts_with("mesh.") => is_model,
         "trails" | "squish" | "cutting" | "response.push" => !is_sturdy,
         "response" | "sway_yaw" | "sway_pitch" => !is_prop,

@@ -81,6 +81,18 @@ pub struct StageArgs {
     /// Scales all wind; 0 is still air.
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = |text: &str| number(text, 10.0), allow_hyphen_values = true)]
     pub wind: f32,
+    /// The time of year: 0 is midwinter, 0.5 midsummer, and 0.8 the height of autumn [default: the scene's own, or none].
+    #[arg(long, value_name = "FRACTION", value_parser = |text: &str| number(text, 1.0), allow_hyphen_values = true)]
+    pub year: Option<f32>,
+    /// How much snow lies, from 0 to 1.
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| number(text, 1.0), allow_hyphen_values = true)]
+    pub snow: Option<f32>,
+    /// How hard it rains, from 0 to 1.
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| number(text, 1.0), allow_hyphen_values = true)]
+    pub rain: Option<f32>,
+    /// Lights a fire of 1 m radius there at the start. Repeatable.
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub ignite: Vec<Vector3<f32>>,
     /// Simulates this long before the picture.
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = |text: &str| number(text, MAX_SECONDS), allow_hyphen_values = true)]
     pub time: f32,

@@ -48,6 +48,7 @@ pub fn of(stage: &Stage, draw_calls: usize, frames: &[GrassStats]) -> Report {
         ("blades_drawn".into(), stats.blades_drawn.into()),
         ("triangles".into(), stats.triangles.into()),
         ("draw_calls".into(), draw_calls.into()),
+        ("burnt_m2".into(), grass.burnt_area().into()),
         ("grass_bytes".into(), stats.bytes.into()),
         ("grass_cpu_ms".into(), milliseconds(cpu_seconds)),
         ("stage_ms".into(), stage_medians(frames).into()),

@@ -14,8 +14,8 @@ use fyrox::{
     },
 };
 use fyrox_grass::{
-    DebugView, FieldId, GrassActor, GrassField, GrassPreset, GrassScene, GrassTier, GrassWind,
-    Species,
+    Cut, DebugView, FieldId, GrassActor, GrassClimate, GrassField, GrassPreset, GrassScene,
+    GrassTier, GrassWind, Species,
 };
 
 const WALKING_SPEED: f32 = 3.0;
@@ -71,6 +71,7 @@ impl Stage {
         }
         aim_camera(graph, args, centre, span)?;
         scale_wind(graph, args.wind);
+        set_climate(graph, args);
         let add_actor = |walk: &Walk| {
             (props::scripted(graph, "Actor", walk.from, GrassActor::default()), *walk)
         };
@@ -85,6 +86,10 @@ impl Stage {
         }
         set_quality(GrassScene::of(graph), args);
         studio.show(scene);
+        for point in &args.ignite {
+            let grass = GrassScene::of(&mut studio.scene_mut().graph);
+            grass.ignite(Cut::circle(*point, 1.0)).map_err(|error| error.to_string())?;
+        }
         Ok(Self { studio, field, actors, steps: 0 })
     }
 
@@ -199,6 +204,26 @@ fn aim_camera(
         cameras.for_each(|camera| _ = camera.set_projection(lens.clone()));
     }
     Ok(())
+}
+
+fn set_climate(graph: &mut Graph, args: &StageArgs) {
+    let has_own = graph
+        .linear_iter()
+        .any(|node| node.has_script::<GrassClimate>() && node.is_globally_enabled());
+    if !has_own && args.year.or(args.snow).or(args.rain).is_some() {
+        let mut climate = GrassClimate::default();
+        *climate.has_seasons = false;
+        props::scripted(graph, "Climate", args.at.unwrap_or_default(), climate);
+    }
+    for climate in
+        graph.pair_iter_mut().flat_map(|(_, node)| node.try_get_scripts_mut::<GrassClimate>())
+    {
+        if let Some(year) = args.year {
+            (*climate.has_seasons, *climate.year, *climate.year_length) = (true, year, 0.0);
+        }
+        *climate.snow = args.snow.unwrap_or(*climate.snow);
+        *climate.rain = args.rain.unwrap_or(*climate.rain);
+    }
 }
 
 fn scale_wind(graph: &mut Graph, factor: f32) {

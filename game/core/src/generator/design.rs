@@ -4,7 +4,7 @@ use super::{
     controls::{choices, settings, visited, About, Control, ControlValue, Rgb, Setting},
     mesh::PlantPart,
 };
-use crate::{error::Error, math::lerp};
+use crate::{climate::PlantYear, error::Error, math::lerp};
 use serde::{Deserialize, Serialize};
 
 choices! {
@@ -148,6 +148,24 @@ settings! {
     }
 }
 
+choices! {
+    /// What becomes of its leaves in a scene that has seasons.
+    LeafHabit { Evergreen, Deciduous }
+}
+
+settings! {
+    Season {
+        /// Deciduous leaves turn and fall, and open again in spring.
+        foliage: LeafHabit = LeafHabit::Evergreen;
+        /// The colour that they turn.
+        autumn_color: Rgb = Rgb([0xD9, 0x96, 0x2B]);
+        /// The time of year from which its flowers, or leaves that are not green, show their colour.
+        bloom_start: f32 = 0.0, [0.0, 1.0, 0.02] "0–1";
+        /// The time of year until which they do. They are green for the rest of it.
+        bloom_end: f32 = 1.0, [0.0, 1.0, 0.02] "0–1";
+    }
+}
+
 settings! {
     /// A kind of plant, from which any number of variants grow.
     PlantDesign {
@@ -191,6 +209,8 @@ settings! {
         flowers: Flowers = Flowers::default();
         /// Its fruit, if it has any.
         fruit: Fruit = Fruit::default();
+        /// How it passes the year.
+        season: Season = Season::default();
     }
 }
 
@@ -259,6 +279,8 @@ impl PlantDesign {
                 has(PlantPart::Petal) && self.flowers.picture.is_empty()
             }
             "flowers.count" | "fruit.count" => true,
+            "season.autumn_color" if self.season.foliage == LeafHabit::Evergreen => false,
+            _ if path.starts_with("season.") => has(PlantPart::Leaf) || has(PlantPart::Petal),
             _ if path.starts_with("leaves.") => has(PlantPart::Leaf),
             _ if path.starts_with("flowers.") => has(PlantPart::Petal),
             _ if path.starts_with("fruit.") => has(PlantPart::Fruit),
@@ -272,6 +294,14 @@ impl PlantDesign {
             PlantPart::Leaf => self.leafiness > 0.0 && self.form != PlantForm::Cactus,
             PlantPart::Petal => self.flowers.count > 0.0,
             PlantPart::Fruit => self.fruit.count > 0.0,
+        }
+    }
+
+    pub fn year(&self) -> PlantYear {
+        let Season { foliage, autumn_color, bloom_start, bloom_end } = self.season;
+        PlantYear {
+            autumn: (foliage == LeafHabit::Deciduous).then_some(autumn_color.0),
+            bloom: [bloom_start.min(bloom_end), bloom_start.max(bloom_end)],
         }
     }
 

@@ -198,6 +198,21 @@ impl TimedLayer<Timestamp> {
 
     /// Stamps a swath, `shift` tiles further along Z. What was cut later stays as it is.
     pub fn add_swath(&mut self, swath: &Swath, shift: i32, now: f64) {
+        self.write_swath(swath, shift, now, f32::max);
+    }
+
+    /// As [`add_swath`](Self::add_swath), whatever was there.
+    pub fn set_swath(&mut self, swath: &Swath, shift: i32, now: f64) {
+        self.write_swath(swath, shift, now, |_, new| new);
+    }
+
+    fn write_swath(
+        &mut self,
+        swath: &Swath,
+        shift: i32,
+        now: f64,
+        merge: impl Fn(f32, f32) -> f32,
+    ) {
         for (first_row, runs, [left, right]) in swath.bands() {
             let top = first_row + shift * GRID_TILE_SIDE;
             let corners = [[left, top], [right - 1, top + runs.len() as i32 - 1]];
@@ -208,9 +223,7 @@ impl TimedLayer<Timestamp> {
                     let [from, to] = run.map(|it| {
                         row * GRID_TILE_SIDE as usize + (it - x).clamp(0, GRID_TILE_SIDE) as usize
                     });
-                    texels[from..to]
-                        .iter_mut()
-                        .for_each(|it| it.0 = if stamp > it.0 { stamp } else { it.0 });
+                    texels[from..to].iter_mut().for_each(|it| it.0 = merge(it.0, stamp));
                     is_stamped |= from < to;
                 }
                 is_stamped

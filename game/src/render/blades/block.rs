@@ -52,6 +52,8 @@ pub(super) struct BlockRevision {
     pub updated_at: Option<f64>,
     /// The revisions of the trail and cut tiles.
     pub revisions: [u64; 2],
+    /// That of the burns when it last read the tiles, and the time then.
+    pub burns: (u64, f64),
     /// Hashes of the settings and of the crowd, which is 0 for none.
     pub settings: u64,
     pub crowd: u64,

@@ -88,6 +88,8 @@ texel! {
             lean_x: 8, -128.0, 1.0;
             lean_z: 8, -128.0, 1.0;
             squish: 10, 0.0, 1023.0;
+            /// 1 if its cut is the one that a burn counts as.
+            is_burnt: 1, 0.0, 1.0;
         }
         fields 3 {
             /// Signed square roots of a crowd's push, which keep small ones fine and reach 16 m.
@@ -107,6 +109,7 @@ pub(super) const BLANK: StateTexel = StateTexel {
     lean_x: 0.0,
     lean_z: 0.0,
     squish: 0.0,
+    is_burnt: 0.0,
     push_x: 0.0,
     push_y: 0.0,
     push_z: 0.0,
@@ -192,6 +195,8 @@ uniforms! {
         /// The species' share of the depth that its field's trails are stamped at.
         trail_depth: f32,
         stubble: f32,
+        /// From [`pack_autumn`](crate::render::shared::pack_autumn).
+        autumn: f32,
         /// The ages between which a cut grows back.
         regrowth: [f32; 2],
         is_dented: f32,
@@ -209,6 +214,7 @@ uniforms! {
         is_laid: f32,
         /// The strength of the far cover under it.
         cover: f32,
+        bloom: [f32; 2],
         /// Each from [`pack_run`].
         runs_0: [f32; 4],
         runs_1: [f32; 4],
@@ -253,6 +259,7 @@ mod tests {
             lean_x: -1.0,
             lean_z: 900.0,
             squish: 1.0,
+            is_burnt: 0.0,
             push_x: -0.25,
             push_y: 0.004,
             push_z: -9.0,

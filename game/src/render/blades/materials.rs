@@ -77,6 +77,7 @@ impl SpeciesMaterials {
             is_on_surface: inputs.scatter.orientation.is_some(),
 
             has_petals: petals.is_some(),
+            has_climate: frame.climate.is_some(),
             has_fill: has_fill(species, frame),
             is_dented: *species.squish.mode == SquishMode::VertexDistance,
             disturbance: Disturbance::Live,

@@ -13,11 +13,12 @@ use super::{
     packing::{chunk_origin, TRAIL_MARGIN},
     pages::{BladePage, BLADES, STATES},
     roots::Roots,
-    state_upload::{Scratch, StateUpload},
+    state_upload::{Scratch, StateUpload, BURN_JITTER},
 };
 use crate::{field::SpeciesView, render::shared::TexturePool};
 use fyrox::fxhash::hash64;
 use fyrox_grass_core::{
+    fire::SCORCH_SECONDS,
     layers::TrailStamp,
     rect::Rect,
     simd::{bits_of, multiversioned},
@@ -25,6 +26,9 @@ use fyrox_grass_core::{
 
 /// Ages count from the last multiple of this many seconds, which keeps them precise.
 const EPOCH_SECONDS: f64 = 1024.0;
+
+/// A fire changes its tiles in every update, so a block reads them again only after this many seconds.
+const BURN_LAG: f64 = 0.25;
 
 /// All chunks share the epoch, so that one draw can show several.
 pub(super) fn epoch_of(now: f64) -> f64 {
@@ -104,7 +108,9 @@ impl<'a> StateWriter<'a> {
         forces: &ChunkForces,
         pool: &mut TexturePool,
     ) -> bool {
-        let has_past = !self.inputs.trails.is_empty() || !self.inputs.cuts.tiles.is_empty();
+        let has_past = !self.inputs.trails.is_empty()
+            || !self.inputs.cuts.tiles.is_empty()
+            || !self.inputs.cuts.burns.is_empty();
         if !has_past && !forces.is_summed() {
             chunk.drop_states(page, pool);
             return false;
@@ -152,6 +158,12 @@ impl<'a> StateWriter<'a> {
                     .tiles
                     .is_revised_since(revision.revisions[0], rect.padded(TRAIL_MARGIN))
                 && !inputs.cuts.tiles.is_revised_since(revision.revisions[1], rect)
+                && !((self.now == *then
+                    || !(0.0..BURN_LAG).contains(&(self.now - revision.burns.1)))
+                    && inputs
+                        .cuts
+                        .burns
+                        .is_revised_since(revision.burns.0, rect.padded(BURN_JITTER)))
         })
     }
 
@@ -202,18 +214,26 @@ impl<'a> StateWriter<'a> {
             let trails = inputs.trails.tiles.window(trail_rect, now);
             let trails = trails.filter(|it| lasts(it.last_stamped, self.lifetimes[0]));
             let cuts = inputs.cuts.tiles.window(rect, now);
-            (trails, cuts.filter(|it| lasts(it.last_stamped, self.lifetimes[1])))
+            let burns = inputs.cuts.burns.last_lit_in(rect.padded(BURN_JITTER));
+            let has_burns =
+                burns.is_some_and(|it| lasts(it, self.lifetimes[1] + f64::from(SCORCH_SECONDS)));
+            (trails, cuts.filter(|it| lasts(it.last_stamped, self.lifetimes[1])), has_burns)
         });
         let crowd = hash_of(actors, forces);
         let has_new_crowd = crowd != if since.is_some() { earlier.crowd } else { 0 };
         let is_new = !own_stamps.is_empty()
             || has_new_crowd
-            || tiles.as_ref().is_some_and(|(trails, cuts)| {
-                trails.is_some() || cuts.is_some() || earlier.is_written
+            || tiles.as_ref().is_some_and(|(trails, cuts, has_burns)| {
+                *has_burns || trails.is_some() || cuts.is_some() || earlier.is_written
             });
         block.revision = BlockRevision {
             updated_at: Some(now),
             revisions: [inputs.trails.tiles.revision(), inputs.cuts.tiles.revision()],
+            burns: if since.is_some() {
+                earlier.burns
+            } else {
+                (inputs.cuts.burns.tiles.revision(), now)
+            },
             settings: self.settings,
             crowd,
             lasts_until,
@@ -243,8 +263,8 @@ impl<'a> StateWriter<'a> {
             time: (now - epoch) as f32,
             inputs,
         };
-        if let Some((trails, cuts)) = tiles {
-            state_upload.read_tiles(trails, cuts);
+        if let Some((trails, cuts, has_burns)) = tiles {
+            state_upload.read_tiles(trails, cuts, has_burns);
         }
         if has_new_crowd || !own_stamps.is_empty() {
             let sort = || Box::new(Roots::new(state_upload.blades, state_upload.origin));

@@ -18,9 +18,13 @@ use fyrox_grass_core::{
     dop::Dop8,
     layers::{Texel, TileWindow, Timestamp, TrailStamp, TrailTexel, TrailTexels},
     math::Vec2,
+    noise::RandomBytes,
     simd::{bits_in, f32x4, f32x8, halves, joined, prefetch},
 };
 use std::ops::Range;
+
+/// A blade reads the burns up to this many metres from its root, so that their cells do not show.
+pub(super) const BURN_JITTER: f32 = 0.3;
 
 /// Buffers reused across blocks. The last two have an entry for each group.
 #[derive(Default)]
@@ -57,6 +61,7 @@ impl StateUpload<'_> {
         &mut self,
         trails: Option<TileWindow<TrailTexel>>,
         cuts: Option<TileWindow<Timestamp>>,
+        has_burns: bool,
     ) {
         for (states, first) in self.states.chunks_mut(4).zip((0..).step_by(4)) {
             let blades = four_from(self.blades, first);
@@ -78,6 +83,19 @@ impl StateUpload<'_> {
                 {
                     read.cut_age =
                         self.inputs.regrowth.steady_age(now - cut.0).min(LONG_AGO) - self.time;
+                }
+                if has_burns {
+                    let random = RandomBytes::new(
+                        u64::from(root.x.to_bits()) << 32 | u64::from(root.y.to_bits()),
+                    );
+                    let near = root
+                        + Vec2::new(random.unit(0), random.unit(1))
+                            .map(|it| (2.0 * it - 1.0) * BURN_JITTER);
+                    let burn = self.inputs.cuts.burn_as_cut(near, self.inputs.cuts.now);
+                    let age = self.inputs.regrowth.steady_age(burn).min(LONG_AGO) - self.time;
+                    if age < read.cut_age {
+                        (read.cut_age, read.is_burnt) = (age, 1.0);
+                    }
                 }
                 *state = cast(read.pack());
             }

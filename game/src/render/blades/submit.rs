@@ -172,7 +172,7 @@ impl<'a> Submission<'a, '_> {
             let order = FIRST_SORT_INDEX + (chunk.distance * 100.0) as u64;
             let pieces = self.mesh.pieces.iter().zip(materials.iter());
             for ((piece, material), colors) in pieces.zip(&self.materials.colors) {
-                uniforms.set_color(colors.color, inputs.species);
+                uniforms.set_color(colors.color, inputs.species, self.forces.frame.wetness());
                 let batch = piece.far.as_ref().filter(|_| draw.kind.is_far).unwrap_or(&piece.near);
                 let count = draw.blades * batch.triangles_per_plant;
                 let mut blend_shapes_weights = Vec::with_capacity(DrawUniforms::FLOATS);

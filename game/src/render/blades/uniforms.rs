@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     field::SpeciesView,
-    render::shared::{cover_strength, has_cover, CommonUniforms, Frame, Viewpoint},
+    render::shared::{
+        cover_strength, has_cover, pack_autumn, CommonUniforms, Frame, Viewpoint, WET_DARKENING,
+        WET_GLOSS,
+    },
     scatter::drifting,
     settings::{DebugView, PlantShape, Species, SquishMode, WindKind},
 };
@@ -24,6 +27,9 @@ const SUN_GLOW: f32 = 0.3;
 /// walls. This much of the sky's light is given back, and Root Shade does this much less.
 const SSAO_FILL: f32 = 0.7;
 const SSAO_ROOT_SHADE: f32 = 0.5;
+
+/// Soaked plants lean and curl by this many more degrees.
+const WET_DROOP: f32 = 18.0;
 
 /// Blades can widen a great deal unnoticed; a picture or a model cannot.
 pub(super) fn most_widening(shape: PlantShape) -> f32 {
@@ -71,8 +77,8 @@ pub(super) fn shadow_width(
     share * lerp(1.0, clear, passing)
 }
 
-fn rgb(color: Color) -> [f32; 3] {
-    color.as_frgb().into()
+fn rgb(color: Color, wetness: f32) -> [f32; 3] {
+    (color.as_frgb() * (1.0 - WET_DARKENING * wetness)).into()
 }
 
 impl DrawUniforms {
@@ -94,13 +100,16 @@ impl DrawUniforms {
         let [share_at_one_metre, thinning_power, most_share] = thinning.terms();
         let (spring, regrowth) = (inputs.spring, inputs.regrowth);
         let (lighting, sun) = (frame.lighting, frame.lighting.sun);
-        let ssao = f32::from(has_fill(species, frame));
+        let (ssao, wetness) = (f32::from(has_fill(species, frame)), frame.wetness());
         Self {
             shared: CommonUniforms::new(frame, view, SSAO_FILL * ssao),
-            patch_color: rgb(*colors.patch),
+            autumn: pack_autumn(inputs.year),
+            bloom: inputs.year.bloom,
+            patch_color: rgb(*colors.patch, wetness),
             variation: *colors.variation,
             least_sway: [species.sway_yaw.min, species.sway_pitch.min].map(f32::to_radians),
-            most_sway: [species.sway_yaw.max, species.sway_pitch.max].map(f32::to_radians),
+            most_sway: [species.sway_yaw.max, species.sway_pitch.max + WET_DROOP * wetness]
+                .map(f32::to_radians),
             view_distance: thinning.view_distance,
             translucency: *colors.translucency,
             squish_strength: *squish.strength,
@@ -123,7 +132,10 @@ impl DrawUniforms {
             width_per_height: is_mesh.into(),
             least_height: species.height.min,
             height_scale: 2.0 * species.height.max,
-            curl: growth.curl.to_radians().tan(),
+            curl: (*growth.curl + WET_DROOP * wetness)
+                .min(growth.curl.max(70.0))
+                .to_radians()
+                .tan(),
             flutter: response.flutter.to_radians() * force.min(2.0),
             align_to_normal: *growth.align_to_normal,
             push_response: *response.push,
@@ -133,9 +145,9 @@ impl DrawUniforms {
             texture_strength: *textured.strength * blowing,
             texture_vertical_strength: *textured.vertical_strength * blowing,
 
-            root_color: rgb(*colors.root),
-            roughness: *colors.roughness,
-            tip_color: rgb(*colors.tip),
+            root_color: rgb(*colors.root, wetness),
+            roughness: *colors.roughness * (1.0 - WET_GLOSS * wetness),
+            tip_color: rgb(*colors.tip, wetness),
             root_shade: *colors.root_shade * (1.0 - SSAO_ROOT_SHADE * ssao),
             sun_glow: SUN_GLOW * sun.light.mean() * *colors.translucency,
             sun_hue: (sun.light / sun.light.mean().max(1e-6)).into(),
@@ -180,9 +192,10 @@ impl DrawUniforms {
     }
 
     /// `color` replaces the root and tip colours, for a plant whose own come from a texture.
-    pub(super) fn set_color(&mut self, color: Option<Color>, species: &Species) {
+    pub(super) fn set_color(&mut self, color: Option<Color>, species: &Species, wetness: f32) {
         let own = [*species.colors.root, *species.colors.tip];
-        [self.root_color, self.tip_color] = color.map_or(own, |color| [color; 2]).map(rgb);
+        [self.root_color, self.tip_color] =
+            color.map_or(own, |color| [color; 2]).map(|it| rgb(it, wetness));
     }
 
     pub(super) fn set_debug_tint(&mut self, cell: &Cell, is_far: bool, view: DebugView) {

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::add_samplers,
-    render::shared::{numbered_mesh, uniforms, CommonUniforms},
+    render::shared::{climate_glsl, numbered_mesh, uniforms, CommonUniforms},
 };
 use fyrox::{
     core::math::TriangleDefinition,
@@ -23,6 +23,28 @@ pub(super) const PAGE_TILES: usize = PAGE_SIDE * PAGE_SIDE;
 /// A tile's colours, and beside them every other one, which are those of its parent.
 pub(super) const COLORS_SIZE: [usize; 2] = [STEPS + 1 + STEPS / 2 + 1, STEPS + 1];
 
+/// What a sheet shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Layer {
+    #[default]
+    Grass,
+    Weather,
+}
+
+impl Layer {
+    pub fn shader(self) -> &'static ShaderResource {
+        static GRASS: LazyLock<ShaderResource> =
+            LazyLock::new(|| ShaderResource::new_embedded(shader(Layer::Grass)));
+        static WEATHER: LazyLock<ShaderResource> =
+            LazyLock::new(|| ShaderResource::new_embedded(shader(Layer::Weather)));
+        if self == Self::Grass {
+            &GRASS
+        } else {
+            &WEATHER
+        }
+    }
+}
+
 uniforms! {
     /// A tile that is drawn, as texels of its page's list. Its vectors are in world space.
     pub(super) struct TileEntry {
@@ -41,6 +63,10 @@ uniforms! {
         gust_shine: f32,
         plant_height: f32,
         is_on_surface: f32,
+        /// This and the next two are from a [`CoverSeason`](super::species::CoverSeason).
+        plain_color: [f32; 3],
+        autumn: f32,
+        bloom: [f32; 2],
     }
 }
 
@@ -51,18 +77,24 @@ uniforms! {
         /// 1 if only terrains have been drawn before it.
         is_early: f32,
         wind_intensity: f32,
+        wetness: f32,
     }
 }
 
-pub(super) static SHADER: LazyLock<ShaderResource> =
-    LazyLock::new(|| ShaderResource::new_embedded(shader()));
-
-fn shader() -> Shader {
-    let mut shader = Shader::from_string(include_str!("../../../shaders/cover.shader"))
+fn shader(layer: Layer) -> Shader {
+    let (define, own_texture, fragment) = match layer {
+        Layer::Grass => ("", "grassGusts", include_str!("../../../shaders/cover/grass.glsl")),
+        Layer::Weather => (
+            "#define GRASS_WEATHER\n",
+            "grassMarks",
+            include_str!("../../../shaders/cover/weather.glsl"),
+        ),
+    };
+    let mut shader = Shader::from_string(include_str!("../../../shaders/cover/cover.shader"))
         .expect("the built-in shader is valid");
     add_samplers(
         &mut shader.definition,
-        ["grassTiles", "grassHeights", "grassColors", "grassGusts", "grassGrain"],
+        ["grassTiles", "grassHeights", "grassColors", own_texture, "grassGrain"],
     );
     let mut glsl = format!(
         "#define GRASS_CELLS {CELLS}\n\
@@ -73,7 +105,9 @@ fn shader() -> Shader {
     );
     TileEntry::write_glsl_for("entry", &mut glsl);
     CoverUniforms::write_glsl(&mut glsl);
+    let glsl = glsl + define + &climate_glsl();
     for pass in &mut shader.definition.passes {
+        pass.fragment_shader.push_str(fragment);
         pass.vertex_shader.insert_str(0, &glsl);
         pass.fragment_shader.insert_str(0, &glsl);
         // The sky has an alpha of 0, and so stays as it is.
@@ -114,6 +148,8 @@ pub(super) const MESH_BYTES: usize = PAGE_TILES * ((CELLS + 2).pow(2) * 4 + CELL
 mod tests {
     #[test]
     fn far_cover_compiles_as_glsl_330_and_300_es() {
-        crate::engine::glslang::assert_compiles(&super::shader(), 1, "cover");
+        for layer in [super::Layer::Grass, super::Layer::Weather] {
+            crate::engine::glslang::assert_compiles(&super::shader(layer), 1, "cover");
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The textures that tiles of far cover share. A page is one draw.
 
 use super::{
-    layout::{CoverUniforms, TileEntry, CELLS, COLORS_SIZE, PAGE_SIDE, PAGE_TILES, SHADER},
+    layout::{CoverUniforms, Layer, TileEntry, CELLS, COLORS_SIZE, PAGE_SIDE, PAGE_TILES, STEPS},
     tile::TileTexels,
 };
 use crate::render::shared::{data_texture, smooth_noise};
@@ -17,7 +17,7 @@ use std::sync::{Arc, Weak};
 
 /// A terrain's layers have the first orders. Cover on other ground comes after the engine's meshes.
 const EARLY_ORDER: u64 = 400;
-const LATE_ORDER: u64 = u64::MAX - 1;
+const LATE_ORDER: u64 = u64::MAX - 2;
 
 /// A tile's place in the pages, which is free again once this is dropped.
 pub(super) struct Slot {
@@ -28,6 +28,9 @@ pub(super) struct Slot {
 pub(super) struct CoverPage {
     /// Whether its tiles lie on terrains.
     is_early: bool,
+    layer: Layer,
+    /// For the weather.
+    marks: Option<TextureResource>,
     slots: [Weak<Slot>; PAGE_TILES],
     colors: TextureResource,
     heights: TextureResource,
@@ -54,9 +57,12 @@ fn write_tile(texture: &TextureResource, index: usize, rows: &[u8], count: usize
 }
 
 impl CoverPage {
-    fn new(is_early: bool) -> Self {
+    fn new(layer: Layer, is_early: bool) -> Self {
         Self {
             is_early,
+            layer,
+            marks: (layer == Layer::Weather)
+                .then(|| blank([(STEPS + 1) * PAGE_SIDE; 2], TexturePixelKind::RGBA8)),
             slots: [const { Weak::new() }; PAGE_TILES],
             colors: blank(COLORS_SIZE.map(|it| it * PAGE_SIDE), TexturePixelKind::RGBA8),
             heights: blank([(CELLS + 1) * PAGE_SIDE; 2], TexturePixelKind::RGBA32F),
@@ -84,11 +90,14 @@ impl CoverPage {
         }
         self.material.take_if(|it| it.0 != *gusts);
         let (_, material) = self.material.get_or_insert_with(|| {
-            let mut material = Material::from_shader(SHADER.clone());
+            let mut material = Material::from_shader(self.layer.shader().clone());
             material.bind("grassTiles", self.list.clone());
             material.bind("grassHeights", self.heights.clone());
             material.bind("grassColors", self.colors.clone());
-            material.bind("grassGusts", gusts.clone());
+            match &self.marks {
+                Some(marks) => material.bind("grassMarks", marks.clone()),
+                None => material.bind("grassGusts", gusts.clone()),
+            }
             material.bind("grassGrain", smooth_noise());
             (gusts.clone(), MaterialResource::new_embedded(material))
         });
@@ -99,7 +108,7 @@ impl CoverPage {
         };
         CoverUniforms { is_early: self.is_early.into(), ..uniforms.clone() }
             .write(&mut instance.blend_shapes_weights);
-        let order = if self.is_early { EARLY_ORDER } else { LATE_ORDER };
+        let order = if self.is_early { EARLY_ORDER } else { LATE_ORDER } + self.layer as u64;
         ctx.storage.push(mesh, material, RenderPath::Deferred, order, instance);
         count
     }
@@ -112,21 +121,31 @@ pub(super) struct CoverPages {
 }
 
 impl CoverPages {
-    pub fn store(&mut self, texels: &TileTexels, is_early: bool) -> Arc<Slot> {
+    pub fn store(&mut self, texels: &TileTexels, layer: Layer, is_early: bool) -> Arc<Slot> {
         let free_in = |(page, own): (usize, &CoverPage)| {
             Some(Slot { page, index: own.slots.iter().position(|it| it.strong_count() == 0)? })
         };
-        let free = self.all.iter().filter(|it| it.1.is_early == is_early).find_map(free_in);
-        let slot =
-            Arc::new(free.unwrap_or_else(|| Slot {
-                page: self.all.insert(CoverPage::new(is_early)),
-                index: 0,
-            }));
+        let free = self
+            .all
+            .iter()
+            .filter(|it| (it.1.layer, it.1.is_early) == (layer, is_early))
+            .find_map(free_in);
+        let slot = Arc::new(free.unwrap_or_else(|| Slot {
+            page: self.all.insert(CoverPage::new(layer, is_early)),
+            index: 0,
+        }));
         let page = &mut self.all[slot.page];
         page.slots[slot.index] = Arc::downgrade(&slot);
         write_tile(&page.colors, slot.index, texels.colors.as_flattened(), COLORS_SIZE[1]);
         write_tile(&page.heights, slot.index, bytemuck::cast_slice(&texels.heights), CELLS + 1);
         slot
+    }
+
+    pub fn write_marks(&mut self, slot: &Slot, marks: &[[u8; 4]]) {
+        self.all[slot.page]
+            .marks
+            .iter()
+            .for_each(|it| write_tile(it, slot.index, marks.as_flattened(), STEPS + 1));
     }
 
     pub fn list(&mut self, slot: &Slot, entry: &TileEntry) {
@@ -141,8 +160,11 @@ impl CoverPages {
 
     /// CPU and GPU memory.
     pub fn bytes(&self) -> usize {
-        2 * self.all.len()
-            * PAGE_TILES
-            * (4 * COLORS_SIZE[0] * COLORS_SIZE[1] + 16 * (CELLS + 1).pow(2))
+        let tile = |it: &CoverPage| {
+            4 * COLORS_SIZE[0] * COLORS_SIZE[1]
+                + 16 * (CELLS + 1).pow(2)
+                + 4 * (STEPS + 1).pow(2) * usize::from(it.marks.is_some())
+        };
+        2 * PAGE_TILES * self.all.iter().map(|it| tile(it.1)).sum::<usize>()
     }
 }

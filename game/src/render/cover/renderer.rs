@@ -1,7 +1,7 @@
 //! Draws the far cover of a scene's fields.
 
 use super::{
-    layout::{tiles_mesh, CoverUniforms, MESH_BYTES, SHADER},
+    layout::{tiles_mesh, CoverUniforms, Layer, MESH_BYTES},
     page::CoverPages,
     site::{CoverSite, CoverWalk},
 };
@@ -25,11 +25,26 @@ use fyrox_grass_core::frame_map::FrameMap;
 struct FieldCover {
     /// One for each facet.
     sites: Vec<CoverSite>,
+    /// The same for the weather, while the scene has a climate or the field has burns.
+    weather: Vec<CoverSite>,
     /// The species that a tool had hidden when those were updated.
     hidden: Vec<SpeciesId>,
 }
 
 impl FieldCover {
+    fn update_weather(&mut self, field: &Field, frame: &Frame, has_changed: bool) {
+        if frame.climate.is_none() && field.beds().all(|it| it.cuts().burns.is_empty()) {
+            return self.weather.clear();
+        }
+        let [facets, species] = field.view_counts();
+        if has_changed || self.weather.is_empty() {
+            self.weather.resize_with(facets, Default::default);
+            for (facet, site) in self.weather.iter_mut().enumerate() {
+                site.update_weather(field, facet * species..(facet + 1) * species);
+            }
+        }
+    }
+
     fn update(&mut self, field: &Field) {
         let [facets, species] = field.view_counts();
         self.sites.resize_with(facets, Default::default);
@@ -50,13 +65,14 @@ pub(crate) struct CoverRenderer {
 
 impl CoverRenderer {
     /// `has_turn` comes now and then. A texture may have loaded since.
-    pub fn update(&mut self, field: &Field, has_turn: bool, now: RenderClock) {
+    pub fn update(&mut self, field: &Field, frame: &Frame, has_turn: bool, now: RenderClock) {
         let own = self.fields.touch(field.key, FieldCover::default);
+        own.update_weather(field, frame, field.has_changed());
         if field.has_changed() || has_turn || own.sites.is_empty() {
             own.update(field);
         }
         if has_turn {
-            own.sites.iter_mut().for_each(|it| it.sweep(field, now));
+            own.sites.iter_mut().chain(&mut own.weather).for_each(|it| it.sweep(field, now));
         }
     }
 
@@ -69,9 +85,13 @@ impl CoverRenderer {
         }
     }
 
-    /// The shader, if any field may need it.
-    pub fn shader(&self) -> Option<&ShaderResource> {
-        self.fields.values().flat_map(|it| &it.sites).any(|it| it.span() > 0.0).then(|| &*SHADER)
+    /// Those that any field may need. Any may come to burn.
+    pub fn shaders(&self) -> impl Iterator<Item = &ShaderResource> {
+        let has_cover = self.fields.values().flat_map(|it| &it.sites).any(|it| it.span() > 0.0);
+        has_cover
+            .then(|| Layer::Grass.shader())
+            .into_iter()
+            .chain((!self.fields.is_empty()).then(|| Layer::Weather.shader()))
     }
 
     /// Lists the tiles that a camera sees. Without `ctx` it only makes them, all round the eye or within `to_clip`.
@@ -93,9 +113,18 @@ impl CoverRenderer {
             if own.hidden != field.hidden {
                 own.update(field);
             }
-            for site in own.sites.iter_mut().filter(|it| it.span() > 0.0) {
+            let sites = own
+                .sites
+                .iter_mut()
+                .map(|it| (it, false))
+                .chain(own.weather.iter_mut().map(|it| (it, true)));
+            for (site, is_weather) in sites.filter(|it| it.0.span() > 0.0) {
                 let eye = site.to_world.inverse_transform_point(&view.eye.into()).coords;
-                let strength = cover_strength(frame, &view, eye, site.span(), site.view_distance);
+                let strength = if is_weather {
+                    1.0
+                } else {
+                    cover_strength(frame, &view, eye, site.span(), site.view_distance)
+                };
                 if strength > 0.0 {
                     let frustum =
                         to_clip.map(|it| Frustum::new(&(it * site.to_world.to_homogeneous())));
@@ -106,6 +135,8 @@ impl CoverRenderer {
                         field,
                         pass_view,
                         strength,
+                        climate: frame.climate,
+                        is_exact: frame.quality.scatter_budget.is_none(),
                         now: state.clock,
                         pages,
                         timer,
@@ -135,6 +166,7 @@ impl CoverRenderer {
             backward: view.backward.into(),
             is_early: 0.0,
             wind_intensity: frame.wind.intensity(),
+            wetness: frame.wetness(),
         };
         for (_, page) in &mut self.pages.all {
             let triangles = page.submit(mesh, &gusts, &uniforms, ctx);

@@ -1,10 +1,11 @@
 //! The quadtree of far cover on one facet of a field.
 
 use super::{
-    layout::{TileEntry, CELLS},
+    layout::{Layer, TileEntry, CELLS},
     page::{CoverPages, Slot},
-    species::CoverSpecies,
+    species::{CoverSeason, CoverSpecies},
     tile::TileSampler,
+    weather::{crowns_over, marks_interval, marks_of},
 };
 use crate::{
     engine::{distance_to_box, Aabb, RectExt},
@@ -14,6 +15,7 @@ use crate::{
 };
 use fyrox::core::algebra::Isometry3;
 use fyrox_grass_core::{
+    climate::{Climate, Curve},
     math::{Vec2, Vec3},
     rect::Rect,
 };
@@ -28,6 +30,10 @@ const MIN_RANGE: f32 = 0.5;
 
 /// A species that hides less than this share of what all do, or of the ground, is left out.
 const MIN_SHARE: f32 = 0.01;
+
+/// The weather's tiles are split as if for this view distance, down to about 8 m. They lie this many metres up.
+const WEATHER_DISTANCE: f32 = 40.0;
+const WEATHER_HEIGHT: f32 = 0.04;
 
 const KEEP_SECONDS: f64 = 6.0;
 
@@ -46,6 +52,8 @@ struct Tile {
     regrowing_since: Option<RenderClock>,
     sampler: Option<Box<TileSampler>>,
     seen_at: RenderClock,
+    /// The field's time and the revision of its burns when its marks were written, and whether it had any.
+    marked: Option<(f64, u64, bool)>,
     children: Option<Box<[Tile; 4]>>,
 }
 
@@ -80,6 +88,10 @@ impl Tile {
 /// All that a site's tiles are made from, but for its ground and paint.
 #[derive(Default, PartialEq)]
 struct Content {
+    layer: Layer,
+    /// The index of the view that its ground is read from; and for the weather, those of all its species.
+    view: usize,
+    views: Range<usize>,
     species: Vec<CoverSpecies>,
     is_early: bool,
     span: f32,
@@ -94,6 +106,7 @@ pub(super) struct CoverSite {
     gust_shine: f32,
     plant_height: f32,
     is_on_surface: bool,
+    season: CoverSeason,
     root: Tile,
     /// That of the cuts which its tiles know of.
     cuts_revision: u64,
@@ -105,6 +118,10 @@ pub(super) struct CoverWalk<'a, 'b> {
     pub pass_view: PassView,
     /// `None` while it only preloads.
     pub strength: Option<f32>,
+    /// With none, the weather's tiles are only those with burns.
+    pub climate: Option<&'a Climate>,
+    /// Whether marks must be up to date.
+    pub is_exact: bool,
     pub now: RenderClock,
     pub pages: &'a mut CoverPages,
     pub timer: &'a mut BuildTimer<'b>,
@@ -134,12 +151,42 @@ impl CoverSite {
         self.is_on_surface = main.scatter.orientation.is_some();
         let (is_early, span) = (main.maps.ground.is_all_terrain(), main.span);
         species.iter().flat_map(|it| it.1.dirty).for_each(|it| self.root.invalidate(whole, it));
-        let content =
-            Content { species: species.into_iter().map(|it| it.0).collect(), is_early, span };
+        self.season = CoverSeason::of(&species);
+        let (view, species) = (species[0].0.view, species.into_iter().map(|it| it.0).collect());
+        self.set_content(Content { view, species, is_early, span, ..Default::default() });
+    }
+
+    /// As [`update`](Self::update), for a site of the weather.
+    pub fn update_weather(&mut self, field: &Field, views: Range<usize>) {
+        let all = || views.clone().filter_map(|it| Some((it, field.species_view(it)?)));
+        let Some((view, main)) = all().min_by_key(|it| it.1.species.is_model()) else {
+            return *self = Self::default();
+        };
+        (self.to_world, self.view_distance, self.plant_height) =
+            (*main.to_world, WEATHER_DISTANCE, WEATHER_HEIGHT);
+        self.is_on_surface = main.scatter.orientation.is_some();
+        for (_, own) in all().filter(|it| it.0 == view || it.1.species.is_tree()) {
+            let reach = own.instances.map_or(0.0, |it| 2.0 * it.spread());
+            own.dirty
+                .iter()
+                .for_each(|it| self.root.invalidate(Rect::centred(main.span), &it.padded(reach)));
+        }
+        let (is_early, span) = (main.maps.ground.is_all_terrain(), main.span);
+        self.set_content(Content {
+            layer: Layer::Weather,
+            view,
+            views,
+            species: Vec::new(),
+            is_early,
+            span,
+        });
+    }
+
+    fn set_content(&mut self, content: Content) {
         if content.span != self.content.span {
             self.root = Tile::default();
         } else if content != self.content {
-            self.root.invalidate(whole, &Rect::EVERYWHERE);
+            self.root.invalidate(Rect::centred(content.span), &Rect::EVERYWHERE);
         }
         self.content = content;
     }
@@ -183,7 +230,15 @@ impl CoverSite {
 
     /// As a view distance is measured. `None` if none of it shows.
     fn distance_to(&self, tile: &mut Tile, rect: Rect, walk: &CoverWalk) -> Option<f32> {
+        let is_weather = self.content.layer == Layer::Weather;
+        let site = || walk.field.species_view(self.content.view);
+        if is_weather && walk.climate.is_none() {
+            site()?.cuts.burns.last_lit_in(rect)?;
+        }
         let heights = (*tile.heights.get_or_insert_with(|| {
+            if is_weather {
+                return site()?.maps.ground.heights_in(rect);
+            }
             let (_, grown) = self.views(walk.field).find(|it| !it.1.maps.is_bare_in(rect))?;
             grown.maps.ground.heights_in(rect)
         }))?;
@@ -191,7 +246,7 @@ impl CoverSite {
             rect.between_heights(heights.min, heights.max + self.plant_height);
         let PassView { eye, view, .. } = &walk.pass_view;
         let farthest = (eye - min).abs().sup(&(eye - max).abs()).norm();
-        let is_seen = view.for_view_distance(farthest) > START * self.view_distance
+        let is_seen = (is_weather || view.for_view_distance(farthest) > START * self.view_distance)
             && !walk.pass_view.is_outside(&bounds, 2e-3 * farthest);
         is_seen.then(|| view.for_view_distance(distance_to_box(*eye, &bounds)))
     }
@@ -214,9 +269,10 @@ impl CoverSite {
             let is_split = range / 2.0 > distance.max(MIN_RANGE * self.view_distance);
             quadrants |= u8::from(!(is_split && self.visit(child, rect, walk))) << index;
         }
-        if let Some((slot, strength)) =
-            tile.slot.as_ref().filter(|_| quadrants > 0).zip(walk.strength)
-        {
+        let is_shown = quadrants > 0
+            && walk.strength.is_some()
+            && (self.content.layer == Layer::Grass || self.mark(tile, rect, walk));
+        if let Some((slot, strength)) = tile.slot.as_ref().filter(|_| is_shown).zip(walk.strength) {
             let along = |axis: Vec3| (self.to_world * axis * (side / CELLS as f32)).into();
             let entry = TileEntry {
                 corner: self
@@ -234,10 +290,47 @@ impl CoverSite {
                 gust_shine: self.gust_shine,
                 plant_height: self.plant_height,
                 is_on_surface: self.is_on_surface.into(),
+                plain_color: self.season.plain_color,
+                autumn: self.season.autumn,
+                bloom: self.season.bloom,
             };
             walk.pages.list(slot, &entry);
         }
         true
+    }
+
+    /// Writes the marks of a tile of the weather if they are due. Returns whether it has anything to show.
+    fn mark(&self, tile: &mut Tile, rect: Rect, walk: &mut CoverWalk) -> bool {
+        let climate = walk.climate.copied().unwrap_or_default();
+        // Leaves lie soonest and longest on the highest ground.
+        let has_litter = climate.year.is_some_and(|it| Curve::NO_LITTER.at(2.0 * it - 0.5) < 1.0);
+        let (has_snow, has_weather) =
+            (climate.snow > 0.0, climate.snow + climate.wetness > 0.0 || has_litter);
+        let (Some(slot), Some(view)) = (&tile.slot, walk.field.species_view(self.content.view))
+        else {
+            return false;
+        };
+        let (now, revision, interval) = (
+            view.cuts.now,
+            view.cuts.burns.tiles.revision(),
+            marks_interval(rect, &view, has_snow),
+        );
+        let is_due = tile.marked.is_none_or(|(then, known, had_any)| match interval {
+            Some(interval) => {
+                !had_any
+                    || if walk.is_exact || now == then {
+                        (now, revision) != (then, known)
+                    } else {
+                        (now - then).abs() >= interval
+                    }
+            }
+            None => had_any,
+        });
+        if is_due {
+            walk.pages.write_marks(slot, &marks_of(rect, &view, has_snow));
+            tile.marked = Some((now, revision, interval.is_some()));
+        }
+        has_weather || interval.is_some()
     }
 
     /// A dirty tile shows its old colours until it is done.
@@ -249,7 +342,11 @@ impl CoverSite {
         let Some(sampler) = tile.sampler.as_mut().filter(|_| walk.timer.has_time(urgency)) else {
             return;
         };
-        let Some((_, site)) = self.views(walk.field).next() else { return };
+        let Some(site) = walk.field.species_view(self.content.view) else { return };
+        if self.content.layer == Layer::Weather && sampler.crowns.is_none() {
+            let views = self.content.views.clone().filter_map(|it| walk.field.species_view(it));
+            sampler.crowns = Some(walk.timer.timed(|| crowns_over(rect, views)));
+        }
         let species: Vec<_> =
             self.views(walk.field).filter(|it| !it.1.maps.is_bare_in(rect)).collect();
         while !sampler.is_done() {
@@ -266,9 +363,12 @@ impl CoverSite {
             }
             walk.timer.timed(|| sampler.add_row(&site, &species));
         }
-        (tile.slot, tile.is_made) = (None, true);
+        (tile.slot, tile.is_made, tile.marked) = (None, true, None);
         tile.regrowing_since = sampler.is_regrowing.then_some(walk.now);
         let texels = || tile.sampler.take()?.finish(self.is_on_surface);
-        tile.slot = walk.timer.timed(texels).map(|it| walk.pages.store(&it, self.content.is_early));
+        tile.slot = walk
+            .timer
+            .timed(texels)
+            .map(|it| walk.pages.store(&it, self.content.layer, self.content.is_early));
     }
 }

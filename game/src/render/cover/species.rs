@@ -3,6 +3,7 @@
 use crate::{
     field::SpeciesView,
     model::Picture,
+    render::shared::pack_autumn,
     scatter::{drifting, CoarseScatter},
     settings::{PlantShape, Species},
 };
@@ -104,6 +105,31 @@ pub(super) struct CoverSpecies {
     pub depth: f32,
     colors: [Vec3; SHADES],
     card: Option<CardColors>,
+}
+
+/// How a site's far cover passes the year. Its tiles hold one colour for all species, so they pass it together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CoverSeason {
+    /// That of the main species which is there all year, and its colour, which flowers give way to.
+    pub autumn: f32,
+    pub plain_color: [f32; 3],
+    /// The flowers' mean dates.
+    pub bloom: [f32; 2],
+}
+
+impl CoverSeason {
+    pub fn of(species: &[(CoverSpecies, SpeciesView)]) -> Self {
+        let weight = |it: &&(CoverSpecies, SpeciesView)| it.0.depth * it.1.usual_share;
+        let flowers = species.iter().filter(|it| it.1.year.is_seasonal_flower());
+        let sum: Vec3 = flowers.map(|it| Vec2::from(it.1.year.bloom).push(1.0) * weight(&it)).sum();
+        let main =
+            species.iter().max_by_key(|it| (!it.1.year.is_seasonal_flower(), weight(it).to_bits()));
+        main.map_or_else(Self::default, |(own, view)| Self {
+            autumn: pack_autumn(view.year),
+            plain_color: own.color(0.5, [0; 4]).into(),
+            bloom: if sum.z > 0.0 { (sum.xy() / sum.z).into() } else { [0.0, 1.0] },
+        })
+    }
 }
 
 impl CoverSpecies {

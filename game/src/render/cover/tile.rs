@@ -31,6 +31,8 @@ pub(super) struct TileSampler {
     samples: Vec<Option<Sample>>,
     /// Whether any of them was cut, and is growing back.
     pub is_regrowing: bool,
+    /// For the weather: from [`crowns_over`](super::weather::crowns_over).
+    pub crowns: Option<Vec<Vec3>>,
 }
 
 /// Rows of a tile, as `shaders/cover.shader` reads them.
@@ -41,7 +43,7 @@ pub(super) struct TileTexels {
 
 impl TileSampler {
     pub fn new(rect: Rect) -> Self {
-        Self { rect, samples: Vec::with_capacity(SIDE * SIDE), is_regrowing: false }
+        Self { rect, samples: Vec::with_capacity(SIDE * SIDE), is_regrowing: false, crowns: None }
     }
 
     fn step(&self) -> f32 {
@@ -66,6 +68,7 @@ impl TileSampler {
     pub fn add_row(&mut self, site: &SpeciesView, species: &[(&CoverSpecies, SpeciesView)]) {
         let (row, step, ground) = (self.next_row(), self.step(), site.maps.ground);
         let region = if step <= OBSTACLE_STEP { ground.near(row) } else { ground.floor_near(row) };
+        let first = self.samples.len();
         for column in 0..SIDE {
             // The very rim of a terrain may have no ground.
             let at = (row.min + Vec2::new(step * column as f32, 0.0))
@@ -81,7 +84,7 @@ impl TileSampler {
                         let left = view.regrowth.height_left(
                             whole,
                             *cutting.stubble,
-                            view.cuts.age_at(view.id, at),
+                            view.cuts.cut_age_at(view.id, at, view.cuts.now),
                         );
                         self.is_regrowing |= left < whole && *cutting.regrows;
                         let hidden = own.depth * point.amount * left / whole.max(1e-6);
@@ -89,7 +92,14 @@ impl TileSampler {
                         color += own.color(point.shade, point.tint) * hidden;
                     }
                 }
-                let color = (color / depth).push(1.0) * (1.0 - (-depth).exp());
+                let color = match &self.crowns {
+                    Some(crowns) => {
+                        let mut color = crowns.get(first + column).copied().unwrap_or_default();
+                        color.x = color.x.max(f32::from(region.clearance(at) <= 0.0));
+                        color.push(1.0)
+                    }
+                    None => (color / depth).push(1.0) * (1.0 - (-depth).exp()),
+                };
                 let slopes = -ground.normal.xz() / ground.normal.y.max(0.2);
                 Sample {
                     height: ground.height,

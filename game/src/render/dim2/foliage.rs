@@ -76,7 +76,7 @@ impl FoliageRenderer {
         let Some(foliage) = world.foliage_of(handle) else { return 0 };
         let mut drawn = 0;
         if let Some((sprite, group)) = sprite.zip(foliage.groups.get(&OWN_SPRITE)) {
-            let pose = foliage.pose(&group.plants[0].0, &group.plants[0].1);
+            let pose = foliage.pose(&group.plants[0].0, &group.plants[0].1, &world.climate);
             if !pose.is_at_rest() {
                 self.sprites.bend(sprite, pose, ctx);
             }
@@ -128,8 +128,10 @@ impl FoliageRenderer {
                     && picture.material.key() == key
                     && view.contains(plant.root)
                 {
-                    let (quad, pose) =
-                        (quad_of(foliage, plant, picture, z), foliage.pose(plant, sway));
+                    let (quad, pose) = (
+                        quad_of(foliage, plant, picture, z),
+                        foliage.pose(plant, sway, &world.climate),
+                    );
                     vertices.extend(quad.standing(&pose).0);
                     vertices.extend(quad.clipping(&pose).iter().flat_map(|clipping| clipping.0));
                     drawn += 1;
@@ -169,7 +171,7 @@ impl FoliageRenderer {
         let (view, mut drawn) = (view.padded(largest), 0);
         let plants = groups.iter().flat_map(|index| &foliage.groups[index].plants);
         for (plant, sway) in plants.filter(|it| view.contains(it.0.root)) {
-            let pose = foliage.pose(plant, sway);
+            let pose = foliage.pose(plant, sway, &world.climate);
             let mut quad = quad_of(foliage, plant, &foliage.pictures[plant.picture], z);
             if pose.trodden > 0.0 {
                 let shade =

@@ -2,7 +2,7 @@
 
 use crate::dim2::{Pose, CLIPPING_SECONDS, TRODDEN_LOSS};
 use fyrox::{core::algebra::Rotation2, scene::dim2::rectangle::RectangleVertex};
-use fyrox_grass_core::math::{lerp, smoothstep, Vec2};
+use fyrox_grass_core::math::{lerp, smoothstep, Vec2, Vec3};
 
 /// World-space corners: two at the tip, then the two under them.
 #[derive(Clone, Copy)]
@@ -24,6 +24,13 @@ impl Quad {
 
     pub fn standing(self, pose: &Pose) -> Self {
         let mut quad = if pose.standing < 1.0 { self.between(0.0, pose.standing) } else { self };
+        for RectangleVertex { color, .. } in quad.0.iter_mut().take_while(|_| pose.tint.min() < 1.0)
+        {
+            [color.r, color.g, color.b] = Vec3::from([color.r, color.g, color.b].map(f32::from))
+                .component_mul(&pose.tint)
+                .map(|it| it as u8)
+                .into();
+        }
         for tip in 0..2 {
             let foot = quad.0[3 - tip].position;
             let corner = &mut quad.0[tip];

@@ -127,6 +127,7 @@ impl Sprites {
                 standing: 0.0,
                 trodden: 0.0,
                 clipping: None,
+                tint: Vec3::repeat(1.0),
             };
             let poses = self.poses_of(sprite, ctx);
             let own = poses.iter().position(|it| it.0.standing > 0.0 || it.0.clipping.is_some());

@@ -7,13 +7,14 @@ use super::{
     detail::Detail,
     far::{Chunk, FarChunks},
     layout::{
-        look_bits, pack_look, pack_place, up_of, with_bits, PlaceTexel, FADE_BAND, MAX_WIDENING,
+        damage_bits, look_bits, pack_look, pack_place, up_of, with_bits, LookTexel, PlaceTexel,
+        FADE_BAND, MAX_WIDENING,
     },
     selection::{bin_of, BinnedImpostor, NearPlant},
 };
 use crate::{
     engine::Aabb,
-    field::SpeciesView,
+    field::{burnt_share, crown_burn_age, SpeciesView},
     model::{ELEVATIONS, FRAME_MARGIN},
     render::shared::{
         BuildTimer, Capsule, PassView, Quadtree, RenderClock, Step, Urgency, Viewpoint, Walk,
@@ -274,7 +275,10 @@ impl Gather<'_, '_> {
         // A quad turns to face its observer, and its plant may grow any way up.
         let extent = FRAME_MARGIN * (1.0 + reach / self.instances.tallest) + self.shadow_length;
         let casts = self.shadow_length > 0.0;
-        let bits = look_bits(0, casts);
+        let (bits, SpeciesView { cuts, regrowth, species, .. }) =
+            (look_bits(0, casts), self.inputs);
+        let has_burns =
+            species.can_burn() && cuts.burns.last_lit_in(cell.rect().padded(reach)).is_some();
         // The shader rounds a share to within this.
         let thinning = 1.02 * detail.share_at(1e15) * 1e30;
         let first_shown = (1.0 - FADE_BAND) * detail.mesh_distance;
@@ -304,7 +308,14 @@ impl Gather<'_, '_> {
                     let size = (height / nearest.max(first_shown * height)).min(self.sizes[1]);
                     self.found.note_size(size, up.dot(&toward));
                 }
-                let texels = [pack_place(base + self.offset, height), with_bits(plant.look, bits)];
+                let mut texels =
+                    [pack_place(base + self.offset, height), with_bits(plant.look, bits)];
+                if has_burns {
+                    let profile = &self.instances.model.profiles
+                        [LookTexel::unpack(plant.look).variant as usize];
+                    let burn = crown_burn_age(cuts, base.xz(), profile.crown_radius() * height);
+                    texels[1] = with_bits(texels[1], damage_bits(burnt_share(burn, regrowth), 0.0));
+                }
                 self.found.impostors.push((bin_of(squared) * u8::from(is_shown), texels));
             }
         }

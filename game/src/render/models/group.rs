@@ -68,7 +68,7 @@ impl Group {
         Self {
             id: inputs.id,
             species: inputs.species.clone(),
-            texels: SpeciesTexels::of(inputs.species, is_on_surface),
+            texels: SpeciesTexels::of(inputs.species, inputs.year, is_on_surface),
             model: model.clone(),
             number,
             is_on_surface,
@@ -84,9 +84,9 @@ impl Group {
         }
     }
 
-    pub fn set_species(&mut self, species: &Species) {
+    pub fn set_species(&mut self, SpeciesView { species, year, .. }: &SpeciesView) {
         (self.species, self.texels) =
-            (species.clone(), SpeciesTexels::of(species, self.is_on_surface));
+            ((*species).clone(), SpeciesTexels::of(species, year, self.is_on_surface));
         self.revision += 1;
     }
 

@@ -116,7 +116,11 @@ fn species_of(sources: &[ListSource]) -> Vec<Texel> {
     let mut variants = sources.len() * TEXELS_PER_SPECIES;
     for ListSource { impostors, place, species, mean_roughness, profiles, .. } in sources {
         let roughness = species.settings.roughness.max(*mean_roughness);
-        texels.extend([species.sway, SpeciesTexel { roughness, ..species.settings }.pack()]);
+        texels.extend([
+            species.sway,
+            SpeciesTexel { roughness, ..species.settings }.pack(),
+            species.season,
+        ]);
         texels.extend(species.petals.as_deref().unwrap_or(&[[0.0; 4]; PETALS / 4]));
         let [mesh_distance, thinning_distance, view_distance] = impostors.distances;
         let range = RangeTexel {
@@ -197,7 +201,8 @@ impl ImpostorList {
         out.uniforms.atlas_size = page.size.map(|it| it as f32);
         let texels = self.starts[bins.start]..self.starts[bins.end];
         if !texels.is_empty() {
-            let shader = ModelShader { geometry, is_unlit };
+            let shader =
+                ModelShader { geometry, is_unlit, has_climate: out.frame.climate.is_some() };
             let bindings =
                 Bindings { shader, gusts: &out.gusts, plants: &plants.resource, maps: None };
             let material = self.materials.get(textures, bindings);

@@ -33,7 +33,7 @@ impl Texels {
 const WRITES_TO_SHRINK: u32 = 1000;
 
 /// One that is written in each pass. It stays one resource as it grows and shrinks, so that its materials last.
-pub(super) struct InstanceTexture {
+pub(crate) struct InstanceTexture {
     pub resource: TextureResource,
     capacity: usize,
     small_writes: u32,

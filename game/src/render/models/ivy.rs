@@ -58,8 +58,9 @@ const MAX_BEAM_HEIGHT: f32 = 1.0;
 /// A changed support is read once it has stayed so for this many pictures, so that a turning wheel costs nothing.
 const SETTLING_PICTURES: u8 = 8;
 
-static SHADER: LazyLock<ShaderResource> =
-    LazyLock::new(|| ModelShader { geometry: Geometry::Ivy, is_unlit: false }.get());
+static SHADER: LazyLock<ShaderResource> = LazyLock::new(|| {
+    ModelShader { geometry: Geometry::Ivy, is_unlit: false, has_climate: true }.get()
+});
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]

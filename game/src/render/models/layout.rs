@@ -2,7 +2,7 @@
 
 use crate::{
     model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING, TILE_SIDES},
-    render::shared::{texel, uniforms, CommonUniforms},
+    render::shared::{climate_glsl, texel, uniforms, CommonUniforms},
     scatter::{Instance, InstanceSet},
 };
 use fyrox_grass_core::math::Vec3;
@@ -26,7 +26,7 @@ pub(super) const IVY_MIN_SHARE: f32 = 0.06;
 pub(super) type Texel = [f32; 4];
 
 /// The width of the textures of meshes and of instances.
-pub(super) const TEXELS_PER_ROW: usize = 512;
+pub(crate) const TEXELS_PER_ROW: usize = 512;
 
 texel! {
     /// The second texel of a vertex. The first has its position and its U.
@@ -77,6 +77,9 @@ texel! {
             branch_y: 8, -127.0, 127.0;
             branch_z: 8, -127.0, 127.0;
             branch_phase: 5, 0.0, 32.0;
+        }
+        fields 2 {
+            is_fruit: 1, 0.0, 1.0;
         }
     }
 }
@@ -156,6 +159,17 @@ texel! {
 }
 
 texel! {
+    /// How a species passes the year.
+    struct SeasonTexel as "season" {
+        floats 0:
+        /// From [`pack_autumn`](crate::render::shared::pack_autumn).
+        autumn;
+        floats 1: bloom_start;
+        floats 2: bloom_end;
+    }
+}
+
+texel! {
     /// Where a species' impostors show, in apparent distances.
     struct RangeTexel as "range" {
         floats 0:
@@ -194,9 +208,9 @@ texel! {
 /// The colours of petals that a species has, four to a texel.
 pub(super) const PETALS: usize = 32;
 
-/// A species' texels in a list of impostors: its sway, its settings, its petals, its range and its strips. In a
-/// list of meshes it has the first two, and any petals.
-pub(super) const TEXELS_PER_SPECIES: usize = 4 + PETALS / 4;
+/// A species' texels in a list of impostors: its sway, its settings, its season, its petals, its range and its
+/// strips. In a list of meshes it has the first three, and any petals.
+pub(super) const TEXELS_PER_SPECIES: usize = 5 + PETALS / 4;
 
 /// A list of impostors has room for this many species.
 pub(super) const SPECIES_PER_LIST: usize = 32;
@@ -230,6 +244,8 @@ texel! {
             variant: 6, 0.0, 1.0;
             /// 1 for an impostor that casts a far shadow.
             casts: 1, 0.0, 1.0;
+            /// The share of its snow that it has dropped.
+            snow_shed: 2, 0.0, 3.0;
         }
         fields 2 {
             /// The painted colour, times its amount.
@@ -245,6 +261,7 @@ texel! {
             /// log2 of its rank's share.
             share: 11, -2047.0, 64.0;
             is_scattered: 1, 0.0, 1.0;
+            burnt: 3, 0.0, 7.0;
         }
     }
 }
@@ -312,6 +329,9 @@ uniforms! {
         /// From [`Lighting::lamps_near`](crate::render::shared::Lighting::lamps_near).
         lamps: [[f32; 4]; 4],
         lamp_strengths: [f32; 4],
+        /// Toward the sky, at the eye.
+        sky: [f32; 3],
+        wetness: f32,
     }
 }
 
@@ -335,6 +355,8 @@ pub(super) fn pack_look(plant: &Instance, instances: &InstanceSet) -> [f32; 4] {
         random: plant.random,
         variant: plant.variant as f32,
         casts: 0.0,
+        snow_shed: 0.0,
+        burnt: 0.0,
         red,
         green,
         blue,
@@ -358,6 +380,11 @@ pub(super) fn up_of(look: Texel) -> Vec3 {
 pub(super) fn look_bits(species: usize, casts: bool) -> [u32; 4] {
     let blank = LookTexel::unpack([0.0; 4]);
     LookTexel { species: species as f32, casts: casts.into(), ..blank }.pack().map(f32::to_bits)
+}
+
+/// The bits for what fire and a shake have done to a plant.
+pub(super) fn damage_bits(burnt: f32, snow_shed: f32) -> [u32; 4] {
+    LookTexel { burnt, snow_shed, ..LookTexel::unpack([0.0; 4]) }.pack().map(f32::to_bits)
 }
 
 #[inline]
@@ -390,6 +417,7 @@ pub(super) fn layout_glsl() -> String {
     TileTexel::write_glsl(&mut glsl);
     SwayTexel::write_glsl(&mut glsl);
     SpeciesTexel::write_glsl(&mut glsl);
+    SeasonTexel::write_glsl(&mut glsl);
     RangeTexel::write_glsl(&mut glsl);
     OutlineTexel::write_glsl(&mut glsl);
     PlaceTexel::write_glsl(&mut glsl);
@@ -397,5 +425,5 @@ pub(super) fn layout_glsl() -> String {
     MotionTexel::write_glsl(&mut glsl);
     DentTexel::write_glsl(&mut glsl);
     ModelUniforms::write_glsl(&mut glsl);
-    glsl
+    glsl + &climate_glsl()
 }

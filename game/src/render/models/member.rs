@@ -9,7 +9,14 @@ use crate::{
     scatter::InstanceSet,
 };
 use fyrox::{core::algebra::Isometry3, scene::collider::BitMask};
-use fyrox_grass_core::{math::Vec3, rect::Rect};
+use fyrox_grass_core::{
+    fire::{SCORCH_SECONDS, SMOKE_SECONDS},
+    math::Vec3,
+    rect::Rect,
+};
+
+/// In seconds.
+const BURN_STEP: f64 = 2.0;
 
 /// What a pass culls a member by, without looking at its field.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +56,28 @@ pub(super) struct Member {
     pub outline: Option<Outline>,
     /// The revision of the cuts and removals that its group has been told of.
     pub cuts_revision: u64,
+    /// From [`burn_phase`].
+    pub burn_phase: u64,
     pub far: FarChunks,
+}
+
+/// Changes when a species' impostors must read the burns again: now and then while its plants burn or grow back, and
+/// for each species at another time.
+fn burn_phase(inputs: &SpeciesView) -> u64 {
+    let (cuts, regrowth) = (inputs.cuts, inputs.regrowth);
+    let Some(last) = cuts.burns.last_lit_in(Rect::EVERYWHERE).filter(|_| inputs.species.can_burn())
+    else {
+        return 0;
+    };
+    let regrown = if *inputs.species.cutting.regrows {
+        SCORCH_SECONDS + regrowth.lifetime()
+    } else {
+        SMOKE_SECONDS
+    };
+    match cuts.now - last < regrown.into() {
+        true => !((cuts.now / BURN_STEP + (inputs.serial as f64 * 0.618).fract()) as u64),
+        false => 1 + cuts.burns.tiles.revision(),
+    }
 }
 
 impl Member {
@@ -80,7 +108,9 @@ impl Member {
         });
         let plants = &inputs.cuts.plants;
         let seen = std::mem::replace(&mut self.cuts_revision, plants.revision);
+        let phase = burn_phase(inputs);
         (std::mem::replace(&mut self.outline, outline) != outline)
+            | (std::mem::replace(&mut self.burn_phase, phase) != phase)
             | plants.is_changed_since(seen, inputs.owner, Rect::EVERYWHERE)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     assets::ModelLibrary,
+    crown::Crown,
     instance_texture::InstanceTexture,
     layout::Texel,
     materials::Bindings,
@@ -36,6 +37,8 @@ pub(super) struct MeshBatchKey {
 #[derive(Default)]
 pub(super) struct MeshList {
     pub texels: Vec<Texel>,
+    /// The near crowns of the present camera that give off particles.
+    pub crowns: Vec<Crown>,
     keys: Vec<MeshBatchKey>,
     /// One for each key, and spare ones.
     batches: Vec<Vec<Shown>>,
@@ -91,7 +94,11 @@ impl MeshList {
             let page = &mut library.mesh_pages[key.shared.page];
             let maps = key.maps.map(|[model, set]| &library.models[model].sets[set]);
             let geometry = maps.map_or(Geometry::TiledMesh, Geometry::of);
-            let shader = ModelShader { geometry, is_unlit: key.shared.is_unlit };
+            let shader = ModelShader {
+                geometry,
+                is_unlit: key.shared.is_unlit,
+                has_climate: out.frame.climate.is_some(),
+            };
             let size = key.meshlet_size;
             out.uniforms.meshlet_shift = size.ilog2() as f32;
             out.uniforms.atlas_size = page.size.map(|it| it as f32);

@@ -10,6 +10,7 @@ use super::{
 use crate::model::{centre_of, Mesh, PlantMaterial, Swings, Vertex};
 use fyrox::fxhash::FxHashMap;
 use fyrox_grass_core::{
+    generator::PlantPart,
     math::{rough_turns, Vec3},
     task::YieldBudget,
 };
@@ -59,13 +60,24 @@ impl Meshes {
     }
 }
 
-fn swing_texel(swings: Swings) -> Texel {
+fn swing_texel(swings: Swings, look: &PlantMaterial) -> Texel {
+    let is_fruit = f32::from(look.maps.part == Some(PlantPart::Fruit));
     let [[limb_x, limb_y, limb_z, limb_phase], [branch_x, branch_y, branch_z, branch_phase]] =
         swings.map(|it| {
             std::array::from_fn(|at| f32::from(it[at]) / [127.0, 127.0, 127.0, 32.0][at])
         });
-    SwingTexel { limb_x, limb_y, limb_z, limb_phase, branch_x, branch_y, branch_z, branch_phase }
-        .pack()
+    SwingTexel {
+        limb_x,
+        limb_y,
+        limb_z,
+        limb_phase,
+        branch_x,
+        branch_y,
+        branch_z,
+        branch_phase,
+        is_fruit,
+    }
+    .pack()
 }
 
 fn texels_of(
@@ -104,7 +116,7 @@ fn texels_of(
     [
         vertex.position.push(vertex.uv.x).into(),
         skin.pack(),
-        if swings { swing_texel(vertex.swings) } else { Texel::default() },
+        if swings { swing_texel(vertex.swings, look) } else { Texel::default() },
     ]
 }
 

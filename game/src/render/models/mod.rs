@@ -7,6 +7,7 @@ mod atlas;
 mod bake;
 mod baking;
 mod coverage;
+mod crown;
 mod deflate;
 mod detail;
 mod far;
@@ -37,7 +38,10 @@ mod tiles;
 mod uniforms;
 
 pub(crate) use coverage::PassShape;
+pub(crate) use crown::{Crown, SNOW_FALL_SECONDS};
 pub(crate) use impostor_list::Casters;
+pub(crate) use instance_texture::InstanceTexture;
 pub(crate) use ivy::Ivies;
+pub(crate) use layout::TEXELS_PER_ROW;
 pub(crate) use renderer::ModelRenderer;
 pub(crate) use submit::ModelPass;

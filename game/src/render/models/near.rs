@@ -1,8 +1,9 @@
 //! Picks the LODs of near plants. They are few, so each pass culls them one by one.
 
 use super::{
+    crown::Crown,
     detail::Detail,
-    layout::{pack_place, DentTexel, MotionTexel, SpeciesTexel},
+    layout::{damage_bits, pack_place, with_bits, DentTexel, MotionTexel, SpeciesTexel, Texel},
     mesh_list::{MeshBatchKey, MeshList, Shown},
     mesh_page::MeshPlace,
     motion::motion_of,
@@ -11,7 +12,7 @@ use super::{
     submit::BatchKey,
 };
 use crate::{
-    field::SpeciesView,
+    field::{burnt_share, crown_burn_age, SpeciesView},
     render::shared::{Frame, PassView, Viewpoint},
 };
 use fyrox_grass_core::math::rough_turns;
@@ -55,7 +56,7 @@ impl Lister<'_> {
         *self.listed.species.get_or_insert_with(|| {
             let (address, first_tile) = (self.list.texels.len(), self.place.first_tile as f32);
             let settings = SpeciesTexel { first_tile, ..self.species.settings };
-            self.list.texels.extend([self.species.sway, settings.pack()]);
+            self.list.texels.extend([self.species.sway, settings.pack(), self.species.season]);
             self.list.texels.extend(self.species.petals.iter().flat_map(|it| it.iter()));
             address
         })
@@ -73,6 +74,38 @@ impl Lister<'_> {
             batch
         })
     }
+    /// A plant's look texel, with what fire and a shake have done to it. It lists the crown if that gives off particles.
+    fn live(
+        &mut self,
+        near: &NearPlant,
+        radius: f32,
+        distance: f32,
+        inputs: &SpeciesView,
+    ) -> Texel {
+        let (plant, now) = (&near.instance, inputs.cuts.now);
+        let burn = if inputs.species.can_burn() {
+            crown_burn_age(inputs.cuts, plant.root.xz(), radius)
+        } else {
+            f32::INFINITY
+        };
+        let mut shakes = inputs.shakes.iter().filter(|it| it.number == plant.number);
+        let shed = shakes.clone().map(|it| it.snow_shed(now)).fold(0.0, f32::max);
+        if !self.is_shadow {
+            let shake = shakes.next().map_or(f32::INFINITY, |it| it.age(now));
+            self.list.crowns.extend(Crown::of(
+                plant,
+                [radius, distance],
+                [burn, shake],
+                inputs,
+                self.frame,
+            ));
+        }
+        match burn.is_finite() || shed > 0.0 {
+            true => with_bits(near.look, damage_bits(burnt_share(burn, inputs.regrowth), shed)),
+            false => near.look,
+        }
+    }
+
     /// A carried plant comes with its hidden parts, and has no impostor.
     #[inline]
     pub fn add(&mut self, near: &NearPlant, inputs: &SpeciesView, hidden_parts: Option<u32>) {
@@ -100,6 +133,15 @@ impl Lister<'_> {
         let (motion, dent) =
             motion_of(plant, instances.profile(plant).radius * plant.height, inputs, self.frame);
         let dent = DentTexel { hidden_parts: hidden_parts.unwrap_or(0) as f32, ..dent };
+        let look = match self.frame.climate.is_some() || !inputs.cuts.burns.is_empty() {
+            true => self.live(
+                near,
+                instances.profile(plant).crown_radius() * plant.height,
+                distance,
+                inputs,
+            ),
+            false => near.look,
+        };
         let presence = (10.0 - 10.0 * apparent / detail.view_distance).min(1.0);
         let (mut fade_to, earlier) = (1f32, self.listed.triangles);
         let tile_limit = place.meshes.table.tile_limits[usize::from(self.is_shadow)];
@@ -139,7 +181,7 @@ impl Lister<'_> {
                 }
                 self.list.texels.extend([
                     pack_place(near.base, height),
-                    near.look,
+                    look,
                     motion.pack(),
                     dent.pack(),
                 ]);

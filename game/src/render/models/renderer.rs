@@ -3,6 +3,7 @@
 use super::{
     assets::ModelLibrary,
     coverage::LocalPass,
+    crown::Crown,
     gather::Gathered,
     group::{Group, Members, KEEP_SECONDS},
     impostor_list::{submit_impostors, Casters, ImpostorList},
@@ -47,9 +48,9 @@ struct Resources {
 fn page_materials<P: Send + 'static>(
     pages: &mut Slab<Page<P>>,
     geometry: Geometry,
-    is_due: bool,
+    [is_due, has_climate]: [bool; 2],
 ) -> impl Iterator<Item = Material> + '_ {
-    let shader = ModelShader { geometry, is_unlit: false };
+    let shader = ModelShader { geometry, is_unlit: false, has_climate };
     pages.iter_mut().filter_map(move |(_, page)| {
         let textures = (std::mem::take(&mut page.needs_upload) || is_due).then(|| page.textures());
         Some(page_material(textures??, shader))
@@ -63,6 +64,7 @@ pub(crate) struct ModelRenderer {
     library: ModelLibrary,
     resources: Option<Resources>,
     updates: u64,
+    has_climate: bool,
 }
 
 impl ModelRenderer {
@@ -104,7 +106,7 @@ impl ModelRenderer {
         if group.members.len() == 1 {
             (group.to_world, group.is_shared) = (*inputs.to_world, is_at_rest);
             if group.species != *inputs.species {
-                group.set_species(inputs.species);
+                group.set_species(inputs);
             }
         }
         let offset = group
@@ -151,7 +153,11 @@ impl ModelRenderer {
         }
     }
 
-    pub fn end_update(&mut self, now: RenderClock) {
+    pub fn end_update(&mut self, now: RenderClock, has_climate: bool) {
+        let shaders = || ModelShader::all_lit(has_climate).map(ModelShader::get).collect();
+        if std::mem::replace(&mut self.has_climate, has_climate) != has_climate {
+            self.resources.iter_mut().for_each(|it| it.shaders = shaders());
+        }
         self.updates += 1;
         self.library.sweep(now);
         for (_, group) in self
@@ -175,7 +181,7 @@ impl ModelRenderer {
             false => {
                 _ = self.resources.get_or_insert_with(|| Resources {
                     quads: quads(),
-                    shaders: ModelShader::all_lit().map(ModelShader::get).collect(),
+                    shaders: shaders(),
                     gathered: Gathered::default(),
                     meshes: MeshList::default(),
                     impostors: Vec::new(),
@@ -191,7 +197,13 @@ impl ModelRenderer {
 
     pub fn begin_camera(&mut self) {
         self.groups.iter_mut().for_each(|(_, it)| it.carrying.clear());
+        self.resources.iter_mut().for_each(|it| it.meshes.crowns.clear());
         self.library.begin_camera();
+    }
+
+    /// Those of the present camera.
+    pub fn crowns(&self) -> &[Crown] {
+        self.resources.as_ref().map_or(&[], |it| &it.meshes.crowns)
     }
 
     /// Without `ctx` it only makes the plants.
@@ -304,8 +316,9 @@ impl ModelRenderer {
 
     /// Materials with the pages that must be uploaded, or with all if `is_due`. The CPU has no copy of those.
     pub fn pages(&mut self, is_due: bool) -> impl Iterator<Item = Material> + '_ {
-        page_materials(&mut self.library.mesh_pages, Geometry::TiledMesh, is_due)
-            .chain(page_materials(&mut self.library.impostor_pages, Geometry::FlatImpostor, is_due))
+        let flags = [is_due, self.has_climate];
+        page_materials(&mut self.library.mesh_pages, Geometry::TiledMesh, flags)
+            .chain(page_materials(&mut self.library.impostor_pages, Geometry::FlatImpostor, flags))
     }
 
     /// CPU and GPU memory.

@@ -62,6 +62,7 @@ impl Geometry {
 pub(super) struct ModelShader {
     pub geometry: Geometry,
     pub is_unlit: bool,
+    pub has_climate: bool,
 }
 
 /// The name of a mesh's texture.
@@ -84,13 +85,13 @@ fn map_function(kind: usize, count: usize) -> String {
 }
 
 impl ModelShader {
-    pub fn all_lit() -> impl Iterator<Item = Self> {
+    pub fn all_lit(has_climate: bool) -> impl Iterator<Item = Self> {
         let geometries = MAP_COUNTS.map(Geometry::Mesh).into_iter().chain([
             Geometry::TiledMesh,
             Geometry::DeepImpostor,
             Geometry::FlatImpostor,
         ]);
-        geometries.map(|geometry| Self { geometry, is_unlit: false })
+        geometries.map(move |geometry| Self { geometry, is_unlit: false, has_climate })
     }
 
     /// Cached across scenes.
@@ -116,6 +117,7 @@ impl ModelShader {
         let names = ["grassGusts", "grassPlants"].iter().chain(self.geometry.page_names());
         let mut textures: Vec<_> = names.map(ToString::to_string).collect();
         let (mut common, definition) = (layout_glsl(), &mut shader.definition);
+        common += if self.has_climate { "#define GRASS_CLIMATE\n" } else { "" };
         let unused = definition.passes.extract_if(.., |pass| match pass.name.as_str() {
             "Forward" => !self.is_unlit,
             "GBuffer" => self.is_unlit,
@@ -181,9 +183,13 @@ mod tests {
 
     #[test]
     fn every_pass_of_meshes_and_impostors_compiles_as_glsl_330_and_300_es() {
-        for lit in
-            ModelShader::all_lit().chain([ModelShader { geometry: Geometry::Ivy, is_unlit: false }])
-        {
+        for lit in [false, true].into_iter().flat_map(|has_climate| {
+            ModelShader::all_lit(has_climate).chain([ModelShader {
+                geometry: Geometry::Ivy,
+                is_unlit: false,
+                has_climate,
+            }])
+        }) {
             let passes = if lit.geometry == Geometry::FlatImpostor { 3 } else { 4 };
             for (variant, passes) in [(lit, passes), (ModelShader { is_unlit: true, ..lit }, 1)] {
                 assert_compiles(&variant.build(), passes, &format!("{variant:?}"));

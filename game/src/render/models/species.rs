@@ -1,7 +1,11 @@
 //! A species' settings as texels, so that several species can share a draw.
 
-use super::layout::{SpeciesTexel, SwayTexel, Texel, PETALS};
-use crate::{render::shared::NORMAL_FLOAT, settings::Species};
+use super::layout::{SeasonTexel, SpeciesTexel, SwayTexel, Texel, PETALS};
+use crate::{
+    render::shared::{pack_autumn, NORMAL_FLOAT},
+    settings::Species,
+};
+use fyrox_grass_core::climate::PlantYear;
 
 /// Wood stiffens as it bends, so it follows this power of the wind's intensity.
 pub(super) const STIFFENING: f32 = 0.8;
@@ -19,11 +23,12 @@ const CROWN_SHADE: f32 = 0.6;
 pub(super) struct SpeciesTexels {
     pub sway: Texel,
     pub settings: SpeciesTexel,
+    pub season: Texel,
     pub petals: Option<Box<[Texel; PETALS / 4]>>,
 }
 
 impl SpeciesTexels {
-    pub fn of(species: &Species, is_on_surface: bool) -> Self {
+    pub fn of(species: &Species, year: &PlantYear, is_on_surface: bool) -> Self {
         let Species { colors, response, squish, sway_yaw, sway_pitch, .. } = species;
         let [least_across, least_along, most_across, most_along] =
             [sway_yaw.min, sway_pitch.min, sway_yaw.max, sway_pitch.max]
@@ -60,6 +65,16 @@ impl SpeciesTexels {
             f32::from_bits(u32::from_le_bytes([color.r, color.g, color.b, 0]) | NORMAL_FLOAT)
         };
         let petals = || std::array::from_fn(|texel| [0, 1, 2, 3].map(|it| petal(4 * texel + it)));
-        Self { sway: sway.pack(), settings, petals: has_petals.then(|| petals().into()) }
+        let season = SeasonTexel {
+            autumn: pack_autumn(year),
+            bloom_start: year.bloom[0],
+            bloom_end: year.bloom[1],
+        };
+        Self {
+            sway: sway.pack(),
+            settings,
+            season: season.pack(),
+            petals: has_petals.then(|| petals().into()),
+        }
     }
 }

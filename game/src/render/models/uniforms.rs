@@ -42,6 +42,8 @@ impl ModelUniforms {
             leaf_size: 0.0,
             lamps,
             lamp_strengths,
+            sky: frame.climate.map_or([0.0, 1.0, 0.0], |it| it.up_at(view.eye).into()),
+            wetness: frame.wetness(),
         }
     }
 }

@@ -31,6 +31,9 @@ pub(super) const CANOPY_DISTANCE: f32 = 150.0;
 /// Plants up to this tall shade a cascade from outside it, in metres.
 const CASTER_HEIGHT: f32 = 25.0;
 
+/// Leaves come and go, so the maps are drawn again this many times a year.
+const YEAR_STEPS: f32 = 400.0;
+
 /// Houses seldom move, so their map is drawn again after this many frames.
 const OCCLUDER_FRAMES: u64 = 120;
 
@@ -110,6 +113,8 @@ impl Maps {
         let outside = CASTER_HEIGHT * frame.lighting.far_shadow_length();
         self.0.iter_mut().for_each(|it| it.wanted = None);
         if let Some(Casters { plants, placement, distances: [nearest, farthest], up }) = casters {
+            let plants = plants
+                ^ frame.climate.and_then(|it| it.year).map_or(0, |it| 1 + (YEAR_STEPS * it) as u64);
             let content =
                 |projection, reach| MapContent { projection, reach, casters: plants, placement };
             for (map, power) in self.0[..CASCADES].iter_mut().zip(1..) {

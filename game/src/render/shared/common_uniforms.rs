@@ -23,6 +23,14 @@ uniforms! {
         gust_sharpness: f32,
         is_texture_wind: f32,
         texture_lean: f32,
+        /// From here on, the terms of the [`Climate`](fyrox_grass_core::climate::Climate).
+        climate_origin: [f32; 3],
+        planet_radius: f32,
+        /// Negative with no seasons.
+        year: f32,
+        year_stretch: f32,
+        snow: f32,
+        snow_line: f32,
     }
 }
 
@@ -30,7 +38,14 @@ impl CommonUniforms {
     /// `fill` is the share of the sky's light that is given back.
     pub fn new(frame: &Frame, view: &Viewpoint, fill: f32) -> Self {
         let (wind, settings) = (frame.wind, frame.wind_settings);
+        let climate = frame.climate.copied().unwrap_or_default();
         Self {
+            climate_origin: climate.origin.into(),
+            planet_radius: climate.planet_radius,
+            year: climate.year.unwrap_or(-1.0),
+            year_stretch: climate.year_stretch,
+            snow: climate.snow,
+            snow_line: climate.snow_line,
             eye: view.eye.into(),
             apparent_scale: view.scale,
             sun_direction: frame.lighting.sun.direction.into(),

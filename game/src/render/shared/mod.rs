@@ -2,6 +2,7 @@
 
 mod air;
 mod budget;
+mod climate;
 mod clock;
 mod common_uniforms;
 mod cover;
@@ -21,6 +22,7 @@ mod viewpoint;
 
 pub(crate) use air::{Air, AirLayer};
 pub(crate) use budget::POWER;
+pub(crate) use climate::{climate_glsl, pack_autumn, WET_DARKENING, WET_GLOSS};
 pub(crate) use clock::{RenderClock, TURN_UPDATES};
 pub(crate) use common_uniforms::CommonUniforms;
 pub(crate) use cover::{cover_strength, has_cover};

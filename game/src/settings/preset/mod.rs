@@ -166,6 +166,7 @@ impl GrassPreset {
                     && $plant.material_maps.is_empty()
                     && $plant.prefab.is_none()
                     && is_default(&$plant.farming)
+                    && is_default(&$plant.season)
                     && $plant.young_models.is_empty()
                     && $plant.stump.is_none()
             };

@@ -16,6 +16,7 @@ use crate::{
         mesh::GrassMesh,
         plant::{GrassGrowth, GrassResponse, PlantShape},
         prelude::*,
+        season::GrassSeason,
         squish::GrassSquish,
         text::{color, whole},
         trails::GrassTrails,
@@ -81,7 +82,7 @@ macro_rules! plain {
 plain!(InheritableVariable<u32> => Whole, |it: &Self| Whole(**it), |it: &Whole| it.0.into());
 plain!(values f32 MinMax PlantShape);
 plain!(groups GrassColors GrassGrowth GrassCommunity GrassHabitat);
-plain!(groups GrassResponse GrassTrails GrassSquish);
+plain!(groups GrassResponse GrassTrails GrassSquish GrassSeason);
 plain!(groups GrassCutting GrassFarming GrassMesh GrassMask GrassDetail);
 
 /// A resource is written as its path.

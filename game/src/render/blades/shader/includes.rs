@@ -4,6 +4,7 @@ use crate::render::blades::layout::{
     layout_glsl, MAX_CHUNK_ACTORS, MAX_CHUNK_FORCE_FIELDS, MAX_CHUNK_LAMPS,
     VECTORS_PER_FORCE_FIELD, VECTORS_PER_LAMP,
 };
+use crate::render::shared::climate_glsl;
 use fyrox::{
     asset::{
         io::ResourceIo,
@@ -42,7 +43,7 @@ static LIBRARIES: LazyLock<[(&str, String); 3]> = LazyLock::new(|| {
         include_str!("../../../../shaders/vertex.glsl"),
     );
     [
-        ("fyrox-grass/vertex", layout_glsl() + vertex),
+        ("fyrox-grass/vertex", layout_glsl() + &climate_glsl() + vertex),
         ("fyrox-grass/fragment", layout_glsl() + include_str!("../../../../shaders/fragment.glsl")),
         ("fyrox-grass/gbuffer", include_str!("../../../../shaders/gbuffer.glsl").into()),
     ]

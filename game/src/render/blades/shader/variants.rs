@@ -46,6 +46,7 @@ pub(crate) struct Variant {
     pub is_on_surface: bool,
 
     pub has_petals: bool,
+    pub has_climate: bool,
     /// Restores some of the light that SSAO takes.
     pub has_fill: bool,
     /// Its squish is measured from each vertex.
@@ -74,6 +75,7 @@ impl Variant {
             ("SURFACE", self.is_on_surface),
             ("LEAN", !is_plain),
             ("PETALS", self.has_petals),
+            ("CLIMATE", self.has_climate),
             ("NO_GLOW", is_built_in),
             ("NO_FILL", !self.has_fill),
             ("PLAIN", is_plain),
@@ -226,6 +228,7 @@ mod tests {
                     is_on_surface: has_soil && !is_debugging,
 
                     has_petals: is_cutout && !is_debugging,
+                    has_climate: !is_debugging,
                     has_fill: is_textured,
                     is_dented: has_soil,
                     disturbance,

@@ -1,4 +1,5 @@
-// Blends the colour of far grass onto the ground. render/cover/layout.rs adds its textures and definitions.
+// A sheet that blends a colour onto the ground. render/cover/layout.rs adds its textures and definitions, and the rest
+// of its fragment shader.
 (
     name: "Far Cover",
     resources: [
@@ -18,6 +19,14 @@
                 // How far it has morphed, how much it shows, the sine of the angle that it is seen at, and its shine.
                 out vec4 coverLook;
                 out vec3 coverNormal;
+                #ifdef GRASS_WEATHER
+                // Its place in its marks, and how much snow and how many fallen leaves lie there.
+                out vec4 coverWeather;
+                #else
+                // What the season lays over it; and the colour that its flowers give way to, with their share that has.
+                out vec4 coverSeason;
+                out vec4 coverPlain;
+                #endif
 
                 // A terrain's own detail falls with distance, so the cover is tested as if it were nearer by
                 // this share. Meshes are drawn over it afterwards.
@@ -53,6 +62,17 @@
                     vec2 plan = position.xz + vec2(0.55, -0.7) * (position.y * grass_is_on_surface);
                     coverPlaces = vec4(plan * grass_gust_tiles_per_metre - grass_wind_scroll, plan);
                     coverLook = vec4(morph, grass_strength * smoothstep(0.2, 0.75, far / grass_view_distance), steepness, grass_gust_shine * min(grass_wind_intensity, 1.0));
+
+                    float altitude = grass_altitude(position), year = grass_yearAt(altitude, 0.5);
+                    #ifdef GRASS_WEATHER
+                    vec3 sky = grass_planet_radius > 0.0 ? normalize(position - grass_climate_origin) : vec3(0.0, 1.0, 0.0);
+                    float lying = smoothstep(0.45, 0.8, dot(normal, sky));
+                    vec2 marks = (vec2(inPage) * (GRASS_STEPS + 1.0) + 0.5 + steps) / ((GRASS_STEPS + 1.0) * float(GRASS_PAGE_SIDE));
+                    coverWeather = vec4(marks, vec2(grass_snowAt(altitude), 1.0 - grass_curve(GRASS_NO_LITTER, year)) * lying);
+                    #else
+                    coverSeason = grass_withered(grass_autumnColor(grass_autumn), year);
+                    coverPlain = vec4(grass_plain_color, 1.0 - grass_blooming(grass_bloom, year));
+                    #endif
                 }
             "#,
             fragment_shader: r#"
@@ -65,36 +85,6 @@
                 layout(location = 2) out vec4 ambient;
                 layout(location = 3) out vec4 material;
                 layout(location = 4) out uint decalMask;
-
-                // Gusts and tufts have no mipmaps, so each fades to its mean before it would alias.
-                void main() {
-                    float pixel = length(fwidth(coverPlaces.zw)), steepness = coverLook.z;
-                    vec4 cover = mix(textureLod(grassColors, coverUvs.xy, 0.0), textureLod(grassColors, coverUvs.zw, 0.0), coverLook.x);
-                    // Alpha is the share that plants hide from above. A slanting ray passes more of them.
-                    float slant = 1.0 + 2.2 * sqrt(max(1.0 - steepness * steepness, 0.0)) / steepness;
-                    float alpha = 1.0 - pow(max(1.0 - cover.a, 1e-3), slant * coverLook.y);
-                    if (alpha < 0.004) discard;
-
-                    // This follows color.glsl: from above, more of the plants' feet show.
-                    vec3 color = cover.rgb / cover.a * (1.12 - 0.26 * sqrt(steepness));
-                    float noise = textureLod(grassGusts, coverPlaces.xy, 0.0).r;
-                    float gust = mix(pow(max(noise, 1e-4), grass_gust_sharpness), clamp(2.0 * (noise - 0.5 + grass_texture_lean), 0.0, 1.0), grass_is_texture_wind);
-                    float sheen = mix(smoothstep(0.08, 0.55, gust), 0.3, smoothstep(0.0005, 0.014, pixel * grass_gust_tiles_per_metre)) * coverLook.w;
-                    float drifts = textureLod(grassGrain, coverPlaces.wz / 83.0, 0.0).r - 0.5;
-                    // Drifts warp the tufts, whose tile would show as a grid.
-                    float tufts = textureLod(grassGrain, mat2(0.1, 0.04, -0.04, 0.1) * coverPlaces.zw + drifts * vec2(1.3, 0.9), 0.0).r - 0.5;
-                    tufts *= 1.0 - smoothstep(0.4, 1.6, pixel);
-                    drifts *= 1.0 - smoothstep(4.0, 15.0, pixel);
-                    color += (max(color.r, color.g) - color) * (0.3 * sheen);
-                    color *= 1.0 + 0.42 * sheen + 0.25 * tufts + 0.12 * drifts;
-
-                    albedo = vec4(color, 1.0) * alpha;
-                    // Blades are lit by the ground's true normal, which a terrain's own shader may not have.
-                    normal = vec4(normalize(coverNormal) * 0.5 + 0.5, 1.0) * alpha;
-                    ambient = vec4(0.0);
-                    material = vec4(0.0, 1.0, 1.0, 1.0) * alpha;
-                    decalMask = 0u;
-                }
             "#,
         ),
     ],
