@@ -61,14 +61,17 @@ float grass_live(inout GrassBlade blade) {
     float altitude = grass_altitude(blade.root), snow = grass_snowAt(altitude);
     float year = grass_yearAt(altitude, mix(blade.shade, blade.random, 0.35));
     vec4 autumn = grass_autumnColor(grass_autumn);
-    float size = clamp((1.3 * grass_blooming(grass_bloom, year) - fract(blade.random * 31.0)) / 0.3, 0.0, 1.0);
+    float blooming = grass_blooming(grass_bloom, year), size = clamp((1.3 * blooming - fract(blade.random * 31.0)) / 0.3, 0.0, 1.0);
     blade.height *= size * mix(1.0, GRASS_WINTER_HEIGHT, autumn.a * (1.0 - grass_curve(GRASS_GRASS_HEIGHT, year)));
-    blade.height = max(blade.height * (1.0 - GRASS_SNOW_WEIGHT * snow) - GRASS_SNOW_DEPTH * snow, 0.0);
+    float showing = max(1.0 - GRASS_SNOW_WEIGHT * snow - GRASS_SNOW_DEPTH * snow / max(blade.height, 1e-4), 0.0);
+    blade.height *= showing;
     blade.sway += (fract(blade.random * vec2(41.0, 53.0)) - 0.5) * (1.5 * snow);
     blade.soil = grass_over(blade.soil, GRASS_SNOW_COLOR, min(2.0 * snow, 1.0));
-    vec4 overlay = grass_withered(autumn, year) * (1.0 - blade.grass_overlay.a) + blade.grass_overlay;
+    // Open flowers keep their colour.
+    vec4 overlay = grass_withered(autumn, year) * (grass_bloom.y - grass_bloom.x < 1.0 ? 1.0 - blooming : 1.0);
+    overlay = overlay * (1.0 - blade.grass_overlay.a) + blade.grass_overlay;
     blade.grass_overlay = grass_over(overlay, GRASS_SNOW_COLOR, min(2.0 * snow, 1.0) * (0.55 - 0.3 * blade.weight));
-    return size;
+    return size * min(1.5 * showing, 1.0);
 }
 #endif
 

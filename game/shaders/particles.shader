@@ -60,13 +60,13 @@
                     if (particleShape.z < GRASS_FLAME + 0.5) {
                         // Noise rises through a teardrop, and tears its tip into tongues.
                         float rise = 0.5 + 0.5 * point.y;
-                        float sway = textureLod(grassGrain, seed + vec2(0.05 * point.x, 0.22 * rise - 0.5 * grass_time), 0.0).r - 0.5;
-                        float tongues = textureLod(grassGrain, seed.yx + vec2(0.2 * point.x + 0.15 * sway, 0.3 * rise - 0.8 * grass_time), 0.0).r;
+                        float sway = textureLod(grassGrain, seed + vec2(0.1 * point.x, 0.45 * rise - 0.8 * grass_time), 0.0).r - 0.5;
+                        float tongues = textureLod(grassGrain, seed.yx + vec2(0.42 * point.x + 0.35 * sway, 0.6 * rise - 1.4 * grass_time), 0.0).r;
                         float across = abs(point.x + 1.1 * sway * rise) / (1.0 - 0.55 * rise);
-                        float heat = (1.0 - across * across) * smoothstep(0.0, 0.14, rise) * (1.0 - rise) * (0.3 + 1.7 * tongues) - 0.25 * rise;
-                        float body = smoothstep(0.04, 0.35, heat) * particleColor.a * (1.0 - point.x * point.x * point.x * point.x);
-                        vec3 light = mix(vec3(0.95, 0.1, 0.005), vec3(1.0, 0.62, 0.1), smoothstep(0.15, 0.95, heat));
-                        color = vec4(light, 0.8) * body;
+                        float heat = (1.0 - across * across) * smoothstep(0.0, 0.14, rise) * (1.0 - rise) * (0.35 + 2.6 * tongues * tongues) - 0.45 * rise * (1.0 - tongues);
+                        float body = smoothstep(0.08, 0.55, heat) * particleColor.a * (1.0 - point.x * point.x * point.x * point.x);
+                        vec3 light = mix(vec3(0.95, 0.1, 0.005), vec3(1.0, 0.55, 0.07), smoothstep(0.2, 1.0, heat));
+                        color = vec4(light, 0.6) * body;
                     } else if (particleShape.z < GRASS_EMBER + 0.5) {
                         color = vec4(particleColor.rgb, 0.5) * (particleColor.a * max(1.0 - dot(point, point), 0.0));
                     } else {

@@ -2,6 +2,7 @@
 
 mod anywhere;
 mod artist;
+mod climate;
 mod dressing;
 mod driver;
 mod editing;

@@ -1,5 +1,6 @@
 //! The benchmarks that draw. Name some to run only those: `cargo bench --bench drawn -- wood`.
 
+mod climate;
 #[path = "../common/mod.rs"]
 mod common;
 mod edits;
@@ -21,7 +22,8 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const ALL: [(&str, fn()); 13] = [
+const ALL: [(&str, fn()); 14] = [
+    ("climate", climate::main),
     ("extremes", extremes::main),
     ("edits", edits::main),
     ("flight", flight::main),

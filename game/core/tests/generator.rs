@@ -109,7 +109,7 @@ fn every_setting_that_a_plant_shows_changes_it() {
         let looks = |it: &PlantDesign| {
             let parts: Vec<_> =
                 it.parts().map(|part| (Artwork::of(it, part), it.color_of(part))).collect();
-            (lods_of(it, 0).swap_remove(0), parts, it.variants)
+            (lods_of(it, 0).swap_remove(0), parts, it.variants, it.year())
         };
         let before = looks(&design);
         for Control { path, range: [least, most, _], value, .. } in design.controls() {

@@ -19,12 +19,13 @@
                 // How far it has morphed, how much it shows, the sine of the angle that it is seen at, and its shine.
                 out vec4 coverLook;
                 out vec3 coverNormal;
+                // What the season lays over its grass.
+                out vec4 coverSeason;
                 #ifdef GRASS_WEATHER
                 // Its place in its marks, and how much snow and how many fallen leaves lie there.
                 out vec4 coverWeather;
                 #else
-                // What the season lays over it; and the colour that its flowers give way to, with their share that has.
-                out vec4 coverSeason;
+                // The colour that its flowers give way to, and the share of them that has.
                 out vec4 coverPlain;
                 #endif
 
@@ -64,13 +65,15 @@
                     coverLook = vec4(morph, grass_strength * smoothstep(0.2, 0.75, far / grass_view_distance), steepness, grass_gust_shine * min(grass_wind_intensity, 1.0));
 
                     float altitude = grass_altitude(position), year = grass_yearAt(altitude, 0.5);
+                    coverSeason = grass_withered(grass_autumnColor(grass_autumn), year);
                     #ifdef GRASS_WEATHER
+                    // The ground only withers, and far cover does so by itself.
+                    coverSeason *= smoothstep(0.4, 0.7, coverSeason.a) * (1.0 - 0.5 * smoothstep(50.0, 150.0, far));
                     vec3 sky = grass_planet_radius > 0.0 ? normalize(position - grass_climate_origin) : vec3(0.0, 1.0, 0.0);
                     float lying = smoothstep(0.45, 0.8, dot(normal, sky));
                     vec2 marks = (vec2(inPage) * (GRASS_STEPS + 1.0) + 0.5 + steps) / ((GRASS_STEPS + 1.0) * float(GRASS_PAGE_SIDE));
                     coverWeather = vec4(marks, vec2(grass_snowAt(altitude), 1.0 - grass_curve(GRASS_NO_LITTER, year)) * lying);
                     #else
-                    coverSeason = grass_withered(grass_autumnColor(grass_autumn), year);
                     coverPlain = vec4(grass_plain_color, 1.0 - grass_blooming(grass_bloom, year));
                     #endif
                 }

@@ -1,6 +1,7 @@
-// Wet ground, fallen leaves, scorch and snow, in that order. See render/cover/weather.rs for the channels.
+// Withered turf, wet ground, fallen leaves, scorch and snow, in that order. See render/cover/weather.rs for the channels.
 
 in vec4 coverWeather;
+in vec4 coverSeason;
 
 // In metres.
 const float LEAF_SIZE = 0.13;
@@ -19,13 +20,14 @@ void main() {
     vec2 plan = coverPlaces.zw;
     float pixel = length(fwidth(plan));
     vec4 ground = mix(textureLod(grassColors, coverUvs.xy, 0.0), textureLod(grassColors, coverUvs.zw, 0.0), coverLook.x);
-    if (ground.a < 0.5) discard;
+    if (ground.a < 0.25) discard;
     vec3 marks = textureLod(grassMarks, coverWeather.xy, 0.0).rgb;
     // The noise has no mipmaps, so each octave fades to its mean before it would alias.
     float broad = (textureLod(grassGrain, plan.yx / 37.0, 0.0).r - 0.5) * (1.0 - smoothstep(2.0, 8.0, pixel));
     float fine = (textureLod(grassGrain, mat2(0.3, 0.12, -0.12, 0.3) * plan + broad, 0.0).r - 0.5) * (1.0 - smoothstep(0.15, 0.6, pixel));
     float open = 1.0 - ground.r, wet = grass_wetness * open;
-    vec4 color = vec4(0.0, 0.0, 0.0, 1.2 * GRASS_WET_DARKENING * wet);
+    vec4 color = grass_over(coverSeason * max(2.0 * ground.a - 1.0, 0.0), vec3(0.0), GRASS_WET_DARKENING * wet);
+    color.rgb *= 0.74 + 0.3 * fine;
 
     float litter = coverWeather.w * min(1.5 * ground.g * (1.0 + fine), 1.0), far = smoothstep(0.3, 1.0, pixel / LEAF_SIZE);
     if (litter > 0.0) {
@@ -39,19 +41,19 @@ void main() {
     }
 
     float scorch = smoothstep(0.3, 0.6, marks.r + 0.5 * fine * min(4.0 * marks.r, 1.0));
-    float embers = scorch * smoothstep(0.0, 0.3, marks.g * (0.75 + 2.4 * fine) - 0.45);
+    float embers = scorch * smoothstep(0.0, 0.35, marks.g * (0.55 + 2.4 * fine) - 0.55);
     color = grass_over(color, vec3(0.075, 0.068, 0.062) + 0.14 * smoothstep(0.05, 0.4, fine + broad), 0.94 * scorch);
-    color = grass_over(color, vec3(1.0, 0.4, 0.05), embers);
+    color = grass_over(color, vec3(0.9, 0.25, 0.03), embers);
 
     // Thin snow lies in patches. A trail is a trough of shaded, trodden snow, and flames melt it.
     float trail = smoothstep(0.25, 0.7, marks.b + 0.4 * fine * marks.b), depth = coverWeather.z * open * (1.0 - marks.g);
-    float snow = smoothstep(0.08, 0.3, depth * (1.0 + 1.6 * fine + 1.4 * broad) * (1.0 - 0.5 * trail));
+    float snow = smoothstep(0.08, 0.3, (depth + (0.4 * fine + 0.25 * broad) * min(6.0 * depth, 1.0)) * (1.0 - 0.25 * trail));
     color = grass_over(color, GRASS_SNOW_COLOR * (1.0 + 0.06 * fine) * mix(vec3(1.0), vec3(0.62, 0.68, 0.77) + 0.2 * fine, trail), snow);
     float solid = max(snow, scorch), smoothed = max(solid, wet);
     if (max(color.a, smoothed) < 0.004) discard;
 
     albedo = color;
-    normal = vec4(normalize(normalize(coverNormal) + vec3(broad, 0.0, fine) * 0.35) * 0.5 + 0.5, 1.0) * snow;
+    normal = vec4(normalize(normalize(coverNormal) + vec3(broad, 0.0, fine * (1.0 + 3.0 * trail)) * 0.3) * 0.5 + 0.5, 1.0) * snow;
     ambient = vec4(embers);
     material = vec4(0.0, mix(1.0 - GRASS_WET_GLOSS, 0.95, solid), 1.0, 1.0) * smoothed;
     decalMask = 0u;

@@ -54,14 +54,16 @@ PlantSurface plant_surface() {
 #else
     if (plantLeaves < 1.0) form.b = impostor_form(impostorFrame0, impostorSides.xz, level, edge).b;
 #endif
-    // The frames show no wood behind leaves, so boughs that fan out from the foot stand in for it.
+    // The frames show no wood behind leaves, so a trunk, boughs and twigs are drawn in its place.
     if (plantLeaves < 1.0 && form.b > 0.4) {
         vec2 place = impostorFrame0.zw - vec2(0.5, 0.0), waves = abs(fract(place * vec2(7.0, 9.0) + place.yx * vec2(3.0, -4.0)) - 0.5);
         if (waves.x + waves.y >= plantLeaves) {
-            float fan = place.x / (place.y + 0.1);
-            if (abs(fract(8.0 * fan + 0.5 * waves.x + 0.5) - 0.5) > 0.2 - 0.13 * place.y) discard;
-            color.rgb = PLANT_TWIG_COLOR * color.a;
-            form.b = 0.0;
+            float across = abs(place.x + 0.02 * waves.y);
+            bool isBough = across < 0.04 * (0.85 - place.y) || fract(6.0 * (place.y - 0.7 * sqrt(across)) + step(0.0, place.x) * 0.5 + 0.3 * waves.x) < 0.2 - 0.4 * across;
+            if (!isBough && fract(17.0 * place.x / (place.y + 0.1) + 2.0 * waves.x) > 0.13) discard;
+            plantTwig = 1.0;
+            color.rgb = PLANT_TWIG_COLOR * (color.a * (isBough ? 0.7 : 1.0));
+            form.b = PLANT_TWIG_TRANSLUCENCY;
         }
     }
 

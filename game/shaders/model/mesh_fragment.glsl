@@ -59,16 +59,21 @@ PlantSurface plant_surface() {
     vec3 face = cross(alongX, alongY);
     float facing = dot(face, plantToObserver) * inversesqrt(max(dot(face, face), 1e-36));
     float edgeOn = EDGE_FADE * (1.0 - grass_is_shadow) * meshOutward.w * plant_ramp(0.27, 0.08, abs(facing));
-    // Opaque texels and materials are never discarded.
-    if (cutoff > 0.0 && texel.a < min(cutoff + edgeOn, 0.99)) discard;
-
     vec3 color = texel.rgb * meshColor.rgb;
     float leaf = meshOutward.w;
     if (plantLeaves < 0.0 && (leaf > 0.5 || color.r < 0.8 * color.g)) {
-        float across = abs(fract(meshUv.x) - 0.5);
-        if (across > 0.012 && fract(5.0 * meshUv.y + 6.0 * across) > 0.1) discard;
+        // A stalk, as in a picture of a sprig. It is widened toward a pixel, and has shoots where those would show.
+        vec2 card = fract(meshUv);
+        float pixel = length(vec2(uvX.x, uvY.x));
+        float across = abs(card.x - 0.5), along = card.y + 1.5 * across + 0.17 * step(0.5, card.x) + 0.02 * sin(25.0 * across);
+        bool isShoot = pixel < 0.04 && fract(3.0 * along) < max(0.06, 6.0 * pixel) && across < 0.4 * along && along < 1.0;
+        if (across > clamp(0.6 * pixel, 0.006, 0.04) && !isShoot) discard;
+        plantTwig = 1.0;
         color = PLANT_TWIG_COLOR;
-        leaf = 0.0;
+        leaf = PLANT_TWIG_TRANSLUCENCY;
+    } else if (cutoff > 0.0 && texel.a < min(cutoff + edgeOn, 0.99)) {
+        // Opaque texels and materials are never discarded.
+        discard;
     }
 
     vec3 normal = meshNormal + plantToObserver * 1e-4;

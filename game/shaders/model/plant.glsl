@@ -117,7 +117,7 @@ vec2 plant_live(Plant plant, vec4 look, int species, float rank, float foliage) 
     vec4 tint = vec4(PLANT_SUMMER_COLOR, 1.0) * (1.0 - blooming);
     tint = grass_over(tint, 1.4 * GRASS_FRESH_COLOR, 0.7 * grass_curve(GRASS_FRESH, year) * autumn.a * (1.0 - isFlower));
     // A tint is darkened by a leaf's own light, which turned leaves have more of. Some are yellower, and some redder.
-    vec3 hue = autumn.rgb * vec3(1.5, 1.5 + 0.7 * (fract(plant.random * 43.0) - 0.5) + 0.3 * (rank - 0.5), 1.3);
+    vec3 hue = autumn.rgb * vec3(1.5, 1.45 - 0.4 * fract(plant.random * 43.0) + 0.3 * (rank - 0.5), 1.2);
     tint = grass_over(tint, hue, 0.95 * turned * autumn.a) * foliage;
     plantTint = plantTint * (1.0 - tint.a) + tint;
     plantShade *= 1.0 - GRASS_WET_DARKENING * grass_wetness;

@@ -14,7 +14,13 @@ in float plantSnow;
 #endif
 
 // Where leaves have fallen, a pattern of twigs in this colour is left.
-const vec3 PLANT_TWIG_COLOR = vec3(0.3, 0.245, 0.2);
+const vec3 PLANT_TWIG_COLOR = vec3(0.38, 0.32, 0.27);
+
+// Light gets round them, as it does through this share of a leaf.
+const float PLANT_TWIG_TRANSLUCENCY = 0.6;
+
+// 1 once a fragment has become such a twig.
+float plantTwig = 0.0;
 
 struct PlantSurface {
     vec3 position;  // from the eye
@@ -42,14 +48,19 @@ vec3 plant_color(PlantSurface surface) {
     float warmest = max(color.r, color.b), value = max(warmest, color.g), perGreen = 1.0 / max(color.g, 0.01);
     float petal = plant_ramp(0.85, 0.97, warmest * perGreen) * plant_ramp(0.4, 0.55, value) * plantPetals.a * surface.leaf;
     // Bark keeps its colour.
-    vec4 tint = plantTint * max(surface.leaf, plant_ramp(1.0, 0.87, color.r * perGreen));
+    vec4 tint = plantTint * max(surface.leaf, plant_ramp(1.0, 0.87, color.r * perGreen)) * (1.0 - plantTwig);
     color = mix(color, plantPetals.rgb * (0.3 + 0.7 * value), petal);
     color = color * (1.0 - tint.a) + tint.rgb * dot(color, 1.6 * vec3(0.3, 0.55, 0.15));
     color *= plantShade * (1.0 - plantLight.z * plant_ramp(0.85, 0.35, plantLight.w));
 #ifdef GRASS_CLIMATE
+    // Turned leaves keep their hue where they are too bright.
+    color /= max(1.08 * color.r, 1.0);
     // Snow lies on what faces the sky, and first on what is pale, since baked occlusion darkens what is sheltered.
-    float exposure = dot(normalize(surface.normal), grass_sky) + 1.1 * (min(value, 0.6) - 0.45) - 0.15 * surface.leaf;
-    color = mix(color, GRASS_SNOW_COLOR, plant_ramp(0.0, 0.2, exposure - 0.85 + 0.7 * plantSnow) * min(6.0 * plantSnow, 1.0));
+    float exposure = dot(normalize(surface.normal), grass_sky) + 1.1 * (min(value, 0.6) - 0.45) - 0.1 * surface.leaf - plantTwig;
+    // An impostor's normals are too smooth to show the tiers that it lies in.
+    exposure += surface.spread * 1.4 * (abs(fract(6.0 * plantLight.w + surface.normal.x) - 0.5) - 0.25);
+    float covered = plant_ramp(0.0, 0.2 + 0.25 * surface.spread, exposure - 0.8 + 0.7 * plantSnow);
+    color = mix(color, GRASS_SNOW_COLOR, covered * min(6.0 * plantSnow, 1.0));
 #endif
     return mix(color, grass_debug_color.rgb, grass_debug_color.a);
 }

@@ -8,7 +8,7 @@ use fyrox_grass_core::{
 };
 
 /// A sprite's colour can only be multiplied. So it is taken to be this green, and turned toward its autumn's hue.
-const SUMMER_GREEN: Vec3 = Vec3::new(0.5, 0.7, 0.3);
+const SUMMER_GREEN: Vec3 = Vec3::new(0.36, 0.7, 0.3);
 
 /// The shares of its light that a burnt plant and a soaked one lose.
 const CHAR: f32 = 0.85;

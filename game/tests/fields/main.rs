@@ -6,11 +6,13 @@ mod biome_layers;
 mod biomes;
 mod brushes;
 mod bushes;
+mod climate;
 mod colliders;
 mod cutting;
 #[path = "../common/edits.rs"]
 mod edits;
 mod farming;
+mod fire;
 mod fixtures;
 mod foliage;
 mod fuzz;

@@ -20,7 +20,7 @@ fn changes(server: &mut Studio, cursor: ChangeCursor, region: Option<GroundRect>
 
 /// Returns the message's bytes.
 #[track_caller]
-fn sync(server: &mut Studio, client: &mut Studio, region: Option<GroundRect>) -> usize {
+pub fn sync(server: &mut Studio, client: &mut Studio, region: Option<GroundRect>) -> usize {
     let message = changes(server, client.grass().cursor(), region);
     assert_ne!(client.grass_mut().apply_changes(&message), ChangeOutcome::Gap);
     assert_eq!(client.grass_mut().checksum(region), server.grass_mut().checksum(region));

@@ -6,6 +6,7 @@ mod atmosphere;
 mod bakes;
 mod budget;
 mod cameras;
+mod climate;
 mod distance;
 #[path = "../common/edits.rs"]
 mod edits;

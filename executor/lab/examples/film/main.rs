@@ -3,6 +3,7 @@
 //! `scripts/film` runs it, and turns its GIFs into WebP.
 
 mod generated;
+mod seasons;
 
 use fyrox::{
     core::{algebra::Vector2, color::Color, futures::executor::block_on, log::Log, math::ray::Ray},
@@ -391,9 +392,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     studio.engine.add_plugin(DemoPlugin::default());
     let wanted: Vec<_> = env::args().skip(1).collect();
     let is_wanted = |clip: &str| wanted.is_empty() || wanted.iter().any(|name| name == clip);
-    let films: [(_, fn(&mut Studio) -> _); 11] = [
+    let films: [(_, fn(&mut Studio) -> _); 12] = [
         ("library", generated::film_library),
         ("climates", generated::film_climates),
+        ("seasons", seasons::film),
         ("ivy", generated::film_ivy),
         ("farm", film_farm),
         ("road", film_road),

@@ -11,7 +11,7 @@ use crate::{
     engine::{distance_to_box, Aabb, RectExt},
     field::{Field, SpeciesView},
     render::shared::{has_cover, BuildTimer, PassView, RenderClock, Urgency},
-    settings::MinMax,
+    settings::{MinMax, PlantShape},
 };
 use fyrox::core::algebra::Isometry3;
 use fyrox_grass_core::{
@@ -165,7 +165,17 @@ impl CoverSite {
         (self.to_world, self.view_distance, self.plant_height) =
             (*main.to_world, WEATHER_DISTANCE, WEATHER_HEIGHT);
         self.is_on_surface = main.scatter.orientation.is_some();
-        for (_, own) in all().filter(|it| it.0 == view || it.1.species.is_tree()) {
+        let withers = |it: &SpeciesView| {
+            matches!(*it.species.shape, PlantShape::Curved | PlantShape::Triangle)
+                && it.year.autumn.is_some()
+        };
+        let species: Vec<_> = all()
+            .filter(|it| withers(&it.1))
+            .map(|(at, it)| (CoverSpecies::new(&it, at, &[]), it))
+            .collect();
+        self.season = CoverSeason::of(&species);
+        for (_, own) in all().filter(|it| it.0 == view || withers(&it.1) || it.1.species.is_tree())
+        {
             let reach = own.instances.map_or(0.0, |it| 2.0 * it.spread());
             own.dirty
                 .iter()
@@ -176,7 +186,7 @@ impl CoverSite {
             layer: Layer::Weather,
             view,
             views,
-            species: Vec::new(),
+            species: species.into_iter().map(|it| it.0).collect(),
             is_early,
             span,
         });
@@ -302,8 +312,10 @@ impl CoverSite {
     /// Writes the marks of a tile of the weather if they are due. Returns whether it has anything to show.
     fn mark(&self, tile: &mut Tile, rect: Rect, walk: &mut CoverWalk) -> bool {
         let climate = walk.climate.copied().unwrap_or_default();
-        // Leaves lie soonest and longest on the highest ground.
-        let has_litter = climate.year.is_some_and(|it| Curve::NO_LITTER.at(2.0 * it - 0.5) < 1.0);
+        // The highest ground is twice as far from midsummer.
+        let is_past =
+            |year: f32| Curve::NO_LITTER.at(year) < 1.0 || Curve::GRASS_GREEN.at(year) < 0.6;
+        let has_litter = climate.year.is_some_and(|it| is_past(2.0 * it - 0.5));
         let (has_snow, has_weather) =
             (climate.snow > 0.0, climate.snow + climate.wetness > 0.0 || has_litter);
         let (Some(slot), Some(view)) = (&tile.slot, walk.field.species_view(self.content.view))

@@ -14,6 +14,9 @@ use std::collections::VecDeque;
 const SIDE: usize = STEPS + 1;
 const STEPS_PER_CELL: usize = STEPS / CELLS;
 
+/// Turf withers under grass that hides far less than all of it.
+const TURF_GAIN: f32 = 15.0;
+
 /// Keep Clear nodes are heeded where colours are at most this many metres apart.
 const OBSTACLE_STEP: f32 = 4.0;
 
@@ -96,7 +99,7 @@ impl TileSampler {
                     Some(crowns) => {
                         let mut color = crowns.get(first + column).copied().unwrap_or_default();
                         color.x = color.x.max(f32::from(region.clearance(at) <= 0.0));
-                        color.push(1.0)
+                        color.push(1.0 - 0.5 * (-TURF_GAIN * depth).exp())
                     }
                     None => (color / depth).push(1.0) * (1.0 - (-depth).exp()),
                 };

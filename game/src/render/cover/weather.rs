@@ -1,5 +1,6 @@
 //! What the weather's tiles hold. Their colours last: the share of the sky that is hidden, that of the ground under
-//! deciduous crowns, the latter times the green of their leaves over the red, and where there is ground. Their marks
+//! deciduous crowns, the latter times the green of their leaves over the red, and an alpha that is 0 with no ground, a half
+//! on bare ground, and 1 under grass that withers. Their marks
 //! change with time: how burnt the ground is, how hot, and how deep a trail in its snow.
 
 use super::layout::STEPS;

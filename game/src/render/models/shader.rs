@@ -183,13 +183,8 @@ mod tests {
 
     #[test]
     fn every_pass_of_meshes_and_impostors_compiles_as_glsl_330_and_300_es() {
-        for lit in [false, true].into_iter().flat_map(|has_climate| {
-            ModelShader::all_lit(has_climate).chain([ModelShader {
-                geometry: Geometry::Ivy,
-                is_unlit: false,
-                has_climate,
-            }])
-        }) {
+        let ivy = ModelShader { geometry: Geometry::Ivy, is_unlit: false, has_climate: true };
+        for lit in [false, true].into_iter().flat_map(ModelShader::all_lit).chain([ivy]) {
             let passes = if lit.geometry == Geometry::FlatImpostor { 3 } else { 4 };
             for (variant, passes) in [(lit, passes), (ModelShader { is_unlit: true, ..lit }, 1)] {
                 assert_compiles(&variant.build(), passes, &format!("{variant:?}"));

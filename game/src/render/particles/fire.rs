@@ -18,11 +18,11 @@ use fyrox_grass_core::{
 const STRIDE_DISTANCES: [f32; 3] = [14.0, 45.0, 140.0];
 
 /// Smoke rises at this many metres a second, and a tile's may show this many metres from its middle.
-const SMOKE_SPEED: f32 = 1.0;
+const SMOKE_SPEED: f32 = 1.3;
 const SMOKE_REACH: f32 = 30.0;
 
-const SMOKE_ALBEDO: f32 = 0.3;
-const CROWN_FLAMES: u64 = 24;
+const SMOKE_ALBEDO: f32 = 0.42;
+const CROWN_FLAMES: u64 = 64;
 
 /// One patch that was lit `age` seconds ago.
 struct Blaze {
@@ -80,13 +80,14 @@ impl ParticleList<'_> {
             );
             let color = self.light * SMOKE_ALBEDO * (0.5 + life)
                 + Vec3::new(0.3, 0.08, 0.01) * (1.0 - age / 3.0).max(0.0);
-            let opacity = if self.is_2d { 0.25 } else { 0.55 }
+            let opacity = if self.is_2d { 0.25 } else { 0.7 }
                 * smoothstep(0.3, 2.0, age)
-                * (1.0 - life).powi(2);
+                * (1.0 - life)
+                * (1.0 - 0.5 * life);
             self.push(
                 Kind::Smoke,
                 centre,
-                self.facing(centre, up, [size * (0.7 + 0.22 * age); 2]),
+                self.facing(centre, up, [size * (0.8 + 0.3 * age); 2]),
                 color.push(opacity).into(),
                 random.unit(7),
             );
@@ -140,10 +141,10 @@ impl ParticleList<'_> {
 
     /// Fire climbs a crown from its foot.
     pub fn add_crown_fire(&mut self, crown: &Crown, age: f32) {
-        let count = ((3.0 * crown.height) as u64).clamp(1, CROWN_FLAMES);
+        let count = ((7.0 * crown.height) as u64).clamp(1, CROWN_FLAMES);
         for index in 0..count {
             let random = crown.random(index, 2);
-            let (foot, size) = (crown.point(random), (0.5 * crown.radius).clamp(0.6, 2.6));
+            let (foot, size) = (crown.point(random), (0.8 * crown.radius).clamp(0.6, 3.0));
             let age = age - 1.0 - 5.0 * random.unit(1);
             if age > 0.0 {
                 self.add_blaze(Blaze {
