@@ -2,7 +2,7 @@
 
 use crate::level::{eye, level, load, on_ground, report, trees, undergrowth, undrawn_studio};
 use fyrox_grass::{Cut, GrassClimate};
-use grass_lab::{median, props, testing::*, Studio};
+use grass_lab::{props, testing::*, Studio};
 
 fn year(studio: &mut Studio) {
     let mut scene = level(&[trees(0..20), undergrowth(studio)].concat(), 1);
@@ -13,13 +13,22 @@ fn year(studio: &mut Studio) {
     studio.graph()[node].set_enabled(true);
     report(studio, "At midsummer", |_| ());
     let built = studio.grass().stats().chunks_built;
-    report(studio, "With its year, snow and rain changing", |it| {
-        let climate = it.script::<GrassClimate>(node);
-        let year = (*climate.year + 0.004).fract();
+    let set_year = |studio: &mut Studio, year: f32| {
+        let climate = studio.script::<GrassClimate>(node);
         (*climate.year, *climate.snow, *climate.rain) = (year, 1.0 - year, year);
-    });
-    println!("    Chunks made meanwhile: {}", studio.grass().stats().chunks_built - built);
+    };
+    let step = |it: &mut Studio| {
+        let year = *it.script::<GrassClimate>(node).year;
+        set_year(it, (year + 0.004).fract());
+    };
+    report(studio, "With its year, snow and rain changing", step);
+    let added = studio.added_ms(1000, |it, is_on| _ = is_on.then(|| step(it)));
+    let made = studio.grass().stats().chunks_built - built;
+    println!("    A change adds {added:.2} ms to a frame, and makes {made} chunks");
     *studio.script(node) = GrassClimate::default();
+    // The rain dries off.
+    studio.update(0.0);
+    studio.grass_mut().advance(120.0).unwrap();
     front(studio, "A front on the level", |along| on_ground(eye().x + along, eye().z + 25.0, 0.0));
 }
 
@@ -37,9 +46,11 @@ fn front(
         studio.grass().stats().stage_times().find(|it| it.0 == "fire").unwrap().1.as_secs_f64()
             * 1e3
     });
-    let (step, grass) = (median(steps.collect()), studio.grass());
+    let (mean, worst) =
+        steps.fold((0.0, 0.0), |(mean, worst), it| (mean + it / 200.0, it.max(worst)));
+    let grass = studio.grass();
     println!(
-        "  {name}: {step:.2} ms an update, with {:.0} m² burning of {:.0}",
+        "  {name}: {mean:.2} ms an update, and at worst {worst:.2}, with {:.0} m² burning of {:.0}",
         grass.burning_area(),
         grass.burnt_area()
     );
