@@ -86,6 +86,14 @@ def play_by_keys(address: str, flags: list[str], shots: Path) -> None:
             share = green_share(page, shots / f"demo-{name}.png")
             print(f"{name}: {start['plants']} plants drawn, {share:.0%} of the picture green")
             require(share > 0.05, f"The scene {name} shows no plants.")
+        page.keyboard.press("Digit1")
+        wait_for_scene(page, len(SCENES) + 1)
+        # The year, a torch and snow, each of which has shaders of its own.
+        for key in ("KeyY", "KeyG", "KeyN"):
+            page.keyboard.down(key)
+            pass_frames(page, 12)
+            page.screenshot(path=shots / f"demo-{key}.png")
+            page.keyboard.up(key)
         page.set_viewport_size({"width": 1000, "height": 480})
         pass_frames(page, 4)
         require_fit(page)

@@ -94,18 +94,8 @@ impl FieldCommand {
         Self { name, changes: vec![Change::Settings(id, Box::new(field))], is_applied: false }
     }
 
-    /// Puts the step on the current scene's stack at once. Sent as a message, it could arrive
-    /// after a switch to another scene.
     pub fn record(self, editor: &mut Editor) {
-        let entry = editor.scenes.current_scene_entry_mut();
-        entry.has_unsaved_changes = true;
-        entry.controller.do_command(
-            &mut entry.command_stack,
-            Command::new(self),
-            &mut entry.selection,
-            &mut editor.engine,
-        );
-        editor.message_sender.send(Message::ForceSync);
+        execute(editor, self);
     }
 
     fn set_applied(&mut self, is_applied: bool, context: &mut dyn CommandContext) {
@@ -162,6 +152,20 @@ impl CommandTrait for FieldCommand {
     fn revert(&mut self, context: &mut dyn CommandContext) {
         self.set_applied(false, context);
     }
+}
+
+/// Puts a step on the current scene's stack at once. Sent as a message, it could arrive after a switch to another
+/// scene.
+pub(crate) fn execute(editor: &mut Editor, step: impl CommandTrait) {
+    let entry = editor.scenes.current_scene_entry_mut();
+    entry.has_unsaved_changes = true;
+    entry.controller.do_command(
+        &mut entry.command_stack,
+        Command::new(step),
+        &mut entry.selection,
+        &mut editor.engine,
+    );
+    editor.message_sender.send(Message::ForceSync);
 }
 
 /// Makes an undo step of a file that was written over another.

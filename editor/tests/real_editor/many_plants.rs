@@ -1,7 +1,7 @@
 //! Many single plants at once.
 
 use crate::{dressing::*, driver::*};
-use fyrox::{core::algebra::Vector2, graph::SceneGraph, gui::message::KeyCode};
+use fyrox::{core::algebra::Vector2, graph::SceneGraph, gui::message::KeyCode, scene::node::Node};
 use fyrox_grass::{FieldId, GrassActor, ModelPlant};
 use grass_lab::{props, testing::*};
 use std::fs;
@@ -196,6 +196,44 @@ fn plants_go_through_a_table_and_through_nodes_unchanged_and_a_bad_table_changes
         assert_eq!(birch_nodes(), 0);
         artist.undo();
         assert!(birch_nodes() == 3 && stances(artist).is_empty());
+    });
+}
+
+#[test]
+fn many_plants_become_nodes_in_one_undo_step_or_when_cancelled_not_at_all() {
+    in_editor(terrain, |artist| {
+        sow(artist, "Grass Plant Wood fern");
+        artist.enter_species("Density", 0.0);
+        let row = |it: u32| format!("{},{}\n", (it % 20) as f32 * 0.5, (it / 20) as f32 * 0.5);
+        let table = String::from("x,z\n") + &(0..200).map(row).collect::<String>();
+        fs::write("data/ferns.csv", table).unwrap();
+        artist.click("Grass Ground Tab");
+        artist.use_file("Grass Import CSV", "data/ferns.csv");
+        artist.finish_job();
+        artist.move_camera(at(0.0, 45.0, -30.0));
+        let counts = |artist: &Artist| {
+            let is_fern = |it: &&Node| it.name() == "Wood fern";
+            let nodes = artist.graph(move |it| it.linear_iter().filter(is_fern).count());
+            [artist.field("Grass Field").plants.placed().count(), nodes]
+        };
+        let hurried = artist.hurried(1);
+        pick_all(artist);
+        hurried.click("Grass To Nodes");
+        let [plants, nodes] = counts(&hurried.hurried(0));
+        assert!(plants > 0 && nodes > 0 && plants + nodes == 200, "{plants} and {nodes}");
+        hurried.click("Grass Cancel");
+        artist.finish_job();
+        assert!(counts(artist) == [200, 0] && artist.last_step() == "Import Plants");
+
+        pick_all(artist);
+        hurried.click("Grass To Nodes");
+        hurried.hurried(0).holding(CONTROL, || hurried.tap(KeyCode::KeyZ));
+        artist.finish_job();
+        assert_eq!(counts(artist), [0, 200]);
+        artist.undo();
+        assert!(counts(artist) == [200, 0] && artist.last_step() == "Import Plants");
+        artist.redo();
+        assert_eq!(counts(artist), [0, 200]);
     });
 }
 

@@ -6,6 +6,14 @@ use fyrox_grass::{GrassArea, PlantFilter, PlantPlacement, RowLayout};
 use grass_lab::{median, props, testing::*, Studio};
 use std::time::Instant;
 
+/// The steps of the last frame that took over 0.2 ms.
+fn slow_steps(studio: &Studio) -> String {
+    let stats = studio.grass().stats();
+    let steps = stats.stage_times().map(|(name, time)| (name, 1e3 * time.as_secs_f64()));
+    let slow = steps.filter(|it| it.1 > 0.2).map(|(name, ms)| format!("{name} {ms:.1}"));
+    slow.collect::<Vec<_>>().join(", ")
+}
+
 /// Prints what an edit adds to the worst of the frames that follow it.
 fn time_edit(studio: &mut Studio, name: &str, mut edit: impl FnMut(&mut Studio, u32)) {
     play_until_whole(studio);
@@ -13,11 +21,14 @@ fn time_edit(studio: &mut Studio, name: &str, mut edit: impl FnMut(&mut Studio, 
     let worst = |round: u32| {
         let start = Instant::now();
         edit(studio, round);
-        let first = 1e3 * start.elapsed().as_secs_f64() + studio.timed_frame();
-
-        (0..6).map(|_| studio.timed_frame()).fold(first, f64::max)
+        let mut call = 1e3 * start.elapsed().as_secs_f64();
+        let frame = |_| (std::mem::take(&mut call) + studio.timed_frame(), slow_steps(studio));
+        (0..7).map(frame).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
     };
-    println!("  {name}: {:.1} ms more", median((0..11).map(worst).collect()) - usual);
+    let mut rounds: Vec<_> = (0..11).map(worst).collect();
+    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (ms, steps) = &rounds[5];
+    println!("  {name}: {:.1} ms more, with {steps}", ms - usual);
 }
 
 fn time_questions(studio: &mut Studio, name: &str) {

@@ -109,13 +109,10 @@ impl Neighbours {
         })
     }
 
-    /// The share of its plants that clearings and footprints leave. Props that are smaller than the `spacing` of
-    /// samples are left out: they would only alias, and finding them means scattering them all.
-    pub(super) fn light(&self, maps: &SiteMaps, at: Vec2, spacing: f32) -> f32 {
-        let is_small = |set: &InstanceSet| set.is_prop() && set.clearing_reach() < spacing;
+    /// The share of its plants that clearings and footprints leave.
+    pub(super) fn light(&self, maps: &SiteMaps, at: Vec2) -> f32 {
         self.shading
             .iter()
-            .filter(|it| spacing == 0.0 || !is_small(&maps.sets[it.0]))
             .map(|(set, has_crowns)| maps.sets[*set].light_at(maps, at, *has_crowns))
             .product()
     }

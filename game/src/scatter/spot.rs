@@ -12,8 +12,6 @@ pub(crate) struct SamplePoint<'r, 'a> {
     pub at: Vec2,
     /// For one plant whose ground was sculpted in play: what its shape allowed before.
     pub footing: Option<f32>,
-    /// For a sample of far cover: how far it is from the next, in metres.
-    pub spacing: f32,
     /// For a plant of a next tile, whose ground and paint are taken to be as at `at`: how far it is from there.
     pub(super) beyond: Vec2,
     region: &'r GroundRegion<'a>,
@@ -33,7 +31,6 @@ impl<'r, 'a> SamplePoint<'r, 'a> {
         Self {
             at,
             footing: None,
-            spacing: 0.0,
             beyond: Vec2::zeros(),
             region,
             ground: OnceCell::new(),
@@ -95,7 +92,7 @@ impl<'r, 'a> SamplePoint<'r, 'a> {
     pub(super) fn light(&self, maps: &SiteMaps) -> f32 {
         let key = maps.neighbours.shading_key;
         if self.light.get().0 != key {
-            self.light.set((key, maps.neighbours.light(maps, self.root(), self.spacing)));
+            self.light.set((key, maps.neighbours.light(maps, self.root())));
         }
         self.light.get().1
     }

@@ -148,6 +148,25 @@ fn a_cut_shows_in_it_and_grows_back() {
 }
 
 #[test]
+fn edits_leave_it_as_if_it_were_made_anew() {
+    on_set(|set| {
+        let node = meadow(set, true);
+        set.look(at(0.0, 100.0, -200.0), ORIGIN);
+        let before = set.shoot();
+        for [x, z, radius] in [[0.0, 0.0, 3.0], [-75.0, 37.5, 20.0], [90.0, 200.0, 45.0]] {
+            stroke(set.field(node), hard(BrushTool::Erase, radius), &[[x, z]]);
+            set.collect();
+        }
+        let edited = set.shoot();
+        *set.field(node).species[0].detail.far_cover = false;
+        set.shoot();
+        *set.field(node).species[0].detail.far_cover = true;
+        assert!(changes(&before, &edited).len() > 200);
+        assert_eq!(changes(&edited, &set.shoot()).len(), 0);
+    });
+}
+
+#[test]
 fn it_covers_a_planet_without_a_seam() {
     on_set(|set| {
         let ball = props::ball(set.graph(), at(0.0, 150.0, 0.0), 100.0, 48);

@@ -109,8 +109,8 @@ impl FieldRows {
         outcome
     }
 
-    pub fn handle_cancel(&mut self, message: &UiMessage, editor: &Editor) {
-        self.job.take_if(|job| job.is_cancelled_by(message, editor.engine.user_interfaces.first()));
+    pub fn handle_cancel(&mut self, message: &UiMessage, editor: &mut Editor) {
+        self.job.take_if(|job| job.is_cancelled_by(message, editor));
     }
 
     pub fn handle(

@@ -11,7 +11,6 @@ use fyrox::{
         text::{Text, TextMessage},
         widget::{WidgetBuilder, WidgetMessage},
         window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle},
-        UserInterface,
     },
 };
 use fyroxed_base::Editor;
@@ -29,7 +28,8 @@ const SLICE: Duration = Duration::from_millis(7);
 /// What is left to do with the editor. Nothing has changed until then, so cancelling only drops it.
 pub(super) type Finish = Box<dyn FnOnce(&mut Editor) -> Outcome + Send>;
 
-/// How a step has ended, with the share of the job that is done. Only the last step may change anything.
+/// How a step has ended, with the share of the job that is done. Only the last step may change anything, unless the
+/// job can [take that back](Job::in_frames).
 pub(super) enum Step {
     Waiting(f32),
     Working(f32),
@@ -37,6 +37,8 @@ pub(super) enum Step {
 }
 
 type Steps = Box<dyn FnMut(&mut Editor) -> Outcome<Step>>;
+
+type Rollback = Box<dyn FnOnce(&mut Editor)>;
 
 /// Work on another thread.
 pub(super) struct Background<T> {
@@ -73,6 +75,7 @@ impl<T: Send + 'static> Background<T> {
 
 pub(super) struct Job {
     steps: Steps,
+    rollback: Option<Rollback>,
     started: Instant,
     window: Handle<Window>,
     bar: Handle<ProgressBar>,
@@ -116,6 +119,18 @@ impl Job {
         Self::open(AT_ONCE, editor, title, Box::new(steps))
     }
 
+    /// For work whose changes the editor must take up in each frame. Its steps end as [`Step::Waiting`]. `rollback`
+    /// runs if it fails or is cancelled.
+    pub fn in_frames(
+        editor: &mut Editor,
+        title: &str,
+        steps: impl FnMut(&mut Editor) -> Outcome<Step> + 'static,
+        rollback: impl FnOnce(&mut Editor) + 'static,
+    ) -> Outcome<Option<Self>> {
+        let job = Self::open(Duration::ZERO, editor, title, Box::new(steps))?;
+        Ok(job.map(|it| Self { rollback: Some(Box::new(rollback)), ..it }))
+    }
+
     fn open(
         patience: Duration,
         editor: &mut Editor,
@@ -155,7 +170,7 @@ impl Job {
                 focus_content: true,
             },
         );
-        Ok(Some(Self { steps, started, window, bar, elapsed, cancel }))
+        Ok(Some(Self { steps, rollback: None, started, window, bar, elapsed, cancel }))
     }
 
     /// `None` while it goes on.
@@ -167,7 +182,8 @@ impl Job {
         let (ui, seconds) =
             (editor.engine.user_interfaces.first(), self.started.elapsed().as_secs_f32());
         let Ok(Step::Waiting(share) | Step::Working(share)) = step else {
-            self.close(ui);
+            self.rollback.take_if(|_| step.is_ok());
+            self.close(editor);
             return Some(step.map(drop));
         };
         ui.send(self.bar, ProgressBarMessage::Progress(share));
@@ -175,15 +191,21 @@ impl Job {
         None
     }
 
-    pub fn is_cancelled_by(&self, message: &UiMessage, ui: &UserInterface) -> bool {
+    pub fn is_cancelled_by(&mut self, message: &UiMessage, editor: &mut Editor) -> bool {
+        // A modal window does not stop the editor's keys, such as those that undo and save.
+        if let Some(WidgetMessage::KeyDown(_)) = message.data() {
+            message.set_handled(true);
+        }
         let is_cancelled = widgets::is_click(message, self.cancel);
         if is_cancelled {
-            self.close(ui);
+            self.close(editor);
         }
         is_cancelled
     }
 
-    fn close(&self, ui: &UserInterface) {
+    fn close(&mut self, editor: &mut Editor) {
+        self.rollback.take().into_iter().for_each(|it| it(editor));
+        let ui = editor.engine.user_interfaces.first();
         ui.send(self.window, WindowMessage::Close);
         ui.send(self.window, WidgetMessage::Remove);
     }

@@ -420,7 +420,7 @@ impl Palette {
             self.field_rows.job = Some(job);
         }
         if widgets::is_click(message, self.plant_rows.to_nodes) {
-            plant_nodes::plants_to_nodes(editor, field, &painter.planter)?;
+            self.field_rows.job = plant_nodes::plants_to_nodes(editor, field, &painter.planter)?;
             painter.planter.picked.ids.clear();
         }
         self.species.handle(message, editor)

@@ -1,9 +1,10 @@
 //! Single plants to and from scene nodes.
 
+use super::job::{Job, Step};
 use crate::{
     assets,
     brush::{heading_of, placed_at, view_of, Planter, OUTSIDE},
-    commands::FieldCommand,
+    commands::{self, FieldCommand},
     mix::{self, field_of, name_of_file, Outcome, GONE},
     selection,
 };
@@ -17,7 +18,7 @@ use fyrox::{
 };
 use fyrox_grass::{
     editing::{nodes_of_plant, plants_of_node},
-    BiomeId, FieldId, GrassField, PlantPlacement, Species,
+    BiomeId, FieldId, GrassField, ModelPlant, PlantPlacement, Species,
 };
 use fyroxed_base::{
     command::CommandGroup,
@@ -29,12 +30,15 @@ use fyroxed_base::{
         Selection,
     },
     world::selection::GraphSelection,
-    Editor,
+    Editor, Message,
 };
-use std::any::TypeId;
+use std::{any::TypeId, cell::RefCell, rc::Rc};
 
 /// The editor takes seconds to add this many rows to its tree, and twice as many take four times as long.
 const MAX_NODES: usize = 1000;
+
+/// With fewer, the editor's refresh after each step would take most of the time.
+const NODES_PER_FRAME: usize = 25;
 
 /// The outermost instances of models in and under the selected nodes, by model. Ground and fields are left out.
 fn selected_instances(
@@ -165,26 +169,77 @@ pub(super) fn nodes_to_plants(editor: &mut Editor, id: FieldId) -> Outcome {
     outcome
 }
 
-pub(super) fn plants_to_nodes(editor: &mut Editor, id: FieldId, planter: &Planter) -> Outcome {
+/// Plants that are becoming nodes. Each is always one or the other, and the undo step is made at the end.
+struct Conversion {
+    id: FieldId,
+    before: GrassField,
+    plants: Vec<ModelPlant>,
+    done: usize,
+    nodes: Vec<Handle<Node>>,
+}
+
+impl Conversion {
+    fn step(&mut self, editor: &mut Editor) -> Outcome<Step> {
+        let root = selection::game_scene(editor).ok_or(GONE)?.scene_content_root;
+        let scene = selection::scene_mut(editor).ok_or(GONE)?;
+        for plant in self.plants[self.done..].iter().take(NODES_PER_FRAME) {
+            self.id.get_mut(&mut scene.graph).ok_or(GONE)?.plants.delete(plant.id)?;
+            self.done += 1;
+            let Some(node) = nodes_of_plant(scene, plant) else { continue };
+            scene.graph[node].set_name(if plant.name.is_empty() { "Plant" } else { &plant.name });
+            scene.graph.link_nodes(node, root);
+            self.nodes.push(node);
+        }
+        if self.done < self.plants.len() {
+            editor.message_sender.send(Message::ForceSync);
+            return Ok(Step::Waiting(self.done as f32 / self.plants.len() as f32));
+        }
+        // The step puts the nodes back under their handles, so the editor's tree keeps its rows.
+        let after = self.restore_field(&mut scene.graph).ok_or(GONE)?;
+        let mut commands = CommandGroup::default().with_custom_name("Plants to Nodes");
+        for node in self.nodes.drain(..) {
+            commands.push(AddModelCommand::new(scene.graph.take_reserve_sub_graph(node)));
+        }
+        commands.push(FieldCommand::pending("Plants to Nodes", self.id, after));
+        commands::execute(editor, commands);
+        Ok(Step::Done)
+    }
+
+    /// Returns the field that it replaces.
+    fn restore_field(&self, graph: &mut Graph) -> Option<GrassField> {
+        Some(std::mem::replace(self.id.get_mut(graph)?, self.before.clone()))
+    }
+
+    fn roll_back(&mut self, editor: &mut Editor) {
+        if let Some(scene) = selection::scene_mut(editor) {
+            self.restore_field(&mut scene.graph);
+            self.nodes.drain(..).for_each(|it| scene.graph.remove_node(it));
+        }
+        editor.message_sender.send(Message::ForceSync);
+    }
+}
+
+pub(super) fn plants_to_nodes(
+    editor: &mut Editor,
+    id: FieldId,
+    planter: &Planter,
+) -> Outcome<Option<Job>> {
     let plants: Vec<_> =
         planter.picked.plants(selection::graph(editor).ok_or(GONE)?).take(MAX_NODES + 1).collect();
     if plants.len() > MAX_NODES {
         return Err(format!("At most {MAX_NODES} plants become nodes at once. Pick fewer.").into());
     }
-    let (mut field, root) = (
-        field_of(editor, id)?.clone(),
-        selection::game_scene(editor).ok_or(GONE)?.scene_content_root,
-    );
-    plants.iter().try_for_each(|it| field.plants.delete(it.id))?;
-    let mut commands = CommandGroup::default().with_custom_name("Plants to Nodes");
-    let scene = selection::scene_mut(editor).ok_or(GONE)?;
-    for plant in &plants {
-        let Some(node) = nodes_of_plant(scene, plant) else { continue };
-        scene.graph[node].set_name(if plant.name.is_empty() { "Plant" } else { &plant.name });
-        scene.graph.link_nodes(node, root);
-        commands.push(AddModelCommand::new(scene.graph.take_reserve_sub_graph(node)));
+    let before = field_of(editor, id)?.clone();
+    let mut conversion = Conversion { id, before, plants, done: 0, nodes: Vec::new() };
+    if let Step::Done = conversion.step(editor).inspect_err(|_| conversion.roll_back(editor))? {
+        return Ok(None);
     }
-    commands.push(FieldCommand::pending("Plants to Nodes", id, field));
-    editor.message_sender.do_command(commands);
-    Ok(())
+    let own = Rc::new(RefCell::new(conversion));
+    let shared = own.clone();
+    Job::in_frames(
+        editor,
+        "Plants to Nodes",
+        move |editor| own.borrow_mut().step(editor),
+        move |editor| shared.borrow_mut().roll_back(editor),
+    )
 }

@@ -47,6 +47,9 @@ fn played(studio: &mut Studio) -> Result<Vec<u8>, GrassError> {
         grass.remove_plant(tree.field, tree.id).ok();
         grass.advance(7.3)?;
     }
+    grass.ignite(Cut::circle(Vector3::zeros(), 8.0))?;
+    grass.advance(20.0)?;
+    assert!(grass.burnt_area() > 0.0);
     let checksum = grass.checksum(None)?.to_le_bytes();
     Ok([&grass.state(StateScope::Scene)?.to_bytes()[..], &checksum].concat())
 }

@@ -4,6 +4,7 @@ use super::{
     layout::{tiles_mesh, CoverUniforms, Layer, MESH_BYTES},
     page::CoverPages,
     site::{CoverSite, CoverWalk},
+    species::Cards,
 };
 use crate::{
     engine::share_a_layer,
@@ -45,11 +46,11 @@ impl FieldCover {
         }
     }
 
-    fn update(&mut self, field: &Field) {
+    fn update(&mut self, field: &Field, cards: &mut Cards) {
         let [facets, species] = field.view_counts();
         self.sites.resize_with(facets, Default::default);
         for (facet, site) in self.sites.iter_mut().enumerate() {
-            site.update(field, facet * species..(facet + 1) * species);
+            site.update(field, facet * species..(facet + 1) * species, cards);
         }
         self.hidden.clone_from(&field.hidden);
     }
@@ -58,6 +59,7 @@ impl FieldCover {
 #[derive(Default)]
 pub(crate) struct CoverRenderer {
     fields: FrameMap<CutsKey, FieldCover>,
+    cards: Cards,
     pages: CoverPages,
     mesh: Option<SurfaceResource>,
     updates: usize,
@@ -69,7 +71,7 @@ impl CoverRenderer {
         let own = self.fields.touch(field.key, FieldCover::default);
         own.update_weather(field, frame, field.has_changed());
         if field.has_changed() || has_turn || own.sites.is_empty() {
-            own.update(field);
+            own.update(field, &mut self.cards);
         }
         if has_turn {
             own.sites.iter_mut().chain(&mut own.weather).for_each(|it| it.sweep(field, now));
@@ -80,6 +82,7 @@ impl CoverRenderer {
         self.fields.sweep(|_, _| ());
         self.updates += 1;
         if self.updates.is_multiple_of(TURN_UPDATES) || self.fields.is_empty() {
+            self.cards.sweep(|_, _| ());
             self.pages.drop_empty();
             self.mesh.take_if(|_| self.pages.all.is_empty());
         }
@@ -111,7 +114,7 @@ impl CoverRenderer {
         {
             let Some(own) = self.fields.get_mut(&field.key) else { continue };
             if own.hidden != field.hidden {
-                own.update(field);
+                own.update(field, &mut self.cards);
             }
             let sites = own
                 .sites
@@ -177,6 +180,9 @@ impl CoverRenderer {
 
     /// CPU and GPU memory.
     pub fn bytes(&self) -> usize {
-        self.pages.bytes() + 2 * MESH_BYTES * usize::from(self.mesh.is_some())
+        let sites = self.fields.values().flat_map(|it| it.sites.iter().chain(&it.weather));
+        sites.map(CoverSite::bytes).sum::<usize>()
+            + self.pages.bytes()
+            + 2 * MESH_BYTES * usize::from(self.mesh.is_some())
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     layout::{Layer, TileEntry, CELLS},
     page::{CoverPages, Slot},
-    species::{CoverSeason, CoverSpecies},
+    species::{Cards, CoverSeason, CoverSpecies},
     tile::TileSampler,
     weather::{crowns_over, marks_interval, marks_of},
 };
@@ -37,7 +37,7 @@ const WEATHER_HEIGHT: f32 = 0.04;
 
 const KEEP_SECONDS: f64 = 6.0;
 
-/// A tile whose cuts are growing back is made again this often.
+/// Cuts that are growing back are sampled again this often.
 const REGROWTH_SECONDS: f64 = 3.0;
 
 #[derive(Default)]
@@ -47,8 +47,7 @@ struct Tile {
     /// `None` also if it was found bare.
     slot: Option<Arc<Slot>>,
     is_made: bool,
-    is_dirty: bool,
-    /// When it was made, if it shows cuts that are growing back.
+    /// When it last sampled cuts that are growing back.
     regrowing_since: Option<RenderClock>,
     sampler: Option<Box<TileSampler>>,
     seen_at: RenderClock,
@@ -64,10 +63,19 @@ fn quadrant_of(rect: Rect, index: usize) -> Rect {
 }
 
 impl Tile {
-    /// A tile that is being sampled is finished first, so that constant edits do not starve it.
+    fn has_work(&self) -> bool {
+        self.sampler.as_ref().is_none_or(|it| it.has_work())
+    }
+
+    fn bytes(&self) -> usize {
+        let children = self.children.iter().flat_map(|it| it.iter());
+        self.sampler.as_ref().map_or(0, |it| it.bytes()) + children.map(Self::bytes).sum::<usize>()
+    }
+
     fn invalidate(&mut self, rect: Rect, dirty: &Rect) {
         if rect.overlaps(dirty) {
-            (self.heights, self.is_dirty) = (None, self.is_made || self.sampler.is_some());
+            self.heights = None;
+            self.sampler.iter_mut().for_each(|it| it.invalidate(*dirty));
             for (index, child) in self.children.iter_mut().flat_map(|it| it.iter_mut().enumerate())
             {
                 child.invalidate(quadrant_of(rect, index), dirty);
@@ -79,8 +87,10 @@ impl Tile {
         if now.is_long_after(self.seen_at, KEEP_SECONDS) {
             *self = Self { heights: self.heights, ..Default::default() };
         }
-        self.is_dirty |=
-            self.regrowing_since.take_if(|it| now.is_long_after(*it, REGROWTH_SECONDS)).is_some();
+        let is_due = self.regrowing_since.take_if(|it| now.is_long_after(*it, REGROWTH_SECONDS));
+        if let Some(sampler) = is_due.and(self.sampler.as_mut()) {
+            sampler.regrowing.take().into_iter().for_each(|it| sampler.invalidate(it));
+        }
         self.children.iter_mut().flat_map(|it| it.iter_mut()).for_each(|it| it.sweep(now));
     }
 }
@@ -130,13 +140,13 @@ pub(super) struct CoverWalk<'a, 'b> {
 
 impl CoverSite {
     /// `views` are the indices of its species in the field.
-    pub fn update(&mut self, field: &Field, views: Range<usize>) {
+    pub fn update(&mut self, field: &Field, views: Range<usize>, cards: &mut Cards) {
         let all = || views.clone().filter_map(|it| Some((it, field.species_view(it)?)));
         let is_covering =
             |it: &(usize, SpeciesView)| has_cover(it.1.species) && !field.hidden.contains(&it.1.id);
         let mut species: Vec<_> = all()
             .filter(is_covering)
-            .map(|(at, it)| (CoverSpecies::new(&it, at, &self.content.species), it))
+            .map(|(at, it)| (CoverSpecies::new(&it, at, cards), it))
             .collect();
         let usual = |it: &(CoverSpecies, SpeciesView)| it.0.depth * it.1.usual_share;
         let least = MIN_SHARE * species.iter().map(usual).sum::<f32>().clamp(0.2, 1.0);
@@ -171,7 +181,7 @@ impl CoverSite {
         };
         let species: Vec<_> = all()
             .filter(|it| withers(&it.1))
-            .map(|(at, it)| (CoverSpecies::new(&it, at, &[]), it))
+            .map(|(at, it)| (CoverSpecies::new(&it, at, &mut Cards::default()), it))
             .collect();
         self.season = CoverSeason::of(&species);
         for (_, own) in all().filter(|it| it.0 == view || withers(&it.1) || it.1.species.is_tree())
@@ -193,7 +203,7 @@ impl CoverSite {
     }
 
     fn set_content(&mut self, content: Content) {
-        if content.span != self.content.span {
+        if (content.span, content.is_early) != (self.content.span, self.content.is_early) {
             self.root = Tile::default();
         } else if content != self.content {
             self.root.invalidate(Rect::centred(content.span), &Rect::EVERYWHERE);
@@ -226,7 +236,7 @@ impl CoverSite {
     pub fn walk(&mut self, walk: &mut CoverWalk) {
         let (mut root, rect) = (std::mem::take(&mut self.root), Rect::centred(self.content.span));
         if self.distance_to(&mut root, rect, walk).is_some() {
-            self.visit(&mut root, rect, walk);
+            self.visit(&mut root, rect, None, walk);
         }
         self.root = root;
     }
@@ -262,11 +272,17 @@ impl CoverSite {
     }
 
     /// Returns false if it has not been made yet, so that its parent must stand in.
-    fn visit(&self, tile: &mut Tile, rect: Rect, walk: &mut CoverWalk) -> bool {
+    fn visit(
+        &self,
+        tile: &mut Tile,
+        rect: Rect,
+        parent: Option<&TileSampler>,
+        walk: &mut CoverWalk,
+    ) -> bool {
         tile.seen_at = walk.now;
-        if !tile.is_made || tile.is_dirty || tile.sampler.is_some() {
-            self.make(tile, rect, walk);
-            *walk.waiting += usize::from(tile.sampler.is_some() || tile.is_dirty);
+        if tile.has_work() {
+            self.make(tile, rect, parent, walk);
+            *walk.waiting += usize::from(tile.has_work());
         }
         if !tile.is_made {
             return false;
@@ -277,7 +293,8 @@ impl CoverSite {
             let rect = quadrant_of(rect, index);
             let Some(distance) = self.distance_to(child, rect, walk) else { continue };
             let is_split = range / 2.0 > distance.max(MIN_RANGE * self.view_distance);
-            quadrants |= u8::from(!(is_split && self.visit(child, rect, walk))) << index;
+            let own = tile.sampler.as_deref().filter(|_| self.content.layer == Layer::Grass);
+            quadrants |= u8::from(!(is_split && self.visit(child, rect, own, walk))) << index;
         }
         let is_shown = quadrants > 0
             && walk.strength.is_some()
@@ -345,23 +362,26 @@ impl CoverSite {
         has_weather || interval.is_some()
     }
 
-    /// A dirty tile shows its old colours until it is done.
-    fn make(&self, tile: &mut Tile, rect: Rect, walk: &mut CoverWalk) {
+    /// A dirty tile shows its old colours until a sweep is done.
+    fn make(
+        &self,
+        tile: &mut Tile,
+        rect: Rect,
+        parent: Option<&TileSampler>,
+        walk: &mut CoverWalk,
+    ) {
         let urgency = if tile.is_made { Urgency::Stale } else { Urgency::BareFar };
-        if tile.sampler.is_none() {
-            (tile.sampler, tile.is_dirty) = (Some(Box::new(TileSampler::new(rect))), false);
-        }
-        let Some(sampler) = tile.sampler.as_mut().filter(|_| walk.timer.has_time(urgency)) else {
-            return;
-        };
-        let Some(site) = walk.field.species_view(self.content.view) else { return };
+        let site = walk.field.species_view(self.content.view);
+        let Some(site) = site.filter(|_| walk.timer.has_time(urgency)) else { return };
+        let sampler = tile.sampler.get_or_insert_with(|| Box::new(TileSampler::new(rect)));
+        sampler.start_sweep();
         if self.content.layer == Layer::Weather && sampler.crowns.is_none() {
             let views = self.content.views.clone().filter_map(|it| walk.field.species_view(it));
             sampler.crowns = Some(walk.timer.timed(|| crowns_over(rect, views)));
         }
         let species: Vec<_> =
             self.views(walk.field).filter(|it| !it.1.maps.is_bare_in(rect)).collect();
-        while !sampler.is_done() {
+        while sampler.is_sweeping() {
             let mut has_time = || {
                 walk.timer.timed(|| ());
                 walk.timer.has_time(urgency)
@@ -373,14 +393,21 @@ impl CoverSite {
             {
                 return;
             }
-            walk.timer.timed(|| sampler.add_row(&site, &species));
+            walk.timer.timed(|| sampler.sample_row(&site, &species, parent));
         }
-        (tile.slot, tile.is_made, tile.marked) = (None, true, None);
-        tile.regrowing_since = sampler.is_regrowing.then_some(walk.now);
-        let texels = || tile.sampler.take()?.finish(self.is_on_surface);
-        tile.slot = walk
-            .timer
-            .timed(texels)
-            .map(|it| walk.pages.store(&it, self.content.layer, self.content.is_early));
+        tile.is_made = true;
+        tile.regrowing_since = sampler.regrowing.and(tile.regrowing_since.or(Some(walk.now)));
+        if sampler.end_sweep() {
+            (tile.slot, tile.marked) = (None, None);
+            tile.slot = walk
+                .timer
+                .timed(|| sampler.texels(self.is_on_surface))
+                .map(|it| walk.pages.store(&it, self.content.layer, self.content.is_early));
+        }
+    }
+
+    /// CPU memory.
+    pub fn bytes(&self) -> usize {
+        self.root.bytes()
     }
 }

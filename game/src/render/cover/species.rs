@@ -8,7 +8,10 @@ use crate::{
     settings::{PlantShape, Species},
 };
 use fyrox::resource::texture::TextureResource;
-use fyrox_grass_core::math::{smoothstep, Vec2, Vec3};
+use fyrox_grass_core::{
+    frame_map::FrameMap,
+    math::{smoothstep, Vec2, Vec3},
+};
 
 /// Its colour is tabled for this many shades.
 const SHADES: usize = 32;
@@ -25,11 +28,8 @@ const CARDS_AREA: f32 = 0.7;
 const PETAL_EXPOSURE: f32 = 3.0;
 
 /// A card's texture, as it looks from afar.
-#[derive(Clone, PartialEq)]
-struct CardColors {
-    texture: TextureResource,
-    /// That of its pixels.
-    version: u64,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct CardColors {
     /// The share of it that is solid, and the share of that which is petals.
     solid: f32,
     petal_share: f32,
@@ -37,6 +37,9 @@ struct CardColors {
     leaves: Vec3,
     petals: Vec3,
 }
+
+/// Those of a scene's cards, by their textures and the versions of those. `None` while one is loading.
+pub(super) type Cards = FrameMap<(TextureResource, u64), Option<CardColors>>;
 
 /// A texture that is loaded again has its pixels at another address.
 fn version_of(texture: &TextureResource) -> u64 {
@@ -68,8 +71,6 @@ impl CardColors {
         }
         let (solid, count) = (count / f32::from(SIDE * SIDE), f32::max(count, 1.0));
         Some(Self {
-            texture: texture.clone(),
-            version: version_of(texture),
             solid,
             petal_share: petal_count / count,
             leaves: leaves / count,
@@ -133,17 +134,11 @@ impl CoverSeason {
 }
 
 impl CoverSpecies {
-    /// `earlier` may have read its texture already.
-    pub fn new(inputs: &SpeciesView, view: usize, earlier: &[Self]) -> Self {
+    pub fn new(inputs: &SpeciesView, view: usize, cards: &mut Cards) -> Self {
         let (species, colors) = (inputs.species, &inputs.species.colors);
         let texture = species.texture.as_ref().filter(|_| *species.shape == PlantShape::Cards);
-        let card = texture.and_then(|texture| {
-            let known = earlier
-                .iter()
-                .flat_map(|it| &it.card)
-                .find(|it| it.texture == *texture && it.version == version_of(texture));
-            known.cloned().or_else(|| CardColors::of(texture))
-        });
+        let card = texture
+            .and_then(|it| *cards.touch((it.clone(), version_of(it)), || CardColors::of(it)));
         let blade = match colors.ramp.points().is_empty() {
             true => colors.root.as_frgb().lerp(&colors.tip.as_frgb(), SHOWN_HEIGHT),
             false => colors.ramp.get_color(SHOWN_HEIGHT).as_frgb(),
