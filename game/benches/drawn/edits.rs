@@ -21,14 +21,13 @@ fn time_edit(studio: &mut Studio, name: &str, mut edit: impl FnMut(&mut Studio, 
     let worst = |round: u32| {
         let start = Instant::now();
         edit(studio, round);
-        let mut call = 1e3 * start.elapsed().as_secs_f64();
-        let frame = |_| (std::mem::take(&mut call) + studio.timed_frame(), slow_steps(studio));
-        (0..7).map(frame).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+        let first = 1e3 * start.elapsed().as_secs_f64() + studio.timed_frame();
+        (0..6).map(|_| studio.timed_frame()).fold(first, f64::max)
     };
-    let mut rounds: Vec<_> = (0..11).map(worst).collect();
-    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (ms, steps) = &rounds[5];
-    println!("  {name}: {:.1} ms more, with {steps}", ms - usual);
+    let added = median((0..11).map(worst).collect()) - usual;
+    edit(studio, 11);
+    studio.timed_frame();
+    println!("  {name}: {added:.1} ms more, with {}", slow_steps(studio));
 }
 
 fn time_questions(studio: &mut Studio, name: &str) {

@@ -132,6 +132,11 @@ fn bounds_of(node: &BvhNode) -> Aabb {
 impl AabbTree {
     /// The boxes must be finite.
     pub fn new(leaves: &[Aabb]) -> Self {
+        Self::refitted(None, leaves)
+    }
+
+    /// Takes the hierarchy of an earlier tree, whose leaves must lie in the same order and about the same places.
+    pub fn refitted(earlier: Option<&Self>, leaves: &[Aabb]) -> Self {
         let mut bounds = Aabb::default();
         leaves.iter().for_each(|leaf| bounds.add_box(*leaf));
         let slack = Vec3::repeat((bounds.max - bounds.min).amax() * 1e-6);
@@ -141,7 +146,12 @@ impl AabbTree {
                 to_parry(leaf.max + slack),
             )
         };
-        let bvh = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.iter().map(padded).enumerate());
+        let leaves = leaves.iter().map(padded).enumerate();
+        let Some(mut bvh) = earlier.map(|it| it.bvh.clone()) else {
+            return Self { bvh: Bvh::from_iter(BvhBuildStrategy::Binned, leaves), bounds };
+        };
+        leaves.for_each(|(index, leaf)| bvh.insert_or_update_partially(leaf, index as u32, 0.0));
+        bvh.refit_without_opt();
         Self { bvh, bounds }
     }
 

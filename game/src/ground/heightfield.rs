@@ -99,7 +99,8 @@ fn halves_of(x: usize, z: usize) -> [[[usize; 2]; 3]; 2] {
 }
 
 impl Heightfield {
-    pub fn new(chunk: &Chunk) -> Option<Self> {
+    /// `earlier` is a copy of that chunk from before an edit.
+    pub fn new(chunk: &Chunk, earlier: Option<&Self>) -> Option<Self> {
         let mut heights = Grid::<f32>::read(chunk.heightmap())?;
         heights.values.iter_mut().for_each(|it| *it = if it.is_finite() { *it } else { 0.0 });
         let size = chunk.physical_size();
@@ -119,8 +120,9 @@ impl Heightfield {
             steepest: Vec::new(),
         };
         let blocks = cells[0].div_ceil(BLOCK) * cells[1].div_ceil(BLOCK);
+        let leaves: Vec<_> = (0..blocks).map(|block| field.block_bounds(block)).collect();
         field.tree =
-            AabbTree::new(&(0..blocks).map(|block| field.block_bounds(block)).collect::<Vec<_>>());
+            AabbTree::refitted(earlier.filter(|it| it.cells == cells).map(|it| &it.tree), &leaves);
         field.steepest = vec![OnceLock::new(); blocks];
         Some(field)
     }

@@ -146,17 +146,21 @@ impl GeometryCache {
     }
 
     fn chunk(&mut self, chunk: &Chunk) -> Option<Arc<Geometry>> {
-        self.get(chunk.heightmap().key(), version_of_chunk(chunk), || {
+        self.get(chunk.heightmap().key(), version_of_chunk(chunk), |earlier| {
+            let earlier = match earlier {
+                Some(Geometry::Terrain(earlier)) => Some(earlier),
+                _ => None,
+            };
             let resources =
                 textures_of(chunk).map(|texture| texture.clone().into_untyped()).collect();
-            (resources, Heightfield::new(chunk).map(Geometry::Terrain))
+            (resources, Heightfield::new(chunk, earlier).map(Geometry::Terrain))
         })
     }
 
     fn surface(&mut self, surface: &SurfaceResource) -> Option<Arc<Geometry>> {
         let state = surface.state();
         let data = state.data_ref()?;
-        self.get(surface.key(), version_of_surface(data), || {
+        self.get(surface.key(), version_of_surface(data), |_| {
             (vec![surface.clone().into_untyped()], TriangleMesh::new(data).map(Geometry::Mesh))
         })
     }
@@ -165,7 +169,7 @@ impl GeometryCache {
         &mut self,
         key: u64,
         version: u64,
-        read: impl FnOnce() -> (Vec<UntypedResource>, Option<Geometry>),
+        read: impl FnOnce(Option<&Geometry>) -> (Vec<UntypedResource>, Option<Geometry>),
     ) -> Option<Arc<Geometry>> {
         if let Some(cached) =
             self.by_resource.get_mut(&key).filter(|cached| cached.version == version)
@@ -173,7 +177,8 @@ impl GeometryCache {
             cached.is_used = true;
             return cached.geometry.clone();
         }
-        let (_resources, geometry) = read();
+        let earlier = self.by_resource.get(&key).and_then(|it| it.geometry.as_deref());
+        let (_resources, geometry) = read(earlier);
         let geometry = geometry.map(Arc::new);
         self.by_resource
             .insert(key, Cached { _resources, version, geometry: geometry.clone(), is_used: true });

@@ -4,7 +4,10 @@
 //! it, so that one point of the picture is about the same part of the plant in neighbouring frames.
 //! `shaders/model/impostor_fragment.glsl` reads them.
 
-use super::{look::PlantMaterial, mesh::Mesh};
+use super::{
+    look::PlantMaterial,
+    mesh::{Mesh, Vertex},
+};
 use fyrox_grass_core::{
     math::{quick_round, Vec2, Vec3},
     task::{yield_now, YieldBudget},
@@ -56,7 +59,8 @@ impl View {
     }
 
     fn turned(&self, vector: Vec3) -> Vec3 {
-        self.axes.map(|axis| axis.dot(&vector)).into()
+        let [right, up, toward] = &self.axes;
+        Vec3::new(right.dot(&vector), up.dot(&vector), toward.dot(&vector))
     }
 }
 
@@ -104,19 +108,29 @@ async fn rasterise(
     let places: Vec<_> = mesh.vertices.iter().map(|it| place(it.position)).collect();
     let mut budget = YieldBudget::new(PIXELS_PER_SLICE);
     hits.fill(MISS);
-    for (triangle, number) in mesh.triangles.iter().zip(0..) {
-        let [a, b, c] = triangle.map(|it| places[it as usize]);
+    // From near to far, so that few hidden samples come to the alpha test. Positive floats sort as their bits do.
+    let depth = |&[a, b, c]: &[u32; 3]| {
+        let depth = 8.0 - places[a as usize].z - places[b as usize].z - places[c as usize].z;
+        u64::from(depth.to_bits()) << 32
+    };
+    let mut order = Vec::from_iter(mesh.triangles.iter().zip(0..).map(|(it, at)| depth(it) | at));
+    order.sort_unstable();
+    for number in order.into_iter().map(|it| it as u32) {
+        let triangle = &mesh.triangles[number as usize];
+        let place = |corner: usize| places[triangle[corner] as usize];
+        let (a, b, c) = (place(0), place(1), place(2));
         let rows = (a.y.min(b.y).min(c.y) + 1.0) as usize
             ..((a.y.max(b.y).max(c.y) + 1.0) as usize).min(side);
         let (ab, ac) = (b - a, c - a);
         let (scale, mut work) = (ab.xy().perp(&ac.xy()).recip(), 4);
-        let [first, second, third] = triangle.map(|it| &mesh.vertices[it as usize]);
+        let [first, second, third] = mesh.vertices_of(triangle);
         let look = &looks[usize::from(first.look)];
         // The gradients of the barycentrics.
         let (du, dv) = (Vec2::new(ac.y, -ac.x) * scale, Vec2::new(-ab.y, ab.x) * scale);
-        let runs = [du.x, dv.x, -du.x - dv.x].map(|it| it.recip().clamp(-1e20, 1e20));
+        let run = |slope: f32| slope.recip().clamp(-1e20, 1e20);
+        let runs = [run(du.x), run(dv.x), run(-du.x - dv.x)];
         let uv_edges = [second.uv - first.uv, third.uv - first.uv];
-        let rises = [second, third].map(|it| it.position.y - first.position.y);
+        let rises = [second.position.y - first.position.y, third.position.y - first.position.y];
         for y in rows.filter(|_| scale.is_finite()) {
             let start = Vec2::new(-a.x, y as f32 - a.y);
             let (u, v) = (du.dot(&start), dv.dot(&start));
@@ -145,7 +159,7 @@ async fn rasterise(
 
 fn shade(mesh: &Mesh, looks: &[PlantMaterial], view: &View, hit: Hit) -> Option<Sample> {
     let (triangle, [u, v]) = (mesh.triangles.get(hit.triangle as usize)?, hit.barycentrics);
-    let [a, b, c] = triangle.map(|it| &mesh.vertices[it as usize]);
+    let [a, b, c] = mesh.vertices_of(triangle);
     let (w, look) = (1.0 - u - v, &looks[usize::from(a.look)]);
     let color = look.color_at(a.uv * w + b.uv * u + c.uv * v)?;
     let mut normal = (a.normal * w + b.normal * u + c.normal * v).try_normalize(0.0)?;
@@ -159,12 +173,13 @@ fn shade(mesh: &Mesh, looks: &[PlantMaterial], view: &View, hit: Hit) -> Option<
         let outward = Vec3::new(at.x / width, 1.2 * at.y + 0.1, at.z / width).try_normalize(0.0)?;
         normal = normal.lerp(&outward, ROUNDING).try_normalize(0.0)?;
     }
-    let [red, green, blue] = [0, 1, 2].map(|at| {
-        let [a, b, c] = [a, b, c].map(|it| f32::from(it.color[at]));
-        f32::from(color[at]) * (a * w + b * u + c * v) * (1.0 / (255.0 * 255.0))
-    });
-    let [x, y] = [0, 1].map(|axis| normal.dot(&view.axes[axis]) / 2.0 + 0.5);
-    Some([red, green, blue, x, y, a.is_leaf.into(), hit.nearness, 1.0])
+    let channel = |at: usize| {
+        let own = |it: &Vertex| f32::from(it.color[at]);
+        f32::from(color[at]) * (own(a) * w + own(b) * u + own(c) * v) * (1.0 / (255.0 * 255.0))
+    };
+    let along = |axis: usize| normal.dot(&view.axes[axis]) / 2.0 + 0.5;
+    let (x, y) = (along(0), along(1));
+    Some([channel(0), channel(1), channel(2), x, y, a.is_leaf.into(), hit.nearness, 1.0])
 }
 
 /// Resolves four hits to each pixel. As in MSAA, a triangle is shaded once in a pixel.
@@ -179,7 +194,8 @@ fn resolve(
     for (row, pair) in pixels.chunks_mut(side).zip(hits.chunks(4 * side)) {
         for (pixel, x) in row.iter_mut().zip((0..).step_by(2)) {
             let (mut shaded, mut sample) = (MISS.triangle, [0.0; 8]);
-            for hit in [0, 1, 2 * side + 1, 2 * side].map(|step| &pair[x + step]) {
+            for step in [0, 1, 2 * side + 1, 2 * side] {
+                let hit = &pair[x + step];
                 if hit.triangle == MISS.triangle {
                     continue;
                 }
@@ -195,12 +211,16 @@ fn resolve(
 }
 
 fn halved(samples: &[Sample], side: usize) -> Vec<Sample> {
-    let mean = |index: usize| {
-        let first = index / side * 4 * side + index % side * 2;
-        let four = [0, 1, 2 * side, 2 * side + 1].map(|step| &samples[first + step]);
-        std::array::from_fn(|at| (four[0][at] + four[1][at] + four[2][at] + four[3][at]) / 4.0)
-    };
-    (0..side * side).map(mean).collect()
+    let mut means = vec![[0.0; 8]; side * side];
+    for (row, pair) in means.chunks_mut(side).zip(samples.chunks(4 * side)) {
+        let (above, below) = pair.split_at(2 * side);
+        for (mean, (above, below)) in row.iter_mut().zip(above.chunks(2).zip(below.chunks(2))) {
+            for (at, mean) in mean.iter_mut().enumerate() {
+                *mean = (above[0][at] + above[1][at] + below[0][at] + below[1][at]) / 4.0;
+            }
+        }
+    }
+    means
 }
 
 /// The alpha scale that preserves coverage under a 0.5 alpha test (Castaño, "Computing Alpha Mipmaps", 2010).
@@ -224,8 +244,11 @@ fn store(
     levels: &[Vec<Sample>],
 ) {
     let quantised = |sample: &Sample| {
-        let scale = 255.0 / sample[7];
-        sample.map(|it| quick_round(it * scale).clamp(0, 255) as u8)
+        let (scale, mut bytes) = (255.0 / sample[7], [0; 8]);
+        for (byte, value) in bytes.iter_mut().zip(sample) {
+            *byte = quick_round(value * scale).clamp(0, 255) as u8;
+        }
+        bytes
     };
     let mut whole = [1e-9; 8];
     for sample in levels.last().into_iter().flatten() {
@@ -233,14 +256,15 @@ fn store(
     }
     let mut coarser = vec![quantised(&whole)];
     for (samples, from_last) in levels.iter().rev().zip(0..) {
-        let side = 2 << from_last;
+        let side: usize = 2 << from_last;
+        let (column, row) = (|at: usize| at & (side - 1), |at: usize| at >> (from_last + 1));
         let filled = |(at, own): (usize, &Sample)| match own[7] > 0.0 {
             true => quantised(own),
-            false => coarser[at / side / 2 * side / 2 + at % side / 2],
+            false => coarser[row(at) / 2 * side / 2 + column(at) / 2],
         };
         coarser = samples.iter().enumerate().map(filled).collect();
         let place =
-            |at: usize| ((variant * side + at / side) * AZIMUTHS + azimuth) * side + at % side;
+            |at: usize| ((variant * side + row(at)) * AZIMUTHS + azimuth) * side + column(at);
         for ([colors, forms], own) in mips.iter_mut().zip(sides) {
             if *own == side {
                 let gain = 255.0 * coverage_gain(samples);

@@ -205,7 +205,7 @@ impl PlantMaterial {
     }
 
     /// The sRGB colour, before the vertex's own; `None` where the alpha test fails.
-    #[inline]
+    #[inline(always)]
     pub(super) fn color_at(&self, uv: Vec2) -> Option<[u8; 3]> {
         let [r, g, b, alpha] = self.picture.as_ref().map_or([255; 4], |it| it.at(uv));
         let channel = if self.has_opacity_in_alpha { 3 } else { 0 };

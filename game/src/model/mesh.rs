@@ -40,9 +40,15 @@ impl Mesh {
         bounds
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn vertices_of(&self, &[a, b, c]: &[u32; 3]) -> [&Vertex; 3] {
+        [&self.vertices[a as usize], &self.vertices[b as usize], &self.vertices[c as usize]]
+    }
+
+    #[inline(always)]
     pub fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
-        triangle.map(|index| self.vertices[index as usize].position)
+        let [a, b, c] = self.vertices_of(triangle);
+        [a.position, b.position, c.position]
     }
 
     /// The normal, with a length of twice the area.

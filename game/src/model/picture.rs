@@ -3,7 +3,10 @@
 use fyrox::resource::texture::{
     Texture, TextureMagnificationFilter, TexturePixelKind, TextureWrapMode,
 };
-use fyrox_grass_core::math::{lerp, quick_floor, Vec2};
+use fyrox_grass_core::{
+    math::{quick_floor, Vec2},
+    simd::f32x4,
+};
 
 /// Texels along a side. It is a power of two.
 pub(super) const SIDE: usize = 256;
@@ -49,12 +52,34 @@ fn bc3_alpha(block: &[u8], pixel: usize) -> u8 {
 }
 
 /// `at` is in texels, from the corner.
+#[inline(always)]
 pub(super) fn bilinear(at: [f32; 2], texel: impl Fn(usize, usize) -> Rgba) -> Rgba {
-    let [x, y] = at.map(|it| (it - 0.5).max(0.0));
-    let (left, top) = (x as usize, y as usize);
-    let [a, b, c, d] = [0, 1, 2, 3].map(|it| texel(left + it % 2, top + it / 2).map(f32::from));
-    let (x, y) = (x - left as f32, y - top as f32);
-    std::array::from_fn(|it| (lerp(lerp(a[it], b[it], x), lerp(c[it], d[it], x), y) + 0.5) as u8)
+    let (x, y) = ((at[0] - 0.5).max(0.0), (at[1] - 0.5).max(0.0));
+    let (left, top) = (x as u32, y as u32);
+    let corner = |x: u32, y: u32| {
+        let [r, g, b, a] = texel(x as usize, y as usize);
+        f32x4::new([r.into(), g.into(), b.into(), a.into()])
+    };
+    let lerp = |from: f32x4, to: f32x4, t: f32| from + (to - from) * t;
+    let row = |y: u32| lerp(corner(left, y), corner(left + 1, y), x - left as f32);
+    let mean = lerp(row(top), row(top + 1), y - top as f32) + 0.5;
+    let [r, g, b, a] = mean.fast_trunc_int().to_array();
+    [r as u8, g as u8, b as u8, a as u8]
+}
+
+/// Samples the centres of a grid of `side` by `side` cells over an image of this size, row by row.
+#[inline(always)]
+pub(super) fn resampled<T>(
+    size: [usize; 2],
+    side: usize,
+    sample: impl Fn([f32; 2]) -> T,
+) -> Vec<T> {
+    let [xs, ys] = size.map(|size| {
+        Vec::from_iter((0..side).map(|at| (at as f32 + 0.5) * size as f32 / side as f32))
+    });
+    let mut samples = Vec::with_capacity(side * side);
+    ys.iter().for_each(|y| samples.extend(xs.iter().map(|x| sample([*x, *y]))));
+    samples
 }
 
 pub(crate) struct Picture {
@@ -98,20 +123,16 @@ impl Picture {
             let bytes = texture.data().get((0..level).map(bytes_at).sum()..)?;
             let bytes = bytes.get(..bytes_at(level)).filter(|it| !it.is_empty())?;
             let [width, height] = size_at(level);
+            let (shift, columns) = (cell.ilog2(), width.div_ceil(cell));
             let texel = |x: usize, y: usize| {
                 let (x, y) = (x.min(width - 1), y.min(height - 1));
-                let first = (y / cell * width.div_ceil(cell) + x / cell) * stride;
-                read(&bytes[first..], y % cell * cell + x % cell)
+                let first = ((y >> shift) * columns + (x >> shift)) * stride;
+                read(&bytes[first..], (y & (cell - 1)) * cell + (x & (cell - 1)))
             };
-            let sample = |index: usize| {
-                let at = [(index % side, width), (index / side, height)]
-                    .map(|(at, size)| (at as f32 + 0.5) * size as f32 / side as f32);
-                match level > 0 {
-                    true => bilinear(at, texel),
-                    false => texel(at[0] as usize, at[1] as usize),
-                }
-            };
-            Some((0..side * side).map(sample).collect())
+            Some(resampled([width, height], side, |at| match level > 0 {
+                true => bilinear(at, texel),
+                false => texel(at[0] as u32 as usize, at[1] as u32 as usize),
+            }))
         };
         let side = whole[0].max(whole[1]) as usize;
         let mips = MIP_SIDES.map(|mip| {
@@ -123,15 +144,15 @@ impl Picture {
         Some(Self { texels: samples(0, SIDE)?, mips, side, is_smooth, wraps })
     }
 
-    /// One of its texels, filtered as the GPU would if the texture is smaller.
-    pub(super) fn smooth_texel(&self, index: usize) -> Rgba {
+    /// Its texels, filtered as the GPU would if the texture is smaller.
+    pub(super) fn smoothed(&self) -> Vec<Rgba> {
         if !self.is_smooth || self.side > SIDE / 2 {
-            return self.texels[index];
+            return self.texels.clone();
         }
-        let at = [index % SIDE, index / SIDE]
-            .map(|it| (it as f32 + 0.5) * self.side as f32 / SIDE as f32);
-        let own = |at: usize| ((2 * at + 1) * SIDE / (2 * self.side)).min(SIDE - 1);
-        bilinear(at, |x, y| self.texels[own(y) * SIDE + own(x)])
+        let own = (0..=self.side).map(|at| ((2 * at + 1) * SIDE / (2 * self.side)).min(SIDE - 1));
+        let own = Vec::from_iter(own);
+        let texel = |x: usize, y: usize| self.texels[own[y] * SIDE + own[x]];
+        resampled([self.side; 2], SIDE, |at| bilinear(at, texel))
     }
 
     pub fn checksum(&self) -> u32 {
@@ -156,7 +177,7 @@ impl Picture {
         self.texels.iter().filter(is_normal).count() > self.texels.len() / 50
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, uv: Vec2) -> Rgba {
         const LAST: i32 = SIDE as i32 - 1;
         let along = |axis: usize| {

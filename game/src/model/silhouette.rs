@@ -27,8 +27,8 @@ pub(super) async fn silhouette_area(mesh: &Mesh, looks: &[PlantMaterial], size: 
                 .map(|it| it.map(|at| ((at + 1.0) as usize).min(SIDE)));
             for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
                 let point = Vec2::new(x as f32, y as f32);
-                let [ab, bc, ca] = [(a, b), (b, c), (c, a)]
-                    .map(|(from, to)| (to - from).perp(&(point - from)) > 0.0);
+                let is_left = |from: Vec2, to: Vec2| (to - from).perp(&(point - from)) > 0.0;
+                let (ab, bc, ca) = (is_left(a, b), is_left(b, c), is_left(c, a));
                 if ab == bc && bc == ca {
                     picture[y * SIDE + x] *= clear;
                 }

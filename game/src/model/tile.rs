@@ -3,7 +3,7 @@
 
 use super::{
     look::PlantMaterial,
-    picture::{bilinear, Picture, Rgba, MIP_SIDES, SIDE},
+    picture::{bilinear, resampled, Picture, Rgba, MIP_SIDES, SIDE},
 };
 use fyrox::resource::texture::TextureWrapMode;
 use std::sync::Arc;
@@ -25,15 +25,17 @@ fn threshold(mut alphas: Vec<u8>, share: f32) -> f32 {
 
 /// Colours are weighted by their alpha, and empty texels take `fill`, so that filtering adds no fringe.
 fn halved(texels: &[Rgba], side: usize, fill: [u32; 3]) -> Vec<Rgba> {
-    let mean = |index: usize| {
-        let first = index / side * 4 * side + index % side * 2;
-        let four = [0, 1, 2 * side, 2 * side + 1].map(|it| texels[first + it].map(u32::from));
-        let alpha: u32 = four.iter().map(|it| it[3]).sum();
-        let [r, g, b] = [0, 1, 2]
-            .map(|at| (four.iter().map(|it| it[at] * it[3]).sum::<u32>() + fill[at]) / (alpha + 1));
-        [r, g, b, (alpha + 2) / 4].map(|it| it as u8)
-    };
-    (0..side * side).map(mean).collect()
+    resampled([side; 2], side, |[x, y]| {
+        let first = y as usize * 4 * side + x as usize * 2;
+        let (mut sums, mut alpha) = (fill, 0);
+        for step in [0, 1, 2 * side, 2 * side + 1] {
+            let texel = texels[first + step];
+            (0..3).for_each(|at| sums[at] += u32::from(texel[at]) * u32::from(texel[3]));
+            alpha += u32::from(texel[3]);
+        }
+        let mean = |at: usize| (sums[at] / (alpha + 1)) as u8;
+        [mean(0), mean(1), mean(2), ((alpha + 2) / 4) as u8]
+    })
 }
 
 impl PlantMaterial {
@@ -73,26 +75,24 @@ impl PlantMaterial {
             alpha if alpha < cutoff => (alpha / cutoff * CUTOFF) as u8,
             alpha => 255 - ((255.0 - alpha) / (255.5 - cutoff) * CUTOFF) as u8,
         });
-        let texel = |at: usize| {
-            let [r, g, b, alpha] = self.picture.as_ref().map_or([255; 4], |it| it.smooth_texel(at));
-            let opacity = self.alpha().filter(|_| self.opacity.is_some());
-            let alpha = opacity.map_or(alpha, |(it, channel)| it.smooth_texel(at)[channel]);
-            [r, g, b, recentred[usize::from(alpha)]]
-        };
-        let (mut texels, mut tile): (Vec<_>, _) = ((0..SIDE * SIDE).map(texel).collect(), vec![]);
+        let white = || vec![[255; 4]; SIDE * SIDE];
+        let (mut texels, mut tile) =
+            (self.picture.as_ref().map_or_else(white, |it| it.smoothed()), vec![]);
+        if let Some((opacity, channel)) = self.alpha().filter(|_| self.opacity.is_some()) {
+            texels.iter_mut().zip(opacity.smoothed()).for_each(|(own, it)| own[3] = it[channel]);
+        }
+        texels.iter_mut().for_each(|it| it[3] = recentred[usize::from(it[3])]);
         let sum = |at: usize| texels.iter().map(move |it| u32::from(it[at]) * u32::from(it[3]));
         let weight = texels.iter().map(|it| u32::from(it[3])).sum::<u32>().max(1);
         let fill = [0, 1, 2].map(|at| sum(at).sum::<u32>() / weight);
         for side in TILE_SIDES {
             texels = halved(&texels, side, fill);
             // The alpha test comes after filtering, so that is what is sampled.
-            let filtered = |index: usize| {
-                let at = [index % 61, index / 61].map(|it| (it as f32 + 0.5) * side as f32 / 61.0);
-                bilinear(at, |x, y| texels[y.min(side - 1) * side + x.min(side - 1)])[3]
-            };
+            let filtered =
+                |at| bilinear(at, |x, y| texels[y.min(side - 1) * side + x.min(side - 1)])[3];
             let gain = match self.is_cut_out {
                 true => {
-                    CUTOFF / (threshold((0..61 * 61).map(filtered).collect(), self.coverage) - 0.5)
+                    CUTOFF / (threshold(resampled([side; 2], 61, filtered), self.coverage) - 0.5)
                 }
                 false => 1.0,
             };

@@ -30,6 +30,8 @@ fn cell_of(point: Vec2) -> CellKey {
 pub(super) struct PlacedPlants {
     /// Each in order of number.
     cells: BTreeMap<CellKey, Vec<Placed>>,
+    /// The sum of theirs.
+    capacity: usize,
     positions: FxHashMap<u64, Vec2>,
     /// The greatest heights that single plants and those of rows have had.
     pub tallest: [f32; 2],
@@ -58,14 +60,16 @@ impl PlacedPlants {
             let cell = self.cells.get_mut(&key)?;
             let earlier = cell.remove(cell.binary_search_by_key(&number, |it| it.number).ok()?);
             if cell.is_empty() {
-                self.cells.remove(&key);
+                self.capacity -= self.cells.remove(&key)?.capacity();
             }
             Some(earlier)
         });
         if let Some(plant @ Placed { placement, order, .. }) = plant {
             self.positions.insert(number, placement.position);
             let cell = self.cells.entry(cell_of(placement.position)).or_default();
+            self.capacity -= cell.capacity();
             cell.insert(cell.partition_point(|it| it.number < number), plant);
+            self.capacity += cell.capacity();
             let tallest = &mut self.tallest[usize::from(order.is_some())];
             *tallest = tallest.max(placement.height);
         }
@@ -89,7 +93,8 @@ impl PlacedPlants {
     }
 
     pub fn bytes(&self) -> usize {
-        let cells = self.cells.values().map(|it| 48 + it.capacity() * size_of::<Placed>());
-        cells.sum::<usize>() + self.positions.capacity() * size_of::<(u64, Vec2)>()
+        48 * self.cells.len()
+            + self.capacity * size_of::<Placed>()
+            + self.positions.capacity() * size_of::<(u64, Vec2)>()
     }
 }
