@@ -73,6 +73,6 @@ PlantSurface plant_surface() {
     gl_FragDepth = clamp(0.5 + 0.5 * clip.z / max(clip.w, 1e-6), 0.0, 1.0);
 #endif
 
-    vec3 normal = impostorRight * form.x + impostorUp * form.y + plantToObserver * sqrt(max(0.75 - dot(form.xy, form.xy), 0.05));
+    vec3 normal = impostorRight * form.x + impostorUp * form.y + cross(impostorRight, impostorUp) * sqrt(max(0.75 - dot(form.xy, form.xy), 0.05));
     return PlantSurface(position, color.rgb / color.a, normal, plantLight.y, form.b, 1.0);
 }

@@ -18,6 +18,10 @@ out vec3 impostorUp;
 // Seen straight from below, a crown is this much darker than the top that its frames show.
 const float UNDERSIDE_SHADE = 0.3;
 
+// The variance of a crown across its stem, per squared radius, where that along the stem is the centroid's squared
+// height.
+const float DISC_WEIGHT = 0.5;
+
 // Two frames of one elevation, for a point from the middle of the plant. From below, a plant has the outline
 // that it has from the opposite side above. `levels` are the sines and cosines of `azimuths`.
 float impostor_frames(float row, vec2 azimuths, vec4 levels, vec3 point, float radius, vec4 strips, float variant, out vec4 near, out vec4 next) {
@@ -82,9 +86,11 @@ void main() {
     side.x = max(impostor_reach(outline, radius, taper * run, length(vec2(1.0, taper * rise))) - taper * side.y, 0.0) * (corner.x * 2.0 - 1.0);
 
     // Frames are projected onto a plane through the centroid, and from the side through the root too, so that
-    // they agree on a plant that leans.
+    // they agree on a plant that leans. It is the least-squares plane of a stem and a disc, so that of a squat
+    // plant is nearly level.
     vec2 spine = vec2(dot(shape.xyz, up), dot(shape.xyz, own));
-    float slope = spine.x * spine.y / (spine.x * spine.x + 0.15 * rise * rise + 0.01) * min(1.5 * run, 1.0);
+    float disc = DISC_WEIGHT * radius * radius;
+    float slope = (spine.x * spine.y - disc * run * own.y) / (spine.x * spine.x + max(disc, 0.15) * rise * rise + 0.01) * min(1.5 * run, 1.0);
     float depth = dot(centre, own) + slope * (side.y - dot(centre, up));
     vec3 point = right * side.x + up * side.y + own * depth;
     vec2 frames = vec2(atan(level.x, level.y) * 0.15915494 * GRASS_AZIMUTHS, clamp(own.y, -0.9999, 0.9999) * (GRASS_ELEVATIONS - 1.0));
@@ -99,8 +105,16 @@ void main() {
     impostorSides = vec4(sides, log2(abs(sides)));
     float span = 2.0 * length(vec2(radius, 0.5)) * GRASS_FRAME_MARGIN;
     impostorBlend = vec3(smoothstep(0.5 - blend, 0.5 + blend, abs(frames - near)), span * plant.height);
-    impostorUp = plant.axes * up;
-    impostorRight = plant.axes * right;
+    // Normals lie in the axes of the frames that they are read from, and not in the viewer's.
+#ifdef GRASS_DEEP
+    vec2 shares = impostorBlend.xy;
+#else
+    vec2 shares = vec2(0.0);
+#endif
+    vec2 heading = normalize(mix(levels.xz, levels.yw, shares.x));
+    float pitch = mix(near.y, next.y, shares.y) / (GRASS_ELEVATIONS - 1.0);
+    impostorUp = plant.axes * vec3(-pitch * heading.x, sqrt(max(1.0 - pitch * pitch, 0.0)), -pitch * heading.y);
+    impostorRight = plant.axes * vec3(heading.y, 0.0, -heading.x);
     plantShade *= 1.0 - UNDERSIDE_SHADE * max(-own.y, 0.0);
 
     float widening = min(exp2(0.5 * missing), GRASS_MAX_WIDENING);

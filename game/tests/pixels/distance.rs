@@ -82,7 +82,7 @@ fn needles_and_leaves_keep_their_area_and_a_leaning_crown_its_place_from_below_a
 fn thinned_cards_and_small_models_cover_the_ground_from_any_height() {
     on_set(|set| {
         set.engine.set_frame_size((3 * SIDE, 3 * SIDE)).unwrap();
-        for (name, density, most) in [("Fern", 6.0, 8.0), ("Wood fern", 0.9, 10.0)] {
+        for (name, density) in [("Fern", 6.0), ("Wood fern", 0.9)] {
             let mut species = built_in(set, name);
             (*species.density, *species.detail.view_distance) = (density, 300.0);
             *species.detail.far_cover = false;
@@ -91,7 +91,16 @@ fn thinned_cards_and_small_models_cover_the_ground_from_any_height() {
                 set.look(at(0.0, height, -height), ORIGIN);
                 set.lens(props::perspective(30.0));
                 let gap = set.thinning_gap();
-                assert!(gap < most, "{name}: {gap} points from {height} m");
+                assert!(gap < 6.0, "{name}: {gap} points from {height} m");
+                let picture = set.shoot();
+                let light = |band: u32| {
+                    light_of(&picture, |x, y| y / (SIDE / 4) == band && is_grass(&picture[(x, y)]))
+                };
+                let bands = Vec::from_iter((0..12).map(light));
+                assert!(
+                    bands.windows(2).all(|it| (it[0] / it[1] - 1.0).abs() < 0.2),
+                    "{name}: {bands:?} from {height} m"
+                );
             }
             set.graph().remove_node(field);
         }

@@ -152,10 +152,11 @@ fn edits_leave_it_as_if_it_were_made_anew() {
     on_set(|set| {
         let node = meadow(set, true);
         set.look(at(0.0, 100.0, -200.0), ORIGIN);
+        set.lens(props::perspective(60.0));
         let before = set.shoot();
-        for [x, z, radius] in [[0.0, 0.0, 3.0], [-75.0, 37.5, 20.0], [90.0, 200.0, 45.0]] {
+        for [x, z, radius] in [[0.0, 0.0, 3.0], [-75.0, -37.5, 20.0], [60.0, 40.0, 45.0]] {
             stroke(set.field(node), hard(BrushTool::Erase, radius), &[[x, z]]);
-            set.collect();
+            set.shoot();
         }
         let edited = set.shoot();
         *set.field(node).species[0].detail.far_cover = false;
