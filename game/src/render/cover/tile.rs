@@ -58,7 +58,7 @@ pub(super) struct TileSampler {
     pub crowns: Option<Vec<Vec3>>,
 }
 
-/// Rows of a tile, as `shaders/cover.shader` reads them.
+/// Rows of a tile, as `shaders/cover/cover.shader` reads them.
 pub(super) struct TileTexels {
     pub colors: Vec<[u8; 4]>,
     pub heights: Vec<[f32; 4]>,
