@@ -70,6 +70,7 @@ def opened(
         )
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", lambda line: errors.append(line.text) if is_error(line) else None)
+        page.on("response", lambda it: errors.append(it.url) if it.status >= 400 else None)
         page.on("pageerror", lambda error: errors.append(error.message))
         try:
             page.goto(address)

@@ -220,7 +220,7 @@ fn many_plants_become_nodes_in_one_undo_step_or_when_cancelled_not_at_all() {
         pick_all(artist);
         hurried.click("Grass To Nodes");
         let [plants, nodes] = counts(&hurried.hurried(0));
-        assert!(plants > 0 && nodes > 0 && plants + nodes == 200, "{plants} and {nodes}");
+        assert!(plants == 200 && (1..200).contains(&nodes), "{plants} and {nodes}");
         hurried.click("Grass Cancel");
         artist.finish_job();
         assert!(counts(artist) == [200, 0] && artist.last_step() == "Import Plants");

@@ -63,6 +63,16 @@ pub struct Conditions {
     pub speed: f32,
 }
 
+/// How fire leaves a cell in one direction.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// Downwind: its speed, and the metres of reach that each metre takes.
+    head: f32,
+    wear: f32,
+    /// This direction's share of that speed.
+    share: f32,
+}
+
 /// When each cell was lit, and where fire is about to arrive.
 #[derive(Clone, Default)]
 pub struct Burns {
@@ -151,11 +161,14 @@ impl Burns {
 
     /// Sends fire to a cell, unless that is scorched or fire will be there sooner.
     pub fn send(&mut self, arrival @ Arrival { cell, tick, reach }: Arrival) {
-        let is_later = |it: &Arrival| (tick, -reach) >= (it.tick, -it.reach);
-        if reach < 0.0
-            || self.age_at(Self::centre_of(cell), time_of(tick)) < SCORCH_SECONDS
-            || self.front.get(&cell).is_some_and(is_later)
-        {
+        if reach >= 0.0 && self.age_at(Self::centre_of(cell), time_of(tick)) >= SCORCH_SECONDS {
+            self.enqueue(arrival);
+        }
+    }
+
+    /// For one that was sent before. Shifted rows may lie too far off for `send` to find their burns.
+    pub fn enqueue(&mut self, arrival @ Arrival { cell, tick, reach }: Arrival) {
+        if self.front.get(&cell).is_some_and(|it| (tick, -reach) >= (it.tick, -it.reach)) {
             return;
         }
         if let Some(later) = self.front.insert(cell, arrival) {
@@ -198,12 +211,12 @@ impl Burns {
         (tick, tile_of(cell))
     }
 
-    /// Sends fire on from a cell that has been lit.
+    /// Sends fire on from a cell that has been lit. Returns its pace against the wind.
     pub fn spread(
         &mut self,
         from: Arrival,
         Conditions { load, dryness, damp, drive, speed }: Conditions,
-    ) {
+    ) -> Pace {
         // Patches that burn badly make the front ragged, and its end too.
         let roughness = patches(0xF1BE, Self::centre_of(from.cell) * 0.17);
         let strength = drive.norm().min(4.0);
@@ -216,15 +229,10 @@ impl Burns {
             let step = Vec2::new(x as f32, z as f32) * CELL_SIDE;
             let length = step.norm();
             let share = (1.0 - eccentricity) / (1.0 - eccentricity * step.dot(&heading) / length);
-            self.send(Arrival {
-                cell: [from.cell[0] + x, from.cell[1] + z],
-                tick: from.tick
-                    + 1
-                    + (f64::from(length / (head * share)).min(1e6) / time_of(1)) as i64,
-                // It dies out soonest where it creeps against the wind.
-                reach: from.reach - length * wear * (1.9 - 0.9 * share),
-            });
+            let cell = [from.cell[0] + x, from.cell[1] + z];
+            self.send(from.onward(cell, length, Pace { head, wear, share }));
         }
+        Pace { head, wear, share: (1.0 - eccentricity) / (1.0 + eccentricity) }
     }
 
     /// As [`TimedLayer::take_rows`].
@@ -234,7 +242,7 @@ impl Burns {
             |cell: FireCell| (middle - reach..middle + reach).contains(&tile_of(cell)[1]);
         self.arrivals()
             .filter(|it| is_taken(it.cell))
-            .for_each(|it| taken.send(it.shifted(-middle)));
+            .for_each(|it| taken.enqueue(it.shifted(-middle)));
         self.cancel(is_taken);
         taken
     }
@@ -242,7 +250,7 @@ impl Burns {
     /// Undoes `take_rows`.
     pub fn add_rows(&mut self, other: &Self, middle: i32) {
         self.tiles.add_rows(&other.tiles, middle);
-        other.arrivals().for_each(|it| self.send(it.shifted(middle)));
+        other.arrivals().for_each(|it| self.enqueue(it.shifted(middle)));
     }
 
     pub fn bytes(&self) -> usize {
@@ -253,6 +261,16 @@ impl Burns {
 }
 
 impl Arrival {
+    /// At a cell that is this many metres further on.
+    pub fn onward(self, cell: FireCell, length: f32, Pace { head, wear, share }: Pace) -> Self {
+        let seconds = if length > 0.0 { length / (head * share) } else { 0.0 };
+        Self {
+            cell,
+            tick: self.tick + 1 + (f64::from(seconds).min(1e6) / time_of(1)) as i64,
+            // It dies out soonest where it creeps against the wind.
+            reach: self.reach - length * wear * (1.9 - 0.9 * share),
+        }
+    }
     /// This many tiles further along Z.
     pub fn shifted(self, tiles: i32) -> Self {
         Self { cell: [self.cell[0], self.cell[1] + tiles * GRID_TILE_SIDE], ..self }

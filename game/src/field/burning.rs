@@ -169,10 +169,8 @@ impl Field {
         self.facets.iter().map(|it| it as &dyn FuelBed)
     }
 
-    /// None while it loads, so that its fire waits.
     pub fn beds_mut(&mut self) -> impl Iterator<Item = &mut dyn FuelBed> {
-        let is_ready = !self.is_loading;
-        self.facets.iter_mut().filter(move |_| is_ready).map(|it| it as &mut dyn FuelBed)
+        self.facets.iter_mut().map(|it| it as &mut dyn FuelBed)
     }
 
     pub fn set_climate(&mut self, climate: &Climate) {

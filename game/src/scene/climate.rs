@@ -85,8 +85,12 @@ impl SceneClimate {
         self.present = Some(forecast.at(times[1]));
     }
 
-    /// For a clock that has been set outside an update.
+    /// For a clock that has been set outside an update. Rain from after that time has not fallen yet.
     pub fn set_time(&mut self, now: f64) -> Climate {
+        let Forecast { start, since, .. } = &mut self.weather.forecast;
+        if now < *since {
+            (start.wetness, *since) = (0.0, now);
+        }
         self.present = self.present.map(|_| self.weather.forecast.at(now));
         self.present.unwrap_or_default()
     }

@@ -40,10 +40,11 @@ impl Runtime {
             .filter(|it| !it.1.cuts().burns.is_empty())
     }
 
-    /// None on a client, whose fires are its server's.
-    fn beds_mut(&mut self) -> Vec<&mut dyn FuelBed> {
-        let of_fields = self.fields.running.iter_mut().flat_map(|it| it.beds_mut());
-        of_fields
+    /// None on a client, whose fires are its server's. A field that is loading has no fuel yet, so its fire waits.
+    fn beds_mut(&mut self, needs_fuel: bool) -> Vec<&mut dyn FuelBed> {
+        let fields = self.fields.running.iter_mut().filter(|it| !(needs_fuel && it.is_loading));
+        fields
+            .flat_map(|it| it.beds_mut())
             .chain(self.world_2d.beds_mut())
             .take_while(|_| self.sharing.replica.is_none())
             .collect()
@@ -56,7 +57,7 @@ impl Runtime {
             .any(|it| it.1.cuts().burns.next_tick().is_some_and(|it| it <= tick_of(until)));
         let weather = self.surroundings.climate.weather;
         if is_due {
-            spread_fire(&mut self.beds_mut(), until, &weather) as f32 * CELL_AREA
+            spread_fire(&mut self.beds_mut(true), until, &weather) as f32 * CELL_AREA
         } else {
             0.0
         }
@@ -64,7 +65,7 @@ impl Runtime {
 
     fn ignite(&mut self, shape: &Cut) {
         let reach = self.surroundings.climate.weather.reach;
-        self.beds_mut().into_iter().for_each(|it| it.ignite(shape, reach));
+        self.beds_mut(true).into_iter().for_each(|it| it.ignite(shape, reach));
     }
 
     pub fn update_fire(&mut self) {
@@ -136,7 +137,7 @@ impl GrassScene {
         shape.check()?;
         Ok(self
             .runtime_mut()
-            .beds_mut()
+            .beds_mut(false)
             .into_iter()
             .map(|it| it.extinguish(Some(&shape)))
             .sum::<usize>() as f32
@@ -145,7 +146,7 @@ impl GrassScene {
 
     /// Puts out the fire in every field that is running.
     pub fn extinguish_all(&mut self) {
-        self.runtime_mut().beds_mut().into_iter().for_each(|it| _ = it.extinguish(None));
+        self.runtime_mut().beds_mut(false).into_iter().for_each(|it| _ = it.extinguish(None));
     }
 
     /// What fire has done to the ground under a point, which may be up to 2 m over it.

@@ -3,10 +3,10 @@
 
 use super::cuts::Cuts;
 use crate::{engine::share_a_layer, interaction::Cut};
-use fyrox::scene::collider::BitMask;
+use fyrox::{fxhash::FxHashSet, scene::collider::BitMask};
 use fyrox_grass_core::{
     climate::{Climate, Forecast},
-    fire::{Arrival, Burns, Conditions, FireCell, CELL_SIDE, MIN_LOAD, SMOKE_SECONDS},
+    fire::{Arrival, Burns, Conditions, FireCell, Pace, CELL_SIDE, MIN_LOAD, SMOKE_SECONDS},
     layers::{tick_of, time_of},
     math::{tangent_part, Vec2, Vec3},
     rect::Rect,
@@ -56,6 +56,11 @@ pub(crate) trait FuelBed {
     fn fuel_at(&mut self, ground: Vec3, time: f64, climate: &Climate) -> Fuel;
 }
 
+/// A cell, and those up to `ring` from it.
+fn cells_around([x, z]: FireCell, ring: i32) -> impl Iterator<Item = FireCell> {
+    (z - ring..=z + ring).flat_map(move |z| (x - ring..=x + ring).map(move |x| [x, z]))
+}
+
 impl dyn FuelBed + '_ {
     /// The cells that a shape of the world touches.
     fn cells_in(&self, shape: &Cut) -> Vec<FireCell> {
@@ -91,7 +96,16 @@ impl dyn FuelBed + '_ {
             })
         };
         let (cuts, mut lit) = (self.cuts_mut(), Vec::new());
-        cuts.burns.cancel(is_in);
+        // Fire that has left the shape goes out with it, unless other flames feed it.
+        let is_alight = |it| cuts.burns.age_at(Burns::centre_of(it), cuts.now) < SMOKE_SECONDS;
+        let is_cancelled = |cell: &FireCell| {
+            is_in(*cell)
+                || cells_around(*cell, 1).any(is_in)
+                    && !cells_around(*cell, 1).any(|it| !is_in(it) && is_alight(it))
+        };
+        let cancelled: FxHashSet<_> =
+            cuts.burns.arrivals().map(|it| it.cell).filter(is_cancelled).collect();
+        cuts.burns.cancel(|it| cancelled.contains(&it));
         cuts.burns.visit_lit(
             cuts.now,
             SMOKE_SECONDS,
@@ -118,37 +132,33 @@ impl dyn FuelBed + '_ {
         }
     }
 
-    /// Takes fire at a point of the world, in the cells up to `ring` from there.
-    fn catch(&mut self, point: Vec3, ring: i32, from: Arrival) {
+    /// Takes fire from a cell of other ground, at a point of the world. The way to its own cell goes at `pace`, or
+    /// fire would race between grids that are out of step. With none, fire has left a rim, and the cells around catch.
+    fn catch(&mut self, point: Vec3, pace: Option<Pace>, from: Arrival) {
         let own = self.local(point);
         if !self.bounds().padded(2.0 * CELL_SIDE).contains(own.xz()) {
             return;
         }
-        let [x, z] = Burns::cell_at(own.xz());
-        for cell in (z - ring..=z + ring).flat_map(|z| (x - ring..=x + ring).map(move |x| [x, z])) {
-            if self
-                .ground_at(Burns::centre_of(cell))
-                .is_some_and(|it| (it[0].y - own.y).abs() < STEP_HEIGHT)
-            {
-                self.cuts_mut().burns.send(Arrival {
-                    cell,
-                    tick: from.tick + 1,
-                    reach: from.reach - CELL_SIDE * ring as f32,
+        for cell in cells_around(Burns::cell_at(own.xz()), pace.is_none().into()) {
+            let centre = Burns::centre_of(cell);
+            if self.ground_at(centre).is_some_and(|it| (it[0].y - own.y).abs() < STEP_HEIGHT) {
+                self.cuts_mut().burns.send(match pace {
+                    Some(pace) => from.onward(cell, (centre - own.xz()).norm(), pace),
+                    None => Arrival { cell, tick: from.tick + 1, reach: from.reach - CELL_SIDE },
                 });
             }
         }
     }
 
-    /// Lets fire arrive. Returns where other ground may catch it, and the ring to look in, which is 0 if the cell has
-    /// been lit.
-    fn receive(&mut self, arrival: Arrival, weather: &FireWeather) -> Option<(Vec3, i32)> {
+    /// Lets fire arrive. Returns where other ground may catch it, and its pace if the cell has been lit.
+    fn receive(&mut self, arrival: Arrival, weather: &FireWeather) -> Option<(Vec3, Option<Pace>)> {
         let (at, time) = (Burns::centre_of(arrival.cell), time_of(arrival.tick));
         let Some([root, normal]) = self.ground_at(at) else {
             let mut around = Rect::at(at).padded(1.5 * CELL_SIDE).cell_centres(3);
             let rim = around.find_map(|it| {
                 self.ground_at(it).filter(|_| self.cuts().burns.age_at(it, time).is_finite())
             })?[0];
-            return Some((self.in_world(Vec3::new(at.x, rim.y, at.y)), 1));
+            return Some((self.in_world(Vec3::new(at.x, rim.y, at.y)), None));
         };
         let (climate, point) = (weather.forecast.at(time), self.in_world(root));
         let Fuel { load, dryness } =
@@ -158,8 +168,8 @@ impl dyn FuelBed + '_ {
         let damp = climate.wetness.max(2.0 * climate.snow_at(point)).min(1.0);
         let cuts = self.cuts_mut();
         cuts.burn(arrival.cell, arrival.tick);
-        cuts.burns.spread(arrival, Conditions { load, dryness, damp, drive, speed: weather.speed });
-        Some((point, 0))
+        let conditions = Conditions { load, dryness, damp, drive, speed: weather.speed };
+        Some((point, Some(cuts.burns.spread(arrival, conditions))))
     }
 }
 
@@ -178,12 +188,12 @@ pub(crate) fn spread_fire(
         .filter(|it| it.0 <= until)
     {
         while let Some(arrival) = beds[own].cuts_mut().burns.pop(tick) {
-            let Some((point, ring)) = beds[own].receive(arrival, weather) else { continue };
-            lit += usize::from(ring == 0);
+            let Some((point, pace)) = beds[own].receive(arrival, weather) else { continue };
+            lit += usize::from(pace.is_some());
             beds.iter_mut()
                 .enumerate()
                 .filter(|it| it.0 != own)
-                .for_each(|it| it.1.catch(point, ring, arrival));
+                .for_each(|it| it.1.catch(point, pace, arrival));
         }
     }
     lit

@@ -101,8 +101,8 @@ impl Region {
     pub fn bounds_in(&self, field: &Label) -> Option<Rect> {
         match self {
             Self::Centred(rect) | Self::Touching { rect, .. } if field.is_fixed => {
-                // The margin takes in a tile of cuts.
-                let bounds = field.frame.local(*rect).padded(2.5);
+                // The margin takes in half a tile of burns, which are wider than those of cuts.
+                let bounds = field.frame.local(*rect).padded(8.5);
                 let is_whole =
                     bounds.contains(field.square().min) && bounds.contains(field.square().max);
                 bounds.overlaps(&field.square()).then_some(if is_whole {

@@ -119,7 +119,7 @@ impl FieldCuts<'_> {
                     self.0[holder]
                         .cuts
                         .burns
-                        .send(Arrival { cell, tick: tick + ticks, reach }.shifted(shift));
+                        .enqueue(Arrival { cell, tick: tick + ticks, reach }.shifted(shift));
                 }
             }
             Part::Spared(facet, tiles) => {

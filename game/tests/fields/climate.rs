@@ -111,6 +111,22 @@ fn the_year_runs_with_the_scenes_time_and_plants_dry_after_rain() {
 }
 
 #[test]
+fn a_state_from_before_the_rain_is_dry() {
+    let (mut studio, _) = meadow();
+    let node = add_climate(&mut studio, |_| ());
+    studio.run(0.1);
+    let state = studio.grass_mut().state(StateScope::Scene).unwrap();
+    for rain in [1.0, 0.0] {
+        set(&mut studio, node, |it| *it.rain = rain);
+        studio.run(1.0);
+    }
+    assert!(studio.grass().wetness() > 0.9);
+    studio.grass_mut().apply_state(&state);
+    studio.run(0.1);
+    assert_eq!(studio.grass().wetness(), 0.0);
+}
+
+#[test]
 fn a_second_climate_and_a_bad_number_get_a_message() {
     let ((mut studio, _), log) = (meadow(), Warnings::listen());
     add_climate(&mut studio, |it| (*it.year, *it.snow) = (f32::NAN, 7.0));

@@ -190,6 +190,31 @@ fn it_passes_to_fields_that_meet_or_overlap_and_not_to_one_overhead() {
 }
 
 #[test]
+fn it_is_no_faster_among_fields_whose_cells_are_out_of_step() {
+    let reach_among = |offsets: &[f32]| {
+        let mut studio = pasture(0.0);
+        offsets.iter().for_each(|it| _ = studio.add(on(*it, 0.0), field(40.0, 640_000)));
+        studio.settle();
+        burn(&mut studio, on(0.0, 0.0), 10.0);
+        [1.0, -1.0].map(|x| reach_along(&studio, on(x, 0.0))).into_iter().fold(0.0, f32::max)
+    };
+    let alone = reach_among(&[]);
+    for offsets in [&[0.25][..], &[0.17, 0.33]] {
+        let reach = reach_among(offsets);
+        assert!(reach < 1.3 * alone + 1.0, "{reach} m among {offsets:?}, and {alone} alone");
+    }
+}
+
+#[test]
+fn a_fire_that_is_put_out_whole_stays_out() {
+    let (mut studio, shape) = (pasture(1.0), Cut::circle(on(0.0, 0.0), 2.0));
+    let lit = studio.grass_mut().ignite(shape).unwrap();
+    assert_eq!(studio.grass_mut().extinguish(shape), Ok(lit));
+    studio.grass_mut().advance(20.0).unwrap();
+    assert_eq!(studio.grass().burnt_area(), lit);
+}
+
+#[test]
 fn it_goes_round_a_ball_and_over_a_boxs_edges() {
     for is_ball in [true, false] {
         let mut studio = Studio::empty();

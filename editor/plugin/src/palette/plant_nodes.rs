@@ -169,10 +169,12 @@ pub(super) fn nodes_to_plants(editor: &mut Editor, id: FieldId) -> Outcome {
     outcome
 }
 
-/// Plants that are becoming nodes. Each is always one or the other, and the undo step is made at the end.
+/// Plants that are becoming nodes. The field keeps them until the end, since deleting one may take away those that
+/// grow under it.
 struct Conversion {
     id: FieldId,
-    before: GrassField,
+    /// The field without them.
+    field: GrassField,
     plants: Vec<ModelPlant>,
     done: usize,
     nodes: Vec<Handle<Node>>,
@@ -183,7 +185,6 @@ impl Conversion {
         let root = selection::game_scene(editor).ok_or(GONE)?.scene_content_root;
         let scene = selection::scene_mut(editor).ok_or(GONE)?;
         for plant in self.plants[self.done..].iter().take(NODES_PER_FRAME) {
-            self.id.get_mut(&mut scene.graph).ok_or(GONE)?.plants.delete(plant.id)?;
             self.done += 1;
             let Some(node) = nodes_of_plant(scene, plant) else { continue };
             scene.graph[node].set_name(if plant.name.is_empty() { "Plant" } else { &plant.name });
@@ -194,25 +195,18 @@ impl Conversion {
             editor.message_sender.send(Message::ForceSync);
             return Ok(Step::Waiting(self.done as f32 / self.plants.len() as f32));
         }
-        // The step puts the nodes back under their handles, so the editor's tree keeps its rows.
-        let after = self.restore_field(&mut scene.graph).ok_or(GONE)?;
+        // The undo step puts the nodes back under their handles, so the editor's tree keeps its rows.
         let mut commands = CommandGroup::default().with_custom_name("Plants to Nodes");
         for node in self.nodes.drain(..) {
             commands.push(AddModelCommand::new(scene.graph.take_reserve_sub_graph(node)));
         }
-        commands.push(FieldCommand::pending("Plants to Nodes", self.id, after));
+        commands.push(FieldCommand::pending("Plants to Nodes", self.id, self.field.clone()));
         commands::execute(editor, commands);
         Ok(Step::Done)
     }
 
-    /// Returns the field that it replaces.
-    fn restore_field(&self, graph: &mut Graph) -> Option<GrassField> {
-        Some(std::mem::replace(self.id.get_mut(graph)?, self.before.clone()))
-    }
-
     fn roll_back(&mut self, editor: &mut Editor) {
         if let Some(scene) = selection::scene_mut(editor) {
-            self.restore_field(&mut scene.graph);
             self.nodes.drain(..).for_each(|it| scene.graph.remove_node(it));
         }
         editor.message_sender.send(Message::ForceSync);
@@ -229,9 +223,10 @@ pub(super) fn plants_to_nodes(
     if plants.len() > MAX_NODES {
         return Err(format!("At most {MAX_NODES} plants become nodes at once. Pick fewer.").into());
     }
-    let before = field_of(editor, id)?.clone();
-    let mut conversion = Conversion { id, before, plants, done: 0, nodes: Vec::new() };
-    if let Step::Done = conversion.step(editor).inspect_err(|_| conversion.roll_back(editor))? {
+    let mut field = field_of(editor, id)?.clone();
+    plants.iter().try_for_each(|it| field.plants.delete(it.id))?;
+    let mut conversion = Conversion { id, field, plants, done: 0, nodes: Vec::new() };
+    if let Step::Done = conversion.step(editor)? {
         return Ok(None);
     }
     let own = Rc::new(RefCell::new(conversion));

@@ -1,7 +1,9 @@
 //! A small scene for each kind of plant, and for each thing that can happen to one.
 
 use fyrox::{core::color::Color, scene::dim2::collider::ColliderShape};
-use fyrox_grass::{Cut, Foliage2d, GrassPreset, GroundRipple, Impact, Ripple, Squishable};
+use fyrox_grass::{
+    Cut, Foliage2d, GrassClimate, GrassPreset, GroundRipple, Impact, Ripple, Squishable,
+};
 use grass_lab::{props, testing::*, Studio};
 
 type Stage = Box<dyn Fn(&mut Studio)>;
@@ -41,6 +43,20 @@ fn cut(studio: &mut Studio) {
     meadow(studio);
     studio.grass_mut().cut(Cut::circle(at(0.0, 0.0, -0.5), 1.5)).unwrap();
     studio.run(0.2);
+}
+
+fn snow(studio: &mut Studio) {
+    let mut climate = GrassClimate::default();
+    (*climate.year, *climate.snow) = (0.0, 0.7);
+    studio.add(at(0.0, 0.0, 0.0), climate);
+    trail(studio);
+}
+
+fn fire(studio: &mut Studio) {
+    meadow(studio);
+    studio.settle();
+    studio.grass_mut().ignite(Cut::circle(at(0.0, 0.0, -0.5), 0.5)).unwrap();
+    studio.run(6.0);
 }
 
 fn ring(studio: &mut Studio) {
@@ -114,6 +130,8 @@ pub fn all() -> Vec<(&'static str, Stage)> {
         ("untouched", meadow as fn(&mut Studio)),
         ("trail", trail),
         ("cut", cut),
+        ("snow", snow),
+        ("fire", fire),
         ("ring", ring),
         ("squish", squish),
         ("planet", planet),

@@ -28,7 +28,7 @@ struct Grid {
 impl Grid {
     fn new(columns: usize, rows: usize) -> Self {
         let value = |at: usize| {
-            let bytes = RandomBytes::new((at << 20 | columns << 10 | rows) as u64);
+            let bytes = RandomBytes::new((at as u64) << 20 | (columns << 10 | rows) as u64);
             [0, 1, 2].map(|it| bytes.unit(it))
         };
         Self { cells: [columns, rows], values: (0..columns * rows).map(value).collect() }
