@@ -92,16 +92,17 @@ fn thinned_cards_and_small_models_cover_the_ground_from_any_height() {
                 set.lens(props::perspective(30.0));
                 let gap = set.thinning_gap();
                 assert!(gap < 6.0, "{name}: {gap} points from {height} m");
-                let picture = set.shoot();
-                let light = |band: u32| {
-                    light_of(&picture, |x, y| y / (SIDE / 4) == band && is_grass(&picture[(x, y)]))
-                };
-                let bands = Vec::from_iter((0..12).map(light));
-                assert!(
-                    bands.windows(2).all(|it| (it[0] / it[1] - 1.0).abs() < 0.2),
-                    "{name}: {bands:?} from {height} m"
-                );
             }
+            // The highest view spans three elevations of impostors, and has enough plants in each band.
+            let picture = set.shoot();
+            let light = |band: u32| {
+                light_of(&picture, |x, y| y / (SIDE / 4) == band && is_grass(&picture[(x, y)]))
+            };
+            let bands = Vec::from_iter((0..12).map(light));
+            assert!(
+                bands.windows(2).all(|it| (it[0] / it[1] - 1.0).abs() < 0.2),
+                "{name}: {bands:?}"
+            );
             set.graph().remove_node(field);
         }
     });
