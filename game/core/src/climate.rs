@@ -2,6 +2,7 @@
 //! constants. Midsummer with no snow changes nothing.
 
 use crate::math::{lerp, smoothstep, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// Over the year, it rises between its first two times and falls between the last two.
 #[derive(Clone, Copy)]
@@ -127,27 +128,54 @@ impl Climate {
     }
 }
 
-/// A climate as a closed form of the scene's time, for as long as its settings stay.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Forecast {
-    /// Its year is that at a time of 0, and its wetness that at `since`.
-    pub start: Climate,
+/// How wet the plants are, as a closed form of the scene's time. States store it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wetness {
+    /// Its value at the time `since`.
+    pub start: f32,
     pub since: f64,
-    pub years_per_second: f64,
     pub rain: f32,
     /// In wetness a second.
     pub drying: f32,
 }
 
+impl Wetness {
+    pub fn at(&self, time: f64) -> f32 {
+        (self.start - (time - self.since).max(0.0) as f32 * self.drying).max(self.rain)
+    }
+
+    /// With this rain and drying from a time on.
+    pub fn under(self, rain: f32, drying: f32, time: f64) -> Self {
+        match (rain, drying) == (self.rain, self.drying) {
+            true => self,
+            false => Self { start: self.at(time), since: time, rain, drying },
+        }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        [self.start, self.rain].iter().all(|it| (0.0..=1.0).contains(it))
+            && (0.0..f32::INFINITY).contains(&self.drying)
+            && self.since.is_finite()
+    }
+}
+
+/// A climate as a closed form of the scene's time, for as long as its settings stay.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Forecast {
+    /// Its year is that at a time of 0.
+    pub start: Climate,
+    pub years_per_second: f64,
+    pub wetness: Wetness,
+}
+
 impl Forecast {
     pub fn at(&self, time: f64) -> Climate {
-        let dried = (time - self.since).max(0.0) as f32 * self.drying;
         Climate {
             year: self
                 .start
                 .year
                 .map(|it| (f64::from(it) + time * self.years_per_second).fract() as f32),
-            wetness: (self.start.wetness - dried).max(self.rain),
+            wetness: self.wetness.at(time),
             ..self.start
         }
     }

@@ -64,6 +64,9 @@ impl Renderer {
         self.has_climate = frame.climate.is_some();
         self.blades.sweep();
         self.had_fields = !self.bounds.is_empty();
+        if !self.had_fields {
+            self.state.loading_since = Some(self.state.clock.frames);
+        }
         self.bounds.clear();
         self.updates += 1;
         self.dots.set(&frame.actors.dots);
@@ -99,6 +102,12 @@ impl Renderer {
     /// Whether it has drawn a picture lately. A server never has, and nor has a level in its first update.
     pub fn is_drawing(&self) -> bool {
         self.drawn_in.is_some_and(|it| self.updates - it < TURN_UPDATES)
+    }
+
+    /// Call before an update, if the last picture lacked nothing.
+    pub fn end_loading(&mut self) {
+        let frames = self.state.clock.frames;
+        self.state.loading_since.take_if(|it| frames > *it);
     }
 
     pub fn reset_budget(&mut self) {

@@ -6,7 +6,7 @@ use crate::{
 };
 use fyrox::scene::node::Node;
 use fyrox_grass_core::{
-    climate::{Climate, Forecast},
+    climate::{Climate, Forecast, Wetness},
     math::{finite_or_zero, Vec3},
     wind::Wind,
 };
@@ -17,6 +17,8 @@ const SPRING: f32 = 0.25;
 #[derive(Default)]
 pub(super) struct SceneClimate {
     pub weather: FireWeather,
+    /// What rain has left in play. A save may bring it before the script has run.
+    pub wetness: Wetness,
     /// At the scene's time; `None` with no script.
     pub present: Option<Climate>,
     /// The script as it was last read, and within its limits.
@@ -34,8 +36,9 @@ impl SceneClimate {
         times: [f64; 2],
         is_game: bool,
     ) {
-        let (wind, earlier) = (wind.direction() * wind.intensity(), self.weather.forecast);
+        let wind = wind.direction() * wind.intensity();
         let Some(&(script, node)) = scripts.first() else {
+            self.wetness = self.wetness.under(0.0, self.wetness.drying, times[0]);
             let usual = GrassClimate::default();
             self.weather = FireWeather {
                 forecast: Forecast::default(),
@@ -60,10 +63,11 @@ impl SceneClimate {
         );
 
         let (rain, drying) = (*own.rain, own.drying_time.recip());
-        let (wetness, since) = match (rain, drying) == (earlier.rain, earlier.drying) {
-            _ if !is_game => (0.0, 0.0),
-            true => (earlier.start.wetness, earlier.since),
-            false => (earlier.at(times[0]).wetness, times[0]),
+        let wetness = if is_game {
+            self.wetness = self.wetness.under(rain, drying, times[0]);
+            self.wetness
+        } else {
+            Wetness { rain, drying, ..Default::default() }
         };
         let start = Climate {
             year: own.has_seasons.then_some(*own.year),
@@ -72,14 +76,14 @@ impl SceneClimate {
             year_stretch: *own.altitude_delay / 100.0 / SPRING,
             snow: *own.snow,
             snow_line: *own.snow_line,
-            wetness,
+            wetness: 0.0,
         };
         let years_per_second = if is_game && *own.year_length > 0.0 {
             f64::from(own.year_length.max(1e-3)).recip()
         } else {
             0.0
         };
-        let forecast = Forecast { start, since, years_per_second, rain, drying };
+        let forecast = Forecast { start, years_per_second, wetness };
         self.weather =
             FireWeather { forecast, wind, speed: *own.fire_speed, reach: *own.fire_reach };
         self.present = Some(forecast.at(times[1]));
@@ -87,11 +91,14 @@ impl SceneClimate {
 
     /// For a clock that has been set outside an update. Rain from after that time has not fallen yet.
     pub fn set_time(&mut self, now: f64) -> Climate {
-        let Forecast { start, since, .. } = &mut self.weather.forecast;
-        if now < *since {
-            (start.wetness, *since) = (0.0, now);
+        if now < self.wetness.since {
+            (self.wetness.start, self.wetness.since) = (0.0, now);
         }
-        self.present = self.present.map(|_| self.weather.forecast.at(now));
+        if self.present.is_some() {
+            let Wetness { rain, drying, .. } = self.weather.forecast.wetness;
+            self.weather.forecast.wetness = self.wetness.under(rain, drying, now);
+            self.present = Some(self.weather.forecast.at(now));
+        }
         self.present.unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 use fyrox::scene::collider::BitMask;
 use fyrox_grass_core::{
     fire::{Burns, CELL_SIDE, FLAME_SECONDS},
-    layers::tick_of,
+    layers::{tick_of, time_of},
     math::Vec3,
     rect::Rect,
 };
@@ -48,6 +48,11 @@ impl Runtime {
             .chain(self.world_2d.beds_mut())
             .take_while(|_| self.sharing.replica.is_none())
             .collect()
+    }
+
+    /// When a fire that can spread next reaches a cell.
+    pub fn next_fire_time(&mut self) -> Option<f64> {
+        self.beds_mut(true).iter().filter_map(|it| it.cuts().burns.next_tick()).min().map(time_of)
     }
 
     /// Returns the area that it has lit, in square metres.

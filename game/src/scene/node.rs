@@ -33,6 +33,7 @@ use fyrox::{
     script::ScriptContext,
 };
 use fyrox_grass_core::{
+    climate::Wetness,
     layers::{time_of, MAX_TICK},
     math::Vec3,
 };
@@ -359,12 +360,16 @@ impl Visit for GrassScene {
             mut origin_rise,
             mut origin_shift,
             mut stand_ins,
+            surroundings,
             ..
         } = self.runtime_mut().saved_state();
         // Formats 1 and 2 have none of these.
         stand_ins.visit("StandIns", &mut region).ok();
         origin_rise.visit("OriginRise", &mut region).ok();
         origin_shift.visit("OriginShift", &mut region).ok();
+        let Wetness { start, mut since, rain, drying } = surroundings.climate.wetness;
+        let mut wetness = Vec3::new(start, rain, drying);
+        wetness.visit("Wetness", &mut region).and(since.visit("WetSince", &mut region)).ok();
         let mut now = fields.saved.now;
         now.visit("Time", &mut region).ok();
         fields.saved.now = if (0.0..=time_of(MAX_TICK)).contains(&now) { now } else { 0.0 };
@@ -383,6 +388,9 @@ impl Visit for GrassScene {
         let runtime = self.runtime_mut();
         (runtime.fields.saved, runtime.world_2d.saved) = (fields.saved, world_2d.saved);
         runtime.stand_ins = stand_ins;
+        let wetness = Wetness { start: wetness.x, since, rain: wetness.y, drying: wetness.z };
+        runtime.surroundings.climate.wetness =
+            Some(wetness).filter(Wetness::is_valid).unwrap_or_default();
         runtime.origin_shift = origin_shift.map(|it| if it.is_finite() { it } else { 0.0 });
         runtime.origin_rise = if origin_rise.is_finite() { origin_rise } else { 0.0 };
         Ok(())

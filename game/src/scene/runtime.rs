@@ -37,7 +37,7 @@ use fyrox_grass_core::{
     wind::Ring,
 };
 
-/// All that is derived from a scene's scripts. Only its cuts and its stand-ins are saved.
+/// All that is derived from a scene's scripts. Only [`saved_state`](Self::saved_state) is saved.
 #[derive(Default)]
 pub(super) struct Runtime {
     pub surroundings: Surroundings,
@@ -77,6 +77,7 @@ impl Runtime {
             ..Default::default()
         };
         runtime.fields.saved = self.fields.all_cuts();
+        runtime.surroundings.climate.wetness = self.surroundings.climate.wetness;
         runtime.stand_ins = self.stand_ins.saved_state();
         runtime.world_2d.saved = self.world_2d.all_cuts();
         runtime
@@ -85,7 +86,11 @@ impl Runtime {
     pub fn update(&mut self, nodes: &NodePool, dt: f32) {
         self.has_run = true;
         let origin_shift = self.origin_shift;
-        self.progress = self.progress.after(self.waiting());
+        let waiting = self.waiting();
+        self.progress = self.progress.after(waiting);
+        if waiting == 0 {
+            self.renderer.end_loading();
+        }
         self.graphics.is_followed = false;
         let Self {
             scripts,

@@ -10,10 +10,13 @@ use crate::{
 use fyrox_grass_core::layers::{time_of, MAX_TICK};
 use serde::{Deserialize, Serialize};
 
+/// While a fire runs, time passes in steps of this many seconds, as in slow frames, since its fuel grows meanwhile.
+const FIRE_STEP: f64 = 0.125;
+
 /// What a [`GrassState`] is of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StateScope {
-    /// Every field and all 2D foliage, loaded or not, and the time.
+    /// Every field and all 2D foliage, loaded or not, the time, and how wet the plants are.
     Scene,
     /// One field, loaded or not.
     Field(FieldKey),
@@ -32,8 +35,13 @@ impl Runtime {
     }
 
     fn state(&mut self, scope: StateScope, has_trails: bool) -> Result<GrassState, GrassError> {
-        let scope = self.scope_of(scope)?;
-        GrassState::take(&mut self.world().0, scope, has_trails)
+        let (scope, wetness) = (self.scope_of(scope)?, self.surroundings.climate.wetness);
+        GrassState::take(&mut self.world().0, scope, wetness, has_trails)
+    }
+
+    fn set_time(&mut self, now: f64) {
+        self.world().0.set_time(now);
+        self.take_up_state();
     }
 }
 
@@ -54,9 +62,12 @@ impl GrassScene {
             )));
         }
         let runtime = self.runtime_mut();
-        runtime.spread_fire(now);
-        runtime.world().0.set_time(now);
-        runtime.take_up_state();
+        while let Some(next) = runtime.next_fire_time().filter(|it| *it <= now) {
+            let step = (next.max(runtime.fields.saved.now) + FIRE_STEP).min(now);
+            runtime.set_time(step);
+            runtime.spread_fire(step);
+        }
+        runtime.set_time(now);
         Ok(())
     }
 
@@ -80,6 +91,7 @@ impl GrassScene {
         let runtime = self.runtime_mut();
         if state.scope() == Scope::Scene {
             *runtime.world().1 = Sharing::default();
+            runtime.surroundings.climate.wetness = state.wetness();
         }
         let (mut world, sharing) = runtime.world();
         state.apply(&mut world);

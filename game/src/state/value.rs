@@ -11,11 +11,11 @@ use super::{
     world::World,
 };
 use crate::{error::GrassError, settings::FieldKey};
-use fyrox_grass_core::{layers::tick_of, rect::Rect};
+use fyrox_grass_core::{climate::Wetness, layers::tick_of, rect::Rect};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Scope {
     Scene,
     Field(FieldKey),
@@ -51,19 +51,32 @@ impl Scope {
     }
 }
 
+/// A scope, with what the scene has beside its fields. New ones go at the end.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum StoredScope {
+    DryScene,
+    Field(FieldKey),
+    Rect(Rect),
+    WetScene(Wetness),
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Content {
     time: f64,
-    scope: Scope,
+    scope: StoredScope,
     fields: Vec<FieldState>,
 }
 
 impl Content {
     fn check(&self) -> Result<(), &'static str> {
-        let is_rect = !matches!(self.scope, Scope::Rect(it) if !(it.min <= it.max && (it.max - it.min).norm().is_finite()));
+        let is_scope = match self.scope {
+            StoredScope::Rect(it) => it.min <= it.max && (it.max - it.min).norm().is_finite(),
+            StoredScope::WetScene(it) => it.is_valid(),
+            _ => true,
+        };
         let is_listed = self.fields.is_sorted_by(|a, b| a.key < b.key)
             && self.fields.iter().all(|it| it.header().is_some());
-        match is_rect && is_listed && self.time.is_finite() {
+        match is_scope && is_listed && self.time.is_finite() {
             true => check(&self.fields, tick_of(self.time)),
             false => Err("is damaged"),
         }
@@ -91,12 +104,24 @@ impl GrassState {
     }
 
     pub(crate) fn scope(&self) -> Scope {
-        self.content.scope
+        match self.content.scope {
+            StoredScope::DryScene | StoredScope::WetScene(_) => Scope::Scene,
+            StoredScope::Field(key) => Scope::Field(key),
+            StoredScope::Rect(rect) => Scope::Rect(rect),
+        }
+    }
+
+    pub(crate) fn wetness(&self) -> Wetness {
+        match self.content.scope {
+            StoredScope::WetScene(wetness) => wetness,
+            _ => Wetness::default(),
+        }
     }
 
     pub(crate) fn take(
         world: &mut dyn World,
         scope: Scope,
+        wetness: Wetness,
         has_trails: bool,
     ) -> Result<Self, GrassError> {
         let (time, region, mut fields) = (world.time(), scope.region(), Vec::new());
@@ -115,11 +140,17 @@ impl GrassState {
         });
         fields.sort_by_key(|it| it.key);
         fields.dedup_by_key(|it| it.key);
+        let scope = match scope {
+            Scope::Scene if wetness.at(time) > 0.0 => StoredScope::WetScene(wetness),
+            Scope::Scene => StoredScope::DryScene,
+            Scope::Field(key) => StoredScope::Field(key),
+            Scope::Rect(rect) => StoredScope::Rect(rect),
+        };
         Self { content: Content { time, scope, fields } }.checked()
     }
 
     pub(crate) fn apply(&self, world: &mut dyn World) {
-        let Content { time, scope, fields } = &self.content;
+        let (Content { time, fields, .. }, scope) = (&self.content, self.scope());
         let mut present = Vec::new();
         world.visit(&|_| true, &mut |field: &mut FieldCuts| {
             if field.is_running() && !field.label().is_2d {
@@ -133,8 +164,8 @@ impl GrassState {
             fields.iter().filter_map(|it| Some(KnownField::of(it.key, it.header()?))).collect();
         let keys = match_fields(&saved, &present, !matches!(scope, Scope::Field(_)));
         let scope = match scope {
-            Scope::Field(key) => Scope::Field(*keys.get(key).unwrap_or(key)),
-            other => *other,
+            Scope::Field(key) => Scope::Field(*keys.get(&key).unwrap_or(&key)),
+            other => other,
         };
         scope.clear(world);
         world.set_time(if scope == Scope::Scene { *time } else { world.time().max(*time) });

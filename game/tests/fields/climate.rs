@@ -127,6 +127,38 @@ fn a_state_from_before_the_rain_is_dry() {
 }
 
 #[test]
+fn a_game_that_is_saved_after_rain_opens_as_wet_and_dries_alike() {
+    in_own_project(|| {
+        let (mut studio, _) = meadow();
+        let node = add_climate(&mut studio, |it| *it.rain = 1.0);
+        studio.run(1.0);
+        set(&mut studio, node, |it| *it.rain = 0.0);
+        studio.grass_mut().advance(15.0).unwrap();
+        let bytes = studio.grass_mut().state(StateScope::Scene).unwrap().to_bytes();
+        save(studio.scene_mut(), "data/save.rgs");
+        let dry = |studio: &mut Studio| {
+            let left = 31.0 - studio.grass().time();
+            studio.grass_mut().advance(left).unwrap();
+            studio.grass().wetness()
+        };
+        let expected = dry(&mut studio);
+        assert!((expected - 0.5).abs() < 0.01);
+        let frozen = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
+        for bytes in [bytes, std::fs::read(format!("{frozen}/wet.state")).unwrap()] {
+            let (mut loaded, _) = meadow();
+            add_climate(&mut loaded, |_| ());
+            loaded.grass_mut().apply_state(&GrassState::from_bytes(&bytes).unwrap());
+            loaded.settle();
+            assert_eq!(dry(&mut loaded), expected);
+        }
+        for path in ["data/save.rgs", &format!("{frozen}/wet-save-game.rgs")] {
+            studio.reopen(path);
+            assert_eq!(dry(&mut studio), expected);
+        }
+    });
+}
+
+#[test]
 fn a_second_climate_and_a_bad_number_get_a_message() {
     let ((mut studio, _), log) = (meadow(), Warnings::listen());
     add_climate(&mut studio, |it| (*it.year, *it.snow) = (f32::NAN, 7.0));

@@ -106,6 +106,25 @@ fn it_is_the_same_at_any_frame_rate_and_through_advance() {
 }
 
 #[test]
+fn advance_lets_its_fuel_grow_back_at_a_changed_pace() {
+    let areas = [Some(8.0), None].map(|rate| {
+        let mut studio = pasture(1.0);
+        studio.grass_mut().cut(Cut::circle(on(20.0, 0.0), 10.0)).unwrap();
+        studio.grass_mut().advance(100.0).unwrap();
+        let meadow = studio.named("Meadow");
+        *studio.field(meadow).cutting.regrow_time = 25.0;
+        studio.settle();
+        studio.grass_mut().ignite(Cut::circle(on(0.0, 0.0), 1.0)).unwrap();
+        match rate {
+            Some(rate) => (0..40 * rate as u32).for_each(|_| studio.update(1.0 / rate)),
+            None => studio.grass_mut().advance(40.0).unwrap(),
+        }
+        studio.grass().burnt_area()
+    });
+    assert!(areas[0] > 100.0 && (areas[1] / areas[0] - 1.0).abs() < 0.01, "{areas:?}");
+}
+
+#[test]
 fn burnt_plants_yield_nothing_and_grow_back_and_a_burnt_crown_hides_less() {
     let (mut studio, _) = homestead();
     let oak = named(&studio, "Oak")[0].root;

@@ -63,6 +63,8 @@ pub(crate) struct CoverRenderer {
     pages: CoverPages,
     mesh: Option<SurfaceResource>,
     updates: usize,
+    /// Whether any field had sites of the weather in the last update.
+    has_weather: bool,
 }
 
 impl CoverRenderer {
@@ -81,6 +83,7 @@ impl CoverRenderer {
     pub fn end_update(&mut self) {
         self.fields.sweep(|_, _| ());
         self.updates += 1;
+        self.has_weather = self.fields.values().any(|it| !it.weather.is_empty());
         if self.updates.is_multiple_of(TURN_UPDATES) || self.fields.is_empty() {
             self.cards.sweep(|_, _| ());
             self.pages.drop_empty();
@@ -100,6 +103,20 @@ impl CoverRenderer {
     /// Lists the tiles that a camera sees. Without `ctx` it only makes them, all round the eye or within `to_clip`.
     pub fn select(
         &mut self,
+        inputs: (&[Field], &Frame),
+        to_clip: Option<&Matrix4<f32>>,
+        (state, stats): (&RenderState, &mut DrawStats),
+        ctx: Option<&RenderContext>,
+    ) {
+        if self.has_weather {
+            self.select_layer(Layer::Weather, inputs, to_clip, (state, stats), ctx);
+        }
+        self.select_layer(Layer::Grass, inputs, to_clip, (state, stats), ctx);
+    }
+
+    fn select_layer(
+        &mut self,
+        layer: Layer,
         (fields, frame): (&[Field], &Frame),
         to_clip: Option<&Matrix4<f32>>,
         (state, stats): (&RenderState, &mut DrawStats),
@@ -107,6 +124,9 @@ impl CoverRenderer {
     ) {
         let (DrawStats { camera, stopwatch, .. }, view) = (stats, state.view);
         let limits = TimeLimits::of_pass(frame, state, ctx.is_some(), &mut Some(0));
+        // Snow and scorch lie at the camera's feet, so they do not wait for all the plants.
+        let is_weather = layer == Layer::Weather;
+        let limits = if is_weather { limits.with_share(stopwatch) } else { limits };
         let timer = &mut BuildTimer::new(stopwatch, limits);
         for field in fields
             .iter()
@@ -116,12 +136,8 @@ impl CoverRenderer {
             if own.hidden != field.hidden {
                 own.update(field, &mut self.cards);
             }
-            let sites = own
-                .sites
-                .iter_mut()
-                .map(|it| (it, false))
-                .chain(own.weather.iter_mut().map(|it| (it, true)));
-            for (site, is_weather) in sites.filter(|it| it.0.span() > 0.0) {
+            let sites = if is_weather { &mut own.weather } else { &mut own.sites };
+            for site in sites.iter_mut().filter(|it| it.span() > 0.0) {
                 let eye = site.to_world.inverse_transform_point(&view.eye.into()).coords;
                 let strength = if is_weather {
                     1.0

@@ -332,9 +332,9 @@ impl CoverSite {
         // The highest ground is twice as far from midsummer.
         let is_past =
             |year: f32| Curve::NO_LITTER.at(year) < 1.0 || Curve::GRASS_GREEN.at(year) < 0.6;
-        let has_litter = climate.year.is_some_and(|it| is_past(2.0 * it - 0.5));
+        let has_leaves_or_straw = climate.year.is_some_and(|it| is_past(2.0 * it - 0.5));
         let (has_snow, has_weather) =
-            (climate.snow > 0.0, climate.snow + climate.wetness > 0.0 || has_litter);
+            (climate.snow > 0.0, climate.snow + climate.wetness > 0.0 || has_leaves_or_straw);
         let (Some(slot), Some(view)) = (&tile.slot, walk.field.species_view(self.content.view))
         else {
             return false;
@@ -362,7 +362,7 @@ impl CoverSite {
         has_weather || interval.is_some()
     }
 
-    /// A dirty tile shows its old colours until a sweep is done.
+    /// A dirty tile shows its old colours until a scan is done.
     fn make(
         &self,
         tile: &mut Tile,
@@ -374,14 +374,14 @@ impl CoverSite {
         let site = walk.field.species_view(self.content.view);
         let Some(site) = site.filter(|_| walk.timer.has_time(urgency)) else { return };
         let sampler = tile.sampler.get_or_insert_with(|| Box::new(TileSampler::new(rect)));
-        sampler.start_sweep();
+        sampler.start_scan();
         if self.content.layer == Layer::Weather && sampler.crowns.is_none() {
             let views = self.content.views.clone().filter_map(|it| walk.field.species_view(it));
             sampler.crowns = Some(walk.timer.timed(|| crowns_over(rect, views)));
         }
         let species: Vec<_> =
             self.views(walk.field).filter(|it| !it.1.maps.is_bare_in(rect)).collect();
-        while sampler.is_sweeping() {
+        while sampler.is_scanning() {
             let mut has_time = || {
                 walk.timer.timed(|| ());
                 walk.timer.has_time(urgency)
@@ -397,7 +397,7 @@ impl CoverSite {
         }
         tile.is_made = true;
         tile.regrowing_since = sampler.regrowing.and(tile.regrowing_since.or(Some(walk.now)));
-        if sampler.end_sweep() {
+        if sampler.end_scan() {
             (tile.slot, tile.marked) = (None, None);
             tile.slot = walk
                 .timer

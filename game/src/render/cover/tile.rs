@@ -46,15 +46,15 @@ pub(super) struct TileSampler {
     rect: Rect,
     /// `None` where there is no ground.
     samples: Vec<Option<Sample>>,
-    /// The columns and the rows that the present sweep has left.
+    /// The columns and the rows that the present scan has left.
     pending: [Range<usize>; 2],
-    /// What the next sweep must cover. Constant edits would starve one that they restarted.
+    /// What the next scan must cover. Constant edits would starve one that they restarted.
     dirty: Option<Rect>,
     /// Whether a sample differs from the last texels.
     has_changed: bool,
     /// Bounds on the samples that were cut, and are growing back.
     pub regrowing: Option<Rect>,
-    /// For the weather, during a sweep: from [`crowns_over`](super::weather::crowns_over).
+    /// For the weather, during a scan: from [`crowns_over`](super::weather::crowns_over).
     pub crowns: Option<Vec<Vec3>>,
 }
 
@@ -62,6 +62,10 @@ pub(super) struct TileSampler {
 pub(super) struct TileTexels {
     pub colors: Vec<[u8; 4]>,
     pub heights: Vec<[f32; 4]>,
+}
+
+fn extend(bounds: &mut Option<Rect>, rect: Rect) {
+    *bounds = Some(rect.union(bounds.unwrap_or(rect)));
 }
 
 impl TileSampler {
@@ -90,21 +94,21 @@ impl TileSampler {
 
     pub fn invalidate(&mut self, dirty: Rect) {
         if !self.samples_in(dirty).iter().any(Range::is_empty) {
-            self.dirty = Some(dirty.union(self.dirty.unwrap_or(dirty)));
+            extend(&mut self.dirty, dirty);
         }
     }
 
-    pub fn is_sweeping(&self) -> bool {
+    pub fn is_scanning(&self) -> bool {
         !self.pending[1].is_empty()
     }
 
     pub fn has_work(&self) -> bool {
-        self.is_sweeping() || self.dirty.is_some()
+        self.is_scanning() || self.dirty.is_some()
     }
 
-    /// Starts on what is dirty, unless a sweep is under way.
-    pub fn start_sweep(&mut self) {
-        if let Some(dirty) = self.dirty.filter(|_| !self.is_sweeping()) {
+    /// Starts on what is dirty, unless a scan is under way.
+    pub fn start_scan(&mut self) {
+        if let Some(dirty) = self.dirty.filter(|_| !self.is_scanning()) {
             (self.pending, self.dirty) = (self.samples_in(dirty), None);
         }
     }
@@ -146,7 +150,8 @@ impl TileSampler {
         let (bounds, step, ground) = (self.next_row(), self.step(), site.maps.ground);
         let region =
             if step <= OBSTACLE_STEP { ground.near(bounds) } else { ground.floor_near(bounds) };
-        let Some(row) = self.pending[1].next() else { return };
+        let row = self.pending[1].start;
+        self.pending[1].start += 1;
         let inherited = parent.and_then(|it| self.inherited(it, row));
         for column in self.pending[0].clone() {
             let index = row * SIDE + column;
@@ -169,8 +174,7 @@ impl TileSampler {
                             view.cuts.cut_age_at(view.id, at, view.cuts.now),
                         );
                         if left < whole && *cutting.regrows {
-                            let here = Rect::at(at);
-                            self.regrowing = Some(here.union(self.regrowing.unwrap_or(here)));
+                            extend(&mut self.regrowing, Rect::at(at));
                         }
                         let hidden = own.depth * point.amount * left / whole.max(1e-6);
                         depth += hidden;
@@ -197,8 +201,8 @@ impl TileSampler {
         }
     }
 
-    /// Ends a sweep, and returns whether the tile needs new texels.
-    pub fn end_sweep(&mut self) -> bool {
+    /// Ends a scan, and returns whether the tile needs new texels.
+    pub fn end_scan(&mut self) -> bool {
         self.crowns = None;
         std::mem::take(&mut self.has_changed)
     }

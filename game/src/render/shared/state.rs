@@ -44,6 +44,8 @@ pub(crate) struct RenderState {
     pub growths: [u64; 2],
     /// The frame after which a field last joined others that were being drawn.
     pub streamed_in: Option<u64>,
+    /// The last frame without fields, until a picture of those has been whole.
+    pub loading_since: Option<u64>,
     last_frame_at: f64,
 
     /// The cameras of this frame so far.

@@ -7,6 +7,11 @@ use std::time::Duration;
 /// Bare ground, as after a cut to a new place, may take this much over the budget.
 const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
 
+/// A level that is loading has this allowance instead, until it is whole or for this many frames. With the budget and
+/// the draws, that fits a frame at 60 a second.
+const LOADING_ALLOWANCE: Duration = Duration::from_millis(10);
+const LOADING_FRAMES: u64 = 120;
+
 /// A field that streams into a running level leaves far ground no allowance for this many frames, in which the
 /// budget alone fills a tile of some hundred metres.
 const STREAMING_FRAMES: u64 = 30;
@@ -28,7 +33,10 @@ impl TimeLimits {
     pub fn new(budget: Option<Duration>, state: &RenderState, is_first: bool) -> Self {
         let share = if state.view.is_probe { 6 } else { 1 };
         let rest = budget.map(|it| (it.saturating_mul(state.frame_ticks) / share).max(MIN_BUDGET));
-        let ample = rest.map(|it| it.saturating_add(NEARBY_ALLOWANCE / share));
+        let is_loading =
+            state.loading_since.is_some_and(|it| state.clock.frames - it < LOADING_FRAMES);
+        let allowance = if is_loading { LOADING_ALLOWANCE } else { NEARBY_ALLOWANCE };
+        let ample = rest.map(|it| it.saturating_add(allowance / share));
         let (rest, bare_far) = match state.streamed_in.map(|it| state.clock.frames - it) {
             // The field's start has spent this frame's budget.
             Some(0..=1) => rest.map(|_| (MIN_BUDGET, MIN_BUDGET)).unzip(),
@@ -61,10 +69,17 @@ impl TimeLimits {
 
     /// Extends the limit for one species a frame, round-robin, so that those drawn first do not starve the
     /// rest.
-    pub fn with_turn(mut self, state: &RenderState, stopwatch: &Stopwatch) -> Self {
+    pub fn with_turn(self, state: &RenderState, stopwatch: &Stopwatch) -> Self {
         let [earlier, all] = state.growths;
-        let has_turn = self.is_in_view && all > 1 && state.clock.frames % all == earlier;
-        if let Some(limit) = self.rest.as_mut().filter(|_| has_turn) {
+        match all > 1 && state.clock.frames % all == earlier {
+            true => self.with_share(stopwatch),
+            false => self,
+        }
+    }
+
+    /// Extends the limit to half of itself past what has been spent.
+    pub fn with_share(mut self, stopwatch: &Stopwatch) -> Self {
+        if let Some(limit) = self.rest.as_mut().filter(|_| self.is_in_view) {
             *limit = (*limit).max(stopwatch.time_of(Stage::Scatter) + *limit / 2);
         }
         self
