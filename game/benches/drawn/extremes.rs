@@ -10,7 +10,9 @@ use fyrox::{
 };
 use fyrox_grass::{FieldId, GrassProjection, GrowDirection, Species};
 use grass_lab::{median, models::*, props, testing::*, Studio, STEP};
-use std::env;
+use std::{env, fs, process::Command};
+
+const HAS_BAKES: &str = "GRASS_HAS_BAKES";
 
 fn play(studio: &mut Studio, name: &str, scene: Scene) {
     let seconds = load(studio, scene);
@@ -89,7 +91,14 @@ pub fn main() {
         let species = models_in(studio, &folder);
         return play(studio, &format!("{} models", species.len()), level(&species, 1));
     }
+    let mut many = trees(0..118);
+    many.iter_mut().for_each(|it| *it.density *= 20.0 / 118.0);
+    many.extend(undergrowth(studio));
     let species = [trees(0..20), undergrowth(studio)].concat();
+    if env::var_os(HAS_BAKES).is_some() {
+        play(studio, "The level, with stored bakes", level(&species, 1));
+        return play(studio, "128 species, with stored bakes", level(&many, 1));
+    }
     play(studio, "Two cameras", split_screen(&species));
     let mut spaced = level(&species, 1);
     let field = spaced.graph.find_by_name_from_root("Field").unwrap().0;
@@ -97,8 +106,12 @@ pub fn main() {
     play(studio, "With spacing between species", spaced);
     fly(studio, &species);
     play(studio, "On a planet", planet(&species));
-    let mut many = trees(0..118);
-    many.iter_mut().for_each(|it| *it.density *= 20.0 / 118.0);
-    many.extend(undergrowth(studio));
     play(studio, "128 species", level(&many, 1));
+
+    // Only a new process reads what is stored.
+    let project = tempfile::tempdir().unwrap();
+    env::set_current_dir(&project).and_then(|()| fs::create_dir("data")).unwrap();
+    studio.grass().store_bakes().unwrap();
+    let mut game = Command::new(env::current_exe().unwrap());
+    assert!(game.arg("extremes").env(HAS_BAKES, "1").status().unwrap().success());
 }

@@ -13,7 +13,7 @@ use fyrox::{
         Scene,
     },
 };
-use fyrox_grass::{BrushTool, GrassField, GrassPreset, GrassQuality, Species};
+use fyrox_grass::{BrushTool, GrassField, GrassPreset, GrassQuality, GrassStats, Species};
 use grass_lab::{median, models::*, props, testing::*, Studio};
 use std::{
     thread,
@@ -88,12 +88,16 @@ pub fn level(species: &[Species], across: u32) -> Scene {
 /// Plays at up to 60 frames a second until the picture is whole. Returns the seconds that took, and the worst
 /// frame's milliseconds.
 pub fn play_until_whole(studio: &mut Studio) -> (f64, f64) {
+    play_until(studio, |it| it.chunks_waiting == 0)
+}
+
+pub fn play_until(studio: &mut Studio, is_done: impl Fn(&GrassStats) -> bool) -> (f64, f64) {
     let (start, mut worst) = (Instant::now(), 0f64);
     for frame in 0.. {
         let next = Instant::now() + FRAME;
         worst = worst.max(studio.timed_frame());
         let stats = studio.grass().stats();
-        if frame > 1 && stats.chunks_waiting == 0 || start.elapsed().as_secs() > 30 {
+        if frame > 1 && is_done(&stats) || start.elapsed().as_secs() > 30 {
             break;
         }
         thread::sleep(next.saturating_duration_since(Instant::now()));

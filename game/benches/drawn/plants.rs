@@ -1,6 +1,6 @@
 //! The generator, ivy, and each biome of generated plants on the level's terrain. All times are of the CPU alone.
 
-use crate::level::{biome, eye, level, load, play_until_whole, report, undrawn_studio};
+use crate::level::{biome, eye, level, load, play_until, play_until_whole, report, undrawn_studio};
 use fyrox::resource::model::ModelResource;
 use fyrox_grass::{
     editing::{built_in_plants, PlantFile},
@@ -75,13 +75,17 @@ fn time_edits(studio: &mut Studio) {
         }
         let edit = |step: u8| {
             (design.gnarl, design.leaves.color.0[0]) = (0.1 * f32::from(step), 80 + step);
+            let (start, old) = (Instant::now(), studio.grass().stats().triangles);
             model.header().state.commit_ok(PlantFile::draft(design.clone(), &oak));
-            play_until_whole(studio)
+            let (shown, worst) = play_until(studio, |it| ![0, old].contains(&it.triangles));
+            let worst = worst.max(play_until_whole(studio).1);
+            (shown, start.elapsed().as_secs_f64(), worst)
         };
-        let (seconds, worst): (Vec<_>, Vec<_>) = (0..7).map(edit).unzip();
+        let (shown, seconds, worst): (Vec<_>, Vec<_>, Vec<_>) = (0..7).map(edit).collect();
+        let shown = 1000.0 * median(shown);
         let (time, worst) = (1000.0 * median(seconds), worst.into_iter().fold(0.0, f64::max));
         println!(
-            "  {name}, edited: whole after {time:.0} ms, and the worst frame takes {worst:.0} ms"
+            "  {name}, edited: shown after {shown:.0} ms, whole after {time:.0} ms, and the worst frame takes {worst:.0} ms"
         );
     }
 }

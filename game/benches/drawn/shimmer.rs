@@ -50,6 +50,17 @@ fn flicker(frames: &[Vec<f32>], reference: &[Vec<f32>]) -> [f64; 2] {
     [median(changes.clone()), changes.into_iter().fold(0.0, f64::max)]
 }
 
+fn stage(species: Vec<Species>, span: f32, eye: Vector3<f32>) -> Scene {
+    let (mut scene, origin, mut calm) = (Scene::new(), at(0.0, 0.0, 0.0), GrassWind::default());
+    *calm.intensity = 0.0;
+    props::scripted(&mut scene.graph, "Wind", origin, calm);
+    props::scripted(&mut scene.graph, "Field", origin, field_of(span, species));
+    props::ground(&mut scene.graph, origin, 400.0, Color::opaque(70, 96, 40));
+    props::sun(&mut scene.graph);
+    props::camera(&mut scene.graph, eye, origin);
+    scene
+}
+
 pub fn main() {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
     let mut studio = Studio::open(SIZE).unwrap();
@@ -67,20 +78,28 @@ pub fn main() {
             at(0.0, 0.0, 0.03),
         ),
     ] {
-        let (mut scene, origin, mut calm) = (Scene::new(), at(0.0, 0.0, 0.0), GrassWind::default());
-        *calm.intensity = 0.0;
-        props::scripted(&mut scene.graph, "Wind", origin, calm);
-        props::scripted(&mut scene.graph, "Field", origin, field_of(span, species));
-        props::ground(&mut scene.graph, origin, 400.0, Color::opaque(70, 96, 40));
-        props::sun(&mut scene.graph);
-        props::camera(&mut scene.graph, eye, origin);
-        studio.show(scene);
+        studio.show(stage(species, span, eye));
         let reference = film(&mut studio, eye, step, false, 3);
         let [ours, whole] =
             [true, false].map(|it| flicker(&film(&mut studio, eye, step, it, 1), &reference));
         println!(
             "  {name}: {:.2} and {:.2}; at full detail {:.2} and {:.2}",
             ours[0], ours[1], whole[0], whole[1]
+        );
+    }
+    // There are too many blades for full detail, so this reference only has more pixels.
+    for height in [6.0, 60.0] {
+        let (eye, step) = (at(0.0, height, -390.0), at(0.1, 0.0, 0.3));
+        let [with, without] = [true, false].map(|has_cover| {
+            let mut species = biome(&studio, "Wildflower meadow");
+            species.iter_mut().for_each(|it| *it.detail.far_cover = has_cover);
+            studio.show(stage(species, 400.0, eye));
+            let reference = film(&mut studio, eye, step, true, 3);
+            flicker(&film(&mut studio, eye, step, true, 1), &reference)
+        });
+        println!(
+            "  Over far cover, {height} m up: {:.2} and {:.2}; without it {:.2} and {:.2}",
+            with[0], with[1], without[0], without[1]
         );
     }
 }

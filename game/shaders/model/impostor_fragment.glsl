@@ -13,6 +13,10 @@ in vec3 impostorUp;
 // shadow starts this share of a plant's depth behind it.
 const float SHADOW_OFFSET = 0.05;
 
+// Light goes up to this much further into the top of a crown, in dapples. Its shadow on itself would otherwise have a
+// hard edge.
+const float DAPPLE_DEPTH = 0.5;
+
 // `side` is the frame's, and log2 of that. `level` is log2 of a pixel's width in frames, and `edge` the share of
 // a frame that filtering must keep clear of. `scale` is how much wider the texels of `atlas` are than colours'.
 vec4 impostor_texel(sampler2D atlas, vec4 frame, vec2 side, float level, float edge, float scale) {
@@ -45,7 +49,7 @@ PlantSurface plant_surface() {
         form += impostor_form(frame, side, level, edge) * weight;
 #endif
     }
-    if (color.a < 0.5) discard;
+    if (color.a < GRASS_ALPHA_CUTOFF) discard;
 #ifdef GRASS_DEEP
     form /= color.a;
 #elif !defined(GRASS_CASTER)
@@ -67,7 +71,9 @@ PlantSurface plant_surface() {
         }
     }
 
-    vec3 position = plantPosition + plantToObserver * ((form.a - SHADOW_OFFSET * grass_is_shadow) * impostorBlend.z);
+    float dapple = fract(dot(floor(24.0 * impostorFrame0.zw), vec2(0.7549, 0.5698)));
+    float offset = SHADOW_OFFSET + DAPPLE_DEPTH * dapple * dapple * form.b * clamp(plantLight.w, 0.0, 1.0);
+    vec3 position = plantPosition + plantToObserver * ((form.a - offset * grass_is_shadow) * impostorBlend.z);
 #ifdef GRASS_DEEP
     vec4 clip = fyrox_cameraData.viewProjectionMatrix * vec4(grass_eye + position, 1.0);
     gl_FragDepth = clamp(0.5 + 0.5 * clip.z / max(clip.w, 1e-6), 0.0, 1.0);

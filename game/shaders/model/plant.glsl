@@ -16,6 +16,8 @@ out vec4 plantLight;
 // Toward the light that shines through its leaves, and what that adds to their colour.
 out vec4 plantGlow;
 out vec3 plantToObserver;
+// The sunlight that other leaves pass on to a leaf, which the engine's shadows would leave black.
+out float plantScatter;
 // For a mesh, its leaves are gone where this is negative. For an impostor, it is the share that is left.
 out float plantLeaves;
 #ifdef GRASS_CLIMATE
@@ -188,6 +190,8 @@ void plant_emit(Plant plant, vec3 offset) {
     toLight = strength > 1e-5 ? toLight / strength : plant.axes[1];
     float backlit = max(-dot(plantToObserver, toLight), 0.0);
     plantGlow = vec4(toLight, PLANT_GAIN * plantLight.x * direct * backlit * backlit * backlit);
+    float day = smoothstep(0.0, 0.15, dot(grass_sun_direction, plant.axes[1]));
+    plantScatter = grass_sunlight * day * (0.1 * plantLight.x + 0.22 * plantGlow.w);
     plantLight.x *= direct;
     plantLight.w = offset.y / max(plant.height, 1e-4);
     gl_Position = plant_clip(plant, offset);

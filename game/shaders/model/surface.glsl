@@ -8,10 +8,14 @@ in vec4 plantTint;
 in vec4 plantLight;
 in vec4 plantGlow;
 in vec3 plantToObserver;
+in float plantScatter;
 in float plantLeaves;
 #ifdef GRASS_CLIMATE
 in float plantSnow;
 #endif
+
+// Sunlight that has passed through leaves, in linear colour.
+const vec3 PLANT_SCATTER_COLOR = vec3(1.0, 0.9, 0.6);
 
 // Where leaves have fallen, a pattern of twigs in this colour is left.
 const vec3 PLANT_TWIG_COLOR = vec3(0.38, 0.32, 0.27);

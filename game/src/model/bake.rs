@@ -24,6 +24,13 @@ pub(crate) const FRAME_MARGIN: f32 = 1.08;
 /// How far a leaf's normal turns outward from its crown.
 pub(crate) const ROUNDING: f32 = 0.45;
 
+/// An impostor shows where its alpha passes this. Whole leaves have twice as much.
+pub(crate) const ALPHA_CUTOFF: f32 = 0.4;
+
+/// Under a crown, wood has this many times its coverage as alpha. A trunk that is thinner than a texel, or leans and
+/// so lies elsewhere in the next frame, would otherwise leave its crown in the air.
+const WOOD_GAIN: f32 = 2.2;
+
 /// About half a millisecond of drawing, in pixels.
 const PIXELS_PER_SLICE: usize = 60_000;
 
@@ -117,6 +124,7 @@ async fn rasterise(
     order.sort_unstable();
     for number in order.into_iter().map(|it| it as u32) {
         let triangle = &mesh.triangles[number as usize];
+        // Spelled out, since `array::map` is not inlined here.
         let place = |corner: usize| places[triangle[corner] as usize];
         let (a, b, c) = (place(0), place(1), place(2));
         let rows = (a.y.min(b.y).min(c.y) + 1.0) as usize
@@ -255,6 +263,7 @@ fn store(
         (0..8).for_each(|at| whole[at] += sample[at]);
     }
     let mut coarser = vec![quantised(&whole)];
+    let wood_gain = WOOD_GAIN * f32::from(whole[5] > 0.2 * whole[7]);
     for (samples, from_last) in levels.iter().rev().zip(0..) {
         let side: usize = 2 << from_last;
         let (column, row) = (|at: usize| at & (side - 1), |at: usize| at >> (from_last + 1));
@@ -267,9 +276,12 @@ fn store(
             |at: usize| ((variant * side + row(at)) * AZIMUTHS + azimuth) * side + column(at);
         for ([colors, forms], own) in mips.iter_mut().zip(sides) {
             if *own == side {
-                let gain = 255.0 * coverage_gain(samples);
+                let gain = coverage_gain(samples);
                 for (at, &[r, g, b, ..]) in coarser.iter().enumerate() {
-                    colors[place(at)] = [r, g, b, (samples[at][7] * gain) as u8];
+                    let [.., leaf, _, coverage] = samples[at];
+                    let alpha = (2.0 * ALPHA_CUTOFF * (coverage * gain).min(1.0))
+                        .max(wood_gain * (coverage - 2.0 * leaf));
+                    colors[place(at)] = [r, g, b, (255.0 * alpha) as u8];
                 }
             } else if form_side(*own) == side {
                 for (at, &[.., x, y, leaf, nearness, _]) in coarser.iter().enumerate() {

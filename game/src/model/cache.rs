@@ -15,7 +15,10 @@ use fyrox_grass_core::{
     job::{has_workers, Job},
     task::SlicedTask,
 };
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{atomic::Ordering, Arc},
+    time::Duration,
+};
 
 /// While a scene is played, an update reads models of up to this many vertices in all at once, in about 10 ms.
 /// Each counts as at least the second number, for its pictures.
@@ -40,6 +43,8 @@ impl Entry {
     /// Returns whether its outcome is new.
     fn check(&mut self, allowance: &mut usize) -> bool {
         let (model, options) = &self.key;
+        let loaded = self.outcome.iter().flatten().next().filter(|_| self.reading.is_none());
+        self.file.take_if(|_| loaded.is_some_and(|it| it.must_be_read.load(Ordering::Relaxed)));
         match ModelFile::of(model, &options.material_maps) {
             Ok(Some(file)) if self.file.as_ref() != Some(&file) => {
                 let reading = LoadedModel::read(file.clone(), project_path(model), options.clone());

@@ -26,6 +26,7 @@ use fyrox::{
     scene::node::Node,
 };
 use fyrox_grass_core::{climate::PlantYear, math::Vec3, task::yield_now};
+use std::sync::atomic::AtomicBool;
 
 const MAX_VERTICES: usize = 1_000_000;
 const MAX_SURFACES: usize = 4096;
@@ -91,6 +92,8 @@ pub(crate) struct LoadedModel {
 
     /// `None` once the renderer has taken it.
     pub geometry: Mutex<Option<Geometry>>,
+    /// Set by a renderer that has lost what it made of that.
+    pub must_be_read: AtomicBool,
 }
 
 /// Every surface that has triangles, and the looks that they refer to.
@@ -279,6 +282,7 @@ impl LoadedModel {
             problems: file.problems.clone(),
 
             geometry: Mutex::new(Some((meshes, looks))),
+            must_be_read: false.into(),
         })
     }
 

@@ -25,7 +25,9 @@ mod trunks;
 mod units;
 mod variants;
 
-pub(crate) use bake::{bake_strips, form_side, AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING};
+pub(crate) use bake::{
+    bake_strips, form_side, ALPHA_CUTOFF, AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING,
+};
 pub use built_in::{built_in_plants, fill_built_in_models};
 pub(crate) use built_in::{rebuild_stale_colliders, register_models};
 pub(crate) use cache::ModelCache;

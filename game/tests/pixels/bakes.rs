@@ -33,6 +33,20 @@ fn play_anew(cards: u32, stores: bool) -> image::RgbImage {
     image::open("wood.png").unwrap().into_rgb8()
 }
 
+/// The process that [`play_anew`] starts.
+fn play_as_told() {
+    let wood = env::var("GRASS_TEST_WOOD").unwrap();
+    let (cards, stores) = wood.split_once(' ').unwrap();
+    on_set(|set| {
+        set.add(at(0.0, 0.0, 0.0), field_of(200.0, [trees(cards.parse().unwrap())]));
+        look_from_afar(set);
+        set.shoot().save("wood.png").unwrap();
+        if stores == "true" {
+            set.grass().store_bakes().unwrap();
+        }
+    });
+}
+
 fn stored() -> Vec<PathBuf> {
     let files = fs::read_dir(STORE).unwrap().map(|it| it.unwrap().path());
     files.filter(|it| it.extension().is_some_and(|it| it == "bake")).collect()
@@ -50,16 +64,8 @@ fn forge(from: &Path, to: &Path) {
 
 #[test]
 fn a_game_reads_a_stored_bake_and_makes_a_damaged_or_stale_one_again() {
-    if let Ok(wood) = env::var("GRASS_TEST_WOOD") {
-        let (cards, stores) = wood.split_once(' ').unwrap();
-        return on_set(|set| {
-            set.add(at(0.0, 0.0, 0.0), field_of(200.0, [trees(cards.parse().unwrap())]));
-            look_from_afar(set);
-            set.shoot().save("wood.png").unwrap();
-            if stores == "true" {
-                set.grass().store_bakes().unwrap();
-            }
-        });
+    if env::var("GRASS_TEST_WOOD").is_ok() {
+        return play_as_told();
     }
     in_own_project(|| {
         let (baked, dense) = (play_anew(600, true), stored().remove(0));
@@ -76,6 +82,28 @@ fn a_game_reads_a_stored_bake_and_makes_a_damaged_or_stale_one_again() {
         assert!(play_anew(600, false) == baked);
         fs::write(&dense, &whole[..whole.len() / 2]).unwrap();
         assert!(play_anew(600, true) == baked && fs::read(&dense).unwrap() == whole);
+    });
+}
+
+#[test]
+fn a_stored_bake_stays_in_its_file_and_is_made_again_if_that_goes() {
+    if env::var("GRASS_TEST_WOOD").is_ok() {
+        return play_as_told();
+    }
+    on_set(|set| {
+        play_anew(600, true);
+        let size = fs::metadata(&stored()[0]).unwrap().len() as usize;
+        set.add(at(0.0, 0.0, 0.0), field_of(200.0, [trees(600)]));
+        look_from_afar(set);
+        let (before, bytes) = ([set.shoot(), set.shoot()], set.grass().stats().bytes);
+        fs::remove_dir_all(STORE).unwrap();
+        set.engine.destroy_graphics_context().unwrap();
+        set.start_graphics().or_else(|_| set.start_graphics()).unwrap();
+        (0..4).for_each(|_| _ = set.shoot());
+        assert!(
+            share_of(&before[1], is_grass) > 0.02 && changes(&before[1], &set.shoot()).is_empty()
+        );
+        assert!(set.grass().stats().bytes > bytes + size / 2);
     });
 }
 

@@ -20,7 +20,7 @@ use fyrox_grass_core::{
 use slab::Slab;
 use std::{
     io,
-    sync::{Arc, Weak},
+    sync::{atomic::Ordering, Arc, Weak},
 };
 
 /// Impostors stay sharp for this long after the last view that needed that, and up to twice as long.
@@ -70,7 +70,7 @@ impl ModelAssets {
     /// Returns whether it has new meshes.
     fn take_bake(&mut self) -> bool {
         let earlier = std::mem::replace(&mut self.bake, self.baking.lock().bake.clone());
-        earlier.meshes.as_ref().map(Arc::as_ptr) != self.bake.meshes.as_ref().map(Arc::as_ptr)
+        earlier.table().map(Arc::as_ptr) != self.bake.table().map(Arc::as_ptr)
     }
 }
 
@@ -157,8 +157,7 @@ impl ModelLibrary {
     /// How many steps a model's picture lacks of a need.
     pub fn waiting(&self, number: usize, need: Need) -> usize {
         let (bake, (meshes, frames)) = (&self.models[number].bake, self.places_of(number));
-        let has_meshes =
-            meshes.map(|it| Arc::as_ptr(&it.meshes)) == bake.meshes.as_ref().map(Arc::as_ptr);
+        let has_meshes = meshes.map(|it| Arc::as_ptr(&it.table)) == bake.table().map(Arc::as_ptr);
         let is_sharp =
             |it: &AtlasPlace| it.sides.iter().zip(need.sides).all(|(own, side)| *own >= side);
         let has_frames = need.readiness < Readiness::Impostors || frames.is_some_and(is_sharp);
@@ -177,6 +176,9 @@ impl ModelLibrary {
             if model.bake.readiness < Readiness::All {
                 model.baking.lock().poll(model.need(), false);
                 mesh_pages[model.mesh_page].is_dirty |= model.take_bake();
+            }
+            if let Some(loaded) = model.bake.is_lost().then(|| model.model.upgrade()).flatten() {
+                loaded.must_be_read.store(true, Ordering::Relaxed);
             }
             let sides = model.sides();
             impostor_pages[model.impostor_page].is_dirty |=

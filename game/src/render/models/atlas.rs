@@ -1,8 +1,8 @@
 //! Packs the impostors of several models into an atlas. Each elevation of each model is as sharp there as its
-//! size on screen calls for. The CPU keeps them deflated.
+//! size on screen calls for.
 
 use super::{
-    deflate::inflate,
+    blob::Blob,
     layout::{ROUGH_SIDES, SHARP_SIDES},
     page::{Canvas, Packed},
 };
@@ -15,8 +15,8 @@ pub(super) const VARIANTS_PER_PAGE: usize = 32;
 /// A side of frames for each elevation.
 pub(super) type Sides = [usize; ELEVATIONS];
 
-/// Some mips of one elevation, largest first, each with both of its layers deflated.
-pub(super) type Strips = Arc<[[Vec<u8>; 2]]>;
+/// Some mips of one elevation, largest first, each with both of its layers.
+pub(super) type Strips = Arc<[[Blob; 2]]>;
 
 /// What one model puts in a page.
 pub(super) struct Frames {
@@ -68,11 +68,11 @@ pub(super) async fn pack_impostors(models: Vec<Frames>) -> Option<Packed<AtlasPl
             .chain(model.rough[elevation].iter().zip(ROUGH_SIDES))
             .collect();
         let (first, columns) = (places[number].strips[elevation], width / AZIMUTHS / side);
-        for (mip, (deflated, side)) in own.into_iter().enumerate() {
+        for (mip, (blobs, side)) in own.into_iter().enumerate() {
             for (layer, side) in [side, form_side(side)].into_iter().enumerate() {
                 let count = AZIMUTHS * side * side;
-                let pixels = inflate(&deflated[layer], model.variants * count).await?;
-                for (pixels, strip) in pixels.chunks(count).zip(first..) {
+                let pixels = blobs[layer].read(4 * model.variants * count).await?;
+                for (pixels, strip) in pixels.as_chunks().0.chunks(count).zip(first..) {
                     let corner = [strip % columns * AZIMUTHS * side, strip / columns * side];
                     layers[layer].copy(mip, corner, AZIMUTHS * side, pixels);
                 }

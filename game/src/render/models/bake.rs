@@ -2,10 +2,10 @@
 
 use super::{
     atlas::{Sides, Strips},
-    deflate::deflate,
+    blob::{BakeFile, Blob},
     layout::{ROUGH_SIDES, SHARP_SIDES},
     map_sets::Slots,
-    meshlets::{pack, Meshes},
+    meshlets::{pack, MeshTable, Meshes},
     tiles::Tiles,
 };
 use crate::model::{
@@ -15,7 +15,7 @@ use fyrox_grass_core::noise::mix;
 use std::sync::Arc;
 
 /// Raise it with any change to what a bake holds, so that stored ones are made again.
-const VERSION: u64 = 6;
+const VERSION: u64 = 7;
 
 /// Impostors are drawn from the finest level that has no more triangles than this.
 const MAX_BAKED_TRIANGLES: usize = 25_000;
@@ -36,9 +36,11 @@ pub(super) enum Readiness {
 #[derive(Clone, Default)]
 pub(super) struct Bake {
     pub readiness: Readiness,
-    pub meshes: Option<Arc<Meshes>>,
+    pub meshes: Option<Meshes>,
     pub rough: Option<[Strips; ELEVATIONS]>,
     pub sharp: [Option<Strips>; ELEVATIONS],
+    /// Where its blobs have been left.
+    pub file: Option<Arc<BakeFile>>,
 }
 
 impl Bake {
@@ -47,13 +49,23 @@ impl Bake {
         (0..ELEVATIONS).filter(move |it| sides[*it] > ROUGH_SIDES[0] && self.sharp[*it].is_none())
     }
 
-    pub fn strips(&self) -> impl Iterator<Item = &Strips> {
-        self.rough.iter().flatten().chain(self.sharp.iter().flatten())
+    pub fn table(&self) -> Option<&Arc<MeshTable>> {
+        self.meshes.as_ref().map(|it| &it.table)
+    }
+
+    /// In the order of a file.
+    pub fn blobs(&self) -> Vec<&Blob> {
+        let strips = self.rough.iter().flatten().chain(self.sharp.iter().flatten());
+        let of_meshes = self.meshes.iter().flat_map(|it| [&it.texels, &it.tiles]);
+        of_meshes.chain(strips.flat_map(|it| it.as_flattened())).collect()
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.file.as_ref().is_some_and(|it| it.is_lost())
     }
 
     pub fn bytes(&self) -> usize {
-        self.meshes.as_ref().map_or(0, |it| it.bytes())
-            + self.strips().flat_map(|it| it.as_flattened()).map(Vec::len).sum::<usize>()
+        self.blobs().into_iter().map(Blob::bytes).sum()
     }
 }
 
@@ -65,7 +77,7 @@ pub(super) struct BakeSource {
     pub looks: Vec<PlantMaterial>,
     pub slots: Slots,
     pub is_prop: bool,
-    /// Empty until the first step.
+    /// Only between the first two steps.
     pub tiles: Tiles,
 }
 
@@ -108,9 +120,9 @@ impl BakeSource {
     }
 
     /// With up to this many LODs of each variant.
-    async fn packed(&self, levels: usize) -> Option<Arc<Meshes>> {
+    async fn packed(&self, levels: usize) -> Option<Meshes> {
         let variants: Vec<_> = self.meshes.iter().map(|it| &it[..it.len().min(levels)]).collect();
-        Some(pack(&variants, &self.looks, &self.slots, &self.tiles).await.into())
+        Some(pack(&variants, &self.looks, &self.slots, &self.tiles).await)
     }
 
     async fn strips(&self, elevation: usize, sides: &[usize], max_triangles: usize) -> Strips {
@@ -121,7 +133,10 @@ impl BakeSource {
         }
         let mut mips = Vec::new();
         for [colors, forms] in bake_strips(&plants, &self.looks, elevation, sides).await {
-            mips.push([deflate(colors.as_flattened()).await, deflate(forms.as_flattened()).await]);
+            mips.push([
+                Blob::deflating(colors.as_flattened()).await,
+                Blob::deflating(forms.as_flattened()).await,
+            ]);
         }
         mips.into()
     }
@@ -154,6 +169,7 @@ impl BakeSource {
                     rough.push(self.strips(elevation, &ROUGH_SIDES, 0).await);
                 }
                 let (meshes, rough) = (self.packed(usize::MAX).await, rough.try_into().ok());
+                self.tiles = Tiles::default();
                 Bake { readiness: Readiness::Impostors, meshes, rough, ..bake }
             }
             _ => {
@@ -161,6 +177,10 @@ impl BakeSource {
                     Some(self.strips(elevation, &SHARP_SIDES, MAX_BAKED_TRIANGLES).await);
                 if bake.sharp.iter().all(Option::is_some) {
                     bake.readiness = Readiness::All;
+                    if let Some(Meshes { table, texels, tiles }) = bake.meshes {
+                        let (texels, tiles) = (texels.shrunk().await, tiles.shrunk().await);
+                        bake.meshes = Some(Meshes { table, texels, tiles });
+                    }
                 }
                 bake
             }

@@ -53,6 +53,7 @@ impl Baking {
     /// The one that is known for the same content, or else a new one.
     pub fn of(source: BakeSource, sets: usize) -> Arc<Mutex<Self>> {
         let (key, mut bakes) = (source.key(), BAKES.lock());
+        bakes.retain(|it| !it.lock().bake.is_lost());
         let known = bakes.iter().position(|it| it.lock().key == key).map(|at| bakes.remove(at));
         let baking = known.unwrap_or_else(|| {
             let (counts, bake) = ([source.meshes.len(), sets], Bake::default());
@@ -77,7 +78,7 @@ impl Baking {
             let (file, bake) =
                 (may_read.then(|| read_file(store::path_of(key))), self.bake.clone());
             let step = async move {
-                let stored = async { store::decode(key, &file?.await?, counts).await };
+                let stored = async { store::decode(key, &file?.await?, counts) };
                 let bake = match stored.await {
                     Some(stored) => stored,
                     None => source.next(bake, elevation).await,

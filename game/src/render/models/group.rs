@@ -213,7 +213,7 @@ impl Group {
             species: &self.texels,
             mean_roughness: assets.mean_roughness,
             profiles: &self.model.profiles,
-            centres: &assets.bake.meshes.as_ref()?.table.centres,
+            centres: &assets.bake.table()?.centres,
         })
     }
 }

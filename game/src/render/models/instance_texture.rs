@@ -21,6 +21,11 @@ impl Texels {
         self.0.extend_from_slice(bytemuck::cast_slice(texels));
     }
 
+    /// Whole texels.
+    pub fn extend_with_bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
     /// Pads the last row.
     pub fn finish(mut self) -> Texture {
         self.0.resize(self.count().max(1).next_multiple_of(TEXELS_PER_ROW) * size_of::<Texel>(), 0);

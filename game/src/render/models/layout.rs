@@ -1,7 +1,7 @@
 //! The GPU layouts of model plants, each declared once.
 
 use crate::{
-    model::{AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING, TILE_SIDES},
+    model::{ALPHA_CUTOFF, AZIMUTHS, ELEVATIONS, FRAME_MARGIN, ROUNDING, TILE_SIDES},
     render::shared::{climate_glsl, texel, uniforms, CommonUniforms},
     scatter::{Instance, InstanceSet},
 };
@@ -399,6 +399,7 @@ pub(super) fn layout_glsl() -> String {
          #define GRASS_AZIMUTHS {AZIMUTHS}.0\n\
          #define GRASS_ELEVATIONS {ELEVATIONS}.0\n\
          #define GRASS_FRAME_MARGIN {FRAME_MARGIN:?}\n\
+         #define GRASS_ALPHA_CUTOFF {ALPHA_CUTOFF:?}\n\
          #define GRASS_ROUNDING {ROUNDING:?}\n\
          #define GRASS_ROUGH_SIDE {ROUGH_SIDE}.0\n\
          #define GRASS_TILE_SIDE {TILE_SIDE}.0\n\

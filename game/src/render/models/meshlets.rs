@@ -3,6 +3,7 @@
 //! buffer serve every draw and still share a third of the vertices.
 
 use super::{
+    blob::Blob,
     layout::{SkinTexel, SwingTexel, Texel},
     map_sets::Slots,
     tiles::Tiles,
@@ -41,23 +42,20 @@ pub(super) struct MeshTable {
     pub levels: Vec<Vec<Level>>,
     /// Each variant's centroid.
     pub centres: Vec<[f32; 3]>,
+    pub texels: usize,
     pub tiles: usize,
     /// A plant is drawn with its tiles up to this height on screen, in pixels: for cameras, and for shadows.
     pub tile_limits: [f32; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct Meshes {
-    pub table: MeshTable,
+    /// Its address tells them from other meshes.
+    pub table: Arc<MeshTable>,
     /// One for each tile, and then the LODs. A vertex is two texels or three, and a quad is one, with the offsets to its
     /// corners.
-    pub texels: Vec<Texel>,
-    pub tiles: Arc<[[u8; 4]]>,
-}
-
-impl Meshes {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.texels) + size_of_val(&*self.tiles)
-    }
+    pub texels: Blob,
+    pub tiles: Blob,
 }
 
 fn swing_texel(swings: Swings, look: &PlantMaterial) -> Texel {
@@ -203,16 +201,16 @@ pub(super) async fn pack(
             levels.push(level);
         }
     }
-    texels.shrink_to_fit();
     let centre = |it: &&[Mesh]| centre_of(&it[it.len() - 1], looks).into();
     let table = MeshTable {
         meshlet_size,
         levels,
         centres: variants.iter().map(centre).collect(),
+        texels: texels.len(),
         tiles: tiles.texels.len(),
         tile_limits: tiles.limits,
     };
-    Meshes { table, texels, tiles: tiles.pixels.clone() }
+    Meshes { table: table.into(), texels: Blob::plain(&texels), tiles: Blob::plain(&tiles.pixels) }
 }
 
 #[cfg(test)]

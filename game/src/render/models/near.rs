@@ -67,7 +67,7 @@ impl Lister<'_> {
         known.unwrap_or_else(|| {
             let batch = self.list.batch(MeshBatchKey {
                 maps: set.map(|it| [self.model, it]),
-                meshlet_size: self.place.meshes.table.meshlet_size,
+                meshlet_size: self.place.table.meshlet_size,
                 shared: self.key,
             });
             self.listed.batches.push((set, batch));
@@ -115,7 +115,7 @@ impl Lister<'_> {
         let (plant, detail, distance) =
             (&near.instance, self.detail, (near.base - self.pass_view.eye).norm());
         let (apparent, place) = (self.pass_view.view.apparent(distance), self.place);
-        let levels = &place.meshes.table.levels[plant.variant];
+        let levels = &place.table.levels[plant.variant];
         let is_impostor = hidden_parts.is_none() && apparent >= detail.mesh_distance * plant.height;
         if is_impostor
             || apparent >= detail.view_distance
@@ -144,7 +144,7 @@ impl Lister<'_> {
         };
         let presence = (10.0 - 10.0 * apparent / detail.view_distance).min(1.0);
         let (mut fade_to, earlier) = (1f32, self.listed.triangles);
-        let tile_limit = place.meshes.table.tile_limits[usize::from(self.is_shadow)];
+        let tile_limit = place.table.tile_limits[usize::from(self.is_shadow)];
         let oversize = match self.frame.quality.thinning {
             true => {
                 Viewpoint::pixels_of(plant.height / apparent, self.frame.rows) / tile_limit - 1.0

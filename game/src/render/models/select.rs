@@ -92,7 +92,7 @@ impl Group {
     }
 
     fn meshes_address(&self, library: &ModelLibrary) -> usize {
-        library.models[self.number].bake.meshes.as_ref().map_or(0, |it| Arc::as_ptr(it).addr())
+        library.models[self.number].bake.table().map_or(0, |it| Arc::as_ptr(it).addr())
     }
 
     /// Blocks where time is unlimited. A camera asks for its shadows too.
@@ -169,10 +169,10 @@ impl Group {
         let (mut fitted_to, mut need) = (None, Need::default());
         while fitted_to != Some(self.meshes_address(shared.library)) {
             fitted_to = Some(self.meshes_address(shared.library));
-            let meshes = &shared.library.models[self.number].bake.meshes;
+            let table = shared.library.models[self.number].bake.table();
             self.selections[slot].detail = sighting.as_ref().map(|sighting| {
                 let mut detail = Detail::new(sighting, view_distance);
-                meshes.iter().for_each(|it| detail.fit(sighting, &it.table));
+                table.iter().for_each(|it| detail.fit(sighting, it));
                 if key.shadow_length > 0.0 {
                     detail.needs = detail.needs.max(Readiness::Impostors);
                 }

@@ -4,10 +4,9 @@
 use super::{
     atlas::Strips,
     bake::{Bake, Readiness},
-    deflate::{deflate, inflate},
+    blob::{BakeFile, Blob},
     layout::{ROUGH_SIDES, SHARP_SIDES},
     meshlets::{MeshTable, Meshes},
-    tiles::TILE_PIXELS,
 };
 use crate::model::ELEVATIONS;
 use crate::render::shared::QUADS_PER_DRAW;
@@ -15,6 +14,7 @@ use std::{
     fs::{self, File},
     io,
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, SystemTime},
 };
 
@@ -32,19 +32,18 @@ pub(super) fn path_of(key: u64) -> PathBuf {
 }
 
 /// Sections, each after its length, and then a CRC-32 that starts from the key.
-async fn encode(key: u64, meshes: &Meshes, bake: &Bake) -> Vec<u8> {
-    let own = [
-        serde_json::to_vec(&(meshes.texels.len(), &meshes.table)).unwrap_or_default(),
-        deflate(bytemuck::cast_slice(&meshes.texels)).await,
-        deflate(meshes.tiles.as_flattened()).await,
-    ];
+async fn encode(key: u64, bake: &Bake) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    for section in own.iter().chain(bake.strips().flat_map(|it| it.as_flattened())) {
+    let mut add = |section: &[u8]| {
         bytes.extend((section.len() as u32).to_le_bytes());
         bytes.extend(section);
+    };
+    add(&serde_json::to_vec(&**bake.table()?).ok()?);
+    for blob in bake.blobs() {
+        add(&blob.deflated().await?);
     }
     bytes.extend(checksum(key, &bytes));
-    bytes
+    Some(bytes)
 }
 
 fn checksum(key: u64, bytes: &[u8]) -> [u8; 4] {
@@ -53,9 +52,10 @@ fn checksum(key: u64, bytes: &[u8]) -> [u8; 4] {
     hasher.finalize().to_le_bytes()
 }
 
-fn fits(table: &MeshTable, texels: usize, [variants, sets]: [usize; 2]) -> bool {
-    let mut levels = table.levels.iter().flatten();
-    table.meshlet_size.is_power_of_two()
+fn fits(table: &MeshTable, [variants, sets]: [usize; 2]) -> bool {
+    let (mut levels, texels) = (table.levels.iter().flatten(), table.texels);
+    texels <= MAX_TEXELS
+        && table.meshlet_size.is_power_of_two()
         && table.meshlet_size < QUADS_PER_DRAW
         && [table.levels.len(), table.centres.len()] == [variants; 2]
         && table.tiles <= texels.min(u8::MAX.into())
@@ -67,32 +67,38 @@ fn fits(table: &MeshTable, texels: usize, [variants, sets]: [usize; 2]) -> bool 
         })
 }
 
-/// `counts` are the model's variants and sets of maps.
-pub(super) async fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option<Bake> {
-    let (mut rest, _) =
+/// `counts` are the model's variants and sets of maps. Its blobs stay in the file, where that is on a disk.
+pub(super) fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option<Bake> {
+    let (body, sum) =
         bytes.split_last_chunk().filter(|(body, sum)| checksum(key, body) == **sum)?;
+    let file = std::path::absolute(path_of(key)).ok().map(|it| Arc::new(BakeFile::new(it)));
+    let file = file.filter(|it| it.read(body.len()..bytes.len()).is_some_and(|it| it == sum));
+    let mut end = 0;
     let mut section = || {
-        let (length, after) = rest.split_first_chunk()?;
-        let (own, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-        rest = after;
-        Some(own)
+        let (length, after) = body[end..].split_first_chunk()?;
+        let own = after.get(..u32::from_le_bytes(*length) as usize)?;
+        end += length.len() + own.len();
+        Some((own, end - own.len()..end))
     };
-    let (count, table): (usize, MeshTable) = serde_json::from_slice(section()?).ok()?;
-    if count > MAX_TEXELS || !fits(&table, count, counts) {
-        return None;
-    }
-    let texels = inflate(section()?, count).await?;
-    let tiles = inflate(section()?, table.tiles * TILE_PIXELS).await?.into();
+    let table = serde_json::from_slice(section()?.0).ok().filter(|it| fits(it, counts))?;
+    let mut blob = || {
+        let (own, range) = section()?;
+        Some(match &file {
+            Some(file) => Blob::InFile(file.clone(), range, crc32fast::hash(own)),
+            None => Blob::Deflated(own.to_vec().into()),
+        })
+    };
+    let meshes = Meshes { table: Arc::new(table), texels: blob()?, tiles: blob()? };
     let mut elevations = |mips: usize| -> Option<[Strips; ELEVATIONS]> {
-        let strips =
-            |_| (0..mips).map(|_| Some([section()?.to_vec(), section()?.to_vec()])).collect();
+        let strips = |_| (0..mips).map(|_| Some([blob()?, blob()?])).collect();
         (0..ELEVATIONS).map(strips).collect::<Option<Vec<Strips>>>()?.try_into().ok()
     };
     Some(Bake {
         readiness: Readiness::All,
-        meshes: Some(Meshes { table, texels, tiles }.into()),
+        meshes: Some(meshes),
         rough: Some(elevations(ROUGH_SIDES.len())?),
         sharp: elevations(SHARP_SIDES.len())?.map(Some),
+        file,
     })
 }
 
@@ -108,8 +114,9 @@ fn delete_old_files() -> io::Result<()> {
 
 /// Writes a finished bake.
 pub(super) async fn write(key: u64, bake: Bake) -> io::Result<()> {
-    let Some(meshes) = &bake.meshes else { return Ok(()) };
-    let (path, bytes) = (path_of(key), encode(key, meshes, &bake).await);
+    let (path, bytes) = (path_of(key), encode(key, &bake).await);
+    let bytes =
+        bytes.ok_or_else(|| io::Error::other("a file there was changed while it was in use"))?;
     if fs::read(&path).is_ok_and(|it| it == bytes) {
         return File::options().append(true).open(path)?.set_modified(SystemTime::now());
     }

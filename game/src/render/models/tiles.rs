@@ -8,7 +8,6 @@ use super::{
 use crate::model::{Mesh, PlantMaterial, TILE_SIDES};
 use fyrox::resource::texture::TextureWrapMode;
 use fyrox_grass_core::task::yield_now;
-use std::sync::Arc;
 
 /// The pixels of a tile, with its mips.
 pub(super) const TILE_PIXELS: usize = (4 * TILE_SIDES[0].pow(2) - TILE_SIDES[4].pow(2)) / 3;
@@ -32,7 +31,7 @@ pub(super) struct Tiles {
     pub of_looks: Vec<u8>,
     /// A [`TileTexel`] for each tile, and the pixels of all.
     pub texels: Vec<Texel>,
-    pub pixels: Arc<[[u8; 4]]>,
+    pub pixels: Vec<[u8; 4]>,
     /// See [`MeshTable::tile_limits`](super::meshlets::MeshTable::tile_limits).
     pub limits: [f32; 2],
 }
@@ -108,7 +107,7 @@ impl Tiles {
                 self.limits = [0.0; 2];
             }
         }
-        self.pixels = pixels.into();
+        self.pixels = pixels;
         for levels in variants {
             let own = limits_of(&levels[0], looks, slots, is_prop);
             self.limits = [0, 1].map(|pass| self.limits[pass].min(own[pass]));
