@@ -6,7 +6,7 @@
 use super::{
     design::{CrownShape, LeafShape, PlantDesign, PlantForm},
     mesh::{aim, unit, Pivot, Pivots, PlantMesh, PlantVertex},
-    random::{rank, Random, GOLDEN_ANGLE},
+    random::{rank, second_rank, Random, GOLDEN_ANGLE},
     skeleton::{frond_length, Limb, Skeleton},
     spline::point_at,
 };
@@ -24,7 +24,7 @@ const MAX_FRONDS: f32 = 300.0;
 const CARD_VERTICES: usize = 6600;
 
 /// The share of the cards that each LOD keeps, and the fewest.
-const KEPT: [f32; 4] = [1.0, 0.5, 0.24, 0.11];
+const KEPT: [f32; 4] = [1.0, 0.8, 0.36, 0.12];
 const MIN_KEPT: f32 = 36.0;
 
 /// A picture that runs along an arc.
@@ -255,8 +255,9 @@ impl<'a> Foliage<'a> {
         };
         let kept = if is_frond { [1.0, 1.0, 1.0, 0.7][lod] } else { KEPT[lod] };
         [
-            cards(&self.leaves, kept, grid, is_frond),
-            cards(&self.flowers, KEPT[lod], [2, 2], false),
+            cards(&self.leaves, (kept, rank), grid, is_frond),
+            // Their ranks have chosen their places, so the lowest are all on one side.
+            cards(&self.flowers, (KEPT[lod], second_rank), [2, 2], false),
             self.fruit(lod),
         ]
     }
@@ -295,7 +296,12 @@ impl Card {
 }
 
 /// A share of some cards, each with a grid of vertices, and enlarged to cover as much as all do.
-fn cards(all: &[Card], kept: f32, [columns, rows]: [usize; 2], keeps_length: bool) -> PlantMesh {
+fn cards(
+    all: &[Card],
+    (kept, rank): (f32, fn(usize) -> f32),
+    [columns, rows]: [usize; 2],
+    keeps_length: bool,
+) -> PlantMesh {
     let kept = kept.max(MIN_KEPT / all.len() as f32).min(1.0);
     // Under the square root, since larger cards overlap less.
     let scale = libm::powf(kept, -0.46);

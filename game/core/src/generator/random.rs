@@ -46,6 +46,11 @@ impl Random {
     }
 }
 
+/// As [`rank`], and independent of it.
+pub fn second_rank(number: usize) -> f32 {
+    ((number as u32).wrapping_mul(0x6A09_E667) >> 8) as f32 / (1 << 24) as f32
+}
+
 /// A low-discrepancy sequence from 0 to 1: those under any bound are evenly spread.
 pub fn rank(number: usize) -> f32 {
     ((number as u32).wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32

@@ -135,7 +135,7 @@ impl Leaf {
             }
             Feather | Fern => {
                 let (pairs, bare, slant) = match (self.shape, is_frond) {
-                    (Feather, true) => (46, 0.13, 0.95),
+                    (Feather, true) => (36, 0.08, 0.95),
                     (_, true) => (22, 0.14, 1.35),
                     _ => (9, 0.1, 1.2),
                 };
@@ -143,15 +143,18 @@ impl Leaf {
                     (length / pairs as f32, if self.shape == Fern { 0.9 } else { 0.45 });
                 for (pair, side) in (0..pairs).flat_map(|it| [(it, -1.0), (it, 1.0)]) {
                     let share = (pair as f32 + 0.5 + 0.2 * side) / pairs as f32;
-                    let angle =
-                        lerp(slant, 0.5 * slant, share * share * share) + random.around(0.0, 0.07);
+                    // A palm's leaflets cling in threes, and the gaps between those show from afar.
+                    let cling =
+                        f32::from(self.shape == Feather && is_frond) * (1.0 - (pair % 3) as f32);
+                    let angle = lerp(slant, 0.5 * slant, share * share * share)
+                        + random.around(-0.07 * cling, 0.07);
                     let at = lerp(bare, 0.95, share);
                     let size = 0.48 * width / libm::sinf(slant)
                         * Outline::swelling(lerp(0.05, 0.97, share), 0.33, fullness)
                         * random.between(0.9, 1.0);
                     let size = size.min((1.0 - at) * length / libm::cosf(angle));
                     let thick = gap
-                        * if self.shape == Fern { 0.82 } else { 0.46 }
+                        * if self.shape == Fern { 0.72 } else { 0.46 }
                         * (self.width / 0.36).min(1.4);
                     blades.push(Blade {
                         bend: 0.04 * side,

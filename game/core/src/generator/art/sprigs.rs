@@ -86,17 +86,17 @@ impl Layout<'_> {
             |share: f32| base + span * share + across * (4.0 * bend * share * (1.0 - share));
         // The gap between leaves and that between side twigs, in leaves; and the angle of each, in radians.
         let (gap, twig_gap, angle, fork) = match shape {
-            LeafShape::Needles => (0.075, 1.0, 0.85, 0.75),
+            LeafShape::Needles => (0.085, 1.0, 0.85, 0.75),
             LeafShape::Tufts => (0.022, 1.1, 0.7, 0.8),
             LeafShape::Scales => (0.17, 0.8, 0.5, 0.55),
             LeafShape::Sword => (0.014, 2.0, 0.9, 0.7),
             LeafShape::Lance => (0.19, 0.6, 0.6, 0.65),
             _ => (0.27, 0.62, 0.95, 0.85),
         };
-        let forks =
-            length > MIN_FORKING * self.length && order < if self.leaf.is_needle() { 1 } else { 2 };
+        let orders = if shape == LeafShape::Scales { 1 } else { 2 };
+        let forks = length > MIN_FORKING * self.length && order < orders;
         // Gaps between them keep a far sprig from looking like one great leaf.
-        let least = if is_pointed(shape) { 0.085 } else { 0.125 };
+        let least = if is_pointed(shape) { 0.075 } else { 0.125 };
         let twig_gap = (twig_gap * self.length * f32::from(order + 1)).max(least);
         let twigs = if forks { (length / twig_gap) as usize } else { 0 };
         for number in 0..twigs {
@@ -111,7 +111,12 @@ impl Layout<'_> {
             let direction = turned(along, side * fork * self.random.around(1.0, 0.2));
             self.add_twig(point(share), direction * size, order + 1);
         }
-        let bare = if order == 0 && forks || shape == LeafShape::Tufts { 0.22 } else { 0.12 };
+        let bare = match shape {
+            // A pine keeps only the needles of its last shoots.
+            LeafShape::Tufts => (1.0 - 0.7 * self.length / length).max(0.2),
+            _ if order == 0 && forks => 0.22,
+            _ => 0.12,
+        };
         let count = (length * (1.0 - bare) / (gap * self.length)) as usize + 1;
         for number in 0..count {
             let (share, side) =
