@@ -148,7 +148,7 @@ impl Dropping {
         editor: &mut Editor,
     ) -> Outcome {
         Self::redirect(message, palette, editor);
-        self.job.take_if(|job| job.is_cancelled_by(message, editor));
+        self.job.take_if(|job| job.handle(message, editor));
         let ui = editor.engine.user_interfaces.first();
         if let Some(WidgetMessage::MouseDown { button: MouseButton::Left, .. }) = message.data() {
             self.note_click(message.destination(), ui);

@@ -110,7 +110,7 @@ impl FieldRows {
     }
 
     pub fn handle_cancel(&mut self, message: &UiMessage, editor: &mut Editor) {
-        self.job.take_if(|job| job.is_cancelled_by(message, editor));
+        self.job.take_if(|job| job.handle(message, editor));
     }
 
     pub fn handle(

@@ -191,7 +191,8 @@ impl Job {
         None
     }
 
-    pub fn is_cancelled_by(&mut self, message: &UiMessage, editor: &mut Editor) -> bool {
+    /// Returns whether the message has cancelled it.
+    pub fn handle(&mut self, message: &UiMessage, editor: &mut Editor) -> bool {
         // A modal window does not stop the editor's keys, such as those that undo and save.
         if let Some(WidgetMessage::KeyDown(_)) = message.data() {
             message.set_handled(true);
