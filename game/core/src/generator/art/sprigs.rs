@@ -93,7 +93,7 @@ impl Layout<'_> {
             LeafShape::Lance => (0.19, 0.6, 0.6, 0.65),
             _ => (0.27, 0.62, 0.95, 0.85),
         };
-        let orders = if shape == LeafShape::Scales { 1 } else { 2 };
+        let orders = if matches!(shape, LeafShape::Tufts | LeafShape::Scales) { 1 } else { 2 };
         let forks = length > MIN_FORKING * self.length && order < orders;
         // Gaps between them keep a far sprig from looking like one great leaf.
         let least = if is_pointed(shape) { 0.075 } else { 0.125 };
@@ -111,12 +111,7 @@ impl Layout<'_> {
             let direction = turned(along, side * fork * self.random.around(1.0, 0.2));
             self.add_twig(point(share), direction * size, order + 1);
         }
-        let bare = match shape {
-            // A pine keeps only the needles of its last shoots.
-            LeafShape::Tufts => (1.0 - 0.7 * self.length / length).max(0.2),
-            _ if order == 0 && forks => 0.22,
-            _ => 0.12,
-        };
+        let bare = if order == 0 && forks || shape == LeafShape::Tufts { 0.22 } else { 0.12 };
         let count = (length * (1.0 - bare) / (gap * self.length)) as usize + 1;
         for number in 0..count {
             let (share, side) =
