@@ -11,7 +11,7 @@ use driver::*;
 use fyrox::event_loop::EventLoop;
 use fyroxed_base::Editor;
 use grass_lab::testing::*;
-use std::{env, fs};
+use std::env;
 
 /// `start` runs in an empty project.
 pub fn run(start: impl FnOnce() -> Editor, work: fn(&Artist)) {
@@ -19,9 +19,8 @@ pub fn run(start: impl FnOnce() -> Editor, work: fn(&Artist)) {
         return run_again_undrawn();
     }
     fyrox::core::log::Log::enable_writing_to_stdout(false);
-    let project = tempfile::tempdir().unwrap();
+    let project = empty_project();
     env::set_current_dir(&project).unwrap();
-    fs::create_dir("data").unwrap();
     let (events, mut editor) = (EventLoop::new().unwrap(), start());
     editor.settings.general.keep_editor_active = true;
     hand_over(editor, |editor| editor.run(events), work);

@@ -28,6 +28,7 @@ use std::{
     thread,
     time::Instant,
 };
+use tempfile::TempDir;
 
 const IS_CHILD: &str = "GRASS_TEST_IS_CHILD";
 
@@ -39,14 +40,25 @@ pub fn opens_without_the_plugin(engine: &Engine, path: &str) -> bool {
     block_on(SceneLoader::from_file(path, &FsResourceIo, context, types, resources)).is_ok()
 }
 
+/// A folder with an empty `data` in it. The editor sorts what is in each folder above its project, and panics if
+/// a folder goes meanwhile. So a project's parent is the calling thread's own, lies in the build folder, and stays.
+pub fn empty_project() -> TempDir {
+    let (program, thread) = (env::current_exe().unwrap(), thread::current());
+    let name = thread.name().unwrap().replace("::", "-");
+    let parent = program.ancestors().nth(2).unwrap().join("projects").join(name);
+    fs::create_dir_all(&parent).unwrap();
+    let project = tempfile::tempdir_in(parent).unwrap();
+    fs::create_dir(project.path().join("data")).unwrap();
+    project
+}
+
 /// Runs the calling test again in a process of its own, in an empty project. The engine has one
 /// window, one log and one current folder for each process.
 pub fn in_own_project(test: impl FnOnce()) {
     if env::var_os(IS_CHILD).is_some() {
         return test();
     }
-    let project = tempfile::tempdir().unwrap();
-    fs::create_dir(project.path().join("data")).unwrap();
+    let project = empty_project();
     let output = Command::new(env::current_exe().unwrap())
         .args([thread::current().name().unwrap(), "--exact", "--nocapture"])
         .env(IS_CHILD, "1")
