@@ -40,6 +40,8 @@ fn play_as_told() {
     on_set(|set| {
         set.add(at(0.0, 0.0, 0.0), field_of(200.0, [trees(cards.parse().unwrap())]));
         look_from_afar(set);
+        // A bake that turns out to be bad takes a few frames to replace.
+        (0..4).for_each(|_| _ = set.shoot());
         set.shoot().save("wood.png").unwrap();
         if stores == "true" {
             set.grass().store_bakes().unwrap();
@@ -77,6 +79,14 @@ fn a_game_reads_a_stored_bake_and_makes_a_damaged_or_stale_one_again() {
             (stored().into_iter().find(|it| *it != dense).unwrap(), fs::read(&dense).unwrap());
         forge(&sparse, &dense);
         assert!(share_of(&play_anew(600, false), is_grass) < 0.7 * share_of(&baked, is_grass));
+
+        // The first block of its meshes gets the type that RFC 1951 reserves.
+        let (mut broken, table) =
+            (whole.clone(), u32::from_le_bytes(whole[..4].try_into().unwrap()));
+        broken[table as usize + 8] = 0b111;
+        fs::write(&dense, broken).unwrap();
+        forge(&dense, &dense);
+        assert!(play_anew(600, false) == baked);
 
         fs::copy(&sparse, &dense).unwrap();
         assert!(play_anew(600, false) == baked);

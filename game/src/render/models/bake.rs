@@ -65,7 +65,8 @@ impl Bake {
     }
 
     pub fn bytes(&self) -> usize {
-        self.blobs().into_iter().map(Blob::bytes).sum()
+        self.blobs().into_iter().map(Blob::bytes).sum::<usize>()
+            + self.file.as_deref().map_or(0, BakeFile::bytes)
     }
 }
 

@@ -44,6 +44,8 @@ pub(super) struct Baking {
     /// The model's variants and sets of maps.
     counts: [usize; 2],
     pub bake: Bake,
+    /// Whether its stored file has failed once, and so is not read again.
+    has_lost_file: bool,
     /// `None` while a job has it, and at the end.
     source: Option<BakeSource>,
     job: Option<Job<(BakeSource, Bake)>>,
@@ -53,11 +55,12 @@ impl Baking {
     /// The one that is known for the same content, or else a new one.
     pub fn of(source: BakeSource, sets: usize) -> Arc<Mutex<Self>> {
         let (key, mut bakes) = (source.key(), BAKES.lock());
-        bakes.retain(|it| !it.lock().bake.is_lost());
         let known = bakes.iter().position(|it| it.lock().key == key).map(|at| bakes.remove(at));
-        let baking = known.unwrap_or_else(|| {
-            let (counts, bake) = ([source.meshes.len(), sets], Bake::default());
-            Arc::new(Mutex::new(Self { key, counts, bake, source: Some(source), job: None }))
+        let has_lost_file = known.as_ref().is_some_and(|it| it.lock().bake.is_lost());
+        let baking = known.filter(|_| !has_lost_file).unwrap_or_else(|| {
+            let (counts, bake, source) =
+                ([source.meshes.len(), sets], Bake::default(), Some(source));
+            Arc::new(Mutex::new(Self { key, counts, bake, has_lost_file, source, job: None }))
         });
         bakes.push(baking.clone());
         baking
@@ -72,8 +75,9 @@ impl Baking {
         }
         let (key, counts, readiness) = (self.key, self.counts, self.bake.readiness);
         if let Some(mut source) = self.source.take_if(|_| need.steps_after(&self.bake) > 0) {
-            let may_read =
-                readiness == Readiness::Whole && !(will_block && cfg!(target_arch = "wasm32"));
+            let may_read = readiness == Readiness::Whole
+                && !self.has_lost_file
+                && !(will_block && cfg!(target_arch = "wasm32"));
             let elevation = self.bake.lacking(need.sides).next().unwrap_or(0);
             let (file, bake) =
                 (may_read.then(|| read_file(store::path_of(key))), self.bake.clone());

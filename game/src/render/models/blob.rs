@@ -17,25 +17,50 @@ use std::{
 /// About a millisecond of deflating or inflating.
 const BYTES_PER_SLICE: usize = 128 << 10;
 
+enum Content {
+    OnDisk(PathBuf),
+    Fetched(Vec<u8>),
+}
+
+impl Content {
+    fn read(&self, range: Range<usize>) -> Option<Cow<'_, [u8]>> {
+        match self {
+            Self::Fetched(bytes) => bytes.get(range).map(Cow::Borrowed),
+            Self::OnDisk(path) => {
+                let (mut file, mut bytes) = (File::open(path).ok()?, vec![0; range.len()]);
+                file.seek(SeekFrom::Start(range.start as u64)).ok()?;
+                file.read_exact(&mut bytes).ok().map(|()| bytes.into())
+            }
+        }
+    }
+}
+
 pub(super) struct BakeFile {
-    path: PathBuf,
+    content: Content,
     is_lost: AtomicBool,
 }
 
 impl BakeFile {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, is_lost: false.into() }
+    /// It keeps `bytes` only if no file on a disk ends as they do, in their checksum.
+    pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
+        let end = bytes.len().saturating_sub(size_of::<u32>())..bytes.len();
+        let is_same = |it: &Content| it.read(end.clone()).as_deref() == bytes.get(end.clone());
+        let on_disk = std::path::absolute(path).ok().map(Content::OnDisk).filter(is_same);
+        let content = on_disk.unwrap_or_else(|| Content::Fetched(bytes.to_vec()));
+        Self { content, is_lost: false.into() }
     }
 
-    pub fn read(&self, range: Range<usize>) -> Option<Vec<u8>> {
-        let (mut file, mut bytes) = (File::open(&self.path).ok()?, vec![0; range.len()]);
-        file.seek(SeekFrom::Start(range.start as u64)).ok()?;
-        file.read_exact(&mut bytes).ok().map(|()| bytes)
-    }
-
-    /// Whether a blob was not found in it again.
+    /// Whether a blob was not found in it again, or could not be inflated.
     pub fn is_lost(&self) -> bool {
         self.is_lost.load(Ordering::Relaxed)
+    }
+
+    /// CPU memory.
+    pub fn bytes(&self) -> usize {
+        match &self.content {
+            Content::OnDisk(_) => 0,
+            Content::Fetched(bytes) => bytes.len(),
+        }
     }
 }
 
@@ -70,11 +95,17 @@ impl Blob {
             Self::Plain(bytes) => Some(deflate(bytes).await.into()),
             Self::Deflated(bytes) => Some(bytes[..].into()),
             Self::InFile(file, range, checksum) => {
-                let bytes = file.read(range.clone()).filter(|it| crc32fast::hash(it) == *checksum);
-                file.is_lost.fetch_or(bytes.is_none(), Ordering::Relaxed);
-                bytes.map(Cow::Owned)
+                let bytes = file.content.read(range.clone());
+                self.or_lost(bytes.filter(|it| crc32fast::hash(it) == *checksum))
             }
         }
+    }
+
+    fn or_lost<T>(&self, found: Option<T>) -> Option<T> {
+        if let (Self::InFile(file, ..), None) = (self, &found) {
+            file.is_lost.store(true, Ordering::Relaxed);
+        }
+        found
     }
 
     /// One that is deflated gives exactly `count` bytes, or fails.
@@ -85,7 +116,7 @@ impl Blob {
         let (deflated, mut bytes) = (self.deflated().await?, vec![0; count]);
         let mut decoder = DeflateDecoder::new(&*deflated);
         for slice in bytes.chunks_mut(BYTES_PER_SLICE) {
-            decoder.read_exact(slice).ok()?;
+            self.or_lost(decoder.read_exact(slice).ok())?;
             yield_now().await;
         }
         Some(bytes.into())

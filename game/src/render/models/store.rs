@@ -69,10 +69,8 @@ fn fits(table: &MeshTable, [variants, sets]: [usize; 2]) -> bool {
 
 /// `counts` are the model's variants and sets of maps. Its blobs stay in the file, where that is on a disk.
 pub(super) fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option<Bake> {
-    let (body, sum) =
-        bytes.split_last_chunk().filter(|(body, sum)| checksum(key, body) == **sum)?;
-    let file = std::path::absolute(path_of(key)).ok().map(|it| Arc::new(BakeFile::new(it)));
-    let file = file.filter(|it| it.read(body.len()..bytes.len()).is_some_and(|it| it == sum));
+    let (body, _) = bytes.split_last_chunk().filter(|(body, sum)| checksum(key, body) == **sum)?;
+    let file = Arc::new(BakeFile::new(path_of(key), bytes));
     let mut end = 0;
     let mut section = || {
         let (length, after) = body[end..].split_first_chunk()?;
@@ -83,10 +81,7 @@ pub(super) fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option<Bake>
     let table = serde_json::from_slice(section()?.0).ok().filter(|it| fits(it, counts))?;
     let mut blob = || {
         let (own, range) = section()?;
-        Some(match &file {
-            Some(file) => Blob::InFile(file.clone(), range, crc32fast::hash(own)),
-            None => Blob::Deflated(own.to_vec().into()),
-        })
+        Some(Blob::InFile(file.clone(), range, crc32fast::hash(own)))
     };
     let meshes = Meshes { table: Arc::new(table), texels: blob()?, tiles: blob()? };
     let mut elevations = |mips: usize| -> Option<[Strips; ELEVATIONS]> {
@@ -98,7 +93,7 @@ pub(super) fn decode(key: u64, bytes: &[u8], counts: [usize; 2]) -> Option<Bake>
         meshes: Some(meshes),
         rough: Some(elevations(ROUGH_SIDES.len())?),
         sharp: elevations(SHARP_SIDES.len())?.map(Some),
-        file,
+        file: Some(file),
     })
 }
 
@@ -115,8 +110,8 @@ fn delete_old_files() -> io::Result<()> {
 /// Writes a finished bake.
 pub(super) async fn write(key: u64, bake: Bake) -> io::Result<()> {
     let (path, bytes) = (path_of(key), encode(key, &bake).await);
-    let bytes =
-        bytes.ok_or_else(|| io::Error::other("a file there was changed while it was in use"))?;
+    let lost = "a bake was changed or deleted while in use. Draw the scene, which makes it again";
+    let bytes = bytes.ok_or_else(|| io::Error::other(lost))?;
     if fs::read(&path).is_ok_and(|it| it == bytes) {
         return File::options().append(true).open(path)?.set_modified(SystemTime::now());
     }

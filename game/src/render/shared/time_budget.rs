@@ -7,8 +7,8 @@ use std::time::Duration;
 /// Bare ground, as after a cut to a new place, may take this much over the budget.
 const NEARBY_ALLOWANCE: Duration = Duration::from_micros(3500);
 
-/// A level that is loading has this allowance instead, until it is whole or for this many frames. With the budget and
-/// the draws, that fits a frame at 60 a second.
+/// A level that is loading has this allowance instead, until it is whole or for this many frames. It leaves a third
+/// of a frame, at 60 a second, for all else.
 const LOADING_ALLOWANCE: Duration = Duration::from_millis(10);
 const LOADING_FRAMES: u64 = 120;
 
