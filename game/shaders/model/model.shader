@@ -22,7 +22,8 @@
                     float gain = 1.0 + plantGlow.w * surface.leaf;
                     albedo = vec4(plant_color(surface) * gain, 1.0);
                     normal = vec4(plant_litNormal(surface) * 0.5 + 0.5, 1.0);
-                    ambient = vec4((grass_fill_light + PLANT_SCATTER_COLOR * plantScatter) * surface.leaf, 1.0);
+                    float scatter = plantScatter * mix(PLANT_WOOD_SCATTER, 1.0, surface.leaf);
+                    ambient = vec4(grass_fill_light * surface.leaf + PLANT_SCATTER_COLOR * scatter, 1.0);
                     surface.roughness = mix(surface.roughness, 1.0, min(6.0 * (gain - 1.0), 1.0));
                     #ifdef GRASS_CLIMATE
                     surface.roughness *= 1.0 - GRASS_WET_GLOSS * grass_wetness;

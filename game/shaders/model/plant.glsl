@@ -16,7 +16,7 @@ out vec4 plantLight;
 // Toward the light that shines through its leaves, and what that adds to their colour.
 out vec4 plantGlow;
 out vec3 plantToObserver;
-// The sunlight that other leaves pass on to a leaf, which the engine's shadows would leave black.
+// The sky's light that leaves pass on within a crown. The sun has no part in it, since no shadow could stop that.
 out float plantScatter;
 // For a mesh, its leaves are gone where this is negative. For an impostor, it is the share that is left.
 out float plantLeaves;
@@ -190,8 +190,7 @@ void plant_emit(Plant plant, vec3 offset) {
     toLight = strength > 1e-5 ? toLight / strength : plant.axes[1];
     float backlit = max(-dot(plantToObserver, toLight), 0.0);
     plantGlow = vec4(toLight, PLANT_GAIN * plantLight.x * direct * backlit * backlit * backlit);
-    float day = smoothstep(0.0, 0.15, dot(grass_sun_direction, plant.axes[1]));
-    plantScatter = grass_sunlight * day * (0.1 * plantLight.x + 0.22 * plantGlow.w);
+    plantScatter = (grass_daylight - grass_sunlight) * plantLight.x * (1.0 - grass_sway_is_prop(plant.sway));
     plantLight.x *= direct;
     plantLight.w = offset.y / max(plant.height, 1e-4);
     gl_Position = plant_clip(plant, offset);

@@ -14,8 +14,9 @@ in float plantLeaves;
 in float plantSnow;
 #endif
 
-// Sunlight that has passed through leaves, in linear colour.
-const vec3 PLANT_SCATTER_COLOR = vec3(1.0, 0.9, 0.6);
+// What leaves make of the sky's light as they pass it on, in linear colour, and the share of it that reaches wood.
+const vec3 PLANT_SCATTER_COLOR = vec3(1.0, 0.82, 0.36);
+const float PLANT_WOOD_SCATTER = 0.7;
 
 // Where leaves have fallen, a pattern of twigs in this colour is left.
 const vec3 PLANT_TWIG_COLOR = vec3(0.38, 0.32, 0.27);

@@ -161,6 +161,26 @@ fn a_crown_is_darker_from_below_and_glows_with_a_lamp_behind_it() {
 }
 
 #[test]
+fn a_crown_under_a_roof_gets_none_of_the_sun_and_passes_on_the_skys_light() {
+    on_set(|set| {
+        set.set_quality(true).unwrap();
+        let (ground, sun) = (set.named("Ground"), set.named("Sun"));
+        set.graph().remove_node(ground);
+        props::block(set.graph(), "Roof", at(0.0, 10.0, 4.0), at(30.0, 0.5, 30.0));
+        let field = plant_one(set, model_of(|it| _ = tree(it, ORIGIN, 8.0, 2500)), 8.0);
+        set.turn_sun(at(0.0, 1.0, 0.7));
+        set.look(at(0.0, 1.0, -6.0), at(0.0, 5.0, 0.0));
+        let [bright, dim] = [12.0, 2.0].map(|intensity| {
+            set.graph()[sun].as_directional_light_mut().base_light_mut().set_intensity(intensity);
+            leaves(&set.shoot())[1]
+        });
+        *set.field(field).species[0].colors.translucency = 0.0;
+        let opaque = leaves(&set.shoot())[1];
+        assert!((bright / dim - 1.0).abs() < 0.05 && dim > 1.1 * opaque, "{bright} {dim} {opaque}");
+    });
+}
+
+#[test]
 fn leaves_between_a_camera_and_its_player_fade_and_still_cast_their_shadows() {
     on_set(|set| {
         set.set_quality(true).unwrap();
