@@ -27,6 +27,9 @@ const CARD_VERTICES: usize = 6600;
 const KEPT: [f32; 4] = [1.0, 0.8, 0.36, 0.12];
 const MIN_KEPT: f32 = 36.0;
 
+/// Fruit that is wider than this share of the height still takes a few pixels in the third LOD.
+const LARGE_FRUIT: f32 = 0.015;
+
 /// A picture that runs along an arc.
 pub struct Card {
     base: Vec3,
@@ -49,6 +52,7 @@ pub struct Foliage<'a> {
     leaves: Vec<Card>,
     flowers: Vec<Card>,
     fruit: Vec<Fruit>,
+    has_large_fruit: bool,
 }
 
 /// Multiplies a card's picture, by brightness and from blue-green to yellow-green.
@@ -64,8 +68,9 @@ impl<'a> Foliage<'a> {
         height: f32,
         random: &Random,
     ) -> Self {
-        let mut foliage =
-            Self { design, leaves: Vec::new(), flowers: Vec::new(), fruit: Vec::new() };
+        let (leaves, flowers, fruit) = Default::default();
+        let has_large_fruit = design.fruit.size > LARGE_FRUIT * height;
+        let mut foliage = Self { design, leaves, flowers, fruit, has_large_fruit };
         let mut living: Vec<_> = skeleton.limbs.iter().filter(|it| !it.is_dead).collect();
         if living.is_empty() {
             living.extend(skeleton.limbs.first());
@@ -264,10 +269,13 @@ impl<'a> Foliage<'a> {
 
     fn fruit(&self, lod: usize) -> PlantMesh {
         let (mut mesh, length) = (PlantMesh::default(), self.design.fruit.length);
-        let [sides, rows] = match (lod, self.fruit.len()) {
-            (0, ..=24) => [8, 6],
-            (0, _) => [5, 4],
-            (1, _) => [4, 2],
+        // Few corners cover less than a ball does, and enlarged cards hide more of it.
+        let ([sides, rows], scale) = match (lod, self.fruit.len()) {
+            (0, ..=24) => ([8, 6], 1.0),
+            (0, ..=50) => ([7, 5], 1.0),
+            (0, _) => ([5, 4], 1.0),
+            (1, _) => ([4, 2], 1.3),
+            (2, _) if self.has_large_fruit => ([3, 2], 1.9),
             _ => return mesh,
         };
         for (number, Fruit(middle, radius, pivots)) in self.fruit.iter().enumerate() {
@@ -275,7 +283,8 @@ impl<'a> Foliage<'a> {
             for (row, side) in (0..=rows).flat_map(|row| (0..=sides).map(move |side| (row, side))) {
                 let uv = Vec2::new(side as f32 / sides as f32, 1.0 - row as f32 / rows as f32);
                 let normal = aim(uv.x * TAU, uv.y * PI);
-                let at = middle + Vec3::new(normal.x, normal.y * length, normal.z) * *radius;
+                let at =
+                    middle + Vec3::new(normal.x, normal.y * length, normal.z) * (scale * radius);
                 let color = Vec3::repeat(1.0 - 0.25 * rank(number));
                 mesh.vertices.push(PlantVertex::new(at, normal, uv, color, pivots));
             }

@@ -38,7 +38,7 @@ pub async fn generate(design: &PlantDesign, variant: usize, height: f32) -> Vec<
         let budget = left.min(budget * if leaves.vertices.is_empty() { BARE_WOOD } else { 1 });
         let (limbs, tolerance) = (&skeleton.limbs[..], tolerance * height);
         let tolerance = if design.form == PlantForm::Cactus { 0.4 * tolerance } else { tolerance };
-        let mut tubes = Tubes { design, limbs, height, tolerance, min_radius: 0.0 };
+        let mut tubes = Tubes { design, limbs, height, tolerance, min_area: 0.0 };
 
         let budget = budget.max(MIN_STEM_VERTICES * design.stems as usize);
         for round in 0..60 {
@@ -46,7 +46,7 @@ pub async fn generate(design: &PlantDesign, variant: usize, height: f32) -> Vec<
                 break;
             }
             tubes.tolerance *= if round < 30 { 1.06 } else { 1.3 };
-            tubes.min_radius = (1.2 * tubes.min_radius).max(0.15 * tolerance);
+            tubes.min_area = (1.4 * tubes.min_area).max(0.008 * tolerance * height);
         }
         lods.push(PlantLod([tubes.mesh(), leaves, flowers, fruit]));
     }

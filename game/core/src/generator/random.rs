@@ -48,10 +48,15 @@ impl Random {
 
 /// As [`rank`], and independent of it.
 pub fn second_rank(number: usize) -> f32 {
-    ((number as u32).wrapping_mul(0x6A09_E667) >> 8) as f32 / (1 << 24) as f32
+    weyl(number, 0x6A09_E667)
 }
 
 /// A low-discrepancy sequence from 0 to 1: those under any bound are evenly spread.
 pub fn rank(number: usize) -> f32 {
-    ((number as u32).wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
+    weyl(number, 0x9E37_79B9)
+}
+
+/// The fractional part of a multiple of `step`, which is in 32-bit fixed point.
+fn weyl(number: usize, step: u32) -> f32 {
+    ((number as u32).wrapping_mul(step) >> 8) as f32 / (1 << 24) as f32
 }

@@ -5,7 +5,7 @@
 
 use super::{
     crown::{Bough, Crown, Tip},
-    design::{PlantDesign, PlantForm},
+    design::{LeafShape, PlantDesign, PlantForm},
     mesh::{aim, unit, Pivot, Pivots},
     random::{Random, GOLDEN_ANGLE},
     spline::{errors, point_at, sample, Node, Sample},
@@ -26,6 +26,8 @@ pub struct Limb {
     pub samples: Vec<Sample>,
     /// See [`errors`].
     pub errors: Vec<f32>,
+    /// Its length times its radius, in square metres, or that of a limb that it carries where that is more.
+    pub area: f32,
     /// The limb that it grows from, and that limb's nearest sample. A stem has none.
     pub parent: Option<(usize, usize)>,
     pub pivots: Pivots,
@@ -70,6 +72,8 @@ impl Stem<'_> {
     fn radius_for(&self, tips: usize, is_trunk: bool) -> f32 {
         let exponent = if is_trunk { 0.48 } else { lerp(0.9, 0.42, self.design.limbs.thickness) };
         let share = libm::powf(tips as f32 / self.tips as f32, exponent);
+        // A yucca's arms hardly taper.
+        let share = if self.design.leaves.shape == LeafShape::Sword { share.sqrt() } else { share };
         (0.86 * self.radius * share).max(MIN_RADIUS * self.height)
     }
 
@@ -290,6 +294,12 @@ impl Skeleton {
             }
             skeleton.add(stem, foot, lean);
         }
+        for child in (0..skeleton.limbs.len()).rev() {
+            let Limb { parent: Some((parent, _)), area, .. } = skeleton.limbs[child] else {
+                continue;
+            };
+            skeleton.limbs[parent].area = skeleton.limbs[parent].area.max(area);
+        }
         skeleton
     }
 
@@ -349,6 +359,7 @@ impl Skeleton {
             let (bough, is_dead) = (placed(axis.tip.bough), axis.tip.is_dead);
             self.limbs.push(Limb {
                 errors: errors(&samples),
+                area: base.radius * samples[samples.len() - 1].distance,
                 samples,
                 parent,
                 pivots,

@@ -34,8 +34,8 @@ pub struct Tubes<'a> {
     pub height: f32,
     /// How far the mesh may be from the true surface, in metres.
     pub tolerance: f32,
-    /// Limbs that are thinner are left out.
-    pub min_radius: f32,
+    /// Limbs of a smaller [area](Limb::area) are left out, so a long one goes on carrying its leaves.
+    pub min_area: f32,
 }
 
 /// The signed distance from a point to some samples of a limb, and its gradient.
@@ -56,7 +56,7 @@ impl Tubes<'_> {
         // Roots need more sides than a circle does.
         let detail = if is_trunk { 1.0 + 0.5 * self.design.trunk.flare.min(1.0) } else { 1.0 };
         let sides = (PI * detail * (radius / (2.0 * self.tolerance)).sqrt()) as usize;
-        sides.clamp(3, MAX_SIDES) * usize::from(is_trunk || radius >= self.min_radius)
+        sides.clamp(3, MAX_SIDES) * usize::from(is_trunk || limb.area >= self.min_area)
     }
 
     fn rings_of<'a>(&self, limb: &'a Limb, sides: usize) -> impl Iterator<Item = &'a Sample> {
