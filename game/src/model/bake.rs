@@ -232,13 +232,21 @@ fn halved(samples: &[Sample], side: usize) -> Vec<Sample> {
 }
 
 /// The alpha scale that preserves coverage under a 0.5 alpha test (Castaño, "Computing Alpha Mipmaps", 2010).
-fn coverage_gain(samples: &[Sample]) -> f32 {
-    let mut coverages: Vec<_> = samples.iter().map(|it| it[7]).filter(|it| *it > 0.0).collect();
+/// It is found on the filtered frame, since filtering closes the gaps in a lacy crown. `side` is a power of two.
+fn coverage_gain(samples: &[Sample], side: usize) -> f32 {
+    // Bilinear weights, a third of a texel off each way. A frame's margin is empty, so it may wrap.
+    let taps = [(0, 4.0), (1, 2.0), (side, 2.0), (side + 1, 1.0)];
+    let filtered = |at: usize| {
+        let tap =
+            |(step, weight): (usize, f32)| weight * samples[(at + step) & (side * side - 1)][7];
+        taps.into_iter().map(tap).sum::<f32>() / 9.0
+    };
+    let mut coverages: Vec<_> = (0..samples.len()).map(filtered).filter(|it| *it > 0.0).collect();
     let kept = (coverages.iter().sum::<f32>() as usize).min(coverages.len().saturating_sub(1));
     match coverages.is_empty() {
         true => 1.0,
         false => {
-            (0.5 / *coverages.select_nth_unstable_by(kept, |a, b| b.total_cmp(a)).1).clamp(1.0, 4.0)
+            (0.5 / *coverages.select_nth_unstable_by(kept, |a, b| b.total_cmp(a)).1).clamp(0.7, 4.0)
         }
     }
 }
@@ -276,7 +284,7 @@ fn store(
             |at: usize| ((variant * side + row(at)) * AZIMUTHS + azimuth) * side + column(at);
         for ([colors, forms], own) in mips.iter_mut().zip(sides) {
             if *own == side {
-                let gain = coverage_gain(samples);
+                let gain = coverage_gain(samples, side);
                 for (at, &[r, g, b, ..]) in coarser.iter().enumerate() {
                     let [.., leaf, _, coverage] = samples[at];
                     let alpha = (2.0 * ALPHA_CUTOFF * (coverage * gain).min(1.0))

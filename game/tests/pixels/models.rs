@@ -105,7 +105,8 @@ fn every_level_down_to_the_impostor_has_the_whole_models_outline_and_light_from_
         plant_one(set, leafy(8.0), 8.0);
 
         set.engine.set_frame_size((2 * SIDE, 2 * SIDE)).unwrap();
-        let (centre, mut triangles) = (at(0.0, 4.5, 0.0), Vec::new());
+        // Distances are to the middle of the crown, whose area falls with their square.
+        let (centre, mut triangles) = (at(0.0, 5.44, 0.0), Vec::new());
         for toward in [at(0.3, 0.1, -1.0), at(1.0, 1.0, 0.6), at(0.0, 1.0, 0.0)] {
             // Far off, the whole model's own leaves swell to whole pixels. So areas are held to that from nearby.
             let mut near_area = None;

@@ -15,7 +15,7 @@ use fyrox_grass_core::noise::mix;
 use std::sync::Arc;
 
 /// Raise it with any change to what a bake holds, so that stored ones are made again.
-const VERSION: u64 = 7;
+const VERSION: u64 = 8;
 
 /// Impostors are drawn from the finest level that has no more triangles than this.
 const MAX_BAKED_TRIANGLES: usize = 25_000;
