@@ -6,7 +6,7 @@ use fyrox_grass_core::math::{Vec2, Vec3};
 
 /// In radians a second for a plant of 1 m. A taller one is slower, as a longer pendulum is.
 const RATE: f32 = 34.0;
-/// In 1/s. After `SECONDS`, a thousandth of the swing is left.
+/// In 1/s. After `SECONDS` a thousandth of the swing would be left, so that much is taken off throughout.
 const DECAY: f32 = 2.3;
 const SECONDS: f64 = 3.0;
 /// A plant has its snow again this many seconds after it was shaken.
@@ -26,8 +26,9 @@ pub(crate) struct Shake {
 impl Shake {
     /// In heights.
     pub fn lean(&self, now: f64, height: f32) -> Vec2 {
-        let age = (now - self.at).clamp(0.0, 2.0 * SECONDS) as f32;
-        self.swing / height * (-DECAY * age).exp() * (age * RATE / height.max(0.5).sqrt()).sin()
+        let age = (now - self.at).clamp(0.0, SECONDS) as f32;
+        let envelope = (-DECAY * age).exp() - (-DECAY * SECONDS as f32).exp();
+        self.swing / height * envelope * (age * RATE / height.max(0.5).sqrt()).sin()
     }
 
     pub fn age(&self, now: f64) -> f32 {

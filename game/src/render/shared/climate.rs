@@ -4,7 +4,7 @@ use fyrox_grass_core::{climate::*, fire::SCORCH_SECONDS};
 
 /// The share of their colour that soaked plants lose, and of their roughness.
 pub(crate) const WET_DARKENING: f32 = 0.2;
-pub(crate) const WET_GLOSS: f32 = 0.38;
+pub(crate) const WET_GLOSS: f32 = 0.46;
 
 /// For a stage that has the [`CommonUniforms`](super::CommonUniforms).
 pub(crate) fn climate_glsl() -> String {
