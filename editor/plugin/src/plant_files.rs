@@ -40,6 +40,8 @@ pub(crate) fn own_copy(
     fs::create_dir_all(&folder)
         .and_then(|()| write_whole(&path, text.as_bytes()))
         .map_err(|error| format!("Cannot write {}: {error}", path.display()))?;
+    // Scenes name the file by the id in its .meta, which this writes. A request alone makes up one that does not last.
+    resources.update_or_load_registry();
     let copy = resources
         .try_request::<Model>(make_relative_path(&path)?)
         .filter(|it| wait_for(it) && it.is_ok());

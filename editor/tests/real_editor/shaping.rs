@@ -66,6 +66,10 @@ fn a_library_tree_is_shaped_in_its_own_file_and_the_level_follows_each_step() {
         assert!(text.contains("seed: 2") && text.contains("kind: Papery"), "{text}");
         artist.save_and_reopen();
         assert!(tallest(artist) > 1.5 * before);
+        // The next start of the editor or the game knows the file only by its .meta.
+        let meta = fs::read_to_string(format!("{FILE}.meta")).unwrap();
+        let id = meta.split('"').nth(1).unwrap();
+        assert!(fs::read_to_string("data/level.rgs").unwrap().contains(id), "{meta}");
     });
 }
 
