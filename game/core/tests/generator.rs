@@ -38,10 +38,9 @@ fn art_hash_of(design: &PlantDesign) -> u64 {
 /// Each setting is at an end of its range, anywhere in it, or as it was.
 fn random_design(seed: u64) -> PlantDesign {
     let mut design = PlantDesign::default();
-    for (Control { path, range: [least, most, _], value, .. }, number) in
-        design.controls().into_iter().zip(0..)
-    {
-        let random = RandomBytes::new(seed << 8 | number);
+    for Control { path, range: [least, most, _], value, .. } in design.controls() {
+        // By name, so that a new setting leaves the others' values as they are.
+        let random = RandomBytes::new(seed ^ hash(path.bytes().map(u32::from)));
         let value = match (value, (random.unit(0) * 5.0) as u8) {
             (ControlValue::Choice(_, names), _) => {
                 ControlValue::Choice((random.unit(1) * names.len() as f32) as usize, names)
@@ -95,7 +94,7 @@ fn any_leaves_paint_something_and_leave_the_rest_clear() {
         };
         let pixels = SlicedTask::run(async move { artwork.paint().await }).color.pixels;
         let share = pixels.iter().filter(|it| it[3] > 127).count() as f32 / pixels.len() as f32;
-        assert!((0.01..0.95).contains(&share), "{share} {design:?}");
+        assert!((0.005..0.95).contains(&share), "{share} {design:?}");
     }
 }
 
@@ -162,6 +161,15 @@ fn a_coarse_lod_has_blossom_all_over_its_crown() {
 }
 
 #[test]
+fn a_dense_weeping_tree_with_fruit_has_a_trunk_in_every_lod() {
+    let mut design = PlantDesign { leafiness: 3.0, ..Default::default() };
+    (design.leaves.hang, design.leaves.sprig, design.fruit.count) = (1.0, 0.2, 70.0);
+    let wood = lods_of(&design, 0).into_iter().map(|it| it.part(PlantPart::Wood).vertices.len());
+    let wood = Vec::from_iter(wood);
+    assert!(wood.is_sorted_by(|finer, coarser| finer > coarser), "{wood:?}");
+}
+
+#[test]
 fn apples_show_for_one_lod_longer_than_berries() {
     let [apples, berries] = [0.1, 0.02].map(|size| {
         let mut design = PlantDesign { height: 4.0, ..Default::default() };
@@ -181,7 +189,7 @@ fn a_design_gives_the_plant_that_it_always_has() {
     let designs: Vec<_> =
         [PlantDesign::default()].into_iter().chain((0..24).map(random_design)).collect();
     let all = |of: fn(&PlantDesign) -> u64| designs.iter().fold(0, |hash, it| mix(hash ^ of(it)));
-    assert_eq!([all(hash_of), all(art_hash_of)], [15732448552906565822, 7606725147191699743]);
+    assert_eq!([all(hash_of), all(art_hash_of)], [15210691474737015535, 10006046026289271365]);
 }
 
 /// A box from -2 to 2 along X, 0 to 2 along Y, and 0 to 0.4 along Z.

@@ -185,6 +185,8 @@ settings! {
         bare_trunk: f32 = 0.25, [0.0, 1.0, 0.02] "0–1";
         /// The trunk's width, as a share of the height.
         girth: f32 = 0.06, [0.002, 1.2, 0.005] "×";
+        /// How much thinner its wood gets at each fork. A yucca's has about 0.5.
+        taper: f32 = 1.0, [0.2, 1.0, 0.05] "×";
         /// How many stems come out of the ground.
         stems: f32 = 1.0, [1.0, 32.0, 1.0] "";
         /// How crooked it is.
@@ -265,8 +267,8 @@ impl PlantDesign {
         let (is_woody, has) = (self.form == PlantForm::Woody, |part| self.has(part));
         let is_painted = has(PlantPart::Leaf) && self.leaves.picture.is_empty();
         match path {
-            "crown" | "twigs" | "trunk.leader" | "limbs.fork" | "limbs.size" | "limbs.flatness"
-            | "limbs.depth" | "bark.twig_shade" => is_woody,
+            "taper" | "crown" | "twigs" | "trunk.leader" | "limbs.fork" | "limbs.size"
+            | "limbs.flatness" | "limbs.depth" | "bark.twig_shade" => is_woody,
             "limbs.thickness" | "limbs.rise" => self.form != PlantForm::Fronds,
             "leafiness" | "droop" => self.form != PlantForm::Cactus,
             "trunk.clump" => self.stems > 1.0,

@@ -33,9 +33,9 @@ pub async fn generate(design: &PlantDesign, variant: usize, height: f32) -> Vec<
     for (lod, (tolerance, budget)) in WOOD.into_iter().enumerate() {
         yield_now().await;
         let [leaves, flowers, fruit] = foliage.meshes(lod);
-        let left =
-            MAX_VERTICES - leaves.vertices.len() - flowers.vertices.len() - fruit.vertices.len();
-        let budget = left.min(budget * if leaves.vertices.is_empty() { BARE_WOOD } else { 1 });
+        let taken = leaves.vertices.len() + flowers.vertices.len() + fruit.vertices.len();
+        let budget = budget * if leaves.vertices.is_empty() { BARE_WOOD } else { 1 };
+        let budget = if lod == 0 { budget.min(MAX_VERTICES - taken) } else { budget };
         let (limbs, tolerance) = (&skeleton.limbs[..], tolerance * height);
         let tolerance = if design.form == PlantForm::Cactus { 0.4 * tolerance } else { tolerance };
         let mut tubes = Tubes { design, limbs, height, tolerance, min_area: 0.0 };

@@ -5,7 +5,7 @@
 
 use super::{
     crown::{Bough, Crown, Tip},
-    design::{LeafShape, PlantDesign, PlantForm},
+    design::{PlantDesign, PlantForm},
     mesh::{aim, unit, Pivot, Pivots},
     random::{Random, GOLDEN_ANGLE},
     spline::{errors, point_at, sample, Node, Sample},
@@ -71,9 +71,7 @@ impl Stem<'_> {
     /// That of a limb with this many tips.
     fn radius_for(&self, tips: usize, is_trunk: bool) -> f32 {
         let exponent = if is_trunk { 0.48 } else { lerp(0.9, 0.42, self.design.limbs.thickness) };
-        let share = libm::powf(tips as f32 / self.tips as f32, exponent);
-        // A yucca's arms hardly taper.
-        let share = if self.design.leaves.shape == LeafShape::Sword { share.sqrt() } else { share };
+        let share = libm::powf(tips as f32 / self.tips as f32, exponent * self.design.taper);
         (0.86 * self.radius * share).max(MIN_RADIUS * self.height)
     }
 
