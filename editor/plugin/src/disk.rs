@@ -1,8 +1,8 @@
 //! The grass tools' changes to files, and what takes those back.
 
 use fyrox::{
-    asset::manager::ResourceManager,
-    core::futures::executor::block_on,
+    asset::{manager::ResourceManager, Resource, TypedResourceData},
+    core::{futures::executor::block_on, log::Log, make_relative_path, SafeLock, Uuid},
     resource::model::{Model, ModelResource},
 };
 use fyrox_grass::{editing::PlantFile, Biome, BiomeResource, GrassPreset};
@@ -25,6 +25,26 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .inspect_err(|_| _ = fs::remove_file(&unfinished))
 }
 
+/// Starts to load a file, under the id in its `.meta`, by which scenes name it. For a file that the watcher has not seen
+/// yet, the engine's own request would make up an id that does not last.
+pub(crate) fn request<T: TypedResourceData>(
+    path: &Path,
+    resources: &ResourceManager,
+) -> Option<Resource<T>> {
+    let is_asset = resources.is_supported_resource(path) && resources.is_path_in_registry(path);
+    let Some(path) = make_relative_path(path).ok().filter(|_| is_asset) else {
+        return resources.try_request(path);
+    };
+    let registry = resources.state().resource_registry.clone();
+    let mut registry = registry.safe_lock();
+    if registry.modify().read_metadata(path.clone()).is_err() {
+        let id = registry.path_to_uuid(&path).unwrap_or_else(Uuid::new_v4);
+        Log::verify(registry.modify().write_metadata(id, path.clone()));
+    }
+    drop(registry);
+    resources.try_request(path)
+}
+
 pub(crate) fn is_biome_file(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(Biome::EXTENSION))
 }
@@ -41,9 +61,8 @@ pub(crate) fn show_design(model: &ModelResource, design: PlantDesign) {
 
 /// Fields follow the file at once, and its pictures and its instances when the engine has loaded it.
 pub(crate) fn reload_plant(path: &Path, resources: &ResourceManager) -> Result<(), Box<dyn Error>> {
-    let (design, path) =
-        (PlantFile::parse(&fs::read(path)?)?, fyrox::core::make_relative_path(path)?);
-    let model = resources.try_request::<Model>(path).ok_or("A plant's file must end in .plant.")?;
+    let design = PlantFile::parse(&fs::read(path)?)?;
+    let model = request::<Model>(path, resources).ok_or("A plant's file must end in .plant.")?;
     if !model.is_loading() {
         show_design(&model, design);
         resources.state().reload_resource(model.into_untyped());
@@ -73,7 +92,7 @@ pub(crate) fn load_biome(
     resources: &ResourceManager,
 ) -> Result<BiomeResource, Box<dyn Error>> {
     let species = GrassPreset::load(path)?.species(resources)?;
-    let biome = resources.try_request::<Biome>(path).ok_or("A biome's file must end in .biome.")?;
+    let biome = request::<Biome>(path, resources).ok_or("A biome's file must end in .biome.")?;
     block_on(biome.clone()).ok();
     biome.header().state.commit_ok(Biome::new(species));
     Ok(biome)
@@ -116,7 +135,7 @@ impl FileEdit {
         if is_plant_file(&self.path) {
             reload_plant(&self.path, resources)?;
         } else if is_biome_file(&self.path) {
-            load_biome(&fyrox::core::make_relative_path(&self.path)?, resources)?;
+            load_biome(&self.path, resources)?;
         }
         Ok(())
     }

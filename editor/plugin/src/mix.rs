@@ -3,7 +3,7 @@
 use crate::{
     assets,
     commands::{self, BiomeEdit, Change, FieldCommand},
-    disk::{is_biome_file, load_biome, FileEdit},
+    disk::{is_biome_file, load_biome, request, FileEdit},
     layers::{self, display_name, own_list, own_list_mut},
     renaming, selection,
 };
@@ -54,7 +54,7 @@ fn load<T: TypedResourceData>(
     path: &Path,
     resources: &ResourceManager,
 ) -> Option<Outcome<Resource<T>>> {
-    let resource = resources.try_request::<T>(path)?;
+    let resource = request::<T>(path, resources)?;
     if !crate::assets::wait_for(&resource) {
         let advice = "has not loaded yet. Try again; if it never does, the file is damaged";
         return Some(Err(format!("{} {advice}.", path.display()).into()));
@@ -436,8 +436,6 @@ pub(crate) fn save_biome(editor: &mut Editor, id: FieldId, biome: BiomeId, path:
     let (preset, mut linked) =
         (GrassPreset::of_species(&listed_species(field, biome), &resources)?, field.clone());
     let file = FileEdit::make(&path, |path| preset.save(path))?;
-    // Scenes name the file by the id in its .meta, which this writes.
-    resources.update_or_load_registry();
     let path = fyrox::core::make_relative_path(&path)?;
     match layers::layer_mut(&mut linked, biome) {
         Some(layer) => {

@@ -3,7 +3,7 @@
 use crate::{
     assets::wait_for,
     commands::record_file,
-    disk::{is_plant_file, reload_plant, write_whole, FileEdit},
+    disk::{is_plant_file, reload_plant, request, write_whole, FileEdit},
     glb,
     mix::Outcome,
 };
@@ -40,11 +40,7 @@ pub(crate) fn own_copy(
     fs::create_dir_all(&folder)
         .and_then(|()| write_whole(&path, text.as_bytes()))
         .map_err(|error| format!("Cannot write {}: {error}", path.display()))?;
-    // Scenes name the file by the id in its .meta, which this writes. A request alone makes up one that does not last.
-    resources.update_or_load_registry();
-    let copy = resources
-        .try_request::<Model>(make_relative_path(&path)?)
-        .filter(|it| wait_for(it) && it.is_ok());
+    let copy = request::<Model>(&path, resources).filter(|it| wait_for(it) && it.is_ok());
     Ok(Some(copy.ok_or_else(|| format!("Cannot load {}.", path.display()))?))
 }
 

@@ -3,7 +3,7 @@
 use super::thumbnails::Subject;
 use crate::{
     assets::MODEL_FORMATS,
-    disk::{is_biome_file, preset_files, project_files},
+    disk::{is_biome_file, preset_files, project_files, request},
     layers::display_name,
     mix::{name_of_file, Choice},
 };
@@ -123,7 +123,7 @@ impl Entry {
             Pick::File(path) => {
                 let mut plant = Species::default();
                 (*plant.shape, *plant.model, *plant.mesh.own_size) =
-                    (PlantShape::Mesh, resources.try_request(path), true);
+                    (PlantShape::Mesh, request(path, resources), true);
                 Subject::plant(&plant)
             }
         }
