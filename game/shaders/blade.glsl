@@ -43,10 +43,10 @@ void grass_remember(ivec2 texel, mat3 axes, inout GrassBlade blade) {
     blade.squish = grass_state_squish(state);
 
     blade.uncut = mix(min(grass_stubble / blade.height, 1.0), 1.0, smoothstep(grass_regrowth.x, grass_regrowth.y, ages.y));
-    // A burnt blade glows, blackens and sinks. It loses that colour as it grows back.
+    // A burnt blade glows, blackens or turns to ash, and sinks. It loses that colour as it grows back.
     float burn = grass_state_is_burnt(state) > 0.5 ? ages.y + GRASS_SCORCH_SECONDS - 0.6 * blade.random : -1.0;
     if (grass_state_is_burnt(state) > 0.5) blade.uncut = mix(1.0, blade.uncut, smoothstep(0.3, 2.8, burn));
-    blade.grass_overlay = vec4(mix(vec3(1.0, 0.42, 0.06), vec3(0.07, 0.06, 0.055), smoothstep(0.3, 1.3, burn)), 1.0)
+    blade.grass_overlay = vec4(mix(vec3(1.0, 0.42, 0.06), vec3(0.11, 0.095, 0.085) * (1.0 + 2.5 * pow(fract(7.0 * blade.random), 5.0)), smoothstep(0.3, 1.3, burn)), 1.0)
         * (clamp(3.0 * burn, 0.0, 1.0) * clamp((grass_regrowth.y - ages.y) / (grass_regrowth.y - grass_regrowth.x) * 2.0 - 1.0, 0.0, 1.0));
     blade.height *= blade.uncut;
 

@@ -36,10 +36,10 @@ vec4 grass_autumnColor(float code) {
     return vec4(vec3(ivec3(int(code)) >> ivec3(0, 8, 16) & 255) / 255.0, step(0.0, code));
 }
 
-// What the season lays over grass. Withered grass bleaches and darkens through the winter.
+// What the season lays over grass. Withered grass bleaches through the winter.
 vec4 grass_withered(vec4 autumn, float year) {
     float weathered = 1.0 - grass_curve(vec4(0.2, 0.4, 0.8, 0.95), year);
-    vec3 dry = mix(autumn.rgb, autumn.rgb * vec3(0.72, 0.7, 0.72) + vec3(0.0, 0.02, 0.04), weathered);
+    vec3 dry = mix(autumn.rgb, autumn.rgb * vec3(0.84, 0.82, 0.8) + vec3(0.0, 0.03, 0.06), weathered);
     vec4 fresh = vec4(GRASS_FRESH_COLOR * 0.85, 1.0) * (0.4 * grass_curve(GRASS_FRESH, year));
     return grass_over(fresh, dry, 0.9 * (1.0 - grass_curve(GRASS_GRASS_GREEN, year))) * autumn.a;
 }

@@ -71,6 +71,8 @@
                     coverSeason *= smoothstep(0.4, 0.7, coverSeason.a) * (1.0 - 0.5 * smoothstep(50.0, 150.0, far));
                     vec3 sky = grass_planet_radius > 0.0 ? normalize(position - grass_climate_origin) : vec3(0.0, 1.0, 0.0);
                     float lying = smoothstep(0.45, 0.8, dot(normal, sky));
+                    // In place of shine: whether it is level enough for puddles.
+                    coverLook.w = smoothstep(0.985, 0.997, dot(normal, sky));
                     vec2 marks = (vec2(inPage) * (GRASS_STEPS + 1.0) + 0.5 + steps) / ((GRASS_STEPS + 1.0) * float(GRASS_PAGE_SIDE));
                     coverWeather = vec4(marks, vec2(grass_snowAt(altitude), 1.0 - grass_curve(GRASS_NO_LITTER, year)) * lying);
                     #else

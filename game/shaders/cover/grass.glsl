@@ -26,7 +26,7 @@ void main() {
     color = mix(color, coverPlain.rgb, coverPlain.a * smoothstep(0.02, 0.1, distance(color, coverPlain.rgb)));
     color = color * (1.0 - coverSeason.a) + coverSeason.rgb * (0.45 + 0.65 * min(color.g, 0.6));
     // This follows color.glsl: from above, more of the plants' feet show.
-    color *= (1.12 - 0.26 * sqrt(steepness)) * (1.0 - GRASS_WET_DARKENING * grass_wetness);
+    color *= 1.12 - 0.26 * sqrt(steepness);
     float noise = textureLod(grassGusts, coverPlaces.xy, 0.0).r;
     float gust = mix(pow(max(noise, 1e-4), grass_gust_sharpness), clamp(2.0 * (noise - 0.5 + grass_texture_lean), 0.0, 1.0), grass_is_texture_wind);
     float sheen = mix(smoothstep(0.08, 0.55, gust), 0.3, smoothstep(0.0005, 0.014, pixel * grass_gust_tiles_per_metre)) * coverLook.w;

@@ -125,7 +125,7 @@ vec2 plant_live(Plant plant, vec4 look, int species, float rank, float foliage) 
     plantShade *= 1.0 - GRASS_WET_DARKENING * grass_wetness;
     plantSnow = grass_snowAt(altitude) * (1.0 - grass_look_snow_shed(look));
 #endif
-    plantShade *= 1.0 - 0.78 * min(2.0 * burnt, 1.0);
+    plantShade *= 1.0 - 0.68 * min(2.0 * burnt, 1.0);
     return vec2(leaves, year);
 }
 

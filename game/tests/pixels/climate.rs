@@ -195,6 +195,28 @@ fn a_shaken_tree_drops_its_snow_and_rain_darkens_it_until_it_has_dried() {
 }
 
 #[test]
+fn rain_darkens_the_ground_of_several_fields_as_it_does_that_of_one() {
+    on_set(|set| {
+        let (wide, node) =
+            (set.add(ORIGIN, field(20.0, 1)), set.add(ORIGIN, GrassClimate::default()));
+        set.look(at(0.0, 14.0, -9.0), ORIGIN);
+        let (dry, wet) = (set.shoot(), shoot_with(set, node, |it| *it.rain = 1.0));
+        assert!(set.light_at(&wet, ORIGIN) < 0.8 * set.light_at(&dry, ORIGIN));
+
+        // The last two cover the first one's edge, and reach past it.
+        set.graph().remove_node(wide);
+        for (centre, span) in [(-8.0, 10.0), (4.0, 7.0), (3.0, 7.0)] {
+            set.add(at(centre, 0.0, 0.0), field(span, 1));
+        }
+        let shared = set.shoot();
+        for spot in [-6.0, -3.5, 0.0, 3.5, 6.0].map(|x| at(x, 0.0, 0.0)) {
+            let gain = set.light_at(&shared, spot) / set.light_at(&wet, spot);
+            assert!((0.95..1.05).contains(&gain), "{gain} at {spot:?}");
+        }
+    });
+}
+
+#[test]
 fn a_fire_has_flames_and_light_and_leaves_black_ground_and_a_charred_tree_that_grow_back() {
     on_set(|set| {
         plant(set, "Oak", 150.0);
@@ -210,11 +232,11 @@ fn a_fire_has_flames_and_light_and_leaves_black_ground_and_a_charred_tree_that_g
         set.grass_mut().extinguish_all();
         let after = set.shoot();
         assert_eq!(set.graph().node_count(), nodes);
-        let spot = at(0.0, 0.0, -3.0);
-        assert!(
-            set.light_at(&after, spot) < 0.25 * set.light_at(&before, spot)
-                && share_of(&after, is_flame) == 0.0
-        );
+        // Patches of ash are lighter.
+        let spots = (-6..=6).map(|x| at(0.5 * x as f32, 0.0, -3.0));
+        let kept = spots.map(|it| f64::from(set.light_at(&after, it) / set.light_at(&before, it)));
+        let kept = median(kept.collect::<Vec<_>>());
+        assert!(kept < 0.33 && share_of(&after, is_flame) == 0.0, "{kept}");
         let crown = set.pixel_of(at(0.0, 8.5, 0.0));
         let [leafy, charred] = [&before, &after].map(|it| {
             pixels_where(it, is_green).iter().filter(|it| (*it - crown).norm() < 8.0).count()

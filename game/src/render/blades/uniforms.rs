@@ -146,7 +146,8 @@ impl DrawUniforms {
             texture_vertical_strength: *textured.vertical_strength * blowing,
 
             root_color: rgb(*colors.root, wetness),
-            roughness: *colors.roughness * (1.0 - WET_GLOSS * wetness),
+            // Blades are seen edge on, where a leaf's gloss would look like frost.
+            roughness: *colors.roughness * (1.0 - 0.5 * WET_GLOSS * wetness),
             tip_color: rgb(*colors.tip, wetness),
             root_shade: *colors.root_shade * (1.0 - SSAO_ROOT_SHADE * ssao),
             sun_glow: SUN_GLOW * sun.light.mean() * *colors.translucency,

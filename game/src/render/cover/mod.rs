@@ -4,6 +4,7 @@
 //! rain, fallen leaves and scorch on the ground.
 
 mod layout;
+mod overlap;
 mod page;
 mod renderer;
 mod site;

@@ -46,13 +46,14 @@ fn blank([width, height]: [usize; 2], kind: TexturePixelKind) -> TextureResource
     TextureResource::new_embedded(data_texture(width, kind, bytes))
 }
 
-/// Copies the `count` rows of one tile.
+/// Copies the `count` rows of one tile. A texture is uploaded only if they differ.
 fn write_tile(texture: &TextureResource, index: usize, rows: &[u8], count: usize) {
     let (width, mut texture) = (rows.len() / count, texture.data_ref());
-    let mut bytes = texture.modify();
-    for (row, y) in rows.chunks(width).zip(index / PAGE_SIDE * count..) {
-        bytes.data_mut()[(y * PAGE_SIDE + index % PAGE_SIDE) * width..][..width]
-            .copy_from_slice(row);
+    let starts = (index / PAGE_SIDE * count..).map(|y| (y * PAGE_SIDE + index % PAGE_SIDE) * width);
+    let rows = rows.chunks(width).zip(starts);
+    if rows.clone().any(|(row, start)| !texture.data()[start..].starts_with(row)) {
+        let mut bytes = texture.modify();
+        rows.for_each(|(row, start)| bytes.data_mut()[start..][..width].copy_from_slice(row));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{
     layout::{tiles_mesh, CoverUniforms, Layer, MESH_BYTES},
+    overlap::Square,
     page::CoverPages,
     site::{CoverSite, CoverWalk},
     species::Cards,
@@ -65,6 +66,8 @@ pub(crate) struct CoverRenderer {
     updates: usize,
     /// Whether any field had sites of the weather in the last update.
     has_weather: bool,
+    /// Those of the weather's sites, when a camera last saw them wet.
+    squares: Vec<Square>,
 }
 
 impl CoverRenderer {
@@ -84,6 +87,9 @@ impl CoverRenderer {
         self.fields.sweep(|_, _| ());
         self.updates += 1;
         self.has_weather = self.fields.values().any(|it| !it.weather.is_empty());
+        if !self.has_weather {
+            self.squares.clear();
+        }
         if self.updates.is_multiple_of(TURN_UPDATES) || self.fields.is_empty() {
             self.cards.sweep(|_, _| ());
             self.pages.drop_empty();
@@ -108,10 +114,30 @@ impl CoverRenderer {
         (state, stats): (&RenderState, &mut DrawStats),
         ctx: Option<&RenderContext>,
     ) {
+        if let Some(ctx) = ctx.filter(|_| self.has_weather && inputs.1.wetness() > 0.0) {
+            self.find_overlaps(inputs.0, ctx);
+        }
         if self.has_weather {
             self.select_layer(Layer::Weather, inputs, to_clip, (state, stats), ctx);
         }
         self.select_layer(Layer::Grass, inputs, to_clip, (state, stats), ctx);
+    }
+
+    fn find_overlaps(&mut self, fields: &[Field], ctx: &RenderContext) {
+        let is_seen = |it: &(usize, &Field)| share_a_layer(it.1.render_mask, ctx.render_mask);
+        let mut squares = Vec::new();
+        for (index, field) in fields.iter().enumerate().filter(is_seen) {
+            let sites = self.fields.get(&field.key).into_iter().flat_map(|it| &it.weather);
+            squares.extend(sites.map(|it| it.square(index)));
+        }
+        if squares != self.squares {
+            for (index, field) in fields.iter().enumerate() {
+                let sites =
+                    self.fields.get_mut(&field.key).into_iter().flat_map(|it| &mut it.weather);
+                sites.for_each(|it| it.find_overlaps(index, &squares));
+            }
+            self.squares = squares;
+        }
     }
 
     fn select_layer(
@@ -152,6 +178,7 @@ impl CoverRenderer {
                         (PassView { eye, view, frustum }, ctx.map(|_| strength));
                     site.walk(&mut CoverWalk {
                         field,
+                        fields,
                         pass_view,
                         strength,
                         climate: frame.climate,

@@ -2,6 +2,7 @@
 
 use super::{
     layout::{Layer, TileEntry, CELLS},
+    overlap::{mark_shared_ground, Square},
     page::{CoverPages, Slot},
     species::{Cards, CoverSeason, CoverSpecies},
     tile::TileSampler,
@@ -83,6 +84,11 @@ impl Tile {
         }
     }
 
+    fn unmark(&mut self) {
+        self.marked = None;
+        self.children.iter_mut().flat_map(|it| it.iter_mut()).for_each(Self::unmark);
+    }
+
     fn sweep(&mut self, now: RenderClock) {
         if now.is_long_after(self.seen_at, KEEP_SECONDS) {
             *self = Self { heights: self.heights, ..Default::default() };
@@ -120,11 +126,14 @@ pub(super) struct CoverSite {
     root: Tile,
     /// That of the cuts which its tiles know of.
     cuts_revision: u64,
+    /// For the weather: the other fields' squares that precede its own.
+    overlaps: Vec<Square>,
 }
 
 /// One camera's walk over a site.
 pub(super) struct CoverWalk<'a, 'b> {
     pub field: &'a Field,
+    pub fields: &'a [Field],
     pub pass_view: PassView,
     /// `None` while it only preloads.
     pub strength: Option<f32>,
@@ -214,6 +223,24 @@ impl CoverSite {
     /// Half its side; 0 if it has no cover.
     pub fn span(&self) -> f32 {
         self.content.span
+    }
+
+    /// `field` is the index of its own.
+    pub fn square(&self, field: usize) -> Square {
+        Square { field, view: self.content.view, to_world: self.to_world, span: self.span() }
+    }
+
+    /// Call when any of the scene's squares has changed.
+    pub fn find_overlaps(&mut self, field: usize, squares: &[Square]) {
+        let own = self.square(field);
+        let overlaps = squares.iter().filter(|it| it.precedes(&own));
+        let overlaps = Vec::from_iter(
+            overlaps.map(|it| Square { to_world: own.to_world.inv_mul(&it.to_world), ..*it }),
+        );
+        if overlaps != self.overlaps {
+            self.overlaps = overlaps;
+            self.root.unmark();
+        }
     }
 
     /// Call now and then. A mower changes its cuts in every update, and far off that need not show at once.
@@ -356,7 +383,9 @@ impl CoverSite {
             None => had_any,
         });
         if is_due {
-            walk.pages.write_marks(slot, &marks_of(rect, &view, has_snow));
+            let mut marks = marks_of(rect, &view, has_snow);
+            mark_shared_ground(&mut marks, (rect, &view), &self.overlaps, walk.fields);
+            walk.pages.write_marks(slot, &marks);
             tile.marked = Some((now, revision, interval.is_some()));
         }
         has_weather || interval.is_some()

@@ -1,14 +1,16 @@
 //! What the weather's tiles hold. Their colours last: the share of the sky that is hidden, that of the ground under
 //! deciduous crowns, the latter times the green of their leaves over the red, and an alpha that is 0 with no ground, a half
 //! on bare ground, and 1 under grass that withers. Their marks
-//! change with time: how burnt the ground is, how hot, and how deep a trail in its snow.
+//! change with time: how burnt the ground is, how hot,
+//! how deep a trail in its snow, and whether another field wets it.
 
 use super::layout::STEPS;
 use crate::{field::SpeciesView, settings::PlantId};
 use fyrox_grass_core::{
     climate::SNOW_TRAIL_SECONDS,
-    fire::{SCORCH_SECONDS, SMOKE_SECONDS},
+    fire::{CELL_SIDE, SCORCH_SECONDS, SMOKE_SECONDS},
     math::{smoothstep, Vec2, Vec3},
+    noise::RandomBytes,
     rect::Rect,
 };
 
@@ -88,6 +90,13 @@ fn has_trails(rect: Rect, view: &SpeciesView) -> bool {
     is_trodden
 }
 
+/// A point about half a cell of fire away, so that the edge of a scorch does not show those cells.
+fn ragged(at: Vec2) -> Vec2 {
+    let [x, z] = [at.x, at.y].map(|it| (64.0 * it).round() as i32 as u32);
+    let random = RandomBytes::new(u64::from(x) << 32 | u64::from(z));
+    at + Vec2::new(random.unit(0) - 0.5, random.unit(1) - 0.5) * (1.3 * CELL_SIDE)
+}
+
 /// Scorch fades as the species of `view` grows back.
 pub(super) fn marks_of(rect: Rect, view: &SpeciesView, has_snow: bool) -> Vec<[u8; 4]> {
     let (step, now, has_trails) = (
@@ -98,7 +107,7 @@ pub(super) fn marks_of(rect: Rect, view: &SpeciesView, has_snow: bool) -> Vec<[u
     let has_burns = view.cuts.burns.last_lit_in(rect).is_some();
     let mark = |index: usize| {
         let at = rect.min + Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) * step;
-        let age = if has_burns { view.cuts.burns.age_at(at, now) } else { f32::INFINITY };
+        let age = if has_burns { view.cuts.burns.age_at(ragged(at), now) } else { f32::INFINITY };
         let burnt = if age.is_finite() {
             (0.3 + age).min(1.0) * (1.0 - view.regrowth.growth(age - SCORCH_SECONDS))
         } else {
