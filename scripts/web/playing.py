@@ -119,13 +119,22 @@ def play_by_touch(address: str, flags: list[str], shots: Path) -> None:
         touch("touchStart", (82, height - 120))
         wait_for_walk(page, start)
         touch("touchEnd")
-        page.screenshot(path=shots / "phone.png")
+        before = green_share(page, shots / "phone.png")
+        for name in ("Year", "Torch", "Rain", "Snow"):
+            box = page.get_by_role("button", name=name).bounding_box()
+            assert box is not None
+            touch("touchStart", (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
+            pass_frames(page, 4)
+            touch("touchEnd")
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while green_share(page, shots / "phone-snow.png") > 0.7 * before:
+            require(time.monotonic() < deadline, "The Snow button brings no snow.")
         tap((width - 47, 34))
         pass_frames(page, 3)
         page.screenshot(path=shots / "phone-menu.png")
         tap((width - 60, 69))
         wait_for_scene(page, 2)
-        print("phone: walked by the stick, and chose a scene in the menu")
+        print("phone: walked by the stick, made it snow, and chose a scene in the menu")
 
 
 def play(folder: Path, address: str, flags: list[str], shots: Path) -> None:
