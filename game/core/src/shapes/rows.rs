@@ -7,14 +7,16 @@ use super::{
 use crate::{
     math::{tangents_of, Vec3},
     noise::RandomBytes,
-    rect::Rect,
-    spatial::RectIndex,
 };
+use fxhash::FxHashMap;
 
 pub const MAX_SPOTS: usize = 100_000;
 
 /// A slanting or hollow polygon fills only a part of its bounds.
 const MAX_TRIES: usize = 10 * MAX_SPOTS;
+
+/// Of all the lines along a path, which cost their knots even where they have no plant.
+const MAX_KNOTS: usize = 100 * MAX_SPOTS;
 
 /// Keeps rounding from deciding whether a plant on the very edge exists. In metres, or row steps.
 const SLACK: f32 = 1e-3;
@@ -170,6 +172,9 @@ fn on_path(
         false => lines_within(0.25 * row.gap - half_width, half_width - 0.25 * row.gap, row.gap),
     };
     let mut lines = *lines.start().min(&0)..=*lines.end().max(&0);
+    if lines.size_hint().0.saturating_mul(path.line.len()) > MAX_KNOTS {
+        return false;
+    }
     lines.all(|number| {
         let line = beside(&path.line, up, |it| match row.is_edge {
             true => (it.half_width + row.offset) * (2 * number - 1) as f32,
@@ -210,22 +215,48 @@ fn in_shape(sdf: &SdfShape, row: &RowPattern, rows: &mut RowBuilder) -> bool {
     fits
 }
 
+/// A spatial hash of the places that are kept. They keep their distance, so a cell holds few.
+struct KeptPlaces {
+    distance: f32,
+    cells: FxHashMap<[i64; 3], Vec<Vec3>>,
+}
+
+impl KeptPlaces {
+    fn cell_of(&self, at: Vec3) -> [i64; 3] {
+        at.map(|it| (it / (2.0 * self.distance).max(SLACK)).floor() as i64).into()
+    }
+
+    fn crowd(&self, at: Vec3) -> bool {
+        let [min, max] = [-self.distance, self.distance].map(|it| self.cell_of(at.add_scalar(it)));
+        let crowds = |cell: [i64; 3]| {
+            self.cells.get(&cell).into_iter().flatten().any(|it| (it - at).norm() < self.distance)
+        };
+        let span = |axis: usize| min[axis]..=max[axis];
+        span(0).any(|x| span(1).any(|y| span(2).any(|z| crowds([x, y, z]))))
+    }
+
+    fn add(&mut self, at: Vec3) {
+        self.cells.entry(self.cell_of(at)).or_default().push(at);
+    }
+}
+
 /// Leaves out each place that crowds an earlier one. `gap` is how far apart lines are meant to be.
 fn thin_out(spots: &mut Vec<RowPoint>, row: &RowPattern, gap: f32) {
     let share = CROWDED[usize::from(row.follows_line)];
-    let index = RectIndex::new(spots.iter().map(|it| Rect::at(it.at.xz())));
-    let mut is_kept = vec![false; spots.len()];
-    for (at, own) in spots.iter().enumerate() {
-        let mut is_crowded = false;
-        index.visit(Rect::at(own.at.xz()).padded(share * row.spacing), |other| {
-            let is_same_line = spots[other].number >> 32 == own.number >> 32;
-            let least = share * if is_same_line { row.spacing } else { row.spacing.min(gap) };
-            is_crowded |= is_kept[other] && (spots[other].at - own.at).norm() < least;
-        });
-        is_kept[at] = !is_crowded;
-    }
-    let mut is_kept = is_kept.into_iter();
-    spots.retain(|_| is_kept.next() == Some(true));
+    let [mut in_line, mut in_all] = [row.spacing, row.spacing.min(gap)]
+        .map(|it| KeptPlaces { distance: share * it, cells: Default::default() });
+    let mut line = None;
+    spots.retain(|&RowPoint { at, number, .. }| {
+        if line.replace(number >> 32) != Some(number >> 32) {
+            in_line.cells = Default::default();
+        }
+        let is_kept = !in_line.crowd(at) && !in_all.crowd(at);
+        if is_kept {
+            in_line.add(at);
+            in_all.add(at);
+        }
+        is_kept
+    });
 }
 
 /// A row's points; `None` past the limit. `up` gives the ground's normal near a point.

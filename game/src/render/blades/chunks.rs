@@ -88,8 +88,8 @@ impl Chunk {
 
     /// The block that holds a corner of the lattice, if it has blocks.
     pub fn block_at(&self, corner: [i32; 2]) -> Option<&Block> {
-        let [x, z] =
-            [0, 1].map(|axis| (corner[axis] - self.cell.corner[axis]) >> (self.cell.level - 2));
+        let level = self.blocks.first()?.cell.level;
+        let [x, z] = [0, 1].map(|axis| (corner[axis] - self.cell.corner[axis]) >> level);
         self.blocks.get(z as usize * BLOCKS_ACROSS + x as usize)
     }
 
@@ -266,6 +266,15 @@ mod tests {
             soils: vec![[0; 4]; count],
             leans: vec![[0; 4]; count],
         }
+    }
+
+    #[test]
+    fn a_chunk_has_blocks_only_once_it_is_drawn() {
+        let mut chunk = Chunk::default();
+        assert!(chunk.block_at([0, 0]).is_none());
+        chunk.set_cell(Cell { corner: [1024, 0], level: 10, noise: 0, rank: 0 });
+        chunk.note_drawn(RenderClock::default());
+        assert_eq!(chunk.block_at([1300, 800]).unwrap().cell.corner, [1280, 768]);
     }
 
     #[test]
