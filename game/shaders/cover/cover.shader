@@ -24,6 +24,8 @@
                 #ifdef GRASS_WEATHER
                 // Its place in its marks, and how much snow and how many fallen leaves lie there.
                 out vec4 coverWeather;
+                // Its place in its tile, in metres, and the cosine of a mesh's slope there. A terrain has 0.
+                out vec4 coverSheet;
                 #else
                 // The colour that its flowers give way to, and the share of them that has.
                 out vec4 coverPlain;
@@ -73,6 +75,7 @@
                     float lying = smoothstep(0.45, 0.8, dot(normal, sky));
                     // In place of shine: whether it is level enough for puddles.
                     coverLook.w = smoothstep(0.985, 0.997, dot(normal, sky));
+                    coverSheet = vec4(vec2(cell) * length(grass_along_x), ground.x - drop, dot(normal, grass_up) * (1.0 - grass_is_early));
                     vec2 marks = (vec2(inPage) * (GRASS_STEPS + 1.0) + 0.5 + steps) / ((GRASS_STEPS + 1.0) * float(GRASS_PAGE_SIDE));
                     coverWeather = vec4(marks, vec2(grass_snowAt(altitude), 1.0 - grass_curve(GRASS_NO_LITTER, year)) * lying);
                     #else

@@ -1,6 +1,7 @@
 // Withered turf, wet ground, fallen leaves, scorch and snow, in that order. See render/cover/weather.rs for the channels.
 
 in vec4 coverWeather;
+in vec4 coverSheet;
 in vec4 coverSeason;
 
 // In metres.
@@ -24,7 +25,9 @@ void main() {
     vec2 plan = coverPlaces.zw;
     float pixel = length(fwidth(plan));
     vec4 ground = mix(textureLod(grassColors, coverUvs.xy, 0.0), textureLod(grassColors, coverUvs.zw, 0.0), coverLook.x);
-    if (ground.a < 0.25) discard;
+    // Where the sheet is far steeper than its ground, it hangs from a ledge.
+    vec3 across = cross(dFdx(coverSheet.xyz), dFdy(coverSheet.xyz));
+    if (ground.a < 0.25 || abs(across.z) < 0.55 * coverSheet.w * length(across)) discard;
     vec4 marks = textureLod(grassMarks, coverWeather.xy, 0.0);
     // The noise has no mipmaps, so each octave fades to its mean before it would alias.
     float broad = (textureLod(grassGrain, plan.yx / 37.0, 0.0).r - 0.5) * (1.0 - smoothstep(2.0, 8.0, pixel));

@@ -129,11 +129,22 @@ fn close_clearings(instances: &mut InstanceSet, cuts: &Cuts) -> Vec<Rect> {
     instances.set_felled(felled)
 }
 
-/// Species mostly pass on the same rectangles.
+/// Each species passes on the same rectangles with another margin. Those merge, or their number would double with each.
 fn add_padded(dirty: &mut Vec<Rect>, changed: &[Rect], margin: f32) {
     dirty.extend(changed.iter().map(|it| it.padded(margin)));
-    dirty.sort_unstable_by_key(Rect::bits);
-    dirty.dedup_by_key(|it| it.bits());
+    // Padding changes none of these, but for rounding.
+    let unpadded = |rect: &Rect| {
+        let (centre, half) = (rect.centre(), rect.max / 2.0 - rect.min / 2.0);
+        [centre.x, centre.y, half.x - half.y].map(|it| (16.0 * it).round() as i32)
+    };
+    dirty.sort_unstable_by_key(unpadded);
+    dirty.dedup_by(|next, kept| {
+        let is_same = unpadded(next) == unpadded(kept);
+        if is_same {
+            *kept = kept.union(*next);
+        }
+        is_same
+    });
 }
 
 /// Marks the species dirty that depend on changed plants. Call once all dirty rectangles are known.
@@ -168,6 +179,29 @@ pub(super) fn spread_changes(site: &mut Site, populations: &mut [Population]) {
                 let widest = neighbours.spaced.iter().map(|it| it.1).fold(0.0, f32::max);
                 add_padded(crowded, &changed[..unspaced], widest);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox_grass_core::math::Vec2;
+
+    #[test]
+    fn a_change_that_passes_through_many_species_stays_one_rectangle() {
+        let edits = [(3.3, 1.0), (-700.1, 2.5)]
+            .map(|(x, depth)| Rect::spanning(Vec2::new(x, 0.0), Vec2::new(x + 1.0, depth)));
+        let (mut dirty, mut reach) = (edits.to_vec(), 0.0);
+        for species in 1..=16u8 {
+            let (changed, margin) = (dirty.clone(), f32::from(species).sqrt());
+            add_padded(&mut dirty, &changed, margin);
+            reach += margin;
+        }
+        assert_eq!(dirty.len(), 2);
+        for widest in edits.map(|it| it.padded(reach)) {
+            let error = |it: &Rect| (it.min - widest.min).norm() + (it.max - widest.max).norm();
+            assert!(dirty.iter().any(|it| error(it) < 0.01), "{dirty:?}");
         }
     }
 }

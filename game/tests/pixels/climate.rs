@@ -169,6 +169,25 @@ fn snow_buries_grass_spares_what_is_sheltered_and_shows_trails() {
 }
 
 #[test]
+fn snow_lies_on_a_ledge_and_under_it_and_does_not_hang_between_them() {
+    on_set(|set| {
+        let ledge = props::block(set.graph(), "Ledge", at(0.0, 1.5, 2.2), at(8.0, 3.0, 4.0));
+        let mut field = field(12.0, 1);
+        *field.surfaces = vec![set.named("Ground"), ledge];
+        set.add(ORIGIN, field);
+        let node = set.add(ORIGIN, GrassClimate::default());
+        set.look(at(0.0, 6.0, -7.0), at(0.0, 1.5, 0.2));
+        let (bare, snowy) = (set.shoot(), shoot_with(set, node, |it| *it.snow = 1.0));
+        for spot in [at(0.0, 3.0, 2.0), at(0.0, 0.0, -1.5)] {
+            assert!(is_snow(&set.color_at(&snowy, spot)), "{spot:?}");
+        }
+        for spot in [0.8, 1.5, 2.2].map(|y| at(0.0, y, 0.2)) {
+            assert_eq!(set.color_at(&snowy, spot), set.color_at(&bare, spot), "{spot:?}");
+        }
+    });
+}
+
+#[test]
 fn a_shaken_tree_drops_its_snow_and_rain_darkens_it_until_it_has_dried() {
     on_set(|set| {
         let (field, node) = (plant(set, "Spruce", 0.0), set.add(ORIGIN, GrassClimate::default()));
