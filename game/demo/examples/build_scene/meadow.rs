@@ -1,7 +1,6 @@
 //! The main level.
 
 use crate::{
-    bush::Bushes,
     cast, land, plants,
     props::{placed, Props},
     Outcome,
@@ -12,37 +11,18 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, pivot::PivotBuilder},
 };
-use fyrox_grass::{GrassAtmosphere, GrassWind, SquishMode, WindZoneKind};
+use fyrox_grass::{GrassAtmosphere, GrassWind, WindZoneKind};
 use grass_demo::{Crowd, Wanderer};
-
-const BUSHES: [[f32; 2]; 9] = [
-    [-2.2, -0.4],
-    [-3.6, -1.6],
-    [4.2, 4.6],
-    [5.4, 5.8],
-    [-5.0, 6.5],
-    [8.5, 16.0],
-    [-7.5, 11.0],
-    [7.0, -7.0],
-    [-3.0, -8.0],
-];
 
 pub fn build(graph: &mut Graph, resources: &ResourceManager) -> Outcome {
     let terrain = land::add_terrain(graph, resources);
     let props = &mut Props::new(resources);
-    let scenery = props.add_scenery(graph);
-    plants::add_meadow(graph, resources, terrain, scenery)?;
+    plants::add_meadow(graph, resources, terrain)?;
     let hills = land::add_hills(graph, resources);
     plants::add_hills(graph, resources, hills)?;
     let mut air = GrassAtmosphere::default();
     (*air.visibility, *air.mist, *air.cloud_size) = (16_000.0, 0.01, 160.0);
     PivotBuilder::new(placed("Atmosphere", Vector3::zeros()).with_script(air)).build(graph);
-    let bushes = Bushes::new(resources);
-    let shrubbery = PivotBuilder::new(placed("Bushes", Vector3::zeros())).build(graph);
-    for [x, z] in BUSHES {
-        let bush = bushes.add(graph, land::on_ground(x, z), SquishMode::History);
-        graph.link_nodes(bush, shrubbery);
-    }
 
     let player = cast::add_player(graph, props, land::on_ground(2.2, -3.0), [0.2, -0.12]);
     cast::add_guard(graph, props, land::on_ground(land::path_x(5.0), 5.0), player);

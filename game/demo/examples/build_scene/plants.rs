@@ -38,6 +38,43 @@ const LONE_OAKS: [[f32; 3]; 6] = [
     [-48.0, 4.0, 11.0],
     [4.0, -58.0, 11.5],
 ];
+const LONE_HAZELS: [[f32; 3]; 7] = [
+    [-3.0, -1.0, 1.4],
+    [4.8, 5.2, 1.5],
+    [-5.0, 6.5, 1.2],
+    [8.5, 16.0, 1.6],
+    [-7.5, 11.0, 1.3],
+    [7.0, -7.0, 1.5],
+    [-3.0, -8.0, 1.3],
+];
+const BOULDERS: [[f32; 3]; 5] =
+    [[-4.6, 2.5, 0.9], [-5.6, 1.5, 0.55], [8.0, 11.0, 0.8], [6.5, 27.0, 1.4], [-8.0, -9.0, 1.1]];
+
+fn biome_species(biome: &str, resources: &ResourceManager) -> Outcome<Vec<Species>> {
+    let (_, preset) =
+        GrassPreset::built_in_biomes().find(|(name, _)| *name == biome).ok_or("no such biome")?;
+    Ok(preset.species(resources)?)
+}
+
+fn place_each(field: &mut GrassField, name: &str, places: &[[f32; 3]]) -> Outcome {
+    let species = field.all_species().into_iter().find(|it| *it.name == name);
+    let species = species.ok_or("no such species")?.id();
+    for (&[x, z, height], number) in places.iter().zip(0..) {
+        let mut placement = PlantPlacement::new(Vector2::new(x, z), height);
+        (placement.variant, placement.heading) = (number % 3, 50.0 * number as f32);
+        field.plants.place(species, placement)?;
+    }
+    Ok(())
+}
+
+/// Props of the meadow's field, so that its grass keeps out of them and snow lies on them.
+fn add_boulders(field: &mut GrassField, resources: &ResourceManager) -> Outcome {
+    let props = biome_species("Old clearing", resources)?;
+    let mut boulder = props.into_iter().find(|it| *it.name == "Boulder").ok_or("no boulder")?;
+    *boulder.density = 0.0;
+    field.species.push(boulder);
+    place_each(field, "Boulder", &BOULDERS)
+}
 
 /// Finishes a stroke that has begun.
 fn drag(
@@ -71,14 +108,12 @@ pub fn add_meadow(
     graph: &mut Graph,
     resources: &ResourceManager,
     terrain: Handle<Node>,
-    scenery: Handle<Node>,
 ) -> Outcome {
     let mut field = GrassField::default();
     *field.span = land::SPAN;
     *field.biome =
         Some(block_on(resources.request("data/meadow.biome")).map_err(|it| it.to_string())?);
     *field.surfaces = vec![terrain];
-    *field.rules.keep_clear = vec![scenery];
 
     let all = field.all_species();
     let ids = |names: &[&str], are_listed: bool| -> Vec<_> {
@@ -108,6 +143,7 @@ pub fn add_meadow(
         drag(&mut field, stroke.only(&ids(&["Meadow grass"], false))?, points)?;
     }
 
+    add_boulders(&mut field, resources)?;
     let wood = wood_beside(&field, resources)?;
     PivotBuilder::new(placed("Meadow", Vector3::zeros()).with_script(field)).build(graph);
     PivotBuilder::new(placed("Wood", Vector3::zeros()).with_script(wood)).build(graph);
@@ -133,12 +169,7 @@ fn add_paths(graph: &mut Graph) {
 
 /// Woods and grass that are only seen from afar.
 pub fn add_hills(graph: &mut Graph, resources: &ResourceManager, hills: Handle<Node>) -> Outcome {
-    let biome = |wanted: &str| -> Outcome<Vec<Species>> {
-        let (_, preset) = GrassPreset::built_in_biomes()
-            .find(|(name, _)| *name == wanted)
-            .ok_or("no such biome")?;
-        Ok(preset.species(resources)?)
-    };
+    let biome = |name| biome_species(name, resources);
     let mut species = [biome("Wood")?, biome("Wildflower meadow")?].concat();
     species.retain(|it| ["Oak", "Spruce", "Meadow grass"].contains(&it.name.as_str()));
     for (tree, drift) in species.iter_mut().zip([MinMax::new(0.0, 0.27), MinMax::new(0.8, 1.0)]) {
@@ -161,24 +192,18 @@ pub fn add_hills(graph: &mut Graph, resources: &ResourceManager, hills: Handle<N
 
 /// The meadow's grass goes on under it.
 fn wood_beside(meadow: &GrassField, resources: &ResourceManager) -> Outcome<GrassField> {
-    let (_, preset) =
-        GrassPreset::built_in_biomes().find(|(name, _)| *name == "Wood").ok_or("no such biome")?;
-    let mut species = preset.species(resources)?;
+    let mut species = biome_species("Wood", resources)?;
     species.retain(Species::is_model);
     let mut field = GrassField::default();
     (field.span, field.surfaces, field.rules) =
         (meadow.span.clone(), meadow.surfaces.clone(), meadow.rules.clone());
-    let oak = species[0].id();
     field.set_all_species(species);
     field.clear();
     for (points, width) in WOODS {
         let stroke = Stroke::begin(&field, brush(BrushTool::Paint, width, 1.0, 0.75))?;
         drag(&mut field, stroke, points)?;
     }
-    for ([x, z, height], variant) in LONE_OAKS.into_iter().zip(0..) {
-        let mut placement = PlantPlacement::new(Vector2::new(x, z), height);
-        (placement.variant, placement.heading) = (variant % 3, 70.0 * variant as f32);
-        field.plants.place(oak, placement)?;
-    }
+    place_each(&mut field, "Oak", &LONE_OAKS)?;
+    place_each(&mut field, "Hazel", &LONE_HAZELS)?;
     Ok(field)
 }

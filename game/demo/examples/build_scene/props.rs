@@ -1,6 +1,5 @@
 //! Characters and rocks, from spheres and cylinders.
 
-use crate::land;
 use fyrox::{
     asset::manager::ResourceManager,
     core::{
@@ -22,19 +21,12 @@ use fyrox::{
         transform::TransformBuilder,
     },
 };
-use grass_demo::Solid;
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg32;
 
 const SKIN: Color = Color::opaque(232, 184, 148);
 const STRAW: Color = Color::opaque(222, 190, 112);
 const LEATHER: Color = Color::opaque(92, 64, 44);
 const BARK: Color = Color::opaque(104, 76, 52);
 const STONE: Color = Color::opaque(138, 134, 124);
-
-/// X, Z and size.
-const ROCKS: [[f32; 3]; 5] =
-    [[-4.6, 2.5, 0.7], [-5.4, 1.6, 0.4], [8.0, 11.0, 0.6], [6.5, 27.0, 1.1], [-8.0, -9.0, 0.9]];
 
 pub fn placed(name: &str, position: Vector3<f32>) -> BaseBuilder {
     BaseBuilder::new()
@@ -114,33 +106,6 @@ fn boulder() -> SurfaceData {
 }
 
 impl Props {
-    /// Returns the node that holds all rocks.
-    pub fn add_scenery(&mut self, graph: &mut Graph) -> Handle<Node> {
-        let scenery = PivotBuilder::new(placed("Scenery", Vector3::zeros())).build(graph).to_base();
-        let mut random = Pcg32::seed_from_u64(5);
-        let mut solid = |graph: &mut Graph, name, [x, z, size]: [f32; 3], radius: f32| {
-            let base = placed(name, land::on_ground(x, z))
-                .with_script(Solid { radius: (radius * size).into() });
-            let node: Handle<Node> = PivotBuilder::new(base).build(graph).to_base();
-            let turn = UnitQuaternion::from_euler_angles(0.0, random.gen_range(0.0..6.0), 0.0);
-            graph[node].local_transform_mut().set_rotation(turn).set_scale(Vector3::repeat(size));
-            graph.link_nodes(node, scenery);
-            node
-        };
-        for place in ROCKS {
-            let rock = solid(graph, "Rock", place, 1.0);
-            self.add(
-                graph,
-                rock,
-                "Stone",
-                (Form::Boulder, STONE),
-                [0.0, 0.3, 0.0],
-                [1.15, 0.9, 0.95],
-            );
-        }
-        scenery
-    }
-
     /// About 1.5 m tall, facing +Z, with its origin at its feet.
     pub fn add_character(
         &mut self,
@@ -284,11 +249,7 @@ impl Props {
                 [x, 0.0, -span],
                 [0.62 * width, 2.0 * span, 0.06],
             );
-            let lying = fyrox::core::algebra::UnitQuaternion::from_euler_angles(
-                std::f32::consts::FRAC_PI_2,
-                0.0,
-                0.0,
-            );
+            let lying = UnitQuaternion::from_euler_angles(std::f32::consts::FRAC_PI_2, 0.0, 0.0);
             graph[node].local_transform_mut().set_rotation(lying);
         }
     }
