@@ -224,14 +224,36 @@ fn rain_darkens_the_ground_of_several_fields_as_it_does_that_of_one() {
 
         // The last two cover the first one's edge, and reach past it.
         set.graph().remove_node(wide);
-        for (centre, span) in [(-8.0, 10.0), (4.0, 7.0), (3.0, 7.0)] {
-            set.add(at(centre, 0.0, 0.0), field(span, 1));
-        }
+        let [.., last] = [(-8.0, 10.0), (4.0, 7.0), (3.0, 7.0)]
+            .map(|(centre, span)| set.add(at(centre, 0.0, 0.0), field(span, 1)));
         let shared = set.shoot();
-        for spot in [-6.0, -3.5, 0.0, 3.5, 6.0].map(|x| at(x, 0.0, 0.0)) {
-            let gain = set.light_at(&shared, spot) / set.light_at(&wet, spot);
-            assert!((0.95..1.05).contains(&gain), "{gain} at {spot:?}");
+        for is_enabled in [false, true] {
+            set.graph()[last].set_enabled(is_enabled);
+            set.run(0.1);
         }
+        for picture in [shared, set.shoot()] {
+            for spot in [-6.0, -3.5, 0.0, 3.5, 6.0].map(|x| at(x, 0.0, 0.0)) {
+                let gain = set.light_at(&picture, spot) / set.light_at(&wet, spot);
+                assert!((0.95..1.05).contains(&gain), "{gain} at {spot:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn rain_darkens_a_raised_bed_within_a_wider_field() {
+    on_set(|set| {
+        let top = at(0.0, 0.6, 0.0);
+        let bed = props::block(set.graph(), "Bed", top / 2.0, at(6.0, top.y, 6.0));
+        let mut raised = field(4.0, 1);
+        *raised.surfaces = vec![bed];
+        set.add(ORIGIN, raised);
+        set.add(ORIGIN, field(20.0, 1));
+        let node = set.add(ORIGIN, GrassClimate::default());
+        set.look(at(0.0, 14.0, -9.0), ORIGIN);
+        let (dry, wet) = (set.shoot(), shoot_with(set, node, |it| *it.rain = 1.0));
+        let kept = set.light_at(&wet, top) / set.light_at(&dry, top);
+        assert!(kept < 0.8, "{kept}");
     });
 }
 

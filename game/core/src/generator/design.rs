@@ -185,7 +185,7 @@ settings! {
         bare_trunk: f32 = 0.25, [0.0, 1.0, 0.02] "0–1";
         /// The trunk's width, as a share of the height.
         girth: f32 = 0.06, [0.002, 1.2, 0.005] "×";
-        /// How much thinner its wood gets at each fork. A yucca's has about 0.5.
+        /// How fast its wood thins at forks. Less keeps limbs thick: a yucca has about 0.5.
         taper: f32 = 1.0, [0.2, 1.0, 0.05] "×";
         /// How many stems come out of the ground.
         stems: f32 = 1.0, [1.0, 32.0, 1.0] "";

@@ -8,8 +8,11 @@ use fyrox_grass_core::{
     rect::Rect,
 };
 
-/// Grounds are the same within this share of a tile's side. A sheet on a terrain shows through about that much of another.
-const SAME_GROUND: f32 = 0.2;
+/// Terrains are the same within this share of a tile's side. A sheet on one shows through about that much of another.
+const SAME_TERRAIN: f32 = 0.2;
+
+/// Other grounds are the same within this many metres, which is less than a kerb or a raised bed.
+const SAME_GROUND: f32 = 0.1;
 
 /// Two grounds are compared at about this many of a tile's samples.
 const PROBES: usize = 16;
@@ -59,12 +62,13 @@ pub(super) fn mark_shared_ground(
         let there = |at: Vec2, y: f32| to_other.transform_point(&Vec3::new(at.x, y, at.y).into());
         let is_inside =
             |index: &usize| there(place(*index), heights.at(0.5)).coords.xz().amax() <= square.span;
+        let tolerance = match ground.is_all_terrain() && other.maps.ground.is_all_terrain() {
+            true => SAME_TERRAIN * step * STEPS as f32,
+            false => SAME_GROUND,
+        };
         let is_same = |at: Vec2| {
             let point = there(at, ground.height_at(at)?).coords;
-            Some(
-                (other.maps.ground.height_at(point.xz())? - point.y).abs()
-                    < SAME_GROUND * step * STEPS as f32,
-            )
+            Some((other.maps.ground.height_at(point.xz())? - point.y).abs() < tolerance)
         };
         let inside = Vec::from_iter((0..marks.len()).filter(is_inside));
         let mut probes = inside.iter().step_by(inside.len() / PROBES + 1);

@@ -74,7 +74,12 @@ impl CoverRenderer {
     /// `has_turn` comes now and then. A texture may have loaded since.
     pub fn update(&mut self, field: &Field, frame: &Frame, has_turn: bool, now: RenderClock) {
         let own = self.fields.touch(field.key, FieldCover::default);
+        let had_weather = !own.weather.is_empty();
         own.update_weather(field, frame, field.has_changed());
+        if !had_weather && !own.weather.is_empty() {
+            // New sites know of no overlaps, even where the squares are as they were.
+            self.squares.clear();
+        }
         if field.has_changed() || has_turn || own.sites.is_empty() {
             own.update(field, &mut self.cards);
         }
