@@ -29,6 +29,10 @@ const MAX_COUNTED: f64 = 500_000.0;
 const MAX_CLIPPINGS: f32 = 600.0;
 const CLIPPINGS_PER_BUSH: f32 = 30.0;
 
+/// A sample from beside a surface is taken on its very rim, which may round into the next texel. So cuts reach
+/// this many metres past a rim.
+const RIM_MARGIN: f32 = 0.002;
+
 /// The plants of one species that a cut has felled, from
 /// [`GrassScene::harvest`](crate::GrassScene::harvest).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,7 +177,8 @@ fn stamp_surface(
         })
     };
     let tallest = cuttable().map(|it| it.tallest(site)).fold(0.0, f32::max);
-    let rect = cut.rect().padded(tallest).intersection(Rect::under(&site.ground.sheet()?.bounds()));
+    let ground = Rect::under(&site.ground.sheet()?.bounds()).padded(RIM_MARGIN);
+    let rect = cut.rect().padded(tallest).intersection(ground);
     let (heights, reach) = (
         (rect.min <= rect.max).then(|| site.ground.heights_in(rect))??,
         cut.reach_in_height() + tallest,
@@ -185,7 +190,7 @@ fn stamp_surface(
     let region = site.ground.near(rect);
     // A texel on a facet's rim has plants, though its middle may have no ground.
     let rim = [[0.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
-        .map(|it| Vec2::from(it) * 0.5 / Timestamp::TEXELS_PER_METRE);
+        .map(|it| Vec2::from(it) * (0.5 / Timestamp::TEXELS_PER_METRE + RIM_MARGIN));
     CutCoverage::stamp(cuts, rect, |centre, earlier, spared| {
         let Some(ground) = rim.iter().find_map(|it| region.point(centre + it)) else {
             return false;

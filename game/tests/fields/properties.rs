@@ -17,11 +17,17 @@ fn growth(level: &mut Level) -> Vec<[f32; 5]> {
     all.map(|(root, a, b)| [root.x, root.y, root.z, a, b]).collect()
 }
 
-/// A loaded rotation is normalised again, which may change its last digit.
+/// A loaded rotation is normalised again, which may change its last digit, and so swap two blades of nearly the
+/// same X.
 fn check_same(own: &[[f32; 5]], other: &[[f32; 5]]) -> TestCaseResult {
-    let is_apart =
-        |(a, b): &(&[f32; 5], &[f32; 5])| a.iter().zip(*b).any(|(a, b)| (a - b).abs() > 1e-5);
-    prop_assert_eq!((own.len(), own.iter().zip(other).find(is_apart)), (other.len(), None));
+    prop_assert_eq!(own.len(), other.len());
+    let mut other = other.to_vec();
+    for (index, row) in own.iter().enumerate() {
+        let is_close = |it: &[f32; 5]| row.iter().zip(it).all(|(a, b)| (a - b).abs() <= 1e-5);
+        let found = other[index..].iter().take(3).position(is_close);
+        prop_assert!(found.is_some(), "{row:?} is not {:?}", other[index]);
+        other.swap(index, index + found.unwrap());
+    }
     Ok(())
 }
 
@@ -65,6 +71,20 @@ fn a_saved_game_loads_with_the_same_scripts_plants_and_cuts() {
         prop_assert!(*level.field() == script);
         check_same(&growth(&mut level), &before)
     });
+}
+
+#[test]
+fn the_mown_rim_of_a_surface_is_cut_from_beside_it_and_after_loading() {
+    let mut studio = Studio::headless().unwrap();
+    let (mut level, folder) = (Level::new(&mut studio, true), tempfile::tempdir().unwrap());
+    level.apply(&Edit::Move { node: "Terrain", to: [-6.500098, 0.0], turn: 4.996407 });
+    let (studio, path) = (level.studio, folder.path().join("game.rgs"));
+    studio.grass_mut().cut(Cut::circle(at(4.2, 0.0, 0.0), 1.7)).unwrap();
+    let beside = at(6.3, 0.0, -0.7);
+    assert_eq!(studio.grass().sample(beside).cut, 1.0);
+    save(studio.scene_mut(), &path);
+    studio.reopen(&path);
+    assert_eq!(studio.grass().sample(beside).cut, 1.0);
 }
 
 #[test]
