@@ -19,7 +19,7 @@ use fyrox::{
         text::Text,
         UiNode, UserInterface,
     },
-    scene::{dim2::collider::ColliderShape, graph::Graph},
+    scene::{dim2::collider::ColliderShape, graph::Graph, node::Node},
 };
 use fyroxed_base::{
     plugins::inspector::editors::script::ScriptPropertyEditor,
@@ -146,11 +146,25 @@ fn has_selection(editor: &mut Editor) -> bool {
         .is_some_and(|it| !it.nodes().is_empty() && it.nodes().iter().all(|it| nodes.contains(it)))
 }
 
+/// The engine brings back a deleted part of a model's instance at the next save or load.
+fn has_part_selected(editor: &mut Editor) -> bool {
+    let selection = editor.scenes.current_scene_entry_ref().selection.as_graph().cloned();
+    let graph = graph(editor);
+    let is_part = |it: &Handle<Node>| {
+        graph.try_get_node(*it).is_ok_and(|it| {
+            it.name() == "Variant" || it.resource().is_some() && !it.is_resource_instance_root()
+        })
+    };
+    selection.is_some_and(|it| it.nodes().iter().any(is_part))
+}
+
 /// Does one thing that may make undo steps, and says what.
 fn edit(artist: &Artist, random: &mut Pcg32, action: u32) -> String {
     let mut own = Pcg32::seed_from_u64(random.gen());
-    let (nodes, is_selected) =
-        artist.hurried(0).with(|it| (Level::nodes(it).len(), has_selection(it)));
+    let (nodes, is_selected, is_part) = artist
+        .hurried(0)
+        .with(|it| (Level::nodes(it).len(), has_selection(it), has_part_selected(it)));
+    let may_delete = nodes > MAX_NODES / 2 && !is_part;
     let tool = ["Grass Area Tool", "Grass Brush"].into_iter().find(|it| artist.hurried(0).sees(it));
     // The engine takes as long to show another node as twenty strokes take, so most actions stay on one.
     match random.gen_range(0..if tool.is_some() { 400 } else { 12 }) {
@@ -163,7 +177,7 @@ fn edit(artist: &Artist, random: &mut Pcg32, action: u32) -> String {
             artist.with(duplicate);
             "duplicate".into()
         }
-        3..5 if is_selected && nodes > MAX_NODES / 2 => {
+        3..5 if is_selected && may_delete => {
             artist.send(delete);
             "delete".into()
         }
@@ -173,7 +187,7 @@ fn edit(artist: &Artist, random: &mut Pcg32, action: u32) -> String {
         }
         12..24 => {
             let keys = [KeyCode::Delete, KeyCode::BracketLeft, KeyCode::BracketRight];
-            let key = *keys[usize::from(nodes <= MAX_NODES / 2)..].choose(random).unwrap();
+            let key = *keys[usize::from(!may_delete)..].choose(random).unwrap();
             artist.tap(key);
             format!("{key:?}")
         }

@@ -181,7 +181,9 @@ fn plants_go_through_a_table_and_through_nodes_unchanged_and_a_bad_table_changes
         pick_all(artist);
         artist.click("Grass To Nodes");
         assert!(stances(artist).is_empty());
+        let warnings = Warnings::listen();
         artist.save_and_reopen();
+        assert_eq!(warnings.about("Birch"), [""; 0]);
         let mut nodes = artist.graph(|it| {
             it.pair_iter().filter(|it| it.1.name() == "Birch").map(|it| it.0).collect::<Vec<_>>()
         });

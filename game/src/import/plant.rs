@@ -148,7 +148,8 @@ fn surface_of(mesh: &PlantMesh) -> SurfaceResource {
 }
 
 impl PlantModel {
-    /// A node `Plant 1` and so on for each variant, with a surface for each part.
+    /// A node `Plant 1` and so on for each variant, with a surface for each part. Instances find those by
+    /// their handles, so they may be renamed.
     pub fn new(
         generated: Generated,
         mut own: impl FnMut(PlantPart) -> OwnPictures,
@@ -178,7 +179,7 @@ impl PlantModel {
             value: PropertyValue::String(text),
         }]);
         scene.graph.update_hierarchical_data();
-        (Self { generated, materials, surfaces }, Model::new(NodeMapping::UseNames, scene))
+        (Self { generated, materials, surfaces }, Model::new(NodeMapping::UseHandles, scene))
     }
 
     /// Whether any node but the model's own has its meshes.

@@ -11,8 +11,8 @@ use crate::{
 use fyrox::{
     asset::untyped::UntypedResource,
     core::{pool::Handle, reflect::Reflect},
-    graph::SceneGraph,
-    resource::model::ModelResource,
+    graph::{NodeMapping, PrefabData, SceneGraph},
+    resource::model::{Model, ModelResource},
     scene::{graph::Graph, node::Node},
     script::Script,
 };
@@ -169,6 +169,12 @@ pub(super) fn nodes_to_plants(editor: &mut Editor, id: FieldId) -> Outcome {
     outcome
 }
 
+/// The engine ties an instance of a glTF, FBX or OBJ file to that by name, and warns at each load of one with another.
+fn may_be_renamed(instance: &Node) -> bool {
+    let is_by_handles = |it: &Model| it.mapping() == NodeMapping::UseHandles;
+    instance.resource().is_some_and(|it| it.state().data_ref().is_some_and(is_by_handles))
+}
+
 /// Plants that are becoming nodes. The field keeps them until the end, since deleting one may take away those that
 /// grow under it.
 struct Conversion {
@@ -187,7 +193,10 @@ impl Conversion {
         for plant in self.plants[self.done..].iter().take(NODES_PER_FRAME) {
             self.done += 1;
             let Some(node) = nodes_of_plant(scene, plant) else { continue };
-            scene.graph[node].set_name(if plant.name.is_empty() { "Plant" } else { &plant.name });
+            if may_be_renamed(&scene.graph[node]) {
+                let name = if plant.name.is_empty() { "Plant" } else { &plant.name };
+                scene.graph[node].set_name(name);
+            }
             scene.graph.link_nodes(node, root);
             self.nodes.push(node);
         }

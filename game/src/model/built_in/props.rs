@@ -73,7 +73,7 @@ fn build(
             .with_surfaces(prop.finish().into_iter().zip(&materials).filter_map(surface).collect())
             .build(&mut scene.graph);
     }
-    let model = Model::new(NodeMapping::UseNames, scene);
+    let model = Model::new(NodeMapping::UseHandles, scene);
     BuiltInResource::new_no_source(
         name,
         Resource::new_ok(model_id(number), ResourceKind::External, model),
