@@ -206,9 +206,11 @@ fn edit(artist: &Artist, random: &mut Pcg32, action: u32) -> String {
         _ => {
             let mut other = own.clone();
             let what = artist.ui(move |ui| work_a_control(ui, &mut own));
-            if artist.hurried(0).ui(move |ui| answer_dialog(ui, &mut other, action)) {
+            let is_answered = artist.hurried(0).ui(move |ui| answer_dialog(ui, &mut other, action));
+            // A job's window blocks a user's clicks and keys, but not this run's messages.
+            if is_answered || artist.hurried(0).sees("Grass Job") {
                 artist.with(|_| ());
-                while artist.sees("Grass Job") {}
+                artist.finish_job();
             }
             what
         }
