@@ -15,6 +15,7 @@ use crate::{
     state::{Cuts, SparedMask},
 };
 use fyrox_grass_core::{
+    lattice::MAX_SPAN,
     layers::{tick_of, Texel, Timestamp},
     math::{Vec2, Vec3},
     noise::RandomBytes,
@@ -178,7 +179,8 @@ fn stamp_surface(
     };
     let tallest = cuttable().map(|it| it.tallest(site)).fold(0.0, f32::max);
     let ground = Rect::under(&site.ground.sheet()?.bounds()).padded(RIM_MARGIN);
-    let rect = cut.rect().padded(tallest).intersection(ground);
+    let rect =
+        cut.rect().padded(tallest).intersection(ground).intersection(Rect::centred(MAX_SPAN));
     let (heights, reach) = (
         (rect.min <= rect.max).then(|| site.ground.heights_in(rect))??,
         cut.reach_in_height() + tallest,

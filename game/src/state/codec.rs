@@ -2,7 +2,7 @@
 //! run-length encoded and streamed through zlib, so it takes no more memory than the text.
 
 use super::{
-    cuts::{Cuts, DeferredCut},
+    cuts::{Cuts, DeferredCut, FACET_STRIDE, MAX_DEFERRED},
     spared::TileMask,
 };
 use crate::{
@@ -12,8 +12,13 @@ use crate::{
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use flate2::{bufread::ZlibDecoder, write::ZlibEncoder, Compression};
 use fyrox::core::byteorder::{ReadBytesExt, WriteBytesExt, LE};
-use fyrox_grass_core::layers::{
-    damaged, on_tick, read_age, read_key, read_list, write_key, write_list, TimedLayer,
+use fyrox_grass_core::{
+    facet::FacetId,
+    lattice::MAX_SPAN,
+    layers::{
+        clamp_age, damaged, on_tick, read_key, read_list, write_key, write_list, Texel, TimedLayer,
+        Timestamp,
+    },
 };
 use std::{
     collections::BTreeMap,
@@ -24,6 +29,16 @@ use std::{
 const MAX_ITEMS: usize = 1 << 23;
 
 const MAX_LINK_BYTES: u64 = 1024;
+
+/// Whether a tile lies where plants can grow. A state has no room for any other.
+fn is_in_reach([x, z]: [i32; 2]) -> bool {
+    let reach = (MAX_SPAN / Timestamp::tile_rect([0, 0]).max.x) as i32;
+    let facets = i32::from(FacetId::DIRECTIONS * FacetId::MAX_LAYERS);
+    let z = z.saturating_add(reach);
+    (-reach..reach).contains(&x)
+        && (0..facets * FACET_STRIDE).contains(&z)
+        && z % FACET_STRIDE < 2 * reach
+}
 
 fn write_plants<T>(
     out: &mut impl Write,
@@ -47,7 +62,7 @@ fn read_plants<T>(
             species: SpeciesId(input.read_u32::<LE>()?),
             number: input.read_u64::<LE>()?,
         };
-        plants.push((id, value(read_age(input)?.min(f32::MAX))));
+        plants.push((id, value(clamp_age(input.read_f32::<LE>()?))));
         Ok(())
     })?;
     Ok(plants.into_iter().collect())
@@ -114,6 +129,9 @@ impl Cuts {
         };
         // Reading to the end has zlib check its sum.
         let is_whole = read.is_ok() && input.fill_buf().is_ok_and(<[u8]>::is_empty);
+        let beyond: Vec<_> = cuts.tiles.keys().filter(|it| !is_in_reach(*it)).collect();
+        cuts.tiles.remove_tiles(&beyond);
+        cuts.spared.tiles.retain(|key, _| is_in_reach(*key));
         is_whole.then_some(cuts).ok_or(DAMAGED)
     }
 
@@ -132,11 +150,11 @@ impl Cuts {
         self.plants.removed = read_plants(input, |age| -f64::from(age))?;
         self.plants.cut = read_plants(input, |age| -f64::from(age))?;
         self.plants.pre_sculpt_factors = read_plants(input, |share| share.min(1.0))?;
-        read_list(input, MAX_ITEMS, |input| {
+        read_list(input, MAX_DEFERRED, |input| {
             let (gaps, age, mut numbers) =
-                (input.read_u32::<LE>()?, read_age(input)?, [0.0; Cut::NUMBERS]);
+                (input.read_u32::<LE>()?, clamp_age(input.read_f32::<LE>()?), [0.0; Cut::NUMBERS]);
             input.read_f32_into::<LE>(&mut numbers)?;
-            let Some(cut) = Cut::from_numbers(numbers).filter(|_| age.is_finite()) else {
+            let Some(cut) = Cut::from_numbers(numbers) else {
                 return damaged();
             };
             self.deferred.push_back(DeferredCut { cut, time: -f64::from(age), gaps });
@@ -145,8 +163,8 @@ impl Cuts {
         read_list(input, MAX_ITEMS, |input| {
             let (key, mut text) = (input.read_u32::<LE>()?, String::new());
             input.take(MAX_LINK_BYTES).read_line(&mut text)?;
-            let link = RowLink::from_text(key, &text).ok_or(ErrorKind::InvalidData)?;
-            self.plants.rows.insert(key, link);
+            let link = RowLink::from_text(key, &text).filter(RowLink::is_valid);
+            self.plants.rows.insert(key, link.ok_or(ErrorKind::InvalidData)?);
             Ok(())
         })?;
         self.cuts_models_by_texel = input.read_u8()? != 0;

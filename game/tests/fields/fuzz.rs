@@ -1,16 +1,18 @@
-//! Feeds the paint decoder mutated and hostile lines. `GRASS_FUZZ_ROUNDS` lengthens the run.
+//! Feeds the readers of paint and cuts mutated and hostile data. `GRASS_FUZZ_ROUNDS` lengthens the run.
 
 use crate::{
     brushes::random_stroke,
+    stage::{meadow, sample},
     storage::{from_text, painted, to_text},
 };
 use base64::{engine::general_purpose::STANDARD as BASE64, Engine};
 use fyrox::core::{algebra::Vector2, visitor::prelude::*};
-use fyrox_grass::{Brush, Foliage2d, Paint, PaintLayer, Paintable, Stroke};
+use fyrox_grass::{Brush, Cut, Foliage2d, Paint, PaintLayer, Paintable, StateScope, Stroke};
 use grass_lab::{testing::*, Studio};
-use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use rand::{seq::SliceRandom, Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use std::fs;
 
 type Line = (String, String);
 
@@ -128,4 +130,37 @@ fn a_damaged_line_that_ends_in_a_backslash_does_not_swallow_the_next_when_saved_
     let paint = decode(&[signed("format", "1 all"), ("density_0_0".into(), "junk\\".into()), next]);
     let reread = from_text(&to_text(&paint));
     assert!(reread == paint && reread.density(Vector2::new(9.0, 1.0)) == 0.0);
+}
+
+#[test]
+fn a_saved_cut_of_an_absurd_place_or_age_leaves_a_state_that_can_be_taken() {
+    let tile = |[x, z]: [i32; 2], age: f32| {
+        [x.to_le_bytes(), z.to_le_bytes()]
+            .concat()
+            .into_iter()
+            .chain(age.to_le_bytes().repeat(1024))
+    };
+    let tiles = [
+        ([0, 0], 0.0),
+        ([1, 0], 1e30),
+        ([1 << 29, 0], 0.0),
+        ([0, 8000], 0.0),
+        ([0, i32::MAX], 0.0),
+    ];
+    let stream: Vec<_> = tiles.into_iter().flat_map(|(key, age)| tile(key, age)).collect();
+    in_own_project(|| {
+        let (mut studio, node) = meadow();
+        *studio.field(node).cutting.regrows = false;
+        studio.grass_mut().cut(Cut::circle(at(-5.0, 0.0, 0.0), 1.0)).unwrap();
+        save(studio.scene_mut(), "game.rgs");
+        let text = fs::read_to_string("game.rgs").unwrap();
+        let (before, rest) = text.split_once("Cuts<str:\"").unwrap();
+        let (cuts, after) =
+            (BASE64.encode(compress_to_vec_zlib(&stream, 1)), rest.split_once('"').unwrap().1);
+        fs::write("game.rgs", format!("{before}Cuts<str:\"1 {cuts}\"{after}")).unwrap();
+        studio.reopen("game.rgs");
+        let (state, mut other) = (studio.grass_mut().state(StateScope::Scene).unwrap(), meadow().0);
+        other.grass_mut().apply_state(&state);
+        assert_eq!([1.0, -5.0].map(|x| sample(&other, x, 1.0).cut), [1.0, 0.0]);
+    });
 }

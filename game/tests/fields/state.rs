@@ -419,3 +419,18 @@ fn the_frozen_state_of_format_3_opens_whole() {
             && studio.scene().graph.find_by_name_from_root("Homestead").is_some()
     );
 }
+
+#[test]
+fn cuts_at_and_past_the_reach_of_a_surface_field_leave_a_state_that_can_be_taken() {
+    let (mut studio, mut script) = (Studio::empty(), field(10.0, 400));
+    let ground = props::ground(studio.graph(), at(-8200.0, 0.0, 0.0), 100.0, Color::WHITE);
+    (*script.surfaces, *script.placement.projection) = (vec![ground], GrassProjection::Surface);
+    studio.add(at(0.0, 0.0, 0.0), script);
+    for x in [-8150.0, -8192.0, -8250.0] {
+        studio.grass_mut().cut(Cut::circle(at(x, 0.0, 0.0), 2.0)).unwrap();
+    }
+    let state = whole(&mut studio);
+    studio.grass_mut().forget_state(StateScope::Scene).unwrap();
+    studio.grass_mut().apply_state(&state);
+    assert_eq!(stage::sample(&studio, -8150.0, 0.0).cut, 1.0);
+}

@@ -196,6 +196,7 @@ fn load_cuts(
     studio.grass_mut().cut(Cut::circle(at(0.0, 0.0, 0.0), 0.5)).unwrap();
     play(studio, None);
     to_text(studio.grass_mut());
+    studio.grass_mut().state(StateScope::Scene).unwrap();
 }
 
 fn biome(studio: &mut Studio, bytes: &[u8]) {

@@ -1,6 +1,7 @@
 //! Timed layers in a save-game: little-endian lists, with the texels of a tile run-length encoded.
 
 use super::{
+    ticks::{time_of, MAX_TICK},
     timed_layer::{Aligned, Texel, TimedLayer, Timestamp, GRID_TILE_TEXELS},
     trail_stamp::TrailTexel,
 };
@@ -46,8 +47,22 @@ pub fn read_key(input: &mut impl BufRead) -> io::Result<[i32; 2]> {
     Ok([input.read_i32::<LE>()?, input.read_i32::<LE>()?])
 }
 
-pub fn read_age(input: &mut impl BufRead) -> io::Result<f32> {
-    Ok(input.read_f32::<LE>()?.max(0.0))
+/// A stored age within the clock's range, with room for rounding.
+pub fn clamp_age(age: f32) -> f32 {
+    if age > 0.0 {
+        age.min(time_of(MAX_TICK) as f32 * 0.999)
+    } else {
+        0.0
+    }
+}
+
+/// A texel that was never stamped has an infinite age.
+fn stamp_of(age: f32) -> Timestamp {
+    if age == f32::INFINITY {
+        Timestamp::NONE
+    } else {
+        Timestamp(-clamp_age(age))
+    }
 }
 
 fn write_runs(out: &mut impl Write, texels: &Texels, now: f32) -> io::Result<()> {
@@ -89,12 +104,12 @@ impl TimedLayer<Timestamp> {
                 if length == 0 || filled + length > GRID_TILE_TEXELS {
                     return damaged();
                 }
-                runs.push((filled..filled + length, read_age(input)?));
+                runs.push((filled..filled + length, input.read_f32::<LE>()?));
                 filled += length;
             }
             let expand = || {
                 let mut texels = [Timestamp::NONE; GRID_TILE_TEXELS];
-                runs.iter().for_each(|(run, age)| texels[run.clone()].fill(Timestamp(-age)));
+                runs.iter().for_each(|(run, age)| texels[run.clone()].fill(stamp_of(*age)));
                 Arc::new(Aligned(texels))
             };
             let texels = match &runs[..] {
@@ -116,7 +131,7 @@ impl TimedLayer<Timestamp> {
             }
             let (key, mut ages) = (read_key(input)?, [0.0; GRID_TILE_TEXELS]);
             input.read_f32_into::<LE>(&mut ages)?;
-            layer.restore(key, Arc::new(Aligned(ages.map(|it| Timestamp(-it.max(0.0))))), 0.0);
+            layer.restore(key, Arc::new(Aligned(ages.map(stamp_of))), 0.0);
         }
         Ok(layer)
     }

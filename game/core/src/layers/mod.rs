@@ -10,7 +10,7 @@ mod timed_layer;
 mod trail_stamp;
 mod trails;
 
-pub use codec::{damaged, read_age, read_key, read_list, write_key, write_list};
+pub use codec::{clamp_age, damaged, read_key, read_list, write_key, write_list};
 pub use regrowth::{Period, Regrowth};
 pub use spring::{Spring, TIME_CONSTANTS_TO_REST};
 pub use swaths::Swath;
