@@ -2,7 +2,7 @@
 
 use crate::driver::*;
 use fyrox::{
-    core::{pool::Handle, reflect::Reflect},
+    core::{pool::Handle, reflect::Reflect, visitor::prelude::*},
     graph::SceneGraph,
     scene::node::Node,
     script::ScriptTrait,
@@ -13,7 +13,8 @@ use fyroxed_base::Editor;
 #[derive(Clone, Debug, PartialEq)]
 struct Scripts {
     node: String,
-    fields: Vec<GrassField>,
+    /// Each with the lines of its single plants set apart.
+    fields: Vec<(GrassField, Vec<String>)>,
     /// With those of biomes.
     species: Vec<Species>,
     areas: Vec<GrassArea>,
@@ -43,6 +44,16 @@ fn copies<T: ScriptTrait + Clone>(
     copies
 }
 
+/// Leaves out the links to rows. Each records where its row last grew in that field, which undo does not take back.
+fn split_plants(mut field: GrassField) -> (GrassField, Vec<String>) {
+    let mut visitor = Visitor::new();
+    std::mem::take(&mut *field.plants).visit("Plants", &mut visitor).unwrap();
+    let text = visitor.save_ascii_to_string();
+    let lines =
+        text.lines().map(str::trim).filter(|it| it.contains("[Line<") && !it.starts_with("row_"));
+    (field, lines.map(String::from).collect())
+}
+
 impl Level {
     /// The user's nodes, without the root.
     pub fn nodes(editor: &mut Editor) -> Vec<Handle<Node>> {
@@ -61,7 +72,7 @@ impl Level {
         };
         let scripts = |node: &Node| Scripts {
             node: node.name().into(),
-            fields: copies(node, &place_of),
+            fields: copies(node, &place_of).into_iter().map(split_plants).collect(),
             species: node.try_get_scripts().flat_map(GrassField::all_species).collect(),
             areas: copies(node, &place_of),
             foliage: copies(node, &place_of),
