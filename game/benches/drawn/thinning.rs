@@ -17,7 +17,8 @@ pub fn main() {
         let gaps = [PlantShape::Triangle, PlantShape::Curved].map(|shape| {
             let (mut scene, origin) = (Scene::new(), at(0.0, 0.0, 0.0));
             let mut field = meadow.to_field(&studio.engine.resource_manager).unwrap();
-            *field.shape = shape;
+            // Far cover tints the ground, which would then count as hidden.
+            (*field.shape, *field.detail.far_cover) = (shape, false);
             props::scripted(&mut scene.graph, "Field", origin, field);
             props::ground(&mut scene.graph, origin, 50.0, Color::opaque(255, 0, 255));
             props::sun(&mut scene.graph);

@@ -411,15 +411,10 @@ impl CoverSite {
         let species: Vec<_> =
             self.views(walk.field).filter(|it| !it.1.maps.is_bare_in(rect)).collect();
         while sampler.is_scanning() {
-            let mut has_time = || {
-                walk.timer.timed(|| ());
-                walk.timer.has_time(urgency)
-            };
-            if !(sampler
-                .obstacles_needed()
-                .is_none_or(|it| site.maps.ground.prepare(it, &mut has_time))
-                && walk.timer.has_time(urgency))
-            {
+            let is_traced = sampler.obstacles_needed().is_none_or(|row| {
+                walk.timer.timed_steps(urgency, |has_time| site.maps.ground.prepare(row, has_time))
+            });
+            if !(is_traced && walk.timer.has_time(urgency)) {
                 return;
             }
             walk.timer.timed(|| sampler.sample_row(&site, &species, parent));

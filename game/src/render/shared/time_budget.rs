@@ -123,4 +123,19 @@ impl<'a> BuildTimer<'a> {
         self.stopwatch.lap(Stage::Scatter);
         result
     }
+
+    /// For work that asks before each step whether there is time left.
+    pub fn timed_steps<T>(
+        &mut self,
+        urgency: Urgency,
+        work: impl FnOnce(&mut dyn FnMut() -> bool) -> T,
+    ) -> T {
+        self.stopwatch.lap(Stage::Select);
+        let result = work(&mut || {
+            self.stopwatch.lap(Stage::Scatter);
+            self.has_time(urgency)
+        });
+        self.stopwatch.lap(Stage::Scatter);
+        result
+    }
 }
